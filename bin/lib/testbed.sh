@@ -1,0 +1,27 @@
+# shellcheck shell=bash disable=SC2034
+# Where the test bed lives. Sourced by every script in bin/.
+
+ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+
+# Outside the checkout, so that a fresh clone reuses the slow builds.
+TESTBED=${QUEEN_MONITOR_TESTBED:-${XDG_CACHE_HOME:-$HOME/.cache}/queen-monitor}
+
+PHP_PREFIX=$TESTBED/php-8.5
+LIBRARIES=$TESTBED/libraries
+QUEEN_VERSION=1.3.0
+QUEEN_PREFIX=$TESTBED/queen-$QUEEN_VERSION
+MAGO_VERSION=1.29.0
+MAGO_PREFIX=$TESTBED/mago-$MAGO_VERSION
+BROWSER_PREFIX=$TESTBED/browser
+
+say() { printf '%s\n' "$*" >&2; }
+
+die() {
+    say "${0##*/}: $*"
+    exit 1
+}
+
+free_port() {
+    # shellcheck disable=SC2016
+    "$PHP_PREFIX/bin/php" -r 'echo parse_url("tcp://".stream_socket_get_name(stream_socket_server("tcp://127.0.0.1:0"), false), PHP_URL_PORT);'
+}

@@ -1,0 +1,133 @@
+//! One run of one job by one worker, and how it ended.
+
+mod cause;
+mod series;
+
+pub use cause::{Cause, CauseKind};
+pub use series::Series;
+pub(crate) use series::{MAX_CLASS_BYTES, MAX_CONNECTION_BYTES, MAX_QUEUE_BYTES, UNKNOWN_CLASS, queue_name};
+
+use serde::{Deserialize, Serialize};
+
+/// Each attempt ends in exactly one of these.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    /// Ran to its end.
+    Processed,
+    /// Put back with no error.
+    Released,
+    /// Threw, and will be tried again.
+    Retried,
+    /// Over for good.
+    Failed,
+    /// Hit its timeout with tries left.
+    TimedOut,
+    /// The process died under it.
+    Crashed,
+}
+
+impl Outcome {
+    pub const ALL: [Self; 6] =
+        [Self::Processed, Self::Released, Self::Retried, Self::Failed, Self::TimedOut, Self::Crashed];
+
+    pub fn name(self) -> &'static str {
+        ["processed", "released", "retried", "failed", "timed_out", "crashed"][self as usize]
+    }
+
+    pub fn went_wrong(self) -> bool {
+        !matches!(self, Self::Processed | Self::Released)
+    }
+}
+
+/// What the queue knew when an attempt ended, as bits.
+#[derive(Clone, Copy)]
+pub struct Ending(pub i64);
+
+impl Ending {
+    pub const FAILED: i64 = 1;
+    pub const RELEASED: i64 = 2;
+    pub const DELETED: i64 = 4;
+    pub const THREW: i64 = 8;
+    pub const TIMED_OUT: i64 = 16;
+    /// Refused before it ran: too many attempts, or past its `retryUntil`.
+    pub const EXHAUSTED: i64 = 32;
+
+    fn has(self, bits: i64) -> bool {
+        self.0 & bits != 0
+    }
+
+    pub fn outcome(self) -> Outcome {
+        // A job that deleted itself and then went wrong is gone, although Laravel never marks it failed.
+        let lost = self.has(Self::THREW | Self::TIMED_OUT) && self.has(Self::DELETED) && !self.has(Self::RELEASED);
+        match () {
+            () if self.has(Self::FAILED) || lost => Outcome::Failed,
+            () if self.has(Self::TIMED_OUT) => Outcome::TimedOut,
+            () if self.has(Self::THREW) => Outcome::Retried,
+            () if self.has(Self::RELEASED) => Outcome::Released,
+            () => Outcome::Processed,
+        }
+    }
+
+    pub fn cause_kind(self) -> Option<CauseKind> {
+        match () {
+            () if self.has(Self::TIMED_OUT) => Some(CauseKind::Timeout),
+            () if self.has(Self::EXHAUSTED) => Some(CauseKind::Exhausted),
+            () if self.has(Self::THREW) => Some(CauseKind::Exception),
+            () if self.has(Self::FAILED) => Some(CauseKind::Manual),
+            () => None,
+        }
+    }
+}
+
+/// An attempt that has begun.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Started {
+    pub series: Series,
+    pub job_id: String,
+    pub number: u32,
+    pub wall_us: u64,
+    pub uptime_us: u64,
+    /// From when the job became due, where that can be known.
+    pub wait_us: Option<u64>,
+    /// The payload's tag list, as JSON.
+    pub tags: Vec<u8>,
+}
+
+/// How it ended.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Ended {
+    pub outcome: Outcome,
+    /// Unknown when the process was killed.
+    pub runtime_us: Option<u64>,
+    pub peak_memory: u64,
+    /// It ran past its connection's `retry_after`, so another worker may have taken the job meanwhile.
+    pub overran: bool,
+    pub cause: Option<Box<Cause>>,
+}
+
+impl Ended {
+    /// All that is known of an attempt whose process vanished.
+    pub fn killed() -> Self {
+        let cause =
+            Cause { kind: CauseKind::Killed, exception: String::new(), place: String::new(), message: String::new() };
+        Self { outcome: Outcome::Crashed, runtime_us: None, peak_memory: 0, overran: false, cause: Some(cause.into()) }
+    }
+
+    pub fn cause_kind(&self) -> Option<CauseKind> {
+        self.cause.as_ref().map(|cause| cause.kind)
+    }
+}
+
+/// A whole attempt, as read back from a journal.
+pub struct Attempt<'a> {
+    pub host: &'a str,
+    pub started: Started,
+    pub ended: Ended,
+}
+
+impl Attempt<'_> {
+    pub fn ended_at_us(&self) -> u64 {
+        self.started.wall_us.saturating_add(self.ended.runtime_us.unwrap_or(0))
+    }
+}

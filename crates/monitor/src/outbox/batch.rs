@@ -1,0 +1,100 @@
+use std::mem;
+
+use queen_monitor_store::{MAX_OPERATIONS, StoreConfig, Version, Write};
+use serde::{Deserialize, Serialize};
+
+use super::heartbeat;
+use super::jobs_v1::JobsV1;
+use super::pending::Pending;
+use crate::fold::Item;
+use crate::keys::{self, FIVE_MINUTES};
+use crate::machine::Machine;
+use crate::{Settings, packed};
+
+/// Even at their largest these rows, their `jobs/v1` keys and the failures leave room in a commit.
+const MAX_ROWS: usize = 2600;
+const MAX_STEPS: usize = 12;
+/// The cursor, the part that names the tags, and two reads.
+const OTHER_OPERATIONS: usize = 4 + heartbeat::MAX_WRITES;
+
+/// The store's record of the last batch that it accepted from a spool.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Cursor {
+    pub(super) seq: u64,
+    pub(super) batch: String,
+}
+
+/// One commit's worth of what was pending, encoded once and sent until it is known to have been applied.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Batch {
+    pub(super) id: String,
+    pub(super) sealed_us: u64,
+    pub(super) attempts: u64,
+    /// Inbox values, each with its step.
+    parts: Vec<(u64, String)>,
+    /// Keys in the official client's formats: key, value and lifetime.
+    records: Vec<(String, String, u64)>,
+}
+
+impl Batch {
+    pub(super) fn seal(
+        pending: &mut Pending,
+        jobs_v1: &mut JobsV1,
+        machine: &dyn Machine,
+        settings: &Settings,
+    ) -> Self {
+        let mut batch = Self {
+            id: machine.new_id(),
+            sealed_us: machine.uptime_us(),
+            attempts: 0,
+            parts: Vec::new(),
+            records: Vec::new(),
+        };
+        let mut steps = Vec::new();
+        let mut room = MAX_ROWS;
+        while let Some(oldest) =
+            pending.steps.first_entry().filter(|step| step.get().len() <= room && steps.len() < MAX_STEPS)
+        {
+            let (step, rows) = oldest.remove_entry();
+            room -= rows.len();
+            batch.attempts += rows.values().map(|row| row.attempts()).sum::<u64>();
+            if matches!(settings.store, StoreConfig::Queen { .. }) {
+                let changed = jobs_v1.add(step, &rows, machine);
+                batch.records.extend(changed.into_iter().map(|(key, value)| (key, value, keys::JOBS_V1_TTL)));
+            }
+            steps.push((step, rows.into_iter().map(|(series, row)| Item::Row(series, row)).collect::<Vec<_>>()));
+        }
+
+        // The rest has its own times, and rides with the last step so that a quiet batch is a single part.
+        let (step, mut items) =
+            steps.pop().unwrap_or_else(|| (FIVE_MINUTES.step(machine.wall_us() / 1_000_000), Vec::new()));
+        items.extend(mem::take(&mut pending.failures).into_groups().map(|group| Item::Failures(group.into())));
+        items.extend(mem::take(&mut pending.trail).into_marks().map(Item::Mark));
+        items.extend(pending.tagged.tags().map(Item::Tagged));
+        items.extend(
+            Some(mem::take(&mut pending.ledger)).filter(|ledger| *ledger != Default::default()).map(Item::Ledger),
+        );
+        for (step, items) in steps.into_iter().chain([(step, items)]) {
+            batch.parts.extend(packed::runs(items).iter().map(|part| (step, packed::to_value(part))));
+        }
+
+        // Tagged jobs get what room is left, so that they can never crowd out the counts.
+        let room = MAX_OPERATIONS.saturating_sub(OTHER_OPERATIONS + batch.parts.len() + batch.records.len());
+        let tagged = pending.tagged.take(room, machine).into_iter();
+        batch.records.extend(tagged.filter_map(|(key, value)| Some((key, value, settings.tag_retention_seconds?))));
+        batch
+    }
+
+    /// The cursor comes first. Its guard is what keeps a second copy out (mutation `no-cursor-guard`).
+    pub(super) fn writes(&self, spool: &str, seq: u64, cursor: Option<Version>) -> Vec<Write> {
+        let accepted = serde_json::to_string(&Cursor { seq, batch: self.id.clone() }).expect("plain data");
+        let cursor = Write::put(keys::cursor(spool), accepted, Some(keys::CURSOR_TTL)).guarded(cursor);
+        let parts = self
+            .parts
+            .iter()
+            .enumerate()
+            .map(|(part, (step, value))| Write::put(keys::inbox_part(*step, spool, seq, part), value, None));
+        let records = self.records.iter().map(|(key, value, ttl)| Write::put(key, value, Some(*ttl)));
+        [cursor].into_iter().chain(parts).chain(records).collect()
+    }
+}

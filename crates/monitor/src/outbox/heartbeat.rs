@@ -1,0 +1,85 @@
+//! Who is alive on a host. A summary serves scrapes, whose cost must not grow with the workers; rosters name each.
+
+use std::collections::BTreeMap;
+
+use queen_monitor_store::Write;
+use serde::{Deserialize, Serialize};
+
+use crate::attempt::Started;
+use crate::journal::{Bookmark, Worker};
+use crate::machine::Machine;
+use crate::{Settings, keys, packed};
+
+/// Three missed sends, by the store's clock.
+pub const HEARTBEAT_LIFE_MS: u64 = 35_000;
+/// About 4,000 workers.
+const MAX_ROSTERS: usize = 20;
+pub(super) const MAX_WRITES: usize = 1 + MAX_ROSTERS;
+
+#[derive(Serialize, Deserialize)]
+pub struct Host {
+    pub name: String,
+    /// By the host's own clock; beside the store's it shows their skew.
+    pub sent_at_ms: u64,
+    pub pools: Vec<Pool>,
+}
+
+/// The workers of one host that serve the same queues.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Pool {
+    pub connection: String,
+    pub queues: Vec<String>,
+    pub workers: u64,
+    pub busy: u64,
+    /// By queue: for how many milliseconds its oldest running attempt has run.
+    pub longest_running_ms: BTreeMap<String, u64>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Roster {
+    /// The same as its host's. A roster left over from a larger heartbeat has an older one.
+    pub sent_at_ms: u64,
+    pub workers: Vec<WorkerStatus>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct WorkerStatus {
+    pub worker: Worker,
+    pub uptime_ms: u64,
+    /// The attempt that it is running, and for how many milliseconds.
+    pub running: Option<(Started, u64)>,
+}
+
+impl WorkerStatus {
+    pub(super) fn new(bookmark: &Bookmark, now_us: u64) -> Self {
+        let since = |uptime_us| now_us.saturating_sub(uptime_us) / 1000;
+        let running = bookmark
+            .running
+            .first()
+            .map(|started| (Started { tags: Vec::new(), ..started.clone() }, since(started.uptime_us)));
+        Self { worker: bookmark.worker.clone(), uptime_ms: since(bookmark.worker.started_uptime_us), running }
+    }
+}
+
+pub(super) fn writes(spool: &str, workers: &[WorkerStatus], settings: &Settings, machine: &dyn Machine) -> Vec<Write> {
+    let mut pools = BTreeMap::new();
+    for WorkerStatus { worker: Worker { options, .. }, running, .. } in workers {
+        let new = || Pool { connection: options.connection.clone(), queues: options.queues.clone(), ..Pool::default() };
+        let pool = pools.entry((&options.connection, &options.queues)).or_insert_with(new);
+        pool.workers += 1;
+        if let Some((started, running_ms)) = running {
+            pool.busy += 1;
+            let longest = pool.longest_running_ms.entry(started.series.queue.clone()).or_default();
+            *longest = (*longest).max(*running_ms);
+        }
+    }
+    let (sent_at_ms, ttl) = (machine.wall_us() / 1000, Some(HEARTBEAT_LIFE_MS / 1000));
+    let name = settings.host();
+    let host =
+        Host { name, sent_at_ms, pools: packed::runs(pools.into_values()).into_iter().next().unwrap_or_default() };
+    let rosters = packed::runs(workers.iter().cloned()).into_iter().take(MAX_ROSTERS).enumerate();
+    let rosters = rosters.map(|(part, workers)| {
+        Write::put(keys::workers(spool, part), packed::to_value(&Roster { sent_at_ms, workers }), ttl)
+    });
+    [Write::put(keys::host(spool), packed::to_value(&host), ttl)].into_iter().chain(rosters).collect()
+}

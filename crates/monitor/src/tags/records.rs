@@ -1,0 +1,122 @@
+//! The jobs recorded under monitored tags, one key each, in the official Queen client's format.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use queen_monitor_store::{MAX_OPERATIONS, Result, Store, Write};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::attempt::{Attempt, CauseKind, Outcome, Series};
+use crate::keys;
+use crate::machine::Machine;
+use crate::text::rfc3339;
+
+/// The newest are kept, on each host and in the store.
+pub const MAX_PER_TAG: usize = 100;
+
+#[derive(Serialize, Deserialize)]
+struct TaggedJob {
+    at_us: u64,
+    job_id: String,
+    series: Series,
+    outcome: Outcome,
+    attempt: u32,
+    runtime_us: u64,
+    cause: Option<(CauseKind, String)>,
+}
+
+impl TaggedJob {
+    fn to_json(&self, tag: &str) -> String {
+        // The broker refuses a whole commit over one NUL.
+        let text = |text: &str| text.replace(char::is_control, "");
+        json!({
+            "tag": tag,
+            "job_id": text(&self.job_id),
+            "class": text(&self.series.class),
+            "connection": text(&self.series.connection),
+            "queue": text(&self.series.queue),
+            "status": if self.outcome == Outcome::Processed { "completed" } else { self.outcome.name() },
+            "outcome": self.outcome,
+            "cause": self.cause.as_ref().map(|(kind, _)| kind),
+            "exception": self.cause.as_ref().map(|(_, exception)| text(exception)).filter(|exception| !exception.is_empty()),
+            "attempts": self.attempt,
+            "runtime_ms": self.runtime_us / 1000,
+            "at": rfc3339(self.at_us),
+        })
+        .to_string()
+    }
+}
+
+/// A host's records that are not in a batch yet, by tag, oldest first.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Outgoing(BTreeMap<String, VecDeque<TaggedJob>>);
+
+impl Outgoing {
+    /// Releases are left out: a rate limiter would fill a tag's list with them.
+    pub fn add(&mut self, attempt: &Attempt, monitored: &[String]) {
+        let Attempt { started, ended, .. } = attempt;
+        if monitored.is_empty() || started.tags.is_empty() || ended.outcome == Outcome::Released {
+            return;
+        }
+        for tag in super::parse(&started.tags).into_iter().filter(|tag| monitored.contains(tag)) {
+            let (jobs, at_us) = (self.0.entry(tag).or_default(), attempt.ended_at_us());
+            let job = TaggedJob {
+                at_us,
+                job_id: started.job_id.clone(),
+                series: started.series.clone(),
+                outcome: ended.outcome,
+                attempt: started.number,
+                runtime_us: ended.runtime_us.unwrap_or(0),
+                cause: ended.cause.as_ref().map(|cause| (cause.kind, cause.exception.clone())),
+            };
+            jobs.insert(jobs.partition_point(|own| own.at_us <= at_us), job);
+            if jobs.len() > MAX_PER_TAG {
+                jobs.pop_front();
+            }
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn tags(&self) -> impl Iterator<Item = String> {
+        self.0.keys().cloned()
+    }
+
+    /// Up to `limit` keys and values: each tag's newest in turn, so that a hot tag cannot crowd out the others.
+    pub fn take(&mut self, limit: usize, machine: &dyn Machine) -> Vec<(String, String)> {
+        // By key, since a commit may name each only once.
+        let mut taken = BTreeMap::new();
+        while taken.len() < limit && !self.is_empty() {
+            for (tag, jobs) in self.0.iter_mut().take(limit - taken.len()) {
+                taken.extend(
+                    jobs.pop_back().map(|job| (keys::tagged_job(tag, job.at_us, machine.random()), job.to_json(tag))),
+                );
+            }
+            self.0.retain(|_, jobs| !jobs.is_empty());
+        }
+        taken.into_iter().collect()
+    }
+}
+
+/// A tag's records, newest first, the official client's among them.
+pub fn newest(store: &mut dyn Store, tag: &str) -> Result<Vec<Value>> {
+    let page = store.scan(&keys::tagged_jobs(tag), None, MAX_PER_TAG)?;
+    let records = page.entries.iter().filter_map(|entry| serde_json::from_str::<Value>(&entry.value).ok());
+    Ok(records.filter(|record| record["tag"] == tag).collect())
+}
+
+pub fn trim(store: &mut dyn Store, tag: &str) -> Result<()> {
+    delete_past(store, tag, MAX_PER_TAG)
+}
+
+pub(super) fn delete_past(store: &mut dyn Store, tag: &str, keep: usize) -> Result<()> {
+    let mut deletes = Vec::new();
+    store.for_each(&keys::tagged_jobs(tag), &mut |entry| deletes.push(Write::delete(entry.key)))?;
+    deletes
+        .get(keep..)
+        .unwrap_or_default()
+        .chunks(MAX_OPERATIONS)
+        .try_for_each(|deletes| store.commit(deletes, &[]).map(drop))
+}

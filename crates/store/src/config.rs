@@ -1,0 +1,78 @@
+use std::net::ToSocketAddrs;
+use std::path::PathBuf;
+
+use serde::Deserialize;
+
+use crate::queen::{BrokerConfig, QueenStore};
+use crate::split::SplitStore;
+use crate::{RedisConfig, RedisStore, Result, SqliteStore, Store};
+
+/// Keys under this prefix may have a namespace, or a broker, of their own.
+pub const TAGS_PREFIX: &str = "tags/";
+
+/// Which store to use, and how to reach it. Not `Debug`: it holds credentials.
+#[derive(Clone, Deserialize)]
+#[serde(tag = "driver", rename_all = "lowercase")]
+pub enum StoreConfig {
+    /// A file on this machine.
+    Sqlite {
+        /// The file; its folder is made when needed.
+        path: PathBuf,
+    },
+    /// The Queen broker's key/value store.
+    Queen {
+        /// Where the counts go.
+        broker: Box<BrokerConfig>,
+        /// Their namespace.
+        namespace: String,
+        /// Where tags go, if to another broker.
+        tags_broker: Option<Box<BrokerConfig>>,
+        /// Their namespace.
+        tags_namespace: String,
+    },
+    /// A single Redis server.
+    Redis(Box<RedisConfig>),
+}
+
+impl StoreConfig {
+    /// Opens the store for a worker's flush thread: one attempt per request, and never the read token.
+    ///
+    /// Call it on the main thread. All that reads the environment happens here, because `getenv` on another
+    /// thread can crash against the application's `putenv`.
+    pub fn open_for_sender(&self) -> Result<Box<dyn Store + Send>> {
+        if !matches!(self, Self::Sqlite { .. }) {
+            // The C resolver reads the environment at its first lookup.
+            let _ = ("localhost", 0).to_socket_addrs();
+        }
+        self.open(BrokerConfig::for_sender)
+    }
+
+    /// Opens the store for a command or a page, which tries every address before it gives up.
+    pub fn open_for_reader(&self) -> Result<Box<dyn Store + Send>> {
+        self.open(BrokerConfig::clone)
+    }
+
+    /// Tells apart stores whose counts must not share a spool. It leaves the address out, so that counts
+    /// gathered under a mistyped one arrive once it is mended.
+    pub fn identity(&self) -> String {
+        match self {
+            Self::Sqlite { .. } => "sqlite".to_owned(),
+            Self::Queen { namespace, .. } => format!("queen {namespace}"),
+            Self::Redis(redis) => format!("redis {}", redis.prefix),
+        }
+    }
+
+    fn open(&self, role: fn(&BrokerConfig) -> BrokerConfig) -> Result<Box<dyn Store + Send>> {
+        Ok(match self {
+            Self::Sqlite { path } => Box::new(SqliteStore::new(path.clone())),
+            Self::Redis(redis) => Box::new(RedisStore::new(redis)?),
+            Self::Queen { broker, namespace, tags_broker: None, tags_namespace } => {
+                Box::new(QueenStore::new(&role(broker), namespace, tags_namespace)?)
+            }
+            Self::Queen { broker, namespace, tags_broker: Some(tags_broker), tags_namespace } => Box::new(SplitStore {
+                counts: QueenStore::new(&role(broker), namespace, namespace)?,
+                tags: QueenStore::new(&role(tags_broker), tags_namespace, tags_namespace)?,
+            }),
+        })
+    }
+}

@@ -1,0 +1,224 @@
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use jiff::fmt::rfc2822::DateTimeParser;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use ureq::http::{Request, Uri};
+use ureq::tls::{Certificate, RootCerts};
+
+use crate::error::quote;
+use crate::tls::certificate_refusal;
+use crate::{Result, StoreError, TlsConfig, now_ms};
+
+/// A commit of 256 full values is echoed back whole.
+const MAX_REPLY_BYTES: u64 = 32 << 20;
+
+/// How to reach a broker. Not `Debug`: it holds tokens.
+#[derive(Clone, Default, Deserialize)]
+#[serde(default)]
+pub struct BrokerConfig {
+    /// Addresses of one broker's nodes.
+    pub urls: Vec<String>,
+    /// Bearer token.
+    pub token: Option<String>,
+    /// Used in place of `token` for requests that only read.
+    pub read_token: Option<String>,
+    /// Sent with every request.
+    pub headers: BTreeMap<String, String>,
+    /// Whom to trust for `https` addresses.
+    pub tls: TlsConfig,
+    /// Give up after one address, instead of trying each.
+    pub single_attempt: bool,
+}
+
+impl BrokerConfig {
+    pub(crate) fn for_sender(&self) -> Self {
+        Self { read_token: None, single_attempt: true, ..self.clone() }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Access {
+    Read,
+    Write,
+}
+
+/// What the broker answered.
+pub(super) struct Reply {
+    pub(super) status: u16,
+    body: Vec<u8>,
+    /// The broker's clock, rounded down to a second.
+    pub(super) now_ms: u64,
+    access: Access,
+}
+
+/// The body of an answer other than 200.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Complaint {
+    pub(super) error: String,
+    pub(super) reason: String,
+}
+
+impl Reply {
+    pub(super) fn complaint(&self) -> Complaint {
+        serde_json::from_slice(&self.body).unwrap_or_default()
+    }
+}
+
+/// HTTP to a broker, with its failures put into words.
+pub(super) struct Broker {
+    config: BrokerConfig,
+    agent: ureq::Agent,
+    /// Each address's host and port: all of it that is safe to show.
+    names: Vec<String>,
+    current: usize,
+}
+
+impl Broker {
+    pub(super) fn new(config: &BrokerConfig, timeout: Duration) -> Result<Self> {
+        let addresses: Vec<Uri> = config.urls.iter().filter_map(|url| url.parse().ok()).collect();
+        let names: Vec<String> = addresses.iter().filter_map(name).collect();
+        if names.is_empty() || names.len() < config.urls.len() {
+            return Err(StoreError::Refused(
+                "The Queen broker's address is missing or malformed. Set QUEEN_URL or QUEEN_URLS to addresses like \
+                 http://queen:6632."
+                    .to_owned(),
+            ));
+        }
+        let secure = addresses.iter().any(|address| address.scheme_str() == Some("https"));
+        let roots = if secure { config.tls.roots()? } else { Vec::new() };
+        let roots = RootCerts::from(roots.iter().map(|der| Certificate::from_der(der).to_owned()));
+        let agent = ureq::Agent::config_builder()
+            .timeout_global(Some(timeout))
+            .http_status_as_error(false)
+            // A proxy or a redirect would take the token somewhere that nobody configured.
+            .proxy(None)
+            .max_redirects(0)
+            .user_agent(concat!("queen-monitor/", env!("CARGO_PKG_VERSION")))
+            .tls_config(ureq::tls::TlsConfig::builder().root_certs(roots).build())
+            .build()
+            .into();
+        Ok(Self { config: config.clone(), agent, names, current: 0 })
+    }
+
+    pub(super) fn use_address(&mut self, turn: u64) {
+        self.current = (turn % self.names.len() as u64) as usize;
+    }
+
+    /// A `POST` if there is a body, else a `GET`.
+    pub(super) fn send(&mut self, path: &str, body: Option<&[u8]>, access: Access) -> Result<Reply> {
+        let spare_addresses = if self.config.single_attempt { 0 } else { self.names.len() - 1 };
+        for _ in 0..spare_addresses {
+            match self.attempt(path, body, access) {
+                Ok(reply) if reply.status < 500 => return Ok(reply),
+                _ => self.use_address(self.current as u64 + 1),
+            }
+        }
+        self.attempt(path, body, access)
+    }
+
+    fn attempt(&self, path: &str, body: Option<&[u8]>, access: Access) -> Result<Reply> {
+        let url = format!("{}{path}", self.config.urls[self.current].trim_end_matches('/'));
+        let mut request = Request::builder().uri(url);
+        let token = self.token(access).1;
+        for (name, value) in &self.config.headers {
+            if token.is_none() || !name.eq_ignore_ascii_case("authorization") {
+                request = request.header(name, value);
+            }
+        }
+        if let Some(token) = token {
+            request = request.header("authorization", format!("Bearer {token}"));
+        }
+        let response = match body {
+            Some(body) => request
+                .method("POST")
+                .header("content-type", "application/json")
+                .body(body)
+                .map(|request| self.agent.run(request)),
+            None => request.body(()).map(|request| self.agent.run(request)),
+        };
+        let mut response = response
+            .map_err(|_| {
+                StoreError::Refused(
+                    "The Queen token or a custom header holds characters that HTTP does not allow.".to_owned(),
+                )
+            })?
+            .map_err(|error| self.unreachable(&error))?;
+        let date = response.headers().get("date").and_then(|date| DateTimeParser::new().parse_timestamp(date).ok());
+        let body = response.body_mut().with_config().limit(MAX_REPLY_BYTES).read_to_vec();
+        Ok(Reply {
+            status: response.status().as_u16(),
+            body: body.map_err(|error| self.unreachable(&error))?,
+            now_ms: date.map_or_else(now_ms, |date| date.as_millisecond() as u64),
+            access,
+        })
+    }
+
+    /// The body of a 200 answer.
+    pub(super) fn parse<T: DeserializeOwned>(&self, reply: &Reply) -> Result<T> {
+        if reply.status == 200 {
+            return serde_json::from_slice(&reply.body).map_err(|_| self.garbled());
+        }
+        let Complaint { error, reason } = reply.complaint();
+        let said = self.quote(format!("{} {error} {reason}", reply.status).trim());
+        let (server, variable) = (self.server(), self.token(reply.access).0);
+        Err(match reply.status {
+            403 if error == "kv_quota_exceeded" => {
+                StoreError::Unavailable(format!("{server} is out of key/value quota ({said}). Raise the quota."))
+            }
+            401 => StoreError::Refused(format!("{server} refused the token ({said}). Set a valid one in {variable}.")),
+            403 => StoreError::Refused(format!(
+                "{server} refused the token ({said}). The key/value store takes a read-write token even for reading: \
+                 set one in {variable}{}.",
+                if variable == "QUEEN_BEARER_TOKEN" { "" } else { ", or leave that unset" }
+            )),
+            429 => StoreError::Unavailable(format!(
+                "{server} is limiting requests ({said}). If this lasts, raise its QUEEN_KV_WRITE_RATE and \
+                 QUEEN_KV_READ_RATE."
+            )),
+            300..=399 | 404 | 405 => StoreError::Refused(format!(
+                "{server} does not offer the Queen API at that address ({said}). Check QUEEN_URL or QUEEN_URLS."
+            )),
+            _ => StoreError::Unavailable(format!("{server} could not serve the request ({said}).")),
+        })
+    }
+
+    pub(super) fn garbled(&self) -> StoreError {
+        StoreError::Unavailable(format!(
+            "{} gave an answer that is not the Queen API's. Check QUEEN_URL and any proxy in between.",
+            self.server()
+        ))
+    }
+
+    fn unreachable(&self, error: &ureq::Error) -> StoreError {
+        let (server, cause) = (self.server(), self.quote(&error.to_string()));
+        certificate_refusal(&server, &cause).unwrap_or_else(|| {
+            StoreError::Unreachable(format!(
+                "{server} cannot be reached ({cause}). Check that it is running, and QUEEN_URL or QUEEN_URLS."
+            ))
+        })
+    }
+
+    fn token(&self, access: Access) -> (&'static str, Option<&String>) {
+        match &self.config.read_token {
+            Some(token) if access == Access::Read => ("QUEEN_SUPERVISOR_READ_BEARER_TOKEN", Some(token)),
+            _ => ("QUEEN_BEARER_TOKEN", self.config.token.as_ref()),
+        }
+    }
+
+    fn server(&self) -> String {
+        format!("Queen at {}", self.names[self.current])
+    }
+
+    fn quote(&self, text: &str) -> String {
+        let BrokerConfig { token, read_token, headers, urls, .. } = &self.config;
+        quote(text, token.iter().chain(read_token).chain(headers.values()).chain(urls))
+    }
+}
+
+fn name(address: &Uri) -> Option<String> {
+    let host = address.host().filter(|_| matches!(address.scheme_str(), Some("http" | "https")))?;
+    Some(address.port().map_or(host.to_owned(), |port| format!("{host}:{port}")))
+}

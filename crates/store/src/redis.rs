@@ -1,0 +1,134 @@
+mod config;
+
+pub use config::RedisConfig;
+
+use redis::{Client, Connection, RedisError, Script};
+
+use crate::error::quote;
+use crate::tls::certificate_refusal;
+use crate::{Commit, Entry, Guard, Page, REQUEST_TIMEOUT, Result, Store, StoreError, Write, new_version};
+
+/// The server's time, a page's next key or a commit's conflict, and entries as key, value, version and write time.
+type Reply = (u64, Option<String>, Vec<(String, String, u64, u64)>);
+
+/// A store on one Redis server. Every call is one run of `store.lua`, which makes it atomic.
+pub struct RedisStore {
+    config: RedisConfig,
+    client: Client,
+    connection: Option<Connection>,
+    script: Script,
+}
+
+impl RedisStore {
+    /// Checks the settings and loads certificates. The first call connects.
+    pub fn new(config: &RedisConfig) -> Result<Self> {
+        let script = Script::new(include_str!("redis/store.lua"));
+        Ok(Self { config: config.clone(), client: config.client()?, connection: None, script })
+    }
+
+    fn run(&mut self, operation: &str, arguments: &[&[u8]]) -> Result<(Option<String>, Vec<Entry>)> {
+        let reused = self.connection.is_some();
+        let reply = match self.invoke(operation, arguments) {
+            // Servers close idle connections. Repeating is safe: writes are guarded or give the same result twice.
+            Err(error) if reused && error.is_connection_dropped() => self.invoke(operation, arguments),
+            reply => reply,
+        };
+        let (now, note, rows) = reply.map_err(|error| self.explain(&error))?;
+        let entries = rows.into_iter().map(|(key, value, version, written_at_ms)| Entry {
+            key,
+            value,
+            version,
+            written_at_ms,
+            age_ms: now.saturating_sub(written_at_ms),
+        });
+        Ok((note, entries.collect()))
+    }
+
+    fn invoke(&mut self, operation: &str, arguments: &[&[u8]]) -> redis::RedisResult<Reply> {
+        // Put back only after a clean reply, or a late one would answer the next call.
+        let mut connection = match self.connection.take() {
+            Some(connection) => connection,
+            None => self.client.get_connection_with_timeout(REQUEST_TIMEOUT)?,
+        };
+        connection.set_read_timeout(Some(REQUEST_TIMEOUT))?;
+        connection.set_write_timeout(Some(REQUEST_TIMEOUT))?;
+        let prefix = &self.config.prefix;
+        let reply = self
+            .script
+            .key(format!("{prefix}index"))
+            .key(format!("{prefix}expiry"))
+            .arg(operation)
+            .arg(prefix)
+            .arg(arguments)
+            .invoke(&mut connection)?;
+        self.connection = Some(connection);
+        Ok(reply)
+    }
+
+    fn explain(&self, error: &RedisError) -> StoreError {
+        let server = format!("Redis at {}", self.client.get_connection_info().addr());
+        let cause = quote(&error.to_string(), &self.config.password);
+        if let Some(refusal) = certificate_refusal(&server, &cause) {
+            return refusal;
+        }
+        match error.code() {
+            Some("MOVED" | "CROSSSLOT" | "CLUSTERDOWN") => StoreError::Refused(format!(
+                "{server} is part of a Redis Cluster, which cannot hold Queen Monitor's store. Point \
+                 QUEEN_MONITOR_REDIS_CONNECTION at a single server."
+            )),
+            code if error.kind() == redis::ErrorKind::AuthenticationFailed
+                || matches!(code, Some("NOAUTH" | "WRONGPASS" | "NOPERM")) =>
+            {
+                StoreError::Refused(format!(
+                    "{server} refused the credentials ({cause}). Check the user name and password of the connection \
+                     that QUEEN_MONITOR_REDIS_CONNECTION names, and that the user may run scripts."
+                ))
+            }
+            None if error.is_io_error() => StoreError::Unreachable(format!(
+                "{server} cannot be reached ({cause}). Check that it is running, and the address of the connection \
+                 that QUEEN_MONITOR_REDIS_CONNECTION names."
+            )),
+            _ => StoreError::Unavailable(format!("{server} could not serve the request ({cause}).")),
+        }
+    }
+}
+
+impl Store for RedisStore {
+    fn get(&mut self, keys: &[String]) -> Result<Vec<Entry>> {
+        let keys: Vec<&[u8]> = keys.iter().map(String::as_bytes).collect();
+        Ok(self.run("get", &keys)?.1)
+    }
+
+    fn scan(&mut self, prefix: &str, after: Option<&str>, limit: usize) -> Result<Page> {
+        let start = after.filter(|after| *after >= prefix).map_or(format!("[{prefix}"), |after| format!("({after}"));
+        let end = format!("({prefix}{}", char::MAX);
+        // A script holds the whole server, which may also be the queue: keep each run to a millisecond or two.
+        let limit = limit.min(200).to_string();
+        let (next, entries) = self.run("scan", &[start.as_bytes(), end.as_bytes(), limit.as_bytes()])?;
+        Ok(Page { entries, next })
+    }
+
+    fn commit(&mut self, writes: &[Write], reads: &[String]) -> Result<Commit> {
+        let version = new_version()?;
+        let counts = [version.to_string(), writes.len().to_string()];
+        let conditions: Vec<[String; 2]> = writes
+            .iter()
+            .map(|write| {
+                let guard = match write.guard {
+                    Guard::Any => String::new(),
+                    Guard::Absent => "absent".to_owned(),
+                    Guard::Is(version) => version.to_string(),
+                };
+                [guard, write.ttl.map(|seconds| seconds.to_string()).unwrap_or_default()]
+            })
+            .collect();
+        let changes = writes.iter().zip(&conditions).flat_map(|(write, [guard, ttl])| {
+            [write.key.as_str(), guard, write.value.as_deref().unwrap_or_default(), ttl]
+        });
+        let arguments = counts.iter().map(String::as_str).chain(changes).chain(reads.iter().map(String::as_str));
+        Ok(match self.run("commit", &arguments.map(str::as_bytes).collect::<Vec<_>>())? {
+            (Some(_conflict), _) => Commit::Conflict,
+            (None, read) => Commit::Applied { versions: vec![version; writes.len()], read },
+        })
+    }
+}

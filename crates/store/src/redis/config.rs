@@ -1,0 +1,89 @@
+use std::fs;
+use std::path::PathBuf;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use redis::{Client, ClientTlsConfig, ConnectionAddr, IntoConnectionInfo, RedisConnectionInfo, TlsCertificates};
+use serde::Deserialize;
+
+use crate::error::quote;
+use crate::{Result, StoreError, TlsConfig};
+
+/// How to reach one Redis server. Not `Debug`: it holds the password.
+#[derive(Clone, Default, Deserialize)]
+#[serde(default)]
+pub struct RedisConfig {
+    /// Host name or address.
+    pub host: String,
+    /// TCP port.
+    pub port: u16,
+    /// A Unix socket, used in place of host and port.
+    pub socket: Option<PathBuf>,
+    /// ACL user.
+    pub username: Option<String>,
+    /// Password.
+    pub password: Option<String>,
+    /// Database number.
+    pub database: i64,
+    /// Put before every key.
+    pub prefix: String,
+    /// Set to connect over TLS.
+    pub tls: Option<TlsConfig>,
+    /// The application's own connection does not check the server's certificate, so neither does ours.
+    pub skip_verification: bool,
+    /// PEM files of the certificate and key that the server asks of its clients.
+    pub client_certificate: Option<(PathBuf, PathBuf)>,
+}
+
+impl RedisConfig {
+    pub(super) fn client(&self) -> Result<Client> {
+        let (host, port) = (self.host.clone(), self.port);
+        let address = match (&self.socket, &self.tls) {
+            (Some(socket), _) => ConnectionAddr::Unix(socket.clone()),
+            (None, Some(_)) => {
+                ConnectionAddr::TcpTls { host, port, insecure: self.skip_verification, tls_params: None }
+            }
+            (None, None) => ConnectionAddr::Tcp(host, port),
+        };
+        let mut login = RedisConnectionInfo::default().set_db(self.database).set_skip_set_lib_name();
+        if let Some(username) = &self.username {
+            login = login.set_username(username);
+        }
+        if let Some(password) = &self.password {
+            login = login.set_password(password);
+        }
+        let certificates =
+            self.tls.as_ref().filter(|_| self.socket.is_none()).map(|tls| self.certificates(tls)).transpose()?;
+        address
+            .into_connection_info()
+            .map(|info| info.set_redis_settings(login))
+            .and_then(|info| match certificates {
+                Some(certificates) => Client::build_with_tls(info, certificates),
+                None => Client::open(info),
+            })
+            .map_err(|error| self.unusable(&error))
+    }
+
+    /// Hands over even the system's roots: left to itself, the client would look for them on the flush thread.
+    fn certificates(&self, tls: &TlsConfig) -> Result<TlsCertificates> {
+        let pem =
+            |der| format!("-----BEGIN CERTIFICATE-----\n{}\n-----END CERTIFICATE-----\n", BASE64_STANDARD.encode(der));
+        let read = |file| fs::read(file).map_err(|error| self.unusable(&format!("client certificate: {error}")));
+        let client_tls = match &self.client_certificate {
+            Some((certificate, key)) => {
+                Some(ClientTlsConfig { client_cert: read(certificate)?, client_key: read(key)? })
+            }
+            None => None,
+        };
+        Ok(TlsCertificates {
+            client_tls,
+            root_cert: Some(tls.roots()?.into_iter().map(pem).collect::<String>().into()),
+        })
+    }
+
+    fn unusable(&self, cause: &dyn ToString) -> StoreError {
+        StoreError::Refused(format!(
+            "The connection that QUEEN_MONITOR_REDIS_CONNECTION names cannot be used ({}).",
+            quote(&cause.to_string(), &self.password)
+        ))
+    }
+}

@@ -1,0 +1,61 @@
+-- Each entry is a hash of version (v), write time (t) and value (d) that Redis expires by itself.
+-- Two sorted sets stand in for KEYS: `index` lists the keys in byte order, `expiry` says when to unlist them.
+local index, expiry = KEYS[1], KEYS[2]
+local operation, prefix = ARGV[1], ARGV[2]
+local time = redis.call('TIME')
+local now = time[1] .. string.format('%03d', math.floor(time[2] / 1000))
+
+local function read(keys, from, to)
+    local entries = {}
+    for i = from, to do
+        local entry = redis.call('HMGET', prefix .. keys[i], 'd', 'v', 't')
+        if entry[1] then
+            entries[#entries + 1] = { keys[i], entry[1], entry[2], entry[3] }
+        end
+    end
+    return entries
+end
+
+local function remove(key)
+    redis.call('DEL', prefix .. key)
+    redis.call('ZREM', index, key)
+    redis.call('ZREM', expiry, key)
+end
+
+if operation == 'get' then
+    return { now, false, read(ARGV, 3, #ARGV) }
+end
+
+if operation == 'scan' then
+    local keys = redis.call('ZRANGEBYLEX', index, ARGV[3], ARGV[4], 'LIMIT', 0, ARGV[5])
+    return { now, #keys == tonumber(ARGV[5]) and keys[#keys], read(keys, 1, #keys) }
+end
+
+-- commit: version, number of writes, then (key, guard, value, ttl) for each, then the keys to read.
+local version, last = ARGV[3], 4 + 4 * ARGV[4]
+for i = 5, last, 4 do
+    local guard = ARGV[i + 1]
+    if guard ~= '' and guard ~= (redis.call('HGET', prefix .. ARGV[i], 'v') or 'absent') then
+        return { now, 'conflict', {} }
+    end
+end
+for i = 5, last, 4 do
+    local key, value, ttl = ARGV[i], ARGV[i + 2], tonumber(ARGV[i + 3])
+    if value == '' then
+        remove(key)
+    else
+        redis.call('HSET', prefix .. key, 'v', version, 't', now, 'd', value)
+        redis.call('ZADD', index, 0, key)
+        if ttl then
+            redis.call('EXPIRE', prefix .. key, ttl)
+            redis.call('ZADD', expiry, now + ttl * 1000, key)
+        else
+            redis.call('PERSIST', prefix .. key)
+            redis.call('ZREM', expiry, key)
+        end
+    end
+end
+for _, key in ipairs(redis.call('ZRANGEBYSCORE', expiry, 0, now, 'LIMIT', 0, 512)) do
+    remove(key)
+end
+return { now, false, read(ARGV, last + 1, #ARGV) }
