@@ -29,6 +29,7 @@ pub(super) struct Cursor {
 pub(super) struct Batch {
     pub(super) id: String,
     pub(super) sealed_us: u64,
+    /// What to count as dropped if this batch is: its own attempts, and the dropped ones that it reports.
     pub(super) attempts: u64,
     /// Inbox values, each with its step.
     parts: Vec<(u64, String)>,
@@ -46,7 +47,7 @@ impl Batch {
         let mut batch = Self {
             id: machine.new_id(),
             sealed_us: machine.uptime_us(),
-            attempts: 0,
+            attempts: pending.ledger.dropped,
             parts: Vec::new(),
             records: Vec::new(),
         };
@@ -80,8 +81,7 @@ impl Batch {
 
         // Tagged jobs get what room is left, so that they can never crowd out the counts.
         let room = MAX_OPERATIONS.saturating_sub(OTHER_OPERATIONS + batch.parts.len() + batch.records.len());
-        let tagged = pending.tagged.take(room, machine).into_iter();
-        batch.records.extend(tagged.filter_map(|(key, value)| Some((key, value, settings.tag_retention_seconds?))));
+        batch.records.extend(pending.tagged.take(room, settings.tag_retention_seconds.unwrap_or(0), machine));
         batch
     }
 
