@@ -20,7 +20,7 @@ pub struct JournalWriter<S> {
     dropped: u64,
     /// A journal this long is left for a new one, so that what has been read can be deleted.
     pub roll_bytes: u64,
-    /// Past this, attempts are dropped and counted until the sender catches up.
+    /// With this much in closed journals, attempts are dropped and counted until the sender catches up.
     pub max_spool_bytes: u64,
 }
 
@@ -87,8 +87,14 @@ impl<S: Spool> JournalWriter<S> {
     }
 
     fn measure_spool(&mut self) -> io::Result<()> {
-        let journals = self.spool.list()?.into_iter().filter(|(name, _)| name.ends_with(EXTENSION));
-        self.spool_is_full = journals.map(|(_, size)| size).sum::<u64>() > self.max_spool_bytes;
+        let mut journals = self.spool.list()?;
+        journals.retain(|(name, _)| name.ends_with(EXTENSION));
+        let is_over = |journals: &[(_, u64)]| journals.iter().map(|(_, size)| size).sum::<u64>() > self.max_spool_bytes;
+        if is_over(&journals) {
+            // Open journals stay however well the sender keeps up, and 64 busy workers' would fill the cap alone.
+            journals.retain(|(name, _)| self.spool.is_locked(name).is_ok_and(|is_open| !is_open));
+        }
+        self.spool_is_full = is_over(&journals);
         Ok(())
     }
 
