@@ -79,17 +79,18 @@ impl Outbox<'_> {
         Ok(published)
     }
 
-    /// Makes the next publish fetch the monitored tags first.
-    pub fn forget_tag_list(&mut self) -> Result<()> {
+    /// Takes over the monitored tags as this host has just left them. The next publish still fetches them first.
+    pub fn adopt_tag_list(&mut self, monitored: &[String]) -> Result<()> {
         let mut state = State::load(self.spool, self.machine, &mut Vec::new())?;
-        state.tags_read_us = None;
+        state.pending.tagged.settle(monitored);
+        (state.monitored_tags, state.tags_read_us) = (monitored.to_vec(), None);
         state.save(self.spool)
     }
 
     fn refresh_tag_list(&mut self, state: &mut State) -> std::result::Result<(), StoreError> {
         let age_us = state.tags_read_us.and_then(|read| self.machine.uptime_us().checked_sub(read));
         if self.settings.tag_retention_seconds.is_some() && age_us.is_none_or(|age| age > MAX_TAG_LIST_AGE_US) {
-            let list = self.store.get_one(keys::MONITORED_TAGS)?;
+            let list = self.store.get_one(keys::MONITORED_TAGS).inspect_err(|_| state.pending.tagged.doubt_list())?;
             self.note_tag_list(state, list.as_ref());
         }
         Ok(())
@@ -97,6 +98,7 @@ impl Outbox<'_> {
 
     fn note_tag_list(&self, state: &mut State, list: Option<&Entry>) {
         state.monitored_tags = tags::monitored::decode(list);
+        state.pending.tagged.settle(&state.monitored_tags);
         state.tags_read_us = Some(self.machine.uptime_us());
     }
 

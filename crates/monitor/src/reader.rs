@@ -165,7 +165,7 @@ impl Reader {
     fn change_tags(&mut self, tag: &str, change: fn(&mut dyn Store, &str) -> Result<Vec<String>>) -> Result<String> {
         let monitored = change(self.store()?, clean_tag(tag)?)?;
         // Only spares this host's workers the wait for their next send.
-        let _ = self.with_outbox(|outbox| outbox.forget_tag_list());
+        let _ = self.with_outbox(|outbox| outbox.adopt_tag_list(&monitored));
         to_json(json!({"monitored": monitored}))
     }
 

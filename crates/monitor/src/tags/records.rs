@@ -13,8 +13,9 @@ use crate::text::rfc3339;
 
 /// The newest are kept, on each host and in the store.
 pub const MAX_PER_TAG: usize = 100;
+const MAX_UNDECIDED: usize = 1000;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct TaggedJob {
     at_us: u64,
     job_id: String,
@@ -26,6 +27,19 @@ struct TaggedJob {
 }
 
 impl TaggedJob {
+    fn of(attempt: &Attempt) -> Self {
+        let Attempt { started, ended, .. } = attempt;
+        Self {
+            at_us: attempt.ended_at_us(),
+            job_id: started.job_id.clone(),
+            series: started.series.clone(),
+            outcome: ended.outcome,
+            attempt: started.number,
+            runtime_us: ended.runtime_us.unwrap_or(0),
+            cause: ended.cause.as_ref().map(|cause| (cause.kind, cause.exception.clone())),
+        }
+    }
+
     fn to_json(&self, tag: &str) -> String {
         // The broker refuses a whole commit over one NUL.
         let text = |text: &str| text.replace(char::is_control, "");
@@ -47,56 +61,80 @@ impl TaggedJob {
     }
 }
 
-/// A host's records that are not in a batch yet, by tag, oldest first.
+/// A host's records that are not in a batch yet.
 #[derive(Default, Serialize, Deserialize)]
-pub struct Outgoing(BTreeMap<String, VecDeque<TaggedJob>>);
+pub struct Outgoing {
+    /// Oldest first.
+    by_tag: BTreeMap<String, VecDeque<TaggedJob>>,
+    /// Set while the monitored list cannot be read: jobs with tags that may be on it, oldest first.
+    undecided: Option<VecDeque<(Vec<String>, TaggedJob)>>,
+}
 
 impl Outgoing {
     /// Releases are left out: a rate limiter would fill a tag's list with them.
     pub fn add(&mut self, attempt: &Attempt, monitored: &[String]) {
         let Attempt { started, ended, .. } = attempt;
-        if monitored.is_empty() || started.tags.is_empty() || ended.outcome == Outcome::Released {
-            return;
+        let may_match = !monitored.is_empty() || self.undecided.is_some();
+        if may_match && !started.tags.is_empty() && ended.outcome != Outcome::Released {
+            self.match_tags(super::parse(&started.tags), || TaggedJob::of(attempt), monitored);
         }
-        for tag in super::parse(&started.tags).into_iter().filter(|tag| monitored.contains(tag)) {
-            let (jobs, at_us) = (self.0.entry(tag).or_default(), attempt.ended_at_us());
-            let job = TaggedJob {
-                at_us,
-                job_id: started.job_id.clone(),
-                series: started.series.clone(),
-                outcome: ended.outcome,
-                attempt: started.number,
-                runtime_us: ended.runtime_us.unwrap_or(0),
-                cause: ended.cause.as_ref().map(|cause| (cause.kind, cause.exception.clone())),
-            };
-            jobs.insert(jobs.partition_point(|own| own.at_us <= at_us), job);
+    }
+
+    /// From now until [`Self::settle`], jobs that match no tag are held, since the list may have grown.
+    pub fn doubt_list(&mut self) {
+        self.undecided.get_or_insert_default();
+    }
+
+    /// Brings the records in line with a list that has just been read.
+    pub fn settle(&mut self, monitored: &[String]) {
+        self.by_tag.retain(|tag, _| monitored.contains(tag));
+        for (tags, job) in self.undecided.take().unwrap_or_default() {
+            self.match_tags(tags, || job.clone(), monitored);
+        }
+    }
+
+    fn match_tags(&mut self, mut tags: Vec<String>, job: impl Fn() -> TaggedJob, monitored: &[String]) {
+        for tag in tags.extract_if(.., |tag| monitored.contains(tag)) {
+            let (jobs, job) = (self.by_tag.entry(tag).or_default(), job());
+            jobs.insert(jobs.partition_point(|own| own.at_us <= job.at_us), job);
             if jobs.len() > MAX_PER_TAG {
                 jobs.pop_front();
+            }
+        }
+        if let Some(undecided) = self.undecided.as_mut().filter(|_| !tags.is_empty()) {
+            tags.truncate(super::MAX_PER_JOB);
+            undecided.push_back((tags, job()));
+            if undecided.len() > MAX_UNDECIDED {
+                undecided.pop_front();
             }
         }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.by_tag.is_empty()
     }
 
     pub fn tags(&self) -> impl Iterator<Item = String> {
-        self.0.keys().cloned()
+        self.by_tag.keys().cloned()
     }
 
-    /// Up to `limit` keys and values: each tag's newest in turn, so that a hot tag cannot crowd out the others.
-    pub fn take(&mut self, limit: usize, machine: &dyn Machine) -> Vec<(String, String)> {
+    /// Up to `limit` keys, values and lifetimes: each tag's newest in turn, so that a hot tag cannot crowd out the
+    /// others. The time that a record has waited here counts towards its `retention`, in seconds.
+    pub fn take(&mut self, limit: usize, retention: u64, machine: &dyn Machine) -> Vec<(String, String, u64)> {
+        let now_us = machine.wall_us();
         // By key, since a commit may name each only once.
         let mut taken = BTreeMap::new();
         while taken.len() < limit && !self.is_empty() {
-            for (tag, jobs) in self.0.iter_mut().take(limit - taken.len()) {
-                taken.extend(
-                    jobs.pop_back().map(|job| (keys::tagged_job(tag, job.at_us, machine.random()), job.to_json(tag))),
-                );
+            for (tag, jobs) in self.by_tag.iter_mut().take(limit - taken.len()) {
+                let Some(job) = jobs.pop_back() else { continue };
+                let life = retention.saturating_sub(now_us.saturating_sub(job.at_us) / 1_000_000);
+                if life > 0 {
+                    taken.insert(keys::tagged_job(tag, job.at_us, machine.random()), (job.to_json(tag), life));
+                }
             }
-            self.0.retain(|_, jobs| !jobs.is_empty());
+            self.by_tag.retain(|_, jobs| !jobs.is_empty());
         }
-        taken.into_iter().collect()
+        taken.into_iter().map(|(key, (value, life))| (key, value, life)).collect()
     }
 }
 
