@@ -23,6 +23,17 @@ pub struct Scrape {
     pub horizon: Option<horizon::Horizon>,
     /// The caller keeps a history, so a new series is first shown to it at zero.
     pub by_scraper: bool,
+    /// Connections that take their jobs from another, as `failover` does, each with that other. Were they shown apart,
+    /// one would have the backlog and the other the workers.
+    pub aliases: Vec<(String, String)>,
+}
+
+impl Scrape {
+    fn rename(&self, connection: &mut String) {
+        if let Some((_, source)) = self.aliases.iter().find(|(alias, _)| alias == connection) {
+            connection.clone_from(source);
+        }
+    }
 }
 
 /// One queue as its driver measured it, for one consumer group. An unknown figure is left out of the page.
@@ -41,7 +52,8 @@ pub struct Probe {
 
 /// `instances` is what the Queen supervisors published, or an error, where they are configured to.
 pub fn render(store: &mut dyn Store, scrape: &Scrape, instances: Option<Result<Vec<Instance>>>) -> Result<String> {
-    let (fleet, totals) = (fleet::read(store)?, totals::read(store, scrape.by_scraper)?);
+    let (mut fleet, totals) = (fleet::read(store)?, totals::read(store, scrape)?);
+    fleet.queues.iter_mut().for_each(|line| scrape.rename(&mut line.connection));
     let mut page = Page::default();
     totals::add(&mut page, &totals);
     add_queues(&mut page, &scrape.probes, &fleet);
@@ -74,8 +86,19 @@ fn worst(probes: &[Probe], figure: fn(&Probe) -> Option<u64>) -> BTreeMap<[&str;
 /// Living workers by connection and queue, with a zero for every queue that has none.
 fn workers<'a>(probes: &'a [Probe], fleet: &'a Fleet) -> BTreeMap<[&'a str; 2], u64> {
     let mut workers = worst(probes, |_| Some(0));
-    workers.extend(fleet.queues.iter().map(|line| ([line.connection.as_str(), &line.queue], line.workers)));
+    for line in &fleet.queues {
+        *workers.entry([&line.connection, &line.queue]).or_default() += line.workers;
+    }
     workers
+}
+
+fn longest_running<'a>(probes: &'a [Probe], fleet: &'a Fleet) -> BTreeMap<[&'a str; 2], u64> {
+    let mut longest = worst(probes, |_| Some(0));
+    for line in &fleet.queues {
+        let own = longest.entry([&line.connection, &line.queue]).or_default();
+        *own = line.longest_running_seconds.max(*own);
+    }
+    longest
 }
 
 fn add_queues(page: &mut Page, probes: &[Probe], fleet: &Fleet) {
@@ -98,7 +121,7 @@ fn add_queues(page: &mut Page, probes: &[Probe], fleet: &Fleet) {
         "queen_queue_longest_running_seconds",
         "How long the queue's oldest running attempt has run.",
         QUEUE,
-        fleet.queues.iter().map(|line| ([line.connection.as_str(), &line.queue], line.longest_running_seconds)),
+        longest_running(probes, fleet),
     );
     let failed = worst(probes, |probe| Some(probe.error.is_some().into()));
     page.gauge(

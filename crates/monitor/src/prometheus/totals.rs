@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use queen_monitor_store::{Commit, Result, Store, Write};
 
+use super::Scrape;
 use super::page::Page;
 use crate::attempt::{Outcome, Series};
 use crate::counts::{Row, Shard};
@@ -16,19 +17,19 @@ const WAIT_BOUNDS_MS: [u64; 13] =
 
 pub(super) type Totals = BTreeMap<Series, Row>;
 
-pub(super) fn read(store: &mut dyn Store, by_scraper: bool) -> Result<Totals> {
+pub(super) fn read(store: &mut dyn Store, scrape: &Scrape) -> Result<Totals> {
     let mut shards = BTreeMap::new();
     packed::unpack_each(store, keys::TOTALS, None, |entry, shard: Shard| {
         drop(shards.insert(entry.key.clone(), shard))
     })?;
-    if by_scraper {
+    if scrape.by_scraper {
         show_new_series_at_zero(store, &mut shards)?;
     }
     let mut totals = Totals::new();
-    shards
-        .into_values()
-        .flat_map(|shard| shard.rows)
-        .for_each(|(series, row)| totals.entry(series).or_default().merge(&row));
+    for (mut series, row) in shards.into_values().flat_map(|shard| shard.rows) {
+        scrape.rename(&mut series.connection);
+        totals.entry(series).or_default().merge(&row);
+    }
     Ok(totals)
 }
 

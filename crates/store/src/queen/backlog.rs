@@ -1,3 +1,4 @@
+use std::collections::HashMap;
 use std::time::Duration;
 
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
@@ -14,9 +15,9 @@ const TIMEOUT: Duration = Duration::from_secs(5);
 pub struct Backlog {
     /// Jobs not yet acknowledged, running ones included.
     pub depth: u64,
-    /// Those of them that a worker holds.
+    /// Those of them under a lease that has not run out.
     pub running: u64,
-    /// Age of the oldest, or `None` where the broker cannot tell.
+    /// Age of the oldest that is not running, or `None` where the broker cannot tell.
     pub oldest_wait_seconds: Option<u64>,
 }
 
@@ -55,6 +56,33 @@ struct Queue {
 struct Partition {
     name: String,
     oldest_message: Option<String>,
+    newest_message: Option<String>,
+    stats: Option<PartitionStats>,
+}
+
+/// Over all consumer groups.
+#[derive(Deserialize)]
+struct PartitionStats {
+    processing: u64,
+}
+
+impl Partition {
+    /// The lag row says whose lease it is, but goes on naming the worker after the lease has run out.
+    fn running(&self, lag: Option<&Lag>) -> u64 {
+        lag.and_then(|lag| lag.worker_id.as_ref()).map_or(0, |_| self.stats.as_ref().map_or(1, |own| own.processing))
+    }
+
+    /// The broker dates only the first unacknowledged job, which may be running, and the last.
+    fn wait(&self, lag: Option<&Lag>, running: u64, unacknowledged: u64, now_ms: u64) -> Option<u64> {
+        let age = |time: &Option<String>| Some(now_ms.saturating_sub(timestamp_ms(time.as_deref()?)?) / 1000);
+        match (unacknowledged - running, lag) {
+            (0, _) => None,
+            (1, _) if running > 0 => age(&self.newest_message),
+            (_, Some(lag)) => lag.time_lag_seconds.map(|seconds| seconds as u64),
+            // The group has never popped from it. If other groups have consumed it all, it has no oldest message.
+            (_, None) => age(&self.oldest_message).or_else(|| age(&self.newest_message)),
+        }
+    }
 }
 
 /// Measures queues on one broker.
@@ -84,28 +112,28 @@ impl BacklogProbe {
 
         // The filter is "greater than": with 0, a partition whose oldest job is new would pass for one never consumed.
         let reply = self.get("/api/v1/consumer-groups/lagging?minLagSeconds=-1")?;
-        let mut lags: Vec<Lag> = self.broker.parse(&reply)?;
-        lags.retain(|lag| lag.queue_name == queue && lag.consumer_group == group);
-        let mut waits: Vec<u64> = lags.iter().filter_map(|lag| lag.time_lag_seconds).map(|lag| lag as u64).collect();
+        let lags: Vec<Lag> = self.broker.parse(&reply)?;
+        let lags = lags.iter().filter(|lag| lag.queue_name == queue && lag.consumer_group == group);
+        let lags: HashMap<_, _> = lags.map(|lag| (&lag.partition_name, lag)).collect();
 
-        // A partition that the group has never popped from has no lag row, however old its jobs are.
-        let unseen = |name: &str| {
-            counted.partitions.iter().any(|counted| counted.partition == name && counted.pending > 0)
-                && !lags.iter().any(|lag| lag.partition_name == name)
-        };
-        if counted.partitions.iter().any(|counted| unseen(&counted.partition)) {
-            let reply = self.get(&path)?;
-            let partitions = self.broker.parse::<Queue>(&reply)?.partitions;
-            let oldest = partitions.iter().filter(|partition| unseen(&partition.name));
-            let oldest = oldest.filter_map(|partition| timestamp_ms(partition.oldest_message.as_deref()?));
-            waits.extend(oldest.map(|at_ms| reply.now_ms.saturating_sub(at_ms) / 1000));
+        let reply = self.get(&path)?;
+        let partitions = self.broker.parse::<Queue>(&reply)?.partitions;
+        let partitions: HashMap<_, _> = partitions.iter().map(|partition| (&partition.name, partition)).collect();
+
+        let (mut leased, mut oldest_wait_seconds) = (0, None);
+        for PartitionDepth { partition: name, pending } in &counted.partitions {
+            let Some(partition) = partitions.get(name) else { continue };
+            let lag = lags.get(name).copied();
+            let running = partition.running(lag).min(*pending);
+            leased += running;
+            oldest_wait_seconds = oldest_wait_seconds.max(partition.wait(lag, running, *pending, reply.now_ms));
         }
-
-        let leased = lags.iter().filter(|lag| lag.worker_id.is_some()).count() as u64;
         let running = counted.processing.unwrap_or(leased).min(depth);
-        // The broker counts a running job as unconsumed; when all are running, none waits.
-        let oldest_wait_seconds = if running == depth { Some(0) } else { waits.into_iter().max() };
-        Ok(Backlog { depth, running, oldest_wait_seconds })
+        Ok(Backlog {
+            depth,
+            running,
+            oldest_wait_seconds: if running == depth { Some(0) } else { oldest_wait_seconds },
+        })
     }
 
     fn get(&mut self, path: &str) -> Result<super::broker::Reply> {
