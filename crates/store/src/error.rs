@@ -43,10 +43,10 @@ impl StoreError {
 }
 
 /// Makes a server's or a library's words safe to show: either may repeat a credential back.
-pub(crate) fn quote<'a>(text: &str, secrets: impl IntoIterator<Item = &'a String>) -> String {
+pub(crate) fn quote<'a>(text: &str, secrets: impl IntoIterator<Item = &'a str>) -> String {
     let hidden = secrets
         .into_iter()
         .filter(|secret| !secret.is_empty())
-        .fold(text.to_owned(), |text, secret| text.replace(secret.as_str(), "[hidden]"));
+        .fold(text.to_owned(), |text, secret| text.replace(secret, "[hidden]"));
     hidden.chars().filter(|character| !character.is_control()).take(200).collect()
 }

@@ -30,6 +30,9 @@ pub const MAX_VALUE_BYTES: usize = 65_536;
 /// How long one request to a store may take.
 pub const REQUEST_TIMEOUT: Duration = Duration::from_secs(2);
 
+/// Fifty years. A lifetime that overflows a store's clock would fail its commit at every retry.
+const MAX_TTL_SECONDS: u64 = 50 * 365 * 24 * 3600;
+
 /// Identifies one write of a key. Opaque: compare for equality only.
 pub type Version = u64;
 
@@ -97,6 +100,7 @@ pub struct Write {
 impl Write {
     /// Sets a key.
     pub fn put(key: impl Into<String>, value: impl Into<String>, ttl: Option<u64>) -> Self {
+        let ttl = ttl.map(|seconds| seconds.min(MAX_TTL_SECONDS));
         Self { key: key.into(), value: Some(value.into()), ttl, guard: Guard::Any }
     }
 

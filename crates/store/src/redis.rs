@@ -67,15 +67,17 @@ impl RedisStore {
 
     fn explain(&self, error: &RedisError) -> StoreError {
         let server = format!("Redis at {}", self.client.get_connection_info().addr());
-        let cause = quote(&error.to_string(), &self.config.password);
+        let cause = quote(&error.to_string(), self.config.password.as_deref());
         if let Some(refusal) = certificate_refusal(&server, &cause) {
             return refusal;
         }
         match error.code() {
-            Some("MOVED" | "CROSSSLOT" | "CLUSTERDOWN") => StoreError::Refused(format!(
-                "{server} is part of a Redis Cluster, which cannot hold Queen Monitor's store. Point \
-                 QUEEN_MONITOR_REDIS_CONNECTION at a single server."
-            )),
+            code if matches!(code, Some("MOVED" | "CROSSSLOT" | "CLUSTERDOWN")) || cause.contains("cluster mode") => {
+                StoreError::Refused(format!(
+                    "{server} is part of a Redis Cluster, which cannot hold Queen Monitor's store. Point \
+                     QUEEN_MONITOR_REDIS_CONNECTION at a single server."
+                ))
+            }
             code if error.kind() == redis::ErrorKind::AuthenticationFailed
                 || matches!(code, Some("NOAUTH" | "WRONGPASS" | "NOPERM")) =>
             {

@@ -162,9 +162,14 @@ impl Broker {
             return serde_json::from_slice(&reply.body).map_err(|_| self.garbled());
         }
         let Complaint { error, reason } = reply.complaint();
-        let said = self.quote(format!("{} {error} {reason}", reply.status).trim());
+        let said = format!("{} {}", reply.status, self.quote(&format!("{error} {reason}")));
+        let said = said.trim();
         let (server, variable) = (self.server(), self.token(reply.access).0);
         Err(match reply.status {
+            400 if reason == "kv_bad_namespace" => StoreError::Refused(format!(
+                "{server} refused the namespace ({said}). It takes up to 64 lower-case letters, digits, dots, dashes \
+                 and underscores: check QUEEN_JOB_METRICS_NAMESPACE and the other QUEEN_*_NAMESPACE variables."
+            )),
             403 if error == "kv_quota_exceeded" => {
                 StoreError::Unavailable(format!("{server} is out of key/value quota ({said}). Raise the quota."))
             }
@@ -214,7 +219,10 @@ impl Broker {
 
     fn quote(&self, text: &str) -> String {
         let BrokerConfig { token, read_token, headers, urls, .. } = &self.config;
-        quote(text, token.iter().chain(read_token).chain(headers.values()).chain(urls))
+        // Word by word, as a server may repeat a key without its "Bearer". A shorter word is no credential, and
+        // hiding it would blot out parts of others.
+        let keys = headers.values().flat_map(|value| value.split_whitespace()).filter(|word| word.len() > 6);
+        quote(text, token.iter().chain(read_token).chain(urls).map(String::as_str).chain(keys))
     }
 }
 

@@ -39,6 +39,17 @@ for i = 5, last, 4 do
         return { now, 'conflict', {} }
     end
 end
+-- Redis does not undo a script that stops halfway, so look for a missing right first. Before 7.0 it cannot be asked.
+if rawget(redis, 'acl_check_cmd') then
+    for _, command in ipairs({
+        { 'HSET', index, 0, 0 }, { 'DEL', index }, { 'EXPIRE', index, 0 }, { 'PERSIST', index }, { 'HMGET', index, 0 },
+        { 'ZADD', index, 0, 0 }, { 'ZREM', index, 0 }, { 'ZRANGEBYSCORE', index, 0, 0 },
+    }) do
+        if not redis.acl_check_cmd(unpack(command)) then
+            return redis.error_reply('NOPERM this user may not run ' .. command[1])
+        end
+    end
+end
 for i = 5, last, 4 do
     local key, value, ttl = ARGV[i], ARGV[i + 2], tonumber(ARGV[i + 3])
     if value == '' then

@@ -1,0 +1,197 @@
+//! The ways to reach a Redis server, each against a real one set up that way.
+
+mod support;
+
+use std::net::TcpListener;
+use std::os::unix::net::UnixStream;
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+
+use queen_monitor_store::{RedisConfig, RedisStore, Store, TlsConfig, Write};
+use redis::FromRedisValue;
+use support::{Patient, apply, assert_fails, eventually, redis_on};
+use tempfile::TempDir;
+
+struct Server {
+    process: Child,
+    port: u16,
+    folder: TempDir,
+}
+
+impl Server {
+    fn start(options: &str) -> Self {
+        Self::start_in(tempfile::tempdir().unwrap(), options)
+    }
+
+    fn start_in(folder: TempDir, options: &str) -> Self {
+        let [port, spare] =
+            [(); 2].map(|()| TcpListener::bind("127.0.0.1:0").unwrap()).map(|free| free.local_addr().unwrap().port());
+        let options = format!("--bind 127.0.0.1 --port PORT --unixsocket redis.sock {options}");
+        let process = Command::new("redis-server")
+            .args(options.replace("PORT", &port.to_string()).replace("SPARE", &spare.to_string()).split_whitespace())
+            .current_dir(&folder)
+            .stdout(Stdio::null())
+            .spawn()
+            .unwrap();
+        let server = Self { process, port, folder };
+        eventually("Redis listens", || UnixStream::connect(server.file("redis.sock")).is_ok());
+        server
+    }
+
+    fn file(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    fn ask<T: FromRedisValue>(&self, command: &str) -> T {
+        let client = redis::Client::open(format!("unix://{}", self.file("redis.sock").display())).unwrap();
+        let words: Vec<&str> = command.split(' ').collect();
+        redis::cmd(words[0]).arg(&words[1..]).query(&mut client.get_connection().unwrap()).unwrap()
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        let _ = (self.process.kill(), self.process.wait());
+    }
+}
+
+fn open(config: &RedisConfig) -> Patient<RedisStore> {
+    Patient(RedisStore::new(config).unwrap())
+}
+
+fn put(key: &str) -> Write {
+    Write::put(key, "1", None)
+}
+
+#[track_caller]
+fn assert_works(config: &RedisConfig) {
+    let store = &mut open(config);
+    apply(store, &[put("k/a"), Write::put("k/b", "1", Some(600)), Write::delete("k/c")]);
+    assert_eq!(store.scan_all("k/").unwrap().len(), 2);
+}
+
+#[test]
+fn databases_and_prefixes_keep_stores_apart() {
+    let server = Server::start("");
+    let config = RedisConfig { database: 3, ..redis_on(server.port) };
+    assert_works(&config);
+    assert_eq!(server.ask::<u64>("DBSIZE"), 0);
+    for other in [RedisConfig { database: 4, ..config.clone() }, RedisConfig { database: 3, ..redis_on(server.port) }] {
+        assert_eq!(open(&other).scan_all("k/").unwrap(), []);
+    }
+    assert_fails(open(&RedisConfig { database: 99, ..config }).get_one("a"), "unavailable", &["DB index"]);
+}
+
+#[test]
+fn a_unix_socket_needs_no_host() {
+    let server = Server::start("");
+    assert_works(&RedisConfig { socket: Some(server.file("redis.sock")), ..RedisConfig::default() });
+    let missing = RedisConfig { socket: Some(server.file("missing.sock")), ..RedisConfig::default() };
+    assert_fails(RedisStore::new(&missing).unwrap().get_one("a"), "unreachable", &["missing.sock"]);
+}
+
+#[test]
+fn a_wrong_password_is_refused_and_never_shown() {
+    let server = Server::start("--requirepass s3cret");
+    let with = |password: Option<&str>| RedisConfig { password: password.map(String::from), ..redis_on(server.port) };
+    assert_works(&with(Some("s3cret")));
+    assert_fails(open(&with(None)).get_one("a"), "refused", &["credentials"]);
+    assert!(!assert_fails(open(&with(Some("mistyped"))).get_one("a"), "refused", &["password"]).contains("mistyped"));
+}
+
+#[test]
+fn a_user_needs_only_the_prefix_and_the_documented_commands() {
+    let commands = "evalsha script|load time hget hmget hset del expire persist zadd zrem zrangebylex zrangebyscore";
+    let server = Server::start("");
+    let config = RedisConfig { username: Some("app".into()), password: Some("s3cret".into()), ..redis_on(server.port) };
+    let allow = format!("ACL SETUSER app on >s3cret ~{}* +{}", config.prefix, commands.replace(' ', " +"));
+
+    // Redis does not undo a script that it stops halfway, so a missing right must be found before the first write.
+    for missing in ["zadd", "zrem", "expire", "persist", "del", "zrangebyscore"] {
+        server.ask::<()>(&format!("{allow} -{missing}"));
+        let writes = [put("cursor"), Write::put("part", "1", Some(600)), Write::delete("gone")];
+        assert_fails(open(&config).commit(&writes, &[]), "refused", &[&missing.to_uppercase()]);
+        assert_eq!(server.ask::<u64>("DBSIZE"), 0);
+    }
+    server.ask::<()>(&allow);
+    assert_works(&config);
+    assert_fails(open(&RedisConfig { prefix: "other:".into(), ..config }).get_one("a"), "refused", &["keys"]);
+}
+
+#[test]
+fn tls_checks_the_server_and_can_show_a_client_certificate() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["redis", "stranger"] {
+        let request = format!(
+            "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN={name} -keyout {name}.key -out \
+             {name}.pem -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE"
+        );
+        assert!(
+            Command::new("openssl").args(request.split(' ')).current_dir(&folder).output().unwrap().status.success()
+        );
+    }
+    let tls = "--tls-cert-file redis.pem --tls-key-file redis.key --tls-ca-cert-file redis.pem --tls-auth-clients no";
+    let server = Server::start_in(folder, &format!("--port 0 --tls-port PORT {tls}"));
+    let trusting = |file: Option<&str>| RedisConfig {
+        tls: Some(TlsConfig { ca_file: file.map(|file| server.file(file)) }),
+        ..redis_on(server.port)
+    };
+
+    assert_works(&trusting(Some("redis.pem")));
+    for untrusted in [None, Some("stranger.pem")] {
+        assert_fails(open(&trusting(untrusted)).get_one("a"), "refused", &["certificate", "QUEEN_MONITOR_CA_FILE"]);
+    }
+    assert_fails(RedisStore::new(&trusting(Some("missing.pem"))), "refused", &["missing.pem"]);
+    assert_works(&RedisConfig { skip_verification: true, ..trusting(Some("stranger.pem")) });
+
+    server.ask::<()>("CONFIG SET tls-auth-clients yes");
+    assert!(RedisStore::new(&trusting(Some("redis.pem"))).unwrap().get_one("a").is_err());
+    let client_certificate = Some((server.file("redis.pem"), server.file("redis.key")));
+    assert_works(&RedisConfig { client_certificate, ..trusting(Some("redis.pem")) });
+}
+
+#[test]
+fn a_cluster_is_refused_by_name() {
+    let server = Server::start("--cluster-enabled yes --cluster-port SPARE");
+    assert_fails(open(&redis_on(server.port)).get_one("a"), "refused", &["Redis Cluster"]);
+    server.ask::<()>("CLUSTER ADDSLOTSRANGE 0 16383");
+    eventually("the cluster is up", || server.ask::<String>("CLUSTER INFO").contains("cluster_state:ok"));
+    assert_fails(open(&redis_on(server.port)).commit(&[put("a")], &[]), "refused", &["Redis Cluster"]);
+    assert_fails(
+        open(&RedisConfig { database: 1, ..redis_on(server.port) }).get_one("a"),
+        "refused",
+        &["Redis Cluster"],
+    );
+}
+
+#[test]
+fn expired_data_frees_its_memory() {
+    let server = Server::start("");
+    let store = &mut open(&redis_on(server.port));
+    for run in 0..8 {
+        apply(store, &(0..250).map(|n| Write::put(format!("k/{run}/{n}"), "1", Some(1))).collect::<Vec<_>>());
+    }
+    eventually("only the two indexes are left", || server.ask::<u64>("DBSIZE") <= 2);
+    eventually("later commits empty those", || {
+        apply(store, &[Write::delete("other")]);
+        server.ask::<u64>("DBSIZE") == 0
+    });
+}
+
+#[test]
+fn a_full_server_takes_all_of_a_commit_or_none() {
+    let server = Server::start("--maxmemory 1");
+    let store = &mut open(&redis_on(server.port));
+    assert_fails(store.commit(&[put("a"), put("b")], &[]), "unavailable", &["maxmemory"]);
+    assert_eq!(server.ask::<u64>("DBSIZE"), 0);
+}
+
+#[test]
+fn a_closed_connection_and_a_forgotten_script_go_unnoticed() {
+    let server = Server::start("");
+    let mut store = open(&redis_on(server.port));
+    apply(&mut store, &[put("a")]);
+    server.ask::<()>("SCRIPT FLUSH");
+    assert_eq!(server.ask::<u64>("CLIENT KILL TYPE normal"), 1);
+    assert!(store.0.get_one("a").unwrap().is_some());
+}
