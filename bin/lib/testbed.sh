@@ -25,3 +25,21 @@ free_port() {
     # shellcheck disable=SC2016
     "$PHP_PREFIX/bin/php" -r 'echo parse_url("tcp://".stream_socket_get_name(stream_socket_server("tcp://127.0.0.1:0"), false), PHP_URL_PORT);'
 }
+
+# Exports QUEEN_URL and REDIS_PORT, starting the servers unless the caller has.
+use_services() {
+    local lines line
+    [ -z "${QUEEN_URL:-}" ] || [ -z "${REDIS_PORT:-}" ] || return 0
+    lines=$("$ROOT/bin/services" start)
+    while read -r line; do export "${line?}"; done <<<"$lines"
+}
+
+# The same, with servers of the calling script's own that end when it does.
+use_private_services() {
+    QUEEN_MONITOR_SERVICES=$(mktemp -d)
+    export QUEEN_MONITOR_SERVICES
+    chmod 755 "$QUEEN_MONITOR_SERVICES"
+    trap '"$ROOT/bin/services" stop; rm -rf "$QUEEN_MONITOR_SERVICES"' EXIT
+    unset QUEEN_URL REDIS_PORT
+    use_services
+}

@@ -1,1 +1,117 @@
+//! The `queen_monitor` PHP extension: the only crate that knows PHP, and the only one with unsafe code.
+//!
+//! `php-stubs/queen_monitor.php` documents what is exported here.
 
+mod boundary;
+mod engine;
+mod flush_thread;
+mod fork;
+mod process;
+
+use ext_php_rs::binary_slice::BinarySlice;
+use ext_php_rs::prelude::*;
+use ext_php_rs::zend::ModuleEntry;
+use ext_php_rs::{info_table_end, info_table_row, info_table_start};
+use queen_monitor_core::Pickup;
+use queen_monitor_core::attempt::Ending;
+use queen_monitor_core::payload::Payload;
+
+use crate::boundary::guarded;
+use crate::process::with_process;
+
+/// Rises when a function is added, so that the Laravel package can tell an extension that is too old for it.
+const INTERFACE: i64 = 1;
+
+#[php_function]
+fn queen_monitor_configure(settings: BinarySlice<u8>) -> Option<String> {
+    with_process(|process| process.configure(&settings).err())
+}
+
+#[php_function]
+fn queen_monitor_worker_started(options: BinarySlice<u8>) {
+    with_process(|process| process.start_working(serde_json::from_slice(&options).unwrap_or_default()));
+}
+
+#[php_function]
+fn queen_monitor_worker_stopping(exiting: bool) -> bool {
+    with_process(|process| process.stop_working(exiting))
+}
+
+#[php_function]
+fn queen_monitor_attempt_started(
+    handle: i64,
+    connection: BinarySlice<u8>,
+    queue: BinarySlice<u8>,
+    payload: BinarySlice<u8>,
+    attempt: i64,
+    available_at: i64,
+) {
+    let (attempt, available_at) =
+        (attempt.clamp(0, u32::MAX.into()) as u32, (available_at > 0).then_some(available_at as u64));
+    let pickup = Pickup { handle, connection: &connection, queue: &queue, payload: &payload, attempt, available_at };
+    with_process(|process| process.start_attempt(&pickup));
+}
+
+#[php_function]
+fn queen_monitor_attempt_ended(
+    handle: i64,
+    ending: i64,
+    exception: BinarySlice<u8>,
+    place: BinarySlice<u8>,
+    message: BinarySlice<u8>,
+) -> bool {
+    with_process(|process| process.end_attempt(handle, Ending(ending), [&exception, &place, &message]))
+}
+
+#[php_function]
+fn queen_monitor_last_attempt() -> Option<String> {
+    with_process(|process| process.last_attempt())
+}
+
+#[php_function]
+fn queen_monitor_poll() -> Option<String> {
+    with_process(|process| process.poll())
+}
+
+#[php_function]
+fn queen_monitor_ask(request: BinarySlice<u8>) -> Vec<String> {
+    with_process(|process| match process.answer(&request) {
+        Ok(answer) => vec!["ok".to_owned(), answer],
+        Err(error) => vec![error.kind().to_owned(), error.to_string()],
+    })
+}
+
+#[php_function]
+fn queen_monitor_first_due_ms(payload: BinarySlice<u8>) -> Option<i64> {
+    guarded(|| Payload::read(&payload).first_due_ms()?.try_into().ok())
+}
+
+extern "C" fn request_shutdown(_type: i32, _module: i32) -> i32 {
+    with_process(process::Process::end_request);
+    0
+}
+
+extern "C" fn info(_module: *mut ModuleEntry) {
+    info_table_start!();
+    info_table_row!("Queen Monitor", "enabled");
+    info_table_row!("Version", env!("CARGO_PKG_VERSION"));
+    info_table_end!();
+}
+
+#[php_module]
+pub fn get_module(module: ModuleBuilder) -> ModuleBuilder {
+    boundary::silence_panics();
+    module
+        .constant(("QUEEN_MONITOR_INTERFACE", INTERFACE, &[]))
+        .function(wrap_function!(queen_monitor_configure))
+        .function(wrap_function!(queen_monitor_worker_started))
+        .function(wrap_function!(queen_monitor_worker_stopping))
+        .function(wrap_function!(queen_monitor_attempt_started))
+        .function(wrap_function!(queen_monitor_attempt_ended))
+        .function(wrap_function!(queen_monitor_last_attempt))
+        .function(wrap_function!(queen_monitor_poll))
+        .function(wrap_function!(queen_monitor_ask))
+        .function(wrap_function!(queen_monitor_first_due_ms))
+        .request_shutdown_function(request_shutdown)
+        .info_function(info)
+}

@@ -32,7 +32,7 @@ pub mod tags;
 mod text;
 
 pub use reader::{Reader, Request};
-pub use recorder::{Pickup, Recorder};
+pub use recorder::{Description, Pickup, Recorder};
 pub use sender::Sender;
 pub use settings::Settings;
 

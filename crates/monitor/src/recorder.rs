@@ -200,8 +200,8 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
     }
 
     /// The attempt that last started or ended, if the job log is on.
-    pub fn last_described(&self) -> Option<&impl Serialize> {
-        self.last_described.as_ref()
+    pub fn last_described(&self) -> Option<&Description> {
+        self.last_described.as_deref()
     }
 
     /// The first fault that this process met, once.

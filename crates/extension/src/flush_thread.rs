@@ -1,0 +1,78 @@
+use std::mem::MaybeUninit;
+use std::time::Duration;
+use std::{io, ptr, thread};
+
+use crossbeam_channel::{Receiver, RecvTimeoutError, bounded};
+use queen_monitor_core::Sender;
+
+use crate::boundary::{guarded, take_panic};
+
+/// The thread that runs a worker's [`Sender`], also in the middle of a long job.
+pub(crate) struct FlushThread {
+    stop: crossbeam_channel::Sender<()>,
+    /// Disconnects when the thread's work is over.
+    done: Receiver<()>,
+    handle: thread::JoinHandle<()>,
+}
+
+impl FlushThread {
+    pub(crate) fn spawn(sender: Sender, one_job: bool, log: impl Fn(String) + Send + 'static) -> io::Result<Self> {
+        let ((stop, stopping), (working, done)) = (bounded(1), bounded(0));
+        let work = move || {
+            run(sender, one_job, &stopping, log);
+            drop::<crossbeam_channel::Sender<()>>(working);
+        };
+        let handle = with_signals_blocked(|| thread::Builder::new().name("queen-monitor".to_owned()).spawn(work))?;
+        Ok(Self { stop, done, handle })
+    }
+
+    /// Waits for the last publish, but not for ever. A thread that is still in a request is left to the exit.
+    pub(crate) fn stop(self) {
+        let _ = self.stop.try_send(());
+        if self.done.recv_timeout(Sender::LAST_PUBLISH) == Err(RecvTimeoutError::Disconnected) {
+            let _ = self.handle.join();
+        }
+    }
+}
+
+fn run(mut sender: Sender, one_job: bool, stopping: &Receiver<()>, log: impl Fn(String)) {
+    // A process that takes one job keeps the host's next send for when that job is done.
+    let mut sleep = if one_job { Sender::INTERVAL } else { Duration::ZERO };
+    let mut has_panicked = false;
+    while stopping.recv_timeout(sleep) == Err(RecvTimeoutError::Timeout) {
+        sleep = guarded(|| Some(sender.tick(&|| !stopping.is_empty()))).unwrap_or(Sender::INTERVAL);
+        if let Some(notice) = take_panic().filter(|_| !has_panicked) {
+            has_panicked = true;
+            log(notice);
+        }
+        release_freed_memory();
+    }
+    guarded(|| sender.stop(one_job));
+}
+
+/// A thread inherits its parent's mask. PHP's signal handling is not thread-safe: a signal delivered to the flush
+/// thread can be lost, and a worker then ignores SIGTERM.
+fn with_signals_blocked<T>(spawn: impl FnOnce() -> T) -> T {
+    let (mut blocked, mut before) = (MaybeUninit::uninit(), MaybeUninit::uninit());
+    // SAFETY: `sigfillset` initialises `blocked`, and `pthread_sigmask` initialises `before`.
+    unsafe {
+        libc::sigfillset(blocked.as_mut_ptr());
+        for fault in [libc::SIGSEGV, libc::SIGBUS, libc::SIGFPE, libc::SIGILL] {
+            libc::sigdelset(blocked.as_mut_ptr(), fault);
+        }
+        libc::pthread_sigmask(libc::SIG_BLOCK, blocked.as_ptr(), before.as_mut_ptr());
+    }
+    let spawned = spawn();
+    // SAFETY: `before` was initialised above.
+    unsafe { libc::pthread_sigmask(libc::SIG_SETMASK, before.as_ptr(), ptr::null_mut()) };
+    spawned
+}
+
+/// Every worker folds in its turn, and glibc would let each keep the megabytes that one fold needed.
+fn release_freed_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: it has no preconditions.
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}

@@ -1,0 +1,142 @@
+//! What one PHP process holds. There is no thread, socket or journal until it works.
+
+use std::cell::RefCell;
+use std::mem;
+
+use crossbeam_channel::{Receiver, unbounded};
+use queen_monitor_core::attempt::Ending;
+use queen_monitor_core::journal::{JournalWriter, WorkerOptions};
+use queen_monitor_core::machine::ThisMachine;
+use queen_monitor_core::spool::DiskSpool;
+use queen_monitor_core::{Description, Error, Pickup, Reader, Recorder, Sender, Settings};
+
+use crate::boundary::{guarded, take_panic};
+use crate::flush_thread::FlushThread;
+use crate::{engine, fork};
+
+thread_local! {
+    static PROCESS: RefCell<Process> = RefCell::default();
+}
+
+#[inline]
+pub(crate) fn with_process<T: Default>(work: impl FnOnce(&mut Process) -> T) -> T {
+    guarded(|| PROCESS.with_borrow_mut(work))
+}
+
+#[derive(Default)]
+pub(crate) struct Process {
+    /// With the JSON that they came as.
+    settings: Option<(Settings, Vec<u8>)>,
+    shift: Option<Shift>,
+    reader: Option<Reader>,
+    /// Lines for the application's log, which only PHP's thread can write to.
+    notices: Vec<String>,
+    last_attempt: Option<Description>,
+}
+
+/// From a worker's first look at a queue until it stops.
+struct Shift {
+    recorder: Recorder<DiskSpool, ThisMachine>,
+    flush_thread: Option<FlushThread>,
+    notices: Receiver<String>,
+}
+
+impl Process {
+    pub(crate) fn configure(&mut self, json: &[u8]) -> Result<(), String> {
+        if self.settings.as_ref().is_none_or(|(_, known)| known != json) {
+            // Only the position: the parser's own words could quote a password.
+            let settings = serde_json::from_slice(json).map_err(|error| {
+                format!("The extension cannot read its settings (at character {}).", error.column())
+            })?;
+            fork::watch();
+            self.stop_working(false);
+            (self.settings, self.reader) = (Some((settings, json.to_vec())), None);
+        }
+        Ok(())
+    }
+
+    pub(crate) fn start_working(&mut self, options: WorkerOptions) {
+        let (Some((settings, _)), None) = (&self.settings, &self.shift) else { return };
+        let (one_job, (log, notices)) = (options.once, unbounded());
+        let log = move |notice| drop(log.send(notice));
+        let journal = JournalWriter::new(DiskSpool::new(settings));
+        let recorder = Recorder::new(journal, ThisMachine, settings, options, engine::memory()[0]);
+        // Without a thread the journal still fills, and another process of this host publishes it.
+        let flush_thread = Sender::new(settings, log.clone())
+            .map_err(|error| error.to_string())
+            .and_then(|sender| {
+                FlushThread::spawn(sender, one_job, log)
+                    .map_err(|error| format!("The flush thread could not start ({error})."))
+            })
+            .map_err(|notice| self.notices.push(notice));
+        self.shift = Some(Shift { recorder, flush_thread: flush_thread.ok(), notices });
+    }
+
+    /// Publishes a last time. If the process is `exiting`, what still runs has crashed, and the result says so.
+    pub(crate) fn stop_working(&mut self, exiting: bool) -> bool {
+        let Some(mut shift) = self.shift.take_if(|shift| exiting || !shift.recorder.is_running()) else { return false };
+        let fatal = engine::fatal_error();
+        let crashed =
+            shift.recorder.crash(fatal.as_ref().map(|(place, message)| [&place[..], message]), engine::memory());
+        self.last_attempt = shift.recorder.last_described().cloned();
+        // The journal closes first, so that the last heartbeat no longer lists this worker.
+        self.notices.extend(shift.recorder.finish().map(|fault| fault.to_string()));
+        if let Some(flush_thread) = shift.flush_thread {
+            flush_thread.stop();
+        }
+        self.notices.extend(shift.notices.try_iter());
+        crashed
+    }
+
+    #[inline]
+    pub(crate) fn start_attempt(&mut self, pickup: &Pickup) {
+        if self.shift.is_none() {
+            self.start_working(WorkerOptions::default());
+        }
+        if let Some(shift) = &mut self.shift {
+            shift.recorder.start(pickup);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn end_attempt(&mut self, handle: i64, ending: Ending, thrown: [&[u8]; 3]) -> bool {
+        self.shift.as_mut().is_some_and(|shift| shift.recorder.end(handle, ending, thrown, engine::memory()))
+    }
+
+    pub(crate) fn last_attempt(&self) -> Option<String> {
+        let described = self.shift.as_ref().map_or(self.last_attempt.as_ref(), |shift| shift.recorder.last_described());
+        serde_json::to_string(described?).ok()
+    }
+
+    /// Between jobs: lets the journal catch up, and gives one line that is waiting to be logged.
+    pub(crate) fn poll(&mut self) -> Option<String> {
+        self.notices.pop().or_else(take_panic).or_else(|| {
+            let shift = self.shift.as_mut()?;
+            shift.recorder.idle();
+            shift.recorder.take_fault().map(|fault| fault.to_string()).or_else(|| shift.notices.try_recv().ok())
+        })
+    }
+
+    pub(crate) fn answer(&mut self, request: &[u8]) -> Result<String, Error> {
+        #[cfg(feature = "test-panic")]
+        assert!(request != b"panic");
+        let (settings, _) =
+            self.settings.as_ref().ok_or_else(|| Error::Invalid("The extension is not configured.".to_owned()))?;
+        let request = serde_json::from_slice(request).map_err(|error| {
+            Error::Invalid(format!("The extension cannot read the request (at character {}).", error.column()))
+        })?;
+        self.reader.get_or_insert_with(|| Reader::new(settings)).answer(request)
+    }
+
+    /// Also reached after a fatal error has cut PHP's own shutdown functions short. A web process keeps nothing.
+    pub(crate) fn end_request(&mut self) {
+        self.stop_working(true);
+        *self = Self::default();
+    }
+
+    /// In a forked child. Dropping would join a thread that is not there, and close the parent's connections.
+    pub(crate) fn disown_parent(&mut self) {
+        let settings = self.settings.take();
+        mem::forget(mem::replace(self, Self { settings, ..Self::default() }));
+    }
+}

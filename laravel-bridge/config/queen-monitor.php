@@ -1,0 +1,86 @@
+<?php
+
+declare(strict_types=1);
+
+// A value that is null or empty takes its default, which docs/configuration.md gives.
+return [
+    'counting' => env('QUEEN_JOB_METRICS'),
+
+    // sqlite, queen or redis. Unset: queen if a broker is configured, else sqlite.
+    'store' => env('QUEEN_MONITOR_STORE'),
+
+    // The folder of the spool and the SQLite file. It must be on a local disk.
+    'path' => env('QUEEN_MONITOR_PATH'),
+
+    'hostname' => env('QUEEN_MONITOR_HOSTNAME'),
+    'ca_file' => env('QUEEN_MONITOR_CA_FILE'),
+
+    'queen' => [
+        'connection' => env('QUEEN_JOB_METRICS_CONNECTION'),
+        'namespace' => env('QUEEN_JOB_METRICS_NAMESPACE'),
+        'url' => env('QUEEN_URL'),
+        'urls' => env('QUEEN_URLS'),
+        'token' => env('QUEEN_BEARER_TOKEN'),
+        'read_token' => env('QUEEN_SUPERVISOR_READ_BEARER_TOKEN'),
+        // An array, or a JSON object of names and values.
+        'headers' => env('QUEEN_MONITOR_HEADERS'),
+    ],
+
+    'redis' => [
+        'connection' => env('QUEEN_MONITOR_REDIS_CONNECTION'),
+    ],
+
+    'tags' => [
+        'enabled' => env('QUEEN_TAGS'),
+        'connection' => env('QUEEN_TAGS_CONNECTION'),
+        'namespace' => env('QUEEN_TAGS_NAMESPACE'),
+        'retention_minutes' => env('QUEEN_TAGS_RETENTION_MINUTES'),
+    ],
+
+    'failure_messages' => env('QUEEN_MONITOR_FAILURE_MESSAGES'),
+    'log_channel' => env('QUEEN_MONITOR_LOG_CHANNEL'),
+
+    // Seconds by 'connection:queue'. With none here or in config/queen.php, every queue gets the threshold below.
+    'waits' => [],
+    'wait_threshold' => env('QUEEN_WAIT_THRESHOLD'),
+
+    'notifications' => [
+        'mail' => env('QUEEN_NOTIFY_MAIL'),
+        'slack_webhook' => env('QUEEN_NOTIFY_SLACK_WEBHOOK'),
+        'throttle_minutes' => env('QUEEN_MONITOR_THROTTLE_MINUTES'),
+    ],
+
+    // 0 or false turns an alert off.
+    'alerts' => [
+        'failures' => env('QUEEN_MONITOR_ALERT_FAILURES'),
+        'poison_crashes' => env('QUEEN_MONITOR_ALERT_POISON_CRASHES'),
+        'no_workers_seconds' => env('QUEEN_MONITOR_ALERT_NO_WORKERS_SECONDS'),
+        'depth' => env('QUEEN_MONITOR_ALERT_DEPTH'),
+        'store' => env('QUEEN_MONITOR_ALERT_STORE'),
+        'recovery' => env('QUEEN_MONITOR_ALERT_RECOVERY'),
+    ],
+
+    'metrics' => [
+        'enabled' => env('QUEEN_METRICS_ENABLED'),
+        'path' => env('QUEEN_METRICS_PATH'),
+        'token' => env('QUEEN_METRICS_TOKEN'),
+        'horizon_names' => env('QUEEN_MONITOR_HORIZON_NAMES'),
+    ],
+
+    'dashboard' => [
+        'enabled' => env('QUEEN_DASHBOARD_ENABLED'),
+        'path' => env('QUEEN_DASHBOARD_PATH'),
+        'domain' => env('QUEEN_DASHBOARD_DOMAIN'),
+        'middleware' => ['web'],
+    ],
+
+    'shutdown_grace' => env('QUEEN_SUPERVISOR_SHUTDOWN_GRACE'),
+
+    // Where Queen's own supervisors publish their status.
+    'supervisor_status' => [
+        'enabled' => env('QUEEN_SUPERVISOR_REMOTE_STATUS'),
+        'connection' => env('QUEEN_SUPERVISOR_REMOTE_STATUS_CONNECTION'),
+        'namespace' => env('QUEEN_SUPERVISOR_REMOTE_STATUS_NAMESPACE'),
+        'key' => env('QUEEN_SUPERVISOR_REMOTE_STATUS_KEY'),
+    ],
+];

@@ -1,0 +1,117 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Console;
+
+use Illuminate\Console\Command;
+use QueenMonitor\Native\Reports;
+use QueenMonitor\Native\Unavailable;
+use QueenMonitor\Settings\Settings;
+use Symfony\Component\Console\Helper\Table;
+use Symfony\Component\Console\Helper\TableStyle;
+use Symfony\Component\Console\Output\ConsoleOutputInterface;
+use Symfony\Component\Console\Output\OutputInterface;
+
+/** A command that prints one report, as a table or with `--json`. A store that cannot be read is never zeros. */
+abstract class ReportCommand extends Command
+{
+    private const WINDOWS = [
+        '1h' => '1h',
+        '60m' => '1h',
+        '6h' => '6h',
+        '24h' => '24h',
+        '1d' => '24h',
+        '7d' => '7d',
+        '1w' => '7d',
+    ];
+
+    /**
+     * @return array<string, mixed>
+     * @throws Unavailable
+     */
+    abstract protected function report(Reports $reports): array;
+
+    /** @param array<string, mixed> $report */
+    abstract protected function show(array $report): void;
+
+    public function handle(Reports $reports, Settings $settings): int
+    {
+        try {
+            $report = $this->report($reports);
+        } catch (Unavailable $unavailable) {
+            $this->refuse($unavailable);
+
+            return self::FAILURE;
+        }
+
+        $warnings = [...$settings->problems(), ...$reports->warnings()];
+        if ($this->option('json') === true) {
+            $this->json($warnings === [] ? $report : [...$report, 'warnings' => $warnings]);
+
+            return self::SUCCESS;
+        }
+        $this->show($report);
+        foreach ($warnings as $warning) {
+            $this->warn(Terminal::text($warning));
+        }
+
+        return self::SUCCESS;
+    }
+
+    /**
+     * A table whose columns of figures are set to the right.
+     *
+     * @param list<string> $headers
+     * @param list<list<string|int|float|null>> $rows
+     */
+    protected function rows(array $headers, array $rows): void
+    {
+        $cell = static fn(string|int|float|null $cell): string => Terminal::text((string) ($cell ?? Figures::UNKNOWN));
+        $rows = array_map(static fn(array $row): array => array_map($cell, $row), $rows);
+        $table = (new Table($this->output))
+            ->setHeaders($headers)
+            ->setRows($rows);
+        foreach (array_keys($headers) as $column) {
+            if (
+                preg_grep('/^([\d,.]+( ?[a-zA-Z%]{1,3})?|–)$/u', array_column($rows, $column), PREG_GREP_INVERT) === []
+            ) {
+                $table->setColumnStyle($column, (new TableStyle())->setPadType(STR_PAD_LEFT));
+            }
+        }
+        $table->render();
+    }
+
+    /** @throws Unavailable */
+    protected function window(): string
+    {
+        $typed = str_replace(' ', '', strtolower(Settings::typed($this->option('window'))));
+
+        return (
+            self::WINDOWS[$typed === '' ? '1h' : $typed] ?? throw new Unavailable(
+                'invalid',
+                "--window is \"{$typed}\", but must be 1h, 6h, 24h or 7d.",
+            )
+        );
+    }
+
+    private function refuse(Unavailable $unavailable): void
+    {
+        if ($this->option('json') === true) {
+            $this->json(['error' => $unavailable->getMessage(), 'kind' => $unavailable->kind]);
+
+            return;
+        }
+        $output = $this->output->getOutput();
+        $errors = $output instanceof ConsoleOutputInterface ? $output->getErrorOutput() : $output;
+        $errors->writeln('<fg=red>' . Terminal::text($unavailable->getMessage()) . '</>');
+    }
+
+    /** @param array<string, mixed> $value */
+    private function json(array $value): void
+    {
+        $flags =
+            JSON_UNESCAPED_SLASHES | JSON_PRESERVE_ZERO_FRACTION | JSON_INVALID_UTF8_SUBSTITUTE | JSON_THROW_ON_ERROR;
+        $this->output->writeln(json_encode($value, $flags), OutputInterface::OUTPUT_RAW);
+    }
+}

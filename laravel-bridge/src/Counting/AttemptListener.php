@@ -1,0 +1,157 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Counting;
+
+use Closure;
+use Illuminate\Contracts\Events\Dispatcher;
+use Illuminate\Contracts\Queue\Job;
+use Illuminate\Queue\Events\JobAttempted;
+use Illuminate\Queue\Events\JobExceptionOccurred;
+use Illuminate\Queue\Events\JobFailed;
+use Illuminate\Queue\Events\JobProcessed;
+use Illuminate\Queue\Events\JobProcessing;
+use Illuminate\Queue\Events\JobTimedOut;
+use Illuminate\Queue\Jobs\DatabaseJob;
+use Illuminate\Queue\Jobs\SyncJob;
+use Illuminate\Queue\MaxAttemptsExceededException;
+use Illuminate\Queue\TimeoutExceededException;
+use QueenMonitor\Native\FaultLog;
+use Throwable;
+
+/**
+ * Opens an attempt when a job starts, and closes it at the first event that settles its outcome. What follows that
+ * event, such as a `defer()` callback, is not the job's.
+ *
+ * Nothing may escape from here: it would fail a healthy job, or keep a failed one out of `failed_jobs`. And nothing
+ * here decodes the payload, which would cost more than all the rest.
+ */
+final class AttemptListener
+{
+    private const FAILED = 1;
+    private const RELEASED = 2;
+    private const DELETED = 4;
+    private const THREW = 8;
+    private const TIMED_OUT = 16;
+    private const EXHAUSTED = 32;
+
+    private int $open = 0;
+
+    /** @var list<Closure(): void> */
+    private array $observers = [];
+
+    public function __construct(
+        private readonly WorkerListener $worker,
+        private readonly FaultLog $faults,
+    ) {}
+
+    public function listenTo(Dispatcher $events): void
+    {
+        $events->listen(JobProcessing::class, $this->started(...));
+        $events->listen(JobProcessed::class, $this->processed(...));
+        $events->listen(
+            [JobFailed::class, JobExceptionOccurred::class],
+            fn(JobFailed|JobExceptionOccurred $event) => $this->wentWrong($event->job, self::THREW, $event->exception),
+        );
+        $events->listen(JobTimedOut::class, fn(JobTimedOut $event) => $this->wentWrong(
+            $event->job,
+            self::TIMED_OUT,
+            null,
+        ));
+        // Only still open if the worker's own handling of an exception threw, as when its cache is down.
+        $events->listen(JobAttempted::class, function (JobAttempted $event): void {
+            if ($this->open > 0) {
+                $this->wentWrong($event->job, self::THREW, get_object_vars($event)['exception'] ?? null);
+            }
+        });
+    }
+
+    /** @param Closure(): void $observer Called after each start and each end. */
+    public function onAttempt(Closure $observer): void
+    {
+        $this->observers[] = $observer;
+    }
+
+    public function notifyObservers(): void
+    {
+        foreach ($this->observers as $observer) {
+            try {
+                $observer();
+            } catch (Throwable $fault) {
+                $this->faults->report($fault);
+            }
+        }
+    }
+
+    private function started(JobProcessing $event): void
+    {
+        $job = $event->job;
+        if ($job instanceof SyncJob || !($this->worker->isMonitored ?? $this->worker->start())) {
+            return;
+        }
+        try {
+            \queen_monitor_attempt_started(
+                \spl_object_id($job),
+                (string) ($job->getConnectionName() ?? $event->connectionName),
+                (string) $job->getQueue(),
+                (string) $job->getRawBody(),
+                (int) $job->attempts(),
+                $job instanceof DatabaseJob ? (int) $job->getJobRecord()->available_at : 0,
+            );
+            ++$this->open;
+        } catch (Throwable $fault) {
+            $this->faults->report($fault);
+
+            return;
+        }
+        if ($this->observers !== []) {
+            $this->notifyObservers();
+        }
+    }
+
+    private function processed(JobProcessed $event): void
+    {
+        if ($this->open === 0) {
+            return;
+        }
+        try {
+            $job = $event->job;
+            $ending = ($job->hasFailed() ? self::FAILED : 0) | ($job->isReleased() ? self::RELEASED : 0);
+            if (\queen_monitor_attempt_ended(\spl_object_id($job), $ending, '', '', '')) {
+                --$this->open;
+                if ($this->observers !== []) {
+                    $this->notifyObservers();
+                }
+            }
+        } catch (Throwable $fault) {
+            $this->faults->report($fault);
+        }
+    }
+
+    private function wentWrong(mixed $job, int $ending, mixed $exception): void
+    {
+        if ($this->open === 0 || !$job instanceof Job || $job instanceof SyncJob) {
+            return;
+        }
+        try {
+            $ending |= ($job->hasFailed() ? self::FAILED : 0)
+            | ($job->isReleased() ? self::RELEASED : 0)
+            | ($job->isDeleted() ? self::DELETED : 0)
+            | match (true) {
+                $exception instanceof TimeoutExceededException => self::TIMED_OUT,
+                $exception instanceof MaxAttemptsExceededException => self::EXHAUSTED,
+                default => 0,
+            };
+            [$class, $place, $message] = $exception instanceof Throwable
+                ? [$exception::class, Place::of($exception), $exception->getMessage()]
+                : ['', Place::here(), ''];
+            if (\queen_monitor_attempt_ended(\spl_object_id($job), $ending, $class, $place, $message)) {
+                --$this->open;
+                $this->notifyObservers();
+            }
+        } catch (Throwable $fault) {
+            $this->faults->report($fault);
+        }
+    }
+}

@@ -1,0 +1,92 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Counting;
+
+use Illuminate\Broadcasting\BroadcastEvent;
+use Illuminate\Container\Container;
+use Illuminate\Contracts\Config\Repository;
+use Illuminate\Contracts\Queue\ShouldQueueAfterCommit;
+use Illuminate\Database\DatabaseTransactionsManager;
+use Illuminate\Events\CallQueuedListener;
+use Illuminate\Mail\SendQueuedMailable;
+use Illuminate\Notifications\SendQueuedNotifications;
+use Illuminate\Queue\Events\JobRetryRequested;
+use Illuminate\Support\Carbon;
+use Throwable;
+
+/** What a payload needs for a true wait and class. Times are milliseconds: Redis keeps 14 digits of a number. */
+final class DispatchStamp
+{
+    /**
+     * @param array<array-key, mixed> $payload
+     * @return array<string, int|string>
+     */
+    public static function stamp(mixed $connection, mixed $queue, array $payload): array
+    {
+        try {
+            $job = is_array($payload['data'] ?? null) ? $payload['data']['command'] ?? null : null;
+            $stamp = self::waitsForCommit((string) $connection, $job) ? [] : ['queenQueuedAt' => self::now()];
+            $wrapped = self::wrappedClass($job);
+
+            return $wrapped === null ? $stamp : [...$stamp, 'queenClass' => $wrapped];
+        } catch (Throwable) {
+            // An unstamped job only has no wait.
+            return [];
+        }
+    }
+
+    /** `queue:retry` pushes the old payload again, and would make the job look as if it had waited all along. */
+    public static function restamp(JobRetryRequested $event): void
+    {
+        if (is_string($event->job->payload ?? null)) {
+            // The last one: a string job's own data, which comes earlier, could hold anything.
+            $event->job->payload =
+                preg_replace(
+                    '/"queen(?:Queued|Retried)At":\d+(?!.*"queen(?:Queued|Retried)At":\d)/s',
+                    '"queenRetriedAt":' . self::now(),
+                    $event->job->payload,
+                ) ?? $event->job->payload;
+        }
+    }
+
+    private static function now(): int
+    {
+        return (int) (Carbon::hasTestNow() ? Carbon::now()->getPreciseTimestamp(3) : microtime(true) * 1000);
+    }
+
+    /** Such a job is pushed when the transaction ends, which is not known yet. */
+    private static function waitsForCommit(string $connection, mixed $job): bool
+    {
+        $container = Container::getInstance();
+        $transactions = $container->resolved('db.transactions') ? $container->make('db.transactions') : null;
+        if (
+            !$transactions instanceof DatabaseTransactionsManager
+            || $transactions->callbackApplicableTransactions()->isEmpty()
+        ) {
+            return false;
+        }
+
+        return (bool) (
+            (is_object($job) ? get_object_vars($job)['afterCommit'] ?? null : null)
+            ?? $job instanceof ShouldQueueAfterCommit
+            || $container->make(Repository::class)->get("queue.connections.{$connection}.after_commit")
+        );
+    }
+
+    /** The extension knows Laravel's own wrappers by name, but not an application's subclasses of them. */
+    private static function wrappedClass(mixed $job): ?string
+    {
+        $wrapped = match (true) {
+            !is_object($job), str_starts_with($job::class, 'Illuminate\\') => null,
+            $job instanceof CallQueuedListener => $job->class,
+            $job instanceof SendQueuedMailable => $job->mailable::class,
+            $job instanceof SendQueuedNotifications => $job->notification::class,
+            $job instanceof BroadcastEvent => get_debug_type($job->event),
+            default => null,
+        };
+
+        return $wrapped !== null && mb_check_encoding($wrapped, 'UTF-8') ? $wrapped : null;
+    }
+}

@@ -1,0 +1,104 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Counting;
+
+use Illuminate\Contracts\Cache\Factory;
+use Illuminate\Contracts\Container\Container;
+use Illuminate\Contracts\Events\Dispatcher;
+use Illuminate\Queue\Events\JobPopping;
+use Illuminate\Queue\Events\WorkerStarting;
+use Illuminate\Queue\Events\WorkerStopping;
+use QueenMonitor\Native\Extension;
+use QueenMonitor\Native\FaultLog;
+use QueenMonitor\Settings\Settings;
+use Throwable;
+
+/** Tells the extension when this process starts and stops working, and logs what it has to say. */
+final class WorkerListener
+{
+    /** Null until the process works; false if it cannot be monitored. */
+    public ?bool $isMonitored = null;
+
+    /** The extension's own lines need no fetching more often than this. */
+    private const POLL_NANOSECONDS = 250_000_000;
+
+    private int|float $nextPoll = 0;
+
+    private bool $hasShutdownFunction = false;
+
+    public function __construct(
+        private readonly Container $container,
+    ) {}
+
+    public function listenTo(Dispatcher $events): void
+    {
+        // `--once` raises no worker events, and WorkerStarting is new in Laravel 12.18, but every worker pops.
+        $events->listen([WorkerStarting::class, JobPopping::class], function (): void {
+            if (($this->isMonitored ?? $this->start()) && hrtime(true) >= $this->nextPoll) {
+                $this->logNotices();
+            }
+        });
+        // On a timeout SIGKILL follows this event, and no shutdown function runs.
+        $events->listen(WorkerStopping::class, fn() => $this->stop(exiting: false));
+    }
+
+    public function start(): bool
+    {
+        $this->isMonitored = false;
+        $profile = [];
+        try {
+            $profile = $this->container->make(WorkerProfile::class)->current();
+            $faults = $this->container->make(Settings::class)->problems();
+            $this->container->make(Extension::class)->configure();
+            \queen_monitor_worker_started(Extension::json($profile));
+            $this->isMonitored = true;
+        } catch (Throwable $fault) {
+            $faults = [$fault];
+        }
+        foreach ($faults as $fault) {
+            if (($profile['once'] ?? false) === false || $this->isNews($fault)) {
+                $this->container->make(FaultLog::class)->report($fault);
+            }
+        }
+        if ($this->isMonitored && !$this->hasShutdownFunction) {
+            $this->hasShutdownFunction = true;
+            register_shutdown_function($this->stop(...), true);
+        }
+
+        return $this->isMonitored;
+    }
+
+    private function stop(bool $exiting): void
+    {
+        if ($this->isMonitored !== true) {
+            return;
+        }
+        $this->isMonitored = null;
+        if (\queen_monitor_worker_stopping($exiting)) {
+            $this->container->make(AttemptListener::class)->notifyObservers();
+        }
+        $this->logNotices();
+    }
+
+    private function logNotices(): void
+    {
+        $this->nextPoll = hrtime(true) + self::POLL_NANOSECONDS;
+        while (($notice = \queen_monitor_poll()) !== null) {
+            $this->container->make(FaultLog::class)->write($notice);
+        }
+    }
+
+    /** `queue:listen` starts a process every few seconds, and each would log the same line. */
+    private function isNews(string|Throwable $fault): bool
+    {
+        try {
+            $key = 'queen-monitor:logged:' . sha1(is_string($fault) ? $fault : $fault->getMessage());
+
+            return $this->container->make(Factory::class)->store()->add($key, true, 3600);
+        } catch (Throwable) {
+            return true;
+        }
+    }
+}

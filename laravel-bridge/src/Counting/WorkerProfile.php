@@ -1,0 +1,89 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Counting;
+
+use Illuminate\Contracts\Cache\Factory;
+use Illuminate\Contracts\Config\Repository;
+use Illuminate\Queue\Worker;
+use Illuminate\Queue\WorkerOptions;
+use QueenMonitor\Native\NativeSettings;
+use QueenMonitor\Settings\Settings;
+use Throwable;
+
+/** What the worker that is calling us really runs with. */
+final class WorkerProfile
+{
+    public function __construct(
+        private readonly Repository $config,
+        private readonly Factory $cache,
+    ) {}
+
+    /**
+     * Read from the worker's own call, because no event carries it in every Laravel version, or under `--once`.
+     *
+     * @return array<string, mixed>
+     */
+    public function current(): array
+    {
+        foreach (debug_backtrace(DEBUG_BACKTRACE_PROVIDE_OBJECT, 32) as $frame) {
+            $arguments = $frame['args'] ?? [];
+            $isLoop =
+                in_array($frame['function'], ['daemon', 'runNextJob'], true)
+                && ($frame['object'] ?? null) instanceof Worker;
+            if ($isLoop && ($arguments[2] ?? null) instanceof WorkerOptions) {
+                return $this->describe(
+                    (string) $arguments[0],
+                    (string) $arguments[1],
+                    $arguments[2],
+                    $frame['function'],
+                );
+            }
+        }
+
+        return ['once' => true];
+    }
+
+    /** @return array<string, mixed> */
+    private function describe(string $connection, string $queues, WorkerOptions $options, string $loop): array
+    {
+        $connections = (array) $this->config->get('queue.connections');
+        $config = (array) ($connections[$connection] ?? []);
+        if (($config['driver'] ?? null) === 'failover') {
+            // It only ever pops from its first connection, whose name its jobs carry.
+            $connection = Settings::split($config['connections'] ?? null)[0] ?? $connection;
+            $config = (array) ($connections[$connection] ?? []);
+        }
+        $cacheStore = Settings::typed($this->config->get('cache.default'));
+        $count = static fn(mixed $option): int => max(0, (int) $option);
+
+        return [
+            'connection' => $connection,
+            'queues' => array_values(array_unique(explode(',', $queues))),
+            'name' => Settings::typed($options->name),
+            'once' => $loop === 'runNextJob',
+            'timeout' => $count($options->timeout),
+            'tries' => $count($options->maxTries),
+            'max_jobs' => $count($options->maxJobs),
+            'max_time' => $count($options->maxTime),
+            'memory_limit_mb' => $count($options->memory),
+            'retry_after' => NativeSettings::connection($config)['retry_after'],
+            'after_commit' => (bool) ($config['after_commit'] ?? false),
+            'cache_store' => $cacheStore,
+            'cache_driver' => Settings::typed($this->config->get("cache.stores.{$cacheStore}.driver")),
+            'last_restart' => $loop === 'daemon' ? $this->lastRestart() : null,
+        ];
+    }
+
+    private function lastRestart(): ?int
+    {
+        try {
+            $at = (int) $this->cache->store()->get('illuminate:queue:restart');
+
+            return $at > 0 ? $at : null;
+        } catch (Throwable) {
+            return null;
+        }
+    }
+}

@@ -1,0 +1,62 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Native;
+
+use Illuminate\Contracts\Foundation\Application;
+
+/** Whether the native extension can be used, and handing it the application's settings. */
+final class Extension
+{
+    private const NEEDED_INTERFACE = 1;
+
+    public function __construct(
+        private readonly Application $app,
+    ) {}
+
+    public function version(): ?string
+    {
+        $version = phpversion('queen_monitor');
+
+        return $version === false ? null : $version;
+    }
+
+    public function problem(): ?string
+    {
+        if (!defined('QUEEN_MONITOR_INTERFACE')) {
+            return (
+                'The queen_monitor PHP extension is not loaded, so nothing is monitored. Install it, add '
+                . '"extension=queen_monitor" to php.ini, and restart the workers.'
+            );
+        }
+
+        return (int) constant('QUEEN_MONITOR_INTERFACE') >= self::NEEDED_INTERFACE
+            ? null
+            : 'The queen_monitor PHP extension is an older version than the queen-monitor/laravel package needs, so '
+            . 'nothing is monitored. Install the extension of the same release, and restart the workers.';
+    }
+
+    /**
+     * Opens nothing: the extension only keeps the settings until they are needed.
+     *
+     * @throws Unavailable
+     */
+    public function configure(): void
+    {
+        $problem = $this->problem();
+        if ($problem !== null) {
+            throw new Unavailable('extension', $problem);
+        }
+        $refusal = \queen_monitor_configure(self::json($this->app->make(NativeSettings::class)->all()));
+        if ($refusal !== null) {
+            throw new Unavailable('settings', $refusal);
+        }
+    }
+
+    /** @param array<string, mixed> $value */
+    public static function json(array $value): string
+    {
+        return json_encode($value, JSON_INVALID_UTF8_SUBSTITUTE | JSON_THROW_ON_ERROR);
+    }
+}

@@ -1,0 +1,81 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Native;
+
+use Illuminate\Contracts\Config\Repository;
+use Illuminate\Contracts\Foundation\Application;
+use QueenMonitor\Settings\Brokers;
+use QueenMonitor\Settings\Settings;
+use QueenMonitor\Settings\StoreChoice;
+
+/** All that the extension is told. It never reads the environment, which `config:cache` leaves empty. */
+final class NativeSettings
+{
+    public function __construct(
+        private readonly Application $app,
+        private readonly Repository $config,
+        private readonly Settings $settings,
+        private readonly StoreChoice $store,
+        private readonly Brokers $brokers,
+    ) {}
+
+    /**
+     * @return array<string, mixed>
+     * @throws Unavailable
+     */
+    public function all(): array
+    {
+        return [
+            'application' => Settings::typed($this->config->get('app.name')),
+            'folder' => $this->store->folder(),
+            'store' => $this->store->forExtension(),
+            'hostname' => $this->settings->string('hostname'),
+            'tag_retention_seconds' => $this->settings->bool('tags.enabled')
+                ? 60 * min(max(1, $this->settings->int('tags.retention_minutes')), 5_256_000)
+                : null,
+            'failure_messages' => $this->settings->bool('failure_messages'),
+            'job_log' => $this->settings->string('log_channel') !== null,
+            'base_path' => $this->app->basePath(),
+            'connections' => (object) array_map(self::connection(...), (array) $this->config->get('queue.connections')),
+            'supervisor_status' => $this->supervisorStatus(),
+        ];
+    }
+
+    /** @return array{retry_after: ?int, suffix: string} */
+    public static function connection(mixed $config): array
+    {
+        $config = (array) $config;
+        // What Laravel's connectors fall back on.
+        $default = in_array($config['driver'] ?? null, ['database', 'redis', 'beanstalkd'], true) ? 60 : null;
+
+        return [
+            'retry_after' => is_numeric($config['retry_after'] ?? null)
+                ? max(0, (int) $config['retry_after'])
+                : $default,
+            'suffix' => Settings::typed($config['suffix'] ?? null),
+        ];
+    }
+
+    /**
+     * @return array<string, mixed>|null
+     * @throws Unavailable
+     */
+    private function supervisorStatus(): ?array
+    {
+        $key = $this->settings->string('supervisor_status.key');
+
+        return (
+            $key === null || !$this->settings->bool('supervisor_status.enabled')
+                ? null
+                : [
+                    'broker' =>
+                        ['read_token' => null]
+                        + $this->brokers->of((string) $this->settings->string('supervisor_status.connection')),
+                    'namespace' => $this->settings->string('supervisor_status.namespace'),
+                    'key' => $key,
+                ]
+        );
+    }
+}

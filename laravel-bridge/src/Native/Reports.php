@@ -1,0 +1,89 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Native;
+
+use Illuminate\Support\Carbon;
+
+/** Asks the extension. Make one for each command or request: it brings the numbers up to date once. */
+final class Reports
+{
+    /** These do not read what workers publish. */
+    private const WITHOUT_REFRESH = ['backlog', 'supervisors', 'health', 'monitored_tags', 'note', 'put_note'];
+
+    private bool $isConfigured = false;
+
+    /** @var list<string>|Unavailable|null */
+    private array|Unavailable|null $refreshed = null;
+
+    public function __construct(
+        private readonly Extension $extension,
+    ) {}
+
+    /**
+     * @param array<string, mixed> $parameters
+     * @return array<string, mixed>
+     * @throws Unavailable
+     */
+    public function ask(string $ask, array $parameters = []): array
+    {
+        /** @var array<string, mixed> */
+        return json_decode($this->text($ask, $parameters), true, flags: JSON_THROW_ON_ERROR);
+    }
+
+    /**
+     * @param array<string, mixed> $parameters
+     * @throws Unavailable
+     */
+    public function text(string $ask, array $parameters = []): string
+    {
+        if (!$this->isConfigured) {
+            $this->extension->configure();
+            $this->isConfigured = true;
+        }
+        if (!in_array($ask, self::WITHOUT_REFRESH, true)) {
+            $this->refresh();
+        }
+
+        return $this->send(['ask' => $ask, 'now' => Carbon::now()->getTimestamp(), ...$parameters]);
+    }
+
+    /** @return list<string> Faults that left the numbers readable, but perhaps incomplete. */
+    public function warnings(): array
+    {
+        return is_array($this->refreshed) ? $this->refreshed : [];
+    }
+
+    /** @throws Unavailable */
+    private function refresh(): void
+    {
+        if ($this->refreshed === null) {
+            try {
+                /** @var array{warnings: list<string>} $answer */
+                $answer = json_decode($this->send(['ask' => 'refresh']), true);
+                $this->refreshed = $answer['warnings'];
+            } catch (Unavailable $unavailable) {
+                // Remembered, or a page would wait for a hanging store once for each report.
+                $this->refreshed = $unavailable;
+            }
+        }
+        if ($this->refreshed instanceof Unavailable) {
+            throw $this->refreshed;
+        }
+    }
+
+    /**
+     * @param array<string, mixed> $request
+     * @throws Unavailable
+     */
+    private function send(array $request): string
+    {
+        $answer = \queen_monitor_ask(Extension::json($request));
+        $kind = $answer[0] ?? 'unavailable';
+
+        return $kind === 'ok'
+            ? $answer[1] ?? ''
+            : throw new Unavailable($kind, $answer[1] ?? (string) \queen_monitor_poll());
+    }
+}

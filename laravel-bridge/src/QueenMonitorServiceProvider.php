@@ -1,0 +1,52 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor;
+
+use Illuminate\Support\ServiceProvider;
+use QueenMonitor\Native\Extension;
+use QueenMonitor\Native\FaultLog;
+use QueenMonitor\Settings\OfficialClient;
+use QueenMonitor\Settings\Settings;
+
+/** The package's one entry point. Each feature is a folder with a provider of its own. */
+final class QueenMonitorServiceProvider extends ServiceProvider
+{
+    private const CONFIG = __DIR__ . '/../config/queen-monitor.php';
+
+    private const FEATURES = [
+        Counting\CountingServiceProvider::class,
+        Tags\TagsServiceProvider::class,
+        Queues\QueuesServiceProvider::class,
+        Metrics\MetricsServiceProvider::class,
+        Failures\FailuresServiceProvider::class,
+        Alerts\AlertsServiceProvider::class,
+        Doctor\DoctorServiceProvider::class,
+        Dashboard\DashboardServiceProvider::class,
+        Installation\InstallationServiceProvider::class,
+    ];
+
+    public function register(): void
+    {
+        // Recursive, so that a config file published by an earlier release still gets newer variables.
+        $this->replaceConfigRecursivelyFrom(self::CONFIG, 'queen-monitor');
+
+        $this->app->singleton(Settings::class);
+        $this->app->singleton(Extension::class);
+        $this->app->singleton(FaultLog::class);
+
+        // After the official client has merged its config, and before it boots.
+        $this->app->booting(fn() => $this->app->make(OfficialClient::class)->takeOver());
+
+        foreach (array_filter(self::FEATURES, class_exists(...)) as $feature) {
+            $this->app->register($feature);
+        }
+    }
+
+    public function boot(): void
+    {
+        $this->loadViewsFrom(__DIR__ . '/../resources/views', 'queen-monitor');
+        $this->publishes([self::CONFIG => $this->app->configPath('queen-monitor.php')], 'queen-monitor-config');
+    }
+}

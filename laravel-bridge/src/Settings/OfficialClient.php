@@ -1,0 +1,45 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Settings;
+
+use Illuminate\Contracts\Config\Repository;
+use Illuminate\Contracts\Foundation\Application;
+use QueenMonitor\Native\Extension;
+
+/** Living beside `queen-mq/php-client`, whose dashboard goes on working from the keys that we write. */
+final class OfficialClient
+{
+    private const PROVIDER = 'Queen\\Laravel\\QueenServiceProvider';
+
+    public function __construct(
+        private readonly Application $app,
+        private readonly Repository $config,
+    ) {}
+
+    public function isInstalled(): bool
+    {
+        return $this->app->getProviders(self::PROVIDER) !== [];
+    }
+
+    public function hasDashboard(): bool
+    {
+        return $this->isInstalled() && filter_var($this->config->get('queen.dashboard.enabled'), FILTER_VALIDATE_BOOL);
+    }
+
+    /**
+     * Turns off what would otherwise be done twice. Without our extension that client is left to go on counting.
+     * `config:cache` saves these switches as they then stand, so they are never read back.
+     */
+    public function takeOver(): void
+    {
+        if ($this->isInstalled() && $this->app->make(Extension::class)->problem() === null) {
+            $this->config->set([
+                'queen.job_metrics.enabled' => false,
+                'queen.tags.enabled' => false,
+                'queen.metrics.enabled' => false,
+            ]);
+        }
+    }
+}

@@ -1,0 +1,106 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Settings;
+
+use Illuminate\Contracts\Config\Repository;
+use Illuminate\Support\Arr;
+use Illuminate\Support\ConfigurationUrlParser;
+use Illuminate\Support\Str;
+use InvalidArgumentException;
+use QueenMonitor\Native\Unavailable;
+
+/** One of the application's own Redis connections, in the extension's terms. It follows phpredis and Predis alike. */
+final class RedisSettings
+{
+    public function __construct(
+        private readonly Repository $config,
+        private readonly Settings $settings,
+    ) {}
+
+    /**
+     * @return array<string, mixed>
+     * @throws Unavailable
+     */
+    public function of(string $name): array
+    {
+        $connection = $this->connection($name);
+        $text = static fn(string ...$keys): ?string => Arr::first(
+            array_map(static fn(string $key): string => Settings::typed(Arr::get($connection, $key)), $keys),
+            static fn(string $value): bool => $value !== '',
+        );
+        $tlsOption = static fn(string $key): ?string => $text(
+            "context.stream.{$key}",
+            "context.ssl.{$key}",
+            "context.{$key}",
+            "ssl.{$key}",
+        );
+
+        $address = $text('host') ?? '127.0.0.1';
+        $host = Str::after($address, '://');
+        $scheme = strtolower(
+            str_contains($address, '://') ? Str::before($address, '://') : $text('driver', 'scheme') ?? '',
+        );
+        $certificate = $tlsOption('local_cert');
+
+        return [
+            'host' => trim($host, '[]'),
+            'port' => min(65_535, max(0, (int) ($text('port') ?? 6379))),
+            'socket' => str_starts_with($host, '/') ? $host : ($scheme === 'unix' ? $text('path') : null),
+            'username' => $text('username'),
+            // Not trimmed: it must be exactly what the application itself sends.
+            'password' => is_scalar($connection['password'] ?? null) && $text('password') !== null
+                ? (string) $connection['password']
+                : null,
+            'database' => (int) $text('database'),
+            'prefix' => $this->prefix($text('prefix', 'options.prefix')),
+            'tls' => in_array($scheme, ['tls', 'ssl', 'rediss'], true) || $text('scheme') === 'tls'
+                ? ['ca_file' => $tlsOption('cafile') ?? $this->settings->string('ca_file')]
+                : null,
+            'skip_verification' => in_array($tlsOption('verify_peer'), ['false', '0'], true),
+            'client_certificate' => $certificate === null
+                ? null
+                : [$certificate, $tlsOption('local_pk') ?? $certificate],
+        ];
+    }
+
+    /**
+     * @return array<array-key, mixed>
+     * @throws Unavailable
+     */
+    private function connection(string $name): array
+    {
+        $redis = (array) $this->config->get('database.redis');
+        $connection = (array) ($redis[$name] ?? []);
+        $refuse = static fn(string $why): Unavailable => new Unavailable(
+            'settings',
+            "The Redis connection \"{$name}\" {$why}. Set QUEEN_MONITOR_REDIS_CONNECTION to a connection to a single server.",
+        );
+        if ($connection === []) {
+            throw $refuse(
+                Arr::has($redis, "clusters.{$name}")
+                    ? 'is a Redis Cluster, which cannot hold the store'
+                    : 'is not in config/database.php',
+            );
+        }
+        if (array_key_exists(0, $connection)) {
+            throw $refuse('uses Sentinel or replication, which the store does not support');
+        }
+        try {
+            /** @var array<string, mixed> $connection */
+            return (new ConfigurationUrlParser())->parseConfiguration($connection);
+        } catch (InvalidArgumentException) {
+            throw $refuse('has a malformed URL');
+        }
+    }
+
+    /** The application's name keeps apart two that share a server and a prefix. */
+    private function prefix(?string $own): string
+    {
+        $prefix = $own ?? Settings::typed($this->config->get('database.redis.options.prefix'));
+        $application = rawurlencode(Settings::typed($this->config->get('app.name')));
+
+        return "{$prefix}queen-monitor:{$application}:{$this->settings->string('queen.namespace')}:";
+    }
+}

@@ -1,0 +1,89 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Settings;
+
+/** Every setting that a variable can give. */
+final class Schema
+{
+    /**
+     * By key in config/queen-monitor.php: its variable, type and default, and the key in config/queen.php that
+     * stands in when it is unset. None of those is a switch that OfficialClient turns off.
+     *
+     * @var array<string, array{0: string, 1: Type, 2: bool|int|string|null, 3?: string}>
+     */
+    public const SETTINGS = [
+        'counting' => ['QUEEN_JOB_METRICS', Type::Flag, true],
+        'store' => ['QUEEN_MONITOR_STORE', Type::Store, null],
+        'path' => ['QUEEN_MONITOR_PATH', Type::Text, null],
+        'hostname' => ['QUEEN_MONITOR_HOSTNAME', Type::Text, null],
+        'ca_file' => ['QUEEN_MONITOR_CA_FILE', Type::Text, null],
+        'queen.connection' => ['QUEEN_JOB_METRICS_CONNECTION', Type::Text, 'queen', 'job_metrics.connection'],
+        'queen.namespace' => ['QUEEN_JOB_METRICS_NAMESPACE', Type::Namespace, 'queen-metrics', 'job_metrics.namespace'],
+        'queen.url' => ['QUEEN_URL', Type::Secret, null],
+        'queen.urls' => ['QUEEN_URLS', Type::Secret, null],
+        'queen.token' => ['QUEEN_BEARER_TOKEN', Type::Secret, null, 'bearer_token'],
+        'queen.read_token' => [
+            'QUEEN_SUPERVISOR_READ_BEARER_TOKEN',
+            Type::Secret,
+            null,
+            'supervisor.read_bearer_token',
+        ],
+        'queen.headers' => ['QUEEN_MONITOR_HEADERS', Type::Secret, null, 'headers'],
+        'redis.connection' => ['QUEEN_MONITOR_REDIS_CONNECTION', Type::Text, 'default'],
+        'tags.enabled' => ['QUEEN_TAGS', Type::Flag, true],
+        'tags.connection' => ['QUEEN_TAGS_CONNECTION', Type::Text, 'queen', 'tags.connection'],
+        'tags.namespace' => ['QUEEN_TAGS_NAMESPACE', Type::Namespace, 'queen-metrics', 'tags.namespace'],
+        'tags.retention_minutes' => ['QUEEN_TAGS_RETENTION_MINUTES', Type::Number, 1440, 'tags.retention_minutes'],
+        'failure_messages' => ['QUEEN_MONITOR_FAILURE_MESSAGES', Type::Flag, true],
+        'log_channel' => ['QUEEN_MONITOR_LOG_CHANNEL', Type::Text, null],
+        'wait_threshold' => ['QUEEN_WAIT_THRESHOLD', Type::Number, 60],
+        'notifications.mail' => ['QUEEN_NOTIFY_MAIL', Type::Text, null, 'notifications.mail'],
+        'notifications.slack_webhook' => ['QUEEN_NOTIFY_SLACK_WEBHOOK', Type::Secret, null],
+        'notifications.throttle_minutes' => [
+            'QUEEN_MONITOR_THROTTLE_MINUTES',
+            Type::Limit,
+            5,
+            'notifications.throttle_minutes',
+        ],
+        'alerts.failures' => ['QUEEN_MONITOR_ALERT_FAILURES', Type::Limit, 1],
+        'alerts.poison_crashes' => ['QUEEN_MONITOR_ALERT_POISON_CRASHES', Type::Limit, 3],
+        'alerts.no_workers_seconds' => ['QUEEN_MONITOR_ALERT_NO_WORKERS_SECONDS', Type::Limit, 60],
+        'alerts.depth' => ['QUEEN_MONITOR_ALERT_DEPTH', Type::Limit, 0],
+        'alerts.store' => ['QUEEN_MONITOR_ALERT_STORE', Type::Flag, true],
+        'alerts.recovery' => ['QUEEN_MONITOR_ALERT_RECOVERY', Type::Flag, true],
+        'metrics.enabled' => ['QUEEN_METRICS_ENABLED', Type::Flag, false],
+        'metrics.path' => ['QUEEN_METRICS_PATH', Type::Text, 'queen/metrics', 'metrics.path'],
+        'metrics.token' => ['QUEEN_METRICS_TOKEN', Type::Secret, null, 'metrics.token'],
+        'metrics.horizon_names' => ['QUEEN_MONITOR_HORIZON_NAMES', Type::Flag, false],
+        'dashboard.enabled' => ['QUEEN_DASHBOARD_ENABLED', Type::Flag, true],
+        'dashboard.path' => ['QUEEN_DASHBOARD_PATH', Type::Text, 'queen'],
+        'dashboard.domain' => ['QUEEN_DASHBOARD_DOMAIN', Type::Text, null],
+        'shutdown_grace' => ['QUEEN_SUPERVISOR_SHUTDOWN_GRACE', Type::Number, 75, 'supervisor.shutdown_grace'],
+        'supervisor_status.enabled' => [
+            'QUEEN_SUPERVISOR_REMOTE_STATUS',
+            Type::Flag,
+            false,
+            'supervisor.remote_status.enabled',
+        ],
+        'supervisor_status.connection' => [
+            'QUEEN_SUPERVISOR_REMOTE_STATUS_CONNECTION',
+            Type::Text,
+            'queen',
+            'supervisor.remote_status.connection',
+        ],
+        'supervisor_status.namespace' => [
+            'QUEEN_SUPERVISOR_REMOTE_STATUS_NAMESPACE',
+            Type::Namespace,
+            'queen-supervisor',
+            'supervisor.remote_status.namespace',
+        ],
+        'supervisor_status.key' => [
+            'QUEEN_SUPERVISOR_REMOTE_STATUS_KEY',
+            Type::Text,
+            null,
+            'supervisor.remote_status.key',
+        ],
+    ];
+}

@@ -1,0 +1,115 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Settings;
+
+use Illuminate\Contracts\Config\Repository;
+use Illuminate\Support\Str;
+
+/** The package's config as people type it. A value that means nothing takes its default and is listed as a problem. */
+final class Settings
+{
+    public function __construct(
+        private readonly Repository $config,
+    ) {}
+
+    public function bool(string $key): bool
+    {
+        return $this->value($key) === true;
+    }
+
+    public function int(string $key): int
+    {
+        return (int) $this->value($key);
+    }
+
+    public function string(string $key): ?string
+    {
+        $value = $this->value($key);
+
+        return $value === null ? null : (string) $value;
+    }
+
+    /** @return list<string> */
+    public function list(string $key): array
+    {
+        return self::split($this->raw($key));
+    }
+
+    /** As configured here or, failing that, in config/queen.php. */
+    public function raw(string $key): mixed
+    {
+        $official = $key === 'waits' ? 'waits' : Schema::SETTINGS[$key][3] ?? null;
+        $isUnset = $official !== null && self::typed($this->config->get("queen-monitor.{$key}")) === '';
+
+        return $this->config->get($isUnset ? "queen.{$official}" : "queen-monitor.{$key}");
+    }
+
+    /** @return list<string> One sentence for each setting that is being ignored. */
+    public function problems(): array
+    {
+        $problems = [];
+        foreach (Schema::SETTINGS as $key => [$variable, $type, $default]) {
+            $text = self::typed($this->raw($key));
+            if ($text !== '' && $type->parse($text) === null) {
+                $instead = $default === null ? 'It is ignored.' : 'Using ' . self::typed($default) . '.';
+                $problems[] =
+                    "{$variable} is \"" . Str::limit($text, 40) . "\", but must be {$type->expectation()}. {$instead}";
+            }
+        }
+
+        return $problems;
+    }
+
+    /** @return array<string, string> By variable, with secrets left out. */
+    public function inForce(): array
+    {
+        $settings = [];
+        foreach (Schema::SETTINGS as $key => [$variable, $type]) {
+            $text = self::typed($this->value($key));
+            $settings[$variable] = match (true) {
+                $text === '' => '(not set)',
+                $type === Type::Secret => '(set, hidden)',
+                default => $text,
+            };
+        }
+
+        return $settings;
+    }
+
+    /**
+     * A list from an array or from text separated by commas.
+     *
+     * @return list<string>
+     */
+    public static function split(mixed $value): array
+    {
+        $items = array_map(self::typed(...), explode(',', self::typed($value)));
+
+        return array_values(array_unique(array_filter($items, static fn(string $item): bool => $item !== '')));
+    }
+
+    /** Without the spaces and quotes that env files and container definitions leave around a value. */
+    public static function typed(mixed $value): string
+    {
+        $text = match (true) {
+            is_bool($value) => $value ? 'true' : 'false',
+            is_array($value) => implode(',', array_map(self::typed(...), $value)),
+            is_scalar($value) => Str::trim((string) $value),
+            default => '',
+        };
+
+        return preg_match('/^(["\'])([^"\']*)\1$/', $text) === 1 ? Str::trim(substr($text, 1, -1)) : $text;
+    }
+
+    private function value(string $key): bool|int|string|null
+    {
+        [, $type, $default] = Schema::SETTINGS[$key];
+        $text = self::typed($this->raw($key));
+        // `QUEEN_NOTIFY_MAIL=false` is a way to say "none".
+        $isUnset = $text === '' || $text === 'false' && ($type === Type::Text || $type === Type::Secret);
+
+        return $isUnset ? $default : $type->parse($text) ?? $default;
+    }
+}

@@ -1,0 +1,44 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Settings;
+
+/** What a setting holds, and how to read it from what people type. */
+enum Type
+{
+    case Flag;
+    case Number;
+    /** A number that "off" also sets to 0. */
+    case Limit;
+    case Text;
+    case Secret;
+    case Store;
+    case Namespace;
+
+    /** Null if the text means nothing of this type. */
+    public function parse(string $text): bool|int|string|null
+    {
+        $flag = filter_var($text, FILTER_VALIDATE_BOOL, FILTER_NULL_ON_FAILURE);
+
+        return match ($this) {
+            self::Flag => $flag,
+            self::Number => preg_match('/^[+-]?\d{1,9}(\.0+)?$/', $text) === 1 ? max(0, (int) $text) : null,
+            self::Limit => $flag === false ? 0 : self::Number->parse($text),
+            self::Text, self::Secret => $text,
+            self::Store => in_array(strtolower($text), ['sqlite', 'queen', 'redis'], true) ? strtolower($text) : null,
+            self::Namespace => preg_match('/^[a-z0-9][a-z0-9._-]{0,63}$/', $text) === 1 ? $text : null,
+        };
+    }
+
+    public function expectation(): string
+    {
+        return match ($this) {
+            self::Flag => 'true or false',
+            self::Number, self::Limit => 'a whole number',
+            self::Text, self::Secret => 'text',
+            self::Store => 'sqlite, queen or redis',
+            self::Namespace => 'up to 64 lower-case letters, digits, dots, dashes and underscores',
+        };
+    }
+}

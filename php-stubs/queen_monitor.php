@@ -1,0 +1,75 @@
+<?php
+
+declare(strict_types=1);
+
+// The native functions, for editors and type checkers. None throws, and none opens a thread, socket or file unless
+// it says so. Applications use the Laravel package, which calls these.
+
+/** Rises when a function is added. */
+const QUEEN_MONITOR_INTERFACE = 1;
+
+/**
+ * Keeps the settings, given as JSON, until the request ends. Gives the reason if they cannot be read.
+ */
+function queen_monitor_configure(string $settings): ?string {}
+
+/**
+ * Opens this process's journal and starts its flush thread. The options, as JSON, are what the worker runs with.
+ */
+function queen_monitor_worker_started(string $options): void {}
+
+/**
+ * Closes the journal and publishes, for at most 2 seconds. While an attempt is open it does nothing, unless the
+ * process is exiting: that attempt has then crashed, and the result is true.
+ */
+function queen_monitor_worker_stopping(bool $exiting): bool {}
+
+/**
+ * Opens an attempt, and starts the worker if that has not been done.
+ *
+ * @param int $handle Tells this job from others open in the process.
+ * @param int $available_at When the job became due, in seconds since 1970, or 0 if the driver does not say.
+ */
+function queen_monitor_attempt_started(
+    int $handle,
+    string $connection,
+    string $queue,
+    string $payload,
+    int $attempt,
+    int $available_at,
+): void {}
+
+/**
+ * Closes an attempt. False if it is not open.
+ *
+ * @param int $ending The sum of: 1 failed, 2 released, 4 deleted, 8 threw, 16 timed out, 32 too many attempts.
+ */
+function queen_monitor_attempt_ended(
+    int $handle,
+    int $ending,
+    string $exception,
+    string $place,
+    string $message,
+): bool {}
+
+/**
+ * The attempt that last started or ended, as JSON, if the job log is on.
+ */
+function queen_monitor_last_attempt(): ?string {}
+
+/**
+ * Lets an idle worker's journal catch up, and gives the next line for the application's log, if there is one.
+ */
+function queen_monitor_poll(): ?string {}
+
+/**
+ * Answers a request, given as JSON, from the store.
+ *
+ * @return list<string> `ok` and the answer, or the kind of fault and its message. Empty after an internal error.
+ */
+function queen_monitor_ask(string $request): array {}
+
+/**
+ * When a payload's job became due for its first attempt, in milliseconds since 1970, if that can be known.
+ */
+function queen_monitor_first_due_ms(string $payload): ?int {}

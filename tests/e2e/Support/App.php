@@ -1,0 +1,150 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Tests\Support;
+
+use RuntimeException;
+
+/** A real Laravel application of a test's own, copied from one that bin/new-app made. */
+final class App
+{
+    private static ?string $template = null;
+
+    public readonly string $path;
+
+    /** Variables for the processes themselves, as a container sets them; `env()` writes to .env. */
+    public array $processEnv = [];
+
+    /** Arguments for PHP itself, such as `-n`. */
+    public array $phpOptions = [];
+
+    public function __construct(array $env = [])
+    {
+        $this->path = Testbed::folder();
+        Process::run(['cp', '-a', self::template() . '/.', $this->path])->succeeded();
+        $this->env($env);
+    }
+
+    /** Sets variables in .env; null removes one. */
+    public function env(array $variables): self
+    {
+        $lines = file_get_contents("{$this->path}/.env");
+        foreach ($variables as $name => $value) {
+            $lines = preg_replace("/^{$name}=.*\\n/m", '', $lines);
+            $lines .= $value === null ? '' : "{$name}=\"" . addcslashes((string) $value, '"\\$') . "\"\n";
+        }
+
+        return $this->write('.env', $lines);
+    }
+
+    public function write(string $file, string $content): self
+    {
+        is_dir(dirname("{$this->path}/{$file}")) || mkdir(dirname("{$this->path}/{$file}"), 0o755, true);
+        file_put_contents("{$this->path}/{$file}", $content);
+
+        return $this;
+    }
+
+    /** Empty if there is no such file. */
+    public function read(string $file): string
+    {
+        return is_file("{$this->path}/{$file}") ? file_get_contents("{$this->path}/{$file}") : '';
+    }
+
+    public function log(): string
+    {
+        return $this->read('storage/logs/laravel.log');
+    }
+
+    /** Starts PHP in the application's folder, without waiting. */
+    public function php(string ...$arguments): Process
+    {
+        return new Process([PHP_BINARY, ...$this->phpOptions, ...$arguments], $this->path, $this->processEnv);
+    }
+
+    /** Starts an Artisan command, without waiting. */
+    public function start(string ...$arguments): Process
+    {
+        return $this->php('artisan', ...$arguments);
+    }
+
+    /** Runs an Artisan command to its end, whatever its exit code. */
+    public function artisan(string ...$arguments): Process
+    {
+        return $this->start(...$arguments)->wait();
+    }
+
+    /** The decoded output of a command that must succeed; `--json` is added. */
+    public function json(string ...$arguments): array
+    {
+        return json_decode(
+            $this->artisan(...$arguments, ...['--json'])->succeeded()->output(),
+            true,
+            flags: JSON_THROW_ON_ERROR,
+        );
+    }
+
+    /** A worker, until its queue is empty or it dies. */
+    public function work(string ...$options): Process
+    {
+        return $this->artisan('queue:work', '--stop-when-empty', '--sleep=0', ...$options);
+    }
+
+    /** Runs statements inside the booted application, and gives what they `return`, through JSON. */
+    public function run(string $code): mixed
+    {
+        $script = 'storage/script-' . bin2hex(random_bytes(4)) . '.php';
+        $this->write($script, <<<PHP
+            <?php
+            require __DIR__ . '/../vendor/autoload.php';
+            \$app = require __DIR__ . '/../bootstrap/app.php';
+            \$app->make(Illuminate\\Contracts\\Console\\Kernel::class)->bootstrap();
+            file_put_contents(__FILE__, json_encode((function () use (\$app) { {$code}; })(), JSON_THROW_ON_ERROR));
+            PHP);
+        $process = $this->php($script)->wait()->succeeded();
+        $result = $this->read($script);
+        unlink("{$this->path}/{$script}");
+
+        return str_starts_with($result, '<?php')
+            ? throw new RuntimeException($process->text())
+            : json_decode($result, true);
+    }
+
+    /** Serves the application on loopback until the test ends, and gives its address. */
+    public function serve(): string
+    {
+        $address = '127.0.0.1:' . Testbed::freePort();
+        $server = $this->php('-S', $address, '-t', 'public', 'public/index.php');
+        for ($deadline = time() + 60; !str_contains($server->text(), 'started'); usleep(10_000)) {
+            if (time() > $deadline || !$server->isRunning()) {
+                throw new RuntimeException("The web server did not start: {$server->text()}");
+            }
+        }
+
+        return "http://{$address}";
+    }
+
+    /** The outcomes of `queen:jobs` by class, without the zeros. */
+    public function outcomes(string ...$options): array
+    {
+        $outcomes = array_flip(['processed', 'released', 'retried', 'failed', 'timed_out', 'crashed']);
+        $classes = array_column($this->json('queen:jobs', ...$options)['classes'], null, 'class');
+        ksort($classes);
+
+        return array_map(static fn($class) => array_filter(array_intersect_key($class, $outcomes)), $classes);
+    }
+
+    private static function template(): string
+    {
+        if (self::$template === null) {
+            $folder = Testbed::folder();
+            Process::run([Testbed::root() . '/bin/new-app', $folder], seconds: 1800)->succeeded();
+            Process::run(['cp', '-r', dirname(__DIR__) . '/fixtures/app', $folder])->succeeded();
+            // Composer's link to the package is relative, which holds for copies at the same depth.
+            self::$template = $folder;
+        }
+
+        return self::$template;
+    }
+}

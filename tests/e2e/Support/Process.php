@@ -1,0 +1,140 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Tests\Support;
+
+use RuntimeException;
+
+/** A child process. It is killed when the test ends, if it is still running. */
+final class Process
+{
+    /** @var array<int, self> */
+    private static array $all = [];
+
+    public readonly int $pid;
+
+    /** 128 plus the signal, if one ended it. */
+    public ?int $exitCode = null;
+
+    private $handle;
+
+    private string $files;
+
+    /** `$env` is added to this process's own, from which settings for the product are left out. Null unsets. */
+    public function __construct(
+        private array $command,
+        ?string $folder = null,
+        array $env = [],
+    ) {
+        $isSetting = static fn($name) => preg_match('/^(QUEEN_(?!MONITOR_TESTBED)|REDIS_)/', $name) === 1;
+        $inherited = array_filter(getenv(), static fn($name) => !$isSetting($name), ARRAY_FILTER_USE_KEY);
+        $this->files = Testbed::folder();
+        $streams = [
+            ['file', '/dev/null', 'r'],
+            ['file', "{$this->files}/out", 'a'],
+            ['file', "{$this->files}/err", 'a'],
+        ];
+        $env = array_filter([...$inherited, ...$env], static fn($value) => $value !== null);
+        // Its own process group, so that what it starts can be ended with it.
+        $this->handle = proc_open(
+            ['setsid', ...array_map(strval(...), $command)],
+            $streams,
+            $_pipes,
+            $folder,
+            array_map(strval(...), $env),
+        );
+        $this->pid = proc_get_status($this->handle)['pid'];
+        if (self::$all === []) {
+            register_shutdown_function(self::killAll(...));
+        }
+        self::$all[$this->pid] = $this;
+    }
+
+    /** Runs a command to its end, whatever its exit code. */
+    public static function run(array $command, ?string $folder = null, array $env = [], int $seconds = 180): self
+    {
+        return (new self($command, $folder, $env))->wait($seconds);
+    }
+
+    public static function killAll(): void
+    {
+        foreach (self::$all as $process) {
+            $process->kill();
+        }
+    }
+
+    public function isRunning(): bool
+    {
+        if ($this->exitCode === null && !($status = proc_get_status($this->handle))['running']) {
+            $this->exitCode = $status['signaled'] ? 128 + $status['termsig'] : $status['exitcode'];
+            unset(self::$all[$this->pid]);
+        }
+
+        return $this->exitCode === null;
+    }
+
+    public function wait(int $seconds = 180): self
+    {
+        for ($deadline = time() + $seconds; $this->isRunning(); usleep(5000)) {
+            if (time() > $deadline) {
+                throw new RuntimeException("Still running after {$seconds} s: {$this->describe()}");
+            }
+        }
+
+        return $this;
+    }
+
+    public function signal(int $signal): self
+    {
+        if ($this->isRunning()) {
+            posix_kill($this->pid, $signal);
+        }
+
+        return $this;
+    }
+
+    /** SIGTERM, and waits. */
+    public function stop(): self
+    {
+        return $this->signal(SIGTERM)->wait();
+    }
+
+    /** SIGKILL to it and all that it started. */
+    public function kill(): self
+    {
+        if ($this->isRunning()) {
+            posix_kill(-$this->pid, SIGKILL);
+        }
+
+        return $this->signal(SIGKILL)->wait();
+    }
+
+    public function output(): string
+    {
+        return file_get_contents("{$this->files}/out");
+    }
+
+    public function errors(): string
+    {
+        return file_get_contents("{$this->files}/err");
+    }
+
+    /** Both streams. */
+    public function text(): string
+    {
+        return $this->output() . $this->errors();
+    }
+
+    public function succeeded(): self
+    {
+        return $this->exitCode === 0
+            ? $this
+            : throw new RuntimeException("Exit {$this->exitCode}: {$this->describe()}");
+    }
+
+    private function describe(): string
+    {
+        return implode(' ', $this->command) . "\n" . substr($this->text(), -4000);
+    }
+}

@@ -1,0 +1,37 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Tests\Support;
+
+use PHPUnit\Framework\AssertionFailedError;
+
+abstract class TestCase extends \PHPUnit\Framework\TestCase
+{
+    protected function tearDown(): void
+    {
+        Process::killAll();
+    }
+
+    protected function app(array $env = []): App
+    {
+        return new App($env);
+    }
+
+    /** Tries until `$check` neither fails an assertion nor returns false, and gives what it returned. */
+    protected function eventually(callable $check, int $seconds = 90): mixed
+    {
+        for ($deadline = time() + $seconds;; usleep(100_000)) {
+            try {
+                $result = $check();
+                $this->assertNotFalse($result, "Still not so after {$seconds} s.");
+
+                return $result;
+            } catch (AssertionFailedError $failure) {
+                if (time() > $deadline) {
+                    throw $failure;
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,41 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Tests\Support;
+
+/** Places that tests need. */
+final class Testbed
+{
+    private static ?string $scratch = null;
+
+    public static function root(): string
+    {
+        return dirname(__DIR__, 3);
+    }
+
+    public static function libraries(): string
+    {
+        return dirname(PHP_BINARY, 3) . '/libraries';
+    }
+
+    /** A new empty folder, removed when the tests end. */
+    public static function folder(): string
+    {
+        if (self::$scratch === null) {
+            self::$scratch = sys_get_temp_dir() . '/queen-monitor-test-' . bin2hex(random_bytes(4));
+            register_shutdown_function(static fn() => exec('rm -rf ' . escapeshellarg(self::$scratch)));
+        }
+        $folder = self::$scratch . '/' . bin2hex(random_bytes(4));
+        mkdir($folder, 0o755, true);
+
+        return $folder;
+    }
+
+    public static function freePort(): int
+    {
+        $socket = stream_socket_server('tcp://127.0.0.1:0');
+
+        return (int) explode(':', stream_socket_get_name($socket, false))[1];
+    }
+}
