@@ -88,7 +88,7 @@ impl<S: Store> Store for Patient<S> {
 
 /// Servers of a test's own, to kill, restart or exhaust.
 pub(crate) struct Services {
-    folder: TempDir,
+    pub(crate) folder: TempDir,
     jwt_secret: &'static str,
 }
 
