@@ -3,6 +3,7 @@ kind: ScaledObject
 metadata:
   name: laravel-worker
 spec:
+  # The Deployment of ../kubernetes/worker.yaml. Remove its `replicas`, or each apply will undo the scaling.
   scaleTargetRef:
     name: laravel-worker
   # Zero works because the web application measures the queue, not the workers.

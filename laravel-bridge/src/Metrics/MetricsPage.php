@@ -1,0 +1,65 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Metrics;
+
+use Illuminate\Contracts\Container\Container;
+use QueenMonitor\Native\FaultLog;
+use QueenMonitor\Native\Reports;
+use QueenMonitor\Native\Unavailable;
+use QueenMonitor\Queues\Connections;
+use QueenMonitor\Queues\QueueReport;
+use QueenMonitor\Settings\Settings;
+use Throwable;
+
+/** Gathers what only Laravel can find out, and has the extension render the page. */
+final class MetricsPage
+{
+    /** The group of drivers that have none. It is Queen's default, so one autoscaler query serves every driver. */
+    private const USUAL_CONSUMER_GROUP = 'laravel';
+
+    private const HORIZON_MASTERS = 'Laravel\Horizon\Contracts\MasterSupervisorRepository';
+
+    public function __construct(
+        private readonly Container $container,
+        private readonly Settings $settings,
+        private readonly Connections $connections,
+        private readonly QueueReport $queues,
+        private readonly FaultLog $faults,
+    ) {}
+
+    /**
+     * @param bool $byScraper whether the caller keeps a history, and so must meet each new series at zero
+     * @throws Unavailable if the store cannot be read
+     */
+    public function render(Reports $reports, bool $byScraper, float $probeSeconds): string
+    {
+        $probes = array_map(
+            static fn(array $row): array => ['consumer_group' => $row['consumer_group'] ?? self::USUAL_CONSUMER_GROUP]
+            + $row,
+            $this->queues->ofFleet($reports->ask('fleet'), $reports, $probeSeconds),
+        );
+
+        return $reports->text('metrics', [
+            'probes' => $probes,
+            'horizon' => $this->settings->bool('metrics.horizon_names') ? ['masters' => $this->horizonMasters()] : null,
+            'by_scraper' => $byScraper,
+            'aliases' => $this->connections->aliases(),
+        ]);
+    }
+
+    private function horizonMasters(): ?int
+    {
+        if (!$this->container->bound(self::HORIZON_MASTERS)) {
+            return null;
+        }
+        try {
+            return count((array) $this->container->call([$this->container->make(self::HORIZON_MASTERS), 'all']));
+        } catch (Throwable $fault) {
+            $this->faults->report($fault);
+
+            return null;
+        }
+    }
+}

@@ -1,0 +1,95 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Queues;
+
+use Illuminate\Contracts\Config\Repository;
+
+/** What config/queue.php says of each connection. Nothing here connects. */
+final class Connections
+{
+    /** These run a job in the process that dispatched it, or drop it. */
+    private const DRIVERS_WITHOUT_QUEUE = ['sync', 'deferred', 'background', 'null'];
+
+    public function __construct(
+        private readonly Repository $config,
+    ) {}
+
+    /** @return list<string> */
+    public function names(): array
+    {
+        return array_map(strval(...), array_keys($this->all()));
+    }
+
+    public function default(): string
+    {
+        return Names::listed($this->config->get('queue.default'))[0] ?? 'null';
+    }
+
+    public function defaultDatabase(): string
+    {
+        return (string) $this->config->get('database.default');
+    }
+
+    public function option(string $connection, string $key): mixed
+    {
+        return $this->all()[$connection][$key] ?? null;
+    }
+
+    /** Null if there is no such connection. */
+    public function driver(string $connection): ?string
+    {
+        return $connection === 'null' ? 'null' : Names::listed($this->option($connection, 'driver'))[0] ?? null;
+    }
+
+    public function holdsJobs(string $connection): bool
+    {
+        return !in_array($this->driver($connection), self::DRIVERS_WITHOUT_QUEUE, true);
+    }
+
+    /** @return list<string> */
+    public function defaultQueues(string $connection): array
+    {
+        return Names::listed($this->option($connection, 'queue'), 'default');
+    }
+
+    /**
+     * Where a job dispatched on the connection can end up.
+     *
+     * @return list<string>
+     */
+    public function destinations(string $connection): array
+    {
+        return (
+            $this->driver($connection) === 'failover'
+                ? Names::listed($this->option($connection, 'connections'))
+                : [$connection]
+        );
+    }
+
+    /** Where a worker of the connection takes its jobs from: a failover connection has none of its own. */
+    public function source(string $connection): string
+    {
+        return $this->destinations($connection)[0] ?? $connection;
+    }
+
+    /** @return list<array{string, string}> each connection that is another name for its source, and that source */
+    public function aliases(): array
+    {
+        $aliases = [];
+        foreach ($this->names() as $name) {
+            if ($this->source($name) !== $name) {
+                $aliases[] = [$name, $this->source($name)];
+            }
+        }
+
+        return $aliases;
+    }
+
+    /** @return array<array-key, array<array-key, mixed>> */
+    private function all(): array
+    {
+        return array_filter((array) $this->config->get('queue.connections'), is_array(...));
+    }
+}

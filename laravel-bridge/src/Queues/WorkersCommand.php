@@ -1,0 +1,73 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Queues;
+
+use QueenMonitor\Console\Figures;
+use QueenMonitor\Console\ReportCommand;
+use QueenMonitor\Native\Reports;
+
+/**
+ * @phpstan-type Worker array{
+ *     host: string, pid: int, connection: string, queues: list<string>, uptime_seconds: int, memory_bytes: int,
+ *     attempts: int, job: ?array{class: string, attempt: int, running_seconds: int}
+ * }
+ */
+final class WorkersCommand extends ReportCommand
+{
+    /** @var string */
+    protected $signature = 'queen:workers {--json : Print JSON}';
+
+    /** @var string */
+    protected $description = 'Show the living workers of every host, and what each is running';
+
+    protected function report(Reports $reports): array
+    {
+        return $reports->ask('workers');
+    }
+
+    protected function show(array $report): void
+    {
+        /** @var list<Worker> $workers */
+        $workers = $report['workers'];
+        if ($workers === []) {
+            $this->line('No worker is alive.');
+
+            return;
+        }
+        $this->rows(
+            ['Host', 'PID', 'Queues', 'Uptime', 'Memory', 'Attempts', 'Running', 'For'],
+            array_map(self::cells(...), $workers),
+        );
+    }
+
+    /**
+     * @param Worker $worker
+     * @return list<string|int|null>
+     */
+    private static function cells(array $worker): array
+    {
+        $job = $worker['job'];
+
+        return [
+            $worker['host'],
+            $worker['pid'],
+            $worker['connection'] . ':' . implode(',', $worker['queues']),
+            self::seconds($worker['uptime_seconds']),
+            Figures::bytes($worker['memory_bytes']),
+            Figures::count($worker['attempts']),
+            match (true) {
+                $job === null => 'idle',
+                $job['attempt'] > 1 => "{$job['class']} (attempt {$job['attempt']})",
+                default => $job['class'],
+            },
+            $job === null ? null : self::seconds($job['running_seconds']),
+        ];
+    }
+
+    private static function seconds(int $seconds): string
+    {
+        return $seconds === 0 ? '0 s' : Figures::duration($seconds * 1000);
+    }
+}
