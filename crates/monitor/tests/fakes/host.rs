@@ -1,0 +1,183 @@
+use std::collections::BTreeMap;
+
+use queen_monitor_core::attempt::{Ending, Series};
+use queen_monitor_core::counts::{Row, Shard};
+use queen_monitor_core::fold::{self, Ledger};
+use queen_monitor_core::journal::{JournalWriter, WorkerOptions};
+use queen_monitor_core::outbox::{Outbox, Published};
+use queen_monitor_core::report::{failures, jobs};
+use queen_monitor_core::{Pickup, Recorder, Result, Settings, keys, packed};
+use queen_monitor_store::Store;
+use serde_json::{Value, json};
+
+use super::{Clock, FakeMachine, MemorySpool, MemoryStore};
+
+/// One attempt for a worker to make.
+#[derive(Clone, Copy)]
+pub(crate) struct Job<'a> {
+    pub(crate) id: &'a str,
+    pub(crate) class: &'a str,
+    pub(crate) queue: &'a str,
+    pub(crate) tags: &'a [&'a str],
+    pub(crate) attempt: u32,
+    pub(crate) wait_ms: u64,
+    pub(crate) runtime_ms: u64,
+    pub(crate) ending: i64,
+    /// The exception's class, place and message.
+    pub(crate) thrown: [&'a str; 3],
+}
+
+impl<'a> Job<'a> {
+    pub(crate) const fn of(class: &'a str) -> Self {
+        Self {
+            id: "job-1",
+            class,
+            queue: "default",
+            tags: &[],
+            attempt: 1,
+            wait_ms: 0,
+            runtime_ms: 10,
+            ending: Ending::DELETED,
+            thrown: [""; 3],
+        }
+    }
+
+    /// On its last try.
+    pub(crate) const fn throwing(self, thrown: [&'a str; 3]) -> Self {
+        Self { ending: Ending::THREW | Ending::FAILED | Ending::DELETED, thrown, ..self }
+    }
+}
+
+/// Dropping it is `kill -9`.
+pub(crate) struct Worker {
+    pub(crate) recorder: Recorder<MemorySpool, FakeMachine>,
+    clock: Clock,
+}
+
+impl Worker {
+    pub(crate) fn start(&mut self, job: Job) {
+        let payload = json!({
+            "uuid": job.id,
+            "data": {"commandName": job.class},
+            "tags": job.tags,
+            "delay": null,
+            "queenQueuedAt": self.clock.now_ms() - job.wait_ms,
+        });
+        self.recorder.start(&Pickup {
+            handle: 1,
+            connection: b"redis",
+            queue: job.queue.as_bytes(),
+            payload: payload.to_string().as_bytes(),
+            attempt: job.attempt,
+            available_at: None,
+        });
+    }
+
+    pub(crate) fn end(&mut self, job: Job) {
+        self.clock.pass_us(job.runtime_ms * 1000);
+        assert!(self.recorder.end(1, Ending(job.ending), job.thrown.map(str::as_bytes), [20 << 20, 24 << 20]));
+    }
+
+    pub(crate) fn run(&mut self, job: Job, times: usize) {
+        for _ in 0..times {
+            self.start(job);
+            self.end(job);
+        }
+    }
+
+    /// Waits until the journal's upkeep is due, and lets it happen.
+    pub(crate) fn rest(&mut self) {
+        self.clock.pass(1);
+        self.recorder.idle();
+    }
+}
+
+/// A machine with its spool, and the store that it sends to.
+pub(crate) struct Host {
+    pub(crate) clock: Clock,
+    pub(crate) machine: FakeMachine,
+    pub(crate) spool: MemorySpool,
+    pub(crate) store: MemoryStore,
+    pub(crate) settings: Settings,
+}
+
+impl Host {
+    pub(crate) fn new() -> Self {
+        let clock = Clock::default();
+        let (machine, store) = (FakeMachine::new(&clock, 1), MemoryStore::new(&clock));
+        Self { clock, machine, store, spool: MemorySpool::default(), settings: super::settings() }
+    }
+
+    pub(crate) fn worker(&self) -> Worker {
+        self.worker_with(|_| {})
+    }
+
+    pub(crate) fn worker_with(&self, adjust: impl FnOnce(&mut JournalWriter<MemorySpool>)) -> Worker {
+        let mut journal = JournalWriter::new(self.spool.clone());
+        adjust(&mut journal);
+        let options = WorkerOptions {
+            connection: "redis".into(),
+            queues: vec!["mail".into(), "default".into()],
+            name: "default".into(),
+            once: false,
+            timeout: 60,
+            tries: 3,
+            max_jobs: 1000,
+            max_time: 3600,
+            memory_limit_mb: 128,
+            retry_after: Some(90),
+            after_commit: true,
+            cache_store: "shared".into(),
+            cache_driver: "redis".into(),
+            last_restart: Some(super::EPOCH),
+        };
+        let recorder = Recorder::new(journal, self.machine.clone(), &self.settings, options, 16 << 20);
+        Worker { recorder, clock: self.clock.clone() }
+    }
+
+    pub(crate) fn publish(&mut self) -> Result<Published> {
+        let Self { spool, store, machine, settings, .. } = self;
+        Outbox { spool, store, machine, settings, logs: true }.publish(&mut || true)
+    }
+
+    pub(crate) fn fold(&mut self) -> queen_monitor_store::Result<usize> {
+        fold::run(&mut self.store, &|| true)
+    }
+
+    /// Publishes and folds, and gives the faults that the publish met.
+    pub(crate) fn refresh(&mut self) -> Vec<String> {
+        let faults = self.publish().unwrap().faults.iter().map(ToString::to_string).collect();
+        self.fold().unwrap();
+        faults
+    }
+
+    /// Refreshes, and gives the sum of all totals.
+    pub(crate) fn counted(&mut self) -> Row {
+        self.refresh();
+        let mut sum = Row::default();
+        totals(&mut self.store).values().for_each(|row| sum.merge(row));
+        sum
+    }
+
+    pub(crate) fn ledger(&mut self) -> Ledger {
+        Ledger::read(&mut self.store).unwrap()
+    }
+
+    pub(crate) fn jobs(&mut self, query: Value) -> Value {
+        json!(jobs::read(&mut self.store, &serde_json::from_value(query).unwrap(), self.clock.now()).unwrap())
+    }
+
+    pub(crate) fn failures(&mut self, window: &str) -> Value {
+        let query = serde_json::from_value(json!({"window": window})).unwrap();
+        json!(failures::read(&mut self.store, query, self.clock.now()).unwrap())
+    }
+}
+
+pub(crate) fn totals(store: &mut dyn Store) -> BTreeMap<Series, Row> {
+    let mut totals = BTreeMap::<Series, Row>::new();
+    packed::unpack_each(store, keys::TOTALS, None, |_, shard: Shard| {
+        shard.rows.into_iter().for_each(|(series, row)| totals.entry(series).or_default().merge(&row));
+    })
+    .unwrap();
+    totals
+}
