@@ -1,0 +1,53 @@
+@use('QueenMonitor\Dashboard\Charts\JobCharts')
+@use('QueenMonitor\Dashboard\Words')
+@extends('queen-monitor::dashboard.layout', ['title' => Words::splitClass($class)[1], 'above' => $class, 'section' => 'jobs', 'hasWindow' => true])
+
+@section('content')
+    @if ($outage === null)
+        @php($line = $report['classes'][0] ?? null)
+        <p class="chips" id="class-queues">
+            @if ($address->get('queue') !== null)
+                Only on <b>{{ $address->get('queue') }}</b> <a class="button" href="{{ $address->with(['queue' => null]) }}">Show all queues</a>
+            @elseif ($line !== null)
+                Runs on
+                @foreach ($line['queues'] as $on)
+                    <a class="button" href="{{ $address->with(['queue' => $on['queue']]) }}">{{ $on['connection'] }}:{{ $on['queue'] }} <small>{{ Words::count($on['attempts']) }}</small></a>
+                @endforeach
+            @endif
+        </p>
+
+        @if ($line === null)
+            <section class="card"><p class="empty">No attempt of this class was counted in {{ $address->windowInWords() }}. Pick a longer window, or <a href="{{ $address->to('jobs') }}">see the classes that ran</a>.</p></section>
+        @else
+            @php($charts = new JobCharts($report['charts']))
+            @php($runtime = fn (string $figure) => Words::milliseconds($line['timed'] ? $line[$figure] : null))
+            <dl class="figures" id="figures">
+                <div><dt>Processed</dt><dd>{{ Words::count($line['processed']) }}</dd><dd>{{ Words::count($line['released']) }} released</dd></div>
+                <div><dt>Failed for good</dt><dd>{{ Words::count($line['failed']) }}</dd><dd>{{ Words::count($line['retried']) }} retried</dd></div>
+                <div><dt>Crashed</dt><dd>{{ Words::count($line['crashed']) }}</dd><dd>{{ Words::count($line['timed_out']) }} timed out</dd></div>
+                <div><dt>Runtime, p95</dt><dd>{{ $runtime('p95_ms') }}</dd><dd>longest {{ $runtime('max_ms') }}</dd></div>
+                <div><dt>Wait, p95</dt><dd>{{ Words::milliseconds($line['wait_p95_ms']) }}</dd><dd>longest {{ Words::milliseconds($line['wait_max_ms']) }}</dd></div>
+                <div><dt>Peak memory</dt><dd>{{ Words::bytes($line['peak_memory_bytes']) }}</dd><dd>of any one attempt</dd></div>
+            </dl>
+            <div class="halves" id="charts">
+                @include('queen-monitor::dashboard.parts.chart', ['id' => 'throughput', 'chart' => $charts->throughput()])
+                @include('queen-monitor::dashboard.parts.chart', ['id' => 'runtime', 'chart' => $charts->runtime()])
+                @include('queen-monitor::dashboard.parts.chart', ['id' => 'wait', 'chart' => $charts->wait()])
+                @include('queen-monitor::dashboard.parts.chart', ['id' => 'distribution', 'chart' => $charts->distribution()])
+            </div>
+            <section class="card" id="failures">
+                <header>
+                    <h2>Recent failures <small>on any queue</small></h2>
+                    @if (count($groups) > 10)
+                        <a href="{{ $address->to('failures', ['class' => $class]) }}">All {{ count($groups) }} causes</a>
+                    @endif
+                </header>
+                @forelse (array_slice($groups, 0, 10) as $group)
+                    @include('queen-monitor::dashboard.parts.failure-group')
+                @empty
+                    <p class="empty">No failure of this class is on record for {{ $address->windowInWords() }}.</p>
+                @endforelse
+            </section>
+        @endif
+    @endif
+@endsection

@@ -1,0 +1,64 @@
+@extends('queen-monitor::dashboard.layout', ['title' => 'Failures', 'section' => 'failures', 'hasWindow' => true])
+@use('QueenMonitor\Dashboard\Words')
+
+@section('content')
+    @if ($outage === null)
+        <section class="card" id="groups">
+            <header>
+                <h2>{{ Words::some($paging->total, 'cause') }} <small>{{ $address->windowInWords() }}</small></h2>
+                <form class="filters" role="search" action="{{ $address->here() }}">
+                    <input type="search" id="exception" name="exception" value="{{ $search }}" placeholder="Exception or message" aria-label="Exception or message">
+                    @include('queen-monitor::dashboard.parts.select', ['field' => 'class', 'all' => 'All classes', 'options' => $classes])
+                    <button>Filter</button>
+                    @include('queen-monitor::dashboard.parts.kept-query', ['names' => ['window']])
+                </form>
+            </header>
+            @forelse ($paging->rows as $group)
+                @include('queen-monitor::dashboard.parts.failure-group')
+            @empty
+                @if ($search !== '' || $class !== null)
+                    <p class="empty">No failure matches. <a href="{{ $address->with(['exception' => null, 'class' => null]) }}">Clear the filters</a></p>
+                @else
+                    <p class="empty">No failure was recorded in {{ $address->windowInWords() }}.</p>
+                @endif
+            @endforelse
+            @include('queen-monitor::dashboard.parts.paging')
+        </section>
+
+        @if ($crashers !== [])
+            <section class="card" id="crashers">
+                <header><h2>Jobs that keep killing their worker</h2></header>
+                <div class="scroll">
+                    <table>
+                        <thead><tr><th>Job</th><th>Cause</th><th>State</th><th class="number">Crashes</th><th class="number">Last</th></tr></thead>
+                        <tbody>
+                            @foreach ($crashers as $job)
+                                <tr id="crasher-{{ md5($job['job_id']) }}">
+                                    <th scope="row">
+                                        <a class="id" href="{{ $address->to('failures/job', ['id' => $job['job_id']]) }}">{{ $job['job_id'] }}</a>
+                                        <small>{{ $job['class'] }}</small>
+                                    </th>
+                                    <td data-label="Cause">{{ ucfirst($job['summary']) }}</td>
+                                    <td data-label="State">@include('queen-monitor::dashboard.parts.badge', $job['still_queued'] ? ['level' => 'error', 'label' => 'Still queued'] : ['level' => 'quiet', 'label' => 'Ended'])</td>
+                                    <td data-label="Crashes" class="number">{{ Words::count($job['crashes']) }}</td>
+                                    <td data-label="Last" class="number">@include('queen-monitor::dashboard.parts.time', ['at' => $job['last_seen']])</td>
+                                </tr>
+                            @endforeach
+                        </tbody>
+                    </table>
+                </div>
+            </section>
+        @endif
+
+        <section class="card" id="lookup">
+            <header>
+                <h2>One job's attempts <small>by the UUID that queue:failed shows</small></h2>
+                <form class="filters" action="{{ $address->to('failures/job') }}">
+                    <input id="job-id" name="id" required placeholder="Job UUID" aria-label="Job UUID">
+                    <button>Look up</button>
+                    @include('queen-monitor::dashboard.parts.kept-query', ['names' => ['window']])
+                </form>
+            </header>
+        </section>
+    @endif
+@endsection

@@ -1,0 +1,70 @@
+@extends('queen-monitor::dashboard.layout', ['title' => 'Jobs', 'section' => 'jobs', 'hasWindow' => true])
+@use('QueenMonitor\Dashboard\Charts\JobCharts')
+@use('QueenMonitor\Dashboard\Words')
+
+@section('content')
+    @if ($outage === null)
+        <section class="card" id="classes">
+            <header>
+                <h2>{{ Words::some($paging->total, 'class', 'classes') }} <small>{{ $address->windowInWords() }}</small></h2>
+                <form class="filters" role="search" action="{{ $address->here() }}">
+                    <input type="search" id="search" name="search" value="{{ $search }}" placeholder="Search classes" aria-label="Search classes">
+                    @include('queen-monitor::dashboard.parts.select', ['field' => 'queue', 'all' => 'All queues', 'options' => $report['queues']])
+                    <button>Filter</button>
+                    @include('queen-monitor::dashboard.parts.kept-query', ['names' => ['window', 'sort', 'order']])
+                </form>
+            </header>
+
+            @if ($paging->total === 0 && ($search !== '' || $address->get('queue') !== null))
+                <p class="empty">No class matches. <a href="{{ $address->with(['search' => null, 'queue' => null]) }}">Clear the filters</a></p>
+            @elseif ($paging->total === 0)
+                <p class="empty">No attempt was counted in {{ $address->windowInWords() }}. Dispatch a job, or pick a longer window.</p>
+            @else
+                <div class="scroll">
+                    <table class="sortable">
+                        <thead>
+                            <tr>
+                                @foreach ($columns as $column => $label)
+                                    @php($ascendsNext = $column === $sort ? $descending : $column === 'class')
+                                    <th @class(['number' => $column !== 'class']) @if ($column === $sort) aria-sort="{{ $descending ? 'descending' : 'ascending' }}" @endif>
+                                        <a href="{{ $address->with(['sort' => $column, 'order' => $ascendsNext ? 'asc' : 'desc']) }}">{{ $label }}</a>
+                                    </th>
+                                @endforeach
+                                <th>Trend</th>
+                            </tr>
+                        </thead>
+                        <tbody>
+                            @foreach ($paging->rows as $line)
+                                <tr id="class-{{ md5($line['class']) }}">
+                                    <th scope="row">@include('queen-monitor::dashboard.parts.class-link', ['name' => $line['class'], 'onQueue' => $address->get('queue')])</th>
+                                    @foreach (Words::OUTCOMES as $outcome => $label)
+                                        <td data-label="{{ $label }}" @class(['number', 'zero' => $line[$outcome] === 0, 'bad' => $line[$outcome] > 0 && in_array($outcome, ['failed', 'crashed'], true)])>{{ Words::count($line[$outcome]) }}</td>
+                                    @endforeach
+                                    <td data-label="Per min" class="number">{{ Words::rate($line['per_minute']) }}</td>
+                                    @foreach (['avg_ms', 'p95_ms', 'max_ms'] as $column)
+                                        <td data-label="{{ $columns[$column] }}" class="number">{{ Words::milliseconds($line['timed'] ? $line[$column] : null) }}</td>
+                                    @endforeach
+                                    <td data-label="Worker time" class="number">
+                                        {{ Words::percent($line['share']) }}
+                                        <svg class="share" aria-hidden="true"><rect width="100%" height="100%"/><rect width="{{ $line['share'] * 100 }}%" height="100%"/></svg>
+                                    </td>
+                                    <td data-label="Trend">
+                                        <svg class="sparkline" viewBox="0 0 100 20" preserveAspectRatio="none" role="img" aria-label="At most {{ Words::some(max($line['sparkline']), 'attempt') }} in a step">
+                                            @php($points = JobCharts::sparkline($line['sparkline']))
+                                            <polygon points="0,20 {{ $points }} 100,20"/><polyline points="{{ $points }}"/>
+                                        </svg>
+                                    </td>
+                                </tr>
+                            @endforeach
+                        </tbody>
+                    </table>
+                </div>
+                @include('queen-monitor::dashboard.parts.paging')
+            @endif
+        </section>
+        <p class="footnote" id="outcomes">
+            Each attempt has one outcome. <b>Released</b>: put back without an error. <b>Retried</b>: threw, with tries left.
+            <b>Timed out</b>: hit its timeout, with tries left. <b>Crashed</b>: its worker died. <b>Failed</b>: over for good.
+        </p>
+    @endif
+@endsection

@@ -1,0 +1,73 @@
+@use('QueenMonitor\Dashboard\Words')
+<!DOCTYPE html>
+<html lang="en">
+<head>
+    <meta charset="utf-8">
+    <meta name="viewport" content="width=device-width, initial-scale=1">
+    <title>{{ $title }} · Queen Monitor</title>
+    <link rel="icon" type="image/svg+xml" href="{{ $address->asset('icon') }}">
+    <link rel="stylesheet" href="{{ $address->asset('style') }}">
+    <script src="{{ $address->asset('script') }}"></script>
+</head>
+<body>
+<a class="skip" href="#page">Skip to content</a>
+@include('queen-monitor::dashboard.parts.symbols')
+
+<header class="side">
+    <a class="brand" href="{{ $address->to('') }}">
+        <img src="{{ $address->asset('icon') }}" alt="" width="30" height="30">
+        <span><b>Queen Monitor</b><small>{{ config('app.name') }} · {{ app()->environment() }}</small></span>
+    </a>
+    <nav id="pages" aria-label="Pages" data-live>
+        @foreach (['overview', 'jobs', 'tags', 'failures', 'workers', 'health'] as $entry)
+            <a href="{{ $address->to($entry === 'overview' ? '' : $entry) }}" @if ($entry === $section) aria-current="page" @endif>
+                <svg class="icon" aria-hidden="true"><use href="#icon-{{ $entry }}"/></svg>{{ ucfirst($entry) }}
+            </a>
+        @endforeach
+    </nav>
+    <div class="switches">
+        <button type="button" id="pause" aria-pressed="false" title="Pause updates">
+            <svg class="icon" aria-hidden="true"><use href="#icon-pause"/></svg><span>Pause updates</span>
+        </button>
+        <button type="button" id="theme" title="Switch theme">
+            <svg class="icon" aria-hidden="true"><use href="#icon-theme"/></svg><span>Switch theme</span>
+        </button>
+    </div>
+</header>
+
+<div class="content">
+    <div id="disconnected" class="notice warning" role="alert" hidden>
+        <svg class="icon" aria-hidden="true"><use href="#icon-warning"/></svg>
+        <div><b>This page has stopped updating.</b> <span id="disconnected-cause"></span></div>
+    </div>
+
+    <main id="page" tabindex="-1" data-live data-freshness="{{ $freshness->value }}" data-refresh-seconds="{{ $refreshSeconds ?? 5 }}">
+        <div class="heading" id="heading">
+            <div>
+                @isset($above)
+                    <p class="above">
+                        <a href="{{ $address->to($section, ['queue' => $address->get('queue')]) }}">{{ ucfirst($section) }}</a>
+                        @if ($above !== '') / {{ $above }} @endif
+                    </p>
+                @endisset
+                <h1>{{ $title }}</h1>
+            </div>
+            @if ($hasWindow ?? false)
+                <nav class="segments" aria-label="Time window">
+                    @foreach ($address::WINDOWS as $window => $words)
+                        <a href="{{ $address->with(['window' => $window]) }}" title="The last {{ $words }}" @if ($window === $address->window()) aria-current="true" @endif>{{ $window }}</a>
+                    @endforeach
+                </nav>
+            @endif
+        </div>
+
+        @yield('lead')
+        @include('queen-monitor::dashboard.parts.freshness')
+        @yield('content')
+
+        <footer id="read-at">Read at {{ Words::moment($readAt)->format('H:i:s') }}. Times are in {{ date_default_timezone_get() }}.</footer>
+    </main>
+</div>
+<div id="tip" role="status" hidden></div>
+</body>
+</html>

@@ -1,0 +1,56 @@
+@extends('queen-monitor::dashboard.layout', ['title' => 'Overview', 'section' => 'overview', 'hasWindow' => true])
+@use('QueenMonitor\Dashboard\Charts\JobCharts')
+@use('QueenMonitor\Dashboard\Words')
+
+@section('lead')
+    <section id="verdict" class="card verdict {{ $verdict->level }}">
+        <p>
+            <svg class="icon" aria-hidden="true"><use href="#icon-{{ $verdict->level }}"/></svg>
+            <span><b>{{ $verdict->headline }}.</b> {{ $verdict->reason }}</span>
+        </p>
+        @if ($alerts !== [])
+            <ul id="alerts" aria-label="Open alerts">
+                @foreach ($alerts as $alert)
+                    <li>
+                        @include('queen-monitor::dashboard.parts.badge', ['level' => 'error', 'label' => 'Alert'])
+                        <div><b>{{ $alert['title'] }}</b> <small>{{ $alert['detail'] }}</small></div>
+                        <small>opened @include('queen-monitor::dashboard.parts.time', ['at' => $alert['since']])</small>
+                    </li>
+                @endforeach
+            </ul>
+        @endif
+    </section>
+@endsection
+
+@section('content')
+    @if ($thresholdProblem !== null)
+        @include('queen-monitor::dashboard.parts.notice', ['level' => 'warning', 'lead' => 'Waits are not being judged.', 'text' => $thresholdProblem])
+    @endif
+
+    @if ($outage === null)
+        @php($totals = $report['totals'])
+        <dl class="figures" id="figures">
+            <div><dt>Processed</dt><dd>{{ Words::count($totals['processed']) }}</dd><dd>{{ Words::rate($totals['per_minute']) }} attempts a minute</dd></div>
+            <div><dt>Failed for good</dt><dd>{{ Words::count($totals['failed']) }}</dd><dd>{{ Words::count($totals['retried']) }} retried</dd></div>
+            <div><dt>Crashed</dt><dd>{{ Words::count($totals['crashed']) }}</dd><dd>{{ Words::count($totals['timed_out']) }} timed out</dd></div>
+            <div><dt>Runtime, p95</dt><dd>{{ Words::milliseconds($totals['timed'] ? $totals['p95_ms'] : null) }}</dd><dd>median {{ Words::milliseconds($totals['timed'] ? $totals['p50_ms'] : null) }}</dd></div>
+            <div><dt>Wait, p95</dt><dd>{{ Words::milliseconds($totals['wait_p95_ms']) }}</dd><dd>median {{ Words::milliseconds($totals['wait_p50_ms']) }}</dd></div>
+            <div><dt>Workers now</dt><dd>{{ Words::count($workers) }}</dd><dd>{{ Words::count($busy) }} busy, on {{ Words::some(count($fleet['hosts']), 'host') }}</dd></div>
+        </dl>
+        @include('queen-monitor::dashboard.parts.chart', ['id' => 'throughput', 'chart' => (new JobCharts($report['charts']))->throughput()])
+    @endif
+
+    @include('queen-monitor::dashboard.parts.queues')
+
+    @if ($groups !== [])
+        <section class="card" id="failures">
+            <header>
+                <h2>Most frequent failures <small>{{ $address->windowInWords() }}</small></h2>
+                <a href="{{ $address->to('failures') }}">All failures</a>
+            </header>
+            @foreach ($groups as $group)
+                @include('queen-monitor::dashboard.parts.failure-group')
+            @endforeach
+        </section>
+    @endif
+@endsection

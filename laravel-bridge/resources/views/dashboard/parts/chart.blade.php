@@ -1,0 +1,63 @@
+<section class="card chart" id="chart-{{ $id }}">
+    <header>
+        <h2>{{ $chart->title }} <small>{{ $chart->unit }}</small></h2>
+        @if (count($chart->labels) > 1 && !$chart->isEmpty())
+            <ul class="legend">
+                @foreach ($chart->labels as $series => $label)
+                    <li>
+                        @if ($chart->isLines)
+                            <svg width="22" height="12" aria-hidden="true"><path class="line {{ $series }}" d="M0 6h22"/></svg>
+                        @else
+                            <svg width="12" height="12" aria-hidden="true"><rect class="bar {{ $series }}" width="12" height="12" rx="2"/></svg>
+                        @endif
+                        {{ $label }}
+                    </li>
+                @endforeach
+                @if ($chart->slots->marks !== [])
+                    <li><svg width="10" height="12" aria-hidden="true"><path class="flag" d="M0 2h10l-5 8z"/></svg> queue:restart</li>
+                @endif
+            </ul>
+        @endif
+    </header>
+
+    @if ($chart->isEmpty())
+        <p class="empty">Nothing was recorded in {{ $address->windowInWords() }}.</p>
+    @else
+        <div class="plot" tabindex="0" role="group" aria-label="{{ $chart->title }}, {{ $chart->unit }}. The arrow keys read out its values.">
+            <svg width="100%" height="100%" aria-hidden="true">
+                @foreach ($chart->axis->ticks() as $tick)
+                    <line class="grid" x2="100%" y1="{{ $tick['y'] }}%" y2="{{ $tick['y'] }}%"/>
+                    <text x="-8" y="{{ $tick['y'] }}%" dy="4" text-anchor="end">{{ $tick['label'] }}</text>
+                @endforeach
+                @foreach ($chart->slots->ticks as $tick)
+                    <svg x="{{ $tick['x'] }}%" y="100%" @class(['minor' => $loop->even])>
+                        <line class="grid" y2="5"/><text y="19" text-anchor="middle">{{ $tick['label'] }}</text>
+                    </svg>
+                @endforeach
+
+                @if ($chart->isLines)
+                    <svg viewBox="0 0 100 100" preserveAspectRatio="none">
+                        @foreach ($chart->paths() as $series => $path)
+                            <path class="line {{ $series }}" d="{{ $path }}"/>
+                        @endforeach
+                    </svg>
+                    @foreach ($chart->points() as $point)
+                        <circle class="point {{ $point['series'] }}" cx="{{ $point['x'] }}%" cy="{{ $point['y'] }}%" r="{{ count($chart->slots->names) > 30 ? 1.5 : 2.5 }}"/>
+                    @endforeach
+                @else
+                    @foreach ($chart->bars() as $bar)
+                        <rect class="bar {{ $bar['series'] }}" x="{{ $bar['x'] }}%" y="{{ $bar['y'] }}%" width="{{ $bar['width'] }}%" height="{{ $bar['height'] }}%"/>
+                    @endforeach
+                @endif
+
+                @foreach ($chart->slots->marks as $mark)
+                    <svg class="restart" x="{{ $mark['x'] }}%"><line y2="100%"/><path class="flag" d="M-5-8h10l-5 8z"/></svg>
+                @endforeach
+
+                @foreach ($chart->slots->names as $slot => $name)
+                    <rect class="slot" x="{{ $chart->slots->x($slot) }}%" width="{{ round($chart->slots->width(), 3) }}%" height="100%" data-tip="{{ $chart->describe($slot) }}"/>
+                @endforeach
+            </svg>
+        </div>
+    @endif
+</section>

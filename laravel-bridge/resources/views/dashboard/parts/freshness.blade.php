@@ -1,0 +1,43 @@
+@use('QueenMonitor\Dashboard\Freshness')
+@use('QueenMonitor\Dashboard\Words')
+<div id="notices" class="stack">
+    @if ($freshness === Freshness::Unavailable)
+        <div class="notice error">
+            <svg class="icon" aria-hidden="true"><use href="#icon-error"/></svg>
+            <div>
+                <b>The numbers are unavailable.</b> {{ $outage->getMessage() }}
+                <p>This does not stop jobs from running. <a href="{{ $address->to('health') }}">Health</a> and <code>php artisan queen:doctor</code> check each part; this page keeps trying.</p>
+            </div>
+        </div>
+    @elseif (!$isCounting)
+        @include('queen-monitor::dashboard.parts.notice', ['level' => 'warning', 'lead' => 'Counting is off.', 'text' => 'Set QUEEN_JOB_METRICS=true and restart the workers to count attempts.'])
+    @elseif ($freshness === Freshness::Stale)
+        <div class="notice warning">
+            <svg class="icon" aria-hidden="true"><use href="#icon-quiet"/></svg>
+            <div>
+                <b>These numbers are stale: no worker has reported for {{ Words::seconds($fleet['last_publish_age_seconds']) }}.</b>
+                Start the workers if they have stopped. If they are running, run <code>php artisan queen:doctor</code> on their host to see why they cannot reach the store.
+            </div>
+        </div>
+    @elseif ($freshness === Freshness::Empty)
+        <div class="notice advice">
+            <svg class="icon" aria-hidden="true"><use href="#icon-advice"/></svg>
+            <div>
+                <b>No worker has reported yet.</b>
+                Start one with <code>php artisan queue:work</code>, or run <code>php artisan queue:restart</code> if yours started before Queen Monitor was installed.
+            </div>
+        </div>
+    @endif
+
+    @foreach ($warnings as $warning)
+        @include('queen-monitor::dashboard.parts.notice', ['level' => 'warning', 'lead' => 'The numbers may be behind.', 'text' => $warning])
+    @endforeach
+
+    @if (($fleet['dropped'] ?? 0) > 0 && ($hasWindow ?? false))
+        @include('queen-monitor::dashboard.parts.notice', ['level' => 'warning', 'lead' => Words::some($fleet['dropped'], 'attempt').' went uncounted', 'text' => 'since counting began, past a cap or on a full disk. Health has the details.'])
+    @endif
+
+    @if (($hasWindow ?? false) && $address->hasUnknownWindow())
+        @include('queen-monitor::dashboard.parts.notice', ['level' => 'advice', 'lead' => 'Showing the last hour.', 'text' => 'The window must be 1h, 6h, 24h or 7d.'])
+    @endif
+</div>

@@ -1,0 +1,9 @@
+@include('queen-monitor::dashboard.parts.badge', [
+    'label' => $outcome === null ? 'Running' : (\QueenMonitor\Dashboard\Words::OUTCOMES[$outcome] ?? $outcome),
+    'level' => match ($outcome) {
+        'processed' => 'ok',
+        'retried', 'timed_out' => 'warning',
+        'failed', 'crashed' => 'error',
+        default => 'quiet',
+    },
+])

@@ -1,0 +1,83 @@
+@extends('queen-monitor::dashboard.layout', ['title' => 'Workers', 'section' => 'workers'])
+@use('QueenMonitor\Dashboard\Words')
+
+@section('content')
+    @if ($outage === null)
+        <section class="card" id="workers">
+            <header><h2>{{ Words::some($paging->total, 'worker') }} <small>as of each host's last report</small></h2></header>
+            @if ($paging->total === 0)
+                <p class="empty">No worker is reporting. Start one with <code>php artisan queue:work</code>.</p>
+            @else
+                <div class="scroll">
+                    <table>
+                        <thead>
+                            <tr><th>Worker</th><th>Queues</th><th>Running</th><th class="number">For</th><th class="number">Memory</th><th class="number">Attempts</th><th class="number">Uptime</th></tr>
+                        </thead>
+                        <tbody>
+                            @foreach ($paging->rows as $worker)
+                                @php($job = $worker['job'])
+                                <tr id="worker-{{ md5(serialize([$worker['host'], $worker['pid'], $worker['started_at']])) }}">
+                                    <th scope="row">{{ $worker['host'] }} <small>pid {{ $worker['pid'] }}@if (!in_array($worker['name'], ['', 'default'], true)) · {{ $worker['name'] }}@endif</small></th>
+                                    <td data-label="Queues">{{ implode(', ', $worker['queues']) }} <small>{{ $worker['connection'] }}</small></td>
+                                    <td data-label="Running" class="wide">
+                                        @if ($job === null)
+                                            @include('queen-monitor::dashboard.parts.badge', ['level' => 'quiet', 'label' => 'Idle'])
+                                        @else
+                                            <a href="{{ $address->to('jobs/class', ['name' => $job['class']]) }}">{{ $job['class'] }}</a>
+                                            <small><a href="{{ $address->to('failures/job', ['id' => $job['job_id']]) }}">attempt {{ $job['attempt'] }}</a> on {{ $job['queue'] }}</small>
+                                        @endif
+                                    </td>
+                                    <td data-label="For" class="number">
+                                        {{ Words::seconds($job['running_seconds'] ?? null) }}
+                                        @if ($job !== null && $worker['retry_after'] !== null && $job['running_seconds'] >= $worker['retry_after'])
+                                            <small class="bad">past retry_after</small>
+                                        @endif
+                                    </td>
+                                    <td data-label="Memory" class="number">
+                                        {{ Words::bytes($worker['memory_bytes']) }}
+                                        @if ($worker['memory_limit_mb'] > 0)
+                                            <small>of {{ Words::bytes($worker['memory_limit_mb'] * 1024 * 1024) }}</small>
+                                        @endif
+                                    </td>
+                                    <td data-label="Attempts" class="number">{{ Words::count($worker['attempts']) }}</td>
+                                    <td data-label="Uptime" class="number">{{ Words::seconds($worker['uptime_seconds']) }}</td>
+                                </tr>
+                            @endforeach
+                        </tbody>
+                    </table>
+                </div>
+                @include('queen-monitor::dashboard.parts.paging')
+            @endif
+        </section>
+
+        @if ($report['hosts'] !== [])
+            <section class="card" id="hosts">
+                <header><h2>{{ Words::some(count($report['hosts']), 'host') }}</h2></header>
+                <div class="scroll">
+                    <table>
+                        <thead><tr><th>Host</th><th class="number">Workers</th><th class="number">Busy</th><th class="number">Last report</th><th class="number">Clock</th></tr></thead>
+                        <tbody>
+                            @foreach ($report['hosts'] as $host)
+                                @php($skew = $host['clock_skew_seconds'])
+                                <tr>
+                                    <th scope="row">{{ $host['host'] }}</th>
+                                    <td data-label="Workers" class="number">{{ Words::count($host['workers']) }}</td>
+                                    <td data-label="Busy" class="number">{{ Words::count($host['busy']) }}</td>
+                                    <td data-label="Last report" class="number">{{ Words::seconds($host['heartbeat_age_seconds']) }} ago</td>
+                                    <td data-label="Clock" class="number">{{ abs($skew) < 3 ? 'in step' : Words::seconds(abs($skew)).($skew > 0 ? ' ahead' : ' behind') }}</td>
+                                </tr>
+                            @endforeach
+                        </tbody>
+                    </table>
+                </div>
+            </section>
+        @endif
+
+        @if ($supervisorProblem !== null)
+            @include('queen-monitor::dashboard.parts.notice', ['level' => 'warning', 'lead' => 'The supervisors cannot be read.', 'text' => $supervisorProblem])
+        @endif
+        @foreach ($instances as $instance)
+            @include('queen-monitor::dashboard.parts.supervisor')
+        @endforeach
+    @endif
+@endsection

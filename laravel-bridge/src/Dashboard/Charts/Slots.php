@@ -1,0 +1,83 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Dashboard\Charts;
+
+use QueenMonitor\Dashboard\Words;
+
+/** The horizontal axis: equal slots, each with a name, and labels and marks along them. Positions are in percent. */
+final class Slots
+{
+    /**
+     * @param list<string> $names
+     * @param list<array{x: float, label: string}> $ticks
+     * @param list<array{x: float, slot: int, label: string}> $marks
+     */
+    private function __construct(
+        public readonly array $names,
+        public readonly array $ticks,
+        public readonly array $marks = [],
+    ) {}
+
+    /**
+     * @param list<int> $starts
+     * @param list<int> $restarts
+     */
+    public static function ofTime(array $starts, int $seconds, array $restarts): self
+    {
+        [$first, $span] = [$starts[0] ?? 0, max(1, count($starts) * $seconds)];
+        $x = static fn(int $at): float => round((100 * ($at - $first)) / $span, 2);
+
+        $names = [];
+        foreach ($starts as $slot => $at) {
+            $end = $slot === (count($starts) - 1) ? 'now' : Words::moment($at + $seconds)->format('H:i');
+            $names[] = Words::moment($at)->format($span > 21_600 ? 'D j M, H:i' : 'H:i') . " to {$end}";
+        }
+
+        $every = $span > 86_400 ? 86_400 : intdiv($span, 6);
+        $ticks = [];
+        // Round on the local clock, which may be a quarter of an hour off UTC's and may change within the span.
+        for ($at = $first; $at < ($first + $span); $at += 300) {
+            if ((($at + (int) date('Z', $at)) % $every) === 0) {
+                $ticks[] = ['x' => $x($at), 'label' => date($every === 86_400 ? 'D j' : 'H:i', $at)];
+            }
+        }
+
+        $marks = [];
+        foreach ($restarts as $at) {
+            if ($at >= $first && $at < ($first + $span)) {
+                $label = 'queue:restart at ' . date('H:i:s', $at);
+                $marks[] = ['x' => $x($at), 'slot' => intdiv($at - $first, $seconds), 'label' => $label];
+            }
+        }
+
+        return new self($names, $ticks, $marks);
+    }
+
+    /** @param list<array{from_ms: float, to_ms: float, ...}> $buckets */
+    public static function ofRuntimes(array $buckets): self
+    {
+        [$names, $ticks, $every] = [[], [], max(1, (int) ceil(count($buckets) / 5))];
+        foreach ($buckets as $slot => $bucket) {
+            [$from, $to] = [Words::milliseconds($bucket['from_ms']), Words::milliseconds($bucket['to_ms'])];
+            $names[] = $from === $to ? $from : "{$from} to {$to}";
+            if (($slot % $every) === 0) {
+                $ticks[] = ['x' => round((100 * $slot) / count($buckets), 2), 'label' => $from];
+            }
+        }
+
+        return new self($names, $ticks);
+    }
+
+    public function width(): float
+    {
+        return 100 / max(1, count($this->names));
+    }
+
+    /** The point `share` of the way across a slot. */
+    public function x(int $slot, float $share = 0.0): float
+    {
+        return round(($slot + $share) * $this->width(), 2);
+    }
+}

@@ -1,0 +1,31 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Dashboard;
+
+/** How far the numbers on a page can be trusted. */
+enum Freshness: string
+{
+    case Current = 'current';
+    /** No worker has ever reported. */
+    case Empty = 'empty';
+    /** Workers have reported, but not lately. */
+    case Stale = 'stale';
+    case Unavailable = 'unavailable';
+
+    /** Six missed sends. */
+    private const STALE_SECONDS = 60;
+
+    public static function of(Readings $readings): self
+    {
+        $age = $readings->fleet()['last_publish_age_seconds'] ?? null;
+
+        return match (true) {
+            $readings->outage() !== null => self::Unavailable,
+            $age === null => self::Empty,
+            $age >= self::STALE_SECONDS => self::Stale,
+            default => self::Current,
+        };
+    }
+}

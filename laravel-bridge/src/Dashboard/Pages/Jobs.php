@@ -1,0 +1,48 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Dashboard\Pages;
+
+use Illuminate\Http\Response;
+use Illuminate\Support\Collection;
+use QueenMonitor\Dashboard\Paging;
+use QueenMonitor\Dashboard\Screen;
+use QueenMonitor\Dashboard\Words;
+
+final class Jobs
+{
+    private const COLUMNS = [
+        'class' => 'Class',
+        ...Words::OUTCOMES,
+        'per_minute' => 'Per min',
+        'avg_ms' => 'Average',
+        'p95_ms' => 'p95',
+        'max_ms' => 'Longest',
+        'share' => 'Worker time',
+    ];
+
+    public function __invoke(Screen $screen): Response
+    {
+        $address = $screen->address;
+        $report = $screen->readings->jobs($address->window(), $address->get('queue'));
+
+        $search = trim($address->get('search') ?? '');
+        $sort = $address->get('sort') ?? '';
+        $sort = array_key_exists($sort, self::COLUMNS) ? $sort : 'processed';
+        $descending = ($address->get('order') ?? ($sort === 'class' ? 'asc' : 'desc')) !== 'asc';
+
+        $classes = Collection::make($report['classes'] ?? [])
+            ->filter(static fn(array $line): bool => mb_stripos($line['class'], ltrim($search, '\\')) !== false)
+            ->sortBy($sort, $sort === 'class' ? SORT_NATURAL | SORT_FLAG_CASE : SORT_NUMERIC, $descending);
+
+        return $screen->show('jobs', [
+            'report' => $report,
+            'paging' => new Paging($classes->all(), 50, $address),
+            'columns' => self::COLUMNS,
+            'sort' => $sort,
+            'descending' => $descending,
+            'search' => $search,
+        ]);
+    }
+}

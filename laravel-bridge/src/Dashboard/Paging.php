@@ -1,0 +1,31 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Dashboard;
+
+/** The part of a long list that the address asks for. */
+final class Paging
+{
+    /** @var list<mixed> */
+    public readonly array $rows;
+
+    public readonly int $total;
+
+    public readonly int $page;
+
+    public readonly int $pages;
+
+    /** How many rows come before this page. */
+    public readonly int $offset;
+
+    /** @param array<array-key, mixed> $rows */
+    public function __construct(array $rows, int $perPage, Address $address)
+    {
+        $this->total = count($rows);
+        $this->pages = max(1, (int) ceil($this->total / $perPage));
+        $this->page = max(1, min($this->pages, (int) $address->get('page')));
+        $this->offset = ($this->page - 1) * $perPage;
+        $this->rows = array_values(array_slice($rows, $this->offset, $perPage));
+    }
+}

@@ -1,0 +1,48 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Dashboard;
+
+/**
+ * One queue's row, judged.
+ *
+ * @psalm-type QueueRow = array{connection: string, queue: string, consumer_group: ?string, pending: ?int, delayed: ?int, running: ?int, oldest_wait_seconds: ?int, workers: ?int, error: ?string}
+ */
+final class QueueState
+{
+    /** @param QueueRow $row */
+    private function __construct(
+        public readonly array $row,
+        public readonly string $level,
+        public readonly string $label,
+        /** What is wrong, as a sentence without its full stop. */
+        public readonly ?string $trouble = null,
+    ) {}
+
+    /** @param QueueRow $row */
+    public static function of(array $row, ?int $threshold): self
+    {
+        [$name, $pending, $wait] = ["{$row['connection']}:{$row['queue']}", $row['pending'], $row['oldest_wait_seconds']];
+
+        if ($row['error'] !== null) {
+            return new self($row, 'warning', 'Unreadable', "The queue {$name} cannot be measured");
+        }
+        if ($pending !== null && $pending > 0 && $row['workers'] === 0) {
+            $jobs = Words::some($pending, 'job is', 'jobs are');
+
+            return new self($row, 'error', 'No worker', "{$jobs} waiting on {$name}, which has no worker");
+        }
+        if ($threshold !== null && $wait !== null && $pending !== 0 && $wait >= $threshold) {
+            [$waited, $limit] = [Words::seconds($wait), Words::seconds($threshold)];
+
+            return new self($row, 'error', 'Long wait', "A job on {$name} has waited {$waited}; the limit is {$limit}");
+        }
+
+        return match ($row['workers']) {
+            null => new self($row, 'quiet', 'Unknown'),
+            0 => new self($row, 'quiet', 'Not worked'),
+            default => new self($row, 'ok', ($pending ?? 0) + ($row['running'] ?? 0) > 0 ? 'Working' : 'Idle'),
+        };
+    }
+}

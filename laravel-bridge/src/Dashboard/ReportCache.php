@@ -1,0 +1,76 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Dashboard;
+
+use Illuminate\Contracts\Cache\Factory;
+use Illuminate\Contracts\Foundation\Application;
+use Illuminate\Support\Facades\Date;
+use QueenMonitor\Settings\StoreChoice;
+use Throwable;
+
+/** Keeps reports in the application's cache for a moment. When that cache is broken, pages read the store. */
+final class ReportCache
+{
+    public const SECONDS = 15;
+
+    /** After one fault the cache is left alone, so that a page waits for one timeout at most. */
+    private bool $isBroken = false;
+
+    public function __construct(
+        private readonly Application $app,
+    ) {}
+
+    /**
+     * @param array<string, mixed> $question
+     * @return array{read_at: int, report: array<string, mixed>}|null
+     */
+    public function get(array $question): ?array
+    {
+        if ($this->isBroken) {
+            return null;
+        }
+
+        try {
+            /** @var array{read_at: int, report: array<string, mixed>}|null $kept */
+            $kept = json_decode((string) $this->app->make(Factory::class)->store()->get($this->key($question)), true);
+
+            return is_array($kept['report'] ?? null) && is_int($kept['read_at'] ?? null) ? $kept : null;
+        } catch (Throwable) {
+            $this->isBroken = true;
+
+            return null;
+        }
+    }
+
+    /**
+     * @param array<string, mixed> $question
+     * @param array<array-key, mixed> $report
+     */
+    public function put(array $question, array $report): void
+    {
+        if ($this->isBroken) {
+            return;
+        }
+
+        try {
+            $kept = json_encode(['read_at' => Date::now()->getTimestamp(), 'report' => $report], JSON_THROW_ON_ERROR);
+            $this->app->make(Factory::class)->store()->put($this->key($question), $kept, self::SECONDS);
+        } catch (Throwable) {
+            $this->isBroken = true;
+        }
+    }
+
+    /**
+     * Hosts and applications that share a cache need not share a store.
+     *
+     * @param array<string, mixed> $question
+     */
+    private function key(array $question): string
+    {
+        $reader = [gethostname(), $this->app->basePath(), $this->app->make(StoreChoice::class)->driver()];
+
+        return 'queen-monitor:dashboard:' . hash('sha256', serialize([$reader, $question]));
+    }
+}

@@ -1,0 +1,95 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Dashboard;
+
+use Carbon\CarbonInterface;
+use Illuminate\Support\Facades\Date;
+use QueenMonitor\Console\Figures;
+
+/** Figures and times as a page writes them. What is not known is a dash, never a zero. */
+final class Words
+{
+    public const UNKNOWN = '–';
+
+    public const OUTCOMES = [
+        'processed' => 'Processed',
+        'released' => 'Released',
+        'retried' => 'Retried',
+        'timed_out' => 'Timed out',
+        'crashed' => 'Crashed',
+        'failed' => 'Failed',
+    ];
+
+    public static function count(?int $count): string
+    {
+        return $count === null ? self::UNKNOWN : number_format($count);
+    }
+
+    /** "1 job", "2 jobs". */
+    public static function some(int $count, string $noun, ?string $plural = null): string
+    {
+        return number_format($count) . ' ' . ($count === 1 ? $noun : $plural ?? "{$noun}s");
+    }
+
+    public static function milliseconds(int|float|null $milliseconds): string
+    {
+        return $milliseconds === null ? self::UNKNOWN : Figures::duration($milliseconds);
+    }
+
+    public static function seconds(?int $seconds): string
+    {
+        return match (true) {
+            $seconds === null => self::UNKNOWN,
+            $seconds < 60 => "{$seconds} s",
+            default => Figures::duration($seconds * 1000),
+        };
+    }
+
+    public static function bytes(?int $bytes): string
+    {
+        return $bytes === null || $bytes === 0 ? self::UNKNOWN : Figures::bytes($bytes);
+    }
+
+    public static function rate(float $rate): string
+    {
+        return $rate > 0 && $rate < 0.01 ? '<0.01' : number_format($rate, match (true) {
+            $rate >= 100 => 0,
+            $rate >= 1 => 1,
+            default => 2,
+        });
+    }
+
+    public static function percent(float $share): string
+    {
+        return $share > 0 && $share < 0.001 ? '<0.1%' : round($share * 100, 1) . '%';
+    }
+
+    /** In the application's time zone, from seconds since 1970 or RFC 3339. */
+    public static function moment(int|string $at): CarbonInterface
+    {
+        return Date::parse(is_int($at) ? "@{$at}" : $at)->setTimezone(date_default_timezone_get());
+    }
+
+    public static function ago(int|string $at): string
+    {
+        $seconds = Date::now()->getTimestamp() - self::moment($at)->getTimestamp();
+
+        return match (true) {
+            $seconds < 2 => 'just now',
+            $seconds < 60 => "{$seconds} s ago",
+            $seconds < 3600 => intdiv($seconds, 60) . ' min ago',
+            $seconds < (48 * 3600) => intdiv($seconds, 3600) . ' h ago',
+            default => intdiv($seconds, 86_400) . ' days ago',
+        };
+    }
+
+    /** @return array{string, string} The namespace with its last backslash, and the rest. */
+    public static function splitClass(string $class): array
+    {
+        $last = strrpos(rtrim($class, '\\'), '\\');
+
+        return $last === false ? ['', $class] : [substr($class, 0, $last + 1), substr($class, $last + 1)];
+    }
+}
