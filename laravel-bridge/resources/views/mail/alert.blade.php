@@ -1,0 +1,6 @@
+{{-- A text part: escaping for HTML would show as entities. --}}
+{!! $title !!}
+
+{!! $detail !!}
+
+Sent by Queen Monitor for {!! $sender !!}.

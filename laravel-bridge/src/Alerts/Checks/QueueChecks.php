@@ -1,0 +1,227 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Alerts\Checks;
+
+use InvalidArgumentException;
+use QueenMonitor\Alerts\Alert;
+use QueenMonitor\Alerts\Events\LongWaitDetected;
+use QueenMonitor\Alerts\Events\QueueDepthExceeded;
+use QueenMonitor\Alerts\Events\QueueHasNoWorkers;
+use QueenMonitor\Alerts\Kind;
+use QueenMonitor\Alerts\Notebook;
+use QueenMonitor\Alerts\Observation;
+use QueenMonitor\Console\Figures;
+use QueenMonitor\Queues\Thresholds;
+use QueenMonitor\Settings\Settings;
+
+/**
+ * Long waits, backlogs with no worker, and depths over the limit.
+ *
+ * @phpstan-type Row array{connection: string, queue: string, consumer_group: ?string, pending: ?int, delayed: ?int,
+ *     running: ?int, oldest_wait_seconds: ?int, workers: ?int, error: ?string}
+ */
+final readonly class QueueChecks
+{
+    public function __construct(
+        private Settings $settings,
+        private Thresholds $thresholds,
+    ) {}
+
+    /** @param Row $row */
+    public static function subject(array $row): string
+    {
+        $group = $row['consumer_group'] === null ? '' : " (group {$row['consumer_group']})";
+
+        return "{$row['connection']}:{$row['queue']}{$group}";
+    }
+
+    /**
+     * @param list<Row> $rows
+     * @return list<Observation>
+     */
+    public function observe(array $rows, Notebook $notebook): array
+    {
+        if (!$this->settings->bool('counting')) {
+            // Workers that count nothing send no heartbeat, so none would seem to be alive.
+            $rows = array_map(static fn(array $row): array => [...$row, 'workers' => null], $rows);
+        }
+        $longWaits = $this->longWaits($rows);
+
+        return [$longWaits, $this->unserved($rows, $longWaits, $notebook), $this->depths($rows)];
+    }
+
+    /** @param list<Row> $rows */
+    private function longWaits(array $rows): Observation
+    {
+        $alerts = [];
+        $unmeasured = self::unmeasured($rows, 'oldest_wait_seconds');
+        foreach ($rows as $row) {
+            $subject = self::subject($row);
+            try {
+                $threshold = $this->thresholds->for($row['connection'], $row['queue']);
+            } catch (InvalidArgumentException) {
+                $unmeasured[] = $subject;
+                continue;
+            }
+            $wait = $row['oldest_wait_seconds'];
+            if ($threshold === null || $wait === null || $wait < $threshold || $row['pending'] === 0) {
+                continue;
+            }
+
+            $alerts[] = new Alert(
+                Kind::LongWait,
+                $subject,
+                "Long wait on {$subject}",
+                'Its oldest job has waited '
+                    . self::time($wait)
+                    . '; the threshold is '
+                    . self::time($threshold)
+                    . ".\n"
+                    . self::state($row),
+                new LongWaitDetected(
+                    $row['connection'],
+                    $row['queue'],
+                    $row['consumer_group'] ?? '',
+                    $wait,
+                    $threshold,
+                ),
+            );
+        }
+
+        return new Observation(Kind::LongWait, $alerts, $unmeasured);
+    }
+
+    /** @param list<Row> $rows */
+    private function unserved(array $rows, Observation $longWaits, Notebook $notebook): Observation
+    {
+        $limit = $this->settings->int('alerts.no_workers_seconds');
+        if ($limit <= 0) {
+            return Observation::unmeasured(Kind::NoWorkers);
+        }
+
+        $idle = array_filter($rows, static fn(array $row): bool => $row['workers'] === 0 && $row['pending'] > 0);
+        $seenFor = $this->secondsSeen($idle, $notebook);
+        $alerts = [];
+        foreach ($idle as $row) {
+            $subject = self::subject($row);
+            $seconds = $row['oldest_wait_seconds'] ?? $seenFor[$subject] ?? 0;
+            if ($seconds >= $limit) {
+                $alerts[] = new Alert(
+                    Kind::NoWorkers,
+                    $subject,
+                    "No worker serves {$subject}",
+                    'Jobs have waited there for ' . self::time($seconds) . ".\n" . self::state($row),
+                    new QueueHasNoWorkers(
+                        $row['connection'],
+                        $row['queue'],
+                        $row['consumer_group'] ?? '',
+                        (int) $row['pending'],
+                        $seconds,
+                    ),
+                    isCovered: in_array($subject, array_column($longWaits->alerts, 'subject'), true),
+                );
+            }
+        }
+
+        return new Observation(Kind::NoWorkers, $alerts, [
+            ...self::unmeasured($rows, 'workers'),
+            ...self::unmeasured($rows, 'pending'),
+        ]);
+    }
+
+    /**
+     * For drivers that cannot tell a job's age, such as SQS: how long the check has seen each backlog.
+     *
+     * @param array<Row> $rows
+     * @return array<string, int>
+     */
+    private function secondsSeen(array $rows, Notebook $notebook): array
+    {
+        $now = now()->getTimestamp();
+        $ageless = array_filter($rows, static fn(array $row): bool => $row['oldest_wait_seconds'] === null);
+        $since = array_fill_keys(array_map(self::subject(...), $ageless), $now);
+        $notebook->update('unserved', static function (array $known) use (&$since): array {
+            return $since = array_intersect_key($known, $since) + $since;
+        });
+
+        return array_map(static fn(int $at): int => $now - $at, $since);
+    }
+
+    /** @param list<Row> $rows */
+    private function depths(array $rows): Observation
+    {
+        $limit = $this->settings->int('alerts.depth');
+        if ($limit <= 0) {
+            return Observation::unmeasured(Kind::Depth);
+        }
+
+        $alerts = [];
+        foreach ($rows as $row) {
+            if (($row['pending'] ?? 0) > $limit) {
+                $alerts[] = new Alert(
+                    Kind::Depth,
+                    self::subject($row),
+                    'Too many jobs on ' . self::subject($row),
+                    'The limit is ' . number_format($limit) . " pending.\n" . self::state($row),
+                    new QueueDepthExceeded(
+                        $row['connection'],
+                        $row['queue'],
+                        $row['consumer_group'] ?? '',
+                        (int) $row['pending'],
+                        $limit,
+                    ),
+                );
+            }
+        }
+
+        return new Observation(Kind::Depth, $alerts, self::unmeasured($rows, 'pending'));
+    }
+
+    /**
+     * @param list<Row> $rows
+     * @return list<string>
+     */
+    private static function unmeasured(array $rows, string $figure): array
+    {
+        $unmeasured = [];
+        foreach ($rows as $row) {
+            if ($row['error'] !== null) {
+                // A connection that is down cannot list its other queues either.
+                $unmeasured[] = "{$row['connection']}:";
+            } elseif ($row[$figure] === null && $row['pending'] !== 0) {
+                $unmeasured[] = self::subject($row);
+            }
+        }
+
+        return $unmeasured;
+    }
+
+    /** @param Row $row */
+    private static function state(array $row): string
+    {
+        $figures = array_filter(
+            ['Pending' => $row['pending'], 'Running' => $row['running'], 'Workers' => $row['workers']],
+            is_int(...),
+        );
+        $state = '';
+        foreach ($figures as $name => $figure) {
+            $state .= "{$name}: " . number_format($figure) . '. ';
+        }
+
+        return (
+            rtrim($state)
+            . (
+                $row['workers'] === 0
+                    ? "\nNo live worker serves this queue. Start one: php artisan queue:work {$row['connection']} --queue={$row['queue']}"
+                    : "\nFor likely causes: php artisan queen:doctor"
+            )
+        );
+    }
+
+    private static function time(int $seconds): string
+    {
+        return Figures::duration($seconds * 1000);
+    }
+}

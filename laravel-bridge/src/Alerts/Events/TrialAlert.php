@@ -1,0 +1,13 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Alerts\Events;
+
+/** Raised by `queen:check-waits --test`. */
+final readonly class TrialAlert
+{
+    public function __construct(
+        public string $host,
+    ) {}
+}

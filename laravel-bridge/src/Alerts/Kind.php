@@ -1,0 +1,17 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Alerts;
+
+enum Kind: string
+{
+    case LongWait = 'long_wait';
+    case NoWorkers = 'no_workers';
+    case Depth = 'depth';
+    case Failures = 'failures';
+    case PoisonJob = 'poison_job';
+    case Store = 'store';
+    case Recovery = 'recovery';
+    case Trial = 'trial';
+}

@@ -1,0 +1,47 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Doctor;
+
+use QueenMonitor\Alerts\Routes\Route;
+use QueenMonitor\Alerts\Routes\Routes;
+use QueenMonitor\Native\Extension;
+use QueenMonitor\Settings\Settings;
+use QueenMonitor\Settings\StoreChoice;
+
+/** What `php artisan about` shows: settings only, so that it never waits for a store. */
+final readonly class AboutSection
+{
+    public function __construct(
+        private Extension $extension,
+        private Settings $settings,
+        private StoreChoice $store,
+        private Routes $routes,
+    ) {}
+
+    /** @return array<string, string> */
+    public function __invoke(): array
+    {
+        $switch = fn(string $key): string => $this->settings->bool($key) ? 'on' : 'off';
+        $page = fn(string $key): string => $this->settings->bool("{$key}.enabled")
+            ? '/' . ltrim((string) $this->settings->string("{$key}.path"), '/')
+            : 'off';
+
+        return [
+            'Extension' => $this->extension->problem() === null
+                ? (string) $this->extension->version()
+                : 'unusable: run queen:doctor',
+            'Store' => $this->store->driver(),
+            'Counting' => $switch('counting'),
+            'Tags' => $switch('tags.enabled'),
+            'Dashboard' => $page('dashboard'),
+            'Metrics' => $page('metrics'),
+            'Alert routes' => implode(', ', array_map(
+                static fn(Route $route): string => $route->name(),
+                $this->routes->configured(),
+            )),
+            'Job log' => $this->settings->string('log_channel') ?? 'off',
+        ];
+    }
+}

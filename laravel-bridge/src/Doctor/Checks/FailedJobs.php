@@ -1,0 +1,55 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Doctor\Checks;
+
+use Illuminate\Support\Carbon;
+use Illuminate\Support\Facades\DB;
+use QueenMonitor\Doctor\Evidence;
+use QueenMonitor\Doctor\Finding;
+use QueenMonitor\Doctor\Level;
+
+final class FailedJobs implements Check
+{
+    private const OLD_DAYS = 7;
+
+    public function examine(Evidence $evidence): iterable
+    {
+        $driver = config('queue.failed.driver');
+        $cutoff = Carbon::now()->subDays(self::OLD_DAYS);
+
+        if (in_array($driver, ['database', 'database-uuids'], true)) {
+            $database = DB::connection(config('queue.failed.database'));
+            $table = (string) config('queue.failed.table');
+            if (!$database->getSchemaBuilder()->hasTable($table)) {
+                yield new Finding(
+                    'failed_jobs_table',
+                    Level::Warning,
+                    'Failed jobs are lost',
+                    "The table {$table} does not exist, so a failed job cannot be retried.",
+                    'Run php artisan make:queue-failed-table if there is no such migration, then php artisan migrate.',
+                );
+
+                return;
+            }
+            $old = $database->table($table)->where('failed_at', '<', $cutoff);
+            [$count, $oldest] = [$old->count(), $old->min('failed_at')];
+        } elseif ($driver === 'file') {
+            $old = collect(app('queue.failer')->all())->where('failed_at_timestamp', '<', $cutoff->getTimestamp());
+            [$count, $oldest] = [$old->count(), $old->min('failed_at')];
+        } else {
+            return;
+        }
+
+        yield $count === 0
+            ? new Finding('old_failed_jobs', Level::Ok, 'No failed job is over a week old')
+            : new Finding(
+                'old_failed_jobs',
+                Level::Warning,
+                'Failed jobs are lying unread',
+                number_format($count) . ' failed over ' . self::OLD_DAYS . " days ago, the oldest on {$oldest}.",
+                'Read them with php artisan queue:failed, retry those that matter, and schedule queue:prune-failed --hours=168.',
+            );
+    }
+}

@@ -1,0 +1,75 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Doctor\Checks;
+
+use Illuminate\Support\Facades\Cache;
+use QueenMonitor\Doctor\Evidence;
+use QueenMonitor\Doctor\Finding;
+use QueenMonitor\Doctor\Level;
+use QueenMonitor\Doctor\WorkerGroups;
+
+/** `queue:restart` leaves a time in the default cache, and each worker stops when it sees that change. */
+final class RestartSignal implements Check
+{
+    private const KEY = 'illuminate:queue:restart';
+    private const PER_PROCESS = ['array', 'null', 'apc', 'octane', 'session'];
+
+    public function examine(Evidence $evidence): iterable
+    {
+        $workers = array_values(array_filter($evidence->workers(), static fn(array $worker): bool => !$worker['once']));
+        $store = (string) (config('cache.default') ?? 'null');
+        $driver = (string) config("cache.stores.{$store}.driver", $store);
+        $hosts = count(array_unique(array_column($workers, 'host')));
+
+        $faults = WorkerGroups::describe($workers, static fn(array $worker): ?string => match (true) {
+            in_array($worker['cache_driver'], self::PER_PROCESS, true)
+                => "started with the {$worker['cache_driver']} cache driver, which no other process can write to.",
+            $worker['cache_driver'] === 'file' && $hosts > 1
+                => "started with the file cache driver, but workers run on {$hosts} hosts. Unless they share that folder, only one hears the signal.",
+            $worker['cache_store'] !== $store
+                => "started with the cache store {$worker['cache_store']}, but queue:restart writes to {$store} here.",
+            default => null,
+        });
+        if ($faults === [] && in_array($driver, self::PER_PROCESS, true)) {
+            $faults[] = "The default cache store has the {$driver} driver, which no other process can read.";
+        }
+        foreach ($faults as $facts) {
+            yield new Finding(
+                'restart_signal',
+                Level::Warning,
+                'queue:restart cannot reach the workers',
+                $facts,
+                'Set CACHE_STORE everywhere to one shared store, such as database or redis, and restart the workers by hand.',
+            );
+        }
+
+        yield from $this->staleWorkers($workers, $evidence->report('fleet')['restarts'] ?? []);
+    }
+
+    /**
+     * @param list<array<string, mixed>> $workers
+     * @param list<int> $restarts
+     * @return iterable<Finding>
+     */
+    private function staleWorkers(array $workers, array $restarts): iterable
+    {
+        $last = max([(int) Cache::get(self::KEY), ...$restarts]);
+        $fault = 'started before the queue:restart of ' . gmdate('Y-m-d H:i:s', $last) . ' UTC.';
+        $faultOf = static fn(array $worker): ?string => strtotime($worker['started_at']) <= $last
+            && $worker['last_restart'] !== $last
+                ? $fault
+                : null;
+
+        foreach (WorkerGroups::describe($workers, $faultOf) as $facts) {
+            yield new Finding(
+                'stale_workers',
+                Level::Warning,
+                'Workers are running old code',
+                $facts,
+                'A busy worker stops after its job. If these stay, send them SIGTERM and check that they share your cache store.',
+            );
+        }
+    }
+}

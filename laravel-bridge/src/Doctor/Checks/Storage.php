@@ -1,0 +1,144 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Doctor\Checks;
+
+use QueenMonitor\Console\Figures;
+use QueenMonitor\Doctor\Evidence;
+use QueenMonitor\Doctor\Finding;
+use QueenMonitor\Doctor\Level;
+use QueenMonitor\Native\Extension;
+use QueenMonitor\Settings\StoreChoice;
+
+/** The spool, the store, and whatever they have lost. */
+final readonly class Storage implements Check
+{
+    private const MAX_SKEW_SECONDS = 30;
+
+    public function __construct(
+        private Extension $extension,
+        private StoreChoice $store,
+    ) {}
+
+    public function examine(Evidence $evidence): iterable
+    {
+        if ($this->extension->problem() !== null) {
+            return;
+        }
+
+        $health = $evidence->report('health');
+        if ($health === null) {
+            yield $this->brokenStore('cannot be opened', (string) $evidence->fault());
+
+            return;
+        }
+
+        ['spool' => $spool, 'store' => $store] = $health;
+        yield $spool['fault'] === null
+            ? new Finding(
+                'spool',
+                Level::Ok,
+                'The spool is writable',
+                "{$spool['folder']} holds " . Figures::bytes($spool['bytes']) . '.',
+            )
+            : new Finding(
+                'spool',
+                Level::Error,
+                'The spool is not writable',
+                $spool['fault'],
+                "Let the workers' and the web server's users write to {$spool['folder']}, for instance through one group.",
+            );
+
+        $fleet = $store['read_fault'] === null ? $evidence->report('fleet') : null;
+        yield match (true) {
+            $fleet === null => $this->brokenStore(
+                'cannot be read',
+                $store['read_fault'] ?? (string) $evidence->fault(),
+            ),
+            $store['write_fault'] !== null => $this->brokenStore('cannot be written', $store['write_fault']),
+            default => new Finding(
+                'store',
+                Level::Ok,
+                'The store can be read and written',
+                "{$this->store->driver()}, with {$store['series']} series.",
+            ),
+        };
+
+        yield from $this->losses(
+            [...$spool['damaged_files'], ...$store['damaged_keys']],
+            $fleet['dropped'] ?? 0,
+            $store['attempts_past_series_cap'],
+        );
+        yield from $this->clocks($fleet['hosts'] ?? []);
+    }
+
+    private function brokenStore(string $how, string $fault): Finding
+    {
+        return new Finding('store', Level::Error, "The store {$how}", $fault, match ($this->store->driver()) {
+            'queen'
+                => 'Check QUEEN_URL, and that the token has the read-write role: a read-only one is refused even for reads.',
+            'redis'
+                => "Check that the Redis connection \"{$this->store->redisConnection()}\" is up, is not a replica and has memory left.",
+            default => 'Check QUEEN_MONITOR_STORE, and that this user may write to the SQLite file and its folder.',
+        });
+    }
+
+    /**
+     * @param list<string> $damaged
+     * @return iterable<Finding>
+     */
+    private function losses(array $damaged, int $dropped, int $pastCap): iterable
+    {
+        if ($damaged !== []) {
+            yield new Finding(
+                'damaged',
+                Level::Warning,
+                'Damaged data was set aside',
+                'What these held is missing from the numbers: ' . implode(', ', array_slice($damaged, 0, 5)),
+                'Check the disk. Delete them once you have no use for them.',
+            );
+        }
+        if ($dropped > 0) {
+            yield new Finding(
+                'dropped',
+                Level::Advice,
+                'Some attempts were not counted',
+                number_format($dropped)
+                    . ' since counting began, because a disk or a spool was full or the store was away for days.',
+                'If the figure still grows, free disk space on the workers and check that they reach the store.',
+            );
+        }
+        if ($pastCap > 0) {
+            yield new Finding(
+                'series_cap',
+                Level::Advice,
+                'There are more series than the store keeps apart',
+                number_format($pastCap) . ' attempts are counted under (other).',
+                'Keep ids, such as a tenant\'s, out of queue names.',
+            );
+        }
+    }
+
+    /**
+     * @param list<array{host: string, clock_skew_seconds: int}> $hosts
+     * @return iterable<Finding>
+     */
+    private function clocks(array $hosts): iterable
+    {
+        foreach ($hosts as ['host' => $host, 'clock_skew_seconds' => $skew]) {
+            if (abs($skew) > self::MAX_SKEW_SECONDS) {
+                yield new Finding(
+                    'clock_skew',
+                    Level::Warning,
+                    "The clock of {$host} is off",
+                    'It is '
+                    . Figures::duration(abs($skew) * 1000)
+                    . ($skew > 0 ? ' ahead of' : ' behind')
+                    . " the store's, which distorts waits and delays.",
+                    'Run NTP on both machines.',
+                );
+            }
+        }
+    }
+}

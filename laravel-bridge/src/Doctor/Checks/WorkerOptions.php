@@ -1,0 +1,98 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Doctor\Checks;
+
+use QueenMonitor\Doctor\Evidence;
+use QueenMonitor\Doctor\Finding;
+use QueenMonitor\Doctor\Level;
+use QueenMonitor\Doctor\WorkerGroups;
+
+/** What the live workers were started with, which may differ from the configuration that this process sees. */
+final class WorkerOptions implements Check
+{
+    public function examine(Evidence $evidence): iterable
+    {
+        if ($evidence->report('workers') === null) {
+            return;
+        }
+        $workers = $evidence->workers();
+        if ($workers === []) {
+            yield new Finding(
+                'workers',
+                Level::Advice,
+                'No worker is running',
+                "No live worker has reported, so the workers' options were not checked.",
+                'Start one with php artisan queue:work. If one is running, see that its PHP loads the extension.',
+            );
+
+            return;
+        }
+
+        $hosts = count(array_unique(array_column($workers, 'host')));
+        yield new Finding(
+            'workers',
+            Level::Ok,
+            'Workers are running',
+            count($workers) . " on {$hosts} " . str('host')->plural($hosts) . '.',
+        );
+
+        // One that takes a single job has no timeout of its own, and nothing to leak.
+        $daemons = array_values(array_filter($workers, static fn(array $worker): bool => !$worker['once']));
+
+        foreach (WorkerGroups::describe($daemons, self::timeoutFault(...)) as $facts) {
+            yield new Finding(
+                'timeout_not_below_retry_after',
+                Level::Error,
+                'A slow job can run twice at once',
+                $facts,
+                'Keep --timeout several seconds below retry_after in config/queue.php, and restart the workers.',
+            );
+        }
+        foreach (WorkerGroups::describe($daemons, self::lifetimeFault(...)) as $facts) {
+            yield new Finding(
+                'no_recycling',
+                Level::Advice,
+                'Workers are never replaced',
+                $facts,
+                'Add --max-jobs=1000 or --max-time=3600 and let the process manager restart them, so that no leak builds up.',
+            );
+        }
+        foreach (WorkerGroups::describe($workers, self::commitFault(...)) as $facts) {
+            yield new Finding(
+                'after_commit_off',
+                Level::Advice,
+                'A job can start before its transaction commits',
+                $facts,
+                "Set 'after_commit' => true on that connection in config/queue.php, or dispatch with ->afterCommit().",
+            );
+        }
+    }
+
+    /** @param array<string, mixed> $worker */
+    private static function timeoutFault(array $worker): ?string
+    {
+        ['timeout' => $timeout, 'retry_after' => $retryAfter] = $worker;
+
+        return $retryAfter !== null && ($timeout === 0 || $timeout >= $retryAfter)
+            ? "started with --timeout={$timeout}"
+            . ($timeout === 0 ? ' (no limit)' : '')
+            . ", but {$worker['connection']} hands a job out again after {$retryAfter} s (retry_after)."
+            : null;
+    }
+
+    /** @param array<string, mixed> $worker */
+    private static function lifetimeFault(array $worker): ?string
+    {
+        return $worker['max_jobs'] === 0 && $worker['max_time'] === 0
+            ? 'started with neither --max-jobs nor --max-time.'
+            : null;
+    }
+
+    /** @param array<string, mixed> $worker */
+    private static function commitFault(array $worker): ?string
+    {
+        return $worker['after_commit'] ? null : "started with after_commit off for {$worker['connection']}.";
+    }
+}
