@@ -25,3 +25,17 @@ pub(crate) fn silence_panics() {
 pub(crate) fn take_panic() -> Option<String> {
     LAST_PANIC.take()
 }
+
+// This crate's tests cannot link without PHP, so `tests/phpt/panic.phpt` compiles this file alone.
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_becomes_the_default_and_one_notice() {
+        silence_panics();
+        assert_eq!(guarded(|| Some(Vec::<u8>::new()[0])), None);
+        assert!(take_panic().unwrap().contains("boundary.rs"));
+        assert_eq!((take_panic(), guarded(|| 7)), (None, 7));
+    }
+}

@@ -118,8 +118,6 @@ impl Process {
     }
 
     pub(crate) fn answer(&mut self, request: &[u8]) -> Result<String, Error> {
-        #[cfg(feature = "test-panic")]
-        assert!(request != b"panic");
         let (settings, _) =
             self.settings.as_ref().ok_or_else(|| Error::Invalid("The extension is not configured.".to_owned()))?;
         let request = serde_json::from_slice(request).map_err(|error| {

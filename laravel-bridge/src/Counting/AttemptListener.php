@@ -97,7 +97,7 @@ final class AttemptListener
                 (string) $job->getQueue(),
                 (string) $job->getRawBody(),
                 (int) $job->attempts(),
-                $job instanceof DatabaseJob ? (int) $job->getJobRecord()->available_at : 0,
+                $job instanceof DatabaseJob ? (int) $job->getJobRecord()->__get('available_at') : 0,
             );
             ++$this->open;
         } catch (Throwable $fault) {

@@ -68,11 +68,10 @@ final class DispatchStamp
             return false;
         }
 
-        return (bool) (
-            (is_object($job) ? get_object_vars($job)['afterCommit'] ?? null : null)
-            ?? $job instanceof ShouldQueueAfterCommit
-            || $container->make(Repository::class)->get("queue.connections.{$connection}.after_commit")
-        );
+        $own = is_object($job) ? get_object_vars($job)['afterCommit'] ?? null : null;
+        $default = $container->make(Repository::class)->get("queue.connections.{$connection}.after_commit");
+
+        return filter_var($own ?? ($job instanceof ShouldQueueAfterCommit ? true : $default), FILTER_VALIDATE_BOOL);
     }
 
     /** The extension knows Laravel's own wrappers by name, but not an application's subclasses of them. */

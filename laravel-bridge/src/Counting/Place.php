@@ -24,10 +24,10 @@ final class Place
         return self::firstOwn(debug_backtrace(DEBUG_BACKTRACE_IGNORE_ARGS, 100)) ?? '';
     }
 
-    /** @param array<array-key, array<string, mixed>> $frames */
+    /** @param array<array-key, mixed> $frames */
     private static function firstOwn(array $frames): ?string
     {
-        foreach ($frames as $frame) {
+        foreach (array_filter($frames, is_array(...)) as $frame) {
             $file = (string) ($frame['file'] ?? '');
             if ($file !== '' && !str_starts_with($file, __DIR__) && preg_match(self::FRAMEWORK, $file) === 0) {
                 return $file . ':' . (int) ($frame['line'] ?? 0);

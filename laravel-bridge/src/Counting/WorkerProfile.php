@@ -27,18 +27,14 @@ final class WorkerProfile
      */
     public function current(): array
     {
-        foreach (debug_backtrace(DEBUG_BACKTRACE_PROVIDE_OBJECT, 32) as $frame) {
+        /** @var list<array{function: string, object?: object, args?: list<mixed>}> $frames */
+        $frames = debug_backtrace(DEBUG_BACKTRACE_PROVIDE_OBJECT, 32);
+        foreach ($frames as $frame) {
             $arguments = $frame['args'] ?? [];
-            $isLoop =
-                in_array($frame['function'], ['daemon', 'runNextJob'], true)
-                && ($frame['object'] ?? null) instanceof Worker;
-            if ($isLoop && ($arguments[2] ?? null) instanceof WorkerOptions) {
-                return $this->describe(
-                    (string) $arguments[0],
-                    (string) $arguments[1],
-                    $arguments[2],
-                    $frame['function'],
-                );
+            $options = $arguments[2] ?? null;
+            $isLoop = in_array($frame['function'], ['daemon', 'runNextJob'], true);
+            if ($isLoop && ($frame['object'] ?? null) instanceof Worker && $options instanceof WorkerOptions) {
+                return $this->describe((string) ($arguments[0] ?? ''), (string) ($arguments[1] ?? ''), $options, $frame['function']);
             }
         }
 
@@ -69,7 +65,7 @@ final class WorkerProfile
             'max_time' => $count($options->maxTime),
             'memory_limit_mb' => $count($options->memory),
             'retry_after' => NativeSettings::connection($config)['retry_after'],
-            'after_commit' => (bool) ($config['after_commit'] ?? false),
+            'after_commit' => filter_var($config['after_commit'] ?? false, FILTER_VALIDATE_BOOL),
             'cache_store' => $cacheStore,
             'cache_driver' => Settings::typed($this->config->get("cache.stores.{$cacheStore}.driver")),
             'last_restart' => $loop === 'daemon' ? $this->lastRestart() : null,

@@ -47,7 +47,11 @@ final class RedisSettings
         return [
             'host' => trim($host, '[]'),
             'port' => min(65_535, max(0, (int) ($text('port') ?? 6379))),
-            'socket' => str_starts_with($host, '/') ? $host : ($scheme === 'unix' ? $text('path') : null),
+            'socket' => match (true) {
+                str_starts_with($host, '/') => $host,
+                $scheme === 'unix' => $text('path'),
+                default => null,
+            },
             'username' => $text('username'),
             // Not trimmed: it must be exactly what the application itself sends.
             'password' => is_scalar($connection['password'] ?? null) && $text('password') !== null

@@ -70,7 +70,7 @@ final class Settings
             $text = self::typed($this->value($key));
             $settings[$variable] = match (true) {
                 $text === '' => '(not set)',
-                $type === Type::Secret => '(set, hidden)',
+                $type === Type::Hidden => '(set, hidden)',
                 default => $text,
             };
         }
@@ -108,7 +108,7 @@ final class Settings
         [, $type, $default] = Schema::SETTINGS[$key];
         $text = self::typed($this->raw($key));
         // `QUEEN_NOTIFY_MAIL=false` is a way to say "none".
-        $isUnset = $text === '' || $text === 'false' && ($type === Type::Text || $type === Type::Secret);
+        $isUnset = $text === '' || $text === 'false' && ($type === Type::Text || $type === Type::Hidden);
 
         return $isUnset ? $default : $type->parse($text) ?? $default;
     }

@@ -12,7 +12,8 @@ enum Type
     /** A number that "off" also sets to 0. */
     case Limit;
     case Text;
-    case Secret;
+    /** Text that is never shown: a token, or an address that may hold one. */
+    case Hidden;
     case Store;
     case Namespace;
 
@@ -25,7 +26,7 @@ enum Type
             self::Flag => $flag,
             self::Number => preg_match('/^[+-]?\d{1,9}(\.0+)?$/', $text) === 1 ? max(0, (int) $text) : null,
             self::Limit => $flag === false ? 0 : self::Number->parse($text),
-            self::Text, self::Secret => $text,
+            self::Text, self::Hidden => $text,
             self::Store => in_array(strtolower($text), ['sqlite', 'queen', 'redis'], true) ? strtolower($text) : null,
             self::Namespace => preg_match('/^[a-z0-9][a-z0-9._-]{0,63}$/', $text) === 1 ? $text : null,
         };
@@ -36,7 +37,7 @@ enum Type
         return match ($this) {
             self::Flag => 'true or false',
             self::Number, self::Limit => 'a whole number',
-            self::Text, self::Secret => 'text',
+            self::Text, self::Hidden => 'text',
             self::Store => 'sqlite, queen or redis',
             self::Namespace => 'up to 64 lower-case letters, digits, dots, dashes and underscores',
         };
