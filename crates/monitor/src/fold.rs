@@ -21,6 +21,9 @@ use crate::tags;
 /// What one commit can delete after writing every key that a step can touch.
 const MAX_PARTS: usize = MAX_OPERATIONS - SERIES_SHARDS as usize * (1 + TIERS.len()) - 2 * FAILURE_SHARDS as usize - 1;
 
+/// Times this little ahead of the store's clock are kept as they are, so that they keep their order.
+const TOLERATED_SKEW_SECONDS: u64 = 60;
+
 /// An inbox part is a list of these.
 #[derive(Serialize, Deserialize)]
 pub enum Item {
@@ -75,6 +78,7 @@ impl Haul {
         let now = parts.iter().map(|part| part.written_at_ms / 1000).max().unwrap_or_default();
         // A host whose clock is ahead must not put its attempts in the future, where no window looks.
         let mut haul = Self { step: step.unwrap_or(now).min(now), now, ..Self::default() };
+        let latest_us = (now + TOLERATED_SKEW_SECONDS).saturating_mul(1_000_000);
         let mut rows = HashMap::<Series, Row>::new();
         for part in parts {
             let items: Vec<Item> = match packed::from_value(&part.value) {
@@ -87,8 +91,14 @@ impl Haul {
             for item in items {
                 match item {
                     Item::Row(series, row) => rows.entry(series).or_default().merge(&row),
-                    Item::Failures(group) => haul.failures.entry(keys::failures(group.id)).or_default().push(*group),
-                    Item::Mark(mark) => haul.marks.entry(keys::trail(&mark.job_id)).or_default().push(mark),
+                    Item::Failures(mut group) => {
+                        group.bring_back_to(now, latest_us);
+                        haul.failures.entry(keys::failures(group.id)).or_default().push(*group);
+                    }
+                    Item::Mark(mut mark) => {
+                        mark.started_us = mark.started_us.min(latest_us);
+                        haul.marks.entry(keys::trail(&mark.job_id)).or_default().push(mark);
+                    }
                     Item::Ledger(ledger) => haul.ledger.merge(&ledger),
                     Item::Tagged(tag) => haul.tagged.extend([tag]),
                 }

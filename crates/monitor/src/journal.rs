@@ -78,6 +78,8 @@ impl<'a> Frame<'a> {
         let length = u32::from_le_bytes([a, b, c, d]) as usize;
         match rest.split_at_checked(length) {
             _ if length > MAX_RECORD_BYTES => Self::Damaged,
+            // The start of a record never decodes, so it is the length that is wrong.
+            None if postcard::from_bytes::<Record>(rest).is_ok() => Self::Damaged,
             None => Self::Incomplete,
             Some((body, _)) if crc32fast::hash(body) != u32::from_le_bytes([e, f, g, h]) => Self::Damaged,
             Some((body, rest)) => postcard::from_bytes(body).map_or(Self::Damaged, |record| Self::Whole(record, rest)),

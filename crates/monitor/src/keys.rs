@@ -17,6 +17,7 @@ pub const DAMAGED: &str = "monitor/v1/damaged/";
 pub const LEDGER: &str = "monitor/v1/ledger";
 pub const FOLD_LEASE: &str = "monitor/v1/fold-lease";
 pub const SCRAPED: &str = "monitor/v1/scraped";
+pub const JOBS_V1: &str = "jobs/v1/";
 pub const MONITORED_TAGS: &str = "tags/v1/monitored";
 
 pub const CURSOR_TTL: u64 = 7 * DAY;
@@ -99,7 +100,7 @@ pub fn damaged(key: &str) -> String {
 }
 
 pub fn jobs_v1(step: u64, worker: &str) -> String {
-    format!("jobs/v1/{step:010}/{worker}")
+    format!("{JOBS_V1}{step:010}/{worker}")
 }
 
 pub fn tagged_jobs(tag: &str) -> String {

@@ -107,6 +107,15 @@ impl Group {
         self.samples.truncate(MAX_SAMPLES);
     }
 
+    /// Undoes a fast clock, beside whose failures all others would look old enough to forget.
+    pub fn bring_back_to(&mut self, now: u64, latest_us: u64) {
+        for tally in self.steps.split_off(&(now + 1)).into_values() {
+            *self.steps.entry(FIVE_MINUTES.step(now)).or_default() += tally;
+        }
+        let sampled = self.samples.iter_mut().map(|sample| &mut sample.at_us);
+        sampled.chain([&mut self.first_us, &mut self.last_us]).for_each(|at_us| *at_us = latest_us.min(*at_us));
+    }
+
     fn widen_old_steps(&mut self, now: u64) {
         for (step, tally) in std::mem::take(&mut self.steps) {
             if let Some(tier) = TIERS.iter().find(|tier| now.saturating_sub(step) < tier.ttl) {

@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::mem;
 
 use queen_monitor_store::{MAX_OPERATIONS, StoreConfig, Version, Write};
@@ -5,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::heartbeat;
 use super::jobs_v1::JobsV1;
-use super::pending::Pending;
+use super::pending::{Pending, Rows};
 use crate::fold::Item;
 use crate::keys::{self, FIVE_MINUTES};
 use crate::machine::Machine;
@@ -83,6 +84,23 @@ impl Batch {
         let room = MAX_OPERATIONS.saturating_sub(OTHER_OPERATIONS + batch.parts.len() + batch.records.len());
         batch.records.extend(pending.tagged.take(room, settings.tag_retention_seconds.unwrap_or(0), machine));
         batch
+    }
+
+    /// For a copied spool, whose `jobs/v1` keys are also the original's: writing them would replace its sums.
+    pub(super) fn restart_jobs_v1(&mut self, jobs_v1: &mut JobsV1, machine: &dyn Machine) {
+        if self.records.extract_if(.., |(key, ..)| key.starts_with(keys::JOBS_V1)).count() == 0 {
+            return;
+        }
+        let mut steps = BTreeMap::<u64, Rows>::new();
+        for (step, part) in &self.parts {
+            for item in packed::from_value::<Vec<Item>>(part).unwrap_or_default() {
+                if let Item::Row(series, row) = item {
+                    steps.entry(*step).or_default().insert(series, row);
+                }
+            }
+        }
+        let changed = steps.iter().flat_map(|(step, rows)| jobs_v1.add(*step, rows, machine));
+        self.records.extend(changed.map(|(key, value)| (key, value, keys::JOBS_V1_TTL)));
     }
 
     /// The cursor comes first. Its guard is what keeps a second copy out (mutation `no-cursor-guard`).

@@ -14,6 +14,8 @@ use crate::spool::{DAMAGED, Spool};
 use crate::{Error, Result};
 
 const FILE: &str = "state";
+/// An empty file that tells a state that was deleted from one that was never saved.
+const BEGUN: &str = "begun";
 
 /// All that a host's sender remembers. It is saved whole, so bookmarks, pending and the batch always agree.
 #[derive(Default, Serialize, Deserialize)]
@@ -49,21 +51,37 @@ impl State {
                 faults.push(damaged(spool, &format!("{FILE}.{}", state.id), "Attempts not yet sent are not counted."));
                 Ok(state)
             }
-            Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(fresh()),
+            Err(cause) if cause.kind() == ErrorKind::NotFound => {
+                fresh().replacing_missing(spool).map_err(|cause| spool.error(cause))
+            }
             Err(cause) => Err(spool.error(cause)),
         }
     }
 
+    fn replacing_missing(mut self, spool: &dyn Spool) -> std::io::Result<Self> {
+        if spool.list()?.iter().any(|(name, _)| name == BEGUN) {
+            self.skip_journals(spool)?;
+        }
+        spool.replace(FILE, &packed::to_bytes(&self))?;
+        spool.replace(BEGUN, b"")?;
+        Ok(self)
+    }
+
+    fn replacing_damaged(mut self, spool: &dyn Spool) -> std::io::Result<Self> {
+        self.skip_journals(spool)?;
+        spool.replace(&format!("{FILE}.{}{DAMAGED}", self.id), &spool.read(FILE, 0, u64::MAX)?)?;
+        spool.replace(FILE, &packed::to_bytes(&self))?;
+        Ok(self)
+    }
+
     /// With the bookmarks gone, nobody knows what was sent. Skipping every journal loses a little; reading them
     /// again would count twice.
-    fn replacing_damaged(mut self, spool: &dyn Spool) -> std::io::Result<Self> {
+    fn skip_journals(&mut self, spool: &dyn Spool) -> std::io::Result<()> {
         for (name, _) in spool.list()?.into_iter().filter(|(name, _)| name.ends_with(journal::EXTENSION)) {
             self.bookmarks.entry(name.clone()).or_default().advance(spool, &name, &mut |_| {})?;
         }
         self.pending.ledger.unreadable += 1;
-        spool.replace(&format!("{FILE}.{}{DAMAGED}", self.id), &spool.read(FILE, 0, u64::MAX)?)?;
-        spool.replace(FILE, &packed::to_bytes(&self))?;
-        Ok(self)
+        Ok(())
     }
 
     pub(super) fn save(&self, spool: &dyn Spool) -> Result<()> {
@@ -72,6 +90,9 @@ impl State {
 
     pub(super) fn rename(&mut self, machine: &dyn Machine) {
         (self.id, self.cursor, self.jobs_v1) = (machine.new_id(), None, JobsV1::default());
+        if let Some(batch) = &mut self.sealed {
+            batch.restart_jobs_v1(&mut self.jobs_v1, machine);
+        }
     }
 
     /// Each kind of fault is logged once for the whole host, and again only after a publish without faults.

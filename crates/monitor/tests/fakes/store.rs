@@ -93,7 +93,8 @@ fn assert_within_limits(writes: &[Write], reads: &[String]) {
         assert!(keys.insert(key), "a commit names {key} twice");
         assert!(key.len() <= MAX_KEY_BYTES && *ttl != Some(0), "{key} is too long or has no lifetime");
         let Some(value) = value else { continue };
-        assert!(serde_json::from_str::<IgnoredAny>(value).is_ok() && !value.contains(r"\u0000"), "{key} is {value}");
+        let has_nul = value.contains(r"\u0000") && value.replace(r"\\", "").contains(r"\u0000");
+        assert!(serde_json::from_str::<IgnoredAny>(value).is_ok() && !has_nul, "{key} is {value}");
         let spaces = memchr::memchr2_iter(b':', b',', value.as_bytes()).count();
         assert!(value.len() + spaces <= MAX_VALUE_BYTES, "{key} has {} bytes", value.len() + spaces);
     }

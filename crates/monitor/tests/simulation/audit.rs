@@ -90,7 +90,7 @@ impl Audit {
                 let old = self.totals.remove(key).unwrap_or_default();
                 assert_eq!(old.excess_over(&new), None, "seed {seed}: a total went down");
                 self.totals.insert(key.clone(), new);
-            } else if key.starts_with("jobs/v1/") {
+            } else if key.starts_with(keys::JOBS_V1) {
                 let new: JobsV1 = serde_json::from_str(value).unwrap();
                 for (class, figures) in self.jobs_v1.remove(key).into_iter().flat_map(|old| old.classes) {
                     let holds =

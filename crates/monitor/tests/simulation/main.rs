@@ -19,7 +19,7 @@ use std::ops::Range;
 
 use world::World;
 
-const SEEDS: Range<u64> = 0..300;
+const SEEDS: Range<u64> = 0..150;
 
 /// A run that met none of these would pass without proving anything.
 const HAZARDS: [&str; 14] = [

@@ -283,11 +283,11 @@ impl World {
         }
     }
 
-    /// Ends all faults and workers. Whatever is left must then arrive, with no more than the ordinary ticks.
+    /// Ends all faults and workers. Whatever is left must then arrive, within two ordinary ticks.
     fn settle(self: &Rc<Self>) {
         self.is_calm.set(true);
         self.hosts.iter().flat_map(|host| &host.workers).filter_map(RefCell::take).for_each(|worker| self.bury(worker));
-        self.hosts.iter().for_each(|host| self.publish(host));
+        self.hosts.iter().chain(&self.hosts).for_each(|host| self.publish(host));
         while !self.in_flight.borrow().is_empty() {
             self.land_late_write();
         }

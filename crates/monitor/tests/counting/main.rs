@@ -1,0 +1,18 @@
+//! The path from a payload to a report, one behaviour at a time, on a disk, store and clock in memory.
+
+#[path = "../fakes/mod.rs"]
+mod fakes;
+
+mod caps;
+mod damage;
+mod disk;
+mod failures;
+mod outcomes;
+mod payloads;
+mod recovery;
+mod waits;
+mod windows;
+
+use fakes::Job;
+
+const JOB: Job = Job::of(r"App\Jobs\Import");
