@@ -73,3 +73,22 @@ function queen_monitor_ask(string $request): array {}
  * When a payload's job became due for its first attempt, in milliseconds since 1970, if that can be known.
  */
 function queen_monitor_first_due_ms(string $payload): ?int {}
+
+/**
+ * The `Model:key` tags of the Eloquent models in an object's properties, a collection or an array, or of one model.
+ *
+ * It runs no PHP code. Where only `getKey()` can tell a model's key, the model stands in the place of its tag.
+ *
+ * @return list<string|\Illuminate\Database\Eloquent\Model> At most 20 tags, and at most 60 entries.
+ */
+function queen_monitor_find_tags(mixed $carrier): array {}
+
+/**
+ * `$kept` without its repeats, then those of `$tags` that are valid and new, trimmed, until there are 20.
+ *
+ * @template T
+ * @param array<array-key, mixed> $tags
+ * @param array<array-key, T> $kept
+ * @return list<T|string>
+ */
+function queen_monitor_clean_tags(array $tags, array $kept): array {}

@@ -7,6 +7,7 @@ mod engine;
 mod flush_thread;
 mod fork;
 mod process;
+mod tags;
 
 use ext_php_rs::binary_slice::BinarySlice;
 use ext_php_rs::prelude::*;
@@ -101,7 +102,7 @@ extern "C" fn info(_module: *mut ModuleEntry) {
 #[php_module]
 pub fn get_module(module: ModuleBuilder) -> ModuleBuilder {
     boundary::silence_panics();
-    module
+    tags::register(module)
         .constant(("QUEEN_MONITOR_INTERFACE", INTERFACE, &[]))
         .function(wrap_function!(queen_monitor_configure))
         .function(wrap_function!(queen_monitor_worker_started))

@@ -1,0 +1,76 @@
+//! Tags at dispatch. Nothing here calls PHP: a key that only PHP can work out is handed back with its model.
+
+mod classes;
+mod key;
+mod walk;
+mod zend;
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+
+use ext_php_rs::boxed::ZBox;
+use ext_php_rs::prelude::*;
+use ext_php_rs::types::{ZendHashTable, ZendStr, Zval};
+use queen_monitor_core::tags::{MAX_PER_JOB, clean};
+
+use self::walk::Found;
+use crate::boundary::guarded;
+
+pub(crate) fn register(module: ModuleBuilder) -> ModuleBuilder {
+    module
+        .function(wrap_function!(queen_monitor_find_tags))
+        .function(wrap_function!(queen_monitor_clean_tags))
+        .post_deactivate_function(after_request)
+}
+
+/// Later than request shutdown, during which other extensions can still run PHP code.
+extern "C" fn after_request() -> i32 {
+    guarded(classes::forget);
+    0
+}
+
+#[php_function]
+fn queen_monitor_find_tags(carrier: &Zval) -> ZBox<ZendHashTable> {
+    let found = guarded(|| classes::with(|classes| walk::find(carrier, classes)));
+    list(found.into_iter().map(|found| match found {
+        Found::Tag(tag) => string(tag),
+        Found::Model(model) => model.shallow_clone(),
+    }))
+}
+
+#[php_function]
+fn queen_monitor_clean_tags(tags: &ZendHashTable, kept: &ZendHashTable) -> ZBox<ZendHashTable> {
+    let (kept, added) = guarded(|| merge(tags, kept));
+    list(kept.into_iter().map(Zval::shallow_clone).chain(added.into_iter().map(string)))
+}
+
+/// Another package's entries stay as they are, even those that we would refuse: it may depend on them.
+fn merge<'a>(tags: &ZendHashTable, theirs: &'a ZendHashTable) -> (Vec<&'a Zval>, Vec<String>) {
+    let mut seen = BTreeSet::new();
+    let kept: Vec<_> = zend::values(theirs).filter(|tag| text(tag).is_none_or(|text| seen.insert(text))).collect();
+    let added = zend::values(tags)
+        .filter_map(|tag| clean(&text(tag)?).ok().map(str::to_owned))
+        .filter(|tag| seen.insert(tag.clone().into_bytes().into()))
+        .take(MAX_PER_JOB.saturating_sub(kept.len()))
+        .collect();
+    (kept, added)
+}
+
+fn text(value: &Zval) -> Option<Cow<'_, [u8]>> {
+    zend::bytes(value).map(Cow::Borrowed).or_else(|| Some(value.long()?.to_string().into_bytes().into()))
+}
+
+fn string(text: String) -> Zval {
+    let mut value = Zval::new();
+    value.set_zend_string(ZendStr::new(text, false));
+    value
+}
+
+fn list(values: impl Iterator<Item = Zval>) -> ZBox<ZendHashTable> {
+    let mut list = ZendHashTable::new();
+    for value in values {
+        // It fails only in converting to a zval, which this is already.
+        let _ = list.push(value);
+    }
+    list
+}

@@ -1,0 +1,106 @@
+//! Finds the models that a job carries, in a time that does not depend on how many it carries.
+
+use std::io::Write;
+
+use ext_php_rs::types::Zval;
+use queen_monitor_core::tags::{MAX_BYTES, MAX_PER_JOB, clean};
+
+use super::classes::{Classes, Kind};
+use super::key::Key;
+use super::zend::{self, Object, Values};
+
+/// Lists within lists. It also ends the walk of an array that contains itself.
+const MAX_DEPTH: usize = 3;
+const MAX_ITEMS_PER_DEPTH: usize = 1000;
+/// More than a job has room for, because a model that is handed back may turn out to be a repeat or to have no key.
+const MAX_FOUND: usize = 3 * MAX_PER_JOB;
+
+pub(super) enum Found<'a> {
+    Tag(String),
+    /// PHP must ask it for its key.
+    Model(&'a Zval),
+}
+
+/// The carrier is a model, a collection, an array, or any other object, whose properties are then looked at.
+pub(super) fn find<'a>(carrier: &'a Zval, classes: &mut Classes) -> Vec<Found<'a>> {
+    let carrier = carrier.dereference();
+    let holder = Object::of(carrier).filter(|object| matches!(classes.kind(object.class), Kind::Other));
+    let mut walk = Walk { classes, found: Vec::new(), tags: 0, lists: Vec::new() };
+    match holder {
+        Some(holder) => holder.properties().for_each(|value| walk.visit(value)),
+        None => walk.visit(carrier),
+    }
+    for _ in 0..MAX_DEPTH {
+        walk.visit_lists();
+    }
+    walk.found
+}
+
+struct Walk<'a, 'c> {
+    classes: &'c mut Classes,
+    found: Vec<Found<'a>>,
+    tags: usize,
+    /// Met and not yet entered.
+    lists: Vec<Values<'a>>,
+}
+
+impl<'a> Walk<'a, '_> {
+    fn is_full(&self) -> bool {
+        self.tags >= MAX_PER_JOB || self.found.len() >= MAX_FOUND
+    }
+
+    /// One item of each list in turn, so that a long list cannot crowd out a short one.
+    fn visit_lists(&mut self) {
+        let mut lists = std::mem::take(&mut self.lists);
+        let mut items_left = MAX_ITEMS_PER_DEPTH;
+        while !lists.is_empty() {
+            lists.retain_mut(|list| {
+                let Some(item) = list.next().filter(|_| items_left > 0 && !self.is_full()) else { return false };
+                items_left -= 1;
+                self.visit(item);
+                true
+            });
+        }
+    }
+
+    fn visit(&mut self, value: &'a Zval) {
+        let Some(object) = Object::of(value) else { return self.note_list(value) };
+        if self.is_full() || object.is_lazy() {
+            return;
+        }
+        match self.classes.kind(object.class) {
+            Kind::Model(reader) => match reader.as_mut().and_then(|reader| reader.read(object)) {
+                Some(key) => self.add_tag(object, key),
+                None => self.hand_back(object, value),
+            },
+            Kind::Collection { items } => object.get(*items).into_iter().for_each(|items| self.note_list(items)),
+            Kind::Other => {}
+        }
+    }
+
+    fn note_list(&mut self, value: &'a Zval) {
+        self.lists.extend(value.array().filter(|array| !array.is_empty()).map(zend::values));
+    }
+
+    fn add_tag(&mut self, model: Object, key: Key) {
+        let mut text = Vec::with_capacity(MAX_BYTES);
+        text.extend_from_slice(zend::name(model.class));
+        text.push(b':');
+        match key {
+            Key::Number(number) => write!(text, "{number}").expect("a vector takes any write"),
+            Key::Text(b"") => return,
+            Key::Text(key) => text.extend_from_slice(key),
+        }
+        let Ok(tag) = clean(&text) else { return };
+        if !self.found.iter().any(|found| matches!(found, Found::Tag(own) if own == tag)) {
+            self.found.push(Found::Tag(tag.to_owned()));
+            self.tags += 1;
+        }
+    }
+
+    fn hand_back(&mut self, model: Object, value: &'a Zval) {
+        if !self.found.iter().any(|found| matches!(found, Found::Model(own) if model.is(own))) {
+            self.found.push(Found::Model(value));
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! Reads PHP's objects, arrays and classes straight from memory, so that no handler, hook or magic method runs.
+//!
+//! What these give stays valid until PHP code runs again, which is after the native function has returned.
+
+use std::mem::offset_of;
+use std::{ptr, slice};
+
+use ext_php_rs::ffi::{self, zend_function, zend_property_info};
+use ext_php_rs::types::{ZendHashTable, ZendObject, Zval};
+use ext_php_rs::zend::ClassEntry;
+
+/// PHP 8.4 brought lazy objects and property hooks, with struct fields that the bindings of older versions lack.
+const IS_8_4_OR_LATER: bool = ffi::ZEND_MODULE_API_NO >= 20_240_924;
+const EXTRA_FLAGS_OFFSET: usize = offset_of!(ZendObject, handle) + size_of::<u32>();
+const HOOKS_OFFSET: usize = offset_of!(zend_property_info, type_) + size_of::<ffi::zend_type>() + size_of::<usize>();
+const _: () = assert!(!IS_8_4_OR_LATER || HOOKS_OFFSET + size_of::<usize>() <= size_of::<zend_property_info>());
+
+const IS_OBJ_LAZY_UNINITIALIZED: u32 = 1 << 31;
+const HASH_FLAG_PACKED: u32 = 1 << 2;
+
+/// The position of a declared property in the objects of a class.
+#[derive(Clone, Copy)]
+pub(super) struct Slot(usize);
+
+/// A pointer, because an object's slots lie past the end of what a `&ZendObject` covers.
+#[derive(Clone, Copy)]
+pub(super) struct Object<'a> {
+    raw: *const ZendObject,
+    pub(super) class: &'a ClassEntry,
+}
+
+impl<'a> Object<'a> {
+    pub(super) fn of(value: &'a Zval) -> Option<Self> {
+        // SAFETY: the zval's type says that it holds an object, and every object has a class.
+        value.is_object().then(|| unsafe { Self { raw: value.value.obj, class: &*(*value.value.obj).ce } })
+    }
+
+    pub(super) fn is(self, other: &Zval) -> bool {
+        Object::of(other).is_some_and(|other| ptr::eq(self.raw, other.raw))
+    }
+
+    /// Reading a property of such an object would run its initialiser.
+    pub(super) fn is_lazy(self) -> bool {
+        // SAFETY: from PHP 8.4, `extra_flags` follows `handle`.
+        IS_8_4_OR_LATER
+            && unsafe { self.raw.byte_add(EXTRA_FLAGS_OFFSET).cast::<u32>().read() } & IS_OBJ_LAZY_UNINITIALIZED != 0
+    }
+
+    pub(super) fn get(self, slot: Slot) -> Option<&'a Zval> {
+        self.slots().get(slot.0).map(Zval::dereference)
+    }
+
+    /// Declared properties of any visibility, a parent's first, then dynamic ones. An unset one is of no type.
+    pub(super) fn properties(self) -> impl Iterator<Item = &'a Zval> {
+        // SAFETY: the object is alive, and its table is null or valid.
+        let table = unsafe { (*self.raw).properties.as_ref() };
+        // That table also points at the declared properties, indirectly.
+        let dynamic = table.into_iter().flat_map(values).filter(|value| !value.is_indirect());
+        self.slots().iter().map(Zval::dereference).chain(dynamic)
+    }
+
+    fn slots(self) -> &'a [Zval] {
+        let count = usize::try_from(self.class.default_properties_count).unwrap_or(0);
+        // SAFETY: PHP allocates an object with one initialised zval for each property that its class declares.
+        unsafe { slice::from_raw_parts((&raw const (*self.raw).properties_table).cast(), count) }
+    }
+}
+
+/// An array's values in order, with references followed.
+pub(super) struct Values<'a> {
+    array: &'a ZendHashTable,
+    position: usize,
+}
+
+pub(super) fn values(array: &ZendHashTable) -> Values<'_> {
+    Values { array, position: 0 }
+}
+
+impl<'a> Iterator for Values<'a> {
+    type Item = &'a Zval;
+
+    fn next(&mut self) -> Option<&'a Zval> {
+        while self.position < self.array.nNumUsed as usize {
+            // SAFETY: the first `nNumUsed` entries are initialised: zvals in a packed array, else buckets.
+            let (value, kind) = unsafe {
+                let value = match self.array.u.flags & HASH_FLAG_PACKED {
+                    0 => &(*self.array.__bindgen_anon_1.arData.add(self.position)).val,
+                    _ => &*self.array.__bindgen_anon_1.arPacked.add(self.position),
+                };
+                (value, value.u1.v.type_)
+            };
+            self.position += 1;
+            if u32::from(kind) != ffi::IS_UNDEF {
+                return Some(value.reference().unwrap_or(value));
+            }
+        }
+        None
+    }
+}
+
+pub(super) fn bytes(value: &Zval) -> Option<&[u8]> {
+    value.zend_str().map(|text| text.as_bytes())
+}
+
+pub(super) fn find<'a>(array: &'a ZendHashTable, key: &[u8]) -> Option<&'a Zval> {
+    // SAFETY: it only reads the array and `key.len()` bytes of the key.
+    unsafe { ffi::zend_hash_str_find(array, key.as_ptr().cast(), key.len()).as_ref() }.map(Zval::dereference)
+}
+
+pub(super) fn name(class: &ClassEntry) -> &[u8] {
+    // SAFETY: every class has a name.
+    unsafe { &*class.name }.as_bytes()
+}
+
+/// The class itself or the parent that has this name. The class of an object is linked, so nothing is autoloaded.
+pub(super) fn ancestor<'a>(class: &'a ClassEntry, wanted: &str) -> Option<&'a ClassEntry> {
+    std::iter::successors(Some(class), |class| class.parent()).find(|class| name(class) == wanted.as_bytes())
+}
+
+/// The class that defines a method, named in lower case. For a trait's method, the class that uses the trait.
+pub(super) fn definer(class: &ClassEntry, method: &[u8]) -> Option<*const ClassEntry> {
+    // SAFETY: a function table holds pointers to functions, and all kinds of function begin with `common`.
+    unsafe { Some((*find(&class.function_table, method)?.ptr::<zend_function>()?).common.scope) }
+}
+
+pub(super) fn constant<'a>(class: &'a ClassEntry, name: &str) -> Option<&'a Zval> {
+    // SAFETY: a constants table holds pointers to class constants, whose first field is the value.
+    unsafe { find(&class.constants_table, name.as_bytes())?.ptr::<Zval>()?.as_ref() }
+}
+
+/// None if there is no such property, or if it has hooks, which may give something other than what is stored.
+pub(super) fn slot(class: &ClassEntry, property: &str) -> Option<Slot> {
+    // SAFETY: this table holds pointers to property infos. From PHP 8.4, `prototype` and `hooks` follow `type`.
+    let (offset, has_hooks) = unsafe {
+        let info = find(&class.properties_info, property.as_bytes())?.ptr::<zend_property_info>()?;
+        ((*info).offset as usize, IS_8_4_OR_LATER && info.byte_add(HOOKS_OFFSET).cast::<usize>().read() != 0)
+    };
+    let offset = offset.checked_sub(offset_of!(ZendObject, properties_table)).filter(|_| !has_hooks)?;
+    Some(Slot(offset / size_of::<Zval>()))
+}
