@@ -21,7 +21,7 @@ final class Address
 
     private readonly string $here;
 
-    public function __construct(Request $request)
+    public function __construct(Request $request, Route $route)
     {
         // Laravel's copy of the query is trimmed, and a queue or a tag must match exactly.
         $query = [];
@@ -30,8 +30,7 @@ final class Address
             $this->query[$name] = mb_scrub($value, 'UTF-8');
         }
 
-        $route = $request->route();
-        $prefix = $route instanceof Route ? trim((string) $route->getPrefix(), '/') : '';
+        $prefix = trim((string) $route->getPrefix(), '/');
         $this->root = rtrim("{$request->getBaseUrl()}/{$prefix}", '/');
         $this->here = "{$request->getBaseUrl()}/" . ltrim($request->path(), '/');
     }

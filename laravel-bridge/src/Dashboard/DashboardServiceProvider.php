@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Dashboard;
 
+use Illuminate\Contracts\Config\Repository;
 use Illuminate\Contracts\Foundation\CachesRoutes;
 use Illuminate\Routing\Router;
 use Illuminate\Support\Arr;
@@ -50,7 +51,7 @@ final class DashboardServiceProvider extends ServiceProvider
     private function path(Settings $settings): string
     {
         $path = trim($settings->string('dashboard.path') ?? 'queen', '/');
-        $official = trim((string) $this->app->make('config')->get('queen.dashboard.path', 'queen'), '/');
+        $official = trim((string) $this->app->make(Repository::class)->get('queen.dashboard.path', 'queen'), '/');
 
         // Both packages read QUEEN_DASHBOARD_PATH, so a changed path can collide just as the default does.
         $isTaken = $path === $official && $this->app->make(OfficialClient::class)->hasDashboard();

@@ -23,7 +23,11 @@ final class QueueState
     /** @param QueueRow $row */
     public static function of(array $row, ?int $threshold): self
     {
-        [$name, $pending, $wait] = ["{$row['connection']}:{$row['queue']}", $row['pending'], $row['oldest_wait_seconds']];
+        [$name, $pending, $wait] = [
+            "{$row['connection']}:{$row['queue']}",
+            $row['pending'],
+            $row['oldest_wait_seconds'],
+        ];
 
         if ($row['error'] !== null) {
             return new self($row, 'warning', 'Unreadable', "The queue {$name} cannot be measured");
@@ -42,7 +46,7 @@ final class QueueState
         return match ($row['workers']) {
             null => new self($row, 'quiet', 'Unknown'),
             0 => new self($row, 'quiet', 'Not worked'),
-            default => new self($row, 'ok', ($pending ?? 0) + ($row['running'] ?? 0) > 0 ? 'Working' : 'Idle'),
+            default => new self($row, 'ok', (($pending ?? 0) + ($row['running'] ?? 0)) > 0 ? 'Working' : 'Idle'),
         };
     }
 }

@@ -5,7 +5,7 @@ declare(strict_types=1);
 namespace QueenMonitor\Dashboard;
 
 use Closure;
-use Illuminate\Support\Facades\Date;
+use Illuminate\Support\Carbon;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Unavailable;
 
@@ -33,7 +33,7 @@ final class Readings
         public readonly Reports $reports,
         private readonly ReportCache $cache,
     ) {
-        $this->oldestReadAt = Date::now()->getTimestamp();
+        $this->oldestReadAt = Carbon::now()->getTimestamp();
     }
 
     /**

@@ -6,7 +6,7 @@ namespace QueenMonitor\Dashboard;
 
 use Illuminate\Contracts\Cache\Factory;
 use Illuminate\Contracts\Foundation\Application;
-use Illuminate\Support\Facades\Date;
+use Illuminate\Support\Carbon;
 use QueenMonitor\Settings\StoreChoice;
 use Throwable;
 
@@ -55,7 +55,7 @@ final class ReportCache
         }
 
         try {
-            $kept = json_encode(['read_at' => Date::now()->getTimestamp(), 'report' => $report], JSON_THROW_ON_ERROR);
+            $kept = json_encode(['read_at' => Carbon::now()->getTimestamp(), 'report' => $report], JSON_THROW_ON_ERROR);
             $this->app->make(Factory::class)->store()->put($this->key($question), $kept, self::SECONDS);
         } catch (Throwable) {
             $this->isBroken = true;

@@ -34,7 +34,11 @@ final class Verdict
 
         $urgent = self::troubles($queues, 'error');
         if ($urgent !== [] || $alerts !== []) {
-            return new self('error', 'Needs attention', self::first($urgent === [] ? array_column($alerts, 'title') : $urgent));
+            return new self(
+                'error',
+                'Needs attention',
+                self::first($urgent === [] ? array_column($alerts, 'title') : $urgent),
+            );
         }
         if ($freshness === Freshness::Empty) {
             return new self('quiet', 'Waiting for a worker', 'None has reported yet.');

@@ -4,8 +4,7 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Dashboard;
 
-use Carbon\CarbonInterface;
-use Illuminate\Support\Facades\Date;
+use Illuminate\Support\Carbon;
 use QueenMonitor\Console\Figures;
 
 /** Figures and times as a page writes them. What is not known is a dash, never a zero. */
@@ -54,11 +53,15 @@ final class Words
 
     public static function rate(float $rate): string
     {
-        return $rate > 0 && $rate < 0.01 ? '<0.01' : number_format($rate, match (true) {
-            $rate >= 100 => 0,
-            $rate >= 1 => 1,
-            default => 2,
-        });
+        return (
+            $rate > 0 && $rate < 0.01
+                ? '<0.01'
+                : number_format($rate, match (true) {
+                    $rate >= 100 => 0,
+                    $rate >= 1 => 1,
+                    default => 2,
+                })
+        );
     }
 
     public static function percent(float $share): string
@@ -67,14 +70,14 @@ final class Words
     }
 
     /** In the application's time zone, from seconds since 1970 or RFC 3339. */
-    public static function moment(int|string $at): CarbonInterface
+    public static function moment(int|string $at): Carbon
     {
-        return Date::parse(is_int($at) ? "@{$at}" : $at)->setTimezone(date_default_timezone_get());
+        return Carbon::parse(is_int($at) ? "@{$at}" : $at)->setTimezone(date_default_timezone_get());
     }
 
     public static function ago(int|string $at): string
     {
-        $seconds = Date::now()->getTimestamp() - self::moment($at)->getTimestamp();
+        $seconds = Carbon::now()->getTimestamp() - self::moment($at)->getTimestamp();
 
         return match (true) {
             $seconds < 2 => 'just now',

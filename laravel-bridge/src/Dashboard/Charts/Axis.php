@@ -26,12 +26,15 @@ final class Axis
     ) {
         $rough = max(($largest / $unit) / self::MAX_INTERVALS, $isDuration ? 0.01 : 1.0);
         $decade = 10 ** floor(log10($rough));
-        $this->step = (float) ($decade * match (true) {
-            $rough <= $decade => 1,
-            $rough <= (2 * $decade) => 2,
-            $rough <= (5 * $decade) => 5,
-            default => 10,
-        });
+        $this->step = (float) (
+            $decade
+            * match (true) {
+                $rough <= $decade => 1,
+                $rough <= (2 * $decade) => 2,
+                $rough <= (5 * $decade) => 5,
+                default => 10,
+            }
+        );
         $this->intervals = max(1, (int) ceil(($largest / $unit) / $this->step));
     }
 
@@ -64,10 +67,13 @@ final class Axis
     /** @return list<array{y: float, label: string}> With `y` in percent from the top. */
     public function ticks(): array
     {
-        return array_map(fn(int $tick): array => [
-            'y' => round(100 - ((100 * $tick) / $this->intervals), 2),
-            'label' => $tick === 0 ? '0' : round($tick * $this->step, 2) . $this->suffix,
-        ], range(0, $this->intervals));
+        return array_map(
+            fn(int $tick): array => [
+                'y' => round(100 - ((100 * $tick) / $this->intervals), 2),
+                'label' => $tick === 0 ? '0' : round($tick * $this->step, 2) . $this->suffix,
+            ],
+            range(0, $this->intervals),
+        );
     }
 
     public function inWords(int|float|null $value): string

@@ -36,7 +36,9 @@ final class Assets
     private static function content(string $name): string
     {
         return implode("\n", array_map(
-            static fn(string $file): string => (string) file_get_contents(__DIR__ . "/../../../resources/assets/{$file}"),
+            static fn(string $file): string => (string) file_get_contents(
+                __DIR__ . "/../../../resources/assets/{$file}",
+            ),
             self::FILES[$name][1],
         ));
     }

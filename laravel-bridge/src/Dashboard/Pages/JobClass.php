@@ -24,7 +24,10 @@ final class JobClass
         return $screen->show('class', [
             'class' => $class,
             'report' => $failures === null ? null : $report,
-            'groups' => array_filter($failures['groups'] ?? [], static fn(array $group): bool => $group['class'] === $class),
+            'groups' => array_filter(
+                $failures['groups'] ?? [],
+                static fn(array $group): bool => $group['class'] === $class,
+            ),
         ]);
     }
 }

@@ -12,6 +12,7 @@ use QueenMonitor\Dashboard\Words;
 
 final class Jobs
 {
+    /** @var array<string, string> */
     private const COLUMNS = [
         'class' => 'Class',
         ...Words::OUTCOMES,

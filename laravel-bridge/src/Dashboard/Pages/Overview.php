@@ -27,14 +27,17 @@ final class Overview
         $workers = (int) array_sum(array_column($hosts, 'workers'));
 
         [$queues, $thresholdProblem] = [[], null];
-        foreach ($backlog->all($readings->reports) as $row) {
+        foreach ($backlog->ofFleet($readings->fleet(), $readings->reports) as $row) {
             try {
                 $queues[] = QueueState::of($row, $thresholds->for($row['connection'], $row['queue']));
             } catch (InvalidArgumentException $problem) {
                 [$queues[], $thresholdProblem] = [QueueState::of($row, null), $problem->getMessage()];
             }
         }
-        usort($queues, static fn(QueueState $a, QueueState $b): int => ($a->trouble === null) <=> ($b->trouble === null));
+        usort(
+            $queues,
+            static fn(QueueState $a, QueueState $b): int => ($a->trouble === null) <=> ($b->trouble === null),
+        );
 
         return $screen->show('overview', [
             'verdict' => Verdict::of(Freshness::of($readings), $queues, $alerts, $hour['totals'] ?? null, $workers),

@@ -41,9 +41,12 @@ final class Tags
         $tag = self::typedTag($request);
         $problem = self::change($screen, 'monitor_tag', $tag);
 
-        $request->session()->flash(self::FLASH, $problem === null
-            ? ['level' => 'ok', 'text' => "Monitoring {$tag}. Every worker follows within 30 seconds."]
-            : ['level' => 'error', 'text' => $problem, 'typed' => mb_substr(mb_scrub($tag, 'UTF-8'), 0, 200)]);
+        $request->session()->flash(
+            self::FLASH,
+            $problem === null
+                ? ['level' => 'ok', 'text' => "Monitoring {$tag}. Every worker follows within 30 seconds."]
+                : ['level' => 'error', 'text' => $problem, 'typed' => mb_substr(mb_scrub($tag, 'UTF-8'), 0, 200)],
+        );
 
         return new RedirectResponse($screen->address->to('tags', ['tag' => $problem === null ? $tag : null]), 303);
     }
@@ -53,9 +56,12 @@ final class Tags
         $tag = $screen->address->get('tag') ?? self::typedTag($request);
         $problem = self::change($screen, 'unmonitor_tag', $tag);
 
-        $request->session()->flash(self::FLASH, $problem === null
-            ? ['level' => 'ok', 'text' => "Stopped monitoring {$tag}."]
-            : ['level' => 'error', 'text' => $problem]);
+        $request->session()->flash(
+            self::FLASH,
+            $problem === null
+                ? ['level' => 'ok', 'text' => "Stopped monitoring {$tag}."]
+                : ['level' => 'error', 'text' => $problem],
+        );
 
         return new RedirectResponse($screen->address->to('tags'), 303);
     }

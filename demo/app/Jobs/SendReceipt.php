@@ -1,0 +1,29 @@
+<?php
+
+declare(strict_types=1);
+
+namespace App\Jobs;
+
+use Illuminate\Contracts\Queue\ShouldQueue;
+use Illuminate\Foundation\Queue\Queueable;
+
+/** Steady, and tagged with its customer. */
+final class SendReceipt implements ShouldQueue
+{
+    use Queueable;
+
+    public function __construct(
+        public int $customer,
+    ) {}
+
+    /** @return list<string> */
+    public function tags(): array
+    {
+        return ['billing', "customer:{$this->customer}"];
+    }
+
+    public function handle(): void
+    {
+        usleep(random_int(60, 240) * 1000);
+    }
+}
