@@ -1,0 +1,74 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Tags;
+
+use Carbon\Carbon;
+use Illuminate\Database\Eloquent\Model;
+use Illuminate\Support\Collection;
+use ReflectionClass;
+use ReflectionProperty;
+use ReflectionReference;
+
+/** A copy for the application's code to run on, so that what that code changes is not what gets queued. */
+final class StandIn
+{
+    /**
+     * Also copies the models, collections and dates in an object's own properties, which are easy to change by accident.
+     *
+     * @template T
+     * @param T $value
+     * @return T The value itself where copying it would run the application's code.
+     */
+    public static function for(mixed $value): mixed
+    {
+        if (!\is_object($value) || !self::clonesQuietly($value)) {
+            return $value;
+        }
+
+        $copy = clone $value;
+        if (!$value instanceof Model) {
+            self::copyParts($copy);
+        }
+
+        return $copy;
+    }
+
+    private static function copyParts(object $copy): void
+    {
+        $parts = [];
+        foreach (get_mangled_object_vars($copy) as $name => $part) {
+            $isCopied = $part instanceof Carbon
+                || ($part instanceof Model || $part instanceof Collection) && self::clonesQuietly($part);
+            $property = $isCopied ? self::replaceable($copy, (string) $name) : null;
+            // Two properties that hold one object still do in the copy.
+            $property?->setValue($copy, $parts[spl_object_id($part)] ??= clone $part);
+        }
+    }
+
+    /** The name of a private property is "\0Class\0name", and that of a protected one "\0*\0name". */
+    private static function replaceable(object $copy, string $mangledName): ?ReflectionProperty
+    {
+        $words = explode("\0", $mangledName);
+        $name = $words[\count($words) - 1];
+        $owner = \count($words) > 2 && $words[1] !== '*' ? implode("\0", \array_slice($words, 1, -1)) : $copy;
+        $property = new ReflectionProperty($owner, $name);
+        $hasHooks = \PHP_VERSION_ID >= 80_400 && $property->hasHooks();
+        // A clone shares a reference with the original, so writing to it would change the job.
+        $isShared = ReflectionReference::fromArrayElement(get_mangled_object_vars($copy), $mangledName) !== null;
+
+        return $property->isReadOnly() || $hasHooks || $isShared ? null : $property;
+    }
+
+    private static function clonesQuietly(object $value): bool
+    {
+        if (method_exists($value, '__clone') || method_exists($value, '__destruct')) {
+            return false;
+        }
+
+        $class = new ReflectionClass($value);
+
+        return $class->isCloneable() && (\PHP_VERSION_ID < 80_400 || !$class->isUninitializedLazyObject($value));
+    }
+}

@@ -1,0 +1,125 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Tags;
+
+use QueenMonitor\Console\Figures;
+use QueenMonitor\Console\ReportCommand;
+use QueenMonitor\Console\Terminal;
+use QueenMonitor\Native\Reports;
+use QueenMonitor\Native\Unavailable;
+use QueenMonitor\Settings\Settings;
+
+final class TagsCommand extends ReportCommand
+{
+    protected $signature = 'queen:tags
+        {action=list : list, add, remove or show}
+        {tag? : The tag, in quotes if it has backslashes}
+        {--json : Print JSON}';
+
+    protected $description = 'Choose which tags are monitored, and show the jobs that carried one';
+
+    /** As it stood before any change. */
+    private bool $wasMonitored = false;
+
+    protected function report(Reports $reports): array
+    {
+        $ask = match ($this->action()) {
+            'list' => 'monitored_tags',
+            'add' => 'monitor_tag',
+            'remove' => 'unmonitor_tag',
+            'show' => 'tagged_jobs',
+            default => throw new Unavailable('invalid', "The action is \"{$this->action()}\", but must be list, add, remove or show."),
+        };
+        if ($ask === 'monitored_tags') {
+            return $reports->ask($ask);
+        }
+
+        $tag = $this->tag();
+        if ($this->option('json') !== true) {
+            $this->wasMonitored = in_array(trim($tag), (array) $reports->ask('monitored_tags')['monitored'], true);
+        }
+
+        return $reports->ask($ask, ['tag' => $tag]);
+    }
+
+    protected function show(array $report): void
+    {
+        if ($this->action() === 'show') {
+            /** @var array{jobs: list<array<string, mixed>>} $report */
+            $this->showJobs($report['jobs']);
+        } else {
+            /** @var array{monitored: list<string>} $report */
+            $this->showMonitored($report['monitored']);
+        }
+        if (!$this->laravel->make(Settings::class)->bool('tags.enabled')) {
+            $this->warn('QUEEN_TAGS is off, so jobs are neither tagged nor recorded.');
+        }
+    }
+
+    /** @param list<string> $tags */
+    private function showMonitored(array $tags): void
+    {
+        if ($this->action() !== 'list') {
+            $this->info(Terminal::text(trim($this->tag())) . match ([$this->action(), $this->wasMonitored]) {
+                ['add', false] => ' is monitored. Every worker records its jobs within 30 seconds.',
+                ['add', true] => ' was already monitored.',
+                ['remove', true] => ' is no longer monitored, and its records are deleted.',
+                default => ' was not monitored.',
+            });
+        }
+        $tags === []
+            ? $this->line('No tag is monitored. Add one with: php artisan queen:tags add TAG')
+            : $this->rows(['Monitored tag'], array_map(static fn(string $tag): array => [$tag], $tags));
+    }
+
+    /** @param list<array<string, mixed>> $jobs Another client may have written some, so any field may be missing. */
+    private function showJobs(array $jobs): void
+    {
+        if ($jobs !== []) {
+            $this->rows(['At', 'Job', 'Class', 'Queue', 'Status', 'Attempt', 'Runtime', 'Exception'], array_map(self::row(...), $jobs));
+
+            return;
+        }
+        $this->line(Terminal::text(trim($this->tag())) . (
+            $this->wasMonitored
+                ? ' is monitored, but has no recorded job.'
+                : ' is not monitored. Start with: php artisan queen:tags add TAG'
+        ));
+    }
+
+    /**
+     * @param array<string, mixed> $job
+     * @return list<string|null>
+     */
+    private static function row(array $job): array
+    {
+        $text = static fn(string $field): ?string => is_scalar($job[$field] ?? null) ? (string) $job[$field] : null;
+        $runtime = $text('runtime_ms');
+
+        return [
+            ...array_map($text, ['at', 'job_id', 'class', 'queue', 'status', 'attempts']),
+            Figures::duration(is_numeric($runtime) && $text('cause') !== 'killed' ? (float) $runtime : null),
+            $text('exception') ?? '',
+        ];
+    }
+
+    private function action(): string
+    {
+        return strtolower(Settings::typed($this->argument('action')));
+    }
+
+    /** @throws Unavailable */
+    private function tag(): string
+    {
+        $tag = $this->argument('tag');
+
+        return match (true) {
+            !is_string($tag) => throw new Unavailable('invalid', "Name the tag: php artisan queen:tags {$this->action()} TAG"),
+            // JSON could not carry it to the extension unchanged.
+            !mb_check_encoding($tag, 'UTF-8') => throw new Unavailable('invalid', 'A tag must be UTF-8 text.'),
+            default => $tag,
+        };
+    }
+}

@@ -1,0 +1,40 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Tags;
+
+use Illuminate\Support\ServiceProvider;
+use QueenMonitor\Native\Extension;
+use QueenMonitor\Native\FaultLog;
+use QueenMonitor\Settings\Settings;
+use Throwable;
+
+final class TagsServiceProvider extends ServiceProvider
+{
+    public function boot(): void
+    {
+        $this->commands([TagsCommand::class]);
+
+        $this->callAfterResolving('queue', $this->installHook(...));
+        // Once more, to come after the hooks of other packages: Laravel lets a later hook overwrite `tags`.
+        $this->app->booted(function (): void {
+            if ($this->app->resolved('queue')) {
+                $this->installHook();
+            }
+        });
+    }
+
+    private function installHook(): void
+    {
+        try {
+            PayloadHook::uninstall();
+
+            if ($this->app->make(Settings::class)->bool('tags.enabled') && $this->app->make(Extension::class)->problem() === null) {
+                $this->app->make(PayloadHook::class)->install();
+            }
+        } catch (Throwable $fault) {
+            $this->app->make(FaultLog::class)->report($fault);
+        }
+    }
+}
