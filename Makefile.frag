@@ -13,4 +13,4 @@ $(phplibdir)/queen_monitor.so: $(QUEEN_SOURCES) Makefile
 		--manifest-path "$(top_srcdir)/Cargo.toml" --target-dir "$(CARGO_TARGET_DIR)"
 	@$(mkinstalldirs) $(phplibdir)
 	@rm -f $@
-	cp "$(CARGO_TARGET_DIR)/release/libqueen_monitor.so" $@
+	cp "$(CARGO_TARGET_DIR)/release/libqueen_monitor.$(QUEEN_LIBRARY_SUFFIX)" $@

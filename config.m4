@@ -67,11 +67,12 @@ AC_DEFUN([QUEEN_MONITOR_CHECK_LIBCLANG], [
   ], [
     queen_folders="`${LLVM_CONFIG_PATH:-llvm-config} --libdir 2>/dev/null`
       `echo "$LD_LIBRARY_PATH:$LIBRARY_PATH" | tr : ' '`
+      `xcode-select --print-path 2>/dev/null | $SED 's|.*|&/usr/lib &/Toolchains/*/usr/lib|'`
       /usr/local/llvm*/lib* /usr/local/lib* /usr/local/lib*/* /usr/local/lib*/*/* /usr/lib* /usr/lib*/* /usr/lib*/*/*"
   ])
   queen_libclang=
   for queen_folder in $queen_folders; do
-    for queen_file in "$queen_folder"/libclang.so* "$queen_folder"/libclang-[[0-9]]*.so*; do
+    for queen_file in "$queen_folder"/libclang.$QUEEN_LIBRARY_SUFFIX* "$queen_folder"/libclang-[[0-9]]*.so*; do
       AS_IF([test -f "$queen_file"], [queen_libclang=$queen_file; break 2])
     done
   done
@@ -81,12 +82,12 @@ AC_DEFUN([QUEEN_MONITOR_CHECK_LIBCLANG], [
   Debian, Ubuntu: apt-get install libclang-dev
   Fedora, RHEL:   dnf install clang-devel
   Alpine:         apk add clang-dev
+  macOS:          xcode-select --install
 If it is installed, pass --with-libclang=DIR or set LIBCLANG_PATH.])])
 ])
 
 if test "$PHP_QUEEN_MONITOR" != "no"; then
-  AS_CASE([`uname -s`], [Linux], [],
-    [AC_MSG_ERROR([Queen Monitor runs on Linux only. On this system, use a Linux container (see deploy/docker).])])
+  AS_CASE([`uname -s`], [Darwin], [QUEEN_LIBRARY_SUFFIX=dylib], [QUEEN_LIBRARY_SUFFIX=so])
 
   QUEEN_CARGO_ENV=
   QUEEN_MONITOR_CHECK_PHP
@@ -96,6 +97,7 @@ if test "$PHP_QUEEN_MONITOR" != "no"; then
   PHP_SUBST([CARGO])
   PHP_SUBST([RUSTC])
   PHP_SUBST([QUEEN_CARGO_ENV])
+  PHP_SUBST([QUEEN_LIBRARY_SUFFIX])
   PHP_SUBST([QUEEN_PHP_CONFIG])
 
   dnl In place of PHP_NEW_EXTENSION, which would have libtool link C sources.
