@@ -38,7 +38,11 @@ final class PayloadHook
     {
         // A string job has no object, and its `data` is whatever the caller passed.
         $data = $payload['data'] ?? null;
-        if (!\is_array($data) || !\is_object($job = $data['command'] ?? null) || $job !== ($data['commandName'] ?? null)) {
+        if (
+            !\is_array($data)
+            || !\is_object($job = $data['command'] ?? null)
+            || $job !== ($data['commandName'] ?? null)
+        ) {
             return [];
         }
 

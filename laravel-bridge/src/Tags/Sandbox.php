@@ -64,9 +64,15 @@ final class Sandbox
 
     private function watchConnections(): void
     {
-        if ($this->database === null && $this->app->bound('db') && ($database = $this->app->make('db')) instanceof DatabaseManager) {
+        if (
+            $this->database === null
+            && $this->app->bound('db')
+            && ($database = $this->app->make('db')) instanceof DatabaseManager
+        ) {
             $this->database = $database;
-            $this->app->make('events')->listen(ConnectionEstablished::class, function (ConnectionEstablished $event): void {
+            $this->app->make(
+                'events',
+            )->listen(ConnectionEstablished::class, function (ConnectionEstablished $event): void {
                 $this->watch($event->connection);
             });
         }

@@ -39,7 +39,8 @@ final class StandIn
     {
         $parts = [];
         foreach (get_mangled_object_vars($copy) as $name => $part) {
-            $isCopied = $part instanceof Carbon
+            $isCopied =
+                $part instanceof Carbon
                 || ($part instanceof Model || $part instanceof Collection) && self::clonesQuietly($part);
             $property = $isCopied ? self::replaceable($copy, (string) $name) : null;
             // Two properties that hold one object still do in the copy.

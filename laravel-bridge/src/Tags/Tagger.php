@@ -101,7 +101,10 @@ final class Tagger
     {
         // A model's `tags()` is a relation.
         if (\is_object($carrier) && !$carrier instanceof Model && $this->hasTagsMethod($carrier)) {
-            $own = $this->sandbox->run($carrier::class, 'tags', fn(): ?array => $this->callTags(StandIn::for($carrier), []));
+            $own = $this->sandbox->run($carrier::class, 'tags', fn(): ?array => $this->callTags(
+                StandIn::for($carrier),
+                [],
+            ));
         }
 
         return $own ?? $this->ofModels($carrier);

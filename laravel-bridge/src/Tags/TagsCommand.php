@@ -30,7 +30,10 @@ final class TagsCommand extends ReportCommand
             'add' => 'monitor_tag',
             'remove' => 'unmonitor_tag',
             'show' => 'tagged_jobs',
-            default => throw new Unavailable('invalid', "The action is \"{$this->action()}\", but must be list, add, remove or show."),
+            default => throw new Unavailable(
+                'invalid',
+                "The action is \"{$this->action()}\", but must be list, add, remove or show.",
+            ),
         };
         if ($ask === 'monitored_tags') {
             return $reports->ask($ask);
@@ -41,7 +44,9 @@ final class TagsCommand extends ReportCommand
             $this->wasMonitored = in_array(trim($tag), (array) $reports->ask('monitored_tags')['monitored'], true);
         }
 
-        return $reports->ask($ask, ['tag' => $tag]);
+        $report = $reports->ask($ask, ['tag' => $tag]);
+
+        return $ask === 'tagged_jobs' ? ['tag' => $report['tag'], 'jobs' => $report['jobs']] : $report;
     }
 
     protected function show(array $report): void
@@ -62,12 +67,15 @@ final class TagsCommand extends ReportCommand
     private function showMonitored(array $tags): void
     {
         if ($this->action() !== 'list') {
-            $this->info(Terminal::text(trim($this->tag())) . match ([$this->action(), $this->wasMonitored]) {
-                ['add', false] => ' is monitored. Every worker records its jobs within 30 seconds.',
-                ['add', true] => ' was already monitored.',
-                ['remove', true] => ' is no longer monitored, and its records are deleted.',
-                default => ' was not monitored.',
-            });
+            $this->info(
+                Terminal::text(trim($this->tag()))
+                    . match ([$this->action(), $this->wasMonitored]) {
+                        ['add', false] => ' is monitored. Every worker records its jobs within 30 seconds.',
+                        ['add', true] => ' was already monitored.',
+                        ['remove', true] => ' is no longer monitored, and its records are deleted.',
+                        default => ' was not monitored.',
+                    },
+            );
         }
         $tags === []
             ? $this->line('No tag is monitored. Add one with: php artisan queen:tags add TAG')
@@ -78,15 +86,21 @@ final class TagsCommand extends ReportCommand
     private function showJobs(array $jobs): void
     {
         if ($jobs !== []) {
-            $this->rows(['At', 'Job', 'Class', 'Queue', 'Status', 'Attempt', 'Runtime', 'Exception'], array_map(self::row(...), $jobs));
+            $this->rows(
+                ['At', 'Job', 'Class', 'Queue', 'Status', 'Attempt', 'Runtime', 'Exception'],
+                array_map(self::row(...), $jobs),
+            );
 
             return;
         }
-        $this->line(Terminal::text(trim($this->tag())) . (
-            $this->wasMonitored
-                ? ' is monitored, but has no recorded job.'
-                : ' is not monitored. Start with: php artisan queen:tags add TAG'
-        ));
+        $this->line(
+            Terminal::text(trim($this->tag()))
+                . (
+                    $this->wasMonitored
+                        ? ' is monitored, but has no recorded job.'
+                        : ' is not monitored. Start with: php artisan queen:tags add TAG'
+                ),
+        );
     }
 
     /**
@@ -116,7 +130,10 @@ final class TagsCommand extends ReportCommand
         $tag = $this->argument('tag');
 
         return match (true) {
-            !is_string($tag) => throw new Unavailable('invalid', "Name the tag: php artisan queen:tags {$this->action()} TAG"),
+            !is_string($tag) => throw new Unavailable(
+                'invalid',
+                "Name the tag: php artisan queen:tags {$this->action()} TAG",
+            ),
             // JSON could not carry it to the extension unchanged.
             !mb_check_encoding($tag, 'UTF-8') => throw new Unavailable('invalid', 'A tag must be UTF-8 text.'),
             default => $tag,

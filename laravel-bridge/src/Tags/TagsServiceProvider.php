@@ -30,7 +30,10 @@ final class TagsServiceProvider extends ServiceProvider
         try {
             PayloadHook::uninstall();
 
-            if ($this->app->make(Settings::class)->bool('tags.enabled') && $this->app->make(Extension::class)->problem() === null) {
+            if (
+                $this->app->make(Settings::class)->bool('tags.enabled')
+                && $this->app->make(Extension::class)->problem() === null
+            ) {
                 $this->app->make(PayloadHook::class)->install();
             }
         } catch (Throwable $fault) {

@@ -1,0 +1,127 @@
+<?php
+
+declare(strict_types=1);
+
+// What tags cost: at dispatch against reflection, and in a worker against a job without a monitored tag.
+
+use Tests\Support\App;
+use Tests\Support\Services;
+
+require __DIR__ . '/../tests/e2e/bootstrap.php';
+
+const WORKER_JOBS = 3000;
+
+const WORKER_ROUNDS = 5;
+
+const CHARGE_JOB = <<<'PHP'
+    <?php
+    namespace App;
+    class Charge implements \Illuminate\Contracts\Queue\ShouldQueue {
+        public int $tries = 3, $timeout = 60, $cents = 1999;
+        public ?string $connection = null, $queue = null, $note = null;
+        protected string $currency = 'EUR', $reference = 'A-17';
+        protected array $options = ['retry' => true], $lines = [];
+        private bool $isTest = false;
+        private float $rate = 0.19;
+        function __construct(public Tags\Customer $customer, private Tags\Customer $invoice) {}
+        function handle() {}
+    }
+    PHP;
+
+/** Microseconds for the whole payload hook and for the reference, in each of 21 interleaved rounds. */
+const TIME_TAGGING = <<<'PHP'
+    class Order extends App\Tags\Customer { use Illuminate\Database\Eloquent\Concerns\HasUuids; }
+    $hook = app(QueenMonitor\Tags\PayloadHook::class);
+    return array_map(function ($job) use ($hook) {
+        $payload = ['data' => ['commandName' => $job, 'command' => $job]];
+        if ($hook(null, null, $payload)['tags'] !== App\Tags\Reference::tags($job)) {
+            throw new LogicException('The two disagree.');
+        }
+        for ($round = 0; $round < 21; $round++) {
+            $start = hrtime(true);
+            for ($call = 0; $call < 2000; $call++) { $hook(null, null, $payload); }
+            $middle = hrtime(true);
+            for ($call = 0; $call < 2000; $call++) { App\Tags\Reference::tags($job); }
+            $times['ours'][] = ($middle - $start) / 2e6;
+            $times['reference'][] = (hrtime(true) - $middle) / 2e6;
+        }
+        return $times;
+    }, [
+        'integer keys' => new App\Charge(App\Tags\Customer::keyed(42), App\Tags\Invoice::keyed(7)),
+        'HasUuids keys' => new App\Charge(Order::keyed((string) Str::uuid()), Order::keyed((string) Str::uuid())),
+    ]);
+    PHP;
+
+/** Microseconds for monitoring alone: the listeners, the journal, and then the publish and the fold. */
+const TIME_MONITORING = <<<'PHP'
+    [$queue, $events] = [Queue::connection(), app('events')];
+    $jobs = array_map(function ($tags) use ($queue) {
+        dispatch(new App\Tags\TaggedJob($tags));
+        $job = $queue->pop();
+        $job->delete();
+        return $job;
+    }, ['ordinary' => [], 'monitored' => ['billing', 'customer:42']]);
+    for ($round = 0; $round < 11; $round++) {
+        foreach ($jobs as $kind => $job) {
+            $started = new Illuminate\Queue\Events\JobProcessing('redis', $job);
+            $ended = new Illuminate\Queue\Events\JobProcessed('redis', $job);
+            $start = hrtime(true);
+            for ($call = 0; $call < 20_000; $call++) { $events->dispatch($started); $events->dispatch($ended); }
+            app(QueenMonitor\Native\Reports::class)->ask('refresh');
+            $times[$kind][] = (hrtime(true) - $start) / 2e7;
+        }
+    }
+    return $times;
+    PHP;
+
+function median(array $values): float
+{
+    sort($values);
+
+    return $values[intdiv(count($values), 2)];
+}
+
+/** The processor time of a whole worker, its flush thread included, in microseconds. */
+function worker_time(App $app): float
+{
+    $used = static function (): float {
+        $usage = getrusage(1);
+
+        return (
+            (1e6 * ($usage['ru_utime.tv_sec'] + $usage['ru_stime.tv_sec']))
+            + $usage['ru_utime.tv_usec']
+            + $usage['ru_stime.tv_usec']
+        );
+    };
+    $before = $used();
+    $app->work('--quiet')->succeeded();
+
+    return $used() - $before;
+}
+
+$app = (new App(Services::redisQueueEnv()))->write('app/Charge.php', CHARGE_JOB);
+
+echo "Tagging a job with 2 models and 12 other properties (target for integer keys: at least 3x)\n";
+foreach ($app->run(TIME_TAGGING) as $keys => $times) {
+    [$ours, $reference] = [median($times['ours']), median($times['reference'])];
+    printf("  %-14s %5.2f us, by reflection %5.2f us: %.1fx as fast\n", $keys, $ours, $reference, $reference / $ours);
+}
+
+$app->json('queen:tags', 'add', 'customer:42');
+$costs = [];
+for ($round = 0; $round < WORKER_ROUNDS; $round++) {
+    $boot = worker_time($app);
+    foreach (['ordinary' => '[]', 'monitored' => '["billing", "customer:42"]'] as $kind => $tags) {
+        $app->run('foreach (range(1, ' . WORKER_JOBS . ") as \$_) { dispatch(new App\\Tags\\TaggedJob({$tags})); }");
+        $costs[$kind][] = (worker_time($app) - $boot) / WORKER_JOBS;
+    }
+}
+if (count($app->json('queen:tags', 'show', 'customer:42')['jobs']) !== 100) {
+    throw new LogicException('The tagged jobs were not recorded.');
+}
+
+echo "An empty job on Redis with a monitored tag, against one without tags (target: under 1.5x)\n";
+foreach (['whole worker' => $costs, 'monitoring only' => $app->run(TIME_MONITORING)] as $what => $times) {
+    [$ordinary, $monitored] = [median($times['ordinary']), median($times['monitored'])];
+    printf("  %-16s %6.1f us against %6.1f us: %.2fx\n", $what, $monitored, $ordinary, $monitored / $ordinary);
+}
