@@ -47,7 +47,7 @@
                 @isset($above)
                     <p class="above">
                         <a href="{{ $address->to($section, ['queue' => $address->get('queue')]) }}">{{ ucfirst($section) }}</a>
-                        @if ($above !== '') / {{ $above }} @endif
+                        / {{ $above }}
                     </p>
                 @endisset
                 <h1>{{ $title }}</h1>

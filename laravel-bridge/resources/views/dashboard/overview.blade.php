@@ -9,15 +9,17 @@
             <span><b>{{ $verdict->headline }}.</b> {{ $verdict->reason }}</span>
         </p>
         @if ($alerts !== [])
-            <ul id="alerts" aria-label="Open alerts">
+            <div id="alerts">
                 @foreach ($alerts as $alert)
-                    <li>
-                        @include('queen-monitor::dashboard.parts.badge', ['level' => 'error', 'label' => 'Alert'])
-                        <div><b>{{ $alert['title'] }}</b> <small>{{ $alert['detail'] }}</small></div>
-                        <small>opened @include('queen-monitor::dashboard.parts.time', ['at' => $alert['since']])</small>
-                    </li>
+                    <details class="group" id="alert-{{ $alert['kind'] }}-{{ $alert['since'] }}">
+                        <summary>
+                            <span class="cause"><span>@include('queen-monitor::dashboard.parts.badge', ['level' => 'error', 'label' => 'Open alert']) <b>{{ $alert['title'] }}</b></span></span>
+                            <small class="tally"><span>opened @include('queen-monitor::dashboard.parts.time', ['at' => $alert['since']])</span></small>
+                        </summary>
+                        <p class="aside lines">{{ $alert['detail'] }}</p>
+                    </details>
                 @endforeach
-            </ul>
+            </div>
         @endif
     </section>
 @endsection
@@ -37,7 +39,11 @@
             <div><dt>Wait, p95</dt><dd>{{ Words::milliseconds($totals['wait_p95_ms']) }}</dd><dd>median {{ Words::milliseconds($totals['wait_p50_ms']) }}</dd></div>
             <div><dt>Workers now</dt><dd>{{ Words::count($workers) }}</dd><dd>{{ Words::count($busy) }} busy, on {{ Words::some(count($fleet['hosts']), 'host') }}</dd></div>
         </dl>
-        @include('queen-monitor::dashboard.parts.chart', ['id' => 'throughput', 'chart' => (new JobCharts($report['charts']))->throughput()])
+        @php($charts = new JobCharts($report['charts']))
+        <div class="halves" id="charts">
+            @include('queen-monitor::dashboard.parts.chart', ['id' => 'throughput', 'chart' => $charts->throughput()])
+            @include('queen-monitor::dashboard.parts.chart', ['id' => 'trouble', 'chart' => $charts->trouble()])
+        </div>
     @endif
 
     @include('queen-monitor::dashboard.parts.queues')

@@ -18,8 +18,8 @@
                                 @php($job = $worker['job'])
                                 <tr id="worker-{{ md5(serialize([$worker['host'], $worker['pid'], $worker['started_at']])) }}">
                                     <th scope="row">{{ $worker['host'] }} <small>pid {{ $worker['pid'] }}@if (!in_array($worker['name'], ['', 'default'], true)) · {{ $worker['name'] }}@endif</small></th>
-                                    <td data-label="Queues">{{ implode(', ', $worker['queues']) }} <small>{{ $worker['connection'] }}</small></td>
-                                    <td data-label="Running" class="wide">
+                                    <td data-label="Queues" class="wide">{{ implode(', ', $worker['queues']) }} <small>{{ $worker['connection'] }}</small></td>
+                                    <td data-label="Running" class="double">
                                         @if ($job === null)
                                             @include('queen-monitor::dashboard.parts.badge', ['level' => 'quiet', 'label' => 'Idle'])
                                         @else

@@ -9,8 +9,8 @@ final class Chart
 {
     private const BAR_SHARE = 0.72;
 
-    /** One crash among a million attempts must still be seen. */
-    private const MIN_BAR_HEIGHT = 0.8;
+    /** One crash among a million attempts must still leave a trace. */
+    private const MIN_BAR_HEIGHT = 0.3;
 
     public readonly Axis $axis;
 
@@ -34,9 +34,12 @@ final class Chart
         $this->axis = $isLines ? Axis::ofMilliseconds($largest) : Axis::ofCounts($largest);
     }
 
-    public function isEmpty(): bool
+    /** @return array<string, string> The labels of the series that have something to show. */
+    public function drawnLabels(): array
     {
-        return ($this->isLines ? $this->points() : $this->bars()) === [];
+        $drawn = array_column($this->isLines ? $this->points() : $this->bars(), 'series', 'series');
+
+        return array_intersect_key($this->labels, $drawn);
     }
 
     /** @return list<array{series: string, x: float, y: float, width: float, height: float}> */

@@ -26,14 +26,13 @@ final class JobCharts
 
     public function throughput(): Chart
     {
-        $seconds = $this->data['step_seconds'];
-        $step = match (true) {
-            $seconds < 3600 => intdiv($seconds, 60) . ' minutes',
-            $seconds === 3600 => 'hour',
-            default => intdiv($seconds, 3600) . ' hours',
-        };
+        return $this->attempts('Throughput', Words::OUTCOMES);
+    }
 
-        return new Chart('Throughput', "attempts per {$step}", $this->time, Words::OUTCOMES, $this->data['timeline']);
+    /** On a scale of their own, since beside the processed they are usually a sliver. */
+    public function trouble(): Chart
+    {
+        return $this->attempts('Went wrong', array_diff_key(Words::OUTCOMES, array_flip(['processed', 'released'])));
     }
 
     public function runtime(): Chart
@@ -71,5 +70,18 @@ final class JobCharts
         }
 
         return implode(' ', $points);
+    }
+
+    /** @param array<string, string> $outcomes */
+    private function attempts(string $title, array $outcomes): Chart
+    {
+        $seconds = $this->data['step_seconds'];
+        $step = match (true) {
+            $seconds < 3600 => intdiv($seconds, 60) . ' minutes',
+            $seconds === 3600 => 'hour',
+            default => intdiv($seconds, 3600) . ' hours',
+        };
+
+        return new Chart($title, "attempts per {$step}", $this->time, $outcomes, $this->data['timeline']);
     }
 }

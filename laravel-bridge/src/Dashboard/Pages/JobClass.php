@@ -6,6 +6,7 @@ namespace QueenMonitor\Dashboard\Pages;
 
 use Illuminate\Http\RedirectResponse;
 use Illuminate\Http\Response;
+use Illuminate\Support\Collection;
 use QueenMonitor\Dashboard\Screen;
 
 final class JobClass
@@ -23,11 +24,11 @@ final class JobClass
 
         return $screen->show('class', [
             'class' => $class,
-            'report' => $failures === null ? null : $report,
-            'groups' => array_filter(
-                $failures['groups'] ?? [],
-                static fn(array $group): bool => $group['class'] === $class,
-            ),
+            'report' => $report,
+            'groups' => Collection::make($failures['groups'] ?? [])
+                ->whereStrict('class', $class)
+                ->sortByDesc('last_seen')
+                ->all(),
         ]);
     }
 }

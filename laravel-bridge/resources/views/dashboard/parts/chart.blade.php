@@ -1,9 +1,10 @@
+@php($drawn = $chart->drawnLabels())
 <section class="card chart" id="chart-{{ $id }}">
     <header>
         <h2>{{ $chart->title }} <small>{{ $chart->unit }}</small></h2>
-        @if (count($chart->labels) > 1 && !$chart->isEmpty())
+        @if (count($chart->labels) > 1 && $drawn !== [])
             <ul class="legend">
-                @foreach ($chart->labels as $series => $label)
+                @foreach ($drawn as $series => $label)
                     <li>
                         @if ($chart->isLines)
                             <svg width="22" height="12" aria-hidden="true"><path class="line {{ $series }}" d="M0 6h22"/></svg>
@@ -20,8 +21,8 @@
         @endif
     </header>
 
-    @if ($chart->isEmpty())
-        <p class="empty">Nothing was recorded in {{ $address->windowInWords() }}.</p>
+    @if ($drawn === [])
+        <p class="empty">None was recorded in {{ $address->windowInWords() }}.</p>
     @else
         <div class="plot" tabindex="0" role="group" aria-label="{{ $chart->title }}, {{ $chart->unit }}. The arrow keys read out its values.">
             <svg width="100%" height="100%" aria-hidden="true">

@@ -6,14 +6,14 @@
             @if (($group['explanation'] ?? $group['message']) !== null)
                 <span class="message">{{ $group['explanation'] ?? $group['message'] }}</span>
             @endif
-            <small>{{ $group['class'] }}@if ($group['place'] !== null) · {{ $group['place'] }}@endif</small>
+            <small>{{ $group['class'] }}@if ($group['place'] !== null && $group['cause'] !== 'exhausted') · {{ $group['place'] }}@endif</small>
         </span>
         <span class="tally">
             <b>{{ Words::some($group['count'], 'attempt') }}</b>
             @if ($group['failed'] > 0)
                 <span class="bad">{{ Words::count($group['failed']) }} failed for good</span>
             @endif
-            <small>last @include('queen-monitor::dashboard.parts.time', ['at' => $group['last_seen']])</small>
+            <small>@include('queen-monitor::dashboard.parts.time', ['at' => $group['last_seen']])</small>
         </span>
     </summary>
 
