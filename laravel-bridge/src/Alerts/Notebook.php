@@ -119,7 +119,8 @@ final class Notebook
     {
         $claims = $this->onEachCopy(
             static function (Repository $copy) use ($name, $revision): bool {
-                $key = self::key("{$name}:{$revision}");
+                // Names are reused, because file and database caches keep an expired key until it is read.
+            $key = self::key("{$name}:" . ($revision % 256));
 
                 // A cache that keeps nothing also refuses every `add`.
                 return $copy->add($key, true, self::CLAIM_SECONDS) || $copy->get($key) === null;

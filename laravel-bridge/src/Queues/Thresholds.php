@@ -39,6 +39,16 @@ final class Thresholds
         return $seconds > 0 ? $seconds : null;
     }
 
+    /** As `for()`, but passing over unusable entries, so that one typo does not silence every queue's alert. */
+    public function despiteFaults(string $connection, string $queue): ?int
+    {
+        $seconds = $this->targets() === []
+            ? $this->settings->int('wait_threshold')
+            : $this->parse(skipsFaults: true)["{$connection}:{$queue}"] ?? 0;
+
+        return $seconds > 0 ? $seconds : null;
+    }
+
     /**
      * The queues that `waits` names, even where their threshold is unusable.
      *
@@ -50,7 +60,7 @@ final class Thresholds
     }
 
     /** @return array<string, int> */
-    private function parse(): array
+    private function parse(bool $skipsFaults = false): array
     {
         $waits = $this->settings->raw('waits') ?? [];
         if (!is_array($waits)) {
@@ -62,6 +72,9 @@ final class Thresholds
             $seconds = self::seconds($waits[$key]);
             $targets = $this->named($key);
             if ($seconds === null || $targets === []) {
+                if ($skipsFaults) {
+                    continue;
+                }
                 throw new InvalidArgumentException(
                     "The wait threshold [{$key}] must name a queue and give whole seconds, as in 'redis:default' => 60.",
                 );

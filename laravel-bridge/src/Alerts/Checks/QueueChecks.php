@@ -4,7 +4,6 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Alerts\Checks;
 
-use InvalidArgumentException;
 use QueenMonitor\Alerts\Alert;
 use QueenMonitor\Alerts\Events\LongWaitDetected;
 use QueenMonitor\Alerts\Events\QueueDepthExceeded;
@@ -19,8 +18,7 @@ use QueenMonitor\Settings\Settings;
 /**
  * Long waits, backlogs with no worker, and depths over the limit.
  *
- * @phpstan-type Row array{connection: string, queue: string, consumer_group: ?string, pending: ?int, delayed: ?int,
- *     running: ?int, oldest_wait_seconds: ?int, workers: ?int, error: ?string}
+ * @phpstan-import-type Row from \QueenMonitor\Queues\QueueReport
  */
 final readonly class QueueChecks
 {
@@ -56,15 +54,9 @@ final readonly class QueueChecks
     private function longWaits(array $rows): Observation
     {
         $alerts = [];
-        $unmeasured = self::unmeasured($rows, 'oldest_wait_seconds');
         foreach ($rows as $row) {
             $subject = self::subject($row);
-            try {
-                $threshold = $this->thresholds->for($row['connection'], $row['queue']);
-            } catch (InvalidArgumentException) {
-                $unmeasured[] = $subject;
-                continue;
-            }
+            $threshold = $this->thresholds->despiteFaults($row['connection'], $row['queue']);
             $wait = $row['oldest_wait_seconds'];
             if ($threshold === null || $wait === null || $wait < $threshold || $row['pending'] === 0) {
                 continue;
@@ -90,7 +82,7 @@ final readonly class QueueChecks
             );
         }
 
-        return new Observation(Kind::LongWait, $alerts, $unmeasured);
+        return new Observation(Kind::LongWait, $alerts, self::unmeasured($rows, 'oldest_wait_seconds'));
     }
 
     /** @param list<Row> $rows */

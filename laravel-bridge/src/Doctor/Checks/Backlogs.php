@@ -4,7 +4,6 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Doctor\Checks;
 
-use InvalidArgumentException;
 use QueenMonitor\Alerts\Checks\QueueChecks;
 use QueenMonitor\Console\Figures;
 use QueenMonitor\Doctor\Evidence;
@@ -102,11 +101,7 @@ final readonly class Backlogs implements Check
     /** @param Row $row */
     private function isLate(array $row): bool
     {
-        try {
-            $threshold = $this->thresholds->for($row['connection'], $row['queue']);
-        } catch (InvalidArgumentException) {
-            return false;
-        }
+        $threshold = $this->thresholds->despiteFaults($row['connection'], $row['queue']);
 
         return $threshold !== null && ($row['oldest_wait_seconds'] ?? 0) >= $threshold;
     }
