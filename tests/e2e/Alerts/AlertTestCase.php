@@ -1,0 +1,73 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Tests\Alerts;
+
+use Tests\Support\App;
+use Tests\Support\Process;
+use Tests\Support\TestCase;
+
+abstract class AlertTestCase extends TestCase
+{
+    protected Receivers $receivers;
+
+    protected function setUp(): void
+    {
+        $this->receivers = new Receivers();
+    }
+
+    /** An application that alerts the receivers, notes its events, and can be moved in time. */
+    protected function alerting(array $env = [], string $listener = 'RecordWait'): App
+    {
+        return $this->app([...$this->receivers->env, ...$env])->write('routes/console.php', <<<PHP
+            <?php
+            Event::listen(Queen\\Laravel\\Events\\LongWaitDetected::class, App\\Alerts\\{$listener}::class);
+            Event::listen('QueenMonitor\\Alerts\\Events\\*', function (string \$name) {
+                file_put_contents(storage_path('events'), class_basename(\$name) . "\\n", FILE_APPEND);
+            });
+            getenv('MINUTES_ON') && Illuminate\\Support\\Carbon::setTestNow(now()->addMinutes((int) getenv('MINUTES_ON')));
+            PHP);
+    }
+
+    protected function check(App $app, int $minutesOn = 0, int $exitCode = 0): Process
+    {
+        $app->processEnv['MINUTES_ON'] = $minutesOn;
+        $run = $app->artisan('queen:check-waits');
+        unset($app->processEnv['MINUTES_ON']);
+        $this->assertSame($exitCode, $run->exitCode, $run->text());
+
+        return $run;
+    }
+
+    /** Pushes jobs that have already waited, by queue. */
+    protected function backlog(App $app, array $seconds): void
+    {
+        $app->run('foreach (' . var_export($seconds, true) . ' as $queue => $seconds) {
+            App\Failures\Mishap::dispatch()->onQueue($queue);
+            DB::table("jobs")->where("queue", $queue)->update(["available_at" => time() - $seconds]);
+        }');
+    }
+
+    protected function events(App $app): array
+    {
+        return array_filter(explode("\n", $app->read('storage/events')));
+    }
+
+    /** What the listener written for the official client was given. */
+    protected function waits(App $app): array
+    {
+        return array_map(static fn($line) => json_decode($line, true), array_filter(explode("\n", $app->read('storage/waits'))));
+    }
+
+    protected function openAlerts(App $app): array
+    {
+        return $app->run('return app(QueenMonitor\Alerts\OpenAlerts::class)->all(app(QueenMonitor\Native\Reports::class))');
+    }
+
+    protected function assertTold(array $titles): void
+    {
+        $this->assertSame($titles, $this->receivers->titles('mail'));
+        $this->assertSame($titles, $this->receivers->titles('slack'));
+    }
+}

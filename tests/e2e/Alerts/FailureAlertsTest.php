@@ -1,0 +1,107 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Tests\Alerts;
+
+use Tests\Support\App;
+
+final class FailureAlertsTest extends AlertTestCase
+{
+    public function testTwoThousandFailuresGiveOneDigestAndMoreOfTheSameWaits(): void
+    {
+        $app = $this->alerting(['LOG_CHANNEL' => 'null', 'QUEUE_FAILED_DRIVER' => 'null']);
+        $app->run('Queue::bulk(array_map(fn ($n) => new App\Failures\Mishap("throw", "Invoice $n is gone"), range(1, 2000)))');
+        $app->work('--quiet');
+
+        $this->check($app);
+        $this->assertTold(['2,000 failures of App\Failures\Mishap']);
+        $this->assertMatchesRegularExpression(
+            '~2,000 x App.Failures.Mishap: RuntimeException\s+Invoice 2000 is gone\s+at app/Failures/Mishap.php:\d+~',
+            $this->receivers->received('mail')[0]['text'],
+        );
+        $this->assertSame(['failures'], array_column($this->openAlerts($app), 'kind'));
+
+        $this->failOne($app, 'new App\Failures\Mishap("throw")');
+        $this->check($app, minutesOn: 1);
+        $this->assertCount(1, $this->receivers->received('mail'));
+
+        $this->check($app, minutesOn: 6);
+        $this->check($app, minutesOn: 20);
+        $this->assertTold(['2,000 failures of App\Failures\Mishap', '1 failure of App\Failures\Mishap']);
+        $this->assertSame(['JobsFailing', 'JobsFailing'], $this->events($app));
+        $this->assertSame([], $this->openAlerts($app));
+    }
+
+    public function testNewCausesAreToldAtOnceButAtMostFourTimesInTenMinutes(): void
+    {
+        $app = $this->alerting();
+        foreach (range(1, 6) as $n) {
+            $app->write("app/Job{$n}.php", "<?php namespace App; class Job{$n} extends Failures\\Mishap {}");
+            $this->failOne($app, "new App\\Job{$n}('throw')");
+            $this->check($app);
+        }
+        $four = array_map(static fn($n) => "1 failure of App\\Job{$n}", range(1, 4));
+        $this->assertTold($four);
+
+        $this->check($app, minutesOn: 11);
+        $this->assertTold([...$four, '2 failures of 2 job classes']);
+    }
+
+    public function testADigestThatFailedIsSentAgainByThatRouteAlone(): void
+    {
+        $app = $this->alerting();
+        $this->failOne($app, 'new App\Failures\Mishap("throw")');
+        $this->receivers->refuse('mail');
+        $this->check($app, exitCode: 1);
+
+        $this->receivers->accept('mail');
+        $this->check($app);
+
+        $this->assertTold(['1 failure of App\Failures\Mishap']);
+    }
+
+    public function testReleasesRetriesAndFailuresUnderTheLimitRaiseNothing(): void
+    {
+        $app = $this->alerting();
+        $app->run('App\Failures\Mishap::dispatch("release"); App\Failures\Mishap::dispatch("throw_once")');
+        $app->work('--tries=10');
+        $this->check($app);
+
+        $app->env(['QUEEN_MONITOR_ALERT_FAILURES' => 2]);
+        $this->failOne($app, 'new App\Failures\Mishap("throw")');
+        $this->check($app);
+        $this->assertTold([]);
+
+        $this->failOne($app, 'new App\Failures\Mishap("throw")');
+        $this->check($app);
+        $this->assertTold(['2 failures of App\Failures\Mishap']);
+    }
+
+    public function testAJobThatRunsOutOfMemoryWithoutEndIsCountedAndCalledPoison(): void
+    {
+        $app = $this->alerting(['DB_QUEUE_RETRY_AFTER' => 0, 'QUEEN_WAIT_THRESHOLD' => 9000, 'QUEEN_MONITOR_ALERT_NO_WORKERS_SECONDS' => 0]);
+        $app->run('App\Failures\Mishap::dispatch("memory")');
+        $app->work('--tries=0');
+        $app->work('--tries=0');
+        $this->check($app);
+        $this->assertTold($told = ['2 failures of App\Failures\Mishap']);
+
+        $app->work('--tries=0');
+        $this->check($app);
+        $this->check($app);
+        $this->assertTold($told = [...$told, 'App\Failures\Mishap keeps killing workers']);
+        $this->assertStringContainsString('killed 3 workers, last by: out of memory', $this->receivers->received('mail')[1]['text']);
+        $this->assertSame(['App\Failures\Mishap' => ['crashed' => 3]], $app->outcomes());
+
+        $app->work('--tries=1');
+        $this->check($app->env(['QUEEN_MONITOR_ALERT_FAILURES' => 0]));
+        $this->assertTold([...$told, 'Recovered: App\Failures\Mishap has stopped killing workers']);
+        $this->assertSame(['JobsFailing', 'PoisonJobDetected', 'AlertRecovered'], $this->events($app));
+    }
+
+    private function failOne(App $app, string $job): void
+    {
+        $app->run("Queue::push({$job}); Artisan::call('queue:work --stop-when-empty --sleep=0')");
+    }
+}

@@ -1,0 +1,92 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Tests\Alerts;
+
+use Tests\Support\Process;
+use Tests\Support\Testbed;
+
+final class IncidentsTest extends AlertTestCase
+{
+    private const STORE_DOWN = 'Queen Monitor cannot read its store';
+
+    public function testABacklogWithNoWorkerIsToldOnceAndNotWhileOneLives(): void
+    {
+        $app = $this->alerting(['QUEEN_WAIT_THRESHOLD' => 9000]);
+        $app->run('App\Failures\Mishap::dispatch("hold")');
+        $worker = $app->start('queue:work', '--timeout=0');
+        $this->eventually(static fn() => is_file("{$app->path}/storage/holding"));
+        $this->backlog($app, ['default' => 600]);
+        $this->check($app);
+        $this->assertTold([]);
+
+        $worker->kill();
+        $app->env(['QUEEN_MONITOR_ALERT_FAILURES' => 0]);
+        $this->check($app);
+        $this->check($app, minutesOn: 30);
+
+        $this->assertTold(['No worker serves database:default']);
+        $this->assertSame(['QueueHasNoWorkers'], $this->events($app));
+    }
+
+    public function testDepthOverTheLimitIsToldOnceAndRecoveryCanBeTurnedOff(): void
+    {
+        $app = $this->alerting(['QUEEN_MONITOR_ALERT_DEPTH' => 2, 'QUEEN_MONITOR_ALERT_RECOVERY' => 'false', 'QUEEN_WAIT_THRESHOLD' => 9000, 'QUEEN_MONITOR_ALERT_NO_WORKERS_SECONDS' => 0]);
+        $app->run('App\Failures\Mishap::dispatch(); App\Failures\Mishap::dispatch()');
+        $this->check($app);
+        $this->assertTold([]);
+
+        $app->run('App\Failures\Mishap::dispatch()');
+        $this->check($app);
+        $this->check($app, minutesOn: 30);
+        $app->work();
+        $this->check($app, minutesOn: 31);
+
+        $this->assertTold(['Too many jobs on database:default']);
+        $this->assertSame(['QueueDepthExceeded'], $this->events($app));
+    }
+
+    public function testAnOutageOfStoreAndCacheIsToldOnceAndRepeatsNoOtherAlert(): void
+    {
+        $port = Testbed::freePort();
+        $app = $this->alerting(['QUEEN_MONITOR_STORE' => 'redis', 'CACHE_STORE' => 'redis', 'REDIS_PORT' => $port]);
+        $redis = $this->redis($port);
+        $this->backlog($app, ['before' => 600]);
+        $this->check($app);
+
+        $redis->kill();
+        $this->backlog($app, ['during' => 600]);
+        $this->check($app, exitCode: 1);
+        $this->check($app, exitCode: 1);
+        $this->assertTold($told = ['Long wait on database:before', self::STORE_DOWN, 'Long wait on database:during']);
+        $this->assertContains(self::STORE_DOWN, array_column($this->openAlerts($app), 'title'));
+
+        $this->redis($port);
+        $this->check($app);
+        $this->assertTold([...$told, 'Recovered: the store can be read again']);
+    }
+
+    public function testWithoutTheStoreRunsThatShareACacheSendOneAlert(): void
+    {
+        $port = Testbed::freePort();
+        $env = ['QUEEN_MONITOR_STORE' => 'redis', 'REDIS_PORT' => $port];
+        $this->redis($port)->kill();
+        $first = $this->alerting($env);
+        $second = $this->alerting([...$env, 'DB_DATABASE' => "{$first->path}/database/database.sqlite"]);
+
+        foreach ([$first->start('queen:check-waits'), $second->start('queen:check-waits'), $first->start('queen:check-waits')] as $run) {
+            $this->assertSame(1, $run->wait()->exitCode);
+        }
+
+        $this->assertTold([self::STORE_DOWN]);
+    }
+
+    private function redis(int $port): Process
+    {
+        $redis = new Process(['redis-server', '--bind', '127.0.0.1', '--port', $port, '--save', ''], Testbed::folder());
+        $this->eventually(static fn() => str_contains($redis->output(), 'Ready to accept'));
+
+        return $redis;
+    }
+}

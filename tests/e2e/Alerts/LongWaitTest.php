@@ -1,0 +1,158 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Tests\Alerts;
+
+use PHPUnit\Framework\Attributes\DataProviderExternal;
+use Tests\Support\Services;
+
+final class LongWaitTest extends AlertTestCase
+{
+    private const LONG_WAIT = 'Long wait on database:default';
+    private const RECOVERED = 'Recovered: the wait on database:default is under its threshold';
+
+    public function testAQueueThatNeverHadAWorkerGivesOneAlertEachWindowAndOneRecovery(): void
+    {
+        $app = $this->alerting();
+        $this->assertStringContainsString('Nothing to report', $this->check($app)->output());
+        $this->backlog($app, ['default' => 600]);
+
+        $this->check($app);
+        $this->check($app, minutesOn: 2);
+        $this->assertTold([self::LONG_WAIT]);
+        $mail = $this->receivers->received('mail')[0];
+        $this->assertSame(['ops@example.com', 'dev@example.com'], $mail['to']);
+        $this->assertStringContainsString('No live worker serves this queue', $mail['text']);
+        $this->assertSame(['LongWaitDetected', 'QueueHasNoWorkers'], $this->events($app));
+        $this->assertCount(1, $waits = $this->waits($app));
+        $this->assertSame(['database', 'default', '', $waits[0]['seconds'], 60], array_values($waits[0]));
+        $this->assertEqualsWithDelta(630, $waits[0]['seconds'], 30);
+        $this->assertSame([self::LONG_WAIT], array_column($open = $this->openAlerts($app), 'title'));
+
+        $this->check($app, minutesOn: 6);
+        $this->assertTold([self::LONG_WAIT, self::LONG_WAIT]);
+        $this->assertSame($open[0]['since'], $this->openAlerts($app)[0]['since']);
+
+        $app->work();
+        $this->check($app, minutesOn: 7);
+        $this->check($app, minutesOn: 7);
+        $this->assertTold([self::LONG_WAIT, self::LONG_WAIT, self::RECOVERED]);
+        $this->assertSame([], $this->openAlerts($app));
+
+        $this->backlog($app, ['default' => 600]);
+        $this->check($app, minutesOn: 8);
+        $this->assertCount(3, $this->receivers->received('mail'), 'A wait that comes and goes is still throttled.');
+    }
+
+    public function testEachQueueHasItsOwnThresholdAndFaultsHideNoOtherQueue(): void
+    {
+        $app = $this->alerting(['QUEEN_MONITOR_ALERT_NO_WORKERS_SECONDS' => 0]);
+        $app->write('config/queen.php', '<?php return ["waits" => [
+            "database:high,default" => 100, "database:slow" => "5000", "database:typo" => "soon", "nowhere:mail" => 1,
+        ]];');
+        $this->backlog($app, ['high' => 200, 'default' => 0, 'slow' => 1000]);
+
+        $output = $this->check($app, exitCode: 1)->text();
+
+        $this->assertTold(['Long wait on database:high']);
+        $this->assertStringContainsString('[database:typo]', $output);
+        $this->assertStringContainsString('nowhere:mail could not be measured', $output);
+    }
+
+    public function testAQueueThatCannotBeMeasuredHasNotRecovered(): void
+    {
+        $app = $this->alerting();
+        $this->backlog($app, ['reports' => 600]);
+        $this->check($app);
+        $app->run('Schema::drop("jobs")');
+
+        $this->check($app, exitCode: 1);
+
+        $this->assertTold(['Long wait on database:reports']);
+    }
+
+    public function testEachConsumerGroupOfAQueenQueueIsAlerted(): void
+    {
+        $queue = 'alerts-' . bin2hex(random_bytes(4));
+        $app = $this->alerting([...Services::storeEnv('queen'), 'QUEEN_WAIT_THRESHOLD' => 1]);
+        $app->write('config/queue.php', '<?php return ["connections" => ["queen" => ["driver" => "queen", "queue" => "' . $queue . '"]]];');
+        $pool = static fn($group) => ['connection' => 'queen', 'queues' => [$queue], 'consumer_group' => $group];
+        $app->write('config/queen.php', '<?php return ' . var_export(['supervisor' => ['supervisors' => [$pool('a'), $pool('b')]]], true) . ';');
+        $app->run('Http::post("' . Services::queenUrl() . '/api/v1/push", ["items" => [["queue" => "' . $queue . '", "payload" => ["n" => 1]]]])->throw()');
+
+        $this->eventually(fn() => $this->check($app) && count($this->waits($app)) >= 2);
+
+        $this->assertEqualsCanonicalizing(['a', 'b'], array_column($this->waits($app), 'consumerGroup'));
+    }
+
+    public function testARedisQueueIsAlerted(): void
+    {
+        $app = $this->alerting([...Services::redisQueueEnv(), 'QUEEN_WAIT_THRESHOLD' => 1]);
+        $app->run('App\Failures\Mishap::dispatch()');
+
+        $this->eventually(fn() => $this->check($app) && $this->waits($app) !== []);
+
+        $this->assertTold(['Long wait on redis:default']);
+    }
+
+    #[DataProviderExternal(Services::class, 'stores')]
+    public function testHostsWithCachesOfTheirOwnSendOneAlert(string $store): void
+    {
+        $first = $this->alerting($env = ['CACHE_STORE' => 'file', ...Services::storeEnv($store)]);
+        $shared = ['DB_DATABASE' => "{$first->path}/database/database.sqlite", 'QUEEN_MONITOR_PATH' => "{$first->path}/storage/queen-monitor"];
+        $hosts = [$first, $this->alerting([...$env, ...$shared]), $this->alerting([...$env, ...$shared])];
+        $this->backlog($first, ['default' => 600]);
+
+        foreach (array_map(static fn($host) => $host->start('queen:check-waits'), $hosts) as $run) {
+            $run->wait()->succeeded();
+        }
+
+        $this->assertTold([self::LONG_WAIT]);
+        $this->assertCount(1, array_merge(...array_map($this->waits(...), $hosts)));
+    }
+
+    public function testAQueuedListenerTypedOnTheOfficialEventRuns(): void
+    {
+        $app = $this->alerting(listener: 'RecordWaitLater');
+        $this->backlog($app, ['default' => 600]);
+
+        $this->check($app);
+        $app->work('--queue=listeners');
+
+        $this->assertSame(['default'], array_column($this->waits($app), 'queue'));
+    }
+
+    public function testBesideTheOfficialClientOurCommandRaisesItsEventAndSharesItsThrottle(): void
+    {
+        $app = $this->alerting();
+        $app->write('bootstrap/official.php', <<<'PHP'
+            <?php
+            namespace Queen\Laravel\Events {
+                final class LongWaitDetected {
+                    public bool $isOfficial = true;
+                    public function __construct(public string $connection, public string $queue, public string $consumerGroup, public int $seconds, public int $threshold) {}
+                }
+            }
+            namespace Queen\Laravel {
+                class CheckWaits extends \Illuminate\Console\Command {
+                    protected $signature = 'queen:check-waits';
+                    public function handle() { return 9; }
+                }
+                class QueenServiceProvider extends \Illuminate\Support\ServiceProvider {
+                    public function boot() { $this->commands([CheckWaits::class]); }
+                }
+            }
+            PHP);
+        $app->write('bootstrap/providers.php', '<?php require_once __DIR__ . "/official.php"; return [Queen\Laravel\QueenServiceProvider::class];');
+        $this->backlog($app, ['default' => 600, 'taken' => 600]);
+        $app->run('Cache::add("queen:long-wait:" . sha1("database\0taken\0"), true, 300)');
+
+        $this->check($app);
+
+        $this->assertSame(['default' => true], array_column($this->waits($app), 'isOfficial', 'queue'));
+        $this->assertCount(1, $this->waits($app));
+        $this->assertSame([self::LONG_WAIT], $this->receivers->titles('mail'));
+        $this->assertTrue($app->run('return Cache::has("queen:long-wait:" . sha1("database\0default\0"))'));
+    }
+}

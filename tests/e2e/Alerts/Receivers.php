@@ -1,0 +1,70 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Tests\Alerts;
+
+use RuntimeException;
+use Tests\Support\Process;
+use Tests\Support\Testbed;
+
+/** A real SMTP server and a real webhook, until the test ends. */
+final class Receivers
+{
+    public const SECRET = 'T000/B000/s3cr3tpath';
+
+    public readonly array $env;
+
+    private string $folder;
+
+    private Process $servers;
+
+    public function __construct()
+    {
+        $this->folder = Testbed::folder();
+        $this->servers = new Process(['/usr/bin/python3', __DIR__ . '/receivers.py', $this->folder]);
+        while (!str_ends_with($this->servers->output(), "\n")) {
+            $this->servers->isRunning() ? usleep(10_000) : throw new RuntimeException($this->servers->text());
+        }
+        [$smtp, $http] = json_decode($this->servers->output());
+        $this->env = [
+            'MAIL_MAILER' => 'smtp',
+            'MAIL_HOST' => '127.0.0.1',
+            'MAIL_PORT' => $smtp,
+            'QUEEN_NOTIFY_MAIL' => 'ops@example.com, dev@example.com',
+            'QUEEN_NOTIFY_SLACK_WEBHOOK' => "http://127.0.0.1:{$http}/services/" . self::SECRET,
+        ];
+    }
+
+    /** All that came by `mail` or `slack`. */
+    public function received(string $route): array
+    {
+        $lines = is_file("{$this->folder}/{$route}") ? file("{$this->folder}/{$route}") : [];
+
+        return array_map(static fn($line) => json_decode($line, true), $lines);
+    }
+
+    /** Subjects or first lines, without the application's name. */
+    public function titles(string $route): array
+    {
+        return array_map(
+            static fn($message) => explode('] ', $message['subject'] ?? strtok($message['text'], "\n"), 2)[1],
+            $this->received($route),
+        );
+    }
+
+    public function refuse(string $route): void
+    {
+        touch("{$this->folder}/refuse-{$route}");
+    }
+
+    public function accept(string $route): void
+    {
+        unlink("{$this->folder}/refuse-{$route}");
+    }
+
+    public function stop(): void
+    {
+        $this->servers->kill();
+    }
+}

@@ -1,0 +1,168 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Tests\Doctor;
+
+use Tests\Support\Process;
+use Tests\Support\Services;
+use Tests\Support\Testbed;
+
+final class InstallationTest extends DoctorTestCase
+{
+    private const SCHEDULE = '<?php Schedule::command("queen:check-waits")->everyMinute();';
+
+    /** This is the case that does not raise it, for every finding. */
+    public function testASoundApplicationHasNoFaultAtAll(): void
+    {
+        $app = $this->app([
+            ...Services::redisQueueEnv(),
+            ...Services::storeEnv('redis'),
+            'MAIL_MAILER' => 'smtp',
+            'MAIL_HOST' => '127.0.0.1',
+            'MAIL_PORT' => Testbed::freePort(),
+            'QUEEN_NOTIFY_MAIL' => 'ops@example.com',
+            'QUEEN_METRICS_ENABLED' => 'true',
+            'QUEEN_METRICS_TOKEN' => str_repeat('t', 32),
+            'QUEEN_MONITOR_LOG_CHANNEL' => 'single',
+        ]);
+        $app->write('routes/console.php', self::SCHEDULE);
+        $app->write('config/queue.php', '<?php return ["connections" => ["redis" => ["driver" => "redis", "queue" => "default", "retry_after" => 90, "after_commit" => true]]];');
+        $app->run('Artisan::call("queue:restart"); App\Failures\Mishap::dispatch()');
+        $app->work();
+        $this->worker($app, ...self::SOUND_WORKER);
+        $app->artisan('schedule:run')->succeeded();
+
+        $this->assertSame([], $this->faults($app));
+        $this->assertStringContainsString('0 errors, 0 warnings.', $app->artisan('queen:doctor')->succeeded()->output());
+    }
+
+    public function testAMissingExtensionIsAnErrorAndTheRestIsStillChecked(): void
+    {
+        $app = $this->app();
+        $app->processEnv['PHP_INI_SCAN_DIR'] = null;
+
+        $faults = $this->faults($app);
+
+        $this->assertFinding($faults, 'extension', 'error', 'is not loaded');
+        $this->assertEqualsCanonicalizing(['extension', 'check_not_scheduled', 'alert_routes'], array_keys($faults));
+        $this->assertStringContainsString('run queen:doctor', $app->artisan('about')->succeeded()->output());
+    }
+
+    public function testOldVersionsAreErrors(): void
+    {
+        $app = $this->app();
+        $app->processEnv['PHP_INI_SCAN_DIR'] = null;
+        $app->write('bootstrap/app.php', str_replace(
+            'return Illuminate\Foundation\Application::',
+            'const QUEEN_MONITOR_INTERFACE = 0; class Old extends Illuminate\Foundation\Application { const VERSION = "11.22.0"; } return Old::',
+            $app->read('bootstrap/app.php'),
+        ));
+
+        $faults = $this->faults($app);
+
+        $this->assertFinding($faults, 'extension', 'error', 'older version');
+        $this->assertFinding($faults, 'laravel_version', 'error', '11.22.0');
+    }
+
+    public function testEachWrongSettingIsNamedWithoutAnySecret(): void
+    {
+        $app = $this->app([
+            'QUEEN_TAGS' => 'perhaps',
+            'QUEEN_JOB_METRICS' => 'false',
+            'QUEEN_METRICS_ENABLED' => 'true',
+            'QUEEN_METRICS_TOKEN' => 'short-s3cret',
+            'QUEEN_MONITOR_LOG_CHANNEL' => 'jbos',
+            'QUEEN_NOTIFY_SLACK_WEBHOOK' => 'services/s3cret',
+            'QUEUE_CONNECTION' => 'sync',
+            'CACHE_STORE' => 'array',
+        ]);
+        $app->write('config/queen.php', '<?php return ["waits" => ["database:default" => "soon"]];');
+
+        $faults = $this->faults($app);
+
+        $this->assertFinding($faults, 'settings', 'error', 'QUEEN_TAGS is "perhaps"');
+        $this->assertFinding($faults, 'counting_off', 'warning', 'QUEEN_JOB_METRICS');
+        $this->assertFinding($faults, 'metrics_token', 'error', '12 of the 32');
+        $this->assertFinding($faults, 'log_channel', 'warning', 'jbos');
+        $this->assertFinding($faults, 'alert_routes', 'error', 'QUEEN_NOTIFY_SLACK_WEBHOOK');
+        $this->assertFinding($faults, 'sync_driver', 'warning', 'the sync driver');
+        $this->assertFinding($faults, 'restart_signal', 'warning', 'array');
+        $this->assertFinding($faults, 'thresholds', 'error', 'database:default');
+        $this->assertFinding($faults, 'workers', 'advice', 'No live worker');
+        $text = $app->artisan('queen:doctor')->text();
+        $this->assertMatchesRegularExpression('/^ERROR .*\n +QUEEN_TAGS .*\n +Cure: /', $text);
+        $this->assertStringNotContainsString('s3cret', $text . json_encode($faults) . $app->artisan('about')->text());
+    }
+
+    public function testASpoolAndAStoreThatCannotBeWrittenAreErrors(): void
+    {
+        // A file in the folder's place stops root as well.
+        $faults = $this->faults($this->app()->write('storage/queen-monitor', ''));
+
+        $this->assertFinding($faults, 'spool', 'error', 'storage/queen-monitor');
+        $this->assertFinding($faults, 'store', 'error', 'storage/queen-monitor');
+    }
+
+    public function testRedisIsCheckedForEvictionWritesAndReach(): void
+    {
+        $port = Testbed::freePort();
+        $redis = new Process(['redis-server', '--bind', '127.0.0.1', '--port', $port, '--save', '', '--maxmemory', '100mb'], Testbed::folder());
+        $this->eventually(static fn() => str_contains($redis->output(), 'Ready to accept'));
+        $set = static fn(string ...$pair) => Process::run(['redis-cli', '-p', $port, 'config', 'set', ...$pair])->succeeded();
+        $app = $this->app(['QUEEN_MONITOR_STORE' => 'redis', 'QUEUE_CONNECTION' => 'redis', 'REDIS_PORT' => $port]);
+        $this->assertArrayNotHasKey('redis_eviction', $this->faults($app));
+
+        $set('maxmemory-policy', 'allkeys-lru');
+        $this->assertFinding($faults = $this->faults($app), 'redis_eviction', 'warning', 'allkeys-lru');
+        $this->assertStringEndsWith("queued jobs and the monitor's counts", $faults['redis_eviction']['title']);
+
+        $set('min-replicas-to-write', '1');
+        $this->assertSame('The store cannot be written', $this->faults($app)['store']['title']);
+
+        $redis->kill();
+        $this->assertFinding($faults = $this->faults($app), 'store', 'error', (string) $port);
+        $this->assertFinding($faults, 'redis_eviction', 'advice', 'INFO memory');
+        $this->assertSame('error', $faults['queue_unreachable']['level']);
+    }
+
+    public function testACheckThatIsNotScheduledOrNotRunningIsFound(): void
+    {
+        $app = $this->app();
+        $this->assertFinding($faults = $this->faults($app), 'check_not_scheduled', 'warning', 'No run is on record');
+        $this->assertFinding($faults, 'alert_routes', 'advice', 'Neither');
+
+        $app->write('routes/console.php', self::SCHEDULE)->env(['QUEEN_NOTIFY_MAIL' => 'ops@example.com']);
+        $this->assertFinding($faults = $this->faults($app), 'check_not_running', 'warning', 'No run is on record');
+        $this->assertFinding($faults, 'alert_routes', 'warning', 'log transport');
+
+        $app->artisan('queen:check-waits')->succeeded();
+        $app->write('routes/console.php', self::SCHEDULE . 'Illuminate\Support\Carbon::setTestNow(now()->addHours(3));');
+        $this->assertFinding($this->faults($app), 'check_not_running', 'warning', 'It last ran 3 h ago');
+    }
+
+    public function testOldFailedJobsAreFoundAndRecentOnesAreNot(): void
+    {
+        $app = $this->app();
+        $app->run('App\Failures\Mishap::dispatch("throw")');
+        $app->work();
+        $this->assertArrayNotHasKey('old_failed_jobs', $this->faults($app));
+
+        $app->run('DB::table("failed_jobs")->update(["failed_at" => "2020-01-02 03:04:05"])');
+        $this->assertFinding($this->faults($app), 'old_failed_jobs', 'warning', '1 failed over 7 days ago, the oldest on 2020-01-02');
+
+        $app->run('Schema::drop("failed_jobs"); Schema::drop("cache")');
+        $this->assertFinding($faults = $this->faults($app), 'failed_jobs_table', 'warning', 'does not exist');
+        $this->assertFinding($faults, 'unchecked', 'warning', 'no such table: cache');
+    }
+
+    public function testAboutHasASection(): void
+    {
+        $section = $this->app(['QUEEN_NOTIFY_MAIL' => 'ops@example.com'])->json('about')['queen_monitor'];
+
+        $this->assertSame(
+            [phpversion('queen_monitor'), 'sqlite', '/queen', 'off', 'event, mail'],
+            [$section['extension'], $section['store'], $section['dashboard'], $section['metrics'], $section['alert_routes']],
+        );
+    }
+}
