@@ -25,6 +25,9 @@ const MAX_BATCH_AGE_US: u64 = keys::CURSOR_TTL / 2 * 1_000_000;
 /// A send refreshes the monitored tags; after a longer silence they are fetched before any journal is read.
 const MAX_TAG_LIST_AGE_US: u64 = 15_000_000;
 
+/// The name of a journal whose process is gone, and how its reading ended.
+type DoneJournal = (String, Progress);
+
 /// What a publish leaves for its caller.
 #[derive(Default)]
 pub struct Published {
@@ -103,11 +106,7 @@ impl Outbox<'_> {
     }
 
     /// Reads every journal on into `pending`. Gives the living workers, and the journals that are done with.
-    fn drain(
-        &self,
-        state: &mut State,
-        faults: &mut Vec<Error>,
-    ) -> Result<(Vec<WorkerStatus>, Vec<(String, Progress)>)> {
+    fn drain(&self, state: &mut State, faults: &mut Vec<Error>) -> Result<(Vec<WorkerStatus>, Vec<DoneJournal>)> {
         let listed = self.spool.list().map_err(|cause| self.spool.error(cause))?;
         let mut bookmarks = std::mem::take(&mut state.bookmarks);
         let (mut workers, mut finished) = (Vec::new(), Vec::new());
@@ -141,7 +140,7 @@ impl Outbox<'_> {
     }
 
     /// A failure here is harmless: the bookmark stays at the end of the file, and the next publish tries again.
-    fn clear_away(&self, finished: &[(String, Progress)]) {
+    fn clear_away(&self, finished: &[DoneJournal]) {
         for (name, progress) in finished {
             let _ = match progress {
                 Progress::Damaged => self.spool.rename(name, &format!("{name}{DAMAGED}")),

@@ -10,6 +10,7 @@ use crate::spool::Spool;
 const CHUNK_BYTES: usize = 2 * MAX_RECORD_BYTES;
 
 /// What reading a journal brings to light.
+#[expect(clippy::large_enum_variant, reason = "nearly every event is an attempt, and none is kept")]
 pub enum Event<'a> {
     Worker(&'a Worker),
     Attempt(Attempt<'a>),

@@ -37,7 +37,8 @@ fn each_ending_has_one_outcome_and_its_cause() {
 
 #[test]
 fn each_way_of_dying_under_a_job_is_one_crash() {
-    let ways: [(&str, fn(&mut Worker)); 4] = [
+    type Death = fn(&mut Worker);
+    let ways: [(&str, Death); 4] = [
         ("killed", |_| {}),
         ("exit", |worker| assert!(worker.recorder.crash(None, [0; 2]))),
         ("fatal", |worker| assert!(worker.recorder.crash(Some([b"a.php:1", b"Cannot redeclare f()"]), [0; 2]))),
