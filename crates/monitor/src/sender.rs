@@ -74,14 +74,14 @@ impl Sender {
             if only_if_due && !self.has_sent && !until_due(&turn).is_zero() {
                 return;
             }
-            let unreachable = self.publish(turn, &mut &in_time, &|| started.elapsed() < Self::LAST_PUBLISH / 4);
-            if !unreachable || !in_time() {
+            let may_succeed_next = self.publish(turn, &mut &in_time, &|| started.elapsed() < Self::LAST_PUBLISH / 4);
+            if !may_succeed_next || !in_time() {
                 return;
             }
         }
     }
 
-    /// True if the store could not be reached.
+    /// True if it failed in a way that a new connection, or the next address, may not.
     fn publish(&mut self, turn: Turn, may_send: &mut dyn FnMut() -> bool, may_fold: &dyn Fn() -> bool) -> bool {
         self.has_sent = true;
         let mut outbox = Outbox {
@@ -108,7 +108,11 @@ impl Sender {
                 self.report(&error.into());
             }
         }
-        faults.iter().any(|fault| matches!(fault, Error::Store(StoreError::Unreachable(_))))
+        faults.iter().any(|fault| match fault {
+            Error::Store(StoreError::Unreachable(_)) => true,
+            Error::Store(StoreError::Unavailable(_)) => self.settings.store.has_spare_address(),
+            _ => false,
+        })
     }
 
     /// For faults that the spool cannot remember: once for each process.

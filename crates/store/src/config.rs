@@ -62,6 +62,11 @@ impl StoreConfig {
         }
     }
 
+    /// Whether a failed send has another address to move on to.
+    pub fn has_spare_address(&self) -> bool {
+        matches!(self, Self::Queen { broker, .. } if broker.urls.len() > 1)
+    }
+
     fn open(&self, role: fn(&BrokerConfig) -> BrokerConfig) -> Result<Box<dyn Store + Send>> {
         Ok(match self {
             Self::Sqlite { path } => Box::new(SqliteStore::new(path.clone())),

@@ -42,6 +42,9 @@ impl StoreError {
     }
 }
 
+/// In place of the libraries' "timeout: global" and "Resource temporarily unavailable".
+pub(crate) const TIMED_OUT: &str = "timed out waiting for its answer";
+
 /// Makes a server's or a library's words safe to show: either may repeat a credential back.
 pub(crate) fn quote<'a>(text: &str, secrets: impl IntoIterator<Item = &'a str>) -> String {
     let hidden = secrets

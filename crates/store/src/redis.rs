@@ -4,7 +4,7 @@ pub use config::RedisConfig;
 
 use redis::{Client, Connection, RedisError, Script};
 
-use crate::error::quote;
+use crate::error::{TIMED_OUT, quote};
 use crate::tls::certificate_refusal;
 use crate::{Commit, Entry, Guard, Page, REQUEST_TIMEOUT, Result, Store, StoreError, Write, new_version};
 
@@ -67,7 +67,11 @@ impl RedisStore {
 
     fn explain(&self, error: &RedisError) -> StoreError {
         let server = format!("Redis at {}", self.client.get_connection_info().addr());
-        let cause = quote(&error.to_string(), self.config.password.as_deref());
+        let cause = if error.is_timeout() {
+            TIMED_OUT.to_owned()
+        } else {
+            quote(&error.to_string(), self.config.password.as_deref())
+        };
         if let Some(refusal) = certificate_refusal(&server, &cause) {
             return refusal;
         }

@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use ureq::http::{Request, Uri};
 use ureq::tls::{Certificate, RootCerts};
 
-use crate::error::quote;
+use crate::error::{TIMED_OUT, quote};
 use crate::tls::certificate_refusal;
 use crate::{Result, StoreError, TlsConfig, now_ms};
 
@@ -198,7 +198,12 @@ impl Broker {
     }
 
     fn unreachable(&self, error: &ureq::Error) -> StoreError {
-        let (server, cause) = (self.server(), self.quote(&error.to_string()));
+        let server = self.server();
+        let cause = match error {
+            ureq::Error::Timeout(_) => TIMED_OUT.to_owned(),
+            ureq::Error::Io(error) => self.quote(&error.to_string()),
+            _ => self.quote(&error.to_string()),
+        };
         certificate_refusal(&server, &cause).unwrap_or_else(|| {
             StoreError::Unreachable(format!(
                 "{server} cannot be reached ({cause}). Check that it is running, and QUEEN_URL or QUEEN_URLS."
