@@ -144,7 +144,12 @@ impl Reader {
             return Err(faults.swap_remove(at));
         }
         let started = Instant::now();
-        match fold::run(self.store()?, &|| started.elapsed() < PATIENCE) {
+        let store = self.store()?;
+        let folded = fold::lease::is_kept_up(store).and_then(|is_kept_up| match is_kept_up {
+            true => Ok(0),
+            false => fold::run(store, &|| started.elapsed() < PATIENCE),
+        });
+        match folded {
             Ok(_) => {}
             Err(error @ (StoreError::Unreachable(_) | StoreError::Damaged(_))) => return Err(error.into()),
             Err(error) => faults.push(error.into()),
