@@ -13,6 +13,7 @@ final class Brokers
     public function __construct(
         private readonly Repository $config,
         private readonly Settings $settings,
+        private readonly Paths $paths,
     ) {}
 
     /**
@@ -32,7 +33,7 @@ final class Brokers
                 ...$this->headers($this->settings->raw('queen.headers')),
                 ...$this->headers($own['headers'] ?? null),
             ],
-            'tls' => ['ca_file' => $this->settings->string('ca_file')],
+            'tls' => ['ca_file' => $this->paths->resolve($this->settings->string('ca_file'))],
         ];
     }
 

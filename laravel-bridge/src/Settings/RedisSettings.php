@@ -17,6 +17,7 @@ final class RedisSettings
     public function __construct(
         private readonly Repository $config,
         private readonly Settings $settings,
+        private readonly Paths $paths,
     ) {}
 
     /**
@@ -52,20 +53,16 @@ final class RedisSettings
                 $scheme === 'unix' => $text('path'),
                 default => null,
             },
-            'username' => $text('username'),
-            // Not trimmed: it must be exactly what the application itself sends.
-            'password' => is_scalar($connection['password'] ?? null) && $text('password') !== null
-                ? (string) $connection['password']
-                : null,
+            ...self::login($connection),
             'database' => (int) $text('database'),
-            'prefix' => $this->prefix($text('prefix', 'options.prefix')),
+            'prefix' => $this->prefix($text('prefix') ?? ''),
             'tls' => in_array($scheme, ['tls', 'ssl', 'rediss'], true) || $text('scheme') === 'tls'
-                ? ['ca_file' => $tlsOption('cafile') ?? $this->settings->string('ca_file')]
+                ? ['ca_file' => $this->paths->resolve($tlsOption('cafile') ?? $this->settings->string('ca_file'))]
                 : null,
             'skip_verification' => in_array($tlsOption('verify_peer'), ['false', '0'], true),
             'client_certificate' => $certificate === null
                 ? null
-                : [$certificate, $tlsOption('local_pk') ?? $certificate],
+                : [$this->paths->resolve($certificate), $this->paths->resolve($tlsOption('local_pk') ?? $certificate)],
         ];
     }
 
@@ -93,16 +90,39 @@ final class RedisSettings
         }
         try {
             /** @var array<string, mixed> $connection */
-            return (new ConfigurationUrlParser())->parseConfiguration($connection);
+            $own = (new ConfigurationUrlParser())->parseConfiguration($connection);
         } catch (InvalidArgumentException) {
             throw $refuse('has a malformed URL');
         }
+
+        // What the connection leaves unset comes from its options, then from those of all connections.
+        $shared = (array) ($redis['options'] ?? []);
+        $parameters = (array) ($shared['parameters'] ?? []);
+        $layers = [$shared, (array) ($parameters[$name] ?? $parameters), (array) ($own['options'] ?? []), $own];
+
+        return array_replace(...array_map(Arr::whereNotNull(...), $layers));
+    }
+
+    /**
+     * Not trimmed: they must be exactly what the application itself sends. phpredis also takes the two as a list.
+     *
+     * @param array<array-key, mixed> $connection
+     * @return array{username: ?string, password: ?string}
+     */
+    private static function login(array $connection): array
+    {
+        $given = array_values(Arr::wrap($connection['password'] ?? Arr::get($connection, 'context.auth')));
+        [$username, $password] = array_map(
+            static fn(mixed $part): ?string => is_scalar($part) && (string) $part !== '' ? (string) $part : null,
+            count($given) > 1 ? $given : [$connection['username'] ?? null, $given[0] ?? null],
+        );
+
+        return ['username' => $username, 'password' => $password];
     }
 
     /** The application's name keeps apart two that share a server and a prefix. */
-    private function prefix(?string $own): string
+    private function prefix(string $prefix): string
     {
-        $prefix = $own ?? Settings::typed($this->config->get('database.redis.options.prefix'));
         $application = rawurlencode(Settings::typed($this->config->get('app.name')));
 
         return "{$prefix}queen-monitor:{$application}:{$this->settings->string('queen.namespace')}:";

@@ -13,6 +13,7 @@ final class StoreChoice
     public function __construct(
         private readonly Application $app,
         private readonly Settings $settings,
+        private readonly Paths $paths,
         private readonly Brokers $brokers,
         private readonly RedisSettings $redis,
     ) {}
@@ -31,12 +32,10 @@ final class StoreChoice
         return (string) $this->settings->string('redis.connection');
     }
 
-    /** Holds the spool and the SQLite file. A relative path starts at the application's root. */
+    /** Holds the spool and the SQLite file. */
     public function folder(): string
     {
-        $path = $this->settings->string('path') ?? $this->app->storagePath('queen-monitor');
-
-        return str_starts_with($path, '/') ? $path : $this->app->basePath($path);
+        return $this->paths->resolve($this->settings->string('path')) ?? $this->app->storagePath('queen-monitor');
     }
 
     /**
@@ -64,7 +63,8 @@ final class StoreChoice
     private function queen(): array
     {
         $broker = $this->brokers->of((string) $this->settings->string('queen.connection'));
-        $tagsBroker = $this->brokers->of((string) $this->settings->string('tags.connection'));
+        $tagsConnection = (string) $this->settings->string('tags.connection');
+        $tagsBroker = $this->brokers->isQueen($tagsConnection) ? $this->brokers->of($tagsConnection) : $broker;
 
         return [
             'broker' => $broker,
