@@ -86,9 +86,8 @@ function queen_monitor_find_tags(mixed $carrier): array {}
 /**
  * `$kept` without its repeats, then those of `$tags` that are valid and new, trimmed, until there are 20.
  *
- * @template T
  * @param array<array-key, mixed> $tags
- * @param array<array-key, T> $kept
- * @return list<T|string>
+ * @param array<array-key, mixed> $kept
+ * @return list<string> Unless `$kept` holds other values.
  */
 function queen_monitor_clean_tags(array $tags, array $kept): array {}

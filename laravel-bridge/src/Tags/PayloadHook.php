@@ -52,7 +52,9 @@ final class PayloadHook
                 return [];
             }
 
-            return isset($payload['tags']) ? $this->addTo($payload['tags'], $tags) : ['tags' => $tags];
+            $theirs = $payload['tags'] ?? null;
+
+            return $theirs === null ? ['tags' => $tags] : $this->addTo($theirs, $tags);
         } catch (Throwable $fault) {
             $this->faults->report($fault);
 

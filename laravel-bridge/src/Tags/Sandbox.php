@@ -6,6 +6,7 @@ namespace QueenMonitor\Tags;
 
 use Closure;
 use Illuminate\Contracts\Container\Container;
+use Illuminate\Contracts\Events\Dispatcher;
 use Illuminate\Database\Connection;
 use Illuminate\Database\DatabaseManager;
 use Illuminate\Database\Events\ConnectionEstablished;
@@ -70,9 +71,8 @@ final class Sandbox
             && ($database = $this->app->make('db')) instanceof DatabaseManager
         ) {
             $this->database = $database;
-            $this->app->make(
-                'events',
-            )->listen(ConnectionEstablished::class, function (ConnectionEstablished $event): void {
+            $events = $this->app->make(Dispatcher::class);
+            $events->listen(ConnectionEstablished::class, function (ConnectionEstablished $event): void {
                 $this->watch($event->connection);
             });
         }
@@ -84,7 +84,7 @@ final class Sandbox
 
     private function watch(Connection $connection): void
     {
-        if (!isset($this->watched[$connection])) {
+        if (!$this->watched->offsetExists($connection)) {
             $this->watched[$connection] = true;
             $connection->beforeExecuting($this->refuseQuery(...));
             $connection->beforeStartingTransaction($this->refuseQuery(...));
@@ -103,7 +103,9 @@ final class Sandbox
     /** Other code can run before `run()` ends: another fiber, a shutdown function, a worker's timeout handler. */
     private function isOnTheStack(): bool
     {
-        foreach (\array_slice(debug_backtrace(DEBUG_BACKTRACE_IGNORE_ARGS), 2) as $frame) {
+        /** @var list<array{class?: string, function: string}> $callers Those of the method that asks. */
+        $callers = \array_slice(debug_backtrace(DEBUG_BACKTRACE_IGNORE_ARGS), 2);
+        foreach ($callers as $frame) {
             $class = $frame['class'] ?? null;
             if ($class === Worker::class || $class === self::class && $frame['function'] === 'run') {
                 return $class === self::class;

@@ -39,13 +39,19 @@ final class StandIn
     {
         $parts = [];
         foreach (get_mangled_object_vars($copy) as $name => $part) {
-            $isCopied =
-                $part instanceof Carbon
-                || ($part instanceof Model || $part instanceof Collection) && self::clonesQuietly($part);
-            $property = $isCopied ? self::replaceable($copy, (string) $name) : null;
-            // Two properties that hold one object still do in the copy.
-            $property?->setValue($copy, $parts[spl_object_id($part)] ??= clone $part);
+            if (\is_object($part) && self::isWorthCopying($part)) {
+                // Two properties that hold one object still do in the copy.
+                self::replaceable($copy, (string) $name)
+                    ?->setValue($copy, $parts[spl_object_id($part)] ??= clone $part);
+            }
         }
+    }
+
+    private static function isWorthCopying(object $part): bool
+    {
+        return $part instanceof Model || $part instanceof Collection
+            ? self::clonesQuietly($part)
+            : $part instanceof Carbon;
     }
 
     /** The name of a private property is "\0Class\0name", and that of a protected one "\0*\0name". */
@@ -55,6 +61,7 @@ final class StandIn
         $name = $words[\count($words) - 1];
         $owner = \count($words) > 2 && $words[1] !== '*' ? implode("\0", \array_slice($words, 1, -1)) : $copy;
         $property = new ReflectionProperty($owner, $name);
+        // @mago-expect analysis:unavailable-method
         $hasHooks = \PHP_VERSION_ID >= 80_400 && $property->hasHooks();
         // A clone shares a reference with the original, so writing to it would change the job.
         $isShared = ReflectionReference::fromArrayElement(get_mangled_object_vars($copy), $mangledName) !== null;
@@ -70,6 +77,7 @@ final class StandIn
 
         $class = new ReflectionClass($value);
 
+        // @mago-expect analysis:unavailable-method
         return $class->isCloneable() && (\PHP_VERSION_ID < 80_400 || !$class->isUninitializedLazyObject($value));
     }
 }

@@ -99,6 +99,7 @@ final class Tagger
     /** @return list<string> */
     private function of(mixed $carrier): array
     {
+        $own = null;
         // A model's `tags()` is a relation.
         if (\is_object($carrier) && !$carrier instanceof Model && $this->hasTagsMethod($carrier)) {
             $own = $this->sandbox->run($carrier::class, 'tags', fn(): ?array => $this->callTags(
