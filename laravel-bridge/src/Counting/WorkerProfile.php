@@ -34,7 +34,12 @@ final class WorkerProfile
             $options = $arguments[2] ?? null;
             $isLoop = in_array($frame['function'], ['daemon', 'runNextJob'], true);
             if ($isLoop && ($frame['object'] ?? null) instanceof Worker && $options instanceof WorkerOptions) {
-                return $this->describe((string) ($arguments[0] ?? ''), (string) ($arguments[1] ?? ''), $options, $frame['function']);
+                return $this->describe(
+                    (string) ($arguments[0] ?? ''),
+                    (string) ($arguments[1] ?? ''),
+                    $options,
+                    $frame['function'],
+                );
             }
         }
 

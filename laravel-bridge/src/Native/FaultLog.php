@@ -13,8 +13,14 @@ final class FaultLog
 {
     private const MAX_REMEMBERED = 100;
 
+    private const ECHO_SECONDS = 15;
+
     /** @var array<string, true> */
     private array $logged = [];
+
+    private string $lastLine = '';
+
+    private int $lastLineAt = 0;
 
     public function __construct(
         private readonly Container $container,
@@ -34,9 +40,13 @@ final class FaultLog
         }
     }
 
-    /** For lines that the extension has already kept from repeating. */
+    /** For the extension's lines, which may rightly come again at the next outage. Both its threads can meet one fault. */
     public function write(string $line): void
     {
+        if ($line === $this->lastLine && (time() - $this->lastLineAt) < self::ECHO_SECONDS) {
+            return;
+        }
+        [$this->lastLine, $this->lastLineAt] = [$line, time()];
         try {
             $this->container->make(LoggerInterface::class)->warning("Queen Monitor: {$line}");
         } catch (Throwable) {

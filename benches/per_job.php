@@ -1,0 +1,37 @@
+<?php
+
+declare(strict_types=1);
+
+// What monitoring adds to one job on the worker's own thread, through Laravel's dispatcher, and the memory it holds.
+
+use Tests\Counting\Jobs;
+use Tests\Support\App;
+use Tests\Support\Services;
+
+require __DIR__ . '/../tests/e2e/bootstrap.php';
+
+$app = new App(Services::redisQueueEnv());
+Jobs::write($app, 'Invoice', '');
+$measure = static fn(string $part): array => $app->run("return require '" . __DIR__ . "/per_job/{$part}.php'");
+
+echo "Microseconds added per job: median of 21 interleaved rounds, less a dispatcher with no listeners.\n\n";
+printf("%9s %8s %14s %16s %8s\n", 'payload', 'ours', 'PHP recorder', 'Redis pipeline', 'target');
+foreach ($measure('listeners') as $row) {
+    ['ours' => $ours, 'php' => $php, 'redis' => $redis] = $row;
+    printf(
+        "%6.1f KB %8.2f %7.1f %5.1fx %9.1f %5.0fx %7dx\n",
+        $row['bytes'] / 1000,
+        $ours,
+        $php,
+        $php / $ours,
+        $redis,
+        $redis / $ours,
+        $row['target'],
+    );
+}
+
+$memory = $measure('memory');
+echo "\nPrivate memory above the same process before it was monitored (target: flat, at most 5 MB):\n";
+foreach ($memory as $attempts => $kilobytes) {
+    printf("%12s attempts %6.2f MB\n", number_format($attempts), $kilobytes / 1024);
+}

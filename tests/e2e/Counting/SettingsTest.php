@@ -1,0 +1,105 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Tests\Counting;
+
+use Illuminate\Config\Repository;
+use PHPUnit\Framework\Attributes\TestWith;
+use QueenMonitor\Settings\Schema;
+use QueenMonitor\Settings\Settings;
+use Tests\Support\Testbed;
+use Tests\Support\TestCase;
+
+final class SettingsTest extends TestCase
+{
+    public static function setUpBeforeClass(): void
+    {
+        foreach (['Type', 'Schema', 'Settings'] as $class) {
+            require_once Testbed::root() . "/laravel-bridge/src/Settings/{$class}.php";
+        }
+    }
+
+    #[TestWith(['counting', ['TRUE', ' on ', '1', 1, '"yes"', '', ' ', null], 'true'])]
+    #[TestWith(['counting', ['False', '0', 0, 'off', "'no'", "OFF\r", "\u{a0}false", false], 'false'])]
+    #[TestWith(['store', ['redis', 'Redis ', '"REDIS"'], 'redis'])]
+    #[TestWith(['wait_threshold', [90, '90', ' 090 ', "'90'", '90.0'], '90'])]
+    #[TestWith(['alerts.failures', ['off', false, '0'], '0'])]
+    #[TestWith(['notifications.mail', [false, '', '""'], '(not set)'])]
+    public function testValuesWorkAsPeopleTypeThem(string $key, array $spellings, string $meaning): void
+    {
+        foreach ($spellings as $typed) {
+            $settings = $this->settings($key, $typed);
+
+            $this->assertSame([[], $meaning], [$settings->problems(), $settings->inForce()[Schema::SETTINGS[$key][0]]]);
+        }
+    }
+
+    #[TestWith([
+        'store',
+        'mysql',
+        'QUEEN_MONITOR_STORE is "mysql", but must be sqlite, queen or redis. It is ignored.',
+    ])]
+    #[TestWith(['wait_threshold', '5m', 'QUEEN_WAIT_THRESHOLD is "5m", but must be a whole number. Using 60.'])]
+    public function testAMeaninglessValueIsNamed(string $key, string $typed, string $problem): void
+    {
+        $this->assertSame([$problem], $this->settings($key, $typed)->problems());
+    }
+
+    public function testEverySettingIsInTheConfigFileAndTheManual(): void
+    {
+        $variables = array_column(Schema::SETTINGS, 0);
+        preg_match_all(
+            "/env\\('(\\w+)'/",
+            file_get_contents(Testbed::root() . '/laravel-bridge/config/queen-monitor.php'),
+            $read,
+        );
+        preg_match_all(
+            '/^\| `(QUEEN_\w+)`/m',
+            file_get_contents(Testbed::root() . '/docs/configuration.md'),
+            $documented,
+        );
+
+        $this->assertEqualsCanonicalizing($variables, $read[1]);
+        $this->assertEqualsCanonicalizing($variables, $documented[1]);
+    }
+
+    public function testCountingCanBeTurnedOffAlsoThroughCachedConfig(): void
+    {
+        $app = $this->app(['QUEEN_JOB_METRICS' => ' Off ']);
+        $class = Jobs::write($app, 'Good', '$this->note("ran");');
+        $app->artisan('config:cache')->succeeded();
+        $app->run("{$class}::dispatch()");
+
+        $app->work();
+
+        $this->assertSame("ran\n", $app->read('storage/notes'));
+        $this->assertDirectoryDoesNotExist("{$app->path}/storage/queen-monitor");
+        $this->assertStringContainsString('Counting is off', $app->artisan('queen:jobs')->output());
+    }
+
+    public function testTheTableShowsNamesAsTextAndRefusesAnUnknownWindow(): void
+    {
+        $app = $this->app();
+        $app->run('Queue::pushRaw(json_encode(["job" => "<error>A\e[2J</error>@handle", "data" => []]))');
+        $app->work();
+
+        $this->assertMatchesRegularExpression(
+            '~\| <error>A \[2J</error> \|(\s+0 \|){3}\s+1 \|~',
+            $app->artisan('queen:jobs', '--window=24H')->output(),
+        );
+        $refused = $app->artisan('queen:jobs', '--window=2h');
+        $this->assertSame([1, "--window is \"2h\", but must be 1h, 6h, 24h or 7d.\n"], [
+            $refused->exitCode,
+            $refused->errors(),
+        ]);
+    }
+
+    private function settings(string $key, mixed $value): Settings
+    {
+        $config = new Repository();
+        $config->set("queen-monitor.{$key}", $value);
+
+        return new Settings($config);
+    }
+}

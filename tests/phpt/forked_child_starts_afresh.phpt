@@ -1,0 +1,22 @@
+--TEST--
+A forked child starts its own counts, and neither ends nor publishes its parent's attempt
+--FILE--
+<?php
+require __DIR__ . '/native.inc';
+configure();
+start('Parent');
+echo ending(inChild(fn () => finish() ? 1 : 0)), "\n";
+echo ending(inChild(function () {
+    start('Child');
+    finish();
+
+    return count(threads());
+})), "\n";
+finish();
+showCounts();
+?>
+--EXPECT--
+exit 0
+exit 1
+Child: 1 processed, 0 crashed
+Parent: 1 processed, 0 crashed

@@ -1,0 +1,93 @@
+<?php
+// Drives the native functions without Laravel.
+
+function folder(): string
+{
+    static $folder = null;
+    if ($folder === null) {
+        $folder = getenv('HAZARD_FOLDER') ?: sys_get_temp_dir() . '/queen-monitor-phpt-' . bin2hex(random_bytes(4));
+        $owner = getenv('HAZARD_FOLDER') ? 0 : getmypid();
+        is_dir($folder) || mkdir($folder);
+        register_shutdown_function(function () use ($folder, $owner) {
+            if (getmypid() === $owner) {
+                queen_monitor_worker_stopping(true);
+                exec('rm -rf ' . escapeshellarg($folder));
+            }
+        });
+    }
+
+    return $folder;
+}
+
+function configure(?array $store = null): void
+{
+    $store ??= ['driver' => 'sqlite', 'path' => folder() . '/monitor.sqlite'];
+    $settings = ['application' => 'test', 'folder' => folder(), 'store' => $store, 'failure_messages' => true];
+    echo queen_monitor_configure(json_encode($settings));
+}
+
+function queenStore(string $url, array $broker = []): array
+{
+    $namespace = 'test-' . bin2hex(random_bytes(6));
+
+    return ['driver' => 'queen', 'broker' => ['urls' => [$url]] + $broker, 'namespace' => $namespace, 'tags_namespace' => $namespace];
+}
+
+function start(string $class, int $handle = 1): void
+{
+    queen_monitor_attempt_started($handle, 'c', 'q', json_encode(['uuid' => uniqid(), 'job' => "{$class}@handle"]), 1, 0);
+}
+
+function finish(int $handle = 1): bool
+{
+    return queen_monitor_attempt_ended($handle, 0, '', '', '');
+}
+
+function ask(string $ask): array
+{
+    queen_monitor_ask('{"ask":"refresh"}');
+    [$kind, $answer] = queen_monitor_ask(json_encode(['ask' => $ask]));
+
+    return $kind === 'ok' ? json_decode($answer, true) : throw new RuntimeException($answer);
+}
+
+function showCounts(): void
+{
+    $classes = array_column(ask('jobs')['classes'], null, 'class');
+    ksort($classes);
+    foreach ($classes as $class => $counts) {
+        echo "{$class}: {$counts['processed']} processed, {$counts['crashed']} crashed\n";
+    }
+}
+
+function threads(): array
+{
+    return array_values(array_diff(glob('/proc/self/task/*'), ['/proc/self/task/' . getmypid()]));
+}
+
+function openFiles(string $pattern): array
+{
+    return preg_grep($pattern, array_map(fn ($link) => (string) @readlink($link), glob('/proc/self/fd/*')));
+}
+
+/** Runs `$work` in a forked child, which exits with what it returns. */
+function inChild(callable $work): int
+{
+    $pid = pcntl_fork();
+
+    return $pid === 0 ? exit((int) $work()) : $pid;
+}
+
+function ending(int $pid): string
+{
+    pcntl_waitpid($pid, $status);
+
+    return pcntl_wifexited($status) ? 'exit ' . pcntl_wexitstatus($status) : 'signal ' . pcntl_wtermsig($status);
+}
+
+function waitUntil(callable $condition): void
+{
+    for ($deadline = time() + 60; !$condition(); usleep(2000)) {
+        time() < $deadline || throw new RuntimeException('Waited in vain.');
+    }
+}
