@@ -1,0 +1,71 @@
+<?php
+
+declare(strict_types=1);
+
+// How long each page takes over HTTP with 1,000 series and a full week of data, with and without the report cache.
+// The baseline is an empty route of the same application, asked in turn with the pages.
+
+use Tests\Dashboard\Visitor;
+use Tests\Support\App;
+use Tests\Support\Process;
+use Tests\Support\Testbed;
+
+require __DIR__ . '/../tests/e2e/bootstrap.php';
+
+const ROUNDS = 9;
+
+const TARGET_MS = 500;
+
+$app = new App(['APP_DEBUG' => 'false']);
+$app->write('routes/web.php', '<?php Route::get("/empty", fn () => "");');
+mkdir("{$app->path}/storage/queen-monitor", recursive: true);
+$seed = ['cargo', 'run', '-q', '--release', '--locked', '-p', 'queen-monitor-core', '--example', 'seed_week', '--'];
+$seed = [...$seed, "{$app->path}/storage/queen-monitor/monitor.sqlite", 200, 5];
+Process::run($seed, Testbed::root(), seconds: 1800)->succeeded();
+
+$app->start('queue:work');
+$classes = $app->json('queen:jobs', '--window=7d')['classes'];
+printf("%s series, %s attempts in the week\n\n", ...array_map(number_format(...), [
+    count(array_merge(...array_column($classes, 'queues'))),
+    array_sum(array_column($classes, 'attempts')),
+]));
+
+$visitor = new Visitor($app->serve());
+$pages = ['/empty', '/queen/tags', '/queen/workers', '/queen/health'];
+$pages[] = $visitor->get('/queen/failures')->attribute('a.id', 'href');
+foreach (['?', '/jobs?', '/jobs/class?name=App%5CJobs%5CChargeCustomer&', '/failures?'] as $page) {
+    foreach (['1h', '6h', '24h', '7d'] as $window) {
+        $pages[] = "/queen{$page}window={$window}";
+    }
+}
+
+$database = new PDO("sqlite:{$app->path}/database/database.sqlite");
+$times = [];
+for ($round = 0; $round < ROUNDS; $round++) {
+    foreach ($pages as $page) {
+        $database->exec('DELETE FROM cache');
+        foreach (['uncached', 'cached'] as $kind) {
+            $started = hrtime(true);
+            $visitor->get($page);
+            $times[$page][$kind][] = (hrtime(true) - $started) / 1e6;
+            if ($visitor->status !== 200 || str_contains($visitor->body, 'data-freshness="unavailable"')) {
+                throw new RuntimeException("{$page} did not show its numbers: {$app->log()}");
+            }
+        }
+    }
+}
+
+$median = static function (array $values): float {
+    sort($values);
+
+    return $values[intdiv(count($values), 2)];
+};
+printf("%-40s %12s %12s %14s\n", 'median of ' . ROUNDS, 'uncached', 'cached', 'uncached/empty');
+$slowest = 0.0;
+foreach ($times as $page => ['uncached' => $uncached, 'cached' => $cached]) {
+    $name = preg_replace('/(name|id)=[^&]*&?/', '', $page);
+    $ratio = $median($uncached) / $median($times['/empty']['uncached']);
+    printf("%-40s %9.0f ms %9.0f ms %13.1fx\n", rtrim($name, '?'), $median($uncached), $median($cached), $ratio);
+    $slowest = max($slowest, $median($uncached));
+}
+printf("\nSlowest page: %.0f ms; the target is under %d ms.\n", $slowest, TARGET_MS);

@@ -1,0 +1,112 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Tests\Dashboard;
+
+use Tests\Queues\Broker;
+use Tests\Support\Services;
+use Tests\Support\Testbed;
+use Tests\Support\TestCase;
+
+final class ContentTest extends TestCase
+{
+    public function testOnQueenItShowsJobsAndSupervisorsAndNoSecret(): void
+    {
+        [$key, $id, $write] = [bin2hex(random_bytes(6)), str_repeat('a', 16), str_repeat('b', 32)];
+        $status = json_encode([
+            'schema' => 'queen.supervisor.status/v1',
+            'instance_id' => $id,
+            'hostname' => '<b>pod</b>',
+            'pid' => 7,
+            'state' => 'paused',
+            'paused' => true,
+            'stopping' => false,
+            'updated_at_epoch' => time(),
+            'pool_status' => [['supervisor' => 'main', 'queue' => 'mail', 'running' => 3, 'desired' => 4]],
+            'configuration' => ['heartbeat_timeout' => 600, 'shutdown_grace' => 75, 'supervisors' => []],
+        ]);
+        $put = static fn($name, $value) => [
+            'op' => 'put',
+            'ns' => 'queen-supervisor',
+            'key' => "{$key}/{$id}/{$name}",
+            'value' => $value,
+            'ttlSeconds' => 600,
+        ];
+        Broker::send('kv', ['operations' => [
+            $put('head', [
+                'format' => 'queen.supervisor.remote-status/v1',
+                'write' => $write,
+                'chunks' => 1,
+                'bytes' => strlen($status),
+            ]),
+            $put('chunk/0000', ['write' => $write, 'index' => 0, 'data' => base64_encode($status)]),
+        ]]);
+        $secret = bin2hex(random_bytes(20));
+        $app = $this->app([
+            ...Services::storeEnv('queen'),
+            'QUEEN_SUPERVISOR_REMOTE_STATUS' => 'true',
+            'QUEEN_SUPERVISOR_REMOTE_STATUS_KEY' => $key,
+            'QUEEN_BEARER_TOKEN' => $secret,
+            'QUEEN_METRICS_TOKEN' => $secret,
+        ]);
+        $app->run('App\Dashboard\Ship::dispatch()');
+        $app->work()->succeeded();
+        $visitor = new Visitor($app->serve());
+
+        $this->eventually(static fn() => $visitor->get('/queen/jobs')->text('[data-label=Processed]') === '1');
+        $this->assertStringContainsString('<b>pod</b>', $visitor->get('/queen/workers')->text("#supervisor-{$id} h2"));
+        $this->assertSame(['Paused', '3', '4', '0', '–', '–'], $visitor->texts("#supervisor-{$id} :is(.badge, td)"));
+        $this->assertStringContainsString('QUEEN_METRICS_TOKEN', $visitor->get('/queen/health')->text('#settings'));
+        $this->assertStringNotContainsString($secret, $visitor->body);
+
+        $app->env(['QUEEN_MONITOR_STORE' => 'sqlite', 'QUEEN_URL' => 'http://127.0.0.1:' . Testbed::freePort()]);
+        $this->assertStringContainsString('supervisors cannot be read', $visitor->get('/queen/workers')->text('main'));
+        $this->assertSame('empty', $visitor->attribute('main', 'data-freshness'));
+    }
+
+    public function testManyClassesAreSortedWholeAndThenPaged(): void
+    {
+        $app = $this->app();
+        foreach (range(1, 55) as $n) {
+            $app->write("app/Jobs/Job{$n}.php", "<?php namespace App\\Jobs; class Job{$n} { function handle() {} }");
+        }
+        $app->run('foreach (range(1, 55) as $n) Queue::push(new ("App\\\\Jobs\\\\Job$n"))');
+        $app->work()->succeeded();
+        $visitor = new Visitor($app->serve());
+
+        $this->assertCount(50, $visitor->get('/queen/jobs?sort=class&order=desc&window=7d')->texts('.class-name'));
+        $visitor->get($visitor->attribute('a[rel=next]', 'href'));
+        $this->assertSame(
+            array_map(static fn($n) => "App\\Jobs\\Job{$n}", range(5, 1)),
+            $visitor->texts('.class-name'),
+        );
+        $this->assertSame('7d', $visitor->text('.segments [aria-current]'));
+    }
+
+    public function testAxesHaveRoundFiguresUnitsAndLocalTimes(): void
+    {
+        $axes = $this->app()->run(<<<'PHP'
+            date_default_timezone_set('Asia/Kathmandu');
+            $day = strtotime('2026-03-01T00:00Z');
+            return array_map(fn ($ticks) => implode(', ', array_column($ticks, 'label')), [
+                QueenMonitor\Dashboard\Charts\Axis::ofCounts(1)->ticks(),
+                QueenMonitor\Dashboard\Charts\Axis::ofCounts(17_300)->ticks(),
+                QueenMonitor\Dashboard\Charts\Axis::ofMilliseconds(0.3)->ticks(),
+                QueenMonitor\Dashboard\Charts\Axis::ofMilliseconds(310_000)->ticks(),
+                QueenMonitor\Dashboard\Charts\Slots::ofTime(range($day, $day + 82_800, 3600), 3600, [])->ticks,
+            ])
+            PHP);
+
+        $this->assertSame(
+            [
+                '0, 1',
+                '0, 5k, 10k, 15k, 20k',
+                '0, 0.1 ms, 0.2 ms, 0.3 ms',
+                '0, 2 min, 4 min, 6 min',
+                '08:00, 12:00, 16:00, 20:00, 00:00, 04:00',
+            ],
+            $axes,
+        );
+    }
+}

@@ -1,0 +1,53 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Tests\Dashboard;
+
+use Tests\Support\Process;
+use Tests\Support\Testbed;
+use Tests\Support\TestCase;
+
+final class DemoTest extends TestCase
+{
+    public function testItShowsEveryOutcomeFillsThePagesAndLeavesNothingBehind(): void
+    {
+        $temporary = Testbed::folder();
+        $demo = new Process([Testbed::root() . '/bin/demo'], env: [
+            'TMPDIR' => $temporary,
+            'DB_CONNECTION' => 'not-the-demos',
+        ]);
+        $this->eventually(
+            static fn() => !$demo->isRunning() || str_contains($demo->output(), 'SendReceipt'),
+            seconds: 900,
+        );
+        $this->assertSame(
+            1,
+            preg_match('~Dashboard: (http://127\.0\.0\.1:\d+)/queen~', $demo->output(), $address),
+            $demo->text(),
+        );
+
+        $visitor = new Visitor($address[1]);
+        $this->eventually(function () use ($visitor): void {
+            $visitor->get('/queen/jobs');
+            foreach (['Processed', 'Released', 'Retried', 'Timed out', 'Crashed', 'Failed'] as $outcome) {
+                $this->assertNotEmpty(array_filter($visitor->texts("[data-label='{$outcome}']")), $outcome);
+            }
+            $this->assertStringContainsString('Out of memory', $visitor->get('/queen/failures')->text('#groups'));
+            $this->assertNotEmpty($visitor->get('/queen/tags')->texts('#tagged tbody tr'));
+            $this->assertCount(4, $visitor->get('/queen/workers')->texts('#workers tbody tr'));
+        }, seconds: 180);
+
+        $this->assertGreaterThan(4, count(self::processesIn($temporary)));
+        $this->assertSame(0, $demo->stop()->exitCode);
+        $this->eventually(fn() => $this->assertSame([], self::processesIn($temporary)), seconds: 10);
+        $this->assertSame([], glob("{$temporary}/queen-monitor-demo*"));
+    }
+
+    private static function processesIn(string $folder): array
+    {
+        $folders = Process::run(['sh', '-c', 'readlink /proc/[0-9]*/cwd'])->output();
+
+        return array_values(array_filter(explode("\n", $folders), static fn($own) => str_starts_with($own, $folder)));
+    }
+}

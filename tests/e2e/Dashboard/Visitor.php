@@ -1,0 +1,94 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Tests\Dashboard;
+
+use Dom\HTMLDocument;
+
+/** A browser without scripts: it keeps cookies and follows no redirect. */
+final class Visitor
+{
+    public int $status = 0;
+
+    public string $body = '';
+
+    /** By lower-case name. */
+    public array $headers = [];
+
+    private array $cookies = [];
+
+    public function __construct(
+        private string $site,
+    ) {}
+
+    public function get(string $path, array $headers = []): self
+    {
+        return $this->request('GET', $path, $headers, '');
+    }
+
+    public function post(string $path, array $fields): self
+    {
+        return $this->request(
+            'POST',
+            $path,
+            ['Content-Type: application/x-www-form-urlencoded'],
+            http_build_query($fields),
+        );
+    }
+
+    /** The text of each element that matches. */
+    public function texts(string $selector): array
+    {
+        return array_map(static fn($node) => trim(preg_replace(
+            '/\s+/',
+            ' ',
+            $node->textContent,
+        )), $this->find($selector));
+    }
+
+    public function text(string $selector): string
+    {
+        return implode(' ', $this->texts($selector));
+    }
+
+    public function attribute(string $selector, string $name): ?string
+    {
+        return ($this->find($selector)[0] ?? null)?->getAttribute($name);
+    }
+
+    private function find(string $selector): array
+    {
+        return iterator_to_array(HTMLDocument::createFromString($this->body, LIBXML_NOERROR)->querySelectorAll(
+            $selector,
+        ));
+    }
+
+    private function request(string $method, string $path, array $headers, string $content): self
+    {
+        $stream = fopen($this->site . $path, 'r', context: stream_context_create([
+            'http' => [
+                'method' => $method,
+                'header' => [...$headers, 'Cookie: ' . implode('; ', $this->cookies)],
+                'content' => $content,
+                'follow_location' => 0,
+                'ignore_errors' => true,
+                'timeout' => 120,
+            ],
+        ]));
+        $lines = stream_get_meta_data($stream)['wrapper_data'];
+        $this->body = stream_get_contents($stream);
+        $this->status = (int) explode(' ', array_shift($lines))[1];
+
+        $this->headers = [];
+        foreach ($lines as $line) {
+            [$name, $value] = explode(':', $line, 2);
+            $this->headers[strtolower($name)] = trim($value);
+            if (strtolower($name) === 'set-cookie') {
+                $this->cookies[strtok($value, '=')] = trim(strtok($value, ';'));
+            }
+        }
+
+        return $this;
+    }
+}

@@ -1,0 +1,168 @@
+// Uses the dashboard as a person would. BrowserTest.php starts it in an application whose workers are running.
+const assert = require('node:assert/strict');
+const { execFileSync } = require('node:child_process');
+const { chromium } = require('playwright-core');
+
+const { SITE, PHP, AWKWARD } = process.env;
+const [SHIP, CHARGE] = ['App\\Dashboard\\Ship', 'App\\Dashboard\\Charge'];
+
+const artisan = (...words) => execFileSync(PHP, ['artisan', ...words], { encoding: 'utf8' });
+const texts = async (page, selector) => (await page.locator(selector).allTextContents()).map((text) => text.trim());
+const listedClasses = (page) => texts(page, '#classes .class-name');
+const focusedId = (page) => page.evaluate(() => document.activeElement.id);
+const refreshed = (page) => page.evaluate(() => new Promise((done) => document.addEventListener('refreshed', () => done(), { once: true })));
+const navigating = (page, action) => Promise.all([page.waitForEvent('load'), action()]);
+const follow = (page, selector) => navigating(page, () => page.locator(selector).first().click());
+const visit = (page, name) => follow(page, `#pages a:has-text("${name}")`);
+
+async function assertTableMatches(page, ...options) {
+    const { classes } = JSON.parse(artisan('queen:jobs', '--json', ...options));
+    assert.deepEqual((await listedClasses(page)).sort(), classes.map((line) => line.class).sort());
+    for (const line of classes) {
+        const row = page.locator('#classes tbody tr', { hasText: line.class });
+        const cell = async (label) => (await row.locator(`[data-label="${label}"]`).textContent()).trim();
+        for (const label of ['Processed', 'Released', 'Retried', 'Timed out', 'Crashed', 'Failed']) {
+            assert.equal(await cell(label), String(line[label.toLowerCase().replace(' ', '_')]), label);
+        }
+        for (const [label, field] of [['Average', 'avg_ms'], ['p95', 'p95_ms'], ['Longest', 'max_ms']]) {
+            const [figure, unit] = (await cell(label)).split(' ');
+            assert.ok(Math.abs(figure * { ms: 1, s: 1000 }[unit] - line[field]) <= line[field] * 0.051, label);
+        }
+        assert.ok(Math.abs((await cell('Per min')).replace('<', '') - line.per_minute) < 0.006);
+        assert.ok(Math.abs(parseFloat((await cell('Worker time')).replace('<', '')) - line.share * 100) < 0.11);
+    }
+}
+
+async function overview(page) {
+    await page.goto(`${SITE}/queen`);
+    assert.deepEqual((await texts(page, '#figures dt + dd')).slice(0, 3), ['12', '2', '0']);
+    assert.equal(await page.locator('#chart-throughput .restart').count(), 1);
+
+    await page.locator('.slot[data-tip*="Retried"]').first().hover();
+    assert.match(await page.locator('#tip').innerText(), /Retried: [1-4]/);
+    await page.locator('.plot').first().press('Home');
+    assert.match(await page.locator('#tip').innerText(), /^\d\d:\d\d to \d\d:\d\d\nNothing recorded$/);
+
+    await navigating(page, () => page.getByRole('link', { name: AWKWARD, exact: true }).click());
+    assert.deepEqual(await texts(page, '[data-label=Processed]'), ['4']);
+    await assertTableMatches(page, `--queue=${AWKWARD}`);
+}
+
+async function jobs(page) {
+    await visit(page, 'Jobs');
+    await assertTableMatches(page);
+    assert.deepEqual(await listedClasses(page), [SHIP, CHARGE]);
+    await follow(page, 'thead a:text-is("Failed")');
+    await follow(page, '.segments a:text-is("24h")');
+    assert.deepEqual(await listedClasses(page), [CHARGE, SHIP]);
+    await assertTableMatches(page, '--window=24h');
+
+    await page.fill('#search', 'dashboard\\CHAR');
+    await navigating(page, () => page.press('#search', 'Enter'));
+    assert.deepEqual(await listedClasses(page), [CHARGE]);
+    assert.match(page.url(), /window=24h.*sort=failed/);
+
+    await follow(page, '.class-name');
+    assert.equal(await page.locator('.plot').count(), 4);
+    assert.deepEqual(await texts(page, '#failures .message'), [AWKWARD]);
+}
+
+async function failures(page) {
+    await visit(page, 'Failures');
+    await page.selectOption('#filter-class', CHARGE);
+    for (const [typed, causes] of [['Timeout', 0], ['domainexc', 1]]) {
+        await page.fill('#exception', typed);
+        await navigating(page, () => page.press('#exception', 'Enter'));
+        assert.equal(await page.locator('.group').count(), causes);
+    }
+
+    await page.setViewportSize({ width: 1280, height: 300 });
+    await page.locator('summary').press('Enter');
+    await page.fill('#job-id', 'half typed');
+    const scrolled = await page.evaluate(() => scrollY);
+    await refreshed(page);
+    assert.ok(scrolled > 0);
+    assert.equal(await page.evaluate(() => scrollY), scrolled);
+    assert.equal(await focusedId(page), 'job-id');
+    assert.equal(await page.inputValue('#job-id'), 'half typed');
+    assert.equal(await page.locator('details[open]').count(), 1);
+    await page.setViewportSize({ width: 1280, height: 800 });
+
+    await follow(page, 'a.id');
+    assert.deepEqual(await texts(page, '.attempts .badge'), ['Retried', 'Retried', 'Failed']);
+}
+
+async function tags(page) {
+    await visit(page, 'Tags');
+    await page.fill('#new-tag', ` ${AWKWARD} `);
+    await navigating(page, () => page.press('#new-tag', 'Enter'));
+    assert.deepEqual(await texts(page, '.tags a'), [AWKWARD]);
+
+    // The list fills by the page's own refresh.
+    for (let tries = 0; (await page.locator('#tagged tbody tr').count()) === 0; tries++) {
+        assert.ok(tries < 20, 'No tagged job was listed.');
+        artisan('ship', AWKWARD);
+        await refreshed(page);
+    }
+    assert.equal((await texts(page, '#tagged .class-name'))[0], SHIP);
+    assert.equal((await texts(page, '#tagged [data-label=Queue]'))[0], 'default');
+
+    page.once('dialog', (dialog) => dialog.accept());
+    await follow(page, '.tags button');
+    assert.deepEqual(await texts(page, '#monitored h2'), ['0 monitored tags']);
+}
+
+async function workersAndHealth(page) {
+    await visit(page, 'Workers');
+    await page.locator('#workers tbody tr', { hasText: 'attempt 1 on slow' }).getByText(SHIP).waitFor();
+    assert.equal(await page.locator('#workers tbody tr').count(), 2);
+
+    await visit(page, 'Health');
+    assert.ok((await page.locator('.findings li').count()) > 0);
+    assert.ok((await texts(page, '#settings dt')).includes('QUEEN_JOB_METRICS'));
+}
+
+async function phoneAndThemes(page) {
+    await page.setViewportSize({ width: 360, height: 740 });
+    for (const name of ['Overview', 'Jobs', 'Tags', 'Failures', 'Workers', 'Health']) {
+        await visit(page, name);
+        assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), `${name} is too wide`);
+        assert.equal(await page.locator('main img').count(), 0);
+    }
+
+    const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
+    const light = await background();
+    await page.click('#theme');
+    await visit(page, 'Jobs');
+    assert.notEqual(await background(), light);
+}
+
+async function lostConnection(page) {
+    await page.context().setOffline(true);
+    await page.locator('#disconnected').waitFor();
+    await page.context().setOffline(false);
+    await page.dblclick('#pause');
+    await page.locator('#disconnected').waitFor({ state: 'hidden' });
+}
+
+(async () => {
+    const executablePath = execFileSync('sh', ['-c', 'command -v chromium'], { encoding: 'utf8' }).trim();
+    const browser = await chromium.launch({ executablePath });
+    try {
+        const page = await browser.newPage({ colorScheme: 'light' });
+        const errors = [];
+        page.setDefaultTimeout(90_000);
+        page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
+        page.on('pageerror', (error) => errors.push(error.message));
+        page.on('request', (request) => request.url().startsWith(SITE) || errors.push(request.url()));
+
+        for (const leg of [overview, jobs, failures, tags, workersAndHealth, phoneAndThemes]) {
+            await leg(page);
+            assert.deepEqual(errors, [], leg.name);
+        }
+        await lostConnection(page);
+        console.log('The tour is complete.');
+    } finally {
+        await browser.close();
+    }
+})();
