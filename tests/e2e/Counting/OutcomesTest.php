@@ -185,7 +185,8 @@ final class OutcomesTest extends TestCase
                 'App\Notice' => $once,
                 'Illuminate\Notifications\Events\BroadcastNotificationCreated' => $once,
                 'App\Shout' => $once,
-                'App\Plain' => $once,
+                // It succeeds without deleting itself, so it comes round again and is out of tries.
+                'App\Plain' => ['processed' => 1, 'failed' => 1],
                 'App\Secret' => $once,
                 'Closure' => ['processed' => 2],
                 'env' => $once,
