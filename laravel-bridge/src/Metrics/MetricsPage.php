@@ -55,7 +55,7 @@ final class MetricsPage
             return null;
         }
         try {
-            return count((array) $this->container->call([$this->container->make(self::HORIZON_MASTERS), 'all']));
+            return count((array) $this->container->call(self::HORIZON_MASTERS . '@all'));
         } catch (Throwable $fault) {
             $this->faults->report($fault);
 

@@ -73,7 +73,7 @@ final class Catalogue
             $found[] = Target::each($connection, array_values(array_diff($names, $listed)));
         }
 
-        return array_merge(...$found);
+        return array_values(array_merge(...$found));
     }
 
     /** @return list<Target> */

@@ -17,14 +17,13 @@ final class DatabaseProbe
 {
     private const MAX_DISCOVERED_QUEUES = 100;
 
-    private const FIGURES = <<<'SQL'
+    private const FIGURES = '
         count(*) as jobs,
         count(reserved_at) as held,
         count(case when reserved_at is null and available_at > ? then 1 end) as not_due,
         count(case when reserved_at <= ? then 1 end) as expired,
         min(case when reserved_at is null then available_at end) as first_available_at,
-        min(reserved_at) as first_reserved_at
-        SQL;
+        min(reserved_at) as first_reserved_at';
 
     public function __construct(
         private readonly Factory $queues,

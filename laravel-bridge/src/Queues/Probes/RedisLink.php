@@ -30,11 +30,12 @@ final class RedisLink
     /** @param Closure(): list<int|string> $arguments called once Redis is connected, since naming a key may connect */
     public function evaluate(RedisQueue $driver, string $connection, string $script, Closure $arguments): mixed
     {
-        $redis = $this->open[$connection] ??= $this->connect($driver, $connection);
+        $this->open[$connection] ??= $this->connect($driver, $connection);
 
-        return $redis->eval($script, ...$arguments());
+        return $this->open[$connection]->eval($script, ...$arguments());
     }
 
+    /** @mago-expect lint:no-ini-set(2) Both clients take a new socket's timeout from it. */
     private function connect(RedisQueue $driver, string $connection): Connection
     {
         $name = (string) ($this->connections->option($connection, 'connection') ?? 'default');
@@ -68,11 +69,10 @@ final class RedisLink
             "clusters.{$name}.options",
         ];
 
-        return (
-            array_filter(
-                $places,
-                fn(string $place): bool => (bool) $this->config->get("database.redis.{$place}.persistent"),
-            ) !== []
-        );
+        $flags = array_map(fn(string $place): mixed => $this->config->get(
+            "database.redis.{$place}.persistent",
+        ), $places);
+
+        return array_filter($flags) !== [];
     }
 }

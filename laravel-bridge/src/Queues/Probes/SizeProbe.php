@@ -8,6 +8,7 @@ use Illuminate\Contracts\Queue\Queue;
 use Illuminate\Support\Carbon;
 use QueenMonitor\Queues\Measurement;
 use QueenMonitor\Queues\Target;
+use ReflectionMethod;
 
 /** Any other driver, through Laravel's size methods. Before Laravel 12.19 there is only `size()`. */
 final class SizeProbe
@@ -28,7 +29,9 @@ final class SizeProbe
 
     private static function ask(Queue $driver, string $method, Target $target): ?int
     {
-        $answer = method_exists($driver, $method) ? call_user_func([$driver, $method], $target->queue) : null;
+        $answer = method_exists($driver, $method)
+            ? (new ReflectionMethod($driver, $method))->invoke($driver, $target->queue)
+            : null;
 
         return is_numeric($answer) && (int) $answer >= 0 ? (int) $answer : null;
     }
