@@ -31,7 +31,8 @@ $dispatchers['redis']->listen(JobProcessed::class, static function (JobProcessed
 
 $rows = [];
 foreach ([700 => 3, 10_000 => 10, 100_000 => 40] as $bytes => $target) {
-    $events = require __DIR__ . '/events.php'($bytes);
+    $eventsOf = require __DIR__ . '/events.php';
+    $events = $eventsOf($bytes);
     $times = [];
     for ($round = 0; $round < 21; $round++) {
         foreach ($dispatchers as $name => $dispatcher) {

@@ -11,7 +11,8 @@ $private = static fn(): int => (int) preg_replace(
     '$1',
     file_get_contents('/proc/self/status'),
 );
-$events = require __DIR__ . '/events.php'(700);
+$eventsOf = require __DIR__ . '/events.php';
+$events = $eventsOf(700);
 $dispatcher = new Dispatcher(app());
 app(WorkerListener::class)->listenTo($dispatcher);
 app(AttemptListener::class)->listenTo($dispatcher);

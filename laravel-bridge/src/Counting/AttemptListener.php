@@ -87,7 +87,7 @@ final class AttemptListener
     private function started(JobProcessing $event): void
     {
         $job = $event->job;
-        if ($job instanceof SyncJob || !($this->worker->isMonitored ?? $this->worker->start())) {
+        if ($job instanceof SyncJob || !$this->worker->isReady()) {
             return;
         }
         try {

@@ -8,6 +8,7 @@ use Illuminate\Contracts\Cache\Factory;
 use Illuminate\Contracts\Container\Container;
 use Illuminate\Contracts\Events\Dispatcher;
 use Illuminate\Queue\Events\JobPopping;
+use Illuminate\Queue\Events\WorkerIdle;
 use Illuminate\Queue\Events\WorkerStarting;
 use Illuminate\Queue\Events\WorkerStopping;
 use QueenMonitor\Native\Extension;
@@ -18,11 +19,11 @@ use Throwable;
 /** Tells the extension when this process starts and stops working, and logs what it has to say. */
 final class WorkerListener
 {
-    /** Null until the process works; false if it cannot be monitored. */
-    public ?bool $isMonitored = null;
-
     /** The extension's own lines need no fetching more often than this. */
     private const POLL_NANOSECONDS = 250_000_000;
+
+    /** Null until the process works; false if it cannot be monitored. */
+    private ?bool $isMonitored = null;
 
     private int|float $nextPoll = 0;
 
@@ -34,17 +35,27 @@ final class WorkerListener
 
     public function listenTo(Dispatcher $events): void
     {
-        // `--once` raises no worker events, and WorkerStarting is new in Laravel 12.18, but every worker pops.
-        $events->listen([WorkerStarting::class, JobPopping::class], function (): void {
-            if (($this->isMonitored ?? $this->start()) && hrtime(true) >= $this->nextPoll) {
-                $this->logNotices();
-            }
+        // Every worker pops, but a listener there costs each job. It is needed only where there are no worker events
+        // to go by: under `--once`, and before Laravel 13.10.
+        $hasWorkerEvents = !in_array('--once', $_SERVER['argv'] ?? [], true) && class_exists(WorkerIdle::class);
+        $events->listen([WorkerStarting::class, $hasWorkerEvents ? WorkerIdle::class : JobPopping::class], function (): void {
+            $this->isReady();
         });
         // On a timeout SIGKILL follows this event, and no shutdown function runs.
         $events->listen(WorkerStopping::class, fn() => $this->stop(exiting: false));
     }
 
-    public function start(): bool
+    /** Whether attempts can be recorded. It starts monitoring at the first call, and logs what is waiting. */
+    public function isReady(): bool
+    {
+        if (($this->isMonitored ?? $this->start()) && \hrtime(true) >= $this->nextPoll) {
+            $this->logNotices();
+        }
+
+        return $this->isMonitored === true;
+    }
+
+    private function start(): bool
     {
         $this->isMonitored = false;
         $profile = [];
