@@ -39,7 +39,7 @@ final class QueenMonitorServiceProvider extends ServiceProvider
         // After the official client has merged its config, and before it boots.
         $this->app->booting(fn() => $this->app->make(OfficialClient::class)->takeOver());
 
-        foreach (array_filter(self::FEATURES, class_exists(...)) as $feature) {
+        foreach (self::FEATURES as $feature) {
             $this->app->register($feature);
         }
     }
