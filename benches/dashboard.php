@@ -17,7 +17,7 @@ const ROUNDS = 9;
 const TARGET_MS = 500;
 
 $app = new App(['APP_DEBUG' => 'false']);
-$app->write('routes/web.php', '<?php Route::get("/empty", fn () => "");');
+$app->write('routes/web.php', '<?php Route::get("/empty", fn () => getmypid());');
 mkdir("{$app->path}/storage/queen-monitor", recursive: true);
 $seed = ['cargo', 'run', '-q', '--release', '--locked', '-p', 'queen-monitor-core', '--example', 'seed_week', '--'];
 $seed = [...$seed, "{$app->path}/storage/queen-monitor/monitor.sqlite", 200, 5];
@@ -40,14 +40,19 @@ foreach (['?', '/jobs?', '/jobs/class?name=App%5CJobs%5CChargeCustomer&', '/fail
 }
 
 $database = new PDO("sqlite:{$app->path}/database/database.sqlite");
+$server = $visitor->get('/empty')->body;
+// User and system time, which Linux gives in ticks of 10 ms. A busy machine stretches it far less than the clock.
+$serverCpuMs = static fn(): int => 10
+* array_sum(array_slice(explode(' ', file_get_contents("/proc/{$server}/stat")), 13, 2));
 $times = [];
 for ($round = 0; $round < ROUNDS; $round++) {
     foreach ($pages as $page) {
         $database->exec('DELETE FROM cache');
         foreach (['uncached', 'cached'] as $kind) {
-            $started = hrtime(true);
+            [$cpuBefore, $started] = [$serverCpuMs(), hrtime(true)];
             $visitor->get($page);
             $times[$page][$kind][] = (hrtime(true) - $started) / 1e6;
+            $times[$page]["{$kind} CPU"][] = $serverCpuMs() - $cpuBefore;
             if ($visitor->status !== 200 || str_contains($visitor->body, 'data-freshness="unavailable"')) {
                 throw new RuntimeException("{$page} did not show its numbers: {$app->log()}");
             }
@@ -60,12 +65,13 @@ $median = static function (array $values): float {
 
     return $values[intdiv(count($values), 2)];
 };
-printf("%-40s %12s %12s %14s\n", 'median of ' . ROUNDS, 'uncached', 'cached', 'uncached/empty');
+$columns = array_keys($times['/empty']);
+printf("%-32s%14s%14s%14s%14s%16s\n", 'Median of ' . ROUNDS . ', in ms', ...$columns, ...['uncached/empty']);
 $slowest = 0.0;
-foreach ($times as $page => ['uncached' => $uncached, 'cached' => $cached]) {
-    $name = preg_replace('/(name|id)=[^&]*&?/', '', $page);
-    $ratio = $median($uncached) / $median($times['/empty']['uncached']);
-    printf("%-40s %9.0f ms %9.0f ms %13.1fx\n", rtrim($name, '?'), $median($uncached), $median($cached), $ratio);
-    $slowest = max($slowest, $median($uncached));
+foreach ($times as $page => $samples) {
+    $name = rtrim(preg_replace('/(name|id)=[^&]*&?/', '', $page), '?');
+    $ratio = $median($samples['uncached']) / $median($times['/empty']['uncached']);
+    printf("%-32s%14.0f%14.0f%14.0f%14.0f%15.1fx\n", $name, ...array_map($median, array_values($samples)), ...[$ratio]);
+    $slowest = max($slowest, $median($samples['uncached']));
 }
 printf("\nSlowest page: %.0f ms; the target is under %d ms.\n", $slowest, TARGET_MS);
