@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Counting;
 
+use Illuminate\Queue\MaxAttemptsExceededException;
 use Throwable;
 
 /** Where in the application's own code something went wrong, as `file:line`. */
@@ -15,7 +16,10 @@ final class Place
     {
         $thrownAt = ['file' => $exception->getFile(), 'line' => $exception->getLine()];
 
-        return self::firstOwn([$thrownAt, ...$exception->getTrace()]) ?? implode(':', $thrownAt);
+        // The worker makes this one itself, at a line that tells nobody anything.
+        $otherwise = $exception instanceof MaxAttemptsExceededException ? '' : implode(':', $thrownAt);
+
+        return self::firstOwn([$thrownAt, ...$exception->getTrace()]) ?? $otherwise;
     }
 
     /** Called from a timeout's signal handler, this is the line that the job was stuck on. */
