@@ -15,7 +15,11 @@ use QueenMonitor\Queues\QueueReport;
 use QueenMonitor\Queues\Thresholds;
 use QueenMonitor\Settings\Settings;
 
-/** One run of the scheduled check: measure everything, then tell each route what it has not heard. */
+/**
+ * One run of the scheduled check: measure everything, then tell each route what it has not heard.
+ *
+ * @phpstan-import-type Failures from \QueenMonitor\Failures\FailuresCommand
+ */
 final readonly class AlertRun
 {
     public function __construct(
@@ -31,8 +35,10 @@ final readonly class AlertRun
     public function perform(Reports $reports, Deliveries $deliveries): array
     {
         $notebook = new Notebook($reports);
-        $failures = $storeFault = null;
+        $failures = null;
+        $storeFault = null;
         try {
+            /** @var Failures $failures */
             $failures = $reports->ask('failures', ['window' => '1h']);
         } catch (Unavailable $unavailable) {
             $storeFault = $unavailable->getMessage();

@@ -16,6 +16,7 @@ use QueenMonitor\Settings\Settings;
  * window, and neither more than 4 times in 10 minutes. What is held back is in the next digest.
  *
  * @phpstan-import-type Group from \QueenMonitor\Failures\FailuresCommand
+ * @phpstan-type Record array{sent?: list<int>, told?: array<string, int>, claim?: int}
  */
 final readonly class FailureDigest
 {
@@ -36,31 +37,16 @@ final readonly class FailureDigest
     public function tell(Route $route, array $groups): void
     {
         $page = "{$route->name()}/failures";
-        $alert = $before = $claimed = null;
-        $this->notebook->update($page, function (array $record) use ($groups, &$alert, &$before, &$claimed): array {
-            $now = Carbon::now()->getTimestamp();
-            $sent = $record['sent'] ?? [];
-            $recent = array_values(array_filter(
-                $sent,
-                static fn(int $at): bool => ($now - $at) < self::PERIOD_SECONDS,
-            ));
-            $told = self::stillValid($record['told'] ?? [], $groups, $sent === [] ? 0 : max($sent));
-            $news = self::news($groups, $told);
-
-            $hasNewCause = array_filter($news, static fn(array $group): bool => !isset($told[self::key($group)]))
-            !== [];
-            $throttle = 60 * $this->settings->int('notifications.throttle_minutes');
-            $mayRepeat = $throttle <= 0 || $sent === [] || ($now - max($sent)) >= $throttle;
-            $alert = count($recent) < self::MAX_MESSAGES && ($hasNewCause || $mayRepeat) ? $this->alert($news) : null;
-            $before = $record;
-
-            return $claimed = $alert === null
-                ? $record
-                : ['sent' => [...$recent, $now], 'told' => self::totals($groups, $told)];
-        });
+        /** @var array{Record, Record} $records */
+        $records = $this->notebook->update($page, fn(array $record): array => $this->claim($record, $groups));
+        [$before, $after] = $records;
+        $alert = $after === $before ? null : $this->alert(self::news($groups, self::told($before, $groups)));
 
         if ($alert !== null && !$this->deliveries->send($route, $alert)) {
-            $this->notebook->update($page, static fn(array $record): array => $record == $claimed ? $before : $record);
+            $this->notebook->update($page, static fn(array $record): array => ($record['claim'] ?? null)
+                === ($after['claim'] ?? null)
+                    ? $before
+                    : $record);
         }
     }
 
@@ -72,23 +58,59 @@ final readonly class FailureDigest
     public function observe(array $groups): Observation
     {
         $since = Carbon::now()->getTimestamp() - self::PERIOD_SECONDS;
-        $recent = array_filter($groups, static fn(array $group): bool => strtotime($group['last_seen']) >= $since);
+        $recent = array_filter(
+            $groups,
+            static fn(array $group): bool => (int) strtotime($group['last_seen']) >= $since,
+        );
+        $alert = $this->alert(self::news(array_values($recent), []));
 
-        return new Observation(Kind::Failures, array_filter([$this->alert(self::news(array_values($recent), []))]));
+        return new Observation(Kind::Failures, $alert === null ? [] : [$alert]);
+    }
+
+    /**
+     * @param array<array-key, mixed> $record
+     * @param list<Group> $groups
+     * @return Record The same, unless a digest is due.
+     */
+    private function claim(array $record, array $groups): array
+    {
+        /** @var Record $record */
+        $now = Carbon::now()->getTimestamp();
+        $sent = $record['sent'] ?? [];
+        $recent = array_values(array_filter($sent, static fn(int $at): bool => ($now - $at) < self::PERIOD_SECONDS));
+        $told = self::told($record, $groups);
+        $news = self::news($groups, $told);
+
+        $hasNewCause = array_diff(array_map(self::key(...), array_column($news, 'id')), array_keys($told)) !== [];
+        $throttle = 60 * $this->settings->int('notifications.throttle_minutes');
+        $mayRepeat = $throttle <= 0 || ($now - max([0, ...$sent])) >= $throttle;
+        $isDue = count($recent) < self::MAX_MESSAGES && ($hasNewCause || $mayRepeat) && $this->alert($news) !== null;
+
+        return (
+            $isDue
+                ? [
+                    'sent' => [...$recent, $now],
+                    'told' => self::totals($groups, $told),
+                    'claim' => random_int(1, 1 << 30),
+                ]
+                : $record
+        );
     }
 
     /**
      * A group that began well after the last digest was evicted or expired meanwhile, and counts from zero again.
      *
-     * @param array<string, int> $told
+     * @param Record $record
      * @param list<Group> $groups
      * @return array<string, int>
      */
-    private static function stillValid(array $told, array $groups, int $sentAt): array
+    private static function told(array $record, array $groups): array
     {
+        $told = $record['told'] ?? [];
+        $sentAt = max([0, ...($record['sent'] ?? [])]);
         foreach ($groups as $group) {
-            if (strtotime($group['first_seen']) > ($sentAt + self::PERIOD_SECONDS)) {
-                unset($told[self::key($group)]);
+            if ((int) strtotime($group['first_seen']) > ($sentAt + self::PERIOD_SECONDS)) {
+                unset($told[self::key($group['id'])]);
             }
         }
 
@@ -98,16 +120,16 @@ final readonly class FailureDigest
     /**
      * @param list<Group> $groups
      * @param array<string, int> $told Each group's total at the last digest.
-     * @return list<array<string, mixed>> The groups that grew, most first, each with `new`.
+     * @return list<array{id: string, new: int, group: Group}> The groups that grew, most first.
      */
     private static function news(array $groups, array $told): array
     {
         $news = [];
         foreach ($groups as $group) {
             [$inWindow, $total] = self::counts($group);
-            $new = min($inWindow, $total - ($told[self::key($group)] ?? 0));
+            $new = min($inWindow, $total - ($told[self::key($group['id'])] ?? 0));
             if ($new > 0) {
-                $news[] = ['new' => $new, ...$group];
+                $news[] = ['id' => $group['id'], 'new' => $new, 'group' => $group];
             }
         }
         usort($news, static fn(array $a, array $b): int => $b['new'] <=> $a['new']);
@@ -125,20 +147,16 @@ final readonly class FailureDigest
         $totals = [];
         foreach ($groups as $group) {
             // Another host may have told of more than this one has read.
-            $totals[self::key($group)] = max(self::counts($group)[1], $told[self::key($group)] ?? 0);
+            $totals[self::key($group['id'])] = max(self::counts($group)[1], $told[self::key($group['id'])] ?? 0);
         }
 
         return array_filter($totals);
     }
 
-    /**
-     * Short, so that every group fits one note.
-     *
-     * @param array<string, mixed> $group
-     */
-    private static function key(array $group): string
+    /** Short, so that every group fits one note. */
+    private static function key(string $id): string
     {
-        return 'g' . substr($group['id'], -11);
+        return 'g' . substr($id, -11);
     }
 
     /**
@@ -154,7 +172,7 @@ final readonly class FailureDigest
         );
     }
 
-    /** @param list<array<string, mixed>> $news */
+    /** @param list<array{id: string, new: int, group: Group}> $news */
     private function alert(array $news): ?Alert
     {
         $count = (int) array_sum(array_column($news, 'new'));
@@ -163,24 +181,29 @@ final readonly class FailureDigest
             return null;
         }
 
-        $parts = array_map(self::describe(...), array_slice($news, 0, self::MAX_GROUPS_LISTED));
+        $parts = array_map(
+            static fn(array $item): string => self::describe($item['group'], $item['new']),
+            array_slice($news, 0, self::MAX_GROUPS_LISTED),
+        );
         $unlisted = count($news) - count($parts);
         $parts[] =
             ($unlisted > 0 ? "And {$unlisted} more. " : '')
             . 'For all causes, with samples: php artisan queen:failures';
-        $classes = array_unique(array_column($news, 'class'));
+        $classes = array_unique(array_map(static fn(array $item): string => $item['group']['class'], $news));
         $of = count($classes) === 1 ? $classes[0] : count($classes) . ' job classes';
         $title = number_format($count) . ' ' . Str::plural('failure', $count) . " of {$of}";
 
-        return new Alert(Kind::Failures, 'jobs', $title, implode("\n\n", $parts), new JobsFailing($count, $news));
+        $groups = array_map(static fn(array $item): array => ['new' => $item['new'], ...$item['group']], $news);
+
+        return new Alert(Kind::Failures, 'jobs', $title, implode("\n\n", $parts), new JobsFailing($count, $groups));
     }
 
-    /** @param array<string, mixed> $group */
-    private static function describe(array $group): string
+    /** @param Group $group */
+    private static function describe(array $group, int $new): string
     {
         $sample = $group['samples'][0] ?? null;
         $lines = array_filter([
-            number_format($group['new']) . " x {$group['class']}: {$group['summary']}",
+            number_format($new) . " x {$group['class']}: {$group['summary']}",
             $group['explanation'] ?? $group['message'],
             $group['place'] === null || $group['explanation'] !== null ? null : "at {$group['place']}",
             $sample === null

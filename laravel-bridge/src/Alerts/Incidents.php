@@ -32,6 +32,7 @@ final readonly class Incidents
     public function tell(Route $route, Observation $observation): void
     {
         $page = "{$route->name()}/{$observation->kind->value}";
+        /** @var array<string, Told> $record */
         $record = $this->notebook->read($page);
 
         foreach ($observation->alerts as $alert) {
@@ -53,16 +54,13 @@ final readonly class Incidents
         }
 
         [$before, $after] = $this->change($page, $alert->subject, function (?array $told) use ($route, $alert): ?array {
+            /** @var Told|null $told */
             $now = Carbon::now()->getTimestamp();
+            $since = $told !== null && $told['open'] ? $told['since'] : $now;
 
             return (
                 $this->isDue($route, $alert, $told)
-                    ? [
-                        'since' => $told['open'] ?? false ? $told['since'] : $now,
-                        'at' => $now,
-                        'open' => true,
-                        'claim' => random_int(1, 1 << 30),
-                    ]
+                    ? ['since' => $since, 'at' => $now, 'open' => true, 'claim' => random_int(1, 1 << 30)]
                     : $told
             );
         });
@@ -76,14 +74,20 @@ final readonly class Incidents
     /** A closed incident stays on record for the throttle window, so one that comes and goes is not told each time. */
     private function close(Route $route, string $page, Kind $kind, string $subject): void
     {
-        [$before, $after] = $this->change($page, $subject, fn(?array $told): ?array => (
-            $told !== null && $this->isThrottled($told) ? [...$told, 'open' => false] : null
-        ));
-
-        if (($before['open'] ?? false) && $this->settings->bool('alerts.recovery')) {
-            if (!$this->deliveries->send($route, self::recovery($kind, $subject, $before['since']))) {
-                $this->giveBack($page, $subject, $before, $after);
+        [$before, $after] = $this->change($page, $subject, function (?array $told): ?array {
+            /** @var Told|null $told */
+            if ($told === null || !$this->isThrottled($told)) {
+                return null;
             }
+
+            return [...$told, 'open' => false];
+        });
+        if ($before === null || !$before['open'] || !$this->settings->bool('alerts.recovery')) {
+            return;
+        }
+
+        if (!$this->deliveries->send($route, self::recovery($kind, $subject, $before['since']))) {
+            $this->giveBack($page, $subject, $before, $after);
         }
     }
 
@@ -114,29 +118,27 @@ final readonly class Incidents
      */
     private function giveBack(string $page, string $subject, ?array $before, ?array $claimed): void
     {
-        $this->change($page, $subject, static fn(?array $told): ?array => $told == $claimed ? $before : $told);
+        $this->change($page, $subject, static fn(?array $told): ?array => ($told['claim'] ?? null)
+            === ($claimed['claim'] ?? null)
+                ? $before
+                : $told);
     }
 
     /**
-     * @param Closure(Told|null): (Told|null) $change
+     * @param Closure(?array<array-key, mixed>): ?array<array-key, mixed> $change
      * @return array{Told|null, Told|null} The entry before and after.
      */
     private function change(string $page, string $subject, Closure $change): array
     {
-        $before = $after = null;
-        $this->notebook->update($page, static function (array $record) use (
-            $subject,
-            $change,
-            &$before,
-            &$after,
-        ): array {
-            $before = $record[$subject] ?? null;
-            $record[$subject] = $after = $change($before);
+        /** @var array{array<string, Told>, array<string, Told>} $records */
+        $records = $this->notebook->update($page, static function (array $record) use ($subject, $change): array {
+            /** @var array<string, Told> $record */
+            $record[$subject] = $change($record[$subject] ?? null);
 
             return array_filter($record);
         });
 
-        return [$before, $after];
+        return [$records[0][$subject] ?? null, $records[1][$subject] ?? null];
     }
 
     private static function recovery(Kind $kind, string $subject, int $since): Alert

@@ -37,7 +37,7 @@ final class Notebook
         private readonly Reports $reports,
     ) {
         $this->copies = array_filter([
-            'cache' => rescue(static fn(): Repository => Cache::store(), null, false),
+            'cache' => rescue(Cache::store(...), null, false),
             'disk' => Cache::repository(
                 new FileStore(new Filesystem(), storage_path('framework/cache/queen-monitor'), 0o775),
             ),
@@ -60,14 +60,15 @@ final class Notebook
      * Replaces a page by what `$change` makes of it. It is called again if another host was quicker.
      *
      * @param Closure(array<array-key, mixed>): array<array-key, mixed> $change
+     * @return array{array<array-key, mixed>, array<array-key, mixed>} The page before and after.
      */
-    public function update(string $name, Closure $change): void
+    public function update(string $name, Closure $change): array
     {
         for ($try = 0; $try < self::MAX_TRIES; $try++) {
             [$page, $version] = $this->newest($name);
             $next = ['revision' => $page['revision'] + 1, 'value' => $change($page['value'])];
-            if ($next['value'] == $page['value']) {
-                return;
+            if ($next['value'] === $page['value']) {
+                return [$page['value'], $next['value']];
             }
 
             if ($this->swapInStore($name, $next, $version) ?? $this->claimInCopy($name, $next['revision'])) {
@@ -77,7 +78,7 @@ final class Notebook
                     self::TTL_SECONDS,
                 ));
 
-                return;
+                return [$page['value'], $next['value']];
             }
             usleep(random_int(20_000, 120_000));
         }
@@ -94,7 +95,11 @@ final class Notebook
 
         $newest = ['revision' => 0, 'value' => []];
         foreach ([$note['value'] ?? null, ...$pages] as $page) {
-            if (is_array($page) && is_array($page['value'] ?? null) && ($page['revision'] ?? 0) > $newest['revision']) {
+            if (
+                is_array($page)
+                && is_array($page['value'] ?? null)
+                && (int) ($page['revision'] ?? 0) > $newest['revision']
+            ) {
                 $newest = ['revision' => (int) $page['revision'], 'value' => $page['value']];
             }
         }
@@ -120,7 +125,7 @@ final class Notebook
         $claims = $this->onEachCopy(
             static function (Repository $copy) use ($name, $revision): bool {
                 // Names are reused, because file and database caches keep an expired key until it is read.
-            $key = self::key("{$name}:" . ($revision % 256));
+                $key = self::key("{$name}:" . ($revision % 256));
 
                 // A cache that keeps nothing also refuses every `add`.
                 return $copy->add($key, true, self::CLAIM_SECONDS) || $copy->get($key) === null;

@@ -39,7 +39,9 @@ final class OpenAlerts
     /** When the check last ran, in seconds since 1970. */
     public function checkedAt(Reports $reports): ?int
     {
-        return (new Notebook($reports))->read(self::PAGE)['checked_at'] ?? null;
+        $checkedAt = (new Notebook($reports))->read(self::PAGE)['checked_at'] ?? null;
+
+        return is_int($checkedAt) ? $checkedAt : null;
     }
 
     /** @param list<Observation> $observations */
@@ -79,8 +81,9 @@ final class OpenAlerts
      */
     private static function current(array $page): array
     {
-        return (
-            (Carbon::now()->getTimestamp() - ($page['checked_at'] ?? 0)) > self::STALE_SECONDS ? [] : $page['alerts']
-        );
+        /** @var array{checked_at?: int, alerts?: list<Open>} $page */
+        $age = Carbon::now()->getTimestamp() - ($page['checked_at'] ?? 0);
+
+        return $age > self::STALE_SECONDS ? [] : $page['alerts'] ?? [];
     }
 }

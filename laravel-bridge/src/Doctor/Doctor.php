@@ -44,7 +44,7 @@ final readonly class Doctor
                 $findings[] = new Finding(
                     'unchecked',
                     Level::Warning,
-                    'Could not finish checking ' . str(class_basename($check))->snake(' '),
+                    'Could not finish checking ' . str(class_basename($check))->snake(' ')->toString(),
                     $error->getMessage(),
                     'Remove that cause and run queen:doctor again.',
                 );

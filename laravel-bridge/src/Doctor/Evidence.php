@@ -13,6 +13,8 @@ use QueenMonitor\Native\Unavailable;
  * @phpstan-type Worker array{host: string, pid: int, connection: string, queues: list<string>, once: bool, timeout: int,
  *     max_jobs: int, max_time: int, retry_after: ?int, after_commit: bool, cache_store: string, cache_driver: string,
  *     last_restart: ?int, started_at: string}
+ * @phpstan-type Fleet array{queues: list<array{connection: string}>, dropped: int, restarts: list<int>,
+ *     hosts: list<array{host: string, clock_skew_seconds: int}>}
  */
 final class Evidence
 {
@@ -52,6 +54,14 @@ final class Evidence
     /** @return list<Worker> The live ones. */
     public function workers(): array
     {
+        /** @var list<Worker> */
         return $this->report('workers')['workers'] ?? [];
+    }
+
+    /** @return Fleet|null */
+    public function fleet(): ?array
+    {
+        /** @var Fleet|null */
+        return $this->report('fleet');
     }
 }

@@ -57,12 +57,17 @@ abstract class AlertTestCase extends TestCase
     /** What the listener written for the official client was given. */
     protected function waits(App $app): array
     {
-        return array_map(static fn($line) => json_decode($line, true), array_filter(explode("\n", $app->read('storage/waits'))));
+        return array_map(static fn($line) => json_decode(
+            $line,
+            true,
+        ), array_filter(explode("\n", $app->read('storage/waits'))));
     }
 
     protected function openAlerts(App $app): array
     {
-        return $app->run('return app(QueenMonitor\Alerts\OpenAlerts::class)->all(app(QueenMonitor\Native\Reports::class))');
+        return $app->run(
+            'return app(QueenMonitor\Alerts\OpenAlerts::class)->all(app(QueenMonitor\Native\Reports::class))',
+        );
     }
 
     protected function assertTold(array $titles): void

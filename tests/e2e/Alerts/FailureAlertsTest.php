@@ -11,7 +11,9 @@ final class FailureAlertsTest extends AlertTestCase
     public function testTwoThousandFailuresGiveOneDigestAndMoreOfTheSameWaits(): void
     {
         $app = $this->alerting(['LOG_CHANNEL' => 'null', 'QUEUE_FAILED_DRIVER' => 'null']);
-        $app->run('Queue::bulk(array_map(fn ($n) => new App\Failures\Mishap("throw", "Invoice $n is gone"), range(1, 2000)))');
+        $app->run(
+            'Queue::bulk(array_map(fn ($n) => new App\Failures\Mishap("throw", "Invoice $n is gone"), range(1, 2000)))',
+        );
         $app->work('--quiet');
 
         $this->check($app);
@@ -80,7 +82,11 @@ final class FailureAlertsTest extends AlertTestCase
 
     public function testAJobThatRunsOutOfMemoryWithoutEndIsCountedAndCalledPoison(): void
     {
-        $app = $this->alerting(['DB_QUEUE_RETRY_AFTER' => 0, 'QUEEN_WAIT_THRESHOLD' => 9000, 'QUEEN_MONITOR_ALERT_NO_WORKERS_SECONDS' => 0]);
+        $app = $this->alerting([
+            'DB_QUEUE_RETRY_AFTER' => 0,
+            'QUEEN_WAIT_THRESHOLD' => 9000,
+            'QUEEN_MONITOR_ALERT_NO_WORKERS_SECONDS' => 0,
+        ]);
         $app->run('App\Failures\Mishap::dispatch("memory")');
         $app->work('--tries=0');
         $app->work('--tries=0');
@@ -91,7 +97,10 @@ final class FailureAlertsTest extends AlertTestCase
         $this->check($app);
         $this->check($app);
         $this->assertTold($told = [...$told, 'App\Failures\Mishap keeps killing workers']);
-        $this->assertStringContainsString('killed 3 workers, last by: out of memory', $this->receivers->received('mail')[1]['text']);
+        $this->assertStringContainsString(
+            'killed 3 workers, last by: out of memory',
+            $this->receivers->received('mail')[1]['text'],
+        );
         $this->assertSame(['App\Failures\Mishap' => ['crashed' => 3]], $app->outcomes());
 
         $app->work('--tries=1');

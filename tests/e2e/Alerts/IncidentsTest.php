@@ -32,7 +32,12 @@ final class IncidentsTest extends AlertTestCase
 
     public function testDepthOverTheLimitIsToldOnceAndRecoveryCanBeTurnedOff(): void
     {
-        $app = $this->alerting(['QUEEN_MONITOR_ALERT_DEPTH' => 2, 'QUEEN_MONITOR_ALERT_RECOVERY' => 'false', 'QUEEN_WAIT_THRESHOLD' => 9000, 'QUEEN_MONITOR_ALERT_NO_WORKERS_SECONDS' => 0]);
+        $app = $this->alerting([
+            'QUEEN_MONITOR_ALERT_DEPTH' => 2,
+            'QUEEN_MONITOR_ALERT_RECOVERY' => 'false',
+            'QUEEN_WAIT_THRESHOLD' => 9000,
+            'QUEEN_MONITOR_ALERT_NO_WORKERS_SECONDS' => 0,
+        ]);
         $app->run('App\Failures\Mishap::dispatch(); App\Failures\Mishap::dispatch()');
         $this->check($app);
         $this->assertTold([]);
@@ -75,7 +80,11 @@ final class IncidentsTest extends AlertTestCase
         $first = $this->alerting($env);
         $second = $this->alerting([...$env, 'DB_DATABASE' => "{$first->path}/database/database.sqlite"]);
 
-        foreach ([$first->start('queen:check-waits'), $second->start('queen:check-waits'), $first->start('queen:check-waits')] as $run) {
+        foreach ([
+            $first->start('queen:check-waits'),
+            $second->start('queen:check-waits'),
+            $first->start('queen:check-waits'),
+        ] as $run) {
             $this->assertSame(1, $run->wait()->exitCode);
         }
 

@@ -76,10 +76,22 @@ final class LongWaitTest extends AlertTestCase
     {
         $queue = 'alerts-' . bin2hex(random_bytes(4));
         $app = $this->alerting([...Services::storeEnv('queen'), 'QUEEN_WAIT_THRESHOLD' => 1]);
-        $app->write('config/queue.php', '<?php return ["connections" => ["queen" => ["driver" => "queen", "queue" => "' . $queue . '"]]];');
+        $app->write(
+            'config/queue.php',
+            '<?php return ["connections" => ["queen" => ["driver" => "queen", "queue" => "' . $queue . '"]]];',
+        );
         $pool = static fn($group) => ['connection' => 'queen', 'queues' => [$queue], 'consumer_group' => $group];
-        $app->write('config/queen.php', '<?php return ' . var_export(['supervisor' => ['supervisors' => [$pool('a'), $pool('b')]]], true) . ';');
-        $app->run('Http::post("' . Services::queenUrl() . '/api/v1/push", ["items" => [["queue" => "' . $queue . '", "payload" => ["n" => 1]]]])->throw()');
+        $app->write(
+            'config/queen.php',
+            '<?php return ' . var_export(['supervisor' => ['supervisors' => [$pool('a'), $pool('b')]]], true) . ';',
+        );
+        $app->run(
+            'Http::post("'
+            . Services::queenUrl()
+            . '/api/v1/push", ["items" => [["queue" => "'
+            . $queue
+            . '", "payload" => ["n" => 1]]]])->throw()',
+        );
 
         $this->eventually(fn() => $this->check($app) && count($this->waits($app)) >= 2);
 
@@ -100,7 +112,10 @@ final class LongWaitTest extends AlertTestCase
     public function testHostsWithCachesOfTheirOwnSendOneAlert(string $store): void
     {
         $first = $this->alerting($env = ['CACHE_STORE' => 'file', ...Services::storeEnv($store)]);
-        $shared = ['DB_DATABASE' => "{$first->path}/database/database.sqlite", 'QUEEN_MONITOR_PATH' => "{$first->path}/storage/queen-monitor"];
+        $shared = [
+            'DB_DATABASE' => "{$first->path}/database/database.sqlite",
+            'QUEEN_MONITOR_PATH' => "{$first->path}/storage/queen-monitor",
+        ];
         $hosts = [$first, $this->alerting([...$env, ...$shared]), $this->alerting([...$env, ...$shared])];
         $this->backlog($first, ['default' => 600]);
 
@@ -144,7 +159,10 @@ final class LongWaitTest extends AlertTestCase
                 }
             }
             PHP);
-        $app->write('bootstrap/providers.php', '<?php require_once __DIR__ . "/official.php"; return [Queen\Laravel\QueenServiceProvider::class];');
+        $app->write(
+            'bootstrap/providers.php',
+            '<?php require_once __DIR__ . "/official.php"; return [Queen\Laravel\QueenServiceProvider::class];',
+        );
         $this->backlog($app, ['default' => 600, 'taken' => 600]);
         $app->run('Cache::add("queen:long-wait:" . sha1("database\0taken\0"), true, 300)');
 

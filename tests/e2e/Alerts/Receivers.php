@@ -11,7 +11,7 @@ use Tests\Support\Testbed;
 /** A real SMTP server and a real webhook, until the test ends. */
 final class Receivers
 {
-    public const SECRET = 'T000/B000/s3cr3tpath';
+    public const HOOK_PATH = 'T000/B000/s3cr3tpath';
 
     public readonly array $env;
 
@@ -32,7 +32,7 @@ final class Receivers
             'MAIL_HOST' => '127.0.0.1',
             'MAIL_PORT' => $smtp,
             'QUEEN_NOTIFY_MAIL' => 'ops@example.com, dev@example.com',
-            'QUEEN_NOTIFY_SLACK_WEBHOOK' => "http://127.0.0.1:{$http}/services/" . self::SECRET,
+            'QUEEN_NOTIFY_SLACK_WEBHOOK' => "http://127.0.0.1:{$http}/services/" . self::HOOK_PATH,
         ];
     }
 

@@ -38,7 +38,7 @@ final class RoutesTest extends AlertTestCase
         $output = $this->check($app, exitCode: 1)->text();
         $this->assertSame([...$once, $route => 0], $counts());
         $this->assertStringContainsString("Could not send by {$route}", $app->log());
-        $this->assertStringNotContainsString(Receivers::SECRET, $output . $app->log());
+        $this->assertStringNotContainsString(Receivers::HOOK_PATH, $output . $app->log());
 
         $route === 'event' ? unlink("{$app->path}/storage/listener-is-broken") : $this->receivers->accept($route);
         $this->check($app);
@@ -55,12 +55,15 @@ final class RoutesTest extends AlertTestCase
         $this->assertSame(1, $run->exitCode);
         $this->assertStringContainsString('could not be reached: the connection was refused', $run->text());
         $this->assertStringNotContainsString('by mail', $run->text());
-        $this->assertStringNotContainsString(Receivers::SECRET, $run->text() . $app->log());
+        $this->assertStringNotContainsString(Receivers::HOOK_PATH, $run->text() . $app->log());
     }
 
     public function testAMistypedAddressIsNamedAndTheOthersGetTheMail(): void
     {
-        $run = $this->alerting(['QUEEN_NOTIFY_MAIL' => 'ops.example.com,dev@example.com'])->artisan('queen:check-waits', '--test');
+        $run = $this->alerting(['QUEEN_NOTIFY_MAIL' => 'ops.example.com,dev@example.com'])->artisan(
+            'queen:check-waits',
+            '--test',
+        );
 
         $this->assertSame(1, $run->exitCode);
         $this->assertStringContainsString('"ops.example.com" is not one', $run->text());
@@ -80,6 +83,7 @@ final class RoutesTest extends AlertTestCase
         $this->assertSame(['ops@example.com', 'dev@example.com'], $wait['to']);
         $this->assertStringEndsWith('database:<info>x</info> Bcc: other@example.com', $wait['subject']);
         $this->assertDoesNotMatchRegularExpression('/^Bcc/m', $wait['text']);
+        $this->assertStringContainsString("--queue='<info>x</info>", $wait['text']);
         $this->assertSame('text/plain', $digest['type']);
         $this->assertStringContainsString('<!channel> @here <b>R&D</b> *é* [2J next', $digest['text']);
         $slack = $this->receivers->received('slack')[1];

@@ -20,7 +20,11 @@ abstract class DoctorTestCase extends TestCase
         $hasError = in_array('error', array_column($report['findings'], 'level'), true);
         $this->assertSame([(int) $hasError, !$hasError], [$run->exitCode, $report['ok']]);
 
-        return array_column(array_filter($report['findings'], static fn($finding) => $finding['level'] !== 'ok'), null, 'id');
+        return array_column(
+            array_filter($report['findings'], static fn($finding) => $finding['level'] !== 'ok'),
+            null,
+            'id',
+        );
     }
 
     protected function assertFinding(array $faults, string $id, string $level, string $evidence): void

@@ -27,14 +27,20 @@ final class InstallationTest extends DoctorTestCase
             'QUEEN_MONITOR_LOG_CHANNEL' => 'single',
         ]);
         $app->write('routes/console.php', self::SCHEDULE);
-        $app->write('config/queue.php', '<?php return ["connections" => ["redis" => ["driver" => "redis", "queue" => "default", "retry_after" => 90, "after_commit" => true]]];');
+        $app->write(
+            'config/queue.php',
+            '<?php return ["connections" => ["redis" => ["driver" => "redis", "queue" => "default", "retry_after" => 90, "after_commit" => true]]];',
+        );
         $app->run('Artisan::call("queue:restart"); App\Failures\Mishap::dispatch()');
         $app->work();
         $this->worker($app, ...self::SOUND_WORKER);
         $app->artisan('schedule:run')->succeeded();
 
         $this->assertSame([], $this->faults($app));
-        $this->assertStringContainsString('0 errors, 0 warnings.', $app->artisan('queen:doctor')->succeeded()->output());
+        $this->assertStringContainsString(
+            '0 errors, 0 warnings.',
+            $app->artisan('queen:doctor')->succeeded()->output(),
+        );
     }
 
     public function testAMissingExtensionIsAnErrorAndTheRestIsStillChecked(): void
@@ -71,7 +77,7 @@ final class InstallationTest extends DoctorTestCase
             'QUEEN_TAGS' => 'perhaps',
             'QUEEN_JOB_METRICS' => 'false',
             'QUEEN_METRICS_ENABLED' => 'true',
-            'QUEEN_METRICS_TOKEN' => 'short-s3cret',
+            'QUEEN_METRICS_TOKEN' => str_repeat('s3cret', 2),
             'QUEEN_MONITOR_LOG_CHANNEL' => 'jbos',
             'QUEEN_NOTIFY_SLACK_WEBHOOK' => 'services/s3cret',
             'QUEUE_CONNECTION' => 'sync',
@@ -107,9 +113,26 @@ final class InstallationTest extends DoctorTestCase
     public function testRedisIsCheckedForEvictionWritesAndReach(): void
     {
         $port = Testbed::freePort();
-        $redis = new Process(['redis-server', '--bind', '127.0.0.1', '--port', $port, '--save', '', '--maxmemory', '100mb'], Testbed::folder());
+        $redis = new Process([
+            'redis-server',
+            '--bind',
+            '127.0.0.1',
+            '--port',
+            $port,
+            '--save',
+            '',
+            '--maxmemory',
+            '100mb',
+        ], Testbed::folder());
         $this->eventually(static fn() => str_contains($redis->output(), 'Ready to accept'));
-        $set = static fn(string ...$pair) => Process::run(['redis-cli', '-p', $port, 'config', 'set', ...$pair])->succeeded();
+        $set = static fn(string ...$pair) => Process::run([
+            'redis-cli',
+            '-p',
+            $port,
+            'config',
+            'set',
+            ...$pair,
+        ])->succeeded();
         $app = $this->app(['QUEEN_MONITOR_STORE' => 'redis', 'QUEUE_CONNECTION' => 'redis', 'REDIS_PORT' => $port]);
         $this->assertArrayNotHasKey('redis_eviction', $this->faults($app));
 
@@ -137,7 +160,10 @@ final class InstallationTest extends DoctorTestCase
         $this->assertFinding($faults, 'alert_routes', 'warning', 'log transport');
 
         $app->artisan('queen:check-waits')->succeeded();
-        $app->write('routes/console.php', self::SCHEDULE . 'Illuminate\Support\Carbon::setTestNow(now()->addHours(3));');
+        $app->write(
+            'routes/console.php',
+            self::SCHEDULE . 'Illuminate\Support\Carbon::setTestNow(now()->addHours(3));',
+        );
         $this->assertFinding($this->faults($app), 'check_not_running', 'warning', 'It last ran 3 h ago');
     }
 
@@ -149,7 +175,12 @@ final class InstallationTest extends DoctorTestCase
         $this->assertArrayNotHasKey('old_failed_jobs', $this->faults($app));
 
         $app->run('DB::table("failed_jobs")->update(["failed_at" => "2020-01-02 03:04:05"])');
-        $this->assertFinding($this->faults($app), 'old_failed_jobs', 'warning', '1 failed over 7 days ago, the oldest on 2020-01-02');
+        $this->assertFinding(
+            $this->faults($app),
+            'old_failed_jobs',
+            'warning',
+            '1 failed over 7 days ago, the oldest on 2020-01-02',
+        );
 
         $app->run('Schema::drop("failed_jobs"); Schema::drop("cache")');
         $this->assertFinding($faults = $this->faults($app), 'failed_jobs_table', 'warning', 'does not exist');
@@ -160,9 +191,12 @@ final class InstallationTest extends DoctorTestCase
     {
         $section = $this->app(['QUEEN_NOTIFY_MAIL' => 'ops@example.com'])->json('about')['queen_monitor'];
 
-        $this->assertSame(
-            [phpversion('queen_monitor'), 'sqlite', '/queen', 'off', 'event, mail'],
-            [$section['extension'], $section['store'], $section['dashboard'], $section['metrics'], $section['alert_routes']],
-        );
+        $this->assertSame([phpversion('queen_monitor'), 'sqlite', '/queen', 'off', 'event, mail'], [
+            $section['extension'],
+            $section['store'],
+            $section['dashboard'],
+            $section['metrics'],
+            $section['alert_routes'],
+        ]);
     }
 }

@@ -9,12 +9,21 @@ final class LossesTest extends DoctorTestCase
     public function testSeriesPastTheCapAndADamagedFileAreFound(): void
     {
         $app = $this->app();
-        $queues = implode(',', array_map(static fn($n) => "tenant-{$n}", range(1, 100)));
-        $app->run("foreach (explode(',', '{$queues}') as \$queue) App\\Failures\\Mishap::dispatch()->onQueue(\$queue)");
-        $app->work("--queue={$queues}");
+        $app->run('
+            App\Failures\Mishap::dispatch();
+            $payload = json_decode(DB::table("jobs")->value("payload"), true);
+            foreach (range(1, 2000) as $n) {
+                $payload["data"]["commandName"] = $payload["displayName"] = str_repeat("Long", 50) . $n;
+                Queue::pushRaw(json_encode($payload));
+            }
+        ');
+        $app->work('--quiet');
         $this->assertFinding($this->faults($app), 'series_cap', 'advice', 'counted under (other)');
 
-        $states = explode("\n", trim(shell_exec('find ' . escapeshellarg("{$app->path}/storage/queen-monitor") . ' -name state')));
+        $states = explode(
+            "\n",
+            trim(shell_exec('find ' . escapeshellarg("{$app->path}/storage/queen-monitor") . ' -name state')),
+        );
         file_put_contents($states[0], 'not what was saved');
 
         $this->assertFinding($this->faults($app), 'damaged', 'warning', dirname($states[0]));

@@ -16,7 +16,12 @@ final class WorkersTest extends DoctorTestCase
 
         $faults = $this->faults($app);
 
-        $this->assertFinding($faults, 'timeout_not_below_retry_after', 'error', '--timeout=30, but database hands a job out again after 30 s');
+        $this->assertFinding(
+            $faults,
+            'timeout_not_below_retry_after',
+            'error',
+            '--timeout=30, but database hands a job out again after 30 s',
+        );
         $this->assertFinding($faults, 'no_recycling', 'advice', '2 workers (pid');
         $this->assertFinding($faults, 'after_commit_off', 'advice', 'database');
         $this->assertFinding($faults, 'restart_signal', 'warning', 'array cache driver');
@@ -31,9 +36,17 @@ final class WorkersTest extends DoctorTestCase
         $this->assertArrayNotHasKey('no_recycling', $faults);
         $this->assertFinding($faults, 'timeout_not_below_retry_after', 'error', 'no limit');
 
-        $this->assertFinding($this->faults($app->env(['CACHE_STORE' => 'database'])), 'restart_signal', 'warning', 'queue:restart writes to database');
+        $this->assertFinding(
+            $this->faults($app->env(['CACHE_STORE' => 'database'])),
+            'restart_signal',
+            'warning',
+            'queue:restart writes to database',
+        );
 
-        $this->worker($app->env(['CACHE_STORE' => 'file', 'QUEEN_MONITOR_HOSTNAME' => 'another']), ...self::SOUND_WORKER);
+        $this->worker($app->env([
+            'CACHE_STORE' => 'file',
+            'QUEEN_MONITOR_HOSTNAME' => 'another',
+        ]), ...self::SOUND_WORKER);
         $this->assertFinding($this->faults($app), 'restart_signal', 'warning', '2 hosts');
     }
 
@@ -53,13 +66,17 @@ final class WorkersTest extends DoctorTestCase
     public function testQueuesThatNobodyServesOrThatStarveAreFound(): void
     {
         $app = $this->app(['DB_QUEUE_RETRY_AFTER' => 9000, 'QUEEN_WAIT_THRESHOLD' => 500]);
-        $app->run('foreach (["high", "high", "low", "forgotten"] as $queue) App\Failures\Mishap::dispatch("hold")->onQueue($queue)');
+        $app->run(
+            'foreach (["high", "high", "low", "forgotten"] as $queue) App\Failures\Mishap::dispatch("hold")->onQueue($queue)',
+        );
         $this->worker($app, '--queue=high,low', '--timeout=600');
         $this->assertFinding($faults = $this->faults($app), 'queue_unserved', 'warning', '1 pending');
         $this->assertSame('No worker serves database:forgotten', $faults['queue_unserved']['title']);
         $this->assertArrayNotHasKey('queue_starved', $faults);
 
-        $app->run('App\Failures\Mishap::dispatch("hold")->onQueue("low"); DB::table("jobs")->update(["available_at" => time() - 600])');
+        $app->run(
+            'App\Failures\Mishap::dispatch("hold")->onQueue("low"); DB::table("jobs")->update(["available_at" => time() - 600])',
+        );
         $this->assertFinding($faults = $this->faults($app), 'queue_unserved', 'error', 'the oldest for');
         $this->assertFinding($faults, 'queue_starved', 'warning', 'first takes jobs from: high');
         $this->assertSame('database:low is starving', $faults['queue_starved']['title']);

@@ -24,15 +24,27 @@ final class FailuresTest extends TestCase
 
         $this->assertCount(2, $report['groups']);
         [$many, $long] = $report['groups'];
-        $this->assertSame(
-            ['App\Failures\Mishap', 'exception', 'RuntimeException', 'Invoice 20 is gone', 40, 20],
-            [$many['class'], $many['cause'], $many['exception'], $many['message'], $many['count'], $many['failed']],
-        );
+        $this->assertSame(['App\Failures\Mishap', 'exception', 'RuntimeException', 'Invoice 20 is gone', 40, 20], [
+            $many['class'],
+            $many['cause'],
+            $many['exception'],
+            $many['message'],
+            $many['count'],
+            $many['failed'],
+        ]);
         $this->assertMatchesRegularExpression('~^app/Failures/Mishap.php:\d+$~', $many['place']);
         $this->assertCount(3, $many['samples']);
         $sample = $many['samples'][0];
-        $this->assertSame([2, 'failed', 'bills', 'box-1'], [$sample['attempt'], $sample['outcome'], $sample['queue'], $sample['host']]);
-        $this->assertSame(1, $app->run("return DB::table('failed_jobs')->where('uuid', '{$sample['job_id']}')->count()"));
+        $this->assertSame([2, 'failed', 'bills', 'box-1'], [
+            $sample['attempt'],
+            $sample['outcome'],
+            $sample['queue'],
+            $sample['host'],
+        ]);
+        $this->assertSame(
+            1,
+            $app->run("return DB::table('failed_jobs')->where('uuid', '{$sample['job_id']}')->count()"),
+        );
         $this->assertGreaterThan(1 << 20, $sample['memory_bytes']);
         $this->assertLessThanOrEqual(300, strlen($long['message']));
         $this->assertStringNotContainsString('card 4242', json_encode($report));
@@ -44,7 +56,7 @@ final class FailuresTest extends TestCase
     }
 
     #[TestWith(['memory', 'out_of_memory', 'out of memory (Allowed memory size'])]
-    #[TestWith(['fatal', 'fatal', 'fatal error (Cannot redeclare class Twice'])]
+    #[TestWith(['fatal', 'fatal', 'fatal error (Cannot redeclare class App'])]
     #[TestWith(['exit', 'exit', 'the job called exit()'])]
     #[TestWith(['kill', 'killed', 'the worker was killed'])]
     #[TestWith(['hold', 'timeout', 'timeout'])]
@@ -68,15 +80,23 @@ final class FailuresTest extends TestCase
         $app->run('App\Failures\Mishap::dispatch("hold")');
         $first = $app->start('queue:work', '--stop-when-empty', '--timeout=0');
         $this->eventually(static fn() => is_file("{$app->path}/storage/holding"));
-        $group = $this->eventually(static fn() => $app->work() ? $app->json('queen:failures')['groups'][0] ?? false : false);
-        $this->assertMatchesRegularExpression('/Attempt 1 is still running .* past retry_after/', $group['explanation']);
+        $group = $this->eventually(static fn() => $app->work()
+            ? $app->json('queen:failures')['groups'][0] ?? false
+            : false);
+        $this->assertMatchesRegularExpression(
+            '/Attempt 1 is still running .* past retry_after/',
+            $group['explanation'],
+        );
 
         // An attempt counts as past retry_after only once it has lasted that long.
         sleep(1);
         $app->write('storage/let-go', '');
         $first->wait();
 
-        $this->assertMatchesRegularExpression('/Attempt 1 succeeded .* retry_after/', $app->json('queen:failures')['groups'][0]['explanation']);
+        $this->assertMatchesRegularExpression(
+            '/Attempt 1 succeeded .* retry_after/',
+            $app->json('queen:failures')['groups'][0]['explanation'],
+        );
         $this->assertMatchesRegularExpression(
             '/ 1 .*processed .*ran past retry_after.*\n.* 2 .*failed .*attempted too many times/',
             $app->artisan('queen:failures', "--job={$group['samples'][0]['job_id']}")->succeeded()->output(),
@@ -102,7 +122,10 @@ final class FailuresTest extends TestCase
         $app->work();
         $app->write('routes/console.php', '<?php Illuminate\Support\Carbon::setTestNow(now()->addHours(2));');
 
-        $this->assertStringContainsString('No attempt went wrong in the last 1h', $app->artisan('queen:failures')->output());
+        $this->assertStringContainsString(
+            'No attempt went wrong in the last 1h',
+            $app->artisan('queen:failures')->output(),
+        );
         $this->assertCount(1, $app->json('queen:failures', '--window=6h')['groups']);
         $refused = $app->artisan('queen:failures', '--window=soon');
         $this->assertSame(1, $refused->exitCode);

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Alerts\Checks;
 
+use Illuminate\Support\ProcessUtils;
 use QueenMonitor\Alerts\Alert;
 use QueenMonitor\Alerts\Events\LongWaitDetected;
 use QueenMonitor\Alerts\Events\QueueDepthExceeded;
@@ -11,6 +12,7 @@ use QueenMonitor\Alerts\Events\QueueHasNoWorkers;
 use QueenMonitor\Alerts\Kind;
 use QueenMonitor\Alerts\Notebook;
 use QueenMonitor\Alerts\Observation;
+use QueenMonitor\Alerts\Routes\PlainText;
 use QueenMonitor\Console\Figures;
 use QueenMonitor\Queues\Thresholds;
 use QueenMonitor\Settings\Settings;
@@ -33,6 +35,20 @@ final readonly class QueueChecks
         $group = $row['consumer_group'] === null ? '' : " (group {$row['consumer_group']})";
 
         return "{$row['connection']}:{$row['queue']}{$group}";
+    }
+
+    /**
+     * People paste this into a shell, so names are quoted where they need it.
+     *
+     * @param Row $row
+     */
+    public static function workerCommand(array $row): string
+    {
+        $word = static fn(string $name): string => preg_match('~^[\w.:/-]+$~D', $name) === 1
+            ? $name
+            : ProcessUtils::escapeArgument(PlainText::line($name));
+
+        return "php artisan queue:work {$word($row['connection'])} --queue={$word($row['queue'])}";
     }
 
     /**
@@ -93,7 +109,7 @@ final readonly class QueueChecks
             return Observation::unmeasured(Kind::NoWorkers);
         }
 
-        $idle = array_filter($rows, static fn(array $row): bool => $row['workers'] === 0 && $row['pending'] > 0);
+        $idle = array_filter($rows, static fn(array $row): bool => $row['workers'] === 0 && (int) $row['pending'] > 0);
         $seenFor = $this->secondsSeen($idle, $notebook);
         $alerts = [];
         foreach ($idle as $row) {
@@ -133,10 +149,12 @@ final readonly class QueueChecks
     {
         $now = now()->getTimestamp();
         $ageless = array_filter($rows, static fn(array $row): bool => $row['oldest_wait_seconds'] === null);
-        $since = array_fill_keys(array_map(self::subject(...), $ageless), $now);
-        $notebook->update('unserved', static function (array $known) use (&$since): array {
-            return $since = array_intersect_key($known, $since) + $since;
-        });
+        $seen = array_fill_keys(array_map(self::subject(...), $ageless), $now);
+        /** @var array<string, int> $since */
+        $since = $notebook->update(
+            'unserved',
+            static fn(array $known): array => array_intersect_key($known, $seen) + $seen,
+        )[1];
 
         return array_map(static fn(int $at): int => $now - $at, $since);
     }
@@ -206,7 +224,7 @@ final readonly class QueueChecks
             rtrim($state)
             . (
                 $row['workers'] === 0
-                    ? "\nNo live worker serves this queue. Start one: php artisan queue:work {$row['connection']} --queue={$row['queue']}"
+                    ? "\nNo live worker serves this queue. Start one: " . self::workerCommand($row)
                     : "\nFor likely causes: php artisan queen:doctor"
             )
         );

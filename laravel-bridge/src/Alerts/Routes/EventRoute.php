@@ -36,6 +36,7 @@ final readonly class EventRoute implements Route
 
         if ($event instanceof LongWaitDetected) {
             LongWaitDetected::standInForOfficialEvent();
+            /** @var class-string<LongWaitDetected> $official */
             $official = LongWaitDetected::OFFICIAL_NAME;
 
             // By name, because an alias's object gives our class as its own.

@@ -30,10 +30,10 @@ final readonly class Backlogs implements Check
 
     public function examine(Evidence $evidence): iterable
     {
-        $rows = $this->queues->ofFleet($evidence->report('fleet'), $evidence->reports);
+        $rows = $this->queues->ofFleet($evidence->fleet(), $evidence->reports);
         foreach ($rows as $row) {
             $name = QueueChecks::subject($row);
-            $start = "php artisan queue:work {$row['connection']} --queue={$row['queue']}";
+            $start = QueueChecks::workerCommand($row);
 
             if ($row['error'] !== null) {
                 yield new Finding(
@@ -43,7 +43,7 @@ final readonly class Backlogs implements Check
                     $row['error'],
                     'Check that connection in config/queue.php, and that its server is up.',
                 );
-            } elseif ($row['pending'] > 0 && $row['workers'] === 0 && $this->settings->bool('counting')) {
+            } elseif ((int) $row['pending'] > 0 && $row['workers'] === 0 && $this->settings->bool('counting')) {
                 yield new Finding(
                     'queue_unserved',
                     $this->isLate($row) ? Level::Error : Level::Warning,
@@ -51,7 +51,7 @@ final readonly class Backlogs implements Check
                     self::backlog($row),
                     "Start one: {$start}",
                 );
-            } elseif ($row['pending'] > 0 && $this->isLate($row)) {
+            } elseif ((int) $row['pending'] > 0 && $this->isLate($row)) {
                 $ahead = $this->busyQueuesAhead($row, $rows, $evidence);
                 if ($ahead !== []) {
                     yield new Finding(
@@ -78,7 +78,7 @@ final readonly class Backlogs implements Check
     {
         $isBusy = static fn(array $other): bool => (
             $other['connection'] === $row['connection']
-            && ($other['pending'] > 0 || $other['running'] > 0)
+            && ((int) $other['pending'] > 0 || (int) $other['running'] > 0)
         );
         $busy = array_column(array_filter($rows, $isBusy), 'queue');
 

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Doctor\Checks;
 
+use Illuminate\Queue\Failed\FailedJobProviderInterface;
 use Illuminate\Support\Carbon;
 use Illuminate\Support\Facades\DB;
 use QueenMonitor\Doctor\Evidence;
@@ -20,7 +21,7 @@ final class FailedJobs implements Check
         $cutoff = Carbon::now()->subDays(self::OLD_DAYS);
 
         if (in_array($driver, ['database', 'database-uuids'], true)) {
-            $database = DB::connection(config('queue.failed.database'));
+            $database = DB::connection((string) config('queue.failed.database') ?: null);
             $table = (string) config('queue.failed.table');
             if (!$database->getSchemaBuilder()->hasTable($table)) {
                 yield new Finding(
@@ -36,7 +37,9 @@ final class FailedJobs implements Check
             $old = $database->table($table)->where('failed_at', '<', $cutoff);
             [$count, $oldest] = [$old->count(), $old->min('failed_at')];
         } elseif ($driver === 'file') {
-            $old = collect(app('queue.failer')->all())->where('failed_at_timestamp', '<', $cutoff->getTimestamp());
+            /** @var FailedJobProviderInterface $failer */
+            $failer = app('queue.failer');
+            $old = collect($failer->all())->where('failed_at_timestamp', '<', $cutoff->getTimestamp());
             [$count, $oldest] = [$old->count(), $old->min('failed_at')];
         } else {
             return;

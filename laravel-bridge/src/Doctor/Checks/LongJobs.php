@@ -22,11 +22,13 @@ final readonly class LongJobs implements Check
 
     public function examine(Evidence $evidence): iterable
     {
+        /** @var list<array{class: string, max_ms: int|float, queues: list<array{connection: string, max_ms: int|float}>}> $classes */
         $classes = $evidence->report('jobs', ['window' => '24h'])['classes'] ?? [];
         usort($classes, static fn(array $a, array $b): int => $b['max_ms'] <=> $a['max_ms']);
         $grace = $this->settings->int('shutdown_grace');
 
-        $overruns = $pastGrace = [];
+        $overruns = [];
+        $pastGrace = [];
         foreach ($classes as ['class' => $class, 'max_ms' => $longest, 'queues' => $queues]) {
             foreach ($queues as ['connection' => $connection, 'max_ms' => $ms]) {
                 $retryAfter = self::retryAfter($evidence, $connection);

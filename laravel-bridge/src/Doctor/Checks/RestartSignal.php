@@ -10,7 +10,11 @@ use QueenMonitor\Doctor\Finding;
 use QueenMonitor\Doctor\Level;
 use QueenMonitor\Doctor\WorkerGroups;
 
-/** `queue:restart` leaves a time in the default cache, and each worker stops when it sees that change. */
+/**
+ * `queue:restart` leaves a time in the default cache, and each worker stops when it sees that change.
+ *
+ * @phpstan-import-type Worker from Evidence
+ */
 final class RestartSignal implements Check
 {
     private const KEY = 'illuminate:queue:restart';
@@ -45,11 +49,11 @@ final class RestartSignal implements Check
             );
         }
 
-        yield from $this->staleWorkers($workers, $evidence->report('fleet')['restarts'] ?? []);
+        yield from $this->staleWorkers($workers, $evidence->fleet()['restarts'] ?? []);
     }
 
     /**
-     * @param list<array<string, mixed>> $workers
+     * @param list<Worker> $workers
      * @param list<int> $restarts
      * @return iterable<Finding>
      */
@@ -57,7 +61,7 @@ final class RestartSignal implements Check
     {
         $last = max([(int) Cache::get(self::KEY), ...$restarts]);
         $fault = 'started before the queue:restart of ' . gmdate('Y-m-d H:i:s', $last) . ' UTC.';
-        $faultOf = static fn(array $worker): ?string => strtotime($worker['started_at']) <= $last
+        $faultOf = static fn(array $worker): ?string => (int) strtotime((string) $worker['started_at']) <= $last
             && $worker['last_restart'] !== $last
                 ? $fault
                 : null;

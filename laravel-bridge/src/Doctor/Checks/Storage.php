@@ -27,6 +27,14 @@ final readonly class Storage implements Check
             return;
         }
 
+        // First, because it publishes and folds, which is when losses come to light.
+        $fleet = $evidence->fleet();
+        /**
+         * @var array{
+         *     spool: array{folder: string, bytes: int, fault: ?string, damaged_files: list<string>},
+         *     store: array{read_fault: ?string, write_fault: ?string, series: int, attempts_past_series_cap: int, damaged_keys: list<string>}
+         * }|null $health
+         */
         $health = $evidence->report('health');
         if ($health === null) {
             yield $this->brokenStore('cannot be opened', (string) $evidence->fault());
@@ -50,9 +58,8 @@ final readonly class Storage implements Check
                 "Let the workers' and the web server's users write to {$spool['folder']}, for instance through one group.",
             );
 
-        $fleet = $store['read_fault'] === null ? $evidence->report('fleet') : null;
         yield match (true) {
-            $fleet === null => $this->brokenStore(
+            $fleet === null || $store['read_fault'] !== null => $this->brokenStore(
                 'cannot be read',
                 $store['read_fault'] ?? (string) $evidence->fault(),
             ),

@@ -4,12 +4,17 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Doctor\Checks;
 
+use Illuminate\Support\Str;
 use QueenMonitor\Doctor\Evidence;
 use QueenMonitor\Doctor\Finding;
 use QueenMonitor\Doctor\Level;
 use QueenMonitor\Doctor\WorkerGroups;
 
-/** What the live workers were started with, which may differ from the configuration that this process sees. */
+/**
+ * What the live workers were started with, which may differ from the configuration that this process sees.
+ *
+ * @phpstan-import-type Worker from Evidence
+ */
 final class WorkerOptions implements Check
 {
     public function examine(Evidence $evidence): iterable
@@ -35,7 +40,7 @@ final class WorkerOptions implements Check
             'workers',
             Level::Ok,
             'Workers are running',
-            count($workers) . " on {$hosts} " . str('host')->plural($hosts) . '.',
+            count($workers) . " on {$hosts} " . Str::plural('host', $hosts) . '.',
         );
 
         // One that takes a single job has no timeout of its own, and nothing to leak.
@@ -70,7 +75,7 @@ final class WorkerOptions implements Check
         }
     }
 
-    /** @param array<string, mixed> $worker */
+    /** @param Worker $worker */
     private static function timeoutFault(array $worker): ?string
     {
         ['timeout' => $timeout, 'retry_after' => $retryAfter] = $worker;
@@ -82,7 +87,7 @@ final class WorkerOptions implements Check
             : null;
     }
 
-    /** @param array<string, mixed> $worker */
+    /** @param Worker $worker */
     private static function lifetimeFault(array $worker): ?string
     {
         return $worker['max_jobs'] === 0 && $worker['max_time'] === 0
@@ -90,7 +95,7 @@ final class WorkerOptions implements Check
             : null;
     }
 
-    /** @param array<string, mixed> $worker */
+    /** @param Worker $worker */
     private static function commitFault(array $worker): ?string
     {
         return $worker['after_commit'] ? null : "started with after_commit off for {$worker['connection']}.";
