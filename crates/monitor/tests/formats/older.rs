@@ -1,0 +1,114 @@
+use std::collections::{BTreeMap, BTreeSet};
+
+use queen_monitor_core::counts::{Row, Shard};
+use queen_monitor_core::failures::{Groups, Trail};
+use queen_monitor_core::fold::{self, Item, Ledger};
+use queen_monitor_core::outbox::{Host, Outbox, Roster};
+use queen_monitor_core::{journal, keys, packed};
+use queen_monitor_store::{Entry, SqliteStore, Store};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use crate::fakes::{self, sample};
+use crate::{host_with_old_store, json, old_spool, old_sqlite_file};
+
+const SPOOLS: [&str; 2] = ["spool-unsent", "spool-unacknowledged"];
+/// Eight rounds of the sample, and one killed attempt in each spool.
+const ALL_ATTEMPTS: [u64; 6] = [24, 8, 8, 16, 8, 10];
+
+fn assert_read_whole<T: Serialize + DeserializeOwned>(entry: &Entry) {
+    let value: T = packed::from_value(&entry.value).unwrap_or_else(|flaw| panic!("{} is {flaw:?}", entry.key));
+    assert_eq!(packed::to_value(&value), entry.value, "{}", entry.key);
+}
+
+/// An answer may gain members and change its wording, but the facts that it had must be the same.
+fn assert_still_says(now: &Value, then: &Value, path: &str) {
+    match (now, then) {
+        (Value::Object(_), Value::Object(then)) => {
+            for (name, then) in then.iter().filter(|(name, _)| !["summary", "explanation"].contains(&name.as_str())) {
+                assert_still_says(&now[name], then, &format!("{path}.{name}"));
+            }
+        }
+        (Value::Array(now), Value::Array(then)) if now.len() == then.len() => {
+            now.iter().zip(then).for_each(|(now, then)| assert_still_says(now, then, &format!("{path}[]")));
+        }
+        _ => assert_eq!(now, then, "{path}"),
+    }
+}
+
+/// Publishes both spools, and checks that each series has one row, in the shard that it had.
+fn publish_old_spools(store: &mut dyn Store) -> Row {
+    let host = host_with_old_store();
+    for spool in SPOOLS.map(old_spool) {
+        let mut outbox = Outbox { spool: &spool, store, machine: &host.machine, settings: &host.settings, logs: true };
+        assert_eq!(outbox.publish(&mut || true).unwrap().to_log, [""; 0]);
+        assert_eq!(spool.names(journal::EXTENSION), [""; 0]);
+    }
+    fold::run(store, &|| true).unwrap();
+    let Ledger { dropped, unreadable, .. } = Ledger::read(store).unwrap();
+    assert_eq!((dropped, unreadable, store.scan_all(keys::TOTALS).unwrap().len()), (0, 0, 2));
+    let mut sum = Row::default();
+    fakes::totals(store).values().for_each(|row| sum.merge(row));
+    sum
+}
+
+#[test]
+fn every_kind_of_key_is_read_to_its_last_byte() {
+    let mut kinds = BTreeSet::new();
+    for entry in host_with_old_store().store.entries("monitor/v1/") {
+        let kind = entry.key.split('/').nth(2).unwrap();
+        match kind {
+            "inbox" => assert_read_whole::<Vec<Item>>(&entry),
+            "total" | "step" | "hour" | "six-hours" => assert_read_whole::<Shard>(&entry),
+            "failures" => assert_read_whole::<Groups>(&entry),
+            "trail" => assert_read_whole::<Trail>(&entry),
+            "ledger" => assert_read_whole::<Ledger>(&entry),
+            "host" => assert_read_whole::<Host>(&entry),
+            "workers" => assert_read_whole::<Roster>(&entry),
+            "scraped" => assert_read_whole::<BTreeMap<String, usize>>(&entry),
+            "note" => {
+                assert_eq!(entry.key, keys::note("alerts"));
+                assert_read_whole::<String>(&entry);
+            }
+            // Plain JSON, which publishing the spools reads.
+            "cursor" | "fold-lease" => {}
+            _ => panic!("nothing reads {}", entry.key),
+        }
+        kinds.insert(kind.to_owned());
+    }
+    assert_eq!(kinds.len(), 14, "{kinds:?}");
+}
+
+#[test]
+fn the_old_store_gives_the_answers_that_it_gave() {
+    let mut host = host_with_old_store();
+    host.fold().unwrap();
+    assert_still_says(&sample::answers(&mut host).unwrap(), &json("answers.json"), "answers");
+}
+
+#[test]
+fn old_spools_are_published_exactly_once() {
+    let mut host = host_with_old_store();
+    let sum = publish_old_spools(&mut host.store);
+    assert_eq!(sum.counts, ALL_ATTEMPTS);
+    assert_eq!((sum.runtime.sum, sum.wait.max, sum.peak_memory), (8 * 8_753_000, 1_500_000, 128 << 20));
+
+    let answers = sample::answers(&mut host).unwrap();
+    let groups = answers["failures"]["groups"].as_array().unwrap();
+    assert_eq!(groups.iter().map(|group| &group["count"]).collect::<Vec<_>>(), [8, 8, 8, 8, 8, 2]);
+    assert_eq!(answers["tagged"].as_array().unwrap().len(), 8 * 4 + 2);
+    let jobs_v1 = host.store.entries(keys::JOBS_V1).into_iter().map(|entry| entry.value.parse::<Value>().unwrap());
+    let invoices: Vec<_> = jobs_v1.map(|mut value| value["classes"][r"App\Jobs\SendInvoice"].take()).collect();
+    assert_eq!(invoices, vec![json!({"processed": 12, "failed": 5, "runtime_ms": 3012, "max_ms": 250}); 2]);
+}
+
+#[test]
+fn the_old_sqlite_file_is_read_whole_and_takes_new_counts() {
+    let (_folder, path) = old_sqlite_file();
+    let mut store = SqliteStore::new(path);
+    let pairs = |entries: Vec<Entry>| entries.into_iter().map(|entry| (entry.key, entry.value)).collect::<Vec<_>>();
+    assert_eq!(pairs(store.scan_all("").unwrap()), pairs(host_with_old_store().store.entries("")));
+
+    assert_eq!(publish_old_spools(&mut store).counts, ALL_ATTEMPTS);
+}
