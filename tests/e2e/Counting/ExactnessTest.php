@@ -33,7 +33,8 @@ final class ExactnessTest extends TestCase
         $randomKills = $this->workWhileKilling($app, $jobs);
 
         $notes = array_count_values(explode("\n", $app->read('storage/notes')));
-        ['processed' => $processed, 'crashed' => $crashed] = $outcomes = $app->outcomes()[$class];
+        $outcomes = $app->outcomes()[$class];
+        ['processed' => $processed, 'crashed' => $crashed] = $outcomes;
         $this->assertCount(2, $outcomes);
         $this->assertGreaterThan(0, $randomKills);
         // A kill can also fall between our record and the job's own note, at either end: once for each at most.

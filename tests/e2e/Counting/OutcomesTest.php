@@ -228,7 +228,7 @@ final class OutcomesTest extends TestCase
         );
         $app->run("{$class}::dispatch()");
         $first = $app->start('queue:work', '--max-jobs=1');
-        $this->eventually(fn() => $app->read('storage/notes') !== '');
+        $this->eventually(static fn() => $app->read('storage/notes') !== '');
 
         $app->artisan('queue:work', '--max-jobs=1', '--sleep=0.2');
         $first->wait();

@@ -33,7 +33,7 @@
                                 <small>
                                     Started {{ Words::moment($attempt['started_at'])->format('D j M, H:i:s') }} on {{ $attempt['host'] }}
                                     @if ($attempt['runtime_ms'] !== null) · ran {{ Words::milliseconds($attempt['runtime_ms']) }} @endif
-                                    @if ($attempt['place'] !== null && $attempt['cause'] !== 'exhausted') · {{ $attempt['place'] }} @endif
+                                    @if ($attempt['place'] !== null) · {{ $attempt['place'] }} @endif
                                 </small>
                             </div>
                         </li>

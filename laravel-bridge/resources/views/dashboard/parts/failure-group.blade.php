@@ -6,7 +6,7 @@
             @if (($group['explanation'] ?? $group['message']) !== null)
                 <span class="message">{{ $group['explanation'] ?? $group['message'] }}</span>
             @endif
-            <small>{{ $group['class'] }}@if ($group['place'] !== null && $group['cause'] !== 'exhausted') · {{ $group['place'] }}@endif</small>
+            <small>{{ $group['class'] }}@if ($group['place'] !== null) · {{ $group['place'] }}@endif</small>
         </span>
         <span class="tally">
             <b>{{ Words::some($group['count'], 'attempt') }}</b>
