@@ -84,12 +84,9 @@ final class InstallTest extends TestCase
         $manifest['repositories'] = [['type' => $type, 'url' => $url], ['packagist' => false]];
         file_put_contents("{$app}/composer.json", json_encode($manifest));
 
-        // On the test bed's PHP, because Debian's lacks the zip extension that an archive needs.
         Process::run(
             [
-                PHP_BINARY,
-                '-d',
-                'include_path=/usr/share/php',
+                '/usr/bin/php',
                 '/usr/bin/composer',
                 'require',
                 'queen-monitor/laravel:' . Release::version(),

@@ -61,7 +61,8 @@ final class Release
     {
         $settings = ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgsign=false'];
 
-        return Process::run(['git', ...$settings, ...$arguments], $folder)->succeeded()->output();
+        // Debian's, because a git built from source has no `subtree`.
+        return Process::run(['/usr/bin/git', ...$settings, ...$arguments], $folder)->succeeded()->output();
     }
 
     /** Not a clone of the checkout, which would leave out what is not committed yet. */
