@@ -16,7 +16,7 @@ use queen_monitor_core::journal::{JournalWriter, WorkerOptions};
 use queen_monitor_core::machine::{Machine, ThisMachine};
 use queen_monitor_core::outbox::Outbox;
 use queen_monitor_core::spool::DiskSpool;
-use queen_monitor_core::{Pickup, Recorder, Settings, fold, keys, packed};
+use queen_monitor_core::{Pickup, Recorder, Settings, fold, keys, packed, report};
 use queen_monitor_store::{Result, Store};
 use serde_json::{Value, json};
 use support::{Services, eventually};
@@ -154,6 +154,9 @@ impl Fleet {
 fn an_hour_without_the_store_loses_nothing(fleet: &mut Fleet) {
     fleet.work(5, 10);
     assert_eq!(fleet.settled_total(), 15);
+    let hosts = fleet.read(report::fleet::read).hosts;
+    let skews = || hosts.iter().map(|host| host.clock_skew_seconds);
+    assert_eq!((skews().max().unwrap() - skews().min().unwrap() + 30) / 60, 20, "minutes between the outer clocks");
     fleet.work(5, 10);
 
     fleet.services("kill");

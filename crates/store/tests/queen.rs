@@ -120,6 +120,15 @@ fn writes_resume_after_a_database_outage_though_nobody_reads() {
 }
 
 #[test]
+fn a_store_that_an_operator_has_switched_off_says_so() {
+    let services = Services::new();
+    let url = services.run("start postgres queen");
+    let switch = ureq::post(format!("{url}/api/v1/system/kv-timers")).config().proxy(None).build();
+    switch.content_type("application/json").send(r#"{"kv":false}"#).unwrap();
+    assert_fails(Patient(open(&broker(&url), "a")).commit(&[put("a")], &[]), "unavailable", &["503 kv_disabled"]);
+}
+
+#[test]
 fn tags_may_live_on_another_broker() {
     let services = Services::new();
     let (counts_url, tags_url) = (shared("QUEEN_URL"), services.run("start postgres queen"));
