@@ -21,6 +21,7 @@ use crate::metered::Metered;
 
 /// Each worker ends one job a second.
 const JOBS_PER_ROUND: u64 = Sender::INTERVAL.as_secs();
+const MAX_SAMPLES: u64 = 9000;
 
 #[derive(Clone, Default)]
 struct Clock(Rc<Cell<u64>>);
@@ -108,10 +109,14 @@ impl Fleet {
         let rows = (0..self.classes).map(|number| {
             let mut row = Row::default();
             row.counts[Outcome::Processed as usize] = per_class;
-            for _ in 0..per_class {
-                row.runtime.add(runtime_us(number));
-                row.wait.add(around(200_000.0));
+            // The histograms have their full width long before a large fleet's count is reached.
+            let samples = per_class.min(MAX_SAMPLES);
+            let mut sample = Row::default();
+            for _ in 0..samples {
+                sample.runtime.add(runtime_us(number));
+                sample.wait.add(around(200_000.0));
             }
+            (0..per_class / samples).for_each(|_| row.merge(&sample));
             Item::Row(Series::new("redis", "default", &class(number)), row)
         });
         let parts = packed::runs(rows);

@@ -74,16 +74,7 @@ fn compare(small: &mut Fleet, large: &mut Fleet) {
     let fold = large.fold();
     println!("    fold of 10 s: {} requests, {:.0} ms", large.store.requests, milliseconds(fold));
 
-    small.run_round();
-    small.fold();
-    for fleet in [&*small, large] {
-        let report: Value = serde_json::from_str(&report(fleet)).unwrap();
-        assert_eq!(report["totals"]["processed"], fleet.attempts);
-        assert_eq!(report["classes"].as_array().unwrap().len(), CLASSES);
-    }
-    line("24 h report, inbox folded", medians(15, [small, large], report));
-    line(&format!("scrape of {CLASSES} series"), medians(15, [small, large], scrape));
-
+    // Straight after a fold, as in a real fleet: once the lease is stale, a reader folds for itself.
     let rounds = if large.hosts() > 100 { 1 } else { 5 };
     let mut samples = [Vec::new(), Vec::new()];
     for _ in 0..rounds {
@@ -94,6 +85,14 @@ fn compare(small: &mut Fleet, large: &mut Fleet) {
         }
     }
     line("24 h report, 10 s unfolded", samples.map(median));
+
+    for fleet in [&*small, large] {
+        let report: Value = serde_json::from_str(&report(fleet)).unwrap();
+        assert_eq!(report["totals"]["processed"], fleet.attempts);
+        assert_eq!(report["classes"].as_array().unwrap().len(), CLASSES);
+    }
+    line("24 h report, inbox folded", medians(15, [small, large], report));
+    line(&format!("scrape of {CLASSES} series"), medians(15, [small, large], scrape));
 }
 
 /// As a command or a page asks: on a new connection, and after a refresh.
