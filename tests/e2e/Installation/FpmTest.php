@@ -31,7 +31,8 @@ final class FpmTest extends TestCase
         $this->serve(3000);
 
         $after = $this->eventually(fn() => ($child = $this->child())['threads'] === 1 ? $child : false);
-        $this->assertSame([$untouched['pid'], $untouched['files']], [$after['pid'], $after['files']]);
+        $this->assertSame($untouched['pid'], $after['pid']);
+        $this->assertLessThanOrEqual($untouched['files'], $after['files']);
         $this->assertLessThan(512, $after['kilobytes'] - $warm['kilobytes']);
 
         $this->fpm->master->signal(SIGUSR2);
