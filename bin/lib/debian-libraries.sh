@@ -22,8 +22,6 @@ unpack_debian_libraries() {
 
     mkdir -p "$LIBRARIES/vendor"
     cp -a "$work/root/usr/share/php" "$LIBRARIES/php"
-    [ ! -d "$work/root/usr/share/phpunit" ] || cp -a "$work/root/usr/share/phpunit" "$LIBRARIES/phpunit"
-    cp "$work/root/usr/bin/phpunit" "$LIBRARIES/phpunit.php"
     rm -rf "$work"
 
     # Debian's autoloaders name their folder absolutely, and the framework looks for its config one level up.

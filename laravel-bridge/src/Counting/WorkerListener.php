@@ -38,7 +38,10 @@ final class WorkerListener
         // Every worker pops, but a listener there costs each job. It is needed only where there are no worker events
         // to go by: under `--once`, and before Laravel 13.10.
         $hasWorkerEvents = !in_array('--once', $_SERVER['argv'] ?? [], true) && class_exists(WorkerIdle::class);
-        $events->listen([WorkerStarting::class, $hasWorkerEvents ? WorkerIdle::class : JobPopping::class], function (): void {
+        $events->listen([
+            WorkerStarting::class,
+            $hasWorkerEvents ? WorkerIdle::class : JobPopping::class,
+        ], function (): void {
             $this->isReady();
         });
         // On a timeout SIGKILL follows this event, and no shutdown function runs.
