@@ -13,7 +13,7 @@ final class ContentTest extends TestCase
 {
     public function testOnQueenItShowsJobsAndSupervisorsAndNoSecret(): void
     {
-        [$key, $id, $write] = [bin2hex(random_bytes(6)), str_repeat('a', 16), str_repeat('b', 32)];
+        [$key, $id] = [bin2hex(random_bytes(6)), str_repeat('a', 16)];
         $status = json_encode([
             'schema' => 'queen.supervisor.status/v1',
             'instance_id' => $id,
@@ -26,22 +26,7 @@ final class ContentTest extends TestCase
             'pool_status' => [['supervisor' => 'main', 'queue' => 'mail', 'running' => 3, 'desired' => 4]],
             'configuration' => ['heartbeat_timeout' => 600, 'shutdown_grace' => 75, 'supervisors' => []],
         ]);
-        $put = static fn($name, $value) => [
-            'op' => 'put',
-            'ns' => 'queen-supervisor',
-            'key' => "{$key}/{$id}/{$name}",
-            'value' => $value,
-            'ttlSeconds' => 600,
-        ];
-        Broker::send('kv', ['operations' => [
-            $put('head', [
-                'format' => 'queen.supervisor.remote-status/v1',
-                'write' => $write,
-                'chunks' => 1,
-                'bytes' => strlen($status),
-            ]),
-            $put('chunk/0000', ['write' => $write, 'index' => 0, 'data' => base64_encode($status)]),
-        ]]);
+        Broker::publishStatus("{$key}/{$id}", [$status]);
         $secret = bin2hex(random_bytes(20));
         $app = $this->app([
             ...Services::storeEnv('queen'),

@@ -95,27 +95,6 @@ final class SupervisorsTest extends TestCase
                 ],
             ],
         ]);
-        $write = bin2hex(random_bytes(16));
-        $put = static fn($name, $value) => [
-            'op' => 'put',
-            'ns' => 'queen-supervisor',
-            'key' => "{$key}/{$id}/{$name}",
-            'value' => $value,
-            'ttlSeconds' => 600,
-        ];
-        Broker::send('kv', ['operations' => [
-            $put('head', [
-                'format' => 'queen.supervisor.remote-status/v1',
-                'write' => $write,
-                'chunks' => 2,
-                'bytes' => strlen($document),
-            ]),
-            $put('chunk/0000', ['write' => $write, 'index' => 0, 'data' => base64_encode(substr($document, 0, 100))]),
-            $put('chunk/0001', [
-                'write' => $torn ? strrev($write) : $write,
-                'index' => 1,
-                'data' => base64_encode(substr($document, 100)),
-            ]),
-        ]]);
+        Broker::publishStatus("{$key}/{$id}", [substr($document, 0, 100), substr($document, 100)], $torn);
     }
 }

@@ -59,4 +59,31 @@ final class Broker
     {
         self::send('ack', [...$lease, 'status' => 'completed']);
     }
+
+    /** Writes a status as Queen's supervisor does. In a torn one, the last chunk is of another write. */
+    public static function publishStatus(string $slot, array $chunks, bool $torn = false): void
+    {
+        $write = bin2hex(random_bytes(16));
+        $put = static fn($name, $value) => [
+            'op' => 'put',
+            'ns' => 'queen-supervisor',
+            'key' => "{$slot}/{$name}",
+            'value' => $value,
+            'ttlSeconds' => 600,
+        ];
+        $operations = [$put('head', [
+            'format' => 'queen.supervisor.remote-status/v1',
+            'write' => $write,
+            'chunks' => count($chunks),
+            'bytes' => strlen(implode('', $chunks)),
+        ])];
+        foreach ($chunks as $index => $chunk) {
+            $operations[] = $put(sprintf('chunk/%04d', $index), [
+                'write' => $torn && $index === array_key_last($chunks) ? strrev($write) : $write,
+                'index' => $index,
+                'data' => base64_encode($chunk),
+            ]);
+        }
+        self::send('kv', ['operations' => $operations]);
+    }
 }
