@@ -6,10 +6,12 @@ require __DIR__ . '/native.inc';
 $store = queenStore(getenv('QUEEN_URL'));
 configure($store);
 echo ending(inChild(function () {
+    queen_monitor_worker_started('{}');
+    waitForFirstSend();
     start('Last');
     finish();
 })), "\n";
-// Without its spool, the count can only have come from the exit itself.
+// The next send was 10 s away and the spool is gone, so the count can only have come from the exit itself.
 exec('rm -rf ' . escapeshellarg(folder()) . '/spool-*');
 showCounts();
 

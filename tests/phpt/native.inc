@@ -91,3 +91,11 @@ function waitUntil(callable $condition): void
         time() < $deadline || throw new RuntimeException('Waited in vain.');
     }
 }
+
+/** A new flush thread sends at once. It notes the send in the spool's lock file, and unlocks that when it is done. */
+function waitForFirstSend(): void
+{
+    $noted = fn () => array_filter(glob(folder() . '/spool-*/sender.lock'), file_get_contents(...));
+    waitUntil($noted);
+    flock(fopen(current($noted()), 'r'), LOCK_EX);
+}
