@@ -10,7 +10,7 @@ use Throwable;
 /** Sends, and keeps the account of one run's sends. */
 final class Deliveries
 {
-    /** @var list<array{kind: string, title: string, route: string, error: ?string}> */
+    /** @var list<array{title: string, route: string, error: ?string}> */
     private array $account = [];
 
     public function send(Route $route, Alert $alert): bool
@@ -21,17 +21,12 @@ final class Deliveries
         } catch (Throwable $thrown) {
             $error = $thrown->getMessage() === '' ? $thrown::class : $thrown->getMessage();
         }
-        $this->account[] = [
-            'kind' => $alert->kind->value,
-            'title' => $alert->title,
-            'route' => $route->name(),
-            'error' => $error,
-        ];
+        $this->account[] = ['title' => $alert->title, 'route' => $route->name(), 'error' => $error];
 
         return $error === null;
     }
 
-    /** @return list<array{kind: string, title: string, route: string, error: ?string}> */
+    /** @return list<array{title: string, route: string, error: ?string}> */
     public function all(): array
     {
         return $this->account;

@@ -7,9 +7,9 @@ namespace QueenMonitor\Alerts;
 use Illuminate\Support\Carbon;
 use Illuminate\Support\Str;
 use QueenMonitor\Alerts\Events\JobsFailing;
-use QueenMonitor\Alerts\Routes\PlainText;
 use QueenMonitor\Alerts\Routes\Route;
 use QueenMonitor\Settings\Settings;
+use QueenMonitor\Text\PlainText;
 
 /**
  * Tells a route what has failed since its last digest. A new cause is told at once, more of the same once in a throttle

@@ -10,8 +10,8 @@ use QueenMonitor\Alerts\Events\AlertRecovered;
 use QueenMonitor\Alerts\Routes\EventRoute;
 use QueenMonitor\Alerts\Routes\Route;
 use QueenMonitor\Alerts\Routes\SlackRoute;
-use QueenMonitor\Console\Figures;
 use QueenMonitor\Settings\Settings;
+use QueenMonitor\Text\Figures;
 
 /**
  * Tells a route of each incident once, and of its end. A long wait is told again each throttle window.
@@ -156,7 +156,7 @@ final readonly class Incidents
             Kind::Recovery,
             $subject,
             "Recovered: {$title}",
-            'The first alert was sent ' . Figures::duration($seconds * 1000) . ' ago.',
+            'The first alert was sent ' . Figures::seconds($seconds) . ' ago.',
             new AlertRecovered($kind, $subject, $seconds),
         );
     }

@@ -8,6 +8,7 @@ use Illuminate\Contracts\Events\Dispatcher;
 use Illuminate\Queue\Events\JobRetryRequested;
 use Illuminate\Queue\Queue;
 use Illuminate\Support\ServiceProvider;
+use QueenMonitor\Queues\PayloadHooks;
 use QueenMonitor\Settings\Settings;
 
 final class CountingServiceProvider extends ServiceProvider
@@ -36,6 +37,7 @@ final class CountingServiceProvider extends ServiceProvider
         $this->app->make(WorkerListener::class)->listenTo($events);
         $this->app->make(AttemptListener::class)->listenTo($events);
         $events->listen(JobRetryRequested::class, DispatchStamp::restamp(...));
-        Queue::createPayloadUsing(DispatchStamp::stamp(...));
+        PayloadHooks::remove(DispatchStamp::class);
+        Queue::createPayloadUsing(new DispatchStamp());
     }
 }

@@ -23,7 +23,7 @@ final class DispatchStamp
      * @param array<array-key, mixed> $payload
      * @return array<string, int|string>
      */
-    public static function stamp(mixed $connection, mixed $queue, array $payload): array
+    public function __invoke(mixed $connection, mixed $queue, array $payload): array
     {
         try {
             $job = is_array($payload['data'] ?? null) ? $payload['data']['command'] ?? null : null;

@@ -4,10 +4,10 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Counting;
 
-use QueenMonitor\Console\Figures;
 use QueenMonitor\Console\ReportCommand;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Settings\Settings;
+use QueenMonitor\Text\Figures;
 
 final class JobsCommand extends ReportCommand
 {

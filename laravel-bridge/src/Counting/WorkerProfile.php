@@ -9,14 +9,19 @@ use Illuminate\Contracts\Config\Repository;
 use Illuminate\Queue\Worker;
 use Illuminate\Queue\WorkerOptions;
 use QueenMonitor\Native\NativeSettings;
+use QueenMonitor\Queues\Connections;
 use QueenMonitor\Settings\Settings;
 use Throwable;
 
 /** What the worker that is calling us really runs with. */
 final class WorkerProfile
 {
+    /** Where `queue:restart` leaves its time, in the default cache. */
+    public const RESTART_KEY = 'illuminate:queue:restart';
+
     public function __construct(
         private readonly Repository $config,
+        private readonly Connections $connections,
         private readonly Factory $cache,
     ) {}
 
@@ -49,13 +54,8 @@ final class WorkerProfile
     /** @return array<string, mixed> */
     private function describe(string $connection, string $queues, WorkerOptions $options, string $loop): array
     {
-        $connections = (array) $this->config->get('queue.connections');
-        $config = (array) ($connections[$connection] ?? []);
-        if (($config['driver'] ?? null) === 'failover') {
-            // It only ever pops from its first connection, whose name its jobs carry.
-            $connection = Settings::split($config['connections'] ?? null)[0] ?? $connection;
-            $config = (array) ($connections[$connection] ?? []);
-        }
+        $connection = $this->connections->source($connection);
+        $config = (array) (((array) $this->config->get('queue.connections'))[$connection] ?? []);
         $cacheStore = Settings::typed($this->config->get('cache.default'));
         $count = static fn(mixed $option): int => max(0, (int) $option);
 
@@ -80,7 +80,7 @@ final class WorkerProfile
     private function lastRestart(): ?int
     {
         try {
-            $at = (int) $this->cache->store()->get('illuminate:queue:restart');
+            $at = (int) $this->cache->store()->get(self::RESTART_KEY);
 
             return $at > 0 ? $at : null;
         } catch (Throwable) {

@@ -4,14 +4,16 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Dashboard;
 
+use QueenMonitor\Text\Figures;
+
 /**
  * One queue's row, judged.
  *
- * @psalm-type QueueRow = array{connection: string, queue: string, consumer_group: ?string, pending: ?int, delayed: ?int, running: ?int, oldest_wait_seconds: ?int, workers: ?int, error: ?string}
+ * @phpstan-import-type Row from \QueenMonitor\Queues\QueueReport
  */
 final class QueueState
 {
-    /** @param QueueRow $row */
+    /** @param Row $row */
     private function __construct(
         public readonly array $row,
         public readonly string $level,
@@ -20,7 +22,7 @@ final class QueueState
         public readonly ?string $trouble = null,
     ) {}
 
-    /** @param QueueRow $row */
+    /** @param Row $row */
     public static function of(array $row, ?int $threshold): self
     {
         [$name, $pending, $wait] = [
@@ -38,7 +40,7 @@ final class QueueState
             return new self($row, 'error', 'No worker', "{$jobs} waiting on {$name}, which has no worker");
         }
         if ($threshold !== null && $wait !== null && $pending !== 0 && $wait >= $threshold) {
-            [$waited, $limit] = [Words::seconds($wait), Words::seconds($threshold)];
+            [$waited, $limit] = [Figures::seconds($wait), Figures::seconds($threshold)];
 
             return new self($row, 'error', 'Long wait', "A job on {$name} has waited {$waited}; the limit is {$limit}");
         }

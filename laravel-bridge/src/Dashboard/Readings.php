@@ -12,13 +12,13 @@ use QueenMonitor\Native\Unavailable;
 /**
  * One request's reads of the store. Null means that it could not be read, and `outage()` says why.
  *
- * @psalm-type Figures = array{processed: int, released: int, retried: int, failed: int, timed_out: int, crashed: int, attempts: int, ...}
- * @psalm-type ClassLine = array{class: string, processed: int, released: int, retried: int, failed: int, timed_out: int, crashed: int, per_minute: float, avg_ms: float, p95_ms: float, max_ms: float, share: float, ...}
- * @psalm-type ChartData = array{step_seconds: int, timeline: list<array<string, int|float|null>>, distribution: list<array{from_ms: float, to_ms: float, attempts: int}>, restarts: list<int>}
- * @psalm-type JobsReport = array{classes: list<ClassLine>, totals: Figures, queues: list<string>, charts: ChartData, ...}
- * @psalm-type FailureGroup = array{class: string, summary: string, exception: ?string, message: ?string, ...}
- * @psalm-type FailuresReport = array{groups: list<FailureGroup>, repeat_crashers: list<array{class: ?string, ...}>, ...}
- * @psalm-type Fleet = array{hosts: list<array{workers: int, busy: int, ...}>, last_publish_age_seconds: ?int, dropped: int, ...}
+ * @phpstan-type Totals array{processed: int, released: int, retried: int, failed: int, timed_out: int, crashed: int, attempts: int, ...}
+ * @phpstan-type ClassLine array{class: string, processed: int, released: int, retried: int, failed: int, timed_out: int, crashed: int, per_minute: float, avg_ms: float, p95_ms: float, max_ms: float, share: float, ...}
+ * @phpstan-type ChartData array{step_seconds: int, timeline: list<array<string, int|float|null>>, distribution: list<array{from_ms: float, to_ms: float, attempts: int}>, restarts: list<int>}
+ * @phpstan-type JobsReport array{classes: list<ClassLine>, totals: Totals, queues: list<string>, charts: ChartData, ...}
+ * @phpstan-type FailureGroup array{class: string, summary: string, exception: ?string, message: ?string, ...}
+ * @phpstan-type FailuresReport array{groups: list<FailureGroup>, repeat_crashers: list<array{class: ?string, ...}>, ...}
+ * @phpstan-type Fleet array{hosts: list<array{workers: int, busy: int, ...}>, last_publish_age_seconds: ?int, dropped: int, ...}
  */
 final class Readings
 {

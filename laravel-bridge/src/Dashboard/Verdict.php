@@ -7,7 +7,7 @@ namespace QueenMonitor\Dashboard;
 /**
  * The overview's one line: the worst thing known, or that all is well.
  *
- * @psalm-import-type Figures from Readings
+ * @phpstan-import-type Totals from Readings
  */
 final class Verdict
 {
@@ -24,7 +24,7 @@ final class Verdict
     /**
      * @param list<QueueState> $queues
      * @param list<array{title: string, ...}> $alerts
-     * @param Figures|null $hour
+     * @param Totals|null $hour
      */
     public static function of(Freshness $freshness, array $queues, array $alerts, ?array $hour, int $workers): self
     {
@@ -74,7 +74,7 @@ final class Verdict
     }
 
     /**
-     * @param Figures $hour
+     * @param Totals $hour
      * @return list<string>
      */
     private static function failures(array $hour): array

@@ -5,13 +5,11 @@ declare(strict_types=1);
 namespace QueenMonitor\Dashboard;
 
 use Illuminate\Support\Carbon;
-use QueenMonitor\Console\Figures;
+use QueenMonitor\Text\Figures;
 
-/** Figures and times as a page writes them. What is not known is a dash, never a zero. */
+/** What only a page writes. The figures that a terminal shows too are in `Figures`. */
 final class Words
 {
-    public const UNKNOWN = '–';
-
     public const OUTCOMES = [
         'processed' => 'Processed',
         'released' => 'Released',
@@ -21,34 +19,15 @@ final class Words
         'failed' => 'Failed',
     ];
 
-    public static function count(?int $count): string
-    {
-        return $count === null ? self::UNKNOWN : number_format($count);
-    }
-
     /** "1 job", "2 jobs". */
     public static function some(int $count, string $noun, ?string $plural = null): string
     {
         return number_format($count) . ' ' . ($count === 1 ? $noun : $plural ?? "{$noun}s");
     }
 
-    public static function milliseconds(int|float|null $milliseconds): string
-    {
-        return $milliseconds === null ? self::UNKNOWN : Figures::duration($milliseconds);
-    }
-
-    public static function seconds(?int $seconds): string
-    {
-        return match (true) {
-            $seconds === null => self::UNKNOWN,
-            $seconds < 60 => "{$seconds} s",
-            default => Figures::duration($seconds * 1000),
-        };
-    }
-
     public static function bytes(?int $bytes): string
     {
-        return $bytes === null || $bytes === 0 ? self::UNKNOWN : Figures::bytes($bytes);
+        return Figures::bytes($bytes === 0 ? null : $bytes);
     }
 
     public static function rate(float $rate): string

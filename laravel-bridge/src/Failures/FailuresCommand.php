@@ -4,11 +4,11 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Failures;
 
-use QueenMonitor\Console\Figures;
 use QueenMonitor\Console\ReportCommand;
 use QueenMonitor\Console\Terminal;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Settings\Settings;
+use QueenMonitor\Text\Figures;
 use Symfony\Component\Console\Attribute\AsCommand;
 
 /**

@@ -9,6 +9,7 @@ use Illuminate\Console\Command;
 use Illuminate\Contracts\Auth\Access\Gate;
 use Illuminate\Contracts\Foundation\CachesConfiguration;
 use QueenMonitor\Console\Terminal;
+use QueenMonitor\Dashboard\Http\Authorize;
 use Symfony\Component\Console\Attribute\AsCommand;
 
 /** Publishes the config and shows the two additions that are left to the application. It edits no code. */
@@ -17,10 +18,8 @@ final class InstallCommand extends Command
 {
     private const CONFIG = 'queen-monitor.php';
 
-    /** @var string */
     protected $signature = 'queen:install {--force : Replace an existing config/queen-monitor.php}';
 
-    /** @var string */
     protected $description = 'Publish the config of Queen Monitor, show what to add, and check the installation';
 
     public function handle(Gate $gate): int
@@ -77,7 +76,7 @@ final class InstallCommand extends Command
 
     private function showGate(Gate $gate): void
     {
-        if ($gate->has('viewQueenDashboard')) {
+        if ($gate->has(Authorize::ABILITY)) {
             $this->components->info('Your Gate viewQueenDashboard decides who may open the dashboard.');
 
             return;

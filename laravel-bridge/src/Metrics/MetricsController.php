@@ -15,7 +15,7 @@ use QueenMonitor\Settings\Settings;
 /** Answers a scrape. The token is the only guard: the route has no session and no Gate. */
 final class MetricsController
 {
-    private const MIN_TOKEN_LENGTH = 32;
+    public const MIN_TOKEN_LENGTH = 32;
 
     /** Prometheus and the agents that imitate it send this with every scrape. */
     private const TIMEOUT_HEADER = 'X-Prometheus-Scrape-Timeout-Seconds';

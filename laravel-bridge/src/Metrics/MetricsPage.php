@@ -10,15 +10,13 @@ use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Queues\Connections;
 use QueenMonitor\Queues\QueueReport;
+use QueenMonitor\Settings\Brokers;
 use QueenMonitor\Settings\Settings;
 use Throwable;
 
 /** Gathers what only Laravel can find out, and has the extension render the page. */
 final class MetricsPage
 {
-    /** The group of drivers that have none. It is Queen's default, so one autoscaler query serves every driver. */
-    private const USUAL_CONSUMER_GROUP = 'laravel';
-
     private const HORIZON_MASTERS = 'Laravel\Horizon\Contracts\MasterSupervisorRepository';
 
     public function __construct(
@@ -35,9 +33,9 @@ final class MetricsPage
      */
     public function render(Reports $reports, bool $byScraper, float $probeSeconds): string
     {
+        // Drivers that have no groups get Queen's usual one, so that one autoscaler query serves every driver.
         $probes = array_map(
-            static fn(array $row): array => ['consumer_group' => $row['consumer_group'] ?? self::USUAL_CONSUMER_GROUP]
-            + $row,
+            static fn(array $row): array => ['consumer_group' => $row['consumer_group'] ?? Brokers::USUAL_GROUP] + $row,
             $this->queues->ofFleet($reports->ask('fleet'), $reports, $probeSeconds),
         );
 

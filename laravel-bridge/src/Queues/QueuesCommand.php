@@ -4,19 +4,17 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Queues;
 
-use QueenMonitor\Console\Figures;
 use QueenMonitor\Console\ReportCommand;
 use QueenMonitor\Console\Terminal;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Unavailable;
+use QueenMonitor\Text\Figures;
 
 /** @phpstan-import-type Row from QueueReport */
 final class QueuesCommand extends ReportCommand
 {
-    /** @var string */
     protected $signature = 'queen:queues {--json : Print JSON}';
 
-    /** @var string */
     protected $description = 'Show the backlog, oldest wait and workers of each queue';
 
     /** The backlog is in the queues themselves, so it is worth showing while the store is down. */
@@ -62,15 +60,13 @@ final class QueuesCommand extends ReportCommand
      */
     private static function cells(array $row): array
     {
-        $wait = $row['oldest_wait_seconds'];
-
         return [
             $row['connection'],
             $row['consumer_group'] === null ? $row['queue'] : "{$row['queue']} (group {$row['consumer_group']})",
             Figures::count($row['pending']),
             Figures::count($row['delayed']),
             Figures::count($row['running']),
-            $wait === 0 ? '0 s' : Figures::duration($wait === null ? null : $wait * 1000),
+            Figures::seconds($row['oldest_wait_seconds']),
             Figures::count($row['workers']),
         ];
     }

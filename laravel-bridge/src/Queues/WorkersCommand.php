@@ -4,9 +4,9 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Queues;
 
-use QueenMonitor\Console\Figures;
 use QueenMonitor\Console\ReportCommand;
 use QueenMonitor\Native\Reports;
+use QueenMonitor\Text\Figures;
 
 /**
  * @phpstan-type Worker array{
@@ -16,10 +16,8 @@ use QueenMonitor\Native\Reports;
  */
 final class WorkersCommand extends ReportCommand
 {
-    /** @var string */
     protected $signature = 'queen:workers {--json : Print JSON}';
 
-    /** @var string */
     protected $description = 'Show the living workers of every host, and what each is running';
 
     protected function report(Reports $reports): array
@@ -54,7 +52,7 @@ final class WorkersCommand extends ReportCommand
             $worker['host'],
             $worker['pid'],
             $worker['connection'] . ':' . implode(',', $worker['queues']),
-            self::seconds($worker['uptime_seconds']),
+            Figures::seconds($worker['uptime_seconds']),
             Figures::bytes($worker['memory_bytes']),
             Figures::count($worker['attempts']),
             match (true) {
@@ -62,12 +60,7 @@ final class WorkersCommand extends ReportCommand
                 $job['attempt'] > 1 => "{$job['class']} (attempt {$job['attempt']})",
                 default => $job['class'],
             },
-            $job === null ? null : self::seconds($job['running_seconds']),
+            $job === null ? null : Figures::seconds($job['running_seconds']),
         ];
-    }
-
-    private static function seconds(int $seconds): string
-    {
-        return $seconds === 0 ? '0 s' : Figures::duration($seconds * 1000);
     }
 }

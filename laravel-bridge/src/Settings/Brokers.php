@@ -10,6 +10,8 @@ use QueenMonitor\Native\Unavailable;
 /** How to reach the Queen broker of a queue connection. The connection's own keys win, as in the official client. */
 final class Brokers
 {
+    public const USUAL_GROUP = 'laravel';
+
     public function __construct(
         private readonly Repository $config,
         private readonly Settings $settings,
@@ -43,7 +45,7 @@ final class Brokers
             $this->own($connection)['consumer_group'] ?? $this->config->get('queen.consumer_group'),
         );
 
-        return $group === '' ? 'laravel' : $group;
+        return $group === '' ? self::USUAL_GROUP : $group;
     }
 
     public function isQueen(string $connection): bool

@@ -31,12 +31,6 @@ final class Settings
         return $value === null ? null : (string) $value;
     }
 
-    /** @return list<string> */
-    public function list(string $key): array
-    {
-        return self::split($this->raw($key));
-    }
-
     /** As configured here or, failing that, in config/queen.php. */
     public function raw(string $key): mixed
     {

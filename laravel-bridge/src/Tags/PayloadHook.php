@@ -4,9 +4,7 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Tags;
 
-use Illuminate\Queue\Queue;
 use QueenMonitor\Native\FaultLog;
-use ReflectionProperty;
 use Throwable;
 
 /** Puts a job's tags in its payload, so that no worker has to unserialise the job to learn them. */
@@ -16,19 +14,6 @@ final class PayloadHook
         private readonly Tagger $tagger,
         private readonly FaultLog $faults,
     ) {}
-
-    public function install(): void
-    {
-        Queue::createPayloadUsing($this);
-    }
-
-    /** Laravel's list of hooks is static, so it outlives an application that boots twice in one process. */
-    public static function uninstall(): void
-    {
-        $hooks = new ReflectionProperty(Queue::class, 'createPayloadCallbacks');
-        $others = array_filter((array) $hooks->getValue(), static fn(mixed $hook): bool => !$hook instanceof self);
-        $hooks->setValue(null, array_values($others));
-    }
 
     /**
      * @param array<string, mixed> $payload

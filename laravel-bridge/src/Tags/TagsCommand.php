@@ -4,12 +4,12 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Tags;
 
-use QueenMonitor\Console\Figures;
 use QueenMonitor\Console\ReportCommand;
 use QueenMonitor\Console\Terminal;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Settings\Settings;
+use QueenMonitor\Text\Figures;
 
 final class TagsCommand extends ReportCommand
 {
@@ -82,7 +82,7 @@ final class TagsCommand extends ReportCommand
             : $this->rows(['Monitored tag'], array_map(static fn(string $tag): array => [$tag], $tags));
     }
 
-    /** @param list<array<string, mixed>> $jobs Another client may have written some, so any field may be missing. */
+    /** @param list<array<string, mixed>> $jobs */
     private function showJobs(array $jobs): void
     {
         if ($jobs !== []) {
@@ -104,18 +104,17 @@ final class TagsCommand extends ReportCommand
     }
 
     /**
-     * @param array<string, mixed> $job
+     * @param array<string, mixed> $record
      * @return list<string|null>
      */
-    private static function row(array $job): array
+    private static function row(array $record): array
     {
-        $text = static fn(string $field): ?string => is_scalar($job[$field] ?? null) ? (string) $job[$field] : null;
-        $runtime = $text('runtime_ms');
+        $job = new RecordedJob($record);
 
         return [
-            ...array_map($text, ['at', 'job_id', 'class', 'queue', 'status', 'attempts']),
-            Figures::duration(is_numeric($runtime) && $text('cause') !== 'killed' ? (float) $runtime : null),
-            $text('exception') ?? '',
+            ...array_map($job->text(...), ['at', 'job_id', 'class', 'queue', 'status', 'attempts']),
+            Figures::duration($job->runtimeMs()),
+            $job->text('exception') ?? '',
         ];
     }
 

@@ -4,9 +4,11 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Tags;
 
+use Illuminate\Queue\Queue;
 use Illuminate\Support\ServiceProvider;
 use QueenMonitor\Native\Extension;
 use QueenMonitor\Native\FaultLog;
+use QueenMonitor\Queues\PayloadHooks;
 use QueenMonitor\Settings\Settings;
 use Throwable;
 
@@ -28,13 +30,13 @@ final class TagsServiceProvider extends ServiceProvider
     private function installHook(): void
     {
         try {
-            PayloadHook::uninstall();
+            PayloadHooks::remove(PayloadHook::class);
 
             if (
                 $this->app->make(Settings::class)->bool('tags.enabled')
                 && $this->app->make(Extension::class)->problem() === null
             ) {
-                $this->app->make(PayloadHook::class)->install();
+                Queue::createPayloadUsing($this->app->make(PayloadHook::class));
             }
         } catch (Throwable $fault) {
             $this->app->make(FaultLog::class)->report($fault);

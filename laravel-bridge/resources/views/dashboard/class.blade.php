@@ -1,5 +1,6 @@
 @use('QueenMonitor\Dashboard\Charts\JobCharts')
 @use('QueenMonitor\Dashboard\Words')
+@use('QueenMonitor\Text\Figures')
 @extends('queen-monitor::dashboard.layout', ['title' => Words::splitClass($class)[1], 'above' => $class, 'section' => 'jobs', 'hasWindow' => true])
 
 @section('content')
@@ -11,7 +12,7 @@
             @elseif ($line !== null)
                 Runs on
                 @foreach ($line['queues'] as $on)
-                    <a class="button" href="{{ $address->with(['queue' => $on['queue']]) }}">{{ $on['connection'] }}:{{ $on['queue'] }} <small>{{ Words::count($on['attempts']) }}</small></a>
+                    <a class="button" href="{{ $address->with(['queue' => $on['queue']]) }}">{{ $on['connection'] }}:{{ $on['queue'] }} <small>{{ Figures::count($on['attempts']) }}</small></a>
                 @endforeach
             @endif
         </p>
@@ -20,13 +21,13 @@
             <section class="card"><p class="empty">No attempt of this class was counted in {{ $address->windowInWords() }}. Pick a longer window, or <a href="{{ $address->to('jobs') }}">see the classes that ran</a>.</p></section>
         @else
             @php($charts = new JobCharts($report['charts']))
-            @php($runtime = fn (string $figure) => Words::milliseconds($line['timed'] ? $line[$figure] : null))
+            @php($runtime = fn (string $figure) => Figures::duration($line['timed'] ? $line[$figure] : null))
             <dl class="figures" id="figures">
-                <div><dt>Processed</dt><dd>{{ Words::count($line['processed']) }}</dd><dd>{{ Words::count($line['released']) }} released</dd></div>
-                <div><dt>Failed for good</dt><dd>{{ Words::count($line['failed']) }}</dd><dd>{{ Words::count($line['retried']) }} retried</dd></div>
-                <div><dt>Crashed</dt><dd>{{ Words::count($line['crashed']) }}</dd><dd>{{ Words::count($line['timed_out']) }} timed out</dd></div>
+                <div><dt>Processed</dt><dd>{{ Figures::count($line['processed']) }}</dd><dd>{{ Figures::count($line['released']) }} released</dd></div>
+                <div><dt>Failed for good</dt><dd>{{ Figures::count($line['failed']) }}</dd><dd>{{ Figures::count($line['retried']) }} retried</dd></div>
+                <div><dt>Crashed</dt><dd>{{ Figures::count($line['crashed']) }}</dd><dd>{{ Figures::count($line['timed_out']) }} timed out</dd></div>
                 <div><dt>Runtime, p95</dt><dd>{{ $runtime('p95_ms') }}</dd><dd>longest {{ $runtime('max_ms') }}</dd></div>
-                <div><dt>Wait, p95</dt><dd>{{ Words::milliseconds($line['wait_p95_ms']) }}</dd><dd>longest {{ Words::milliseconds($line['wait_max_ms']) }}</dd></div>
+                <div><dt>Wait, p95</dt><dd>{{ Figures::duration($line['wait_p95_ms']) }}</dd><dd>longest {{ Figures::duration($line['wait_max_ms']) }}</dd></div>
                 <div><dt>Peak memory</dt><dd>{{ Words::bytes($line['peak_memory_bytes']) }}</dd><dd>of any one attempt</dd></div>
             </dl>
             <div class="halves" id="charts">

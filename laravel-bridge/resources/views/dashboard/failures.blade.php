@@ -1,5 +1,6 @@
 @extends('queen-monitor::dashboard.layout', ['title' => 'Failures', 'section' => 'failures', 'hasWindow' => true])
 @use('QueenMonitor\Dashboard\Words')
+@use('QueenMonitor\Text\Figures')
 
 @section('content')
     @if ($outage === null)
@@ -40,7 +41,7 @@
                                     </th>
                                     <td data-label="Cause">{{ ucfirst($job['summary']) }}</td>
                                     <td data-label="State">@include('queen-monitor::dashboard.parts.badge', $job['still_queued'] ? ['level' => 'error', 'label' => 'Still queued'] : ['level' => 'quiet', 'label' => 'Ended'])</td>
-                                    <td data-label="Crashes" class="number">{{ Words::count($job['crashes']) }}</td>
+                                    <td data-label="Crashes" class="number">{{ Figures::count($job['crashes']) }}</td>
                                     <td data-label="Last" class="number">@include('queen-monitor::dashboard.parts.time', ['at' => $job['last_seen']])</td>
                                 </tr>
                             @endforeach

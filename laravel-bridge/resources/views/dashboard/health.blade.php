@@ -1,5 +1,5 @@
 @extends('queen-monitor::dashboard.layout', ['title' => 'Health', 'section' => 'health', 'refreshSeconds' => 30])
-@use('QueenMonitor\Dashboard\Words')
+@use('QueenMonitor\Text\Figures')
 
 @section('content')
     @foreach ([
@@ -9,7 +9,7 @@
     ] as $part => [$heading, $levels, $none])
         @php($count = array_sum(array_map(fn (string $level) => count($findings[$level]), $levels)))
         <section class="card" id="{{ $part }}">
-            <header><h2>{{ $heading }} <small>{{ Words::count($count) }}</small></h2></header>
+            <header><h2>{{ $heading }} <small>{{ Figures::count($count) }}</small></h2></header>
             @if ($count === 0)
                 <p class="empty">{{ $none }}</p>
             @else
@@ -39,7 +39,7 @@
         <header><h2>Settings in force <small>on this web server, without secrets</small></h2></header>
         <dl class="settings">
             @foreach ($settings as $variable => $value)
-                <div><dt>{{ $variable }}</dt><dd>{{ $value === '' ? Words::UNKNOWN : $value }}</dd></div>
+                <div><dt>{{ $variable }}</dt><dd>{{ $value === '' ? Figures::UNKNOWN : $value }}</dd></div>
             @endforeach
         </dl>
     </section>

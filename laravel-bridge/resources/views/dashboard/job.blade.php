@@ -1,4 +1,5 @@
 @use('QueenMonitor\Dashboard\Words')
+@use('QueenMonitor\Text\Figures')
 @extends('queen-monitor::dashboard.layout', ['title' => Words::splitClass($story['class'] ?? 'Job')[1], 'above' => $id, 'section' => 'failures'])
 
 @section('content')
@@ -32,7 +33,7 @@
                                 @endif
                                 <small>
                                     Started {{ Words::moment($attempt['started_at'])->format('D j M, H:i:s') }} on {{ $attempt['host'] }}
-                                    @if ($attempt['runtime_ms'] !== null) · ran {{ Words::milliseconds($attempt['runtime_ms']) }} @endif
+                                    @if ($attempt['runtime_ms'] !== null) · ran {{ Figures::duration($attempt['runtime_ms']) }} @endif
                                     @if ($attempt['place'] !== null) · {{ $attempt['place'] }} @endif
                                 </small>
                             </div>

@@ -1,6 +1,7 @@
 @extends('queen-monitor::dashboard.layout', ['title' => 'Jobs', 'section' => 'jobs', 'hasWindow' => true])
 @use('QueenMonitor\Dashboard\Charts\JobCharts')
 @use('QueenMonitor\Dashboard\Words')
+@use('QueenMonitor\Text\Figures')
 
 @section('content')
     @if ($outage === null)
@@ -38,11 +39,11 @@
                                 <tr id="class-{{ md5($line['class']) }}">
                                     <th scope="row">@include('queen-monitor::dashboard.parts.class-link', ['name' => $line['class'], 'onQueue' => $address->get('queue')])</th>
                                     @foreach (Words::OUTCOMES as $outcome => $label)
-                                        <td data-label="{{ $label }}" @class(['number', 'zero' => $line[$outcome] === 0, 'bad' => $line[$outcome] > 0 && in_array($outcome, ['failed', 'crashed'], true)])>{{ Words::count($line[$outcome]) }}</td>
+                                        <td data-label="{{ $label }}" @class(['number', 'zero' => $line[$outcome] === 0, 'bad' => $line[$outcome] > 0 && in_array($outcome, ['failed', 'crashed'], true)])>{{ Figures::count($line[$outcome]) }}</td>
                                     @endforeach
                                     <td data-label="Per min" class="number">{{ Words::rate($line['per_minute']) }}</td>
                                     @foreach (['avg_ms', 'p95_ms', 'max_ms'] as $column)
-                                        <td data-label="{{ $columns[$column] }}" class="number">{{ Words::milliseconds($line['timed'] ? $line[$column] : null) }}</td>
+                                        <td data-label="{{ $columns[$column] }}" class="number">{{ Figures::duration($line['timed'] ? $line[$column] : null) }}</td>
                                     @endforeach
                                     <td data-label="Worker time" class="number">
                                         {{ Words::percent($line['share']) }}

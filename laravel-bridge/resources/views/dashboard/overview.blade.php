@@ -1,6 +1,7 @@
 @extends('queen-monitor::dashboard.layout', ['title' => 'Overview', 'section' => 'overview', 'hasWindow' => true])
 @use('QueenMonitor\Dashboard\Charts\JobCharts')
 @use('QueenMonitor\Dashboard\Words')
+@use('QueenMonitor\Text\Figures')
 
 @section('lead')
     <section id="verdict" class="card verdict {{ $verdict->level }}">
@@ -32,12 +33,12 @@
     @if ($outage === null)
         @php($totals = $report['totals'])
         <dl class="figures" id="figures">
-            <div><dt>Processed</dt><dd>{{ Words::count($totals['processed']) }}</dd><dd>{{ Words::rate($totals['per_minute']) }} attempts a minute</dd></div>
-            <div><dt>Failed for good</dt><dd>{{ Words::count($totals['failed']) }}</dd><dd>{{ Words::count($totals['retried']) }} retried</dd></div>
-            <div><dt>Crashed</dt><dd>{{ Words::count($totals['crashed']) }}</dd><dd>{{ Words::count($totals['timed_out']) }} timed out</dd></div>
-            <div><dt>Runtime, p95</dt><dd>{{ Words::milliseconds($totals['timed'] ? $totals['p95_ms'] : null) }}</dd><dd>median {{ Words::milliseconds($totals['timed'] ? $totals['p50_ms'] : null) }}</dd></div>
-            <div><dt>Wait, p95</dt><dd>{{ Words::milliseconds($totals['wait_p95_ms']) }}</dd><dd>median {{ Words::milliseconds($totals['wait_p50_ms']) }}</dd></div>
-            <div><dt>Workers now</dt><dd>{{ Words::count($workers) }}</dd><dd>{{ Words::count($busy) }} busy, on {{ Words::some(count($fleet['hosts']), 'host') }}</dd></div>
+            <div><dt>Processed</dt><dd>{{ Figures::count($totals['processed']) }}</dd><dd>{{ Words::rate($totals['per_minute']) }} attempts a minute</dd></div>
+            <div><dt>Failed for good</dt><dd>{{ Figures::count($totals['failed']) }}</dd><dd>{{ Figures::count($totals['retried']) }} retried</dd></div>
+            <div><dt>Crashed</dt><dd>{{ Figures::count($totals['crashed']) }}</dd><dd>{{ Figures::count($totals['timed_out']) }} timed out</dd></div>
+            <div><dt>Runtime, p95</dt><dd>{{ Figures::duration($totals['timed'] ? $totals['p95_ms'] : null) }}</dd><dd>median {{ Figures::duration($totals['timed'] ? $totals['p50_ms'] : null) }}</dd></div>
+            <div><dt>Wait, p95</dt><dd>{{ Figures::duration($totals['wait_p95_ms']) }}</dd><dd>median {{ Figures::duration($totals['wait_p50_ms']) }}</dd></div>
+            <div><dt>Workers now</dt><dd>{{ Figures::count($workers) }}</dd><dd>{{ Figures::count($busy) }} busy, on {{ Words::some(count($fleet['hosts']), 'host') }}</dd></div>
         </dl>
         @php($charts = new JobCharts($report['charts']))
         <div class="halves" id="charts">

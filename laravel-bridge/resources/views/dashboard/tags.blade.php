@@ -1,5 +1,6 @@
 @extends('queen-monitor::dashboard.layout', ['title' => 'Tags', 'section' => 'tags'])
 @use('QueenMonitor\Dashboard\Words')
+@use('QueenMonitor\Text\Figures')
 
 @section('content')
     <div id="flash" class="stack" role="status" data-keep>
@@ -41,7 +42,7 @@
 
         @if ($tag !== null)
             <section class="card" id="tagged">
-                <header><h2>{{ $tag }} <small>newest jobs, kept for {{ Words::seconds($retentionMinutes * 60) }}</small></h2></header>
+                <header><h2>{{ $tag }} <small>newest jobs, kept for {{ Figures::seconds($retentionMinutes * 60) }}</small></h2></header>
                 @if (!$isMonitored)
                     <p class="empty">This tag is not monitored. Add it above to record its jobs from now on.</p>
                 @elseif ($jobs === [])
@@ -62,9 +63,9 @@
                                                 <a href="{{ $address->to('failures/job', ['id' => $job->text('job_id')]) }}">History</a>
                                             @endif
                                         </td>
-                                        <td data-label="Queue">{{ $job->text('queue') ?? Words::UNKNOWN }}</td>
-                                        <td data-label="Attempts" class="number">{{ Words::count($job->number('attempts')) }}</td>
-                                        <td data-label="Runtime" class="number">{{ Words::milliseconds($job->text('cause') === 'killed' ? null : $job->number('runtime_ms')) }}</td>
+                                        <td data-label="Queue">{{ $job->text('queue') ?? Figures::UNKNOWN }}</td>
+                                        <td data-label="Attempts" class="number">{{ Figures::count($job->number('attempts')) }}</td>
+                                        <td data-label="Runtime" class="number">{{ Figures::duration($job->runtimeMs()) }}</td>
                                         <td data-label="Ended" class="number">@includeWhen($job->endedAt() !== null, 'queen-monitor::dashboard.parts.time', ['at' => $job->endedAt()])</td>
                                     </tr>
                                 @endforeach

@@ -1,5 +1,6 @@
 @extends('queen-monitor::dashboard.layout', ['title' => 'Workers', 'section' => 'workers'])
 @use('QueenMonitor\Dashboard\Words')
+@use('QueenMonitor\Text\Figures')
 
 @section('content')
     @if ($outage === null)
@@ -28,7 +29,7 @@
                                         @endif
                                     </td>
                                     <td data-label="For" class="number">
-                                        {{ Words::seconds($job['running_seconds'] ?? null) }}
+                                        {{ Figures::seconds($job['running_seconds'] ?? null) }}
                                         @if ($job !== null && $worker['retry_after'] !== null && $job['running_seconds'] >= $worker['retry_after'])
                                             <small class="bad">past retry_after</small>
                                         @endif
@@ -39,8 +40,8 @@
                                             <small>of {{ Words::bytes($worker['memory_limit_mb'] * 1024 * 1024) }}</small>
                                         @endif
                                     </td>
-                                    <td data-label="Attempts" class="number">{{ Words::count($worker['attempts']) }}</td>
-                                    <td data-label="Uptime" class="number">{{ Words::seconds($worker['uptime_seconds']) }}</td>
+                                    <td data-label="Attempts" class="number">{{ Figures::count($worker['attempts']) }}</td>
+                                    <td data-label="Uptime" class="number">{{ Figures::seconds($worker['uptime_seconds']) }}</td>
                                 </tr>
                             @endforeach
                         </tbody>
@@ -61,10 +62,10 @@
                                 @php($skew = $host['clock_skew_seconds'])
                                 <tr>
                                     <th scope="row">{{ $host['host'] }}</th>
-                                    <td data-label="Workers" class="number">{{ Words::count($host['workers']) }}</td>
-                                    <td data-label="Busy" class="number">{{ Words::count($host['busy']) }}</td>
-                                    <td data-label="Last report" class="number">{{ Words::seconds($host['heartbeat_age_seconds']) }} ago</td>
-                                    <td data-label="Clock" class="number">{{ abs($skew) < 3 ? 'in step' : Words::seconds(abs($skew)).($skew > 0 ? ' ahead' : ' behind') }}</td>
+                                    <td data-label="Workers" class="number">{{ Figures::count($host['workers']) }}</td>
+                                    <td data-label="Busy" class="number">{{ Figures::count($host['busy']) }}</td>
+                                    <td data-label="Last report" class="number">{{ Figures::seconds($host['heartbeat_age_seconds']) }} ago</td>
+                                    <td data-label="Clock" class="number">{{ abs($skew) < 3 ? 'in step' : Figures::seconds(abs($skew)).($skew > 0 ? ' ahead' : ' behind') }}</td>
                                 </tr>
                             @endforeach
                         </tbody>

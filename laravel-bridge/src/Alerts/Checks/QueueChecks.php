@@ -12,10 +12,10 @@ use QueenMonitor\Alerts\Events\QueueHasNoWorkers;
 use QueenMonitor\Alerts\Kind;
 use QueenMonitor\Alerts\Notebook;
 use QueenMonitor\Alerts\Observation;
-use QueenMonitor\Alerts\Routes\PlainText;
-use QueenMonitor\Console\Figures;
 use QueenMonitor\Queues\Thresholds;
 use QueenMonitor\Settings\Settings;
+use QueenMonitor\Text\Figures;
+use QueenMonitor\Text\PlainText;
 
 /**
  * Long waits, backlogs with no worker, and depths over the limit.
@@ -83,9 +83,9 @@ final readonly class QueueChecks
                 $subject,
                 "Long wait on {$subject}",
                 'Its oldest job has waited '
-                    . self::time($wait)
+                    . Figures::seconds($wait)
                     . '; the threshold is '
-                    . self::time($threshold)
+                    . Figures::seconds($threshold)
                     . ".\n"
                     . self::state($row),
                 new LongWaitDetected(
@@ -120,7 +120,7 @@ final readonly class QueueChecks
                     Kind::NoWorkers,
                     $subject,
                     "No worker serves {$subject}",
-                    'Jobs have waited there for ' . self::time($seconds) . ".\n" . self::state($row),
+                    'Jobs have waited there for ' . Figures::seconds($seconds) . ".\n" . self::state($row),
                     new QueueHasNoWorkers(
                         $row['connection'],
                         $row['queue'],
@@ -228,10 +228,5 @@ final readonly class QueueChecks
                     : "\nFor likely causes: php artisan queen:doctor"
             )
         );
-    }
-
-    private static function time(int $seconds): string
-    {
-        return Figures::duration($seconds * 1000);
     }
 }

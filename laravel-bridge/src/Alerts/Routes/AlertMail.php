@@ -8,6 +8,7 @@ use Illuminate\Mail\Mailable;
 use Illuminate\Mail\Mailables\Content;
 use Illuminate\Mail\Mailables\Envelope;
 use QueenMonitor\Alerts\Alert;
+use QueenMonitor\Text\PlainText;
 
 /** Has no HTML part, so nothing in a name or a message can become markup. */
 final class AlertMail extends Mailable
@@ -18,7 +19,7 @@ final class AlertMail extends Mailable
 
     public function envelope(): Envelope
     {
-        return new Envelope(subject: PlainText::headline($this->alert));
+        return new Envelope(subject: Headline::of($this->alert));
     }
 
     public function content(): Content
@@ -26,7 +27,7 @@ final class AlertMail extends Mailable
         return new Content(text: 'queen-monitor::mail.alert', with: [
             'title' => PlainText::line($this->alert->title),
             'detail' => PlainText::lines($this->alert->detail),
-            'sender' => PlainText::application() . ' on ' . PlainText::line((string) gethostname()),
+            'sender' => Headline::application() . ' on ' . PlainText::line((string) gethostname()),
         ]);
     }
 }

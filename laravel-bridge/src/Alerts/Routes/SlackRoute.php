@@ -8,6 +8,7 @@ use Illuminate\Support\Facades\Http;
 use Illuminate\Support\Str;
 use QueenMonitor\Alerts\Alert;
 use QueenMonitor\Settings\Settings;
+use QueenMonitor\Text\PlainText;
 use RuntimeException;
 use Throwable;
 
@@ -49,7 +50,7 @@ final readonly class SlackRoute implements Route
             $response = Http::timeout(self::TIMEOUT_SECONDS)
                 ->withoutRedirecting()
                 ->post($this->url(), [
-                    'text' => self::escape(PlainText::headline($alert) . "\n" . PlainText::lines($alert->detail)),
+                    'text' => self::escape(Headline::of($alert) . "\n" . PlainText::lines($alert->detail)),
                     'mrkdwn' => false,
                     'unfurl_links' => false,
                     'unfurl_media' => false,

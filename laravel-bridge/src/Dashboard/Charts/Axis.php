@@ -4,7 +4,7 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Dashboard\Charts;
 
-use QueenMonitor\Dashboard\Words;
+use QueenMonitor\Text\Figures;
 
 /** A value axis from zero, with ticks at round figures. */
 final class Axis
@@ -78,6 +78,6 @@ final class Axis
 
     public function inWords(int|float|null $value): string
     {
-        return $this->isDuration ? Words::milliseconds($value) : Words::count((int) $value);
+        return $this->isDuration ? Figures::duration($value) : Figures::count((int) $value);
     }
 }

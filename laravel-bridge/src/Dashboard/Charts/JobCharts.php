@@ -10,7 +10,7 @@ use QueenMonitor\Dashboard\Words;
 /**
  * The charts that a jobs report can be drawn as.
  *
- * @psalm-import-type ChartData from Readings
+ * @phpstan-import-type ChartData from Readings
  */
 final class JobCharts
 {

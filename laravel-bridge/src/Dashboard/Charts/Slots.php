@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace QueenMonitor\Dashboard\Charts;
 
 use QueenMonitor\Dashboard\Words;
+use QueenMonitor\Text\Figures;
 
 /** The horizontal axis: equal slots, each with a name, and labels and marks along them. Positions are in percent. */
 final class Slots
@@ -60,7 +61,7 @@ final class Slots
     {
         [$names, $ticks, $every] = [[], [], max(1, (int) ceil(count($buckets) / 5))];
         foreach ($buckets as $slot => $bucket) {
-            [$from, $to] = [Words::milliseconds($bucket['from_ms']), Words::milliseconds($bucket['to_ms'])];
+            [$from, $to] = [Figures::duration($bucket['from_ms']), Figures::duration($bucket['to_ms'])];
             $names[] = $from === $to ? $from : "{$from} to {$to}";
             if (($slot % $every) === 0) {
                 $ticks[] = ['x' => round((100 * $slot) / count($buckets), 2), 'label' => $from];

@@ -7,7 +7,6 @@ namespace QueenMonitor\Dashboard\Pages;
 use Illuminate\Http\Response;
 use QueenMonitor\Dashboard\Screen;
 use QueenMonitor\Doctor\Doctor;
-use QueenMonitor\Doctor\Level;
 
 final class Health
 {
@@ -15,13 +14,7 @@ final class Health
     {
         $findings = ['error' => [], 'warning' => [], 'advice' => [], 'ok' => []];
         foreach ($doctor->findings() as $finding) {
-            $level = match ($finding->level) {
-                Level::Error => 'error',
-                Level::Warning => 'warning',
-                Level::Advice => 'advice',
-                Level::Ok => 'ok',
-            };
-            $findings[$level][] = $finding;
+            $findings[$finding->level->value][] = $finding;
         }
 
         return $screen->show('health', ['findings' => $findings, 'settings' => $screen->settings->inForce()]);

@@ -8,8 +8,8 @@ use Illuminate\Http\RedirectResponse;
 use Illuminate\Http\Request;
 use Illuminate\Http\Response;
 use QueenMonitor\Dashboard\Screen;
-use QueenMonitor\Dashboard\TaggedJob;
 use QueenMonitor\Native\Unavailable;
+use QueenMonitor\Tags\RecordedJob;
 
 final class Tags
 {
@@ -29,7 +29,9 @@ final class Tags
             'monitored' => $monitored,
             'tag' => $tag,
             'isMonitored' => $isMonitored,
-            'jobs' => $records === null ? null : array_map(TaggedJob::fromRecord(...), $records),
+            'jobs' => $records === null
+                ? null
+                : array_map(static fn(array $record): RecordedJob => new RecordedJob($record), $records),
             'isTagging' => $screen->settings->bool('tags.enabled'),
             'retentionMinutes' => $screen->settings->int('tags.retention_minutes'),
             'flash' => $request->session()->get(self::FLASH),

@@ -12,11 +12,11 @@ use QueenMonitor\Alerts\OpenAlerts;
 use QueenMonitor\Alerts\Routes\MailRoute;
 use QueenMonitor\Alerts\Routes\Route;
 use QueenMonitor\Alerts\Routes\Routes;
-use QueenMonitor\Console\Figures;
 use QueenMonitor\Doctor\Evidence;
 use QueenMonitor\Doctor\Finding;
 use QueenMonitor\Doctor\Level;
 use QueenMonitor\Queues\Thresholds;
+use QueenMonitor\Text\Figures;
 
 /** Whether an incident would reach anyone. */
 final readonly class Alerting implements Check
@@ -54,7 +54,7 @@ final readonly class Alerting implements Check
     {
         $checkedAt = $this->openAlerts->checkedAt($evidence->reports);
         $age = $checkedAt === null ? null : max(0, Carbon::now()->getTimestamp() - $checkedAt);
-        $lastRun = $age === null ? 'No run is on record.' : 'It last ran ' . Figures::duration($age * 1000) . ' ago.';
+        $lastRun = $age === null ? 'No run is on record.' : 'It last ran ' . Figures::seconds($age) . ' ago.';
         $isRunning = $age !== null && $age <= OpenAlerts::STALE_SECONDS;
         $isScheduled = $this->isScheduled();
 

@@ -5,7 +5,6 @@ declare(strict_types=1);
 namespace QueenMonitor\Doctor\Checks;
 
 use QueenMonitor\Alerts\Checks\QueueChecks;
-use QueenMonitor\Console\Figures;
 use QueenMonitor\Doctor\Evidence;
 use QueenMonitor\Doctor\Finding;
 use QueenMonitor\Doctor\Level;
@@ -13,6 +12,7 @@ use QueenMonitor\Queues\Connections;
 use QueenMonitor\Queues\QueueReport;
 use QueenMonitor\Queues\Thresholds;
 use QueenMonitor\Settings\Settings;
+use QueenMonitor\Text\Figures;
 
 /**
  * Queues that cannot be reached, that nobody serves, or that starve behind another.
@@ -114,7 +114,7 @@ final readonly class Backlogs implements Check
         return (
             number_format((int) $row['pending'])
             . ' pending'
-            . ($wait === null ? '.' : ', the oldest for ' . Figures::duration($wait * 1000) . '.')
+            . ($wait === null ? '.' : ', the oldest for ' . Figures::seconds($wait) . '.')
         );
     }
 }

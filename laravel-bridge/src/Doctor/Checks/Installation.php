@@ -8,6 +8,7 @@ use Illuminate\Contracts\Foundation\Application;
 use QueenMonitor\Doctor\Evidence;
 use QueenMonitor\Doctor\Finding;
 use QueenMonitor\Doctor\Level;
+use QueenMonitor\Metrics\MetricsController;
 use QueenMonitor\Native\Extension;
 use QueenMonitor\Settings\Settings;
 
@@ -15,7 +16,6 @@ final readonly class Installation implements Check
 {
     /** The first release whose workers raise `JobAttempted`. */
     private const OLDEST_LARAVEL = '11.23.0';
-    private const MIN_TOKEN_BYTES = 32;
 
     public function __construct(
         private Application $app,
@@ -91,13 +91,13 @@ final readonly class Installation implements Check
         }
 
         $tokenBytes = strlen($this->settings->string('metrics.token') ?? '');
-        if ($this->settings->bool('metrics.enabled') && $tokenBytes < self::MIN_TOKEN_BYTES) {
+        if ($this->settings->bool('metrics.enabled') && $tokenBytes < MetricsController::MIN_TOKEN_LENGTH) {
             yield new Finding(
                 'metrics_token',
                 Level::Error,
                 'The metrics endpoint has no usable token',
                 "QUEEN_METRICS_ENABLED is true, and QUEEN_METRICS_TOKEN has {$tokenBytes} of the "
-                . self::MIN_TOKEN_BYTES
+                . MetricsController::MIN_TOKEN_LENGTH
                 . ' characters needed.',
                 'Set QUEEN_METRICS_TOKEN to the output of: openssl rand -hex 32',
             );

@@ -4,12 +4,12 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Doctor\Checks;
 
-use QueenMonitor\Console\Figures;
 use QueenMonitor\Doctor\Evidence;
 use QueenMonitor\Doctor\Finding;
 use QueenMonitor\Doctor\Level;
 use QueenMonitor\Native\NativeSettings;
 use QueenMonitor\Settings\Settings;
+use QueenMonitor\Text\Figures;
 
 /** Classes whose longest attempt of the last day outlasted `retry_after` or the shutdown grace. */
 final readonly class LongJobs implements Check

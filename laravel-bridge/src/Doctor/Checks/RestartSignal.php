@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace QueenMonitor\Doctor\Checks;
 
 use Illuminate\Support\Facades\Cache;
+use QueenMonitor\Counting\WorkerProfile;
 use QueenMonitor\Doctor\Evidence;
 use QueenMonitor\Doctor\Finding;
 use QueenMonitor\Doctor\Level;
@@ -17,7 +18,6 @@ use QueenMonitor\Doctor\WorkerGroups;
  */
 final class RestartSignal implements Check
 {
-    private const KEY = 'illuminate:queue:restart';
     private const PER_PROCESS = ['array', 'null', 'apc', 'octane', 'session'];
 
     public function examine(Evidence $evidence): iterable
@@ -59,7 +59,7 @@ final class RestartSignal implements Check
      */
     private function staleWorkers(array $workers, array $restarts): iterable
     {
-        $last = max([(int) Cache::get(self::KEY), ...$restarts]);
+        $last = max([(int) Cache::get(WorkerProfile::RESTART_KEY), ...$restarts]);
         $fault = 'started before the queue:restart of ' . gmdate('Y-m-d H:i:s', $last) . ' UTC.';
         $faultOf = static fn(array $worker): ?string => (int) strtotime((string) $worker['started_at']) <= $last
             && $worker['last_restart'] !== $last

@@ -4,12 +4,12 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Doctor\Checks;
 
-use QueenMonitor\Console\Figures;
 use QueenMonitor\Doctor\Evidence;
 use QueenMonitor\Doctor\Finding;
 use QueenMonitor\Doctor\Level;
 use QueenMonitor\Native\Extension;
 use QueenMonitor\Settings\StoreChoice;
+use QueenMonitor\Text\Figures;
 
 /** The spool, the store, and whatever they have lost. */
 final readonly class Storage implements Check
@@ -140,7 +140,7 @@ final readonly class Storage implements Check
                     Level::Warning,
                     "The clock of {$host} is off",
                     'It is '
-                    . Figures::duration(abs($skew) * 1000)
+                    . Figures::seconds(abs($skew))
                     . ($skew > 0 ? ' ahead of' : ' behind')
                     . " the store's, which distorts waits and delays.",
                     'Run NTP on both machines.',

@@ -1,4 +1,5 @@
 @use('QueenMonitor\Dashboard\Words')
+@use('QueenMonitor\Text\Figures')
 <details class="group" id="group-{{ $group['id'] }}">
     <summary>
         <span class="cause">
@@ -11,7 +12,7 @@
         <span class="tally">
             <b>{{ Words::some($group['count'], 'attempt') }}</b>
             @if ($group['failed'] > 0)
-                <span class="bad">{{ Words::count($group['failed']) }} failed for good</span>
+                <span class="bad">{{ Figures::count($group['failed']) }} failed for good</span>
             @endif
             <small>@include('queen-monitor::dashboard.parts.time', ['at' => $group['last_seen']])</small>
         </span>
@@ -45,7 +46,7 @@
                             <td data-label="Queue">{{ $sample['queue'] }}</td>
                             <td data-label="Host">{{ $sample['host'] }}</td>
                             <td data-label="Attempt" class="number">{{ $sample['attempt'] }}</td>
-                            <td data-label="Runtime" class="number">{{ Words::milliseconds($sample['runtime_ms']) }}</td>
+                            <td data-label="Runtime" class="number">{{ Figures::duration($sample['runtime_ms']) }}</td>
                             <td data-label="Memory" class="number">{{ Words::bytes($sample['memory_bytes']) }}</td>
                             <td data-label="When" class="number">@include('queen-monitor::dashboard.parts.time', ['at' => $sample['at']])</td>
                         </tr>

@@ -1,5 +1,6 @@
 @use('QueenMonitor\Dashboard\Freshness')
 @use('QueenMonitor\Dashboard\Words')
+@use('QueenMonitor\Text\Figures')
 <div id="notices" class="stack">
     @if ($freshness === Freshness::Unavailable)
         <div class="notice error">
@@ -15,7 +16,7 @@
         <div class="notice warning">
             <svg class="icon" aria-hidden="true"><use href="#icon-quiet"/></svg>
             <div>
-                <b>These numbers are stale: no worker has reported for {{ Words::seconds($fleet['last_publish_age_seconds']) }}.</b>
+                <b>These numbers are stale: no worker has reported for {{ Figures::seconds($fleet['last_publish_age_seconds']) }}.</b>
                 Start the workers if they have stopped. If they are running, run <code>php artisan queen:doctor</code> on their host to see why they cannot reach the store.
             </div>
         </div>

@@ -1,4 +1,4 @@
-@use('QueenMonitor\Dashboard\Words')
+@use('QueenMonitor\Text\Figures')
 <section class="card" id="queues">
     <header><h2>Queues <small>now</small></h2></header>
     @if ($queues === [])
@@ -21,11 +21,11 @@
                                 @endif
                             </th>
                             <td data-label="State">@include('queen-monitor::dashboard.parts.badge', ['level' => $state->level, 'label' => $state->label])</td>
-                            <td data-label="Pending" class="number">{{ Words::count($row['pending']) }}</td>
-                            <td data-label="Delayed" class="number">{{ Words::count($row['delayed']) }}</td>
-                            <td data-label="Running" class="number">{{ Words::count($row['running']) }}</td>
-                            <td data-label="Oldest wait" class="number">{{ Words::seconds($row['oldest_wait_seconds']) }}</td>
-                            <td data-label="Workers" class="number">{{ Words::count($row['workers']) }}</td>
+                            <td data-label="Pending" class="number">{{ Figures::count($row['pending']) }}</td>
+                            <td data-label="Delayed" class="number">{{ Figures::count($row['delayed']) }}</td>
+                            <td data-label="Running" class="number">{{ Figures::count($row['running']) }}</td>
+                            <td data-label="Oldest wait" class="number">{{ Figures::seconds($row['oldest_wait_seconds']) }}</td>
+                            <td data-label="Workers" class="number">{{ Figures::count($row['workers']) }}</td>
                         </tr>
                     @endforeach
                 </tbody>

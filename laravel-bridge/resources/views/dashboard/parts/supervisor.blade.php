@@ -1,7 +1,7 @@
-@use('QueenMonitor\Dashboard\Words')
+@use('QueenMonitor\Text\Figures')
 <section class="card" id="supervisor-{{ $instance['instance_id'] }}">
     <header>
-        <h2>Queen supervisor on {{ $instance['hostname'] }} <small>heard {{ Words::seconds($instance['heartbeat_age_seconds']) }} ago</small></h2>
+        <h2>Queen supervisor on {{ $instance['hostname'] }} <small>heard {{ Figures::seconds($instance['heartbeat_age_seconds']) }} ago</small></h2>
         @include('queen-monitor::dashboard.parts.badge', match (true) {
             !$instance['live'] => ['level' => 'error', 'label' => 'Stale'],
             $instance['state'] === 'paused' => ['level' => 'warning', 'label' => 'Paused'],
@@ -18,7 +18,7 @@
                     <tr>
                         <th scope="row">{{ $pool['queue'] }} <span class="muted">{{ $pool['supervisor'] }}</span></th>
                         @foreach (['workers', 'desired', 'draining', 'depth', 'replicas'] as $figure)
-                            <td data-label="{{ ucfirst($figure) }}" class="number">{{ Words::count($pool[$figure]) }}</td>
+                            <td data-label="{{ ucfirst($figure) }}" class="number">{{ Figures::count($pool[$figure]) }}</td>
                         @endforeach
                     </tr>
                 @endforeach

@@ -2,10 +2,7 @@
 
 declare(strict_types=1);
 
-namespace QueenMonitor\Alerts\Routes;
-
-use Illuminate\Support\Str;
-use QueenMonitor\Alerts\Alert;
+namespace QueenMonitor\Text;
 
 /** Users' text as valid UTF-8, without the characters that steer a header or a reader's screen. */
 final class PlainText
@@ -22,17 +19,5 @@ final class PlainText
     public static function lines(string $text): string
     {
         return implode("\n", array_map(self::line(...), explode("\n", $text)));
-    }
-
-    public static function headline(Alert $alert): string
-    {
-        return Str::limit('[' . self::application() . '] ' . self::line($alert->title), 200);
-    }
-
-    public static function application(): string
-    {
-        $environment = (string) config('app.env');
-
-        return self::line((string) config('app.name') . ($environment === 'production' ? '' : " {$environment}"));
     }
 }

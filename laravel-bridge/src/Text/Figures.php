@@ -2,7 +2,7 @@
 
 declare(strict_types=1);
 
-namespace QueenMonitor\Console;
+namespace QueenMonitor\Text;
 
 /** Numbers for people, the same in a terminal and on a page. Null is unknown. */
 final class Figures
@@ -19,6 +19,11 @@ final class Figures
             $milliseconds < 172_800_000 => self::short($milliseconds / 3_600_000) . ' h',
             default => self::short($milliseconds / 86_400_000) . ' d',
         };
+    }
+
+    public static function seconds(?int $seconds): string
+    {
+        return $seconds === 0 ? '0 s' : self::duration($seconds === null ? null : $seconds * 1000);
     }
 
     public static function bytes(?int $bytes): string

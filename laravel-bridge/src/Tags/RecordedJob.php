@@ -2,21 +2,15 @@
 
 declare(strict_types=1);
 
-namespace QueenMonitor\Dashboard;
+namespace QueenMonitor\Tags;
 
 /** A record under a tag. The official client writes these too, so any field may be missing or of another type. */
-final class TaggedJob
+final class RecordedJob
 {
     /** @param array<string, mixed> $record */
-    private function __construct(
+    public function __construct(
         private readonly array $record,
     ) {}
-
-    /** @param array<string, mixed> $record */
-    public static function fromRecord(array $record): self
-    {
-        return new self($record);
-    }
 
     public function text(string $field): ?string
     {
@@ -33,6 +27,12 @@ final class TaggedJob
     public function outcome(): string
     {
         return $this->text('outcome') ?? ($this->text('status') === 'completed' ? 'processed' : 'failed');
+    }
+
+    /** The format has no null for it, so a killed attempt is stored with 0. */
+    public function runtimeMs(): ?int
+    {
+        return $this->text('cause') === 'killed' ? null : $this->number('runtime_ms');
     }
 
     public function endedAt(): ?int
