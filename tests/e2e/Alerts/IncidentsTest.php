@@ -4,7 +4,6 @@ declare(strict_types=1);
 
 namespace Tests\Alerts;
 
-use Tests\Support\Process;
 use Tests\Support\Testbed;
 
 final class IncidentsTest extends AlertTestCase
@@ -56,7 +55,7 @@ final class IncidentsTest extends AlertTestCase
     {
         $port = Testbed::freePort();
         $app = $this->alerting(['QUEEN_MONITOR_STORE' => 'redis', 'CACHE_STORE' => 'redis', 'REDIS_PORT' => $port]);
-        $redis = $this->redis($port);
+        $redis = $this->ownRedis($port);
         $this->backlog($app, ['before' => 600]);
         $this->check($app);
 
@@ -67,7 +66,7 @@ final class IncidentsTest extends AlertTestCase
         $this->assertTold($told = ['Long wait on database:before', self::STORE_DOWN, 'Long wait on database:during']);
         $this->assertContains(self::STORE_DOWN, array_column($this->openAlerts($app), 'title'));
 
-        $this->redis($port);
+        $this->ownRedis($port);
         $this->check($app);
         $this->assertTold([...$told, 'Recovered: the store can be read again']);
     }
@@ -76,7 +75,7 @@ final class IncidentsTest extends AlertTestCase
     {
         $port = Testbed::freePort();
         $env = ['QUEEN_MONITOR_STORE' => 'redis', 'REDIS_PORT' => $port];
-        $this->redis($port)->kill();
+        $this->ownRedis($port)->kill();
         $first = $this->alerting($env);
         $second = $this->alerting([...$env, 'DB_DATABASE' => "{$first->path}/database/database.sqlite"]);
 
@@ -89,13 +88,5 @@ final class IncidentsTest extends AlertTestCase
         }
 
         $this->assertTold([self::STORE_DOWN]);
-    }
-
-    private function redis(int $port): Process
-    {
-        $redis = new Process(['redis-server', '--bind', '127.0.0.1', '--port', $port, '--save', ''], Testbed::folder());
-        $this->eventually(static fn() => str_contains($redis->output(), 'Ready to accept'));
-
-        return $redis;
     }
 }

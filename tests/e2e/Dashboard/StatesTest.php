@@ -6,7 +6,6 @@ namespace Tests\Dashboard;
 
 use PDO;
 use Tests\Support\App;
-use Tests\Support\Process;
 use Tests\Support\Testbed;
 use Tests\Support\TestCase;
 
@@ -69,8 +68,7 @@ final class StatesTest extends TestCase
         $this->assertStringStartsWith('Unknown', $visitor->get('/queen')->text('#verdict'));
         $this->assertSame(['1', '–'], $visitor->texts('[data-label=Pending], [data-label=Workers]'));
 
-        $redis = new Process(['redis-server', '--bind', '127.0.0.1', '--port', $port, '--save', ''], $app->path);
-        $this->eventually(static fn() => str_contains($redis->output(), 'Ready to accept'));
+        $redis = $this->ownRedis($port);
         $app->work()->succeeded();
         $this->assertSame(['1'], $visitor->get('/queen/jobs')->texts('[data-label=Processed]'));
 

@@ -113,18 +113,7 @@ final class InstallationTest extends DoctorTestCase
     public function testRedisIsCheckedForEvictionWritesAndReach(): void
     {
         $port = Testbed::freePort();
-        $redis = new Process([
-            'redis-server',
-            '--bind',
-            '127.0.0.1',
-            '--port',
-            $port,
-            '--save',
-            '',
-            '--maxmemory',
-            '100mb',
-        ], Testbed::folder());
-        $this->eventually(static fn() => str_contains($redis->output(), 'Ready to accept'));
+        $redis = $this->ownRedis($port, '--maxmemory', '100mb');
         $set = static fn(string ...$pair) => Process::run([
             'redis-cli',
             '-p',

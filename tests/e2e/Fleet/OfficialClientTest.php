@@ -6,6 +6,7 @@ namespace Tests\Fleet;
 
 use PHPUnit\Framework\Attributes\TestWith;
 use Tests\Support\App;
+use Tests\Support\Broker;
 use Tests\Support\Services;
 
 final class OfficialClientTest extends FleetTestCase

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Tests\Fleet;
 
 use PHPUnit\Framework\Attributes\DataProvider;
+use Tests\Support\Broker;
 use Tests\Support\Services;
 
 /** Who shares numbers with whom. */

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Tests\Installation;
 
 use PHPUnit\Framework\Attributes\Group;
+use Tests\Support\Fpm;
 use Tests\Support\Testbed;
 use Tests\Support\TestCase;
 
@@ -59,7 +60,7 @@ final class FpmTest extends TestCase
 
     private function child(): array
     {
-        return json_decode($this->fpm->get(__DIR__ . '/scripts/process.php', []), true);
+        return json_decode($this->fpm->get(__DIR__ . '/scripts/process.php'), true);
     }
 
     private function awaitStarts(int $starts): void

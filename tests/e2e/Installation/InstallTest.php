@@ -41,13 +41,13 @@ final class InstallTest extends TestCase
         $count = [$php->tool('php'), __DIR__ . '/scripts/count.php', $folder];
 
         $this->assertShowsItsVersion($php, $module);
-        Process::run([...$count, 7], env: $php->loading($module))->succeeded();
-        $this->assertSame('{"Invoice":7}', Process::run([...$count, 0], env: $php->loading($module))->text());
+        Process::run([...$count, 7], env: Testbed::loading($module))->succeeded();
+        $this->assertSame('{"Invoice":7}', Process::run([...$count, 0], env: Testbed::loading($module))->text());
     }
 
     private function assertShowsItsVersion(Php $php, string $module): void
     {
-        $info = Process::run([$php->tool('php'), '--ri', 'queen_monitor'], env: $php->loading($module));
+        $info = Process::run([$php->tool('php'), '--ri', 'queen_monitor'], env: Testbed::loading($module));
 
         $this->assertStringContainsString('Version => ' . Release::version(), $info->text());
     }
@@ -64,7 +64,7 @@ final class InstallTest extends TestCase
         $artisan = static fn(string ...$arguments) => Process::run(
             [$php->tool('php'), 'artisan', ...$arguments],
             $app,
-            $php->loading($module),
+            Testbed::loading($module),
         )->succeeded()->output();
 
         $artisan('package:discover');

@@ -70,15 +70,6 @@ final class Php
         return $this->module($root);
     }
 
-    /** The variable that makes this PHP load `$module` and no other build. */
-    public function loading(string $module): array
-    {
-        $folder = Testbed::folder();
-        file_put_contents("{$folder}/queen_monitor.ini", "extension={$module}\n");
-
-        return ['PHP_INI_SCAN_DIR' => $folder];
-    }
-
     private function module(string $root): string
     {
         $folder = Process::run([$this->tool('php-config'), '--extension-dir'])->succeeded()->output();

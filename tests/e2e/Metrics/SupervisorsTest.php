@@ -4,7 +4,7 @@ declare(strict_types=1);
 
 namespace Tests\Metrics;
 
-use Tests\Queues\Broker;
+use Tests\Support\Broker;
 use Tests\Support\Services;
 use Tests\Support\Testbed;
 use Tests\Support\TestCase;

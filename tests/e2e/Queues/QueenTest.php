@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Tests\Queues;
 
 use Tests\Support\App;
+use Tests\Support\Broker;
 use Tests\Support\Services;
 
 /** The broker's clock cannot be moved, so waits are compared with the real time since a push. */

@@ -80,6 +80,17 @@ final class WaitTest extends QueueTestCase
         );
     }
 
+    public function testTimeInsideATransactionIsNotWaiting(): void
+    {
+        $seen = $this->scenario($this->appOn('redis'), '
+            DB::transaction(function () use ($job, $at) { Queue::push($job->afterCommit()); $at(600); });
+            $at(610); $seen["first sight"] = $look();
+            $at(640); $seen["seen before"] = $look();
+            return $seen;');
+
+        $this->assertSame(['first sight' => [1, 0, 0, null], 'seen before' => [1, 0, 0, 30]], $seen);
+    }
+
     public function testALaterAttemptInARedisListGetsALowerBound(): void
     {
         $seen = $this->scenario($this->appOn('redis'), '
@@ -109,9 +120,8 @@ final class WaitTest extends QueueTestCase
             ? 'Illuminate\Support\Facades\Redis::eval("for i = 1, 999999 do redis.call(\'rpush\', KEYS[1], \'{}\') end", 1, "queues:default");'
             : 'DB::statement("with recursive n(i) as (select 1 union all select i + 1 from n where i < 999999)
                 insert into jobs (queue, payload, attempts, available_at, created_at) select \'default\', \'{}\', 0, ?, 0 from n", [now()->timestamp]);';
-        $app = $this->app(
-            $driver === 'redis' ? ['QUEUE_CONNECTION' => 'redis', 'REDIS_PORT' => $this->ownRedis()[1]] : [],
-        );
+        $this->ownRedis($port = Testbed::freePort());
+        $app = $this->app(['QUEUE_CONNECTION' => $driver, 'REDIS_PORT' => $port]);
 
         [$figures, $bytes] = $this->scenario(
             $app,
@@ -126,7 +136,8 @@ final class WaitTest extends QueueTestCase
 
     public function testARedisClusterIsAskedWithItsHashTags(): void
     {
-        [, $port] = $this->ownRedis(
+        $this->ownRedis(
+            $port = Testbed::freePort(),
             '--cluster-enabled',
             'yes',
             '--cluster-port',
@@ -157,7 +168,7 @@ final class WaitTest extends QueueTestCase
 
     public function testASilentRedisIsAskedOnceAndHidesNoOtherQueue(): void
     {
-        [$redis, $port] = $this->ownRedis();
+        $redis = $this->ownRedis($port = Testbed::freePort());
         $app = $this->configure($this->app(['REDIS_PORT' => $port]), 'queen-monitor', ['waits' => [
             'redis:a,b,c,d,e,f' => 60,
         ]]);
@@ -174,24 +185,5 @@ final class WaitTest extends QueueTestCase
     private function appOn(string $driver): App
     {
         return $this->app($driver === 'redis' ? Services::redisQueueEnv() : []);
-    }
-
-    /** @return array{Process, int} */
-    private function ownRedis(string ...$options): array
-    {
-        $port = Testbed::freePort();
-        $server = new Process([
-            'redis-server',
-            '--bind',
-            '127.0.0.1',
-            '--port',
-            $port,
-            '--save',
-            '',
-            ...$options,
-        ], Testbed::folder());
-        $this->eventually(static fn() => str_contains($server->output(), 'Ready to accept'));
-
-        return [$server, $port];
     }
 }

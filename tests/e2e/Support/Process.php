@@ -57,6 +57,18 @@ final class Process
         return (new self($command, $folder, $env))->wait($seconds);
     }
 
+    /** Processor time of all children that have ended, the kernel's included. */
+    public static function cpuMicroseconds(): int
+    {
+        $used = getrusage(1);
+
+        return (
+            (1_000_000 * ($used['ru_utime.tv_sec'] + $used['ru_stime.tv_sec']))
+            + $used['ru_utime.tv_usec']
+            + $used['ru_stime.tv_usec']
+        );
+    }
+
     public static function killAll(): void
     {
         foreach (self::$all as $process) {

@@ -18,6 +18,16 @@ abstract class TestCase extends \PHPUnit\Framework\TestCase
         return new App($env);
     }
 
+    /** A Redis that the test may stop, kill or set up as it likes. */
+    protected function ownRedis(int $port, string ...$options): Process
+    {
+        $command = ['redis-server', '--bind', '127.0.0.1', '--port', $port, '--save', '', ...$options];
+        $server = new Process($command, Testbed::folder());
+        $this->eventually(static fn() => str_contains($server->output(), 'Ready to accept'));
+
+        return $server;
+    }
+
     /** Tries until `$check` neither fails an assertion nor returns false, and gives what it returned. */
     protected function eventually(callable $check, int $seconds = 90): mixed
     {

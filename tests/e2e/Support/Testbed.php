@@ -32,6 +32,15 @@ final class Testbed
         return $folder;
     }
 
+    /** The variable that makes PHP load `$module` and no other build. */
+    public static function loading(string $module): array
+    {
+        $folder = self::folder();
+        file_put_contents("{$folder}/queen_monitor.ini", "extension={$module}\n");
+
+        return ['PHP_INI_SCAN_DIR' => $folder];
+    }
+
     public static function freePort(): int
     {
         $socket = stream_socket_server('tcp://127.0.0.1:0');

@@ -6,8 +6,8 @@ namespace Tests\Surface;
 
 use Illuminate\Support\Arr;
 use Tests\Metrics\Scrape;
-use Tests\Queues\Broker;
 use Tests\Support\App;
+use Tests\Support\Broker;
 use Tests\Support\Services;
 
 /** An application in which something has happened for every part of every report. */

@@ -42,15 +42,17 @@ final class PayloadHookTest extends DispatchTestCase
         $this->assertSame('', $app->log());
     }
 
-    public function testBootingAgainDoesNotTagTwice(): void
+    public function testBootingAgainDoesNotTagOrStampTwice(): void
     {
         $result = $this->evaluate(<<<'PHP'
             class Counted extends Carrier { static $calls = 0; function tags() { return [++self::$calls]; } }
             (require base_path('bootstrap/app.php'))->make(\Illuminate\Contracts\Console\Kernel::class)->bootstrap();
-            return [Queued::tagsOf(new Counted()), Counted::$calls];
+            $tags = Queued::tagsOf(new Counted());
+            $hooks = (new \ReflectionProperty(\Illuminate\Queue\Queue::class, 'createPayloadCallbacks'))->getValue();
+            return [$tags, Counted::$calls, count(preg_grep('/^QueenMonitor/', array_map(get_debug_type(...), $hooks)))];
             PHP);
 
-        $this->assertSame([['1'], 1], $result);
+        $this->assertSame([['1'], 1, 2], $result);
     }
 
     public function testJobsAreQueuedUntaggedWhenTagsAreOffOrTheExtensionIsMissing(): void

@@ -7,7 +7,6 @@ namespace Tests\Tags;
 use PDO;
 use PHPUnit\Framework\Attributes\DataProviderExternal;
 use Tests\Support\App;
-use Tests\Support\Process;
 use Tests\Support\Services;
 use Tests\Support\Testbed;
 use Tests\Support\TestCase;
@@ -59,8 +58,7 @@ final class RecordedJobsTest extends TestCase
     public function testAHostThatStartsDuringAnOutageRecordsItsJobsAfterwards(): void
     {
         $port = Testbed::freePort();
-        $redis = new Process(['redis-server', '--bind', '127.0.0.1', '--port', $port, '--save', ''], Testbed::folder());
-        $this->eventually(static fn() => str_contains($redis->output(), 'Ready to accept'));
+        $redis = $this->ownRedis($port);
         $app = $this->app(['QUEEN_MONITOR_STORE' => 'redis', 'REDIS_PORT' => $port]);
         $app->json('queen:tags', 'add', 'a');
         $this->dispatch($app, ['a']);

@@ -2,12 +2,11 @@
 
 declare(strict_types=1);
 
-namespace Tests\Queues;
+namespace Tests\Support;
 
 use RuntimeException;
-use Tests\Support\Services;
 
-/** One queue on the real Queen broker, used as Laravel's Queen driver would use it. */
+/** The real Queen broker, used as the official client would use it, with none of our code. An object is one queue. */
 final class Broker
 {
     public readonly string $queue;
@@ -27,6 +26,13 @@ final class Broker
         ]));
 
         return $reply === false ? throw new RuntimeException("The broker refused {$path}.") : json_decode($reply, true);
+    }
+
+    public static function rows(string $namespace, string $prefix): array
+    {
+        $operation = ['op' => 'getPrefix', 'ns' => $namespace, 'prefix' => $prefix, 'limit' => 1000];
+
+        return self::send('kv', ['operations' => [$operation]])['results'][0]['rows'];
     }
 
     public function push(string $partition): void
