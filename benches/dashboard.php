@@ -60,11 +60,7 @@ for ($round = 0; $round < ROUNDS; $round++) {
     }
 }
 
-$median = static function (array $values): float {
-    sort($values);
-
-    return $values[intdiv(count($values), 2)];
-};
+$median = static fn(array $values): float => collect($values)->median();
 $columns = array_keys($times['/empty']);
 printf("%-32s%14s%14s%14s%14s%16s\n", 'Median of ' . ROUNDS . ', in ms', ...$columns, ...['uncached/empty']);
 $slowest = 0.0;

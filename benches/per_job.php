@@ -15,11 +15,11 @@ Jobs::write($app, 'Invoice', '');
 $measure = static fn(string $part): array => $app->run("return require '" . __DIR__ . "/per_job/{$part}.php'");
 
 echo "Microseconds added per job: median of 21 interleaved rounds, less a dispatcher with no listeners.\n\n";
-printf("%9s %8s %14s %16s %8s\n", 'payload', 'ours', 'PHP recorder', 'Redis pipeline', 'target');
+printf("%9s %8s %14s %16s %8s %12s\n", 'payload', 'ours', 'PHP recorder', 'Redis pipeline', 'target', 'two writes');
 foreach ($measure('listeners') as $row) {
     ['ours' => $ours, 'php' => $php, 'redis' => $redis] = $row;
     printf(
-        "%6.1f KB %8.2f %7.1f %5.1fx %9.1f %5.0fx %7dx\n",
+        "%6.1f KB %8.2f %7.1f %5.1fx %9.1f %5.0fx %7dx %12.2f\n",
         $row['bytes'] / 1000,
         $ours,
         $php,
@@ -27,6 +27,7 @@ foreach ($measure('listeners') as $row) {
         $redis,
         $redis / $ours,
         $row['target'],
+        $row['floor'],
     );
 }
 

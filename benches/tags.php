@@ -5,6 +5,7 @@ declare(strict_types=1);
 // What tags cost: at dispatch against reflection, and in a worker against a job without a monitored tag.
 
 use Tests\Support\App;
+use Tests\Support\Process;
 use Tests\Support\Services;
 
 require __DIR__ . '/../tests/e2e/bootstrap.php';
@@ -31,6 +32,7 @@ const CHARGE_JOB = <<<'PHP'
 /** Microseconds for the whole payload hook and for the reference, in each of 21 interleaved rounds. */
 const TIME_TAGGING = <<<'PHP'
     class Order extends App\Tags\Customer { use Illuminate\Database\Eloquent\Concerns\HasUuids; }
+    class Coded extends App\Tags\Customer { function getIdAttribute($id) { return "C-{$id}"; } }
     $hook = app(QueenMonitor\Tags\PayloadHook::class);
     return array_map(function ($job) use ($hook) {
         $payload = ['data' => ['commandName' => $job, 'command' => $job]];
@@ -49,6 +51,7 @@ const TIME_TAGGING = <<<'PHP'
     }, [
         'integer keys' => new App\Charge(App\Tags\Customer::keyed(42), App\Tags\Invoice::keyed(7)),
         'HasUuids keys' => new App\Charge(Order::keyed((string) Str::uuid()), Order::keyed((string) Str::uuid())),
+        'accessor keys' => new App\Charge(Coded::keyed(42), Coded::keyed(7)),
     ]);
     PHP;
 
@@ -74,36 +77,20 @@ const TIME_MONITORING = <<<'PHP'
     return $times;
     PHP;
 
-function median(array $values): float
-{
-    sort($values);
-
-    return $values[intdiv(count($values), 2)];
-}
-
 /** The processor time of a whole worker, its flush thread included, in microseconds. */
 function worker_time(App $app): float
 {
-    $used = static function (): float {
-        $usage = getrusage(1);
-
-        return (
-            (1e6 * ($usage['ru_utime.tv_sec'] + $usage['ru_stime.tv_sec']))
-            + $usage['ru_utime.tv_usec']
-            + $usage['ru_stime.tv_usec']
-        );
-    };
-    $before = $used();
+    $before = Process::cpuMicroseconds();
     $app->work('--quiet')->succeeded();
 
-    return $used() - $before;
+    return Process::cpuMicroseconds() - $before;
 }
 
 $app = (new App(Services::redisQueueEnv()))->write('app/Charge.php', CHARGE_JOB);
 
-echo "Tagging a job with 2 models and 12 other properties (target for integer keys: at least 3x)\n";
+echo "Tagging a job with 2 models and 12 other properties (target: at least 3x)\n";
 foreach ($app->run(TIME_TAGGING) as $keys => $times) {
-    [$ours, $reference] = [median($times['ours']), median($times['reference'])];
+    [$ours, $reference] = [collect($times['ours'])->median(), collect($times['reference'])->median()];
     printf("  %-14s %5.2f us, by reflection %5.2f us: %.1fx as fast\n", $keys, $ours, $reference, $reference / $ours);
 }
 
@@ -122,6 +109,6 @@ if (count($app->json('queen:tags', 'show', 'customer:42')['jobs']) !== 100) {
 
 echo "An empty job on Redis with a monitored tag, against one without tags (target: under 1.5x)\n";
 foreach (['whole worker' => $costs, 'monitoring only' => $app->run(TIME_MONITORING)] as $what => $times) {
-    [$ordinary, $monitored] = [median($times['ordinary']), median($times['monitored'])];
+    [$ordinary, $monitored] = [collect($times['ordinary'])->median(), collect($times['monitored'])->median()];
     printf("  %-16s %6.1f us against %6.1f us: %.2fx\n", $what, $monitored, $ordinary, $monitored / $ordinary);
 }

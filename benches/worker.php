@@ -16,17 +16,15 @@ $class = Jobs::write($app, 'Nothing', '');
 
 $work = static function (int $jobs, string $counting, array $under = []) use ($app, $class): array {
     $app->run("Queue::bulk(array_map(fn () => new {$class}(), range(1, {$jobs})))");
-    $cpu = static fn(array $used) => (
-        (($used['ru_utime.tv_sec'] + $used['ru_stime.tv_sec']) * 1e6)
-        + $used['ru_utime.tv_usec']
-        + $used['ru_stime.tv_usec']
-    );
     $command = [...$under, PHP_BINARY, 'artisan', 'queue:work', '--quiet', "--max-jobs={$jobs}"];
-    $before = $cpu(getrusage(1));
+    $before = Process::cpuMicroseconds();
     $worker = Process::run($command, $app->path, ['QUEEN_JOB_METRICS' => $counting], 900)->succeeded();
     preg_match('/I\s+refs:\s+([\d,]+)/', $worker->errors(), $counted);
 
-    return ['cpu' => $cpu(getrusage(1)) - $before, 'instructions' => (int) str_replace(',', '', $counted[1] ?? '')];
+    return [
+        'cpu' => Process::cpuMicroseconds() - $before,
+        'instructions' => (int) str_replace(',', '', $counted[1] ?? ''),
+    ];
 };
 
 // The difference between a long run and a short one leaves out starting and stopping.

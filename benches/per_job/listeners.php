@@ -9,9 +9,14 @@ use Illuminate\Support\Facades\Redis;
 use QueenMonitor\Counting\AttemptListener;
 use QueenMonitor\Counting\WorkerListener;
 
-$dispatchers = array_map(static fn() => new Dispatcher(app()), array_flip(['none', 'ours', 'php', 'redis']));
+$dispatchers = array_map(static fn() => new Dispatcher(app()), array_flip(['none', 'floor', 'ours', 'php', 'redis']));
 app(WorkerListener::class)->listenTo($dispatchers['ours']);
 app(AttemptListener::class)->listenTo($dispatchers['ours']);
+
+// The least that any recorder does whose counts outlive kill -9: a write before the job and a write after it.
+$file = fopen(storage_path('floor'), 'a');
+$record = str_repeat('x', 80);
+$dispatchers['floor']->listen([JobProcessing::class, JobProcessed::class], static fn() => fwrite($file, $record));
 
 // The least that a recorder in PHP does: it keeps its sums in memory, and loses them with the process.
 [$began, $sums] = [0, []];
@@ -36,7 +41,7 @@ foreach ([700 => 3, 10_000 => 10, 100_000 => 40] as $bytes => $target) {
     $times = [];
     for ($round = 0; $round < 21; $round++) {
         foreach ($dispatchers as $name => $dispatcher) {
-            $jobs = in_array($name, ['none', 'ours'], true) ? 4000 : intdiv(1_400_000, $bytes + 1000);
+            $jobs = in_array($name, ['none', 'floor', 'ours'], true) ? 4000 : intdiv(1_400_000, $bytes + 1000);
             $start = hrtime(true);
             for ($job = 0; $job < $jobs; $job++) {
                 foreach ($events as $event) {
