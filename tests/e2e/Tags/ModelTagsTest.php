@@ -41,6 +41,17 @@ final class ModelTagsTest extends DispatchTestCase
         $this->assertSame(['Tier:gold', 'Ticket:00000000-0000-4000-8000-000000000001', 'Token:é', 'Customer:1'], $tags);
     }
 
+    public function testUuidAndUlidKeysAreReadWithoutPhp(): void
+    {
+        $found = $this->evaluate(<<<'PHP'
+            class Order extends Customer { use \Illuminate\Database\Eloquent\Concerns\HasUuids; }
+            class Parcel extends Customer { use \Illuminate\Database\Eloquent\Concerns\HasUlids; }
+            return queen_monitor_find_tags([Order::keyed('0198c5a2-7b1e'), Parcel::keyed('01k3')]);
+            PHP);
+
+        $this->assertSame(['App\Tags\Order:0198c5a2-7b1e', 'App\Tags\Parcel:01k3'], $found);
+    }
+
     public function testTenThousandModelsDoNotCrowdOutTheRest(): void
     {
         [$native, $asked, $calls] = $this->evaluate(<<<'PHP'

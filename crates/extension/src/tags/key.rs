@@ -6,8 +6,8 @@ use ext_php_rs::zend::ClassEntry;
 
 use super::zend::{self, Object, Slot};
 
-/// Every method that `Model::getKey()` goes through for a key that is present, in Laravel 11 to 13.
-const METHODS_INVOLVED: [&str; 28] = [
+/// With the next list, every method that `Model::getKey()` goes through for a key that is present, in Laravel 11 to 13.
+const METHODS_INVOLVED: [&str; 26] = [
     "castattribute",
     "getattribute",
     "getattributefromarray",
@@ -17,10 +17,8 @@ const METHODS_INVOLVED: [&str; 28] = [
     "getcasttype",
     "getcreatedatcolumn",
     "getdates",
-    "getincrementing",
     "getkey",
     "getkeyname",
-    "getkeytype",
     "getupdatedatcolumn",
     "hasattribute",
     "hasattributegetmutator",
@@ -38,19 +36,30 @@ const METHODS_INVOLVED: [&str; 28] = [
     "usestimestamps",
 ];
 
+/// These decide the cast of a key that has none of its own.
+const KEY_TYPE_METHODS: [&str; 2] = ["getincrementing", "getkeytype"];
+/// Laravel's traits for such ids override those methods, and say that the key does not increment.
+const UNIQUE_ID_TRAITS: [&str; 3] =
+    ["/Eloquent/Concerns/HasUniqueStringIds.php", "/Eloquent/Concerns/HasUuids.php", "/Eloquent/Concerns/HasUlids.php"];
+
 pub(super) enum Key<'a> {
     Number(i64),
     Text(&'a [u8]),
 }
 
-/// Exists only for a class that overrides none of the methods involved.
+enum KeyType {
+    Declared { incrementing: Slot, key_type: Slot },
+    /// A UUID or ULID, for as long as the model says that it uses one.
+    UniqueId { is_used: Slot },
+}
+
+/// Exists only for a class whose methods involved are all Laravel's own.
 pub(super) struct KeyReader {
     attributes: Slot,
     casts: Slot,
     cast_caches: [Slot; 2],
-    incrementing: Slot,
     key_name: Slot,
-    key_type: Slot,
+    key_type: KeyType,
     /// The key name last seen, since each model may have its own, and whether the class leaves that attribute alone.
     verdict: (Vec<u8>, bool),
 }
@@ -62,14 +71,24 @@ impl KeyReader {
         if METHODS_INVOLVED.iter().any(is_overridden) {
             return None;
         }
+        let is_of_unique_id_trait = |method: &&str| {
+            let file = zend::source_file(class, method.as_bytes()).unwrap_or_default();
+            UNIQUE_ID_TRAITS.iter().any(|name| file.ends_with(name.as_bytes()))
+        };
         let slot = |property| zend::slot(class, property);
+        let key_type = if !KEY_TYPE_METHODS.iter().any(is_overridden) {
+            KeyType::Declared { incrementing: slot("incrementing")?, key_type: slot("keyType")? }
+        } else if ["getincrementing", "uniqueids"].iter().all(is_of_unique_id_trait) && !is_overridden(&"usesuniqueids") {
+            KeyType::UniqueId { is_used: slot("usesUniqueIds")? }
+        } else {
+            return None;
+        };
         Some(Self {
             attributes: slot("attributes")?,
             casts: slot("casts")?,
             cast_caches: [slot("classCastCache")?, slot("attributeCastCache")?],
-            incrementing: slot("incrementing")?,
             key_name: slot("primaryKey")?,
-            key_type: slot("keyType")?,
+            key_type,
             verdict: (Vec::new(), false),
         })
     }
@@ -85,9 +104,13 @@ impl KeyReader {
         if !self.verdict.1 || !self.cast_caches.iter().all(is_empty) {
             return None;
         }
-        let cast = match zend::find(model.get(self.casts)?.array()?, name) {
+        let implied_cast = match self.key_type {
+            KeyType::Declared { incrementing, key_type } if model.get(incrementing)?.bool()? => model.get(key_type),
+            KeyType::UniqueId { is_used } if !model.get(is_used)?.bool()? => return None,
+            _ => None,
+        };
+        let cast = match zend::find(model.get(self.casts)?.array()?, name).or(implied_cast) {
             Some(cast) => Some(zend::bytes(cast)?),
-            None if model.get(self.incrementing)?.bool()? => Some(zend::bytes(model.get(self.key_type)?)?),
             None => None,
         };
         let value = zend::find(model.get(self.attributes)?.array()?, name)?;

@@ -123,6 +123,16 @@ pub(super) fn definer(class: &ClassEntry, method: &[u8]) -> Option<*const ClassE
     unsafe { Some((*find(&class.function_table, method)?.ptr::<zend_function>()?).common.scope) }
 }
 
+/// The file that a method's code is in, which for a trait's method is the trait's.
+pub(super) fn source_file<'a>(class: &'a ClassEntry, method: &[u8]) -> Option<&'a [u8]> {
+    // SAFETY: as above. A function that is not internal is an op array, whose file name lives as long as it does.
+    unsafe {
+        let function = &*find(&class.function_table, method)?.ptr::<zend_function>()?;
+        let is_internal = u32::from(function.type_) == ffi::ZEND_INTERNAL_FUNCTION;
+        if is_internal { None } else { function.op_array.filename.as_ref().map(|name| name.as_bytes()) }
+    }
+}
+
 pub(super) fn constant<'a>(class: &'a ClassEntry, name: &str) -> Option<&'a Zval> {
     // SAFETY: a constants table holds pointers to class constants, whose first field is the value.
     unsafe { find(&class.constants_table, name.as_bytes())?.ptr::<Zval>()?.as_ref() }
