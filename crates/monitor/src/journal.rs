@@ -58,7 +58,7 @@ impl Record<'_> {
     fn append_to(&self, bytes: &mut Vec<u8>) {
         let start = bytes.len();
         bytes.extend([0; FRAME_BYTES]);
-        postcard::to_io(self, &mut *bytes).expect("records are plain data");
+        *bytes = postcard::to_extend(self, std::mem::take(bytes)).expect("records are plain data");
         let (frame, body) = bytes[start..].split_at_mut(FRAME_BYTES);
         frame[..4].copy_from_slice(&(body.len() as u32).to_le_bytes());
         frame[4..].copy_from_slice(&crc32fast::hash(body).to_le_bytes());
