@@ -1,14 +1,23 @@
+/// `u64::MAX` in postcard. Chance alone hardly ever writes a number that overflows a sum.
+const LARGEST_NUMBER: [u8; 10] = [0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 1];
+
 /// `sample` as changed by `input`, so that even an empty corpus starts from valid data.
 ///
-/// Each edit is a position (two bytes), how much to remove, how much to insert, and the bytes to insert.
+/// Each edit is a position (two bytes), how much to remove, how much to insert, and the bytes to insert. One in four
+/// puts the largest number in the place of the number at that position.
 pub fn edited(sample: &[u8], mut input: &[u8]) -> Vec<u8> {
     let mut bytes = sample.to_vec();
     while let [low, high, remove, insert, rest @ ..] = input {
         let at = usize::from(u16::from_le_bytes([*low, *high])) % (bytes.len() + 1);
-        let end = if *remove == u8::MAX { bytes.len() } else { bytes.len().min(at + usize::from(remove % 32)) };
-        let inserted;
-        (inserted, input) = rest.split_at(rest.len().min(usize::from(insert % 32)));
-        bytes.splice(at..end, inserted.iter().copied());
+        let (removed, inserted);
+        if *insert >= 0xc0 {
+            removed = 1 + bytes[at..].iter().take_while(|byte| **byte >= 0x80).count();
+            (inserted, input) = (&LARGEST_NUMBER[..], rest);
+        } else {
+            removed = if *remove == u8::MAX { bytes.len() } else { usize::from(remove % 32) };
+            (inserted, input) = rest.split_at(rest.len().min(usize::from(insert % 32)));
+        }
+        bytes.splice(at..bytes.len().min(at + removed), inserted.iter().copied());
     }
     bytes
 }

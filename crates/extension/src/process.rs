@@ -57,19 +57,20 @@ impl Process {
 
     pub(crate) fn start_working(&mut self, options: WorkerOptions) {
         let (Some((settings, _)), None) = (&self.settings, &self.shift) else { return };
-        let (one_job, (log, notices)) = (options.once, unbounded());
+        let (one_job, listens, (log, notices)) = (options.once, options.listens, unbounded());
         let log = move |notice| drop(log.send(notice));
         let journal = JournalWriter::new(DiskSpool::new(settings));
         let recorder = Recorder::new(journal, ThisMachine, settings, options, engine::memory()[0]);
-        // Without a thread the journal still fills, and another process of this host publishes it.
-        let flush_thread = Sender::new(settings, log.clone())
-            .map_err(|error| error.to_string())
-            .and_then(|sender| {
-                FlushThread::spawn(sender, one_job, log)
-                    .map_err(|error| format!("The flush thread could not start ({error})."))
-            })
-            .map_err(|notice| self.notices.push(notice));
-        self.shift = Some(Shift { recorder, flush_thread: flush_thread.ok(), notices });
+        let spawn = || {
+            let sender = Sender::new(settings, log.clone()).map_err(|error| error.to_string())?;
+            FlushThread::spawn(sender, one_job, log)
+                .map_err(|error| format!("The flush thread could not start ({error})."))
+        };
+        // Without a thread the journal still fills, and another process of this host publishes it. `queue:listen`
+        // leaves that to its children, since it never comes back to log a sender's faults.
+        let flush_thread =
+            (!listens).then(spawn).and_then(|spawned| spawned.map_err(|notice| self.notices.push(notice)).ok());
+        self.shift = Some(Shift { recorder, flush_thread, notices });
     }
 
     /// Publishes a last time. If the process is `exiting`, what still runs has crashed, and the result says so.

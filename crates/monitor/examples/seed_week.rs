@@ -102,6 +102,7 @@ fn attempt(series: &Series, class: usize, at: u64, random: &mut fastrand::Rng) -
             series: series.clone(),
             job_id,
             number: 1,
+            is_rerun: false,
             wall_us: at * 1_000_000 - runtime_us,
             uptime_us: 0,
             wait_us: Some(wait_us),

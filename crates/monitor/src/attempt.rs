@@ -86,6 +86,8 @@ pub struct Started {
     pub series: Series,
     pub job_id: String,
     pub number: u32,
+    /// The job has run before, whatever the number says.
+    pub is_rerun: bool,
     pub wall_us: u64,
     pub uptime_us: u64,
     /// From when the job became due, where that can be known.

@@ -33,6 +33,7 @@ pub enum Record<'a> {
         class: &'a str,
         job_id: &'a str,
         number: u32,
+        is_rerun: bool,
         wall_us: u64,
         uptime_us: u64,
         wait_us: Option<u64>,

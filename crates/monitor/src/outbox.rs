@@ -15,7 +15,7 @@ use queen_monitor_store::{Commit, Entry, Store, StoreError};
 
 use self::batch::{Batch, Cursor};
 use self::state::State;
-use crate::journal::{self, Event, Progress, Worker};
+use crate::journal::{self, Event, Progress};
 use crate::machine::Machine;
 use crate::spool::{DAMAGED, Spool};
 use crate::{Error, Result, Settings, keys, packed, tags};
@@ -109,12 +109,12 @@ impl Outbox<'_> {
     fn drain(&self, state: &mut State, faults: &mut Vec<Error>) -> Result<(Vec<WorkerStatus>, Vec<DoneJournal>)> {
         let listed = self.spool.list().map_err(|cause| self.spool.error(cause))?;
         let mut bookmarks = std::mem::take(&mut state.bookmarks);
-        let (mut workers, mut finished) = (Vec::new(), Vec::new());
+        let (mut alive, mut finished) = (Vec::new(), Vec::new());
         for (name, _) in listed.into_iter().filter(|(name, _)| name.ends_with(journal::EXTENSION)) {
             let mut bookmark = bookmarks.remove(&name).unwrap_or_default();
             let mut keep = |event: Event| state.pending.add(event, &state.monitored_tags);
             match bookmark.advance(self.spool, &name, &mut keep) {
-                Ok(Progress::Alive) => workers.push(WorkerStatus::new(&bookmark, self.machine.uptime_us())),
+                Ok(Progress::Alive) => alive.push(name.clone()),
                 Ok(Progress::Newer(format)) => {
                     faults.push(packed::newer(&format!("The journal {}/{name}", self.spool.folder()), format).into());
                 }
@@ -133,10 +133,12 @@ impl Outbox<'_> {
             }
             state.bookmarks.insert(name, bookmark);
         }
-        // A worker that is rolling its journal has two for a moment.
-        workers.sort_by(|a, b| (&a.worker.id, b.worker.attempts).cmp(&(&b.worker.id, a.worker.attempts)));
-        workers.dedup_by_key(|WorkerStatus { worker: Worker { id, .. }, .. }| id.clone());
-        Ok((workers, finished))
+        for child in finished.iter().map(|(name, _)| state.bookmarks[name].worker.clone()).collect::<Vec<_>>() {
+            if let Some(listener) = state.bookmarks.values_mut().find(|own| own.worker.listens_through(&child)) {
+                listener.worker.attempts = listener.worker.attempts.saturating_add(child.attempts);
+            }
+        }
+        Ok((heartbeat::workers(alive.iter().map(|name| &state.bookmarks[name]), self.machine.uptime_us()), finished))
     }
 
     /// A failure here is harmless: the bookmark stays at the end of the file, and the next publish tries again.

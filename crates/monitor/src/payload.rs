@@ -132,6 +132,11 @@ impl<'a> Payload<'a> {
         self.tags.unwrap_or_default()
     }
 
+    /// `queue:retry` starts the attempts from 1 again.
+    pub fn was_retried_by_hand(&self) -> bool {
+        self.retried_at_ms.is_some()
+    }
+
     /// When the job became due for its first attempt. No payload says that of a later one.
     pub fn first_due_ms(&self) -> Option<u64> {
         let dispatched = || Some(self.queued_at_ms?.saturating_add(self.delay?.unwrap_or(0).saturating_mul(1000)));

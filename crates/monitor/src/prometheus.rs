@@ -47,6 +47,8 @@ pub struct Probe {
     pub delayed: Option<u64>,
     pub running: Option<u64>,
     pub oldest_wait_seconds: Option<u64>,
+    /// Those of every connection that leads to the same jobs.
+    pub workers: Option<u64>,
     pub error: Option<String>,
 }
 
@@ -83,11 +85,14 @@ fn worst(probes: &[Probe], figure: fn(&Probe) -> Option<u64>) -> BTreeMap<[&str;
     worst
 }
 
-/// Living workers by connection and queue, with a zero for every queue that has none.
+/// Living workers by connection and queue: as the application gives them, or else as the heartbeats do.
 fn workers<'a>(probes: &'a [Probe], fleet: &'a Fleet) -> BTreeMap<[&'a str; 2], u64> {
-    let mut workers = worst(probes, |_| Some(0));
+    let (mut workers, probed) = (worst(probes, |probe| probe.workers), worst(probes, |_| Some(0)));
     for line in &fleet.queues {
-        *workers.entry([&line.connection, &line.queue]).or_default() += line.workers;
+        let queue = [line.connection.as_str(), &line.queue];
+        if !probed.contains_key(&queue) {
+            *workers.entry(queue).or_default() += line.workers;
+        }
     }
     workers
 }

@@ -32,6 +32,7 @@ fn attempt(job_id: &str, tags: &[&str], age_us: u64) -> Attempt<'static> {
         series: Series::new("redis", "default", r"App\Charge"),
         job_id: job_id.to_owned(),
         number: 1,
+        is_rerun: false,
         wall_us: NOW_US - age_us - 12_000,
         uptime_us: 0,
         wait_us: None,

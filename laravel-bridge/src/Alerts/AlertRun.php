@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Alerts;
 
+use Illuminate\Support\Str;
 use InvalidArgumentException;
 use QueenMonitor\Alerts\Checks\PoisonJobs;
 use QueenMonitor\Alerts\Checks\QueueChecks;
@@ -18,6 +19,7 @@ use QueenMonitor\Settings\Settings;
 /**
  * One run of the scheduled check: measure everything, then tell each route what it has not heard.
  *
+ * @phpstan-import-type Row from QueueReport
  * @phpstan-import-type Failures from \QueenMonitor\Failures\FailuresCommand
  */
 final readonly class AlertRun
@@ -35,9 +37,9 @@ final readonly class AlertRun
     public function perform(Reports $reports, Deliveries $deliveries): array
     {
         $notebook = new Notebook($reports);
-        $failures = null;
-        $storeFault = null;
+        [$fleet, $failures, $storeFault] = [null, null, null];
         try {
+            $fleet = $reports->ask('fleet');
             /** @var Failures $failures */
             $failures = $reports->ask('failures', ['window' => '1h']);
         } catch (Unavailable $unavailable) {
@@ -47,11 +49,11 @@ final readonly class AlertRun
             }
         }
 
-        $rows = $this->queues->all($reports);
+        $rows = $this->measure($fleet, $reports, $notebook);
         $observations = [
-            $this->store($storeFault),
+            $this->store($storeFault, $rows),
             ...$this->queueChecks->observe($rows, $notebook),
-            $this->poisonJobs->observe($failures['repeat_crashers'] ?? null),
+            $this->poisonJobs->observe($failures['repeat_crashers'] ?? null, $rows),
         ];
         $groups = $failures['groups'] ?? [];
         $incidents = new Incidents($notebook, $deliveries, $this->settings);
@@ -66,7 +68,12 @@ final readonly class AlertRun
             $digest->tell($route, $groups);
         }
 
-        $errors = [$storeFault, $this->thresholdProblem(), ...$this->routes->problems()];
+        $errors = [
+            $storeFault,
+            $this->thresholdProblem(),
+            ...$this->settings->problems('wait_threshold', 'alerts.', 'notifications.'),
+            ...$this->routes->problems(),
+        ];
         foreach ($rows as $row) {
             $errors[] = $row['error'] === null
                 ? null
@@ -80,26 +87,54 @@ final readonly class AlertRun
         ];
     }
 
-    private function store(?string $fault): Observation
+    /**
+     * Only the store knows which queues were worked. Without it they would drop off the list, and seem to recover.
+     *
+     * @param array<string, mixed>|null $fleet
+     * @return list<Row>
+     */
+    private function measure(?array $fleet, Reports $reports, Notebook $notebook): array
+    {
+        if ($fleet === null) {
+            /** @var list<array{string, string}> $remembered */
+            $remembered = $notebook->read('queues');
+
+            return $this->queues->measure(null, $reports, remembered: $remembered);
+        }
+        $rows = $this->queues->measure($fleet, $reports);
+        $names = array_map(static fn(array $row): array => [$row['connection'], $row['queue']], $rows);
+        $notebook->update('queues', static fn(): array => $names);
+
+        return $rows;
+    }
+
+    /** @param list<Row> $rows */
+    private function store(?string $fault, array $rows): Observation
     {
         if (!$this->settings->bool('alerts.store')) {
             return Observation::unmeasured(Kind::Store);
         }
+        if ($fault === null) {
+            return new Observation(Kind::Store, []);
+        }
 
-        return new Observation(
-            Kind::Store,
-            $fault === null
-                ? []
-                : [
-                    new Alert(
-                        Kind::Store,
-                        'store',
-                        'Queen Monitor cannot read its store',
-                        "{$fault}\nJobs are not affected. Until it is back, failures and missing workers raise no alert.",
-                        new StoreUnreadable($fault),
-                    ),
-                ],
-        );
+        $down = array_filter($rows, static fn(array $row): bool => $row['error'] !== null);
+        $jobs = $down === []
+            ? 'The queues can still be reached.'
+            : 'These queues cannot be reached either, so their jobs may have stopped: '
+            . Str::limit(implode(', ', array_map(QueueChecks::subject(...), $down)), 300)
+            . '.';
+        $detail = "{$fault}\n{$jobs}\nUntil the store is back, failures and missing workers raise no alert.";
+
+        return new Observation(Kind::Store, [
+            new Alert(
+                Kind::Store,
+                'store',
+                'Queen Monitor cannot read its store',
+                $detail,
+                new StoreUnreadable($fault),
+            ),
+        ]);
     }
 
     private function thresholdProblem(): ?string

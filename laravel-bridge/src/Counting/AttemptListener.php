@@ -15,6 +15,7 @@ use Illuminate\Queue\Events\JobProcessing;
 use Illuminate\Queue\Events\JobTimedOut;
 use Illuminate\Queue\Jobs\DatabaseJob;
 use Illuminate\Queue\Jobs\SyncJob;
+use Illuminate\Queue\ManuallyFailedException;
 use Illuminate\Queue\MaxAttemptsExceededException;
 use Illuminate\Queue\TimeoutExceededException;
 use QueenMonitor\Native\FaultLog;
@@ -143,6 +144,10 @@ final class AttemptListener
                 $exception instanceof MaxAttemptsExceededException => self::EXHAUSTED,
                 default => 0,
             };
+            // Laravel makes this one itself, for a job that calls `fail()` without an exception.
+            if ($exception instanceof ManuallyFailedException && $job->hasFailed()) {
+                $ending &= ~self::THREW;
+            }
             [$class, $place, $message] = $exception instanceof Throwable
                 ? [$exception::class, Place::of($exception), $exception->getMessage()]
                 : ['', Place::here(), ''];

@@ -15,7 +15,7 @@ final class JobsCommand extends ReportCommand
 
     protected $signature = 'queen:jobs
         {--window=1h : How far back to look: 1h, 6h, 24h or 7d}
-        {--queue= : Only this queue}
+        {--queue= : Only this queue, or these, separated by commas}
         {--json : Print JSON}';
 
     protected $description = 'Show the attempts of each job class, by outcome, with their runtimes';

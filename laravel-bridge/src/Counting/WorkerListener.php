@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Counting;
 
+use Illuminate\Console\Events\CommandStarting;
 use Illuminate\Contracts\Cache\Factory;
 use Illuminate\Contracts\Container\Container;
 use Illuminate\Contracts\Events\Dispatcher;
@@ -14,6 +15,7 @@ use Illuminate\Queue\Events\WorkerStopping;
 use QueenMonitor\Native\Extension;
 use QueenMonitor\Native\FaultLog;
 use QueenMonitor\Settings\Settings;
+use Symfony\Component\Console\Input\InputInterface;
 use Throwable;
 
 /** Tells the extension when this process starts and stops working, and logs what it has to say. */
@@ -44,6 +46,11 @@ final class WorkerListener
         ], function (): void {
             $this->isReady();
         });
+        $events->listen(CommandStarting::class, function (CommandStarting $event): void {
+            if ($event->command === 'queue:listen' && $this->isMonitored === null) {
+                $this->start($event->input);
+            }
+        });
         // On a timeout SIGKILL follows this event, and no shutdown function runs.
         $events->listen(WorkerStopping::class, fn() => $this->stop(exiting: false));
     }
@@ -58,12 +65,14 @@ final class WorkerListener
         return $this->isMonitored === true;
     }
 
-    private function start(): bool
+    /** @param ?InputInterface $listen That of `queue:listen`, which is a worker also between its processes. */
+    private function start(?InputInterface $listen = null): bool
     {
         $this->isMonitored = false;
         $profile = [];
         try {
-            $profile = $this->container->make(WorkerProfile::class)->current();
+            $profiles = $this->container->make(WorkerProfile::class);
+            $profile = $listen === null ? $profiles->current() : $profiles->ofListenCommand($listen);
             $faults = $this->container->make(Settings::class)->problems();
             $this->container->make(Extension::class)->configure();
             \queen_monitor_worker_started(Extension::json($profile));

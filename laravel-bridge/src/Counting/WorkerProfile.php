@@ -11,6 +11,7 @@ use Illuminate\Queue\WorkerOptions;
 use QueenMonitor\Native\NativeSettings;
 use QueenMonitor\Queues\Connections;
 use QueenMonitor\Settings\Settings;
+use Symfony\Component\Console\Input\InputInterface;
 use Throwable;
 
 /** What the worker that is calling us really runs with. */
@@ -35,15 +36,14 @@ final class WorkerProfile
         /** @var list<array{function: string, object?: object, args?: list<mixed>}> $frames */
         $frames = debug_backtrace(DEBUG_BACKTRACE_PROVIDE_OBJECT, 32);
         foreach ($frames as $frame) {
-            $arguments = $frame['args'] ?? [];
-            $options = $arguments[2] ?? null;
+            [$connection, $queues, $options] = ($frame['args'] ?? []) + ['', '', null];
             $isLoop = in_array($frame['function'], ['daemon', 'runNextJob'], true);
             if ($isLoop && ($frame['object'] ?? null) instanceof Worker && $options instanceof WorkerOptions) {
                 return $this->describe(
-                    (string) ($arguments[0] ?? ''),
-                    (string) ($arguments[1] ?? ''),
+                    (string) $connection,
+                    (string) $queues,
                     $options,
-                    $frame['function'],
+                    $frame['function'] !== 'daemon',
                 );
             }
         }
@@ -52,7 +52,23 @@ final class WorkerProfile
     }
 
     /** @return array<string, mixed> */
-    private function describe(string $connection, string $queues, WorkerOptions $options, string $loop): array
+    public function ofListenCommand(InputInterface $input): array
+    {
+        $connection = (string) ($input->getArgument('connection') ?: $this->connections->default());
+        $queues = (string) ($input->getOption('queue') ?: implode(',', $this->connections->defaultQueues($connection)));
+
+        $options = new WorkerOptions(
+            name: (string) $input->getOption('name'),
+            memory: (int) $input->getOption('memory'),
+            timeout: (int) $input->getOption('timeout'),
+            maxTries: (int) $input->getOption('tries'),
+        );
+
+        return ['listens' => true, ...$this->describe($connection, $queues, $options, once: true)];
+    }
+
+    /** @return array<string, mixed> */
+    private function describe(string $connection, string $queues, WorkerOptions $options, bool $once): array
     {
         $connection = $this->connections->source($connection);
         $config = (array) (((array) $this->config->get('queue.connections'))[$connection] ?? []);
@@ -63,7 +79,7 @@ final class WorkerProfile
             'connection' => $connection,
             'queues' => array_values(array_unique(explode(',', $queues))),
             'name' => Settings::typed($options->name),
-            'once' => $loop === 'runNextJob',
+            'once' => $once,
             'timeout' => $count($options->timeout),
             'tries' => $count($options->maxTries),
             'max_jobs' => $count($options->maxJobs),
@@ -73,7 +89,7 @@ final class WorkerProfile
             'after_commit' => filter_var($config['after_commit'] ?? false, FILTER_VALIDATE_BOOL),
             'cache_store' => $cacheStore,
             'cache_driver' => Settings::typed($this->config->get("cache.stores.{$cacheStore}.driver")),
-            'last_restart' => $loop === 'daemon' ? $this->lastRestart() : null,
+            'last_restart' => $once ? null : $this->lastRestart(),
         ];
     }
 

@@ -25,8 +25,9 @@ final class Verdict
      * @param list<QueueState> $queues
      * @param list<array{title: string, ...}> $alerts
      * @param Totals|null $hour
+     * @param ?int $workers Null if counting is off.
      */
-    public static function of(Freshness $freshness, array $queues, array $alerts, ?array $hour, int $workers): self
+    public static function of(Freshness $freshness, array $queues, array $alerts, ?array $hour, ?int $workers): self
     {
         if ($freshness === Freshness::Unavailable || $hour === null) {
             return new self('error', 'Unknown', 'The monitor cannot read its numbers.');
@@ -39,6 +40,9 @@ final class Verdict
                 'Needs attention',
                 self::first($urgent === [] ? array_column($alerts, 'title') : $urgent),
             );
+        }
+        if ($workers === null) {
+            return new self('quiet', 'Not counting', 'Only the backlogs are known.');
         }
         if ($freshness === Freshness::Empty) {
             return new self('quiet', 'Waiting for a worker', 'None has reported yet.');

@@ -18,6 +18,7 @@ final readonly class Doctor
         Checks\WorkerOptions::class,
         Checks\RestartSignal::class,
         Checks\LongJobs::class,
+        Checks\Pauses::class,
         Checks\Backlogs::class,
         Checks\FailedJobs::class,
     ];

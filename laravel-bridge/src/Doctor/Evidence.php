@@ -13,7 +13,7 @@ use QueenMonitor\Native\Unavailable;
  * @phpstan-type Worker array{host: string, pid: int, connection: string, queues: list<string>, once: bool, timeout: int,
  *     max_jobs: int, max_time: int, retry_after: ?int, after_commit: bool, cache_store: string, cache_driver: string,
  *     last_restart: ?int, started_at: string}
- * @phpstan-type Fleet array{queues: list<array{connection: string}>, dropped: int, restarts: list<int>,
+ * @phpstan-type Fleet array{queues: list<array{connection: string, queue: string}>, dropped: int, restarts: list<int>,
  *     hosts: list<array{host: string, clock_skew_seconds: int}>}
  */
 final class Evidence

@@ -19,7 +19,8 @@ use Symfony\Component\Console\Attribute\AsCommand;
  * @phpstan-type Group array{id: string, class: string, cause: string, summary: string, place: ?string, message: ?string,
  *     count: int, failed: int, total: int, total_failed: int, first_seen: string, last_seen: string,
  *     explanation: ?string, samples: list<Sample>}
- * @phpstan-type Crasher array{job_id: string, class: ?string, crashes: int, summary: string, still_queued: bool}
+ * @phpstan-type Crasher array{job_id: string, class: ?string, crashes: int, summary: string,
+ *     connection: ?string, queue: ?string, unfinished: bool}
  * @phpstan-type Failures array{window: string, groups: list<Group>, repeat_crashers: list<Crasher>}
  * @phpstan-type Story array{job_id: string, class: ?string, attempts: list<Attempt>}
  */
@@ -62,13 +63,13 @@ final class FailuresCommand extends ReportCommand
         }
         if ($report['repeat_crashers'] !== []) {
             $this->line('Jobs that killed more than one worker:');
-            $this->rows(['Job', 'Class', 'Crashes', 'Last by', 'Still queued'], array_map(
+            $this->rows(['Job', 'Class', 'Crashes', 'Last by', 'Unfinished'], array_map(
                 static fn(array $job): array => [
                     $job['job_id'],
                     $job['class'],
                     $job['crashes'],
                     $job['summary'],
-                    $job['still_queued'] ? 'yes' : 'no',
+                    $job['unfinished'] ? 'yes' : 'no',
                 ],
                 $report['repeat_crashers'],
             ));

@@ -36,7 +36,7 @@ final class MetricsPage
         // Drivers that have no groups get Queen's usual one, so that one autoscaler query serves every driver.
         $probes = array_map(
             static fn(array $row): array => ['consumer_group' => $row['consumer_group'] ?? Brokers::USUAL_GROUP] + $row,
-            $this->queues->ofFleet($reports->ask('fleet'), $reports, $probeSeconds),
+            $this->queues->measure($reports->ask('fleet'), $reports, $probeSeconds),
         );
 
         return $reports->text('metrics', [

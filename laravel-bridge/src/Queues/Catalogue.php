@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Queues;
 
+use Illuminate\Support\Arr;
 use QueenMonitor\Queues\Probes\DatabaseProbe;
 use QueenMonitor\Settings\Brokers;
 use Throwable;
@@ -31,13 +32,15 @@ final class Catalogue
     public function known(array $worked): array
     {
         $supervised = $this->supervised->all();
+        $inUse = [...$this->ofConnection($this->connections->default()), ...$supervised, ...$worked];
+        $named = $this->thresholds->targets();
         // A connection that has been removed is forgotten, but one misspelt in a threshold must show as an error.
         $existing = array_filter(
-            [...$this->ofConnections(), ...$supervised, ...$worked],
+            [...$inUse, ...$this->ofAddedConnections([...$inUse, ...$named])],
             fn(Target $target): bool => $this->connections->driver($target->connection) !== null,
         );
         $queues = [];
-        foreach ([...$existing, ...$this->thresholds->targets()] as $target) {
+        foreach ([...$existing, ...$named] as $target) {
             if ($this->connections->holdsJobs($target->connection)) {
                 $queues[$target->queueKey()] ??= $this->perConsumerGroup($target, $supervised);
             }
@@ -57,7 +60,7 @@ final class Catalogue
         $tables = [];
         foreach ($known as $target) {
             if ($this->connections->driver($target->connection) === 'database') {
-                $tables[$this->database->tableOf($target->connection)][] = $target;
+                $tables[$this->connections->place($target->connection)][] = $target;
             }
         }
         $found = [];
@@ -76,18 +79,29 @@ final class Catalogue
         return array_values(array_merge(...$found));
     }
 
-    /** @return list<Target> */
-    private function ofConnections(): array
+    /**
+     * Without a queue that is only another way to the jobs of one already listed.
+     *
+     * @param list<Target> $listed
+     * @return list<Target>
+     */
+    private function ofAddedConnections(array $listed): array
     {
-        $targets = [];
-        $added = array_diff($this->connections->names(), self::STOCK_CONNECTIONS);
-        foreach ([$this->connections->default(), ...$added] as $name) {
-            foreach ($this->connections->destinations($name) as $connection) {
-                $targets[] = Target::each($connection, $this->connections->defaultQueues($connection));
-            }
-        }
+        $added = array_values(array_diff($this->connections->names(), self::STOCK_CONNECTIONS));
+        $targets = array_merge(...array_map($this->ofConnection(...), $added));
+        $byBacklog = fn(array $targets): array => Arr::keyBy($targets, $this->connections->backlog(...));
 
-        return array_merge(...$targets);
+        /** @var list<Target> */
+        return array_values(array_diff_key($byBacklog($targets), $byBacklog($listed)));
+    }
+
+    /** @return list<Target> */
+    private function ofConnection(string $name): array
+    {
+        return array_merge(...array_map(fn(string $connection): array => Target::each(
+            $connection,
+            $this->connections->defaultQueues($connection),
+        ), $this->connections->destinations($name)));
     }
 
     /**

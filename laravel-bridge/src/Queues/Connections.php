@@ -27,9 +27,22 @@ final class Connections
         return Names::listed($this->config->get('queue.default'))[0] ?? 'null';
     }
 
-    public function defaultDatabase(): string
+    /** Equal for connections that keep their jobs in the same place, such as two that differ only in `retry_after`. */
+    public function place(string $connection): string
     {
-        return (string) $this->config->get('database.default');
+        $server = $this->option($connection, 'connection');
+
+        return serialize(match ($this->driver($connection)) {
+            'database' => [$server ?? $this->config->get('database.default'), $this->option($connection, 'table')],
+            'redis' => [$server ?? 'default'],
+            default => $connection,
+        });
+    }
+
+    /** Equal for targets that are the same jobs. */
+    public function backlog(Target $target): string
+    {
+        return $this->place($target->connection) . $target->queue;
     }
 
     public function option(string $connection, string $key): mixed

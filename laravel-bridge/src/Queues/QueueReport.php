@@ -7,6 +7,7 @@ namespace QueenMonitor\Queues;
 use QueenMonitor\Native\FaultLog;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Queues\Probes\Prober;
+use QueenMonitor\Settings\Settings;
 use Throwable;
 
 /**
@@ -26,43 +27,36 @@ final class QueueReport
         private readonly Connections $connections,
         private readonly Catalogue $catalogue,
         private readonly Prober $prober,
+        private readonly Settings $settings,
         private readonly FaultLog $faults,
     ) {}
 
     /**
      * One row per queue, and per consumer group on the Queen driver. It never throws: a queue that cannot be
-     * measured has an `error`, and `workers` is null if the store cannot be read.
+     * measured has an `error`, and `workers` is null where they are unknown.
      *
+     * @param array<array-key, mixed>|null $fleet That report, or null if the store could not be read.
+     * @param list<array{string, string}> $remembered Connections and queues to measure although the fleet lacks them.
      * @return list<Row>
      */
-    public function all(Reports $reports, float $budgetSeconds = self::BUDGET_SECONDS): array
-    {
-        try {
-            $fleet = $reports->ask('fleet');
-        } catch (Throwable) {
-            $fleet = null;
-        }
-
-        return $this->ofFleet($fleet, $reports, $budgetSeconds);
-    }
-
-    /**
-     * The same, for a caller that has asked for the fleet itself.
-     *
-     * @param array<array-key, mixed>|null $fleet
-     * @return list<Row>
-     */
-    public function ofFleet(?array $fleet, Reports $reports, float $budgetSeconds = self::BUDGET_SECONDS): array
-    {
+    public function measure(
+        ?array $fleet,
+        Reports $reports,
+        float $budgetSeconds = self::BUDGET_SECONDS,
+        array $remembered = [],
+    ): array {
         /** @var list<array{connection: string, queue: string, workers: int}> $lines */
         $lines = $fleet['queues'] ?? [];
-        $worked = [];
+        $worked = array_map(static fn(array $names): Target => new Target(...$names), $remembered);
         $workers = [];
         foreach ($lines as $line) {
             $target = new Target($this->connections->source($line['connection']), $line['queue']);
             $worked[] = $target;
-            $workers[$target->queueKey()] = ($workers[$target->queueKey()] ?? 0) + $line['workers'];
+            $backlog = $this->connections->backlog($target);
+            $workers[$backlog] = ($workers[$backlog] ?? 0) + $line['workers'];
         }
+        // Workers that count nothing send no heartbeat.
+        $unseen = $fleet !== null && $this->settings->bool('counting') ? 0 : null;
 
         $budget = new TimeBudget($budgetSeconds);
         $rows = [];
@@ -76,7 +70,7 @@ final class QueueReport
                 'delayed' => $figures->delayed,
                 'running' => $figures->running,
                 'oldest_wait_seconds' => $figures->oldestWaitSeconds,
-                'workers' => $fleet === null ? null : $workers[$target->queueKey()] ?? 0,
+                'workers' => $workers[$this->connections->backlog($target)] ?? 0 ?: $unseen,
                 'error' => $figures->error,
             ];
         }

@@ -22,14 +22,14 @@ final class QueuesCommand extends ReportCommand
     {
         $queues = $this->laravel->make(QueueReport::class);
         try {
-            return ['queues' => $queues->ofFleet($reports->ask('fleet'), $reports)];
+            return ['queues' => $queues->measure($reports->ask('fleet'), $reports)];
         } catch (Unavailable $fault) {
             // A server that is down may come back. Anything else needs mending first.
             if (in_array($fault->kind, ['extension', 'settings'], true)) {
                 throw $fault;
             }
 
-            return ['queues' => $queues->ofFleet(null, $reports), 'store_error' => $fault->getMessage()];
+            return ['queues' => $queues->measure(null, $reports), 'store_error' => $fault->getMessage()];
         }
     }
 

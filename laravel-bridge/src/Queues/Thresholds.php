@@ -93,11 +93,12 @@ final class Thresholds
     /** @return list<Target> */
     private function named(int|string $key): array
     {
-        // An entry written without a key.
-        if (is_int($key)) {
+        $hasQueen = $this->connections->driver('queen') !== null;
+        // An entry without a key, with a wildcard or with only a connection would leave the real queues unwatched.
+        if (is_int($key) || str_contains($key, '*') || !$hasQueen && $this->connections->driver($key) !== null) {
             return [];
         }
-        $implied = $this->connections->driver('queen') === null ? $this->connections->default() : 'queen';
+        $implied = $hasQueen ? 'queen' : $this->connections->default();
         [$connection, $queues] = str_contains($key, ':') ? explode(':', $key, 2) : [$implied, $key];
         $connection = $this->connections->source(trim($connection));
 

@@ -6,6 +6,7 @@ namespace QueenMonitor\Queues;
 
 use QueenMonitor\Console\ReportCommand;
 use QueenMonitor\Native\Reports;
+use QueenMonitor\Settings\Settings;
 use QueenMonitor\Text\Figures;
 
 /**
@@ -30,7 +31,11 @@ final class WorkersCommand extends ReportCommand
         /** @var list<Worker> $workers */
         $workers = $report['workers'];
         if ($workers === []) {
-            $this->line('No worker is alive.');
+            $this->line(
+                $this->laravel->make(Settings::class)->bool('counting')
+                    ? 'No worker is alive.'
+                    : 'Workers do not report while counting is off: QUEEN_JOB_METRICS is false.',
+            );
 
             return;
         }

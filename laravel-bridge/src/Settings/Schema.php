@@ -38,7 +38,7 @@ final class Schema
         'tags.retention_minutes' => ['QUEEN_TAGS_RETENTION_MINUTES', Type::Number, 1440, 'tags.retention_minutes'],
         'failure_messages' => ['QUEEN_MONITOR_FAILURE_MESSAGES', Type::Flag, true],
         'log_channel' => ['QUEEN_MONITOR_LOG_CHANNEL', Type::Text, null],
-        'wait_threshold' => ['QUEEN_WAIT_THRESHOLD', Type::Number, 60],
+        'wait_threshold' => ['QUEEN_WAIT_THRESHOLD', Type::Limit, 60],
         'notifications.mail' => ['QUEEN_NOTIFY_MAIL', Type::Text, null, 'notifications.mail'],
         'notifications.slack_webhook' => ['QUEEN_NOTIFY_SLACK_WEBHOOK', Type::Hidden, null],
         'notifications.throttle_minutes' => [
@@ -59,7 +59,7 @@ final class Schema
         'metrics.horizon_names' => ['QUEEN_MONITOR_HORIZON_NAMES', Type::Flag, false],
         'dashboard.enabled' => ['QUEEN_DASHBOARD_ENABLED', Type::Flag, true],
         'dashboard.path' => ['QUEEN_DASHBOARD_PATH', Type::Text, 'queen'],
-        'dashboard.domain' => ['QUEEN_DASHBOARD_DOMAIN', Type::Text, null],
+        'dashboard.domain' => ['QUEEN_DASHBOARD_DOMAIN', Type::Domain, null],
         'shutdown_grace' => ['QUEEN_SUPERVISOR_SHUTDOWN_GRACE', Type::Number, 75, 'supervisor.shutdown_grace'],
         'supervisor_status.enabled' => [
             'QUEEN_SUPERVISOR_REMOTE_STATUS',

@@ -40,13 +40,14 @@ final class Settings
         return $this->config->get($isUnset ? "queen.{$official}" : "queen-monitor.{$key}");
     }
 
-    /** @return list<string> One sentence for each setting that is being ignored. */
-    public function problems(): array
+    /** @return list<string> One sentence for each setting that is being ignored: of all, or of the keys that begin so. */
+    public function problems(string ...$prefixes): array
     {
         $problems = [];
         foreach (Schema::SETTINGS as $key => [$variable, $type, $default]) {
             $text = self::typed($this->raw($key));
-            if ($text !== '' && $type->parse($text) === null) {
+            $isAsked = $prefixes === [] || Str::startsWith($key, $prefixes);
+            if ($isAsked && $text !== '' && $type->parse($text) === null) {
                 $instead = $default === null ? 'It is ignored.' : 'Using ' . self::typed($default) . '.';
                 $problems[] =
                     "{$variable} is \"" . Str::limit($text, 40) . "\", but must be {$type->expectation()}. {$instead}";
@@ -102,7 +103,7 @@ final class Settings
         [, $type, $default] = Schema::SETTINGS[$key];
         $text = self::typed($this->raw($key));
         // `QUEEN_NOTIFY_MAIL=false` is a way to say "none".
-        $isUnset = $text === '' || $text === 'false' && ($type === Type::Text || $type === Type::Hidden);
+        $isUnset = $text === '' || $text === 'false' && in_array($type, [Type::Text, Type::Hidden, Type::Domain], true);
 
         return $isUnset ? $default : $type->parse($text) ?? $default;
     }

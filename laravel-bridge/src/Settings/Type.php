@@ -16,6 +16,8 @@ enum Type
     case Hidden;
     case Store;
     case Namespace;
+    /** Laravel matches the host alone, so a scheme, port or path is dropped. */
+    case Domain;
 
     /** Null if the text means nothing of this type. */
     public function parse(string $text): bool|int|string|null
@@ -29,6 +31,7 @@ enum Type
             self::Text, self::Hidden => $text,
             self::Store => in_array(strtolower($text), ['sqlite', 'queen', 'redis'], true) ? strtolower($text) : null,
             self::Namespace => preg_match('/^[a-z0-9][a-z0-9._-]{0,63}$/', $text) === 1 ? $text : null,
+            self::Domain => parse_url(str_contains($text, '//') ? $text : "//{$text}", PHP_URL_HOST) ?: null,
         };
     }
 
@@ -38,6 +41,7 @@ enum Type
             self::Flag => 'true or false',
             self::Number, self::Limit => 'a whole number',
             self::Text, self::Hidden => 'text',
+            self::Domain => 'a host name',
             self::Store => 'sqlite, queen or redis',
             self::Namespace => 'up to 64 lower-case letters, digits, dots, dashes and underscores',
         };

@@ -109,6 +109,24 @@ final class FailureAlertsTest extends AlertTestCase
         $this->assertSame(['JobsFailing', 'PoisonJobDetected', 'AlertRecovered'], $this->events($app));
     }
 
+    public function testAPoisonJobThatIsClearedAwayHasRecovered(): void
+    {
+        $app = $this->alerting([
+            'DB_QUEUE_RETRY_AFTER' => 0,
+            'QUEEN_MONITOR_ALERT_POISON_CRASHES' => 2,
+            'QUEEN_MONITOR_ALERT_FAILURES' => 0,
+        ]);
+        $app->run('App\Failures\Mishap::dispatch("kill")');
+        $app->work('--tries=0');
+        $app->work('--tries=0');
+        $this->check($app);
+
+        $app->artisan('queue:clear')->succeeded();
+        $this->check($app);
+
+        $this->assertSame(['PoisonJobDetected', 'AlertRecovered'], $this->events($app));
+    }
+
     private function failOne(App $app, string $job): void
     {
         $app->run("Queue::push({$job}); Artisan::call('queue:work --stop-when-empty --sleep=0')");

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Tests\Alerts;
 
+use Tests\Support\Services;
 use Tests\Support\Testbed;
 
 final class IncidentsTest extends AlertTestCase
@@ -69,6 +70,35 @@ final class IncidentsTest extends AlertTestCase
         $this->ownRedis($port);
         $this->check($app);
         $this->assertTold([...$told, 'Recovered: the store can be read again']);
+    }
+
+    public function testAQueueThatOnlyTheStoreKnowsIsStillCheckedDuringAnOutage(): void
+    {
+        $redis = $this->ownRedis($port = Testbed::freePort());
+        $store = Services::storeEnv('queen');
+        $app = $this->alerting([...$store, 'QUEUE_CONNECTION' => 'redis', 'REDIS_PORT' => $port]);
+        $app->work('--queue=mail')->succeeded();
+        $app->run('App\Failures\Mishap::dispatch()->onQueue("mail")');
+        $this->check($app, minutesOn: 10);
+
+        $this->check($app->env(['QUEEN_URL' => 'http://127.0.0.1:' . Testbed::freePort()]), minutesOn: 11, exitCode: 1);
+        $this->assertTold(['Long wait on redis:mail', self::STORE_DOWN]);
+        $this->assertContains('Long wait on redis:mail', array_column($this->openAlerts($app), 'title'));
+
+        $redis->kill();
+        $this->assertStringContainsString(
+            'their jobs may have stopped: redis:default, redis:mail.',
+            $this->check($app, minutesOn: 12, exitCode: 1)->text(),
+        );
+    }
+
+    public function testAMeaninglessAlertSettingFailsTheRun(): void
+    {
+        $this->check($app = $this->alerting(['QUEEN_TAGS' => 'perhaps']));
+
+        $run = $this->check($app->env(['QUEEN_MONITOR_ALERT_DEPTH' => '10k']), exitCode: 1);
+
+        $this->assertStringContainsString('QUEEN_MONITOR_ALERT_DEPTH is "10k"', $run->text());
     }
 
     public function testWithoutTheStoreRunsThatShareACacheSendOneAlert(): void

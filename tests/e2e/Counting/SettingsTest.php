@@ -24,6 +24,12 @@ final class SettingsTest extends TestCase
     #[TestWith(['counting', ['False', '0', 0, 'off', "'no'", "OFF\r", "\u{a0}false", false], 'false'])]
     #[TestWith(['store', ['redis', 'Redis ', '"REDIS"'], 'redis'])]
     #[TestWith(['wait_threshold', [90, '90', ' 090 ', "'90'", '90.0'], '90'])]
+    #[TestWith(['wait_threshold', ['off', false, '0'], '0'])]
+    #[TestWith([
+        'dashboard.domain',
+        ['ops.example.com', 'ops.example.com:8443', 'https://ops.example.com/'],
+        'ops.example.com',
+    ])]
     #[TestWith(['alerts.failures', ['off', false, '0'], '0'])]
     #[TestWith(['notifications.mail', [false, '', '""'], '(not set)'])]
     public function testValuesWorkAsPeopleTypeThem(string $key, array $spellings, string $meaning): void

@@ -103,6 +103,36 @@ final class FailuresTest extends TestCase
         );
     }
 
+    public function testABareFailIsToldFromAnException(): void
+    {
+        $app = $this->app();
+        $app->run('App\Failures\Mishap::dispatch("give_up")');
+        $app->work();
+
+        [$group] = $app->json('queen:failures')['groups'];
+
+        $this->assertSame(['manual', 'the job called fail()', 1], [
+            $group['cause'],
+            $group['summary'],
+            $group['failed'],
+        ]);
+        $this->assertStringStartsWith('app/Failures/Mishap.php:', $group['place']);
+    }
+
+    public function testASuccessAfterQueueRetryEndsTheJobsStory(): void
+    {
+        $app = $this->app();
+        $app->run('App\Failures\Mishap::dispatch("throw_until_mended")');
+        $app->work();
+        $job = $app->run('return DB::table("failed_jobs")->value("uuid")');
+
+        $app->write('storage/mended', '')->artisan('queue:retry', 'all')->succeeded();
+        $app->work();
+
+        $attempts = $app->json('queen:failures', "--job={$job}")['attempts'];
+        $this->assertSame(['failed', 'processed'], array_column($attempts, 'outcome'));
+    }
+
     public function testMessagesCanBeTurnedOff(): void
     {
         $app = $this->app(['QUEEN_MONITOR_FAILURE_MESSAGES' => 'false']);

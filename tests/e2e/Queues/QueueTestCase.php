@@ -23,7 +23,8 @@ abstract class QueueTestCase extends TestCase
             $at = fn ($seconds) => Illuminate\Support\Carbon::setTestNow(Illuminate\Support\Carbon::createFromTimestamp('
             . self::START
             . ' + $seconds));
-            $rows = fn (...$budget) => app(QueenMonitor\Queues\QueueReport::class)->all(app(QueenMonitor\Native\Reports::class), ...$budget);
+            $reports = app(QueenMonitor\Native\Reports::class);
+            $rows = fn (...$budget) => app(QueenMonitor\Queues\QueueReport::class)->measure($reports->ask("fleet"), $reports, ...$budget);
             $look = function ($queue = "default") use ($rows) {
                 $row = collect($rows())->firstWhere("queue", $queue);
 

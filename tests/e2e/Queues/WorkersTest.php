@@ -4,6 +4,8 @@ declare(strict_types=1);
 
 namespace Tests\Queues;
 
+use Tests\Dashboard\Visitor;
+use Tests\Metrics\Scrape;
 use Tests\Support\Services;
 
 final class WorkersTest extends QueueTestCase
@@ -53,5 +55,63 @@ final class WorkersTest extends QueueTestCase
             ['database:default' => 0, 'database:high' => 0],
             array_map(static fn($row) => $row['workers'], $this->queues($here)),
         );
+    }
+
+    public function testAListenerIsOneWorkerAlsoBetweenItsProcesses(): void
+    {
+        $app = $this->app();
+        $app->run(
+            'foreach (["nothing", "nothing", "hang"] as $does) Queue::pushOn("mail", new App\Queues\Chore($does))',
+        );
+        $listener = $app->start('queue:listen', '--queue=mail', '--sleep=0', '--rest=0', '--timeout=0');
+        $workers = static fn() => array_map(static fn($worker) => [
+            $worker['pid'],
+            $worker['queues'],
+            $worker['attempts'],
+            $worker['job']['class'] ?? null,
+        ], $app->json('queen:workers')['workers']);
+        $this->eventually(fn() => $this->assertSame([[$listener->pid, ['mail'], 2, 'App\Queues\Chore']], $workers()));
+
+        // Stopped, it cannot start another process in the place of the killed one.
+        $listener->signal(SIGSTOP);
+        posix_kill(
+            (int) file_get_contents("/proc/{$listener->pid}/task/{$listener->pid}/children") ?: $this->fail(
+                'No child.',
+            ),
+            SIGKILL,
+        );
+        $this->eventually(fn() => $this->assertNull($workers()[0][3]));
+        $this->assertSame(1, $this->queues($app)['database:mail']['workers']);
+
+        $listener->kill();
+        $this->assertSame([], $workers());
+    }
+
+    public function testWithCountingOffTheWorkersAreUnknown(): void
+    {
+        $app = $this->app(['QUEEN_JOB_METRICS' => 'false', ...Scrape::ENV]);
+        $app->run('Queue::push(new App\Queues\Chore)');
+        $site = $app->serve();
+
+        $this->assertNull($this->queues($app)['database:default']['workers']);
+        $this->assertSame([], (new Scrape($site))->samples('queen_queue_workers'));
+        $this->assertStringContainsString('QUEEN_JOB_METRICS is false', $app->artisan('queen:workers')->output());
+        $this->assertStringStartsWith('Not counting', (new Visitor($site))->get('/queen')->text('#verdict'));
+    }
+
+    public function testConnectionsOverOneTableShareItsQueuesAndTheirWorkers(): void
+    {
+        $app = $this->configure($this->app(Scrape::ENV), 'queue', [
+            'connections' => ['long' => ['driver' => 'database', 'table' => 'jobs', 'queue' => 'default']],
+        ]);
+        $this->assertSame(['database:default'], array_keys($this->queues($app)));
+
+        $app->start('queue:work', 'long');
+
+        $this->eventually(fn() => $this->assertSame(
+            ['database:default' => 1, 'long:default' => 1],
+            array_map(static fn($row) => $row['workers'], $this->queues($app)),
+        ));
+        $this->assertSame([1, 1], array_values((new Scrape($app->serve()))->samples('queen_queue_workers')));
     }
 }

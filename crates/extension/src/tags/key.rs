@@ -48,9 +48,14 @@ pub(super) enum Key<'a> {
 }
 
 enum KeyType {
-    Declared { incrementing: Slot, key_type: Slot },
+    Declared {
+        incrementing: Slot,
+        key_type: Slot,
+    },
     /// A UUID or ULID, for as long as the model says that it uses one.
-    UniqueId { is_used: Slot },
+    UniqueId {
+        is_used: Slot,
+    },
 }
 
 /// Exists only for a class whose methods involved are all Laravel's own.
@@ -78,7 +83,8 @@ impl KeyReader {
         let slot = |property| zend::slot(class, property);
         let key_type = if !KEY_TYPE_METHODS.iter().any(is_overridden) {
             KeyType::Declared { incrementing: slot("incrementing")?, key_type: slot("keyType")? }
-        } else if ["getincrementing", "uniqueids"].iter().all(is_of_unique_id_trait) && !is_overridden(&"usesuniqueids") {
+        } else if ["getincrementing", "uniqueids"].iter().all(is_of_unique_id_trait) && !is_overridden(&"usesuniqueids")
+        {
             KeyType::UniqueId { is_used: slot("usesUniqueIds")? }
         } else {
             return None;

@@ -73,6 +73,13 @@ impl Cause {
     }
 }
 
+/// As a query string, a header, JSON (also escaped), `print_r` or `var_export` writes one.
+const NAMED_SECRET: &str = r#"(?ix)
+    (?<name> (?: passw(?:or)?d | pwd | secret | token | signature | (?:api|access|private) [_-]? key ) (?:_\w+)?
+        (?: \\?["'] | \] )? \s* (?: => | = | : ) \s* )
+    (?: (?<quote> \\?" ) (?: [^"\\] | \\[^"] )* | (?<apostrophe> ' ) [^']* | [^\s&"',;:>)] [^\s&"',;]* )
+"#;
+
 /// Removes what commonly puts data or credentials in a message: a query with its bindings, a URL's password, a
 /// named secret, a serialised object.
 fn without_secrets(message: &str) -> String {
@@ -82,10 +89,7 @@ fn without_secrets(message: &str) -> String {
             (r#"(?s)\bO:\d+:\\?".*"#, "[hidden]"),
             (r"(://[^/\s:@]*:)[^/\s]+@", "$1[hidden]@"),
             (r"\b(Bearer|Basic) [\w.~+/=-]{8,}", "$1 [hidden]"),
-            (
-                r#"(?i)((?:password|passwd|secret|token|api[_-]?key|signature)(?:=|["']\s*:\s*)["']?)[^\s&"',;]+"#,
-                "$1[hidden]",
-            ),
+            (NAMED_SECRET, "${name}${quote}${apostrophe}[hidden]"),
         ]
         .map(|(pattern, replacement)| (Regex::new(pattern).expect("tested below"), replacement))
     });
@@ -105,6 +109,13 @@ mod tests {
             ("cannot open redis://app:p@ss@cache:6379/0", "cannot open redis://app:[hidden]@cache:6379/0"),
             ("GET /v1?api_key=k123&page=2 failed", "GET /v1?api_key=[hidden]&page=2 failed"),
             (r#"bad body {"password": "hunter2"}"#, r#"bad body {"password": "[hidden]"}"#),
+            (r#"{"password": "two words","a":1}"#, r#"{"password": "[hidden]","a":1}"#),
+            (r#"got {\"password\":\"hunter2\"}"#, r#"got {\"password\":\"[hidden]\"}"#),
+            ("'client_secret' => 'hunter 2', 'a'", "'client_secret' => '[hidden]', 'a'"),
+            ("[password] => hunter2 [a] => b", "[password] => [hidden] [a] => b"),
+            ("X-Api-Key: k123 was refused", "X-Api-Key: [hidden] was refused"),
+            ("SECRET_KEY = k123", "SECRET_KEY = [hidden]"),
+            (r"App\Token::find() failed", r"App\Token::find() failed"),
             ("sent Bearer eyJhbGciOi.abc", "sent Bearer [hidden]"),
             (r#"cannot read O:8:"App\Card":1:{s:3:"pan";}"#, "cannot read [hidden]"),
             ("Unexpected token: ) at http://api:8080/x", "Unexpected token: ) at http://api:8080/x"),

@@ -23,7 +23,7 @@ pub struct Mark {
 
 impl Mark {
     pub fn of(Attempt { host, started, ended }: &Attempt, group: Option<u64>) -> Option<Self> {
-        let is_plain_success = ended.outcome == Outcome::Processed && started.number <= 1 && !ended.overran;
+        let is_plain_success = ended.outcome == Outcome::Processed && !started.is_rerun && !ended.overran;
         (!is_plain_success && !started.job_id.is_empty()).then(|| Self {
             job_id: started.job_id.clone(),
             attempt: started.number,

@@ -89,9 +89,9 @@ impl Bookmark {
                 self.worker = *worker;
                 found(Event::Worker(&self.worker));
             }
-            Record::Start { connection, queue, class, job_id, number, wall_us, uptime_us, wait_us, tags } => {
-                let (series, job_id) = (Series::new(connection, queue, class), job_id.to_owned());
-                self.running.push(Started { series, job_id, number, wall_us, uptime_us, wait_us, tags: tags.to_vec() });
+            Record::Start { connection, queue, class, job_id, number, is_rerun, wall_us, uptime_us, wait_us, tags } => {
+                let (series, job_id, tags) = (Series::new(connection, queue, class), job_id.to_owned(), tags.to_vec());
+                self.running.push(Started { series, job_id, number, is_rerun, wall_us, uptime_us, wait_us, tags });
             }
             Record::End { depth, ended, memory } => {
                 self.count_as_killed(usize::from(depth) + 1, found);

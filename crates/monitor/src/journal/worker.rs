@@ -12,12 +12,19 @@ pub struct Worker {
     pub id: String,
     pub host: String,
     pub pid: u32,
+    pub parent_pid: u32,
     pub started_wall_us: u64,
     pub started_uptime_us: u64,
     /// Attempts ended, and bytes held, when the journal was opened.
     pub attempts: u64,
     pub memory: u64,
     pub options: WorkerOptions,
+}
+
+impl Worker {
+    pub(crate) fn listens_through(&self, other: &Self) -> bool {
+        self.options.listens && self.pid == other.parent_pid && self.host == other.host
+    }
 }
 
 /// What a worker really runs with, which may differ from the configuration that a reader sees.
@@ -28,8 +35,10 @@ pub struct WorkerOptions {
     /// In order of priority.
     pub queues: Vec<String>,
     pub name: String,
-    /// It takes one job and ends, as under `queue:listen`.
+    /// Each job gets a process of its own.
     pub once: bool,
+    /// It is `queue:listen`, which only starts those processes.
+    pub listens: bool,
     pub timeout: u64,
     pub tries: u64,
     pub max_jobs: u64,

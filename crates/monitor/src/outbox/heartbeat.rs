@@ -51,7 +51,7 @@ pub struct WorkerStatus {
 }
 
 impl WorkerStatus {
-    pub(super) fn new(bookmark: &Bookmark, now_us: u64) -> Self {
+    fn new(bookmark: &Bookmark, now_us: u64) -> Self {
         let since = |uptime_us| now_us.saturating_sub(uptime_us) / 1000;
         let running = bookmark
             .running
@@ -59,6 +59,26 @@ impl WorkerStatus {
             .map(|started| (Started { tags: Vec::new(), ..started.clone() }, since(started.uptime_us)));
         Self { worker: bookmark.worker.clone(), uptime_ms: since(bookmark.worker.started_uptime_us), running }
     }
+}
+
+/// One for each worker, from the journals that are open.
+pub(super) fn workers<'a>(journals: impl Iterator<Item = &'a Bookmark>, now_us: u64) -> Vec<WorkerStatus> {
+    let mut workers: Vec<_> = journals.map(|journal| WorkerStatus::new(journal, now_us)).collect();
+    // A worker that is rolling its journal has two for a moment.
+    workers.sort_by(|a, b| (&a.worker.id, b.worker.attempts).cmp(&(&b.worker.id, a.worker.attempts)));
+    workers.dedup_by_key(|status| status.worker.id.clone());
+
+    // A `queue:listen` stands for its processes, since between two of them there is none.
+    let mut listeners: Vec<_> = workers.extract_if(.., |status| status.worker.options.listens).collect();
+    workers.retain(|child| {
+        let Some(listener) = listeners.iter_mut().find(|own| own.worker.listens_through(&child.worker)) else {
+            return true;
+        };
+        listener.worker.attempts = listener.worker.attempts.saturating_add(child.worker.attempts);
+        (listener.worker.memory, listener.running) = (child.worker.memory, child.running.clone());
+        false
+    });
+    [workers, listeners].concat()
 }
 
 pub(super) fn writes(spool: &str, workers: &[WorkerStatus], settings: &Settings, machine: &dyn Machine) -> Vec<Write> {

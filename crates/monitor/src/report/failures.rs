@@ -1,12 +1,16 @@
 //! What went wrong in a window, by cause; and the story of one job.
 
+mod explanation;
+mod lines;
+
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use queen_monitor_store::{Result, Store};
 use serde::{Deserialize, Serialize};
-use serde_json::Number;
 
+use self::explanation::explain;
+use self::lines::{AttemptLine, GroupLine, RepeatCrasher, SampleLine};
 use super::fleet::{self, WorkerLine};
 use super::{Window, milliseconds};
 use crate::attempt::{CauseKind, Outcome};
@@ -24,75 +28,6 @@ pub struct Report {
     groups: Vec<GroupLine>,
     /// Jobs whose worker died under them more than once, most first.
     repeat_crashers: Vec<RepeatCrasher>,
-}
-
-#[derive(Serialize)]
-struct GroupLine {
-    id: String,
-    class: String,
-    cause: CauseKind,
-    /// The cause for a person: the exception's class, or a few words.
-    summary: String,
-    exception: Option<String>,
-    /// Of the newest sample.
-    place: Option<String>,
-    message: Option<String>,
-    /// Attempts in the window, and those of them that were the job's last.
-    count: u64,
-    failed: u64,
-    /// The same since `first_seen`. They only grow, so an alert can tell what is new.
-    total: u64,
-    total_failed: u64,
-    first_seen: String,
-    last_seen: String,
-    /// For "attempted too many times": what ended the newest sample's earlier attempts.
-    explanation: Option<String>,
-    samples: Vec<SampleLine>,
-}
-
-#[derive(Serialize)]
-struct SampleLine {
-    job_id: String,
-    attempt: u32,
-    outcome: Outcome,
-    connection: String,
-    queue: String,
-    host: String,
-    at: String,
-    runtime_ms: Option<Number>,
-    memory_bytes: Option<u64>,
-    place: Option<String>,
-    message: Option<String>,
-    earlier_attempts: Vec<AttemptLine>,
-}
-
-#[derive(Clone, Serialize)]
-struct AttemptLine {
-    attempt: u32,
-    /// `None` while it is still running.
-    outcome: Option<Outcome>,
-    cause: Option<CauseKind>,
-    summary: String,
-    overran: bool,
-    host: String,
-    started_at: String,
-    runtime_ms: Option<Number>,
-    /// Known while the attempt is one of its group's samples.
-    place: Option<String>,
-    message: Option<String>,
-    #[serde(skip)]
-    started_us: u64,
-}
-
-#[derive(Serialize)]
-struct RepeatCrasher {
-    job_id: String,
-    class: Option<String>,
-    crashes: usize,
-    summary: String,
-    last_seen: String,
-    /// False once a later attempt has ended it.
-    still_queued: bool,
 }
 
 #[derive(Serialize)]
@@ -231,13 +166,16 @@ impl Records {
     fn repeat_crasher(&self, job_id: &str, marks: &[Mark], first_step: u64) -> Option<RepeatCrasher> {
         let crashes: Vec<_> = marks.iter().filter(|mark| mark.outcome == Outcome::Crashed).collect();
         let last = crashes.last().filter(|last| crashes.len() > 1 && last.started_us / 1_000_000 >= first_step)?;
+        let sample = self.group_of(last).and_then(|group| group.samples.iter().find(|own| own.job_id == job_id));
         Some(RepeatCrasher {
             job_id: job_id.to_owned(),
             class: self.group_of(last).map(|group| group.class.clone()),
             crashes: crashes.len(),
             summary: self.ended(last).summary,
             last_seen: rfc3339(last.started_us),
-            still_queued: !matches!(marks.last()?.outcome, Outcome::Processed | Outcome::Failed),
+            connection: sample.map(|sample| sample.connection.clone()),
+            queue: sample.map(|sample| sample.queue.clone()),
+            unfinished: !matches!(marks.last()?.outcome, Outcome::Processed | Outcome::Failed),
         })
     }
 }
@@ -250,7 +188,7 @@ pub fn read(store: &mut dyn Store, Query { window }: Query, now: u64) -> Result<
     let jobs = records.marks.iter();
     let mut repeat_crashers: Vec<_> =
         jobs.filter_map(|(job_id, marks)| records.repeat_crasher(job_id, marks, first_step)).collect();
-    repeat_crashers.sort_by_key(|job| Reverse((job.still_queued, job.crashes)));
+    repeat_crashers.sort_by_key(|job| Reverse((job.unfinished, job.crashes)));
     repeat_crashers.truncate(MAX_REPEAT_CRASHERS);
     Ok(Report { window, groups, repeat_crashers })
 }
@@ -272,34 +210,6 @@ fn summary(group: &Group) -> String {
         group.kind.in_words()
     }
     .to_owned()
-}
-
-fn explain(sample: &SampleLine) -> String {
-    const RETRY_AFTER: &str =
-        "so the job was handed to a second worker. Raise retry_after above the job's longest run.";
-    let Some(last) = sample.earlier_attempts.last() else {
-        return if sample.attempt <= 1 {
-            "Its retryUntil had passed before a worker picked it up."
-        } else {
-            "Its earlier attempts are not on record."
-        }
-        .to_owned();
-    };
-    let (attempt, host) = (last.attempt, &last.host);
-    match last.outcome {
-        None => format!("Attempt {attempt} is still running on {host}, past retry_after, {RETRY_AFTER}"),
-        Some(Outcome::Processed) => {
-            format!("Attempt {attempt} succeeded on {host}, but ran past retry_after, {RETRY_AFTER}")
-        }
-        Some(Outcome::Released) => format!(
-            "Attempt {attempt} was released, and each release uses up a try. Allow more tries, or use retryUntil()."
-        ),
-        Some(_) => {
-            let detail = last.message.as_ref().map(|message| format!(" ({message})")).unwrap_or_default();
-            let overran = if last.overran { " It had also run past retry_after." } else { "" };
-            format!("Attempt {attempt} ended on {host}: {}{detail}.{overran}", last.summary)
-        }
-    }
 }
 
 fn filled(text: &str) -> Option<String> {

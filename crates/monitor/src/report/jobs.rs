@@ -17,10 +17,19 @@ use crate::{keys, packed};
 #[serde(default)]
 pub struct Query {
     pub window: Window,
+    /// One name or several with commas, each with or without its `connection:`.
     pub queue: Option<String>,
     pub class: Option<String>,
     /// Adds what charts are drawn from.
     pub charts: bool,
+}
+
+impl Query {
+    fn takes(&self, Series { connection, queue, class }: &Series) -> bool {
+        let is_queue = |name: &str| name == queue || name.split_once(':') == Some((connection, queue));
+        self.class.as_ref().is_none_or(|wanted| wanted == class)
+            && self.queue.as_ref().is_none_or(|list| is_queue(list) || list.split(',').map(str::trim).any(is_queue))
+    }
 }
 
 #[derive(Serialize)]
@@ -161,8 +170,7 @@ pub fn read(store: &mut dyn Store, query: &Query, now: u64) -> Result<Report> {
             if !queues.contains(&series.queue) {
                 queues.insert(series.queue.clone());
             }
-            let is = |wanted: &Option<String>, own: &str| wanted.as_ref().is_none_or(|wanted| wanted == own);
-            if is(&query.queue, &series.queue) && is(&query.class, &series.class) {
+            if query.takes(&series) {
                 let (sum, sparkline) = sums.entry(series).or_insert_with(|| (Row::default(), vec![0; window.steps()]));
                 sum.merge(&row);
                 sparkline[slot] += row.attempts();

@@ -112,5 +112,5 @@ fn a_job_that_keeps_killing_workers_is_named_even_amid_a_flood_of_other_failures
     host.refresh();
 
     let crasher = host.failures("1h")["repeat_crashers"][0].take();
-    assert_eq!(json!([crasher["job_id"], crasher["crashes"], crasher["still_queued"]]), json!(["job-1", 3, true]));
+    assert_eq!(json!([crasher["job_id"], crasher["crashes"], crasher["unfinished"]]), json!(["job-1", 3, true]));
 }

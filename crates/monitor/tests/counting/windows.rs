@@ -102,5 +102,7 @@ fn a_report_sums_a_class_over_its_queues_or_shows_one_queue() {
     };
     assert_eq!(figures(&host.jobs(json!({}))["classes"][0]), json!([120, 2.0, 600, 2100, 72_000]));
     assert_eq!(figures(&host.jobs(json!({"queue": "slow"}))["classes"][0]), json!([30, 0.5, 2100, 2100, 63_000]));
-    assert_eq!(host.jobs(json!({"queue": "none"}))["classes"], json!([]));
+    for (queue, attempts) in [("none", 0), ("slow, default", 120), ("redis:slow", 30), ("sqs:slow", 0)] {
+        assert_eq!(host.jobs(json!({"queue": queue}))["totals"]["attempts"], attempts, "{queue}");
+    }
 }

@@ -120,6 +120,7 @@ impl Host {
             queues: vec!["mail".into(), "default".into()],
             name: "default".into(),
             once: false,
+            listens: false,
             timeout: 60,
             tries: 3,
             max_jobs: 1000,

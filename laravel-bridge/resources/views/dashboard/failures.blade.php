@@ -40,7 +40,7 @@
                                         <small>{{ $job['class'] }}</small>
                                     </th>
                                     <td data-label="Cause">{{ ucfirst($job['summary']) }}</td>
-                                    <td data-label="State">@include('queen-monitor::dashboard.parts.badge', $job['still_queued'] ? ['level' => 'error', 'label' => 'Still queued'] : ['level' => 'quiet', 'label' => 'Ended'])</td>
+                                    <td data-label="State">@include('queen-monitor::dashboard.parts.badge', $job['unfinished'] ? ['level' => 'error', 'label' => 'Unfinished'] : ['level' => 'quiet', 'label' => 'Ended'])</td>
                                     <td data-label="Crashes" class="number">{{ Figures::count($job['crashes']) }}</td>
                                     <td data-label="Last" class="number">@include('queen-monitor::dashboard.parts.time', ['at' => $job['last_seen']])</td>
                                 </tr>

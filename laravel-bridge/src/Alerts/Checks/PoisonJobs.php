@@ -13,6 +13,7 @@ use QueenMonitor\Settings\Settings;
 /**
  * Queued jobs that keep killing their workers. One incident for each class: a bad deploy makes many such jobs.
  *
+ * @phpstan-import-type Row from \QueenMonitor\Queues\QueueReport
  * @phpstan-import-type Crasher from \QueenMonitor\Failures\FailuresCommand
  */
 final readonly class PoisonJobs
@@ -23,8 +24,11 @@ final readonly class PoisonJobs
         private Settings $settings,
     ) {}
 
-    /** @param list<Crasher>|null $crashers Worst first, or null if the store could not be read. */
-    public function observe(?array $crashers): Observation
+    /**
+     * @param list<Crasher>|null $crashers Worst first, or null if the store could not be read.
+     * @param list<Row> $rows
+     */
+    public function observe(?array $crashers, array $rows): Observation
     {
         $limit = $this->settings->int('alerts.poison_crashes');
         if ($crashers === null || $limit <= 0) {
@@ -33,12 +37,28 @@ final readonly class PoisonJobs
 
         $byClass = [];
         foreach ($crashers as $job) {
-            if ($job['still_queued'] && $job['crashes'] >= $limit) {
+            if ($job['unfinished'] && $job['crashes'] >= $limit && !self::wasRemoved($job, $rows)) {
                 $byClass[$job['class'] ?? 'Unknown'][] = $job;
             }
         }
 
         return new Observation(Kind::PoisonJob, array_map(self::alert(...), array_values($byClass)));
+    }
+
+    /**
+     * Nothing reports a removal, but an empty queue proves one.
+     *
+     * @param Crasher $job
+     * @param list<Row> $rows
+     */
+    private static function wasRemoved(array $job, array $rows): bool
+    {
+        $own = collect($rows)->whereStrict('connection', $job['connection'])->whereStrict('queue', $job['queue']);
+
+        return $own->isNotEmpty()
+        && $own->every(
+            static fn(array $row): bool => $row['pending'] === 0 && $row['running'] === 0 && !$row['delayed'],
+        );
     }
 
     /** @param non-empty-list<Crasher> $jobs */
@@ -53,7 +73,7 @@ final readonly class PoisonJobs
         if (count($jobs) > self::MAX_JOBS_LISTED) {
             $lines[] = 'And ' . (count($jobs) - self::MAX_JOBS_LISTED) . ' more.';
         }
-        $lines[] = 'It is still queued. Remove it, or limit its tries: a crash does not count towards maxExceptions.';
+        $lines[] = 'No attempt has ended it. Remove it, or limit its tries: a crash does not count towards maxExceptions.';
         $lines[] = "For each attempt: php artisan queen:failures --job={$worst['job_id']}";
 
         return new Alert(

@@ -57,10 +57,6 @@ final readonly class QueueChecks
      */
     public function observe(array $rows, Notebook $notebook): array
     {
-        if (!$this->settings->bool('counting')) {
-            // Workers that count nothing send no heartbeat, so none would seem to be alive.
-            $rows = array_map(static fn(array $row): array => [...$row, 'workers' => null], $rows);
-        }
         $longWaits = $this->longWaits($rows);
 
         return [$longWaits, $this->unserved($rows, $longWaits, $notebook), $this->depths($rows)];

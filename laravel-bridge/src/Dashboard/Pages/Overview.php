@@ -24,10 +24,12 @@ final class Overview
         $failures = $readings->failures($window);
         $alerts = $readings->through($open->all(...)) ?? [];
         $hosts = $readings->fleet()['hosts'] ?? [];
-        $workers = (int) array_sum(array_column($hosts, 'workers'));
+        $workers = $hosts === [] && !$screen->settings->bool('counting')
+            ? null
+            : (int) array_sum(array_column($hosts, 'workers'));
 
         [$queues, $thresholdProblem] = [[], null];
-        foreach ($backlog->ofFleet($readings->fleet(), $readings->reports) as $row) {
+        foreach ($backlog->measure($readings->fleet(), $readings->reports) as $row) {
             try {
                 $queues[] = QueueState::of($row, $thresholds->for($row['connection'], $row['queue']));
             } catch (InvalidArgumentException $problem) {

@@ -11,7 +11,6 @@ use QueenMonitor\Doctor\Level;
 use QueenMonitor\Queues\Connections;
 use QueenMonitor\Queues\QueueReport;
 use QueenMonitor\Queues\Thresholds;
-use QueenMonitor\Settings\Settings;
 use QueenMonitor\Text\Figures;
 
 /**
@@ -25,12 +24,11 @@ final readonly class Backlogs implements Check
         private QueueReport $queues,
         private Connections $connections,
         private Thresholds $thresholds,
-        private Settings $settings,
     ) {}
 
     public function examine(Evidence $evidence): iterable
     {
-        $rows = $this->queues->ofFleet($evidence->fleet(), $evidence->reports);
+        $rows = $this->queues->measure($evidence->fleet(), $evidence->reports);
         foreach ($rows as $row) {
             $name = QueueChecks::subject($row);
             $start = QueueChecks::workerCommand($row);
@@ -43,7 +41,7 @@ final readonly class Backlogs implements Check
                     $row['error'],
                     'Check that connection in config/queue.php, and that its server is up.',
                 );
-            } elseif ((int) $row['pending'] > 0 && $row['workers'] === 0 && $this->settings->bool('counting')) {
+            } elseif ((int) $row['pending'] > 0 && $row['workers'] === 0) {
                 yield new Finding(
                     'queue_unserved',
                     $this->isLate($row) ? Level::Error : Level::Warning,

@@ -77,14 +77,6 @@ final class DatabaseProbe
         return $names;
     }
 
-    /** Equal for connections that keep their jobs in the same place. */
-    public function tableOf(string $connection): string
-    {
-        $database = $this->connections->option($connection, 'connection') ?? $this->connections->defaultDatabase();
-
-        return serialize([$database, $this->connections->option($connection, 'table')]);
-    }
-
     private function table(DatabaseQueue $driver, string $connection): Builder
     {
         return $driver->getDatabase()->table((string) $this->connections->option($connection, 'table'));

@@ -7,7 +7,7 @@
             <svg class="icon" aria-hidden="true"><use href="#icon-error"/></svg>
             <div>
                 <b>The numbers are unavailable.</b> {{ $outage->getMessage() }}
-                <p>This does not stop jobs from running. <a href="{{ $address->to('health') }}">Health</a> and <code>php artisan queen:doctor</code> check each part; this page keeps trying.</p>
+                <p>Jobs keep running, unless their queue is on the same server. <a href="{{ $address->to('health') }}">Health</a> and <code>php artisan queen:doctor</code> check each part; this page keeps trying.</p>
             </div>
         </div>
     @elseif (!$isCounting)
