@@ -56,10 +56,14 @@ impl Row {
 }
 
 // Stored numbers are input like any other: they saturate rather than overflow.
-fn add_each(into: &mut [u64], from: &[u64]) {
-    into.iter_mut().zip(from).for_each(|(into, from)| *into = into.saturating_add(*from));
+pub(crate) fn add(into: &mut u64, more: u64) {
+    *into = into.saturating_add(more);
 }
 
-fn sum(counts: impl IntoIterator<Item = u64>) -> u64 {
+pub(crate) fn add_each(into: &mut [u64], from: &[u64]) {
+    into.iter_mut().zip(from).for_each(|(into, from)| add(into, *from));
+}
+
+pub(crate) fn sum(counts: impl IntoIterator<Item = u64>) -> u64 {
     counts.into_iter().fold(0, u64::saturating_add)
 }

@@ -18,7 +18,7 @@ use self::state::State;
 use crate::journal::{self, Event, Progress};
 use crate::machine::Machine;
 use crate::spool::{DAMAGED, Spool};
-use crate::{Error, Result, Settings, keys, packed, tags};
+use crate::{Error, Result, Settings, counts, keys, packed, tags};
 
 /// Half the cursor's life: were the cursor to expire first, a resend could not tell that it had been applied.
 const MAX_BATCH_AGE_US: u64 = keys::CURSOR_TTL / 2 * 1_000_000;
@@ -135,7 +135,7 @@ impl Outbox<'_> {
         }
         for child in finished.iter().map(|(name, _)| state.bookmarks[name].worker.clone()).collect::<Vec<_>>() {
             if let Some(listener) = state.bookmarks.values_mut().find(|own| own.worker.listens_through(&child)) {
-                listener.worker.attempts = listener.worker.attempts.saturating_add(child.attempts);
+                counts::add(&mut listener.worker.attempts, child.attempts);
             }
         }
         Ok((heartbeat::workers(alive.iter().map(|name| &state.bookmarks[name]), self.machine.uptime_us()), finished))
@@ -155,7 +155,7 @@ impl Outbox<'_> {
         let now_us = self.machine.uptime_us();
         // Mutation `no-drop-rule`.
         if let Some(stale) = state.sealed.take_if(|batch| now_us.saturating_sub(batch.sealed_us) > MAX_BATCH_AGE_US) {
-            state.pending.ledger.dropped += stale.attempts;
+            counts::add(&mut state.pending.ledger.dropped, stale.attempts);
             state.jobs_v1 = Default::default();
         }
         // A sealed batch never changes: an earlier copy of it may yet be applied (mutation `reseal-on-retry`).

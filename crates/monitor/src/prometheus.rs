@@ -11,6 +11,7 @@ use queen_monitor_store::{Result, Store};
 use serde::Deserialize;
 
 use self::page::Page;
+use crate::counts;
 use crate::report::fleet::{self, Fleet};
 use crate::supervisors::Instance;
 
@@ -91,7 +92,7 @@ fn workers<'a>(probes: &'a [Probe], fleet: &'a Fleet) -> BTreeMap<[&'a str; 2], 
     for line in &fleet.queues {
         let queue = [line.connection.as_str(), &line.queue];
         if !probed.contains_key(&queue) {
-            *workers.entry(queue).or_default() += line.workers;
+            counts::add(workers.entry(queue).or_default(), line.workers);
         }
     }
     workers
@@ -136,8 +137,8 @@ fn add_queues(page: &mut Page, probes: &[Probe], fleet: &Fleet) {
         failed.into_iter().map(|(queue, failed)| (queue, 1 - failed)),
     );
 
-    let (workers, busy) =
-        fleet.hosts.iter().fold((0, 0), |(workers, busy), host| (workers + host.workers, busy + host.busy));
+    let workers = counts::sum(fleet.hosts.iter().map(|host| host.workers));
+    let busy = counts::sum(fleet.hosts.iter().map(|host| host.busy));
     page.gauge(
         "queen_worker_processes",
         "Living workers.",

@@ -10,7 +10,7 @@ use super::pending::{Pending, Rows};
 use crate::fold::Item;
 use crate::keys::{self, FIVE_MINUTES};
 use crate::machine::Machine;
-use crate::{Settings, packed};
+use crate::{Settings, counts, packed};
 
 /// Even at their largest these rows, their `jobs/v1` keys and the failures leave room in a commit.
 const MAX_ROWS: usize = 2600;
@@ -59,7 +59,7 @@ impl Batch {
         {
             let (step, rows) = oldest.remove_entry();
             room -= rows.len();
-            batch.attempts += rows.values().map(|row| row.attempts()).sum::<u64>();
+            rows.values().for_each(|row| counts::add(&mut batch.attempts, row.attempts()));
             if matches!(settings.store, StoreConfig::Queen { .. }) {
                 let changed = jobs_v1.add(step, &rows, machine);
                 batch.records.extend(changed.into_iter().map(|(key, value)| (key, value, keys::JOBS_V1_TTL)));

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::attempt::Started;
 use crate::journal::{Bookmark, Worker};
 use crate::machine::Machine;
-use crate::{Settings, keys, packed};
+use crate::{Settings, counts, keys, packed};
 
 /// Three missed sends, by the store's clock.
 pub const HEARTBEAT_LIFE_MS: u64 = 35_000;
@@ -74,7 +74,7 @@ pub(super) fn workers<'a>(journals: impl Iterator<Item = &'a Bookmark>, now_us: 
         let Some(listener) = listeners.iter_mut().find(|own| own.worker.listens_through(&child.worker)) else {
             return true;
         };
-        listener.worker.attempts = listener.worker.attempts.saturating_add(child.worker.attempts);
+        counts::add(&mut listener.worker.attempts, child.worker.attempts);
         (listener.worker.memory, listener.running) = (child.worker.memory, child.running.clone());
         false
     });

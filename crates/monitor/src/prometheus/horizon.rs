@@ -8,6 +8,7 @@ use super::page::Page;
 use super::totals::Totals;
 use super::{Probe, QUEUE, worst};
 use crate::attempt::{Outcome, Series};
+use crate::counts;
 
 #[derive(Deserialize)]
 pub struct Horizon {
@@ -45,7 +46,8 @@ fn add_counters(page: &mut Page, totals: &Totals, scope: &str, label: &str, by: 
     for (name, outcomes) in COUNTERS {
         let mut sums = BTreeMap::<[&str; 1], u64>::new();
         for (series, row) in totals {
-            *sums.entry([by(series)]).or_default() += outcomes.iter().map(|outcome| row.count(*outcome)).sum::<u64>();
+            let attempts = counts::sum(outcomes.iter().map(|outcome| row.count(*outcome)));
+            counts::add(sums.entry([by(series)]).or_default(), attempts);
         }
         page.counter(&format!("horizon_{scope}_{name}_total"), &format!("Attempts {name}, by {scope}."), [label], sums);
     }

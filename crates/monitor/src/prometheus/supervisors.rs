@@ -15,7 +15,7 @@ pub(super) fn add(page: &mut Page, instances: &[Instance], probes: &[Probe], fle
         if let Some(pending) = probe.pending {
             depths
                 .entry([&probe.connection, &probe.consumer_group, &probe.queue])
-                .or_insert(pending + probe.running.unwrap_or(0));
+                .or_insert(pending.saturating_add(probe.running.unwrap_or(0)));
         }
     }
     page.gauge("queen_queue_depth", "Jobs not yet acknowledged: waiting or running.", GROUP_QUEUE, depths);

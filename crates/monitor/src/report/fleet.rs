@@ -10,7 +10,7 @@ use crate::fold::Ledger;
 use crate::journal::WorkerOptions;
 use crate::outbox::{Host, Roster, WorkerStatus};
 use crate::text::rfc3339;
-use crate::{keys, packed};
+use crate::{counts, keys, packed};
 
 #[derive(Serialize)]
 pub struct Workers {
@@ -84,7 +84,7 @@ pub fn read(store: &mut dyn Store) -> Result<Fleet> {
     packed::unpack_each(store, keys::HOSTS, None, |entry, host: Host| {
         for pool in &host.pools {
             for queue in &pool.queues {
-                queues.entry((pool.connection.clone(), queue.clone())).or_default().0 += pool.workers;
+                counts::add(&mut queues.entry((pool.connection.clone(), queue.clone())).or_default().0, pool.workers);
             }
             for (queue, running_ms) in pool.longest_running_ms.iter().filter(|_| !pool.connection.is_empty()) {
                 let (_, longest) = queues.entry((pool.connection.clone(), queue.clone())).or_default();
@@ -136,8 +136,8 @@ fn with_workers(mut hosts: Vec<HostLine>) -> Vec<HostLine> {
 
 fn host_line(entry: &Entry, host: Host) -> HostLine {
     HostLine {
-        workers: host.pools.iter().map(|pool| pool.workers).sum(),
-        busy: host.pools.iter().map(|pool| pool.busy).sum(),
+        workers: counts::sum(host.pools.iter().map(|pool| pool.workers)),
+        busy: counts::sum(host.pools.iter().map(|pool| pool.busy)),
         heartbeat_age_seconds: entry.age_ms / 1000,
         clock_skew_seconds: ((host.sent_at_ms as f64 - entry.written_at_ms as f64) / 1000.0).round() as i64,
         host: host.name,
@@ -150,7 +150,7 @@ fn worker_line(WorkerStatus { worker, uptime_ms, running }: WorkerStatus, age_ms
         pid: worker.pid,
         options: worker.options,
         started_at: rfc3339(worker.started_wall_us),
-        uptime_seconds: (uptime_ms + age_ms) / 1000,
+        uptime_seconds: uptime_ms.saturating_add(age_ms) / 1000,
         memory_bytes: worker.memory,
         attempts: worker.attempts,
         job: running.map(|(started, running_ms)| RunningJob {

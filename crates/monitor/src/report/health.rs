@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use queen_monitor_store::{Result, Store, Write};
 use serde::Serialize;
 
-use crate::counts::Shard;
+use crate::counts::{self, Shard};
 use crate::machine::{Machine, ThisMachine};
 use crate::spool::{DiskSpool, Spool, UNFINISHED};
 use crate::{keys, packed};
@@ -61,7 +61,7 @@ fn survey(store: &mut dyn Store, health: &mut StoreHealth) -> Result<()> {
     packed::unpack_each(store, keys::TOTALS, None, |_, shard: Shard| {
         for (series, row) in shard.rows {
             match series.is_other() {
-                true => health.attempts_past_series_cap += row.attempts(),
+                true => counts::add(&mut health.attempts_past_series_cap, row.attempts()),
                 false => health.series += 1,
             }
         }

@@ -9,7 +9,7 @@ use serde_json::Number;
 
 use super::{Window, milliseconds};
 use crate::attempt::{Outcome, Series};
-use crate::counts::{Histogram, Row, Shard};
+use crate::counts::{self, Histogram, Row, Shard};
 use crate::fold::Ledger;
 use crate::{keys, packed};
 
@@ -173,7 +173,7 @@ pub fn read(store: &mut dyn Store, query: &Query, now: u64) -> Result<Report> {
             if query.takes(&series) {
                 let (sum, sparkline) = sums.entry(series).or_insert_with(|| (Row::default(), vec![0; window.steps()]));
                 sum.merge(&row);
-                sparkline[slot] += row.attempts();
+                counts::add(&mut sparkline[slot], row.attempts());
                 timeline[slot].merge(&row);
             }
         }
@@ -208,7 +208,7 @@ fn classes(sums: Sums, total: &Row, query: &Query) -> Vec<Class> {
             max_ms: milliseconds(row.runtime.max as f64),
         });
         sparkline.resize(if query.charts { attempts.len() } else { 0 }, 0);
-        sparkline.iter_mut().zip(attempts).for_each(|(own, attempts)| *own += attempts);
+        counts::add_each(sparkline, &attempts);
     }
     let mut classes: Vec<Class> = by_class
         .into_iter()

@@ -1,8 +1,15 @@
-use queen_monitor_core::attempt::Outcome;
-use queen_monitor_core::journal::EXTENSION;
-use queen_monitor_core::keys;
+use queen_monitor_core::attempt::{Outcome, Series};
+use queen_monitor_core::counts::Shard;
+use queen_monitor_core::journal::{EXTENSION, JournalWriter, Record};
+use queen_monitor_core::outbox::{self, Roster};
+use queen_monitor_core::prometheus;
+use queen_monitor_core::report::health;
 use queen_monitor_core::spool::DAMAGED;
+use queen_monitor_core::{keys, packed};
 use queen_monitor_store::StoreError;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::json;
 
 use crate::JOB;
 use crate::fakes::{Host, sample};
@@ -81,7 +88,7 @@ fn a_damaged_shard_is_an_error_once_and_is_set_aside() {
     assert!(matches!(host.fold(), Err(StoreError::Damaged(text)) if text.contains(&keys::damaged(&key))));
     assert!(host.store.entry(&keys::damaged(&key)).unwrap().value.contains("scribble"));
     assert_eq!(host.counted().attempts(), 4);
-    assert_eq!(host.jobs(serde_json::json!({}))["totals"]["attempts"], 7);
+    assert_eq!(host.jobs(json!({}))["totals"]["attempts"], 7);
 }
 
 #[test]
@@ -102,4 +109,49 @@ fn a_damaged_inbox_part_is_removed_and_counted_and_holds_up_no_other() {
 
     assert_eq!((host.counted().attempts(), host.ledger().unreadable), (3, 2));
     assert_eq!(host.store.entries(keys::INBOX), []);
+}
+
+fn edit_stored<T: Serialize + DeserializeOwned>(host: &mut Host, prefix: &str, edit: impl Fn(&mut T)) {
+    for entry in host.store.entries(prefix) {
+        let mut value = packed::from_value(&entry.value).unwrap();
+        edit(&mut value);
+        host.store.put(&entry.key, &packed::to_value(&value));
+    }
+}
+
+#[test]
+fn the_largest_stored_numbers_stay_the_largest_when_they_are_summed() {
+    let (mut host, _) = sample::history();
+    for prefix in [keys::TOTALS, keys::FIVE_MINUTES.prefix] {
+        edit_stored(&mut host, prefix, |shard: &mut Shard| {
+            shard.rows.iter_mut().for_each(|(_, row)| row.counts = [u64::MAX; 6]);
+            let (series, row) = shard.rows[0].clone();
+            shard.rows.extend([(Series { queue: "more".into(), ..series }, row.clone()), (Series::other(), row)]);
+        });
+    }
+    edit_stored(&mut host, keys::HOSTS, |heartbeat: &mut outbox::Host| {
+        heartbeat.pools.iter_mut().for_each(|pool| (pool.workers, pool.busy) = (u64::MAX, u64::MAX));
+        heartbeat.pools.push(outbox::Pool { workers: 1, busy: 1, ..Default::default() });
+    });
+    edit_stored(&mut host, keys::WORKERS, |roster: &mut Roster| roster.workers[0].uptime_ms = u64::MAX);
+    host.clock.pass(1);
+
+    let answers = sample::answers(&mut host).unwrap();
+    assert_eq!(answers["jobs"][0]["classes"][0]["sparkline"][11], u64::MAX);
+    assert_eq!(answers["fleet"]["hosts"][0]["workers"], u64::MAX);
+    assert_eq!(json!(health::of_store(&mut host.store))["attempts_past_series_cap"], u64::MAX);
+    let scrape = serde_json::from_value(json!({"horizon": {"masters": null}})).unwrap();
+    let page = prometheus::render(&mut host.store, &scrape, None).unwrap();
+    assert!(page.contains(r#"queen_worker_processes{state="busy"} 18446744073709552000"#), "{page}");
+}
+
+#[test]
+fn a_journal_that_claims_the_largest_loss_is_still_published() {
+    let mut host = Host::new();
+    let mut journal = JournalWriter::new(host.spool.clone());
+    journal.maintain(|| "absurd".to_owned(), &Default::default()).unwrap();
+    journal.append(&Record::Dropped(u64::MAX)).unwrap();
+    host.worker().run(JOB, 3);
+
+    assert_eq!((host.counted().attempts(), host.ledger().dropped), (3, u64::MAX));
 }
