@@ -1,5 +1,7 @@
 //! Which attempts are recorded under a monitored tag, and how many are kept.
 
+mod fakes;
+
 use queen_monitor_core::attempt::{Attempt, Ended, Outcome, Series, Started};
 use queen_monitor_core::machine::{Machine, ThisMachine};
 use queen_monitor_core::tags::monitored;
@@ -142,4 +144,13 @@ fn the_store_keeps_a_tags_newest_until_the_tag_is_removed() {
 
     monitored::remove(&mut store, "a").unwrap();
     assert_eq!(stored(&mut store), 0);
+}
+
+#[test]
+fn a_change_of_the_list_whose_reply_is_lost_is_tried_again_but_not_for_ever() {
+    let mut store = fakes::MemoryStore::new(&fakes::Clock::default());
+    store.loses_replies = true;
+
+    assert_eq!(monitored::add(&mut store, "a").unwrap_err().kind(), "unreachable");
+    assert_eq!(store.entry(keys::MONITORED_TAGS).map(|list| (list.value, list.version)), Some((r#"["a"]"#.into(), 3)));
 }

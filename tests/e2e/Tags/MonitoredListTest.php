@@ -23,7 +23,9 @@ final class MonitoredListTest extends TestCase
             $kernel->all();
             echo 'ready';
             flock($gate = fopen('gate', 'r'), LOCK_SH);
-            exit($kernel->call('queen:tags', ['action' => 'add', 'tag' => $argv[1], '--json' => true]));
+            $status = $kernel->call('queen:tags', ['action' => 'add', 'tag' => $argv[1], '--json' => true]);
+            fwrite(STDERR, $kernel->output());
+            exit($status);
             PHP);
         $gate = fopen("{$app->path}/gate", 'we');
         flock($gate, LOCK_EX);

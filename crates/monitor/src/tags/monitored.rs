@@ -11,6 +11,7 @@ use crate::{Error, Result};
 
 pub const MAX: usize = 50;
 const PATIENCE: Duration = Duration::from_secs(10);
+const MAX_UNANSWERED: u32 = 2;
 
 pub fn decode(list: Option<&Entry>) -> Vec<String> {
     list.map(|list| super::parse(list.value.as_bytes())).unwrap_or_default()
@@ -44,14 +45,20 @@ pub fn remove(store: &mut dyn Store, tag: &str) -> Result<Vec<String>> {
 }
 
 fn change(store: &mut dyn Store, edit: impl Fn(&mut Vec<String>) -> Result<()>) -> Result<Vec<String>> {
-    let started = Instant::now();
+    let (started, mut unanswered) = (Instant::now(), 0);
     while started.elapsed() < PATIENCE {
         let entry = store.get_one(MONITORED_TAGS)?;
         let mut list = decode(entry.as_ref());
         edit(&mut list)?;
         let write = Write::put(MONITORED_TAGS, serde_json::json!(list).to_string(), None);
-        if let Commit::Applied { .. } = store.commit(&[write.guarded(entry.map(|entry| entry.version))], &[])? {
-            return Ok(list);
+        match store.commit(&[write.guarded(entry.map(|entry| entry.version))], &[]) {
+            Ok(Commit::Applied { .. }) => return Ok(list),
+            Ok(Commit::Conflict) => {}
+            // The store has just answered a read, so it is busy rather than gone, and an edit may be repeated.
+            Err(StoreError::Unreachable(_) | StoreError::Unavailable(_)) if unanswered < MAX_UNANSWERED => {
+                unanswered += 1
+            }
+            Err(error) => return Err(error.into()),
         }
         thread::sleep(Duration::from_millis(ThisMachine.random() % 100));
     }
