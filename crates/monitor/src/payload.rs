@@ -36,6 +36,8 @@ pub struct Payload<'a> {
     tags: Option<&'a [u8]>,
     /// `Some(None)` is a null: no delay. Before Laravel 12.11 the member is missing and the delay unknown.
     delay: Option<Option<u64>>,
+    due_at_ms: Option<u64>,
+    /// Stamped in its place where the dispatch could not learn the delay.
     queued_at_ms: Option<u64>,
     retried_at_ms: Option<u64>,
     /// Horizon's retry copies the payload, stamp and all.
@@ -99,6 +101,7 @@ impl<'a> Payload<'a> {
             b"tags" => self.tags = Some(value),
             b"delay" => self.delay = Some(number(value)),
             b"queenClass" => self.wrapped_class = string(value),
+            b"queenDueAt" => self.due_at_ms = number(value),
             b"queenQueuedAt" => self.queued_at_ms = number(value),
             b"queenRetriedAt" => self.retried_at_ms = number(value),
             b"retry_of" => self.is_copy = true,
@@ -140,6 +143,6 @@ impl<'a> Payload<'a> {
     /// When the job became due for its first attempt. No payload says that of a later one.
     pub fn first_due_ms(&self) -> Option<u64> {
         let dispatched = || Some(self.queued_at_ms?.saturating_add(self.delay?.unwrap_or(0).saturating_mul(1000)));
-        self.retried_at_ms.or_else(dispatched).filter(|_| !self.is_copy)
+        self.retried_at_ms.or(self.due_at_ms).or_else(dispatched).filter(|_| !self.is_copy)
     }
 }

@@ -4,6 +4,8 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Counting;
 
+use DateInterval;
+use DateTimeInterface;
 use Illuminate\Broadcasting\BroadcastEvent;
 use Illuminate\Container\Container;
 use Illuminate\Contracts\Config\Repository;
@@ -19,6 +21,9 @@ use Throwable;
 /** What a payload needs for a true wait and class. Times are milliseconds: Redis keeps 14 digits of a number. */
 final class DispatchStamp
 {
+    /** From here up to the driver's `push()` or `later()`. */
+    private const MAX_FRAMES = 12;
+
     /**
      * @param array<array-key, mixed> $payload
      * @return array<string, int|string>
@@ -27,7 +32,7 @@ final class DispatchStamp
     {
         try {
             $job = is_array($payload['data'] ?? null) ? $payload['data']['command'] ?? null : null;
-            $stamp = self::waitsForCommit((string) $connection, $job) ? [] : ['queenQueuedAt' => self::now()];
+            $stamp = self::waitsForCommit((string) $connection, $job) ? [] : self::time();
             $wrapped = self::wrappedClass($job);
 
             return $wrapped === null ? $stamp : [...$stamp, 'queenClass' => $wrapped];
@@ -44,11 +49,38 @@ final class DispatchStamp
             // The last one: a string job's own data, which comes earlier, could hold anything.
             $event->job->payload =
                 preg_replace(
-                    '/"queen(?:Queued|Retried)At":\d+(?!.*"queen(?:Queued|Retried)At":\d)/s',
+                    '/"queen(?:Due|Queued|Retried)At":\d+(?!.*"queen(?:Due|Queued|Retried)At":\d)/s',
                     '"queenRetriedAt":' . self::now(),
                     $event->job->payload,
                 ) ?? $event->job->payload;
         }
+    }
+
+    /**
+     * No hook is told the delay, so it is read from the driver's own call. The payload's `delay`, which the extension
+     * adds to a time of dispatch, is missing before Laravel 12.11 and null under Horizon.
+     *
+     * @return array<string, int>
+     */
+    private static function time(): array
+    {
+        /** @var list<array{function: string, args?: list<mixed>}> $frames */
+        $frames = debug_backtrace(0, self::MAX_FRAMES);
+        $at = array_search('createPayload', array_column($frames, 'function'), true);
+        $call = $at === false ? null : $frames[$at + 1] ?? null;
+
+        return match ($call['function'] ?? null) {
+            'push' => ['queenDueAt' => self::now()],
+            'later' => ['queenDueAt' => self::now() + (1000 * max(0, self::seconds($call['args'][0] ?? 0)))],
+            default => ['queenQueuedAt' => self::now()],
+        };
+    }
+
+    private static function seconds(mixed $delay): int
+    {
+        $delay = $delay instanceof DateInterval ? Carbon::now()->add($delay) : $delay;
+
+        return $delay instanceof DateTimeInterface ? $delay->getTimestamp() - intdiv(self::now(), 1000) : (int) $delay;
     }
 
     private static function now(): int

@@ -4,13 +4,18 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Tags;
 
+use Illuminate\Contracts\Container\Container;
+use Illuminate\Contracts\Queue\Factory;
 use QueenMonitor\Native\FaultLog;
 use Throwable;
 
 /** Puts a job's tags in its payload, so that no worker has to unserialise the job to learn them. */
 final class PayloadHook
 {
+    private const HORIZON_QUEUE = 'Laravel\Horizon\RedisQueue';
+
     public function __construct(
+        private readonly Container $app,
         private readonly Tagger $tagger,
         private readonly FaultLog $faults,
     ) {}
@@ -32,7 +37,7 @@ final class PayloadHook
         }
 
         try {
-            $tags = $this->tagger->tags($job);
+            $tags = $this->isHorizons($connection) ? [] : $this->tagger->tags($job);
             if ($tags === []) {
                 return [];
             }
@@ -45,6 +50,16 @@ final class PayloadHook
 
             return [];
         }
+    }
+
+    /** Horizon's driver appends its own tags to the payload's, and would show each twice. Workers read its tags. */
+    private function isHorizons(mixed $connection): bool
+    {
+        return (
+            class_exists(self::HORIZON_QUEUE, false)
+            && \is_string($connection)
+            && is_a($this->app->make(Factory::class)->connection($connection), self::HORIZON_QUEUE)
+        );
     }
 
     /**

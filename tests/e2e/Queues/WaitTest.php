@@ -91,6 +91,21 @@ final class WaitTest extends QueueTestCase
         $this->assertSame(['first sight' => [1, 0, 0, null], 'seen before' => [1, 0, 0, 30]], $seen);
     }
 
+    /** As Horizon's does, and every driver before Laravel 12.11. */
+    public function testADelayThatTheDriverLeavesOutOfThePayloadIsNotWaiting(): void
+    {
+        $this->assertSame([3, 0, 1, 5], $this->scenario($this->appOn('redis'), '
+            $driver = new class(app("redis")) extends Illuminate\Queue\RedisQueue {
+                public function later($delay, $job, $data = "", $queue = null) {
+                    return $this->laterRaw($delay, $this->createPayload($job, $queue, $data), $queue);
+                }
+            };
+            $driver->setContainer(app());
+            foreach ([119, 120, now()->addSeconds(120), new DateInterval("PT120S")] as $delay) $driver->later($delay, $job);
+            $at(121); Queue::pop();
+            $at(125); return $look();'));
+    }
+
     public function testALaterAttemptInARedisListGetsALowerBound(): void
     {
         $seen = $this->scenario($this->appOn('redis'), '

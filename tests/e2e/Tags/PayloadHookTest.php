@@ -64,4 +64,23 @@ final class PayloadHookTest extends DispatchTestCase
             $this->assertNull($this->evaluate('return Queued::tagsOf(new Carrier(Customer::keyed(1)));', $app));
         }
     }
+
+    public function testHorizonsDriverIsLeftToAddItsOwnTags(): void
+    {
+        $app = $this->app()->write('horizon.php', <<<'PHP'
+            <?php
+            namespace Laravel\Horizon;
+            class RedisQueue extends \Illuminate\Queue\NullQueue {
+                function push($job, $data = '', $queue = null) { return json_decode($this->createPayload($job, $queue), true); }
+            }
+            PHP);
+        $tags = $this->evaluate(<<<'PHP'
+            require base_path('horizon.php');
+            config(['queue.connections.horizon.driver' => 'horizon']);
+            Queue::extend('horizon', fn () => new class { function connect() { return new \Laravel\Horizon\RedisQueue(); } });
+            return [Queue::connection('horizon')->push(new TaggedJob(['a']))['tags'] ?? null, Queued::tagsOf(new TaggedJob(['a']))];
+            PHP, $app);
+
+        $this->assertSame([null, ['a']], $tags);
+    }
 }

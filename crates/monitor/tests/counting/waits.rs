@@ -30,6 +30,8 @@ fn wait_ms(payload: Value, connection: &str, attempt: u32, available_seconds_ago
 #[test]
 fn a_first_attempt_waits_from_when_it_became_due() {
     for (case, payload, expected) in [
+        ("a due time", json!({"queenDueAt": ago(1250), "delay": 60}), Some(1250)),
+        ("a due time, on any Laravel", json!({"queenDueAt": ago(1250)}), Some(1250)),
         ("no delay", json!({"queenQueuedAt": ago(1250), "delay": null}), Some(1250)),
         ("a delay is not a wait", json!({"queenQueuedAt": ago(61_250), "delay": 60}), Some(1250)),
         ("a delay in the past", json!({"queenQueuedAt": ago(1250), "delay": -5}), Some(1250)),
