@@ -56,6 +56,7 @@ return [
         'poison_crashes' => env('QUEEN_MONITOR_ALERT_POISON_CRASHES'),
         'no_workers_seconds' => env('QUEEN_MONITOR_ALERT_NO_WORKERS_SECONDS'),
         'depth' => env('QUEEN_MONITOR_ALERT_DEPTH'),
+        'unreadable_seconds' => env('QUEEN_MONITOR_ALERT_UNREADABLE_SECONDS'),
         'store' => env('QUEEN_MONITOR_ALERT_STORE'),
         'recovery' => env('QUEEN_MONITOR_ALERT_RECOVERY'),
     ],

@@ -8,6 +8,7 @@ use Illuminate\Support\Str;
 use InvalidArgumentException;
 use QueenMonitor\Alerts\Checks\PoisonJobs;
 use QueenMonitor\Alerts\Checks\QueueChecks;
+use QueenMonitor\Alerts\Checks\UnreadableQueues;
 use QueenMonitor\Alerts\Events\StoreUnreadable;
 use QueenMonitor\Alerts\Routes\Routes;
 use QueenMonitor\Native\Reports;
@@ -24,11 +25,15 @@ use QueenMonitor\Settings\Settings;
  */
 final readonly class AlertRun
 {
+    /** Nobody waits for this command, and a server that hangs must not cost the other queues their check. */
+    private const BUDGET_SECONDS = INF;
+
     public function __construct(
         private Settings $settings,
         private QueueReport $queues,
         private Thresholds $thresholds,
         private QueueChecks $queueChecks,
+        private UnreadableQueues $unreadableQueues,
         private PoisonJobs $poisonJobs,
         private Routes $routes,
     ) {}
@@ -52,6 +57,7 @@ final readonly class AlertRun
         $rows = $this->measure($fleet, $reports, $notebook);
         $observations = [
             $this->store($storeFault, $rows),
+            $this->unreadableQueues->observe($rows, $notebook),
             ...$this->queueChecks->observe($rows, $notebook),
             $this->poisonJobs->observe($failures['repeat_crashers'] ?? null, $rows),
         ];
@@ -99,9 +105,9 @@ final readonly class AlertRun
             /** @var list<array{string, string}> $remembered */
             $remembered = $notebook->read('queues');
 
-            return $this->queues->measure(null, $reports, remembered: $remembered);
+            return $this->queues->measure(null, $reports, self::BUDGET_SECONDS, $remembered);
         }
-        $rows = $this->queues->measure($fleet, $reports);
+        $rows = $this->queues->measure($fleet, $reports, self::BUDGET_SECONDS);
         $names = array_map(static fn(array $row): array => [$row['connection'], $row['queue']], $rows);
         $notebook->update('queues', static fn(): array => $names);
 

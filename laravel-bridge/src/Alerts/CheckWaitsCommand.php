@@ -17,7 +17,7 @@ final class CheckWaitsCommand extends Command
 {
     protected $signature = 'queen:check-waits {--test : Send a trial alert by every route, and check nothing}';
 
-    protected $description = 'Alert on long waits, failing jobs, missing workers and an unreadable store';
+    protected $description = 'Alert on long waits, failing jobs, missing workers, and queues or a store that cannot be read';
 
     public function handle(AlertRun $run, Routes $routes, Reports $reports): int
     {

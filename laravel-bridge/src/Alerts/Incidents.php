@@ -148,6 +148,7 @@ final readonly class Incidents
             Kind::LongWait => "the wait on {$subject} is under its threshold",
             Kind::NoWorkers => "{$subject} has no jobs waiting without a worker",
             Kind::Depth => "{$subject} is within its depth limit",
+            Kind::UnreadableQueues => "the queues of the {$subject} connection can be read again",
             Kind::PoisonJob => "{$subject} has stopped killing workers",
             default => 'the store can be read again',
         };

@@ -86,6 +86,22 @@ final class Notebook
         throw new RuntimeException('Other runs of queen:check-waits kept changing the record of sent alerts.');
     }
 
+    /**
+     * How long each subject has been on a page at every run. Those left out are forgotten.
+     *
+     * @param array<array-key> $subjects
+     * @return array<int>
+     */
+    public function secondsSeen(string $name, array $subjects): array
+    {
+        $now = now()->getTimestamp();
+        $seen = array_fill_keys($subjects, $now);
+        /** @var array<int> $since */
+        $since = $this->update($name, static fn(array $known): array => array_intersect_key($known, $seen) + $seen)[1];
+
+        return array_map(static fn(int $at): int => $now - $at, $since);
+    }
+
     /** @return array{Page, mixed} The page, and the version that it has in the store. */
     private function newest(string $name): array
     {

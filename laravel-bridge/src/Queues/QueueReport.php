@@ -62,6 +62,7 @@ final class QueueReport
         $rows = [];
         foreach ($this->targets($worked, $budget) as $target) {
             $figures = $this->prober->measure($target, $reports, $budget);
+            $serving = $workers[$this->connections->backlog($target)] ?? 0;
             $rows[] = [
                 'connection' => mb_scrub($target->connection, 'UTF-8'),
                 'queue' => mb_scrub($target->queue, 'UTF-8'),
@@ -70,7 +71,7 @@ final class QueueReport
                 'delayed' => $figures->delayed,
                 'running' => $figures->running,
                 'oldest_wait_seconds' => $figures->oldestWaitSeconds,
-                'workers' => $workers[$this->connections->backlog($target)] ?? 0 ?: $unseen,
+                'workers' => $serving > 0 ? $serving : $unseen,
                 'error' => $figures->error,
             ];
         }

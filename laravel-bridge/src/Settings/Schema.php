@@ -51,6 +51,7 @@ final class Schema
         'alerts.poison_crashes' => ['QUEEN_MONITOR_ALERT_POISON_CRASHES', Type::Limit, 3],
         'alerts.no_workers_seconds' => ['QUEEN_MONITOR_ALERT_NO_WORKERS_SECONDS', Type::Limit, 60],
         'alerts.depth' => ['QUEEN_MONITOR_ALERT_DEPTH', Type::Limit, 0],
+        'alerts.unreadable_seconds' => ['QUEEN_MONITOR_ALERT_UNREADABLE_SECONDS', Type::Limit, 60],
         'alerts.store' => ['QUEEN_MONITOR_ALERT_STORE', Type::Flag, true],
         'alerts.recovery' => ['QUEEN_MONITOR_ALERT_RECOVERY', Type::Flag, true],
         'metrics.enabled' => ['QUEEN_METRICS_ENABLED', Type::Flag, false],

@@ -92,6 +92,40 @@ final class IncidentsTest extends AlertTestCase
         );
     }
 
+    public function testAQueueServerThatStaysDownIsToldOnceAndARestartIsNot(): void
+    {
+        $port = Testbed::freePort();
+        $app = $this->alerting(['QUEUE_CONNECTION' => 'redis', 'REDIS_PORT' => $port, 'REDIS_QUEUE' => 'high,low']);
+        $this->check($app, exitCode: 1);
+        $redis = $this->ownRedis($port);
+        $this->check($app, minutesOn: 1);
+        $redis->kill();
+        $this->check($app, minutesOn: 2, exitCode: 1);
+        $this->assertTold([]);
+
+        $output = $this->check($app, minutesOn: 3, exitCode: 1)->text();
+        $this->check($app, minutesOn: 30, exitCode: 1);
+        $this->assertTold([$down = 'Queues of the redis connection cannot be read']);
+        $this->assertStringContainsString('Connection refused', json_encode($this->receivers->received('slack')));
+        $this->assertStringContainsString('on: high, low.', $output);
+
+        $this->ownRedis($port);
+        $this->check($app, minutesOn: 31);
+        $this->assertTold([$down, 'Recovered: the queues of the redis connection can be read again']);
+        $this->assertSame(['QueuesUnreadable', 'AlertRecovered'], $this->events($app));
+    }
+
+    public function testTheAlertOnUnreadableQueuesCanBeTurnedOff(): void
+    {
+        $app = $this->alerting(['QUEEN_MONITOR_ALERT_UNREADABLE_SECONDS' => 'off']);
+        $app->run('Schema::drop("jobs")');
+
+        $this->check($app, exitCode: 1);
+        $this->check($app, minutesOn: 30, exitCode: 1);
+
+        $this->assertTold([]);
+    }
+
     public function testAMeaninglessAlertSettingFailsTheRun(): void
     {
         $this->check($app = $this->alerting(['QUEEN_TAGS' => 'perhaps']));

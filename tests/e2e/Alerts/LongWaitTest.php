@@ -6,6 +6,7 @@ namespace Tests\Alerts;
 
 use PHPUnit\Framework\Attributes\DataProviderExternal;
 use Tests\Support\Services;
+use Tests\Support\Testbed;
 
 final class LongWaitTest extends AlertTestCase
 {
@@ -58,6 +59,23 @@ final class LongWaitTest extends AlertTestCase
         $this->assertTold(['Long wait on database:high']);
         $this->assertStringContainsString('[database:typo]', $output);
         $this->assertStringContainsString('nowhere:mail could not be measured', $output);
+    }
+
+    public function testAServerThatHangsForLongerThanAScrapeAllowsHidesNoOtherQueue(): void
+    {
+        $redis = $this->ownRedis($port = Testbed::freePort());
+        $app = $this->alerting();
+        $this->backlog($app, ['default' => 600]);
+        $app->env(['QUEUE_CONNECTION' => 'redis']);
+        $app->write('config/queen.php', '<?php return ["waits" => ["database:default" => 60]];');
+        $app->write('config/database.php', "<?php return ['redis' => ['client' => 'predis', 'default' => [
+            'host' => '127.0.0.1', 'port' => {$port}, 'read_write_timeout' => 6,
+        ]]];");
+        $redis->signal(SIGSTOP);
+
+        $this->check($app, exitCode: 1);
+
+        $this->assertTold(['Long wait on database:default']);
     }
 
     public function testAQueueThatCannotBeMeasuredHasNotRecovered(): void

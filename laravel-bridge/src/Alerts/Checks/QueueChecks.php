@@ -106,7 +106,9 @@ final readonly class QueueChecks
         }
 
         $idle = array_filter($rows, static fn(array $row): bool => $row['workers'] === 0 && (int) $row['pending'] > 0);
-        $seenFor = $this->secondsSeen($idle, $notebook);
+        // Drivers such as SQS cannot tell a job's age, so it is how long the check has seen the backlog.
+        $ageless = array_filter($idle, static fn(array $row): bool => $row['oldest_wait_seconds'] === null);
+        $seenFor = $notebook->secondsSeen('unserved', array_map(self::subject(...), $ageless));
         $alerts = [];
         foreach ($idle as $row) {
             $subject = self::subject($row);
@@ -133,26 +135,6 @@ final readonly class QueueChecks
             ...self::unmeasured($rows, 'workers'),
             ...self::unmeasured($rows, 'pending'),
         ]);
-    }
-
-    /**
-     * For drivers that cannot tell a job's age, such as SQS: how long the check has seen each backlog.
-     *
-     * @param array<Row> $rows
-     * @return array<string, int>
-     */
-    private function secondsSeen(array $rows, Notebook $notebook): array
-    {
-        $now = now()->getTimestamp();
-        $ageless = array_filter($rows, static fn(array $row): bool => $row['oldest_wait_seconds'] === null);
-        $seen = array_fill_keys(array_map(self::subject(...), $ageless), $now);
-        /** @var array<string, int> $since */
-        $since = $notebook->update(
-            'unserved',
-            static fn(array $known): array => array_intersect_key($known, $seen) + $seen,
-        )[1];
-
-        return array_map(static fn(int $at): int => $now - $at, $since);
     }
 
     /** @param list<Row> $rows */
