@@ -8,8 +8,10 @@ mod fakes;
 use std::sync::LazyLock;
 
 use fakes::{Host, sample};
-use queen_monitor_core::spool::Spool;
-use queen_monitor_core::{journal, packed, tags};
+use queen_monitor_core::record::journal;
+use queen_monitor_core::record::spool::Spool;
+use queen_monitor_core::store::packed;
+use queen_monitor_core::store::tags;
 
 const HEADER_BYTES: usize = 5;
 /// Stands between records while they are edited.

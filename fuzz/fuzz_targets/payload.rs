@@ -3,8 +3,8 @@
 
 mod edits;
 
-use queen_monitor_core::payload::Payload;
-use queen_monitor_core::tags;
+use queen_monitor_core::model::tags;
+use queen_monitor_core::record::payload::Payload;
 use serde_json::{Map, Value};
 
 const SAMPLE: &str = concat!(

@@ -7,8 +7,8 @@ mod fakes;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use fakes::{Clock, MemoryStore};
-use queen_monitor_core::prometheus::{self, Scrape};
-use queen_monitor_core::supervisors::{self, Instance};
+use queen_monitor_core::read::prometheus::{self, Scrape};
+use queen_monitor_core::read::supervisors::{self, Instance};
 use serde_json::json;
 
 const NOW: u64 = 1_800_000_000;

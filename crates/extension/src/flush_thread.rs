@@ -3,7 +3,7 @@ use std::time::Duration;
 use std::{io, ptr, thread};
 
 use crossbeam_channel::{Receiver, RecvTimeoutError, bounded};
-use queen_monitor_core::Sender;
+use queen_monitor_core::publish::Sender;
 
 use crate::boundary::{guarded, take_panic};
 

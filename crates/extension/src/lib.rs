@@ -13,9 +13,9 @@ use ext_php_rs::binary_slice::BinarySlice;
 use ext_php_rs::prelude::*;
 use ext_php_rs::zend::ModuleEntry;
 use ext_php_rs::{info_table_end, info_table_row, info_table_start};
-use queen_monitor_core::Pickup;
-use queen_monitor_core::attempt::Ending;
-use queen_monitor_core::payload::Payload;
+use queen_monitor_core::model::attempt::Ending;
+use queen_monitor_core::record::Pickup;
+use queen_monitor_core::record::payload::Payload;
 
 use crate::boundary::guarded;
 use crate::process::with_process;
@@ -25,6 +25,7 @@ const INTERFACE: i64 = 1;
 
 #[php_function]
 fn queen_monitor_configure(settings: BinarySlice<u8>) -> Option<String> {
+    fork::watch();
     with_process(|process| process.configure(&settings).err())
 }
 

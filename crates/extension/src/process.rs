@@ -4,15 +4,20 @@ use std::cell::RefCell;
 use std::mem;
 
 use crossbeam_channel::{Receiver, unbounded};
-use queen_monitor_core::attempt::Ending;
-use queen_monitor_core::journal::{JournalWriter, WorkerOptions};
-use queen_monitor_core::machine::ThisMachine;
-use queen_monitor_core::spool::DiskSpool;
-use queen_monitor_core::{Description, Error, Pickup, Reader, Recorder, Sender, Settings};
+use queen_monitor_core::Error;
+use queen_monitor_core::ask::Reader;
+use queen_monitor_core::model::Settings;
+use queen_monitor_core::model::attempt::Ending;
+use queen_monitor_core::model::machine::ThisMachine;
+use queen_monitor_core::model::worker::WorkerOptions;
+use queen_monitor_core::publish::Sender;
+use queen_monitor_core::record::journal::JournalWriter;
+use queen_monitor_core::record::spool::DiskSpool;
+use queen_monitor_core::record::{Description, Pickup, Recorder};
 
 use crate::boundary::{guarded, take_panic};
+use crate::engine;
 use crate::flush_thread::FlushThread;
-use crate::{engine, fork};
 
 thread_local! {
     static PROCESS: RefCell<Process> = RefCell::default();
@@ -48,7 +53,6 @@ impl Process {
             let settings = serde_json::from_slice(json).map_err(|error| {
                 format!("The extension cannot read its settings (at character {}).", error.column())
             })?;
-            fork::watch();
             self.stop_working(false);
             (self.settings, self.reader) = (Some((settings, json.to_vec())), None);
         }

@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 use ext_php_rs::boxed::ZBox;
 use ext_php_rs::prelude::*;
 use ext_php_rs::types::{ZendHashTable, ZendStr, Zval};
-use queen_monitor_core::tags::{MAX_PER_JOB, clean};
+use queen_monitor_core::model::tags::{MAX_PER_JOB, clean};
 
 use self::walk::Found;
 use crate::boundary::guarded;

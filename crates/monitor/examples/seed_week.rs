@@ -4,12 +4,13 @@
 
 use std::time::SystemTime;
 
-use queen_monitor_core::attempt::{Attempt, Cause, CauseKind, Ended, Outcome, Series, Started};
-use queen_monitor_core::counts::Row;
-use queen_monitor_core::failures::{Group, Groups, Mark, Trail};
-use queen_monitor_core::fold::{self, Item, Ledger};
-use queen_monitor_core::keys::{self, TIERS};
-use queen_monitor_core::packed;
+use queen_monitor_core::model::attempt::{Attempt, Cause, CauseKind, Ended, Outcome, Series, Started};
+use queen_monitor_core::store::counts::Row;
+use queen_monitor_core::store::failures::{Group, Groups, Mark, Trail};
+use queen_monitor_core::store::fold::{self, Item};
+use queen_monitor_core::store::keys::{self, TIERS};
+use queen_monitor_core::store::ledger::Ledger;
+use queen_monitor_core::store::packed;
 use queen_monitor_store::{SqliteStore, Store, Write};
 
 const WEEK: u64 = 7 * 24 * 3600;
@@ -35,7 +36,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     let mut at = TIERS[2].step(now - WEEK);
     while at <= now {
-        // One batch for each of the narrowest steps that are still kept at this age.
+        // One parcel for each of the narrowest steps that are still kept at this age.
         let tier = TIERS.iter().find(|tier| now - at < tier.ttl).expect("a week is kept");
         let end = (tier.step(at) + tier.seconds).min(now + 1);
         let (mut items, mut groups, mut trail) = (Vec::new(), Groups::default(), Trail::default());

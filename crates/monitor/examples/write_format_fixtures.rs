@@ -7,7 +7,7 @@ use std::fs;
 use std::path::Path;
 
 use fakes::{DAY, sample};
-use queen_monitor_core::packed::FORMAT;
+use queen_monitor_core::store::packed::FORMAT;
 use queen_monitor_store::{SqliteStore, Store, Write};
 use serde_json::{Value, json};
 

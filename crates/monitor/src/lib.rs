@@ -1,40 +1,22 @@
 //! Queen Monitor's counting protocol and reports. Nothing here knows PHP.
 //!
-//! The way the data goes, and the module for each stage:
+//! One module for each stage that the data goes through:
 //!
 //! ```text
-//! attempt -> journal  ->  pending -> batch  ->  inbox -> totals, steps  ->  reports, Prometheus
-//! recorder   journal      outbox                fold     counts             report   prometheus
+//! attempt -> journal  ->  pending -> parcel  ->  inbox -> totals, steps  ->  reports, Prometheus
+//! record                  publish                store                      read
 //! ```
 //!
-//! A worker's own thread runs a [`Recorder`], its flush thread a [`Sender`], and commands and pages a [`Reader`].
+//! [`model`] has the words that they share, and [`ask`] is the door for commands and pages. Imports run one way, in
+//! the order that `tests/layers.rs` gives.
 #![forbid(unsafe_code)]
 
-pub mod attempt;
-pub mod counts;
-pub mod failures;
-pub mod fold;
-pub mod journal;
-pub mod keys;
-pub mod machine;
-pub mod outbox;
-pub mod packed;
-pub mod payload;
-pub mod prometheus;
-mod reader;
-mod recorder;
-pub mod report;
-mod sender;
-mod settings;
-pub mod spool;
-pub mod supervisors;
-pub mod tags;
-mod text;
-
-pub use reader::{Reader, Request};
-pub use recorder::{Description, Pickup, Recorder};
-pub use sender::Sender;
-pub use settings::Settings;
+pub mod ask;
+pub mod model;
+pub mod publish;
+pub mod read;
+pub mod record;
+pub mod store;
 
 use queen_monitor_store::StoreError;
 

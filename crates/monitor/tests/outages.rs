@@ -9,14 +9,18 @@ use std::cell::Cell;
 use std::process::Command;
 use std::rc::Rc;
 
-use queen_monitor_core::attempt::Ending;
-use queen_monitor_core::counts::Shard;
-use queen_monitor_core::fold::Ledger;
-use queen_monitor_core::journal::{JournalWriter, WorkerOptions};
-use queen_monitor_core::machine::{Machine, ThisMachine};
-use queen_monitor_core::outbox::Outbox;
-use queen_monitor_core::spool::DiskSpool;
-use queen_monitor_core::{Pickup, Recorder, Settings, fold, keys, packed, report};
+use queen_monitor_core::model::Settings;
+use queen_monitor_core::model::attempt::Ending;
+use queen_monitor_core::model::machine::{Machine, ThisMachine};
+use queen_monitor_core::model::worker::WorkerOptions;
+use queen_monitor_core::publish::Outbox;
+use queen_monitor_core::read;
+use queen_monitor_core::record::journal::JournalWriter;
+use queen_monitor_core::record::spool::DiskSpool;
+use queen_monitor_core::record::{Pickup, Recorder};
+use queen_monitor_core::store::counts::Shard;
+use queen_monitor_core::store::ledger::Ledger;
+use queen_monitor_core::store::{fold, keys, packed};
 use queen_monitor_store::{Result, Store};
 use serde_json::{Value, json};
 use support::{Services, eventually};
@@ -154,7 +158,7 @@ impl Fleet {
 fn an_hour_without_the_store_loses_nothing(fleet: &mut Fleet) {
     fleet.work(5, 10);
     assert_eq!(fleet.settled_total(), 15);
-    let hosts = fleet.read(report::fleet::read).hosts;
+    let hosts = fleet.read(read::fleet::read).hosts;
     let skews = || hosts.iter().map(|host| host.clock_skew_seconds);
     assert_eq!((skews().max().unwrap() - skews().min().unwrap() + 30) / 60, 20, "minutes between the outer clocks");
     fleet.work(5, 10);
@@ -172,7 +176,7 @@ fn an_hour_without_the_store_loses_nothing(fleet: &mut Fleet) {
     assert_eq!(fleet.settled_total(), 3 * 370);
 }
 
-fn a_batch_too_old_to_resend_safely_is_dropped_and_counted(fleet: &mut Fleet) {
+fn a_parcel_too_old_to_resend_safely_is_dropped_and_counted(fleet: &mut Fleet) {
     let before = fleet.settled_total();
     fleet.services("kill");
     fleet.work(5, 24 * 3600);
@@ -205,7 +209,7 @@ fn on_the_queen_broker() {
     });
     assert_eq!(processed.sum::<u64>(), 3 * 370);
 
-    a_batch_too_old_to_resend_safely_is_dropped_and_counted(fleet);
+    a_parcel_too_old_to_resend_safely_is_dropped_and_counted(fleet);
     counting_goes_on_from_a_backup_and_from_nothing(fleet);
 }
 
@@ -213,6 +217,6 @@ fn on_the_queen_broker() {
 fn on_redis() {
     let fleet = &mut Fleet::on("redis");
     an_hour_without_the_store_loses_nothing(fleet);
-    a_batch_too_old_to_resend_safely_is_dropped_and_counted(fleet);
+    a_parcel_too_old_to_resend_safely_is_dropped_and_counted(fleet);
     counting_goes_on_from_a_backup_and_from_nothing(fleet);
 }

@@ -2,11 +2,13 @@
 
 mod fakes;
 
-use queen_monitor_core::attempt::{Attempt, Ended, Outcome, Series, Started};
-use queen_monitor_core::machine::{Machine, ThisMachine};
-use queen_monitor_core::tags::monitored;
-use queen_monitor_core::tags::records::{self, MAX_PER_TAG, Outgoing};
-use queen_monitor_core::{Error, keys};
+use queen_monitor_core::Error;
+use queen_monitor_core::model::attempt::{Attempt, Ended, Outcome, Series, Started};
+use queen_monitor_core::model::machine::{Machine, ThisMachine};
+use queen_monitor_core::publish::tagged_jobs::Outgoing;
+use queen_monitor_core::store::keys;
+use queen_monitor_core::store::tags::monitored;
+use queen_monitor_core::store::tags::records::{self, MAX_PER_TAG};
 use queen_monitor_store::{SqliteStore, Store, Write};
 use serde_json::{Value, json};
 

@@ -20,7 +20,7 @@ final class OutagesTest extends FleetTestCase
         [$run, $seen] = [6, 6];
         $this->assertProcessed($run, ...$hosts);
 
-        // Each fault in turn meets a new batch, or one that an earlier fault has left in doubt.
+        // Each fault in turn meets a new parcel, or one that an earlier fault has left in doubt.
         foreach ([
             'lose-reply',
             '429',

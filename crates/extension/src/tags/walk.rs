@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use ext_php_rs::types::Zval;
-use queen_monitor_core::tags::{MAX_BYTES, MAX_PER_JOB, clean};
+use queen_monitor_core::model::tags::{MAX_BYTES, MAX_PER_JOB, clean};
 
 use super::classes::{Classes, Kind};
 use super::key::Key;

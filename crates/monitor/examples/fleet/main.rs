@@ -7,7 +7,7 @@ use std::env;
 use std::time::{Duration, Instant};
 
 use hosts::Fleet;
-use queen_monitor_core::Reader;
+use queen_monitor_core::ask::Reader;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 

@@ -1,7 +1,7 @@
-use queen_monitor_core::attempt::{Ending, Series};
-use queen_monitor_core::report::health;
-use queen_monitor_core::spool::Spool;
-use queen_monitor_core::tags;
+use queen_monitor_core::model::attempt::{Ending, Series};
+use queen_monitor_core::read::health;
+use queen_monitor_core::record::spool::Spool;
+use queen_monitor_core::store::tags;
 use serde_json::json;
 
 use crate::JOB;

@@ -1,11 +1,11 @@
-use queen_monitor_core::attempt::{Outcome, Series};
-use queen_monitor_core::counts::Shard;
-use queen_monitor_core::journal::{EXTENSION, JournalWriter, Record};
-use queen_monitor_core::outbox::{self, Roster};
-use queen_monitor_core::prometheus;
-use queen_monitor_core::report::health;
-use queen_monitor_core::spool::DAMAGED;
-use queen_monitor_core::{keys, packed};
+use queen_monitor_core::model::attempt::{Outcome, Series};
+use queen_monitor_core::record::journal::{EXTENSION, JournalWriter, Record};
+use queen_monitor_core::store::counts::Shard;
+
+use queen_monitor_core::read::{health, prometheus};
+use queen_monitor_core::record::spool::DAMAGED;
+use queen_monitor_core::store::heartbeat::{self, Roster};
+use queen_monitor_core::store::{keys, packed};
 use queen_monitor_store::StoreError;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -129,9 +129,9 @@ fn the_largest_stored_numbers_stay_the_largest_when_they_are_summed() {
             shard.rows.extend([(Series { queue: "more".into(), ..series }, row.clone()), (Series::other(), row)]);
         });
     }
-    edit_stored(&mut host, keys::HOSTS, |heartbeat: &mut outbox::Host| {
+    edit_stored(&mut host, keys::HOSTS, |heartbeat: &mut heartbeat::Host| {
         heartbeat.pools.iter_mut().for_each(|pool| (pool.workers, pool.busy) = (u64::MAX, u64::MAX));
-        heartbeat.pools.push(outbox::Pool { workers: 1, busy: 1, ..Default::default() });
+        heartbeat.pools.push(heartbeat::Pool { workers: 1, busy: 1, ..Default::default() });
     });
     edit_stored(&mut host, keys::WORKERS, |roster: &mut Roster| roster.workers[0].uptime_ms = u64::MAX);
     host.clock.pass(1);

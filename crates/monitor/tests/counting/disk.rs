@@ -1,6 +1,6 @@
-use queen_monitor_core::attempt::Outcome;
-use queen_monitor_core::journal::EXTENSION;
-use queen_monitor_core::spool::{Spool, UNFINISHED};
+use queen_monitor_core::model::attempt::Outcome;
+use queen_monitor_core::record::journal::EXTENSION;
+use queen_monitor_core::record::spool::{Spool, UNFINISHED};
 
 use crate::JOB;
 use crate::fakes::Host;
@@ -79,7 +79,7 @@ fn a_journal_rolls_between_jobs_and_what_has_been_read_is_deleted() {
     assert_eq!(host.spool.names(EXTENSION).len(), 21);
     assert_eq!(host.counted().counts, [220, 0, 0, 0, 0, 0]);
     assert_eq!(host.spool.names(EXTENSION).len(), 1);
-    let workers = serde_json::json!(queen_monitor_core::report::fleet::workers(&mut host.store).unwrap().workers);
+    let workers = serde_json::json!(queen_monitor_core::read::fleet::workers(&mut host.store).unwrap().workers);
     assert_eq!((workers.as_array().unwrap().len(), &workers[0]["attempts"]), (1, &220.into()));
 }
 

@@ -1,4 +1,4 @@
-use queen_monitor_core::attempt::Ending;
+use queen_monitor_core::model::attempt::Ending;
 use serde_json::{Value, json};
 
 use crate::JOB;

@@ -1,5 +1,5 @@
 use fastrand::Rng;
-use queen_monitor_core::payload::Payload;
+use queen_monitor_core::record::payload::Payload;
 use serde_json::{Value, json};
 
 const HANDLER: &str = r"Illuminate\Queue\CallQueuedHandler@call";

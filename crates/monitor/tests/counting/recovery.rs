@@ -1,5 +1,5 @@
-use queen_monitor_core::keys;
-use queen_monitor_core::spool::Spool;
+use queen_monitor_core::record::spool::Spool;
+use queen_monitor_core::store::keys;
 
 use crate::JOB;
 use crate::fakes::{DAY, FakeMachine, Host, MemorySpool};
@@ -78,7 +78,7 @@ fn a_state_deleted_from_beside_its_journals_repeats_nothing() {
 }
 
 #[test]
-fn a_batch_too_old_to_send_is_counted_as_dropped_even_if_that_news_is_dropped_too() {
+fn a_parcel_too_old_to_send_is_counted_as_dropped_even_if_that_news_is_dropped_too() {
     let mut host = Host::new();
     host.store.is_down = true;
     for jobs in [100, 10, 1] {

@@ -1,5 +1,5 @@
-use queen_monitor_core::Pickup;
-use queen_monitor_core::attempt::Ending;
+use queen_monitor_core::model::attempt::Ending;
+use queen_monitor_core::record::Pickup;
 use serde_json::{Value, json};
 
 use crate::fakes::{EPOCH, Host};

@@ -1,12 +1,16 @@
 use std::collections::BTreeMap;
 
-use queen_monitor_core::attempt::{Ending, Series};
-use queen_monitor_core::counts::{Row, Shard};
-use queen_monitor_core::fold::{self, Ledger};
-use queen_monitor_core::journal::{JournalWriter, WorkerOptions};
-use queen_monitor_core::outbox::{Outbox, Published};
-use queen_monitor_core::report::{failures, jobs};
-use queen_monitor_core::{Pickup, Recorder, Result, Settings, keys, packed};
+use queen_monitor_core::Result;
+use queen_monitor_core::model::Settings;
+use queen_monitor_core::model::attempt::{Ending, Series};
+use queen_monitor_core::model::worker::WorkerOptions;
+use queen_monitor_core::publish::{Outbox, Published};
+use queen_monitor_core::read::{failures, jobs};
+use queen_monitor_core::record::journal::JournalWriter;
+use queen_monitor_core::record::{Pickup, Recorder};
+use queen_monitor_core::store::counts::{Row, Shard};
+use queen_monitor_core::store::ledger::Ledger;
+use queen_monitor_core::store::{fold, keys, packed};
 use queen_monitor_store::Store;
 use serde_json::{Value, json};
 

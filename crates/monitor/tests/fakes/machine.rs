@@ -1,7 +1,7 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use queen_monitor_core::machine::Machine;
+use queen_monitor_core::model::machine::Machine;
 
 /// When every [`Clock`] starts: midnight, so the start of a step of each width.
 pub(crate) const EPOCH: u64 = 1_767_225_600;

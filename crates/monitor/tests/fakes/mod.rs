@@ -12,7 +12,7 @@ pub(crate) use machine::{Clock, EPOCH, FakeMachine};
 pub(crate) use spool::MemorySpool;
 pub(crate) use store::MemoryStore;
 
-use queen_monitor_core::Settings;
+use queen_monitor_core::model::Settings;
 use serde_json::json;
 
 pub(crate) const MINUTE: u64 = 60;

@@ -1,9 +1,10 @@
 //! A short history that leaves something in every kind of record. The format fixtures and the fuzzers start from it.
 
-use queen_monitor_core::attempt::Ending;
-use queen_monitor_core::prometheus::{self, Scrape};
-use queen_monitor_core::report::{failures, fleet};
-use queen_monitor_core::{fold, keys, packed, tags};
+use queen_monitor_core::model::attempt::Ending;
+use queen_monitor_core::read::prometheus::{self, Scrape};
+use queen_monitor_core::read::{failures, fleet};
+use queen_monitor_core::store::tags;
+use queen_monitor_core::store::{fold, keys, packed};
 use serde_json::{Value, json};
 
 use super::{FakeMachine, Host, Job, MemorySpool, Worker};
@@ -29,7 +30,7 @@ fn round(worker: &mut Worker) {
 }
 
 /// The store holds one round folded and one in the inbox. Each of two spools holds one round sealed, one pending,
-/// one unread, and a killed attempt. The store has accepted the sealed batch of the second, which does not know it.
+/// one unread, and a killed attempt. The store has accepted the sealed parcel of the second, which does not know it.
 pub(crate) fn history() -> (Host, [MemorySpool; 2]) {
     let mut host = Host::new();
     tags::monitored::add(&mut host.store, TAG).unwrap();
@@ -62,7 +63,7 @@ pub(crate) fn answers(host: &mut Host) -> queen_monitor_store::Result<Value> {
     let mut jobs = Vec::new();
     for (window, charts) in [("1h", true), ("24h", false), ("7d", false)] {
         let query = serde_json::from_value(json!({"window": window, "charts": charts})).unwrap();
-        jobs.push(queen_monitor_core::report::jobs::read(store, &query, now)?);
+        jobs.push(queen_monitor_core::read::jobs::read(store, &query, now)?);
     }
     Ok(json!({
         "jobs": jobs,

@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use std::io::{self, ErrorKind};
 use std::rc::Rc;
 
-use queen_monitor_core::spool::{OpenFile, Spool};
+use queen_monitor_core::record::spool::{OpenFile, Spool};
 
 #[derive(Default)]
 struct Inode {

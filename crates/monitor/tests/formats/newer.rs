@@ -1,8 +1,9 @@
 use std::fs;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use queen_monitor_core::packed::FORMAT;
-use queen_monitor_core::{journal, keys};
+use queen_monitor_core::record::journal;
+use queen_monitor_core::store::keys;
+use queen_monitor_core::store::packed::FORMAT;
 use queen_monitor_store::{SqliteStore, Store, Write};
 
 use crate::fakes::sample;

@@ -1,10 +1,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
-use queen_monitor_core::counts::{Row, Shard};
-use queen_monitor_core::failures::{Groups, Trail};
-use queen_monitor_core::fold::{self, Item, Ledger};
-use queen_monitor_core::outbox::{Host, Outbox, Roster};
-use queen_monitor_core::{journal, keys, packed};
+use queen_monitor_core::publish::Outbox;
+use queen_monitor_core::record::journal;
+use queen_monitor_core::store::counts::{Row, Shard};
+use queen_monitor_core::store::failures::{Groups, Trail};
+use queen_monitor_core::store::fold::{self, Item};
+use queen_monitor_core::store::heartbeat::{Host, Roster};
+use queen_monitor_core::store::ledger::Ledger;
+use queen_monitor_core::store::{keys, packed};
 use queen_monitor_store::{Entry, SqliteStore, Store};
 use serde::Serialize;
 use serde::de::DeserializeOwned;

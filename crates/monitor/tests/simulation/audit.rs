@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use queen_monitor_core::attempt::Outcome;
-use queen_monitor_core::counts::{Row, Shard};
-use queen_monitor_core::fold::{Item, Ledger};
-use queen_monitor_core::{keys, packed};
+use queen_monitor_core::model::attempt::Outcome;
+use queen_monitor_core::store::counts::{Row, Shard};
+use queen_monitor_core::store::fold::Item;
+use queen_monitor_core::store::ledger::Ledger;
+use queen_monitor_core::store::{keys, packed};
 use queen_monitor_store::{Entry, Write};
 use serde::Deserialize;
 

@@ -35,7 +35,7 @@ const HAZARDS: [&str; 14] = [
     "fold conflict",
     "outage",
     "outage past the cursor's life",
-    "batch dropped",
+    "parcel dropped",
     "clock stepped",
 ];
 

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::io;
 use std::rc::Rc;
 
-use queen_monitor_core::spool::{OpenFile, Spool};
+use queen_monitor_core::record::spool::{OpenFile, Spool};
 use queen_monitor_store::{Commit, Entry, Page, Result, Store, StoreError, Write};
 
 use crate::fakes::MemorySpool;

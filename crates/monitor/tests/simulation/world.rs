@@ -3,11 +3,14 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use queen_monitor_core::attempt::{Ending, Outcome};
-use queen_monitor_core::fold::{self, Ledger};
-use queen_monitor_core::journal::{self, JournalWriter, WorkerOptions};
-use queen_monitor_core::outbox::Outbox;
-use queen_monitor_core::{Pickup, Recorder, Settings, keys};
+use queen_monitor_core::model::Settings;
+use queen_monitor_core::model::attempt::{Ending, Outcome};
+use queen_monitor_core::model::worker::WorkerOptions;
+use queen_monitor_core::publish::Outbox;
+use queen_monitor_core::record::journal::{self, JournalWriter};
+use queen_monitor_core::record::{Pickup, Recorder};
+use queen_monitor_core::store::ledger::Ledger;
+use queen_monitor_core::store::{fold, keys};
 use queen_monitor_store::{Commit, Store, Write};
 
 use crate::audit::Audit;
@@ -86,7 +89,7 @@ impl World {
         let had_long_outage = world.history.borrow().contains(&"outage past the cursor's life");
         world.audit.borrow().settled(&mut world.store.borrow_mut(), had_long_outage);
         if Ledger::read(&mut *world.store.borrow_mut()).unwrap().dropped > 0 {
-            world.note("batch dropped");
+            world.note("parcel dropped");
         }
         world.history.take()
     }

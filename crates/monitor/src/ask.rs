@@ -1,0 +1,221 @@
+//! The door for commands and pages: one request in, one answer out.
+
+use std::time::{Duration, Instant};
+
+use queen_monitor_store::queen::{BacklogProbe, BrokerConfig};
+use queen_monitor_store::{Commit, MAX_VALUE_BYTES, Store, StoreError, Version, Write};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::model::Settings;
+use crate::model::machine::{Machine, ThisMachine};
+use crate::publish::{Outbox, wait_for_turn};
+use crate::read::{failures, fleet, health, jobs, prometheus, supervisors};
+use crate::record::spool::DiskSpool;
+use crate::store::tags;
+use crate::store::{fold, keys};
+use crate::{Error, Result};
+
+/// For each of waiting for the turn, sending and folding. What is left over is the next reader's.
+const PATIENCE: Duration = Duration::from_millis(2500);
+
+/// All that a command or a page can ask. `now` is in seconds since 1970, and defaults to this machine's clock.
+#[derive(Deserialize)]
+#[serde(tag = "ask", rename_all = "snake_case")]
+pub enum Request {
+    /// Publishes this host's spool and folds, so that what is read next is current.
+    Refresh,
+    Jobs {
+        #[serde(flatten)]
+        query: jobs::Query,
+        now: Option<u64>,
+    },
+    Failures {
+        #[serde(flatten)]
+        query: failures::Query,
+        now: Option<u64>,
+    },
+    Job {
+        job_id: String,
+    },
+    Fleet,
+    Workers,
+    Supervisors,
+    Health,
+    Metrics(prometheus::Scrape),
+    /// A queue on a Queen broker.
+    Backlog {
+        broker: Box<BrokerConfig>,
+        queue: String,
+        consumer_group: String,
+    },
+    MonitoredTags,
+    MonitorTag {
+        tag: String,
+    },
+    UnmonitorTag {
+        tag: String,
+    },
+    TaggedJobs {
+        tag: String,
+    },
+    /// A small JSON value that every host sees, such as which alerts are open.
+    Note {
+        name: String,
+    },
+    /// Replaces a note, or with a null value deletes it, if it is still at `version`.
+    PutNote {
+        name: String,
+        value: Value,
+        ttl: u64,
+        version: Option<Version>,
+    },
+}
+
+/// Answers commands and pages. It starts no thread.
+pub struct Reader {
+    settings: Settings,
+    spool: DiskSpool,
+    store: Option<Box<dyn Store + Send>>,
+}
+
+impl Reader {
+    pub fn new(settings: &Settings) -> Self {
+        Self { settings: settings.clone(), spool: DiskSpool::new(settings), store: None }
+    }
+
+    /// JSON, except that the metrics are the page itself.
+    pub fn answer(&mut self, request: Request) -> Result<String> {
+        let or_clock = |now: Option<u64>| now.unwrap_or_else(|| ThisMachine.wall_us() / 1_000_000);
+        match request {
+            Request::Refresh => to_json(json!({"warnings": self.refresh()?})),
+            Request::Jobs { query, now } => to_json(jobs::read(self.store()?, &query, or_clock(now))?),
+            Request::Failures { query, now } => to_json(failures::read(self.store()?, query, or_clock(now))?),
+            Request::Job { job_id } => to_json(failures::job(self.store()?, &job_id)?),
+            Request::Fleet => to_json(fleet::read(self.store()?)?),
+            Request::Workers => to_json(fleet::workers(self.store()?)?),
+            Request::Supervisors => to_json(json!({"instances": self.supervisors().transpose()?.unwrap_or_default()})),
+            Request::Health => to_json(json!({"spool": health::of_spool(&self.spool), "store": self.store_health()})),
+            Request::Metrics(scrape) => {
+                let instances = self.supervisors();
+                Ok(prometheus::render(self.store()?, &scrape, instances)?)
+            }
+            Request::Backlog { broker, queue, consumer_group } => {
+                to_json(BacklogProbe::new(&broker)?.measure(&queue, &consumer_group)?)
+            }
+            Request::MonitoredTags => to_json(json!({"monitored": tags::monitored::read(self.store()?)?})),
+            Request::MonitorTag { tag } => self.change_tags(&tag, tags::monitored::add),
+            Request::UnmonitorTag { tag } => self.change_tags(&tag, tags::monitored::remove),
+            Request::TaggedJobs { tag } => {
+                let tag = clean_tag(&tag)?;
+                to_json(json!({"tag": tag, "jobs": tags::records::newest(self.store()?, tag)?}))
+            }
+            Request::Note { name } => self.note(&name),
+            Request::PutNote { name, value, ttl, version } => self.put_note(&name, &value, ttl, version),
+        }
+    }
+
+    fn store(&mut self) -> Result<&mut dyn Store> {
+        let store = self.store.take().map_or_else(|| self.settings.store.open_for_reader(), Ok)?;
+        Ok(&mut **self.store.insert(store))
+    }
+
+    /// Runs `work` as this host's sender, if any worker has ever run here.
+    fn with_outbox<T>(&mut self, work: impl FnOnce(&mut Outbox) -> Result<T>) -> Result<Option<T>> {
+        let (spool, settings) = (self.spool.clone(), self.settings.clone());
+        if matches!(spool.path().try_exists(), Ok(false)) {
+            return Ok(None);
+        }
+        let Some(_turn) = wait_for_turn(&spool, PATIENCE)? else { return Ok(None) };
+        work(&mut Outbox {
+            spool: &spool,
+            store: self.store()?,
+            machine: &ThisMachine,
+            settings: &settings,
+            logs: false,
+        })
+        .map(Some)
+    }
+
+    /// Gives warnings: faults that leave the numbers readable but perhaps behind.
+    fn refresh(&mut self) -> Result<Vec<String>> {
+        let started = Instant::now();
+        let mut faults = match self.with_outbox(|outbox| outbox.publish(&mut || started.elapsed() < 2 * PATIENCE)) {
+            Ok(published) => published.unwrap_or_default().faults,
+            Err(error) => vec![error],
+        };
+        if let Some(at) = faults.iter().position(|fault| matches!(fault, Error::Store(StoreError::Unreachable(_)))) {
+            return Err(faults.swap_remove(at));
+        }
+        let started = Instant::now();
+        let store = self.store()?;
+        let folded = fold::lease::is_kept_up(store).and_then(|is_kept_up| match is_kept_up {
+            true => Ok(0),
+            false => fold::run(store, &|| started.elapsed() < PATIENCE),
+        });
+        match folded {
+            Ok(_) => {}
+            Err(error @ (StoreError::Unreachable(_) | StoreError::Damaged(_))) => return Err(error.into()),
+            Err(error) => faults.push(error.into()),
+        }
+        let mut warnings: Vec<String> = faults.iter().map(Error::to_string).collect();
+        warnings.dedup();
+        for file in self.spool.damaged_files().iter().map(|file| file.display().to_string()) {
+            if !warnings.iter().any(|warning| warning.contains(&file)) {
+                warnings.push(format!(
+                    "A damaged file was set aside as {file}, and what it held is missing from these numbers. Delete it \
+                     once you have no use for it."
+                ));
+            }
+        }
+        Ok(warnings)
+    }
+
+    fn change_tags(&mut self, tag: &str, change: fn(&mut dyn Store, &str) -> Result<Vec<String>>) -> Result<String> {
+        let monitored = change(self.store()?, clean_tag(tag)?)?;
+        // Only spares this host's workers the wait for their next send.
+        let _ = self.with_outbox(|outbox| outbox.adopt_tag_list(&monitored));
+        to_json(json!({"monitored": monitored}))
+    }
+
+    fn supervisors(&self) -> Option<queen_monitor_store::Result<Vec<supervisors::Instance>>> {
+        Some(supervisors::read(self.settings.supervisor_status.as_ref()?, ThisMachine.wall_us() / 1_000_000))
+    }
+
+    fn store_health(&mut self) -> health::StoreHealth {
+        self.store().map_or_else(|error| health::StoreHealth::unusable(&error), health::of_store)
+    }
+
+    fn note(&mut self, name: &str) -> Result<String> {
+        let store = self.store()?;
+        let Some(entry) = store.get_one(&keys::note(name))? else {
+            return to_json(json!({"value": null, "version": null, "age_seconds": null}));
+        };
+        let value: Value =
+            serde_json::from_str(&crate::store::packed::unpack::<String>(store, &entry)?).unwrap_or_default();
+        to_json(json!({"value": value, "version": entry.version, "age_seconds": entry.age_ms / 1000}))
+    }
+
+    fn put_note(&mut self, name: &str, value: &Value, ttl: u64, version: Option<Version>) -> Result<String> {
+        let (key, packed) = (keys::note(name), crate::store::packed::to_value(&value.to_string()));
+        if packed.len() > MAX_VALUE_BYTES {
+            return Err(Error::Invalid(format!(
+                "The note {name} is over {} bytes.",
+                crate::store::packed::VALUE_BUDGET
+            )));
+        }
+        let write = if value.is_null() { Write::delete(key) } else { Write::put(key, packed, Some(ttl.max(1))) };
+        to_json(match self.store()?.commit(&[write.guarded(version)], &[])? {
+            Commit::Applied { versions, .. } => json!({"applied": true, "version": versions.first()}),
+            Commit::Conflict => json!({"applied": false, "version": null}),
+        })
+    }
+}
+
+fn clean_tag(tag: &str) -> Result<&str> {
+    crate::model::tags::clean(tag.as_bytes()).map_err(|flaw| Error::Invalid(flaw.to_string()))
+}
+
+fn to_json(answer: impl Serialize) -> Result<String> {
+    Ok(serde_json::to_string(&answer).expect("answers are plain data"))
+}

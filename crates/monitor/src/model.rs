@@ -1,0 +1,10 @@
+//! What every stage speaks of: attempts, workers, tags, the settings and the machine.
+
+pub mod attempt;
+pub mod machine;
+pub mod settings;
+pub mod tags;
+pub(crate) mod text;
+pub mod worker;
+
+pub use settings::Settings;

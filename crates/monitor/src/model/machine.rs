@@ -1,0 +1,44 @@
+//! The clocks and the dice, passed in so that the simulation can play them.
+
+use std::hash::{BuildHasher, RandomState};
+use std::time::SystemTime;
+
+use rustix::time::{ClockId, clock_gettime};
+
+pub trait Machine {
+    /// Microseconds since 1970. It only places an attempt in a step: it never decides whether one is counted.
+    fn wall_us(&self) -> u64;
+
+    /// Microseconds since boot. Every process of a host agrees on it, and it never steps back.
+    fn uptime_us(&self) -> u64;
+
+    fn random(&self) -> u64;
+
+    /// A name that no other journal, spool or parcel has.
+    fn new_id(&self) -> String {
+        format!("{:016x}", self.random())
+    }
+}
+
+pub struct ThisMachine;
+
+#[cfg(target_os = "linux")]
+const SINCE_BOOT: ClockId = ClockId::Boottime;
+#[cfg(not(target_os = "linux"))]
+const SINCE_BOOT: ClockId = ClockId::Monotonic;
+
+impl Machine for ThisMachine {
+    fn wall_us(&self) -> u64 {
+        SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_micros() as u64)
+    }
+
+    fn uptime_us(&self) -> u64 {
+        let now = clock_gettime(SINCE_BOOT);
+        now.tv_sec as u64 * 1_000_000 + now.tv_nsec as u64 / 1000
+    }
+
+    /// Asks the kernel each time: a generator's state would be copied into every forked child.
+    fn random(&self) -> u64 {
+        getrandom::u64().unwrap_or_else(|_| RandomState::new().hash_one((std::process::id(), self.uptime_us())))
+    }
+}

@@ -1,0 +1,62 @@
+//! What a tag may be.
+
+pub const MAX_PER_JOB: usize = 20;
+pub const MAX_BYTES: usize = 128;
+
+/// Why some text cannot be a tag.
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum Flaw {
+    #[error("A tag cannot be empty.")]
+    Empty,
+    #[error("A tag can be at most {MAX_BYTES} bytes long; this one has {0}.")]
+    TooLong(usize),
+    #[error("A tag must be UTF-8 text without control characters.")]
+    NotText,
+}
+
+/// The tag that `text` stands for. One too long is refused rather than cut, or two could become the same.
+pub fn clean(text: &[u8]) -> Result<&str, Flaw> {
+    let text = text.trim_ascii();
+    match text.len() {
+        0 => Err(Flaw::Empty),
+        length if length > MAX_BYTES => Err(Flaw::TooLong(length)),
+        _ => str::from_utf8(text).ok().filter(|text| !text.chars().any(char::is_control)).ok_or(Flaw::NotText),
+    }
+}
+
+/// The clean tags of a JSON list, without repeats.
+pub fn parse(json: &[u8]) -> Vec<String> {
+    let mut tags = Vec::new();
+    for value in serde_json::from_slice::<Vec<serde_json::Value>>(json).unwrap_or_default() {
+        let text = match value {
+            serde_json::Value::String(text) => text,
+            serde_json::Value::Number(number) if !number.is_f64() => number.to_string(),
+            _ => continue,
+        };
+        match clean(text.as_bytes()) {
+            Ok(tag) if !tags.iter().any(|own| own == tag) => tags.push(tag.to_owned()),
+            _ => {}
+        }
+    }
+    tags
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tag_is_trimmed_text_of_at_most_128_bytes() {
+        assert_eq!(clean(b" customer:42\n"), Ok("customer:42"));
+        assert_eq!(clean("é".repeat(64).as_bytes()).map(str::len), Ok(128));
+        assert_eq!(clean(format!("a{}", "é".repeat(64)).as_bytes()), Err(Flaw::TooLong(129)));
+        assert_eq!(clean(b"  "), Err(Flaw::Empty));
+        assert_eq!(clean(b"a\0b"), Err(Flaw::NotText));
+        assert_eq!(clean(b"Order:\xff\xfe"), Err(Flaw::NotText));
+    }
+
+    #[test]
+    fn one_bad_entry_does_not_cost_a_list_the_others() {
+        assert_eq!(parse(br#"["a", 7, 1.5, null, ["b"], " a", "", "c"]"#), ["a", "7", "c"]);
+    }
+}

@@ -1,0 +1,67 @@
+use serde::{Deserialize, Serialize};
+
+use crate::model::attempt::{MAX_CONNECTION_BYTES, MAX_QUEUE_BYTES, queue_name};
+use crate::model::text::{bounded, cut};
+
+const MAX_QUEUES: usize = 64;
+
+/// Who writes a journal.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Worker {
+    /// The same in each journal that one process rolls through.
+    pub id: String,
+    pub host: String,
+    pub pid: u32,
+    pub parent_pid: u32,
+    pub started_wall_us: u64,
+    pub started_uptime_us: u64,
+    /// Attempts ended, and bytes held, when the journal was opened.
+    pub attempts: u64,
+    pub memory: u64,
+    pub options: WorkerOptions,
+}
+
+impl Worker {
+    pub(crate) fn listens_through(&self, other: &Self) -> bool {
+        self.options.listens && self.pid == other.parent_pid && self.host == other.host
+    }
+}
+
+/// What a worker really runs with, which may differ from the configuration that a reader sees.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct WorkerOptions {
+    pub connection: String,
+    /// In order of priority.
+    pub queues: Vec<String>,
+    pub name: String,
+    /// Each job gets a process of its own.
+    pub once: bool,
+    /// It is `queue:listen`, which only starts those processes.
+    pub listens: bool,
+    pub timeout: u64,
+    pub tries: u64,
+    pub max_jobs: u64,
+    pub max_time: u64,
+    pub memory_limit_mb: u64,
+    pub retry_after: Option<u64>,
+    pub after_commit: bool,
+    /// Where it looks for the `queue:restart` signal, and what it found there when it started.
+    pub cache_store: String,
+    pub cache_driver: String,
+    pub last_restart: Option<u64>,
+}
+
+impl WorkerOptions {
+    /// Spells names as attempts do, and keeps the record within its size.
+    pub(crate) fn tidied(mut self, queue_suffix: &str) -> Self {
+        for name in [&mut self.connection, &mut self.name, &mut self.cache_store, &mut self.cache_driver] {
+            name.truncate(cut(name, MAX_CONNECTION_BYTES).len());
+        }
+        self.queues.truncate(MAX_QUEUES);
+        for queue in &mut self.queues {
+            *queue = bounded(&queue_name(queue.as_bytes(), queue_suffix), MAX_QUEUE_BYTES).into();
+        }
+        self
+    }
+}

@@ -1,0 +1,142 @@
+use std::thread;
+use std::time::{Duration, Instant};
+
+use queen_monitor_store::{Store, StoreError};
+
+use super::outbox::{Outbox, Published};
+use crate::model::Settings;
+use crate::model::machine::{Machine, ThisMachine};
+use crate::record::spool::{DiskSpool, Spool, Turn};
+use crate::store::fold;
+use crate::{Error, Result};
+
+/// Parcels of one tick. A backlog of tagged jobs takes several, and must not use up the broker's rate limit.
+const PARCELS_PER_TICK: u32 = 4;
+const FOLD_TIME: Duration = Duration::from_secs(8);
+
+/// A worker's flush thread runs one. Of all on a host, the one that gets the spool's turn sends for them all.
+pub struct Sender {
+    spool: DiskSpool,
+    store: Box<dyn Store + Send>,
+    settings: Settings,
+    has_sent: bool,
+    reported: Vec<&'static str>,
+    log: Box<dyn Fn(String) + Send>,
+}
+
+impl Sender {
+    /// Between a host's sends.
+    pub const INTERVAL: Duration = Duration::from_secs(10);
+    /// How long a stopping worker may wait for its last publish.
+    pub const LAST_PUBLISH: Duration = Duration::from_secs(2);
+
+    /// Call it on the main thread, and move the result to the flush thread.
+    pub fn new(settings: &Settings, log: impl Fn(String) + Send + 'static) -> Result<Self> {
+        let (spool, store) = (DiskSpool::new(settings), settings.store.open_for_sender()?);
+        Ok(Self { spool, store, settings: settings.clone(), has_sent: false, reported: Vec::new(), log: Box::new(log) })
+    }
+
+    /// Publishes if this host's send is due, and says how long to sleep. It cuts a fold short once `is_stopping`.
+    pub fn tick(&mut self, is_stopping: &dyn Fn() -> bool) -> Duration {
+        // Spread out, so that no one worker, perhaps with outdated settings, always gets the turn.
+        let jitter = Duration::from_millis(ThisMachine.random() % 200);
+        let started = Instant::now();
+        jitter
+            + match self.spool.take_turn().map(|turn| turn.map(|turn| (until_due(&turn), turn))) {
+                Ok(Some((Duration::ZERO, turn))) => {
+                    let mut parcels = 0;
+                    let mut may_send = || {
+                        parcels += 1;
+                        parcels < PARCELS_PER_TICK && !is_stopping()
+                    };
+                    self.publish(turn, &mut may_send, &|| started.elapsed() < FOLD_TIME && !is_stopping());
+                    Self::INTERVAL.saturating_sub(started.elapsed())
+                }
+                Ok(Some((wait, _))) => wait,
+                Ok(None) => Duration::from_secs(1),
+                Err(cause) => {
+                    self.report(&self.spool.error(cause));
+                    Self::INTERVAL
+                }
+            }
+    }
+
+    /// Publishes once more for a stopping worker, whose container may go with it.
+    ///
+    /// A process that took a single job does so only if a send is due, or `queue:listen` would send for every job.
+    pub fn stop(&mut self, took_one_job: bool) {
+        let started = Instant::now();
+        let in_time = || started.elapsed() < Self::LAST_PUBLISH * 3 / 4;
+        let only_if_due = took_one_job && !self.has_sent;
+        // A refused connection costs no time, and the next send goes to the next address.
+        for _ in 0..3 {
+            let patience =
+                if only_if_due { Duration::ZERO } else { Self::LAST_PUBLISH.saturating_sub(started.elapsed()) };
+            let Ok(Some(turn)) = wait_for_turn(&self.spool, patience) else { return };
+            if only_if_due && !self.has_sent && !until_due(&turn).is_zero() {
+                return;
+            }
+            let may_succeed_next = self.publish(turn, &mut &in_time, &|| started.elapsed() < Self::LAST_PUBLISH / 4);
+            if !may_succeed_next || !in_time() {
+                return;
+            }
+        }
+    }
+
+    /// True if it failed in a way that a new connection, or the next address, may not.
+    fn publish(&mut self, turn: Turn, may_send: &mut dyn FnMut() -> bool, may_fold: &dyn Fn() -> bool) -> bool {
+        self.has_sent = true;
+        let mut outbox = Outbox {
+            spool: &self.spool,
+            store: &mut *self.store,
+            machine: &ThisMachine,
+            settings: &self.settings,
+            logs: true,
+        };
+        let noted = turn.note_send(ThisMachine.uptime_us()).map_err(|cause| self.spool.error(cause));
+        let published = noted.and_then(|()| outbox.publish(may_send));
+        drop(turn);
+        let Published { fold_lease, faults, to_log } = published.unwrap_or_else(|error| {
+            self.report(&error);
+            Published::default()
+        });
+        to_log.into_iter().for_each(&self.log);
+        if let Some(lease) = fold_lease.filter(|lease| fold::lease::has_run_out(lease.as_ref())) {
+            self.spool.sweep();
+            // Other failures of a fold are the store's, which the next send reports.
+            if let Err(error @ (StoreError::Damaged(_) | StoreError::Newer(_))) =
+                fold::lease::fold(&mut *self.store, lease, may_fold)
+            {
+                self.report(&error.into());
+            }
+        }
+        faults.iter().any(|fault| match fault {
+            Error::Store(StoreError::Unreachable(_)) => true,
+            Error::Store(StoreError::Unavailable(_)) => self.settings.store.has_spare_address(),
+            _ => false,
+        })
+    }
+
+    /// For faults that the spool cannot remember: once for each process.
+    fn report(&mut self, error: &Error) {
+        if !self.reported.contains(&error.kind()) {
+            self.reported.push(error.kind());
+            (self.log)(error.to_string());
+        }
+    }
+}
+
+fn until_due(turn: &Turn) -> Duration {
+    let since = turn.last_send_us().and_then(|sent| ThisMachine.uptime_us().checked_sub(sent));
+    since.map_or(Duration::ZERO, |since| Sender::INTERVAL.saturating_sub(Duration::from_micros(since)))
+}
+
+pub(crate) fn wait_for_turn(spool: &DiskSpool, patience: Duration) -> Result<Option<Turn>> {
+    let started = Instant::now();
+    loop {
+        match spool.take_turn().map_err(|cause| spool.error(cause))? {
+            None if started.elapsed() < patience => thread::sleep(Duration::from_millis(5)),
+            turn => return Ok(turn),
+        }
+    }
+}

@@ -1,0 +1,117 @@
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::ErrorKind;
+
+use queen_monitor_store::{StoreError, Version};
+use serde::{Deserialize, Serialize};
+
+use super::jobs_v1::JobsV1;
+use super::parcel::Parcel;
+use super::pending::Pending;
+use crate::model::machine::Machine;
+use crate::record::journal::{self, Bookmark};
+use crate::record::spool::{DAMAGED, Spool};
+use crate::store::packed::{self, Unreadable};
+use crate::{Error, Result};
+
+const FILE: &str = "state";
+/// An empty file that tells a state that was deleted from one that was never saved.
+const BEGUN: &str = "begun";
+
+/// All that a host's sender remembers. It is saved whole, so bookmarks, pending and the parcel always agree.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct State {
+    /// The spool's name in the store.
+    pub(super) id: String,
+    /// The number of the parcel last sealed.
+    pub(super) seq: u64,
+    /// The version of the store's cursor, as last seen.
+    pub(super) cursor: Option<Version>,
+    pub(super) bookmarks: BTreeMap<String, Bookmark>,
+    pub(super) pending: Pending,
+    pub(super) sealed: Option<Parcel>,
+    pub(super) jobs_v1: JobsV1,
+    pub(super) monitored_tags: Vec<String>,
+    pub(super) tags_read_us: Option<u64>,
+    /// Whether the last heartbeat listed anyone, so that an empty one is still owed.
+    pub(super) showed_workers: bool,
+    pub(super) failed_sends: u64,
+    logged: BTreeSet<String>,
+}
+
+impl State {
+    pub(super) fn load(spool: &dyn Spool, machine: &dyn Machine, faults: &mut Vec<Error>) -> Result<Self> {
+        let fresh = || Self { id: machine.new_id(), ..Self::default() };
+        match spool.read(FILE, 0, u64::MAX).map(|bytes| packed::from_bytes(&bytes)) {
+            Ok(Ok(state)) => Ok(state),
+            Ok(Err(Unreadable::Newer(format))) => {
+                Err(packed::newer(&format!("The spool {}", spool.folder()), format).into())
+            }
+            Ok(Err(Unreadable::Damaged)) => {
+                let state = fresh().replacing_damaged(spool).map_err(|cause| spool.error(cause))?;
+                faults.push(damaged(spool, &format!("{FILE}.{}", state.id), "Attempts not yet sent are not counted."));
+                Ok(state)
+            }
+            Err(cause) if cause.kind() == ErrorKind::NotFound => {
+                fresh().replacing_missing(spool).map_err(|cause| spool.error(cause))
+            }
+            Err(cause) => Err(spool.error(cause)),
+        }
+    }
+
+    fn replacing_missing(mut self, spool: &dyn Spool) -> std::io::Result<Self> {
+        if spool.list()?.iter().any(|(name, _)| name == BEGUN) {
+            self.skip_journals(spool)?;
+        }
+        spool.replace(FILE, &packed::to_bytes(&self))?;
+        spool.replace(BEGUN, b"")?;
+        Ok(self)
+    }
+
+    fn replacing_damaged(mut self, spool: &dyn Spool) -> std::io::Result<Self> {
+        self.skip_journals(spool)?;
+        spool.replace(&format!("{FILE}.{}{DAMAGED}", self.id), &spool.read(FILE, 0, u64::MAX)?)?;
+        spool.replace(FILE, &packed::to_bytes(&self))?;
+        Ok(self)
+    }
+
+    /// With the bookmarks gone, nobody knows what was sent. Skipping every journal loses a little; reading them
+    /// again would count twice.
+    fn skip_journals(&mut self, spool: &dyn Spool) -> std::io::Result<()> {
+        for (name, _) in spool.list()?.into_iter().filter(|(name, _)| name.ends_with(journal::EXTENSION)) {
+            self.bookmarks.entry(name.clone()).or_default().advance(spool, &name, &mut |_| {})?;
+        }
+        self.pending.ledger.unreadable += 1;
+        Ok(())
+    }
+
+    pub(super) fn save(&self, spool: &dyn Spool) -> Result<()> {
+        spool.replace(FILE, &packed::to_bytes(self)).map_err(|cause| spool.error(cause))
+    }
+
+    pub(super) fn rename(&mut self, machine: &dyn Machine) {
+        (self.id, self.cursor, self.jobs_v1) = (machine.new_id(), None, JobsV1::default());
+        if let Some(parcel) = &mut self.sealed {
+            parcel.restart_jobs_v1(&mut self.jobs_v1, machine);
+        }
+    }
+
+    /// Each kind of fault is logged once for the whole host, and again only after a publish without faults.
+    pub(super) fn not_yet_logged(&mut self, faults: &[Error], will_log: bool) -> Vec<String> {
+        if faults.is_empty() {
+            self.logged.clear();
+        }
+        faults
+            .iter()
+            .filter(|fault| will_log && self.logged.insert(fault.kind().to_owned()))
+            .map(Error::to_string)
+            .collect()
+    }
+}
+
+pub(super) fn damaged(spool: &dyn Spool, name: &str, consequence: &str) -> Error {
+    let folder = spool.folder();
+    StoreError::Damaged(format!(
+        "A spool file was damaged and has been set aside as {folder}/{name}{DAMAGED}. {consequence}"
+    ))
+    .into()
+}

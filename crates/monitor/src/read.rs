@@ -1,0 +1,51 @@
+//! What commands and pages show, read from the store. Times are RFC 3339, durations milliseconds or seconds as named.
+
+pub mod failures;
+pub mod fleet;
+pub mod health;
+pub mod jobs;
+pub mod prometheus;
+pub mod supervisors;
+
+use serde::{Deserialize, Serialize};
+
+use crate::store::keys::{FIVE_MINUTES, HOURS, SIX_HOURS, Tier};
+
+/// How far back a report looks: the step now running and as many before it as make up the length.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub enum Window {
+    #[default]
+    #[serde(rename = "1h")]
+    Hour,
+    #[serde(rename = "6h")]
+    SixHours,
+    #[serde(rename = "24h")]
+    Day,
+    #[serde(rename = "7d")]
+    Week,
+}
+
+impl Window {
+    fn seconds(self) -> u64 {
+        [1, 6, 24, 7 * 24][self as usize] * 3600
+    }
+
+    fn tier(self) -> Tier {
+        [FIVE_MINUTES, FIVE_MINUTES, HOURS, SIX_HOURS][self as usize]
+    }
+
+    fn steps(self) -> usize {
+        (self.seconds() / self.tier().seconds) as usize
+    }
+
+    fn first_step(self, now: u64) -> u64 {
+        (self.tier().step(now) + self.tier().seconds).saturating_sub(self.seconds())
+    }
+}
+
+/// Whole milliseconds from 100 ms up, and two decimals below.
+fn milliseconds(microseconds: f64) -> serde_json::Number {
+    let rounded =
+        if microseconds < 100_000.0 { (microseconds / 10.0).round() / 100.0 } else { (microseconds / 1000.0).round() };
+    serde_json::Number::from_f64(rounded).filter(|_| rounded.fract() != 0.0).unwrap_or((rounded as u64).into())
+}

@@ -1,0 +1,70 @@
+//! The state of the monitor itself, for the doctor. A fault here is a finding, not an error.
+
+use std::path::PathBuf;
+
+use queen_monitor_store::{Result, Store, Write};
+use serde::Serialize;
+
+use crate::model::machine::{Machine, ThisMachine};
+use crate::record::spool::{DiskSpool, Spool, UNFINISHED};
+use crate::store::counts::{self, Shard};
+use crate::store::{keys, packed};
+
+#[derive(Serialize)]
+pub struct SpoolHealth {
+    folder: String,
+    bytes: u64,
+    /// Why this user cannot write there.
+    fault: Option<String>,
+    damaged_files: Vec<PathBuf>,
+}
+
+#[derive(Default, Serialize)]
+pub struct StoreHealth {
+    /// Why it could not be read, or written.
+    read_fault: Option<String>,
+    write_fault: Option<String>,
+    series: usize,
+    /// Attempts counted under `(other)`, because the series were past their cap.
+    attempts_past_series_cap: u64,
+    damaged_keys: Vec<String>,
+}
+
+impl StoreHealth {
+    /// Its settings are such that it cannot even be opened.
+    pub fn unusable(error: &crate::Error) -> Self {
+        Self { read_fault: Some(error.to_string()), write_fault: Some(error.to_string()), ..Self::default() }
+    }
+}
+
+pub fn of_spool(spool: &DiskSpool) -> SpoolHealth {
+    let probe = format!("{}{UNFINISHED}", ThisMachine.new_id());
+    let written = spool.take_turn().and_then(|_| spool.create(&probe)?.write_at(b"probe", 0));
+    let _ = spool.remove(&probe);
+    SpoolHealth {
+        folder: spool.folder(),
+        bytes: spool.list().unwrap_or_default().iter().map(|(_, size)| size).sum(),
+        fault: written.err().map(|cause| spool.error(cause).to_string()),
+        damaged_files: spool.damaged_files(),
+    }
+}
+
+pub fn of_store(store: &mut dyn Store) -> StoreHealth {
+    let mut health = StoreHealth::default();
+    health.read_fault = survey(store, &mut health).err().map(|error| error.to_string());
+    health.write_fault =
+        store.commit(&[Write::put(keys::note("health"), "true", Some(60))], &[]).err().map(|error| error.to_string());
+    health
+}
+
+fn survey(store: &mut dyn Store, health: &mut StoreHealth) -> Result<()> {
+    packed::unpack_each(store, keys::TOTALS, None, |_, shard: Shard| {
+        for (series, row) in shard.rows {
+            match series.is_other() {
+                true => counts::add(&mut health.attempts_past_series_cap, row.attempts()),
+                false => health.series += 1,
+            }
+        }
+    })?;
+    store.for_each(keys::DAMAGED, &mut |entry| health.damaged_keys.push(entry.key))
+}

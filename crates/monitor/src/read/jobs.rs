@@ -1,0 +1,232 @@
+//! Attempts in a window, by class.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use queen_monitor_store::{Result, Store};
+use serde::ser::SerializeMap;
+use serde::{Deserialize, Serialize};
+use serde_json::Number;
+
+use super::{Window, milliseconds};
+use crate::model::attempt::{Outcome, Series};
+use crate::store::counts::{self, Histogram, Row, Shard};
+use crate::store::ledger::Ledger;
+use crate::store::{keys, packed};
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Query {
+    pub window: Window,
+    /// One name or several with commas, each with or without its `connection:`.
+    pub queue: Option<String>,
+    pub class: Option<String>,
+    /// Adds what charts are drawn from.
+    pub charts: bool,
+}
+
+impl Query {
+    fn takes(&self, Series { connection, queue, class }: &Series) -> bool {
+        let is_queue = |name: &str| name == queue || name.split_once(':') == Some((connection, queue));
+        self.class.as_ref().is_none_or(|wanted| wanted == class)
+            && self.queue.as_ref().is_none_or(|list| is_queue(list) || list.split(',').map(str::trim).any(is_queue))
+    }
+}
+
+#[derive(Serialize)]
+pub struct Report {
+    pub window: Window,
+    /// Busiest first.
+    pub classes: Vec<Class>,
+    pub totals: Figures,
+    /// Every queue with attempts in the window, whatever the filter.
+    pub queues: BTreeSet<String>,
+    /// Since counting began.
+    pub dropped: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    charts: Option<Charts>,
+}
+
+#[derive(Serialize)]
+pub struct Class {
+    pub class: String,
+    #[serde(flatten)]
+    pub figures: Figures,
+    /// Of all the worker time in the report, from 0 to 1.
+    share: f64,
+    queues: Vec<OnQueue>,
+    /// Attempts in each step.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    sparkline: Vec<u64>,
+}
+
+#[derive(Serialize)]
+struct OnQueue {
+    connection: String,
+    queue: String,
+    attempts: u64,
+    max_ms: Number,
+}
+
+/// The six counts, each under its outcome's name.
+pub struct Counts(pub [u64; 6]);
+
+impl Serialize for Counts {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(Some(self.0.len()))?;
+        Outcome::ALL.iter().zip(self.0).try_for_each(|(outcome, count)| map.serialize_entry(outcome.name(), &count))?;
+        map.end()
+    }
+}
+
+#[derive(Serialize)]
+pub struct Figures {
+    #[serde(flatten)]
+    pub counts: Counts,
+    pub attempts: u64,
+    /// Over the whole window, and without releases.
+    per_minute: f64,
+    /// How many attempts the runtimes are of. With none, they are all 0.
+    timed: u64,
+    avg_ms: Number,
+    p50_ms: Number,
+    p95_ms: Number,
+    p99_ms: Number,
+    max_ms: Number,
+    total_ms: Number,
+    wait_p50_ms: Option<Number>,
+    wait_p95_ms: Option<Number>,
+    wait_max_ms: Option<Number>,
+    peak_memory_bytes: u64,
+}
+
+impl Figures {
+    fn of(row: &Row, window: Window) -> Self {
+        let Row { runtime, wait, .. } = row;
+        let or_zero = |figure: Option<f64>| milliseconds(figure.unwrap_or(0.0));
+        let per_minute = (row.attempts() - row.count(Outcome::Released)) as f64 * 60.0 / window.seconds() as f64;
+        Self {
+            counts: Counts(row.counts),
+            attempts: row.attempts(),
+            per_minute: (per_minute * 10_000.0).round() / 10_000.0,
+            timed: runtime.count(),
+            avg_ms: or_zero(runtime.mean()),
+            p50_ms: or_zero(runtime.quantile(0.5)),
+            p95_ms: or_zero(runtime.quantile(0.95)),
+            p99_ms: or_zero(runtime.quantile(0.99)),
+            max_ms: milliseconds(runtime.max as f64),
+            total_ms: milliseconds(runtime.sum as f64),
+            wait_p50_ms: quantile(wait, 0.5),
+            wait_p95_ms: quantile(wait, 0.95),
+            wait_max_ms: wait.mean().map(|_| milliseconds(wait.max as f64)),
+            peak_memory_bytes: row.peak_memory,
+        }
+    }
+}
+
+fn quantile(histogram: &Histogram, share: f64) -> Option<Number> {
+    histogram.quantile(share).map(milliseconds)
+}
+
+/// Times here are seconds since 1970.
+#[derive(Serialize)]
+struct Charts {
+    step_seconds: u64,
+    timeline: Vec<Step>,
+    distribution: Vec<Bucket>,
+    restarts: Vec<u64>,
+}
+
+#[derive(Serialize)]
+struct Step {
+    at: u64,
+    #[serde(flatten)]
+    counts: Counts,
+    p50_ms: Option<Number>,
+    p95_ms: Option<Number>,
+    p99_ms: Option<Number>,
+    wait_p50_ms: Option<Number>,
+    wait_p95_ms: Option<Number>,
+}
+
+#[derive(Serialize)]
+struct Bucket {
+    from_ms: Number,
+    to_ms: Number,
+    attempts: u64,
+}
+
+/// One series over the window: its sum, and its attempts in each step.
+type Sums = HashMap<Series, (Row, Vec<u64>)>;
+
+pub fn read(store: &mut dyn Store, query: &Query, now: u64) -> Result<Report> {
+    let (window, tier) = (query.window, query.window.tier());
+    let first = window.first_step(now);
+    let (mut sums, mut queues, mut timeline) = (Sums::new(), BTreeSet::new(), vec![Row::default(); window.steps()]);
+    // It reads on past the present step, because the store's clock may be ahead of this host's.
+    packed::unpack_each(store, tier.prefix, Some(tier.before(first)), |entry, shard: Shard| {
+        let step = keys::number_after(tier.prefix, &entry.key).unwrap_or(first);
+        let slot = ((step.saturating_sub(first) / tier.seconds) as usize).min(window.steps() - 1);
+        for (series, row) in shard.rows {
+            if !queues.contains(&series.queue) {
+                queues.insert(series.queue.clone());
+            }
+            if query.takes(&series) {
+                let (sum, sparkline) = sums.entry(series).or_insert_with(|| (Row::default(), vec![0; window.steps()]));
+                sum.merge(&row);
+                counts::add(&mut sparkline[slot], row.attempts());
+                timeline[slot].merge(&row);
+            }
+        }
+    })?;
+
+    let mut total = Row::default();
+    timeline.iter().for_each(|row| total.merge(row));
+    let ledger = Ledger::read(store)?;
+    let charts = query.charts.then(|| Charts {
+        step_seconds: tier.seconds,
+        timeline: timeline
+            .iter()
+            .zip((first..).step_by(tier.seconds as usize))
+            .map(|(row, at)| step(row, at))
+            .collect(),
+        distribution: total.runtime.buckets().map(bucket).collect(),
+        restarts: ledger.restarts.range(first..).copied().collect(),
+    });
+    let classes = classes(sums, &total, query);
+    Ok(Report { window, classes, totals: Figures::of(&total, window), queues, dropped: ledger.dropped, charts })
+}
+
+fn classes(sums: Sums, total: &Row, query: &Query) -> Vec<Class> {
+    let mut by_class = BTreeMap::<String, (Row, Vec<OnQueue>, Vec<u64>)>::new();
+    for (Series { class, connection, queue }, (row, attempts)) in sums.into_iter().collect::<BTreeMap<_, _>>() {
+        let (sum, queues, sparkline) = by_class.entry(class).or_default();
+        sum.merge(&row);
+        queues.push(OnQueue {
+            connection,
+            queue,
+            attempts: row.attempts(),
+            max_ms: milliseconds(row.runtime.max as f64),
+        });
+        sparkline.resize(if query.charts { attempts.len() } else { 0 }, 0);
+        counts::add_each(sparkline, &attempts);
+    }
+    let mut classes: Vec<Class> = by_class
+        .into_iter()
+        .map(|(class, (row, queues, sparkline))| {
+            let share = (row.runtime.sum as f64 / total.runtime.sum.max(1) as f64 * 10_000.0).round() / 10_000.0;
+            Class { class, figures: Figures::of(&row, query.window), share, queues, sparkline }
+        })
+        .collect();
+    classes.sort_by_key(|class| std::cmp::Reverse(class.figures.attempts));
+    classes
+}
+
+fn step(row: &Row, at: u64) -> Step {
+    let [p50_ms, p95_ms, p99_ms] = [0.5, 0.95, 0.99].map(|share| quantile(&row.runtime, share));
+    let [wait_p50_ms, wait_p95_ms] = [0.5, 0.95].map(|share| quantile(&row.wait, share));
+    Step { at, counts: Counts(row.counts), p50_ms, p95_ms, p99_ms, wait_p50_ms, wait_p95_ms }
+}
+
+fn bucket((from, to, attempts): (u64, u64, u64)) -> Bucket {
+    Bucket { from_ms: milliseconds(from as f64), to_ms: milliseconds(to as f64), attempts }
+}

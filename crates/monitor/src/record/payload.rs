@@ -1,0 +1,148 @@
+//! The few facts that monitoring needs from a job's JSON payload, read without decoding it.
+
+mod scanner;
+
+use std::borrow::Cow;
+
+use scanner::{Scanner, number, string, unescape};
+
+use crate::model::attempt::{MAX_CLASS_BYTES, UNKNOWN_CLASS};
+use crate::model::text::bounded;
+
+/// Laravel's jobs that only carry the user's class, which their `displayName` then is. Spelled as in JSON.
+const WRAPPERS: [&[u8]; 5] = [
+    br"Illuminate\\Events\\CallQueuedListener",
+    br"Illuminate\\Mail\\SendQueuedMailable",
+    br"Illuminate\\Notifications\\SendQueuedNotifications",
+    br"Illuminate\\Broadcasting\\BroadcastEvent",
+    br"Illuminate\\Broadcasting\\UniqueBroadcastEvent",
+];
+const CLOSURE: &[u8] = br"Illuminate\\Queue\\CallQueuedClosure";
+const ARTISAN_COMMAND: &[u8] = br"Illuminate\\Foundation\\Console\\QueuedCommand";
+
+/// How far from the end to look for the members that follow `data`.
+const TAIL_BYTES: usize = 8192;
+const MAX_ID_BYTES: usize = 64;
+
+/// Members of a payload. Strings are still JSON-escaped.
+#[derive(Debug, Default, PartialEq)]
+pub struct Payload<'a> {
+    uuid: Option<&'a [u8]>,
+    display_name: Option<&'a [u8]>,
+    job: Option<&'a [u8]>,
+    command_name: Option<&'a [u8]>,
+    /// Stamped at dispatch where an application has subclassed one of the wrappers.
+    wrapped_class: Option<&'a [u8]>,
+    tags: Option<&'a [u8]>,
+    /// `Some(None)` is a null: no delay. Before Laravel 12.11 the member is missing and the delay unknown.
+    delay: Option<Option<u64>>,
+    due_at_ms: Option<u64>,
+    /// Stamped in its place where the dispatch could not learn the delay.
+    queued_at_ms: Option<u64>,
+    retried_at_ms: Option<u64>,
+    /// Horizon's retry copies the payload, stamp and all.
+    is_copy: bool,
+}
+
+impl<'a> Payload<'a> {
+    /// Whatever can be read of `body`; nothing, if it is not a JSON object.
+    pub fn read(body: &'a [u8]) -> Self {
+        Self::read_both_ends(body).or_else(|| Self::read_whole(body)).unwrap_or_default()
+    }
+
+    /// Skips the serialised job, which is nearly all of a payload, when the members are in Laravel's own order.
+    /// They are not once Redis has re-encoded a released job.
+    pub fn read_both_ends(body: &'a [u8]) -> Option<Self> {
+        let mut payload = Self::default();
+        let mut head = Scanner::new(body);
+        head.expect(br#"{"uuid":"#)?;
+        payload.uuid = string(head.value()?);
+        head.expect(br#","displayName":"#)?;
+        payload.display_name = string(head.value()?);
+        head.expect(br#","job":"Illuminate\\Queue\\CallQueuedHandler@call""#)?;
+        payload.job = Some(br"Illuminate\\Queue\\CallQueuedHandler@call");
+        while head.expect(br#","data":{"commandName":"#).is_none() {
+            head.expect(b",")?;
+            let key = head.key()?;
+            payload.note(key, head.value()?);
+        }
+        payload.command_name = string(head.value()?);
+
+        // Bare quotes cannot be inside a string. A nested `createdAt` fails below: its object ends too early.
+        let rest = head.rest();
+        let window = &rest[rest.len().saturating_sub(TAIL_BYTES)..];
+        let start = memchr::memrchr_iter(b'}', window).find(|at| window[*at..].starts_with(br#"},"createdAt":"#))?;
+        let mut tail = Scanner::new(&window[start + 2..]);
+        tail.members(|key, scanner| scanner.value().map(|value| payload.note(key, value)))?;
+        tail.is_done().then_some(payload)
+    }
+
+    pub fn read_whole(body: &'a [u8]) -> Option<Self> {
+        let mut payload = Self::default();
+        let mut scanner = Scanner::new(body);
+        scanner.object(|key, scanner| match key {
+            b"data" if scanner.at_object() => scanner.object(|key, scanner| {
+                let value = scanner.value()?;
+                if key == b"commandName" {
+                    payload.command_name = string(value);
+                }
+                Some(())
+            }),
+            _ => scanner.value().map(|value| payload.note(key, value)),
+        })?;
+        scanner.is_done().then_some(payload)
+    }
+
+    fn note(&mut self, key: &[u8], value: &'a [u8]) {
+        match key {
+            b"uuid" => self.uuid = string(value),
+            b"displayName" => self.display_name = string(value),
+            b"job" => self.job = string(value),
+            b"tags" => self.tags = Some(value),
+            b"delay" => self.delay = Some(number(value)),
+            b"queenClass" => self.wrapped_class = string(value),
+            b"queenDueAt" => self.due_at_ms = number(value),
+            b"queenQueuedAt" => self.queued_at_ms = number(value),
+            b"queenRetriedAt" => self.retried_at_ms = number(value),
+            b"retry_of" => self.is_copy = true,
+            _ => {}
+        }
+    }
+
+    /// The class that attempts are counted under. Free text never names one, or each job could make a series.
+    pub fn class<'b>(&self, buffer: &'b mut Vec<u8>) -> Cow<'b, str> {
+        let before = |text: &'a [u8], stop| text.split(|byte| *byte == stop).next();
+        let escaped = match (self.wrapped_class, self.command_name, self.job) {
+            (Some(class), ..) => Some(class),
+            (None, Some(CLOSURE), _) => return Cow::Borrowed("Closure"),
+            (None, Some(ARTISAN_COMMAND), _) => self.display_name.and_then(|line| before(line, b' ')),
+            (None, Some(command), _) if WRAPPERS.contains(&command) => self.display_name.or(Some(command)),
+            (None, Some(command), _) => Some(command),
+            (None, None, job) => job.and_then(|job| before(job, b'@')),
+        };
+        match escaped.and_then(|escaped| unescape(escaped, buffer)) {
+            Some(class) if !class.is_empty() => bounded(class, MAX_CLASS_BYTES),
+            _ => Cow::Borrowed(UNKNOWN_CLASS),
+        }
+    }
+
+    pub fn job_id(&self) -> Cow<'a, str> {
+        bounded(self.uuid.unwrap_or_default(), MAX_ID_BYTES)
+    }
+
+    /// The JSON of the tag list, or nothing.
+    pub fn tags(&self) -> &'a [u8] {
+        self.tags.unwrap_or_default()
+    }
+
+    /// `queue:retry` starts the attempts from 1 again.
+    pub fn was_retried_by_hand(&self) -> bool {
+        self.retried_at_ms.is_some()
+    }
+
+    /// When the job became due for its first attempt. No payload says that of a later one.
+    pub fn first_due_ms(&self) -> Option<u64> {
+        let dispatched = || Some(self.queued_at_ms?.saturating_add(self.delay?.unwrap_or(0).saturating_mul(1000)));
+        self.retried_at_ms.or(self.due_at_ms).or_else(dispatched).filter(|_| !self.is_copy)
+    }
+}

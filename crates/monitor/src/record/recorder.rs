@@ -1,0 +1,260 @@
+use std::borrow::Cow;
+use std::io;
+
+use serde::Serialize;
+
+use crate::Error;
+use crate::model::attempt::{
+    Cause, CauseKind, Ended, Ending, MAX_CONNECTION_BYTES, MAX_QUEUE_BYTES, Outcome, queue_name,
+};
+use crate::model::machine::Machine;
+use crate::model::text::bounded;
+use crate::model::worker::{Worker, WorkerOptions};
+use crate::model::{Settings, tags};
+use crate::record::journal::{JournalWriter, Record};
+use crate::record::payload::Payload;
+use crate::record::spool::Spool;
+
+const MAINTENANCE_INTERVAL_US: u64 = 1_000_000;
+const MAX_DEPTH: usize = 32;
+/// Room for 20 tags of 128 bytes, escaped, or for another package's longer list.
+const MAX_TAGS_BYTES: usize = 24 * 1024;
+
+/// A job as a worker picks it up.
+pub struct Pickup<'a> {
+    /// Tells this job from others that are running in the same process.
+    pub handle: i64,
+    pub connection: &'a [u8],
+    pub queue: &'a [u8],
+    pub payload: &'a [u8],
+    pub attempt: u32,
+    /// The database driver's `available_at`.
+    pub available_at: Option<u64>,
+}
+
+/// An attempt as the job log shows it.
+#[derive(Clone, Serialize)]
+pub struct Description {
+    uuid: String,
+    class: String,
+    connection: String,
+    queue: String,
+    attempt: u32,
+    tags: Vec<String>,
+    wait_ms: Option<u64>,
+    runtime_ms: Option<u64>,
+    outcome: Option<Outcome>,
+}
+
+struct Running {
+    handle: i64,
+    started_us: u64,
+    retry_after_us: Option<u64>,
+    is_journalled: bool,
+    description: Option<Box<Description>>,
+}
+
+/// Writes one process's attempts to its journal. This is all the work that a job waits for.
+pub struct Recorder<S, M> {
+    journal: JournalWriter<S>,
+    machine: M,
+    settings: Settings,
+    worker: Worker,
+    running: Vec<Running>,
+    next_maintenance_us: u64,
+    class_buffer: Vec<u8>,
+    last_described: Option<Box<Description>>,
+    fault: Option<Error>,
+    has_faulted: bool,
+}
+
+impl<S: Spool, M: Machine> Recorder<S, M> {
+    /// Opens the journal, which makes the worker visible.
+    pub fn new(
+        journal: JournalWriter<S>,
+        machine: M,
+        settings: &Settings,
+        options: WorkerOptions,
+        memory: u64,
+    ) -> Self {
+        let suffix = settings.connections.get(&options.connection).map_or("", |connection| &connection.suffix);
+        let worker = Worker {
+            id: machine.new_id(),
+            host: settings.host(),
+            pid: std::process::id(),
+            parent_pid: std::os::unix::process::parent_id(),
+            started_wall_us: machine.wall_us(),
+            started_uptime_us: machine.uptime_us(),
+            attempts: 0,
+            memory,
+            options: options.tidied(suffix),
+        };
+        let mut recorder = Self {
+            journal,
+            machine,
+            settings: settings.clone(),
+            worker,
+            running: Vec::new(),
+            next_maintenance_us: 0,
+            class_buffer: Vec::new(),
+            last_described: None,
+            fault: None,
+            has_faulted: false,
+        };
+        recorder.idle();
+        recorder
+    }
+
+    pub fn start(&mut self, pickup: &Pickup) {
+        let (uptime_us, wall_us) = (self.machine.uptime_us(), self.machine.wall_us());
+        self.maintain_if_due(uptime_us);
+        if self.running.len() == MAX_DEPTH {
+            return;
+        }
+
+        let payload = Payload::read(pickup.payload);
+        let connection = bounded(pickup.connection, MAX_CONNECTION_BYTES);
+        let known = self.settings.connections.get(connection.as_ref());
+        let queue = queue_name(pickup.queue, known.map_or("", |known| &known.suffix));
+        let retry_after_us = known.and_then(|known| known.retry_after).map(|seconds| seconds.saturating_mul(1_000_000));
+        let (queue, class, job_id) =
+            (bounded(&queue, MAX_QUEUE_BYTES), payload.class(&mut self.class_buffer), payload.job_id());
+        let wait_us = wait_us(pickup, &payload, wall_us, retry_after_us);
+
+        let description = self.settings.job_log.then(|| {
+            let [uuid, class, connection, queue] = [&job_id, &class, &connection, &queue].map(Cow::to_string);
+            let (attempt, tags, wait_ms) =
+                (pickup.attempt, tags::parse(payload.tags()), wait_us.map(|wait| wait / 1000));
+            Box::new(Description {
+                uuid,
+                class,
+                connection,
+                queue,
+                attempt,
+                tags,
+                wait_ms,
+                runtime_ms: None,
+                outcome: None,
+            })
+        });
+        self.last_described.clone_from(&description);
+        let is_journalled = self.journal.admit();
+        self.running.push(Running {
+            handle: pickup.handle,
+            started_us: uptime_us,
+            retry_after_us,
+            is_journalled,
+            description,
+        });
+
+        if is_journalled {
+            let keeps_tags = self.settings.tag_retention_seconds.is_some() && payload.tags().len() <= MAX_TAGS_BYTES;
+            let appended = self.journal.append(&Record::Start {
+                connection: &connection,
+                queue: &queue,
+                class: &class,
+                job_id: &job_id,
+                number: pickup.attempt,
+                is_rerun: pickup.attempt > 1 || payload.was_retried_by_hand(),
+                wall_us,
+                uptime_us,
+                wait_us,
+                tags: if keeps_tags { payload.tags() } else { &[] },
+            });
+            self.note(appended);
+        }
+    }
+
+    /// Closes the attempt, unless an earlier event already has. `thrown` is the exception's class, place and message.
+    pub fn end(&mut self, handle: i64, ending: Ending, thrown: [&[u8]; 3], memory: [u64; 2]) -> bool {
+        let Some(depth) = self.running.iter().rposition(|running| running.handle == handle) else { return false };
+        let [exception, place, message] = thrown;
+        let cause = ending.cause_kind().map(|kind| Cause::new(kind, exception, place, message, &self.settings));
+        self.close(depth, ending.outcome(), cause, memory);
+        true
+    }
+
+    /// Closes every open attempt as crashed, because the process is ending: by the fatal error whose place and
+    /// message are given, or else by `exit()`.
+    pub fn crash(&mut self, fatal: Option<[&[u8]; 2]>, memory: [u64; 2]) -> bool {
+        let was_running = self.is_running();
+        while let Some(depth) = self.running.len().checked_sub(1) {
+            let cause = match fatal {
+                Some([place, message]) => Cause::fatal(place, message, &self.settings),
+                None => Cause::new(CauseKind::Exit, b"", b"", b"", &self.settings),
+            };
+            self.close(depth, Outcome::Crashed, Some(cause), memory);
+        }
+        was_running
+    }
+
+    /// Lets a worker with no job catch up after a full disk.
+    pub fn idle(&mut self) {
+        self.maintain_if_due(self.machine.uptime_us());
+    }
+
+    /// Closes the journal, and gives any fault not yet taken.
+    pub fn finish(mut self) -> Option<Error> {
+        if self.journal.has_arrears() {
+            self.maintain_if_due(u64::MAX);
+        }
+        self.fault
+    }
+
+    pub fn is_running(&self) -> bool {
+        !self.running.is_empty()
+    }
+
+    /// The attempt that last started or ended, if the job log is on.
+    pub fn last_described(&self) -> Option<&Description> {
+        self.last_described.as_deref()
+    }
+
+    /// The first fault that this process met, once.
+    pub fn take_fault(&mut self) -> Option<Error> {
+        self.fault.take()
+    }
+
+    fn close(&mut self, depth: usize, outcome: Outcome, cause: Option<Cause>, [memory, peak_memory]: [u64; 2]) {
+        self.running.truncate(depth + 1);
+        let running = self.running.pop().expect("the caller found it");
+        let runtime_us = self.machine.uptime_us().saturating_sub(running.started_us);
+        self.worker.attempts += 1;
+        self.worker.memory = memory;
+        self.last_described = running.description.map(|description| {
+            Box::new(Description { runtime_ms: Some(runtime_us / 1000), outcome: Some(outcome), ..*description })
+        });
+        if running.is_journalled {
+            let overran = running.retry_after_us.is_some_and(|limit| runtime_us >= limit);
+            let ended =
+                Ended { outcome, runtime_us: Some(runtime_us), peak_memory, overran, cause: cause.map(Box::new) };
+            let depth = self.running.iter().filter(|outer| outer.is_journalled).count() as u8;
+            let appended = self.journal.append(&Record::End { depth, ended, memory });
+            self.note(appended);
+        }
+    }
+
+    fn maintain_if_due(&mut self, now_us: u64) {
+        if now_us >= self.next_maintenance_us && self.running.is_empty() {
+            self.next_maintenance_us = now_us.saturating_add(MAINTENANCE_INTERVAL_US);
+            let maintained = self.journal.maintain(|| self.machine.new_id(), &self.worker);
+            self.note(maintained);
+        }
+    }
+
+    fn note(&mut self, result: io::Result<()>) {
+        if let (Err(cause), false) = (result, self.has_faulted) {
+            (self.fault, self.has_faulted) = (Some(self.journal.spool().error(cause)), true);
+        }
+    }
+}
+
+/// How long the job was due before it was picked up, or `None` where any figure might overstate that.
+fn wait_us(pickup: &Pickup, payload: &Payload, now_us: u64, retry_after_us: Option<u64>) -> Option<u64> {
+    let stamped_ms = payload.first_due_ms().filter(|_| pickup.attempt <= 1);
+    // `available_at` is right more often, but only to the second; the stamp is later when both are right.
+    let due_ms = stamped_ms.max(pickup.available_at.map(|seconds| seconds.saturating_mul(1000)))?;
+    let wait_us = now_us.saturating_sub(due_ms.saturating_mul(1000));
+    // An expired reservation leaves `available_at` as it was. That takes `retry_after`, so a shorter wait is real.
+    (pickup.attempt <= 1 || retry_after_us.is_some_and(|limit| wait_us < limit)).then_some(wait_us)
+}

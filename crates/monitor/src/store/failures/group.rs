@@ -1,0 +1,160 @@
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::attempt::{Attempt, CauseKind, Outcome, Series};
+use crate::model::text::stable_hash;
+use crate::store::keys::{FIVE_MINUTES, TIERS};
+use crate::store::packed;
+
+const MAX_SAMPLES: usize = 3;
+const MAX_GROUPS: usize = 200;
+const OTHER_ID: u64 = 0;
+
+/// How many attempts went wrong, and how many of those were the job's last.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Tally {
+    pub attempts: u64,
+    pub failed: u64,
+}
+
+impl std::ops::AddAssign for Tally {
+    fn add_assign(&mut self, other: Self) {
+        (self.attempts, self.failed) =
+            (self.attempts.saturating_add(other.attempts), self.failed.saturating_add(other.failed));
+    }
+}
+
+/// One attempt of a group.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Sample {
+    pub at_us: u64,
+    pub job_id: String,
+    pub attempt: u32,
+    pub outcome: Outcome,
+    pub connection: String,
+    pub queue: String,
+    pub host: String,
+    pub runtime_us: Option<u64>,
+    pub peak_memory: u64,
+    pub place: String,
+    pub message: String,
+}
+
+/// Like failures of one class.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Group {
+    pub id: u64,
+    pub class: String,
+    pub kind: CauseKind,
+    pub exception: String,
+    pub first_us: u64,
+    pub last_us: u64,
+    /// Since the group began.
+    pub total: Tally,
+    /// By step; older steps are wider, as those of the counts are.
+    pub steps: BTreeMap<u64, Tally>,
+    /// Newest first.
+    pub samples: Vec<Sample>,
+}
+
+impl Group {
+    /// A group of one, if the attempt went wrong.
+    pub fn of(attempt: &Attempt) -> Option<Self> {
+        let Attempt { host, started, ended } = attempt;
+        let (cause, Series { connection, queue, class }) = (ended.cause.as_ref()?, started.series.clone());
+        // Messages hold ids, and where memory or time ran out is chance: neither makes a failure different.
+        let place = if matches!(cause.kind, CauseKind::Timeout | CauseKind::OutOfMemory) { "" } else { &cause.place };
+        let exception = if cause.kind == CauseKind::Timeout { "" } else { &cause.exception };
+        let (at_us, tally) =
+            (attempt.ended_at_us(), Tally { attempts: 1, failed: (ended.outcome == Outcome::Failed).into() });
+        Some(Self {
+            id: stable_hash(&[&class, &(cause.kind as u8).to_string(), exception, place]),
+            class,
+            kind: cause.kind,
+            exception: exception.to_owned(),
+            first_us: at_us,
+            last_us: at_us,
+            total: tally,
+            steps: [(FIVE_MINUTES.step(at_us / 1_000_000), tally)].into(),
+            samples: vec![Sample {
+                at_us,
+                job_id: started.job_id.clone(),
+                attempt: started.number,
+                outcome: ended.outcome,
+                connection,
+                queue,
+                host: (*host).to_owned(),
+                runtime_us: ended.runtime_us,
+                peak_memory: ended.peak_memory,
+                place: cause.place.clone(),
+                message: cause.message.clone(),
+            }],
+        })
+    }
+
+    pub fn merge(&mut self, other: Self) {
+        (self.first_us, self.last_us) = (self.first_us.min(other.first_us), self.last_us.max(other.last_us));
+        self.total += other.total;
+        let steps_before = self.steps.len();
+        other.steps.into_iter().for_each(|(step, tally)| *self.steps.entry(step).or_default() += tally);
+        if self.steps.len() > steps_before {
+            self.widen_old_steps(self.last_us / 1_000_000);
+        }
+        self.samples.extend(other.samples);
+        self.samples.sort_by_key(|sample| Reverse(sample.at_us));
+        self.samples.truncate(MAX_SAMPLES);
+    }
+
+    /// Undoes a fast clock, beside whose failures all others would look old enough to forget.
+    pub fn bring_back_to(&mut self, now: u64, latest_us: u64) {
+        for tally in self.steps.split_off(&(now + 1)).into_values() {
+            *self.steps.entry(FIVE_MINUTES.step(now)).or_default() += tally;
+        }
+        let sampled = self.samples.iter_mut().map(|sample| &mut sample.at_us);
+        sampled.chain([&mut self.first_us, &mut self.last_us]).for_each(|at_us| *at_us = latest_us.min(*at_us));
+    }
+
+    fn widen_old_steps(&mut self, now: u64) {
+        for (step, tally) in std::mem::take(&mut self.steps) {
+            if let Some(tier) = TIERS.iter().find(|tier| now.saturating_sub(step) < tier.ttl) {
+                *self.steps.entry(tier.step(step)).or_default() += tally;
+            }
+        }
+    }
+}
+
+/// Groups by id. Past a cap the one seen longest ago joins `(other)`, so the counts stay whole.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Groups(BTreeMap<u64, Group>);
+
+impl Groups {
+    pub fn add(&mut self, group: Group) {
+        match self.0.get_mut(&group.id) {
+            Some(own) => own.merge(group),
+            None => drop(self.0.insert(group.id, group)),
+        }
+        if self.0.len() > MAX_GROUPS {
+            self.evict();
+        }
+    }
+
+    pub fn fit_one_value(&mut self, now: u64) {
+        self.0.values_mut().for_each(|group| group.widen_old_steps(now));
+        self.0.retain(|_, group| !group.steps.is_empty());
+        while packed::size(self) > packed::VALUE_BUDGET && self.evict() {}
+    }
+
+    fn evict(&mut self) -> bool {
+        let stalest = self.0.values().filter(|group| group.id != OTHER_ID).min_by_key(|group| group.last_us);
+        let Some(group) = stalest.map(|group| group.id).and_then(|id| self.0.remove(&id)) else { return false };
+        let (class, kind) = (Series::other().class, CauseKind::Other);
+        self.add(Group { id: OTHER_ID, class, kind, exception: String::new(), samples: Vec::new(), ..group });
+        true
+    }
+
+    pub fn into_groups(self) -> impl Iterator<Item = Group> {
+        self.0.into_values()
+    }
+}

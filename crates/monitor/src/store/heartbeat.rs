@@ -1,0 +1,45 @@
+//! Who is alive on a host. A summary serves scrapes, whose cost must not grow with the workers; rosters name each.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::attempt::Started;
+use crate::model::worker::Worker;
+
+/// Three missed sends, by the store's clock.
+pub const HEARTBEAT_LIFE_MS: u64 = 35_000;
+
+#[derive(Serialize, Deserialize)]
+pub struct Host {
+    pub name: String,
+    /// By the host's own clock; beside the store's it shows their skew.
+    pub sent_at_ms: u64,
+    pub pools: Vec<Pool>,
+}
+
+/// The workers of one host that serve the same queues.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Pool {
+    pub connection: String,
+    pub queues: Vec<String>,
+    pub workers: u64,
+    pub busy: u64,
+    /// By queue: for how many milliseconds its oldest running attempt has run.
+    pub longest_running_ms: BTreeMap<String, u64>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Roster {
+    /// The same as its host's. A roster left over from a larger heartbeat has an older one.
+    pub sent_at_ms: u64,
+    pub workers: Vec<WorkerStatus>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct WorkerStatus {
+    pub worker: Worker,
+    pub uptime_ms: u64,
+    /// The attempt that it is running, and for how many milliseconds.
+    pub running: Option<(Started, u64)>,
+}
