@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Tests\Counting;
 
 use PHPUnit\Framework\Attributes\DataProviderExternal;
+use PHPUnit\Framework\Attributes\Group;
 use Tests\Support\App;
 use Tests\Support\Process;
 use Tests\Support\Services;
@@ -12,36 +13,16 @@ use Tests\Support\TestCase;
 
 final class ExactnessTest extends TestCase
 {
-    #[DataProviderExternal(Services::class, 'stores')]
-    public function testEightWorkersKilledAtRandomCountEachAttemptOnce(string $store): void
+    public function testEightWorkersKilledAtRandomCountEachAttemptOnce(): void
     {
-        $jobs = $store === 'sqlite' ? 20_000 : 4000;
-        $app = $this->app([
-            ...Services::storeEnv($store),
-            ...Services::redisQueueEnv(),
-            'CACHE_STORE' => 'array',
-            'REDIS_QUEUE_RETRY_AFTER' => 5,
-        ]);
-        // One in 500 kills its own worker, so that some kills are sure to fall inside a job.
-        $class = Jobs::write($app, 'Logged', <<<'PHP'
-            $this->note('began');
-            $this->with % 500 === 0 && $this->attempts() === 1 ? posix_kill(getmypid(), SIGKILL) : usleep(500);
-            $this->note('ended');
-            PHP, 'public $tries = 0;');
-        $app->run("Queue::bulk(array_map(fn (\$n) => new {$class}(\$n), range(1, {$jobs})))");
+        $this->assertKillsLeaveTheCountsExact('sqlite', 2000);
+    }
 
-        $randomKills = $this->workWhileKilling($app, $jobs);
-
-        $notes = array_count_values(explode("\n", $app->read('storage/notes')));
-        $outcomes = $app->outcomes()[$class];
-        ['processed' => $processed, 'crashed' => $crashed] = $outcomes;
-        $this->assertCount(2, $outcomes);
-        $this->assertGreaterThan(0, $randomKills);
-        // A kill can also fall between our record and the job's own note, at either end: once for each at most.
-        $this->assertContains($processed + $crashed - $notes['began'], range(0, $randomKills));
-        $this->assertContains($notes['ended'] - $processed, range(0, $randomKills));
-        $this->assertContains($crashed - ($notes['began'] - $notes['ended']), range(0, $randomKills));
-        $this->assertSame([], glob("{$app->path}/storage/queen-monitor/*/*.journal"));
+    #[Group('release')]
+    #[DataProviderExternal(Services::class, 'stores')]
+    public function testALongRunOfKillsCountsEachAttemptOnce(string $store): void
+    {
+        $this->assertKillsLeaveTheCountsExact($store, $store === 'sqlite' ? 20_000 : 4000);
     }
 
     public function testCountsArriveWhileAWorkerIsIdleOrInsideALongJob(): void
@@ -163,6 +144,36 @@ final class ExactnessTest extends TestCase
             ['Import' => ['processed' => 50_000, 'released' => 25_000, 'retried' => 25_000]],
             $app->outcomes(),
         );
+    }
+
+    private function assertKillsLeaveTheCountsExact(string $store, int $jobs): void
+    {
+        $app = $this->app([
+            ...Services::storeEnv($store),
+            ...Services::redisQueueEnv(),
+            'CACHE_STORE' => 'array',
+            'REDIS_QUEUE_RETRY_AFTER' => 5,
+        ]);
+        // One in 500 kills its own worker, so that some kills are sure to fall inside a job.
+        $class = Jobs::write($app, 'Logged', <<<'PHP'
+            $this->note('began');
+            $this->with % 500 === 0 && $this->attempts() === 1 ? posix_kill(getmypid(), SIGKILL) : usleep(500);
+            $this->note('ended');
+            PHP, 'public $tries = 0;');
+        $app->run("Queue::bulk(array_map(fn (\$n) => new {$class}(\$n), range(1, {$jobs})))");
+
+        $randomKills = $this->workWhileKilling($app, $jobs);
+
+        $notes = array_count_values(explode("\n", $app->read('storage/notes')));
+        $outcomes = $app->outcomes()[$class];
+        ['processed' => $processed, 'crashed' => $crashed] = $outcomes;
+        $this->assertCount(2, $outcomes);
+        $this->assertGreaterThan(0, $randomKills);
+        // A kill can also fall between our record and the job's own note, at either end: once for each at most.
+        $this->assertContains($processed + $crashed - $notes['began'], range(0, $randomKills));
+        $this->assertContains($notes['ended'] - $processed, range(0, $randomKills));
+        $this->assertContains($crashed - ($notes['began'] - $notes['ended']), range(0, $randomKills));
+        $this->assertSame([], glob("{$app->path}/storage/queen-monitor/*/*.journal"));
     }
 
     /** Gives the number of workers that it killed. */

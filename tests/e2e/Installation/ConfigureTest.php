@@ -4,12 +4,10 @@ declare(strict_types=1);
 
 namespace Tests\Installation;
 
-use PHPUnit\Framework\Attributes\Group;
 use Tests\Support\Process;
 use Tests\Support\Testbed;
 use Tests\Support\TestCase;
 
-#[Group('installation')]
 final class ConfigureTest extends TestCase
 {
     private static string $clone;

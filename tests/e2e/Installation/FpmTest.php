@@ -9,7 +9,7 @@ use Tests\Support\Fpm;
 use Tests\Support\Testbed;
 use Tests\Support\TestCase;
 
-#[Group('installation')]
+#[Group('release')]
 final class FpmTest extends TestCase
 {
     /** One request in this many runs jobs, as a page that calls `queue:work` does. The others read a report. */

@@ -10,7 +10,7 @@ use Tests\Support\Process;
 use Tests\Support\Testbed;
 use Tests\Support\TestCase;
 
-#[Group('installation')]
+#[Group('release')]
 final class InstallTest extends TestCase
 {
     public function testTheTarballAndTheArchiveMonitorAFreshApplication(): void

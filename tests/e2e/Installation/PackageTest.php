@@ -4,13 +4,11 @@ declare(strict_types=1);
 
 namespace Tests\Installation;
 
-use PHPUnit\Framework\Attributes\Group;
 use PHPUnit\Framework\Attributes\TestWith;
 use Tests\Support\Process;
 use Tests\Support\Testbed;
 use Tests\Support\TestCase;
 
-#[Group('installation')]
 final class PackageTest extends TestCase
 {
     private const SYSTEM_PHP = ['PHP_INI_SCAN_DIR' => null, 'COMPOSER_ALLOW_SUPERUSER' => 1];
