@@ -1,12 +1,17 @@
 //! The door for commands and pages: one request in, one answer out.
 
+pub mod answers;
+#[cfg(test)]
+mod php_classes;
+
 use std::time::{Duration, Instant};
 
 use queen_monitor_store::queen::{BacklogProbe, BrokerConfig};
 use queen_monitor_store::{Commit, MAX_VALUE_BYTES, Store, StoreError, Version, Write};
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::Value;
 
+use self::answers::{Backlog, Health, MonitoredTags, Note, NoteWritten, Refreshed, Supervisors, TaggedJobs};
 use crate::model::Settings;
 use crate::model::machine::{Machine, ThisMachine};
 use crate::publish::{Outbox, wait_for_turn};
@@ -88,27 +93,29 @@ impl Reader {
     pub fn answer(&mut self, request: Request) -> Result<String> {
         let or_clock = |now: Option<u64>| now.unwrap_or_else(|| ThisMachine.wall_us() / 1_000_000);
         match request {
-            Request::Refresh => to_json(json!({"warnings": self.refresh()?})),
+            Request::Refresh => to_json(Refreshed { warnings: self.refresh()? }),
             Request::Jobs { query, now } => to_json(jobs::read(self.store()?, &query, or_clock(now))?),
             Request::Failures { query, now } => to_json(failures::read(self.store()?, query, or_clock(now))?),
             Request::Job { job_id } => to_json(failures::job(self.store()?, &job_id)?),
             Request::Fleet => to_json(fleet::read(self.store()?)?),
             Request::Workers => to_json(fleet::workers(self.store()?)?),
-            Request::Supervisors => to_json(json!({"instances": self.supervisors().transpose()?.unwrap_or_default()})),
-            Request::Health => to_json(json!({"spool": health::of_spool(&self.spool), "store": self.store_health()})),
+            Request::Supervisors => {
+                to_json(Supervisors { instances: self.supervisors().transpose()?.unwrap_or_default() })
+            }
+            Request::Health => to_json(Health { spool: health::of_spool(&self.spool), store: self.store_health() }),
             Request::Metrics(scrape) => {
                 let instances = self.supervisors();
                 Ok(prometheus::render(self.store()?, &scrape, instances)?)
             }
             Request::Backlog { broker, queue, consumer_group } => {
-                to_json(BacklogProbe::new(&broker)?.measure(&queue, &consumer_group)?)
+                to_json(Backlog::from(BacklogProbe::new(&broker)?.measure(&queue, &consumer_group)?))
             }
-            Request::MonitoredTags => to_json(json!({"monitored": tags::monitored::read(self.store()?)?})),
+            Request::MonitoredTags => to_json(MonitoredTags { monitored: tags::monitored::read(self.store()?)? }),
             Request::MonitorTag { tag } => self.change_tags(&tag, tags::monitored::add),
             Request::UnmonitorTag { tag } => self.change_tags(&tag, tags::monitored::remove),
             Request::TaggedJobs { tag } => {
                 let tag = clean_tag(&tag)?;
-                to_json(json!({"tag": tag, "jobs": tags::records::newest(self.store()?, tag)?}))
+                to_json(TaggedJobs { jobs: tags::records::newest(self.store()?, tag)?, tag: tag.to_owned() })
             }
             Request::Note { name } => self.note(&name),
             Request::PutNote { name, value, ttl, version } => self.put_note(&name, &value, ttl, version),
@@ -175,7 +182,7 @@ impl Reader {
         let monitored = change(self.store()?, clean_tag(tag)?)?;
         // Only spares this host's workers the wait for their next send.
         let _ = self.with_outbox(|outbox| outbox.adopt_tag_list(&monitored));
-        to_json(json!({"monitored": monitored}))
+        to_json(MonitoredTags { monitored })
     }
 
     fn supervisors(&self) -> Option<queen_monitor_store::Result<Vec<supervisors::Instance>>> {
@@ -189,11 +196,11 @@ impl Reader {
     fn note(&mut self, name: &str) -> Result<String> {
         let store = self.store()?;
         let Some(entry) = store.get_one(&keys::note(name))? else {
-            return to_json(json!({"value": null, "version": null, "age_seconds": null}));
+            return to_json(Note::default());
         };
         let value: Value =
             serde_json::from_str(&crate::store::packed::unpack::<String>(store, &entry)?).unwrap_or_default();
-        to_json(json!({"value": value, "version": entry.version, "age_seconds": entry.age_ms / 1000}))
+        to_json(Note { value, version: Some(entry.version), age_seconds: Some(entry.age_ms / 1000) })
     }
 
     fn put_note(&mut self, name: &str, value: &Value, ttl: u64, version: Option<Version>) -> Result<String> {
@@ -206,8 +213,8 @@ impl Reader {
         }
         let write = if value.is_null() { Write::delete(key) } else { Write::put(key, packed, Some(ttl.max(1))) };
         to_json(match self.store()?.commit(&[write.guarded(version)], &[])? {
-            Commit::Applied { versions, .. } => json!({"applied": true, "version": versions.first()}),
-            Commit::Conflict => json!({"applied": false, "version": null}),
+            Commit::Applied { versions, .. } => NoteWritten { applied: true, version: versions.first().copied() },
+            Commit::Conflict => NoteWritten { applied: false, version: None },
         })
     }
 }

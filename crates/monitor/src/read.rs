@@ -13,6 +13,7 @@ use crate::store::keys::{FIVE_MINUTES, HOURS, SIX_HOURS, Tier};
 
 /// How far back a report looks: the step now running and as many before it as make up the length.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub enum Window {
     #[default]
     #[serde(rename = "1h")]

@@ -5,10 +5,14 @@ declare(strict_types=1);
 namespace QueenMonitor\Native;
 
 use Illuminate\Support\Carbon;
+use QueenMonitor\Answers\Refreshed;
+use QueenMonitor\Answers\TypedAnswers;
 
 /** Asks the extension. Make one for each command or request: it brings the numbers up to date once. */
 final class Reports
 {
+    use TypedAnswers;
+
     /** These do not read what workers publish. */
     private const WITHOUT_REFRESH = ['backlog', 'supervisors', 'health', 'monitored_tags', 'note', 'put_note'];
 
@@ -22,14 +26,15 @@ final class Reports
     ) {}
 
     /**
+     * The answer as its JSON has it. To read one, use the typed method of the same name.
+     *
      * @param array<string, mixed> $parameters
      * @return array<string, mixed>
      * @throws Unavailable
      */
     public function ask(string $ask, array $parameters = []): array
     {
-        /** @var array<string, mixed> */
-        return json_decode($this->text($ask, $parameters), true, flags: JSON_THROW_ON_ERROR);
+        return self::decode($this->text($ask, $parameters));
     }
 
     /**
@@ -43,7 +48,7 @@ final class Reports
             $this->isConfigured = true;
         }
         if (!in_array($ask, self::WITHOUT_REFRESH, true)) {
-            $this->refresh();
+            $this->refreshOnce();
         }
 
         return $this->send(['ask' => $ask, 'now' => Carbon::now()->getTimestamp(), ...$parameters]);
@@ -56,13 +61,11 @@ final class Reports
     }
 
     /** @throws Unavailable */
-    private function refresh(): void
+    private function refreshOnce(): void
     {
         if ($this->refreshed === null) {
             try {
-                /** @var array{warnings: list<string>} $answer */
-                $answer = json_decode($this->send(['ask' => 'refresh']), true);
-                $this->refreshed = $answer['warnings'];
+                $this->refreshed = Refreshed::from(self::decode($this->send(['ask' => 'refresh'])))->warnings;
             } catch (Unavailable $unavailable) {
                 // Remembered, or a page would wait for a hanging store once for each report.
                 $this->refreshed = $unavailable;
@@ -85,5 +88,12 @@ final class Reports
         return $kind === 'ok'
             ? $answer[1] ?? ''
             : throw new Unavailable($kind, $answer[1] ?? (string) \queen_monitor_poll());
+    }
+
+    /** @return array<string, mixed> */
+    private static function decode(string $answer): array
+    {
+        /** @var array<string, mixed> */
+        return json_decode($answer, true, flags: JSON_THROW_ON_ERROR);
     }
 }

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 /// Each attempt ends in exactly one of these.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Outcome {
     /// Ran to its end.

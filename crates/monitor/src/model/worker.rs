@@ -29,6 +29,7 @@ impl Worker {
 
 /// What a worker really runs with, which may differ from the configuration that a reader sees.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct WorkerOptions {
     pub connection: String,

@@ -22,6 +22,7 @@ const MAX_REPEAT_CRASHERS: usize = 50;
 const MAX_EARLIER_ATTEMPTS: usize = 10;
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "FailuresReport"))]
 pub struct Report {
     window: Window,
     /// Most attempts first.
@@ -31,6 +32,7 @@ pub struct Report {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct JobStory {
     job_id: String,
     class: Option<String>,

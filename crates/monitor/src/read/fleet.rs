@@ -13,12 +13,15 @@ use crate::store::ledger::Ledger;
 use crate::store::{counts, keys, packed};
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "WorkersReport"))]
 pub struct Workers {
     pub workers: Vec<WorkerLine>,
     pub hosts: Vec<HostLine>,
 }
 
+/// A living worker, with the options that it really runs with.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct WorkerLine {
     pub host: String,
     pid: u32,
@@ -33,6 +36,7 @@ pub struct WorkerLine {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct RunningJob {
     pub job_id: String,
     #[serde(flatten)]
@@ -44,6 +48,7 @@ pub struct RunningJob {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct HostLine {
     host: String,
     pub workers: u64,
@@ -54,6 +59,7 @@ pub struct HostLine {
 }
 
 #[derive(Default, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct QueueLine {
     pub connection: String,
     pub queue: String,
@@ -63,6 +69,7 @@ pub struct QueueLine {
 
 /// The living hosts in brief. Its cost does not grow with their workers.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Fleet {
     /// Every queue that was ever worked.
     pub queues: Vec<QueueLine>,

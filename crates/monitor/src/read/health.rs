@@ -11,6 +11,7 @@ use crate::store::counts::{self, Shard};
 use crate::store::{keys, packed};
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct SpoolHealth {
     folder: String,
     bytes: u64,
@@ -20,6 +21,7 @@ pub struct SpoolHealth {
 }
 
 #[derive(Default, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct StoreHealth {
     /// Why it could not be read, or written.
     read_fault: Option<String>,

@@ -33,6 +33,7 @@ impl Query {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "JobsReport"))]
 pub struct Report {
     pub window: Window,
     /// Busiest first.
@@ -47,6 +48,7 @@ pub struct Report {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "ClassLine"))]
 pub struct Class {
     pub class: String,
     #[serde(flatten)]
@@ -60,6 +62,7 @@ pub struct Class {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 struct OnQueue {
     connection: String,
     queue: String,
@@ -78,7 +81,21 @@ impl Serialize for Counts {
     }
 }
 
+#[cfg(test)]
+impl schemars::JsonSchema for Counts {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        "Counts".into()
+    }
+
+    fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        let names = Outcome::ALL.map(Outcome::name);
+        let properties = BTreeMap::from(names.map(|name| (name, generator.subschema_for::<u64>())));
+        schemars::json_schema!({"type": "object", "properties": properties, "required": names})
+    }
+}
+
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "AttemptFigures"))]
 pub struct Figures {
     #[serde(flatten)]
     pub counts: Counts,
@@ -129,6 +146,7 @@ fn quantile(histogram: &Histogram, share: f64) -> Option<Number> {
 
 /// Times here are seconds since 1970.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 struct Charts {
     step_seconds: u64,
     timeline: Vec<Step>,
@@ -137,6 +155,7 @@ struct Charts {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "ChartStep"))]
 struct Step {
     at: u64,
     #[serde(flatten)]
@@ -149,6 +168,7 @@ struct Step {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "RuntimeBucket"))]
 struct Bucket {
     from_ms: Number,
     to_ms: Number,

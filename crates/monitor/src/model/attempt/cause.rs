@@ -10,6 +10,7 @@ const MAX_NAME_BYTES: usize = 255;
 const MAX_MESSAGE_BYTES: usize = 300;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum CauseKind {
     Exception,

@@ -10,6 +10,7 @@ const OTHER: &str = "(other)";
 
 /// What attempts are counted by.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Series {
     pub class: String,
     pub connection: String,

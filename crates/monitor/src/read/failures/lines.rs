@@ -6,6 +6,7 @@ use serde_json::Number;
 use crate::model::attempt::{CauseKind, Outcome};
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(super) struct GroupLine {
     pub(super) id: String,
     pub(super) class: String,
@@ -30,6 +31,7 @@ pub(super) struct GroupLine {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(super) struct SampleLine {
     pub(super) job_id: String,
     pub(super) attempt: u32,
@@ -46,6 +48,7 @@ pub(super) struct SampleLine {
 }
 
 #[derive(Clone, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(super) struct AttemptLine {
     pub(super) attempt: u32,
     /// `None` while it is still running.
@@ -64,6 +67,7 @@ pub(super) struct AttemptLine {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(super) struct RepeatCrasher {
     pub(super) job_id: String,
     pub(super) class: Option<String>,

@@ -44,6 +44,7 @@ struct PoolStatus {
 }
 
 #[derive(Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Supervisor {
     pub name: String,
     pub connection: String,
@@ -60,6 +61,7 @@ impl Supervisor {
 
 /// One supervisor's workers on one queue.
 #[derive(Default, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "SupervisorPool"))]
 pub struct Pool {
     pub supervisor: String,
     pub queue: String,
@@ -72,6 +74,7 @@ pub struct Pool {
 
 /// One running copy of Queen's supervisor.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "SupervisorInstance"))]
 pub struct Instance {
     pub instance_id: String,
     pub hostname: String,

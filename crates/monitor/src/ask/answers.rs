@@ -1,0 +1,99 @@
+//! Which type answers each request, and the small answers that have no report of their own.
+
+use queen_monitor_store::{Version, queen};
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::read::{health, supervisors};
+
+/// `bin/generate-answers` makes a PHP class of each type here and of all that it holds, and a method of each request.
+#[cfg(test)]
+pub(super) fn by_request(types: &mut schemars::SchemaGenerator) -> Vec<(&'static str, schemars::Schema)> {
+    use crate::read::{failures, fleet, jobs};
+    vec![
+        ("refresh", types.subschema_for::<Refreshed>()),
+        ("jobs", types.subschema_for::<jobs::Report>()),
+        ("failures", types.subschema_for::<failures::Report>()),
+        ("job", types.subschema_for::<failures::JobStory>()),
+        ("fleet", types.subschema_for::<fleet::Fleet>()),
+        ("workers", types.subschema_for::<fleet::Workers>()),
+        ("supervisors", types.subschema_for::<Supervisors>()),
+        ("health", types.subschema_for::<Health>()),
+        ("backlog", types.subschema_for::<Backlog>()),
+        ("monitored_tags", types.subschema_for::<MonitoredTags>()),
+        ("monitor_tag", types.subschema_for::<MonitoredTags>()),
+        ("unmonitor_tag", types.subschema_for::<MonitoredTags>()),
+        ("tagged_jobs", types.subschema_for::<TaggedJobs>()),
+        ("note", types.subschema_for::<Note>()),
+        ("put_note", types.subschema_for::<NoteWritten>()),
+    ]
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Refreshed {
+    /// Faults that leave the numbers readable, but perhaps behind.
+    pub warnings: Vec<String>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Supervisors {
+    pub instances: Vec<supervisors::Instance>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Health {
+    pub spool: health::SpoolHealth,
+    pub store: health::StoreHealth,
+}
+
+/// What one consumer group has yet to do on one queue of a Queen broker.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Backlog {
+    /// Jobs not yet acknowledged, running ones included.
+    pub depth: u64,
+    pub running: u64,
+    /// Of the oldest that is not running, where the broker can tell.
+    pub oldest_wait_seconds: Option<u64>,
+}
+
+impl From<queen::Backlog> for Backlog {
+    fn from(queen::Backlog { depth, running, oldest_wait_seconds }: queen::Backlog) -> Self {
+        Self { depth, running, oldest_wait_seconds }
+    }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct MonitoredTags {
+    pub monitored: Vec<String>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct TaggedJobs {
+    pub tag: String,
+    /// Newest first, as stored: the official Queen client writes these too, so any field may be missing.
+    #[cfg_attr(test, schemars(with = "Vec<serde_json::Map<String, Value>>"))]
+    pub jobs: Vec<Value>,
+}
+
+/// All null if there is no such note.
+#[derive(Default, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Note {
+    pub value: Value,
+    pub version: Option<Version>,
+    pub age_seconds: Option<u64>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct NoteWritten {
+    /// False if the note was no longer at the version given.
+    pub applied: bool,
+    pub version: Option<Version>,
+}

@@ -1,0 +1,49 @@
+<?php
+
+// Generated from the Rust answer types by bin/generate-answers. Do not edit.
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Answers;
+
+final readonly class JobsReport implements \JsonSerializable
+{
+    public function __construct(
+        /** @var '1h'|'6h'|'24h'|'7d' */
+        public string $window,
+        /** @var list<ClassLine> Busiest first. */
+        public array $classes,
+        public AttemptFigures $totals,
+        /** @var list<string> Every queue with attempts in the window, whatever the filter. */
+        public array $queues,
+        /** Since counting began. */
+        public int $dropped,
+        public ?Charts $charts,
+    ) {}
+
+    /** @param array<array-key, mixed> $json */
+    public static function from(array $json): self
+    {
+        return new self(
+            window: $json['window'],
+            classes: array_map(ClassLine::from(...), $json['classes']),
+            totals: AttemptFigures::from($json['totals']),
+            queues: $json['queues'],
+            dropped: $json['dropped'],
+            charts: isset($json['charts']) ? Charts::from($json['charts']) : null,
+        );
+    }
+
+    /** @return array<string, mixed> */
+    public function jsonSerialize(): array
+    {
+        return [
+            'window' => $this->window,
+            'classes' => $this->classes,
+            'totals' => $this->totals,
+            'queues' => $this->queues,
+            'dropped' => $this->dropped,
+            ...(in_array($this->charts, [null, []], true) ? [] : ['charts' => $this->charts]),
+        ];
+    }
+}

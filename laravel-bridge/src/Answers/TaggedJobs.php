@@ -1,0 +1,34 @@
+<?php
+
+// Generated from the Rust answer types by bin/generate-answers. Do not edit.
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Answers;
+
+final readonly class TaggedJobs implements \JsonSerializable
+{
+    public function __construct(
+        public string $tag,
+        /** @var list<array<array-key, mixed>> Newest first, as stored: the official Queen client writes these too, so any field may be missing. */
+        public array $jobs,
+    ) {}
+
+    /** @param array<array-key, mixed> $json */
+    public static function from(array $json): self
+    {
+        return new self(
+            tag: $json['tag'],
+            jobs: $json['jobs'],
+        );
+    }
+
+    /** @return array<string, mixed> */
+    public function jsonSerialize(): array
+    {
+        return [
+            'tag' => $this->tag,
+            'jobs' => $this->jobs,
+        ];
+    }
+}

@@ -1,0 +1,155 @@
+<?php
+
+// Generated from the Rust answer types by bin/generate-answers. Do not edit.
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Answers;
+
+use QueenMonitor\Native\Unavailable;
+
+/** A method for each request, which gives its answer as an object. */
+trait TypedAnswers
+{
+    /**
+     * @param array<string, mixed> $parameters
+     * @return array<string, mixed>
+     * @throws Unavailable
+     */
+    abstract public function ask(string $ask, array $parameters = []): array;
+
+    /**
+     * @param array<string, mixed> $parameters
+     * @throws Unavailable
+     */
+    public function refresh(array $parameters = []): Refreshed
+    {
+        return Refreshed::from($this->ask('refresh', $parameters));
+    }
+
+    /**
+     * @param array<string, mixed> $parameters
+     * @throws Unavailable
+     */
+    public function jobs(array $parameters = []): JobsReport
+    {
+        return JobsReport::from($this->ask('jobs', $parameters));
+    }
+
+    /**
+     * @param array<string, mixed> $parameters
+     * @throws Unavailable
+     */
+    public function failures(array $parameters = []): FailuresReport
+    {
+        return FailuresReport::from($this->ask('failures', $parameters));
+    }
+
+    /**
+     * @param array<string, mixed> $parameters
+     * @throws Unavailable
+     */
+    public function job(array $parameters = []): JobStory
+    {
+        return JobStory::from($this->ask('job', $parameters));
+    }
+
+    /**
+     * @param array<string, mixed> $parameters
+     * @throws Unavailable
+     */
+    public function fleet(array $parameters = []): Fleet
+    {
+        return Fleet::from($this->ask('fleet', $parameters));
+    }
+
+    /**
+     * @param array<string, mixed> $parameters
+     * @throws Unavailable
+     */
+    public function workers(array $parameters = []): WorkersReport
+    {
+        return WorkersReport::from($this->ask('workers', $parameters));
+    }
+
+    /**
+     * @param array<string, mixed> $parameters
+     * @throws Unavailable
+     */
+    public function supervisors(array $parameters = []): Supervisors
+    {
+        return Supervisors::from($this->ask('supervisors', $parameters));
+    }
+
+    /**
+     * @param array<string, mixed> $parameters
+     * @throws Unavailable
+     */
+    public function health(array $parameters = []): Health
+    {
+        return Health::from($this->ask('health', $parameters));
+    }
+
+    /**
+     * @param array<string, mixed> $parameters
+     * @throws Unavailable
+     */
+    public function backlog(array $parameters = []): Backlog
+    {
+        return Backlog::from($this->ask('backlog', $parameters));
+    }
+
+    /**
+     * @param array<string, mixed> $parameters
+     * @throws Unavailable
+     */
+    public function monitoredTags(array $parameters = []): MonitoredTags
+    {
+        return MonitoredTags::from($this->ask('monitored_tags', $parameters));
+    }
+
+    /**
+     * @param array<string, mixed> $parameters
+     * @throws Unavailable
+     */
+    public function monitorTag(array $parameters = []): MonitoredTags
+    {
+        return MonitoredTags::from($this->ask('monitor_tag', $parameters));
+    }
+
+    /**
+     * @param array<string, mixed> $parameters
+     * @throws Unavailable
+     */
+    public function unmonitorTag(array $parameters = []): MonitoredTags
+    {
+        return MonitoredTags::from($this->ask('unmonitor_tag', $parameters));
+    }
+
+    /**
+     * @param array<string, mixed> $parameters
+     * @throws Unavailable
+     */
+    public function taggedJobs(array $parameters = []): TaggedJobs
+    {
+        return TaggedJobs::from($this->ask('tagged_jobs', $parameters));
+    }
+
+    /**
+     * @param array<string, mixed> $parameters
+     * @throws Unavailable
+     */
+    public function note(array $parameters = []): Note
+    {
+        return Note::from($this->ask('note', $parameters));
+    }
+
+    /**
+     * @param array<string, mixed> $parameters
+     * @throws Unavailable
+     */
+    public function putNote(array $parameters = []): NoteWritten
+    {
+        return NoteWritten::from($this->ask('put_note', $parameters));
+    }
+}

@@ -1,0 +1,99 @@
+<?php
+
+// Generated from the Rust answer types by bin/generate-answers. Do not edit.
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Answers;
+
+/** A living worker, with the options that it really runs with. */
+final readonly class WorkerLine implements \JsonSerializable
+{
+    public function __construct(
+        public string $host,
+        public int $pid,
+        public string $connection,
+        /** @var list<string> In order of priority. */
+        public array $queues,
+        public string $name,
+        /** Each job gets a process of its own. */
+        public bool $once,
+        /** It is `queue:listen`, which only starts those processes. */
+        public bool $listens,
+        public int $timeout,
+        public int $tries,
+        public int $maxJobs,
+        public int $maxTime,
+        public int $memoryLimitMb,
+        public ?int $retryAfter,
+        public bool $afterCommit,
+        /** Where it looks for the `queue:restart` signal, and what it found there when it started. */
+        public string $cacheStore,
+        public string $cacheDriver,
+        public ?int $lastRestart,
+        public string $startedAt,
+        public int $uptimeSeconds,
+        public int $memoryBytes,
+        public int $attempts,
+        /** As of its host's last heartbeat. */
+        public ?RunningJob $job,
+    ) {}
+
+    /** @param array<array-key, mixed> $json */
+    public static function from(array $json): self
+    {
+        return new self(
+            host: $json['host'],
+            pid: $json['pid'],
+            connection: $json['connection'],
+            queues: $json['queues'],
+            name: $json['name'],
+            once: $json['once'],
+            listens: $json['listens'],
+            timeout: $json['timeout'],
+            tries: $json['tries'],
+            maxJobs: $json['max_jobs'],
+            maxTime: $json['max_time'],
+            memoryLimitMb: $json['memory_limit_mb'],
+            retryAfter: $json['retry_after'] ?? null,
+            afterCommit: $json['after_commit'],
+            cacheStore: $json['cache_store'],
+            cacheDriver: $json['cache_driver'],
+            lastRestart: $json['last_restart'] ?? null,
+            startedAt: $json['started_at'],
+            uptimeSeconds: $json['uptime_seconds'],
+            memoryBytes: $json['memory_bytes'],
+            attempts: $json['attempts'],
+            job: isset($json['job']) ? RunningJob::from($json['job']) : null,
+        );
+    }
+
+    /** @return array<string, mixed> */
+    public function jsonSerialize(): array
+    {
+        return [
+            'host' => $this->host,
+            'pid' => $this->pid,
+            'connection' => $this->connection,
+            'queues' => $this->queues,
+            'name' => $this->name,
+            'once' => $this->once,
+            'listens' => $this->listens,
+            'timeout' => $this->timeout,
+            'tries' => $this->tries,
+            'max_jobs' => $this->maxJobs,
+            'max_time' => $this->maxTime,
+            'memory_limit_mb' => $this->memoryLimitMb,
+            'retry_after' => $this->retryAfter,
+            'after_commit' => $this->afterCommit,
+            'cache_store' => $this->cacheStore,
+            'cache_driver' => $this->cacheDriver,
+            'last_restart' => $this->lastRestart,
+            'started_at' => $this->startedAt,
+            'uptime_seconds' => $this->uptimeSeconds,
+            'memory_bytes' => $this->memoryBytes,
+            'attempts' => $this->attempts,
+            'job' => $this->job,
+        ];
+    }
+}
