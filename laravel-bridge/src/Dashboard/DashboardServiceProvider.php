@@ -38,7 +38,10 @@ final class DashboardServiceProvider extends ServiceProvider
         }
 
         // Tags need the session and the CSRF check of `web`, whatever else the application lists.
-        $middleware = array_filter(Arr::wrap($settings->raw('dashboard.middleware')), is_string(...));
+        $middleware = [
+            ...$this->app->make(OfficialClient::class)->dashboardMiddleware(),
+            ...array_filter(Arr::wrap($settings->raw('dashboard.middleware')), is_string(...)),
+        ];
 
         $this->app->make(Router::class)->group([
             'as' => 'queen-monitor.dashboard.',

@@ -6,6 +6,7 @@ namespace QueenMonitor\Settings;
 
 use Illuminate\Contracts\Config\Repository;
 use Illuminate\Contracts\Foundation\Application;
+use Illuminate\Support\Arr;
 use QueenMonitor\Native\Extension;
 
 /** Living beside `queen-mq/php-client`, whose dashboard goes on working from the keys that we write. */
@@ -26,6 +27,25 @@ final class OfficialClient
     public function hasDashboard(): bool
     {
         return $this->isInstalled() && filter_var($this->config->get('queen.dashboard.enabled'), FILTER_VALIDATE_BOOL);
+    }
+
+    /**
+     * Both dashboards ask one Gate, which may admit guests because this middleware has already turned strangers away.
+     *
+     * @return list<string>
+     */
+    public function dashboardMiddleware(): array
+    {
+        return array_values(array_filter(Arr::wrap($this->config->get('queen.dashboard.middleware')), is_string(...)));
+    }
+
+    /** Whether its dashboard would be open in `local`. There, unlike here, a Gate that is defined always decides. */
+    public function allowsLocal(bool $isGateDefined): bool
+    {
+        return (
+            $this->config->get('queen.dashboard.allow_local', true) === true
+            && !($isGateDefined && $this->hasDashboard())
+        );
     }
 
     /**

@@ -60,7 +60,7 @@ final class Schema
         'metrics.horizon_names' => ['QUEEN_MONITOR_HORIZON_NAMES', Type::Flag, false],
         'dashboard.enabled' => ['QUEEN_DASHBOARD_ENABLED', Type::Flag, true],
         'dashboard.path' => ['QUEEN_DASHBOARD_PATH', Type::Text, 'queen'],
-        'dashboard.domain' => ['QUEEN_DASHBOARD_DOMAIN', Type::Domain, null],
+        'dashboard.domain' => ['QUEEN_DASHBOARD_DOMAIN', Type::Domain, null, 'dashboard.domain'],
         'shutdown_grace' => ['QUEEN_SUPERVISOR_SHUTDOWN_GRACE', Type::Number, 75, 'supervisor.shutdown_grace'],
         'supervisor_status.enabled' => [
             'QUEEN_SUPERVISOR_REMOTE_STATUS',

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Tests\Dashboard;
 
+use Tests\Support\App;
 use Tests\Support\TestCase;
 
 final class AccessTest extends TestCase
@@ -54,20 +55,62 @@ final class AccessTest extends TestCase
 
     public function testItMakesWayForTheOfficialClientsDashboard(): void
     {
-        $app = $this->app();
-        $app->write('config/queen.php', '<?php return ["dashboard" => ["enabled" => true, "path" => "queen"]];');
-        $app->write('bootstrap/providers.php', <<<'PHP'
-            <?php
-            namespace Queen\Laravel;
-            if (!class_exists(QueenServiceProvider::class)) {
-                class QueenServiceProvider extends \Illuminate\Support\ServiceProvider {}
-            }
-            return [QueenServiceProvider::class];
-            PHP);
+        $app = $this->besideTheOfficialClient([]);
         $visitor = new Visitor($app->serve());
 
         $this->assertSame(404, $visitor->get('/queen/jobs')->status);
         $this->assertSame('Jobs', $visitor->get('/queen/monitor/jobs')->text('h1'));
+    }
+
+    public function testItIsBehindTheOfficialClientsMiddlewareAsWellAsItsOwn(): void
+    {
+        $app = $this->besideTheOfficialClient(['middleware' => ['web', 'needs:theirs']], ['APP_ENV' => 'production']);
+        $app->write('config/queen-monitor.php', '<?php return ["dashboard" => ["middleware" => ["needs:ours"]]];');
+        $app->write('routes/web.php', <<<'PHP'
+            <?php
+            class NeedsParameter {
+                public function handle($request, $next, $name) {
+                    return $request->has($name) ? $next($request) : abort(401);
+                }
+            }
+            Route::aliasMiddleware('needs', NeedsParameter::class);
+            Gate::define('viewQueenDashboard', fn (?object $user) => true);
+            PHP);
+        $visitor = new Visitor($app->serve());
+
+        foreach (['' => 401, '?ours=1' => 401, '?theirs=1' => 401, '?ours=1&theirs=1' => 200] as $query => $status) {
+            $this->assertSame($status, $visitor->get("/queen/monitor/jobs{$query}")->status, $query);
+        }
+    }
+
+    public function testItKeepsToTheOfficialClientsDomainUnlessItHasItsOwn(): void
+    {
+        $app = $this->besideTheOfficialClient(['domain' => 'ops.example.test']);
+        $this->assertSame(404, (new Visitor($app->serve()))->get('/queen/monitor/jobs')->status);
+        $routes = $app->json('route:list', '--name=queen-monitor.dashboard');
+        $this->assertSame(['ops.example.test'], array_unique(array_column($routes, 'domain')));
+
+        $app->env(['QUEEN_DASHBOARD_DOMAIN' => '127.0.0.1']);
+        $this->assertSame(200, (new Visitor($app->serve()))->get('/queen/monitor/jobs')->status);
+    }
+
+    public function testInLocalItIsNoMoreOpenThanTheOfficialClientsDashboard(): void
+    {
+        foreach ([
+            'allow_local off, and no Gate' => [false, null, 403],
+            'allow_local off, and a Gate that allows' => [false, 'true', 200],
+            'allow_local on, and a Gate that refuses' => [true, 'false', 403],
+            'allow_local on, and no Gate' => [true, null, 200],
+        ] as $case => [$allowLocal, $answer, $status]) {
+            $app = $this->besideTheOfficialClient(['allow_local' => $allowLocal]);
+            if ($answer !== null) {
+                $app->write(
+                    'routes/web.php',
+                    "<?php Gate::define('viewQueenDashboard', fn (?object \$user) => {$answer});",
+                );
+            }
+            $this->assertSame($status, (new Visitor($app->serve()))->get('/queen/monitor/jobs')->status, $case);
+        }
     }
 
     public function testAChangeNeedsPostAndTheTokenEvenWhenWebIsNotListed(): void
@@ -90,5 +133,26 @@ final class AccessTest extends TestCase
             $this->assertStringContainsString($cause, $visitor->get('/queen/tags')->text('#flash .error'));
         }
         $this->assertSame(['vip'], $visitor->texts('.tags a'));
+    }
+
+    /**
+     * @param array<string, mixed> $dashboard
+     * @param array<string, string> $env
+     */
+    private function besideTheOfficialClient(array $dashboard, array $env = []): App
+    {
+        $app = $this->app($env);
+        $config = ['dashboard' => ['enabled' => true, 'path' => 'queen', ...$dashboard]];
+        $app->write('config/queen.php', '<?php return ' . var_export($config, true) . ';');
+        $app->write('bootstrap/providers.php', <<<'PHP'
+            <?php
+            namespace Queen\Laravel;
+            if (!class_exists(QueenServiceProvider::class)) {
+                class QueenServiceProvider extends \Illuminate\Support\ServiceProvider {}
+            }
+            return [QueenServiceProvider::class];
+            PHP);
+
+        return $app;
     }
 }

@@ -8,22 +8,25 @@ use Closure;
 use Illuminate\Contracts\Auth\Access\Gate;
 use Illuminate\Contracts\Foundation\Application;
 use Illuminate\Http\Request;
+use QueenMonitor\Settings\OfficialClient;
 use Symfony\Component\HttpFoundation\Response;
 
-/** Open in `local`; elsewhere the Gate decides, and a Gate that is not defined refuses. */
+/** Open in `local`, unless the official client's dashboard is not. Otherwise the Gate decides, and an undefined one refuses. */
 final class Authorize
 {
     public const ABILITY = 'viewQueenDashboard';
 
     public function __construct(
         private readonly Application $app,
+        private readonly OfficialClient $official,
     ) {}
 
     /** @param Closure(Request): Response $next */
     public function handle(Request $request, Closure $next): Response
     {
-        if ($this->app->environment() !== 'local') {
-            $this->app->make(Gate::class)->authorize(self::ABILITY);
+        $gate = $this->app->make(Gate::class);
+        if ($this->app->environment() !== 'local' || !$this->official->allowsLocal($gate->has(self::ABILITY))) {
+            $gate->authorize(self::ABILITY);
         }
 
         return $next($request);
