@@ -4,6 +4,8 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Counting;
 
+use QueenMonitor\Answers\ClassLine;
+use QueenMonitor\Answers\JobsReport;
 use QueenMonitor\Console\ReportCommand;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Settings\Settings;
@@ -11,8 +13,6 @@ use QueenMonitor\Text\Figures;
 
 final class JobsCommand extends ReportCommand
 {
-    private const OUTCOMES = ['processed', 'released', 'retried', 'failed', 'timed_out', 'crashed'];
-
     protected $signature = 'queen:jobs
         {--window=1h : How far back to look: 1h, 6h, 24h or 7d}
         {--queue= : Only this queue, or these, separated by commas}
@@ -29,8 +29,8 @@ final class JobsCommand extends ReportCommand
 
     protected function show(array $report): void
     {
-        /** @var array{window: string, dropped: int, queues: list<string>, classes: list<array<string, int|float|string>>} $report */
-        if ($report['classes'] !== []) {
+        $jobs = JobsReport::from($report);
+        if ($jobs->classes !== []) {
             $this->rows(
                 [
                     'Class',
@@ -47,38 +47,33 @@ final class JobsCommand extends ReportCommand
                     'p99',
                     'Longest',
                 ],
-                array_map(self::row(...), $report['classes']),
+                array_map(self::row(...), $jobs->classes),
             );
         }
         $this->line(match (true) {
             !$this->laravel->make(Settings::class)->bool('counting')
                 => 'Counting is off here: QUEEN_JOB_METRICS is false.',
-            $report['classes'] !== [] => "Attempts that ended in the last {$report['window']}.",
-            $report['queues'] !== [] => "No attempt ended on that queue in the last {$report['window']}.",
-            default => "No attempt ended in the last {$report['window']}. Start a worker: php artisan queue:work",
+            $jobs->classes !== [] => "Attempts that ended in the last {$jobs->window}.",
+            $jobs->queues !== [] => "No attempt ended on that queue in the last {$jobs->window}.",
+            default => "No attempt ended in the last {$jobs->window}. Start a worker: php artisan queue:work",
         });
-        if ($report['dropped'] > 0) {
+        if ($jobs->dropped > 0) {
             $this->warn(
-                Figures::count($report['dropped']) . ' attempts have been dropped uncounted. See queen:doctor.',
+                Figures::count($jobs->dropped) . ' attempts have been dropped uncounted. See queen:doctor.',
             );
         }
     }
 
-    /**
-     * @param array<string, int|float|string> $class
-     * @return list<string>
-     */
-    private static function row(array $class): array
+    /** @return list<string> */
+    private static function row(ClassLine $line): array
     {
-        $count = static fn(string $key): string => Figures::count((float) $class[$key]);
-        $runtime = static fn(string $key): string => Figures::duration(
-            $class['timed'] === 0 ? null : (float) $class[$key],
-        );
+        $counts = [$line->processed, $line->released, $line->retried, $line->failed, $line->timedOut, $line->crashed];
+        $runtime = static fn(int|float $ms): string => Figures::duration($line->timed === 0 ? null : $ms);
 
         return [
-            (string) $class['class'],
-            ...array_map($count, [...self::OUTCOMES, 'per_minute']),
-            ...array_map($runtime, ['avg_ms', 'p50_ms', 'p95_ms', 'p99_ms', 'max_ms']),
+            $line->class,
+            ...array_map(Figures::count(...), [...$counts, $line->perMinute]),
+            ...array_map($runtime, [$line->avgMs, $line->p50Ms, $line->p95Ms, $line->p99Ms, $line->maxMs]),
         ];
     }
 }

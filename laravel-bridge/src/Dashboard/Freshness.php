@@ -19,7 +19,7 @@ enum Freshness: string
 
     public static function of(Readings $readings): self
     {
-        $age = $readings->fleet()['last_publish_age_seconds'] ?? null;
+        $age = $readings->fleet()?->lastPublishAgeSeconds;
 
         return match (true) {
             $readings->outage() !== null => self::Unavailable,

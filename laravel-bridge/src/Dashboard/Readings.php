@@ -6,27 +6,24 @@ namespace QueenMonitor\Dashboard;
 
 use Closure;
 use Illuminate\Support\Carbon;
+use QueenMonitor\Answers\FailuresReport;
+use QueenMonitor\Answers\Fleet;
+use QueenMonitor\Answers\JobsReport;
+use QueenMonitor\Answers\JobStory;
+use QueenMonitor\Answers\MonitoredTags;
+use QueenMonitor\Answers\TaggedJobs;
+use QueenMonitor\Answers\WorkersReport;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Unavailable;
 
-/**
- * One request's reads of the store. Null means that it could not be read, and `outage()` says why.
- *
- * @phpstan-type Totals array{processed: int, released: int, retried: int, failed: int, timed_out: int, crashed: int, attempts: int, ...}
- * @phpstan-type ClassLine array{class: string, processed: int, released: int, retried: int, failed: int, timed_out: int, crashed: int, per_minute: float, avg_ms: float, p95_ms: float, max_ms: float, share: float, ...}
- * @phpstan-type ChartData array{step_seconds: int, timeline: list<array<string, int|float|null>>, distribution: list<array{from_ms: float, to_ms: float, attempts: int}>, restarts: list<int>}
- * @phpstan-type JobsReport array{classes: list<ClassLine>, totals: Totals, queues: list<string>, charts: ChartData, ...}
- * @phpstan-type FailureGroup array{class: string, summary: string, exception: ?string, message: ?string, ...}
- * @phpstan-type FailuresReport array{groups: list<FailureGroup>, repeat_crashers: list<array{class: ?string, ...}>, ...}
- * @phpstan-type Fleet array{hosts: list<array{workers: int, busy: int, ...}>, last_publish_age_seconds: ?int, dropped: int, ...}
- */
+/** One request's reads of the store. Null means that it could not be read, and `outage()` says why. */
 final class Readings
 {
     private ?Unavailable $outage = null;
 
     private int $oldestReadAt;
 
-    /** @var Fleet|null */
+    /** @var array<string, mixed>|null */
     private ?array $fleet = null;
 
     public function __construct(
@@ -36,40 +33,52 @@ final class Readings
         $this->oldestReadAt = Carbon::now()->getTimestamp();
     }
 
-    /**
-     * Small, and never cached: it is how every page learns at once of an outage or of silent workers.
-     *
-     * @return Fleet|null
-     */
-    public function fleet(): ?array
+    /** Small, and never cached: it is how every page learns at once of an outage or of silent workers. */
+    public function fleet(): ?Fleet
     {
-        /** @var Fleet|null $fleet */
-        $fleet = $this->fleet ?? $this->live('fleet');
+        $answer = $this->fleetAnswer();
 
-        return $this->fleet = $fleet;
+        return $answer === null ? null : Fleet::from($answer);
     }
 
-    /** @return JobsReport|null */
-    public function jobs(string $window, ?string $queue = null, ?string $class = null): ?array
+    /** @return array<string, mixed>|null */
+    public function fleetAnswer(): ?array
     {
-        /** @var JobsReport|null */
-        return $this->cached('jobs', ['window' => $window, 'queue' => $queue, 'class' => $class, 'charts' => true]);
+        return $this->fleet ??= $this->through(static fn(Reports $reports): array => $reports->ask('fleet'));
     }
 
-    /** @return FailuresReport|null */
-    public function failures(string $window): ?array
+    public function jobs(string $window, ?string $queue = null, ?string $class = null): ?JobsReport
     {
-        /** @var FailuresReport|null */
-        return $this->cached('failures', ['window' => $window]);
+        $answer = $this->cached('jobs', ['window' => $window, 'queue' => $queue, 'class' => $class, 'charts' => true]);
+
+        return $answer === null ? null : JobsReport::from($answer);
     }
 
-    /**
-     * @param array<string, mixed> $parameters
-     * @return array<array-key, mixed>|null
-     */
-    public function live(string $ask, array $parameters = []): ?array
+    public function failures(string $window): ?FailuresReport
     {
-        return $this->through(static fn(Reports $reports): array => $reports->ask($ask, $parameters));
+        $answer = $this->cached('failures', ['window' => $window]);
+
+        return $answer === null ? null : FailuresReport::from($answer);
+    }
+
+    public function job(string $id): ?JobStory
+    {
+        return $this->through(static fn(Reports $reports): JobStory => $reports->job(['job_id' => $id]));
+    }
+
+    public function workers(): ?WorkersReport
+    {
+        return $this->through(static fn(Reports $reports): WorkersReport => $reports->workers());
+    }
+
+    public function monitoredTags(): ?MonitoredTags
+    {
+        return $this->through(static fn(Reports $reports): MonitoredTags => $reports->monitoredTags());
+    }
+
+    public function taggedJobs(string $tag): ?TaggedJobs
+    {
+        return $this->through(static fn(Reports $reports): TaggedJobs => $reports->taggedJobs(['tag' => $tag]));
     }
 
     /**
@@ -106,7 +115,7 @@ final class Readings
      */
     private function cached(string $ask, array $parameters): ?array
     {
-        if ($this->fleet() === null) {
+        if ($this->fleetAnswer() === null) {
             return null;
         }
 
@@ -118,7 +127,7 @@ final class Readings
             return $kept['report'];
         }
 
-        $report = $this->live($ask, $parameters);
+        $report = $this->through(static fn(Reports $reports): array => $reports->ask($ask, $parameters));
         // With a warning the numbers may be behind, and must not outlive the warning that says so.
         if ($report !== null && $this->reports->warnings() === []) {
             $this->cache->put($question, $report);

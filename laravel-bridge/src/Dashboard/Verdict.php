@@ -4,11 +4,9 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Dashboard;
 
-/**
- * The overview's one line: the worst thing known, or that all is well.
- *
- * @phpstan-import-type Totals from Readings
- */
+use QueenMonitor\Answers\AttemptFigures;
+
+/** The overview's one line: the worst thing known, or that all is well. */
 final class Verdict
 {
     /** Shares of the last hour's attempts from which they are worth a look. Some retries are ordinary. */
@@ -24,10 +22,9 @@ final class Verdict
     /**
      * @param list<QueueState> $queues
      * @param list<array{title: string, ...}> $alerts
-     * @param Totals|null $hour
      * @param ?int $workers Null if counting is off.
      */
-    public static function of(Freshness $freshness, array $queues, array $alerts, ?array $hour, ?int $workers): self
+    public static function of(Freshness $freshness, array $queues, array $alerts, ?AttemptFigures $hour, ?int $workers): self
     {
         if ($freshness === Freshness::Unavailable || $hour === null) {
             return new self('error', 'Unknown', 'The monitor cannot read its numbers.');
@@ -56,7 +53,7 @@ final class Verdict
             return new self('warning', 'Worth a look', self::first($doubts));
         }
 
-        [$working, $processed] = [Words::some($workers, 'worker'), Words::some($hour['processed'], 'job')];
+        [$working, $processed] = [Words::some($workers, 'worker'), Words::some($hour->processed, 'job')];
 
         return new self('ok', 'Healthy', "{$working} running, and {$processed} processed in the last hour.");
     }
@@ -77,21 +74,18 @@ final class Verdict
         return $troubles;
     }
 
-    /**
-     * @param Totals $hour
-     * @return list<string>
-     */
-    private static function failures(array $hour): array
+    /** @return list<string> */
+    private static function failures(AttemptFigures $hour): array
     {
-        $ran = max(1, $hour['attempts'] - $hour['released']);
-        $lost = $hour['failed'] + $hour['crashed'] + $hour['timed_out'];
+        $ran = max(1, $hour->attempts - $hour->released);
+        $lost = $hour->failed + $hour->crashed + $hour->timedOut;
 
         return match (true) {
             ($lost / $ran) >= self::LOST_SHARE => [
                 Words::percent($lost / $ran) . ' of attempts failed, crashed or timed out in the last hour',
             ],
-            ($hour['retried'] / $ran) >= self::RETRIED_SHARE => [
-                Words::percent($hour['retried'] / $ran) . ' of attempts threw and were retried in the last hour',
+            ($hour->retried / $ran) >= self::RETRIED_SHARE => [
+                Words::percent($hour->retried / $ran) . ' of attempts threw and were retried in the last hour',
             ],
             default => [],
         };

@@ -10,15 +10,6 @@ use QueenMonitor\Text\Figures;
 /** What only a page writes. The figures that a terminal shows too are in `Figures`. */
 final class Words
 {
-    public const OUTCOMES = [
-        'processed' => 'Processed',
-        'released' => 'Released',
-        'retried' => 'Retried',
-        'timed_out' => 'Timed out',
-        'crashed' => 'Crashed',
-        'failed' => 'Failed',
-    ];
-
     /** "1 job", "2 jobs". */
     public static function some(int $count, string $noun, ?string $plural = null): string
     {

@@ -4,21 +4,18 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Doctor;
 
+use QueenMonitor\Answers\Fleet;
+use QueenMonitor\Answers\Health;
+use QueenMonitor\Answers\JobsReport;
+use QueenMonitor\Answers\WorkerLine;
+use QueenMonitor\Answers\WorkersReport;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Unavailable;
 
-/**
- * The reports that checks share, each read once.
- *
- * @phpstan-type Worker array{host: string, pid: int, connection: string, queues: list<string>, once: bool, timeout: int,
- *     max_jobs: int, max_time: int, retry_after: ?int, after_commit: bool, cache_store: string, cache_driver: string,
- *     last_restart: ?int, started_at: string}
- * @phpstan-type Fleet array{queues: list<array{connection: string, queue: string}>, dropped: int, restarts: list<int>,
- *     hosts: list<array{host: string, clock_skew_seconds: int}>}
- */
+/** The reports that checks share, each read once. Null means that it could not be read. */
 final class Evidence
 {
-    /** @var array<string, array<array-key, mixed>|null> */
+    /** @var array<string, array<string, mixed>|null> */
     private array $answers = [];
 
     private ?string $fault = null;
@@ -29,7 +26,7 @@ final class Evidence
 
     /**
      * @param array<string, mixed> $parameters
-     * @return array<array-key, mixed>|null Null if it could not be read.
+     * @return array<string, mixed>|null
      */
     public function report(string $ask, array $parameters = []): ?array
     {
@@ -51,17 +48,32 @@ final class Evidence
         return $this->fault;
     }
 
-    /** @return list<Worker> The live ones. */
+    /** @return list<WorkerLine> The live ones. */
     public function workers(): array
     {
-        /** @var list<Worker> */
-        return $this->report('workers')['workers'] ?? [];
+        $answer = $this->report('workers');
+
+        return $answer === null ? [] : WorkersReport::from($answer)->workers;
     }
 
-    /** @return Fleet|null */
-    public function fleet(): ?array
+    public function fleet(): ?Fleet
     {
-        /** @var Fleet|null */
-        return $this->report('fleet');
+        $answer = $this->report('fleet');
+
+        return $answer === null ? null : Fleet::from($answer);
+    }
+
+    public function health(): ?Health
+    {
+        $answer = $this->report('health');
+
+        return $answer === null ? null : Health::from($answer);
+    }
+
+    public function jobsOfLastDay(): ?JobsReport
+    {
+        $answer = $this->report('jobs', ['window' => '24h']);
+
+        return $answer === null ? null : JobsReport::from($answer);
     }
 }

@@ -6,19 +6,16 @@ namespace QueenMonitor\Doctor;
 
 use Closure;
 use Illuminate\Support\Str;
+use QueenMonitor\Answers\WorkerLine;
 
-/**
- * Lets a hundred workers with one fault be one finding.
- *
- * @phpstan-import-type Worker from Evidence
- */
+/** Lets a hundred workers with one fault be one finding. */
 final class WorkerGroups
 {
     private const MAX_NAMED = 3;
 
     /**
-     * @param list<Worker> $workers
-     * @param Closure(Worker): ?string $faultOf Ends a sentence whose subject is the workers; null if there is no fault.
+     * @param list<WorkerLine> $workers
+     * @param Closure(WorkerLine): ?string $faultOf Ends a sentence whose subject is the workers; null if there is no fault.
      * @return list<string> A sentence for each different fault.
      */
     public static function describe(array $workers, Closure $faultOf): array
@@ -27,7 +24,7 @@ final class WorkerGroups
         foreach ($workers as $worker) {
             $fault = $faultOf($worker);
             if ($fault !== null) {
-                $groups[$fault][] = "pid {$worker['pid']} on {$worker['host']}";
+                $groups[$fault][] = "pid {$worker->pid} on {$worker->host}";
             }
         }
 

@@ -4,17 +4,13 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Queues;
 
+use QueenMonitor\Answers\WorkerLine;
+use QueenMonitor\Answers\WorkersReport;
 use QueenMonitor\Console\ReportCommand;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Settings\Settings;
 use QueenMonitor\Text\Figures;
 
-/**
- * @phpstan-type Worker array{
- *     host: string, pid: int, connection: string, queues: list<string>, uptime_seconds: int, memory_bytes: int,
- *     attempts: int, job: ?array{class: string, attempt: int, running_seconds: int}
- * }
- */
 final class WorkersCommand extends ReportCommand
 {
     protected $signature = 'queen:workers {--json : Print JSON}';
@@ -28,8 +24,7 @@ final class WorkersCommand extends ReportCommand
 
     protected function show(array $report): void
     {
-        /** @var list<Worker> $workers */
-        $workers = $report['workers'];
+        $workers = WorkersReport::from($report)->workers;
         if ($workers === []) {
             $this->line(
                 $this->laravel->make(Settings::class)->bool('counting')
@@ -45,27 +40,24 @@ final class WorkersCommand extends ReportCommand
         );
     }
 
-    /**
-     * @param Worker $worker
-     * @return list<string|int|null>
-     */
-    private static function cells(array $worker): array
+    /** @return list<string|int|null> */
+    private static function cells(WorkerLine $worker): array
     {
-        $job = $worker['job'];
+        $job = $worker->job;
 
         return [
-            $worker['host'],
-            $worker['pid'],
-            $worker['connection'] . ':' . implode(',', $worker['queues']),
-            Figures::seconds($worker['uptime_seconds']),
-            Figures::bytes($worker['memory_bytes']),
-            Figures::count($worker['attempts']),
+            $worker->host,
+            $worker->pid,
+            $worker->connection . ':' . implode(',', $worker->queues),
+            Figures::seconds($worker->uptimeSeconds),
+            Figures::bytes($worker->memoryBytes),
+            Figures::count($worker->attempts),
             match (true) {
                 $job === null => 'idle',
-                $job['attempt'] > 1 => "{$job['class']} (attempt {$job['attempt']})",
-                default => $job['class'],
+                $job->attempt > 1 => "{$job->class} (attempt {$job->attempt})",
+                default => $job->class,
             },
-            $job === null ? null : Figures::seconds($job['running_seconds']),
+            $job === null ? null : Figures::seconds($job->runningSeconds),
         ];
     }
 }

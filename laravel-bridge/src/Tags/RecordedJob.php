@@ -7,7 +7,7 @@ namespace QueenMonitor\Tags;
 /** A record under a tag. The official client writes these too, so any field may be missing or of another type. */
 final class RecordedJob
 {
-    /** @param array<string, mixed> $record */
+    /** @param array<array-key, mixed> $record */
     public function __construct(
         private readonly array $record,
     ) {}

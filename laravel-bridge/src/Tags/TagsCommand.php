@@ -4,6 +4,8 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Tags;
 
+use QueenMonitor\Answers\MonitoredTags;
+use QueenMonitor\Answers\TaggedJobs;
 use QueenMonitor\Console\ReportCommand;
 use QueenMonitor\Console\Terminal;
 use QueenMonitor\Native\Reports;
@@ -41,22 +43,18 @@ final class TagsCommand extends ReportCommand
 
         $tag = $this->tag();
         if ($this->option('json') !== true) {
-            $this->wasMonitored = in_array(trim($tag), (array) $reports->ask('monitored_tags')['monitored'], true);
+            $this->wasMonitored = in_array(trim($tag), $reports->monitoredTags()->monitored, true);
         }
 
-        $report = $reports->ask($ask, ['tag' => $tag]);
-
-        return $ask === 'tagged_jobs' ? ['tag' => $report['tag'], 'jobs' => $report['jobs']] : $report;
+        return $reports->ask($ask, ['tag' => $tag]);
     }
 
     protected function show(array $report): void
     {
         if ($this->action() === 'show') {
-            /** @var array{jobs: list<array<string, mixed>>} $report */
-            $this->showJobs($report['jobs']);
+            $this->showJobs(TaggedJobs::from($report)->jobs);
         } else {
-            /** @var array{monitored: list<string>} $report */
-            $this->showMonitored($report['monitored']);
+            $this->showMonitored(MonitoredTags::from($report)->monitored);
         }
         if (!$this->laravel->make(Settings::class)->bool('tags.enabled')) {
             $this->warn('QUEEN_TAGS is off, so jobs are neither tagged nor recorded.');
@@ -82,7 +80,7 @@ final class TagsCommand extends ReportCommand
             : $this->rows(['Monitored tag'], array_map(static fn(string $tag): array => [$tag], $tags));
     }
 
-    /** @param list<array<string, mixed>> $jobs */
+    /** @param list<array<array-key, mixed>> $jobs */
     private function showJobs(array $jobs): void
     {
         if ($jobs !== []) {
@@ -104,7 +102,7 @@ final class TagsCommand extends ReportCommand
     }
 
     /**
-     * @param array<string, mixed> $record
+     * @param array<array-key, mixed> $record
      * @return list<string|null>
      */
     private static function row(array $record): array

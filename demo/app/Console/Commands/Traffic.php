@@ -17,7 +17,7 @@ final class Traffic extends Command
     public function handle(Reports $reports): never
     {
         foreach (['billing', 'customer:42'] as $tag) {
-            $reports->ask('monitor_tag', ['tag' => $tag]);
+            $reports->monitorTag(['tag' => $tag]);
         }
 
         for ($second = 0;; $second++) {

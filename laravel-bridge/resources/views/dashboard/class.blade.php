@@ -5,14 +5,14 @@
 
 @section('content')
     @if ($outage === null)
-        @php($line = $report['classes'][0] ?? null)
+        @php($line = $report->classes[0] ?? null)
         <p class="chips" id="class-queues">
             @if ($address->get('queue') !== null)
                 Only on <b>{{ $address->get('queue') }}</b> <a class="button" href="{{ $address->with(['queue' => null]) }}">Show all queues</a>
             @elseif ($line !== null)
                 Runs on
-                @foreach ($line['queues'] as $on)
-                    <a class="button" href="{{ $address->with(['queue' => $on['queue']]) }}">{{ $on['connection'] }}:{{ $on['queue'] }} <small>{{ Figures::count($on['attempts']) }}</small></a>
+                @foreach ($line->queues as $on)
+                    <a class="button" href="{{ $address->with(['queue' => $on->queue]) }}">{{ $on->connection }}:{{ $on->queue }} <small>{{ Figures::count($on->attempts) }}</small></a>
                 @endforeach
             @endif
         </p>
@@ -20,15 +20,15 @@
         @if ($line === null)
             <section class="card"><p class="empty">No attempt of this class was counted in {{ $address->windowInWords() }}. Pick a longer window, or <a href="{{ $address->to('jobs') }}">see the classes that ran</a>.</p></section>
         @else
-            @php($charts = new JobCharts($report['charts']))
-            @php($runtime = fn (string $figure) => Figures::duration($line['timed'] ? $line[$figure] : null))
+            @php($charts = new JobCharts($report->charts))
+            @php($runtime = fn (int|float $ms) => Figures::duration($line->timed ? $ms : null))
             <dl class="figures" id="figures">
-                <div><dt>Processed</dt><dd>{{ Figures::count($line['processed']) }}</dd><dd>{{ Figures::count($line['released']) }} released</dd></div>
-                <div><dt>Failed for good</dt><dd>{{ Figures::count($line['failed']) }}</dd><dd>{{ Figures::count($line['retried']) }} retried</dd></div>
-                <div><dt>Crashed</dt><dd>{{ Figures::count($line['crashed']) }}</dd><dd>{{ Figures::count($line['timed_out']) }} timed out</dd></div>
-                <div><dt>Runtime, p95</dt><dd>{{ $runtime('p95_ms') }}</dd><dd>longest {{ $runtime('max_ms') }}</dd></div>
-                <div><dt>Wait, p95</dt><dd>{{ Figures::duration($line['wait_p95_ms']) }}</dd><dd>longest {{ Figures::duration($line['wait_max_ms']) }}</dd></div>
-                <div><dt>Peak memory</dt><dd>{{ Words::bytes($line['peak_memory_bytes']) }}</dd><dd>of any one attempt</dd></div>
+                <div><dt>Processed</dt><dd>{{ Figures::count($line->processed) }}</dd><dd>{{ Figures::count($line->released) }} released</dd></div>
+                <div><dt>Failed for good</dt><dd>{{ Figures::count($line->failed) }}</dd><dd>{{ Figures::count($line->retried) }} retried</dd></div>
+                <div><dt>Crashed</dt><dd>{{ Figures::count($line->crashed) }}</dd><dd>{{ Figures::count($line->timedOut) }} timed out</dd></div>
+                <div><dt>Runtime, p95</dt><dd>{{ $runtime($line->p95Ms) }}</dd><dd>longest {{ $runtime($line->maxMs) }}</dd></div>
+                <div><dt>Wait, p95</dt><dd>{{ Figures::duration($line->waitP95Ms) }}</dd><dd>longest {{ Figures::duration($line->waitMaxMs) }}</dd></div>
+                <div><dt>Peak memory</dt><dd>{{ Words::bytes($line->peakMemoryBytes) }}</dd><dd>of any one attempt</dd></div>
             </dl>
             <div class="halves" id="charts">
                 @include('queen-monitor::dashboard.parts.chart', ['id' => 'throughput', 'chart' => $charts->throughput()])

@@ -34,15 +34,15 @@
                         <thead><tr><th>Job</th><th>Cause</th><th>State</th><th class="number">Crashes</th><th class="number">Last</th></tr></thead>
                         <tbody>
                             @foreach ($crashers as $job)
-                                <tr id="crasher-{{ md5($job['job_id']) }}">
+                                <tr id="crasher-{{ md5($job->jobId) }}">
                                     <th scope="row">
-                                        <a class="id" href="{{ $address->to('failures/job', ['id' => $job['job_id']]) }}">{{ $job['job_id'] }}</a>
-                                        <small>{{ $job['class'] }}</small>
+                                        <a class="id" href="{{ $address->to('failures/job', ['id' => $job->jobId]) }}">{{ $job->jobId }}</a>
+                                        <small>{{ $job->class }}</small>
                                     </th>
-                                    <td data-label="Cause">{{ ucfirst($job['summary']) }}</td>
-                                    <td data-label="State">@include('queen-monitor::dashboard.parts.badge', $job['unfinished'] ? ['level' => 'error', 'label' => 'Unfinished'] : ['level' => 'quiet', 'label' => 'Ended'])</td>
-                                    <td data-label="Crashes" class="number">{{ Figures::count($job['crashes']) }}</td>
-                                    <td data-label="Last" class="number">@include('queen-monitor::dashboard.parts.time', ['at' => $job['last_seen']])</td>
+                                    <td data-label="Cause">{{ ucfirst($job->summary) }}</td>
+                                    <td data-label="State">@include('queen-monitor::dashboard.parts.badge', $job->unfinished ? ['level' => 'error', 'label' => 'Unfinished'] : ['level' => 'quiet', 'label' => 'Ended'])</td>
+                                    <td data-label="Crashes" class="number">{{ Figures::count($job->crashes) }}</td>
+                                    <td data-label="Last" class="number">@include('queen-monitor::dashboard.parts.time', ['at' => $job->lastSeen])</td>
                                 </tr>
                             @endforeach
                         </tbody>

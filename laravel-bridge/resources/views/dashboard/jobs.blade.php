@@ -1,6 +1,7 @@
 @extends('queen-monitor::dashboard.layout', ['title' => 'Jobs', 'section' => 'jobs', 'hasWindow' => true])
 @use('QueenMonitor\Dashboard\Charts\JobCharts')
 @use('QueenMonitor\Dashboard\Words')
+@use('QueenMonitor\Dashboard\Outcomes')
 @use('QueenMonitor\Text\Figures')
 
 @section('content')
@@ -10,7 +11,7 @@
                 <h2>{{ Words::some($paging->total, 'class', 'classes') }} <small>{{ $address->windowInWords() }}</small></h2>
                 <form class="filters" role="search" action="{{ $address->here() }}">
                     <input type="search" id="search" name="search" value="{{ $search }}" placeholder="Search classes" aria-label="Search classes">
-                    @include('queen-monitor::dashboard.parts.select', ['field' => 'queue', 'all' => 'All queues', 'options' => $report['queues']])
+                    @include('queen-monitor::dashboard.parts.select', ['field' => 'queue', 'all' => 'All queues', 'options' => $report->queues])
                     <button>Filter</button>
                     @include('queen-monitor::dashboard.parts.kept-query', ['names' => ['window', 'sort', 'order']])
                 </form>
@@ -36,22 +37,22 @@
                         </thead>
                         <tbody>
                             @foreach ($paging->rows as $line)
-                                <tr id="class-{{ md5($line['class']) }}">
-                                    <th scope="row">@include('queen-monitor::dashboard.parts.class-link', ['name' => $line['class'], 'onQueue' => $address->get('queue')])</th>
-                                    @foreach (Words::OUTCOMES as $outcome => $label)
-                                        <td data-label="{{ $label }}" @class(['number', 'zero' => $line[$outcome] === 0, 'bad' => $line[$outcome] > 0 && in_array($outcome, ['failed', 'crashed'], true)])>{{ Figures::count($line[$outcome]) }}</td>
+                                <tr id="class-{{ md5($line->class) }}">
+                                    <th scope="row">@include('queen-monitor::dashboard.parts.class-link', ['name' => $line->class, 'onQueue' => $address->get('queue')])</th>
+                                    @foreach (Outcomes::counts($line) as $outcome => $count)
+                                        <td data-label="{{ Outcomes::LABELS[$outcome] }}" @class(['number', 'zero' => $count === 0, 'bad' => $count > 0 && in_array($outcome, ['failed', 'crashed'], true)])>{{ Figures::count($count) }}</td>
                                     @endforeach
-                                    <td data-label="Per min" class="number">{{ Words::rate($line['per_minute']) }}</td>
-                                    @foreach (['avg_ms', 'p95_ms', 'max_ms'] as $column)
-                                        <td data-label="{{ $columns[$column] }}" class="number">{{ Figures::duration($line['timed'] ? $line[$column] : null) }}</td>
+                                    <td data-label="Per min" class="number">{{ Words::rate($line->perMinute) }}</td>
+                                    @foreach (['avg_ms' => $line->avgMs, 'p95_ms' => $line->p95Ms, 'max_ms' => $line->maxMs] as $column => $ms)
+                                        <td data-label="{{ $columns[$column] }}" class="number">{{ Figures::duration($line->timed ? $ms : null) }}</td>
                                     @endforeach
                                     <td data-label="Worker time" class="number">
-                                        {{ Words::percent($line['share']) }}
-                                        <svg class="share" aria-hidden="true"><rect width="100%" height="100%"/><rect width="{{ $line['share'] * 100 }}%" height="100%"/></svg>
+                                        {{ Words::percent($line->share) }}
+                                        <svg class="share" aria-hidden="true"><rect width="100%" height="100%"/><rect width="{{ $line->share * 100 }}%" height="100%"/></svg>
                                     </td>
                                     <td data-label="Trend">
-                                        <svg class="sparkline" viewBox="0 0 100 20" preserveAspectRatio="none" role="img" aria-label="At most {{ Words::some(max($line['sparkline']), 'attempt') }} in a step">
-                                            @php($points = JobCharts::sparkline($line['sparkline']))
+                                        <svg class="sparkline" viewBox="0 0 100 20" preserveAspectRatio="none" role="img" aria-label="At most {{ Words::some(max($line->sparkline), 'attempt') }} in a step">
+                                            @php($points = JobCharts::sparkline($line->sparkline))
                                             <polygon points="0,20 {{ $points }} 100,20"/><polyline points="{{ $points }}"/>
                                         </svg>
                                     </td>

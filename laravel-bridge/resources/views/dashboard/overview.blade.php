@@ -31,16 +31,16 @@
     @endif
 
     @if ($outage === null)
-        @php($totals = $report['totals'])
+        @php($totals = $report->totals)
         <dl class="figures" id="figures">
-            <div><dt>Processed</dt><dd>{{ Figures::count($totals['processed']) }}</dd><dd>{{ Words::rate($totals['per_minute']) }} attempts a minute</dd></div>
-            <div><dt>Failed for good</dt><dd>{{ Figures::count($totals['failed']) }}</dd><dd>{{ Figures::count($totals['retried']) }} retried</dd></div>
-            <div><dt>Crashed</dt><dd>{{ Figures::count($totals['crashed']) }}</dd><dd>{{ Figures::count($totals['timed_out']) }} timed out</dd></div>
-            <div><dt>Runtime, p95</dt><dd>{{ Figures::duration($totals['timed'] ? $totals['p95_ms'] : null) }}</dd><dd>median {{ Figures::duration($totals['timed'] ? $totals['p50_ms'] : null) }}</dd></div>
-            <div><dt>Wait, p95</dt><dd>{{ Figures::duration($totals['wait_p95_ms']) }}</dd><dd>median {{ Figures::duration($totals['wait_p50_ms']) }}</dd></div>
-            <div><dt>Workers now</dt><dd>{{ Figures::count($workers) }}</dd><dd>{{ Figures::count($busy) }} busy, on {{ Words::some(count($fleet['hosts']), 'host') }}</dd></div>
+            <div><dt>Processed</dt><dd>{{ Figures::count($totals->processed) }}</dd><dd>{{ Words::rate($totals->perMinute) }} attempts a minute</dd></div>
+            <div><dt>Failed for good</dt><dd>{{ Figures::count($totals->failed) }}</dd><dd>{{ Figures::count($totals->retried) }} retried</dd></div>
+            <div><dt>Crashed</dt><dd>{{ Figures::count($totals->crashed) }}</dd><dd>{{ Figures::count($totals->timedOut) }} timed out</dd></div>
+            <div><dt>Runtime, p95</dt><dd>{{ Figures::duration($totals->timed ? $totals->p95Ms : null) }}</dd><dd>median {{ Figures::duration($totals->timed ? $totals->p50Ms : null) }}</dd></div>
+            <div><dt>Wait, p95</dt><dd>{{ Figures::duration($totals->waitP95Ms) }}</dd><dd>median {{ Figures::duration($totals->waitP50Ms) }}</dd></div>
+            <div><dt>Workers now</dt><dd>{{ Figures::count($workers) }}</dd><dd>{{ Figures::count($busy) }} busy, on {{ Words::some(count($fleet->hosts), 'host') }}</dd></div>
         </dl>
-        @php($charts = new JobCharts($report['charts']))
+        @php($charts = new JobCharts($report->charts))
         <div class="halves" id="charts">
             @include('queen-monitor::dashboard.parts.chart', ['id' => 'throughput', 'chart' => $charts->throughput()])
             @include('queen-monitor::dashboard.parts.chart', ['id' => 'trouble', 'chart' => $charts->trouble()])

@@ -16,32 +16,32 @@
                         </thead>
                         <tbody>
                             @foreach ($paging->rows as $worker)
-                                @php($job = $worker['job'])
-                                <tr id="worker-{{ md5(serialize([$worker['host'], $worker['pid'], $worker['started_at']])) }}">
-                                    <th scope="row">{{ $worker['host'] }} <small>pid {{ $worker['pid'] }}@if (!in_array($worker['name'], ['', 'default'], true)) · {{ $worker['name'] }}@endif</small></th>
-                                    <td data-label="Queues" class="wide">{{ implode(', ', $worker['queues']) }} <small>{{ $worker['connection'] }}</small></td>
+                                @php($job = $worker->job)
+                                <tr id="worker-{{ md5(serialize([$worker->host, $worker->pid, $worker->startedAt])) }}">
+                                    <th scope="row">{{ $worker->host }} <small>pid {{ $worker->pid }}@if (!in_array($worker->name, ['', 'default'], true)) · {{ $worker->name }}@endif</small></th>
+                                    <td data-label="Queues" class="wide">{{ implode(', ', $worker->queues) }} <small>{{ $worker->connection }}</small></td>
                                     <td data-label="Running" class="double">
                                         @if ($job === null)
                                             @include('queen-monitor::dashboard.parts.badge', ['level' => 'quiet', 'label' => 'Idle'])
                                         @else
-                                            <a href="{{ $address->to('jobs/class', ['name' => $job['class']]) }}">{{ $job['class'] }}</a>
-                                            <small><a href="{{ $address->to('failures/job', ['id' => $job['job_id']]) }}">attempt {{ $job['attempt'] }}</a> on {{ $job['queue'] }}</small>
+                                            <a href="{{ $address->to('jobs/class', ['name' => $job->class]) }}">{{ $job->class }}</a>
+                                            <small><a href="{{ $address->to('failures/job', ['id' => $job->jobId]) }}">attempt {{ $job->attempt }}</a> on {{ $job->queue }}</small>
                                         @endif
                                     </td>
                                     <td data-label="For" class="number">
-                                        {{ Figures::seconds($job['running_seconds'] ?? null) }}
-                                        @if ($job !== null && $worker['retry_after'] !== null && $job['running_seconds'] >= $worker['retry_after'])
+                                        {{ Figures::seconds($job->runningSeconds ?? null) }}
+                                        @if ($job !== null && $worker->retryAfter !== null && $job->runningSeconds >= $worker->retryAfter)
                                             <small class="bad">past retry_after</small>
                                         @endif
                                     </td>
                                     <td data-label="Memory" class="number">
-                                        {{ Words::bytes($worker['memory_bytes']) }}
-                                        @if ($worker['memory_limit_mb'] > 0)
-                                            <small>of {{ Words::bytes($worker['memory_limit_mb'] * 1024 * 1024) }}</small>
+                                        {{ Words::bytes($worker->memoryBytes) }}
+                                        @if ($worker->memoryLimitMb > 0)
+                                            <small>of {{ Words::bytes($worker->memoryLimitMb * 1024 * 1024) }}</small>
                                         @endif
                                     </td>
-                                    <td data-label="Attempts" class="number">{{ Figures::count($worker['attempts']) }}</td>
-                                    <td data-label="Uptime" class="number">{{ Figures::seconds($worker['uptime_seconds']) }}</td>
+                                    <td data-label="Attempts" class="number">{{ Figures::count($worker->attempts) }}</td>
+                                    <td data-label="Uptime" class="number">{{ Figures::seconds($worker->uptimeSeconds) }}</td>
                                 </tr>
                             @endforeach
                         </tbody>
@@ -51,20 +51,20 @@
             @endif
         </section>
 
-        @if ($report['hosts'] !== [])
+        @if ($report->hosts !== [])
             <section class="card" id="hosts">
-                <header><h2>{{ Words::some(count($report['hosts']), 'host') }}</h2></header>
+                <header><h2>{{ Words::some(count($report->hosts), 'host') }}</h2></header>
                 <div class="scroll">
                     <table>
                         <thead><tr><th>Host</th><th class="number">Workers</th><th class="number">Busy</th><th class="number">Last report</th><th class="number">Clock</th></tr></thead>
                         <tbody>
-                            @foreach ($report['hosts'] as $host)
-                                @php($skew = $host['clock_skew_seconds'])
+                            @foreach ($report->hosts as $host)
+                                @php($skew = $host->clockSkewSeconds)
                                 <tr>
-                                    <th scope="row">{{ $host['host'] }}</th>
-                                    <td data-label="Workers" class="number">{{ Figures::count($host['workers']) }}</td>
-                                    <td data-label="Busy" class="number">{{ Figures::count($host['busy']) }}</td>
-                                    <td data-label="Last report" class="number">{{ Figures::seconds($host['heartbeat_age_seconds']) }} ago</td>
+                                    <th scope="row">{{ $host->host }}</th>
+                                    <td data-label="Workers" class="number">{{ Figures::count($host->workers) }}</td>
+                                    <td data-label="Busy" class="number">{{ Figures::count($host->busy) }}</td>
+                                    <td data-label="Last report" class="number">{{ Figures::seconds($host->heartbeatAgeSeconds) }} ago</td>
                                     <td data-label="Clock" class="number">{{ abs($skew) < 3 ? 'in step' : Figures::seconds(abs($skew)).($skew > 0 ? ' ahead' : ' behind') }}</td>
                                 </tr>
                             @endforeach

@@ -4,57 +4,63 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Dashboard\Charts;
 
-use QueenMonitor\Dashboard\Readings;
-use QueenMonitor\Dashboard\Words;
+use QueenMonitor\Answers\Charts;
+use QueenMonitor\Answers\ChartStep;
+use QueenMonitor\Answers\RuntimeBucket;
+use QueenMonitor\Dashboard\Outcomes;
 
-/**
- * The charts that a jobs report can be drawn as.
- *
- * @phpstan-import-type ChartData from Readings
- */
+/** The charts that a jobs report can be drawn as. */
 final class JobCharts
 {
     private readonly Slots $time;
 
-    /** @param ChartData $data */
     public function __construct(
-        private readonly array $data,
+        private readonly Charts $data,
     ) {
-        $starts = array_map(static fn(array $step): int => (int) $step['at'], $data['timeline']);
-        $this->time = Slots::ofTime($starts, $data['step_seconds'], $data['restarts']);
+        $starts = array_map(static fn(ChartStep $step): int => $step->at, $data->timeline);
+        $this->time = Slots::ofTime($starts, $data->stepSeconds, $data->restarts);
     }
 
     public function throughput(): Chart
     {
-        return $this->attempts('Throughput', Words::OUTCOMES);
+        return $this->attempts('Throughput', Outcomes::LABELS);
     }
 
     /** On a scale of their own, since beside the processed they are usually a sliver. */
     public function trouble(): Chart
     {
-        return $this->attempts('Went wrong', array_diff_key(Words::OUTCOMES, array_flip(['processed', 'released'])));
+        return $this->attempts('Went wrong', array_diff_key(Outcomes::LABELS, array_flip(['processed', 'released'])));
     }
 
     public function runtime(): Chart
     {
         $labels = ['p50_ms' => 'Median', 'p95_ms' => 'p95', 'p99_ms' => 'p99'];
+        $values = array_map(
+            static fn(ChartStep $step): array => ['p50_ms' => $step->p50Ms, 'p95_ms' => $step->p95Ms, 'p99_ms' => $step->p99Ms],
+            $this->data->timeline,
+        );
 
-        return new Chart('Runtime', 'per attempt', $this->time, $labels, $this->data['timeline'], isLines: true);
+        return new Chart('Runtime', 'per attempt', $this->time, $labels, $values, isLines: true);
     }
 
     public function wait(): Chart
     {
         $labels = ['wait_p50_ms' => 'Median', 'wait_p95_ms' => 'p95'];
+        $values = array_map(
+            static fn(ChartStep $step): array => ['wait_p50_ms' => $step->waitP50Ms, 'wait_p95_ms' => $step->waitP95Ms],
+            $this->data->timeline,
+        );
 
-        return new Chart('Wait', 'from due to picked up', $this->time, $labels, $this->data['timeline'], isLines: true);
+        return new Chart('Wait', 'from due to picked up', $this->time, $labels, $values, isLines: true);
     }
 
     public function distribution(): Chart
     {
-        $buckets = $this->data['distribution'];
+        $buckets = $this->data->distribution;
         $labels = ['attempts' => 'Attempts'];
+        $values = array_map(static fn(RuntimeBucket $bucket): array => ['attempts' => $bucket->attempts], $buckets);
 
-        return new Chart('Runtime distribution', 'attempts by runtime', Slots::ofRuntimes($buckets), $labels, $buckets);
+        return new Chart('Runtime distribution', 'attempts by runtime', Slots::ofRuntimes($buckets), $labels, $values);
     }
 
     /**
@@ -75,13 +81,14 @@ final class JobCharts
     /** @param array<string, string> $outcomes */
     private function attempts(string $title, array $outcomes): Chart
     {
-        $seconds = $this->data['step_seconds'];
+        $seconds = $this->data->stepSeconds;
         $step = match (true) {
             $seconds < 3600 => intdiv($seconds, 60) . ' minutes',
             $seconds === 3600 => 'hour',
             default => intdiv($seconds, 3600) . ' hours',
         };
+        $values = array_map(Outcomes::counts(...), $this->data->timeline);
 
-        return new Chart($title, "attempts per {$step}", $this->time, $outcomes, $this->data['timeline']);
+        return new Chart($title, "attempts per {$step}", $this->time, $outcomes, $values);
     }
 }

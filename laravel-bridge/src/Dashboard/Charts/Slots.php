@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Dashboard\Charts;
 
+use QueenMonitor\Answers\RuntimeBucket;
 use QueenMonitor\Dashboard\Words;
 use QueenMonitor\Text\Figures;
 
@@ -56,12 +57,12 @@ final class Slots
         return new self($names, $ticks, $marks);
     }
 
-    /** @param list<array{from_ms: float, to_ms: float, ...}> $buckets */
+    /** @param list<RuntimeBucket> $buckets */
     public static function ofRuntimes(array $buckets): self
     {
         [$names, $ticks, $every] = [[], [], max(1, (int) ceil(count($buckets) / 5))];
         foreach ($buckets as $slot => $bucket) {
-            [$from, $to] = [Figures::duration($bucket['from_ms']), Figures::duration($bucket['to_ms'])];
+            [$from, $to] = [Figures::duration($bucket->fromMs), Figures::duration($bucket->toMs)];
             $names[] = $from === $to ? $from : "{$from} to {$to}";
             if (($slot % $every) === 0) {
                 $ticks[] = ['x' => round((100 * $slot) / count($buckets), 2), 'label' => $from];

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace QueenMonitor\Dashboard\Pages;
 
 use Illuminate\Http\Response;
+use QueenMonitor\Answers\RepeatCrasher;
 use QueenMonitor\Dashboard\Paging;
 use QueenMonitor\Dashboard\Screen;
 
@@ -16,13 +17,13 @@ final class Failures
         $report = $screen->readings->failures($address->window());
         [$class, $search] = [$address->get('class'), trim($address->get('exception') ?? '')];
 
-        $classes = array_unique(array_column($report['groups'] ?? [], 'class'));
+        $classes = array_unique(array_column($report->groups ?? [], 'class'));
         sort($classes, SORT_STRING);
 
         $groups = [];
-        foreach ($report['groups'] ?? [] as $group) {
-            $cause = "{$group['summary']}\n{$group['exception']}\n{$group['message']}";
-            if (($class === null || $group['class'] === $class) && mb_stripos($cause, ltrim($search, '\\')) !== false) {
+        foreach ($report->groups ?? [] as $group) {
+            $cause = "{$group->summary}\n{$group->exception}\n{$group->message}";
+            if (($class === null || $group->class === $class) && mb_stripos($cause, ltrim($search, '\\')) !== false) {
                 $groups[] = $group;
             }
         }
@@ -31,8 +32,8 @@ final class Failures
             'report' => $report,
             'paging' => new Paging($groups, 25, $address),
             'crashers' => array_filter(
-                $report['repeat_crashers'] ?? [],
-                static fn(array $job): bool => $search === '' && ($class === null || $job['class'] === $class),
+                $report->repeatCrashers ?? [],
+                static fn(RepeatCrasher $job): bool => $search === '' && ($class === null || $job->class === $class),
             ),
             'classes' => $classes,
             'class' => $class,

@@ -18,6 +18,6 @@ final class Job
             return new RedirectResponse($screen->address->to('failures'));
         }
 
-        return $screen->show('job', ['id' => $id, 'story' => $screen->readings->live('job', ['job_id' => $id])]);
+        return $screen->show('job', ['id' => $id, 'story' => $screen->readings->job($id)]);
     }
 }

@@ -25,9 +25,9 @@ final class JobClass
         return $screen->show('class', [
             'class' => $class,
             'report' => $report,
-            'groups' => Collection::make($failures['groups'] ?? [])
+            'groups' => Collection::make($failures->groups ?? [])
                 ->whereStrict('class', $class)
-                ->sortByDesc('last_seen')
+                ->sortByDesc('lastSeen')
                 ->all(),
         ]);
     }

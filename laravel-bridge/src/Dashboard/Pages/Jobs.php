@@ -6,16 +6,18 @@ namespace QueenMonitor\Dashboard\Pages;
 
 use Illuminate\Http\Response;
 use Illuminate\Support\Collection;
+use Illuminate\Support\Str;
+use QueenMonitor\Answers\ClassLine;
+use QueenMonitor\Dashboard\Outcomes;
 use QueenMonitor\Dashboard\Paging;
 use QueenMonitor\Dashboard\Screen;
-use QueenMonitor\Dashboard\Words;
 
 final class Jobs
 {
     /** @var array<string, string> */
     private const COLUMNS = [
         'class' => 'Class',
-        ...Words::OUTCOMES,
+        ...Outcomes::LABELS,
         'per_minute' => 'Per min',
         'avg_ms' => 'Average',
         'p95_ms' => 'p95',
@@ -33,9 +35,9 @@ final class Jobs
         $sort = array_key_exists($sort, self::COLUMNS) ? $sort : 'processed';
         $descending = ($address->get('order') ?? ($sort === 'class' ? 'asc' : 'desc')) !== 'asc';
 
-        $classes = Collection::make($report['classes'] ?? [])
-            ->filter(static fn(array $line): bool => mb_stripos($line['class'], ltrim($search, '\\')) !== false)
-            ->sortBy($sort, $sort === 'class' ? SORT_NATURAL | SORT_FLAG_CASE : SORT_NUMERIC, $descending);
+        $classes = Collection::make($report->classes ?? [])
+            ->filter(static fn(ClassLine $line): bool => mb_stripos($line->class, ltrim($search, '\\')) !== false)
+            ->sortBy(Str::camel($sort), $sort === 'class' ? SORT_NATURAL | SORT_FLAG_CASE : SORT_NUMERIC, $descending);
 
         return $screen->show('jobs', [
             'report' => $report,

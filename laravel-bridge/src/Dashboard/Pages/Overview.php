@@ -23,13 +23,13 @@ final class Overview
         $report = $window === '1h' ? $hour : $readings->jobs($window);
         $failures = $readings->failures($window);
         $alerts = $readings->through($open->all(...)) ?? [];
-        $hosts = $readings->fleet()['hosts'] ?? [];
+        $hosts = $readings->fleet()->hosts ?? [];
         $workers = $hosts === [] && !$screen->settings->bool('counting')
             ? null
             : (int) array_sum(array_column($hosts, 'workers'));
 
         [$queues, $thresholdProblem] = [[], null];
-        foreach ($backlog->measure($readings->fleet(), $readings->reports) as $row) {
+        foreach ($backlog->measure($readings->fleetAnswer(), $readings->reports) as $row) {
             try {
                 $queues[] = QueueState::of($row, $thresholds->for($row['connection'], $row['queue']));
             } catch (InvalidArgumentException $problem) {
@@ -42,10 +42,10 @@ final class Overview
         );
 
         return $screen->show('overview', [
-            'verdict' => Verdict::of(Freshness::of($readings), $queues, $alerts, $hour['totals'] ?? null, $workers),
+            'verdict' => Verdict::of(Freshness::of($readings), $queues, $alerts, $hour?->totals, $workers),
             'alerts' => $alerts,
             'report' => $report,
-            'groups' => array_slice($failures['groups'] ?? [], 0, 5),
+            'groups' => array_slice($failures->groups ?? [], 0, 5),
             'queues' => $queues,
             'thresholdProblem' => $thresholdProblem,
             'workers' => $workers,

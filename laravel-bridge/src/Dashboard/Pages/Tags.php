@@ -17,13 +17,11 @@ final class Tags
 
     public function show(Screen $screen, Request $request): Response
     {
-        /** @var list<string>|null $monitored */
-        $monitored = $screen->readings->live('monitored_tags')['monitored'] ?? null;
+        $monitored = $screen->readings->monitoredTags()?->monitored;
         $tag = $screen->address->get('tag') ?? $monitored[0] ?? null;
         $isMonitored = in_array($tag, $monitored ?? [], strict: true);
 
-        /** @var list<array<string, mixed>>|null $records */
-        $records = $isMonitored ? $screen->readings->live('tagged_jobs', ['tag' => $tag])['jobs'] ?? null : null;
+        $records = $isMonitored ? $screen->readings->taggedJobs((string) $tag)?->jobs : null;
 
         return $screen->show('tags', [
             'monitored' => $monitored,

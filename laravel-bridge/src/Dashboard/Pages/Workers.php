@@ -13,21 +13,20 @@ final class Workers
 {
     public function __invoke(Screen $screen): Response
     {
-        /** @var array{workers: list<mixed>, hosts: list<mixed>}|null $report */
-        $report = $screen->readings->live('workers');
+        $report = $screen->readings->workers();
 
         // Supervisors may publish to another server than the store, so their outage is not the page's.
         [$supervisors, $supervisorProblem] = [[], null];
         try {
-            $supervisors = $report === null ? [] : $screen->readings->reports->ask('supervisors');
+            $supervisors = $report === null ? [] : $screen->readings->reports->supervisors()->instances;
         } catch (Unavailable $problem) {
             $supervisorProblem = $problem->getMessage();
         }
 
         return $screen->show('workers', [
             'report' => $report,
-            'paging' => new Paging($report['workers'] ?? [], 100, $screen->address),
-            'instances' => $supervisors['instances'] ?? [],
+            'paging' => new Paging($report->workers ?? [], 100, $screen->address),
+            'instances' => $supervisors,
             'supervisorProblem' => $supervisorProblem,
         ]);
     }

@@ -28,7 +28,7 @@ final readonly class Backlogs implements Check
 
     public function examine(Evidence $evidence): iterable
     {
-        $rows = $this->queues->measure($evidence->fleet(), $evidence->reports);
+        $rows = $this->queues->measure($evidence->report('fleet'), $evidence->reports);
         foreach ($rows as $row) {
             $name = QueueChecks::subject($row);
             $start = QueueChecks::workerCommand($row);
@@ -82,11 +82,11 @@ final readonly class Backlogs implements Check
 
         $ahead = [];
         foreach ($evidence->workers() as $worker) {
-            $place = array_search($row['queue'], $worker['queues'], true);
-            if ($place === false || $this->connections->source($worker['connection']) !== $row['connection']) {
+            $place = array_search($row['queue'], $worker->queues, true);
+            if ($place === false || $this->connections->source($worker->connection) !== $row['connection']) {
                 continue;
             }
-            $before = array_intersect(array_slice($worker['queues'], 0, $place), $busy);
+            $before = array_intersect(array_slice($worker->queues, 0, $place), $busy);
             if ($before === []) {
                 return [];
             }

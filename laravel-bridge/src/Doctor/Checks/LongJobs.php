@@ -4,6 +4,8 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Doctor\Checks;
 
+use QueenMonitor\Answers\ClassLine;
+use QueenMonitor\Answers\WorkerLine;
 use QueenMonitor\Doctor\Evidence;
 use QueenMonitor\Doctor\Finding;
 use QueenMonitor\Doctor\Level;
@@ -22,25 +24,25 @@ final readonly class LongJobs implements Check
 
     public function examine(Evidence $evidence): iterable
     {
-        /** @var list<array{class: string, max_ms: int|float, queues: list<array{connection: string, max_ms: int|float}>}> $classes */
-        $classes = $evidence->report('jobs', ['window' => '24h'])['classes'] ?? [];
-        usort($classes, static fn(array $a, array $b): int => $b['max_ms'] <=> $a['max_ms']);
+        $classes = $evidence->jobsOfLastDay()->classes ?? [];
+        usort($classes, static fn(ClassLine $a, ClassLine $b): int => $b->maxMs <=> $a->maxMs);
         $grace = $this->settings->int('shutdown_grace');
 
+        $workers = $evidence->workers();
         $overruns = [];
         $pastGrace = [];
-        foreach ($classes as ['class' => $class, 'max_ms' => $longest, 'queues' => $queues]) {
-            foreach ($queues as ['connection' => $connection, 'max_ms' => $ms]) {
-                $retryAfter = self::retryAfter($evidence, $connection);
-                if ($retryAfter !== null && $ms > ($retryAfter * 1000)) {
-                    $overruns[$class] ??=
-                        "{$class} ran for "
-                        . Figures::duration($ms)
-                        . " on {$connection}, whose retry_after is {$retryAfter} s.";
+        foreach ($classes as $line) {
+            foreach ($line->queues as $on) {
+                $retryAfter = self::retryAfter($workers, $on->connection);
+                if ($retryAfter !== null && $on->maxMs > ($retryAfter * 1000)) {
+                    $overruns[$line->class] ??=
+                        "{$line->class} ran for "
+                        . Figures::duration($on->maxMs)
+                        . " on {$on->connection}, whose retry_after is {$retryAfter} s.";
                 }
             }
-            if ($longest > ($grace * 1000)) {
-                $pastGrace[] = "{$class} ran for " . Figures::duration($longest) . '.';
+            if ($line->maxMs > ($grace * 1000)) {
+                $pastGrace[] = "{$line->class} ran for " . Figures::duration($line->maxMs) . '.';
             }
         }
 
@@ -64,16 +66,20 @@ final readonly class LongJobs implements Check
         }
     }
 
-    /** The lowest that a live worker has, since that one would take the job again. */
-    private static function retryAfter(Evidence $evidence, string $connection): ?int
+    /**
+     * The lowest that a live worker has, since that one would take the job again.
+     *
+     * @param list<WorkerLine> $workers
+     */
+    private static function retryAfter(array $workers, string $connection): ?int
     {
         $workers = array_filter(
-            $evidence->workers(),
-            static fn(array $worker): bool => $worker['connection'] === $connection,
+            $workers,
+            static fn(WorkerLine $worker): bool => $worker->connection === $connection,
         );
         $limits = $workers === []
             ? [NativeSettings::connection(config("queue.connections.{$connection}"))['retry_after']]
-            : array_column($workers, 'retry_after');
+            : array_column($workers, 'retryAfter');
         $limits = array_filter($limits, is_numeric(...));
 
         return $limits === [] ? null : (int) min($limits);

@@ -31,8 +31,9 @@ final readonly class Pauses implements Check
         }
 
         // Older Laravels cannot pause a queue.
-        $lines = method_exists($this->queues, 'isPaused') ? $evidence->fleet()['queues'] ?? [] : [];
-        foreach ($lines as ['connection' => $connection, 'queue' => $queue]) {
+        $lines = method_exists($this->queues, 'isPaused') ? $evidence->fleet()->queues ?? [] : [];
+        foreach ($lines as $line) {
+            [$connection, $queue] = [$line->connection, $line->queue];
             if ($this->queues->isPaused($connection, $queue)) {
                 yield new Finding(
                     'queue_paused',

@@ -75,7 +75,7 @@ final readonly class RedisEviction implements Check
     /** @return list<string> The Redis connections behind the queue connections in use. */
     private function queueConnections(Evidence $evidence): array
     {
-        $inUse = [config('queue.default'), ...array_column($evidence->fleet()['queues'] ?? [], 'connection')];
+        $inUse = [config('queue.default'), ...array_column($evidence->fleet()->queues ?? [], 'connection')];
         $names = [];
         foreach (Arr::only((array) config('queue.connections'), array_filter($inUse)) as $config) {
             if (($config['driver'] ?? null) === 'redis') {

@@ -5,35 +5,32 @@ declare(strict_types=1);
 namespace QueenMonitor\Doctor\Checks;
 
 use Illuminate\Support\Facades\Cache;
+use QueenMonitor\Answers\WorkerLine;
 use QueenMonitor\Counting\WorkerProfile;
 use QueenMonitor\Doctor\Evidence;
 use QueenMonitor\Doctor\Finding;
 use QueenMonitor\Doctor\Level;
 use QueenMonitor\Doctor\WorkerGroups;
 
-/**
- * `queue:restart` leaves a time in the default cache, and each worker stops when it sees that change.
- *
- * @phpstan-import-type Worker from Evidence
- */
+/** `queue:restart` leaves a time in the default cache, and each worker stops when it sees that change. */
 final class RestartSignal implements Check
 {
     private const PER_PROCESS = ['array', 'null', 'apc', 'octane', 'session'];
 
     public function examine(Evidence $evidence): iterable
     {
-        $workers = array_values(array_filter($evidence->workers(), static fn(array $worker): bool => !$worker['once']));
+        $workers = array_values(array_filter($evidence->workers(), static fn(WorkerLine $worker): bool => !$worker->once));
         $store = (string) (config('cache.default') ?? 'null');
         $driver = (string) config("cache.stores.{$store}.driver", $store);
         $hosts = count(array_unique(array_column($workers, 'host')));
 
-        $faults = WorkerGroups::describe($workers, static fn(array $worker): ?string => match (true) {
-            in_array($worker['cache_driver'], self::PER_PROCESS, true)
-                => "started with the {$worker['cache_driver']} cache driver, which no other process can write to.",
-            $worker['cache_driver'] === 'file' && $hosts > 1
+        $faults = WorkerGroups::describe($workers, static fn(WorkerLine $worker): ?string => match (true) {
+            in_array($worker->cacheDriver, self::PER_PROCESS, true)
+                => "started with the {$worker->cacheDriver} cache driver, which no other process can write to.",
+            $worker->cacheDriver === 'file' && $hosts > 1
                 => "started with the file cache driver, but workers run on {$hosts} hosts. Unless they share that folder, only one hears the signal.",
-            $worker['cache_store'] !== $store
-                => "started with the cache store {$worker['cache_store']}, but queue:restart writes to {$store} here.",
+            $worker->cacheStore !== $store
+                => "started with the cache store {$worker->cacheStore}, but queue:restart writes to {$store} here.",
             default => null,
         });
         if ($faults === [] && in_array($driver, self::PER_PROCESS, true)) {
@@ -49,11 +46,11 @@ final class RestartSignal implements Check
             );
         }
 
-        yield from $this->staleWorkers($workers, $evidence->fleet()['restarts'] ?? []);
+        yield from $this->staleWorkers($workers, $evidence->fleet()->restarts ?? []);
     }
 
     /**
-     * @param list<Worker> $workers
+     * @param list<WorkerLine> $workers
      * @param list<int> $restarts
      * @return iterable<Finding>
      */
@@ -61,8 +58,8 @@ final class RestartSignal implements Check
     {
         $last = max([(int) Cache::get(WorkerProfile::RESTART_KEY), ...$restarts]);
         $fault = 'started before the queue:restart of ' . gmdate('Y-m-d H:i:s', $last) . ' UTC.';
-        $faultOf = static fn(array $worker): ?string => (int) strtotime((string) $worker['started_at']) <= $last
-            && $worker['last_restart'] !== $last
+        $faultOf = static fn(WorkerLine $worker): ?string => (int) strtotime($worker->startedAt) <= $last
+            && $worker->lastRestart !== $last
                 ? $fault
                 : null;
 

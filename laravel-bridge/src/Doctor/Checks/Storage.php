@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Doctor\Checks;
 
+use QueenMonitor\Answers\HostLine;
 use QueenMonitor\Doctor\Evidence;
 use QueenMonitor\Doctor\Finding;
 use QueenMonitor\Doctor\Level;
@@ -29,55 +30,49 @@ final readonly class Storage implements Check
 
         // First, because it publishes and folds, which is when losses come to light.
         $fleet = $evidence->fleet();
-        /**
-         * @var array{
-         *     spool: array{folder: string, bytes: int, fault: ?string, damaged_files: list<string>},
-         *     store: array{read_fault: ?string, write_fault: ?string, series: int, attempts_past_series_cap: int, damaged_keys: list<string>}
-         * }|null $health
-         */
-        $health = $evidence->report('health');
+        $health = $evidence->health();
         if ($health === null) {
             yield $this->brokenStore('cannot be opened', (string) $evidence->fault());
 
             return;
         }
 
-        ['spool' => $spool, 'store' => $store] = $health;
-        yield $spool['fault'] === null
+        [$spool, $store] = [$health->spool, $health->store];
+        yield $spool->fault === null
             ? new Finding(
                 'spool',
                 Level::Ok,
                 'The spool is writable',
-                "{$spool['folder']} holds " . Figures::bytes($spool['bytes']) . '.',
+                "{$spool->folder} holds " . Figures::bytes($spool->bytes) . '.',
             )
             : new Finding(
                 'spool',
                 Level::Error,
                 'The spool is not writable',
-                $spool['fault'],
-                "Let the workers' and the web server's users write to {$spool['folder']}, for instance through one group.",
+                $spool->fault,
+                "Let the workers' and the web server's users write to {$spool->folder}, for instance through one group.",
             );
 
         yield match (true) {
-            $fleet === null || $store['read_fault'] !== null => $this->brokenStore(
+            $fleet === null || $store->readFault !== null => $this->brokenStore(
                 'cannot be read',
-                $store['read_fault'] ?? (string) $evidence->fault(),
+                $store->readFault ?? (string) $evidence->fault(),
             ),
-            $store['write_fault'] !== null => $this->brokenStore('cannot be written', $store['write_fault']),
+            $store->writeFault !== null => $this->brokenStore('cannot be written', $store->writeFault),
             default => new Finding(
                 'store',
                 Level::Ok,
                 'The store can be read and written',
-                "{$this->store->driver()}, with {$store['series']} series.",
+                "{$this->store->driver()}, with {$store->series} series.",
             ),
         };
 
         yield from $this->losses(
-            [...$spool['damaged_files'], ...$store['damaged_keys']],
-            $fleet['dropped'] ?? 0,
-            $store['attempts_past_series_cap'],
+            [...$spool->damagedFiles, ...$store->damagedKeys],
+            $fleet->dropped ?? 0,
+            $store->attemptsPastSeriesCap,
         );
-        yield from $this->clocks($fleet['hosts'] ?? []);
+        yield from $this->clocks($fleet->hosts ?? []);
     }
 
     private function brokenStore(string $how, string $fault): Finding
@@ -128,17 +123,18 @@ final readonly class Storage implements Check
     }
 
     /**
-     * @param list<array{host: string, clock_skew_seconds: int}> $hosts
+     * @param list<HostLine> $hosts
      * @return iterable<Finding>
      */
     private function clocks(array $hosts): iterable
     {
-        foreach ($hosts as ['host' => $host, 'clock_skew_seconds' => $skew]) {
+        foreach ($hosts as $host) {
+            $skew = $host->clockSkewSeconds;
             if (abs($skew) > self::MAX_SKEW_SECONDS) {
                 yield new Finding(
                     'clock_skew',
                     Level::Warning,
-                    "The clock of {$host} is off",
+                    "The clock of {$host->host} is off",
                     'It is '
                     . Figures::seconds(abs($skew))
                     . ($skew > 0 ? ' ahead of' : ' behind')

@@ -5,16 +5,13 @@ declare(strict_types=1);
 namespace QueenMonitor\Doctor\Checks;
 
 use Illuminate\Support\Str;
+use QueenMonitor\Answers\WorkerLine;
 use QueenMonitor\Doctor\Evidence;
 use QueenMonitor\Doctor\Finding;
 use QueenMonitor\Doctor\Level;
 use QueenMonitor\Doctor\WorkerGroups;
 
-/**
- * What the live workers were started with, which may differ from the configuration that this process sees.
- *
- * @phpstan-import-type Worker from Evidence
- */
+/** What the live workers were started with, which may differ from the configuration that this process sees. */
 final class WorkerOptions implements Check
 {
     public function examine(Evidence $evidence): iterable
@@ -44,7 +41,7 @@ final class WorkerOptions implements Check
         );
 
         // One that takes a single job has no timeout of its own, and nothing to leak.
-        $daemons = array_values(array_filter($workers, static fn(array $worker): bool => !$worker['once']));
+        $daemons = array_values(array_filter($workers, static fn(WorkerLine $worker): bool => !$worker->once));
 
         foreach (WorkerGroups::describe($daemons, self::timeoutFault(...)) as $facts) {
             yield new Finding(
@@ -75,29 +72,26 @@ final class WorkerOptions implements Check
         }
     }
 
-    /** @param Worker $worker */
-    private static function timeoutFault(array $worker): ?string
+    private static function timeoutFault(WorkerLine $worker): ?string
     {
-        ['timeout' => $timeout, 'retry_after' => $retryAfter] = $worker;
+        [$timeout, $retryAfter] = [$worker->timeout, $worker->retryAfter];
 
         return $retryAfter !== null && ($timeout === 0 || $timeout >= $retryAfter)
             ? "started with --timeout={$timeout}"
             . ($timeout === 0 ? ' (no limit)' : '')
-            . ", but {$worker['connection']} hands a job out again after {$retryAfter} s (retry_after)."
+            . ", but {$worker->connection} hands a job out again after {$retryAfter} s (retry_after)."
             : null;
     }
 
-    /** @param Worker $worker */
-    private static function lifetimeFault(array $worker): ?string
+    private static function lifetimeFault(WorkerLine $worker): ?string
     {
-        return $worker['max_jobs'] === 0 && $worker['max_time'] === 0
+        return $worker->maxJobs === 0 && $worker->maxTime === 0
             ? 'started with neither --max-jobs nor --max-time.'
             : null;
     }
 
-    /** @param Worker $worker */
-    private static function commitFault(array $worker): ?string
+    private static function commitFault(WorkerLine $worker): ?string
     {
-        return $worker['after_commit'] ? null : "started with after_commit off for {$worker['connection']}.";
+        return $worker->afterCommit ? null : "started with after_commit off for {$worker->connection}.";
     }
 }

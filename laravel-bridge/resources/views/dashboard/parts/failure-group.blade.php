@@ -1,54 +1,54 @@
 @use('QueenMonitor\Dashboard\Words')
 @use('QueenMonitor\Text\Figures')
-<details class="group" id="group-{{ $group['id'] }}">
+<details class="group" id="group-{{ $group->id }}">
     <summary>
         <span class="cause">
-            <b>{{ $group['cause'] === 'exception' ? $group['summary'] : ucfirst($group['summary']) }}</b>
-            @if (($group['explanation'] ?? $group['message']) !== null)
-                <span class="message">{{ $group['explanation'] ?? $group['message'] }}</span>
+            <b>{{ $group->cause === 'exception' ? $group->summary : ucfirst($group->summary) }}</b>
+            @if (($group->explanation ?? $group->message) !== null)
+                <span class="message">{{ $group->explanation ?? $group->message }}</span>
             @endif
-            <small>{{ $group['class'] }}@if ($group['place'] !== null) · {{ $group['place'] }}@endif</small>
+            <small>{{ $group->class }}@if ($group->place !== null) · {{ $group->place }}@endif</small>
         </span>
         <span class="tally">
-            <b>{{ Words::some($group['count'], 'attempt') }}</b>
-            @if ($group['failed'] > 0)
-                <span class="bad">{{ Figures::count($group['failed']) }} failed for good</span>
+            <b>{{ Words::some($group->count, 'attempt') }}</b>
+            @if ($group->failed > 0)
+                <span class="bad">{{ Figures::count($group->failed) }} failed for good</span>
             @endif
-            <small>@include('queen-monitor::dashboard.parts.time', ['at' => $group['last_seen']])</small>
+            <small>@include('queen-monitor::dashboard.parts.time', ['at' => $group->lastSeen])</small>
         </span>
     </summary>
 
     <p class="aside">
-        First seen @include('queen-monitor::dashboard.parts.time', ['at' => $group['first_seen']])
-        · {{ Words::some($group['total'], 'attempt') }} since
-        · <a href="{{ $address->to('jobs/class', ['name' => $group['class']]) }}">Charts of this class</a>
+        First seen @include('queen-monitor::dashboard.parts.time', ['at' => $group->firstSeen])
+        · {{ Words::some($group->total, 'attempt') }} since
+        · <a href="{{ $address->to('jobs/class', ['name' => $group->class]) }}">Charts of this class</a>
     </p>
-    @if ($group['samples'] !== [])
+    @if ($group->samples !== [])
         <div class="scroll">
             <table>
                 <thead>
                     <tr><th>Newest jobs</th><th>Outcome</th><th>Queue</th><th>Host</th><th class="number">Attempt</th><th class="number">Runtime</th><th class="number">Memory</th><th class="number">When</th></tr>
                 </thead>
                 <tbody>
-                    @foreach ($group['samples'] as $sample)
+                    @foreach ($group->samples as $sample)
                         <tr>
                             <th scope="row">
-                                @if ($sample['job_id'] === '')
+                                @if ($sample->jobId === '')
                                     No id
                                 @else
-                                    <a class="id" href="{{ $address->to('failures/job', ['id' => $sample['job_id']]) }}">{{ $sample['job_id'] }}</a>
+                                    <a class="id" href="{{ $address->to('failures/job', ['id' => $sample->jobId]) }}">{{ $sample->jobId }}</a>
                                 @endif
-                                @if ($sample['message'] !== null && $sample['message'] !== $group['message'])
-                                    <small>{{ $sample['message'] }}</small>
+                                @if ($sample->message !== null && $sample->message !== $group->message)
+                                    <small>{{ $sample->message }}</small>
                                 @endif
                             </th>
-                            <td data-label="Outcome">@include('queen-monitor::dashboard.parts.outcome', ['outcome' => $sample['outcome']])</td>
-                            <td data-label="Queue">{{ $sample['queue'] }}</td>
-                            <td data-label="Host">{{ $sample['host'] }}</td>
-                            <td data-label="Attempt" class="number">{{ $sample['attempt'] }}</td>
-                            <td data-label="Runtime" class="number">{{ Figures::duration($sample['runtime_ms']) }}</td>
-                            <td data-label="Memory" class="number">{{ Words::bytes($sample['memory_bytes']) }}</td>
-                            <td data-label="When" class="number">@include('queen-monitor::dashboard.parts.time', ['at' => $sample['at']])</td>
+                            <td data-label="Outcome">@include('queen-monitor::dashboard.parts.outcome', ['outcome' => $sample->outcome])</td>
+                            <td data-label="Queue">{{ $sample->queue }}</td>
+                            <td data-label="Host">{{ $sample->host }}</td>
+                            <td data-label="Attempt" class="number">{{ $sample->attempt }}</td>
+                            <td data-label="Runtime" class="number">{{ Figures::duration($sample->runtimeMs) }}</td>
+                            <td data-label="Memory" class="number">{{ Words::bytes($sample->memoryBytes) }}</td>
+                            <td data-label="When" class="number">@include('queen-monitor::dashboard.parts.time', ['at' => $sample->at])</td>
                         </tr>
                     @endforeach
                 </tbody>

@@ -16,7 +16,7 @@
         <div class="notice warning">
             <svg class="icon" aria-hidden="true"><use href="#icon-quiet"/></svg>
             <div>
-                <b>These numbers are stale: no worker has reported for {{ Figures::seconds($fleet['last_publish_age_seconds']) }}.</b>
+                <b>These numbers are stale: no worker has reported for {{ Figures::seconds($fleet->lastPublishAgeSeconds) }}.</b>
                 Start the workers if they have stopped. If they are running, run <code>php artisan queen:doctor</code> on their host to see why they cannot reach the store.
             </div>
         </div>
@@ -34,8 +34,8 @@
         @include('queen-monitor::dashboard.parts.notice', ['level' => 'warning', 'lead' => 'The numbers may be behind.', 'text' => $warning])
     @endforeach
 
-    @if (($fleet['dropped'] ?? 0) > 0 && ($hasWindow ?? false))
-        @include('queen-monitor::dashboard.parts.notice', ['level' => 'warning', 'lead' => Words::some($fleet['dropped'], 'attempt').' went uncounted', 'text' => 'since counting began, past a cap or on a full disk. Health has the details.'])
+    @if (($fleet->dropped ?? 0) > 0 && ($hasWindow ?? false))
+        @include('queen-monitor::dashboard.parts.notice', ['level' => 'warning', 'lead' => Words::some($fleet->dropped, 'attempt').' went uncounted', 'text' => 'since counting began, past a cap or on a full disk. Health has the details.'])
     @endif
 
     @if (($hasWindow ?? false) && $address->hasUnknownWindow())

@@ -1,10 +1,10 @@
 @use('QueenMonitor\Text\Figures')
-<section class="card" id="supervisor-{{ $instance['instance_id'] }}">
+<section class="card" id="supervisor-{{ $instance->instanceId }}">
     <header>
-        <h2>Queen supervisor on {{ $instance['hostname'] }} <small>heard {{ Figures::seconds($instance['heartbeat_age_seconds']) }} ago</small></h2>
+        <h2>Queen supervisor on {{ $instance->hostname }} <small>heard {{ Figures::seconds($instance->heartbeatAgeSeconds) }} ago</small></h2>
         @include('queen-monitor::dashboard.parts.badge', match (true) {
-            !$instance['live'] => ['level' => 'error', 'label' => 'Stale'],
-            $instance['state'] === 'paused' => ['level' => 'warning', 'label' => 'Paused'],
+            !$instance->live => ['level' => 'error', 'label' => 'Stale'],
+            $instance->state === 'paused' => ['level' => 'warning', 'label' => 'Paused'],
             default => ['level' => 'ok', 'label' => 'Running'],
         })
     </header>
@@ -14,11 +14,11 @@
                 <tr><th>Pool</th><th class="number">Workers</th><th class="number">Desired</th><th class="number">Draining</th><th class="number">Depth</th><th class="number">Replicas</th></tr>
             </thead>
             <tbody>
-                @foreach ($instance['pools'] as $pool)
+                @foreach ($instance->pools as $pool)
                     <tr>
-                        <th scope="row">{{ $pool['queue'] }} <span class="muted">{{ $pool['supervisor'] }}</span></th>
-                        @foreach (['workers', 'desired', 'draining', 'depth', 'replicas'] as $figure)
-                            <td data-label="{{ ucfirst($figure) }}" class="number">{{ Figures::count($pool[$figure]) }}</td>
+                        <th scope="row">{{ $pool->queue }} <span class="muted">{{ $pool->supervisor }}</span></th>
+                        @foreach (['Workers' => $pool->workers, 'Desired' => $pool->desired, 'Draining' => $pool->draining, 'Depth' => $pool->depth, 'Replicas' => $pool->replicas] as $label => $count)
+                            <td data-label="{{ $label }}" class="number">{{ Figures::count($count) }}</td>
                         @endforeach
                     </tr>
                 @endforeach
