@@ -36,8 +36,13 @@ final class QueenMonitorServiceProvider extends ServiceProvider
         $this->app->singleton(Extension::class);
         $this->app->singleton(FaultLog::class);
 
-        // After the official client has merged its config, and before it boots.
-        $this->app->booting(fn() => $this->app->make(OfficialClient::class)->takeOver());
+        // After the official client has merged its config, and before it boots. Without our extension, that
+        // client is left to go on counting.
+        $this->app->booting(function (): void {
+            if ($this->app->make(Extension::class)->problem() === null) {
+                $this->app->make(OfficialClient::class)->takeOver();
+            }
+        });
 
         foreach (self::FEATURES as $feature) {
             $this->app->register($feature);

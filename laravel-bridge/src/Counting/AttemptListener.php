@@ -60,7 +60,8 @@ final class AttemptListener
             self::TIMED_OUT,
             null,
         ));
-        // Only still open if the worker's own handling of an exception threw, as when its cache is down.
+        // An attempt is still open at this event only if the worker's own handling of an exception threw, as
+        // when its cache is down.
         $events->listen(JobAttempted::class, function (JobAttempted $event): void {
             if ($this->open > 0) {
                 $this->wentWrong($event->job, self::THREW, get_object_vars($event)['exception'] ?? null);
@@ -144,7 +145,7 @@ final class AttemptListener
                 $exception instanceof MaxAttemptsExceededException => self::EXHAUSTED,
                 default => 0,
             };
-            // Laravel makes this one itself, for a job that calls `fail()` without an exception.
+            // Laravel makes this exception itself, for a job that calls `fail()` without an exception.
             if ($exception instanceof ManuallyFailedException && $job->hasFailed()) {
                 $ending &= ~self::THREW;
             }

@@ -18,10 +18,10 @@ use Illuminate\Queue\Events\JobRetryRequested;
 use Illuminate\Support\Carbon;
 use Throwable;
 
-/** What a payload needs for a true wait and class. Times are milliseconds: Redis keeps 14 digits of a number. */
+/** Adds a job's due time and class to its payload. Times are in milliseconds, as Redis keeps 14 digits of a number. */
 final class DispatchStamp
 {
-    /** From here up to the driver's `push()` or `later()`. */
+    /** Enough stack frames to reach the driver's `push()` or `later()` call from this hook. */
     private const MAX_FRAMES = 12;
 
     /**
@@ -46,7 +46,7 @@ final class DispatchStamp
     public static function restamp(JobRetryRequested $event): void
     {
         if (is_string($event->job->payload ?? null)) {
-            // The last one: a string job's own data, which comes earlier, could hold anything.
+            // Only the last match is our stamp: a string job's own data comes earlier, and could hold anything.
             $event->job->payload =
                 preg_replace(
                     '/"queen(?:Due|Queued|Retried)At":\d+(?!.*"queen(?:Due|Queued|Retried)At":\d)/s',

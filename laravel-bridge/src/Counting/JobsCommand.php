@@ -58,9 +58,7 @@ final class JobsCommand extends ReportCommand
             default => "No attempt ended in the last {$jobs->window}. Start a worker: php artisan queue:work",
         });
         if ($jobs->dropped > 0) {
-            $this->warn(
-                Figures::count($jobs->dropped) . ' attempts have been dropped uncounted. See queen:doctor.',
-            );
+            $this->warn(Figures::count($jobs->dropped) . ' attempts have been dropped uncounted. See queen:doctor.');
         }
     }
 

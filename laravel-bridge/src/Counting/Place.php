@@ -16,7 +16,7 @@ final class Place
     {
         $thrownAt = ['file' => $exception->getFile(), 'line' => $exception->getLine()];
 
-        // The worker makes this one itself, at a line that tells nobody anything.
+        // The worker throws MaxAttemptsExceededException itself, so its own line would tell nobody anything.
         $otherwise = $exception instanceof MaxAttemptsExceededException ? '' : implode(':', $thrownAt);
 
         return self::firstOwn([$thrownAt, ...$exception->getTrace()]) ?? $otherwise;

@@ -21,7 +21,7 @@ use Throwable;
 /** Tells the extension when this process starts and stops working, and logs what it has to say. */
 final class WorkerListener
 {
-    /** The extension's own lines need no fetching more often than this. */
+    /** How often the extension is asked for lines to log. */
     private const POLL_NANOSECONDS = 250_000_000;
 
     /** Null until the process works; false if it cannot be monitored. */
@@ -65,7 +65,7 @@ final class WorkerListener
         return $this->isMonitored === true;
     }
 
-    /** @param ?InputInterface $listen That of `queue:listen`, which is a worker also between its processes. */
+    /** @param ?InputInterface $listen The input of `queue:listen`, which counts as a worker also between its processes. */
     private function start(?InputInterface $listen = null): bool
     {
         $this->isMonitored = false;
@@ -81,7 +81,7 @@ final class WorkerListener
             $faults = [$fault];
         }
         foreach ($faults as $fault) {
-            if (($profile['once'] ?? false) === false || $this->isNews($fault)) {
+            if (($profile['once'] ?? false) === false || $this->isFirstThisHour($fault)) {
                 $this->container->make(FaultLog::class)->report($fault);
             }
         }
@@ -114,7 +114,7 @@ final class WorkerListener
     }
 
     /** `queue:listen` starts a process every few seconds, and each would log the same line. */
-    private function isNews(string|Throwable $fault): bool
+    private function isFirstThisHour(string|Throwable $fault): bool
     {
         try {
             $key = 'queen-monitor:logged:' . sha1(is_string($fault) ? $fault : $fault->getMessage());

@@ -14,15 +14,15 @@ enum Freshness: string
     case Stale = 'stale';
     case Unavailable = 'unavailable';
 
-    /** Six missed sends. */
+    /** Hosts send every 10 seconds, so this is six missed sends. */
     private const STALE_SECONDS = 60;
 
-    public static function of(Readings $readings): self
+    public static function of(PageReports $reports): self
     {
-        $age = $readings->fleet()?->lastPublishAgeSeconds;
+        $age = $reports->fleet()?->lastPublishAgeSeconds;
 
         return match (true) {
-            $readings->outage() !== null => self::Unavailable,
+            $reports->outage() !== null => self::Unavailable,
             $age === null => self::Empty,
             $age >= self::STALE_SECONDS => self::Stale,
             default => self::Current,

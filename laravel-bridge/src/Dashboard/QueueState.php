@@ -35,7 +35,7 @@ final class QueueState
             return new self($row, 'warning', 'Unreadable', "The queue {$name} cannot be measured");
         }
         if ($pending !== null && $pending > 0 && $row['workers'] === 0) {
-            $jobs = Words::some($pending, 'job is', 'jobs are');
+            $jobs = Format::plural($pending, 'job is', 'jobs are');
 
             return new self($row, 'error', 'No worker', "{$jobs} waiting on {$name}, which has no worker");
         }

@@ -24,8 +24,13 @@ final class Verdict
      * @param list<array{title: string, ...}> $alerts
      * @param ?int $workers Null if counting is off.
      */
-    public static function of(Freshness $freshness, array $queues, array $alerts, ?AttemptFigures $hour, ?int $workers): self
-    {
+    public static function of(
+        Freshness $freshness,
+        array $queues,
+        array $alerts,
+        ?AttemptFigures $hour,
+        ?int $workers,
+    ): self {
         if ($freshness === Freshness::Unavailable || $hour === null) {
             return new self('error', 'Unknown', 'The monitor cannot read its numbers.');
         }
@@ -53,7 +58,7 @@ final class Verdict
             return new self('warning', 'Worth a look', self::first($doubts));
         }
 
-        [$working, $processed] = [Words::some($workers, 'worker'), Words::some($hour->processed, 'job')];
+        [$working, $processed] = [Format::plural($workers, 'worker'), Format::plural($hour->processed, 'job')];
 
         return new self('ok', 'Healthy', "{$working} running, and {$processed} processed in the last hour.");
     }
@@ -82,10 +87,10 @@ final class Verdict
 
         return match (true) {
             ($lost / $ran) >= self::LOST_SHARE => [
-                Words::percent($lost / $ran) . ' of attempts failed, crashed or timed out in the last hour',
+                Format::percent($lost / $ran) . ' of attempts failed, crashed or timed out in the last hour',
             ],
             ($hour->retried / $ran) >= self::RETRIED_SHARE => [
-                Words::percent($hour->retried / $ran) . ' of attempts threw and were retried in the last hour',
+                Format::percent($hour->retried / $ran) . ' of attempts threw and were retried in the last hour',
             ],
             default => [],
         };

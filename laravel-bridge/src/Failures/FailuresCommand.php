@@ -86,8 +86,7 @@ final class FailuresCommand extends ReportCommand
         $lines = [
             $group->explanation ?? $group->message,
             $group->place === null || $group->explanation !== null ? null : "at {$group->place}",
-            number_format($group->failed)
-                . " failed for good; first seen {$group->firstSeen}, last {$group->lastSeen}",
+            number_format($group->failed) . " failed for good; first seen {$group->firstSeen}, last {$group->lastSeen}",
         ];
         foreach (array_slice($group->samples, 0, $this->output->isVerbose() ? null : 1) as $sample) {
             $lines[] = implode(', ', array_filter([

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace QueenMonitor\Native;
 
 use Illuminate\Contracts\Foundation\Application;
+use QueenMonitor\Settings\InvalidSetting;
 
 /** Whether the native extension can be used, and handing it the application's settings. */
 final class Extension
@@ -48,7 +49,11 @@ final class Extension
         if ($problem !== null) {
             throw new Unavailable('extension', $problem);
         }
-        $refusal = \queen_monitor_configure(self::json($this->app->make(NativeSettings::class)->all()));
+        try {
+            $refusal = \queen_monitor_configure(self::json($this->app->make(NativeSettings::class)->all()));
+        } catch (InvalidSetting $invalid) {
+            $refusal = $invalid->getMessage();
+        }
         if ($refusal !== null) {
             throw new Unavailable('settings', $refusal);
         }

@@ -13,7 +13,7 @@ final class FaultLog
 {
     private const MAX_REMEMBERED = 100;
 
-    private const ECHO_SECONDS = 15;
+    private const REPEAT_SECONDS = 15;
 
     /** @var array<string, true> */
     private array $logged = [];
@@ -40,10 +40,10 @@ final class FaultLog
         }
     }
 
-    /** For the extension's lines, which may rightly come again at the next outage. Both its threads can meet one fault. */
+    /** Logs a line of the extension's. It may come again at the next outage, so only an immediate repeat is dropped. */
     public function write(string $line): void
     {
-        if ($line === $this->lastLine && (time() - $this->lastLineAt) < self::ECHO_SECONDS) {
+        if ($line === $this->lastLine && (time() - $this->lastLineAt) < self::REPEAT_SECONDS) {
             return;
         }
         [$this->lastLine, $this->lastLineAt] = [$line, time()];

@@ -7,6 +7,7 @@ namespace QueenMonitor\Native;
 use Illuminate\Contracts\Config\Repository;
 use Illuminate\Contracts\Foundation\Application;
 use QueenMonitor\Settings\Brokers;
+use QueenMonitor\Settings\InvalidSetting;
 use QueenMonitor\Settings\Settings;
 use QueenMonitor\Settings\StoreChoice;
 
@@ -23,7 +24,7 @@ final class NativeSettings
 
     /**
      * @return array<string, mixed>
-     * @throws Unavailable
+     * @throws InvalidSetting
      */
     public function all(): array
     {
@@ -60,7 +61,7 @@ final class NativeSettings
 
     /**
      * @return array<string, mixed>|null
-     * @throws Unavailable
+     * @throws InvalidSetting
      */
     private function supervisorStatus(): ?array
     {

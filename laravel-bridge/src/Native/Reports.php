@@ -13,7 +13,7 @@ final class Reports
 {
     use TypedAnswers;
 
-    /** These do not read what workers publish. */
+    /** These requests do not read what workers publish, so they need no refresh first. */
     private const WITHOUT_REFRESH = ['backlog', 'supervisors', 'health', 'monitored_tags', 'note', 'put_note'];
 
     private bool $isConfigured = false;
@@ -67,7 +67,7 @@ final class Reports
             try {
                 $this->refreshed = Refreshed::from(self::decode($this->send(['ask' => 'refresh'])))->warnings;
             } catch (Unavailable $unavailable) {
-                // Remembered, or a page would wait for a hanging store once for each report.
+                // The fault is remembered, or a page would wait for a hanging store once for each report.
                 $this->refreshed = $unavailable;
             }
         }

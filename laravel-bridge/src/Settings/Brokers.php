@@ -5,7 +5,6 @@ declare(strict_types=1);
 namespace QueenMonitor\Settings;
 
 use Illuminate\Contracts\Config\Repository;
-use QueenMonitor\Native\Unavailable;
 
 /** How to reach the Queen broker of a queue connection. The connection's own keys win, as in the official client. */
 final class Brokers
@@ -20,7 +19,7 @@ final class Brokers
 
     /**
      * @return array{urls: list<string>, token: ?string, read_token: ?string, headers: object, tls: array{ca_file: ?string}}
-     * @throws Unavailable
+     * @throws InvalidSetting
      */
     public function of(string $connection): array
     {
@@ -82,7 +81,7 @@ final class Brokers
 
     /**
      * @return array<array-key, string>
-     * @throws Unavailable
+     * @throws InvalidSetting
      */
     private function headers(mixed $headers): array
     {
@@ -90,10 +89,7 @@ final class Brokers
             $decoded = (array) json_decode(trim(Settings::typed($headers), "'"), true);
 
             return array_is_list($decoded) && Settings::typed($headers) !== '{}'
-                ? throw new Unavailable(
-                    'settings',
-                    'QUEEN_MONITOR_HEADERS must be a JSON object, such as {"X-Tenant":"shop"}.',
-                )
+                ? throw new InvalidSetting('QUEEN_MONITOR_HEADERS must be a JSON object, such as {"X-Tenant":"shop"}.')
                 : $this->headers($decoded);
         }
 

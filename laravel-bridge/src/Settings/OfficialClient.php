@@ -7,7 +7,6 @@ namespace QueenMonitor\Settings;
 use Illuminate\Contracts\Config\Repository;
 use Illuminate\Contracts\Foundation\Application;
 use Illuminate\Support\Arr;
-use QueenMonitor\Native\Extension;
 
 /** Living beside `queen-mq/php-client`, whose dashboard goes on working from the keys that we write. */
 final class OfficialClient
@@ -49,12 +48,12 @@ final class OfficialClient
     }
 
     /**
-     * Turns off what would otherwise be done twice. Without our extension that client is left to go on counting.
+     * Turns off what would otherwise be done twice.
      * `config:cache` saves these switches as they then stand, so they are never read back.
      */
     public function takeOver(): void
     {
-        if ($this->isInstalled() && $this->app->make(Extension::class)->problem() === null) {
+        if ($this->isInstalled()) {
             $this->config->set([
                 'queen.job_metrics.enabled' => false,
                 'queen.tags.enabled' => false,

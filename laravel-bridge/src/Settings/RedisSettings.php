@@ -9,7 +9,6 @@ use Illuminate\Support\Arr;
 use Illuminate\Support\ConfigurationUrlParser;
 use Illuminate\Support\Str;
 use InvalidArgumentException;
-use QueenMonitor\Native\Unavailable;
 
 /** One of the application's own Redis connections, in the extension's terms. It follows phpredis and Predis alike. */
 final class RedisSettings
@@ -22,7 +21,7 @@ final class RedisSettings
 
     /**
      * @return array<string, mixed>
-     * @throws Unavailable
+     * @throws InvalidSetting
      */
     public function of(string $name): array
     {
@@ -68,14 +67,13 @@ final class RedisSettings
 
     /**
      * @return array<array-key, mixed>
-     * @throws Unavailable
+     * @throws InvalidSetting
      */
     private function connection(string $name): array
     {
         $redis = (array) $this->config->get('database.redis');
         $connection = (array) ($redis[$name] ?? []);
-        $refuse = static fn(string $why): Unavailable => new Unavailable(
-            'settings',
+        $refuse = static fn(string $why): InvalidSetting => new InvalidSetting(
             "The Redis connection \"{$name}\" {$why}. Set QUEEN_MONITOR_REDIS_CONNECTION to a connection to a single server.",
         );
         if ($connection === []) {
@@ -104,7 +102,7 @@ final class RedisSettings
     }
 
     /**
-     * Not trimmed: they must be exactly what the application itself sends. phpredis also takes the two as a list.
+     * The user and password, untrimmed, exactly as the application sends them. phpredis also takes them as a list.
      *
      * @param array<array-key, mixed> $connection
      * @return array{username: ?string, password: ?string}

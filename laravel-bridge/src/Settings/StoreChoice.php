@@ -5,7 +5,6 @@ declare(strict_types=1);
 namespace QueenMonitor\Settings;
 
 use Illuminate\Contracts\Foundation\Application;
-use QueenMonitor\Native\Unavailable;
 
 /** Which store this application uses. */
 final class StoreChoice
@@ -40,7 +39,7 @@ final class StoreChoice
 
     /**
      * @return array<string, mixed>
-     * @throws Unavailable
+     * @throws InvalidSetting
      */
     public function forExtension(): array
     {
@@ -58,7 +57,7 @@ final class StoreChoice
 
     /**
      * @return array<string, mixed>
-     * @throws Unavailable
+     * @throws InvalidSetting
      */
     private function queen(): array
     {

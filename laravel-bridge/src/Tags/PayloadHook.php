@@ -37,7 +37,7 @@ final class PayloadHook
         }
 
         try {
-            $tags = $this->isHorizons($connection) ? [] : $this->tagger->tags($job);
+            $tags = $this->usesHorizonDriver($connection) ? [] : $this->tagger->tags($job);
             if ($tags === []) {
                 return [];
             }
@@ -53,7 +53,7 @@ final class PayloadHook
     }
 
     /** Horizon's driver appends its own tags to the payload's, and would show each twice. Workers read its tags. */
-    private function isHorizons(mixed $connection): bool
+    private function usesHorizonDriver(mixed $connection): bool
     {
         return (
             class_exists(self::HORIZON_QUEUE, false)

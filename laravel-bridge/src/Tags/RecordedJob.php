@@ -29,7 +29,7 @@ final class RecordedJob
         return $this->text('outcome') ?? ($this->text('status') === 'completed' ? 'processed' : 'failed');
     }
 
-    /** The format has no null for it, so a killed attempt is stored with 0. */
+    /** The record's format has no null runtime, so a killed attempt is stored with 0. */
     public function runtimeMs(): ?int
     {
         return $this->text('cause') === 'killed' ? null : $this->number('runtime_ms');

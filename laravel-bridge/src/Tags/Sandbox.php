@@ -58,7 +58,7 @@ final class Sandbox
         } finally {
             restore_error_handler();
             $this->running = null;
-            // Only now, because the log may be a database table.
+            // The refusal is logged only after the method has ended, because the log may be a database table.
             $this->logRefusal();
         }
     }
@@ -103,7 +103,7 @@ final class Sandbox
     /** Other code can run before `run()` ends: another fiber, a shutdown function, a worker's timeout handler. */
     private function isOnTheStack(): bool
     {
-        /** @var list<array{class?: string, function: string}> $callers Those of the method that asks. */
+        /** @var list<array{class?: string, function: string}> $callers The stack above the method that called this one. */
         $callers = \array_slice(debug_backtrace(DEBUG_BACKTRACE_IGNORE_ARGS), 2);
         foreach ($callers as $frame) {
             $class = $frame['class'] ?? null;

@@ -21,10 +21,10 @@ use UnitEnum;
 /** Works out a job's tags. The extension finds the models and cleans the tags; the application's code runs here. */
 final class Tagger
 {
-    /** Of what `tags()` gives, which may be an endless generator. */
+    /** How many items are read from `tags()`, which may be an endless generator. */
     private const MAX_ITEMS_READ = 1000;
 
-    /** Of a notification's notifiables or an event's arguments. */
+    /** How many of a notification's notifiables, or of an event's arguments, are searched for tags. */
     private const MAX_CARRIERS = 20;
 
     public function __construct(
@@ -68,7 +68,7 @@ final class Tagger
     {
         return $this->sandbox->run($listener, 'tags', fn(): ?array => $this->callTags(
             (new ReflectionClass($listener))->newInstanceWithoutConstructor(),
-            array_map(StandIn::for(...), $arguments),
+            array_map(DefensiveCopy::of(...), $arguments),
         ));
     }
 
@@ -103,7 +103,7 @@ final class Tagger
         // A model's `tags()` is a relation.
         if (\is_object($carrier) && !$carrier instanceof Model && $this->hasTagsMethod($carrier)) {
             $own = $this->sandbox->run($carrier::class, 'tags', fn(): ?array => $this->callTags(
-                StandIn::for($carrier),
+                DefensiveCopy::of($carrier),
                 [],
             ));
         }
@@ -161,7 +161,7 @@ final class Tagger
         }
 
         return $this->sandbox->run($found::class, 'getKey', static function () use ($found): ?string {
-            $key = StandIn::for($found)->getKey();
+            $key = DefensiveCopy::of($found)->getKey();
             $text = match (true) {
                 $key instanceof BackedEnum => (string) $key->value,
                 $key instanceof UnitEnum => $key->name,

@@ -22,7 +22,7 @@ final class TagsCommand extends ReportCommand
 
     protected $description = 'Choose which tags are monitored, and show the jobs that carried one';
 
-    /** As it stood before any change. */
+    /** Whether the tag was monitored before this command changed the list. */
     private bool $wasMonitored = false;
 
     protected function report(Reports $reports): array

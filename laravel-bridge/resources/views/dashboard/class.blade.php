@@ -1,7 +1,7 @@
 @use('QueenMonitor\Dashboard\Charts\JobCharts')
-@use('QueenMonitor\Dashboard\Words')
+@use('QueenMonitor\Dashboard\Format')
 @use('QueenMonitor\Text\Figures')
-@extends('queen-monitor::dashboard.layout', ['title' => Words::splitClass($class)[1], 'above' => $class, 'section' => 'jobs', 'hasWindow' => true])
+@extends('queen-monitor::dashboard.layout', ['title' => Format::splitClass($class)[1], 'above' => $class, 'section' => 'jobs', 'hasWindow' => true])
 
 @section('content')
     @if ($outage === null)
@@ -28,7 +28,7 @@
                 <div><dt>Crashed</dt><dd>{{ Figures::count($line->crashed) }}</dd><dd>{{ Figures::count($line->timedOut) }} timed out</dd></div>
                 <div><dt>Runtime, p95</dt><dd>{{ $runtime($line->p95Ms) }}</dd><dd>longest {{ $runtime($line->maxMs) }}</dd></div>
                 <div><dt>Wait, p95</dt><dd>{{ Figures::duration($line->waitP95Ms) }}</dd><dd>longest {{ Figures::duration($line->waitMaxMs) }}</dd></div>
-                <div><dt>Peak memory</dt><dd>{{ Words::bytes($line->peakMemoryBytes) }}</dd><dd>of any one attempt</dd></div>
+                <div><dt>Peak memory</dt><dd>{{ Format::bytes($line->peakMemoryBytes) }}</dd><dd>of any one attempt</dd></div>
             </dl>
             <div class="halves" id="charts">
                 @include('queen-monitor::dashboard.parts.chart', ['id' => 'throughput', 'chart' => $charts->throughput()])

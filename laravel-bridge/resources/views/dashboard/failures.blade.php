@@ -1,12 +1,12 @@
 @extends('queen-monitor::dashboard.layout', ['title' => 'Failures', 'section' => 'failures', 'hasWindow' => true])
-@use('QueenMonitor\Dashboard\Words')
+@use('QueenMonitor\Dashboard\Format')
 @use('QueenMonitor\Text\Figures')
 
 @section('content')
     @if ($outage === null)
         <section class="card" id="groups">
             <header>
-                <h2>{{ Words::some($paging->total, 'cause') }} <small>{{ $address->windowInWords() }}</small></h2>
+                <h2>{{ Format::plural($paging->total, 'cause') }} <small>{{ $address->windowInWords() }}</small></h2>
                 <form class="filters" role="search" action="{{ $address->here() }}">
                     <input type="search" id="exception" name="exception" value="{{ $search }}" placeholder="Exception or message" aria-label="Exception or message">
                     @include('queen-monitor::dashboard.parts.select', ['field' => 'class', 'all' => 'All classes', 'options' => $classes])

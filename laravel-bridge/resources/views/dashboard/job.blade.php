@@ -1,12 +1,12 @@
-@use('QueenMonitor\Dashboard\Words')
+@use('QueenMonitor\Dashboard\Format')
 @use('QueenMonitor\Text\Figures')
-@extends('queen-monitor::dashboard.layout', ['title' => Words::splitClass($story->class ?? 'Job')[1], 'above' => $id, 'section' => 'failures'])
+@extends('queen-monitor::dashboard.layout', ['title' => Format::splitClass($story->class ?? 'Job')[1], 'above' => $id, 'section' => 'failures'])
 
 @section('content')
     @if ($outage === null)
         <section class="card" id="story">
             <header>
-                <h2>{{ Words::some(count($story->attempts), 'attempt') }} <small>on record, oldest first</small></h2>
+                <h2>{{ Format::plural(count($story->attempts), 'attempt') }} <small>on record, oldest first</small></h2>
                 @if ($story->class !== null)
                     <a href="{{ $address->to('jobs/class', ['name' => $story->class]) }}">{{ $story->class }}</a>
                 @endif
@@ -32,7 +32,7 @@
                                     <p class="bad">It ran past retry_after, so another worker may have taken the job meanwhile.</p>
                                 @endif
                                 <small>
-                                    Started {{ Words::moment($attempt->startedAt)->format('D j M, H:i:s') }} on {{ $attempt->host }}
+                                    Started {{ Format::moment($attempt->startedAt)->format('D j M, H:i:s') }} on {{ $attempt->host }}
                                     @if ($attempt->runtimeMs !== null) · ran {{ Figures::duration($attempt->runtimeMs) }} @endif
                                     @if ($attempt->place !== null) · {{ $attempt->place }} @endif
                                 </small>

@@ -1,6 +1,6 @@
 @extends('queen-monitor::dashboard.layout', ['title' => 'Jobs', 'section' => 'jobs', 'hasWindow' => true])
 @use('QueenMonitor\Dashboard\Charts\JobCharts')
-@use('QueenMonitor\Dashboard\Words')
+@use('QueenMonitor\Dashboard\Format')
 @use('QueenMonitor\Dashboard\Outcomes')
 @use('QueenMonitor\Text\Figures')
 
@@ -8,7 +8,7 @@
     @if ($outage === null)
         <section class="card" id="classes">
             <header>
-                <h2>{{ Words::some($paging->total, 'class', 'classes') }} <small>{{ $address->windowInWords() }}</small></h2>
+                <h2>{{ Format::plural($paging->total, 'class', 'classes') }} <small>{{ $address->windowInWords() }}</small></h2>
                 <form class="filters" role="search" action="{{ $address->here() }}">
                     <input type="search" id="search" name="search" value="{{ $search }}" placeholder="Search classes" aria-label="Search classes">
                     @include('queen-monitor::dashboard.parts.select', ['field' => 'queue', 'all' => 'All queues', 'options' => $report->queues])
@@ -42,16 +42,16 @@
                                     @foreach (Outcomes::counts($line) as $outcome => $count)
                                         <td data-label="{{ Outcomes::LABELS[$outcome] }}" @class(['number', 'zero' => $count === 0, 'bad' => $count > 0 && in_array($outcome, ['failed', 'crashed'], true)])>{{ Figures::count($count) }}</td>
                                     @endforeach
-                                    <td data-label="Per min" class="number">{{ Words::rate($line->perMinute) }}</td>
+                                    <td data-label="Per min" class="number">{{ Format::rate($line->perMinute) }}</td>
                                     @foreach (['avg_ms' => $line->avgMs, 'p95_ms' => $line->p95Ms, 'max_ms' => $line->maxMs] as $column => $ms)
                                         <td data-label="{{ $columns[$column] }}" class="number">{{ Figures::duration($line->timed ? $ms : null) }}</td>
                                     @endforeach
                                     <td data-label="Worker time" class="number">
-                                        {{ Words::percent($line->share) }}
+                                        {{ Format::percent($line->share) }}
                                         <svg class="share" aria-hidden="true"><rect width="100%" height="100%"/><rect width="{{ $line->share * 100 }}%" height="100%"/></svg>
                                     </td>
                                     <td data-label="Trend">
-                                        <svg class="sparkline" viewBox="0 0 100 20" preserveAspectRatio="none" role="img" aria-label="At most {{ Words::some(max($line->sparkline), 'attempt') }} in a step">
+                                        <svg class="sparkline" viewBox="0 0 100 20" preserveAspectRatio="none" role="img" aria-label="At most {{ Format::plural(max($line->sparkline), 'attempt') }} in a step">
                                             @php($points = JobCharts::sparkline($line->sparkline))
                                             <polygon points="0,20 {{ $points }} 100,20"/><polyline points="{{ $points }}"/>
                                         </svg>

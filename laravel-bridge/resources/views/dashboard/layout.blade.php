@@ -1,4 +1,4 @@
-@use('QueenMonitor\Dashboard\Words')
+@use('QueenMonitor\Dashboard\Format')
 <!DOCTYPE html>
 <html lang="en">
 <head>
@@ -65,7 +65,7 @@
         @include('queen-monitor::dashboard.parts.freshness')
         @yield('content')
 
-        <footer id="read-at">Read at {{ Words::moment($readAt)->format('H:i:s') }}. Times are in {{ date_default_timezone_get() }}.</footer>
+        <footer id="read-at">Read at {{ Format::moment($readAt)->format('H:i:s') }}. Times are in {{ date_default_timezone_get() }}.</footer>
     </main>
 </div>
 <div id="tip" role="status" hidden></div>

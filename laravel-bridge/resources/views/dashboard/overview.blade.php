@@ -1,6 +1,6 @@
 @extends('queen-monitor::dashboard.layout', ['title' => 'Overview', 'section' => 'overview', 'hasWindow' => true])
 @use('QueenMonitor\Dashboard\Charts\JobCharts')
-@use('QueenMonitor\Dashboard\Words')
+@use('QueenMonitor\Dashboard\Format')
 @use('QueenMonitor\Text\Figures')
 
 @section('lead')
@@ -33,12 +33,12 @@
     @if ($outage === null)
         @php($totals = $report->totals)
         <dl class="figures" id="figures">
-            <div><dt>Processed</dt><dd>{{ Figures::count($totals->processed) }}</dd><dd>{{ Words::rate($totals->perMinute) }} attempts a minute</dd></div>
+            <div><dt>Processed</dt><dd>{{ Figures::count($totals->processed) }}</dd><dd>{{ Format::rate($totals->perMinute) }} attempts a minute</dd></div>
             <div><dt>Failed for good</dt><dd>{{ Figures::count($totals->failed) }}</dd><dd>{{ Figures::count($totals->retried) }} retried</dd></div>
             <div><dt>Crashed</dt><dd>{{ Figures::count($totals->crashed) }}</dd><dd>{{ Figures::count($totals->timedOut) }} timed out</dd></div>
             <div><dt>Runtime, p95</dt><dd>{{ Figures::duration($totals->timed ? $totals->p95Ms : null) }}</dd><dd>median {{ Figures::duration($totals->timed ? $totals->p50Ms : null) }}</dd></div>
             <div><dt>Wait, p95</dt><dd>{{ Figures::duration($totals->waitP95Ms) }}</dd><dd>median {{ Figures::duration($totals->waitP50Ms) }}</dd></div>
-            <div><dt>Workers now</dt><dd>{{ Figures::count($workers) }}</dd><dd>{{ Figures::count($busy) }} busy, on {{ Words::some(count($fleet->hosts), 'host') }}</dd></div>
+            <div><dt>Workers now</dt><dd>{{ Figures::count($workers) }}</dd><dd>{{ Figures::count($busy) }} busy, on {{ Format::plural(count($fleet->hosts), 'host') }}</dd></div>
         </dl>
         @php($charts = new JobCharts($report->charts))
         <div class="halves" id="charts">

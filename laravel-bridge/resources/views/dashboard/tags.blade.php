@@ -1,5 +1,5 @@
 @extends('queen-monitor::dashboard.layout', ['title' => 'Tags', 'section' => 'tags'])
-@use('QueenMonitor\Dashboard\Words')
+@use('QueenMonitor\Dashboard\Format')
 @use('QueenMonitor\Text\Figures')
 
 @section('content')
@@ -16,7 +16,7 @@
     @if ($outage === null)
         <section class="card" id="monitored">
             <header>
-                <h2>{{ Words::some(count($monitored), 'monitored tag') }}</h2>
+                <h2>{{ Format::plural(count($monitored), 'monitored tag') }}</h2>
                 <form class="filters" method="post" action="{{ $address->to('tags') }}">
                     @csrf
                     <input id="new-tag" name="tag" value="{{ $flash['typed'] ?? '' }}" required autocomplete="off" autocapitalize="off" spellcheck="false" placeholder="App\Models\User:42" aria-label="Tag to monitor">

@@ -1,11 +1,11 @@
 @extends('queen-monitor::dashboard.layout', ['title' => 'Workers', 'section' => 'workers'])
-@use('QueenMonitor\Dashboard\Words')
+@use('QueenMonitor\Dashboard\Format')
 @use('QueenMonitor\Text\Figures')
 
 @section('content')
     @if ($outage === null)
         <section class="card" id="workers">
-            <header><h2>{{ Words::some($paging->total, 'worker') }} <small>as of each host's last report</small></h2></header>
+            <header><h2>{{ Format::plural($paging->total, 'worker') }} <small>as of each host's last report</small></h2></header>
             @if ($paging->total === 0)
                 <p class="empty">No worker is reporting. Start one with <code>php artisan queue:work</code>.</p>
             @else
@@ -35,9 +35,9 @@
                                         @endif
                                     </td>
                                     <td data-label="Memory" class="number">
-                                        {{ Words::bytes($worker->memoryBytes) }}
+                                        {{ Format::bytes($worker->memoryBytes) }}
                                         @if ($worker->memoryLimitMb > 0)
-                                            <small>of {{ Words::bytes($worker->memoryLimitMb * 1024 * 1024) }}</small>
+                                            <small>of {{ Format::bytes($worker->memoryLimitMb * 1024 * 1024) }}</small>
                                         @endif
                                     </td>
                                     <td data-label="Attempts" class="number">{{ Figures::count($worker->attempts) }}</td>
@@ -53,7 +53,7 @@
 
         @if ($report->hosts !== [])
             <section class="card" id="hosts">
-                <header><h2>{{ Words::some(count($report->hosts), 'host') }}</h2></header>
+                <header><h2>{{ Format::plural(count($report->hosts), 'host') }}</h2></header>
                 <div class="scroll">
                     <table>
                         <thead><tr><th>Host</th><th class="number">Workers</th><th class="number">Busy</th><th class="number">Last report</th><th class="number">Clock</th></tr></thead>

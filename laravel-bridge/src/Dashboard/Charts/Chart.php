@@ -12,7 +12,7 @@ final class Chart
     /** One crash among a million attempts must still leave a trace. */
     private const MIN_BAR_HEIGHT = 0.3;
 
-    public readonly Axis $axis;
+    public readonly YAxis $yAxis;
 
     /**
      * @param array<string, string> $labels By series.
@@ -21,7 +21,7 @@ final class Chart
     public function __construct(
         public readonly string $title,
         public readonly string $unit,
-        public readonly Slots $slots,
+        public readonly XAxis $xAxis,
         public readonly array $labels,
         private readonly array $values,
         public readonly bool $isLines = false,
@@ -31,7 +31,7 @@ final class Chart
             $own = array_map(floatval(...), array_intersect_key($slot, $labels));
             $largest = max($largest, $isLines ? max([0.0, ...array_values($own)]) : array_sum($own));
         }
-        $this->axis = $isLines ? Axis::ofMilliseconds($largest) : Axis::ofCounts($largest);
+        $this->yAxis = $isLines ? YAxis::ofMilliseconds($largest) : YAxis::ofCounts($largest);
     }
 
     /** @return array<string, string> The labels of the series that have something to show. */
@@ -53,13 +53,13 @@ final class Chart
                 if ($value <= 0) {
                     continue;
                 }
-                $height = max(self::MIN_BAR_HEIGHT, $this->axis->height($value));
+                $height = max(self::MIN_BAR_HEIGHT, $this->yAxis->height($value));
                 $top -= $height;
                 $bars[] = [
                     'series' => $series,
-                    'x' => $this->slots->x($slot, (1 - self::BAR_SHARE) / 2),
+                    'x' => $this->xAxis->x($slot, (1 - self::BAR_SHARE) / 2),
                     'y' => round($top, 2),
-                    'width' => round($this->slots->width() * self::BAR_SHARE, 2),
+                    'width' => round($this->xAxis->width() * self::BAR_SHARE, 2),
                     'height' => $height,
                 ];
             }
@@ -76,8 +76,8 @@ final class Chart
             foreach ($this->values as $slot => $values) {
                 $value = $values[$series] ?? null;
                 if ($value !== null) {
-                    $y = round(100 - $this->axis->height((float) $value), 2);
-                    $points[] = ['series' => $series, 'slot' => $slot, 'x' => $this->slots->x($slot, 0.5), 'y' => $y];
+                    $y = round(100 - $this->yAxis->height((float) $value), 2);
+                    $points[] = ['series' => $series, 'slot' => $slot, 'x' => $this->xAxis->x($slot, 0.5), 'y' => $y];
                 }
             }
         }
@@ -104,13 +104,13 @@ final class Chart
         foreach ($this->labels as $series => $label) {
             $value = $this->values[$slot][$series] ?? null;
             if ($value !== null && ($this->isLines || $value > 0)) {
-                $lines[] = "{$label}: {$this->axis->inWords($value)}";
+                $lines[] = "{$label}: {$this->yAxis->inWords($value)}";
             }
         }
-        $marks = array_filter($this->slots->marks, static fn(array $mark): bool => $mark['slot'] === $slot);
+        $marks = array_filter($this->xAxis->marks, static fn(array $mark): bool => $mark['slot'] === $slot);
 
         return implode("\n", [
-            $this->slots->names[$slot],
+            $this->xAxis->names[$slot],
             ...($lines === [] ? ['Nothing recorded'] : $lines),
             ...array_column($marks, 'label'),
         ]);

@@ -12,13 +12,13 @@ use QueenMonitor\Dashboard\Outcomes;
 /** The charts that a jobs report can be drawn as. */
 final class JobCharts
 {
-    private readonly Slots $time;
+    private readonly XAxis $time;
 
     public function __construct(
         private readonly Charts $data,
     ) {
         $starts = array_map(static fn(ChartStep $step): int => $step->at, $data->timeline);
-        $this->time = Slots::ofTime($starts, $data->stepSeconds, $data->restarts);
+        $this->time = XAxis::ofTime($starts, $data->stepSeconds, $data->restarts);
     }
 
     public function throughput(): Chart
@@ -26,7 +26,7 @@ final class JobCharts
         return $this->attempts('Throughput', Outcomes::LABELS);
     }
 
-    /** On a scale of their own, since beside the processed they are usually a sliver. */
+    /** Attempts that went wrong get a chart of their own, since beside the processed they are usually a sliver. */
     public function trouble(): Chart
     {
         return $this->attempts('Went wrong', array_diff_key(Outcomes::LABELS, array_flip(['processed', 'released'])));
@@ -35,10 +35,11 @@ final class JobCharts
     public function runtime(): Chart
     {
         $labels = ['p50_ms' => 'Median', 'p95_ms' => 'p95', 'p99_ms' => 'p99'];
-        $values = array_map(
-            static fn(ChartStep $step): array => ['p50_ms' => $step->p50Ms, 'p95_ms' => $step->p95Ms, 'p99_ms' => $step->p99Ms],
-            $this->data->timeline,
-        );
+        $values = array_map(static fn(ChartStep $step): array => [
+            'p50_ms' => $step->p50Ms,
+            'p95_ms' => $step->p95Ms,
+            'p99_ms' => $step->p99Ms,
+        ], $this->data->timeline);
 
         return new Chart('Runtime', 'per attempt', $this->time, $labels, $values, isLines: true);
     }
@@ -46,10 +47,10 @@ final class JobCharts
     public function wait(): Chart
     {
         $labels = ['wait_p50_ms' => 'Median', 'wait_p95_ms' => 'p95'];
-        $values = array_map(
-            static fn(ChartStep $step): array => ['wait_p50_ms' => $step->waitP50Ms, 'wait_p95_ms' => $step->waitP95Ms],
-            $this->data->timeline,
-        );
+        $values = array_map(static fn(ChartStep $step): array => [
+            'wait_p50_ms' => $step->waitP50Ms,
+            'wait_p95_ms' => $step->waitP95Ms,
+        ], $this->data->timeline);
 
         return new Chart('Wait', 'from due to picked up', $this->time, $labels, $values, isLines: true);
     }
@@ -60,7 +61,7 @@ final class JobCharts
         $labels = ['attempts' => 'Attempts'];
         $values = array_map(static fn(RuntimeBucket $bucket): array => ['attempts' => $bucket->attempts], $buckets);
 
-        return new Chart('Runtime distribution', 'attempts by runtime', Slots::ofRuntimes($buckets), $labels, $values);
+        return new Chart('Runtime distribution', 'attempts by runtime', XAxis::ofRuntimes($buckets), $labels, $values);
     }
 
     /**

@@ -6,15 +6,15 @@ namespace QueenMonitor\Dashboard\Pages;
 
 use Illuminate\Http\Response;
 use QueenMonitor\Answers\RepeatCrasher;
+use QueenMonitor\Dashboard\PageContext;
 use QueenMonitor\Dashboard\Paging;
-use QueenMonitor\Dashboard\Screen;
 
 final class Failures
 {
-    public function __invoke(Screen $screen): Response
+    public function __invoke(PageContext $context): Response
     {
-        $address = $screen->address;
-        $report = $screen->readings->failures($address->window());
+        $address = $context->address;
+        $report = $context->reports->failures($address->window());
         [$class, $search] = [$address->get('class'), trim($address->get('exception') ?? '')];
 
         $classes = array_unique(array_column($report->groups ?? [], 'class'));
@@ -28,7 +28,7 @@ final class Failures
             }
         }
 
-        return $screen->show('failures', [
+        return $context->show('failures', [
             'report' => $report,
             'paging' => new Paging($groups, 25, $address),
             'crashers' => array_filter(

@@ -6,18 +6,18 @@ namespace QueenMonitor\Dashboard\Pages;
 
 use Illuminate\Http\RedirectResponse;
 use Illuminate\Http\Response;
-use QueenMonitor\Dashboard\Screen;
+use QueenMonitor\Dashboard\PageContext;
 
 /** One job's attempts, in order. */
 final class Job
 {
-    public function __invoke(Screen $screen): Response|RedirectResponse
+    public function __invoke(PageContext $context): Response|RedirectResponse
     {
-        $id = trim($screen->address->get('id') ?? '');
+        $id = trim($context->address->get('id') ?? '');
         if ($id === '') {
-            return new RedirectResponse($screen->address->to('failures'));
+            return new RedirectResponse($context->address->to('failures'));
         }
 
-        return $screen->show('job', ['id' => $id, 'story' => $screen->readings->job($id)]);
+        return $context->show('job', ['id' => $id, 'story' => $context->reports->job($id)]);
     }
 }

@@ -7,22 +7,22 @@ namespace QueenMonitor\Dashboard\Pages;
 use Illuminate\Http\RedirectResponse;
 use Illuminate\Http\Response;
 use Illuminate\Support\Collection;
-use QueenMonitor\Dashboard\Screen;
+use QueenMonitor\Dashboard\PageContext;
 
 final class JobClass
 {
-    public function __invoke(Screen $screen): Response|RedirectResponse
+    public function __invoke(PageContext $context): Response|RedirectResponse
     {
-        [$address, $readings] = [$screen->address, $screen->readings];
+        [$address, $reports] = [$context->address, $context->reports];
         $class = $address->get('name');
         if ($class === null) {
             return new RedirectResponse($address->to('jobs'));
         }
 
-        $report = $readings->jobs($address->window(), $address->get('queue'), $class);
-        $failures = $readings->failures($address->window());
+        $report = $reports->jobs($address->window(), $address->get('queue'), $class);
+        $failures = $reports->failures($address->window());
 
-        return $screen->show('class', [
+        return $context->show('class', [
             'class' => $class,
             'report' => $report,
             'groups' => Collection::make($failures->groups ?? [])

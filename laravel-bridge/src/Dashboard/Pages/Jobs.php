@@ -9,8 +9,8 @@ use Illuminate\Support\Collection;
 use Illuminate\Support\Str;
 use QueenMonitor\Answers\ClassLine;
 use QueenMonitor\Dashboard\Outcomes;
+use QueenMonitor\Dashboard\PageContext;
 use QueenMonitor\Dashboard\Paging;
-use QueenMonitor\Dashboard\Screen;
 
 final class Jobs
 {
@@ -25,10 +25,10 @@ final class Jobs
         'share' => 'Worker time',
     ];
 
-    public function __invoke(Screen $screen): Response
+    public function __invoke(PageContext $context): Response
     {
-        $address = $screen->address;
-        $report = $screen->readings->jobs($address->window(), $address->get('queue'));
+        $address = $context->address;
+        $report = $context->reports->jobs($address->window(), $address->get('queue'));
 
         $search = trim($address->get('search') ?? '');
         $sort = $address->get('sort') ?? '';
@@ -39,7 +39,7 @@ final class Jobs
             ->filter(static fn(ClassLine $line): bool => mb_stripos($line->class, ltrim($search, '\\')) !== false)
             ->sortBy(Str::camel($sort), $sort === 'class' ? SORT_NATURAL | SORT_FLAG_CASE : SORT_NUMERIC, $descending);
 
-        return $screen->show('jobs', [
+        return $context->show('jobs', [
             'report' => $report,
             'paging' => new Paging($classes->all(), 50, $address),
             'columns' => self::COLUMNS,

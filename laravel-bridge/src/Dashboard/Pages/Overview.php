@@ -8,28 +8,32 @@ use Illuminate\Http\Response;
 use InvalidArgumentException;
 use QueenMonitor\Alerts\OpenAlerts;
 use QueenMonitor\Dashboard\Freshness;
+use QueenMonitor\Dashboard\PageContext;
 use QueenMonitor\Dashboard\QueueState;
-use QueenMonitor\Dashboard\Screen;
 use QueenMonitor\Dashboard\Verdict;
 use QueenMonitor\Queues\QueueReport;
 use QueenMonitor\Queues\Thresholds;
 
 final class Overview
 {
-    public function __invoke(Screen $screen, QueueReport $backlog, Thresholds $thresholds, OpenAlerts $open): Response
-    {
-        [$readings, $window] = [$screen->readings, $screen->address->window()];
-        $hour = $readings->jobs('1h');
-        $report = $window === '1h' ? $hour : $readings->jobs($window);
-        $failures = $readings->failures($window);
-        $alerts = $readings->through($open->all(...)) ?? [];
-        $hosts = $readings->fleet()->hosts ?? [];
-        $workers = $hosts === [] && !$screen->settings->bool('counting')
+    public function __invoke(
+        PageContext $context,
+        QueueReport $backlog,
+        Thresholds $thresholds,
+        OpenAlerts $open,
+    ): Response {
+        [$reports, $window] = [$context->reports, $context->address->window()];
+        $hour = $reports->jobs('1h');
+        $report = $window === '1h' ? $hour : $reports->jobs($window);
+        $failures = $reports->failures($window);
+        $alerts = $reports->through($open->all(...)) ?? [];
+        $hosts = $reports->fleet()->hosts ?? [];
+        $workers = $hosts === [] && !$context->settings->bool('counting')
             ? null
             : (int) array_sum(array_column($hosts, 'workers'));
 
         [$queues, $thresholdProblem] = [[], null];
-        foreach ($backlog->measure($readings->fleetAnswer(), $readings->reports) as $row) {
+        foreach ($backlog->measure($reports->fleetAnswer(), $reports->native) as $row) {
             try {
                 $queues[] = QueueState::of($row, $thresholds->for($row['connection'], $row['queue']));
             } catch (InvalidArgumentException $problem) {
@@ -41,8 +45,8 @@ final class Overview
             static fn(QueueState $a, QueueState $b): int => ($a->trouble === null) <=> ($b->trouble === null),
         );
 
-        return $screen->show('overview', [
-            'verdict' => Verdict::of(Freshness::of($readings), $queues, $alerts, $hour?->totals, $workers),
+        return $context->show('overview', [
+            'verdict' => Verdict::of(Freshness::of($reports), $queues, $alerts, $hour?->totals, $workers),
             'alerts' => $alerts,
             'report' => $report,
             'groups' => array_slice($failures->groups ?? [], 0, 5),

@@ -5,27 +5,27 @@ declare(strict_types=1);
 namespace QueenMonitor\Dashboard\Pages;
 
 use Illuminate\Http\Response;
+use QueenMonitor\Dashboard\PageContext;
 use QueenMonitor\Dashboard\Paging;
-use QueenMonitor\Dashboard\Screen;
 use QueenMonitor\Native\Unavailable;
 
 final class Workers
 {
-    public function __invoke(Screen $screen): Response
+    public function __invoke(PageContext $context): Response
     {
-        $report = $screen->readings->workers();
+        $report = $context->reports->workers();
 
         // Supervisors may publish to another server than the store, so their outage is not the page's.
         [$supervisors, $supervisorProblem] = [[], null];
         try {
-            $supervisors = $report === null ? [] : $screen->readings->reports->supervisors()->instances;
+            $supervisors = $report === null ? [] : $context->reports->native->supervisors()->instances;
         } catch (Unavailable $problem) {
             $supervisorProblem = $problem->getMessage();
         }
 
-        return $screen->show('workers', [
+        return $context->show('workers', [
             'report' => $report,
-            'paging' => new Paging($report->workers ?? [], 100, $screen->address),
+            'paging' => new Paging($report->workers ?? [], 100, $context->address),
             'instances' => $supervisors,
             'supervisorProblem' => $supervisorProblem,
         ]);

@@ -73,10 +73,7 @@ final readonly class LongJobs implements Check
      */
     private static function retryAfter(array $workers, string $connection): ?int
     {
-        $workers = array_filter(
-            $workers,
-            static fn(WorkerLine $worker): bool => $worker->connection === $connection,
-        );
+        $workers = array_filter($workers, static fn(WorkerLine $worker): bool => $worker->connection === $connection);
         $limits = $workers === []
             ? [NativeSettings::connection(config("queue.connections.{$connection}"))['retry_after']]
             : array_column($workers, 'retryAfter');

@@ -19,7 +19,10 @@ final class RestartSignal implements Check
 
     public function examine(Evidence $evidence): iterable
     {
-        $workers = array_values(array_filter($evidence->workers(), static fn(WorkerLine $worker): bool => !$worker->once));
+        $workers = array_values(array_filter(
+            $evidence->workers(),
+            static fn(WorkerLine $worker): bool => !$worker->once,
+        ));
         $store = (string) (config('cache.default') ?? 'null');
         $driver = (string) config("cache.stores.{$store}.driver", $store);
         $hosts = count(array_unique(array_column($workers, 'host')));

@@ -14,7 +14,7 @@
                         {{ $label }}
                     </li>
                 @endforeach
-                @if ($chart->slots->marks !== [])
+                @if ($chart->xAxis->marks !== [])
                     <li><svg width="10" height="12" aria-hidden="true"><path class="flag" d="M0 2h10l-5 8z"/></svg> queue:restart</li>
                 @endif
             </ul>
@@ -26,11 +26,11 @@
     @else
         <div class="plot" tabindex="0" role="group" aria-label="{{ $chart->title }}, {{ $chart->unit }}. The arrow keys read out its values.">
             <svg width="100%" height="100%" aria-hidden="true">
-                @foreach ($chart->axis->ticks() as $tick)
+                @foreach ($chart->yAxis->ticks() as $tick)
                     <line class="grid" x2="100%" y1="{{ $tick['y'] }}%" y2="{{ $tick['y'] }}%"/>
                     <text x="-8" y="{{ $tick['y'] }}%" dy="4" text-anchor="end">{{ $tick['label'] }}</text>
                 @endforeach
-                @foreach ($chart->slots->ticks as $tick)
+                @foreach ($chart->xAxis->ticks as $tick)
                     <svg x="{{ $tick['x'] }}%" y="100%" @class(['minor' => $loop->even])>
                         <line class="grid" y2="5"/><text y="19" text-anchor="middle">{{ $tick['label'] }}</text>
                     </svg>
@@ -43,7 +43,7 @@
                         @endforeach
                     </svg>
                     @foreach ($chart->points() as $point)
-                        <circle class="point {{ $point['series'] }}" cx="{{ $point['x'] }}%" cy="{{ $point['y'] }}%" r="{{ count($chart->slots->names) > 30 ? 1.5 : 2.5 }}"/>
+                        <circle class="point {{ $point['series'] }}" cx="{{ $point['x'] }}%" cy="{{ $point['y'] }}%" r="{{ count($chart->xAxis->names) > 30 ? 1.5 : 2.5 }}"/>
                     @endforeach
                 @else
                     @foreach ($chart->bars() as $bar)
@@ -51,12 +51,12 @@
                     @endforeach
                 @endif
 
-                @foreach ($chart->slots->marks as $mark)
+                @foreach ($chart->xAxis->marks as $mark)
                     <svg class="restart" x="{{ $mark['x'] }}%"><line y2="100%"/><path class="flag" d="M-5-8h10l-5 8z"/></svg>
                 @endforeach
 
-                @foreach ($chart->slots->names as $slot => $name)
-                    <rect class="slot" x="{{ $chart->slots->x($slot) }}%" width="{{ round($chart->slots->width(), 3) }}%" height="100%" data-tip="{{ $chart->describe($slot) }}"/>
+                @foreach ($chart->xAxis->names as $slot => $name)
+                    <rect class="slot" x="{{ $chart->xAxis->x($slot) }}%" width="{{ round($chart->xAxis->width(), 3) }}%" height="100%" data-tip="{{ $chart->describe($slot) }}"/>
                 @endforeach
             </svg>
         </div>

@@ -1,4 +1,4 @@
-@use('QueenMonitor\Dashboard\Words')
+@use('QueenMonitor\Dashboard\Format')
 @use('QueenMonitor\Text\Figures')
 <details class="group" id="group-{{ $group->id }}">
     <summary>
@@ -10,7 +10,7 @@
             <small>{{ $group->class }}@if ($group->place !== null) · {{ $group->place }}@endif</small>
         </span>
         <span class="tally">
-            <b>{{ Words::some($group->count, 'attempt') }}</b>
+            <b>{{ Format::plural($group->count, 'attempt') }}</b>
             @if ($group->failed > 0)
                 <span class="bad">{{ Figures::count($group->failed) }} failed for good</span>
             @endif
@@ -20,7 +20,7 @@
 
     <p class="aside">
         First seen @include('queen-monitor::dashboard.parts.time', ['at' => $group->firstSeen])
-        · {{ Words::some($group->total, 'attempt') }} since
+        · {{ Format::plural($group->total, 'attempt') }} since
         · <a href="{{ $address->to('jobs/class', ['name' => $group->class]) }}">Charts of this class</a>
     </p>
     @if ($group->samples !== [])
@@ -47,7 +47,7 @@
                             <td data-label="Host">{{ $sample->host }}</td>
                             <td data-label="Attempt" class="number">{{ $sample->attempt }}</td>
                             <td data-label="Runtime" class="number">{{ Figures::duration($sample->runtimeMs) }}</td>
-                            <td data-label="Memory" class="number">{{ Words::bytes($sample->memoryBytes) }}</td>
+                            <td data-label="Memory" class="number">{{ Format::bytes($sample->memoryBytes) }}</td>
                             <td data-label="When" class="number">@include('queen-monitor::dashboard.parts.time', ['at' => $sample->at])</td>
                         </tr>
                     @endforeach

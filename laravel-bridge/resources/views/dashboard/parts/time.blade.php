@@ -1,2 +1,2 @@
-@use('QueenMonitor\Dashboard\Words')
-<time datetime="{{ Words::moment($at)->toIso8601String() }}" title="{{ Words::moment($at)->format('D j M Y, H:i:s T') }}">{{ Words::ago($at) }}</time>
+@use('QueenMonitor\Dashboard\Format')
+<time datetime="{{ Format::moment($at)->toIso8601String() }}" title="{{ Format::moment($at)->format('D j M Y, H:i:s T') }}">{{ Format::ago($at) }}</time>

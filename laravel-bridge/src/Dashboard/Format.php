@@ -7,13 +7,13 @@ namespace QueenMonitor\Dashboard;
 use Illuminate\Support\Carbon;
 use QueenMonitor\Text\Figures;
 
-/** What only a page writes. The figures that a terminal shows too are in `Figures`. */
-final class Words
+/** Counts, rates and times as pages write them. The figures that a terminal shows too are in `Figures`. */
+final class Format
 {
     /** "1 job", "2 jobs". */
-    public static function some(int $count, string $noun, ?string $plural = null): string
+    public static function plural(int $count, string $noun, ?string $nouns = null): string
     {
-        return number_format($count) . ' ' . ($count === 1 ? $noun : $plural ?? "{$noun}s");
+        return number_format($count) . ' ' . ($count === 1 ? $noun : $nouns ?? "{$noun}s");
     }
 
     public static function bytes(?int $bytes): string

@@ -9,11 +9,11 @@ use Illuminate\Http\Response;
 use QueenMonitor\Settings\Settings;
 
 /** What every page starts from, and the frame that it is shown in. Made anew for each request. */
-final class Screen
+final class PageContext
 {
     public function __construct(
         public readonly Address $address,
-        public readonly Readings $readings,
+        public readonly PageReports $reports,
         public readonly Settings $settings,
         private readonly Factory $views,
     ) {}
@@ -23,11 +23,11 @@ final class Screen
     {
         $frame = [
             'address' => $this->address,
-            'freshness' => Freshness::of($this->readings),
-            'fleet' => $this->readings->fleet(),
-            'outage' => $this->readings->outage(),
-            'warnings' => $this->readings->reports->warnings(),
-            'readAt' => $this->readings->oldestReadAt(),
+            'freshness' => Freshness::of($this->reports),
+            'fleet' => $this->reports->fleet(),
+            'outage' => $this->reports->outage(),
+            'warnings' => $this->reports->native->warnings(),
+            'readAt' => $this->reports->oldestReadAt(),
             'isCounting' => $this->settings->bool('counting'),
         ];
 

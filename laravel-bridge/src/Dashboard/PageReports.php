@@ -17,7 +17,7 @@ use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Unavailable;
 
 /** One request's reads of the store. Null means that it could not be read, and `outage()` says why. */
-final class Readings
+final class PageReports
 {
     private ?Unavailable $outage = null;
 
@@ -27,7 +27,7 @@ final class Readings
     private ?array $fleet = null;
 
     public function __construct(
-        public readonly Reports $reports,
+        public readonly Reports $native,
         private readonly ReportCache $cache,
     ) {
         $this->oldestReadAt = Carbon::now()->getTimestamp();
@@ -91,7 +91,7 @@ final class Readings
     public function through(Closure $read): mixed
     {
         try {
-            return $this->outage === null ? $read($this->reports) : null;
+            return $this->outage === null ? $read($this->native) : null;
         } catch (Unavailable $outage) {
             $this->outage = $outage;
 
@@ -129,7 +129,7 @@ final class Readings
 
         $report = $this->through(static fn(Reports $reports): array => $reports->ask($ask, $parameters));
         // With a warning the numbers may be behind, and must not outlive the warning that says so.
-        if ($report !== null && $this->reports->warnings() === []) {
+        if ($report !== null && $this->native->warnings() === []) {
             $this->cache->put($question, $report);
         }
 

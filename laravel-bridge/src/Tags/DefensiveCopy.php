@@ -12,7 +12,7 @@ use ReflectionProperty;
 use ReflectionReference;
 
 /** A copy for the application's code to run on, so that what that code changes is not what gets queued. */
-final class StandIn
+final class DefensiveCopy
 {
     /**
      * Also copies the models, collections and dates in an object's own properties, which are easy to change by accident.
@@ -21,7 +21,7 @@ final class StandIn
      * @param T $value
      * @return T The value itself where copying it would run the application's code.
      */
-    public static function for(mixed $value): mixed
+    public static function of(mixed $value): mixed
     {
         if (!\is_object($value) || !self::clonesQuietly($value)) {
             return $value;
@@ -57,9 +57,9 @@ final class StandIn
     /** The name of a private property is "\0Class\0name", and that of a protected one "\0*\0name". */
     private static function replaceable(object $copy, string $mangledName): ?ReflectionProperty
     {
-        $words = explode("\0", $mangledName);
-        $name = $words[\count($words) - 1];
-        $owner = \count($words) > 2 && $words[1] !== '*' ? implode("\0", \array_slice($words, 1, -1)) : $copy;
+        $parts = explode("\0", $mangledName);
+        $name = $parts[\count($parts) - 1];
+        $owner = \count($parts) > 2 && $parts[1] !== '*' ? implode("\0", \array_slice($parts, 1, -1)) : $copy;
         $property = new ReflectionProperty($owner, $name);
         // @mago-expect analysis:unavailable-method
         $hasHooks = \PHP_VERSION_ID >= 80_400 && $property->hasHooks();

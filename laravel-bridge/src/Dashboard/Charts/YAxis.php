@@ -7,7 +7,7 @@ namespace QueenMonitor\Dashboard\Charts;
 use QueenMonitor\Text\Figures;
 
 /** A value axis from zero, with ticks at round figures. */
-final class Axis
+final class YAxis
 {
     private const MAX_INTERVALS = 4;
 

@@ -5,11 +5,11 @@ declare(strict_types=1);
 namespace QueenMonitor\Dashboard\Charts;
 
 use QueenMonitor\Answers\RuntimeBucket;
-use QueenMonitor\Dashboard\Words;
+use QueenMonitor\Dashboard\Format;
 use QueenMonitor\Text\Figures;
 
 /** The horizontal axis: equal slots, each with a name, and labels and marks along them. Positions are in percent. */
-final class Slots
+final class XAxis
 {
     /**
      * @param list<string> $names
@@ -33,8 +33,8 @@ final class Slots
 
         $names = [];
         foreach ($starts as $slot => $at) {
-            $end = $slot === (count($starts) - 1) ? 'now' : Words::moment($at + $seconds)->format('H:i');
-            $names[] = Words::moment($at)->format($span > 21_600 ? 'D j M, H:i' : 'H:i') . " to {$end}";
+            $end = $slot === (count($starts) - 1) ? 'now' : Format::moment($at + $seconds)->format('H:i');
+            $names[] = Format::moment($at)->format($span > 21_600 ? 'D j M, H:i' : 'H:i') . " to {$end}";
         }
 
         $every = $span > 86_400 ? 86_400 : intdiv($span, 6);
