@@ -1,5 +1,5 @@
 --TEST--
-A job that forks during a flush never hands its child an open SQLite file
+A child forked inside an SQLite call never uses SQLite, and its attempts are counted all the same
 --FILE--
 <?php
 require __DIR__ . '/native.inc';
@@ -13,16 +13,32 @@ $holder = proc_open(
 );
 fgets($pipes[1]);
 start('Forker');
-waitUntil(fn () => openFiles('/monitor\.sqlite/'));
 
-$endings = array_map(fn () => ending(inChild(fn () => count(openFiles('/monitor\.sqlite/')))), range(1, 25));
-echo implode(', ', array_unique($endings)), "\n";
+$children = [];
+while (count($children) < 10) {
+    waitUntil(fn () => openFiles('/monitor\.sqlite/'));
+    $children[] = inChild(function () use ($pipes) {
+        $inheritedTheFile = openFiles('/monitor\.sqlite/') !== [];
+        fclose($pipes[0]);
+        waitUntil(fn () => file_exists(folder() . '/free') || clearstatcache());
+        $isRefused = str_contains(queen_monitor_ask('{"ask":"jobs"}')[1], 'was forked while its parent');
+        start('Child');
+        finish();
+
+        return $inheritedTheFile ? ($isRefused && threads() === [] ? 1 : 2) : 0;
+    });
+}
 fclose($pipes[0]);
 proc_close($holder);
+touch(folder() . '/free');
+echo implode(', ', array_diff(array_unique(array_map(ending(...), $children)), ['exit 0'])), "\n";
 finish();
 queen_monitor_worker_stopping(false);
 showCounts();
+echo (new PDO('sqlite:' . folder() . '/monitor.sqlite'))->query('pragma integrity_check')->fetchColumn();
 ?>
 --EXPECT--
-exit 0
+exit 1
+Child: 10 processed, 0 crashed
 Forker: 1 processed, 0 crashed
+ok

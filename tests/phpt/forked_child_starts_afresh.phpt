@@ -3,7 +3,8 @@ A forked child starts its own counts, and neither ends nor publishes its parent'
 --FILE--
 <?php
 require __DIR__ . '/native.inc';
-configure();
+// Not SQLite, which a child may have to do without: see fork_beside_sqlite.
+configure(redisStore());
 start('Parent');
 echo ending(inChild(fn () => finish() ? 1 : 0)), "\n";
 echo ending(inChild(function () {

@@ -33,6 +33,11 @@ function queenStore(string $url, array $broker = []): array
     return ['driver' => 'queen', 'broker' => ['urls' => [$url]] + $broker, 'namespace' => $namespace, 'tags_namespace' => $namespace];
 }
 
+function redisStore(): array
+{
+    return ['driver' => 'redis', 'host' => '127.0.0.1', 'port' => (int) getenv('REDIS_PORT'), 'prefix' => uniqid('test-')];
+}
+
 function start(string $class, int $handle = 1): void
 {
     queen_monitor_attempt_started($handle, 'c', 'q', json_encode(['uuid' => uniqid(), 'job' => "{$class}@handle"]), 1, 0);
@@ -98,4 +103,29 @@ function waitForFirstSend(): void
     $noted = fn () => array_filter(glob(folder() . '/spool-*/sender.lock'), file_get_contents(...));
     waitUntil($noted);
     flock(fopen(current($noted()), 'r'), LOCK_EX);
+}
+
+/** Runs `$code` in a new PHP process that shares this one's folder. `$prefix` is shell words to put before it. */
+function inProcess(string $code, string $prefix = ''): void
+{
+    $php = implode(' ', array_map('escapeshellarg', [PHP_BINARY, '-r', 'require $argv[1]; ' . $code, __FILE__]));
+    passthru('export HAZARD_FOLDER=' . escapeshellarg(folder()) . "; {$prefix} timeout -s KILL 100 {$php} 2>&1", $exit);
+    echo $exit === 0 ? '' : "The process ended with {$exit}.\n";
+}
+
+/** The prefix that gives a process one of the faults of faulty_disk.c. */
+function faultyDisk(string $fault): string
+{
+    $library = folder() . '/faulty_disk.so';
+    passthru(sprintf('cc -shared -fPIC -o %s %s', escapeshellarg($library), escapeshellarg(__DIR__ . '/faulty_disk.c')));
+
+    return 'DISK_FAULT=' . escapeshellarg($fault) . ' LD_PRELOAD=' . escapeshellarg($library);
+}
+
+function runJobs(string $class, int $jobs): void
+{
+    for ($job = 0; $job < $jobs; $job++) {
+        start($class);
+        finish();
+    }
 }

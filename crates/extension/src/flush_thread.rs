@@ -1,11 +1,11 @@
-use std::mem::MaybeUninit;
 use std::time::Duration;
-use std::{io, ptr, thread};
+use std::{io, thread};
 
 use crossbeam_channel::{Receiver, RecvTimeoutError, bounded};
 use queen_monitor_core::publish::Sender;
 
 use crate::boundary::{guarded, take_panic};
+use crate::signals;
 
 /// The thread that runs a worker's [`Sender`], also in the middle of a long job.
 pub(crate) struct FlushThread {
@@ -22,7 +22,7 @@ impl FlushThread {
             run(sender, one_job, &stopping, log);
             drop::<crossbeam_channel::Sender<()>>(working);
         };
-        let handle = with_signals_blocked(|| thread::Builder::new().name("queen-monitor".to_owned()).spawn(work))?;
+        let handle = signals::with_all_blocked(|| thread::Builder::new().name("queen-monitor".to_owned()).spawn(work))?;
         Ok(Self { stop, done, handle })
     }
 
@@ -48,24 +48,6 @@ fn run(mut sender: Sender, one_job: bool, stopping: &Receiver<()>, log: impl Fn(
         release_freed_memory();
     }
     guarded(|| sender.stop(one_job));
-}
-
-/// A thread inherits its parent's mask. PHP's signal handling is not thread-safe: a signal delivered to the flush
-/// thread can be lost, and a worker then ignores SIGTERM.
-fn with_signals_blocked<T>(spawn: impl FnOnce() -> T) -> T {
-    let (mut blocked, mut before) = (MaybeUninit::uninit(), MaybeUninit::uninit());
-    // SAFETY: `sigfillset` initialises `blocked`, and `pthread_sigmask` initialises `before`.
-    unsafe {
-        libc::sigfillset(blocked.as_mut_ptr());
-        for fault in [libc::SIGSEGV, libc::SIGBUS, libc::SIGFPE, libc::SIGILL] {
-            libc::sigdelset(blocked.as_mut_ptr(), fault);
-        }
-        libc::pthread_sigmask(libc::SIG_BLOCK, blocked.as_ptr(), before.as_mut_ptr());
-    }
-    let spawned = spawn();
-    // SAFETY: `before` was initialised above.
-    unsafe { libc::pthread_sigmask(libc::SIG_SETMASK, before.as_ptr(), ptr::null_mut()) };
-    spawned
 }
 
 /// Every worker folds in its turn, and glibc would let each keep the megabytes that one fold needed.

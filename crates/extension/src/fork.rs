@@ -21,7 +21,7 @@ pub(crate) fn watch() {
     REGISTERED.get_or_init(|| unsafe { libc::pthread_atfork(Some(prepare), Some(parent), Some(child)) });
 }
 
-/// Waits for any SQLite call to end, never for the network.
+/// Waits at most for a file to be opened or closed, never for a store.
 extern "C" fn prepare() {
     let _ = HELD_ACROSS_FORK.try_with(|held| held.set(Some(fork::gate())));
 }
@@ -31,11 +31,11 @@ extern "C" fn parent() {
 }
 
 extern "C" fn child() {
-    let Ok(Some(mut lock_files)) = HELD_ACROSS_FORK.try_with(Cell::take) else { return };
-    for descriptor in lock_files.drain(..) {
+    let Ok(Some(mut gate)) = HELD_ACROSS_FORK.try_with(Cell::take) else { return };
+    for descriptor in gate.renounce() {
         // SAFETY: its owner is leaked below, or was on a thread that the child does not have, so it is closed once.
         unsafe { libc::close(descriptor) };
     }
-    drop(lock_files);
+    drop(gate);
     with_process(Process::disown_parent);
 }

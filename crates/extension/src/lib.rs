@@ -7,6 +7,7 @@ mod engine;
 mod flush_thread;
 mod fork;
 mod process;
+mod signals;
 mod tags;
 
 use ext_php_rs::binary_slice::BinarySlice;

@@ -16,8 +16,8 @@ use queen_monitor_core::record::spool::DiskSpool;
 use queen_monitor_core::record::{Description, Pickup, Recorder};
 
 use crate::boundary::{guarded, take_panic};
-use crate::engine;
 use crate::flush_thread::FlushThread;
+use crate::{engine, signals};
 
 thread_local! {
     static PROCESS: RefCell<Process> = RefCell::default();
@@ -63,7 +63,9 @@ impl Process {
         let (Some((settings, _)), None) = (&self.settings, &self.shift) else { return };
         let (one_job, listens, (log, notices)) = (options.once, options.listens, unbounded());
         let log = move |notice| drop(log.send(notice));
-        let journal = JournalWriter::new(DiskSpool::new(settings));
+        let (spool, lock_notice) = DiskSpool::for_worker(settings);
+        self.notices.extend(lock_notice);
+        let journal = JournalWriter::new(spool);
         let recorder = Recorder::new(journal, ThisMachine, settings, options, engine::memory()[0]);
         let spawn = || {
             let sender = Sender::new(settings, log.clone()).map_err(|error| error.to_string())?;
@@ -128,7 +130,8 @@ impl Process {
         let request = serde_json::from_slice(request).map_err(|error| {
             Error::Invalid(format!("The extension cannot read the request (at character {}).", error.column()))
         })?;
-        self.reader.get_or_insert_with(|| Reader::new(settings)).answer(request)
+        let reader = self.reader.get_or_insert_with(|| Reader::new(settings));
+        signals::surviving_the_file_limit(|| reader.answer(request))
     }
 
     /// Also reached after a fatal error has cut PHP's own shutdown functions short. A web process keeps nothing.

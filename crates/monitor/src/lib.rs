@@ -30,6 +30,12 @@ pub enum Error {
          there, or move it with QUEEN_MONITOR_PATH."
     )]
     Spool { folder: String, cause: std::io::Error },
+    #[error(
+        "The spool {folder} was deleted under this worker, which goes on in a new one. Attempts that were waiting \
+         there to be sent may be missing from the counts. Keep the folder across deploys and out of clean-ups, or \
+         move it with QUEEN_MONITOR_PATH."
+    )]
+    SpoolDeleted { folder: String },
     /// The request itself is at fault.
     #[error("{0}")]
     Invalid(String),
@@ -39,7 +45,7 @@ impl Error {
     pub fn kind(&self) -> &'static str {
         match self {
             Self::Store(error) => error.kind(),
-            Self::Spool { .. } => "spool",
+            Self::Spool { .. } | Self::SpoolDeleted { .. } => "spool",
             Self::Invalid(_) => "invalid",
         }
     }

@@ -69,7 +69,7 @@ impl StoreConfig {
 
     fn open(&self, role: fn(&BrokerConfig) -> BrokerConfig) -> Result<Box<dyn Store + Send>> {
         Ok(match self {
-            Self::Sqlite { path } => Box::new(SqliteStore::new(path.clone())),
+            Self::Sqlite { path } => Box::new(SqliteStore::new(path.clone()).if_usable()?),
             Self::Redis(redis) => Box::new(RedisStore::new(redis)?),
             Self::Queen { broker, namespace, tags_broker: None, tags_namespace } => {
                 Box::new(QueenStore::new(&role(broker), namespace, tags_namespace)?)

@@ -7,6 +7,7 @@
 
 mod config;
 mod error;
+pub mod file_limit;
 pub mod fork;
 pub mod permissions;
 pub mod queen;

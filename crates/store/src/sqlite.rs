@@ -1,16 +1,18 @@
 use std::os::unix::fs::MetadataExt;
 use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 use std::{fs, io, thread};
 
 use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, Row, TransactionBehavior, params};
 
+use crate::fork::SqliteCall;
 use crate::{Commit, Entry, Page, REQUEST_TIMEOUT, Result, Store, StoreError, Write};
-use crate::{fork, new_version, now_ms, permissions};
+use crate::{file_limit, new_version, now_ms, permissions};
 
 const FORMAT: i64 = 1;
 
-/// Short, because a job that forks waits this long too. The longer wait is spent outside the fork gate.
+/// Short, because a child that is forked meanwhile cannot use SQLite. The longer wait is spent with no connection.
 const BUSY_WAIT: Duration = Duration::from_millis(20);
 
 const SCHEMA: &str = "
@@ -46,19 +48,35 @@ enum Failure {
 impl SqliteStore {
     /// Starts SQLite, which reads the environment, on the calling thread. The file is not touched yet.
     pub fn new(path: PathBuf) -> Self {
-        let _gate = fork::gate();
-        drop(Connection::open_in_memory());
+        if let Some(_call) = SqliteCall::begin() {
+            drop(Connection::open_in_memory());
+        }
         Self { path }
+    }
+
+    /// Fails in a process that can never use it, which must not take the host's turn to send.
+    pub(crate) fn if_usable(self) -> Result<Self> {
+        self.begin_call().map(|_| self)
+    }
+
+    fn begin_call(&self) -> Result<SqliteCall> {
+        SqliteCall::begin().ok_or_else(|| {
+            StoreError::Unavailable(format!(
+                "This process was forked while its parent was using {}, so it cannot safely use that file. Its \
+                 attempts are still counted: any other worker, command or page of this host sends them.",
+                self.path.display()
+            ))
+        })
     }
 
     fn with_connection<T>(&self, mut work: impl FnMut(&mut Connection, i64) -> rusqlite::Result<T>) -> Result<T> {
         let started = Instant::now();
         loop {
-            let gate = fork::gate();
+            let call = self.begin_call()?;
             let mut inode = 0;
             let result =
                 self.connect(&mut inode).and_then(|mut connection| Ok(work(&mut connection, now_ms() as i64)?));
-            drop(gate);
+            drop(call);
             let failure = match result {
                 Ok(value) => return Ok(value),
                 Err(Failure::Store(error)) => return Err(error),
@@ -67,22 +85,35 @@ impl SqliteStore {
             match if let Failure::Sqlite(error) = &failure { error.sqlite_error_code() } else { None } {
                 Some(ErrorCode::DatabaseBusy) if started.elapsed() < REQUEST_TIMEOUT => thread::sleep(BUSY_WAIT / 4),
                 Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => return Err(self.set_aside(inode)),
-                _ => {
-                    return Err(StoreError::Unavailable(format!(
-                        "The SQLite file {} cannot be used ({failure}). Check that its disk has room and that this \
-                         user may write to the file and its folder.",
-                        self.path.display()
-                    )));
+                Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure) if file_limit::current() < u64::MAX => {
+                    return Err(self.unusable(&format!("{failure}; {}", file_limit::exceeded(file_limit::current()))));
                 }
+                _ => return Err(self.unusable(&failure.to_string())),
             }
         }
     }
 
-    fn connect(&self, inode: &mut u64) -> std::result::Result<Connection, Failure> {
+    fn unusable(&self, cause: &str) -> StoreError {
+        StoreError::Unavailable(format!(
+            "The SQLite file {} cannot be used ({cause}). Check that its disk has room and that this user may write \
+             to the file and its folder.",
+            self.path.display()
+        ))
+    }
+
+    fn create_if_missing(&self) -> io::Result<()> {
+        // Closing any descriptor of a file frees the process's locks on it, those of its other thread included.
+        static CREATING: Mutex<()> = Mutex::new(());
+        let _alone = CREATING.lock().unwrap_or_else(PoisonError::into_inner);
         if !self.path.exists() {
             self.path.parent().map(permissions::create_folder).transpose()?;
             permissions::open_file(&self.path)?;
         }
+        Ok(())
+    }
+
+    fn connect(&self, inode: &mut u64) -> std::result::Result<Connection, Failure> {
+        self.create_if_missing()?;
         *inode = fs::metadata(&self.path)?.ino();
         let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
         let connection = Connection::open_with_flags(&self.path, flags)?;
@@ -156,6 +187,11 @@ impl Store for SqliteStore {
 
     fn commit(&mut self, writes: &[Write], reads: &[String]) -> Result<Commit> {
         let version = new_version()?;
+        // A transaction that fails beyond the limit cannot be rolled back there either, which would stop reads too.
+        let limit = file_limit::current();
+        if limit < u64::MAX && fs::metadata(&self.path).is_ok_and(|file| file.len() > limit) {
+            return Err(self.unusable(&file_limit::exceeded(limit).to_string()));
+        }
         self.with_connection(|connection, now| {
             let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
             transaction.execute("DELETE FROM entries WHERE expires_at <= ?1", [now])?;

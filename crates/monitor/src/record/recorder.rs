@@ -210,7 +210,7 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
         self.last_described.as_deref()
     }
 
-    /// The first fault that this process met, once.
+    /// The first fault of the disk that this process met, and each deletion of its spool, once.
     pub fn take_fault(&mut self) -> Option<Error> {
         self.fault.take()
     }
@@ -235,10 +235,13 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
     }
 
     fn maintain_if_due(&mut self, now_us: u64) {
-        if now_us >= self.next_maintenance_us && self.running.is_empty() {
+        if (now_us >= self.next_maintenance_us || self.journal.is_due()) && self.running.is_empty() {
             self.next_maintenance_us = now_us.saturating_add(MAINTENANCE_INTERVAL_US);
             let maintained = self.journal.maintain(|| self.machine.new_id(), &self.worker);
             self.note(maintained);
+            if self.journal.take_was_deleted() {
+                self.fault = Some(Error::SpoolDeleted { folder: self.journal.spool().folder() });
+            }
         }
     }
 

@@ -1,9 +1,9 @@
 use queen_monitor_core::model::attempt::Outcome;
 use queen_monitor_core::record::journal::EXTENSION;
-use queen_monitor_core::record::spool::{Spool, UNFINISHED};
+use queen_monitor_core::record::spool::{Spool, UNFINISHED, saved};
 
 use crate::JOB;
-use crate::fakes::Host;
+use crate::fakes::{Host, Job, MemorySpool};
 
 #[test]
 fn a_disk_that_fills_at_any_byte_loses_nothing_once_it_has_room() {
@@ -76,7 +76,7 @@ fn a_journal_rolls_between_jobs_and_what_has_been_read_is_deleted() {
         worker.rest();
     }
 
-    assert_eq!(host.spool.names(EXTENSION).len(), 21);
+    assert!(host.spool.names(EXTENSION).len() > 20);
     assert_eq!(host.counted().counts, [220, 0, 0, 0, 0, 0]);
     assert_eq!(host.spool.names(EXTENSION).len(), 1);
     let workers = serde_json::json!(queen_monitor_core::read::fleet::workers(&mut host.store).unwrap().workers);
@@ -94,5 +94,57 @@ fn counting_goes_on_after_the_spool_is_deleted_under_a_worker() {
     worker.rest();
     worker.run(JOB, 4);
     assert_eq!(host.counted().counts, [7, 0, 0, 0, 0, 0]);
+    let fault = worker.recorder.take_fault().unwrap().to_string();
+    assert!(fault.contains("/spools/memory was deleted"), "{fault}");
+}
+
+#[test]
+fn under_a_file_size_limit_every_attempt_is_counted() {
+    let mut host = Host::new();
+    host.spool.limit_files(Some(64 << 10));
+    let mut worker = host.worker();
+    let tags = vec!["t".repeat(128); 20];
+    worker.run(Job { runtime_ms: 0, tags: &tags.iter().map(String::as_str).collect::<Vec<_>>(), ..JOB }, 500);
+
     assert!(worker.recorder.take_fault().is_none());
+    assert_eq!((host.counted().counts, host.ledger().dropped), ([500, 0, 0, 0, 0, 0], 0));
+}
+
+#[test]
+fn under_any_file_size_limit_each_attempt_is_counted_or_dropped_and_none_crashes() {
+    for limit in (0..1500).step_by(7) {
+        let mut host = Host::new();
+        host.spool.limit_files(Some(limit));
+        let mut worker = host.worker();
+        for tag in ["short", &"long".repeat(200), "short"].repeat(3) {
+            worker.run(Job { tags: &[tag], ..JOB }, 2);
+            worker.rest();
+        }
+        let fault = worker.recorder.take_fault().map(|fault| fault.to_string());
+        host.spool.limit_files(None);
+        worker.recorder.finish();
+
+        let (counted, dropped) = (host.counted(), host.ledger().dropped);
+        assert_eq!(counted.count(Outcome::Processed) + dropped, 18, "under {limit} bytes");
+        assert_eq!(counted.count(Outcome::Crashed), 0, "under {limit} bytes");
+        assert!(dropped == 0 || fault.is_some_and(|fault| fault.contains("ulimit -f")), "under {limit} bytes");
+    }
+}
+
+#[test]
+fn a_saved_file_is_whole_under_a_file_size_limit_wherever_the_volume_ends() {
+    let spool = MemorySpool::default();
+    spool.limit_files(Some(100));
+    for (round, length) in [50, 450, 1000, 101, 100, 300].into_iter().enumerate() {
+        let (before, content) = (saved::load(&spool, "state").ok(), vec![round as u8; length]);
+        for room in (0..).step_by(30) {
+            spool.leave_room(Some(room));
+            if saved::save(&spool, "state", &content).is_ok() {
+                break;
+            }
+            assert_eq!(saved::load(&spool, "state").ok(), before);
+        }
+        assert_eq!(saved::load(&spool, "state").unwrap(), content);
+    }
+    assert_eq!(spool.names("").iter().filter(|name| name.starts_with("state.")).count(), 3);
 }

@@ -3,12 +3,26 @@ use std::collections::BTreeMap;
 use std::io::{self, ErrorKind};
 use std::rc::Rc;
 
-use queen_monitor_core::record::spool::{OpenFile, Spool};
+use queen_monitor_core::record::spool::{OpenFile, Room, Spool, UNFINISHED};
 
-#[derive(Default)]
 struct Inode {
     bytes: RefCell<Vec<u8>>,
     is_locked: Cell<bool>,
+    free_bytes: Rc<Cell<Option<usize>>>,
+}
+
+impl Inode {
+    fn shorten(&self, length: usize) {
+        let freed = self.bytes.borrow().len().saturating_sub(length);
+        self.bytes.borrow_mut().truncate(length);
+        self.free_bytes.set(self.free_bytes.get().map(|free| free + freed));
+    }
+}
+
+impl Drop for Inode {
+    fn drop(&mut self) {
+        self.shorten(0);
+    }
 }
 
 /// A folder with Unix's rules: an open file outlives its name, and closing it frees its lock. Clones share it.
@@ -16,9 +30,15 @@ struct Inode {
 pub(crate) struct MemorySpool {
     files: Rc<RefCell<BTreeMap<String, Rc<Inode>>>>,
     free_bytes: Rc<Cell<Option<usize>>>,
+    file_limit: Rc<Cell<Option<u64>>>,
 }
 
 impl MemorySpool {
+    /// As `ulimit -f` does. The panic for a write that starts beyond it stands for SIGXFSZ.
+    pub(crate) fn limit_files(&self, bytes: Option<u64>) {
+        self.file_limit.set(bytes);
+    }
+
     /// How many more bytes the disk takes, or `None` for any number.
     pub(crate) fn leave_room(&self, bytes: Option<usize>) {
         self.free_bytes.set(bytes);
@@ -64,8 +84,14 @@ impl Spool for MemorySpool {
         "/spools/memory".to_owned()
     }
 
+    fn room(&self) -> Room {
+        let free_bytes = self.free_bytes.get().map_or(u64::MAX, |free| free as u64);
+        Room { free_bytes, file_bytes: self.file_limit.get().unwrap_or(u64::MAX) }
+    }
+
     fn create(&self, name: &str) -> io::Result<Box<dyn OpenFile>> {
-        let inode = self.files.borrow_mut().entry(name.to_owned()).or_default().clone();
+        let new = || Inode { bytes: Vec::new().into(), is_locked: false.into(), free_bytes: self.free_bytes.clone() };
+        let inode = self.files.borrow_mut().entry(name.to_owned()).or_insert_with(|| new().into()).clone();
         Ok(Box::new(MemoryFile { spool: self.clone(), inode }))
     }
 
@@ -96,12 +122,13 @@ impl Spool for MemorySpool {
     }
 
     fn replace(&self, name: &str, content: &[u8]) -> io::Result<()> {
-        if self.allot(content.len()) < content.len() {
-            return Err(ErrorKind::StorageFull.into());
+        let draft = format!("{name}{UNFINISHED}");
+        let (file, mut written) = (self.create(&draft)?, 0);
+        while written < content.len() {
+            written += file.write_at(&content[written..], written as u64)?;
         }
-        let inode = Inode { bytes: content.to_vec().into(), is_locked: false.into() };
-        self.files.borrow_mut().insert(name.to_owned(), inode.into());
-        Ok(())
+        self.inode(&draft)?.shorten(content.len());
+        self.rename(&draft, name)
     }
 }
 
@@ -117,6 +144,9 @@ impl OpenFile for MemoryFile {
     }
 
     fn write_at(&self, bytes: &[u8], offset: u64) -> io::Result<usize> {
+        let limit = self.spool.room().file_bytes;
+        assert!(offset < limit, "SIGXFSZ");
+        let bytes = &bytes[..bytes.len().min((limit - offset) as usize)];
         let (mut content, start) = (self.inode.bytes.borrow_mut(), offset as usize);
         let length = content.len() + self.spool.allot((start + bytes.len()).saturating_sub(content.len()));
         content.resize(length, 0);

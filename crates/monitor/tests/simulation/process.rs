@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::io;
 use std::rc::Rc;
 
-use queen_monitor_core::record::spool::{OpenFile, Spool};
+use queen_monitor_core::record::spool::{OpenFile, Room, Spool};
 use queen_monitor_store::{Commit, Entry, Page, Result, Store, StoreError, Write};
 
 use crate::fakes::MemorySpool;
@@ -68,6 +68,10 @@ fn no_reply() -> StoreError {
 impl Spool for Process {
     fn folder(&self) -> String {
         self.disk.folder()
+    }
+
+    fn room(&self) -> Room {
+        self.disk.room()
     }
 
     fn create(&self, name: &str) -> io::Result<Box<dyn OpenFile>> {

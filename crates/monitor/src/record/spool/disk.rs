@@ -1,14 +1,18 @@
-use std::fs::{self, File, TryLockError};
+use std::cell::OnceCell;
+use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use queen_monitor_store::file_limit;
 use queen_monitor_store::fork::LockFile;
 use queen_monitor_store::permissions::{create_folder, open_file};
 
-use super::{DAMAGED, OpenFile, Spool, UNFINISHED};
+use super::locks::{self, Locks};
+use super::{DAMAGED, OpenFile, Room, Spool, UNFINISHED};
 use crate::model::Settings;
+use crate::model::machine::{Machine, ThisMachine};
 use crate::model::text::stable_hash;
 
 const FOLDER_PREFIX: &str = "spool-";
@@ -23,13 +27,51 @@ const ABANDONED_AFTER: Duration = Duration::from_secs(7 * 24 * 3600);
 #[derive(Clone)]
 pub struct DiskSpool {
     path: PathBuf,
+    locks: Locks,
 }
 
 impl DiskSpool {
     pub fn new(settings: &Settings) -> Self {
         let boot = fs::read_to_string("/proc/sys/kernel/random/boot_id").unwrap_or_default();
         let name = stable_hash(&[&settings.application, &settings.store.identity(), boot.trim()]);
-        Self { path: settings.folder.join(format!("{FOLDER_PREFIX}{name:016x}")) }
+        let spool = Self { path: settings.folder.join(format!("{FOLDER_PREFIX}{name:016x}")), locks: Locks::Files };
+        spool.with_socket_locks().filter(|stand_in| stand_in.path.is_dir()).unwrap_or(spool)
+    }
+
+    /// Tests the folder's locks first. The first process to find that they do not hold gets a line to log.
+    pub fn for_worker(settings: &Settings) -> (Self, Option<String>) {
+        let spool = Self::new(settings);
+        let stand_in = (spool.locks == Locks::Files && !spool.file_locks_hold()).then(|| spool.with_socket_locks());
+        match stand_in.flatten().filter(|stand_in| create_folder(&stand_in.path).is_ok()) {
+            Some(stand_in) => (stand_in, spool.lock_fault()),
+            None => (spool, None),
+        }
+    }
+
+    /// What to tell a person, if the folder's locks do not hold.
+    pub fn lock_fault(&self) -> Option<String> {
+        (self.locks == Locks::Sockets || !self.file_locks_hold()).then(|| {
+            format!(
+                "The folder {} is a poor place for the spool: {}. Workers count without them on Linux, but a \
+                 container's unsent attempts go with it, and an SQLite file there is not safe. Move it to a local \
+                 disk with QUEEN_MONITOR_PATH.",
+                self.path.parent().unwrap_or(&self.path).display(),
+                locks::DO_NOT_HOLD
+            )
+        })
+    }
+
+    /// A folder that cannot be written to is another fault, and is named where it is met.
+    fn file_locks_hold(&self) -> bool {
+        let probe = format!("{}{UNFINISHED}", ThisMachine.new_id());
+        let locked = self.create(&probe).and_then(|file| file.lock());
+        let _ = self.remove(&probe);
+        !locked.is_err_and(|error| error.kind() == ErrorKind::Unsupported)
+    }
+
+    fn with_socket_locks(&self) -> Option<Self> {
+        let namespace = stable_hash(&[&locks::socket_namespace()?]);
+        Some(Self { path: self.path.with_added_extension(format!("{namespace:016x}")), locks: Locks::Sockets })
     }
 
     pub fn path(&self) -> &Path {
@@ -39,7 +81,7 @@ impl DiskSpool {
     /// The right to be this host's one sender, unless another has it.
     pub fn take_turn(&self) -> io::Result<Option<Turn>> {
         let file = self.open(TURN)?;
-        Ok(acquired(file.try_lock())?.then_some(Turn(file)))
+        Ok(self.locks.acquire(&self.path.join(TURN))?.map(|_lock| Turn { file, _lock }))
     }
 
     /// Files set aside beside and inside the spool.
@@ -78,21 +120,21 @@ fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
 }
 
-fn acquired(attempt: Result<(), TryLockError>) -> io::Result<bool> {
-    match attempt {
-        Ok(()) => Ok(true),
-        Err(TryLockError::WouldBlock) => Ok(false),
-        Err(TryLockError::Error(error)) => Err(error),
-    }
-}
-
 impl Spool for DiskSpool {
     fn folder(&self) -> String {
         self.path.display().to_string()
     }
 
+    fn room(&self) -> Room {
+        // Some network and FUSE volumes give a size of zero.
+        let volume = rustix::fs::statvfs(&self.path).ok().filter(|volume| volume.f_blocks > 0);
+        let free_bytes = volume.map_or(u64::MAX, |volume| volume.f_bavail.saturating_mul(volume.f_frsize));
+        Room { free_bytes, file_bytes: file_limit::current() }
+    }
+
     fn create(&self, name: &str) -> io::Result<Box<dyn OpenFile>> {
-        Ok(Box::new(self.open(name)?))
+        let (file, path) = (self.open(name)?, self.path.join(name));
+        Ok(Box::new(DiskFile { file, path, locks: self.locks, lock: OnceCell::new() }))
     }
 
     fn rename(&self, from: &str, to: &str) -> io::Result<()> {
@@ -117,8 +159,7 @@ impl Spool for DiskSpool {
     }
 
     fn is_locked(&self, name: &str) -> io::Result<bool> {
-        let file = LockFile::open(|| File::open(self.path.join(name)))?;
-        Ok(!acquired(file.try_lock_shared())?)
+        self.locks.is_held(&self.path.join(name))
     }
 
     fn read(&self, name: &str, offset: u64, limit: u64) -> io::Result<Vec<u8>> {
@@ -138,30 +179,43 @@ impl Spool for DiskSpool {
     }
 }
 
-impl OpenFile for LockFile {
+struct DiskFile {
+    file: LockFile,
+    /// Where it was made.
+    path: PathBuf,
+    locks: Locks,
+    lock: OnceCell<LockFile>,
+}
+
+impl OpenFile for DiskFile {
     fn lock(&self) -> io::Result<()> {
-        Ok(self.try_lock()?)
+        let lock = self.locks.acquire(&self.path)?.ok_or(ErrorKind::WouldBlock)?;
+        self.lock.get_or_init(|| lock);
+        Ok(())
     }
 
     fn write_at(&self, bytes: &[u8], offset: u64) -> io::Result<usize> {
-        FileExt::write_at(&**self, bytes, offset)
+        self.file.write_at(bytes, offset)
     }
 
     fn is_deleted(&self) -> bool {
-        self.metadata().is_ok_and(|file| file.nlink() == 0)
+        self.file.metadata().is_ok_and(|file| file.nlink() == 0)
     }
 }
 
 /// Held by a host's one sender. Its file remembers when the host last sent.
-pub struct Turn(LockFile);
+pub struct Turn {
+    file: LockFile,
+    _lock: LockFile,
+}
 
 impl Turn {
     pub fn last_send_us(&self) -> Option<u64> {
         let mut stamp = [0; 8];
-        self.0.read_exact_at(&mut stamp, 0).ok().map(|()| u64::from_le_bytes(stamp))
+        self.file.read_exact_at(&mut stamp, 0).ok().map(|()| u64::from_le_bytes(stamp))
     }
 
     pub fn note_send(&self, uptime_us: u64) -> io::Result<()> {
-        self.0.write_all_at(&uptime_us.to_le_bytes(), 0)
+        self.file.write_all_at(&uptime_us.to_le_bytes(), 0)
     }
 }
