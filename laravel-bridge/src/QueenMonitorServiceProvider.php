@@ -4,11 +4,14 @@ declare(strict_types=1);
 
 namespace QueenMonitor;
 
+use Illuminate\Contracts\Config\Repository;
+use Illuminate\Contracts\Foundation\Application;
 use Illuminate\Support\ServiceProvider;
 use QueenMonitor\Native\Extension;
 use QueenMonitor\Native\FaultLog;
 use QueenMonitor\Settings\OfficialClient;
 use QueenMonitor\Settings\Settings;
+use QueenMonitor\Settings\SpoolFolder;
 
 /** The package's one entry point. Each feature is a folder with a provider of its own. */
 final class QueenMonitorServiceProvider extends ServiceProvider
@@ -32,7 +35,14 @@ final class QueenMonitorServiceProvider extends ServiceProvider
         // Recursive, so that a config file published by an earlier release still gets newer variables.
         $this->replaceConfigRecursivelyFrom(self::CONFIG, 'queen-monitor');
 
-        $this->app->singleton(Settings::class);
+        $this->app->singleton(
+            Settings::class,
+            static fn(Application $app): Settings => new Settings(
+                $app->make(Repository::class),
+                $app->runningUnitTests(),
+            ),
+        );
+        $this->app->singleton(SpoolFolder::class);
         $this->app->singleton(Extension::class);
         $this->app->singleton(FaultLog::class);
 
@@ -43,6 +53,8 @@ final class QueenMonitorServiceProvider extends ServiceProvider
                 $this->app->make(OfficialClient::class)->takeOver();
             }
         });
+
+        $this->app->booted(fn() => $this->app->make(SpoolFolder::class));
 
         foreach (self::FEATURES as $feature) {
             $this->app->register($feature);

@@ -12,6 +12,7 @@ use Illuminate\Queue\Events\JobExceptionOccurred;
 use Illuminate\Queue\Events\JobFailed;
 use Illuminate\Queue\Events\JobProcessed;
 use Illuminate\Queue\Events\JobProcessing;
+use Illuminate\Queue\Events\JobReleasedAfterException;
 use Illuminate\Queue\Events\JobTimedOut;
 use Illuminate\Queue\Jobs\DatabaseJob;
 use Illuminate\Queue\Jobs\SyncJob;
@@ -20,6 +21,7 @@ use Illuminate\Queue\MaxAttemptsExceededException;
 use Illuminate\Queue\TimeoutExceededException;
 use QueenMonitor\Native\FaultLog;
 use Throwable;
+use WeakMap;
 
 /**
  * Opens an attempt when a job starts, and closes it at the first event that settles its outcome. What follows that
@@ -39,29 +41,40 @@ final class AttemptListener
 
     private int $open = 0;
 
+    /** @var WeakMap<Job, true> Jobs whose attempt has ended, and that could still raise `JobFailed`. */
+    private WeakMap $ended;
+
+    /** @var WeakMap<Job, Throwable> Jobs that threw, until the worker has released or failed them. */
+    private WeakMap $thrown;
+
     /** @var list<Closure(): void> */
     private array $observers = [];
 
     public function __construct(
         private readonly WorkerListener $worker,
         private readonly FaultLog $faults,
-    ) {}
+    ) {
+        [$this->ended, $this->thrown] = [new WeakMap(), new WeakMap()];
+    }
 
     public function listenTo(Dispatcher $events): void
     {
         $events->listen(JobProcessing::class, $this->started(...));
         $events->listen(JobProcessed::class, $this->processed(...));
-        $events->listen(
-            [JobFailed::class, JobExceptionOccurred::class],
-            fn(JobFailed|JobExceptionOccurred $event) => $this->wentWrong($event->job, self::THREW, $event->exception),
-        );
+        $events->listen(JobFailed::class, $this->failed(...));
+        $events->listen(JobExceptionOccurred::class, $this->threw(...));
+        $events->listen(JobReleasedAfterException::class, fn(JobReleasedAfterException $event) => $this->wentWrong(
+            $event->job,
+            self::THREW,
+            null,
+        ));
         $events->listen(JobTimedOut::class, fn(JobTimedOut $event) => $this->wentWrong(
             $event->job,
             self::TIMED_OUT,
             null,
         ));
         // An attempt is still open at this event only if the worker's own handling of an exception threw, as
-        // when its cache is down.
+        // when its cache is down, or if a listener deleted or released the job.
         $events->listen(JobAttempted::class, function (JobAttempted $event): void {
             if ($this->open > 0) {
                 $this->wentWrong($event->job, self::THREW, get_object_vars($event)['exception'] ?? null);
@@ -86,7 +99,7 @@ final class AttemptListener
         }
     }
 
-    private function started(JobProcessing $event): void
+    private function started(JobProcessing|JobFailed $event): void
     {
         $job = $event->job;
         if ($job instanceof SyncJob || !$this->worker->isReady()) {
@@ -122,6 +135,9 @@ final class AttemptListener
             $ending = ($job->hasFailed() ? self::FAILED : 0) | ($job->isReleased() ? self::RELEASED : 0);
             if (\queen_monitor_attempt_ended(\spl_object_id($job), $ending, '', '', '')) {
                 --$this->open;
+                if (!$job->isDeleted()) {
+                    $this->ended[$job] = true;
+                }
                 if ($this->observers !== []) {
                     $this->notifyObservers();
                 }
@@ -131,9 +147,43 @@ final class AttemptListener
         }
     }
 
+    /** While the job is still in the worker's hands, a later listener can fail it, so the outcome is not settled. */
+    private function threw(JobExceptionOccurred $event): void
+    {
+        try {
+            $job = $event->job;
+            if ($job->isDeletedOrReleased() || $job->hasFailed()) {
+                $this->wentWrong($job, self::THREW, $event->exception);
+            } elseif ($this->open > 0 && !$job instanceof SyncJob) {
+                $this->thrown[$job] = $event->exception;
+            }
+        } catch (Throwable $fault) {
+            $this->faults->report($fault);
+        }
+    }
+
+    /** A job can fail without having started: the database driver fails one that it cannot reserve, inside `pop()`. */
+    private function failed(JobFailed $event): void
+    {
+        $this->wentWrong($event->job, self::THREW, $event->exception);
+        try {
+            if (!$this->ended->offsetExists($event->job)) {
+                $this->started($event);
+                $this->wentWrong($event->job, self::THREW, $event->exception);
+            }
+        } catch (Throwable $fault) {
+            $this->faults->report($fault);
+        }
+    }
+
     private function wentWrong(mixed $job, int $ending, mixed $exception): void
     {
-        if ($this->open === 0 || !$job instanceof Job || $job instanceof SyncJob) {
+        if (!$job instanceof Job) {
+            return;
+        }
+        $exception = $this->thrown[$job] ?? $exception;
+        unset($this->thrown[$job]);
+        if ($this->open === 0 || $job instanceof SyncJob) {
             return;
         }
         try {
@@ -154,6 +204,7 @@ final class AttemptListener
                 : ['', Place::here(), ''];
             if (\queen_monitor_attempt_ended(\spl_object_id($job), $ending, $class, $place, $message)) {
                 --$this->open;
+                $this->ended[$job] = true;
                 $this->notifyObservers();
             }
         } catch (Throwable $fault) {

@@ -6,14 +6,10 @@ namespace QueenMonitor\Counting;
 
 use DateInterval;
 use DateTimeInterface;
-use Illuminate\Broadcasting\BroadcastEvent;
 use Illuminate\Container\Container;
 use Illuminate\Contracts\Config\Repository;
 use Illuminate\Contracts\Queue\ShouldQueueAfterCommit;
 use Illuminate\Database\DatabaseTransactionsManager;
-use Illuminate\Events\CallQueuedListener;
-use Illuminate\Mail\SendQueuedMailable;
-use Illuminate\Notifications\SendQueuedNotifications;
 use Illuminate\Queue\Events\JobRetryRequested;
 use Illuminate\Support\Carbon;
 use Throwable;
@@ -33,7 +29,7 @@ final class DispatchStamp
         try {
             $job = is_array($payload['data'] ?? null) ? $payload['data']['command'] ?? null : null;
             $stamp = self::waitsForCommit((string) $connection, $job) ? [] : self::time();
-            $wrapped = self::wrappedClass($job);
+            $wrapped = is_object($job) ? CarriedClass::of($job, $payload['displayName'] ?? null) : null;
 
             return $wrapped === null ? $stamp : [...$stamp, 'queenClass' => $wrapped];
         } catch (Throwable) {
@@ -104,20 +100,5 @@ final class DispatchStamp
         $default = $container->make(Repository::class)->get("queue.connections.{$connection}.after_commit");
 
         return filter_var($own ?? ($job instanceof ShouldQueueAfterCommit ? true : $default), FILTER_VALIDATE_BOOL);
-    }
-
-    /** The extension knows Laravel's own wrappers by name, but not an application's subclasses of them. */
-    private static function wrappedClass(mixed $job): ?string
-    {
-        $wrapped = match (true) {
-            !is_object($job), str_starts_with($job::class, 'Illuminate\\') => null,
-            $job instanceof CallQueuedListener => $job->class,
-            $job instanceof SendQueuedMailable => $job->mailable::class,
-            $job instanceof SendQueuedNotifications => $job->notification::class,
-            $job instanceof BroadcastEvent => get_debug_type($job->event),
-            default => null,
-        };
-
-        return $wrapped !== null && mb_check_encoding($wrapped, 'UTF-8') ? $wrapped : null;
     }
 }

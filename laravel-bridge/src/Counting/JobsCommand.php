@@ -50,9 +50,9 @@ final class JobsCommand extends ReportCommand
                 array_map(self::row(...), $jobs->classes),
             );
         }
+        $settings = $this->laravel->make(Settings::class);
         $this->line(match (true) {
-            !$this->laravel->make(Settings::class)->bool('counting')
-                => 'Counting is off here: QUEEN_JOB_METRICS is false.',
+            !$settings->bool('counting') => "Counting is off here: {$settings->whyNotCounting()}.",
             $jobs->classes !== [] => "Attempts that ended in the last {$jobs->window}.",
             $jobs->queues !== [] => "No attempt ended on that queue in the last {$jobs->window}.",
             default => "No attempt ended in the last {$jobs->window}. Start a worker: php artisan queue:work",

@@ -77,6 +77,9 @@ final class WorkerListener
             $this->container->make(Extension::class)->configure();
             \queen_monitor_worker_started(Extension::json($profile));
             $this->isMonitored = true;
+            if (($profile['once'] ?? false) === false) {
+                WorkerClasses::load();
+            }
         } catch (Throwable $fault) {
             $faults = [$fault];
         }

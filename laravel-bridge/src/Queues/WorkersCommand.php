@@ -26,10 +26,11 @@ final class WorkersCommand extends ReportCommand
     {
         $workers = WorkersReport::from($report)->workers;
         if ($workers === []) {
+            $settings = $this->laravel->make(Settings::class);
             $this->line(
-                $this->laravel->make(Settings::class)->bool('counting')
+                $settings->bool('counting')
                     ? 'No worker is alive.'
-                    : 'Workers do not report while counting is off: QUEEN_JOB_METRICS is false.',
+                    : "Workers do not report while counting is off: {$settings->whyNotCounting()}.",
             );
 
             return;

@@ -12,6 +12,7 @@ final class Settings
 {
     public function __construct(
         private readonly Repository $config,
+        private readonly bool $isUnderUnitTests = false,
     ) {}
 
     public function bool(string $key): bool
@@ -31,6 +32,14 @@ final class Settings
         return $value === null ? null : (string) $value;
     }
 
+    /** For use where counting is off. */
+    public function whyNotCounting(): string
+    {
+        return $this->isUnderUnitTests
+            ? 'APP_ENV is testing and QUEEN_JOB_METRICS is not true'
+            : 'QUEEN_JOB_METRICS is false';
+    }
+
     /** As configured here or, failing that, in config/queen.php. */
     public function raw(string $key): mixed
     {
@@ -44,10 +53,11 @@ final class Settings
     public function problems(string ...$prefixes): array
     {
         $problems = [];
-        foreach (Schema::SETTINGS as $key => [$variable, $type, $default]) {
+        foreach (Schema::SETTINGS as $key => [$variable, $type]) {
             $text = self::typed($this->raw($key));
             $isAsked = $prefixes === [] || Str::startsWith($key, $prefixes);
             if ($isAsked && $text !== '' && $type->parse($text) === null) {
+                $default = $this->defaultOf($key);
                 $instead = $default === null ? 'It is ignored.' : 'Using ' . self::typed($default) . '.';
                 $problems[] =
                     "{$variable} is \"" . Str::limit($text, 40) . "\", but must be {$type->expectation()}. {$instead}";
@@ -98,9 +108,15 @@ final class Settings
         return preg_match('/^(["\'])([^"\']*)\1$/', $text) === 1 ? Str::trim(substr($text, 1, -1)) : $text;
     }
 
+    private function defaultOf(string $key): bool|int|string|null
+    {
+        // A test suite's failures would land in the developer's own store.
+        return $key === 'counting' && $this->isUnderUnitTests ? false : Schema::SETTINGS[$key][2];
+    }
+
     private function value(string $key): bool|int|string|null
     {
-        [, $type, $default] = Schema::SETTINGS[$key];
+        [$type, $default] = [Schema::SETTINGS[$key][1], $this->defaultOf($key)];
         $text = self::typed($this->raw($key));
         // `QUEEN_NOTIFY_MAIL=false` is a way to say "none".
         $isUnset = $text === '' || $text === 'false' && in_array($type, [Type::Text, Type::Hidden, Type::Domain], true);

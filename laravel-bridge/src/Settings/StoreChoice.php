@@ -4,15 +4,12 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Settings;
 
-use Illuminate\Contracts\Foundation\Application;
-
 /** Which store this application uses. */
 final class StoreChoice
 {
     public function __construct(
-        private readonly Application $app,
         private readonly Settings $settings,
-        private readonly Paths $paths,
+        private readonly SpoolFolder $folder,
         private readonly Brokers $brokers,
         private readonly RedisSettings $redis,
     ) {}
@@ -34,7 +31,7 @@ final class StoreChoice
     /** Holds the spool and the SQLite file. */
     public function folder(): string
     {
-        return $this->paths->resolve($this->settings->string('path')) ?? $this->app->storagePath('queen-monitor');
+        return $this->folder->path;
     }
 
     /**

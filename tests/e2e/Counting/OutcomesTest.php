@@ -135,6 +135,7 @@ final class OutcomesTest extends TestCase
             'OwnWrapper' => 'extends \Illuminate\Mail\SendQueuedMailable {}',
             'Notice' => "extends \\Illuminate\\Notifications\\Notification {$queued} { use \\Illuminate\\Bus\\Queueable; function via() { return ['broadcast']; } function toArray() { return []; } }",
             'Shout' => 'implements \Illuminate\Contracts\Broadcasting\ShouldBroadcast { function broadcastOn() { return []; } }',
+            'Action' => '{}',
             'Plain' => '{ function fire() {} }',
             'Secret' => 'extends \App\Counting\Base implements \Illuminate\Contracts\Queue\ShouldBeEncrypted { function handle() {} }',
         ];
@@ -142,6 +143,7 @@ final class OutcomesTest extends TestCase
             $app->write("app/{$name}.php", "<?php namespace App; class {$name} {$body}");
         }
         Jobs::write($app, 'Named', '', 'function displayName() { return "Import #{$this->with}"; }');
+        Jobs::write($app, 'Carrier', '', 'function displayName() { return $this->with; }');
         Jobs::write($app, 'Orphan', '', 'public $tries = 3;');
         Jobs::write($app, 'Forgiving', '', 'public $deleteWhenMissingModels = true;');
         Jobs::write($app, 'InCancelledBatch', '');
@@ -163,6 +165,15 @@ final class OutcomesTest extends TestCase
             dispatch(function () {
             });
             Artisan::queue('env');
+            Event::listen('paid', Illuminate\Events\queueable(function () {
+                return;
+            }));
+            event('paid');
+            Broadcast::on('orders')->send();
+            Bus::chain([Bus::batch([new App\Jobs\Named(0)])])->dispatch();
+            foreach (['App\Action', '\app\action', 'App\Missing', 'Mail', 'Facades\App\Action'] as $name) {
+                App\Jobs\Carrier::dispatch($name);
+            }
             Queue::bulk(array_map(fn ($id) => new App\Jobs\Named($id), range(1, 50)));
             App\Jobs\Orphan::dispatch($user);
             App\Jobs\Forgiving::dispatch($user);
@@ -182,15 +193,19 @@ final class OutcomesTest extends TestCase
                 'App\First' => $once,
                 'App\Second' => $once,
                 'App\Mail' => ['processed' => 2],
-                'App\Notice' => $once,
-                'Illuminate\Notifications\Events\BroadcastNotificationCreated' => $once,
+                // Once to send it, and once to broadcast it.
+                'App\Notice' => ['processed' => 2],
+                'App\Action' => ['processed' => 2],
+                'App\Jobs\Carrier' => ['processed' => 3],
+                'Broadcast' => $once,
+                'Chained batch' => $once,
                 'App\Shout' => $once,
                 // It succeeds without deleting itself, so it comes round again and is out of tries.
                 'App\Plain' => ['processed' => 1, 'failed' => 1],
                 'App\Secret' => $once,
-                'Closure' => ['processed' => 2],
+                'Closure' => ['processed' => 3],
                 'env' => $once,
-                'App\Jobs\Named' => ['processed' => 50],
+                'App\Jobs\Named' => ['processed' => 51],
                 'App\Jobs\Orphan' => ['failed' => 1],
                 'App\Jobs\Forgiving' => $once,
                 'App\Jobs\InCancelledBatch' => $once,

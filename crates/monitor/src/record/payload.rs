@@ -17,7 +17,16 @@ const WRAPPERS: [&[u8]; 5] = [
     br"Illuminate\\Broadcasting\\BroadcastEvent",
     br"Illuminate\\Broadcasting\\UniqueBroadcastEvent",
 ];
-const CLOSURE: &[u8] = br"Illuminate\\Queue\\CallQueuedClosure";
+/// Laravel's own classes that hold none of the user's, and the word that each is counted under.
+const NAMELESS: [(&[u8], &str); 6] = [
+    (br"Illuminate\\Queue\\CallQueuedClosure", "Closure"),
+    (br"Illuminate\\Events\\InvokeQueuedClosure", "Closure"),
+    (br"Illuminate\\Bus\\ChainedBatch", "Chained batch"),
+    (br"Illuminate\\Broadcasting\\AnonymousEvent", "Broadcast"),
+    // Only where the dispatch did not stamp the notification's class.
+    (br"Illuminate\\Notifications\\Events\\BroadcastNotificationCreated", "Broadcast"),
+    (br"Illuminate\\Queue\\CallQueuedHandler", UNKNOWN_CLASS),
+];
 const ARTISAN_COMMAND: &[u8] = br"Illuminate\\Foundation\\Console\\QueuedCommand";
 
 /// How far from the end to look for the members that follow `data`.
@@ -31,7 +40,7 @@ pub struct Payload<'a> {
     display_name: Option<&'a [u8]>,
     job: Option<&'a [u8]>,
     command_name: Option<&'a [u8]>,
-    /// Stamped at dispatch where an application has subclassed one of the wrappers.
+    /// Stamped at dispatch where only PHP can tell which class the job carries.
     wrapped_class: Option<&'a [u8]>,
     tags: Option<&'a [u8]>,
     /// `Some(None)` is a null: no delay. Before Laravel 12.11 the member is missing and the delay unknown.
@@ -114,12 +123,14 @@ impl<'a> Payload<'a> {
         let before = |text: &'a [u8], stop| text.split(|byte| *byte == stop).next();
         let escaped = match (self.wrapped_class, self.command_name, self.job) {
             (Some(class), ..) => Some(class),
-            (None, Some(CLOSURE), _) => return Cow::Borrowed("Closure"),
             (None, Some(ARTISAN_COMMAND), _) => self.display_name.and_then(|line| before(line, b' ')),
-            (None, Some(command), _) if WRAPPERS.contains(&command) => self.display_name.or(Some(command)),
+            (None, Some(command), _) if WRAPPERS.contains(&command) => self.display_name,
             (None, Some(command), _) => Some(command),
             (None, None, job) => job.and_then(|job| before(job, b'@')),
         };
+        if let Some((_, word)) = NAMELESS.iter().find(|(class, _)| escaped == Some(class)) {
+            return Cow::Borrowed(word);
+        }
         match escaped.and_then(|escaped| unescape(escaped, buffer)) {
             Some(class) if !class.is_empty() => bounded(class, MAX_CLASS_BYTES),
             _ => Cow::Borrowed(UNKNOWN_CLASS),

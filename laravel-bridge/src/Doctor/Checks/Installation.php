@@ -85,8 +85,8 @@ final readonly class Installation implements Check
                 'counting_off',
                 Level::Warning,
                 'Counting is turned off',
-                'QUEEN_JOB_METRICS is false, so no attempt, failure or worker is recorded.',
-                'Remove QUEEN_JOB_METRICS and restart the workers.',
+                "{$this->settings->whyNotCounting()}, so no attempt, failure or worker is recorded.",
+                'Set QUEEN_JOB_METRICS=true and restart the workers.',
             );
         }
 
