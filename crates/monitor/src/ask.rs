@@ -54,6 +54,11 @@ pub enum Request {
         queue: String,
         consumer_group: String,
     },
+    /// The queues on a Queen broker that may be this consumer group's.
+    BrokerQueues {
+        broker: Box<BrokerConfig>,
+        consumer_group: String,
+    },
     MonitoredTags,
     MonitorTag {
         tag: String,
@@ -109,6 +114,9 @@ impl Reader {
             }
             Request::Backlog { broker, queue, consumer_group } => {
                 to_json(Backlog::from(BacklogProbe::new(&broker)?.measure(&queue, &consumer_group)?))
+            }
+            Request::BrokerQueues { broker, consumer_group } => {
+                to_json(answers::BrokerQueues { queues: BacklogProbe::new(&broker)?.queues(&consumer_group)? })
             }
             Request::MonitoredTags => to_json(MonitoredTags { monitored: tags::monitored::read(self.store()?)? }),
             Request::MonitorTag { tag } => self.change_tags(&tag, tags::monitored::add),

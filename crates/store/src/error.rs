@@ -1,7 +1,7 @@
 /// The result of asking a store.
 pub type Result<T> = std::result::Result<T, StoreError>;
 
-/// Why a store gave no answer. Each text names the cause and, where there is one, the cure; never a secret.
+/// Why a store gave no answer. A text's first sentence is the cause, and any other the cure. None holds a secret.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum StoreError {
     /// No connection, or no reply in time.

@@ -5,7 +5,6 @@ pub use config::RedisConfig;
 use redis::{Client, Connection, RedisError, Script};
 
 use crate::error::{TIMED_OUT, quote};
-use crate::tls::certificate_refusal;
 use crate::{Commit, Entry, Guard, Page, REQUEST_TIMEOUT, Result, Store, StoreError, Write, new_version};
 
 /// The server's time, a page's next key or a commit's conflict, and entries as key, value, version and write time.
@@ -72,7 +71,7 @@ impl RedisStore {
         } else {
             quote(&error.to_string(), self.config.password.as_deref())
         };
-        if let Some(refusal) = certificate_refusal(&server, &cause) {
+        if let Some(refusal) = self.config.tls.as_ref().and_then(|tls| tls.refusal(&server, &cause)) {
             return refusal;
         }
         match error.code() {
@@ -82,14 +81,27 @@ impl RedisStore {
                      QUEEN_MONITOR_REDIS_CONNECTION at a single server."
                 ))
             }
-            code if error.kind() == redis::ErrorKind::AuthenticationFailed
-                || matches!(code, Some("NOAUTH" | "WRONGPASS" | "NOPERM")) =>
-            {
+            Some("NOPERM") => StoreError::Refused(format!(
+                "{server} does not let its user do that ({cause}). Allow the user to run scripts, with the commands \
+                 and keys that the store needs."
+            )),
+            Some("NOAUTH") => StoreError::Refused(format!(
+                "{server} asks for credentials, and was given none. Set the password (REDIS_PASSWORD) of the \
+                 connection that QUEEN_MONITOR_REDIS_CONNECTION names."
+            )),
+            code if error.kind() == redis::ErrorKind::AuthenticationFailed || code == Some("WRONGPASS") => {
                 StoreError::Refused(format!(
-                    "{server} refused the credentials ({cause}). Check the user name and password of the connection \
-                     that QUEEN_MONITOR_REDIS_CONNECTION names, and that the user may run scripts."
+                    "{server} refused the credentials ({cause}). Correct the password and user name (REDIS_PASSWORD, \
+                     REDIS_USERNAME) of the connection that QUEEN_MONITOR_REDIS_CONNECTION names."
                 ))
             }
+            code if code == Some("OOM") || cause.contains("OOM command") => StoreError::Unavailable(format!(
+                "{server} is out of memory, and takes no writes (OOM). Raise its maxmemory, or free some."
+            )),
+            code if code == Some("READONLY") || cause.contains("READONLY") => StoreError::Unavailable(format!(
+                "{server} is a replica, and takes no writes (READONLY). Point the connection that \
+                 QUEEN_MONITOR_REDIS_CONNECTION names at the primary."
+            )),
             None if error.is_io_error() => StoreError::Unreachable(format!(
                 "{server} cannot be reached ({cause}). Check that it is running, and the address of the connection \
                  that QUEEN_MONITOR_REDIS_CONNECTION names."

@@ -1,9 +1,12 @@
-use std::path::{Path, PathBuf};
+use std::fs::File;
+use std::path::PathBuf;
 
 use rustls::pki_types::CertificateDer;
 use serde::Deserialize;
 
 use crate::{Result, StoreError};
+
+const CA_SETTING: &str = "it is set in QUEEN_MONITOR_CA_FILE, or in a Redis connection's cafile";
 
 /// Whom to trust over TLS.
 #[derive(Clone, Default, Deserialize)]
@@ -16,27 +19,48 @@ impl TlsConfig {
     pub(crate) fn roots(&self) -> Result<Vec<CertificateDer<'static>>> {
         #[expect(deprecated, reason = "the alternative doubles the build time and needs CMake")]
         let _ = rustls::crypto::ring::default_provider().install_default();
-        let (found, place) = match &self.ca_file {
-            Some(file) => (rustls_native_certs::load_certs_from_paths(Some(file), None), file.as_path()),
-            None => (rustls_native_certs::load_native_certs(), Path::new("the system's store")),
+        let found = match &self.ca_file {
+            Some(file) => rustls_native_certs::load_certs_from_paths(Some(file), None),
+            None => rustls_native_certs::load_native_certs(),
         };
-        if found.certs.is_empty() {
-            return Err(StoreError::Refused(format!(
-                "No certificate authority was found in {}. Install ca-certificates, or point QUEEN_MONITOR_CA_FILE \
-                 at a readable PEM file.",
-                place.display()
-            )));
+        if !found.certs.is_empty() {
+            return Ok(found.certs);
         }
-        Ok(found.certs)
+        Err(StoreError::Refused(match self.ca_file.as_ref().map(|file| (file.display(), File::open(file))) {
+            None => "The system has no certificate authorities. Install ca-certificates, or name a PEM file in \
+                     QUEEN_MONITOR_CA_FILE."
+                .to_owned(),
+            Some((file, Err(cause))) => format!(
+                "The CA file {file} cannot be opened ({cause}). Correct that path or its permissions; {CA_SETTING}."
+            ),
+            Some((file, Ok(_))) => format!(
+                "The CA file {file} holds no certificate. Name a PEM file, with a BEGIN CERTIFICATE line; {CA_SETTING}."
+            ),
+        }))
     }
-}
 
-/// The refusal to give if `cause` is about a certificate. Both clients report those as plain I/O errors.
-pub(crate) fn certificate_refusal(server: &str, cause: &str) -> Option<StoreError> {
-    cause.contains("certificate").then(|| {
-        StoreError::Refused(format!(
-            "The certificate of {server} was not accepted ({cause}). Check the host name, or name its authority in \
-             QUEEN_MONITOR_CA_FILE."
-        ))
-    })
+    /// The refusal to give if `cause` is about TLS. Both clients report those as plain I/O errors.
+    pub(crate) fn refusal(&self, server: &str, cause: &str) -> Option<StoreError> {
+        let says = |words: &[&str]| words.iter().any(|word| cause.contains(word));
+        let rejected = format!("The certificate of {server} was not accepted ({cause}).");
+        Some(StoreError::Refused(match &self.ca_file {
+            _ if says(&["CertificateRequired"]) => {
+                format!("{server} asks for a client certificate. Give its connection one, as local_cert and local_pk.")
+            }
+            _ if says(&["corrupt message"]) => {
+                format!("{server} does not speak TLS ({cause}). Correct the scheme or the port in its address.")
+            }
+            _ if !says(&["certificate"]) => return None,
+            _ if says(&["not valid for name", "NotValidForName"]) => {
+                format!("{rejected} Address the server by a name that its certificate has.")
+            }
+            _ if says(&["expired", "Expired", "not valid yet", "NotValidYet"]) => {
+                format!("{rejected} Renew it, or correct this host's clock.")
+            }
+            Some(file) => {
+                format!("{rejected} Replace {} with the authority that signed it; {CA_SETTING}.", file.display())
+            }
+            None => format!("{rejected} Name a PEM file with its authority in QUEEN_MONITOR_CA_FILE."),
+        }))
+    }
 }

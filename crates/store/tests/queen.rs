@@ -67,6 +67,8 @@ fn a_bad_namespace_address_or_header_is_refused_by_name() {
 
     let two_lines = BrokerConfig { token: Some("first\nsecond".to_owned()), ..broker(&url) };
     assert!(!assert_fails(open(&two_lines, "a").get_one("a"), "refused", &["token"]).contains("first"));
+    let spaced = BrokerConfig { headers: [("X Tenant".to_owned(), "shop".to_owned())].into(), ..broker(&url) };
+    assert!(!assert_fails(open(&spaced, "a").get_one("a"), "refused", &["QUEEN_MONITOR_HEADERS"]).contains("token"));
 }
 
 #[test]
@@ -99,6 +101,8 @@ fn each_token_is_used_for_its_own_work_and_never_shown() {
     assert!(!assert_fails(commit(with(Some("mistyped"), None)), "refused", &["401"]).contains("mistyped"));
     assert_fails(commit(with(Some(&read_only), None)), "refused", &["403", "read-write"]);
     commit(with(Some(&good), Some("mistyped"))).unwrap();
+    let by_header = BrokerConfig { headers: [("Authorization".into(), "Bearer wrong".into())].into(), ..broker(&url) };
+    assert_fails(commit(by_header), "refused", &["401", "QUEEN_MONITOR_HEADERS"]);
 
     assert!(read(with(Some("mistyped"), Some(&good))).unwrap().is_some());
     let cure = ["403", "QUEEN_SUPERVISOR_READ_BEARER_TOKEN", "leave that unset"];

@@ -95,7 +95,7 @@ fn a_wrong_password_is_refused_and_never_shown() {
     let server = Server::start("--requirepass s3cret");
     let with = |password: Option<&str>| RedisConfig { password: password.map(String::from), ..redis_on(server.port) };
     assert_works(&with(Some("s3cret")));
-    assert_fails(open(&with(None)).get_one("a"), "refused", &["credentials"]);
+    assert_fails(open(&with(None)).get_one("a"), "refused", &["credentials", "given none"]);
     assert!(!assert_fails(open(&with(Some("mistyped"))).get_one("a"), "refused", &["password"]).contains("mistyped"));
 }
 
@@ -141,7 +141,11 @@ fn tls_checks_the_server_and_can_show_a_client_certificate() {
     for untrusted in [None, Some("stranger.pem")] {
         assert_fails(open(&trusting(untrusted)).get_one("a"), "refused", &["certificate", "QUEEN_MONITOR_CA_FILE"]);
     }
-    assert_fails(RedisStore::new(&trusting(Some("missing.pem"))), "refused", &["missing.pem"]);
+    assert_fails(RedisStore::new(&trusting(Some("missing.pem"))), "refused", &["missing.pem", "cannot be opened"]);
+    assert_fails(RedisStore::new(&trusting(Some("redis.key"))), "refused", &["redis.key", "holds no certificate"]);
+    assert_fails(open(&trusting(Some("stranger.pem"))).get_one("a"), "refused", &["Replace", "stranger.pem"]);
+    let by_another_name = RedisConfig { host: "localhost".into(), ..trusting(Some("redis.pem")) };
+    assert_fails(open(&by_another_name).get_one("a"), "refused", &["by a name that its certificate has"]);
     assert_works(&RedisConfig { skip_verification: true, ..trusting(Some("stranger.pem")) });
 
     server.ask::<()>("CONFIG SET tls-auth-clients yes");

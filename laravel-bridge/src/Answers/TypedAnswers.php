@@ -103,6 +103,15 @@ trait TypedAnswers
      * @param array<string, mixed> $parameters
      * @throws Unavailable
      */
+    public function brokerQueues(array $parameters = []): BrokerQueues
+    {
+        return BrokerQueues::from($this->ask('broker_queues', $parameters));
+    }
+
+    /**
+     * @param array<string, mixed> $parameters
+     * @throws Unavailable
+     */
     public function monitoredTags(array $parameters = []): MonitoredTags
     {
         return MonitoredTags::from($this->ask('monitored_tags', $parameters));

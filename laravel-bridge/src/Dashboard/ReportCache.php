@@ -4,9 +4,10 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Dashboard;
 
-use Illuminate\Contracts\Cache\Factory;
+use Illuminate\Contracts\Cache\Repository;
 use Illuminate\Contracts\Foundation\Application;
 use Illuminate\Support\Carbon;
+use QueenMonitor\Servers\BoundedCache;
 use QueenMonitor\Settings\StoreChoice;
 use Throwable;
 
@@ -20,6 +21,7 @@ final class ReportCache
 
     public function __construct(
         private readonly Application $app,
+        private readonly BoundedCache $cache,
     ) {}
 
     /**
@@ -33,8 +35,9 @@ final class ReportCache
         }
 
         try {
+            $text = $this->cache->use(fn(Repository $cache): mixed => $cache->get($this->key($question)));
             /** @var array{read_at: int, report: array<string, mixed>}|null $kept */
-            $kept = json_decode((string) $this->app->make(Factory::class)->store()->get($this->key($question)), true);
+            $kept = json_decode((string) $text, true);
 
             return is_array($kept['report'] ?? null) && is_int($kept['read_at'] ?? null) ? $kept : null;
         } catch (Throwable) {
@@ -56,7 +59,7 @@ final class ReportCache
 
         try {
             $kept = json_encode(['read_at' => Carbon::now()->getTimestamp(), 'report' => $report], JSON_THROW_ON_ERROR);
-            $this->app->make(Factory::class)->store()->put($this->key($question), $kept, self::SECONDS);
+            $this->cache->use(fn(Repository $cache): bool => $cache->put($this->key($question), $kept, self::SECONDS));
         } catch (Throwable) {
             $this->isBroken = true;
         }

@@ -5,11 +5,15 @@ declare(strict_types=1);
 namespace QueenMonitor\Metrics;
 
 use Illuminate\Contracts\Container\Container;
+use Illuminate\Redis\Connections\Connection;
 use QueenMonitor\Native\FaultLog;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Queues\Connections;
+use QueenMonitor\Queues\Facts\QueueFact;
 use QueenMonitor\Queues\QueueReport;
+use QueenMonitor\Servers\BoundedRedis;
+use QueenMonitor\Servers\Deadline;
 use QueenMonitor\Settings\Brokers;
 use QueenMonitor\Settings\Settings;
 use Throwable;
@@ -25,6 +29,8 @@ final class MetricsPage
         private readonly Connections $connections,
         private readonly QueueReport $queues,
         private readonly FaultLog $faults,
+        private readonly Deadline $deadline,
+        private readonly BoundedRedis $redis,
     ) {}
 
     /**
@@ -33,10 +39,12 @@ final class MetricsPage
      */
     public function render(Reports $reports, bool $byScraper, float $probeSeconds): string
     {
+        $this->deadline->allow($probeSeconds);
         // Drivers that have no groups get Queen's usual one, so that one autoscaler query serves every driver.
         $probes = array_map(
-            static fn(array $row): array => ['consumer_group' => $row['consumer_group'] ?? Brokers::USUAL_GROUP] + $row,
-            $this->queues->measure($reports->ask('fleet'), $reports, $probeSeconds),
+            static fn(QueueFact $queue): array => ['consumer_group' => $queue->consumerGroup ?? Brokers::USUAL_GROUP]
+            + $queue->jsonSerialize(),
+            $this->queues->gather($reports)->queues,
         );
 
         return $reports->text('metrics', [
@@ -53,6 +61,13 @@ final class MetricsPage
             return null;
         }
         try {
+            // Horizon's own connection has no timeout, so first see that its server answers.
+            if (config('database.redis.horizon') !== null) {
+                $this->redis->use('horizon', static fn(Connection $redis): mixed => $redis->command('exists', [
+                    'masters',
+                ]));
+            }
+
             return count((array) $this->container->call(self::HORIZON_MASTERS . '@all'));
         } catch (Throwable $fault) {
             $this->faults->report($fault);

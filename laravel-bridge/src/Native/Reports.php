@@ -7,6 +7,7 @@ namespace QueenMonitor\Native;
 use Illuminate\Support\Carbon;
 use QueenMonitor\Answers\Refreshed;
 use QueenMonitor\Answers\TypedAnswers;
+use QueenMonitor\Servers\BoundedStore;
 
 /** Asks the extension. Make one for each command or request: it brings the numbers up to date once. */
 final class Reports
@@ -14,7 +15,15 @@ final class Reports
     use TypedAnswers;
 
     /** These requests do not read what workers publish, so they need no refresh first. */
-    private const WITHOUT_REFRESH = ['backlog', 'supervisors', 'health', 'monitored_tags', 'note', 'put_note'];
+    private const WITHOUT_REFRESH = [
+        'backlog',
+        'broker_queues',
+        'supervisors',
+        'health',
+        'monitored_tags',
+        'note',
+        'put_note',
+    ];
 
     private bool $isConfigured = false;
 
@@ -23,6 +32,7 @@ final class Reports
 
     public function __construct(
         private readonly Extension $extension,
+        private readonly BoundedStore $store,
     ) {}
 
     /**
@@ -82,7 +92,7 @@ final class Reports
      */
     private function send(array $request): string
     {
-        $answer = \queen_monitor_ask(Extension::json($request));
+        $answer = $this->store->ask($request, static fn(): array => \queen_monitor_ask(Extension::json($request)));
         $kind = $answer[0] ?? 'unavailable';
 
         return $kind === 'ok'

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace QueenMonitor\Queues;
 
 use Illuminate\Contracts\Config\Repository;
+use QueenMonitor\Servers\RedisAddresses;
 
 /** What config/queue.php says of each connection. Nothing here connects. */
 final class Connections
@@ -14,6 +15,7 @@ final class Connections
 
     public function __construct(
         private readonly Repository $config,
+        private readonly RedisAddresses $redis,
     ) {}
 
     /** @return list<string> */
@@ -34,15 +36,15 @@ final class Connections
 
         return serialize(match ($this->driver($connection)) {
             'database' => [$server ?? $this->config->get('database.default'), $this->option($connection, 'table')],
-            'redis' => [$server ?? 'default'],
+            'redis' => [$this->redis->keyspace($this->redisConnection($connection))],
             default => $connection,
         });
     }
 
-    /** Equal for targets that are the same jobs. */
-    public function backlog(Target $target): string
+    /** The connection of config/database.php that a Redis queue connection uses. */
+    public function redisConnection(string $connection): string
     {
-        return $this->place($target->connection) . $target->queue;
+        return Names::listed($this->option($connection, 'connection'))[0] ?? 'default';
     }
 
     public function option(string $connection, string $key): mixed

@@ -4,27 +4,41 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Queues;
 
-use Illuminate\Database\QueryException;
-use Illuminate\Support\Str;
+use QueenMonitor\Native\Unavailable;
+use QueenMonitor\Servers\Unanswered;
+use QueenMonitor\Text\CauseAndCure;
 use Throwable;
 
 /** A queue's figures. Null is unknown. */
-final class Measurement
+final readonly class Measurement
 {
     public function __construct(
-        public readonly ?int $pending = null,
-        public readonly ?int $delayed = null,
-        public readonly ?int $running = null,
-        public readonly ?int $oldestWaitSeconds = null,
-        public readonly ?string $error = null,
+        public Target $target,
+        public ?int $pending = null,
+        public ?int $delayed = null,
+        public ?int $running = null,
+        public ?int $oldestWaitSeconds = null,
+        public ?string $error = null,
+        public ?string $cure = null,
     ) {}
 
-    public static function failed(Throwable $fault): self
+    public static function failed(Target $target, Throwable $fault): self
     {
-        // Laravel appends the whole query to the driver's message.
-        $cause = $fault instanceof QueryException ? $fault->getPrevious() ?? $fault : $fault;
-        $message = (string) preg_replace('~://\S*@~', '://', mb_scrub($cause->getMessage(), 'UTF-8'));
+        [$cause, $cure] = CauseAndCure::split($fault->getMessage());
 
-        return new self(error: $message === '' ? $cause::class : Str::limit(Str::squish($message), 300));
+        return match (true) {
+            $fault instanceof Unanswered => new self($target, error: $fault->getMessage(), cure: $fault->cure),
+            $fault instanceof Unavailable => new self($target, error: $cause, cure: $cure),
+            default => new self(
+                $target,
+                error: Unanswered::quote($fault),
+                cure: "Check the connection [{$target->connection}] in config/queue.php, and that its server is up.",
+            ),
+        };
+    }
+
+    public function jobs(): int
+    {
+        return (int) $this->pending + (int) $this->delayed + (int) $this->running;
     }
 }

@@ -6,37 +6,44 @@ namespace QueenMonitor\Queues;
 
 use QueenMonitor\Native\FaultLog;
 use QueenMonitor\Native\Reports;
-use QueenMonitor\Queues\Probes\Prober;
+use QueenMonitor\Native\Unavailable;
+use QueenMonitor\Queues\Facts\Fault;
+use QueenMonitor\Queues\Facts\QueueFact;
+use QueenMonitor\Queues\Facts\QueueFacts;
+use QueenMonitor\Servers\BoundedCache;
+use QueenMonitor\Servers\Deadline;
+use QueenMonitor\Servers\Unanswered;
 use QueenMonitor\Settings\Settings;
 use Throwable;
 
 /**
- * Every queue's figures, measured now.
+ * Gathers the facts about every queue, now.
  *
  * @phpstan-type Row array{
  *     connection: string, queue: string, consumer_group: ?string, pending: ?int, delayed: ?int, running: ?int,
  *     oldest_wait_seconds: ?int, workers: ?int, error: ?string
  * }
  */
-final class QueueReport
+final readonly class QueueReport
 {
     /** Half of Prometheus's default scrape timeout. */
     public const BUDGET_SECONDS = 5.0;
 
     public function __construct(
-        private readonly Connections $connections,
-        private readonly Catalogue $catalogue,
-        private readonly Prober $prober,
-        private readonly Settings $settings,
-        private readonly FaultLog $faults,
+        private LastWorkedQueues $lastWorked,
+        private Census $census,
+        private QueueIdentity $identity,
+        private ConfigurationErrors $configuration,
+        private MaintenanceMode $maintenance,
+        private BoundedCache $cache,
+        private Settings $settings,
+        private FaultLog $faults,
+        private Deadline $deadline,
     ) {}
 
     /**
-     * One row per queue, and per consumer group on the Queen driver. It never throws: a queue that cannot be
-     * measured has an `error`, and `workers` is null where they are unknown.
-     *
-     * @param array<array-key, mixed>|null $fleet That report, or null if the store could not be read.
-     * @param list<array{string, string}> $remembered Connections and queues to measure although the fleet lacks them.
+     * @param array<array-key, mixed>|null $fleet
+     * @param list<array{string, string}> $remembered
      * @return list<Row>
      */
     public function measure(
@@ -45,56 +52,134 @@ final class QueueReport
         float $budgetSeconds = self::BUDGET_SECONDS,
         array $remembered = [],
     ): array {
-        /** @var list<array{connection: string, queue: string, workers: int}> $lines */
-        $lines = $fleet['queues'] ?? [];
-        $worked = array_map(static fn(array $names): Target => new Target(...$names), $remembered);
-        $workers = [];
-        foreach ($lines as $line) {
-            $target = new Target($this->connections->source($line['connection']), $line['queue']);
-            $worked[] = $target;
-            $backlog = $this->connections->backlog($target);
-            $workers[$backlog] = ($workers[$backlog] ?? 0) + $line['workers'];
-        }
-        // Workers that count nothing send no heartbeat.
-        $unseen = $fleet !== null && $this->settings->bool('counting') ? 0 : null;
+        $this->deadline->allow($budgetSeconds);
 
-        $budget = new TimeBudget($budgetSeconds);
-        $rows = [];
-        foreach ($this->targets($worked, $budget) as $target) {
-            $figures = $this->prober->measure($target, $reports, $budget);
-            $serving = $workers[$this->connections->backlog($target)] ?? 0;
-            $rows[] = [
-                'connection' => mb_scrub($target->connection, 'UTF-8'),
-                'queue' => mb_scrub($target->queue, 'UTF-8'),
-                'consumer_group' => $target->consumerGroup,
-                'pending' => $figures->pending,
-                'delayed' => $figures->delayed,
-                'running' => $figures->running,
-                'oldest_wait_seconds' => $figures->oldestWaitSeconds,
-                'workers' => $serving > 0 ? $serving : $unseen,
-                'error' => $figures->error,
-            ];
-        }
-        $order = static fn(array $row): string => "{$row['connection']}\0{$row['queue']}\0{$row['consumer_group']}";
-        usort($rows, static fn(array $one, array $other): int => strcmp($order($one), $order($other)));
-
-        return $rows;
+        /** @var list<Row> */
+        return array_map(
+            static fn(QueueFact $queue): array => $queue->jsonSerialize(),
+            $this->gather($reports, $remembered)->queues,
+        );
     }
 
     /**
-     * Known queues come first, so that the budget runs out on the discovered ones.
+     * It never throws: what cannot be read is null, and the facts say why.
      *
-     * @param list<Target> $worked
-     * @return iterable<Target>
+     * @param list<array{string, string}> $alsoMeasure Connections and queues to list even if they are empty.
      */
-    private function targets(array $worked, TimeBudget $budget): iterable
+    public function gather(Reports $reports, array $alsoMeasure = []): QueueFacts
     {
+        [$errors, $unread, $storeError] = [$this->configuration->all(), [], null];
         try {
-            $known = $this->catalogue->known($worked);
-            yield from $known;
-            yield from $this->catalogue->discovered($known, $budget);
+            $workers = $this->workers($reports);
+        } catch (Unavailable $fault) {
+            [$workers, $storeError] = [new WorkerCounts($this->lastWorked->recall()), $fault->getMessage()];
+        }
+        try {
+            $asked = array_map(static fn(array $name): Target => new Target(...$name), $alsoMeasure);
+            [$measurements, $listings] = $this->census->take($workers->worked, $asked, $reports);
         } catch (Throwable $fault) {
             $this->faults->report($fault);
+            [$measurements, $listings] = [[], []];
+            $unread[] = new Fault('queues', 'The queues could not be listed.', "See the application's log.");
         }
+
+        $names = array_map(fn(Measurement $queue): array => $this->identity->names($queue->target), $measurements);
+        try {
+            $pauses = Pauses::read($this->cache, array_merge(...$names));
+        } catch (Unanswered $fault) {
+            $pauses = null;
+            $unread[] = new Fault(
+                'pauses',
+                "Whether queues are paused is unknown. {$fault->getMessage()}",
+                $fault->cure,
+            );
+        }
+        try {
+            $isDown = $this->maintenance->isOn();
+        } catch (Throwable $fault) {
+            $isDown = null;
+            $unread[] = new Fault(
+                'maintenance',
+                'Whether the application is in maintenance mode is unknown. ' . Unanswered::quote($fault),
+                $fault instanceof Unanswered ? $fault->cure : 'Check APP_MAINTENANCE_DRIVER.',
+            );
+        }
+
+        $queues = [];
+        foreach ($measurements as $at => $queue) {
+            $order = "{$queue->target->queueKey()}\0{$queue->target->consumerGroup}";
+            if ($names[$at] === []) {
+                $errors[] = $this->stranded($queue);
+            } else {
+                $queues[$order] = $this->fact($queue, $names[$at], $workers, $pauses);
+            }
+        }
+        ksort($queues, SORT_STRING);
+
+        return new QueueFacts(array_values($queues), $listings, $isDown, $errors, $storeError, $unread);
+    }
+
+    /** @throws Unavailable */
+    private function workers(Reports $reports): WorkerCounts
+    {
+        $fleet = $reports->fleet();
+        [$worked, $living] = [[], []];
+        foreach ($fleet->queues as $line) {
+            $name = new Target($this->identity->source($line->connection), $line->queue);
+            $worked[] = $name;
+            $living[$name->queueKey()] = ($living[$name->queueKey()] ?? 0) + $line->workers;
+        }
+        $this->lastWorked->keep($worked);
+
+        // Workers that count nothing send no heartbeat.
+        return new WorkerCounts($worked, $living, $this->settings->bool('counting'));
+    }
+
+    /** @param list<Target> $names */
+    private function fact(Measurement $queue, array $names, WorkerCounts $workers, ?Pauses $pauses): QueueFact
+    {
+        // A worker of a failover connection reports the connection that it takes its jobs from.
+        $pools = [];
+        foreach ($names as $name) {
+            $reported = new Target($this->identity->source($name->connection), $name->queue);
+            if ($workers->under($reported) > 0) {
+                $pools[$reported->queueKey()][] = $name;
+            }
+        }
+        $resume = $pauses?->resumeCommand($pools === [] ? [$names] : array_values($pools));
+        $text = static fn(string $bytes): string => mb_scrub($bytes, 'UTF-8');
+
+        return new QueueFact(
+            connection: $text($queue->target->connection),
+            queue: $text($queue->target->queue),
+            consumerGroup: $queue->target->consumerGroup,
+            pending: $queue->pending,
+            delayed: $queue->delayed,
+            running: $queue->running,
+            oldestWaitSeconds: $queue->oldestWaitSeconds,
+            workers: $workers->of($names),
+            error: $queue->error,
+            cure: $queue->cure,
+            paused: $pauses === null ? null : $resume !== null,
+            resumeCommand: $resume === null ? null : $text($resume),
+            workedAs: array_map(static fn(Target $name): array => [
+                $text($name->connection),
+                $text($name->queue),
+            ], $names),
+        );
+    }
+
+    /** Jobs from before a queue was forwarded. A worker started on its name takes those of the other queue. */
+    private function stranded(Measurement $queue): Fault
+    {
+        $name = mb_scrub("{$queue->target->connection}:{$queue->target->queue}", 'UTF-8');
+        $jobs = number_format($queue->jobs()) . ($queue->jobs() === 1 ? ' job' : ' jobs');
+
+        return new Fault(
+            $name,
+            "{$name} holds {$jobs} that no worker can take, because Queue::forward leads its workers to "
+            . "{$this->identity->actual($queue->target)->queue}.",
+            'Work that queue off with the forward removed.',
+        );
     }
 }

@@ -6,68 +6,120 @@ namespace QueenMonitor\Queues;
 
 use QueenMonitor\Console\ReportCommand;
 use QueenMonitor\Console\Terminal;
+use QueenMonitor\Native\Extension;
 use QueenMonitor\Native\Reports;
-use QueenMonitor\Native\Unavailable;
+use QueenMonitor\Queues\Facts\ListingState;
+use QueenMonitor\Queues\Facts\QueueFact;
+use QueenMonitor\Queues\Facts\QueueFacts;
 use QueenMonitor\Text\Figures;
 
-/** @phpstan-import-type Row from QueueReport */
 final class QueuesCommand extends ReportCommand
 {
     protected $signature = 'queen:queues {--json : Print JSON}';
 
     protected $description = 'Show the backlog, oldest wait and workers of each queue';
 
+    private QueueFacts $facts;
+
     /** The backlog is in the queues themselves, so it is worth showing while the store is down. */
     protected function report(Reports $reports): array
     {
-        $queues = $this->laravel->make(QueueReport::class);
-        try {
-            return ['queues' => $queues->measure($reports->ask('fleet'), $reports)];
-        } catch (Unavailable $fault) {
-            // A server that is down may come back. Anything else needs mending first.
-            if (in_array($fault->kind, ['extension', 'settings'], true)) {
-                throw $fault;
-            }
-
-            return ['queues' => $queues->measure(null, $reports), 'store_error' => $fault->getMessage()];
+        // A server that is down may come back. A missing extension or a wrong setting needs mending first.
+        $this->laravel->make(Extension::class)->configure();
+        $this->facts = $this->laravel->make(QueueReport::class)->gather($reports);
+        $report = $this->facts->jsonSerialize();
+        if ($this->facts->storeError === null) {
+            unset($report['store_error']);
         }
+
+        return $report;
     }
 
     protected function show(array $report): void
     {
-        /** @var array{queues: list<Row>, store_error?: string} $report */
-        if ($report['queues'] === []) {
+        $facts = $this->facts;
+        if ($facts->queues !== []) {
+            $this->rows(['Connection', 'Queue', 'Pending', 'Delayed', 'Running', 'Oldest wait', 'Workers'], array_map(
+                static fn(QueueFact $queue): array => self::cells($queue, $facts->maintenance === true),
+                $facts->queues,
+            ));
+        } elseif ($facts->configurationErrors === [] && $facts->storeError === null) {
             $this->line('No queue is in use: the default connection holds no jobs, and no worker has run.');
-        } else {
-            $this->rows(
-                ['Connection', 'Queue', 'Pending', 'Delayed', 'Running', 'Oldest wait', 'Workers'],
-                array_map(self::cells(...), $report['queues']),
-            );
         }
-        foreach ($report['queues'] as $row) {
-            if ($row['error'] !== null) {
-                $this->warn(Terminal::text("{$row['connection']}:{$row['queue']} cannot be measured. {$row['error']}"));
-            }
+        foreach ($facts->configurationErrors as $fault) {
+            $this->error(Terminal::text("{$fault->message} {$fault->cure}"));
         }
-        if (array_key_exists('store_error', $report)) {
-            $this->warn(Terminal::text("Workers are unknown, and queues may be missing. {$report['store_error']}"));
+        foreach (array_unique(self::warnings($facts)) as $warning) {
+            $this->warn(Terminal::text(trim($warning)));
         }
     }
 
-    /**
-     * @param Row $row
-     * @return list<string>
-     */
-    private static function cells(array $row): array
+    /** @return list<string> */
+    private static function warnings(QueueFacts $facts): array
     {
+        [$warnings, $unmeasured, $paused] = [[], [], []];
+        foreach ($facts->queues as $queue) {
+            $name = "{$queue->connection}:{$queue->queue}";
+            if ($queue->error !== null) {
+                $unmeasured["{$queue->error} {$queue->cure}"][] = $name;
+            }
+            if ($queue->resumeCommand !== null) {
+                $paused[$queue->resumeCommand][] = $name;
+            }
+        }
+        foreach ($unmeasured as $why => $names) {
+            $warnings[] = self::some($names) . " cannot be measured. {$why}";
+        }
+        foreach ($paused as $command => $names) {
+            $warnings[] =
+                self::some($names) . (count($names) === 1 ? ' is' : ' are') . " paused. To resume: {$command}";
+        }
+        if ($facts->maintenance === true) {
+            $warnings[] = 'The application is in maintenance mode, so only workers started with --force take jobs. To end it: php artisan up';
+        }
+        foreach ($facts->listings as $listing) {
+            $isExplained = $listing->state === ListingState::Failed && $unmeasured !== [];
+            if ($listing->reason !== null) {
+                $warnings[] = $isExplained
+                    ? "Queues of {$listing->connection} may be missing from this list."
+                    : $listing->reason;
+            }
+        }
+        foreach ($facts->unread as $fault) {
+            $warnings[] = "{$fault->message} {$fault->cure}";
+        }
+        if ($facts->storeError !== null) {
+            $warnings[] = "Workers are unknown. {$facts->storeError}";
+        }
+
+        return $warnings;
+    }
+
+    /** @param non-empty-list<string> $names */
+    private static function some(array $names): string
+    {
+        return count($names) > 3
+            ? "{$names[0]} and " . number_format(count($names) - 1) . ' other queues'
+            : implode(', ', $names);
+    }
+
+    /** @return list<string> */
+    private static function cells(QueueFact $queue, bool $isInMaintenance): array
+    {
+        $notes = array_filter([
+            $queue->consumerGroup === null ? null : "group {$queue->consumerGroup}",
+            $queue->paused === true ? 'paused' : null,
+            $isInMaintenance ? 'maintenance mode' : null,
+        ]);
+
         return [
-            $row['connection'],
-            $row['consumer_group'] === null ? $row['queue'] : "{$row['queue']} (group {$row['consumer_group']})",
-            Figures::count($row['pending']),
-            Figures::count($row['delayed']),
-            Figures::count($row['running']),
-            Figures::seconds($row['oldest_wait_seconds']),
-            Figures::count($row['workers']),
+            $queue->connection,
+            $notes === [] ? $queue->queue : "{$queue->queue} (" . implode(', ', $notes) . ')',
+            Figures::count($queue->pending),
+            Figures::count($queue->delayed),
+            Figures::count($queue->running),
+            Figures::seconds($queue->oldestWaitSeconds),
+            Figures::count($queue->workers),
         ];
     }
 }

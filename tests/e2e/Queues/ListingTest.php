@@ -23,7 +23,18 @@ final class ListingTest extends QueueTestCase
                     'oldest_wait_seconds' => 0,
                     'workers' => 0,
                     'error' => null,
+                    'cure' => null,
+                    'paused' => false,
+                    'resume_command' => null,
+                    'worked_as' => [
+                        ['database', 'default'],
+                        ['failover', 'default'],
+                    ],
                 ]],
+                'listings' => [['connection' => 'database', 'state' => 'complete', 'reason' => null]],
+                'maintenance' => false,
+                'configuration_errors' => [],
+                'unread' => [],
             ],
             $this->app()->json('queen:queues'),
         );
@@ -104,7 +115,8 @@ final class ListingTest extends QueueTestCase
         ]);
         $this->configure($app, 'queen-monitor', ['waits' => ['other:late' => 60]]);
 
-        [$first, $second] = $this->scenario($app, '
+        ['queues' => [$first, $second], 'listings' => [$listing]] =
+            $this->scenario($app, '
             Queue::extend("other", fn () => new class extends Illuminate\Queue\Connectors\NullConnector {
                 public function connect(array $config) {
                     return new class extends Illuminate\Queue\NullQueue {
@@ -113,7 +125,8 @@ final class ListingTest extends QueueTestCase
                     };
                 }
             });
-            return $rows(0.01);');
+            app(QueenMonitor\Servers\Deadline::class)->allow(0.01);
+            return $facts();');
 
         $this->assertSame([7, 2, 0, null], [
             $first['pending'],
@@ -123,6 +136,8 @@ final class ListingTest extends QueueTestCase
         ]);
         $this->assertNull($second['pending']);
         $this->assertStringStartsWith('Not measured', $second['error']);
+        $this->assertSame('unsupported', $listing['state']);
+        $this->assertStringContainsString('The other driver cannot list its queues', $listing['reason']);
     }
 
     public function testEachQueueHasItsOwnThreshold(): void

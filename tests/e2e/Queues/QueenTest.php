@@ -83,10 +83,29 @@ final class QueenTest extends QueueTestCase
         $this->assertGreaterThan(0, $wait);
     }
 
+    public function testAQueueThatNobodyConsumesIsFoundAndAnotherApplicationsIsNot(): void
+    {
+        [$unserved, $foreign, $drained] = [new Broker(), new Broker(), new Broker()];
+        array_map(static fn($queue) => $queue->push('p0'), [$unserved, $unserved, $foreign, $foreign, $drained]);
+        $this->eventually(static fn() => $foreign->pop('p0', 'billing-service'));
+        $drained->acknowledge($this->eventually(static fn() => $drained->pop('p0')));
+
+        $queues = $this->queues($this->app);
+
+        $this->assertSame([2, 0], [
+            $queues["queen:{$unserved->queue}"]['pending'],
+            $queues["queen:{$unserved->queue}"]['workers'],
+        ]);
+        $this->assertArrayNotHasKey("queen:{$foreign->queue}", $queues);
+        $this->assertArrayNotHasKey("queen:{$drained->queue}", $queues);
+    }
+
     /** Pending, running and the oldest wait, by consumer group. */
     private function look(): array
     {
-        $rows = array_column($this->app->json('queen:queues')['queues'], null, 'consumer_group');
+        $rows = $this->app->json('queen:queues')['queues'];
+        $rows = array_filter($rows, fn($row) => $row['queue'] === $this->broker->queue);
+        $rows = array_column($rows, null, 'consumer_group');
 
         return array_map(
             static fn($row) => $row['error'] ?? [$row['pending'], $row['running'], $row['oldest_wait_seconds']],

@@ -170,14 +170,19 @@ final class WaitTest extends QueueTestCase
         ]]);
 
         $this->assertSame(
-            [[2, 0, 0, 20], [1, 1, 0, 15]],
+            [
+                [2,         0,       0,        20],
+                [1,         1,       0,        15],
+                ['default', 'stray', '{mail}'],
+            ],
             $this->scenario($app, '
             config(["database.redis" => ["client" => "predis", "options" => ["cluster" => "redis"], "clusters" => ["default" => [["host" => "127.0.0.1", "port" => '
             . $port
             . ']]]]]);
             Queue::push($job); Queue::push($job);
             Queue::laterOn("{mail}", 5, $job); Queue::laterOn("{mail}", 500, $job);
-            $at(20); return [$look(), $look("{mail}")];'),
+            Queue::laterOn("stray", 500, $job);
+            $at(20); return [$look(), $look("{mail}"), array_column($rows(), "queue")];'),
         );
     }
 

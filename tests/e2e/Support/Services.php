@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Tests\Support;
 
+use PDO;
 use RuntimeException;
 
 /** The real servers of bin/services. Each call gives settings that no other test shares. */
@@ -43,6 +44,15 @@ final class Services
     public static function redisQueueEnv(): array
     {
         return ['QUEUE_CONNECTION' => 'redis', ...self::redisEnv()];
+    }
+
+    /** A new, empty database. */
+    public static function postgresEnv(): array
+    {
+        [$port, $name] = [self::variable('POSTGRES_PORT'), 'test_' . bin2hex(random_bytes(6))];
+        (new PDO("pgsql:host=127.0.0.1;port={$port}", 'postgres'))->exec("create database {$name}");
+
+        return ['DB_HOST' => '127.0.0.1', 'DB_PORT' => $port, 'DB_USERNAME' => 'postgres', 'DB_DATABASE' => $name];
     }
 
     private static function redisEnv(): array

@@ -20,6 +20,7 @@ pub(super) fn by_request(types: &mut schemars::SchemaGenerator) -> Vec<(&'static
         ("supervisors", types.subschema_for::<Supervisors>()),
         ("health", types.subschema_for::<Health>()),
         ("backlog", types.subschema_for::<Backlog>()),
+        ("broker_queues", types.subschema_for::<BrokerQueues>()),
         ("monitored_tags", types.subschema_for::<MonitoredTags>()),
         ("monitor_tag", types.subschema_for::<MonitoredTags>()),
         ("unmonitor_tag", types.subschema_for::<MonitoredTags>()),
@@ -64,6 +65,12 @@ impl From<queen::Backlog> for Backlog {
     fn from(queen::Backlog { depth, running, oldest_wait_seconds }: queen::Backlog) -> Self {
         Self { depth, running, oldest_wait_seconds }
     }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct BrokerQueues {
+    pub queues: Vec<String>,
 }
 
 #[derive(Serialize)]

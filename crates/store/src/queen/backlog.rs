@@ -8,7 +8,8 @@ use super::broker::{Access, Broker, BrokerConfig};
 use super::timestamp_ms;
 use crate::Result;
 
-const TIMEOUT: Duration = Duration::from_secs(5);
+/// For all of a broker's addresses together, though each gets at least a second.
+const TIMEOUT: Duration = Duration::from_secs(4);
 
 /// What one consumer group has yet to do on one queue.
 #[derive(Debug, Default, PartialEq, Serialize)]
@@ -44,6 +45,23 @@ struct Lag {
     partition_name: String,
     time_lag_seconds: Option<f64>,
     worker_id: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct QueueList {
+    queues: Vec<Named>,
+}
+
+#[derive(Deserialize)]
+struct Named {
+    name: String,
+}
+
+/// A consumer group, and the queues that it has popped from.
+#[derive(Deserialize)]
+struct Subscription {
+    name: String,
+    topics: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -93,7 +111,22 @@ pub struct BacklogProbe {
 impl BacklogProbe {
     /// Checks the settings. The first measurement connects.
     pub fn new(config: &BrokerConfig) -> Result<Self> {
-        Ok(Self { broker: Broker::new(config, TIMEOUT)? })
+        let timeout = TIMEOUT / config.urls.len().clamp(1, 4) as u32;
+        Ok(Self { broker: Broker::new(config, timeout)? })
+    }
+
+    /// The queues that `group` consumes, and those that no group does. The rest belong to other applications.
+    pub fn queues(&mut self, group: &str) -> Result<Vec<String>> {
+        let reply = self.get("/api/v1/resources/queues?stats=cached")?;
+        let queues = self.broker.parse::<QueueList>(&reply)?.queues;
+        let reply = self.get("/api/v1/consumer-groups")?;
+        let mut is_ours = HashMap::new();
+        for Subscription { name, topics } in self.broker.parse::<Vec<Subscription>>(&reply)? {
+            for queue in topics {
+                *is_ours.entry(queue).or_insert(false) |= name == group;
+            }
+        }
+        Ok(queues.into_iter().map(|queue| queue.name).filter(|name| is_ours.get(name) != Some(&false)).collect())
     }
 
     /// The backlog of `group` on `queue`. A queue that nothing was ever pushed to has none.

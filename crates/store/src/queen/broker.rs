@@ -4,11 +4,10 @@ use std::time::Duration;
 use jiff::fmt::rfc2822::DateTimeParser;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use ureq::http::{Request, Uri};
+use ureq::http::{HeaderName, HeaderValue, Request, Uri};
 use ureq::tls::{Certificate, RootCerts};
 
 use crate::error::{TIMED_OUT, quote};
-use crate::tls::certificate_refusal;
 use crate::{Result, StoreError, TlsConfig, now_ms};
 
 /// A commit of 256 full values is echoed back whole.
@@ -139,13 +138,7 @@ impl Broker {
                 .map(|request| self.agent.run(request)),
             None => request.body(()).map(|request| self.agent.run(request)),
         };
-        let mut response = response
-            .map_err(|_| {
-                StoreError::Refused(
-                    "The Queen token or a custom header holds characters that HTTP does not allow.".to_owned(),
-                )
-            })?
-            .map_err(|error| self.unreachable(&error))?;
+        let mut response = response.map_err(|_| self.unsendable(access))?.map_err(|error| self.unreachable(&error))?;
         let date = response.headers().get("date").and_then(|date| DateTimeParser::new().parse_timestamp(date).ok());
         let body = response.body_mut().with_config().limit(MAX_REPLY_BYTES).read_to_vec();
         Ok(Reply {
@@ -164,7 +157,7 @@ impl Broker {
         let Complaint { error, reason } = reply.complaint();
         let said = format!("{} {}", reply.status, self.quote(&format!("{error} {reason}")));
         let said = said.trim();
-        let (server, variable) = (self.server(), self.token(reply.access).0);
+        let (server, variable) = (self.server(), self.token_setting(reply.access));
         Err(match reply.status {
             400 if reason == "kv_bad_namespace" => StoreError::Refused(format!(
                 "{server} refused the namespace ({said}). It takes up to 64 lower-case letters, digits, dots, dashes \
@@ -173,11 +166,16 @@ impl Broker {
             403 if error == "kv_quota_exceeded" => {
                 StoreError::Unavailable(format!("{server} is out of key/value quota ({said}). Raise the quota."))
             }
+            // The broker always says why, so this answer is from something in front of it.
+            401 | 403 | 407 if error.is_empty() => StoreError::Refused(format!(
+                "A gateway before {server} refused the request ({said}). Give it the headers that it expects in \
+                 QUEEN_MONITOR_HEADERS, or a token that it accepts in {variable}."
+            )),
             401 => StoreError::Refused(format!("{server} refused the token ({said}). Set a valid one in {variable}.")),
             403 => StoreError::Refused(format!(
                 "{server} refused the token ({said}). The key/value store takes a read-write token even for reading: \
                  set one in {variable}{}.",
-                if variable == "QUEEN_BEARER_TOKEN" { "" } else { ", or leave that unset" }
+                if variable.contains("READ") { ", or leave that unset" } else { "" }
             )),
             429 => StoreError::Unavailable(format!(
                 "{server} is limiting requests ({said}). If this lasts, raise its QUEEN_KV_WRITE_RATE and \
@@ -204,7 +202,7 @@ impl Broker {
             ureq::Error::Io(error) => self.quote(&error.to_string()),
             _ => self.quote(&error.to_string()),
         };
-        certificate_refusal(&server, &cause).unwrap_or_else(|| {
+        self.config.tls.refusal(&server, &cause).unwrap_or_else(|| {
             StoreError::Unreachable(format!(
                 "{server} cannot be reached ({cause}). Check that it is running, and QUEEN_URL or QUEEN_URLS."
             ))
@@ -216,6 +214,26 @@ impl Broker {
             Some(token) if access == Access::Read => ("QUEEN_SUPERVISOR_READ_BEARER_TOKEN", Some(token)),
             _ => ("QUEEN_BEARER_TOKEN", self.config.token.as_ref()),
         }
+    }
+
+    /// With no token, an `Authorization` header of the user's own is what the broker sees.
+    fn token_setting(&self, access: Access) -> &'static str {
+        let has_own = self.config.headers.keys().any(|name| name.eq_ignore_ascii_case("authorization"));
+        match self.token(access) {
+            (_, None) if has_own => "the Authorization header of QUEEN_MONITOR_HEADERS",
+            (variable, _) => variable,
+        }
+    }
+
+    fn unsendable(&self, access: Access) -> StoreError {
+        let is_bad = |(name, value): (&String, &String)| {
+            HeaderName::try_from(name).is_err() || HeaderValue::try_from(value).is_err()
+        };
+        let (what, setting) = match self.config.headers.iter().any(is_bad) {
+            true => ("A header for the Queen broker", "QUEEN_MONITOR_HEADERS, or in the connection's headers"),
+            false => ("The Queen token", self.token(access).0),
+        };
+        StoreError::Refused(format!("{what} holds characters that HTTP does not allow. Correct it in {setting}."))
     }
 
     fn server(&self) -> String {

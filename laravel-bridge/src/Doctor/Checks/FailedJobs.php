@@ -4,16 +4,22 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Doctor\Checks;
 
+use Illuminate\Database\Connection;
 use Illuminate\Queue\Failed\FailedJobProviderInterface;
 use Illuminate\Support\Carbon;
-use Illuminate\Support\Facades\DB;
 use QueenMonitor\Doctor\Evidence;
 use QueenMonitor\Doctor\Finding;
 use QueenMonitor\Doctor\Level;
+use QueenMonitor\Servers\BoundedDatabase;
+use QueenMonitor\Servers\Unanswered;
 
 final class FailedJobs implements Check
 {
     private const OLD_DAYS = 7;
+
+    public function __construct(
+        private readonly BoundedDatabase $databases,
+    ) {}
 
     public function examine(Evidence $evidence): iterable
     {
@@ -21,9 +27,21 @@ final class FailedJobs implements Check
         $cutoff = Carbon::now()->subDays(self::OLD_DAYS);
 
         if (in_array($driver, ['database', 'database-uuids'], true)) {
-            $database = DB::connection((string) config('queue.failed.database') ?: null);
             $table = (string) config('queue.failed.table');
-            if (!$database->getSchemaBuilder()->hasTable($table)) {
+            try {
+                $old = $this->oldInTable($table, $cutoff);
+            } catch (Unanswered $fault) {
+                yield new Finding(
+                    'unchecked',
+                    Level::Warning,
+                    'Failed jobs cannot be read',
+                    $fault->getMessage(),
+                    $fault->cure,
+                );
+
+                return;
+            }
+            if ($old === null) {
                 yield new Finding(
                     'failed_jobs_table',
                     Level::Warning,
@@ -34,8 +52,7 @@ final class FailedJobs implements Check
 
                 return;
             }
-            $old = $database->table($table)->where('failed_at', '<', $cutoff);
-            [$count, $oldest] = [$old->count(), $old->min('failed_at')];
+            [$count, $oldest] = $old;
         } elseif ($driver === 'file') {
             /** @var FailedJobProviderInterface $failer */
             $failer = app('queue.failer');
@@ -54,5 +71,21 @@ final class FailedJobs implements Check
                 number_format($count) . ' failed over ' . self::OLD_DAYS . " days ago, the oldest on {$oldest}.",
                 'Read them with php artisan queue:failed, retry those that matter, and schedule queue:prune-failed --hours=168.',
             );
+    }
+
+    /**
+     * @return array{int, mixed}|null How many, and when the oldest failed. Null if there is no such table.
+     * @throws Unanswered
+     */
+    private function oldInTable(string $table, Carbon $cutoff): ?array
+    {
+        return $this->databases->use(
+            (string) config('queue.failed.database'),
+            static function (Connection $database) use ($table, $cutoff): ?array {
+                $old = $database->table($table)->where('failed_at', '<', $cutoff);
+
+                return $database->getSchemaBuilder()->hasTable($table) ? [$old->count(), $old->min('failed_at')] : null;
+            },
+        );
     }
 }

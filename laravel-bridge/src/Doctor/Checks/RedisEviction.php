@@ -4,18 +4,20 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Doctor\Checks;
 
+use Illuminate\Redis\Connections\Connection;
 use Illuminate\Support\Arr;
-use Illuminate\Support\Facades\Redis;
 use QueenMonitor\Doctor\Evidence;
 use QueenMonitor\Doctor\Finding;
 use QueenMonitor\Doctor\Level;
+use QueenMonitor\Servers\BoundedRedis;
+use QueenMonitor\Servers\Unanswered;
 use QueenMonitor\Settings\StoreChoice;
-use Throwable;
 
 final readonly class RedisEviction implements Check
 {
     public function __construct(
         private StoreChoice $store,
+        private BoundedRedis $redis,
     ) {}
 
     public function examine(Evidence $evidence): iterable
@@ -31,9 +33,12 @@ final readonly class RedisEviction implements Check
     private function finding(string $name, bool $holdsStore, bool $holdsJobs): Finding
     {
         try {
-            $info = (array) Redis::connection($name)->command('info', ['memory']);
-        } catch (Throwable) {
-            $info = [];
+            $info = (array) $this->redis->use($name, static fn(Connection $redis): mixed => $redis->command('info', [
+                'memory',
+            ]));
+            $cause = 'INFO memory gave none.';
+        } catch (Unanswered $fault) {
+            [$info, $cause] = [[], $fault->getMessage()];
         }
         // Predis nests the figures under their section.
         $memory = (array) ($info['Memory'] ?? $info);
@@ -43,7 +48,7 @@ final readonly class RedisEviction implements Check
                 'redis_eviction',
                 Level::Advice,
                 "The eviction policy of Redis connection {$name} is unknown",
-                'INFO memory gave none.',
+                $cause,
                 'Check yourself that maxmemory-policy is noeviction.',
             );
         }

@@ -4,18 +4,24 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Doctor\Checks;
 
-use Illuminate\Support\Facades\Cache;
+use Illuminate\Contracts\Cache\Repository;
 use QueenMonitor\Answers\WorkerLine;
 use QueenMonitor\Counting\WorkerProfile;
 use QueenMonitor\Doctor\Evidence;
 use QueenMonitor\Doctor\Finding;
 use QueenMonitor\Doctor\Level;
 use QueenMonitor\Doctor\WorkerGroups;
+use QueenMonitor\Servers\BoundedCache;
+use QueenMonitor\Servers\Unanswered;
 
 /** `queue:restart` leaves a time in the default cache, and each worker stops when it sees that change. */
 final class RestartSignal implements Check
 {
     private const PER_PROCESS = ['array', 'null', 'apc', 'octane', 'session'];
+
+    public function __construct(
+        private readonly BoundedCache $cache,
+    ) {}
 
     public function examine(Evidence $evidence): iterable
     {
@@ -59,7 +65,20 @@ final class RestartSignal implements Check
      */
     private function staleWorkers(array $workers, array $restarts): iterable
     {
-        $last = max([(int) Cache::get(WorkerProfile::RESTART_KEY), ...$restarts]);
+        try {
+            $restarts[] = (int) $this->cache->use(
+                static fn(Repository $cache): mixed => $cache->get(WorkerProfile::RESTART_KEY),
+            );
+        } catch (Unanswered $fault) {
+            yield new Finding(
+                'restart_signal',
+                Level::Warning,
+                'The cache, through which queue:restart reaches the workers, cannot be read',
+                $fault->getMessage(),
+                $fault->cure,
+            );
+        }
+        $last = max([0, ...$restarts]);
         $fault = 'started before the queue:restart of ' . gmdate('Y-m-d H:i:s', $last) . ' UTC.';
         $faultOf = static fn(WorkerLine $worker): ?string => (int) strtotime($worker->startedAt) <= $last
             && $worker->lastRestart !== $last

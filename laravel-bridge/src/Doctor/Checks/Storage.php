@@ -10,6 +10,7 @@ use QueenMonitor\Doctor\Finding;
 use QueenMonitor\Doctor\Level;
 use QueenMonitor\Native\Extension;
 use QueenMonitor\Settings\StoreChoice;
+use QueenMonitor\Text\CauseAndCure;
 use QueenMonitor\Text\Figures;
 
 /** The spool, the store, and whatever they have lost. */
@@ -77,13 +78,12 @@ final readonly class Storage implements Check
 
     private function brokenStore(string $how, string $fault): Finding
     {
-        return new Finding('store', Level::Error, "The store {$how}", $fault, match ($this->store->driver()) {
-            'queen'
-                => 'Check QUEEN_URL, and that the token has the read-write role: a read-only one is refused even for reads.',
-            'redis'
-                => "Check that the Redis connection \"{$this->store->redisConnection()}\" is up, is not a replica and has memory left.",
-            default => 'Check QUEEN_MONITOR_STORE, and that this user may write to the SQLite file and its folder.',
-        });
+        [$cause, $cure] = CauseAndCure::split($fault);
+        $otherwise = $this->store->driver() === 'sqlite'
+            ? 'Check QUEEN_MONITOR_STORE, and that this user may write to the SQLite file and its folder.'
+            : 'Remove that cause and run queen:doctor again.';
+
+        return new Finding('store', Level::Error, "The store {$how}", $cause, $cure ?? $otherwise);
     }
 
     /**

@@ -4,18 +4,23 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Queues\Probes;
 
-use Illuminate\Contracts\Queue\Factory;
+use Illuminate\Database\Connection;
 use Illuminate\Database\Query\Builder;
 use Illuminate\Queue\DatabaseQueue;
 use Illuminate\Support\Carbon;
+use Illuminate\Support\Str;
 use QueenMonitor\Queues\Connections;
+use QueenMonitor\Queues\Facts\Listing;
+use QueenMonitor\Queues\Facts\ListingState;
 use QueenMonitor\Queues\Measurement;
 use QueenMonitor\Queues\Target;
+use QueenMonitor\Servers\BoundedDatabase;
 
-/** One aggregate query to a queue. It takes no lock and fetches no payload. */
-final class DatabaseProbe
+/** One grouped query finds and measures every queue of a table. It takes no lock and fetches no payload. */
+final readonly class DatabaseProbe
 {
-    private const MAX_DISCOVERED_QUEUES = 100;
+    /** Within every database's limit on a query's parameters. */
+    private const MAX_NAMES_IN_QUERY = 500;
 
     private const FIGURES = '
         count(*) as jobs,
@@ -26,59 +31,87 @@ final class DatabaseProbe
         min(reserved_at) as first_reserved_at';
 
     public function __construct(
-        private readonly Factory $queues,
-        private readonly Connections $connections,
+        private Connections $connections,
+        private BoundedDatabase $databases,
     ) {}
 
-    public function measure(DatabaseQueue $driver, Target $target): Measurement
+    /** @param list<Target> $targets */
+    public function survey(DatabaseQueue $driver, string $connection, array $targets, bool $searches): Survey
     {
         $now = Carbon::now()->getTimestamp();
-        $retryAfter = (int) ($this->connections->option($target->connection, 'retry_after') ?? 60);
-        /** @var array<string, int|numeric-string|null> $row */
-        $row = (array) $this
-            ->table($driver, $target->connection)
-            ->selectRaw(self::FIGURES, [$now, $now - $retryAfter])
-            ->where('queue', $driver->getQueue($target->queue))
-            ->first();
+        $retryAfter = (int) ($this->connections->option($connection, 'retry_after') ?? 60);
+        $table = (string) $this->connections->option($connection, 'table');
+        $names = array_map(static fn(Target $target): string => $target->queue, $targets);
 
-        $running = (int) $row['held'] - (int) $row['expired'];
-        $dueAt = min(
+        $rows = $this->databases->use($driver
+            ->getDatabase()
+            ->getName(), static fn(Connection $database): array => self::rows(
+            $database
+                ->table($table)
+                ->select('queue')
+                ->selectRaw(self::FIGURES, [$now, $now - $retryAfter])
+                ->groupBy('queue'),
+            $names,
+            $searches,
+        ));
+
+        $measure = static fn(string|int $name): Measurement => self::measurement(
+            new Target($connection, (string) $name),
+            $rows[$name] ?? [],
             $now,
-            (int) ($row['first_available_at'] ?? $now),
-            (int) ($row['first_reserved_at'] ?? $now) + $retryAfter,
+            $retryAfter,
         );
 
-        return new Measurement(
-            pending: (int) $row['jobs'] - (int) $row['not_due'] - $running,
-            delayed: (int) $row['not_due'],
-            running: $running,
-            oldestWaitSeconds: $now - $dueAt,
+        return new Survey(
+            array_map($measure, $names),
+            array_map($measure, array_keys(array_diff_key($rows, array_flip($names)))),
+            new Listing($connection, ListingState::Complete),
         );
     }
 
     /**
-     * Steps through the index on `queue`, one look-up to a name. `DISTINCT` would visit every job.
-     *
-     * @return list<string>
+     * @param list<string> $names
+     * @return array<array-key, array<array-key, mixed>> By queue.
      */
-    public function queueNames(string $connection): array
+    private static function rows(Builder $query, array $names, bool $searches): array
     {
-        $driver = $this->queues->connection($connection);
-        $names = [];
-        $name = '';
-        while ($driver instanceof DatabaseQueue && count($names) < self::MAX_DISCOVERED_QUEUES) {
-            $name = (string) $this->table($driver, $connection)->where('queue', '>', $name)->min('queue');
-            if ($name === '') {
-                break;
-            }
-            $names[] = $name;
+        $only = !$searches && count($names) <= self::MAX_NAMES_IN_QUERY;
+        $rows = [];
+        foreach (($only ? $query->clone()->whereIn('queue', $names) : $query)->get() as $row) {
+            $rows[(string) $row->queue] = (array) $row;
         }
 
-        return $names;
+        // To MySQL's usual collations "Mail" is "mail", so a group may come under a spelling that no worker uses.
+        $loosely = static fn(string|int $name): string => Str::lower(Str::ascii(rtrim((string) $name)));
+        $spellings = array_flip(array_map($loosely, array_keys($rows)));
+        $missing = array_filter($names, static fn(string $name): bool => !array_key_exists($name, $rows));
+        $respelt = [];
+        foreach ($missing as $name) {
+            $row = array_key_exists($loosely($name), $spellings)
+                ? $query->clone()->where('queue', $name)->first()
+                : null;
+            if ($row !== null) {
+                $rows[$name] = (array) $row;
+                $respelt[] = (string) $row->queue;
+            }
+        }
+
+        return array_diff_key($rows, array_flip(array_diff($respelt, $names)));
     }
 
-    private function table(DatabaseQueue $driver, string $connection): Builder
+    /** @param array<array-key, mixed> $row Empty for a queue with no job. */
+    private static function measurement(Target $target, array $row, int $now, int $retryAfter): Measurement
     {
-        return $driver->getDatabase()->table((string) $this->connections->option($connection, 'table'));
+        $figure = static fn(string $column, int $otherwise = 0): int => (int) ($row[$column] ?? $otherwise);
+        $running = $figure('held') - $figure('expired');
+        $dueAt = min($now, $figure('first_available_at', $now), $figure('first_reserved_at', $now) + $retryAfter);
+
+        return new Measurement(
+            $target,
+            pending: $figure('jobs') - $figure('not_due') - $running,
+            delayed: $figure('not_due'),
+            running: $running,
+            oldestWaitSeconds: $now - $dueAt,
+        );
     }
 }

@@ -4,53 +4,62 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Queues\Probes;
 
+use Illuminate\Contracts\Container\Container;
 use Illuminate\Contracts\Queue\Factory;
 use Illuminate\Queue\DatabaseQueue;
 use Illuminate\Queue\RedisQueue;
-use InvalidArgumentException;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Queues\Connections;
-use QueenMonitor\Queues\Measurement;
 use QueenMonitor\Queues\Target;
-use QueenMonitor\Queues\TimeBudget;
+use QueenMonitor\Servers\Unanswered;
 use Throwable;
 
-/** Measures a queue with the probe that suits its driver. */
-final class Prober
+/** Measures a connection's queues with the probe that suits its driver. */
+final readonly class Prober
 {
     public function __construct(
-        private readonly Factory $queues,
-        private readonly Connections $connections,
-        private readonly DatabaseProbe $database,
-        private readonly RedisProbe $redis,
-        private readonly QueenProbe $queen,
+        private Container $container,
+        private Factory $queues,
+        private Connections $connections,
     ) {}
 
-    public function measure(Target $target, Reports $reports, TimeBudget $budget): Measurement
+    /**
+     * @param list<Target> $targets
+     * @param bool $searches Whether to look for other queues too.
+     */
+    public function survey(string $connection, array $targets, bool $searches, Reports $reports): Survey
     {
         try {
-            return $budget->spend($target->connection, fn(): Measurement => $this->byDriver($target, $reports));
+            $name = $this->connections->driver($connection);
+            if ($name === null) {
+                throw new Unanswered(
+                    "There is no connection [{$connection}] in config/queue.php.",
+                    'Correct that name where it is used, such as in `waits`.',
+                );
+            }
+            if ($name === 'queen') {
+                return $this->container->make(QueenProbe::class)->survey($reports, $connection, $targets, $searches);
+            }
+            // By class, so that Horizon's driver and other subclasses are measured as what they extend.
+            $driver = $this->queues->connection($connection);
+
+            return match (true) {
+                $driver instanceof DatabaseQueue => $this->container->make(DatabaseProbe::class)->survey(
+                    $driver,
+                    $connection,
+                    $targets,
+                    $searches,
+                ),
+                $driver instanceof RedisQueue => $this->container->make(RedisProbe::class)->survey(
+                    $driver,
+                    $connection,
+                    $targets,
+                    $searches,
+                ),
+                default => $this->container->make(SizeProbe::class)->survey($driver, $connection, $targets),
+            };
         } catch (Throwable $fault) {
-            return Measurement::failed($fault);
+            return Survey::failed($connection, $targets, $fault);
         }
-    }
-
-    private function byDriver(Target $target, Reports $reports): Measurement
-    {
-        $name = $this->connections->driver($target->connection);
-        if ($name === null) {
-            throw new InvalidArgumentException("There is no connection [{$target->connection}] in config/queue.php.");
-        }
-        if ($name === 'queen') {
-            return $this->queen->measure($reports, $target);
-        }
-        // By class, so that Horizon's driver and other subclasses are measured as what they extend.
-        $driver = $this->queues->connection($target->connection);
-
-        return match (true) {
-            $driver instanceof DatabaseQueue => $this->database->measure($driver, $target),
-            $driver instanceof RedisQueue => $this->redis->measure($driver, $target),
-            default => SizeProbe::measure($driver, $target),
-        };
     }
 }

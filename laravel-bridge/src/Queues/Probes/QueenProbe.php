@@ -4,31 +4,95 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Queues\Probes;
 
+use Illuminate\Contracts\Foundation\Application;
 use QueenMonitor\Native\Reports;
+use QueenMonitor\Native\Unavailable;
+use QueenMonitor\Queues\Facts\Listing;
+use QueenMonitor\Queues\Facts\ListingState;
 use QueenMonitor\Queues\Measurement;
 use QueenMonitor\Queues\Target;
+use QueenMonitor\Servers\BoundedCache;
+use QueenMonitor\Servers\Deadline;
 use QueenMonitor\Settings\Brokers;
+use Throwable;
 
 /** Asks the broker through the extension. Its depth includes running jobs, and it does not count delayed ones. */
-final class QueenProbe
+final readonly class QueenProbe
 {
+    /** Listing makes the broker look at every partition, so pages and scrapes share one list for this long. */
+    private const LIST_SECONDS = 60;
+
     public function __construct(
-        private readonly Brokers $brokers,
+        private Application $app,
+        private Brokers $brokers,
+        private BoundedCache $cache,
+        private Deadline $deadline,
     ) {}
 
-    public function measure(Reports $reports, Target $target): Measurement
+    /** @param list<Target> $targets */
+    public function survey(Reports $reports, string $connection, array $targets, bool $searches): Survey
     {
-        /** @var array{depth: int, running: int, oldest_wait_seconds: ?int} $backlog */
-        $backlog = $reports->ask('backlog', [
-            'broker' => $this->brokers->of($target->connection),
-            'queue' => $target->queue,
-            'consumer_group' => $target->consumerGroup,
-        ]);
+        $broker = $this->brokers->of($connection);
+        $measure = fn(Target $target): Measurement => $this->measure($reports, $broker, $target);
+        $asked = array_map($measure, $targets);
+        $group = $this->brokers->consumerGroup($connection);
+        try {
+            $names = $searches ? $this->names($reports, $broker, $connection, $group) : [];
+        } catch (Unavailable $fault) {
+            return new Survey(
+                $asked,
+                [],
+                $fault->kind === 'invalid'
+                    ? new Listing(
+                        $connection,
+                        ListingState::Unsupported,
+                        "The queen_monitor extension is too old to list the queues of {$connection}. Upgrade it.",
+                    )
+                    : Survey::failedListing($connection, $fault),
+            );
+        }
+        $others = array_diff($names, array_map(static fn(Target $target): string => $target->queue, $targets));
+        $found = array_map($measure, Target::each($connection, array_values($others), $group));
+
+        return new Survey($asked, $found, new Listing($connection, ListingState::Complete));
+    }
+
+    /**
+     * @param array<string, mixed> $broker
+     * @return list<string>
+     * @throws Unavailable
+     */
+    private function names(Reports $reports, array $broker, string $connection, string $group): array
+    {
+        $key = 'queen-queues:' . sha1($connection);
+        $names = $this->app->runningInConsole() ? null : $this->cache->recall($key);
+        if (!is_array($names)) {
+            $names = $reports->brokerQueues(['broker' => $broker, 'consumer_group' => $group])->queues;
+            $this->cache->keep($key, $names, self::LIST_SECONDS);
+        }
+
+        return array_values(array_map(strval(...), $names));
+    }
+
+    /** @param array<string, mixed> $broker */
+    private function measure(Reports $reports, array $broker, Target $target): Measurement
+    {
+        try {
+            $this->deadline->check();
+            $backlog = $reports->backlog([
+                'broker' => $broker,
+                'queue' => $target->queue,
+                'consumer_group' => $target->consumerGroup,
+            ]);
+        } catch (Throwable $fault) {
+            return Measurement::failed($target, $fault);
+        }
 
         return new Measurement(
-            pending: $backlog['depth'] - $backlog['running'],
-            running: $backlog['running'],
-            oldestWaitSeconds: $backlog['oldest_wait_seconds'],
+            $target,
+            pending: $backlog->depth - $backlog->running,
+            running: $backlog->running,
+            oldestWaitSeconds: $backlog->oldestWaitSeconds,
         );
     }
 }

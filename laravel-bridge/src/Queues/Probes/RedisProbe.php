@@ -4,109 +4,161 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Queues\Probes;
 
+use Closure;
 use Illuminate\Queue\RedisQueue;
+use Illuminate\Redis\Connections\Connection;
 use Illuminate\Support\Carbon;
 use QueenMonitor\Native\Extension;
+use QueenMonitor\Queues\Connections;
+use QueenMonitor\Queues\Facts\Listing;
+use QueenMonitor\Queues\Facts\ListingState;
 use QueenMonitor\Queues\Measurement;
 use QueenMonitor\Queues\Target;
-use ReflectionMethod;
-use RuntimeException;
+use QueenMonitor\Servers\BoundedRedis;
+use QueenMonitor\Servers\Deadline;
+use QueenMonitor\Servers\Unanswered;
 
 /**
  * Only a worker moves due jobs and expired reservations to the list, so with no worker they stay in their sorted
  * sets, whose scores say when they became due. The list keeps no times: its wait is the longest that can be proved.
  */
-final class RedisProbe
+final readonly class RedisProbe
 {
-    /** One snapshot, which writes nothing. It looks at 23 jobs at most, and returns those that may be first attempts. */
-    private const SNAPSHOT = <<<'LUA'
-        local now = ARGV[1]
-        local function sorted(key)
-            local first = redis.call('zrange', key, 0, 0, 'withscores')[2]
-            return {redis.call('zcard', key), redis.call('zcount', key, '-inf', now), first or now}
-        end
-        local length, head, sample, bytes = redis.call('llen', KEYS[1]), '', {}, 0
-        local places = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 16, 24, 32, 64, 128, 256, 512, 1024, 4096, -1}
-        for _, place in ipairs(places) do
-            local job = bytes < 1048576 and redis.call('lindex', KEYS[1], place)
-            if job then
-                bytes = bytes + #job
-                if place == 0 then head = redis.sha1hex(job) end
-                if string.find(job, '"attempts":0', 1, true) then sample[#sample + 1] = job end
-            end
-        end
-        return {length, sorted(KEYS[2]), sorted(KEYS[3]), head, sample}
-        LUA;
+    /** A script holds the whole server, so each is kept to a few milliseconds. */
+    private const QUEUES_PER_CALL = 40;
 
     public function __construct(
-        private readonly RedisLink $link,
-        private readonly HeadSightings $sightings,
-        private readonly Extension $extension,
+        private Connections $connections,
+        private BoundedRedis $redis,
+        private RedisSearch $search,
+        private TimeAtHead $heads,
+        private Extension $extension,
+        private Deadline $deadline,
     ) {}
 
-    public function measure(RedisQueue $driver, Target $target): Measurement
+    /** @param list<Target> $targets */
+    public function survey(RedisQueue $driver, string $connection, array $targets, bool $searches): Survey
     {
-        $now = Carbon::now()->getTimestamp();
-        $snapshot = $this->link->evaluate($driver, $target->connection, self::SNAPSHOT, static function () use (
-            $driver,
-            $target,
-            $now,
-        ): array {
-            $key = self::key($driver, $target->queue);
+        $name = $this->connections->redisConnection($connection);
+        $withRedis = fn(Closure $call): mixed => $this->redis->use($name, $call, $driver->getRedis());
+        /** @var RedisKeys $keys */
+        $keys = $withRedis(static fn(Connection $redis): RedisKeys => new RedisKeys($driver, $redis));
 
-            return [3, $key, "{$key}:delayed", "{$key}:reserved", (string) $now];
-        });
-        // phpredis answers an error with false.
-        if (!is_array($snapshot)) {
-            throw new RuntimeException('Redis refused to read the queue. Check that its keys hold a Laravel queue.');
-        }
-        /** @var array{int, array{int, int, string}, array{int, int, string}, string, list<string>} $snapshot */
-        [$listed, [$scheduled, $due, $firstDueAt], [$held, $expired, $firstExpiresAt], $head, $sample] = $snapshot;
-
-        $waits = array_filter(
-            [
-                $listed > 0 ? $this->waitInList($target, $head, $sample) : 0,
-                $due > 0 ? $now - (int) $firstDueAt : null,
-                $expired > 0 ? $now - (int) $firstExpiresAt : null,
-            ],
-            is_int(...),
+        [$names, $listing] = $searches
+            ? $this->search->find($connection, $keys, $withRedis)
+            : [[], new Listing($connection, ListingState::Complete)];
+        $askedKeys = array_flip(array_map(static fn(Target $target): string => $keys->of($target->queue), $targets));
+        $others = array_filter(
+            $names,
+            static fn(string $queue): bool => !array_key_exists($keys->of($queue), $askedKeys),
         );
+
+        $measurements = $this->measure(
+            [...$targets, ...Target::each($connection, array_values($others))],
+            $keys,
+            $withRedis,
+        );
+        $this->heads->save($connection);
+        $notAQueue = new Unanswered(
+            'Its keys in Redis hold something other than a Laravel queue.',
+            'Delete those keys, or give the queue another name.',
+        );
+
+        return new Survey(
+            array_map(
+                static fn(Target $target, ?Measurement $figures): Measurement => $figures ?? Measurement::failed(
+                    $target,
+                    $notAQueue,
+                ),
+                $targets,
+                array_slice($measurements, 0, count($targets)),
+            ),
+            array_values(array_filter(array_slice($measurements, count($targets)))),
+            $listing,
+        );
+    }
+
+    /**
+     * @param list<Target> $targets
+     * @param Closure(Closure(Connection): mixed): mixed $withRedis
+     * @return list<?Measurement> In the same order. Null for keys that are no queue's.
+     */
+    private function measure(array $targets, RedisKeys $keys, Closure $withRedis): array
+    {
+        $measurements = [];
+        while (count($measurements) < count($targets)) {
+            // On a cluster one script cannot reach two queues.
+            $next = array_slice($targets, count($measurements), $keys->isCluster ? 1 : self::QUEUES_PER_CALL);
+            $lists = array_map(static fn(Target $target): string => $keys->of($target->queue), $next);
+            $now = Carbon::now()->getTimestampMs();
+            try {
+                $this->deadline->check();
+                /** @var list<?RedisSnapshot> $snapshots */
+                $snapshots = $withRedis(static fn(Connection $redis): array => RedisSnapshot::take(
+                    $redis,
+                    $lists,
+                    intdiv($now, 1000),
+                ));
+            } catch (Unanswered $fault) {
+                foreach ($next as $target) {
+                    $measurements[] = Measurement::failed($target, $fault);
+                }
+                continue;
+            }
+            foreach ($snapshots as $at => $snapshot) {
+                $measurements[] = $snapshot === null ? null : $this->figures($next[$at], $snapshot, $now);
+            }
+        }
+
+        return $measurements;
+    }
+
+    private function figures(Target $target, RedisSnapshot $snapshot, int $nowMs): Measurement
+    {
+        [
+            [$scheduled, $due,     $firstDueAt],
+            [$held,      $expired, $firstExpiresAt],
+        ] = [$snapshot->delayed, $snapshot->reserved];
+        $now = intdiv($nowMs, 1000);
 
         return new Measurement(
-            pending: $listed + $due + $expired,
+            $target,
+            pending: $snapshot->listed + $due + $expired,
             delayed: $scheduled - $due,
             running: $held - $expired,
-            oldestWaitSeconds: $waits === [] ? null : max($waits),
+            oldestWaitSeconds: self::longest([
+                $snapshot->listed > 0 ? $this->waitInList($target, $snapshot, $nowMs) : 0,
+                $due > 0 ? $now - (int) $firstDueAt : null,
+                $expired > 0 ? $now - (int) $firstExpiresAt : null,
+            ]),
         );
     }
 
-    /** @param list<string> $sample */
-    private function waitInList(Target $target, string $head, array $sample): ?int
+    private function waitInList(Target $target, RedisSnapshot $snapshot, int $nowMs): ?int
     {
-        $waits = array_map($this->firstAttemptWait(...), $sample);
-        if (($waits[0] ?? null) === null || sha1($sample[0]) !== $head) {
-            $waits[] = $this->sightings->secondsSinceFirst($target, $head);
+        $waits = array_map(fn(string $payload): ?int => $this->firstAttemptWait($payload, $nowMs), $snapshot->sample);
+        if (($waits[0] ?? null) === null || sha1($snapshot->sample[0]) !== $snapshot->head) {
+            $waits[] = $this->heads->seconds($target, $snapshot->head, $nowMs);
         }
-        $waits = array_filter($waits, is_int(...));
 
-        return $waits === [] ? null : max($waits);
+        return self::longest($waits);
     }
 
-    private function firstAttemptWait(string $payload): ?int
+    private function firstAttemptWait(string $payload, int $nowMs): ?int
     {
-        if ($this->extension->problem() !== null || data_get(json_decode($payload, true), 'attempts') !== 0) {
+        if ($this->extension->problem() !== null || (((array) json_decode($payload, true))['attempts'] ?? null) !== 0) {
             return null;
         }
         $dueMs = queen_monitor_first_due_ms($payload);
 
-        return $dueMs === null ? null : max(0, intdiv(Carbon::now()->getTimestampMs() - $dueMs, 1000));
+        return $dueMs === null ? null : max(0, intdiv($nowMs - $dueMs, 1000));
     }
 
-    /** From Laravel 13.5 the driver adds a hash tag on a cluster, in a method that is not public. */
-    private static function key(RedisQueue $driver, string $queue): string
+    /** @param list<?int> $waits */
+    private static function longest(array $waits): ?int
     {
-        return method_exists($driver, 'getQueueRedisKey')
-            ? (string) (new ReflectionMethod($driver, 'getQueueRedisKey'))->invoke($driver, $queue)
-            : $driver->getQueue($queue);
+        $known = array_filter($waits, is_int(...));
+
+        return $known === [] ? null : max($known);
     }
 }

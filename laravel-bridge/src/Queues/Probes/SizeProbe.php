@@ -6,20 +6,61 @@ namespace QueenMonitor\Queues\Probes;
 
 use Illuminate\Contracts\Queue\Queue;
 use Illuminate\Support\Carbon;
+use QueenMonitor\Queues\Connections;
+use QueenMonitor\Queues\Facts\Listing;
+use QueenMonitor\Queues\Facts\ListingState;
 use QueenMonitor\Queues\Measurement;
 use QueenMonitor\Queues\Target;
+use QueenMonitor\Servers\Deadline;
 use ReflectionMethod;
+use Throwable;
 
 /** Any other driver, through Laravel's size methods. Before Laravel 12.19 there is only `size()`. */
-final class SizeProbe
+final readonly class SizeProbe
 {
-    public static function measure(Queue $driver, Target $target): Measurement
+    public function __construct(
+        private Connections $connections,
+        private Deadline $deadline,
+    ) {}
+
+    /** @param list<Target> $targets */
+    public function survey(Queue $driver, string $connection, array $targets): Survey
+    {
+        $measure = function (Target $target) use ($driver): Measurement {
+            try {
+                $this->deadline->check();
+
+                return $this->deadline->wait("queue {$target->connection}", static fn(): Measurement => self::measure(
+                    $driver,
+                    $target,
+                ));
+            } catch (Throwable $fault) {
+                return Measurement::failed($target, $fault);
+            }
+        };
+
+        return new Survey(
+            array_map($measure, $targets),
+            [],
+            new Listing(
+                $connection,
+                ListingState::Unsupported,
+                "The {$this->connections->driver(
+                    $connection,
+                )} driver cannot list its queues, so one of {$connection} that no "
+                . 'worker has served is missing here. Name it in `waits` to have it watched.',
+            ),
+        );
+    }
+
+    private static function measure(Queue $driver, Target $target): Measurement
     {
         $pending = self::ask($driver, method_exists($driver, 'pendingSize') ? 'pendingSize' : 'size', $target);
         $now = Carbon::now()->getTimestamp();
         $oldest = $pending === 0 ? $now : self::ask($driver, 'creationTimeOfOldestPendingJob', $target);
 
         return new Measurement(
+            $target,
             pending: $pending,
             delayed: self::ask($driver, 'delayedSize', $target),
             running: self::ask($driver, 'reservedSize', $target),

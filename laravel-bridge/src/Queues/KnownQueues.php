@@ -5,78 +5,49 @@ declare(strict_types=1);
 namespace QueenMonitor\Queues;
 
 use Illuminate\Support\Arr;
-use QueenMonitor\Queues\Probes\DatabaseProbe;
 use QueenMonitor\Settings\Brokers;
-use Throwable;
 
-/** Decides which queues are worth measuring. */
-final class Catalogue
+/** The queues that can be named without asking any server, and so the connections that are in use. */
+final readonly class KnownQueues
 {
     /** Every application has these in its configuration, and most have no server behind them. */
     private const STOCK_CONNECTIONS = ['database', 'beanstalkd', 'sqs', 'redis', 'failover'];
 
     public function __construct(
-        private readonly Connections $connections,
-        private readonly Thresholds $thresholds,
-        private readonly SupervisedQueues $supervised,
-        private readonly Brokers $brokers,
-        private readonly DatabaseProbe $database,
+        private Connections $connections,
+        private QueueIdentity $identity,
+        private Thresholds $thresholds,
+        private SupervisedQueues $supervised,
+        private Brokers $brokers,
     ) {}
 
     /**
-     * The queues that are configured, have a threshold or were worked. It connects to nothing.
+     * The actual queues behind those that are configured, have a threshold or are among `$worked`.
      *
      * @param list<Target> $worked
      * @return list<Target>
      */
-    public function known(array $worked): array
+    public function with(array $worked): array
     {
-        $supervised = $this->supervised->all();
-        $inUse = [...$this->ofConnection($this->connections->default()), ...$supervised, ...$worked];
-        $named = $this->thresholds->targets();
+        $actual = fn(array $targets): array => array_values(array_map($this->identity->actual(...), $targets));
+        $supervised = $actual($this->supervised->all());
+        $inUse = [...$this->ofConnection($this->connections->default()), ...$supervised, ...$actual($worked)];
+        $named = $actual($this->thresholds->targets());
         // A connection that has been removed is forgotten, but one misspelt in a threshold must show as an error.
-        $existing = array_filter(
+        $existing = array_flip($this->connections->names());
+        $targets = array_filter(
             [...$inUse, ...$this->ofAddedConnections([...$inUse, ...$named])],
-            fn(Target $target): bool => $this->connections->driver($target->connection) !== null,
+            static fn(Target $target): bool => array_key_exists($target->connection, $existing),
         );
+
         $queues = [];
-        foreach ([...$existing, ...$named] as $target) {
+        foreach ([...$targets, ...$named] as $target) {
             if ($this->connections->holdsJobs($target->connection)) {
                 $queues[$target->queueKey()] ??= $this->perConsumerGroup($target, $supervised);
             }
         }
 
         return array_merge(...array_values($queues));
-    }
-
-    /**
-     * Further queues that hold jobs in the tables of the known ones. Connections that share a table list each once.
-     *
-     * @param list<Target> $known
-     * @return list<Target>
-     */
-    public function discovered(array $known, TimeBudget $budget): array
-    {
-        $tables = [];
-        foreach ($known as $target) {
-            if ($this->connections->driver($target->connection) === 'database') {
-                $tables[$this->connections->place($target->connection)][] = $target;
-            }
-        }
-        $found = [];
-        foreach ($tables as $targets) {
-            $connection = $targets[0]->connection;
-            try {
-                $names = $budget->spend($connection, fn(): array => $this->database->queueNames($connection));
-            } catch (Throwable) {
-                // The known queues of this table show the fault.
-                continue;
-            }
-            $listed = array_map(static fn(Target $target): string => $target->queue, $targets);
-            $found[] = Target::each($connection, array_values(array_diff($names, $listed)));
-        }
-
-        return array_values(array_merge(...$found));
     }
 
     /**
@@ -89,19 +60,21 @@ final class Catalogue
     {
         $added = array_values(array_diff($this->connections->names(), self::STOCK_CONNECTIONS));
         $targets = array_merge(...array_map($this->ofConnection(...), $added));
-        $byBacklog = fn(array $targets): array => Arr::keyBy($targets, $this->connections->backlog(...));
+        $byJobs = fn(array $targets): array => Arr::keyBy($targets, $this->identity->jobs(...));
 
         /** @var list<Target> */
-        return array_values(array_diff_key($byBacklog($targets), $byBacklog($listed)));
+        return array_values(array_diff_key($byJobs($targets), $byJobs($listed)));
     }
 
     /** @return list<Target> */
     private function ofConnection(string $name): array
     {
-        return array_merge(...array_map(fn(string $connection): array => Target::each(
+        $targets = array_merge(...array_map(fn(string $connection): array => Target::each(
             $connection,
             $this->connections->defaultQueues($connection),
         ), $this->connections->destinations($name)));
+
+        return array_map($this->identity->actual(...), $targets);
     }
 
     /**

@@ -1,0 +1,82 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Queues;
+
+use QueenMonitor\Native\Reports;
+use QueenMonitor\Queues\Facts\Listing;
+use QueenMonitor\Queues\Facts\ListingState;
+use QueenMonitor\Queues\Probes\Prober;
+use QueenMonitor\Queues\Probes\Survey;
+
+/** Measures the known queues, and finds every other that holds jobs. Each table, Redis or broker is searched once. */
+final readonly class Census
+{
+    public function __construct(
+        private KnownQueues $known,
+        private Prober $prober,
+        private QueueIdentity $identity,
+        private SpareConnections $spares,
+    ) {}
+
+    /**
+     * @param list<Target> $worked
+     * @param list<Target> $extra To be listed even if empty. They do not keep a connection in use that has gone.
+     * @return array{list<Measurement>, list<Listing>}
+     */
+    public function take(array $worked, array $extra, Reports $reports): array
+    {
+        $known = $this->known->with($worked);
+        $inUse = array_flip(array_map(static fn(Target $target): string => $target->connection, $known));
+        $places = [];
+        foreach ($extra === [] ? $known : $this->known->with([...$worked, ...$extra]) as $target) {
+            $places[$this->identity->place($target->connection)][$target->connection][] = $target;
+        }
+
+        [$measurements, $listings] = [[], []];
+        foreach ($places as $connections) {
+            $surveys = [];
+            foreach ($connections as $connection => $targets) {
+                $survey = $this->prober->survey((string) $connection, $targets, $surveys === [], $reports);
+                if (!array_key_exists($connection, $inUse) && $survey->listing->state === ListingState::Failed) {
+                    continue;
+                }
+                $surveys[] = $survey;
+                $listings[] = new Listing(
+                    (string) $connection,
+                    $surveys[0]->listing->state,
+                    $surveys[0]->listing->reason,
+                );
+            }
+            $measurements[] = self::merged($surveys);
+        }
+        foreach ($this->spares->names() as $spare) {
+            $survey = array_key_exists($this->identity->place($spare), $places)
+                ? null
+                : $this->spares->search($spare, fn(): Survey => $this->prober->survey($spare, [], true, $reports));
+            if ($survey !== null) {
+                $measurements[] = self::merged([$survey]);
+                $listings[] = $survey->listing;
+            }
+        }
+
+        return [array_merge(...$measurements), $listings];
+    }
+
+    /**
+     * @param list<Survey> $surveys Of connections to one place, of which the first was searched.
+     * @return list<Measurement>
+     */
+    private static function merged(array $surveys): array
+    {
+        $asked = array_merge(...array_map(static fn(Survey $survey): array => $survey->asked, $surveys));
+        $names = array_flip(array_map(static fn(Measurement $queue): string => $queue->target->queue, $asked));
+        $isNew = static fn(Measurement $queue): bool => (
+            !array_key_exists($queue->target->queue, $names)
+            && ($queue->jobs() > 0 || $queue->error !== null)
+        );
+
+        return [...$asked, ...array_values(array_filter($surveys[0]->found ?? [], $isNew))];
+    }
+}

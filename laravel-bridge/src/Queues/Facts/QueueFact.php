@@ -1,0 +1,51 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Queues\Facts;
+
+use JsonSerializable;
+
+/** One queue, or on the Queen driver one of its consumer groups. Null is unknown. */
+final readonly class QueueFact implements JsonSerializable
+{
+    /**
+     * @param ?string $error Why it could not be measured, which `$cure` mends.
+     * @param list<array{string, string}> $workedAs Each connection and queue under which a worker takes these jobs.
+     */
+    public function __construct(
+        public string $connection,
+        public string $queue,
+        public ?string $consumerGroup,
+        public ?int $pending,
+        public ?int $delayed,
+        public ?int $running,
+        public ?int $oldestWaitSeconds,
+        public ?int $workers,
+        public ?string $error,
+        public ?string $cure,
+        public ?bool $paused,
+        public ?string $resumeCommand,
+        public array $workedAs,
+    ) {}
+
+    /** @return array<string, mixed> */
+    public function jsonSerialize(): array
+    {
+        return [
+            'connection' => $this->connection,
+            'queue' => $this->queue,
+            'consumer_group' => $this->consumerGroup,
+            'pending' => $this->pending,
+            'delayed' => $this->delayed,
+            'running' => $this->running,
+            'oldest_wait_seconds' => $this->oldestWaitSeconds,
+            'workers' => $this->workers,
+            'error' => $this->error,
+            'cure' => $this->cure,
+            'paused' => $this->paused,
+            'resume_command' => $this->resumeCommand,
+            'worked_as' => $this->workedAs,
+        ];
+    }
+}

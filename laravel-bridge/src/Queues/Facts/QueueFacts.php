@@ -1,0 +1,40 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Queues\Facts;
+
+use JsonSerializable;
+
+/** What is so of the queues now, with no verdict. Null is unknown. */
+final readonly class QueueFacts implements JsonSerializable
+{
+    /**
+     * @param list<QueueFact> $queues
+     * @param list<Listing> $listings One for each connection in use.
+     * @param list<Fault> $configurationErrors
+     * @param ?string $storeError Why the store could not be read. Workers are then unknown.
+     * @param list<Fault> $unread What else could not be read.
+     */
+    public function __construct(
+        public array $queues,
+        public array $listings,
+        public ?bool $maintenance,
+        public array $configurationErrors,
+        public ?string $storeError,
+        public array $unread,
+    ) {}
+
+    /** @return array<string, mixed> */
+    public function jsonSerialize(): array
+    {
+        return [
+            'queues' => $this->queues,
+            'listings' => $this->listings,
+            'maintenance' => $this->maintenance,
+            'configuration_errors' => $this->configurationErrors,
+            'store_error' => $this->storeError,
+            'unread' => $this->unread,
+        ];
+    }
+}

@@ -1,0 +1,46 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Queues\Probes;
+
+use QueenMonitor\Queues\Facts\Listing;
+use QueenMonitor\Queues\Facts\ListingState;
+use QueenMonitor\Queues\Measurement;
+use QueenMonitor\Queues\Target;
+use Throwable;
+
+/** What a probe learnt of one connection. */
+final readonly class Survey
+{
+    /**
+     * @param list<Measurement> $asked The queues that it was asked about.
+     * @param list<Measurement> $found Other queues that hold jobs, or may.
+     */
+    public function __construct(
+        public array $asked,
+        public array $found,
+        public Listing $listing,
+    ) {}
+
+    /** @param list<Target> $targets */
+    public static function failed(string $connection, array $targets, Throwable $fault): self
+    {
+        return new self(
+            array_map(static fn(Target $target): Measurement => Measurement::failed($target, $fault), $targets),
+            [],
+            self::failedListing($connection, $fault),
+        );
+    }
+
+    public static function failedListing(string $connection, Throwable $fault): Listing
+    {
+        $cause = Measurement::failed(new Target($connection, ''), $fault)->error;
+
+        return new Listing(
+            $connection,
+            ListingState::Failed,
+            "The queues of {$connection} could not be listed. {$cause}",
+        );
+    }
+}

@@ -1,0 +1,86 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Queues;
+
+use Closure;
+use Illuminate\Contracts\Config\Repository;
+use Illuminate\Contracts\Foundation\Application;
+use QueenMonitor\Queues\Probes\Survey;
+use QueenMonitor\Servers\BoundedCache;
+use QueenMonitor\Servers\Deadline;
+use QueenMonitor\Servers\RedisAddresses;
+use QueenMonitor\Settings\StoreChoice;
+
+/**
+ * Laravel's stock `database` and `redis` connections, while nothing says that they are in use. A job can still be sent
+ * to one with `onConnection()`, so they are searched. There may be no table or server, so a failure is no fault.
+ */
+final readonly class SpareConnections
+{
+    /** Pages and scrapes do not search again for this long. Commands do. */
+    private const EMPTY_SECONDS = 60;
+
+    private const HUNG_SECONDS = 300;
+
+    public function __construct(
+        private Application $app,
+        private Repository $config,
+        private Connections $connections,
+        private RedisAddresses $redis,
+        private StoreChoice $store,
+        private BoundedCache $cache,
+        private Deadline $deadline,
+    ) {}
+
+    /** @return list<string> */
+    public function names(): array
+    {
+        return array_values(array_filter([
+            'database',
+            'redis',
+        ], fn(string $name): bool => match ($this->connections->driver($name)) {
+            'database' => true,
+            'redis' => $this->hasRedis($this->connections->redisConnection($name)),
+            default => false,
+        }));
+    }
+
+    /**
+     * @param Closure(): Survey $survey
+     * @return ?Survey Null unless it found jobs.
+     */
+    public function search(string $connection, Closure $survey): ?Survey
+    {
+        $key = "spare:{$connection}";
+        $last = $this->cache->recall($key);
+        if ($last === 'hung' || $last === 'empty' && !$this->app->runningInConsole()) {
+            return null;
+        }
+        $hungBefore = $this->deadline->hungServers();
+        $result = $survey();
+        $holdsJobs = array_filter($result->found, static fn(Measurement $queue): bool => $queue->jobs() > 0) !== [];
+        $now = match (true) {
+            $holdsJobs => 'in use',
+            $this->deadline->hungServers() > $hungBefore => 'hung',
+            default => 'empty',
+        };
+        if ($now !== $last) {
+            $this->cache->keep($key, $now, $now === 'hung' ? self::HUNG_SECONDS : self::EMPTY_SECONDS);
+        }
+
+        return $holdsJobs ? $result : null;
+    }
+
+    /** Whatever listens on Redis's usual port is left alone, unless the application has some use for a Redis. */
+    private function hasRedis(string $name): bool
+    {
+        $cache = $this->config->get('cache.stores.' . (string) $this->config->get('cache.default') . '.driver');
+
+        return (
+            $this->redis->isSetUp($name)
+            || in_array('redis', [$cache, $this->config->get('session.driver'), $this->store->driver()], true)
+        );
+    }
+}

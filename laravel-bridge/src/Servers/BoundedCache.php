@@ -1,0 +1,134 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Servers;
+
+use Closure;
+use Illuminate\Cache\DatabaseStore;
+use Illuminate\Cache\RedisStore;
+use Illuminate\Cache\Repository as CacheRepository;
+use Illuminate\Contracts\Cache\Factory;
+use Illuminate\Contracts\Cache\Repository;
+use Illuminate\Contracts\Cache\Store;
+use Illuminate\Contracts\Config\Repository as Config;
+use Illuminate\Database\Connection as DatabaseConnection;
+use Illuminate\Redis\Connections\Connection as RedisConnection;
+use QueenMonitor\Settings\Settings;
+use ReflectionProperty;
+use Throwable;
+
+/** The application's cache stores, reached through connections that keep to the deadline. */
+final readonly class BoundedCache
+{
+    public function __construct(
+        private Factory $caches,
+        private Config $config,
+        private Deadline $deadline,
+        private BoundedRedis $redis,
+        private BoundedDatabase $database,
+    ) {}
+
+    /**
+     * @template T
+     * @param Closure(Repository): T $call
+     * @param ?string $name Null for the default store.
+     * @return T
+     * @throws Unanswered
+     */
+    public function use(Closure $call, ?string $name = null): mixed
+    {
+        $name ??= Settings::typed($this->config->get('cache.default')) ?: 'null';
+        $config = (array) $this->config->get("cache.stores.{$name}");
+        $members = ($config['driver'] ?? null) === 'failover' ? (array) ($config['stores'] ?? []) : [];
+        $last = array_pop($members);
+        foreach ($members as $member) {
+            try {
+                return $this->use($call, (string) $member);
+            } catch (Unanswered) {
+                continue;
+            }
+        }
+        try {
+            return $last === null ? $this->useSingle($call, $name, $config) : $this->use($call, (string) $last);
+        } catch (Throwable $fault) {
+            throw $fault instanceof Unanswered
+                ? $fault
+                : new Unanswered(
+                    "The cache store [{$name}] cannot be used (" . Unanswered::quote($fault) . ').',
+                    'Check CACHE_STORE, and that store in config/cache.php.',
+                );
+        }
+    }
+
+    /** For what we keep only to save work. Null also if the cache does not answer. */
+    public function recall(string $key): mixed
+    {
+        try {
+            $kept = $this->use(static fn(Repository $cache): mixed => $cache->get("queen-monitor:{$key}"));
+        } catch (Unanswered) {
+            return null;
+        }
+
+        // Base64, because queue names need not be UTF-8, and a database's cache takes only text.
+        return is_string($kept) ? unserialize((string) base64_decode($kept, true), ['allowed_classes' => false]) : null;
+    }
+
+    /** Whether the cache took it. */
+    public function keep(string $key, mixed $value, int $seconds): bool
+    {
+        $text = base64_encode(serialize($value));
+        try {
+            return $this->use(static fn(Repository $cache): bool => $cache->put(
+                "queen-monitor:{$key}",
+                $text,
+                $seconds,
+            ));
+        } catch (Unanswered) {
+            return false;
+        }
+    }
+
+    /**
+     * @template T
+     * @param Closure(Repository): T $call
+     * @param array<array-key, mixed> $config
+     * @return T
+     */
+    private function useSingle(Closure $call, string $name, array $config): mixed
+    {
+        $cache = $this->caches->store($name);
+        $store = $cache->getStore();
+        $connection = Settings::typed($config['connection'] ?? null);
+
+        return match (true) {
+            $store instanceof RedisStore => $this->redis->use(
+                $connection ?: 'default',
+                static fn(RedisConnection $redis): mixed => $call(self::copy($store, [
+                    'redis' => new OneRedisConnection($redis),
+                ])),
+                $store->getRedis(),
+            ),
+            $store instanceof DatabaseStore
+                => $this->database->use($connection, static fn(DatabaseConnection $database): mixed => $call(self::copy($store, [
+                'connection' => $database,
+            ]))),
+            default => $this->deadline->wait("cache {$name}", static fn(): mixed => $call($cache)),
+        };
+    }
+
+    /**
+     * A copy keeps the store's prefix and every other setting, whichever its Laravel has.
+     *
+     * @param array<string, object> $properties
+     */
+    private static function copy(Store $store, array $properties): Repository
+    {
+        $copy = clone $store;
+        foreach ($properties as $property => $value) {
+            (new ReflectionProperty($copy, $property))->setValue($copy, $value);
+        }
+
+        return new CacheRepository($copy);
+    }
+}
