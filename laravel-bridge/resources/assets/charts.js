@@ -21,7 +21,8 @@
     }
 
     document.addEventListener('pointerover', ({ target }) => show(target.closest('.slot')));
-    document.addEventListener('focusout', () => show(null));
+    // A tap on another chart shows its slot first, and only then takes the focus from this one.
+    document.addEventListener('focusout', ({ target }) => target.contains(active) && show(null));
     document.addEventListener('refreshed', () => show(active));
     document.addEventListener('scroll', () => show(active), { passive: true });
 

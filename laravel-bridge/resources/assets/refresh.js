@@ -1,51 +1,26 @@
-// Fetches the page again and changes only what differs, so that focus, scroll, typing and open rows all stay.
+// Keeps the page current, and withdraws its judgements whenever it cannot.
 (() => {
-    const PATIENCE_MS = 30_000;
-    /** Attributes that the reader sets, not the server. */
-    const READERS_OWN = new Set(['open', 'data-active']);
+    /** A page answers within 10 seconds even when a server hangs. */
+    const PATIENCE_MS = 15_000;
     let timer;
     let latestRequest = 0;
+    let readAt = Date.now();
 
-    const isPaused = () => document.getElementById('pause').getAttribute('aria-pressed') === 'true';
-    const idOf = (node) => node.getAttribute?.('id') ?? null;
-    const isSame = (old, fresh) => old.nodeName === fresh.nodeName && idOf(old) === idOf(fresh);
+    const byId = (id) => document.getElementById(id);
+    const isPaused = () => byId('pause').getAttribute('aria-pressed') === 'true';
+    const intervalMs = () => byId('page').dataset.refreshSeconds * 1000;
 
-    function update(old, fresh) {
-        if (old.nodeType !== Node.ELEMENT_NODE) {
-            if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
-            return;
+    /** `data-judged` names the template that stands in until the next refresh. */
+    function withdrawJudgements() {
+        for (const judged of document.querySelectorAll('[data-judged]')) {
+            judged.replaceWith(byId(judged.dataset.judged).content.firstElementChild.cloneNode(true));
         }
-        const isInUse = old === document.activeElement && old.matches('input, select');
-        if (isInUse || old.hasAttribute('data-keep') || old.matches('input:not([type=hidden])')) return;
-
-        for (const name of old.getAttributeNames()) {
-            if (!fresh.hasAttribute(name) && !READERS_OWN.has(name)) old.removeAttribute(name);
-        }
-        for (const { name, value } of fresh.attributes) {
-            if (old.getAttribute(name) !== value) old.setAttribute(name, value);
-        }
-        updateChildren(old, fresh);
-    }
-
-    /** Children with an id keep their element when rows change places. */
-    function updateChildren(parent, freshParent) {
-        const unused = [...parent.childNodes];
-        const wanted = [...freshParent.childNodes].map((fresh) => {
-            const at = unused.findIndex((old) => isSame(old, fresh));
-            if (at < 0) return fresh;
-            const [old] = unused.splice(at, 1);
-            update(old, fresh);
-            return old;
-        });
-        unused.forEach((old) => old.remove());
-        wanted.forEach((node, at) => {
-            if (parent.childNodes[at] !== node) parent.insertBefore(node, parent.childNodes[at] ?? null);
-        });
     }
 
     function reportTrouble(cause) {
-        document.getElementById('disconnected').hidden = cause === null;
-        document.getElementById('disconnected-cause').textContent = cause ?? '';
+        byId('disconnected').hidden = cause === null;
+        byId('disconnected-cause').textContent = cause ?? '';
+        if (cause !== null) withdrawJudgements();
     }
 
     async function fetchPage() {
@@ -53,26 +28,33 @@
             headers: { 'X-Requested-With': 'XMLHttpRequest', Accept: 'text/html' },
             signal: AbortSignal.timeout(PATIENCE_MS),
         };
-        const response = await fetch(location.href, options).catch(() => {
-            throw new Error('The application does not answer. The figures below are old; it keeps trying.');
-        });
-        const page = new DOMParser().parseFromString(await response.text(), 'text/html');
+        const [response, html] = await fetch(location.href, options)
+            .then(async (answer) => [answer, await answer.text()])
+            .catch(() => {
+                throw new Error('The application does not answer. The figures below are old; it keeps trying.');
+            });
+        const page = new DOMParser().parseFromString(html, 'text/html');
         if (response.ok && page.querySelector('main[data-live]')) return page;
 
-        throw new Error(response.status >= 500
-            ? `The application answered with error ${response.status}. The figures below are old; it keeps trying.`
+        const cause = page.getElementById('queen-monitor-cause')?.textContent
+            ?? `The application answered with error ${response.status}.`;
+        throw new Error(response.status >= 500 || response.status === 429
+            ? `${cause} The figures below are old; it keeps trying.`
             : 'You may have been signed out. Reload the page.');
     }
 
     async function refresh() {
         const request = ++latestRequest;
+        // The tab was hidden or paused, or its computer asleep.
+        if (Date.now() - readAt > intervalMs() + PATIENCE_MS) withdrawJudgements();
         try {
             const page = await fetchPage();
             if (request !== latestRequest) return;
 
             const focused = document.activeElement;
-            document.querySelectorAll('[data-live]').forEach((old) => update(old, page.getElementById(old.id)));
+            document.querySelectorAll('[data-live]').forEach((old) => morph(old, page.getElementById(old.id)));
             if (focused !== document.activeElement && focused.isConnected) focused.focus({ preventScroll: true });
+            readAt = Date.now();
             reportTrouble(null);
             document.dispatchEvent(new Event('refreshed'));
         } catch (error) {
@@ -81,25 +63,28 @@
         schedule();
     }
 
-    function schedule(delayMs = document.querySelector('main').dataset.refreshSeconds * 1000) {
+    function schedule(delayMs = intervalMs()) {
         clearTimeout(timer);
         if (!isPaused() && !document.hidden) timer = setTimeout(refresh, delayMs);
     }
 
-    document.addEventListener('DOMContentLoaded', () => {
-        schedule();
-        document.addEventListener('visibilitychange', () => schedule(0));
+    function setPause(isOn) {
+        byId('pause').setAttribute('aria-pressed', String(isOn));
+        byId('paused').hidden = !isOn;
+        byId('paused-since').textContent = byId('read-at').dataset.time;
+    }
 
-        const pause = document.getElementById('pause');
-        pause.addEventListener('click', () => {
-            pause.setAttribute('aria-pressed', String(!isPaused()));
-            latestRequest++;
-            schedule(0);
-        });
+    window.addEventListener('pageshow', ({ persisted }) => {
+        setPause(tab.recall('paused') !== '');
+        schedule(persisted ? 0 : intervalMs());
     });
+    document.addEventListener('visibilitychange', () => schedule(0));
+    document.addEventListener('click', ({ target }) => {
+        if (!target.closest('#pause')) return;
 
-    document.addEventListener('submit', (event) => {
-        const question = event.target.dataset.confirm;
-        if (question && !confirm(question)) event.preventDefault();
+        setPause(!isPaused());
+        tab.remember('paused', isPaused() ? 'yes' : '');
+        latestRequest++;
+        schedule(0);
     });
 })();

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Dashboard;
 
+use Illuminate\Contracts\Routing\UrlGenerator;
 use Illuminate\Http\Request;
 use Illuminate\Routing\Route;
 use QueenMonitor\Dashboard\Http\Assets;
@@ -13,16 +14,25 @@ final class Address
 {
     public const WINDOWS = ['1h' => 'hour', '6h' => '6 hours', '24h' => '24 hours', '7d' => '7 days'];
 
+    /** What narrows and orders each list. The pages under a list carry it along, for the way back. */
+    private const LIST_QUERIES = [
+        'jobs' => ['queue', 'search', 'sort', 'order', 'page'],
+        'failures' => ['class', 'exception', 'page'],
+    ];
+
     /** @var array<array-key, string> */
     private array $query = [];
 
-    /** Links have no scheme or host, so they hold behind any proxy. */
-    private readonly string $root;
+    private readonly string $prefix;
 
-    private readonly string $here;
+    /** This page's path within the dashboard. */
+    private readonly string $page;
 
-    public function __construct(Request $request, Route $route)
-    {
+    public function __construct(
+        Request $request,
+        Route $route,
+        private readonly UrlGenerator $urls,
+    ) {
         // Laravel's copy of the query is trimmed, and a queue or a tag must match exactly.
         $query = [];
         parse_str((string) $request->server->get('QUERY_STRING'), $query);
@@ -30,9 +40,8 @@ final class Address
             $this->query[$name] = mb_scrub($value, 'UTF-8');
         }
 
-        $prefix = trim((string) $route->getPrefix(), '/');
-        $this->root = rtrim("{$request->getBaseUrl()}/{$prefix}", '/');
-        $this->here = "{$request->getBaseUrl()}/" . ltrim($request->path(), '/');
+        $this->prefix = trim((string) $route->getPrefix(), '/');
+        $this->page = trim(substr(trim($route->uri(), '/'), strlen($this->prefix)), '/');
     }
 
     public function get(string $name): ?string
@@ -66,7 +75,15 @@ final class Address
     {
         $window = $this->window() === '1h' ? null : $this->window();
 
-        return self::join(rtrim("{$this->root}/{$page}", '/'), $query + ['window' => $window]);
+        $carried = str_starts_with($page, "{$this->section()}/") ? $this->listQuery() : [];
+
+        return $this->link($page, $query + $carried + ['window' => $window]);
+    }
+
+    /** The list above this page, as it was left. */
+    public function up(): string
+    {
+        return $this->to($this->section(), $this->listQuery());
     }
 
     /**
@@ -76,18 +93,18 @@ final class Address
      */
     public function with(array $changes): string
     {
-        return self::join($this->here, array_replace($this->query, ['page' => null], $changes));
+        return $this->link($this->page, array_replace($this->query, ['page' => null], $changes));
     }
 
     /** Where a form on this page sends its fields. */
     public function here(): string
     {
-        return $this->here;
+        return $this->link($this->page, []);
     }
 
     public function asset(string $name): string
     {
-        return self::join("{$this->root}/assets/{$name}", ['v' => Assets::version($name)]);
+        return $this->link("assets/{$name}", ['v' => Assets::version($name)]);
     }
 
     private function askedWindow(): string
@@ -95,11 +112,28 @@ final class Address
         return strtolower(trim($this->get('window') ?? '1h'));
     }
 
-    /** @param array<array-key, string|int|null> $query */
-    private static function join(string $path, array $query): string
+    private function section(): string
     {
+        return explode('/', $this->page)[0];
+    }
+
+    /** @return array<string, string> */
+    private function listQuery(): array
+    {
+        /** @var array<string, string> */
+        return array_intersect_key($this->query, array_flip(self::LIST_QUERIES[$this->section()] ?? []));
+    }
+
+    /**
+     * Without the scheme and host, which are wrong behind a proxy that the application does not trust.
+     *
+     * @param array<array-key, string|int|null> $query
+     */
+    private function link(string $page, array $query): string
+    {
+        $path = parse_url($this->urls->to(trim("{$this->prefix}/{$page}", '/')), PHP_URL_PATH);
         $encoded = http_build_query($query, '', '&', PHP_QUERY_RFC3986);
 
-        return ($path === '' ? '/' : $path) . ($encoded === '' ? '' : "?{$encoded}");
+        return (is_string($path) ? $path : '/') . ($encoded === '' ? '' : "?{$encoded}");
     }
 }

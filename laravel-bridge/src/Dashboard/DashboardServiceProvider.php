@@ -6,11 +6,16 @@ namespace QueenMonitor\Dashboard;
 
 use Illuminate\Contracts\Config\Repository;
 use Illuminate\Contracts\Foundation\CachesRoutes;
+use Illuminate\Foundation\Http\Middleware\PreventRequestsDuringMaintenance;
 use Illuminate\Routing\Router;
 use Illuminate\Support\Arr;
 use Illuminate\Support\ServiceProvider;
+use Illuminate\Support\Str;
 use QueenMonitor\Dashboard\Http\Authorize;
+use QueenMonitor\Dashboard\Http\BackgroundRequests;
+use QueenMonitor\Dashboard\Http\JsonErrors;
 use QueenMonitor\Dashboard\Http\SecurityHeaders;
+use QueenMonitor\Dashboard\Http\SessionOutage;
 use QueenMonitor\Native\FaultLog;
 use QueenMonitor\Settings\OfficialClient;
 use QueenMonitor\Settings\Settings;
@@ -18,14 +23,38 @@ use Throwable;
 
 final class DashboardServiceProvider extends ServiceProvider
 {
+    /** Listed, because a wildcard could take in routes of the application's. */
+    private const OPEN_IN_MAINTENANCE = [
+        '',
+        'jobs',
+        'jobs/class',
+        'tags',
+        'tags/remove',
+        'failures',
+        'failures/job',
+        'workers',
+        'health',
+        'alerts',
+        'alerts/acknowledge',
+        'alerts/forget',
+        'alerts/silence',
+        'alerts/unsilence',
+        'assets/icon',
+        'assets/script',
+        'assets/style',
+    ];
+
     public function boot(): void
     {
-        if ($this->app instanceof CachesRoutes && $this->app->routesAreCached()) {
-            return;
-        }
-
         try {
-            $this->addRoutes($this->app->make(Settings::class));
+            $settings = $this->app->make(Settings::class);
+            if (!$settings->bool('dashboard.enabled')) {
+                return;
+            }
+            if (!($this->app instanceof CachesRoutes && $this->app->routesAreCached())) {
+                $this->addRoutes($settings);
+            }
+            $this->openInMaintenance($settings);
         } catch (Throwable $fault) {
             $this->app->make(FaultLog::class)->report($fault);
         }
@@ -33,11 +62,7 @@ final class DashboardServiceProvider extends ServiceProvider
 
     private function addRoutes(Settings $settings): void
     {
-        if (!$settings->bool('dashboard.enabled')) {
-            return;
-        }
-
-        // Tags need the session and the CSRF check of `web`, whatever else the application lists.
+        // Changes need the session and the CSRF check of `web`, whatever else the application lists.
         $middleware = [
             ...$this->app->make(OfficialClient::class)->dashboardMiddleware(),
             ...array_filter(Arr::wrap($settings->raw('dashboard.middleware')), is_string(...)),
@@ -47,14 +72,45 @@ final class DashboardServiceProvider extends ServiceProvider
             'as' => 'queen-monitor.dashboard.',
             'domain' => $settings->string('dashboard.domain'),
             'prefix' => $this->path($settings),
-            'middleware' => array_unique(['web', ...$middleware, Authorize::class, SecurityHeaders::class]),
+            'middleware' => array_unique([
+                JsonErrors::class,
+                SessionOutage::class,
+                BackgroundRequests::class,
+                'web',
+                ...$middleware,
+                Authorize::class,
+                SecurityHeaders::class,
+            ]),
         ], __DIR__ . '/../../routes/dashboard.php');
+    }
+
+    /** Workers rest during maintenance, which is just when a backlog builds. The Gate applies as ever. */
+    private function openInMaintenance(Settings $settings): void
+    {
+        [$prefix, $domain, $patterns] = [$this->path($settings), $settings->string('dashboard.domain'), []];
+        foreach (self::OPEN_IN_MAINTENANCE as $page) {
+            $path = trim("{$prefix}/{$page}", '/');
+            if ($domain === null) {
+                $patterns[] = $path === '' ? '/' : $path;
+                continue;
+            }
+            foreach (["http://{$domain}/{$path}", "https://{$domain}/{$path}"] as $url) {
+                array_push($patterns, $url, "{$url}?*");
+            }
+        }
+        PreventRequestsDuringMaintenance::except($patterns);
     }
 
     private function path(Settings $settings): string
     {
+        $config = $this->app->make(Repository::class);
         $path = trim($settings->string('dashboard.path') ?? 'queen', '/');
-        $official = trim((string) $this->app->make(Repository::class)->get('queen.dashboard.path', 'queen'), '/');
+        // A whole URL holds the application's sub-folder too, which routes do not.
+        $root = rtrim(Settings::typed($config->get('app.url')), '/');
+        if (str_starts_with(Settings::typed($settings->raw('dashboard.path')), "{$root}/")) {
+            $path = Str::chopStart($path, ltrim((string) parse_url($root, PHP_URL_PATH), '/') . '/');
+        }
+        $official = trim((string) $config->get('queen.dashboard.path', 'queen'), '/');
 
         // Both packages read QUEEN_DASHBOARD_PATH, so a changed path can collide just as the default does.
         $isTaken = $path === $official && $this->app->make(OfficialClient::class)->hasDashboard();

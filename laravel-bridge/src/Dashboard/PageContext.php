@@ -5,21 +5,31 @@ declare(strict_types=1);
 namespace QueenMonitor\Dashboard;
 
 use Illuminate\Contracts\View\Factory;
+use Illuminate\Http\JsonResponse;
+use Illuminate\Http\RedirectResponse;
+use Illuminate\Http\Request;
 use Illuminate\Http\Response;
 use QueenMonitor\Settings\Settings;
+use Symfony\Component\HttpFoundation\Response as AnyResponse;
 
 /** What every page starts from, and the frame that it is shown in. Made anew for each request. */
 final class PageContext
 {
+    private const HEADERS = ['Cache-Control' => 'no-store'];
+
     public function __construct(
         public readonly Address $address,
         public readonly PageReports $reports,
         public readonly Settings $settings,
+        private readonly Request $request,
         private readonly Factory $views,
     ) {}
 
-    /** @param array<string, mixed> $data */
-    public function show(string $page, array $data): Response
+    /**
+     * @param array<string, mixed> $data For the view.
+     * @param array<string, mixed> $json The same for a script. Its names are public.
+     */
+    public function show(string $page, array $data, array $json): AnyResponse
     {
         $frame = [
             'address' => $this->address,
@@ -30,10 +40,40 @@ final class PageContext
             'readAt' => $this->reports->oldestReadAt(),
             'isCounting' => $this->settings->bool('counting'),
         ];
+        if ($this->request->wantsJson() && $this->address->hasUnknownWindow()) {
+            return self::json(422, [
+                'message' => 'The window must be one of ' . implode(', ', array_keys(Address::WINDOWS)) . '.',
+            ]);
+        }
+        if ($this->request->wantsJson()) {
+            return self::json($frame['outage'] === null ? 200 : 503, [
+                ...($frame['outage'] === null ? [] : ['message' => $frame['outage']->getMessage()]),
+                ...$json,
+                'freshness' => $frame['freshness'],
+                'warnings' => $frame['warnings'],
+                'read_at' => $frame['readAt'],
+            ]);
+        }
 
         // Also 200 in an outage: a proxy would put its own error page in place of the one that names the cause.
-        return new Response($this->views->make("queen-monitor::dashboard.{$page}", $data + $frame)->render(), headers: [
-            'Cache-Control' => 'no-store',
-        ]);
+        $view = $this->views->make("queen-monitor::dashboard.{$page}", $data + $frame);
+
+        return new Response($view->render(), headers: self::HEADERS);
+    }
+
+    /** For an address that lacks the parameter which says what to show. */
+    public function lacks(string $parameter): AnyResponse
+    {
+        return (
+            $this->request->wantsJson()
+                ? self::json(422, ['message' => "The query needs `{$parameter}`."])
+                : new RedirectResponse($this->address->up())
+        );
+    }
+
+    /** @param array<string, mixed> $body */
+    public static function json(int $status, array $body): JsonResponse
+    {
+        return new JsonResponse($body, $status, self::HEADERS, JSON_INVALID_UTF8_SUBSTITUTE);
     }
 }

@@ -28,4 +28,10 @@ final class Paging
         $this->offset = ($this->page - 1) * $perPage;
         $this->rows = array_values(array_slice($rows, $this->offset, $perPage));
     }
+
+    /** @return array<string, mixed> The rows under `$name`, and where they stand in the whole list. */
+    public function json(string $name): array
+    {
+        return [$name => $this->rows, 'total' => $this->total, 'page' => $this->page, 'pages' => $this->pages];
+    }
 }

@@ -55,11 +55,11 @@ final class Schema
         'alerts.store' => ['QUEEN_MONITOR_ALERT_STORE', Type::Flag, true],
         'alerts.recovery' => ['QUEEN_MONITOR_ALERT_RECOVERY', Type::Flag, true],
         'metrics.enabled' => ['QUEEN_METRICS_ENABLED', Type::Flag, false],
-        'metrics.path' => ['QUEEN_METRICS_PATH', Type::Text, 'queen/metrics', 'metrics.path'],
+        'metrics.path' => ['QUEEN_METRICS_PATH', Type::Path, 'queen/metrics', 'metrics.path'],
         'metrics.token' => ['QUEEN_METRICS_TOKEN', Type::Hidden, null, 'metrics.token'],
         'metrics.horizon_names' => ['QUEEN_MONITOR_HORIZON_NAMES', Type::Flag, false],
         'dashboard.enabled' => ['QUEEN_DASHBOARD_ENABLED', Type::Flag, true],
-        'dashboard.path' => ['QUEEN_DASHBOARD_PATH', Type::Text, 'queen'],
+        'dashboard.path' => ['QUEEN_DASHBOARD_PATH', Type::Path, 'queen'],
         'dashboard.domain' => ['QUEEN_DASHBOARD_DOMAIN', Type::Domain, null, 'dashboard.domain'],
         'shutdown_grace' => ['QUEEN_SUPERVISOR_SHUTDOWN_GRACE', Type::Number, 75, 'supervisor.shutdown_grace'],
         'supervisor_status.enabled' => [

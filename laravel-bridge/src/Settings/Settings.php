@@ -119,7 +119,9 @@ final class Settings
         [$type, $default] = [Schema::SETTINGS[$key][1], $this->defaultOf($key)];
         $text = self::typed($this->raw($key));
         // `QUEEN_NOTIFY_MAIL=false` is a way to say "none".
-        $isUnset = $text === '' || $text === 'false' && in_array($type, [Type::Text, Type::Hidden, Type::Domain], true);
+        $isUnset =
+            $text === ''
+            || $text === 'false' && in_array($type, [Type::Text, Type::Hidden, Type::Domain, Type::Path], true);
 
         return $isUnset ? $default : $type->parse($text) ?? $default;
     }

@@ -18,6 +18,8 @@ enum Type
     case Namespace;
     /** Laravel matches the host alone, so a scheme, port or path is dropped. */
     case Domain;
+    /** Where a route is. Of a whole URL, the path is taken. */
+    case Path;
 
     /** Null if the text means nothing of this type. */
     public function parse(string $text): bool|int|string|null
@@ -32,6 +34,9 @@ enum Type
             self::Store => in_array(strtolower($text), ['sqlite', 'queen', 'redis'], true) ? strtolower($text) : null,
             self::Namespace => preg_match('/^[a-z0-9][a-z0-9._-]{0,63}$/', $text) === 1 ? $text : null,
             self::Domain => parse_url(str_contains($text, '//') ? $text : "//{$text}", PHP_URL_HOST) ?: null,
+            self::Path => str_contains($text, '://')
+                ? (trim((string) parse_url($text, PHP_URL_PATH), '/') ?: null)
+                : $text,
         };
     }
 
@@ -42,6 +47,7 @@ enum Type
             self::Number, self::Limit => 'a whole number',
             self::Text, self::Hidden => 'text',
             self::Domain => 'a host name',
+            self::Path => 'a path, such as ops/queues',
             self::Store => 'sqlite, queen or redis',
             self::Namespace => 'up to 64 lower-case letters, digits, dots, dashes and underscores',
         };

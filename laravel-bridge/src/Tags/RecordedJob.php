@@ -24,6 +24,12 @@ final class RecordedJob
         return is_numeric($text) ? (int) $text : null;
     }
 
+    /** The exception's class, or else what ended the attempt. */
+    public function cause(): ?string
+    {
+        return $this->text('exception') ?? ucfirst(strtr($this->text('cause') ?? '', '_', ' ')) ?: null;
+    }
+
     public function outcome(): string
     {
         return $this->text('outcome') ?? ($this->text('status') === 'completed' ? 'processed' : 'failed');

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Tests\Dashboard;
 
+use Tests\Support\App;
 use Tests\Support\Process;
 use Tests\Support\Testbed;
 use Tests\Support\TestCase;
@@ -32,12 +33,49 @@ final class BrowserTest extends TestCase
             PHP);
         $this->eventually(static fn() => $app->json('queen:jobs')['totals']['attempts'] === 18);
 
+        $this->tour('tour.cjs', $app, $app->serve());
+    }
+
+    public function testChromiumFollowsAnIncidentUnderTheSubFolderOfAnNginx(): void
+    {
+        $nginx = new Nginx();
+        $app = $this->app(['DB_QUEUE_RETRY_AFTER' => 3600, 'APP_URL' => $nginx->site]);
+        $app->write('routes/web.php', '<?php URL::forceRootUrl(config("app.url"));');
+        $app->write('config/queue.php', <<<'PHP'
+            <?php
+            return ['connections' => ['second' => ['driver' => 'database', 'table' => 'second_jobs', 'queue' => 'default']]];
+            PHP);
+        foreach (['billing', 'spare', 'vip'] as $tag) {
+            $app->artisan('queen:tags', 'add', $tag)->succeeded();
+        }
+        $app->run(<<<'PHP'
+            DB::statement(str_replace('jobs', 'second_jobs', DB::scalar("select sql from sqlite_master where name = 'jobs'")));
+            foreach (range(1, 4) as $n) App\Dashboard\Ship::dispatch()->onConnection('second');
+            foreach (range(1, 3) as $n) App\Dashboard\Ship::dispatch()->onQueue('forgotten');
+            DB::table('jobs')->decrement('available_at', 600);
+            foreach (['An older message', 'The newest'] as $message) App\Dashboard\Charge::dispatch($message, tries: 1);
+            App\Dashboard\Ship::dispatch(["vip\u{a0}"]);
+            App\Dashboard\Ship::dispatch(['vip'], base_path('never'), megabytes: 100)->onQueue('slow')
+            PHP);
+        $app->work('second')->succeeded();
+        $app->work('--max-jobs=3')->succeeded();
+        $app->phpOptions = ['-d', 'memory_limit=512M'];
+        $app->start('queue:work', '--queue=slow', '--timeout=3000');
+        $this->eventually(static fn() => ($app->json('queen:workers')['workers'][0]['job'] ?? null) !== null);
+        $app->artisan('queen:check');
+
+        $nginx->proxyTo($app->serve());
+        $this->tour('on-call.cjs', $app, $nginx->site);
+    }
+
+    private function tour(string $script, App $app, string $site): void
+    {
         $tour = Process::run(
-            ['node', __DIR__ . '/tour.cjs'],
+            ['node', __DIR__ . "/{$script}"],
             $app->path,
             [
                 'NODE_PATH' => dirname(Testbed::libraries()) . '/browser/node_modules',
-                'SITE' => $app->serve(),
+                'SITE' => $site,
                 'PHP' => PHP_BINARY,
                 'AWKWARD' => self::AWKWARD,
             ],

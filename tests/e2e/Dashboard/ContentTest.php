@@ -69,6 +69,25 @@ final class ContentTest extends TestCase
         $this->assertSame('7d', $visitor->text('.segments [aria-current]'));
     }
 
+    public function testAnUnknownRuntimeSortsLastInBothOrders(): void
+    {
+        $app = $this->app();
+        $app->write('app/Jobs/Wait.php', <<<'PHP'
+            <?php namespace App\Jobs;
+            class Wait { use \Illuminate\Queue\InteractsWithQueue; function handle() { $this->release(600); } }
+            PHP);
+        $app->run('Queue::push(new App\Jobs\Wait); App\Dashboard\Ship::dispatch()');
+        $app->work()->succeeded();
+        $visitor = new Visitor($app->serve());
+
+        foreach (['asc', 'desc'] as $order) {
+            $this->assertSame(
+                '–',
+                $visitor->get("/queen/jobs?sort=p95_ms&order={$order}")->texts('[data-label=p95]')[1],
+            );
+        }
+    }
+
     public function testAxesHaveRoundFiguresUnitsAndLocalTimes(): void
     {
         $axes = $this->app()->run(<<<'PHP'

@@ -5,10 +5,13 @@ declare(strict_types=1);
 namespace Tests\Dashboard;
 
 use Dom\HTMLDocument;
+use PHPUnit\Framework\Assert;
 
 /** A browser without scripts: it keeps cookies and follows no redirect. */
 final class Visitor
 {
+    public const JSON = ['Accept: application/json'];
+
     public int $status = 0;
 
     public string $body = '';
@@ -27,14 +30,22 @@ final class Visitor
         return $this->request('GET', $path, $headers, '');
     }
 
-    public function post(string $path, array $fields): self
+    public function post(string $path, array $fields, array $headers = []): self
     {
         return $this->request(
             'POST',
             $path,
-            ['Content-Type: application/x-www-form-urlencoded'],
+            ['Content-Type: application/x-www-form-urlencoded', ...$headers],
             http_build_query($fields),
         );
+    }
+
+    /** The decoded body, which must be JSON. */
+    public function json(): array
+    {
+        Assert::assertSame('application/json', $this->headers['content-type'], substr($this->body, 0, 300));
+
+        return json_decode($this->body, true, flags: JSON_THROW_ON_ERROR);
     }
 
     /** The text of each element that matches. */

@@ -1,19 +1,9 @@
-// Uses the dashboard as a person would. BrowserTest.php starts it in an application whose workers are running.
+// Visits every page, and compares what it shows with what the commands print.
 const assert = require('node:assert/strict');
-const { execFileSync } = require('node:child_process');
-const { chromium } = require('playwright-core');
+const { artisan, focusedId, follow, listedClasses, navigating, refreshed, submit, texts, tour, visit } = require('./browser.cjs');
 
-const { SITE, PHP, AWKWARD } = process.env;
+const { SITE, AWKWARD } = process.env;
 const [SHIP, CHARGE] = ['App\\Dashboard\\Ship', 'App\\Dashboard\\Charge'];
-
-const artisan = (...words) => execFileSync(PHP, ['artisan', ...words], { encoding: 'utf8' });
-const texts = async (page, selector) => (await page.locator(selector).allTextContents()).map((text) => text.trim());
-const listedClasses = (page) => texts(page, '#classes .class-name');
-const focusedId = (page) => page.evaluate(() => document.activeElement.id);
-const refreshed = (page) => page.evaluate(() => new Promise((done) => document.addEventListener('refreshed', () => done(), { once: true })));
-const navigating = (page, action) => Promise.all([page.waitForEvent('load'), action()]);
-const follow = (page, selector) => navigating(page, () => page.locator(selector).first().click());
-const visit = (page, name) => follow(page, `#pages a:has-text("${name}")`);
 
 async function assertTableMatches(page, ...options) {
     const { classes } = JSON.parse(artisan('queen:jobs', '--json', ...options));
@@ -45,7 +35,7 @@ async function overview(page) {
 
     await navigating(page, () => page.getByRole('link', { name: AWKWARD, exact: true }).click());
     assert.deepEqual(await texts(page, '[data-label=Processed]'), ['4']);
-    await assertTableMatches(page, `--queue=${AWKWARD}`);
+    await assertTableMatches(page, `--queue=database:${AWKWARD}`);
 }
 
 async function jobs(page) {
@@ -57,8 +47,7 @@ async function jobs(page) {
     assert.deepEqual(await listedClasses(page), [CHARGE, SHIP]);
     await assertTableMatches(page, '--window=24h');
 
-    await page.fill('#search', 'dashboard\\CHAR');
-    await navigating(page, () => page.press('#search', 'Enter'));
+    await submit(page, '#search', 'dashboard\\CHAR');
     assert.deepEqual(await listedClasses(page), [CHARGE]);
     assert.match(page.url(), /window=24h.*sort=failed/);
 
@@ -71,8 +60,7 @@ async function failures(page) {
     await visit(page, 'Failures');
     await page.selectOption('#filter-class', CHARGE);
     for (const [typed, causes] of [['Timeout', 0], ['domainexc', 1]]) {
-        await page.fill('#exception', typed);
-        await navigating(page, () => page.press('#exception', 'Enter'));
+        await submit(page, '#exception', typed);
         assert.equal(await page.locator('.group').count(), causes);
     }
 
@@ -94,8 +82,7 @@ async function failures(page) {
 
 async function tags(page) {
     await visit(page, 'Tags');
-    await page.fill('#new-tag', ` ${AWKWARD} `);
-    await navigating(page, () => page.press('#new-tag', 'Enter'));
+    await submit(page, '#new-tag', ` ${AWKWARD} `);
     assert.deepEqual(await texts(page, '.tags a'), [AWKWARD]);
 
     // The list fills by the page's own refresh.
@@ -137,32 +124,4 @@ async function phoneAndThemes(page) {
     assert.notEqual(await background(), light);
 }
 
-async function lostConnection(page) {
-    await page.context().setOffline(true);
-    await page.locator('#disconnected').waitFor();
-    await page.context().setOffline(false);
-    await page.dblclick('#pause');
-    await page.locator('#disconnected').waitFor({ state: 'hidden' });
-}
-
-(async () => {
-    const executablePath = execFileSync('sh', ['-c', 'command -v chromium'], { encoding: 'utf8' }).trim();
-    const browser = await chromium.launch({ executablePath });
-    try {
-        const page = await browser.newPage({ colorScheme: 'light' });
-        const errors = [];
-        page.setDefaultTimeout(90_000);
-        page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
-        page.on('pageerror', (error) => errors.push(error.message));
-        page.on('request', (request) => request.url().startsWith(SITE) || errors.push(request.url()));
-
-        for (const leg of [overview, jobs, failures, tags, workersAndHealth, phoneAndThemes]) {
-            await leg(page);
-            assert.deepEqual(errors, [], leg.name);
-        }
-        await lostConnection(page);
-        console.log('The tour is complete.');
-    } finally {
-        await browser.close();
-    }
-})();
+tour([overview, jobs, failures, tags, workersAndHealth, phoneAndThemes]);

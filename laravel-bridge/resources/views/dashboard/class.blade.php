@@ -12,7 +12,7 @@
             @elseif ($line !== null)
                 Runs on
                 @foreach ($line->queues as $on)
-                    <a class="button" href="{{ $address->with(['queue' => $on->queue]) }}">{{ $on->connection }}:{{ $on->queue }} <small>{{ Figures::count($on->attempts) }}</small></a>
+                    <a class="button" href="{{ $address->with(['queue' => $on->connection.':'.$on->queue]) }}">{{ $on->connection }}:{{ $on->queue }} <small>{{ Figures::count($on->attempts) }}</small></a>
                 @endforeach
             @endif
         </p>

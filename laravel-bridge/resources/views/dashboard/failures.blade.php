@@ -7,10 +7,10 @@
         <section class="card" id="groups">
             <header>
                 <h2>{{ Format::plural($paging->total, 'cause') }} <small>{{ $address->windowInWords() }}</small></h2>
-                <form class="filters" role="search" action="{{ $address->here() }}">
-                    <input type="search" id="exception" name="exception" value="{{ $search }}" placeholder="Exception or message" aria-label="Exception or message">
-                    @include('queen-monitor::dashboard.parts.select', ['field' => 'class', 'all' => 'All classes', 'options' => $classes])
-                    <button>Filter</button>
+                <form class="filters" role="search" autocomplete="off" action="{{ $address->here() }}">
+                    <input type="search" id="exception" name="exception" value="{{ $search }}" placeholder="Exception, message or class" aria-label="Exception, message or class">
+                    @include('queen-monitor::dashboard.parts.select', ['field' => 'class', 'all' => 'All classes', 'options' => $classes, 'chosen' => $class])
+                    <button id="filter">Filter</button>
                     @include('queen-monitor::dashboard.parts.kept-query', ['names' => ['window']])
                 </form>
             </header>
@@ -36,7 +36,7 @@
                             @foreach ($crashers as $job)
                                 <tr id="crasher-{{ md5($job->jobId) }}">
                                     <th scope="row">
-                                        <a class="id" href="{{ $address->to('failures/job', ['id' => $job->jobId]) }}">{{ $job->jobId }}</a>
+                                        @include('queen-monitor::dashboard.parts.job-link', ['id' => $job->jobId])
                                         <small>{{ $job->class }}</small>
                                     </th>
                                     <td data-label="Cause">{{ ucfirst($job->summary) }}</td>
@@ -57,7 +57,7 @@
                 <form class="filters" action="{{ $address->to('failures/job') }}">
                     <input id="job-id" name="id" required placeholder="Job UUID" aria-label="Job UUID">
                     <button>Look up</button>
-                    @include('queen-monitor::dashboard.parts.kept-query', ['names' => ['window']])
+                    @include('queen-monitor::dashboard.parts.kept-query', ['names' => ['window', 'class', 'exception', 'page']])
                 </form>
             </header>
         </section>

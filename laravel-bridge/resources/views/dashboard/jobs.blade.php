@@ -9,15 +9,17 @@
         <section class="card" id="classes">
             <header>
                 <h2>{{ Format::plural($paging->total, 'class', 'classes') }} <small>{{ $address->windowInWords() }}</small></h2>
-                <form class="filters" role="search" action="{{ $address->here() }}">
+                <form class="filters" role="search" autocomplete="off" action="{{ $address->here() }}">
                     <input type="search" id="search" name="search" value="{{ $search }}" placeholder="Search classes" aria-label="Search classes">
-                    @include('queen-monitor::dashboard.parts.select', ['field' => 'queue', 'all' => 'All queues', 'options' => $report->queues])
-                    <button>Filter</button>
+                    @include('queen-monitor::dashboard.parts.select', ['field' => 'queue', 'all' => 'All queues', 'options' => $report->queues, 'chosen' => $address->get('queue')])
+                    <button id="filter">Filter</button>
                     @include('queen-monitor::dashboard.parts.kept-query', ['names' => ['window', 'sort', 'order']])
                 </form>
             </header>
 
-            @if ($paging->total === 0 && ($search !== '' || $address->get('queue') !== null))
+            @if ($report->classes === [] && $address->get('queue') !== null)
+                <p class="empty">No attempt has ended on {{ $address->get('queue') }} in {{ $address->windowInWords() }}. Jobs that only wait are not counted here. <a href="{{ $address->with(['queue' => null]) }}">Show all queues</a></p>
+            @elseif ($paging->total === 0 && $search !== '')
                 <p class="empty">No class matches. <a href="{{ $address->with(['search' => null, 'queue' => null]) }}">Clear the filters</a></p>
             @elseif ($paging->total === 0)
                 <p class="empty">No attempt was counted in {{ $address->windowInWords() }}. Dispatch a job, or pick a longer window.</p>
@@ -29,7 +31,7 @@
                                 @foreach ($columns as $column => $label)
                                     @php($ascendsNext = $column === $sort ? $descending : $column === 'class')
                                     <th @class(['number' => $column !== 'class']) @if ($column === $sort) aria-sort="{{ $descending ? 'descending' : 'ascending' }}" @endif>
-                                        <a href="{{ $address->with(['sort' => $column, 'order' => $ascendsNext ? 'asc' : 'desc']) }}">{{ $label }}</a>
+                                        <a id="sort-{{ $column }}" href="{{ $address->with(['sort' => $column, 'order' => $ascendsNext ? 'asc' : 'desc']) }}">{{ $label }}</a>
                                     </th>
                                 @endforeach
                                 <th>Trend</th>

@@ -40,13 +40,17 @@
         <svg class="icon" aria-hidden="true"><use href="#icon-warning"/></svg>
         <div><b>This page has stopped updating.</b> <span id="disconnected-cause"></span></div>
     </div>
+    <div id="paused" class="notice advice" role="status" hidden>
+        <svg class="icon" aria-hidden="true"><use href="#icon-pause"/></svg>
+        <div><b>Updates are paused.</b> This is how things stood at <span id="paused-since"></span>.</div>
+    </div>
 
     <main id="page" tabindex="-1" data-live data-freshness="{{ $freshness->value }}" data-refresh-seconds="{{ $refreshSeconds ?? 5 }}">
         <div class="heading" id="heading">
             <div>
                 @isset($above)
                     <p class="above">
-                        <a href="{{ $address->to($section, ['queue' => $address->get('queue')]) }}">{{ ucfirst($section) }}</a>
+                        <a href="{{ $address->up() }}">{{ ucfirst($section) }}</a>
                         / {{ $above }}
                     </p>
                 @endisset
@@ -55,7 +59,7 @@
             @if ($hasWindow ?? false)
                 <nav class="segments" aria-label="Time window">
                     @foreach ($address::WINDOWS as $window => $words)
-                        <a href="{{ $address->with(['window' => $window]) }}" title="The last {{ $words }}" @if ($window === $address->window()) aria-current="true" @endif>{{ $window }}</a>
+                        <a id="window-{{ $window }}" href="{{ $address->with(['window' => $window]) }}" title="The last {{ $words }}" @if ($window === $address->window()) aria-current="true" @endif>{{ $window }}</a>
                     @endforeach
                 </nav>
             @endif
@@ -65,9 +69,16 @@
         @include('queen-monitor::dashboard.parts.freshness')
         @yield('content')
 
-        <footer id="read-at">Read at {{ Format::moment($readAt)->format('H:i:s') }}. Times are in {{ date_default_timezone_get() }}.</footer>
+        <footer id="read-at" data-time="{{ Format::moment($readAt)->format('H:i:s') }}">Read at {{ Format::moment($readAt)->format('H:i:s') }}. Times are in {{ date_default_timezone_get() }}.</footer>
     </main>
 </div>
+<template id="unknown-verdict"><section id="verdict" class="card verdict quiet">
+    <p>
+        <svg class="icon" aria-hidden="true"><use href="#icon-quiet"/></svg>
+        <span><b>Unknown.</b> This page is out of date, so it gives no verdict.</span>
+    </p>
+</section></template>
+<template id="unknown-state">@include('queen-monitor::dashboard.parts.badge', ['level' => 'quiet', 'label' => 'Unknown'])</template>
 <div id="tip" role="status" hidden></div>
 </body>
 </html>

@@ -4,7 +4,7 @@
 @use('QueenMonitor\Text\Figures')
 
 @section('lead')
-    <section id="verdict" class="card verdict {{ $verdict->level }}">
+    <section id="verdict" class="card verdict {{ $verdict->level }}" data-judged="unknown-verdict">
         <p>
             <svg class="icon" aria-hidden="true"><use href="#icon-{{ $verdict->level }}"/></svg>
             <span><b>{{ $verdict->headline }}.</b> {{ $verdict->reason }}</span>

@@ -24,7 +24,7 @@
                                         @if ($job === null)
                                             @include('queen-monitor::dashboard.parts.badge', ['level' => 'quiet', 'label' => 'Idle'])
                                         @else
-                                            <a href="{{ $address->to('jobs/class', ['name' => $job->class]) }}">{{ $job->class }}</a>
+                                            @include('queen-monitor::dashboard.parts.class-link', ['name' => $job->class])
                                             <small><a href="{{ $address->to('failures/job', ['id' => $job->jobId]) }}">attempt {{ $job->attempt }}</a> on {{ $job->queue }}</small>
                                         @endif
                                     </td>

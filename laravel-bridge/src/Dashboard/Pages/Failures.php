@@ -4,10 +4,12 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Dashboard\Pages;
 
-use Illuminate\Http\Response;
+use QueenMonitor\Answers\GroupLine;
 use QueenMonitor\Answers\RepeatCrasher;
 use QueenMonitor\Dashboard\PageContext;
 use QueenMonitor\Dashboard\Paging;
+use QueenMonitor\Dashboard\Search;
+use Symfony\Component\HttpFoundation\Response;
 
 final class Failures
 {
@@ -15,29 +17,50 @@ final class Failures
     {
         $address = $context->address;
         $report = $context->reports->failures($address->window());
-        [$class, $search] = [$address->get('class'), trim($address->get('exception') ?? '')];
-
         $classes = array_unique(array_column($report->groups ?? [], 'class'));
         sort($classes, SORT_STRING);
+        $class = $address->get('class') === null ? null : (new Search($address->get('class')))->among($classes);
+        $search = new Search($address->get('exception'));
 
-        $groups = [];
-        foreach ($report->groups ?? [] as $group) {
-            $cause = "{$group->summary}\n{$group->exception}\n{$group->message}";
-            if (($class === null || $group->class === $class) && mb_stripos($cause, ltrim($search, '\\')) !== false) {
-                $groups[] = $group;
-            }
+        $groups = array_filter(
+            $report->groups ?? [],
+            static fn(GroupLine $group): bool => (
+                ($class === null || $group->class === $class)
+                && $search->isIn(...self::texts($group))
+            ),
+        );
+        $crashers = array_values(array_filter(
+            $report->repeatCrashers ?? [],
+            static fn(RepeatCrasher $job): bool => (
+                ($class === null || $job->class === $class)
+                && $search->isIn($job->class, $job->summary, $job->jobId)
+            ),
+        ));
+        $paging = new Paging($groups, 25, $address);
+
+        return $context->show(
+            'failures',
+            [
+                'paging' => $paging,
+                'crashers' => $crashers,
+                'classes' => $classes,
+                'class' => $class,
+                'search' => $search->text,
+            ],
+            $report === null
+                ? []
+                : ['window' => $report->window, ...$paging->json('groups'), 'repeat_crashers' => $crashers],
+        );
+    }
+
+    /** @return list<?string> All that a group has kept, and not only its newest message. */
+    private static function texts(GroupLine $group): array
+    {
+        $texts = [$group->class, $group->summary, $group->exception, $group->explanation];
+        foreach ($group->samples as $sample) {
+            array_push($texts, $sample->message, $sample->place, $sample->jobId);
         }
 
-        return $context->show('failures', [
-            'report' => $report,
-            'paging' => new Paging($groups, 25, $address),
-            'crashers' => array_filter(
-                $report->repeatCrashers ?? [],
-                static fn(RepeatCrasher $job): bool => $search === '' && ($class === null || $job->class === $class),
-            ),
-            'classes' => $classes,
-            'class' => $class,
-            'search' => $search,
-        ]);
+        return $texts;
     }
 }

@@ -4,19 +4,24 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Dashboard\Pages;
 
-use Illuminate\Http\Response;
 use QueenMonitor\Dashboard\PageContext;
 use QueenMonitor\Doctor\Doctor;
+use Symfony\Component\HttpFoundation\Response;
 
 final class Health
 {
     public function __invoke(PageContext $context, Doctor $doctor): Response
     {
-        $findings = ['error' => [], 'warning' => [], 'advice' => [], 'ok' => []];
-        foreach ($doctor->findings() as $finding) {
-            $findings[$finding->level->value][] = $finding;
+        [$findings, $settings] = [$doctor->findings(), $context->settings->inForce()];
+        $byLevel = ['error' => [], 'warning' => [], 'advice' => [], 'ok' => []];
+        foreach ($findings as $finding) {
+            $byLevel[$finding->level->value][] = $finding;
         }
 
-        return $context->show('health', ['findings' => $findings, 'settings' => $context->settings->inForce()]);
+        return $context->show(
+            'health',
+            ['findings' => $byLevel, 'settings' => $settings],
+            ['findings' => $findings, 'settings' => $settings],
+        );
     }
 }

@@ -4,20 +4,22 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Dashboard\Pages;
 
-use Illuminate\Http\RedirectResponse;
-use Illuminate\Http\Response;
+use Illuminate\Support\Str;
 use QueenMonitor\Dashboard\PageContext;
+use Symfony\Component\HttpFoundation\Response;
 
 /** One job's attempts, in order. */
 final class Job
 {
-    public function __invoke(PageContext $context): Response|RedirectResponse
+    public function __invoke(PageContext $context): Response
     {
-        $id = trim($context->address->get('id') ?? '');
+        $id = Str::trim($context->address->get('id') ?? '');
         if ($id === '') {
-            return new RedirectResponse($context->address->to('failures'));
+            return $context->lacks('id');
         }
 
-        return $context->show('job', ['id' => $id, 'story' => $context->reports->job($id)]);
+        $story = $context->reports->job($id);
+
+        return $context->show('job', ['id' => $id, 'story' => $story], $story?->jsonSerialize() ?? []);
     }
 }

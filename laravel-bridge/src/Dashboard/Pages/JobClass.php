@@ -4,31 +4,39 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Dashboard\Pages;
 
-use Illuminate\Http\RedirectResponse;
-use Illuminate\Http\Response;
 use Illuminate\Support\Collection;
 use QueenMonitor\Dashboard\PageContext;
+use QueenMonitor\Dashboard\Search;
+use Symfony\Component\HttpFoundation\Response;
 
 final class JobClass
 {
-    public function __invoke(PageContext $context): Response|RedirectResponse
+    public function __invoke(PageContext $context): Response
     {
         [$address, $reports] = [$context->address, $context->reports];
         $class = $address->get('name');
         if ($class === null) {
-            return new RedirectResponse($address->to('jobs'));
+            return $context->lacks('name');
         }
 
         $report = $reports->jobs($address->window(), $address->get('queue'), $class);
-        $failures = $reports->failures($address->window());
+        if ($report?->classes === []) {
+            $class = (new Search($class))->among(array_column(
+                $reports->jobs($address->window())->classes ?? [],
+                'class',
+            ));
+            $report = $reports->jobs($address->window(), $address->get('queue'), $class);
+        }
+        $groups = Collection::make($reports->failures($address->window())->groups ?? [])
+            ->whereStrict('class', $class)
+            ->sortByDesc('lastSeen')
+            ->values()
+            ->all();
 
-        return $context->show('class', [
-            'class' => $class,
-            'report' => $report,
-            'groups' => Collection::make($failures->groups ?? [])
-                ->whereStrict('class', $class)
-                ->sortByDesc('lastSeen')
-                ->all(),
-        ]);
+        return $context->show(
+            'class',
+            ['class' => $class, 'report' => $report, 'groups' => $groups],
+            $report === null ? [] : [...$report->jsonSerialize(), 'groups' => $groups],
+        );
     }
 }

@@ -4,13 +4,14 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Dashboard\Pages;
 
-use Illuminate\Http\Response;
 use Illuminate\Support\Collection;
 use Illuminate\Support\Str;
 use QueenMonitor\Answers\ClassLine;
 use QueenMonitor\Dashboard\Outcomes;
 use QueenMonitor\Dashboard\PageContext;
 use QueenMonitor\Dashboard\Paging;
+use QueenMonitor\Dashboard\Search;
+use Symfony\Component\HttpFoundation\Response;
 
 final class Jobs
 {
@@ -25,27 +26,36 @@ final class Jobs
         'share' => 'Worker time',
     ];
 
+    private const RUNTIMES = ['avg_ms', 'p95_ms', 'max_ms'];
+
     public function __invoke(PageContext $context): Response
     {
         $address = $context->address;
         $report = $context->reports->jobs($address->window(), $address->get('queue'));
 
-        $search = trim($address->get('search') ?? '');
+        $search = new Search($address->get('search'));
         $sort = $address->get('sort') ?? '';
         $sort = array_key_exists($sort, self::COLUMNS) ? $sort : 'processed';
         $descending = ($address->get('order') ?? ($sort === 'class' ? 'asc' : 'desc')) !== 'asc';
 
         $classes = Collection::make($report->classes ?? [])
-            ->filter(static fn(ClassLine $line): bool => mb_stripos($line->class, ltrim($search, '\\')) !== false)
-            ->sortBy(Str::camel($sort), $sort === 'class' ? SORT_NATURAL | SORT_FLAG_CASE : SORT_NUMERIC, $descending);
+            ->filter(static fn(ClassLine $line): bool => $search->isIn($line->class))
+            ->sortBy(Str::camel($sort), $sort === 'class' ? SORT_NATURAL | SORT_FLAG_CASE : SORT_NUMERIC, $descending)
+            // A dash is neither the least nor the most, so it comes last in both orders.
+            ->sortBy(static fn(ClassLine $line): bool => $line->timed === 0 && in_array($sort, self::RUNTIMES, true));
+        $paging = new Paging($classes->all(), 50, $address);
 
-        return $context->show('jobs', [
-            'report' => $report,
-            'paging' => new Paging($classes->all(), 50, $address),
-            'columns' => self::COLUMNS,
-            'sort' => $sort,
-            'descending' => $descending,
-            'search' => $search,
-        ]);
+        return $context->show(
+            'jobs',
+            [
+                'report' => $report,
+                'paging' => $paging,
+                'columns' => self::COLUMNS,
+                'sort' => $sort,
+                'descending' => $descending,
+                'search' => $search->text,
+            ],
+            $report === null ? [] : [...$report->jsonSerialize(), ...$paging->json('classes')],
+        );
     }
 }

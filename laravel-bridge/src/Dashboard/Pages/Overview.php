@@ -4,7 +4,6 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Dashboard\Pages;
 
-use Illuminate\Http\Response;
 use InvalidArgumentException;
 use QueenMonitor\Alerts\OpenAlerts;
 use QueenMonitor\Dashboard\Freshness;
@@ -13,6 +12,7 @@ use QueenMonitor\Dashboard\QueueState;
 use QueenMonitor\Dashboard\Verdict;
 use QueenMonitor\Queues\QueueReport;
 use QueenMonitor\Queues\Thresholds;
+use Symfony\Component\HttpFoundation\Response;
 
 final class Overview
 {
@@ -45,15 +45,19 @@ final class Overview
             static fn(QueueState $a, QueueState $b): int => ($a->trouble === null) <=> ($b->trouble === null),
         );
 
-        return $context->show('overview', [
-            'verdict' => Verdict::of(Freshness::of($reports), $queues, $alerts, $hour?->totals, $workers),
-            'alerts' => $alerts,
-            'report' => $report,
-            'groups' => array_slice($failures->groups ?? [], 0, 5),
-            'queues' => $queues,
-            'thresholdProblem' => $thresholdProblem,
-            'workers' => $workers,
-            'busy' => array_sum(array_column($hosts, 'busy')),
-        ]);
+        return $context->show(
+            'overview',
+            [
+                'verdict' => Verdict::of(Freshness::of($reports), $queues, $alerts, $hour?->totals, $workers),
+                'alerts' => $alerts,
+                'report' => $report,
+                'groups' => array_slice($failures->groups ?? [], 0, 5),
+                'queues' => $queues,
+                'thresholdProblem' => $thresholdProblem,
+                'workers' => $workers,
+                'busy' => array_sum(array_column($hosts, 'busy')),
+            ],
+            ['jobs' => $report],
+        );
     }
 }

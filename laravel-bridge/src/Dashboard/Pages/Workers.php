@@ -4,10 +4,10 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Dashboard\Pages;
 
-use Illuminate\Http\Response;
 use QueenMonitor\Dashboard\PageContext;
 use QueenMonitor\Dashboard\Paging;
 use QueenMonitor\Native\Unavailable;
+use Symfony\Component\HttpFoundation\Response;
 
 final class Workers
 {
@@ -23,11 +23,24 @@ final class Workers
             $supervisorProblem = $problem->getMessage();
         }
 
-        return $context->show('workers', [
-            'report' => $report,
-            'paging' => new Paging($report->workers ?? [], 100, $context->address),
-            'instances' => $supervisors,
-            'supervisorProblem' => $supervisorProblem,
-        ]);
+        $paging = new Paging($report->workers ?? [], 100, $context->address);
+
+        return $context->show(
+            'workers',
+            [
+                'report' => $report,
+                'paging' => $paging,
+                'instances' => $supervisors,
+                'supervisorProblem' => $supervisorProblem,
+            ],
+            $report === null
+                ? []
+                : [
+                    ...$report->jsonSerialize(),
+                    ...$paging->json('workers'),
+                    'supervisors' => $supervisorProblem === null ? $supervisors : null,
+                    'supervisors_error' => $supervisorProblem,
+                ],
+        );
     }
 }

@@ -1,1 +1,1 @@
-<span class="badge {{ $level }}"><svg class="icon" aria-hidden="true"><use href="#icon-{{ $level }}"/></svg>{{ $label }}</span>
+<span class="badge {{ $level }}" @if ($isJudged ?? false) data-judged="unknown-state" @endif><svg class="icon" aria-hidden="true"><use href="#icon-{{ $level }}"/></svg>{{ $label }}</span>

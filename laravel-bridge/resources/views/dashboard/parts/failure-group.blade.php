@@ -36,7 +36,7 @@
                                 @if ($sample->jobId === '')
                                     No id
                                 @else
-                                    <a class="id" href="{{ $address->to('failures/job', ['id' => $sample->jobId]) }}">{{ $sample->jobId }}</a>
+                                    @include('queen-monitor::dashboard.parts.job-link', ['id' => $sample->jobId])
                                 @endif
                                 @if ($sample->message !== null && $sample->message !== $group->message)
                                     <small>{{ $sample->message }}</small>

@@ -14,13 +14,13 @@
                         @php($row = $state->row)
                         <tr id="queue-{{ md5(serialize([$row['connection'], $row['queue'], $row['consumer_group']])) }}">
                             <th scope="row">
-                                <a href="{{ $address->to('jobs', ['queue' => $row['queue']]) }}">{{ $row['queue'] }}</a>
+                                <a href="{{ $address->to('jobs', ['queue' => $row['connection'].':'.$row['queue']]) }}">{{ $row['queue'] }}</a>
                                 <span class="muted">{{ $row['connection'] }}@if ($row['consumer_group'] !== null) · group {{ $row['consumer_group'] }}@endif</span>
                                 @if ($row['error'] !== null)
                                     <small class="bad">{{ $row['error'] }}</small>
                                 @endif
                             </th>
-                            <td data-label="State">@include('queen-monitor::dashboard.parts.badge', ['level' => $state->level, 'label' => $state->label])</td>
+                            <td data-label="State">@include('queen-monitor::dashboard.parts.badge', ['level' => $state->level, 'label' => $state->label, 'isJudged' => true])</td>
                             <td data-label="Pending" class="number">{{ Figures::count($row['pending']) }}</td>
                             <td data-label="Delayed" class="number">{{ Figures::count($row['delayed']) }}</td>
                             <td data-label="Running" class="number">{{ Figures::count($row['running']) }}</td>

@@ -1,6 +1,6 @@
 <select name="{{ $field }}" id="filter-{{ $field }}" aria-label="{{ ucfirst($field) }}">
     <option value="">{{ $all }}</option>
-    @foreach (array_unique([...$options, ...(array) $address->get($field)]) as $option)
-        <option value="{{ $option }}" @selected($option === $address->get($field))>{{ $option }}</option>
+    @foreach (array_unique([...$options, ...(array) $chosen]) as $option)
+        <option value="{{ $option }}" @selected($option === $chosen)>{{ $option }}</option>
     @endforeach
 </select>

@@ -1,0 +1,1 @@
+<a class="id" href="{{ $address->to('failures/job', ['id' => $id]) }}">{{ $id }}</a>

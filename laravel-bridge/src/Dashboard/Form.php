@@ -1,0 +1,80 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Dashboard;
+
+use Closure;
+use Illuminate\Http\RedirectResponse;
+use Illuminate\Http\Request;
+use Illuminate\Support\Str;
+use QueenMonitor\Native\Unavailable;
+use Symfony\Component\HttpFoundation\Response;
+
+/** A change that someone asks for, and the word of how it went, which the next page shows. */
+final readonly class Form
+{
+    private const FLASH = 'queen-monitor-form';
+
+    /** What a refused field may take up in the session, which can be a cookie. */
+    private const KEPT_CHARACTERS = 200;
+
+    public function __construct(
+        private Request $request,
+    ) {}
+
+    /** @throws Unavailable */
+    public function text(string $field): string
+    {
+        $text = is_string($this->request->input($field)) ? (string) $this->request->input($field) : '';
+
+        return mb_check_encoding($text, 'UTF-8')
+            ? Str::trim($text)
+            : throw new Unavailable('invalid', "The {$field} must be UTF-8 text.");
+    }
+
+    /**
+     * @param Closure(): array{string, string} $change Gives what it did, and the address to go on to.
+     * @param string $formAddress Where a refusal is shown.
+     * @param list<string> $fields Those that are filled in again after a refusal.
+     */
+    public function submit(Closure $change, string $formAddress, array $fields = []): Response
+    {
+        try {
+            [$text, $address] = $change();
+
+            return $this->answer(200, $text, $address, []);
+        } catch (Unavailable $refusal) {
+            $typed = array_map(
+                static fn(string $text): string => mb_substr(mb_scrub($text, 'UTF-8'), 0, self::KEPT_CHARACTERS),
+                array_filter($this->request->only($fields), is_string(...)),
+            );
+
+            return $this->answer(
+                $refusal->kind === 'invalid' ? 422 : 503,
+                $refusal->getMessage(),
+                $formAddress,
+                $typed,
+            );
+        }
+    }
+
+    /** @return array{level: string, text: string, typed: array<string, string>}|null */
+    public function lastResult(): ?array
+    {
+        /** @var array{level: string, text: string, typed: array<string, string>}|null */
+        return $this->request->session()->get(self::FLASH);
+    }
+
+    /** @param array<array-key, string> $typed */
+    private function answer(int $status, string $text, string $address, array $typed): Response
+    {
+        if ($this->request->wantsJson()) {
+            return PageContext::json($status, ['message' => $text]);
+        }
+        $level = $status === 200 ? 'ok' : 'error';
+        $this->request->session()->flash(self::FLASH, ['level' => $level, 'text' => $text, 'typed' => $typed]);
+
+        return new RedirectResponse($address, 303);
+    }
+}
