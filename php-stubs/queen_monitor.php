@@ -5,8 +5,8 @@ declare(strict_types=1);
 // The native functions, for editors and type checkers. None throws, and none opens a thread, socket or file unless
 // it says so. Applications use the Laravel package, which calls these.
 
-/** Rises when a function is added. */
-const QUEEN_MONITOR_INTERFACE = 1;
+/** Rises when a function or an answer is added. */
+const QUEEN_MONITOR_INTERFACE = 2;
 
 /**
  * Keeps the settings, given as JSON, until the request ends. Gives the reason if they cannot be read.

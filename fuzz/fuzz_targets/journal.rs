@@ -8,9 +8,9 @@ mod fakes;
 use std::sync::LazyLock;
 
 use fakes::{Host, sample};
+use queen_monitor_core::format::Format;
 use queen_monitor_core::record::journal;
 use queen_monitor_core::record::spool::Spool;
-use queen_monitor_core::store::packed;
 use queen_monitor_core::store::tags;
 
 const HEADER_BYTES: usize = 5;
@@ -48,7 +48,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
 
 /// Gives each record a true length and checksum.
 fn framed(records: &[u8]) -> Vec<u8> {
-    let (mut file, mut start) = (vec![b'Q', b'M', b'J', packed::FORMAT, 0], 0);
+    let (mut file, mut start) = (vec![b'Q', b'M', b'J', Format::CURRENT as u8, 0], 0);
     for end in memchr::memmem::find_iter(records, &SEAM).chain([records.len()]) {
         let record = &records[start..end];
         file.extend((record.len() as u32).to_le_bytes());

@@ -36,5 +36,5 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let joined = supervisors::join(&store.entries("slot/"), "slot/");
     let Some(instance) = joined.and_then(|document| Instance::parse(&document, NOW)) else { return };
     let replica = Instance::parse(SAMPLE.replace("0123", "3210").as_bytes(), NOW).unwrap();
-    prometheus::render(&mut store, &Scrape::default(), Some(Ok(vec![instance, replica]))).unwrap();
+    prometheus::render(&mut store, &Scrape::default(), &Default::default(), Some(Ok(vec![instance, replica]))).unwrap();
 });

@@ -14,15 +14,13 @@ use ext_php_rs::binary_slice::BinarySlice;
 use ext_php_rs::prelude::*;
 use ext_php_rs::zend::ModuleEntry;
 use ext_php_rs::{info_table_end, info_table_row, info_table_start};
+use queen_monitor_core::model::Settings;
 use queen_monitor_core::model::attempt::Ending;
 use queen_monitor_core::record::Pickup;
 use queen_monitor_core::record::payload::Payload;
 
 use crate::boundary::guarded;
 use crate::process::with_process;
-
-/// Rises when a function is added, so that the Laravel package can tell an extension that is too old for it.
-const INTERFACE: i64 = 1;
 
 #[php_function]
 fn queen_monitor_configure(settings: BinarySlice<u8>) -> Option<String> {
@@ -105,7 +103,7 @@ extern "C" fn info(_module: *mut ModuleEntry) {
 pub fn get_module(module: ModuleBuilder) -> ModuleBuilder {
     boundary::silence_panics();
     tags::register(module)
-        .constant(("QUEEN_MONITOR_INTERFACE", INTERFACE, &[]))
+        .constant(("QUEEN_MONITOR_INTERFACE", i64::from(Settings::INTERFACE), &[]))
         .function(wrap_function!(queen_monitor_configure))
         .function(wrap_function!(queen_monitor_worker_started))
         .function(wrap_function!(queen_monitor_worker_stopping))

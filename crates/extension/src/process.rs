@@ -62,6 +62,8 @@ impl Process {
     pub(crate) fn start_working(&mut self, options: WorkerOptions) {
         let (Some((settings, _)), None) = (&self.settings, &self.shift) else { return };
         let (one_job, listens, (log, notices)) = (options.once, options.listens, unbounded());
+        // Not for each process of a `queue:listen`.
+        self.notices.extend(settings.older_package_notice().filter(|_| !one_job));
         let log = move |notice| drop(log.send(notice));
         let (spool, lock_notice) = DiskSpool::for_worker(settings);
         self.notices.extend(lock_notice);

@@ -4,6 +4,7 @@
 
 use std::time::SystemTime;
 
+use queen_monitor_core::format::Format;
 use queen_monitor_core::model::attempt::{Attempt, Cause, CauseKind, Ended, Outcome, Series, Started};
 use queen_monitor_core::store::counts::Row;
 use queen_monitor_core::store::failures::{Group, Groups, Mark, Trail};
@@ -56,10 +57,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         items.extend(trail.into_marks().map(Item::Mark));
         items.push(Item::Ledger(Ledger { restarts: [now - 9000, now - 200_000].into(), ..Ledger::default() }));
 
-        for (part, items) in packed::runs(items).iter().enumerate() {
+        for (part, items) in packed::runs(Format::CURRENT, items).iter().enumerate() {
             store.commit(&[Write::put(keys::inbox_part(at, "seed", at, part), packed::to_value(items), None)], &[])?;
         }
-        fold::run(&mut store, &|| true)?;
+        fold::run(&mut store, Format::CURRENT, &Default::default(), &|| true)?;
         at = end;
     }
     Ok(())
@@ -99,6 +100,7 @@ fn attempt(series: &Series, class: usize, at: u64, random: &mut fastrand::Rng) -
     let job_id = if cause.is_some() { format!("{:032x}", random.u128(..)) } else { String::new() };
     Attempt {
         host: "generated",
+        release: "",
         started: Started {
             series: series.clone(),
             job_id,
@@ -107,7 +109,7 @@ fn attempt(series: &Series, class: usize, at: u64, random: &mut fastrand::Rng) -
             wall_us: at * 1_000_000 - runtime_us,
             uptime_us: 0,
             wait_us: Some(wait_us),
-            tags: Vec::new(),
+            ..Started::default()
         },
         ended: Ended { outcome, runtime_us: Some(runtime_us), peak_memory: 32 << 20, overran: false, cause },
     }

@@ -7,14 +7,14 @@ use std::fs;
 use std::path::Path;
 
 use fakes::{DAY, sample};
-use queen_monitor_core::store::packed::FORMAT;
+use queen_monitor_core::format::Format;
 use queen_monitor_store::{SqliteStore, Store, Write};
 use serde_json::{Value, json};
 
 const CENTURY: u64 = 36_500 * DAY;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/formats/v{FORMAT}"));
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/formats/v{}", Format::CURRENT as u8));
     fs::create_dir(&folder).map_err(|cause| format!("{} is never written again: {cause}", folder.display()))?;
     let write_json = |name: &str, value: Value| fs::write(folder.join(name), format!("{value}\n"));
     let (mut host, spools) = sample::history();

@@ -11,12 +11,15 @@ use queen_monitor_store::{Commit, MAX_VALUE_BYTES, Store, StoreError, Version, W
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use self::answers::{Backlog, Health, MonitoredTags, Note, NoteWritten, Refreshed, Supervisors, TaggedJobs};
+use self::answers::{Backlog, Health, MonitoredTags, Note, NoteWritten, Pruned, Refreshed, Supervisors, TaggedJobs};
+use crate::format::Format;
 use crate::model::Settings;
 use crate::model::machine::{Machine, ThisMachine};
 use crate::publish::{Outbox, wait_for_turn};
 use crate::read::{failures, fleet, health, jobs, prometheus, supervisors};
 use crate::record::spool::DiskSpool;
+use crate::store::fold::lease::CaughtUp;
+use crate::store::prune;
 use crate::store::tags;
 use crate::store::{fold, keys};
 use crate::{Error, Result};
@@ -69,6 +72,13 @@ pub enum Request {
     TaggedJobs {
         tag: String,
     },
+    /// Forgets what the filter matches.
+    Prune {
+        #[serde(flatten)]
+        filter: prune::Filter,
+        #[serde(default)]
+        dry_run: bool,
+    },
     /// A small JSON value that every host sees, such as which alerts are open.
     Note {
         name: String,
@@ -97,9 +107,10 @@ impl Reader {
     /// JSON, except that the metrics are the page itself.
     pub fn answer(&mut self, request: Request) -> Result<String> {
         let or_clock = |now: Option<u64>| now.unwrap_or_else(|| ThisMachine.wall_us() / 1_000_000);
+        let groups = self.settings.queue_groups.clone();
         match request {
             Request::Refresh => to_json(Refreshed { warnings: self.refresh()? }),
-            Request::Jobs { query, now } => to_json(jobs::read(self.store()?, &query, or_clock(now))?),
+            Request::Jobs { query, now } => to_json(jobs::read(self.store()?, &query, &groups, or_clock(now))?),
             Request::Failures { query, now } => to_json(failures::read(self.store()?, query, or_clock(now))?),
             Request::Job { job_id } => to_json(failures::job(self.store()?, &job_id)?),
             Request::Fleet => to_json(fleet::read(self.store()?)?),
@@ -110,7 +121,7 @@ impl Reader {
             Request::Health => to_json(Health { spool: health::of_spool(&self.spool), store: self.store_health() }),
             Request::Metrics(scrape) => {
                 let instances = self.supervisors();
-                Ok(prometheus::render(self.store()?, &scrape, instances)?)
+                Ok(prometheus::render(self.store()?, &scrape, &groups, instances)?)
             }
             Request::Backlog { broker, queue, consumer_group } => {
                 to_json(Backlog::from(BacklogProbe::new(&broker)?.measure(&queue, &consumer_group)?))
@@ -125,6 +136,10 @@ impl Reader {
                 let tag = clean_tag(&tag)?;
                 to_json(TaggedJobs { jobs: tags::records::newest(self.store()?, tag)?, tag: tag.to_owned() })
             }
+            Request::Prune { filter, .. } if filter.is_empty() => {
+                Err(Error::Invalid("Name a connection, a queue or a class to forget.".to_owned()))
+            }
+            Request::Prune { filter, dry_run } => to_json(Pruned::from(prune::run(self.store()?, &filter, dry_run)?)),
             Request::Note { name } => self.note(&name),
             Request::PutNote { name, value, ttl, version } => self.put_note(&name, &value, ttl, version),
         }
@@ -136,8 +151,8 @@ impl Reader {
     }
 
     /// Runs `work` as this host's sender, if any worker has ever run here.
-    fn with_outbox<T>(&mut self, work: impl FnOnce(&mut Outbox) -> Result<T>) -> Result<Option<T>> {
-        let (spool, settings) = (self.spool.clone(), self.settings.clone());
+    fn with_outbox<T>(&mut self, format: Format, work: impl FnOnce(&mut Outbox) -> Result<T>) -> Result<Option<T>> {
+        let (spool, settings) = (DiskSpool::of_format(&self.settings, format), self.settings.clone());
         if matches!(spool.path().try_exists(), Ok(false)) {
             return Ok(None);
         }
@@ -154,27 +169,33 @@ impl Reader {
 
     /// Gives warnings: faults that leave the numbers readable but perhaps behind.
     fn refresh(&mut self) -> Result<Vec<String>> {
-        let started = Instant::now();
-        let mut faults = match self.with_outbox(|outbox| outbox.publish(&mut || started.elapsed() < 2 * PATIENCE)) {
-            Ok(published) => published.unwrap_or_default().faults,
-            Err(error) => vec![error],
-        };
-        if let Some(at) = faults.iter().position(|fault| matches!(fault, Error::Store(StoreError::Unreachable(_)))) {
-            return Err(faults.swap_remove(at));
+        let (started, mut faults, mut published_to) = (Instant::now(), Vec::new(), Vec::new());
+        for format in Format::ALL {
+            let in_time = &mut || started.elapsed() < 2 * PATIENCE;
+            let published = self.with_outbox(format, |outbox| match format {
+                Format::CURRENT => outbox.publish(in_time),
+                _ => outbox.publish_leftovers(in_time),
+            });
+            published_to.extend(matches!(published, Ok(Some(_))).then_some(format));
+            faults.extend(published.map_or_else(|error| vec![error], |published| published.unwrap_or_default().faults));
+            if let Some(at) = faults.iter().position(|fault| matches!(fault, Error::Store(StoreError::Unreachable(_))))
+            {
+                return Err(faults.swap_remove(at));
+            }
         }
-        let started = Instant::now();
-        let store = self.store()?;
-        let folded = fold::lease::is_kept_up(store).and_then(|is_kept_up| match is_kept_up {
-            true => Ok(0),
-            false => fold::run(store, &|| started.elapsed() < PATIENCE),
-        });
-        match folded {
-            Ok(_) => {}
-            Err(error @ (StoreError::Unreachable(_) | StoreError::Damaged(_))) => return Err(error.into()),
-            Err(error) => faults.push(error.into()),
-        }
+        let (groups, started) = (self.settings.queue_groups.clone(), Instant::now());
+        let caught_up = fold::lease::catch_up(self.store()?, &published_to, &groups, &|| started.elapsed() < PATIENCE);
+        let CaughtUp { faults: fold_faults, behind_seconds } = caught_up?;
+        faults.extend(fold_faults.into_iter().map(Error::from));
         let mut warnings: Vec<String> = faults.iter().map(Error::to_string).collect();
         warnings.dedup();
+        warnings.extend(behind_seconds.map(|seconds| {
+            format!(
+                "These figures are at least {seconds} seconds behind: what the workers have sent is not being added \
+                 up. Nothing is lost. Look for the store's faults in the workers' logs."
+            )
+        }));
+        warnings.extend(self.settings.older_package_notice());
         for file in self.spool.damaged_files().iter().map(|file| file.display().to_string()) {
             if !warnings.iter().any(|warning| warning.contains(&file)) {
                 warnings.push(format!(
@@ -189,7 +210,7 @@ impl Reader {
     fn change_tags(&mut self, tag: &str, change: fn(&mut dyn Store, &str) -> Result<Vec<String>>) -> Result<String> {
         let monitored = change(self.store()?, clean_tag(tag)?)?;
         // Only spares this host's workers the wait for their next send.
-        let _ = self.with_outbox(|outbox| outbox.adopt_tag_list(&monitored));
+        let _ = self.with_outbox(Format::CURRENT, |outbox| outbox.adopt_tag_list(&monitored));
         to_json(MonitoredTags { monitored })
     }
 
@@ -212,7 +233,7 @@ impl Reader {
     }
 
     fn put_note(&mut self, name: &str, value: &Value, ttl: u64, version: Option<Version>) -> Result<String> {
-        let (key, packed) = (keys::note(name), crate::store::packed::to_value(&value.to_string()));
+        let (key, packed) = (keys::note(name), crate::store::packed::to_value_in(Format::One, &value.to_string()));
         if packed.len() > MAX_VALUE_BYTES {
             return Err(Error::Invalid(format!(
                 "The note {name} is over {} bytes.",

@@ -7,11 +7,12 @@
 //! record                  publish                store                      read
 //! ```
 //!
-//! [`model`] has the words that they share, and [`ask`] is the door for commands and pages. Imports run one way, in
+//! [`model`] has the words that they share, [`format`] the encodings, and [`ask`] is the door for commands and pages. Imports run one way, in
 //! the order that `tests/layers.rs` gives.
 #![forbid(unsafe_code)]
 
 pub mod ask;
+pub mod format;
 pub mod model;
 pub mod publish;
 pub mod read;

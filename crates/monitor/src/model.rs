@@ -2,6 +2,7 @@
 
 pub mod attempt;
 pub mod machine;
+pub mod patterns;
 pub mod settings;
 pub mod tags;
 pub(crate) mod text;

@@ -3,13 +3,15 @@
 pub mod failures;
 pub mod fleet;
 pub mod health;
+mod heartbeats;
 pub mod jobs;
 pub mod prometheus;
 pub mod supervisors;
 
 use serde::{Deserialize, Serialize};
 
-use crate::store::keys::{FIVE_MINUTES, HOURS, SIX_HOURS, Tier};
+use crate::format::Format;
+use crate::store::keys::{self, DAYS, FIVE_MINUTES, HOURS, SIX_HOURS, Tier};
 
 /// How far back a report looks: the step now running and as many before it as make up the length.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -24,15 +26,22 @@ pub enum Window {
     Day,
     #[serde(rename = "7d")]
     Week,
+    #[serde(rename = "30d")]
+    Month,
 }
 
 impl Window {
     fn seconds(self) -> u64 {
-        [1, 6, 24, 7 * 24][self as usize] * 3600
+        [1, 6, 24, 7 * 24, 30 * 24][self as usize] * 3600
     }
 
     fn tier(self) -> Tier {
-        [FIVE_MINUTES, FIVE_MINUTES, HOURS, SIX_HOURS][self as usize]
+        [FIVE_MINUTES, FIVE_MINUTES, HOURS, SIX_HOURS, DAYS][self as usize]
+    }
+
+    /// Where a format lacks the window's own steps, its widest fill as much of the window as they reach.
+    fn tier_in(self, format: Format) -> Tier {
+        *keys::tiers(format).iter().rfind(|tier| tier.seconds <= self.tier().seconds).expect("all have five minutes")
     }
 
     fn steps(self) -> usize {

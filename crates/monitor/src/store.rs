@@ -1,5 +1,6 @@
 //! What a fleet keeps in its store, under which keys, and how parcels are merged into it.
 
+pub(crate) mod changes;
 pub mod counts;
 pub mod failures;
 pub mod fold;
@@ -7,4 +8,6 @@ pub mod heartbeat;
 pub mod keys;
 pub mod ledger;
 pub mod packed;
+pub mod prune;
+pub mod survey;
 pub mod tags;

@@ -33,6 +33,7 @@ impl Machine for Frozen {
 
 fn attempt(job_id: &str, tags: &[&str], age_us: u64) -> Attempt<'static> {
     let started = Started {
+        timeout: None,
         series: Series::new("redis", "default", r"App\Charge"),
         job_id: job_id.to_owned(),
         number: 1,
@@ -44,7 +45,7 @@ fn attempt(job_id: &str, tags: &[&str], age_us: u64) -> Attempt<'static> {
     };
     let ended =
         Ended { outcome: Outcome::Processed, runtime_us: Some(12_000), peak_memory: 0, overran: false, cause: None };
-    Attempt { host: "web-1", started, ended }
+    Attempt { host: "web-1", release: "", started, ended }
 }
 
 fn list(tags: &[&str]) -> Vec<String> {

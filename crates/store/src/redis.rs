@@ -56,6 +56,8 @@ impl RedisStore {
             .script
             .key(format!("{prefix}index"))
             .key(format!("{prefix}expiry"))
+            .key(format!("{prefix}{{v2}}index"))
+            .key(format!("{prefix}{{v2}}expiry"))
             .arg(operation)
             .arg(prefix)
             .arg(arguments)

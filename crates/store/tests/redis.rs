@@ -71,6 +71,22 @@ fn assert_works(config: &RedisConfig) {
 }
 
 #[test]
+fn only_the_keys_that_the_first_release_uses_go_without_a_hash_tag() {
+    let server = Server::start("");
+    let (config, keys) = (redis_on(server.port), ["monitor/v1/ledger", "tags/v1/monitored", "monitor/v2/ledger"]);
+    let mut store = open(&config);
+    apply(&mut store, &keys.map(put));
+
+    let mut names = server.ask::<Vec<String>>("KEYS *");
+    names.sort();
+    let expected = ["index", keys[0], keys[1], "{v2}index", "{v2}monitor/v2/ledger"];
+    assert_eq!(names, expected.map(|name| format!("{}{name}", config.prefix)));
+    for key in keys {
+        assert_eq!(store.scan_all(&key[..key.len() - 2]).unwrap().len(), 1, "{key}");
+    }
+}
+
+#[test]
 fn databases_and_prefixes_keep_stores_apart() {
     let server = Server::start("");
     let config = RedisConfig { database: 3, ..redis_on(server.port) };

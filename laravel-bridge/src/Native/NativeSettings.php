@@ -29,6 +29,7 @@ final class NativeSettings
     public function all(): array
     {
         return [
+            'interface' => 2,
             'application' => Settings::typed($this->config->get('app.name')),
             'folder' => $this->store->folder(),
             'store' => $this->store->forExtension(),

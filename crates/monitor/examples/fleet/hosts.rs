@@ -5,6 +5,7 @@ use std::rc::Rc;
 use std::thread;
 use std::time::{Duration, Instant};
 
+use queen_monitor_core::format::Format;
 use queen_monitor_core::model::Settings;
 use queen_monitor_core::model::attempt::{Ending, Outcome, Series};
 use queen_monitor_core::model::machine::{Machine, ThisMachine};
@@ -122,7 +123,7 @@ impl Fleet {
             (0..per_class / samples).for_each(|_| row.merge(&sample));
             Item::Row(Series::new("redis", "default", &class(number)), row)
         });
-        let parts = packed::runs(rows);
+        let parts = packed::runs(Format::CURRENT, rows);
         for hours_ago in 1..=22 {
             let step = keys::FIVE_MINUTES.step(ThisMachine.wall_us() / 1_000_000 - hours_ago * 3600);
             let writes = parts.iter().enumerate().map(|(part, items)| {
@@ -170,7 +171,7 @@ impl Fleet {
         let started = Instant::now();
         loop {
             let lease = self.store.get_one(keys::FOLD_LEASE);
-            match lease.and_then(|lease| fold::lease::fold(&mut self.store, lease, &|| true)) {
+            match lease.and_then(|lease| fold::lease::fold(&mut self.store, lease, &Default::default(), &|| true)) {
                 Ok(()) => return started.elapsed(),
                 Err(fault) => assert!(started.elapsed() < Duration::from_secs(300), "{fault}"),
             }

@@ -5,6 +5,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::read::{health, supervisors};
+use crate::store::prune::Matched;
 
 /// `bin/generate-answers` makes a PHP class of each type here and of all that it holds, and a method of each request.
 #[cfg(test)]
@@ -25,6 +26,7 @@ pub(super) fn by_request(types: &mut schemars::SchemaGenerator) -> Vec<(&'static
         ("monitor_tag", types.subschema_for::<MonitoredTags>()),
         ("unmonitor_tag", types.subschema_for::<MonitoredTags>()),
         ("tagged_jobs", types.subschema_for::<TaggedJobs>()),
+        ("prune", types.subschema_for::<Pruned>()),
         ("note", types.subschema_for::<Note>()),
         ("put_note", types.subschema_for::<NoteWritten>()),
     ]
@@ -86,6 +88,24 @@ pub struct TaggedJobs {
     /// Newest first, as stored: the official Queen client writes these too, so any field may be missing.
     #[cfg_attr(test, schemars(with = "Vec<serde_json::Map<String, Value>>"))]
     pub jobs: Vec<Value>,
+}
+
+/// What was forgotten, or in a dry run what would be.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Pruned {
+    pub series: usize,
+    /// Of those series, since counting began.
+    pub attempts: u64,
+    pub failure_groups: usize,
+    /// Taken off the list of queues that are measured.
+    pub queues: usize,
+}
+
+impl From<Matched> for Pruned {
+    fn from(Matched { series, attempts, failure_groups, queues }: Matched) -> Self {
+        Self { series: series.len(), attempts, failure_groups: failure_groups.len(), queues: queues.len() }
+    }
 }
 
 /// All null if there is no such note.

@@ -7,24 +7,35 @@ pub use cause::{Cause, CauseKind};
 pub use series::Series;
 pub(crate) use series::{MAX_CLASS_BYTES, MAX_CONNECTION_BYTES, MAX_QUEUE_BYTES, UNKNOWN_CLASS, queue_name};
 
+use minicbor::{Decode, Encode};
 use serde::{Deserialize, Serialize};
 
-/// Each attempt ends in exactly one of these.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+use crate::format::numbered_fields;
+
+/// Each attempt ends in exactly one of these. The list is closed: a finer distinction is a field of its own.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Encode, Decode)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
+#[cbor(index_only)]
 pub enum Outcome {
     /// Ran to its end.
+    #[default]
+    #[n(0)]
     Processed,
     /// Put back with no error.
+    #[n(1)]
     Released,
     /// Threw, and will be tried again.
+    #[n(2)]
     Retried,
     /// Over for good.
+    #[n(3)]
     Failed,
     /// Hit its timeout with tries left.
+    #[n(4)]
     TimedOut,
     /// The process died under it.
+    #[n(5)]
     Crashed,
 }
 
@@ -82,7 +93,7 @@ impl Ending {
 }
 
 /// An attempt that has begun.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Started {
     pub series: Series,
     pub job_id: String,
@@ -95,10 +106,24 @@ pub struct Started {
     pub wait_us: Option<u64>,
     /// The payload's tag list, as JSON.
     pub tags: Vec<u8>,
+    /// The job's own, in seconds.
+    #[serde(skip)]
+    pub timeout: Option<u64>,
 }
+numbered_fields!(Started {
+    0: series,
+    1: job_id,
+    2: number,
+    3: is_rerun,
+    4: wall_us,
+    5: uptime_us,
+    6: wait_us,
+    7: tags,
+    8: timeout
+});
 
 /// How it ended.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Ended {
     pub outcome: Outcome,
     /// Unknown when the process was killed.
@@ -108,13 +133,12 @@ pub struct Ended {
     pub overran: bool,
     pub cause: Option<Box<Cause>>,
 }
+numbered_fields!(Ended { 0: outcome, 1: runtime_us, 2: peak_memory, 3: overran, 4: cause });
 
 impl Ended {
-    /// All that is known of an attempt whose process vanished.
-    pub fn killed() -> Self {
-        let cause =
-            Cause { kind: CauseKind::Killed, exception: String::new(), place: String::new(), message: String::new() };
-        Self { outcome: Outcome::Crashed, runtime_us: None, peak_memory: 0, overran: false, cause: Some(cause.into()) }
+    /// All that is known of an attempt whose process, or whole host, vanished.
+    pub fn vanished(kind: CauseKind) -> Self {
+        Self { outcome: Outcome::Crashed, cause: Some(Cause { kind, ..Cause::default() }.into()), ..Self::default() }
     }
 
     pub fn cause_kind(&self) -> Option<CauseKind> {
@@ -125,6 +149,8 @@ impl Ended {
 /// A whole attempt, as read back from a journal.
 pub struct Attempt<'a> {
     pub host: &'a str,
+    /// Of the application. Empty if it is not known.
+    pub release: &'a str,
     pub started: Started,
     pub ended: Ended,
 }

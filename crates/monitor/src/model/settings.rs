@@ -5,6 +5,8 @@ use queen_monitor_store::StoreConfig;
 use queen_monitor_store::queen::BrokerConfig;
 use serde::Deserialize;
 
+use crate::model::patterns::QueueGroups;
+
 /// What the application hands over. The Laravel package has already parsed what people typed.
 #[derive(Clone, Deserialize)]
 pub struct Settings {
@@ -16,6 +18,14 @@ pub struct Settings {
     /// Shown in place of the machine's own name.
     #[serde(default)]
     pub hostname: Option<String>,
+    /// The application's own, such as a commit.
+    #[serde(default)]
+    pub release: Option<String>,
+    #[serde(default)]
+    pub queue_groups: QueueGroups,
+    /// The `QUEEN_MONITOR_INTERFACE` that the Laravel package was written for. The first one does not say.
+    #[serde(default)]
+    pub interface: Option<u32>,
     /// Set when jobs that carry a monitored tag are recorded.
     #[serde(default)]
     pub tag_retention_seconds: Option<u64>,
@@ -36,6 +46,23 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// Rises when a native function or an answer is added, so that the package and the extension can tell which of
+    /// them is the older.
+    pub const INTERFACE: u32 = 2;
+
+    /// A program that calls the native functions itself has no application's root to give, and nothing to upgrade.
+    pub fn older_package_notice(&self) -> Option<String> {
+        (self.interface.unwrap_or(1) < Self::INTERFACE && !self.base_path.is_empty()).then(|| {
+            "The queen-monitor/laravel package is older than the queen_monitor PHP extension. Every attempt is still \
+             counted; upgrade the package to see all that is recorded."
+                .to_owned()
+        })
+    }
+
+    pub(crate) fn release(&self) -> String {
+        crate::model::text::cut(self.release.as_deref().unwrap_or_default(), 64).to_owned()
+    }
+
     pub(crate) fn host(&self) -> String {
         let own = || rustix::system::uname().nodename().to_string_lossy().into_owned();
         crate::model::text::cut(&self.hostname.clone().unwrap_or_else(own), 64).to_owned()

@@ -1,6 +1,7 @@
 use serde::{Deserialize, Serialize};
 
-use crate::model::attempt::{MAX_CONNECTION_BYTES, MAX_QUEUE_BYTES, queue_name};
+use crate::format::numbered_fields;
+use crate::model::attempt::{Attempt, Ended, MAX_CONNECTION_BYTES, MAX_QUEUE_BYTES, Started, queue_name};
 use crate::model::text::{bounded, cut};
 
 const MAX_QUEUES: usize = 64;
@@ -19,9 +20,28 @@ pub struct Worker {
     pub attempts: u64,
     pub memory: u64,
     pub options: WorkerOptions,
+    /// Of the application. Empty if it is not known.
+    #[serde(skip)]
+    pub release: String,
 }
+numbered_fields!(Worker {
+    0: id,
+    1: host,
+    2: pid,
+    3: parent_pid,
+    4: started_wall_us,
+    5: started_uptime_us,
+    6: attempts,
+    7: memory,
+    8: options,
+    9: release
+});
 
 impl Worker {
+    pub(crate) fn attempt(&self, started: Started, ended: Ended) -> Attempt<'_> {
+        Attempt { host: &self.host, release: &self.release, started, ended }
+    }
+
     pub(crate) fn listens_through(&self, other: &Self) -> bool {
         self.options.listens && self.pid == other.parent_pid && self.host == other.host
     }
@@ -52,6 +72,23 @@ pub struct WorkerOptions {
     pub cache_driver: String,
     pub last_restart: Option<u64>,
 }
+numbered_fields!(WorkerOptions {
+    0: connection,
+    1: queues,
+    2: name,
+    3: once,
+    4: listens,
+    5: timeout,
+    6: tries,
+    7: max_jobs,
+    8: max_time,
+    9: memory_limit_mb,
+    10: retry_after,
+    11: after_commit,
+    12: cache_store,
+    13: cache_driver,
+    14: last_restart
+});
 
 impl WorkerOptions {
     /// Spells names as attempts do, and keeps the record within its size.

@@ -4,17 +4,18 @@ use std::collections::BTreeMap;
 
 use queen_monitor_store::Write;
 
+use crate::format::Format;
 use crate::model::Settings;
 use crate::model::attempt::Started;
-use crate::model::machine::Machine;
 use crate::model::worker::Worker;
 use crate::record::journal::Bookmark;
 use crate::store::heartbeat::{HEARTBEAT_LIFE_MS, Host, Pool, Roster, WorkerStatus};
 use crate::store::{counts, keys, packed};
 
-/// About 4,000 workers.
-const MAX_ROSTERS: usize = 20;
-pub(super) const MAX_WRITES: usize = 1 + MAX_ROSTERS;
+/// About 4,000 busy workers.
+const MAX_ROSTERS: usize = 26;
+/// With the copy in format 1.
+pub(super) const MAX_WRITES: usize = 2 * (1 + MAX_ROSTERS);
 
 fn status(bookmark: &Bookmark, now_us: u64) -> WorkerStatus {
     let since = |uptime_us| now_us.saturating_sub(uptime_us) / 1000;
@@ -45,25 +46,46 @@ pub(super) fn workers<'a>(journals: impl Iterator<Item = &'a Bookmark>, now_us: 
     [workers, listeners].concat()
 }
 
-pub(super) fn writes(spool: &str, workers: &[WorkerStatus], settings: &Settings, machine: &dyn Machine) -> Vec<Write> {
-    let mut pools = BTreeMap::new();
-    for WorkerStatus { worker: Worker { options, .. }, running, .. } in workers {
-        let new = || Pool { connection: options.connection.clone(), queues: options.queues.clone(), ..Pool::default() };
-        let pool = pools.entry((&options.connection, &options.queues)).or_insert_with(new);
-        pool.workers += 1;
-        if let Some((started, running_ms)) = running {
-            pool.busy += 1;
-            let longest = pool.longest_running_ms.entry(started.series.queue.clone()).or_default();
-            *longest = (*longest).max(*running_ms);
-        }
+pub(super) struct Heartbeat<'a> {
+    pub(super) workers: &'a [WorkerStatus],
+    pub(super) settings: &'a Settings,
+    pub(super) sent_at_ms: u64,
+}
+
+impl Heartbeat<'_> {
+    /// The rosters of a host that is running something outlive it: they are all that is left if its disk goes too.
+    /// The first is always written, so that it replaces one that did.
+    pub(super) fn writes(&self, format: Format, spool: &str) -> Vec<Write> {
+        let Self { workers, sent_at_ms, .. } = *self;
+        let is_kept = format != Format::One && workers.iter().any(|status| status.running.is_some());
+        let life = HEARTBEAT_LIFE_MS / 1000;
+        let mut rosters = packed::runs(format, workers.iter().cloned());
+        rosters.resize(rosters.len().clamp(1, MAX_ROSTERS), Vec::new());
+        let unlisted = (workers.len() - rosters.iter().map(Vec::len).sum::<usize>()) as u64;
+
+        let host = Host { name: self.settings.host(), sent_at_ms, pools: self.pools(format), unlisted };
+        let host = (keys::host(spool), packed::to_value_in(format, &host), life);
+        let rosters = rosters.into_iter().enumerate().map(|(part, workers)| {
+            let roster = packed::to_value_in(format, &Roster { sent_at_ms, workers });
+            (keys::workers(spool, part), roster, if is_kept { keys::LOST_TTL } else { life })
+        });
+        let values = [host].into_iter().chain(rosters);
+        values.map(|(key, value, ttl)| Write::put(keys::in_format(format, &key), value, Some(ttl))).collect()
     }
-    let (sent_at_ms, ttl) = (machine.wall_us() / 1000, Some(HEARTBEAT_LIFE_MS / 1000));
-    let name = settings.host();
-    let host =
-        Host { name, sent_at_ms, pools: packed::runs(pools.into_values()).into_iter().next().unwrap_or_default() };
-    let rosters = packed::runs(workers.iter().cloned()).into_iter().take(MAX_ROSTERS).enumerate();
-    let rosters = rosters.map(|(part, workers)| {
-        Write::put(keys::workers(spool, part), packed::to_value(&Roster { sent_at_ms, workers }), ttl)
-    });
-    [Write::put(keys::host(spool), packed::to_value(&host), ttl)].into_iter().chain(rosters).collect()
+
+    fn pools(&self, format: Format) -> Vec<Pool> {
+        let mut pools = BTreeMap::new();
+        for WorkerStatus { worker: Worker { options, .. }, running, .. } in self.workers {
+            let new =
+                || Pool { connection: options.connection.clone(), queues: options.queues.clone(), ..Pool::default() };
+            let pool = pools.entry((&options.connection, &options.queues)).or_insert_with(new);
+            pool.workers += 1;
+            if let Some((started, running_ms)) = running {
+                pool.busy += 1;
+                let longest = pool.longest_running_ms.entry(started.series.queue.clone()).or_default();
+                *longest = (*longest).max(*running_ms);
+            }
+        }
+        packed::runs(format, pools.into_values()).into_iter().next().unwrap_or_default()
+    }
 }

@@ -2,11 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use minicbor::{Decode, Encode};
 use queen_monitor_store::MAX_VALUE_BYTES;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::pending::Rows;
+use crate::format::numbered_fields;
 use crate::model::attempt::{Outcome, UNKNOWN_CLASS};
 use crate::model::machine::Machine;
 use crate::store::keys;
@@ -19,8 +21,9 @@ const MAX_FIGURES_BYTES: usize = 150;
 const OPEN_STEPS: usize = 2;
 
 /// The running sums of this host's latest keys, by step. A key's value is absolute, so it must be remembered.
-#[derive(Default, Serialize, Deserialize)]
-pub(super) struct JobsV1(BTreeMap<u64, Accumulator>);
+#[derive(Default, Serialize, Deserialize, Encode, Decode)]
+#[cbor(transparent)]
+pub(super) struct JobsV1(#[n(0)] BTreeMap<u64, Accumulator>);
 
 #[derive(Serialize, Deserialize)]
 struct Accumulator {
@@ -28,6 +31,7 @@ struct Accumulator {
     classes: BTreeMap<String, Figures>,
     bytes: usize,
 }
+numbered_fields!(Accumulator { 0: key, 1: classes, 2: bytes });
 
 #[derive(Default, Serialize, Deserialize)]
 struct Figures {
@@ -36,6 +40,7 @@ struct Figures {
     runtime_us: u64,
     max_us: u64,
 }
+numbered_fields!(Figures { 0: processed, 1: failed, 2: runtime_us, 3: max_us });
 
 impl JobsV1 {
     /// Adds one step's rows, and gives the keys that changed with their new values.

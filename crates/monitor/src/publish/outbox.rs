@@ -5,11 +5,13 @@
 
 use queen_monitor_store::{Commit, Entry, Store, StoreError};
 
-use super::heartbeat;
+use super::heartbeat::{self, Heartbeat};
 use super::parcel::{Cursor, Parcel};
 use super::state::{self, State};
+use crate::format::Format;
 use crate::model::Settings;
 use crate::model::machine::Machine;
+use crate::model::patterns::QueueGroups;
 use crate::record::journal::{self, Event, Progress};
 use crate::record::spool::{DAMAGED, Spool};
 use crate::store::heartbeat::WorkerStatus;
@@ -21,6 +23,9 @@ use crate::{Error, Result};
 const MAX_PARCEL_AGE_US: u64 = keys::CURSOR_TTL / 2 * 1_000_000;
 /// A send refreshes the monitored tags; after a longer silence they are fetched before any journal is read.
 const MAX_TAG_LIST_AGE_US: u64 = 15_000_000;
+
+/// For this long after the first release's last worker, its commands may still be running somewhere.
+const FORMAT_1_READERS_MS: u64 = 7 * 24 * 3600 * 1000;
 
 /// The name of a journal whose process is gone, and how its reading ended.
 type DoneJournal = (String, Progress);
@@ -63,8 +68,10 @@ impl Outbox<'_> {
 
         let mut is_due = state.sealed.is_some() || state.showed_workers || !workers.is_empty();
         while is_due && sent.is_ok() {
+            let was_copied = state.has_format_1_readers;
             sent = self.send(&mut state, &workers, &mut published);
-            is_due = (state.sealed.is_some() || !state.pending.is_empty()) && may_go_on();
+            let owes_copy = state.has_format_1_readers && !was_copied && !workers.is_empty();
+            is_due = (state.sealed.is_some() || !state.pending.is_empty() || owes_copy) && may_go_on();
             if is_due && sent.is_ok() {
                 self.seal(&mut state);
                 state.save(self.spool)?;
@@ -77,6 +84,16 @@ impl Outbox<'_> {
         published.to_log = state.not_yet_logged(&published.faults, self.logs);
         state.save(self.spool)?;
         Ok(published)
+    }
+
+    /// Publishes an earlier release's spool, unless all of it has been. It is then left untouched, and so is swept.
+    pub fn publish_leftovers(&mut self, may_go_on: &mut dyn FnMut() -> bool) -> Result<Published> {
+        let files = self.spool.list().map_err(|cause| self.spool.error(cause))?;
+        let has_journals = files.iter().any(|(name, _)| name.ends_with(journal::EXTENSION));
+        match has_journals || State::peek(self.spool).is_some_and(|state| state.owes_anything()) {
+            true => self.publish(may_go_on),
+            false => Ok(Published::default()),
+        }
     }
 
     /// Takes over the monitored tags as this host has just left them. The next publish still fetches them first.
@@ -106,10 +123,13 @@ impl Outbox<'_> {
     fn drain(&self, state: &mut State, faults: &mut Vec<Error>) -> Result<(Vec<WorkerStatus>, Vec<DoneJournal>)> {
         let listed = self.spool.list().map_err(|cause| self.spool.error(cause))?;
         let mut bookmarks = std::mem::take(&mut state.bookmarks);
+        // The first release would take a group for a queue, and try to measure it.
+        let no_groups = QueueGroups::default();
+        let groups = if self.spool.format() == Format::One { &no_groups } else { &self.settings.queue_groups };
         let (mut alive, mut finished) = (Vec::new(), Vec::new());
         for (name, _) in listed.into_iter().filter(|(name, _)| name.ends_with(journal::EXTENSION)) {
             let mut bookmark = bookmarks.remove(&name).unwrap_or_default();
-            let mut keep = |event: Event| state.pending.add(event, &state.monitored_tags);
+            let mut keep = |event: Event| state.pending.add(event, &state.monitored_tags, groups);
             match bookmark.advance(self.spool, &name, &mut keep) {
                 Ok(Progress::Alive) => alive.push(name.clone()),
                 Ok(Progress::Newer(format)) => {
@@ -159,7 +179,13 @@ impl Outbox<'_> {
         // A sealed parcel never changes: an earlier copy of it may yet be applied (mutation `reseal-on-retry`).
         if state.sealed.is_none() && !state.pending.is_empty() {
             state.seq += 1;
-            state.sealed = Some(Parcel::seal(&mut state.pending, &mut state.jobs_v1, self.machine, self.settings));
+            state.sealed = Some(Parcel::seal(
+                self.spool.format(),
+                &mut state.pending,
+                &mut state.jobs_v1,
+                self.machine,
+                self.settings,
+            ));
         }
     }
 
@@ -170,13 +196,15 @@ impl Outbox<'_> {
         workers: &[WorkerStatus],
         published: &mut Published,
     ) -> std::result::Result<(), StoreError> {
-        let mut writes = state
-            .sealed
-            .iter()
-            .flat_map(|parcel| parcel.writes(&state.id, state.seq, state.cursor))
-            .collect::<Vec<_>>();
-        writes.extend(heartbeat::writes(&state.id, workers, self.settings, self.machine));
-        let mut reads = vec![keys::FOLD_LEASE.to_owned()];
+        let format = self.spool.format();
+        let parcel = state.sealed.iter().flat_map(|parcel| parcel.writes(format, &state.id, state.seq, state.cursor));
+        let heartbeat = Heartbeat { workers, settings: self.settings, sent_at_ms: self.machine.wall_us() / 1000 };
+        let mut writes: Vec<_> = parcel.chain(heartbeat.writes(format, &state.id)).collect();
+        if state.has_format_1_readers {
+            // Or they would raise "no workers" in the middle of every upgrade.
+            writes.extend(heartbeat.writes(Format::One, &format!("{}{}", keys::COPY, state.id)));
+        }
+        let mut reads = vec![keys::FOLD_LEASE.to_owned(), keys::in_format(Format::One, keys::FOLD_LEASE)];
         reads.extend(self.settings.tag_retention_seconds.map(|_| keys::MONITORED_TAGS.to_owned()));
 
         match self.store.commit(&writes, &reads)? {
@@ -186,10 +214,14 @@ impl Outbox<'_> {
                 }
                 state.showed_workers = !workers.is_empty();
                 self.note_tag_list(state, read.iter().find(|entry| entry.key == keys::MONITORED_TAGS));
+                if format == Format::CURRENT {
+                    state.has_format_1_readers =
+                        read.iter().any(|entry| entry.key == reads[1] && entry.age_ms < FORMAT_1_READERS_MS);
+                }
                 published.fold_lease = Some(read.into_iter().find(|entry| entry.key == keys::FOLD_LEASE));
             }
             Commit::Conflict => {
-                let entry = self.store.get_one(&keys::cursor(&state.id))?;
+                let entry = self.store.get_one(&keys::in_format(format, &keys::cursor(&state.id)))?;
                 state.cursor = entry.as_ref().map(|entry| entry.version);
                 match entry.and_then(|entry| serde_json::from_str::<Cursor>(&entry.value).ok()) {
                     Some(cursor) if state.sealed.as_ref().is_some_and(|parcel| parcel.id == cursor.parcel) => {

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::heartbeat;
 use super::jobs_v1::JobsV1;
 use super::pending::{Pending, Rows};
+use crate::format::{Format, numbered_fields};
 use crate::model::Settings;
 use crate::model::machine::Machine;
 use crate::store::fold::Item;
@@ -16,8 +17,8 @@ use crate::store::{counts, packed};
 /// Even at their largest these rows, their `jobs/v1` keys and the failures leave room in a commit.
 const MAX_ROWS: usize = 2600;
 const MAX_STEPS: usize = 12;
-/// The cursor, the part that names the tags, and two reads.
-const OTHER_OPERATIONS: usize = 4 + heartbeat::MAX_WRITES;
+/// The cursor, the part that names the tags, three reads, the heartbeat, and room for families to come.
+const OTHER_OPERATIONS: usize = 5 + heartbeat::MAX_WRITES + 16;
 
 /// The store's record of the last parcel that it accepted from a spool.
 #[derive(Serialize, Deserialize)]
@@ -39,9 +40,11 @@ pub(super) struct Parcel {
     /// Keys in the official client's formats: key, value and lifetime.
     records: Vec<(String, String, u64)>,
 }
+numbered_fields!(Parcel { 0: id, 1: sealed_us, 2: attempts, 3: parts, 4: records });
 
 impl Parcel {
     pub(super) fn seal(
+        format: Format,
         pending: &mut Pending,
         jobs_v1: &mut JobsV1,
         machine: &dyn Machine,
@@ -75,11 +78,14 @@ impl Parcel {
         items.extend(mem::take(&mut pending.failures).into_groups().map(|group| Item::Failures(group.into())));
         items.extend(mem::take(&mut pending.trail).into_marks().map(Item::Mark));
         items.extend(pending.tagged.tags().map(Item::Tagged));
+        pending.ledger.fit_one_value();
         items.extend(
             Some(mem::take(&mut pending.ledger)).filter(|ledger| *ledger != Default::default()).map(Item::Ledger),
         );
         for (step, items) in steps.into_iter().chain([(step, items)]) {
-            parcel.parts.extend(packed::runs(items).iter().map(|part| (step, packed::to_value(part))));
+            parcel
+                .parts
+                .extend(packed::runs(format, items).iter().map(|part| (step, packed::to_value_in(format, part))));
         }
 
         // Tagged jobs get what room is left, so that they can never crowd out the counts.
@@ -106,14 +112,13 @@ impl Parcel {
     }
 
     /// The cursor comes first. Its guard is what keeps a second copy out (mutation `no-cursor-guard`).
-    pub(super) fn writes(&self, spool: &str, seq: u64, cursor: Option<Version>) -> Vec<Write> {
+    pub(super) fn writes(&self, format: Format, spool: &str, seq: u64, cursor: Option<Version>) -> Vec<Write> {
         let accepted = serde_json::to_string(&Cursor { seq, parcel: self.id.clone() }).expect("plain data");
-        let cursor = Write::put(keys::cursor(spool), accepted, Some(keys::CURSOR_TTL)).guarded(cursor);
-        let parts = self
-            .parts
-            .iter()
-            .enumerate()
-            .map(|(part, (step, value))| Write::put(keys::inbox_part(*step, spool, seq, part), value, None));
+        let cursor =
+            Write::put(keys::in_format(format, &keys::cursor(spool)), accepted, Some(keys::CURSOR_TTL)).guarded(cursor);
+        let parts = self.parts.iter().enumerate().map(|(part, (step, value))| {
+            Write::put(keys::in_format(format, &keys::inbox_part(*step, spool, seq, part)), value, None)
+        });
         let records = self.records.iter().map(|(key, value, ttl)| Write::put(key, value, Some(*ttl)));
         [cursor].into_iter().chain(parts).chain(records).collect()
     }

@@ -2,7 +2,10 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::format::numbered_fields;
 use crate::model::attempt::{Attempt, Series};
+use crate::model::patterns::QueueGroups;
+use crate::model::worker::Worker;
 use crate::publish::tagged_jobs::Outgoing;
 use crate::record::journal::Event;
 use crate::store::counts::Row;
@@ -10,10 +13,13 @@ use crate::store::failures::{Group, Groups, Mark, Trail};
 use crate::store::keys::FIVE_MINUTES;
 use crate::store::ledger::Ledger;
 
-/// More than the store has room for, so that the fleet's cap is the one that users meet.
-const MAX_SERIES_PER_STEP: usize = 2500;
+/// As in the store, a class that is spread over thousands of queues must leave room for others, and overflow drops the
+/// queue before the class. Each limit is of all the rows in a step.
+const MAX_WITH_MORE_OF_A_CLASS: usize = 2100;
+const MAX_WITH_THE_FIRST_OF_A_CLASS: usize = 2400;
+const MAX_SERIES_PER_STEP: usize = 2590;
 /// Past this, old steps are merged: totals stay exact, and the charts show those attempts later than they ran.
-const MAX_ROWS: usize = 5000;
+const MAX_ROWS: usize = 5200;
 
 pub(super) type Rows = BTreeMap<Series, Row>;
 
@@ -26,6 +32,7 @@ pub(super) struct Pending {
     pub(super) tagged: Outgoing,
     pub(super) ledger: Ledger,
 }
+numbered_fields!(Pending { 0: steps, 1: failures, 2: trail, 3: tagged, 4: ledger });
 
 impl Pending {
     pub(super) fn is_empty(&self) -> bool {
@@ -33,22 +40,24 @@ impl Pending {
         self.steps.is_empty() && self.tagged.is_empty() && self.ledger == Ledger::default()
     }
 
-    pub(super) fn add(&mut self, event: Event, monitored_tags: &[String]) {
+    pub(super) fn add(&mut self, event: Event, monitored_tags: &[String], groups: &QueueGroups) {
         match event {
-            Event::Attempt(attempt) => self.add_attempt(attempt, monitored_tags),
+            Event::Attempt(attempt, worker) => {
+                let alive_at = attempt.ended_at_us() / 1_000_000;
+                self.ledger.releases.note(&worker.release, worker.started_wall_us / 1_000_000, alive_at);
+                self.add_attempt(attempt, monitored_tags, groups);
+            }
             Event::Dropped(attempts) => self.ledger.dropped = self.ledger.dropped.saturating_add(attempts),
-            Event::Worker(worker) => {
-                worker.options.last_restart.into_iter().for_each(|at| self.ledger.note_restart(at));
-                worker
-                    .options
-                    .queues
-                    .iter()
-                    .for_each(|queue| self.ledger.note_queue(&worker.options.connection, queue));
+            Event::Worker(Worker { options, release, started_wall_us, .. }) => {
+                let started_at = started_wall_us / 1_000_000;
+                self.ledger.releases.note(release, started_at, started_at);
+                options.last_restart.into_iter().for_each(|at| self.ledger.note_restart(at));
+                options.queues.iter().for_each(|queue| self.ledger.note_queue(&options.connection, queue, started_at));
             }
         }
     }
 
-    fn add_attempt(&mut self, attempt: Attempt, monitored_tags: &[String]) {
+    fn add_attempt(&mut self, mut attempt: Attempt, monitored_tags: &[String], groups: &QueueGroups) {
         self.tagged.add(&attempt, monitored_tags);
         let group = Group::of(&attempt);
         if let Some(mark) = Mark::of(&attempt, group.as_ref().map(|group| group.id)) {
@@ -58,7 +67,13 @@ impl Pending {
             self.failures.add(group);
         }
 
-        let rows = self.steps.entry(FIVE_MINUTES.step(attempt.ended_at_us() / 1_000_000)).or_default();
+        let ended_at = attempt.ended_at_us() / 1_000_000;
+        if let Some(group) = groups.regroup(&attempt.started.series) {
+            // The fold learns of other queues from their rows.
+            let Series { connection, queue, .. } = std::mem::replace(&mut attempt.started.series, group);
+            self.ledger.note_queue(&connection, &queue, ended_at);
+        }
+        let rows = self.steps.entry(FIVE_MINUTES.step(ended_at)).or_default();
         match rows.get_mut(&attempt.started.series) {
             Some(row) => row.add(&attempt),
             None => {
@@ -78,6 +93,14 @@ impl Pending {
 }
 
 fn row_for(rows: &mut Rows, series: Series) -> &mut Row {
-    let has_room = rows.len() < MAX_SERIES_PER_STEP || rows.contains_key(&series);
-    rows.entry(if has_room { series } else { Series::other() }).or_default()
+    let mut next = rows.range(Series::new("", "", &series.class)..);
+    let limit = match () {
+        () if !series.has_queue() => MAX_SERIES_PER_STEP,
+        () if next.next().is_some_and(|(own, _)| own.class == series.class) => MAX_WITH_MORE_OF_A_CLASS,
+        () => MAX_WITH_THE_FIRST_OF_A_CLASS,
+    };
+    match rows.len() < limit || rows.contains_key(&series) || series.is_other() {
+        true => rows.entry(series).or_default(),
+        false => row_for(rows, if series.has_queue() { series.without_queue() } else { Series::other() }),
+    }
 }

@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 use queen_monitor_store::{Store, StoreError};
 
 use super::outbox::{Outbox, Published};
+use crate::format::Format;
 use crate::model::Settings;
 use crate::model::machine::{Machine, ThisMachine};
 use crate::record::spool::{DiskSpool, Spool, Turn};
@@ -17,6 +18,8 @@ const FOLD_TIME: Duration = Duration::from_secs(8);
 /// A worker's flush thread runs one. Of all on a host, the one that gets the spool's turn sends for them all.
 pub struct Sender {
     spool: DiskSpool,
+    /// The first release's, which most hosts do not have.
+    earlier_spool: DiskSpool,
     store: Box<dyn Store + Send>,
     settings: Settings,
     has_sent: bool,
@@ -33,7 +36,16 @@ impl Sender {
     /// Call it on the main thread, and move the result to the flush thread.
     pub fn new(settings: &Settings, log: impl Fn(String) + Send + 'static) -> Result<Self> {
         let (spool, store) = (DiskSpool::new(settings), settings.store.open_for_sender()?);
-        Ok(Self { spool, store, settings: settings.clone(), has_sent: false, reported: Vec::new(), log: Box::new(log) })
+        let earlier_spool = DiskSpool::of_format(settings, Format::One);
+        Ok(Self {
+            spool,
+            earlier_spool,
+            store,
+            settings: settings.clone(),
+            has_sent: false,
+            reported: Vec::new(),
+            log: Box::new(log),
+        })
     }
 
     /// Publishes if this host's send is due, and says how long to sleep. It cuts a fold short once `is_stopping`.
@@ -101,11 +113,14 @@ impl Sender {
             Published::default()
         });
         to_log.into_iter().for_each(&self.log);
+        if fold_lease.is_some() && may_fold() {
+            self.publish_earlier_spool(may_send).unwrap_or_else(|error| self.report(&error));
+        }
         if let Some(lease) = fold_lease.filter(|lease| fold::lease::has_run_out(lease.as_ref())) {
             self.spool.sweep();
             // Other failures of a fold are the store's, which the next send reports.
             if let Err(error @ (StoreError::Damaged(_) | StoreError::Newer(_))) =
-                fold::lease::fold(&mut *self.store, lease, may_fold)
+                fold::lease::fold(&mut *self.store, lease, &self.settings.queue_groups, may_fold)
             {
                 self.report(&error.into());
             }
@@ -115,6 +130,17 @@ impl Sender {
             Error::Store(StoreError::Unavailable(_)) => self.settings.store.has_spare_address(),
             _ => false,
         })
+    }
+
+    /// While the first release has a worker on this host, that worker sends and this never becomes due.
+    fn publish_earlier_spool(&mut self, may_send: &mut dyn FnMut() -> bool) -> Result<()> {
+        let Self { earlier_spool: spool, settings, .. } = self;
+        let turn = if spool.path().is_dir() { wait_for_turn(spool, Duration::ZERO)? } else { None };
+        if turn.as_ref().is_some_and(|turn| until_due(turn).is_zero()) {
+            let mut outbox = Outbox { spool, store: &mut *self.store, machine: &ThisMachine, settings, logs: true };
+            outbox.publish_leftovers(may_send)?.to_log.into_iter().for_each(&self.log);
+        }
+        Ok(())
     }
 
     /// For faults that the spool cannot remember: once for each process.

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::jobs_v1::JobsV1;
 use super::parcel::Parcel;
 use super::pending::Pending;
+use crate::format::numbered_fields;
 use crate::model::machine::Machine;
 use crate::record::journal::{self, Bookmark};
 use crate::record::spool::{DAMAGED, Spool};
@@ -36,7 +37,25 @@ pub(super) struct State {
     pub(super) showed_workers: bool,
     pub(super) failed_sends: u64,
     logged: BTreeSet<String>,
+    /// Whether the first release may still be reading this store, and so is owed a copy of the heartbeat.
+    #[serde(skip)]
+    pub(super) has_format_1_readers: bool,
 }
+numbered_fields!(State {
+    0: id,
+    1: seq,
+    2: cursor,
+    3: bookmarks,
+    4: pending,
+    5: sealed,
+    6: jobs_v1,
+    7: monitored_tags,
+    8: tags_read_us,
+    9: showed_workers,
+    10: failed_sends,
+    11: logged,
+    12: has_format_1_readers
+});
 
 impl State {
     pub(super) fn load(spool: &dyn Spool, machine: &dyn Machine, faults: &mut Vec<Error>) -> Result<Self> {
@@ -58,11 +77,16 @@ impl State {
         }
     }
 
+    /// As it is on the disk, if it can be read. Nothing is changed.
+    pub(super) fn peek(spool: &dyn Spool) -> Option<Self> {
+        packed::from_bytes(&spool.read(FILE, 0, u64::MAX).ok()?).ok()
+    }
+
     fn replacing_missing(mut self, spool: &dyn Spool) -> std::io::Result<Self> {
         if spool.list()?.iter().any(|(name, _)| name == BEGUN) {
             self.skip_journals(spool)?;
         }
-        spool.replace(FILE, &packed::to_bytes(&self))?;
+        spool.replace(FILE, &packed::to_bytes(spool.format(), &self))?;
         spool.replace(BEGUN, b"")?;
         Ok(self)
     }
@@ -70,7 +94,7 @@ impl State {
     fn replacing_damaged(mut self, spool: &dyn Spool) -> std::io::Result<Self> {
         self.skip_journals(spool)?;
         spool.replace(&format!("{FILE}.{}{DAMAGED}", self.id), &spool.read(FILE, 0, u64::MAX)?)?;
-        spool.replace(FILE, &packed::to_bytes(&self))?;
+        spool.replace(FILE, &packed::to_bytes(spool.format(), &self))?;
         Ok(self)
     }
 
@@ -85,7 +109,12 @@ impl State {
     }
 
     pub(super) fn save(&self, spool: &dyn Spool) -> Result<()> {
-        spool.replace(FILE, &packed::to_bytes(self)).map_err(|cause| spool.error(cause))
+        spool.replace(FILE, &packed::to_bytes(spool.format(), self)).map_err(|cause| spool.error(cause))
+    }
+
+    /// Whether a publish would have anything to tell the store, journals apart.
+    pub(super) fn owes_anything(&self) -> bool {
+        self.sealed.is_some() || !self.pending.is_empty() || self.showed_workers
     }
 
     pub(super) fn rename(&mut self, machine: &dyn Machine) {

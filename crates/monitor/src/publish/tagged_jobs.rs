@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, VecDeque};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use crate::format::numbered_fields;
 use crate::model::attempt::{Attempt, CauseKind, Outcome, Series};
 use crate::model::machine::Machine;
 use crate::model::tags;
@@ -24,6 +25,7 @@ struct TaggedJob {
     runtime_us: u64,
     cause: Option<(CauseKind, String)>,
 }
+numbered_fields!(TaggedJob { 0: at_us, 1: job_id, 2: series, 3: outcome, 4: attempt, 5: runtime_us, 6: cause });
 
 impl TaggedJob {
     fn of(attempt: &Attempt) -> Self {
@@ -68,6 +70,7 @@ pub struct Outgoing {
     /// Set while the monitored list cannot be read: jobs with tags that may be on it, oldest first.
     undecided: Option<VecDeque<(Vec<String>, TaggedJob)>>,
 }
+numbered_fields!(Outgoing { 0: by_tag, 1: undecided });
 
 impl Outgoing {
     /// Releases are left out: a rate limiter would fill a tag's list with them.

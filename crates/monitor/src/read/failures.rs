@@ -12,10 +12,12 @@ use serde::{Deserialize, Serialize};
 use self::explanation::explain;
 use self::lines::{AttemptLine, GroupLine, RepeatCrasher, SampleLine};
 use super::fleet::{self, WorkerLine};
+use super::heartbeats::Rosters;
 use super::{Window, milliseconds};
-use crate::model::attempt::{CauseKind, Outcome};
+use crate::model::attempt::{Attempt, CauseKind, Outcome};
 use crate::model::text::rfc3339;
 use crate::store::failures::{Group, Groups, Mark, Sample, Tally, Trail};
+use crate::store::survey::Survey;
 use crate::store::{keys, packed};
 
 const MAX_REPEAT_CRASHERS: usize = 50;
@@ -29,6 +31,8 @@ pub struct Report {
     groups: Vec<GroupLine>,
     /// Jobs whose worker died under them more than once, most first.
     repeat_crashers: Vec<RepeatCrasher>,
+    /// How many more there are than that list takes.
+    repeat_crashers_left_out: usize,
 }
 
 #[derive(Serialize)]
@@ -47,6 +51,7 @@ pub struct Query {
 }
 
 /// Everything remembered of failures. It is bounded, so it is read whole.
+#[derive(Default)]
 struct Records {
     groups: BTreeMap<u64, Group>,
     marks: BTreeMap<String, Vec<Mark>>,
@@ -55,20 +60,44 @@ struct Records {
 
 impl Records {
     fn read(store: &mut dyn Store) -> Result<Self> {
-        let (mut groups, mut marks) = (BTreeMap::<u64, Group>::new(), BTreeMap::<String, Vec<Mark>>::new());
-        packed::unpack_each(store, keys::FAILURES, None, |_, shard: Groups| {
-            for group in shard.into_groups() {
-                match groups.get_mut(&group.id) {
-                    Some(other) => other.merge(group),
-                    None => drop(groups.insert(group.id, group)),
-                }
-            }
-        })?;
-        packed::unpack_each(store, keys::TRAILS, None, |_, trail: Trail| {
-            trail.into_marks().for_each(|mark| marks.entry(mark.job_id.clone()).or_default().push(mark));
-        })?;
-        marks.values_mut().for_each(|marks| marks.sort_by_key(|mark| (mark.started_us, mark.attempt)));
-        Ok(Self { groups, marks, workers: fleet::workers(store)?.workers })
+        let survey = Survey::take(store)?;
+        let mut records = Self::default();
+        for prefix in survey.prefixes(keys::FAILURES) {
+            packed::unpack_each(store, &prefix, None, |_, shard: Groups| {
+                shard.into_groups().for_each(|group| records.add_group(group));
+            })?;
+        }
+        for prefix in survey.prefixes(keys::TRAILS) {
+            packed::unpack_each(store, &prefix, None, |_, trail: Trail| {
+                trail.into_marks().for_each(|mark| records.add_mark(mark));
+            })?;
+        }
+        let rosters = Rosters::read(store, &survey)?;
+        rosters.lost().for_each(|attempt| records.add_lost(&attempt));
+        records.marks.values_mut().for_each(|marks| marks.sort_by_key(|mark| (mark.started_us, mark.attempt)));
+        Ok(Self { workers: fleet::worker_lines(rosters.living), ..records })
+    }
+
+    fn add_group(&mut self, group: Group) {
+        match self.groups.get_mut(&group.id) {
+            Some(own) => own.merge(group),
+            None => drop(self.groups.insert(group.id, Group { kind: group.kind.known(), ..group })),
+        }
+    }
+
+    fn add_mark(&mut self, mark: Mark) {
+        let cause = mark.cause.map(|(kind, group)| (kind.known(), group));
+        self.marks.entry(mark.job_id.clone()).or_default().push(Mark { cause, ..mark });
+    }
+
+    /// Unless its end did arrive, before a heartbeat that was late.
+    fn add_lost(&mut self, attempt: &Attempt) {
+        let mut marks = self.marks.get(&attempt.started.job_id).into_iter().flatten();
+        if let Some(group) = Group::of(attempt).filter(|_| marks.all(|mark| mark.started_us != attempt.started.wall_us))
+        {
+            Mark::of(attempt, Some(group.id)).into_iter().for_each(|mark| self.add_mark(mark));
+            self.add_group(group);
+        }
     }
 
     fn group_of(&self, mark: &Mark) -> Option<&Group> {
@@ -86,6 +115,7 @@ impl Records {
                     summary: format!("still running on {}", worker.host),
                     overran: worker.options.retry_after.is_some_and(|limit| job.running_seconds >= limit),
                     host: worker.host.clone(),
+                    release: worker.release.clone(),
                     started_at: rfc3339(job.started_us),
                     runtime_ms: None,
                     place: None,
@@ -113,6 +143,7 @@ impl Records {
             },
             overran: mark.overran,
             host: mark.host.clone(),
+            release: filled(&mark.release),
             started_at: rfc3339(mark.started_us),
             runtime_ms: mark.runtime_us.map(|runtime| milliseconds(runtime as f64)),
             place: sample.and_then(|sample| filled(&sample.place)),
@@ -156,6 +187,7 @@ impl Records {
             connection: sample.connection.clone(),
             queue: sample.queue.clone(),
             host: sample.host.clone(),
+            release: filled(&sample.release),
             at: rfc3339(sample.at_us),
             runtime_ms: sample.runtime_us.map(|runtime| milliseconds(runtime as f64)),
             memory_bytes: Some(sample.peak_memory).filter(|bytes| *bytes > 0),
@@ -191,8 +223,9 @@ pub fn read(store: &mut dyn Store, Query { window }: Query, now: u64) -> Result<
     let mut repeat_crashers: Vec<_> =
         jobs.filter_map(|(job_id, marks)| records.repeat_crasher(job_id, marks, first_step)).collect();
     repeat_crashers.sort_by_key(|job| Reverse((job.unfinished, job.crashes)));
+    let repeat_crashers_left_out = repeat_crashers.len().saturating_sub(MAX_REPEAT_CRASHERS);
     repeat_crashers.truncate(MAX_REPEAT_CRASHERS);
-    Ok(Report { window, groups, repeat_crashers })
+    Ok(Report { window, groups, repeat_crashers, repeat_crashers_left_out })
 }
 
 pub fn job(store: &mut dyn Store, job_id: &str) -> Result<JobStory> {

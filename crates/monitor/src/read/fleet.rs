@@ -2,21 +2,28 @@
 
 use std::collections::BTreeMap;
 
-use queen_monitor_store::{Entry, Result, Store};
+use queen_monitor_store::{Result, Store};
 use serde::Serialize;
 
+use super::heartbeats::{self, Heartbeat, Rosters};
 use crate::model::attempt::Series;
 use crate::model::text::rfc3339;
 use crate::model::worker::WorkerOptions;
-use crate::store::heartbeat::{Host, Roster, WorkerStatus};
-use crate::store::ledger::Ledger;
-use crate::store::{counts, keys, packed};
+use crate::store::counts;
+use crate::store::fold::lease;
+use crate::store::heartbeat::WorkerStatus;
+use crate::store::ledger::Releases;
+use crate::store::survey::Survey;
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "WorkersReport"))]
 pub struct Workers {
     pub workers: Vec<WorkerLine>,
     pub hosts: Vec<HostLine>,
+    /// Of those that living workers run, the one that came into use last.
+    pub release: Option<String>,
+    /// Living workers past the number that one host can list.
+    pub left_out: u64,
 }
 
 /// A living worker, with the options that it really runs with.
@@ -31,6 +38,9 @@ pub struct WorkerLine {
     uptime_seconds: u64,
     memory_bytes: u64,
     attempts: u64,
+    pub release: Option<String>,
+    /// Another living worker runs a later release.
+    pub is_outdated: bool,
     /// As of its host's last heartbeat.
     pub job: Option<RunningJob>,
 }
@@ -43,6 +53,8 @@ pub struct RunningJob {
     series: Series,
     pub attempt: u32,
     pub running_seconds: u64,
+    /// The job's own, or else its worker's. 0 is none.
+    pub timeout_seconds: u64,
     #[serde(skip)]
     pub started_us: u64,
 }
@@ -71,11 +83,15 @@ pub struct QueueLine {
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Fleet {
-    /// Every queue that was ever worked.
+    /// Every queue that has been worked.
     pub queues: Vec<QueueLine>,
+    /// There are more than can be remembered, so the ones idle longest are missing.
+    pub queues_capped: bool,
     pub hosts: Vec<HostLine>,
     /// `None` if no worker has ever published. Once all are gone it may be up to a minute too high.
     pub last_publish_age_seconds: Option<u64>,
+    /// How long sent numbers have waited to be added up, if that is longer than it should be.
+    pub behind_seconds: Option<u64>,
     pub dropped: u64,
     pub unreadable: u64,
     /// When workers have seen `queue:restart` run, in seconds since 1970.
@@ -83,35 +99,41 @@ pub struct Fleet {
 }
 
 pub fn read(store: &mut dyn Store) -> Result<Fleet> {
-    let shared = store.get(&[keys::LEDGER.to_owned(), keys::FOLD_LEASE.to_owned()])?;
-    let find = |key: &str| shared.iter().find(|entry| entry.key == key);
-    let ledger: Ledger = find(keys::LEDGER).map(|entry| packed::unpack(store, entry)).transpose()?.unwrap_or_default();
-    let mut queues: BTreeMap<_, (u64, u64)> = ledger.queues.into_iter().map(|queue| (queue, (0, 0))).collect();
-    let mut hosts = Vec::new();
-    packed::unpack_each(store, keys::HOSTS, None, |entry, host: Host| {
-        for pool in &host.pools {
-            for queue in &pool.queues {
-                counts::add(&mut queues.entry((pool.connection.clone(), queue.clone())).or_default().0, pool.workers);
-            }
-            for (queue, running_ms) in pool.longest_running_ms.iter().filter(|_| !pool.connection.is_empty()) {
-                let (_, longest) = queues.entry((pool.connection.clone(), queue.clone())).or_default();
-                *longest = (*longest).max(running_ms / 1000);
-            }
+    let survey = Survey::take(store)?;
+    read_surveyed(store, &survey)
+}
+
+pub(super) fn read_surveyed(store: &mut dyn Store, survey: &Survey) -> Result<Fleet> {
+    let (ledger, heartbeats) = (survey.ledger(store)?, heartbeats::read(store, survey)?);
+    let queues_capped = ledger.leaves_out_queues();
+    let mut queues: BTreeMap<_, (u64, u64)> = ledger.queues.into_keys().map(|queue| (queue, (0, 0))).collect();
+    for pool in heartbeats.iter().flat_map(|heartbeat| &heartbeat.host.pools) {
+        for queue in &pool.queues {
+            counts::add(&mut queues.entry((pool.connection.clone(), queue.clone())).or_default().0, pool.workers);
         }
-        hosts.push(host_line(entry, host));
-    })?;
-    let ages = hosts.iter().map(|host| host.heartbeat_age_seconds);
-    let last_publish_age_seconds = ages.chain(find(keys::FOLD_LEASE).map(|lease| lease.age_ms / 1000)).min();
+        for (queue, running_ms) in pool.longest_running_ms.iter().filter(|_| !pool.connection.is_empty()) {
+            let (_, longest) = queues.entry((pool.connection.clone(), queue.clone())).or_default();
+            *longest = (*longest).max(running_ms / 1000);
+        }
+    }
+    let leases = survey.formats.iter().filter_map(|format| survey.fold_lease(*format));
+    let ages_ms = heartbeats.iter().map(|heartbeat| heartbeat.age_ms).chain(leases.map(|lease| lease.age_ms));
     let queues = queues.into_iter().map(|((connection, queue), (workers, longest_running_seconds))| QueueLine {
         connection,
         queue,
         workers,
         longest_running_seconds,
     });
+    let mut behind_seconds = None;
+    for format in &survey.formats {
+        behind_seconds = behind_seconds.max(lease::behind_seconds(store, *format, survey.fold_lease(*format))?);
+    }
     Ok(Fleet {
         queues: queues.collect(),
-        hosts: with_workers(hosts),
-        last_publish_age_seconds,
+        queues_capped,
+        hosts: host_lines(&heartbeats),
+        last_publish_age_seconds: ages_ms.min().map(|age_ms| age_ms / 1000),
+        behind_seconds,
         dropped: ledger.dropped,
         unreadable: ledger.unreadable,
         restarts: ledger.restarts.into_iter().collect(),
@@ -119,40 +141,70 @@ pub fn read(store: &mut dyn Store) -> Result<Fleet> {
 }
 
 pub fn workers(store: &mut dyn Store) -> Result<Workers> {
-    let (mut hosts, mut sent_at, mut workers) = (Vec::new(), BTreeMap::new(), Vec::new());
-    packed::unpack_each(store, keys::HOSTS, None, |entry, host: Host| {
-        sent_at.insert(entry.key.clone(), host.sent_at_ms);
-        hosts.push(host_line(entry, host));
-    })?;
-    packed::unpack_each(store, keys::WORKERS, None, |entry, roster: Roster| {
-        let spool = entry.key[keys::WORKERS.len()..].split('/').next().unwrap_or_default();
-        // A newer one has been sent since the hosts were read; an older one lists workers that have gone.
-        if sent_at.get(&keys::host(spool)).is_some_and(|sent_at| roster.sent_at_ms >= *sent_at) {
-            workers.extend(roster.workers.into_iter().map(|status| worker_line(status, entry.age_ms)));
+    let survey = Survey::take(store)?;
+    let Rosters { heartbeats, living, .. } = Rosters::read(store, &survey)?;
+    let release = latest_release(&living, &survey.ledger(store)?.releases);
+    let mut workers = worker_lines(living);
+    workers.iter_mut().for_each(|worker| worker.is_outdated = worker.release != release);
+    let left_out = counts::sum(heartbeats.iter().map(|heartbeat| heartbeat.host.unlisted));
+    Ok(Workers { workers, hosts: host_lines(&heartbeats), release, left_out })
+}
+
+/// A release that no fold has noted yet is as new as its oldest worker.
+fn latest_release(living: &[(WorkerStatus, u64)], releases: &Releases) -> Option<String> {
+    let mut releases = releases.clone();
+    for (WorkerStatus { worker, uptime_ms, .. }, _) in living {
+        let started_at = worker.started_wall_us / 1_000_000;
+        releases.note(&worker.release, started_at, started_at.saturating_add(uptime_ms / 1000));
+    }
+    let workers = living.iter().map(|(status, _)| &status.worker).filter(|worker| !worker.release.is_empty());
+    let latest = workers.max_by_key(|worker| (releases.began(&worker.release), worker.started_wall_us));
+    latest.map(|worker| worker.release.clone())
+}
+
+/// During an upgrade a host has a heartbeat in each format, and is still one host.
+fn host_lines(heartbeats: &[Heartbeat]) -> Vec<HostLine> {
+    let lines = heartbeats.iter().map(|heartbeat| (heartbeat.format, host_line(heartbeat)));
+    let mut lines: Vec<_> = lines.filter(|(_, line)| line.workers > 0).collect();
+    lines.sort_by(|(_, a), (_, b)| a.host.cmp(&b.host));
+    lines.dedup_by(|(format, line), (kept_format, kept)| {
+        let is_same = line.host == kept.host && format != kept_format;
+        if is_same {
+            counts::add(&mut kept.workers, line.workers);
+            counts::add(&mut kept.busy, line.busy);
+            *kept_format = *format;
         }
-    })?;
-    workers.sort_by(|a, b| (&a.host, a.pid).cmp(&(&b.host, b.pid)));
-    Ok(Workers { workers, hosts: with_workers(hosts) })
+        is_same
+    });
+    lines.into_iter().map(|(_, line)| line).collect()
 }
 
-fn with_workers(mut hosts: Vec<HostLine>) -> Vec<HostLine> {
-    hosts.retain(|host| host.workers > 0);
-    hosts.sort_by(|a, b| a.host.cmp(&b.host));
-    hosts
-}
-
-fn host_line(entry: &Entry, host: Host) -> HostLine {
+fn host_line(Heartbeat { host, written_at_ms, age_ms, .. }: &Heartbeat) -> HostLine {
     HostLine {
         workers: counts::sum(host.pools.iter().map(|pool| pool.workers)),
         busy: counts::sum(host.pools.iter().map(|pool| pool.busy)),
-        heartbeat_age_seconds: entry.age_ms / 1000,
-        clock_skew_seconds: ((host.sent_at_ms as f64 - entry.written_at_ms as f64) / 1000.0).round() as i64,
-        host: host.name,
+        heartbeat_age_seconds: age_ms / 1000,
+        clock_skew_seconds: ((host.sent_at_ms as f64 - *written_at_ms as f64) / 1000.0).round() as i64,
+        host: host.name.clone(),
     }
+}
+
+pub(super) fn worker_lines(living: Vec<(WorkerStatus, u64)>) -> Vec<WorkerLine> {
+    let mut workers: Vec<_> = living.into_iter().map(|(status, age_ms)| worker_line(status, age_ms)).collect();
+    workers.sort_by(|a, b| (&a.host, a.pid).cmp(&(&b.host, b.pid)));
+    workers
 }
 
 fn worker_line(WorkerStatus { worker, uptime_ms, running }: WorkerStatus, age_ms: u64) -> WorkerLine {
     WorkerLine {
+        job: running.map(|(started, running_ms)| RunningJob {
+            job_id: started.job_id,
+            series: started.series,
+            attempt: started.number,
+            running_seconds: running_ms / 1000,
+            timeout_seconds: started.timeout.unwrap_or(worker.options.timeout),
+            started_us: started.wall_us,
+        }),
         host: worker.host,
         pid: worker.pid,
         options: worker.options,
@@ -160,12 +212,7 @@ fn worker_line(WorkerStatus { worker, uptime_ms, running }: WorkerStatus, age_ms
         uptime_seconds: uptime_ms.saturating_add(age_ms) / 1000,
         memory_bytes: worker.memory,
         attempts: worker.attempts,
-        job: running.map(|(started, running_ms)| RunningJob {
-            job_id: started.job_id,
-            series: started.series,
-            attempt: started.number,
-            running_seconds: running_ms / 1000,
-            started_us: started.wall_us,
-        }),
+        release: Some(worker.release).filter(|release| !release.is_empty()),
+        is_outdated: false,
     }
 }

@@ -1,13 +1,16 @@
 //! The state of the monitor itself, for the doctor. A fault here is a finding, not an error.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use queen_monitor_store::{Result, Store, Write};
 use serde::Serialize;
 
+use crate::format::Format;
 use crate::model::machine::{Machine, ThisMachine};
 use crate::record::spool::{DiskSpool, Spool, UNFINISHED};
 use crate::store::counts::{self, Shard};
+use crate::store::survey::Survey;
 use crate::store::{keys, packed};
 
 #[derive(Serialize)]
@@ -29,6 +32,10 @@ pub struct StoreHealth {
     series: usize,
     /// Attempts counted under `(other)`, because the series were past their cap.
     attempts_past_series_cap: u64,
+    /// Those past the cap that kept their class, and lost only their queue.
+    attempts_without_queue: u64,
+    /// Series that gave up their place in the totals, or were pruned.
+    series_retired: u64,
     damaged_keys: Vec<String>,
 }
 
@@ -53,20 +60,28 @@ pub fn of_spool(spool: &DiskSpool) -> SpoolHealth {
 
 pub fn of_store(store: &mut dyn Store) -> StoreHealth {
     let mut health = StoreHealth::default();
-    health.read_fault = survey(store, &mut health).err().map(|error| error.to_string());
+    health.read_fault = examine(store, &mut health).err().map(|error| error.to_string());
     health.write_fault =
         store.commit(&[Write::put(keys::note("health"), "true", Some(60))], &[]).err().map(|error| error.to_string());
     health
 }
 
-fn survey(store: &mut dyn Store, health: &mut StoreHealth) -> Result<()> {
-    packed::unpack_each(store, keys::TOTALS, None, |_, shard: Shard| {
-        for (series, row) in shard.rows {
-            match series.is_other() {
-                true => counts::add(&mut health.attempts_past_series_cap, row.attempts()),
-                false => health.series += 1,
+fn examine(store: &mut dyn Store, health: &mut StoreHealth) -> Result<()> {
+    let mut named = HashSet::new();
+    for prefix in Survey::take(store)?.prefixes(keys::TOTALS) {
+        packed::unpack_each(store, &prefix, None, |_, shard: Shard| {
+            counts::add(&mut health.series_retired, shard.arrivals.saturating_sub(shard.places.len() as u64));
+            for (series, row) in shard.into_rows() {
+                match () {
+                    () if series.is_other() => counts::add(&mut health.attempts_past_series_cap, row.attempts()),
+                    () if !series.has_queue() => counts::add(&mut health.attempts_without_queue, row.attempts()),
+                    () => drop(named.insert(series)),
+                }
             }
-        }
-    })?;
-    store.for_each(keys::DAMAGED, &mut |entry| health.damaged_keys.push(entry.key))
+        })?;
+    }
+    health.series = named.len();
+    Format::ALL.into_iter().try_for_each(|format| {
+        store.for_each(&keys::in_format(format, keys::DAMAGED), &mut |entry| health.damaged_keys.push(entry.key))
+    })
 }

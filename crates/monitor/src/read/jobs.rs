@@ -9,8 +9,9 @@ use serde_json::Number;
 
 use super::{Window, milliseconds};
 use crate::model::attempt::{Outcome, Series};
+use crate::model::patterns::QueueGroups;
 use crate::store::counts::{self, Histogram, Row, Shard};
-use crate::store::ledger::Ledger;
+use crate::store::survey::Survey;
 use crate::store::{keys, packed};
 
 #[derive(Default, Deserialize)]
@@ -25,10 +26,18 @@ pub struct Query {
 }
 
 impl Query {
-    fn takes(&self, Series { connection, queue, class }: &Series) -> bool {
-        let is_queue = |name: &str| name == queue || name.split_once(':') == Some((connection, queue));
+    fn takes_class(&self, class: &str) -> bool {
         self.class.as_ref().is_none_or(|wanted| wanted == class)
-            && self.queue.as_ref().is_none_or(|list| is_queue(list) || list.split(',').map(str::trim).any(is_queue))
+    }
+
+    /// Each way to read what was asked for, as a connection and a queue.
+    fn queues(&self) -> Vec<(Option<&str>, &str)> {
+        let names =
+            self.queue.iter().flat_map(|list| [list.as_str()].into_iter().chain(list.split(',').map(str::trim)));
+        let readings = |name| {
+            [Some((None, name)), str::split_once(name, ':').map(|(connection, queue)| (Some(connection), queue))]
+        };
+        names.flat_map(readings).flatten().collect()
     }
 }
 
@@ -43,8 +52,21 @@ pub struct Report {
     pub queues: BTreeSet<String>,
     /// Since counting began.
     pub dropped: u64,
+    pub capped: Capped,
+    /// The group that the queue asked for is counted in. The figures are then the whole group's.
+    pub counted_under: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     charts: Option<Charts>,
+}
+
+/// Attempts in the window that were past the cap on series, and that the filter may therefore have missed.
+#[derive(Default, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Capped {
+    /// Counted under their class, on the queue `(other)`.
+    pub without_queue: u64,
+    /// Counted under the class `(other)`.
+    pub without_class: u64,
 }
 
 #[derive(Serialize)]
@@ -152,6 +174,14 @@ struct Charts {
     timeline: Vec<Step>,
     distribution: Vec<Bucket>,
     restarts: Vec<u64>,
+    releases: Vec<ReleaseChange>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+struct ReleaseChange {
+    at: u64,
+    release: String,
 }
 
 #[derive(Serialize)]
@@ -178,30 +208,48 @@ struct Bucket {
 /// One series over the window: its sum, and its attempts in each step.
 type Sums = HashMap<Series, (Row, Vec<u64>)>;
 
-pub fn read(store: &mut dyn Store, query: &Query, now: u64) -> Result<Report> {
-    let (window, tier) = (query.window, query.window.tier());
-    let first = window.first_step(now);
+pub fn read(store: &mut dyn Store, query: &Query, groups: &QueueGroups, now: u64) -> Result<Report> {
+    let (window, tier, asked) = (query.window, query.window.tier(), query.queues());
+    let (first, survey) = (window.first_step(now), Survey::take(store)?);
+    let wanted: Vec<_> = asked.iter().map(|(connection, queue)| (*connection, groups.name_for(queue))).collect();
+    let takes = |Series { connection, queue, class }: &Series| {
+        let is_it = |(on, name): &(Option<&str>, &str)| name == queue && on.is_none_or(|on| on == connection);
+        query.takes_class(class) && (wanted.is_empty() || wanted.iter().any(is_it))
+    };
     let (mut sums, mut queues, mut timeline) = (Sums::new(), BTreeSet::new(), vec![Row::default(); window.steps()]);
-    // It reads on past the present step, because the store's clock may be ahead of this host's.
-    packed::unpack_each(store, tier.prefix, Some(tier.before(first)), |entry, shard: Shard| {
-        let step = keys::number_after(tier.prefix, &entry.key).unwrap_or(first);
-        let slot = ((step.saturating_sub(first) / tier.seconds) as usize).min(window.steps() - 1);
-        for (series, row) in shard.rows {
-            if !queues.contains(&series.queue) {
-                queues.insert(series.queue.clone());
+    let mut capped = Capped::default();
+    for format in survey.formats.iter().copied() {
+        let stored = window.tier_in(format);
+        let [prefix, after] = [stored.prefix, &stored.step_prefix(first)].map(|key| keys::in_format(format, key));
+        // It reads on past the present step, because the store's clock may be ahead of this host's.
+        packed::unpack_each(store, &prefix, Some(after), |entry, shard: Shard| {
+            let step = keys::number_after(&prefix, &entry.key).unwrap_or(first);
+            let slot = ((step.saturating_sub(first) / tier.seconds) as usize).min(window.steps() - 1);
+            for (series, row) in shard.into_rows() {
+                // What was counted before a group was set up is shown as part of it.
+                let series = groups.regroup(&series).unwrap_or(series);
+                if !queues.contains(&series.queue) {
+                    queues.insert(series.queue.clone());
+                }
+                if series.is_other() {
+                    counts::add(&mut capped.without_class, row.attempts());
+                } else if !series.has_queue() && query.takes_class(&series.class) {
+                    counts::add(&mut capped.without_queue, row.attempts());
+                }
+                if takes(&series) {
+                    let (sum, sparkline) =
+                        sums.entry(series).or_insert_with(|| (Row::default(), vec![0; window.steps()]));
+                    sum.merge(&row);
+                    counts::add(&mut sparkline[slot], row.attempts());
+                    timeline[slot].merge(&row);
+                }
             }
-            if query.takes(&series) {
-                let (sum, sparkline) = sums.entry(series).or_insert_with(|| (Row::default(), vec![0; window.steps()]));
-                sum.merge(&row);
-                counts::add(&mut sparkline[slot], row.attempts());
-                timeline[slot].merge(&row);
-            }
-        }
-    })?;
+        })?;
+    }
 
     let mut total = Row::default();
     timeline.iter().for_each(|row| total.merge(row));
-    let ledger = Ledger::read(store)?;
+    let ledger = survey.ledger(store)?;
     let charts = query.charts.then(|| Charts {
         step_seconds: tier.seconds,
         timeline: timeline
@@ -211,9 +259,22 @@ pub fn read(store: &mut dyn Store, query: &Query, now: u64) -> Result<Report> {
             .collect(),
         distribution: total.runtime.buckets().map(bucket).collect(),
         restarts: ledger.restarts.range(first..).copied().collect(),
+        releases: (ledger.releases.spells.iter().filter(|spell| spell.from >= first))
+            .map(|spell| ReleaseChange { at: spell.from, release: spell.release.clone() })
+            .collect(),
     });
+    let counted_under = asked.iter().find_map(|(_, queue)| groups.of(queue)).map(str::to_owned);
     let classes = classes(sums, &total, query);
-    Ok(Report { window, classes, totals: Figures::of(&total, window), queues, dropped: ledger.dropped, charts })
+    Ok(Report {
+        window,
+        classes,
+        totals: Figures::of(&total, window),
+        queues,
+        dropped: ledger.dropped,
+        capped,
+        counted_under,
+        charts,
+    })
 }
 
 fn classes(sums: Sums, total: &Row, query: &Query) -> Vec<Class> {

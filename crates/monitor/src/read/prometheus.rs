@@ -1,5 +1,6 @@
 //! The Prometheus page, in text format 0.0.4.
 
+mod groups;
 mod horizon;
 mod page;
 mod supervisors;
@@ -11,9 +12,11 @@ use queen_monitor_store::{Result, Store};
 use serde::Deserialize;
 
 use self::page::Page;
+use crate::model::patterns::QueueGroups;
 use crate::read::fleet::{self, Fleet};
 use crate::read::supervisors::Instance;
 use crate::store::counts;
+use crate::store::survey::Survey;
 
 /// What only the application can find out for a scrape.
 #[derive(Default, Deserialize)]
@@ -38,7 +41,7 @@ impl Scrape {
 }
 
 /// One queue as its driver measured it, for one consumer group. An unknown figure is left out of the page.
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(default)]
 pub struct Probe {
     pub connection: String,
@@ -54,12 +57,20 @@ pub struct Probe {
 }
 
 /// `instances` is what the Queen supervisors published, or an error, where they are configured to.
-pub fn render(store: &mut dyn Store, scrape: &Scrape, instances: Option<Result<Vec<Instance>>>) -> Result<String> {
-    let (mut fleet, totals) = (fleet::read(store)?, totals::read(store, scrape)?);
+pub fn render(
+    store: &mut dyn Store,
+    scrape: &Scrape,
+    groups: &QueueGroups,
+    instances: Option<Result<Vec<Instance>>>,
+) -> Result<String> {
+    let survey = Survey::take(store)?;
+    let (mut fleet, totals) = (fleet::read_surveyed(store, &survey)?, totals::read(store, &survey, scrape, groups)?);
+    fleet.queues = groups::merge_lines(fleet.queues, groups);
+    let probes = groups::merge_probes(&scrape.probes, groups);
     fleet.queues.iter_mut().for_each(|line| scrape.rename(&mut line.connection));
     let mut page = Page::default();
     totals::add(&mut page, &totals);
-    add_queues(&mut page, &scrape.probes, &fleet);
+    add_queues(&mut page, &probes, &fleet);
     add_own_health(&mut page, &fleet);
     page.gauge(
         "queen_monitor_supervisor_status_up",
@@ -67,9 +78,9 @@ pub fn render(store: &mut dyn Store, scrape: &Scrape, instances: Option<Result<V
         [],
         instances.iter().map(|read| ([], read.is_ok().into())),
     );
-    supervisors::add(&mut page, &instances.and_then(Result::ok).unwrap_or_default(), &scrape.probes, &fleet);
+    supervisors::add(&mut page, &instances.and_then(Result::ok).unwrap_or_default(), &probes, &fleet);
     if let Some(horizon) = &scrape.horizon {
-        horizon::add(&mut page, horizon, &totals, &scrape.probes);
+        horizon::add(&mut page, horizon, &totals, &probes);
     }
     Ok(page.into_text())
 }
@@ -154,6 +165,12 @@ fn add_own_health(page: &mut Page, fleet: &Fleet) {
         "Time since any host last published.",
         [],
         fleet.last_publish_age_seconds.map(|age| ([], age)),
+    );
+    page.gauge(
+        "queen_monitor_behind_seconds",
+        "How long sent numbers have waited to be added up, or 0 if that is no longer than it should be.",
+        [],
+        [([], fleet.behind_seconds.unwrap_or(0))],
     );
     page.gauge(
         "queen_monitor_clock_skew_seconds",

@@ -43,6 +43,8 @@ pub struct Payload<'a> {
     /// Stamped at dispatch where only PHP can tell which class the job carries.
     wrapped_class: Option<&'a [u8]>,
     tags: Option<&'a [u8]>,
+    /// The job's own, in seconds.
+    pub timeout: Option<u64>,
     /// `Some(None)` is a null: no delay. Before Laravel 12.11 the member is missing and the delay unknown.
     delay: Option<Option<u64>>,
     due_at_ms: Option<u64>,
@@ -108,6 +110,7 @@ impl<'a> Payload<'a> {
             b"displayName" => self.display_name = string(value),
             b"job" => self.job = string(value),
             b"tags" => self.tags = Some(value),
+            b"timeout" => self.timeout = number(value),
             b"delay" => self.delay = Some(number(value)),
             b"queenClass" => self.wrapped_class = string(value),
             b"queenDueAt" => self.due_at_ms = number(value),

@@ -88,6 +88,7 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
             attempts: 0,
             memory,
             options: options.tidied(suffix),
+            release: settings.release(),
         };
         let mut recorder = Self {
             journal,
@@ -160,6 +161,7 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
                 uptime_us,
                 wait_us,
                 tags: if keeps_tags { payload.tags() } else { &[] },
+                timeout: payload.timeout,
             });
             self.note(appended);
         }

@@ -8,6 +8,8 @@ pub use disk::{DiskSpool, Turn};
 
 use std::io;
 
+use crate::format::Format;
+
 /// Ends the name of a file that could not be read. Only a person removes it.
 pub const DAMAGED: &str = ".damaged";
 /// Ends the name of a file that is still being made.
@@ -27,6 +29,8 @@ pub trait Spool {
     /// For messages.
     fn folder(&self) -> String;
     fn room(&self) -> Room;
+    /// That of its state, and of the keys that it is sent to.
+    fn format(&self) -> Format;
     fn create(&self, name: &str) -> io::Result<Box<dyn OpenFile>>;
     fn rename(&self, from: &str, to: &str) -> io::Result<()>;
     fn remove(&self, name: &str) -> io::Result<()>;

@@ -1,29 +1,54 @@
 //! The one row type, with the one merge, that serves a parcel, a step and a total.
 
 mod histogram;
+mod measures;
 mod shard;
+mod table;
 
 pub use histogram::Histogram;
-pub use shard::Shard;
+pub use measures::{Measure, Measures};
+pub use shard::{Place, Retired, Shard};
+pub(crate) use table::{Retirement, Table};
 
 use serde::{Deserialize, Serialize};
 
 use crate::model::attempt::{Attempt, CauseKind, Outcome};
 
-/// All that is counted of some attempts.
+/// All that is counted of some attempts. It is stored as a map of measures, which `measures.rs` numbers.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Format1", into = "Format1")]
 pub struct Row {
     /// In the order of [`Outcome::ALL`].
     pub counts: [u64; 6],
     pub runtime: Histogram,
     pub wait: Histogram,
     pub peak_memory: u64,
+    /// The time of every attempt whose time is known, also of those that `runtime` leaves out.
+    pub worked_us: u64,
+    /// A later release's.
+    pub unknown: Measures,
+}
+
+type Format1 = ([u64; 6], Histogram, Histogram, u64);
+
+impl From<Format1> for Row {
+    fn from((counts, runtime, wait, peak_memory): Format1) -> Self {
+        let worked_us = runtime.sum.try_into().unwrap_or(u64::MAX);
+        Self { counts, runtime, wait, peak_memory, worked_us, ..Self::default() }
+    }
+}
+
+impl From<Row> for Format1 {
+    fn from(row: Row) -> Self {
+        (row.counts, row.runtime, row.wait, row.peak_memory)
+    }
 }
 
 impl Row {
     pub fn add(&mut self, Attempt { started, ended, .. }: &Attempt) {
         self.counts[ended.outcome as usize] += 1;
         self.peak_memory = self.peak_memory.max(ended.peak_memory);
+        add(&mut self.worked_us, ended.runtime_us.unwrap_or(0));
         // These never reach the job's own code, and would drag its percentiles towards zero.
         let turned_away = ended.outcome == Outcome::Released || ended.cause_kind() == Some(CauseKind::Exhausted);
         if let Some(runtime_us) = ended.runtime_us.filter(|_| !turned_away) {
@@ -39,6 +64,8 @@ impl Row {
         self.runtime.merge(&other.runtime);
         self.wait.merge(&other.wait);
         self.peak_memory = self.peak_memory.max(other.peak_memory);
+        add(&mut self.worked_us, other.worked_us);
+        self.unknown.merge(&other.unknown);
     }
 
     pub fn count(&self, outcome: Outcome) -> u64 {

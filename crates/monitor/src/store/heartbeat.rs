@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::format::numbered_fields;
 use crate::model::attempt::Started;
 use crate::model::worker::Worker;
 
@@ -16,7 +17,11 @@ pub struct Host {
     /// By the host's own clock; beside the store's it shows their skew.
     pub sent_at_ms: u64,
     pub pools: Vec<Pool>,
+    /// Workers that its rosters have no room for.
+    #[serde(skip)]
+    pub unlisted: u64,
 }
+numbered_fields!(Host { 0: name, 1: sent_at_ms, 2: pools, 3: unlisted });
 
 /// The workers of one host that serve the same queues.
 #[derive(Default, Serialize, Deserialize)]
@@ -28,6 +33,7 @@ pub struct Pool {
     /// By queue: for how many milliseconds its oldest running attempt has run.
     pub longest_running_ms: BTreeMap<String, u64>,
 }
+numbered_fields!(Pool { 0: connection, 1: queues, 2: workers, 3: busy, 4: longest_running_ms });
 
 #[derive(Serialize, Deserialize)]
 pub struct Roster {
@@ -35,6 +41,7 @@ pub struct Roster {
     pub sent_at_ms: u64,
     pub workers: Vec<WorkerStatus>,
 }
+numbered_fields!(Roster { 0: sent_at_ms, 1: workers });
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct WorkerStatus {
@@ -43,3 +50,4 @@ pub struct WorkerStatus {
     /// The attempt that it is running, and for how many milliseconds.
     pub running: Option<(Started, u64)>,
 }
+numbered_fields!(WorkerStatus { 0: worker, 1: uptime_ms, 2: running });

@@ -1,33 +1,46 @@
 //! Every key that Queen Monitor keeps in a store. Writers and readers both spell them here.
 //!
-//! `jobs/v1/` and `tags/v1/` are the official Queen client's formats; the rest is ours.
+//! Each name after `monitor/v2/` is a family. A release reads only the families that it knows, so a new kind of data
+//! takes a new name, with an inbox of its own if it is folded. [`in_format`] gives the first release's spelling.
+//! `jobs/v1/` and `tags/v1/` are the official Queen client's formats.
 
+use crate::format::Format;
 use crate::model::attempt::Series;
 use crate::model::text::stable_hash;
 
 const HOUR: u64 = 3600;
 const DAY: u64 = 24 * HOUR;
 
-pub const INBOX: &str = "monitor/v1/inbox/";
-pub const TOTALS: &str = "monitor/v1/total/";
-pub const FAILURES: &str = "monitor/v1/failures/";
-pub const TRAILS: &str = "monitor/v1/trail/";
-pub const HOSTS: &str = "monitor/v1/host/";
-pub const WORKERS: &str = "monitor/v1/workers/";
-pub const DAMAGED: &str = "monitor/v1/damaged/";
-pub const LEDGER: &str = "monitor/v1/ledger";
-pub const FOLD_LEASE: &str = "monitor/v1/fold-lease";
-pub const SCRAPED: &str = "monitor/v1/scraped";
+const ROOT: &str = "monitor/v2/";
+pub const INBOX: &str = "monitor/v2/inbox/";
+pub const TOTALS: &str = "monitor/v2/total/";
+pub const FAILURES: &str = "monitor/v2/failures/";
+pub const TRAILS: &str = "monitor/v2/trail/";
+pub const HOSTS: &str = "monitor/v2/host/";
+pub const WORKERS: &str = "monitor/v2/workers/";
+pub const DAMAGED: &str = "monitor/v2/damaged/";
+pub const LEDGER: &str = "monitor/v2/ledger";
+pub const FOLD_LEASE: &str = "monitor/v2/fold-lease";
+pub const SCRAPED: &str = "monitor/v2/scraped";
 pub const JOBS_V1: &str = "jobs/v1/";
 pub const MONITORED_TAGS: &str = "tags/v1/monitored";
 
-pub const CURSOR_TTL: u64 = 7 * DAY;
-pub const FAILURES_TTL: u64 = 8 * DAY;
-pub const JOBS_V1_TTL: u64 = 25 * HOUR;
+/// Before a spool's name in the copies of its heartbeat that the first release reads.
+pub const COPY: &str = "copy-";
 
-/// With [`FAILURE_SHARDS`], as many as one fold can write and still delete a useful number of inbox parts.
-pub const SERIES_SHARDS: u64 = 40;
-pub const FAILURE_SHARDS: u64 = 8;
+pub const CURSOR_TTL: u64 = 7 * DAY;
+pub const JOBS_V1_TTL: u64 = 25 * HOUR;
+/// How long the attempts that a vanished host was running are shown as lost.
+pub const LOST_TTL: u64 = 8 * DAY;
+
+pub const TOTAL_SHARDS: u64 = 48;
+/// Of its totals and of each of its steps.
+const FORMAT_1_SHARDS: u64 = 40;
+
+/// A key or a prefix of this file, as `format` spells it.
+pub fn in_format(format: Format, key: &str) -> String {
+    key.replacen(ROOT, &format!("monitor/v{}/", format as u8), 1)
+}
 
 /// One width of step. Every attempt is added to a step of each.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,12 +49,20 @@ pub struct Tier {
     pub seconds: u64,
     /// A little longer than the longest window that it serves.
     pub ttl: u64,
+    /// The wider the step, the larger its rows grow.
+    pub shards: u64,
 }
 
-pub const FIVE_MINUTES: Tier = Tier { prefix: "monitor/v1/step/", seconds: 300, ttl: 7 * HOUR };
-pub const HOURS: Tier = Tier { prefix: "monitor/v1/hour/", seconds: HOUR, ttl: 26 * HOUR };
-pub const SIX_HOURS: Tier = Tier { prefix: "monitor/v1/six-hours/", seconds: 6 * HOUR, ttl: 8 * DAY };
-pub const TIERS: [Tier; 3] = [FIVE_MINUTES, HOURS, SIX_HOURS];
+pub const FIVE_MINUTES: Tier = Tier { prefix: "monitor/v2/step/", seconds: 300, ttl: 7 * HOUR, shards: 16 };
+pub const HOURS: Tier = Tier { prefix: "monitor/v2/hour/", seconds: HOUR, ttl: 26 * HOUR, shards: 20 };
+pub const SIX_HOURS: Tier = Tier { prefix: "monitor/v2/six-hours/", seconds: 6 * HOUR, ttl: 8 * DAY, shards: 24 };
+pub const DAYS: Tier = Tier { prefix: "monitor/v2/day/", seconds: DAY, ttl: 31 * DAY, shards: 32 };
+pub const TIERS: [Tier; 4] = [FIVE_MINUTES, HOURS, SIX_HOURS, DAYS];
+
+/// Narrowest first. Format 1 has no days.
+pub fn tiers(format: Format) -> &'static [Tier] {
+    if format == Format::One { &TIERS[..3] } else { &TIERS }
+}
 
 impl Tier {
     /// The start of the step that holds `epoch_seconds`.
@@ -49,14 +70,57 @@ impl Tier {
         epoch_seconds - epoch_seconds % self.seconds
     }
 
-    pub fn key(self, epoch_seconds: u64, shard: u64) -> String {
-        format!("{}{shard:02}", self.before(epoch_seconds))
-    }
-
-    /// Sorts just before every key of the step that holds `epoch_seconds`.
-    pub fn before(self, epoch_seconds: u64) -> String {
+    /// What every key of the step that holds `epoch_seconds` begins with.
+    pub fn step_prefix(self, epoch_seconds: u64) -> String {
         format!("{}{:010}/", self.prefix, self.step(epoch_seconds))
     }
+}
+
+/// The keys that one table of rows is spread over: the totals, or one step.
+pub struct Shards {
+    prefix: String,
+    pub count: u64,
+    pub ttl: Option<u64>,
+}
+
+impl Shards {
+    pub fn of_totals(format: Format) -> Self {
+        Self::new(format, TOTALS, TOTAL_SHARDS, None)
+    }
+
+    pub fn of_step(format: Format, tier: Tier, epoch_seconds: u64) -> Self {
+        Self::new(format, &tier.step_prefix(epoch_seconds), tier.shards, Some(tier.ttl))
+    }
+
+    fn new(format: Format, prefix: &str, count: u64, ttl: Option<u64>) -> Self {
+        Self {
+            prefix: in_format(format, prefix),
+            count: if format == Format::One { FORMAT_1_SHARDS } else { count },
+            ttl,
+        }
+    }
+
+    pub fn number_of(&self, series: &Series) -> u64 {
+        stable_hash(&[&series.connection, &series.queue, &series.class]) % self.count
+    }
+
+    pub fn key(&self, number: u64) -> String {
+        format!("{}{number:02}", self.prefix)
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = String> {
+        (0..self.count).map(|number| self.key(number))
+    }
+}
+
+/// Of the failure groups, and of the trail.
+pub fn failure_shards(format: Format) -> u64 {
+    if format == Format::One { 8 } else { 12 }
+}
+
+/// As long as the format's widest steps.
+pub fn failures_ttl(format: Format) -> u64 {
+    tiers(format).last().map_or(0, |tier| tier.ttl)
 }
 
 /// The number that follows `prefix` in `key`: a step or a shard.
@@ -65,27 +129,19 @@ pub fn number_after(prefix: &str, key: &str) -> Option<u64> {
 }
 
 pub fn cursor(spool: &str) -> String {
-    format!("monitor/v1/cursor/{spool}")
+    format!("{ROOT}cursor/{spool}")
 }
 
 pub fn inbox_part(step: u64, spool: &str, seq: u64, part: usize) -> String {
     format!("{INBOX}{step:010}/{spool}/{seq}.{part}")
 }
 
-pub fn shard_of(series: &Series) -> u64 {
-    stable_hash(&[&series.connection, &series.queue, &series.class]) % SERIES_SHARDS
+pub fn failures(format: Format, group: u64) -> String {
+    in_format(format, &format!("{FAILURES}{}", group % failure_shards(format)))
 }
 
-pub fn total(shard: u64) -> String {
-    format!("{TOTALS}{shard:02}")
-}
-
-pub fn failures(group: u64) -> String {
-    format!("{FAILURES}{}", group % FAILURE_SHARDS)
-}
-
-pub fn trail(job_id: &str) -> String {
-    format!("{TRAILS}{}", stable_hash(&[job_id]) % FAILURE_SHARDS)
+pub fn trail(format: Format, job_id: &str) -> String {
+    in_format(format, &format!("{TRAILS}{}", stable_hash(&[job_id]) % failure_shards(format)))
 }
 
 pub fn host(spool: &str) -> String {
@@ -96,12 +152,14 @@ pub fn workers(spool: &str, part: usize) -> String {
     format!("{WORKERS}{spool}/{part}")
 }
 
+/// Notes are shared with the first release, and so stay in its format.
 pub fn note(name: &str) -> String {
     format!("monitor/v1/note/{:016x}", stable_hash(&[name]))
 }
 
-pub fn damaged(key: &str) -> String {
-    format!("{DAMAGED}{key}")
+/// With the version, so that a key that is damaged twice keeps both values.
+pub fn damaged(key: &str, version: u64) -> String {
+    format!("{DAMAGED}{key}/{version}")
 }
 
 pub fn jobs_v1(step: u64, worker: &str) -> String {

@@ -1,37 +1,66 @@
-use std::collections::BTreeSet;
+//! What is remembered of the whole fleet, beside the counts.
 
-use queen_monitor_store::{Result, Store};
+mod releases;
+
+pub use releases::{Releases, Spell};
+
+use std::collections::{BTreeMap, BTreeSet};
+
 use serde::{Deserialize, Serialize};
 
-use crate::store::{keys, packed};
+use crate::format::{Format, UnknownFields, numbered_fields};
+use crate::store::{counts, keys, packed};
 
-/// At their longest, this many names still fit one value.
-const MAX_QUEUES: usize = 240;
+const MAX_QUEUES: usize = 1200;
+const MAX_FORMAT_1_QUEUES: usize = 240;
 const MAX_RESTARTS: usize = 100;
 
-/// What is remembered of the whole fleet, beside the counts.
-#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+/// Times are seconds since 1970.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Format1", into = "Format1")]
 pub struct Ledger {
     /// Attempts that ran and were not counted, because a cap was passed or a disk was full.
     pub dropped: u64,
     /// Spool files and inbox parts that could not be read.
     pub unreadable: u64,
-    /// When `queue:restart` was run, in seconds since 1970.
+    /// When `queue:restart` was run.
     pub restarts: BTreeSet<u64>,
-    /// Every connection and queue that was ever worked.
-    pub queues: BTreeSet<(String, String)>,
+    /// When each connection and queue was last worked. Format 1 does not say, and gives 0.
+    pub queues: BTreeMap<(String, String), u64>,
+    /// The last use of the most recent queue that was left out for lack of room.
+    pub queue_left_out_at: u64,
+    pub releases: Releases,
+    pub unknown: UnknownFields,
+}
+numbered_fields!(Ledger {
+    0: dropped, 1: unreadable, 2: restarts, 3: queues, 4: queue_left_out_at, 5: releases; unknown
+});
+
+type Format1 = (u64, u64, BTreeSet<u64>, BTreeSet<(String, String)>);
+
+impl From<Format1> for Ledger {
+    fn from((dropped, unreadable, restarts, queues): Format1) -> Self {
+        let queues = queues.into_iter().map(|queue| (queue, 0)).collect();
+        Self { dropped, unreadable, restarts, queues, ..Self::default() }
+    }
+}
+
+impl From<Ledger> for Format1 {
+    fn from(ledger: Ledger) -> Self {
+        let queues = ledger.queues_oldest_first().into_iter().take(MAX_FORMAT_1_QUEUES).collect();
+        (ledger.dropped, ledger.unreadable, ledger.restarts, queues)
+    }
 }
 
 impl Ledger {
-    pub fn read(store: &mut dyn Store) -> Result<Self> {
-        store.get_one(keys::LEDGER)?.map_or(Ok(Self::default()), |entry| packed::unpack(store, &entry))
-    }
-
     pub fn merge(&mut self, other: &Self) {
-        self.dropped = self.dropped.saturating_add(other.dropped);
-        self.unreadable = self.unreadable.saturating_add(other.unreadable);
+        counts::add(&mut self.dropped, other.dropped);
+        counts::add(&mut self.unreadable, other.unreadable);
         other.restarts.iter().for_each(|at| self.note_restart(*at));
-        other.queues.iter().for_each(|(connection, queue)| self.note_queue(connection, queue));
+        other.queues.iter().for_each(|((connection, queue), at)| self.note_queue(connection, queue, *at));
+        self.queue_left_out_at = self.queue_left_out_at.max(other.queue_left_out_at);
+        self.releases.merge(&other.releases);
+        self.unknown.merge(&other.unknown);
     }
 
     pub fn note_restart(&mut self, at: u64) {
@@ -40,9 +69,43 @@ impl Ledger {
         }
     }
 
-    pub fn note_queue(&mut self, connection: &str, queue: &str) {
-        if self.queues.len() < MAX_QUEUES {
-            self.queues.insert((connection.to_owned(), queue.to_owned()));
+    pub fn note_queue(&mut self, connection: &str, queue: &str, at: u64) {
+        let used_at = self.queues.entry((connection.to_owned(), queue.to_owned())).or_default();
+        *used_at = at.max(*used_at);
+        if self.queues.len() > 2 * MAX_QUEUES {
+            self.fit_one_value();
         }
+    }
+
+    /// Whether a queue that was worked in the last week is missing for lack of room.
+    pub fn leaves_out_queues(&self) -> bool {
+        let latest = self.queues.values().copied().max().unwrap_or(0);
+        self.queue_left_out_at > 0 && latest.saturating_sub(self.queue_left_out_at) < keys::SIX_HOURS.ttl
+    }
+
+    /// Undoes a fast clock, whose queues and releases would always look the newest.
+    pub fn bring_back_to(&mut self, latest: u64) {
+        self.queues.values_mut().for_each(|at| *at = latest.min(*at));
+        self.releases.bring_back_to(latest);
+    }
+
+    /// The queues that have been idle longest make room.
+    pub fn fit_one_value(&mut self) {
+        let (mut size, budget) = (Format::CURRENT.size(self), packed::VALUE_BUDGET);
+        if size <= budget && self.queues.len() <= MAX_QUEUES {
+            return;
+        }
+        for queue in self.queues_oldest_first() {
+            if size > budget || self.queues.len() > MAX_QUEUES {
+                size -= Format::CURRENT.size(&queue);
+                self.queue_left_out_at = self.queue_left_out_at.max(self.queues.remove(&queue).unwrap_or(0));
+            }
+        }
+    }
+
+    fn queues_oldest_first(&self) -> Vec<(String, String)> {
+        let mut queues: Vec<_> = self.queues.iter().collect();
+        queues.sort_by_key(|(_, used_at)| **used_at);
+        queues.into_iter().map(|(queue, _)| queue.clone()).collect()
     }
 }

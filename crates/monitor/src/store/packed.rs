@@ -1,16 +1,15 @@
-//! The one encoding of everything that only Queen Monitor reads: `QM`, a format number, postcard, a CRC-32.
+//! The wrapping of everything that only Queen Monitor reads: `QM`, a format number, the value, a CRC-32.
 //!
 //! In a store it is base64 in a JSON string, so its size is the same however a broker measures JSON, and users'
-//! text cannot upset one. Postcard has no field names: changing a packed type means a new [`FORMAT`].
+//! text cannot upset one.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use queen_monitor_store::{Entry, MAX_VALUE_BYTES, Store, StoreError, Write};
-use serde::Serialize;
-use serde::de::DeserializeOwned;
 
+use crate::format::{Encodable, Format, Stored};
+use crate::model::text::cut;
 use crate::store::keys;
 
-pub const FORMAT: u8 = 1;
 const MAGIC: &[u8] = b"QM";
 
 /// What fits one store value before base64, less room for the header and a few fields around a list.
@@ -22,40 +21,41 @@ pub enum Unreadable {
     Newer(u8),
 }
 
-pub fn to_bytes<T: Serialize + ?Sized>(value: &T) -> Vec<u8> {
-    let mut bytes = postcard::to_extend(value, [MAGIC, &[FORMAT]].concat()).expect("packed types are plain data");
+pub fn to_bytes<T: Encodable + ?Sized>(format: Format, value: &T) -> Vec<u8> {
+    let mut bytes = [MAGIC, &[format as u8]].concat();
+    format.append(value, &mut bytes);
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
     bytes
 }
 
-pub fn from_bytes<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Unreadable> {
+pub fn from_bytes<T: Stored>(bytes: &[u8]) -> Result<T, Unreadable> {
     let (checked, checksum) = bytes.split_last_chunk().ok_or(Unreadable::Damaged)?;
     match checked.strip_prefix(MAGIC) {
-        Some([format, ..]) if *format > FORMAT => Err(Unreadable::Newer(*format)),
-        Some([FORMAT, body @ ..]) if crc32fast::hash(checked) == u32::from_le_bytes(*checksum) => {
-            postcard::from_bytes(body).map_err(|_| Unreadable::Damaged)
+        Some([number, ..]) if *number > Format::CURRENT as u8 => Err(Unreadable::Newer(*number)),
+        Some([number, body @ ..]) if crc32fast::hash(checked) == u32::from_le_bytes(*checksum) => {
+            Format::numbered(*number).and_then(|format| format.decode(body)).ok_or(Unreadable::Damaged)
         }
         _ => Err(Unreadable::Damaged),
     }
 }
 
-pub fn to_value<T: Serialize + ?Sized>(value: &T) -> String {
-    format!("\"{}\"", BASE64_STANDARD.encode(to_bytes(value)))
+pub fn to_value<T: Encodable + ?Sized>(value: &T) -> String {
+    to_value_in(Format::CURRENT, value)
 }
 
-pub fn from_value<T: DeserializeOwned>(value: &str) -> Result<T, Unreadable> {
+pub fn to_value_in<T: Encodable + ?Sized>(format: Format, value: &T) -> String {
+    format!("\"{}\"", BASE64_STANDARD.encode(to_bytes(format, value)))
+}
+
+pub fn from_value<T: Stored>(value: &str) -> Result<T, Unreadable> {
     from_bytes(&BASE64_STANDARD.decode(value.trim_matches('"')).map_err(|_| Unreadable::Damaged)?)
 }
 
-pub fn size<T: Serialize>(value: &T) -> usize {
-    postcard::serialize_with_flavor(value, postcard::ser_flavors::Size::default()).expect("packed types are plain data")
-}
-
 /// Splits `items` into runs that each fit one store value.
-pub fn runs<T: Serialize>(items: impl IntoIterator<Item = T>) -> Vec<Vec<T>> {
+pub fn runs<T: Encodable>(format: Format, items: impl IntoIterator<Item = T>) -> Vec<Vec<T>> {
     let (mut runs, mut room) = (Vec::<Vec<T>>::new(), 0);
     for item in items {
-        let size = size(&item);
+        let size = format.size(&item);
         if size > room {
             runs.push(Vec::new());
             room = VALUE_BUDGET;
@@ -67,31 +67,44 @@ pub fn runs<T: Serialize>(items: impl IntoIterator<Item = T>) -> Vec<Vec<T>> {
 }
 
 pub fn newer(what: &str, format: u8) -> StoreError {
-    StoreError::newer(what, format.into(), FORMAT.into())
+    StoreError::newer(what, format.into(), Format::CURRENT as u64)
 }
 
+/// Writes that keep a damaged value whole, as JSON strings. Escaping makes a byte at most six, hence the pieces.
+pub fn set_aside(entry: &Entry) -> Vec<Write> {
+    let (aside, mut rest, mut writes) = (keys::damaged(&entry.key, entry.version), entry.value.as_str(), Vec::new());
+    while writes.is_empty() || !rest.is_empty() && writes.len() < MAX_PIECES {
+        let piece = cut(rest, MAX_VALUE_BYTES / 8);
+        let key = if writes.is_empty() { aside.clone() } else { format!("{aside}+{:02}", writes.len()) };
+        // The broker refuses a NUL.
+        writes.push(Write::put(key, serde_json::json!(piece.replace('\0', "\u{2400}")).to_string(), None));
+        rest = &rest[piece.len()..];
+    }
+    writes
+}
+
+/// Twice the largest value that a store is ever given.
+const MAX_PIECES: usize = 16;
+
 /// Decodes a stored entry. A damaged one is moved aside and reported, so that it is an error once and not for ever.
-pub fn unpack<T: DeserializeOwned>(store: &mut dyn Store, entry: &Entry) -> Result<T, StoreError> {
+pub fn unpack<T: Stored>(store: &mut dyn Store, entry: &Entry) -> Result<T, StoreError> {
     match from_value(&entry.value) {
         Ok(value) => Ok(value),
         Err(Unreadable::Newer(format)) => Err(newer(&format!("The store's key {}", entry.key), format)),
         Err(Unreadable::Damaged) => {
-            let aside = keys::damaged(&entry.key);
-            let kept =
-                serde_json::to_string(crate::model::text::cut(&entry.value, MAX_VALUE_BYTES / 8)).expect("a string");
-            let moved = [Write::delete(&entry.key).guarded(Some(entry.version)), Write::put(&aside, kept, None)];
-            store.commit(&moved, &[])?;
+            let delete = Write::delete(&entry.key).guarded(Some(entry.version));
+            store.commit(&[vec![delete], set_aside(entry)].concat(), &[])?;
             Err(StoreError::Damaged(format!(
-                "The store's key {} was damaged and has been set aside as {aside}. What it counted starts again from \
-                 zero.",
-                entry.key
+                "The store's key {} was damaged and has been set aside as {}. What it counted starts again from zero.",
+                entry.key,
+                keys::damaged(&entry.key, entry.version)
             )))
         }
     }
 }
 
 /// Decodes every entry under `prefix` after `after`, holding one page at a time.
-pub fn unpack_each<T: DeserializeOwned>(
+pub fn unpack_each<T: Stored>(
     store: &mut dyn Store,
     prefix: &str,
     mut after: Option<String>,

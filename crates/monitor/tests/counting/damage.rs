@@ -1,14 +1,13 @@
+use queen_monitor_core::format::Stored;
 use queen_monitor_core::model::attempt::{Outcome, Series};
 use queen_monitor_core::record::journal::{EXTENSION, JournalWriter, Record};
-use queen_monitor_core::store::counts::Shard;
+use queen_monitor_core::store::counts::{Place, Shard};
 
 use queen_monitor_core::read::{health, prometheus};
 use queen_monitor_core::record::spool::DAMAGED;
 use queen_monitor_core::store::heartbeat::{self, Roster};
 use queen_monitor_core::store::{keys, packed};
 use queen_monitor_store::StoreError;
-use serde::Serialize;
-use serde::de::DeserializeOwned;
 use serde_json::json;
 
 use crate::JOB;
@@ -81,12 +80,15 @@ fn a_damaged_shard_is_an_error_once_and_is_set_aside() {
     worker.run(JOB, 3);
     host.refresh();
     let key = host.store.entries(keys::TOTALS).remove(0).key;
-    host.store.put(&key, r#""scribble""#);
+    let scribble = json!("scribble".repeat(8000)).to_string();
+    host.store.put(&key, &scribble);
+    let aside = keys::damaged(&key, host.store.entry(&key).unwrap().version);
     worker.run(JOB, 4);
     host.publish().unwrap();
 
-    assert!(matches!(host.fold(), Err(StoreError::Damaged(text)) if text.contains(&keys::damaged(&key))));
-    assert!(host.store.entry(&keys::damaged(&key)).unwrap().value.contains("scribble"));
+    assert!(matches!(host.fold(), Err(StoreError::Damaged(text)) if text.contains(&aside)));
+    let pieces = host.store.entries(&aside).into_iter().map(|piece| serde_json::from_str::<String>(&piece.value));
+    assert_eq!(pieces.map(Result::unwrap).collect::<String>(), scribble);
     assert_eq!(host.counted().attempts(), 4);
     assert_eq!(host.jobs(json!({}))["totals"]["attempts"], 7);
 }
@@ -94,24 +96,24 @@ fn a_damaged_shard_is_an_error_once_and_is_set_aside() {
 #[test]
 fn a_scrape_of_a_damaged_or_unreachable_store_is_an_error_and_never_zeros() {
     let mut host = Host::new();
-    host.store.put(&keys::total(3), "{}");
+    host.store.put(&format!("{}03", keys::TOTALS), "{}");
     assert_eq!(sample::scrape(&mut host).unwrap_err().kind(), "damaged");
     host.store.is_down = true;
     assert_eq!(sample::scrape(&mut host).unwrap_err().kind(), "unreachable");
 }
 
 #[test]
-fn a_damaged_inbox_part_is_removed_and_counted_and_holds_up_no_other() {
+fn a_damaged_inbox_part_is_set_aside_and_counted_and_holds_up_no_other() {
     let mut host = Host::new();
     host.worker().run(JOB, 3);
     host.store.put(&keys::inbox_part(host.clock.now(), "0", 1, 0), r#""scribble""#);
     host.store.put(&format!("{}stray", keys::INBOX), "7");
 
     assert_eq!((host.counted().attempts(), host.ledger().unreadable), (3, 2));
-    assert_eq!(host.store.entries(keys::INBOX), []);
+    assert_eq!((host.store.entries(keys::INBOX).len(), host.store.entries(keys::DAMAGED).len()), (0, 2));
 }
 
-fn edit_stored<T: Serialize + DeserializeOwned>(host: &mut Host, prefix: &str, edit: impl Fn(&mut T)) {
+fn edit_stored<T: Stored>(host: &mut Host, prefix: &str, edit: impl Fn(&mut T)) {
     for entry in host.store.entries(prefix) {
         let mut value = packed::from_value(&entry.value).unwrap();
         edit(&mut value);
@@ -124,9 +126,10 @@ fn the_largest_stored_numbers_stay_the_largest_when_they_are_summed() {
     let (mut host, _) = sample::history();
     for prefix in [keys::TOTALS, keys::FIVE_MINUTES.prefix] {
         edit_stored(&mut host, prefix, |shard: &mut Shard| {
-            shard.rows.iter_mut().for_each(|(_, row)| row.counts = [u64::MAX; 6]);
-            let (series, row) = shard.rows[0].clone();
-            shard.rows.extend([(Series { queue: "more".into(), ..series }, row.clone()), (Series::other(), row)]);
+            shard.places.iter_mut().for_each(|place| place.row.counts = [u64::MAX; 6]);
+            let first = shard.places[0].clone();
+            let more = [Series { queue: "more".into(), ..first.series.clone() }, Series::other()];
+            shard.places.extend(more.map(|series| Place { series, ..first.clone() }));
         });
     }
     edit_stored(&mut host, keys::HOSTS, |heartbeat: &mut heartbeat::Host| {
@@ -141,7 +144,7 @@ fn the_largest_stored_numbers_stay_the_largest_when_they_are_summed() {
     assert_eq!(answers["fleet"]["hosts"][0]["workers"], u64::MAX);
     assert_eq!(json!(health::of_store(&mut host.store))["attempts_past_series_cap"], u64::MAX);
     let scrape = serde_json::from_value(json!({"horizon": {"masters": null}})).unwrap();
-    let page = prometheus::render(&mut host.store, &scrape, None).unwrap();
+    let page = prometheus::render(&mut host.store, &scrape, &Default::default(), None).unwrap();
     assert!(page.contains(r#"queen_worker_processes{state="busy"} 18446744073709552000"#), "{page}");
 }
 

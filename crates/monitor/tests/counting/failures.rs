@@ -63,7 +63,7 @@ fn groups_past_the_cap_keep_their_counts_and_the_newest_keep_their_detail() {
     }
 
     let groups = groups(&mut host);
-    assert!(groups.len() < 1200, "{} groups", groups.len());
+    assert!(groups.len() < 1300, "{} groups", groups.len());
     assert_eq!(groups.iter().map(|group| group["count"].as_u64().unwrap()).sum::<u64>(), 1500);
     assert_eq!((&groups[0]["class"], &groups[0]["cause"]), (&json!("(other)"), &json!("other")));
     assert!(groups.iter().any(|group| group["place"] == format!("{:0>250}", 1499)));

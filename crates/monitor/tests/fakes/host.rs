@@ -1,8 +1,10 @@
 use std::collections::BTreeMap;
 
 use queen_monitor_core::Result;
+use queen_monitor_core::format::Format;
 use queen_monitor_core::model::Settings;
 use queen_monitor_core::model::attempt::{Ending, Series};
+use queen_monitor_core::model::patterns::QueueGroups;
 use queen_monitor_core::model::worker::WorkerOptions;
 use queen_monitor_core::publish::{Outbox, Published};
 use queen_monitor_core::read::{failures, jobs};
@@ -10,6 +12,7 @@ use queen_monitor_core::record::journal::JournalWriter;
 use queen_monitor_core::record::{Pickup, Recorder};
 use queen_monitor_core::store::counts::{Row, Shard};
 use queen_monitor_core::store::ledger::Ledger;
+use queen_monitor_core::store::survey::Survey;
 use queen_monitor_core::store::{fold, keys, packed};
 use queen_monitor_store::Store;
 use serde_json::{Value, json};
@@ -146,7 +149,7 @@ impl Host {
     }
 
     pub(crate) fn fold(&mut self) -> queen_monitor_store::Result<usize> {
-        fold::run(&mut self.store, &|| true)
+        fold_all(&mut self.store, &self.settings.queue_groups)
     }
 
     /// Publishes and folds, and gives the faults that the publish met.
@@ -165,11 +168,19 @@ impl Host {
     }
 
     pub(crate) fn ledger(&mut self) -> Ledger {
-        Ledger::read(&mut self.store).unwrap()
+        ledger(&mut self.store)
     }
 
     pub(crate) fn jobs(&mut self, query: Value) -> Value {
-        json!(jobs::read(&mut self.store, &serde_json::from_value(query).unwrap(), self.clock.now()).unwrap())
+        json!(
+            jobs::read(
+                &mut self.store,
+                &serde_json::from_value(query).unwrap(),
+                &self.settings.queue_groups,
+                self.clock.now()
+            )
+            .unwrap()
+        )
     }
 
     pub(crate) fn failures(&mut self, window: &str) -> Value {
@@ -178,11 +189,22 @@ impl Host {
     }
 }
 
+pub(crate) fn fold_all(store: &mut dyn Store, groups: &QueueGroups) -> queen_monitor_store::Result<usize> {
+    Format::ALL.into_iter().map(|format| fold::run(store, format, groups, &|| true)).sum()
+}
+
+pub(crate) fn ledger(store: &mut dyn Store) -> Ledger {
+    Survey::take(store).unwrap().ledger(store).unwrap()
+}
+
+/// Of both formats.
 pub(crate) fn totals(store: &mut dyn Store) -> BTreeMap<Series, Row> {
     let mut totals = BTreeMap::<Series, Row>::new();
-    packed::unpack_each(store, keys::TOTALS, None, |_, shard: Shard| {
-        shard.rows.into_iter().for_each(|(series, row)| totals.entry(series).or_default().merge(&row));
-    })
-    .unwrap();
+    for prefix in Format::ALL.map(|format| keys::in_format(format, keys::TOTALS)) {
+        packed::unpack_each(store, &prefix, None, |_, shard: Shard| {
+            shard.into_rows().for_each(|(series, row)| totals.entry(series).or_default().merge(&row));
+        })
+        .unwrap();
+    }
     totals
 }

@@ -1,5 +1,6 @@
 //! A short history that leaves something in every kind of record. The format fixtures and the fuzzers start from it.
 
+use queen_monitor_core::format::Format;
 use queen_monitor_core::model::attempt::Ending;
 use queen_monitor_core::read::prometheus::{self, Scrape};
 use queen_monitor_core::read::{failures, fleet};
@@ -34,7 +35,7 @@ fn round(worker: &mut Worker) {
 pub(crate) fn history() -> (Host, [MemorySpool; 2]) {
     let mut host = Host::new();
     tags::monitored::add(&mut host.store, TAG).unwrap();
-    host.store.put(&keys::note("alerts"), &packed::to_value(r#"{"open":[]}"#));
+    host.store.put(&keys::note("alerts"), &packed::to_value_in(Format::One, r#"{"open":[]}"#));
     let spools = [false, true].map(|is_accepted| {
         (host.spool, host.machine) = (MemorySpool::default(), FakeMachine::new(&host.clock, is_accepted.into()));
         let (mut worker, mut doomed) = (host.worker(), host.worker());
@@ -42,7 +43,7 @@ pub(crate) fn history() -> (Host, [MemorySpool; 2]) {
         round(&mut worker);
         host.publish().unwrap();
         if !is_accepted {
-            fold::lease::fold(&mut host.store, None, &|| true).unwrap();
+            fold::lease::fold(&mut host.store, None, &Default::default(), &|| true).unwrap();
         }
         (host.store.is_down, host.store.loses_replies) = (!is_accepted, is_accepted);
         for _ in 0..2 {
@@ -63,7 +64,7 @@ pub(crate) fn answers(host: &mut Host) -> queen_monitor_store::Result<Value> {
     let mut jobs = Vec::new();
     for (window, charts) in [("1h", true), ("24h", false), ("7d", false)] {
         let query = serde_json::from_value(json!({"window": window, "charts": charts})).unwrap();
-        jobs.push(queen_monitor_core::read::jobs::read(store, &query, now)?);
+        jobs.push(queen_monitor_core::read::jobs::read(store, &query, &Default::default(), now)?);
     }
     Ok(json!({
         "jobs": jobs,
@@ -76,5 +77,10 @@ pub(crate) fn answers(host: &mut Host) -> queen_monitor_store::Result<Value> {
 }
 
 pub(crate) fn scrape(host: &mut Host) -> queen_monitor_store::Result<String> {
-    prometheus::render(&mut host.store, &Scrape { by_scraper: true, ..Scrape::default() }, None)
+    prometheus::render(
+        &mut host.store,
+        &Scrape { by_scraper: true, ..Scrape::default() },
+        &host.settings.queue_groups,
+        None,
+    )
 }

@@ -5,13 +5,16 @@
 #[path = "../fakes/mod.rs"]
 mod fakes;
 
+mod future;
 mod newer;
 mod older;
+mod side_by_side;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use fakes::{FakeMachine, Host, MemorySpool};
+use queen_monitor_core::format::Format;
 use queen_monitor_store::Entry;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -29,6 +32,7 @@ fn old_spool(name: &str) -> MemorySpool {
     MemorySpool::holding(
         files.map(|file| (file.file_name().into_string().unwrap(), fs::read(file.path()).unwrap())).collect(),
     )
+    .in_format(Format::One)
 }
 
 fn host_with_old_store() -> Host {

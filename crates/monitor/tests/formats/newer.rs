@@ -1,15 +1,15 @@
 use std::fs;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use queen_monitor_core::format::Format;
 use queen_monitor_core::record::journal;
 use queen_monitor_core::store::keys;
-use queen_monitor_core::store::packed::FORMAT;
 use queen_monitor_store::{SqliteStore, Store, Write};
 
-use crate::fakes::sample;
+use crate::fakes::{Host, Job, sample};
 use crate::{host_with_old_store, old_spool, old_sqlite_file};
 
-const NEXT: u8 = FORMAT + 1;
+const NEXT: u8 = Format::CURRENT as u8 + 1;
 
 fn assert_refuses(name: &str, error: impl ToString) {
     let text = error.to_string();
@@ -46,20 +46,40 @@ fn a_newer_journal_waits_for_a_release_that_can_read_it_and_holds_up_no_other() 
 
 #[test]
 fn each_newer_key_is_refused_by_name_and_never_overwritten() {
-    for entry in host_with_old_store().store.entries("monitor/v1/") {
+    let with_new_store = || {
+        let mut host = sample::history().0;
+        sample::scrape(&mut host).unwrap();
+        host
+    };
+    let makers: [fn() -> Host; 2] = [host_with_old_store, with_new_store];
+    for (make, entry) in
+        makers.into_iter().flat_map(|make| std::iter::repeat(make).zip(make().store.entries("monitor/")))
+    {
         let is_packed = entry.value.starts_with('"');
         if !is_packed || entry.key == keys::note("alerts") {
             continue;
         }
         let mut bytes = BASE64_STANDARD.decode(entry.value.trim_matches('"')).unwrap();
         bytes[2] = NEXT;
-        let (mut host, value) = (host_with_old_store(), format!("\"{}\"", BASE64_STANDARD.encode(bytes)));
+        let (mut host, value) = (make(), format!("\"{}\"", BASE64_STANDARD.encode(bytes)));
         host.store.put(&entry.key, &value);
 
         let used = host.fold().and_then(|_| sample::answers(&mut host)).and_then(|_| sample::scrape(&mut host));
         assert_refuses(&entry.key, used.unwrap_err());
         assert_eq!(host.store.entry(&entry.key).unwrap().value, value);
     }
+}
+
+#[test]
+fn a_newer_inbox_part_holds_up_no_other() {
+    let (mut host, key) = (Host::new(), keys::inbox_part(0, "later", 1, 0));
+    host.store.put(&key, &format!("\"{}\"", BASE64_STANDARD.encode([b'Q', b'M', NEXT, 0, 0, 0, 0])));
+    host.worker().run(Job::of("Import"), 3);
+    host.publish().unwrap();
+
+    assert_refuses(&key, host.fold().unwrap_err());
+    assert_eq!(host.store.entries(keys::INBOX).iter().map(|part| &part.key).collect::<Vec<_>>(), [&key]);
+    assert_eq!(host.jobs(serde_json::json!({}))["totals"]["attempts"], 3);
 }
 
 #[test]

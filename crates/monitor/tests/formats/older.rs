@@ -1,28 +1,27 @@
 use std::collections::{BTreeMap, BTreeSet};
 
+use queen_monitor_core::format::{Format, Stored};
 use queen_monitor_core::publish::Outbox;
 use queen_monitor_core::record::journal;
 use queen_monitor_core::store::counts::{Row, Shard};
 use queen_monitor_core::store::failures::{Groups, Trail};
-use queen_monitor_core::store::fold::{self, Item};
+use queen_monitor_core::store::fold::Item;
 use queen_monitor_core::store::heartbeat::{Host, Roster};
 use queen_monitor_core::store::ledger::Ledger;
 use queen_monitor_core::store::{keys, packed};
 use queen_monitor_store::{Entry, SqliteStore, Store};
-use serde::Serialize;
-use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::fakes::{self, sample};
+use crate::fakes::{self, MemoryStore, sample};
 use crate::{host_with_old_store, json, old_spool, old_sqlite_file};
 
 const SPOOLS: [&str; 2] = ["spool-unsent", "spool-unacknowledged"];
 /// Eight rounds of the sample, and one killed attempt in each spool.
 const ALL_ATTEMPTS: [u64; 6] = [24, 8, 8, 16, 8, 10];
 
-fn assert_read_whole<T: Serialize + DeserializeOwned>(entry: &Entry) {
+fn assert_read_whole<T: Stored>(entry: &Entry) {
     let value: T = packed::from_value(&entry.value).unwrap_or_else(|flaw| panic!("{} is {flaw:?}", entry.key));
-    assert_eq!(packed::to_value(&value), entry.value, "{}", entry.key);
+    assert_eq!(packed::to_value_in(Format::One, &value), entry.value, "{}", entry.key);
 }
 
 /// An answer may gain members and change its wording, but the facts that it had must be the same.
@@ -45,21 +44,23 @@ fn publish_old_spools(store: &mut dyn Store) -> Row {
     let host = host_with_old_store();
     for spool in SPOOLS.map(old_spool) {
         let mut outbox = Outbox { spool: &spool, store, machine: &host.machine, settings: &host.settings, logs: true };
-        assert_eq!(outbox.publish(&mut || true).unwrap().to_log, [""; 0]);
-        assert_eq!(spool.names(journal::EXTENSION), [""; 0]);
+        assert_eq!(outbox.publish_leftovers(&mut || true).unwrap().to_log, [""; 0]);
+        assert_eq!((spool.names(journal::EXTENSION).len(), &spool.content("state")[..3]), (0, &b"QM\x01"[..]));
+        spool.leave_room(Some(0));
+        assert!(outbox.publish_leftovers(&mut || true).is_ok(), "an empty spool is written to, and so never swept");
     }
-    fold::run(store, &|| true).unwrap();
-    let Ledger { dropped, unreadable, .. } = Ledger::read(store).unwrap();
-    assert_eq!((dropped, unreadable, store.scan_all(keys::TOTALS).unwrap().len()), (0, 0, 2));
+    fakes::fold_all(store, &host.settings.queue_groups).unwrap();
+    let Ledger { dropped, unreadable, .. } = fakes::ledger(store);
+    assert_eq!((dropped, unreadable, store.scan_all("monitor/v1/total/").unwrap().len()), (0, 0, 2));
     let mut sum = Row::default();
     fakes::totals(store).values().for_each(|row| sum.merge(row));
     sum
 }
 
-#[test]
-fn every_kind_of_key_is_read_to_its_last_byte() {
+/// Gives the kinds of key that it met.
+pub(crate) fn assert_all_in_format_1(store: &MemoryStore) -> BTreeSet<String> {
     let mut kinds = BTreeSet::new();
-    for entry in host_with_old_store().store.entries("monitor/v1/") {
+    for entry in store.entries("monitor/v1/") {
         let kind = entry.key.split('/').nth(2).unwrap();
         match kind {
             "inbox" => assert_read_whole::<Vec<Item>>(&entry),
@@ -69,7 +70,7 @@ fn every_kind_of_key_is_read_to_its_last_byte() {
             "ledger" => assert_read_whole::<Ledger>(&entry),
             "host" => assert_read_whole::<Host>(&entry),
             "workers" => assert_read_whole::<Roster>(&entry),
-            "scraped" => assert_read_whole::<BTreeMap<String, usize>>(&entry),
+            "scraped" => assert_read_whole::<BTreeMap<String, u64>>(&entry),
             "note" => {
                 assert_eq!(entry.key, keys::note("alerts"));
                 assert_read_whole::<String>(&entry);
@@ -80,6 +81,12 @@ fn every_kind_of_key_is_read_to_its_last_byte() {
         }
         kinds.insert(kind.to_owned());
     }
+    kinds
+}
+
+#[test]
+fn every_kind_of_key_is_read_to_its_last_byte() {
+    let kinds = assert_all_in_format_1(&host_with_old_store().store);
     assert_eq!(kinds.len(), 14, "{kinds:?}");
 }
 
@@ -95,6 +102,8 @@ fn old_spools_are_published_exactly_once() {
     let mut host = host_with_old_store();
     let sum = publish_old_spools(&mut host.store);
     assert_eq!(sum.counts, ALL_ATTEMPTS);
+    assert_all_in_format_1(&host.store);
+    assert_eq!(host.store.entries("monitor/v2/"), []);
     assert_eq!((sum.runtime.sum, sum.wait.max, sum.peak_memory), (8 * 8_753_000, 1_500_000, 128 << 20));
 
     let answers = sample::answers(&mut host).unwrap();

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use queen_monitor_core::format::Format;
 use queen_monitor_core::model::attempt::Outcome;
 use queen_monitor_core::store::counts::{Row, Shard};
 use queen_monitor_core::store::fold::Item;
@@ -10,7 +11,11 @@ use queen_monitor_core::store::{keys, packed};
 use queen_monitor_store::{Entry, Write};
 use serde::Deserialize;
 
-use crate::fakes::MemoryStore;
+use crate::fakes::{self, MemoryStore};
+
+pub(crate) fn of_both_formats(store: &MemoryStore, prefix: &str) -> Vec<Entry> {
+    Format::ALL.map(|format| store.entries(&keys::in_format(format, prefix))).concat()
+}
 
 /// Attempts and their microseconds of runtime, by class and outcome.
 #[derive(Debug, Default, PartialEq)]
@@ -29,7 +34,7 @@ impl Sums {
 
     fn of_shards(shards: &[Entry]) -> Self {
         let mut sums = Self::default();
-        let rows = shards.iter().flat_map(|shard| packed::from_value::<Shard>(&shard.value).unwrap().rows);
+        let rows = shards.iter().flat_map(|shard| packed::from_value::<Shard>(&shard.value).unwrap().into_rows());
         rows.for_each(|(series, row)| sums.add(&series.class, &row));
         sums
     }
@@ -76,17 +81,18 @@ impl Audit {
     pub(crate) fn applied(&mut self, writes: &[Write]) {
         let seed = self.seed;
         for (key, value) in writes.iter().filter_map(|write| Some((&write.key, write.value.as_ref()?))) {
-            if key.starts_with(keys::INBOX) {
+            let is_under = |prefix| Format::ALL.iter().any(|format| key.starts_with(&keys::in_format(*format, prefix)));
+            if is_under(keys::INBOX) {
                 for item in packed::from_value::<Vec<Item>>(value).unwrap() {
                     if let Item::Row(series, row) = item {
                         self.accepted.add(&series.class, &row);
                     }
                 }
                 self.assert_all_happened(&self.accepted);
-            } else if key.starts_with(keys::TOTALS) {
+            } else if is_under(keys::TOTALS) {
                 let mut new = Sums::default();
-                let rows = packed::from_value::<Shard>(value).unwrap().rows;
-                rows.iter().for_each(|(series, row)| new.add(&series.class, row));
+                let rows = packed::from_value::<Shard>(value).unwrap().into_rows();
+                rows.for_each(|(series, row)| new.add(&series.class, &row));
                 self.assert_all_happened(&new);
                 let old = self.totals.remove(key).unwrap_or_default();
                 assert_eq!(old.excess_over(&new), None, "seed {seed}: a total went down");
@@ -105,8 +111,8 @@ impl Audit {
 
     /// Checks what must hold once everything has been sent and folded.
     pub(crate) fn settled(&self, store: &mut MemoryStore, may_have_dropped: bool) {
-        let (seed, totals) = (self.seed, Sums::of_shards(&store.entries(keys::TOTALS)));
-        let Ledger { dropped, unreadable, .. } = Ledger::read(store).unwrap();
+        let (seed, totals) = (self.seed, Sums::of_shards(&of_both_formats(store, keys::TOTALS)));
+        let Ledger { dropped, unreadable, .. } = fakes::ledger(store);
         self.assert_all_happened(&totals);
         let missing = self.truth.total() - totals.total();
         assert!(missing <= dropped, "seed {seed}: {missing} attempts were lost, and {dropped} counted as dropped");
@@ -117,7 +123,12 @@ impl Audit {
         if !may_have_dropped {
             assert_eq!((&totals, dropped), (&self.truth, 0), "seed {seed}: the totals are not the truth");
             for tier in keys::TIERS {
-                assert_eq!(Sums::of_shards(&store.entries(tier.prefix)), totals, "seed {seed}: {}", tier.prefix);
+                // Format 1 has no days.
+                let mut shards = of_both_formats(store, tier.prefix);
+                if tier == keys::DAYS {
+                    shards.extend(store.entries(&keys::in_format(Format::One, keys::SIX_HOURS.prefix)));
+                }
+                assert_eq!(Sums::of_shards(&shards), totals, "seed {seed}: {}", tier.prefix);
             }
         }
     }

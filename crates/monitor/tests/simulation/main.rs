@@ -22,7 +22,8 @@ use world::World;
 const SEEDS: Range<u64> = 0..150;
 
 /// A run that met none of these would pass without proving anything.
-const HAZARDS: [&str; 14] = [
+const HAZARDS: [&str; 15] = [
+    "hosts of both formats",
     "worker killed in a job",
     "torn record",
     "sender killed",

@@ -3,17 +3,18 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
+use queen_monitor_core::format::Format;
 use queen_monitor_core::model::Settings;
 use queen_monitor_core::model::attempt::{Ending, Outcome};
 use queen_monitor_core::model::worker::WorkerOptions;
 use queen_monitor_core::publish::Outbox;
 use queen_monitor_core::record::journal::{self, JournalWriter};
+use queen_monitor_core::record::spool::Spool;
 use queen_monitor_core::record::{Pickup, Recorder};
-use queen_monitor_core::store::ledger::Ledger;
 use queen_monitor_core::store::{fold, keys};
 use queen_monitor_store::{Commit, Store, Write};
 
-use crate::audit::Audit;
+use crate::audit::{Audit, of_both_formats};
 use crate::fakes::{self, Clock, DAY, FakeMachine, MemorySpool, MemoryStore};
 use crate::process::{Process, Role};
 
@@ -79,6 +80,9 @@ impl World {
     /// Plays and audits one history, and gives its events.
     pub(crate) fn play(seed: u64, narrates: bool) -> Vec<&'static str> {
         let world = Rc::new(Self::new(seed, narrates));
+        if Format::ALL.iter().all(|format| world.hosts.iter().any(|host| host.disk.format() == *format)) {
+            world.note("hosts of both formats");
+        }
         for _ in 0..ACTIONS {
             world.act();
             if world.chance(world.odds.long_outage) {
@@ -88,7 +92,7 @@ impl World {
         world.settle();
         let had_long_outage = world.history.borrow().contains(&"outage past the cursor's life");
         world.audit.borrow().settled(&mut world.store.borrow_mut(), had_long_outage);
-        if Ledger::read(&mut *world.store.borrow_mut()).unwrap().dropped > 0 {
+        if fakes::ledger(&mut *world.store.borrow_mut()).dropped > 0 {
             world.note("parcel dropped");
         }
         world.history.take()
@@ -107,7 +111,7 @@ impl World {
             long_outage: one_of(&[0.0, 0.0, 0.02]),
         };
         let hosts = (0..dice.usize(1..=3)).map(|_| Host {
-            disk: MemorySpool::default(),
+            disk: MemorySpool::default().in_format(if dice.u8(..4) == 0 { Format::One } else { Format::CURRENT }),
             machine: FakeMachine::new(&clock, dice.u64(..)),
             turn: RefCell::default(),
             workers: Default::default(),
@@ -255,13 +259,21 @@ impl World {
         if let Some(lease) = published.ok().and_then(|published| published.fold_lease)
             && fold::lease::has_run_out(lease.as_ref())
         {
-            let _ = fold::lease::fold(&mut Process::new(self, &host.disk, Role::Folder), lease, &|| !self.chance(0.3));
+            let _ = fold::lease::fold(
+                &mut Process::new(self, &host.disk, Role::Folder),
+                lease,
+                &settings.queue_groups,
+                &|| !self.chance(0.3),
+            );
         }
     }
 
     fn fold(self: &Rc<Self>, host: &Host) {
         self.note("fold");
-        let _ = fold::run(&mut Process::new(self, &host.disk, Role::Folder), &|| !self.chance(0.3));
+        for format in Format::ALL {
+            let store = &mut Process::new(self, &host.disk, Role::Folder);
+            let _ = fold::run(store, format, &self.settings.queue_groups, &|| !self.chance(0.3));
+        }
     }
 
     fn land_late_write(&self) {
@@ -295,7 +307,7 @@ impl World {
             self.land_late_write();
         }
         self.fold(&self.hosts[0]);
-        assert_eq!(self.store.borrow().entries(keys::INBOX), []);
+        assert_eq!(of_both_formats(&self.store.borrow(), keys::INBOX), []);
         assert!(self.hosts.iter().all(|host| host.disk.names(journal::EXTENSION).is_empty()));
     }
 }

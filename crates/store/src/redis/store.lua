@@ -1,14 +1,24 @@
 -- Each entry is a hash of version (v), write time (t) and value (d) that Redis expires by itself.
 -- Two sorted sets stand in for KEYS: `index` lists the keys in byte order, `expiry` says when to unlist them.
-local index, expiry = KEYS[1], KEYS[2]
-local operation, prefix = ARGV[1], ARGV[2]
+-- There is a pair for each of two spaces: the keys that the first release also uses, and those with a hash tag.
+local operation = ARGV[1]
+local shared = { prefix = ARGV[2], index = KEYS[1], expiry = KEYS[2] }
+local tagged = { prefix = ARGV[2] .. '{v2}', index = KEYS[3], expiry = KEYS[4] }
 local time = redis.call('TIME')
 local now = time[1] .. string.format('%03d', math.floor(time[2] / 1000))
+
+local function space_of(key)
+    return (key:sub(1, 11) == 'monitor/v1/' or key:sub(1, 5) == 'tags/') and shared or tagged
+end
+
+local function name_of(key)
+    return space_of(key).prefix .. key
+end
 
 local function read(keys, from, to)
     local entries = {}
     for i = from, to do
-        local entry = redis.call('HMGET', prefix .. keys[i], 'd', 'v', 't')
+        local entry = redis.call('HMGET', name_of(keys[i]), 'd', 'v', 't')
         if entry[1] then
             entries[#entries + 1] = { keys[i], entry[1], entry[2], entry[3] }
         end
@@ -17,9 +27,9 @@ local function read(keys, from, to)
 end
 
 local function remove(key)
-    redis.call('DEL', prefix .. key)
-    redis.call('ZREM', index, key)
-    redis.call('ZREM', expiry, key)
+    redis.call('DEL', name_of(key))
+    redis.call('ZREM', space_of(key).index, key)
+    redis.call('ZREM', space_of(key).expiry, key)
 end
 
 if operation == 'get' then
@@ -27,7 +37,7 @@ if operation == 'get' then
 end
 
 if operation == 'scan' then
-    local keys = redis.call('ZRANGEBYLEX', index, ARGV[3], ARGV[4], 'LIMIT', 0, ARGV[5])
+    local keys = redis.call('ZRANGEBYLEX', space_of(ARGV[3]:sub(2)).index, ARGV[3], ARGV[4], 'LIMIT', 0, ARGV[5])
     return { now, #keys == tonumber(ARGV[5]) and keys[#keys], read(keys, 1, #keys) }
 end
 
@@ -35,12 +45,13 @@ end
 local version, last = ARGV[3], 4 + 4 * ARGV[4]
 for i = 5, last, 4 do
     local guard = ARGV[i + 1]
-    if guard ~= '' and guard ~= (redis.call('HGET', prefix .. ARGV[i], 'v') or 'absent') then
+    if guard ~= '' and guard ~= (redis.call('HGET', name_of(ARGV[i]), 'v') or 'absent') then
         return { now, 'conflict', {} }
     end
 end
 -- Redis does not undo a script that stops halfway, so look for a missing right first. Before 7.0 it cannot be asked.
 if rawget(redis, 'acl_check_cmd') then
+    local index = tagged.index
     for _, command in ipairs({
         { 'HSET', index, 0, 0 }, { 'DEL', index }, { 'EXPIRE', index, 0 }, { 'PERSIST', index }, { 'HMGET', index, 0 },
         { 'ZADD', index, 0, 0 }, { 'ZREM', index, 0 }, { 'ZRANGEBYSCORE', index, 0, 0 },
@@ -55,6 +66,8 @@ for i = 5, last, 4 do
     if value == '' then
         remove(key)
     else
+        local space = space_of(key)
+        local prefix, index, expiry = space.prefix, space.index, space.expiry
         redis.call('HSET', prefix .. key, 'v', version, 't', now, 'd', value)
         redis.call('ZADD', index, 0, key)
         if ttl then
@@ -66,7 +79,9 @@ for i = 5, last, 4 do
         end
     end
 end
-for _, key in ipairs(redis.call('ZRANGEBYSCORE', expiry, 0, now, 'LIMIT', 0, 512)) do
-    remove(key)
+for _, space in ipairs({ shared, tagged }) do
+    for _, key in ipairs(redis.call('ZRANGEBYSCORE', space.expiry, 0, now, 'LIMIT', 0, 512)) do
+        remove(key)
+    end
 end
 return { now, false, read(ARGV, last + 1, #ARGV) }

@@ -1,15 +1,18 @@
 use std::sync::LazyLock;
 
+use minicbor::encode::{self, Write};
+use minicbor::{Decode, Decoder, Encode, Encoder, decode};
 use regex_lite::Regex;
 use serde::{Deserialize, Serialize};
 
+use crate::format::numbered_fields;
 use crate::model::Settings;
 use crate::model::text::{bounded, cut};
 
 const MAX_NAME_BYTES: usize = 255;
 const MAX_MESSAGE_BYTES: usize = 300;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum CauseKind {
@@ -24,10 +27,56 @@ pub enum CauseKind {
     Exit,
     Killed,
     /// Groups past the cap, taken together.
+    #[default]
     Other,
+    /// It was running when its host was last heard from. Never stored: the host may yet come back.
+    Lost,
+    /// By its number, which is kept.
+    #[serde(skip)]
+    OfALaterRelease(u32),
+}
+
+impl<C> Encode<C> for CauseKind {
+    fn encode<W: Write>(&self, encoder: &mut Encoder<W>, _: &mut C) -> Result<(), encode::Error<W::Error>> {
+        encoder.u32(self.number())?.ok()
+    }
+}
+
+impl<C> Decode<'_, C> for CauseKind {
+    fn decode(decoder: &mut Decoder, _: &mut C) -> Result<Self, decode::Error> {
+        decoder
+            .u32()
+            .map(|number| Self::NUMBERED.get(number as usize).copied().unwrap_or(Self::OfALaterRelease(number)))
+    }
 }
 
 impl CauseKind {
+    /// A new kind goes at the end.
+    const NUMBERED: [Self; 10] = [
+        Self::Exception,
+        Self::Manual,
+        Self::Exhausted,
+        Self::Timeout,
+        Self::OutOfMemory,
+        Self::Fatal,
+        Self::Exit,
+        Self::Killed,
+        Self::Other,
+        Self::Lost,
+    ];
+
+    pub fn number(self) -> u32 {
+        match self {
+            Self::OfALaterRelease(number) => number,
+            known => Self::NUMBERED.iter().position(|own| *own == known).expect("every kind is listed") as u32,
+        }
+    }
+
+    /// As a report may show it.
+    pub fn known(self) -> Self {
+        if matches!(self, Self::OfALaterRelease(_)) { Self::Other } else { self }
+    }
+
     pub fn in_words(self) -> &'static str {
         match self {
             Self::Exception => "exception",
@@ -38,13 +87,14 @@ impl CauseKind {
             Self::Fatal => "fatal error",
             Self::Exit => "the job called exit()",
             Self::Killed => "the worker was killed",
-            Self::Other => "other causes",
+            Self::Other | Self::OfALaterRelease(_) => "other causes",
+            Self::Lost => "lost with its host",
         }
     }
 }
 
 /// Why an attempt went wrong. Any of the texts may be empty.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Cause {
     pub kind: CauseKind,
     pub exception: String,
@@ -52,6 +102,7 @@ pub struct Cause {
     pub place: String,
     pub message: String,
 }
+numbered_fields!(Cause { 0: kind, 1: exception, 2: place, 3: message });
 
 impl Cause {
     pub fn new(kind: CauseKind, exception: &[u8], place: &[u8], message: &[u8], settings: &Settings) -> Self {

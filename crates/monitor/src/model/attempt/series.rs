@@ -2,20 +2,23 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
+use crate::format::numbered_fields;
+
 pub(crate) const MAX_CONNECTION_BYTES: usize = 64;
 pub(crate) const MAX_QUEUE_BYTES: usize = 128;
 pub(crate) const MAX_CLASS_BYTES: usize = 255;
 pub(crate) const UNKNOWN_CLASS: &str = "(unknown)";
 const OTHER: &str = "(other)";
 
-/// What attempts are counted by.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+/// What attempts are counted by. Counting by anything more would be a new family of keys.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Series {
     pub class: String,
     pub connection: String,
     pub queue: String,
 }
+numbered_fields!(Series { 0: class, 1: connection, 2: queue });
 
 impl Series {
     pub fn new(connection: &str, queue: &str, class: &str) -> Self {
@@ -28,7 +31,16 @@ impl Series {
     }
 
     pub fn is_other(&self) -> bool {
-        self.connection == OTHER
+        self.class == OTHER
+    }
+
+    /// Takes the attempts of this class on every queue that is past a cap.
+    pub fn without_queue(&self) -> Self {
+        Self::new(OTHER, OTHER, &self.class)
+    }
+
+    pub fn has_queue(&self) -> bool {
+        self.connection != OTHER
     }
 }
 

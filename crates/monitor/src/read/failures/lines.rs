@@ -39,6 +39,7 @@ pub(super) struct SampleLine {
     pub(super) connection: String,
     pub(super) queue: String,
     pub(super) host: String,
+    pub(super) release: Option<String>,
     pub(super) at: String,
     pub(super) runtime_ms: Option<Number>,
     pub(super) memory_bytes: Option<u64>,
@@ -57,6 +58,7 @@ pub(super) struct AttemptLine {
     pub(super) summary: String,
     pub(super) overran: bool,
     pub(super) host: String,
+    pub(super) release: Option<String>,
     pub(super) started_at: String,
     pub(super) runtime_ms: Option<Number>,
     /// Known while the attempt is one of its group's samples.

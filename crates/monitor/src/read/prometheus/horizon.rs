@@ -45,9 +45,12 @@ pub(super) fn add(page: &mut Page, horizon: &Horizon, totals: &Totals, probes: &
 fn add_counters(page: &mut Page, totals: &Totals, scope: &str, label: &str, by: fn(&Series) -> &str) {
     for (name, outcomes) in COUNTERS {
         let mut sums = BTreeMap::<[&str; 1], u64>::new();
-        for (series, row) in totals {
-            let attempts = counts::sum(outcomes.iter().map(|outcome| row.count(*outcome)));
-            counts::add(sums.entry([by(series)]).or_default(), attempts);
+        let attempts = |counts: &[u64; 6]| counts::sum(outcomes.iter().map(|outcome| counts[*outcome as usize]));
+        for (series, row) in &totals.rows {
+            counts::add(sums.entry([by(series)]).or_default(), attempts(&row.counts));
+        }
+        for retired in &totals.retired {
+            sums.entry([by(&retired.series)]).and_modify(|sum| counts::add(sum, attempts(&retired.counts)));
         }
         page.counter(&format!("horizon_{scope}_{name}_total"), &format!("Attempts {name}, by {scope}."), [label], sums);
     }

@@ -1,67 +1,99 @@
 //! The counters and histograms. They come from the totals alone, each of which only grows.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
-use queen_monitor_store::{Commit, Result, Store, Write};
+use queen_monitor_store::{Result, Store};
 
 use super::Scrape;
 use super::page::Page;
+use crate::format::Format;
 use crate::model::attempt::{Outcome, Series};
-use crate::store::counts::{Row, Shard};
-use crate::store::{keys, packed};
+use crate::model::patterns::QueueGroups;
+use crate::store::changes::Changes;
+use crate::store::counts::{self, Place, Retired, Row, Shard};
+use crate::store::keys::{self, Shards};
+use crate::store::survey::Survey;
 
 const DURATION_BOUNDS_MS: [u64; 17] =
     [5, 10, 25, 50, 100, 250, 500, 1000, 2500, 5000, 10_000, 30_000, 60_000, 120_000, 300_000, 600_000, 3_000_000];
 const WAIT_BOUNDS_MS: [u64; 13] =
     [100, 250, 500, 1000, 2500, 5000, 10_000, 30_000, 60_000, 300_000, 1_200_000, 4_000_000, 20_000_000];
 
-pub(super) type Totals = BTreeMap<Series, Row>;
+#[derive(Default)]
+pub(super) struct Totals {
+    pub(super) rows: BTreeMap<Series, Row>,
+    pub(super) retired: Vec<Retired>,
+}
 
-pub(super) fn read(store: &mut dyn Store, scrape: &Scrape) -> Result<Totals> {
-    let mut shards = BTreeMap::new();
-    packed::unpack_each(store, keys::TOTALS, None, |entry, shard: Shard| {
-        drop(shards.insert(entry.key.clone(), shard))
-    })?;
-    if scrape.by_scraper {
-        show_new_series_at_zero(store, &mut shards)?;
+/// By the key of a shard, how many of its arrivals a scraper has been shown.
+type Shown = BTreeMap<String, u64>;
+
+pub(super) fn read(store: &mut dyn Store, survey: &Survey, scrape: &Scrape, groups: &QueueGroups) -> Result<Totals> {
+    let keys_of = |format: &Format| {
+        Shards::of_totals(*format).keys().chain([keys::in_format(*format, keys::SCRAPED)]).collect::<Vec<_>>()
+    };
+    // In one request, since a fold may move a row from one shard to another.
+    let mut changes = Changes::new(store, survey.formats.iter().flat_map(keys_of))?;
+    let mut shards = Vec::new();
+    for format in survey.formats.iter().copied() {
+        for key in Shards::of_totals(format).keys() {
+            shards.push((format, changes.read::<Shard>(&key)?, key));
+        }
     }
-    let mut totals = Totals::new();
-    for (mut series, row) in shards.into_values().flat_map(|shard| shard.rows) {
+    let shown = if scrape.by_scraper { note_as_shown(changes, &shards)? } else { None };
+
+    let exported = |mut series: Series| {
         scrape.rename(&mut series.connection);
-        totals.entry(series).or_default().merge(&row);
+        groups.regroup(&series).unwrap_or(series)
+    };
+    let (mut totals, mut known) = (Totals::default(), HashSet::new());
+    for (_, Shard { places, retired, .. }, key) in shards {
+        for Place { series, row, arrival, .. } in places {
+            let series = exported(series);
+            if shown.as_ref().is_some_and(|shown| arrival <= shown.get(&key).copied().unwrap_or(0)) {
+                known.insert(series.clone());
+            }
+            totals.rows.entry(series).or_default().merge(&row);
+        }
+        totals.retired.extend(retired.into_iter().map(|own| Retired { series: exported(own.series), ..own }));
+    }
+    // `increase()` cannot see the value that a series first appears with, which may be a new class's first failure.
+    // So the first scrape to meet a series gets zeros.
+    for (_, row) in totals.rows.iter_mut().filter(|(series, _)| shown.is_some() && !known.contains(series)) {
+        *row = Row::default();
     }
     Ok(totals)
 }
 
-/// `increase()` cannot see the value that a series first appears with, which may be a new class's first failure.
-/// So the first scrape to meet a series gets zeros. A shard only appends, so its length says which are new.
-fn show_new_series_at_zero(store: &mut dyn Store, shards: &mut BTreeMap<String, Shard>) -> Result<()> {
-    let entry = store.get_one(keys::SCRAPED)?;
-    let shown: Option<BTreeMap<String, usize>> =
-        entry.as_ref().map(|entry| packed::unpack(store, entry)).transpose()?;
-    let mut lengths = shown.clone().unwrap_or_default();
-    for (key, shard) in shards.iter() {
-        // Never lowered: a scrape that read the totals a moment later may already have shown more.
-        let length = lengths.entry(key.clone()).or_default();
-        *length = shard.rows.len().max(*length);
+/// Gives what had been shown before, or `None` if all is to be shown as it is.
+fn note_as_shown(mut changes: Changes, shards: &[(Format, Shard, String)]) -> Result<Option<Shown>> {
+    let (mut before, mut is_first_scrape) = (Shown::new(), true);
+    for shards in shards.chunk_by(|(a, ..), (b, ..)| a == b) {
+        let format = shards[0].0;
+        let key = keys::in_format(format, keys::SCRAPED);
+        let (shown, exists): (Shown, _) = (changes.read(&key)?, changes.has(&key));
+        let mut now = shown.clone();
+        for (_, shard, key) in shards.iter().filter(|(_, shard, _)| shard.arrivals > 0) {
+            // Never lowered: a scrape that read the totals a moment later may already have shown more.
+            let arrivals = now.entry(key.clone()).or_default();
+            *arrivals = shard.arrivals.max(*arrivals);
+        }
+        if now != shown || !exists && format == Format::CURRENT {
+            changes.write(key, format, &now, None);
+        }
+        is_first_scrape &= !exists;
+        before.extend(shown);
     }
-    if shown.as_ref() == Some(&lengths) {
-        return Ok(());
-    }
-    let write = Write::put(keys::SCRAPED, packed::to_value(&lengths), None).guarded(entry.map(|entry| entry.version));
-    let applied = matches!(store.commit(&[write], &[])?, Commit::Applied { .. });
     // The very first scrape gets the truth, or all history would look like one burst. After a conflict the zeros
     // stand: showing a value that is not yet noted as shown could make the next scrape fall.
-    let Some(shown) = shown.or_else(|| (!applied).then(BTreeMap::new)) else { return Ok(()) };
-    for (key, shard) in shards {
-        shard.rows.iter_mut().skip(shown.get(key).copied().unwrap_or(0)).for_each(|(_, row)| *row = Row::default());
-    }
-    Ok(())
+    let is_noted = changes.commit(Vec::new())?;
+    Ok((!is_first_scrape || !is_noted).then_some(before))
 }
 
 pub(super) fn add(page: &mut Page, totals: &Totals) {
     const LABELS: [&str; 3] = ["connection", "queue", "job_class"];
-    let rows = || totals.iter().map(|(series, row)| ([series.connection.as_str(), &series.queue, &series.class], row));
+    let rows =
+        || totals.rows.iter().map(|(series, row)| ([series.connection.as_str(), &series.queue, &series.class], row));
     // All six from the start, so that a known class's first failure is a rise from zero.
     let attempts = rows().flat_map(|([connection, queue, class], row)| {
         Outcome::ALL.map(|outcome| ([connection, queue, class, outcome.name()], row.count(outcome)))
@@ -85,6 +117,12 @@ pub(super) fn add(page: &mut Page, totals: &Totals) {
         LABELS,
         &WAIT_BOUNDS_MS,
         rows().map(|(labels, row)| (labels, &row.wait)),
+    );
+    page.counter(
+        "queen_monitor_retired_attempts_total",
+        "Attempts of series that have since given up their place, or been pruned.",
+        [],
+        [([], counts::sum(totals.retired.iter().flat_map(|retired| retired.counts)))],
     );
 }
 

@@ -2,8 +2,9 @@ use std::io;
 
 use serde::{Deserialize, Serialize};
 
-use super::{FORMAT, Frame, HEADER, MAX_RECORD_BYTES, Record, Worker};
-use crate::model::attempt::{Attempt, Ended, Series, Started};
+use super::{Frame, HEADER, MAX_RECORD_BYTES, Record, Worker};
+use crate::format::{Format, numbered_fields};
+use crate::model::attempt::{Attempt, CauseKind, Ended, Series, Started};
 use crate::record::spool::Spool;
 
 const CHUNK_BYTES: usize = 2 * MAX_RECORD_BYTES;
@@ -12,7 +13,7 @@ const CHUNK_BYTES: usize = 2 * MAX_RECORD_BYTES;
 #[expect(clippy::large_enum_variant, reason = "nearly every event is an attempt, and none is kept")]
 pub enum Event<'a> {
     Worker(&'a Worker),
-    Attempt(Attempt<'a>),
+    Attempt(Attempt<'a>, &'a Worker),
     Dropped(u64),
 }
 
@@ -37,6 +38,7 @@ pub struct Bookmark {
     /// Innermost last.
     pub running: Vec<Started>,
 }
+numbered_fields!(Bookmark { 0: offset, 1: worker, 2: running });
 
 impl Bookmark {
     /// Reads on to the end of the journal `name`.
@@ -45,8 +47,10 @@ impl Bookmark {
         // job would look crashed (mutation `read-before-lock-test`).
         let alive = spool.is_locked(name)?;
         let (readable, was_behind) = match spool.read(name, 0, HEADER.len() as u64)?[..] {
-            [b'Q', b'M', b'J', FORMAT, behind] => (self.read_records(spool, name, found)?, behind != 0),
-            [b'Q', b'M', b'J', format, ..] if format > FORMAT => return Ok(Progress::Newer(format)),
+            [b'Q', b'M', b'J', number, ..] if number > Format::CURRENT as u8 => return Ok(Progress::Newer(number)),
+            [b'Q', b'M', b'J', number, behind] if let Some(format) = Format::numbered(number) => {
+                (self.read_records(spool, name, format, found)?, behind != 0)
+            }
             _ => (false, false),
         };
         if alive {
@@ -62,13 +66,19 @@ impl Bookmark {
     }
 
     /// False if it met a damaged record.
-    fn read_records(&mut self, spool: &dyn Spool, name: &str, found: &mut dyn FnMut(Event)) -> io::Result<bool> {
+    fn read_records(
+        &mut self,
+        spool: &dyn Spool,
+        name: &str,
+        format: Format,
+        found: &mut dyn FnMut(Event),
+    ) -> io::Result<bool> {
         self.offset = self.offset.max(HEADER.len() as u64);
         loop {
             let chunk = spool.read(name, self.offset, CHUNK_BYTES as u64)?;
             let mut rest = chunk.as_slice();
             loop {
-                match Frame::first_of(rest) {
+                match Frame::first_of(format, rest) {
                     Frame::Whole(record, after) => {
                         self.apply(record, found);
                         self.offset += (rest.len() - after.len()) as u64;
@@ -88,16 +98,38 @@ impl Bookmark {
                 self.worker = *worker;
                 found(Event::Worker(&self.worker));
             }
-            Record::Start { connection, queue, class, job_id, number, is_rerun, wall_us, uptime_us, wait_us, tags } => {
+            Record::Start {
+                connection,
+                queue,
+                class,
+                job_id,
+                number,
+                is_rerun,
+                wall_us,
+                uptime_us,
+                wait_us,
+                tags,
+                timeout,
+            } => {
                 let (series, job_id, tags) = (Series::new(connection, queue, class), job_id.to_owned(), tags.to_vec());
-                self.running.push(Started { series, job_id, number, is_rerun, wall_us, uptime_us, wait_us, tags });
+                self.running.push(Started {
+                    series,
+                    job_id,
+                    number,
+                    is_rerun,
+                    wall_us,
+                    uptime_us,
+                    wait_us,
+                    tags,
+                    timeout,
+                });
             }
             Record::End { depth, ended, memory } => {
                 self.count_as_killed(usize::from(depth) + 1, found);
                 self.worker.attempts = self.worker.attempts.saturating_add(1);
                 self.worker.memory = memory;
                 if let Some(started) = self.running.pop() {
-                    found(Event::Attempt(Attempt { host: &self.worker.host, started, ended }));
+                    found(Event::Attempt(self.worker.attempt(started, ended), &self.worker));
                 }
             }
             Record::Dropped(attempts) => found(Event::Dropped(attempts)),
@@ -106,7 +138,7 @@ impl Bookmark {
 
     fn count_as_killed(&mut self, from_depth: usize, found: &mut dyn FnMut(Event)) {
         for started in self.running.drain(from_depth.min(self.running.len())..) {
-            found(Event::Attempt(Attempt { host: &self.worker.host, started, ended: Ended::killed() }));
+            found(Event::Attempt(self.worker.attempt(started, Ended::vanished(CauseKind::Killed)), &self.worker));
         }
     }
 }

@@ -4,6 +4,7 @@ use std::mem;
 use queen_monitor_store::file_limit;
 
 use super::{BEHIND_FLAG_AT, EXTENSION, Frame, HEADER, Record, Worker};
+use crate::format::Format;
 use crate::record::spool::{OpenFile, Room, Spool, UNFINISHED};
 
 /// While the disk takes nothing, this much waits in memory: about 5,000 attempts.
@@ -144,7 +145,7 @@ impl<S: Spool> JournalWriter<S> {
 
     /// It does not fit an empty journal, and would hold up all that follows.
     fn give_up_first_record(&mut self) {
-        if let Frame::Whole(record, rest) = Frame::first_of(&self.unwritten) {
+        if let Frame::Whole(record, rest) = Frame::first_of(Format::CURRENT, &self.unwritten) {
             self.dropped += match record {
                 Record::Start { .. } => 1,
                 Record::Dropped(attempts) => attempts,
@@ -222,7 +223,7 @@ impl<S: Spool> JournalWriter<S> {
 /// How many of `bytes` are whole records.
 fn whole_records(bytes: &[u8]) -> usize {
     let mut rest = bytes;
-    while let Frame::Whole(_, after) = Frame::first_of(rest) {
+    while let Frame::Whole(_, after) = Frame::first_of(Format::CURRENT, rest) {
         rest = after;
     }
     bytes.len() - rest.len()

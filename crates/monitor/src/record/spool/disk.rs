@@ -11,6 +11,7 @@ use queen_monitor_store::permissions::{create_folder, open_file};
 
 use super::locks::{self, Locks};
 use super::{DAMAGED, OpenFile, Room, Spool, UNFINISHED};
+use crate::format::Format;
 use crate::model::Settings;
 use crate::model::machine::{Machine, ThisMachine};
 use crate::model::text::stable_hash;
@@ -28,13 +29,24 @@ const ABANDONED_AFTER: Duration = Duration::from_secs(7 * 24 * 3600);
 pub struct DiskSpool {
     path: PathBuf,
     locks: Locks,
+    format: Format,
 }
 
 impl DiskSpool {
     pub fn new(settings: &Settings) -> Self {
+        Self::of_format(settings, Format::CURRENT)
+    }
+
+    /// A release writes journals only to the spool of its own format, and never opens a later one.
+    pub fn of_format(settings: &Settings, format: Format) -> Self {
+        let ending = if format == Format::One { String::new() } else { format!("-v{}", format as u8) };
         let boot = fs::read_to_string("/proc/sys/kernel/random/boot_id").unwrap_or_default();
         let name = stable_hash(&[&settings.application, &settings.store.identity(), boot.trim()]);
-        let spool = Self { path: settings.folder.join(format!("{FOLDER_PREFIX}{name:016x}")), locks: Locks::Files };
+        let spool = Self {
+            path: settings.folder.join(format!("{FOLDER_PREFIX}{name:016x}{ending}")),
+            format,
+            locks: Locks::Files,
+        };
         spool.with_socket_locks().filter(|stand_in| stand_in.path.is_dir()).unwrap_or(spool)
     }
 
@@ -71,7 +83,11 @@ impl DiskSpool {
 
     fn with_socket_locks(&self) -> Option<Self> {
         let namespace = stable_hash(&[&locks::socket_namespace()?]);
-        Some(Self { path: self.path.with_added_extension(format!("{namespace:016x}")), locks: Locks::Sockets })
+        Some(Self {
+            path: self.path.with_added_extension(format!("{namespace:016x}")),
+            locks: Locks::Sockets,
+            format: self.format,
+        })
     }
 
     pub fn path(&self) -> &Path {
@@ -130,6 +146,10 @@ impl Spool for DiskSpool {
         let volume = rustix::fs::statvfs(&self.path).ok().filter(|volume| volume.f_blocks > 0);
         let free_bytes = volume.map_or(u64::MAX, |volume| volume.f_bavail.saturating_mul(volume.f_frsize));
         Room { free_bytes, file_bytes: file_limit::current() }
+    }
+
+    fn format(&self) -> Format {
+        self.format
     }
 
     fn create(&self, name: &str) -> io::Result<Box<dyn OpenFile>> {

@@ -1,3 +1,5 @@
+use minicbor::encode::{self, Write};
+use minicbor::{Decode, Decoder, Encode, Encoder, decode};
 use serde::{Deserialize, Serialize};
 
 use super::{add_each, sum};
@@ -29,7 +31,7 @@ pub struct Histogram {
 }
 
 impl Histogram {
-    /// Four bytes a bucket hold 268 million attempts in every one of them.
+    /// In format 1, four bytes a bucket hold 268 million attempts in every one of them.
     pub(super) const MAX_PACKED_BYTES: usize = (BOUNDS.len() + 1) * 4 + 32;
 
     pub fn add(&mut self, value: u64) {
@@ -37,7 +39,7 @@ impl Histogram {
     }
 
     pub fn merge(&mut self, other: &Self) {
-        if !other.buckets.is_empty() {
+        if !other.is_empty() {
             self.include(other.first, &other.buckets, other.sum, other.min, other.max);
         }
     }
@@ -53,6 +55,10 @@ impl Histogram {
         self.buckets.resize(self.buckets.len().max(from + buckets.len()), 0);
         add_each(&mut self.buckets[from..], buckets);
         (self.sum, self.min, self.max) = (self.sum.saturating_add(sum), self.min.min(min), self.max.max(max));
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.buckets.is_empty()
     }
 
     pub fn count(&self) -> u64 {
@@ -92,6 +98,28 @@ impl Histogram {
             rank -= count;
         }
         None
+    }
+}
+
+/// One array: the first bucket's position, the sum's high and low halves, the extremes, then the buckets.
+impl<C> Encode<C> for Histogram {
+    fn encode<W: Write>(&self, encoder: &mut Encoder<W>, _: &mut C) -> Result<(), encode::Error<W::Error>> {
+        let head = [self.first.into(), (self.sum >> 64) as u64, self.sum as u64, self.min, self.max];
+        encoder.array((head.len() + self.buckets.len()) as u64)?;
+        head.iter().chain(&self.buckets).try_for_each(|number| encoder.u64(*number)?.ok())
+    }
+}
+
+impl<C> Decode<'_, C> for Histogram {
+    fn decode(decoder: &mut Decoder, _: &mut C) -> Result<Self, decode::Error> {
+        let length = decoder.array()?.and_then(|length| u8::try_from(length.checked_sub(5)?).ok());
+        let mut buckets = vec![0; length.ok_or_else(|| decode::Error::message("not a histogram"))?.into()];
+        let (first, sum) = (decoder.u8()?, u128::from(decoder.u64()?) << 64 | u128::from(decoder.u64()?));
+        let (min, max) = (decoder.u64()?, decoder.u64()?);
+        for bucket in &mut buckets {
+            *bucket = decoder.u64()?;
+        }
+        Ok(Self { first, buckets, sum, min, max })
     }
 }
 

@@ -1,64 +1,103 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Histogram, Row};
+use super::{Row, add_each};
+use crate::format::{UnknownFields, numbered_fields};
 use crate::model::attempt::Series;
-use crate::store::packed;
 
-const MAX_ROW_BYTES: usize = 2 * Histogram::MAX_PACKED_BYTES + 7 * 6;
+/// About 90 series.
+const MAX_RETIRED_BYTES: usize = 8 * 1024;
 
-/// The rows under one key of a total or a step, in order of arrival. A series never leaves or moves.
-#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+/// The rows under one key of a total or a step, in order of arrival.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Vec<(Series, Row)>", into = "Vec<(Series, Row)>")]
 pub struct Shard {
-    pub rows: Vec<(Series, Row)>,
+    pub places: Vec<Place>,
+    /// How many series have ever been given a place here.
+    pub arrivals: u64,
+    /// Oldest first. Only totals have any.
+    pub retired: Vec<Retired>,
+    pub unknown: UnknownFields,
+}
+numbered_fields!(Shard { 0: places, 1: arrivals, 2: retired; unknown });
+
+/// One series' row in a shard.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Place {
+    pub series: Series,
+    pub row: Row,
+    /// Counted from 1, so that a scrape can tell which series it has not shown yet. 0 is never new.
+    pub arrival: u64,
+    /// When it was last added to, in seconds since 1970 by the store's clock. Only totals know.
+    pub used_at: u64,
+    pub unknown: UnknownFields,
+}
+numbered_fields!(Place { 0: series, 1: row, 2: arrival, 3: used_at; unknown });
+
+/// The counts of a series that gave up its place, so that no sum over a class or a queue falls. A name that has been
+/// forgotten too is empty.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Retired {
+    pub series: Series,
+    pub counts: [u64; 6],
+    pub unknown: UnknownFields,
+}
+numbered_fields!(Retired { 0: series, 1: counts; unknown });
+
+impl From<Vec<(Series, Row)>> for Shard {
+    fn from(rows: Vec<(Series, Row)>) -> Self {
+        let mut shard = Self::default();
+        rows.into_iter().for_each(|(series, row)| shard.admit(series).row = row);
+        shard
+    }
+}
+
+impl From<Shard> for Vec<(Series, Row)> {
+    fn from(shard: Shard) -> Self {
+        shard.into_rows().collect()
+    }
 }
 
 impl Shard {
-    /// A new series is let in only if the shard would still fit one value with every row at its largest.
-    /// Otherwise it is counted under `(other)`, for which room is always kept.
-    pub fn add(&mut self, series: &Series, row: &Row) {
-        if let Some((_, own)) = self.rows.iter_mut().find(|(own, _)| own == series) {
-            return own.merge(row);
-        }
-        let other = Series::other();
-        let largest = |own: &Series| packed::size(own) + MAX_ROW_BYTES;
-        let needed: usize = self.rows.iter().map(|(own, _)| own).chain([series, &other]).map(largest).sum();
-        if series.is_other() || needed <= packed::VALUE_BUDGET {
-            self.rows.push((series.clone(), row.clone()));
-        } else {
-            self.add(&other, row);
-        }
+    pub fn into_rows(self) -> impl Iterator<Item = (Series, Row)> {
+        self.places.into_iter().map(|place| (place.series, place.row))
     }
-}
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+    pub(crate) fn has(&self, series: &Series) -> bool {
+        self.places.iter().any(|place| place.series == *series)
+    }
 
-    #[test]
-    fn a_full_shard_of_the_largest_rows_fits_one_value_and_loses_nothing() {
-        let mut row = Row { counts: [1 << 20; 6], peak_memory: 1 << 36, ..Row::default() };
-        (0..2800).for_each(|step| row.runtime.add(1.01_f64.powi(step) as u64));
-        (0..14).for_each(|_| row.runtime.merge(&row.runtime.clone()));
-        row.wait = row.runtime.clone();
-
-        for name_bytes in [5, 255] {
-            let mut shard = Shard::default();
-            (0..100).for_each(|class| shard.add(&Series::new("c", "q", &format!("{class:0name_bytes$}")), &row));
-
-            assert!(packed::to_value(&shard).len() <= queen_monitor_store::MAX_VALUE_BYTES);
-            assert!(shard.rows.last().unwrap().0.is_other());
-            assert_eq!(shard.rows.iter().map(|(_, row)| row.attempts()).sum::<u64>(), 100 * row.attempts());
+    /// Its place, which is made if it has none.
+    pub(crate) fn place(&mut self, series: &Series) -> &mut Place {
+        match self.places.iter().position(|place| place.series == *series) {
+            Some(at) => &mut self.places[at],
+            None => self.admit(series.clone()),
         }
     }
 
-    #[test]
-    fn a_thousand_ordinary_series_all_find_room() {
-        let mut shards: Vec<Shard> = (0..crate::store::keys::SERIES_SHARDS).map(|_| Shard::default()).collect();
-        for n in 0..1000 {
-            let series =
-                Series::new("redis", &format!("queue-{}", n % 5), &format!(r"App\Jobs\Billing\SendInvoice{}", n / 5));
-            shards[crate::store::keys::shard_of(&series) as usize].add(&series, &Row::default());
+    fn admit(&mut self, series: Series) -> &mut Place {
+        self.arrivals = self.arrivals.saturating_add(1);
+        self.places.push_mut(Place { series, arrival: self.arrivals, ..Place::default() })
+    }
+
+    /// Past their cap, the retired lose their names: the queue before the class, and last of all a queue that is
+    /// still in use.
+    pub(crate) fn retire(&mut self, series: Series, counts: [u64; 6]) {
+        self.add_retired(series, counts);
+        while minicbor::to_vec(&self.retired).map_or(0, |bytes| bytes.len()) > MAX_RETIRED_BYTES {
+            let rank = |Retired { series, .. }: &Retired| match () {
+                () if series.queue.is_empty() => 2 + u8::from(series.class.is_empty()),
+                () => self.places.iter().any(|place| place.series.queue == series.queue).into(),
+            };
+            let least = (0..self.retired.len()).min_by_key(|at| rank(&self.retired[*at])).expect("it is not empty");
+            let Retired { series, counts, .. } = self.retired.remove(least);
+            self.add_retired(Series::new("", "", if series.queue.is_empty() { "" } else { &series.class }), counts);
         }
-        assert!(shards.iter().flat_map(|shard| &shard.rows).all(|(series, _)| !series.is_other()));
+    }
+
+    fn add_retired(&mut self, series: Series, counts: [u64; 6]) {
+        match self.retired.iter_mut().find(|retired| retired.series == series) {
+            Some(retired) => add_each(&mut retired.counts, &counts),
+            None => self.retired.push(Retired { series, counts, ..Retired::default() }),
+        }
     }
 }

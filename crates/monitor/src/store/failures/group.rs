@@ -1,8 +1,10 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use minicbor::{Decode, Encode};
 use serde::{Deserialize, Serialize};
 
+use crate::format::{Format, UnknownFields, numbered_fields};
 use crate::model::attempt::{Attempt, CauseKind, Outcome, Series};
 use crate::model::text::stable_hash;
 use crate::store::keys::{FIVE_MINUTES, TIERS};
@@ -13,9 +15,11 @@ const MAX_GROUPS: usize = 200;
 const OTHER_ID: u64 = 0;
 
 /// How many attempts went wrong, and how many of those were the job's last.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, Encode, Decode)]
 pub struct Tally {
+    #[n(0)]
     pub attempts: u64,
+    #[n(1)]
     pub failed: u64,
 }
 
@@ -40,7 +44,16 @@ pub struct Sample {
     pub peak_memory: u64,
     pub place: String,
     pub message: String,
+    /// Of the application. Empty if it is not known.
+    #[serde(skip)]
+    pub release: String,
+    #[serde(skip)]
+    pub unknown: UnknownFields,
 }
+numbered_fields!(Sample {
+    0: at_us, 1: job_id, 2: attempt, 3: outcome, 4: connection, 5: queue, 6: host, 7: runtime_us, 8: peak_memory,
+    9: place, 10: message, 11: release; unknown
+});
 
 /// Like failures of one class.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -57,12 +70,17 @@ pub struct Group {
     pub steps: BTreeMap<u64, Tally>,
     /// Newest first.
     pub samples: Vec<Sample>,
+    #[serde(skip)]
+    pub unknown: UnknownFields,
 }
+numbered_fields!(Group {
+    0: id, 1: class, 2: kind, 3: exception, 4: first_us, 5: last_us, 6: total, 7: steps, 8: samples; unknown
+});
 
 impl Group {
     /// A group of one, if the attempt went wrong.
     pub fn of(attempt: &Attempt) -> Option<Self> {
-        let Attempt { host, started, ended } = attempt;
+        let Attempt { host, release, started, ended } = attempt;
         let (cause, Series { connection, queue, class }) = (ended.cause.as_ref()?, started.series.clone());
         // Messages hold ids, and where memory or time ran out is chance: neither makes a failure different.
         let place = if matches!(cause.kind, CauseKind::Timeout | CauseKind::OutOfMemory) { "" } else { &cause.place };
@@ -70,7 +88,7 @@ impl Group {
         let (at_us, tally) =
             (attempt.ended_at_us(), Tally { attempts: 1, failed: (ended.outcome == Outcome::Failed).into() });
         Some(Self {
-            id: stable_hash(&[&class, &(cause.kind as u8).to_string(), exception, place]),
+            id: stable_hash(&[&class, &cause.kind.number().to_string(), exception, place]),
             class,
             kind: cause.kind,
             exception: exception.to_owned(),
@@ -90,13 +108,17 @@ impl Group {
                 peak_memory: ended.peak_memory,
                 place: cause.place.clone(),
                 message: cause.message.clone(),
+                release: (*release).to_owned(),
+                unknown: UnknownFields::default(),
             }],
+            unknown: UnknownFields::default(),
         })
     }
 
     pub fn merge(&mut self, other: Self) {
         (self.first_us, self.last_us) = (self.first_us.min(other.first_us), self.last_us.max(other.last_us));
         self.total += other.total;
+        self.unknown.merge(&other.unknown);
         let steps_before = self.steps.len();
         other.steps.into_iter().for_each(|(step, tally)| *self.steps.entry(step).or_default() += tally);
         if self.steps.len() > steps_before {
@@ -116,6 +138,16 @@ impl Group {
         sampled.chain([&mut self.first_us, &mut self.last_us]).for_each(|at_us| *at_us = latest_us.min(*at_us));
     }
 
+    /// Which groups stay when there is no room for all. It is when the group was last seen, moved on by an hour for
+    /// each doubling of its attempts, and by a day if a job was lost to it. So a flood of retries pushes out no such
+    /// group, and none holds its place for ever.
+    fn standing(&self) -> u64 {
+        let doublings = |count: u64| u64::from(count.checked_ilog2().map_or(0, |doublings| doublings + 1));
+        let is_grave = self.total.failed > 0 || self.samples.iter().any(|sample| sample.outcome == Outcome::Crashed);
+        let hours = doublings(self.total.attempts) + doublings(self.total.failed) + 24 * u64::from(is_grave);
+        self.last_us / 1_000_000 + hours * 3600
+    }
+
     fn widen_old_steps(&mut self, now: u64) {
         for (step, tally) in std::mem::take(&mut self.steps) {
             if let Some(tier) = TIERS.iter().find(|tier| now.saturating_sub(step) < tier.ttl) {
@@ -125,9 +157,10 @@ impl Group {
     }
 }
 
-/// Groups by id. Past a cap the one seen longest ago joins `(other)`, so the counts stay whole.
-#[derive(Default, Serialize, Deserialize)]
-pub struct Groups(BTreeMap<u64, Group>);
+/// Groups by id. Past a cap the least important joins `(other)`, so the counts stay whole.
+#[derive(Default, Serialize, Deserialize, Encode, Decode)]
+#[cbor(transparent)]
+pub struct Groups(#[n(0)] BTreeMap<u64, Group>);
 
 impl Groups {
     pub fn add(&mut self, group: Group) {
@@ -140,18 +173,24 @@ impl Groups {
         }
     }
 
-    pub fn fit_one_value(&mut self, now: u64) {
+    pub fn fit_one_value(&mut self, format: Format, now: u64) {
         self.0.values_mut().for_each(|group| group.widen_old_steps(now));
         self.0.retain(|_, group| !group.steps.is_empty());
-        while packed::size(self) > packed::VALUE_BUDGET && self.evict() {}
+        while format.size(self) > packed::VALUE_BUDGET && self.evict() {}
     }
 
     fn evict(&mut self) -> bool {
-        let stalest = self.0.values().filter(|group| group.id != OTHER_ID).min_by_key(|group| group.last_us);
-        let Some(group) = stalest.map(|group| group.id).and_then(|id| self.0.remove(&id)) else { return false };
+        let least =
+            self.0.values().filter(|group| group.id != OTHER_ID).min_by_key(|group| (group.standing(), group.last_us));
+        let Some(group) = least.map(|group| group.id).and_then(|id| self.0.remove(&id)) else { return false };
         let (class, kind) = (Series::other().class, CauseKind::Other);
         self.add(Group { id: OTHER_ID, class, kind, exception: String::new(), samples: Vec::new(), ..group });
         true
+    }
+
+    /// Gives their ids.
+    pub fn remove_if(&mut self, is_unwanted: impl Fn(&Group) -> bool) -> Vec<u64> {
+        self.0.extract_if(.., |_, group| is_unwanted(group)).map(|(id, _)| id).collect()
     }
 
     pub fn into_groups(self) -> impl Iterator<Item = Group> {

@@ -1,8 +1,11 @@
 //! Lets one sender of a fleet fold at a time. It only saves work: two folds at once are still exact.
 
-use queen_monitor_store::{Commit, Entry, Result, Store, Write};
+use queen_monitor_store::{Commit, Entry, Result, Store, StoreError, Write};
 
-use crate::store::keys::{FOLD_LEASE, HOSTS};
+use crate::format::Format;
+use crate::model::patterns::QueueGroups;
+use crate::store::keys::{self, FOLD_LEASE, HOSTS};
+use crate::store::survey::Survey;
 
 /// A large fleet folds more often, so that its inbox stays short.
 const BUSY_PARTS: usize = 30;
@@ -14,21 +17,87 @@ pub fn has_run_out(lease: Option<&Entry>) -> bool {
     lease.is_none_or(|lease| lease.age_ms / 1000 >= lease.value.parse().unwrap_or(0).min(QUIET_SECONDS))
 }
 
+/// How a reader's fold went.
+#[derive(Default)]
+pub struct CaughtUp {
+    /// They leave the numbers readable.
+    pub faults: Vec<StoreError>,
+    pub behind_seconds: Option<u64>,
+}
+
+/// Folds for a reader: the inbox of each format that is in use, or that it has just `sent_to`.
+pub fn catch_up(
+    store: &mut dyn Store,
+    sent_to: &[Format],
+    groups: &QueueGroups,
+    may_go_on: &dyn Fn() -> bool,
+) -> Result<CaughtUp> {
+    let mut caught_up = CaughtUp::default();
+    let mut note = |error| match error {
+        StoreError::Unreachable(_) | StoreError::Damaged(_) => Err(error),
+        _ => {
+            caught_up.faults.push(error);
+            Ok(())
+        }
+    };
+    let survey = match Survey::take(store) {
+        Ok(survey) => survey,
+        Err(error) => return note(error).map(|()| caught_up),
+    };
+    for format in Format::ALL.into_iter().filter(|format| survey.formats.contains(format) || sent_to.contains(format)) {
+        let lease = survey.fold_lease(format);
+        let folded = is_kept_up(store, format, lease)
+            .and_then(|is_kept_up| if is_kept_up { Ok(0) } else { super::run(store, format, groups, may_go_on) });
+        let is_done = folded.is_ok() && may_go_on();
+        folded.map(drop).or_else(&mut note)?;
+        if !is_done {
+            let behind_seconds = behind_seconds(store, format, lease).or_else(|error| note(error).map(|()| None))?;
+            caught_up.behind_seconds = caught_up.behind_seconds.max(behind_seconds);
+        }
+    }
+    Ok(caught_up)
+}
+
 /// Whether a large fleet's senders are folding every few seconds. A reader then leaves the inbox to them: its own
 /// fold would cost more with every host, and make theirs conflict.
-pub fn is_kept_up(store: &mut dyn Store) -> Result<bool> {
-    let is_busy = |lease: Entry| lease.value.parse() == Ok(BUSY_SECONDS) && lease.age_ms / 1000 < 2 * BUSY_SECONDS;
+fn is_kept_up(store: &mut dyn Store, format: Format, lease: Option<&Entry>) -> Result<bool> {
     // One machine can be busy too, when many workers stop at once, and its reports must stay current.
-    Ok(store.get_one(FOLD_LEASE)?.is_some_and(is_busy)
-        && store.scan(HOSTS, None, BUSY_PARTS)?.entries.len() == BUSY_PARTS)
+    Ok(lease.is_some_and(|lease| is_busy(lease) && lease.age_ms / 1000 < 2 * BUSY_SECONDS)
+        && store.scan(&keys::in_format(format, HOSTS), None, BUSY_PARTS)?.entries.len() == BUSY_PARTS
+        && behind_seconds(store, format, lease)?.is_none())
+}
+
+/// How long the inbox's first part has waited, if a fold should have taken it by now. A lease only shows that
+/// senders try.
+pub fn behind_seconds(store: &mut dyn Store, format: Format, lease: Option<&Entry>) -> Result<Option<u64>> {
+    let due = 2 * BUSY_SECONDS + if lease.is_some_and(is_busy) { BUSY_SECONDS } else { QUIET_SECONDS };
+    let first = store.scan(&keys::in_format(format, keys::INBOX), None, 1)?.entries.pop();
+    Ok(first.map(|part| part.age_ms / 1000).filter(|waited| *waited >= due))
+}
+
+fn is_busy(lease: &Entry) -> bool {
+    lease.value.parse() == Ok(BUSY_SECONDS)
 }
 
 /// Takes over from `lease` and folds, unless another sender is quicker.
-pub fn fold(store: &mut dyn Store, lease: Option<Entry>, may_go_on: &dyn Fn() -> bool) -> Result<()> {
+pub fn fold(
+    store: &mut dyn Store,
+    lease: Option<Entry>,
+    groups: &QueueGroups,
+    may_go_on: &dyn Fn() -> bool,
+) -> Result<()> {
     let lease_for = |seconds: u64| Write::put(FOLD_LEASE, seconds.to_string(), None);
     let taken = store.commit(&[lease_for(BUSY_SECONDS).guarded(lease.map(|lease| lease.version))], &[])?;
-    if matches!(taken, Commit::Applied { .. }) && super::run(store, may_go_on)? < BUSY_PARTS {
-        store.commit(&[lease_for(QUIET_SECONDS)], &[])?;
+    if matches!(taken, Commit::Applied { .. }) {
+        let folded = super::run(store, Format::CURRENT, groups, may_go_on);
+        if folded.as_ref().is_ok_and(|parts| *parts < BUSY_PARTS) {
+            store.commit(&[lease_for(QUIET_SECONDS)], &[])?;
+        }
+        // The first release folds its own inbox for as long as it has a worker.
+        if may_go_on() && has_run_out(store.get_one(&keys::in_format(Format::One, FOLD_LEASE))?.as_ref()) {
+            super::run(store, Format::One, groups, may_go_on)?;
+        }
+        folded?;
     }
     Ok(())
 }
@@ -51,7 +120,8 @@ mod tests {
             let hosts = (0..hosts).map(|host| Write::put(crate::store::keys::host(&host.to_string()), "0", None));
             let lease = Write::put(FOLD_LEASE, lease_seconds.to_string(), None);
             store.commit(&hosts.chain([lease]).collect::<Vec<_>>(), &[]).unwrap();
-            assert_eq!(is_kept_up(store), Ok(expected));
+            let lease = store.get_one(FOLD_LEASE).unwrap();
+            assert_eq!(is_kept_up(store, Format::CURRENT, lease.as_ref()), Ok(expected));
         }
     }
 }

@@ -1,0 +1,83 @@
+//! The heartbeats of every format, as they are stored.
+
+use std::collections::BTreeMap;
+
+use queen_monitor_store::{Result, Store};
+
+use crate::format::Format;
+use crate::model::attempt::{Attempt, CauseKind, Ended};
+use crate::store::heartbeat::{HEARTBEAT_LIFE_MS, Host, Roster, WorkerStatus};
+use crate::store::survey::Survey;
+use crate::store::{keys, packed};
+
+pub(super) struct Heartbeat {
+    pub(super) format: Format,
+    spool: String,
+    pub(super) host: Host,
+    /// By the store's clock.
+    pub(super) written_at_ms: u64,
+    pub(super) age_ms: u64,
+}
+
+/// Of the living hosts.
+pub(super) fn read(store: &mut dyn Store, survey: &Survey) -> Result<Vec<Heartbeat>> {
+    let mut heartbeats = Vec::new();
+    for format in survey.formats.iter().copied() {
+        let prefix = keys::in_format(format, keys::HOSTS);
+        packed::unpack_each(store, &prefix, None, |entry, host: Host| {
+            let (spool, written_at_ms, age_ms) =
+                (entry.key[prefix.len()..].to_owned(), entry.written_at_ms, entry.age_ms);
+            if !spool.starts_with(keys::COPY) {
+                heartbeats.push(Heartbeat { format, spool, host, written_at_ms, age_ms });
+            }
+        })?;
+    }
+    Ok(heartbeats)
+}
+
+#[derive(Default)]
+pub(super) struct Rosters {
+    pub(super) heartbeats: Vec<Heartbeat>,
+    /// Each with the age of its roster in milliseconds.
+    pub(super) living: Vec<(WorkerStatus, u64)>,
+    /// As a host that has since fallen silent last told of them.
+    vanished: Vec<WorkerStatus>,
+}
+
+impl Rosters {
+    pub(super) fn read(store: &mut dyn Store, survey: &Survey) -> Result<Self> {
+        let mut rosters = Self { heartbeats: read(store, survey)?, ..Self::default() };
+        for format in survey.formats.iter().copied() {
+            let prefix = keys::in_format(format, keys::WORKERS);
+            let hosts = rosters.heartbeats.iter().filter(|heartbeat| heartbeat.format == format);
+            let sent_at: BTreeMap<_, _> = hosts.map(|own| (own.spool.as_str(), own.host.sent_at_ms)).collect();
+            let mut first_part = None;
+            packed::unpack_each(store, &prefix, None, |entry, Roster { sent_at_ms, workers }| {
+                let (spool, part) = entry.key[prefix.len()..].split_once('/').unwrap_or_default();
+                let this = Some((spool.to_owned(), sent_at_ms));
+                if part == "0" {
+                    first_part.clone_from(&this);
+                }
+                // A newer one has been sent since the hosts were read; an older one lists workers that have gone.
+                match sent_at.get(spool) {
+                    Some(host_sent_at) if sent_at_ms >= *host_sent_at => {
+                        rosters.living.extend(workers.into_iter().map(|status| (status, entry.age_ms)));
+                    }
+                    None if entry.age_ms >= HEARTBEAT_LIFE_MS && first_part == this => rosters.vanished.extend(workers),
+                    _ => {}
+                }
+            })?;
+        }
+        Ok(rosters)
+    }
+
+    /// What the silent hosts were running. It is worked out at each read and never added to a total: a host that
+    /// comes back replaces its rosters, and tells how these attempts really ended.
+    pub(super) fn lost(&self) -> impl Iterator<Item = Attempt<'_>> {
+        self.vanished.iter().filter_map(|WorkerStatus { worker, running, .. }| {
+            let (started, running_ms) = running.clone()?;
+            let runtime_us = Some(running_ms.saturating_mul(1000));
+            Some(worker.attempt(started, Ended { runtime_us, ..Ended::vanished(CauseKind::Lost) }))
+        })
+    }
+}

@@ -1,0 +1,178 @@
+//! Forgets a queue, a connection or a class, in every format.
+
+use std::collections::BTreeSet;
+
+use queen_monitor_store::{Result, Store, StoreError};
+use serde::Deserialize;
+
+use crate::format::{Format, Stored};
+use crate::model::attempt::Series;
+use crate::model::patterns::Pattern;
+use crate::store::changes::Changes;
+use crate::store::counts::{self, Shard};
+use crate::store::failures::{Groups, Trail};
+use crate::store::keys::{self, Shards};
+use crate::store::ledger::Ledger;
+use crate::store::packed;
+use crate::store::survey::Survey;
+
+const KEYS_PER_COMMIT: usize = 32;
+const MAX_TRIES: usize = 20;
+
+/// Every part that is given must match.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Filter {
+    connection: Option<Pattern>,
+    queue: Option<Pattern>,
+    class: Option<Pattern>,
+}
+
+/// What a filter matches.
+#[derive(Debug, Default, PartialEq)]
+pub struct Matched {
+    pub series: BTreeSet<Series>,
+    /// Since counting began.
+    pub attempts: u64,
+    pub failure_groups: BTreeSet<u64>,
+    pub queues: BTreeSet<(String, String)>,
+}
+
+impl Filter {
+    pub fn is_empty(&self) -> bool {
+        self.connection.is_none() && self.queue.is_none() && self.class.is_none()
+    }
+
+    fn takes(&self, connection: &str, queue: &str, class: &str) -> bool {
+        let parts = [(&self.connection, connection), (&self.queue, queue), (&self.class, class)];
+        parts.into_iter().all(|(pattern, name)| pattern.as_ref().is_none_or(|pattern| pattern.matches(name)))
+    }
+
+    fn takes_series(&self, series: &Series) -> bool {
+        self.takes(&series.connection, &series.queue, &series.class)
+    }
+
+    /// Without the names that are to be forgotten. The sums that a scrape shows under the others must not fall.
+    fn blank(&self, series: &Series) -> Series {
+        match (&self.class, self.connection.as_ref().or(self.queue.as_ref())) {
+            (Some(_), None) => Series::new(&series.connection, &series.queue, ""),
+            (None, Some(_)) => Series::new("", "", &series.class),
+            _ => series.clone(),
+        }
+    }
+}
+
+/// It takes several commits. Cut short, it has forgotten a part, and can be run again.
+pub fn run(store: &mut dyn Store, filter: &Filter, dry_run: bool) -> Result<Matched> {
+    let mut pruning = Pruning { filter, dry_run, matched: Matched::default() };
+    let formats = Survey::take(store)?.formats;
+    until_applied(|| pruning.totals(store, &formats))?;
+    for format in formats {
+        for tier in keys::tiers(format) {
+            pruning.each(store, format, tier.prefix, Some(tier.ttl), |shard: &mut Shard, matched| {
+                let gone = shard.places.extract_if(.., |place| filter.takes_series(&place.series));
+                gone.map(|place| matched.series.insert(place.series)).count() > 0
+            })?;
+        }
+        let ttl = Some(keys::failures_ttl(format));
+        pruning.each(store, format, keys::FAILURES, ttl, |groups: &mut Groups, matched| {
+            // A group is not counted by queue, so it goes with a queue only if all that is known of it was there.
+            let gone = groups.remove_if(|group| {
+                let mut samples = group.samples.iter();
+                samples.len() > 0 && samples.all(|sample| filter.takes(&sample.connection, &sample.queue, &group.class))
+            });
+            matched.failure_groups.extend(&gone);
+            !gone.is_empty()
+        })?;
+        pruning.each(store, format, keys::TRAILS, ttl, |trail: &mut Trail, matched| {
+            trail.remove_if(|mark| mark.cause.is_some_and(|(_, group)| matched.failure_groups.contains(&group)))
+        })?;
+        pruning.each(store, format, keys::LEDGER, None, |ledger: &mut Ledger, matched| {
+            let is_gone = |(connection, queue): &(String, String)| filter.takes(connection, queue, "");
+            let gone = ledger.queues.extract_if(.., |queue, _| filter.class.is_none() && is_gone(queue));
+            let has_changed = gone.map(|(queue, _)| matched.queues.insert(queue)).count() > 0;
+            if has_changed {
+                ledger.queue_left_out_at = 0;
+            }
+            has_changed
+        })?;
+    }
+    Ok(pruning.matched)
+}
+
+struct Pruning<'a> {
+    filter: &'a Filter,
+    dry_run: bool,
+    matched: Matched,
+}
+
+impl Pruning<'_> {
+    /// Of all formats in one commit, so that no scrape sees a counter with only some of its rows.
+    fn totals(&mut self, store: &mut dyn Store, formats: &[Format]) -> Result<bool> {
+        let keys_of = |format: &Format| Shards::of_totals(*format).keys().map(|key| (*format, key)).collect::<Vec<_>>();
+        let keys: Vec<_> = formats.iter().flat_map(keys_of).collect();
+        let mut changes = Changes::new(store, keys.iter().map(|(_, key)| key.clone()))?;
+        let mut gone = Vec::new();
+        // The current format comes last, and takes what the others gave up.
+        for (format, key) in keys {
+            let mut shard: Shard = changes.read(&key)?;
+            let before = shard.clone();
+            let places = shard.places.extract_if(.., |place| self.filter.takes_series(&place.series));
+            gone.extend(places.map(|place| (place.series, place.row.counts, None)));
+            let retired = shard.retired.extract_if(.., |retired| self.filter.takes_series(&retired.series));
+            for retired in retired.collect::<Vec<_>>() {
+                shard.retire(self.filter.blank(&retired.series), retired.counts);
+            }
+            if format == Format::CURRENT {
+                let shards = Shards::of_totals(format);
+                for (series, counts, home) in &mut gone {
+                    if *home.get_or_insert_with(|| shards.key(shards.number_of(series))) == key {
+                        shard.retire(self.filter.blank(series), *counts);
+                    }
+                }
+            }
+            if shard != before && !self.dry_run {
+                changes.write(key, format, &shard, None);
+            }
+        }
+        self.matched.attempts = counts::sum(gone.iter().flat_map(|(_, counts, _)| *counts));
+        self.matched.series.extend(gone.into_iter().map(|(series, ..)| series));
+        changes.commit(Vec::new())
+    }
+
+    /// `forget` changes one value, and says whether it did.
+    fn each<T: Stored + Default>(
+        &mut self,
+        store: &mut dyn Store,
+        format: Format,
+        prefix: &str,
+        ttl: Option<u64>,
+        forget: impl Fn(&mut T, &mut Matched) -> bool,
+    ) -> Result<()> {
+        let mut affected = Vec::new();
+        packed::unpack_each(store, &keys::in_format(format, prefix), None, |entry, mut value: T| {
+            if forget(&mut value, &mut self.matched) && !self.dry_run {
+                affected.push((entry.key.clone(), ttl.map(|ttl| ttl.saturating_sub(entry.age_ms / 1000).max(1))));
+            }
+        })?;
+        for keys in affected.chunks(KEYS_PER_COMMIT) {
+            until_applied(|| {
+                let mut changes = Changes::new(store, keys.iter().map(|(key, _)| key.clone()))?;
+                for (key, ttl) in keys {
+                    changes.update(key.clone(), format, *ttl, |value| _ = forget(value, &mut self.matched))?;
+                }
+                changes.commit(Vec::new())
+            })?;
+        }
+        Ok(())
+    }
+}
+
+fn until_applied(mut attempt: impl FnMut() -> Result<bool>) -> Result<()> {
+    for _ in 0..MAX_TRIES {
+        if attempt()? {
+            return Ok(());
+        }
+    }
+    Err(StoreError::Unavailable("The numbers kept changing while they were pruned. Run it again.".to_owned()))
+}
