@@ -9,7 +9,8 @@ use RuntimeException;
 /** A real Laravel application of a test's own, copied from one that bin/new-app made. */
 final class App
 {
-    private static ?string $template = null;
+    /** By the name of the build. */
+    private static array $templates = [];
 
     public readonly string $path;
 
@@ -19,10 +20,16 @@ final class App
     /** Arguments for PHP itself, such as `-n`. */
     public array $phpOptions = [];
 
-    public function __construct(array $env = [])
+    public function __construct(array $env = [], Build $build = Build::Current)
     {
         $this->path = Testbed::folder();
-        Process::run(['cp', '-a', self::template() . '/.', $this->path])->succeeded();
+        $this->processEnv = $build->extensionEnv();
+        Process::run([
+            'cp',
+            '-a',
+            (self::$templates[$build->name] ??= self::template($build)) . '/.',
+            $this->path,
+        ])->succeeded();
         $this->env($env);
     }
 
@@ -135,16 +142,13 @@ final class App
         return array_map(static fn($class) => array_filter(array_intersect_key($class, $outcomes)), $classes);
     }
 
-    private static function template(): string
+    /** Composer's link to the package is relative, which holds for copies at the same depth. */
+    private static function template(Build $build): string
     {
-        if (self::$template === null) {
-            $folder = Testbed::folder();
-            Process::run([Testbed::root() . '/bin/new-app', $folder], seconds: 1800)->succeeded();
-            Process::run(['cp', '-r', dirname(__DIR__) . '/fixtures/app', $folder])->succeeded();
-            // Composer's link to the package is relative, which holds for copies at the same depth.
-            self::$template = $folder;
-        }
+        $folder = Testbed::folder();
+        Process::run([$build->root() . '/bin/new-app', $folder], seconds: 1800)->succeeded();
+        Process::run(['cp', '-r', dirname(__DIR__) . '/fixtures/app', $folder])->succeeded();
 
-        return self::$template;
+        return $folder;
     }
 }
