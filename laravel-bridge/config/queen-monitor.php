@@ -12,6 +12,12 @@ return [
     // The folder of the spool and the SQLite file. It must be on a local disk.
     'path' => env('QUEEN_MONITOR_PATH'),
 
+    // Any short text, such as a commit. Unset: what the host provides.
+    'release' => env('QUEEN_MONITOR_RELEASE'),
+
+    // Queues that are counted under one name: an array of patterns, or text such as "tenant-*,mail-*".
+    'queue_groups' => env('QUEEN_MONITOR_QUEUE_GROUPS'),
+
     'hostname' => env('QUEEN_MONITOR_HOSTNAME'),
     'ca_file' => env('QUEEN_MONITOR_CA_FILE'),
 

@@ -10,6 +10,7 @@ use Illuminate\Support\ServiceProvider;
 use QueenMonitor\Native\Extension;
 use QueenMonitor\Native\FaultLog;
 use QueenMonitor\Settings\OfficialClient;
+use QueenMonitor\Settings\Release;
 use QueenMonitor\Settings\Settings;
 use QueenMonitor\Settings\SpoolFolder;
 
@@ -34,6 +35,7 @@ final class QueenMonitorServiceProvider extends ServiceProvider
     {
         // Recursive, so that a config file published by an earlier release still gets newer variables.
         $this->replaceConfigRecursivelyFrom(self::CONFIG, 'queen-monitor');
+        Release::keepForgeCommit($this->app->make(Repository::class));
 
         $this->app->singleton(
             Settings::class,
@@ -43,6 +45,7 @@ final class QueenMonitorServiceProvider extends ServiceProvider
             ),
         );
         $this->app->singleton(SpoolFolder::class);
+        $this->app->singleton(Release::class);
         $this->app->singleton(Extension::class);
         $this->app->singleton(FaultLog::class);
 

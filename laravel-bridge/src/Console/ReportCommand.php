@@ -25,6 +25,7 @@ abstract class ReportCommand extends Command
         '1d' => '24h',
         '7d' => '7d',
         '1w' => '7d',
+        '30d' => '30d',
     ];
 
     /**
@@ -53,11 +54,17 @@ abstract class ReportCommand extends Command
             return self::SUCCESS;
         }
         $this->show($report);
-        foreach ($warnings as $warning) {
-            $this->warn(Terminal::text($warning));
-        }
+        $this->warnOf($warnings);
 
         return self::SUCCESS;
+    }
+
+    /** @param list<string> $sentences */
+    protected function warnOf(array $sentences): void
+    {
+        foreach ($sentences as $sentence) {
+            $this->warn(Terminal::text($sentence));
+        }
     }
 
     /**
@@ -91,7 +98,7 @@ abstract class ReportCommand extends Command
         return (
             self::WINDOWS[$typed === '' ? '1h' : $typed] ?? throw new Unavailable(
                 'invalid',
-                "--window is \"{$typed}\", but must be 1h, 6h, 24h or 7d.",
+                "--window is \"{$typed}\", but must be 1h, 6h, 24h, 7d or 30d.",
             )
         );
     }

@@ -29,7 +29,7 @@ final class CountingServiceProvider extends ServiceProvider
 
     public function boot(): void
     {
-        $this->commands([JobsCommand::class]);
+        $this->commands([JobsCommand::class, PruneCommand::class]);
     }
 
     private function listen(Dispatcher $events): void

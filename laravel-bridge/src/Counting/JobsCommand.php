@@ -9,12 +9,13 @@ use QueenMonitor\Answers\JobsReport;
 use QueenMonitor\Console\ReportCommand;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Settings\Settings;
+use QueenMonitor\Text\CapNotices;
 use QueenMonitor\Text\Figures;
 
 final class JobsCommand extends ReportCommand
 {
     protected $signature = 'queen:jobs
-        {--window=1h : How far back to look: 1h, 6h, 24h or 7d}
+        {--window=1h : How far back to look: 1h, 6h, 24h, 7d or 30d}
         {--queue= : Only this queue, or these, separated by commas}
         {--json : Print JSON}';
 
@@ -54,9 +55,12 @@ final class JobsCommand extends ReportCommand
         $this->line(match (true) {
             !$settings->bool('counting') => "Counting is off here: {$settings->whyNotCounting()}.",
             $jobs->classes !== [] => "Attempts that ended in the last {$jobs->window}.",
+            ($jobs->capped->withoutQueue + $jobs->capped->withoutClass) > 0
+                => "No attempt of the last {$jobs->window} is counted under that queue, but some may have run there.",
             $jobs->queues !== [] => "No attempt ended on that queue in the last {$jobs->window}.",
             default => "No attempt ended in the last {$jobs->window}. Start a worker: php artisan queue:work",
         });
+        $this->warnOf(CapNotices::ofJobs($jobs));
         if ($jobs->dropped > 0) {
             $this->warn(Figures::count($jobs->dropped) . ' attempts have been dropped uncounted. See queen:doctor.');
         }

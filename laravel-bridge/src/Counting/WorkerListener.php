@@ -73,8 +73,9 @@ final class WorkerListener
         try {
             $profiles = $this->container->make(WorkerProfile::class);
             $profile = $listen === null ? $profiles->current() : $profiles->ofListenCommand($listen);
-            $faults = $this->container->make(Settings::class)->problems();
-            $this->container->make(Extension::class)->configure();
+            $extension = $this->container->make(Extension::class);
+            $extension->configure();
+            $faults = array_filter([$extension->readingProblem(), ...$this->container->make(Settings::class)->problems()]);
             \queen_monitor_worker_started(Extension::json($profile));
             $this->isMonitored = true;
             if (($profile['once'] ?? false) === false) {

@@ -7,6 +7,7 @@ namespace QueenMonitor\Doctor;
 use QueenMonitor\Alerts\Routes\Route;
 use QueenMonitor\Alerts\Routes\Routes;
 use QueenMonitor\Native\Extension;
+use QueenMonitor\Settings\Release;
 use QueenMonitor\Settings\Settings;
 use QueenMonitor\Settings\StoreChoice;
 
@@ -18,6 +19,7 @@ final readonly class AboutSection
         private Settings $settings,
         private StoreChoice $store,
         private Routes $routes,
+        private Release $release,
     ) {}
 
     /** @return array<string, string> */
@@ -29,10 +31,11 @@ final readonly class AboutSection
             : 'off';
 
         return [
-            'Extension' => $this->extension->problem() === null
+            'Extension' => $this->extension->readingProblem() === null
                 ? (string) $this->extension->version()
                 : 'unusable: run queen:doctor',
             'Store' => $this->store->driver(),
+            'Release' => $this->release->name ?? 'unknown',
             'Counting' => $switch('counting'),
             'Tags' => $switch('tags.enabled'),
             'Dashboard' => $page('dashboard'),

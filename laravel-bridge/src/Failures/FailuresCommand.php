@@ -13,7 +13,9 @@ use QueenMonitor\Console\ReportCommand;
 use QueenMonitor\Console\Terminal;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Settings\Settings;
+use QueenMonitor\Text\CapNotices;
 use QueenMonitor\Text\Figures;
+use QueenMonitor\Text\ReleaseName;
 use Symfony\Component\Console\Attribute\AsCommand;
 
 /**
@@ -30,7 +32,7 @@ use Symfony\Component\Console\Attribute\AsCommand;
 final class FailuresCommand extends ReportCommand
 {
     protected $signature = 'queen:failures
-        {--window=1h : How far back to look: 1h, 6h, 24h or 7d}
+        {--window=1h : How far back to look: 1h, 6h, 24h, 7d or 30d}
         {--job= : Show each attempt of the job with this uuid}
         {--json : Print JSON}';
 
@@ -75,6 +77,7 @@ final class FailuresCommand extends ReportCommand
                 $failures->repeatCrashers,
             ));
         }
+        $this->warnOf(CapNotices::ofFailures($failures));
     }
 
     private function showGroup(GroupLine $group): void
@@ -84,7 +87,7 @@ final class FailuresCommand extends ReportCommand
                 . Terminal::text("{$group->class}: {$group->summary}"),
         );
         $lines = [
-            $group->explanation ?? $group->message,
+            Explanation::of($group),
             $group->place === null || $group->explanation !== null ? null : "at {$group->place}",
             number_format($group->failed) . " failed for good; first seen {$group->firstSeen}, last {$group->lastSeen}",
         ];
@@ -93,7 +96,8 @@ final class FailuresCommand extends ReportCommand
                 "job {$sample->jobId}",
                 "attempt {$sample->attempt}",
                 "{$sample->connection}:{$sample->queue} on {$sample->host}",
-                $sample->runtimeMs === null ? null : Figures::duration($sample->runtimeMs),
+                $sample->release === null ? null : 'release ' . ReleaseName::short($sample->release),
+                $sample->runtimeMs === null ? null : Explanation::runtime($sample->runtimeMs, $group->cause),
                 $sample->memoryBytes === null ? null : Figures::bytes($sample->memoryBytes),
             ]));
         }
@@ -118,8 +122,8 @@ final class FailuresCommand extends ReportCommand
             static fn(AttemptLine $attempt): array => [
                 $attempt->attempt,
                 $attempt->startedAt,
-                $attempt->host,
-                Figures::duration($attempt->runtimeMs),
+                $attempt->host . ($attempt->release === null ? '' : ', release ' . ReleaseName::short($attempt->release)),
+                Explanation::runtime($attempt->runtimeMs, $attempt->cause),
                 $attempt->outcome ?? 'running',
                 implode('; ', array_filter([
                     $attempt->summary === $attempt->outcome ? null : $attempt->summary,

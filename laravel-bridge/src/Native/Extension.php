@@ -10,7 +10,11 @@ use QueenMonitor\Settings\InvalidSetting;
 /** Whether the native extension can be used, and handing it the application's settings. */
 final class Extension
 {
-    private const NEEDED_INTERFACE = 1;
+    /** The `QUEEN_MONITOR_INTERFACE` whose answers this package reads. */
+    public const INTERFACE = 2;
+
+    /** The oldest that has all that counting and tagging call. */
+    private const OLDEST_THAT_COUNTS = 1;
 
     public function __construct(
         private readonly Application $app,
@@ -23,6 +27,7 @@ final class Extension
         return $version === false ? null : $version;
     }
 
+    /** Why nothing can be counted or tagged. */
     public function problem(): ?string
     {
         if (!defined('QUEEN_MONITOR_INTERFACE')) {
@@ -32,10 +37,25 @@ final class Extension
             );
         }
 
-        return (int) constant('QUEEN_MONITOR_INTERFACE') >= self::NEEDED_INTERFACE
+        return (int) constant('QUEEN_MONITOR_INTERFACE') >= self::OLDEST_THAT_COUNTS
             ? null
             : 'The queen_monitor PHP extension is an older version than the queen-monitor/laravel package needs, so '
             . 'nothing is monitored. Install the extension of the same release, and restart the workers.';
+    }
+
+    /** Why no report can be read. An older extension goes on counting, and an upgraded host can read its figures. */
+    public function readingProblem(): ?string
+    {
+        $problem = $this->problem();
+        if ($problem !== null || (int) constant('QUEEN_MONITOR_INTERFACE') >= self::INTERFACE) {
+            return $problem;
+        }
+
+        return (
+            'The queen_monitor PHP extension is an older version than the queen-monitor/laravel package. Jobs are '
+            . 'still counted and tagged, but this host cannot show reports or send alerts. Upgrade the extension to '
+            . 'the same release, then restart the workers and PHP-FPM.'
+        );
     }
 
     /**

@@ -8,6 +8,7 @@ use Illuminate\Contracts\Config\Repository;
 use Illuminate\Contracts\Foundation\Application;
 use QueenMonitor\Settings\Brokers;
 use QueenMonitor\Settings\InvalidSetting;
+use QueenMonitor\Settings\Release;
 use QueenMonitor\Settings\Settings;
 use QueenMonitor\Settings\StoreChoice;
 
@@ -20,6 +21,7 @@ final class NativeSettings
         private readonly Settings $settings,
         private readonly StoreChoice $store,
         private readonly Brokers $brokers,
+        private readonly Release $release,
     ) {}
 
     /**
@@ -29,11 +31,13 @@ final class NativeSettings
     public function all(): array
     {
         return [
-            'interface' => 2,
+            'interface' => Extension::INTERFACE,
             'application' => Settings::typed($this->config->get('app.name')),
             'folder' => $this->store->folder(),
             'store' => $this->store->forExtension(),
             'hostname' => $this->settings->string('hostname'),
+            'release' => $this->release->name,
+            'queue_groups' => $this->settings->queueGroups()->valid,
             'tag_retention_seconds' => $this->settings->bool('tags.enabled')
                 ? 60 * min(max(1, $this->settings->int('tags.retention_minutes')), 5_256_000)
                 : null,

@@ -54,6 +54,10 @@ final class Reports
     public function text(string $ask, array $parameters = []): string
     {
         if (!$this->isConfigured) {
+            $problem = $this->extension->readingProblem();
+            if ($problem !== null) {
+                throw new Unavailable('extension', $problem);
+            }
             $this->extension->configure();
             $this->isConfigured = true;
         }

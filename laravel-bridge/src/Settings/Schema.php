@@ -18,6 +18,8 @@ final class Schema
         'store' => ['QUEEN_MONITOR_STORE', Type::Store, null],
         'path' => ['QUEEN_MONITOR_PATH', Type::Text, null],
         'hostname' => ['QUEEN_MONITOR_HOSTNAME', Type::Text, null],
+        'release' => ['QUEEN_MONITOR_RELEASE', Type::Release, null],
+        'queue_groups' => ['QUEEN_MONITOR_QUEUE_GROUPS', Type::Patterns, null],
         'ca_file' => ['QUEEN_MONITOR_CA_FILE', Type::Text, null],
         'queen.connection' => ['QUEEN_JOB_METRICS_CONNECTION', Type::Text, 'queen', 'job_metrics.connection'],
         'queen.namespace' => ['QUEEN_JOB_METRICS_NAMESPACE', Type::Namespace, 'queen-metrics', 'job_metrics.namespace'],

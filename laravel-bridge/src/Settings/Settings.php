@@ -6,6 +6,7 @@ namespace QueenMonitor\Settings;
 
 use Illuminate\Contracts\Config\Repository;
 use Illuminate\Support\Str;
+use QueenMonitor\Text\PlainText;
 
 /** The package's config as people type it. A value that means nothing takes its default and is listed as a problem. */
 final class Settings
@@ -30,6 +31,14 @@ final class Settings
         $value = $this->value($key);
 
         return $value === null ? null : (string) $value;
+    }
+
+    public function queueGroups(): QueuePatterns
+    {
+        return new QueuePatterns(
+            (string) $this->string('queue_groups'),
+            array_keys((array) $this->config->get('queue.connections')),
+        );
     }
 
     /** For use where counting is off. */
@@ -59,8 +68,10 @@ final class Settings
             if ($isAsked && $text !== '' && $type->parse($text) === null) {
                 $default = $this->defaultOf($key);
                 $instead = $default === null ? 'It is ignored.' : 'Using ' . self::typed($default) . '.';
-                $problems[] =
-                    "{$variable} is \"" . Str::limit($text, 40) . "\", but must be {$type->expectation()}. {$instead}";
+                $problems[] = "{$variable} is " . self::quoted($text) . ", but must be {$type->expectation()}. {$instead}";
+            }
+            foreach ($isAsked && $type === Type::Patterns ? $this->queueGroups()->refused : [] as [$pattern, $expectation]) {
+                $problems[] = "{$variable} has " . self::quoted($pattern) . ", but a pattern must be {$expectation}. It is ignored.";
             }
         }
 
@@ -72,7 +83,7 @@ final class Settings
     {
         $settings = [];
         foreach (Schema::SETTINGS as $key => [$variable, $type]) {
-            $text = self::typed($this->value($key));
+            $text = self::typed($type === Type::Patterns ? $this->queueGroups()->valid : $this->value($key));
             $settings[$variable] = match (true) {
                 $text === '' => '(not set)',
                 $type === Type::Hidden => '(set, hidden)',
@@ -108,6 +119,11 @@ final class Settings
         return preg_match('/^(["\'])([^"\']*)\1$/', $text) === 1 ? Str::trim(substr($text, 1, -1)) : $text;
     }
 
+    private static function quoted(string $text): string
+    {
+        return '"' . Str::limit(PlainText::line($text), 40) . '"';
+    }
+
     private function defaultOf(string $key): bool|int|string|null
     {
         // A test suite's failures would land in the developer's own store.
@@ -121,7 +137,8 @@ final class Settings
         // `QUEEN_NOTIFY_MAIL=false` is a way to say "none".
         $isUnset =
             $text === ''
-            || $text === 'false' && in_array($type, [Type::Text, Type::Hidden, Type::Domain, Type::Path], true);
+            || $text === 'false'
+            && in_array($type, [Type::Text, Type::Hidden, Type::Release, Type::Patterns, Type::Domain, Type::Path], true);
 
         return $isUnset ? $default : $type->parse($text) ?? $default;
     }

@@ -14,6 +14,9 @@ enum Type
     case Text;
     /** Text that is never shown: a token, or an address that may hold one. */
     case Hidden;
+    case Release;
+    /** `QueuePatterns` judges them one by one. */
+    case Patterns;
     case Store;
     case Namespace;
     /** Laravel matches the host alone, so a scheme, port or path is dropped. */
@@ -30,7 +33,9 @@ enum Type
             self::Flag => $flag,
             self::Number => preg_match('/^[+-]?\d{1,9}(\.0+)?$/', $text) === 1 ? max(0, (int) $text) : null,
             self::Limit => $flag === false ? 0 : self::Number->parse($text),
-            self::Text, self::Hidden => $text,
+            self::Text, self::Hidden, self::Patterns => $text,
+            // A shell command or a template that nothing filled in would be the same for every release.
+            self::Release => strlen($text) <= 64 && preg_match('/\p{Cc}|`|\$[({A-Z]|\{\{/u', $text) === 0 ? $text : null,
             self::Store => in_array(strtolower($text), ['sqlite', 'queen', 'redis'], true) ? strtolower($text) : null,
             self::Namespace => preg_match('/^[a-z0-9][a-z0-9._-]{0,63}$/', $text) === 1 ? $text : null,
             self::Domain => parse_url(str_contains($text, '//') ? $text : "//{$text}", PHP_URL_HOST) ?: null,
@@ -45,7 +50,8 @@ enum Type
         return match ($this) {
             self::Flag => 'true or false',
             self::Number, self::Limit => 'a whole number',
-            self::Text, self::Hidden => 'text',
+            self::Text, self::Hidden, self::Patterns => 'text',
+            self::Release => 'one line of at most 64 bytes, with no variable or command left in it',
             self::Domain => 'a host name',
             self::Path => 'a path, such as ops/queues',
             self::Store => 'sqlite, queen or redis',

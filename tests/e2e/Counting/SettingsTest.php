@@ -15,8 +15,8 @@ final class SettingsTest extends TestCase
 {
     public static function setUpBeforeClass(): void
     {
-        foreach (['Type', 'Schema', 'Settings'] as $class) {
-            require_once Testbed::root() . "/laravel-bridge/src/Settings/{$class}.php";
+        foreach (['Text/PlainText', 'Settings/Type', 'Settings/Schema', 'Settings/QueuePatterns', 'Settings/Settings'] as $class) {
+            require_once Testbed::root() . "/laravel-bridge/src/{$class}.php";
         }
     }
 
@@ -32,6 +32,23 @@ final class SettingsTest extends TestCase
     ])]
     #[TestWith(['alerts.failures', ['off', false, '0'], '0'])]
     #[TestWith(['notifications.mail', [false, '', '""'], '(not set)'])]
+    #[TestWith(['release', ['v1.2 beta', " v1.2 beta\r", '"v1.2 beta"'], 'v1.2 beta'])]
+    #[TestWith(['release', [0, '0'], '0'])]
+    #[TestWith(['release', [false, ''], '(not set)'])]
+    #[TestWith([
+        'queue_groups',
+        [
+            'tenant-*,mail-*',
+            ' tenant-* , mail-*,',
+            'tenant-*;mail-*;tenant-*',
+            "tenant-*\nmail-*",
+            '["tenant-*", "mail-*"]',
+            '“tenant-*”,“mail-*”',
+            ['tenant-*', 'mail-*'],
+        ],
+        'tenant-*,mail-*',
+    ])]
+    #[TestWith(['queue_groups', [false, '', '[]'], '(not set)'])]
     public function testValuesWorkAsPeopleTypeThem(string $key, array $spellings, string $meaning): void
     {
         foreach ($spellings as $typed) {
@@ -50,6 +67,35 @@ final class SettingsTest extends TestCase
     public function testAMeaninglessValueIsNamed(string $key, string $typed, string $problem): void
     {
         $this->assertSame([$problem], $this->settings($key, $typed)->problems());
+    }
+
+    #[TestWith(['$(git rev-parse HEAD)'])]
+    #[TestWith(['${GIT_SHA}'])]
+    #[TestWith(['{{ commit }}'])]
+    #[TestWith(["abc\ndef"])]
+    #[TestWith(["caf\xe9"])]
+    #[TestWith(['12345678901234567890123456789012345678901234567890123456789012345'])]
+    public function testAMeaninglessReleaseIsNamedOnOneLine(string $typed): void
+    {
+        $settings = $this->settings('release', $typed);
+
+        $this->assertNull($settings->string('release'));
+        $this->assertMatchesRegularExpression('/^QUEEN_MONITOR_RELEASE is ".*", but must be .*$/Du', implode($settings->problems()));
+    }
+
+    #[TestWith(['mail', 'a name with a *'])]
+    #[TestWith(['mail-.*', 'only wildcard'])]
+    #[TestWith(['^mail-*', 'only wildcard'])]
+    #[TestWith(['mail-?', 'only wildcard'])]
+    #[TestWith(['redis:mail-*', 'without its connection'])]
+    public function testAMeaninglessPatternIsNamedAndTheOthersApply(string $typed, string $expectation): void
+    {
+        $settings = $this->settings('queue_groups', "tenant.*,{$typed},{shop}:*");
+
+        $this->assertSame(['tenant.*', '{shop}:*'], $settings->queueGroups()->valid);
+        $this->assertCount(1, $settings->problems());
+        $this->assertStringStartsWith("QUEEN_MONITOR_QUEUE_GROUPS has \"{$typed}\"", $settings->problems()[0]);
+        $this->assertStringContainsString($expectation, $settings->problems()[0]);
     }
 
     public function testEverySettingIsInTheConfigFileAndTheManual(): void
@@ -95,7 +141,7 @@ final class SettingsTest extends TestCase
             $app->artisan('queen:jobs', '--window=24H')->output(),
         );
         $refused = $app->artisan('queen:jobs', '--window=2h');
-        $this->assertSame([1, "--window is \"2h\", but must be 1h, 6h, 24h or 7d.\n"], [
+        $this->assertSame([1, "--window is \"2h\", but must be 1h, 6h, 24h, 7d or 30d.\n"], [
             $refused->exitCode,
             $refused->errors(),
         ]);
@@ -103,7 +149,7 @@ final class SettingsTest extends TestCase
 
     private function settings(string $key, mixed $value): Settings
     {
-        $config = new Repository();
+        $config = new Repository(['queue' => ['connections' => ['redis' => []]]]);
         $config->set("queen-monitor.{$key}", $value);
 
         return new Settings($config);

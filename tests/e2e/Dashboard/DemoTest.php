@@ -36,6 +36,8 @@ final class DemoTest extends TestCase
             $this->assertStringContainsString('Out of memory', $visitor->get('/queen/failures')->text('#groups'));
             $this->assertNotEmpty($visitor->get('/queen/tags')->texts('#tagged tbody tr'));
             $this->assertCount(4, $visitor->get('/queen/workers')->texts('#workers tbody tr'));
+            $this->assertCount(1, preg_grep('/v1\.4\.0.*Old release/', $visitor->texts('#workers tbody tr')));
+            $this->assertStringContainsString('Release v1.5.0', $visitor->get('/queen')->body);
         }, seconds: 180);
 
         $this->assertGreaterThan(4, count(self::processesIn($temporary)));

@@ -159,6 +159,6 @@ final class FailuresTest extends TestCase
         $this->assertCount(1, $app->json('queen:failures', '--window=6h')['groups']);
         $refused = $app->artisan('queen:failures', '--window=soon');
         $this->assertSame(1, $refused->exitCode);
-        $this->assertStringContainsString('1h, 6h, 24h or 7d', $refused->text());
+        $this->assertStringContainsString('1h, 6h, 24h, 7d or 30d', $refused->text());
     }
 }

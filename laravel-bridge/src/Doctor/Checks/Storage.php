@@ -4,12 +4,15 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Doctor\Checks;
 
+use QueenMonitor\Answers\Fleet;
 use QueenMonitor\Answers\HostLine;
+use QueenMonitor\Answers\StoreHealth;
 use QueenMonitor\Doctor\Evidence;
 use QueenMonitor\Doctor\Finding;
 use QueenMonitor\Doctor\Level;
 use QueenMonitor\Native\Extension;
 use QueenMonitor\Settings\StoreChoice;
+use QueenMonitor\Text\CapNotices;
 use QueenMonitor\Text\CauseAndCure;
 use QueenMonitor\Text\Figures;
 
@@ -25,7 +28,7 @@ final readonly class Storage implements Check
 
     public function examine(Evidence $evidence): iterable
     {
-        if ($this->extension->problem() !== null) {
+        if ($this->extension->readingProblem() !== null) {
             return;
         }
 
@@ -71,8 +74,8 @@ final readonly class Storage implements Check
         yield from $this->losses(
             [...$spool->damagedFiles, ...$store->damagedKeys],
             $fleet->dropped ?? 0,
-            $store->attemptsPastSeriesCap,
         );
+        yield from $this->caps($store, $fleet);
         yield from $this->clocks($fleet->hosts ?? []);
     }
 
@@ -90,7 +93,7 @@ final readonly class Storage implements Check
      * @param list<string> $damaged
      * @return iterable<Finding>
      */
-    private function losses(array $damaged, int $dropped, int $pastCap): iterable
+    private function losses(array $damaged, int $dropped): iterable
     {
         if ($damaged !== []) {
             yield new Finding(
@@ -111,13 +114,37 @@ final readonly class Storage implements Check
                 'If the figure still grows, free disk space on the workers and check that they reach the store.',
             );
         }
-        if ($pastCap > 0) {
+    }
+
+    /** @return iterable<Finding> */
+    private function caps(StoreHealth $store, ?Fleet $fleet): iterable
+    {
+        $pastCap = CapNotices::pastSeriesCap($store->attemptsWithoutQueue, $store->attemptsPastSeriesCap);
+        if ($pastCap !== null) {
             yield new Finding(
                 'series_cap',
                 Level::Advice,
-                'There are more series than the store keeps apart',
-                number_format($pastCap) . ' attempts are counted under (other).',
-                'Keep ids, such as a tenant\'s, out of queue names.',
+                'There are, or were, more series than the store keeps apart',
+                $pastCap . ' ' . number_format($store->seriesRetired) . ' series have given up their place.',
+                CapNotices::CURE . ' Then --queue="(other)" forgets these attempts, too.',
+            );
+        }
+        if ($fleet?->queuesCapped === true) {
+            yield new Finding(
+                'queue_cap',
+                Level::Advice,
+                'More queues have been worked than can be remembered',
+                'Those idle longest may be missing from the list of queues.',
+                CapNotices::CURE,
+            );
+        }
+        if ($fleet?->behindSeconds !== null) {
+            yield new Finding(
+                'behind',
+                Level::Warning,
+                'The figures are behind',
+                'What the hosts sent has waited ' . Figures::seconds($fleet->behindSeconds) . ' to be added up.',
+                "Look for Queen Monitor's lines in the workers' logs, and check that the store takes writes.",
             );
         }
     }

@@ -1,0 +1,143 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Counting;
+
+use Illuminate\Support\Str;
+use QueenMonitor\Answers\Pruned;
+use QueenMonitor\Console\ReportCommand;
+use QueenMonitor\Console\Terminal;
+use QueenMonitor\Native\Reports;
+use QueenMonitor\Native\Unavailable;
+use QueenMonitor\Settings\Settings;
+
+final class PruneCommand extends ReportCommand
+{
+    protected $signature = 'queen:prune
+        {--connection= : A queue connection; * matches any text, here and below}
+        {--queue= : A queue, with or without its connection, as in redis:mail}
+        {--class= : A job class, as in App/Jobs/SendInvoice}
+        {--dry-run : Only say what matches}
+        {--force : Do not ask}
+        {--json : Print JSON}';
+
+    protected $description = 'Forget the counts and failures of a queue, a connection or a class. No job is touched';
+
+    /** @var array<string, string> */
+    private array $filter = [];
+
+    protected function report(Reports $reports): array
+    {
+        $this->filter = $this->typedFilter();
+        $matched = $reports->prune([...$this->filter, 'dry_run' => true]);
+
+        // A queue's own name may hold a colon, so the name is first tried whole.
+        [$connection, $queue] = explode(':', $this->filter['queue'] ?? '', 2) + ['', ''];
+        if (self::isNothing($matched) && $queue !== '' && ($this->filter['connection'] ?? $connection) === $connection) {
+            $this->filter = ['connection' => $connection, ...$this->filter, 'queue' => $queue];
+            $matched = $reports->prune([...$this->filter, 'dry_run' => true]);
+        }
+
+        $isDryRun = $this->option('dry-run') === true;
+        if (!$isDryRun && !self::isNothing($matched)) {
+            $this->requireConsent($matched);
+            $matched = $reports->prune([...$this->filter, 'dry_run' => false]);
+        }
+
+        return [...$matched->jsonSerialize(), 'dry_run' => $isDryRun];
+    }
+
+    protected function show(array $report): void
+    {
+        $pruned = Pruned::from($report);
+        $this->line(Terminal::text(match (true) {
+            self::isNothing($pruned) => "Nothing on record matches {$this->filterInWords()}. {$this->hint()}",
+            $this->option('dry-run') === true => "{$this->describeMatch($pruned)} Nothing was forgotten.",
+            default => "Forgot {$this->filterInWords()}: " . self::inWords($pruned) . '. A new attempt starts it afresh.',
+        }));
+    }
+
+    /**
+     * @return array<string, string>
+     * @throws Unavailable
+     */
+    private function typedFilter(): array
+    {
+        $filter = [];
+        foreach (['connection', 'queue', 'class'] as $part) {
+            $name = Settings::typed($this->option($part));
+            if ($name !== '') {
+                $filter[$part] = $part === 'class' ? self::className($name) : $name;
+            } elseif ($this->input->hasParameterOption("--{$part}")) {
+                // Left out, an unset shell variable would widen what is forgotten.
+                throw new Unavailable('invalid', "--{$part} is empty. Name one, or leave the option out.");
+            }
+        }
+
+        return $filter === []
+            ? throw new Unavailable('invalid', 'Name what to forget with --connection, --queue or --class.')
+            : $filter;
+    }
+
+    /** From `App/Jobs/X`, `app/Jobs/X.php`, `\App\Jobs\X::class`, or `App\\Jobs\\X` as JSON has it. */
+    private static function className(string $typed): string
+    {
+        return (string) preg_replace(
+            ['~[/\\\\]+~', '~^\\\\|(\.php|::class)$~', '~^app(?=\\\\)~'],
+            ['\\\\', '', 'App'],
+            $typed,
+        );
+    }
+
+    /** @throws Unavailable */
+    private function requireConsent(Pruned $matched): void
+    {
+        if ($this->option('force') === true) {
+            return;
+        }
+        if ($this->option('json') === true || !$this->input->isInteractive()) {
+            throw new Unavailable('invalid', "{$this->describeMatch($matched)} Add --force to forget them.");
+        }
+        $this->line(Terminal::text($this->describeMatch($matched)));
+        if (!$this->confirm('Forget them, on every host and for good?')) {
+            throw new Unavailable('invalid', 'Nothing was forgotten. --force forgets without asking.');
+        }
+    }
+
+    private function describeMatch(Pruned $matched): string
+    {
+        return "On record for {$this->filterInWords()}: " . self::inWords($matched) . '.';
+    }
+
+    private function filterInWords(): string
+    {
+        return collect($this->filter)->map(static fn(string $name, string $part): string => "{$part} \"{$name}\"")->join(', ', ' and ');
+    }
+
+    private function hint(): string
+    {
+        $queue = $this->filter['queue'] ?? null;
+        $groups = $this->laravel->make(Settings::class)->queueGroups()->valid;
+        $group = collect($groups)->first(static fn(string $pattern): bool => $pattern !== $queue && Str::is($pattern, (string) $queue));
+
+        return $queue !== null && $group !== null
+            ? "That queue is counted in the group {$group}, which can only be forgotten whole."
+            : 'Give one whole name as queen:jobs or queen:queues shows it, or a pattern in quotes, such as "*Invoice".';
+    }
+
+    private static function inWords(Pruned $pruned): string
+    {
+        $counted = static fn(int $count, string $noun): string => number_format($count) . ' ' . Str::plural($noun, $count);
+
+        return (
+            "{$counted($pruned->attempts, 'attempt')} in " . number_format($pruned->series) . ' series, '
+            . "{$counted($pruned->failureGroups, 'failure group')} and {$counted($pruned->queues, 'listed queue')}"
+        );
+    }
+
+    private static function isNothing(Pruned $pruned): bool
+    {
+        return ($pruned->series + $pruned->failureGroups + $pruned->queues) === 0;
+    }
+}

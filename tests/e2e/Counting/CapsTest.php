@@ -1,0 +1,69 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Tests\Counting;
+
+use Tests\Dashboard\Visitor;
+use Tests\Support\TestCase;
+
+final class CapsTest extends TestCase
+{
+    public function testGroupedQueuesAreCountedAsOneAndWrongSettingsStopNoWorker(): void
+    {
+        $app = $this->app(['QUEEN_MONITOR_QUEUE_GROUPS' => 'mail, tenant-*', 'QUEEN_MONITOR_RELEASE' => '$(git describe)']);
+        $class = Jobs::write($app, 'Good', '');
+        $app->run("array_map(fn (\$queue) => Queue::pushOn(\$queue, new {$class}()), ['tenant-1', 'tenant-2', 'mail'])");
+
+        $app->work('--queue=tenant-1,tenant-2,mail')->succeeded();
+
+        $queues = $app->json('queen:jobs')['classes'][0]['queues'];
+        $this->assertSame(['mail' => 1, 'tenant-*' => 2], array_column($queues, 'attempts', 'queue'));
+        $this->assertCount(2, Jobs::logged($app));
+        $table = $app->artisan('queen:jobs', '--queue=tenant-2')->output();
+        foreach (['QUEEN_MONITOR_QUEUE_GROUPS has "mail"', 'QUEEN_MONITOR_RELEASE is "$(git describe)"'] as $words) {
+            $this->assertStringContainsString($words, $app->log());
+            $this->assertStringContainsString($words, $table);
+        }
+        $page = (new Visitor($app->serve()))->get('/queen/jobs?queue=tenant-2')->text('main');
+        foreach ([$table, $page, $app->artisan('queen:prune', '--queue=tenant-2')->output()] as $text) {
+            $this->assertStringContainsString('counted in the group tenant-*', $text);
+        }
+    }
+
+    public function testPastTheCapAttemptsKeepTheirClassAndEveryViewSaysSo(): void
+    {
+        $app = $this->app();
+        $class = Jobs::write($app, 'Good', '');
+        // A worker takes the queue's name from the job, so one payload can stand for thousands of tenants.
+        $app->run(<<<PHP
+            {$class}::dispatch();
+            \$record = DB::table('jobs')->first();
+            foreach (range(1, 3000) as \$n) {
+                \$job = new Illuminate\\Queue\\Jobs\\DatabaseJob(\$app, Queue::connection(), new Illuminate\\Queue\\Jobs\\DatabaseJobRecord(\$record), 'database', "tenant-{\$n}");
+                app('queue.worker')->process('database', \$job, new Illuminate\\Queue\\WorkerOptions());
+            }
+            PHP);
+
+        $report = $app->json('queen:jobs');
+        $this->assertSame([$class => 3000], array_column($report['classes'], 'attempts', 'class'));
+        $folded = array_values(array_diff(array_map(static fn($n) => "tenant-{$n}", range(1, 3000)), $report['queues']));
+        $this->assertCount($report['capped']['without_queue'], $folded);
+
+        $table = $app->artisan('queen:jobs', "--queue={$folded[0]}")->output();
+        $this->assertStringNotContainsString('No attempt ended', $table);
+        $visitor = new Visitor($app->serve());
+        foreach ([
+            $table,
+            $app->artisan('queen:doctor')->output(),
+            $visitor->get("/queen/jobs?queue={$folded[0]}")->text('main'),
+            $visitor->get('/queen/jobs/class?name=' . urlencode($class))->text('main'),
+        ] as $text) {
+            $this->assertMatchesRegularExpression('/kept the class but not the queue.*QUEEN_MONITOR_QUEUE_GROUPS.*queen:prune/s', $text);
+        }
+
+        $app->artisan('queen:prune', '--queue=tenant-*', '--force')->succeeded();
+        $app->artisan('queen:prune', '--queue=(other)', '--force')->succeeded();
+        $this->assertStringNotContainsString('(other)', $app->artisan('queen:doctor')->output());
+    }
+}
