@@ -6,7 +6,6 @@ namespace QueenMonitor\Queues;
 
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Queues\Facts\Listing;
-use QueenMonitor\Queues\Facts\ListingState;
 use QueenMonitor\Queues\Probes\Prober;
 use QueenMonitor\Queues\Probes\Survey;
 
@@ -21,14 +20,15 @@ final readonly class Census
     ) {}
 
     /**
-     * @param list<Target> $worked
+     * @param list<Target> $worked Lately.
      * @param list<Target> $extra To be listed even if empty. They do not keep a connection in use that has gone.
      * @return array{list<Measurement>, list<Listing>}
      */
     public function take(array $worked, array $extra, Reports $reports): array
     {
         $known = $this->known->with($worked);
-        $inUse = array_flip(array_map(static fn(Target $target): string => $target->connection, $known));
+        $connectionsOf = static fn(array $targets): array => array_flip(array_column($targets, 'connection'));
+        [$configured, $inUse] = [$connectionsOf($this->known->with([])), $connectionsOf($known)];
         $places = [];
         foreach ($extra === [] ? $known : $this->known->with([...$worked, ...$extra]) as $target) {
             $places[$this->identity->place($target->connection)][$target->connection][] = $target;
@@ -37,17 +37,14 @@ final readonly class Census
         [$measurements, $listings] = [[], []];
         foreach ($places as $connections) {
             $surveys = [];
-            foreach ($connections as $connection => $targets) {
-                $survey = $this->prober->survey((string) $connection, $targets, $surveys === [], $reports);
-                if (!array_key_exists($connection, $inUse) && $survey->listing->state === ListingState::Failed) {
-                    continue;
+            foreach ($connections as $key => $targets) {
+                $connection = (string) $key;
+                $probe = fn(): Survey => $this->prober->survey($connection, $targets, $surveys === [], $reports);
+                $survey = array_key_exists($key, $inUse) ? $probe() : $this->spares->unlessGone($connection, $probe);
+                if ($survey !== null) {
+                    $surveys[] = array_key_exists($key, $configured) ? $survey : $survey->offeringToForget($connection);
+                    $listings[] = new Listing($connection, $surveys[0]->listing->state, $surveys[0]->listing->reason);
                 }
-                $surveys[] = $survey;
-                $listings[] = new Listing(
-                    (string) $connection,
-                    $surveys[0]->listing->state,
-                    $surveys[0]->listing->reason,
-                );
             }
             $measurements[] = self::merged($surveys);
         }

@@ -9,6 +9,7 @@ use Illuminate\Queue\QueueManager;
 use Illuminate\Queue\Worker;
 use QueenMonitor\Servers\BoundedCache;
 use QueenMonitor\Servers\Unanswered;
+use QueenMonitor\Text\Shell;
 
 /** The flags that `queue:pause` leaves in the default cache. Laravel's own methods read them with no timeout. */
 final readonly class Pauses
@@ -66,11 +67,8 @@ final readonly class Pauses
         return "illuminate:queue:paused:{$name->connection}:{$name->queue}";
     }
 
-    /** Not `escapeshellarg()`, which drops letters that the locale lacks. */
     private static function argument(Target $name): string
     {
-        $text = "{$name->connection}:{$name->queue}";
-
-        return preg_match('~^[\w:./@-]+$~D', $text) === 1 ? $text : "'" . str_replace("'", "'\\''", $text) . "'";
+        return Shell::word("{$name->connection}:{$name->queue}");
     }
 }

@@ -29,6 +29,9 @@ final readonly class QueueReport
     /** Half of Prometheus's default scrape timeout. */
     public const BUDGET_SECONDS = 5.0;
 
+    /** For this long after its last worker, a connection that cannot be read is a fault. */
+    private const IN_USE_SECONDS = 86_400;
+
     public function __construct(
         private LastWorkedQueues $lastWorked,
         private Census $census,
@@ -76,7 +79,7 @@ final readonly class QueueReport
         }
         try {
             $asked = array_map(static fn(array $name): Target => new Target(...$name), $alsoMeasure);
-            [$measurements, $listings] = $this->census->take($workers->worked, $asked, $reports);
+            [$measurements, $listings] = $this->census->take($workers->worked, [...$workers->workedLongAgo, ...$asked], $reports);
         } catch (Throwable $fault) {
             $this->faults->report($fault);
             [$measurements, $listings] = [[], []];
@@ -123,16 +126,20 @@ final readonly class QueueReport
     private function workers(Reports $reports): WorkerCounts
     {
         $fleet = $reports->fleet();
-        [$worked, $living] = [[], []];
+        [$worked, $longAgo, $living] = [[], [], []];
         foreach ($fleet->queues as $line) {
             $name = new Target($this->identity->source($line->connection), $line->queue);
-            $worked[] = $name;
+            if ($line->workers === 0 && (int) $line->idleSeconds > self::IN_USE_SECONDS) {
+                $longAgo[] = $name;
+            } else {
+                $worked[] = $name;
+            }
             $living[$name->queueKey()] = ($living[$name->queueKey()] ?? 0) + $line->workers;
         }
         $this->lastWorked->keep($worked);
 
         // Workers that count nothing send no heartbeat.
-        return new WorkerCounts($worked, $living, $this->settings->bool('counting'));
+        return new WorkerCounts($worked, $longAgo, $living, $this->settings->bool('counting') && $fleet->stale === null);
     }
 
     /** @param list<Target> $names */

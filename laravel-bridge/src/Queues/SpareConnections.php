@@ -14,8 +14,8 @@ use QueenMonitor\Servers\RedisAddresses;
 use QueenMonitor\Settings\StoreChoice;
 
 /**
- * Laravel's stock `database` and `redis` connections, while nothing says that they are in use. A job can still be sent
- * to one with `onConnection()`, so they are searched. There may be no table or server, so a failure is no fault.
+ * Connections that nothing says are in use. A job can still be sent to Laravel's stock `database` and `redis` with
+ * `onConnection()`, so those are searched. There may be no table or server, so a failure is no fault.
  */
 final readonly class SpareConnections
 {
@@ -53,24 +53,40 @@ final readonly class SpareConnections
      */
     public function search(string $connection, Closure $survey): ?Survey
     {
-        $key = "spare:{$connection}";
-        $last = $this->cache->recall($key);
-        if ($last === 'hung' || $last === 'empty' && !$this->app->runningInConsole()) {
+        $key = "empty-connection:{$connection}";
+        $wasEmpty = $this->cache->recall($key) === true;
+        if ($wasEmpty && !$this->app->runningInConsole()) {
+            return null;
+        }
+        $result = $this->unlessGone($connection, $survey);
+        $isEmpty = array_filter($result->found ?? [], static fn(Measurement $queue): bool => $queue->jobs() > 0) === [];
+        if ($isEmpty !== $wasEmpty) {
+            $this->cache->keep($key, $isEmpty, self::EMPTY_SECONDS);
+        }
+
+        return $isEmpty ? null : $result;
+    }
+
+    /**
+     * For any connection that is not in use.
+     *
+     * @param Closure(): Survey $survey
+     * @return ?Survey Null if its server cannot be read.
+     */
+    public function unlessGone(string $connection, Closure $survey): ?Survey
+    {
+        $key = "hung-connection:{$connection}";
+        if ($this->cache->recall($key) === true) {
             return null;
         }
         $hungBefore = $this->deadline->hungServers();
         $result = $survey();
-        $holdsJobs = array_filter($result->found, static fn(Measurement $queue): bool => $queue->jobs() > 0) !== [];
-        $now = match (true) {
-            $holdsJobs => 'in use',
-            $this->deadline->hungServers() > $hungBefore => 'hung',
-            default => 'empty',
-        };
-        if ($now !== $last) {
-            $this->cache->keep($key, $now, $now === 'hung' ? self::HUNG_SECONDS : self::EMPTY_SECONDS);
+        if ($this->deadline->hungServers() > $hungBefore) {
+            $this->cache->keep($key, true, self::HUNG_SECONDS);
         }
+        $isMeasured = static fn(Measurement $queue): bool => $queue->error === null;
 
-        return $holdsJobs ? $result : null;
+        return array_filter([...$result->asked, ...$result->found], $isMeasured) === [] ? null : $result;
     }
 
     /** Whatever listens on Redis's usual port is left alone, unless the application has some use for a Redis. */

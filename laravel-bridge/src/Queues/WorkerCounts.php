@@ -8,12 +8,14 @@ namespace QueenMonitor\Queues;
 final readonly class WorkerCounts
 {
     /**
-     * @param list<Target> $worked As their workers named them.
+     * @param list<Target> $worked Lately, as their workers named them.
+     * @param list<Target> $workedLongAgo
      * @param array<string, int> $living By `Target::queueKey()`.
      * @param bool $isComplete Whether a queue that is not among them has no worker.
      */
     public function __construct(
         public array $worked,
+        public array $workedLongAgo = [],
         private array $living = [],
         private bool $isComplete = false,
     ) {}

@@ -6,6 +6,7 @@ namespace QueenMonitor\Doctor\Checks;
 
 use Illuminate\Redis\Connections\Connection;
 use Illuminate\Support\Arr;
+use QueenMonitor\Answers\QueueLine;
 use QueenMonitor\Doctor\Evidence;
 use QueenMonitor\Doctor\Finding;
 use QueenMonitor\Doctor\Level;
@@ -80,7 +81,8 @@ final readonly class RedisEviction implements Check
     /** @return list<string> The Redis connections behind the queue connections in use. */
     private function queueConnections(Evidence $evidence): array
     {
-        $inUse = [config('queue.default'), ...array_column($evidence->fleet()->queues ?? [], 'connection')];
+        $served = array_filter($evidence->fleet()->queues ?? [], static fn(QueueLine $line): bool => $line->workers > 0);
+        $inUse = [config('queue.default'), ...array_column($served, 'connection')];
         $names = [];
         foreach (Arr::only((array) config('queue.connections'), array_filter($inUse)) as $config) {
             if (($config['driver'] ?? null) === 'redis') {

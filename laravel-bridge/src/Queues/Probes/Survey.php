@@ -8,6 +8,7 @@ use QueenMonitor\Queues\Facts\Listing;
 use QueenMonitor\Queues\Facts\ListingState;
 use QueenMonitor\Queues\Measurement;
 use QueenMonitor\Queues\Target;
+use QueenMonitor\Text\Shell;
 use Throwable;
 
 /** What a probe learnt of one connection. */
@@ -31,6 +32,17 @@ final readonly class Survey
             [],
             self::failedListing($connection, $fault),
         );
+    }
+
+    /** For a connection that only its past workers name, which may have been given up. */
+    public function offeringToForget(string $connection): self
+    {
+        $offer = 'If you no longer use it: php artisan queen:prune --connection=' . Shell::word($connection);
+        $offered = static fn(Measurement $queue): Measurement => $queue->error === null
+            ? $queue
+            : new Measurement($queue->target, error: $queue->error, cure: ltrim("{$queue->cure} {$offer}"));
+
+        return new self(array_map($offered, $this->asked), $this->found, $this->listing);
     }
 
     public static function failedListing(string $connection, Throwable $fault): Listing
