@@ -4,4 +4,4 @@ declare(strict_types=1);
 
 use Illuminate\Support\Facades\Schedule;
 
-Schedule::command('queen:check-waits')->everyMinute();
+Schedule::command('queen:check')->everyMinute();

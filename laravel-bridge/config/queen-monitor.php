@@ -46,13 +46,15 @@ return [
     'failure_messages' => env('QUEEN_MONITOR_FAILURE_MESSAGES'),
     'log_channel' => env('QUEEN_MONITOR_LOG_CHANNEL'),
 
-    // Seconds by 'connection:queue'. With none here or in config/queen.php, every queue gets the threshold below.
+    // Seconds by 'connection:queue', where * stands for anything.
+    // With none here or in config/queen.php, every queue gets the threshold below.
     'waits' => [],
     'wait_threshold' => env('QUEEN_WAIT_THRESHOLD'),
 
     'notifications' => [
         'mail' => env('QUEEN_NOTIFY_MAIL'),
         'slack_webhook' => env('QUEEN_NOTIFY_SLACK_WEBHOOK'),
+        'webhook' => env('QUEEN_MONITOR_WEBHOOK'),
         'throttle_minutes' => env('QUEEN_MONITOR_THROTTLE_MINUTES'),
     ],
 
@@ -63,8 +65,21 @@ return [
         'no_workers_seconds' => env('QUEEN_MONITOR_ALERT_NO_WORKERS_SECONDS'),
         'depth' => env('QUEEN_MONITOR_ALERT_DEPTH'),
         'unreadable_seconds' => env('QUEEN_MONITOR_ALERT_UNREADABLE_SECONDS'),
+        'long_running_factor' => env('QUEEN_MONITOR_ALERT_LONG_RUNNING_FACTOR'),
+        'failure_percent' => env('QUEEN_MONITOR_ALERT_FAILURE_PERCENT'),
         'store' => env('QUEEN_MONITOR_ALERT_STORE'),
         'recovery' => env('QUEEN_MONITOR_ALERT_RECOVERY'),
+
+        // For each of threshold, severity and route, the first rule that matches and sets it decides.
+        'rules' => [
+            // ['kind' => 'long_wait', 'queue' => 'tenant-*', 'threshold' => '5 minutes', 'severity' => 'warning'],
+            // ['class' => App\Jobs\SyncStock::class, 'every' => '15 minutes', 'route' => 'pager'],
+        ],
+
+        // Routes for rules to name, beside mail, slack and webhook.
+        'routes' => [
+            // 'pager' => ['webhook' => env('PAGER_URL')],
+        ],
     ],
 
     'metrics' => [

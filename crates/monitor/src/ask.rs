@@ -1,5 +1,6 @@
 //! The door for commands and pages: one request in, one answer out.
 
+mod alerts;
 pub mod answers;
 #[cfg(test)]
 mod php_classes;
@@ -11,8 +12,10 @@ use queen_monitor_store::{Commit, MAX_VALUE_BYTES, Store, StoreError, Version, W
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use self::alerts::{AboutAlerts, ById, Listed, Receipts};
 use self::answers::{Backlog, Health, MonitoredTags, Note, NoteWritten, Pruned, Refreshed, Supervisors, TaggedJobs};
 use crate::format::Format;
+use crate::judge::{Observation, SilenceOrder};
 use crate::model::Settings;
 use crate::model::machine::{Machine, ThisMachine};
 use crate::publish::{Outbox, wait_for_turn};
@@ -79,7 +82,18 @@ pub enum Request {
         #[serde(default)]
         dry_run: bool,
     },
-    /// A small JSON value that every host sees, such as which alerts are open.
+    WatchedQueues(AboutAlerts<()>),
+    /// Changes nothing.
+    Judge(Box<AboutAlerts<Observation>>),
+    /// Judges, records the incidents, and claims the messages that are owed.
+    Check(Box<AboutAlerts<Observation>>),
+    Settle(AboutAlerts<Receipts>),
+    Alerts(AboutAlerts<Listed>),
+    Silence(AboutAlerts<SilenceOrder>),
+    Unsilence(AboutAlerts<ById>),
+    Acknowledge(AboutAlerts<ById>),
+    CloseIncident(AboutAlerts<ById>),
+    /// A small JSON value that every host sees.
     Note {
         name: String,
     },
@@ -140,6 +154,17 @@ impl Reader {
                 Err(Error::Invalid("Name a connection, a queue or a class to forget.".to_owned()))
             }
             Request::Prune { filter, dry_run } => to_json(Pruned::from(prune::run(self.store()?, &filter, dry_run)?)),
+            Request::WatchedQueues(ask) => self.in_session(ask, |session, ()| Ok(session.watched())),
+            Request::Judge(ask) => self.in_session(*ask, |session, seen| Ok(session.judge(seen))),
+            Request::Check(ask) => self.in_session(*ask, |session, seen| Ok(session.check(seen))),
+            Request::Settle(ask) => self.in_session(ask, |session, sent| Ok(session.settle(&sent.receipts))),
+            Request::Alerts(ask) => self.in_session(ask, |session, listed| session.list(listed.history_limit)),
+            Request::Silence(ask) => self.in_session(ask, |session, order| session.silence(&order)),
+            Request::Unsilence(ask) => self.in_session(ask, |session, named| session.unsilence(&named.id)),
+            Request::Acknowledge(ask) => {
+                self.in_session(ask, |session, named| session.acknowledge(&named.id, named.by))
+            }
+            Request::CloseIncident(ask) => self.in_session(ask, |session, named| session.forget(&named.id)),
             Request::Note { name } => self.note(&name),
             Request::PutNote { name, value, ttl, version } => self.put_note(&name, &value, ttl, version),
         }

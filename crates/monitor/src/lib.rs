@@ -13,6 +13,7 @@
 
 pub mod ask;
 pub mod format;
+pub mod judge;
 pub mod model;
 pub mod publish;
 pub mod read;

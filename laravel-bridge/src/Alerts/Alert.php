@@ -4,12 +4,20 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Alerts;
 
+use Illuminate\Support\Facades\Route;
+use QueenMonitor\Answers\AlertMessage;
+use QueenMonitor\Answers\IncidentLine;
+use QueenMonitor\Answers\Link;
+use QueenMonitor\Text\PlainText;
+
 /** One message. Its title and detail hold users' text, unescaped. */
 final readonly class Alert
 {
     /**
-     * @param string $subject What it is about, such as a queue or a class. With the kind, it names the incident.
-     * @param bool $isCovered Another alert already tells people of it, so only listeners need it.
+     * @param string $subject What it is about, such as a queue or a class.
+     * @param object $event That of its first incident.
+     * @param ?string $url The page that explains it. Null if the dashboard is off.
+     * @param list<IncidentLine> $incidents The first hundred.
      */
     public function __construct(
         public Kind $kind,
@@ -17,6 +25,64 @@ final readonly class Alert
         public string $title,
         public string $detail,
         public object $event,
-        public bool $isCovered = false,
+        public string $severity,
+        public ?string $url,
+        public array $incidents,
     ) {}
+
+    public static function of(AlertMessage $message): self
+    {
+        $kind = Kind::from($message->kind);
+
+        return new self(
+            $kind,
+            $message->subject,
+            $message->title,
+            $message->detail,
+            self::event($kind, (array) $message->event),
+            $message->severity,
+            self::url($message->link),
+            $message->incidents,
+        );
+    }
+
+    public static function url(Link $link): ?string
+    {
+        $name = "queen-monitor.dashboard.{$link->page}";
+
+        // A domain with a parameter, or an APP_URL that is no URL, must not cost the alert.
+        return Route::has($name) ? rescue(static fn(): string => route($name, $link->query), null, false) : null;
+    }
+
+    /** The detail and the link, as plain text. */
+    public function body(): string
+    {
+        return PlainText::lines($this->detail) . ($this->url === null ? '' : "\n\n{$this->url}");
+    }
+
+    /** @param array<array-key, mixed> $arguments */
+    private static function event(Kind $kind, array $arguments): object
+    {
+        if ($kind === Kind::Recovery || $kind === Kind::Unchecked) {
+            $arguments[0] = Kind::from((string) $arguments[0]);
+        }
+        $class = match ($kind) {
+            Kind::LongWait => Events\LongWaitDetected::class,
+            Kind::NoWorkers => Events\QueueHasNoWorkers::class,
+            Kind::Depth => Events\QueueDepthExceeded::class,
+            Kind::UnreadableQueues => Events\QueuesUnreadable::class,
+            Kind::Failures => Events\JobsFailing::class,
+            Kind::PoisonJob => Events\PoisonJobDetected::class,
+            Kind::Store => Events\StoreUnreadable::class,
+            Kind::StaleFigures => Events\FiguresStale::class,
+            Kind::LongRunning => Events\JobRunningLong::class,
+            Kind::MissingJob => Events\JobMissing::class,
+            Kind::FailureRate => Events\FailureRateExceeded::class,
+            Kind::Unchecked => Events\AlertNoLongerChecked::class,
+            Kind::Recovery => Events\AlertRecovered::class,
+            Kind::Trial => Events\TrialAlert::class,
+        };
+
+        return (new \ReflectionClass($class))->newInstanceArgs($arguments);
+    }
 }

@@ -13,6 +13,11 @@ enum Kind: string
     case Failures = 'failures';
     case PoisonJob = 'poison_job';
     case Store = 'store';
+    case StaleFigures = 'stale_figures';
+    case LongRunning = 'long_running';
+    case MissingJob = 'missing_job';
+    case FailureRate = 'failure_rate';
+    case Unchecked = 'unchecked';
     case Recovery = 'recovery';
     case Trial = 'trial';
 }

@@ -148,6 +148,87 @@ trait TypedAnswers
      * @param array<string, mixed> $parameters
      * @throws Unavailable
      */
+    public function watchedQueues(array $parameters = []): WatchedQueues
+    {
+        return WatchedQueues::from($this->ask('watched_queues', $parameters));
+    }
+
+    /**
+     * @param array<string, mixed> $parameters
+     * @throws Unavailable
+     */
+    public function judge(array $parameters = []): Judgement
+    {
+        return Judgement::from($this->ask('judge', $parameters));
+    }
+
+    /**
+     * @param array<string, mixed> $parameters
+     * @throws Unavailable
+     */
+    public function check(array $parameters = []): CheckResult
+    {
+        return CheckResult::from($this->ask('check', $parameters));
+    }
+
+    /**
+     * @param array<string, mixed> $parameters
+     * @throws Unavailable
+     */
+    public function settle(array $parameters = []): KeptState
+    {
+        return KeptState::from($this->ask('settle', $parameters));
+    }
+
+    /**
+     * @param array<string, mixed> $parameters
+     * @throws Unavailable
+     */
+    public function alerts(array $parameters = []): AlertListing
+    {
+        return AlertListing::from($this->ask('alerts', $parameters));
+    }
+
+    /**
+     * @param array<string, mixed> $parameters
+     * @throws Unavailable
+     */
+    public function silence(array $parameters = []): Silenced
+    {
+        return Silenced::from($this->ask('silence', $parameters));
+    }
+
+    /**
+     * @param array<string, mixed> $parameters
+     * @throws Unavailable
+     */
+    public function unsilence(array $parameters = []): KeptState
+    {
+        return KeptState::from($this->ask('unsilence', $parameters));
+    }
+
+    /**
+     * @param array<string, mixed> $parameters
+     * @throws Unavailable
+     */
+    public function acknowledge(array $parameters = []): KeptState
+    {
+        return KeptState::from($this->ask('acknowledge', $parameters));
+    }
+
+    /**
+     * @param array<string, mixed> $parameters
+     * @throws Unavailable
+     */
+    public function closeIncident(array $parameters = []): KeptState
+    {
+        return KeptState::from($this->ask('close_incident', $parameters));
+    }
+
+    /**
+     * @param array<string, mixed> $parameters
+     * @throws Unavailable
+     */
     public function note(array $parameters = []): Note
     {
         return Note::from($this->ask('note', $parameters));

@@ -4,7 +4,6 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Doctor;
 
-use QueenMonitor\Alerts\Routes\Route;
 use QueenMonitor\Alerts\Routes\Routes;
 use QueenMonitor\Native\Extension;
 use QueenMonitor\Settings\Release;
@@ -40,10 +39,7 @@ final readonly class AboutSection
             'Tags' => $switch('tags.enabled'),
             'Dashboard' => $page('dashboard'),
             'Metrics' => $page('metrics'),
-            'Alert routes' => implode(', ', array_map(
-                static fn(Route $route): string => $route->name(),
-                $this->routes->configured(),
-            )),
+            'Alert routes' => implode(', ', $this->routes->names()),
             'Job log' => $this->settings->string('log_channel') ?? 'off',
         ];
     }

@@ -18,7 +18,6 @@ final readonly class Doctor
         Checks\WorkerOptions::class,
         Checks\RestartSignal::class,
         Checks\LongJobs::class,
-        Checks\Pauses::class,
         Checks\Backlogs::class,
         Checks\FailedJobs::class,
     ];

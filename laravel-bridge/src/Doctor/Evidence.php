@@ -4,9 +4,11 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Doctor;
 
+use QueenMonitor\Alerts\Judge;
 use QueenMonitor\Answers\Fleet;
 use QueenMonitor\Answers\Health;
 use QueenMonitor\Answers\JobsReport;
+use QueenMonitor\Answers\Judgement;
 use QueenMonitor\Answers\WorkerLine;
 use QueenMonitor\Answers\WorkersReport;
 use QueenMonitor\Native\Reports;
@@ -19,6 +21,8 @@ final class Evidence
     private array $answers = [];
 
     private ?string $fault = null;
+
+    private ?Judgement $judgement = null;
 
     public function __construct(
         public readonly Reports $reports,
@@ -61,6 +65,11 @@ final class Evidence
         $answer = $this->report('fleet');
 
         return $answer === null ? null : Fleet::from($answer);
+    }
+
+    public function judgement(): Judgement
+    {
+        return $this->judgement ??= app(Judge::class)->current($this->reports);
     }
 
     public function health(): ?Health

@@ -18,16 +18,6 @@ use QueenMonitor\Text\Figures;
 use QueenMonitor\Text\ReleaseName;
 use Symfony\Component\Console\Attribute\AsCommand;
 
-/**
- * @phpstan-type Sample array{job_id: string, attempt: int, outcome: string, connection: string, queue: string,
- *     host: string, at: string, runtime_ms: int|float|null, memory_bytes: ?int, message: ?string}
- * @phpstan-type Group array{id: string, class: string, cause: string, summary: string, place: ?string, message: ?string,
- *     count: int, failed: int, total: int, total_failed: int, first_seen: string, last_seen: string,
- *     explanation: ?string, samples: list<Sample>}
- * @phpstan-type Crasher array{job_id: string, class: ?string, crashes: int, summary: string,
- *     connection: ?string, queue: ?string, unfinished: bool}
- * @phpstan-type Failures array{window: string, groups: list<Group>, repeat_crashers: list<Crasher>}
- */
 #[AsCommand(name: 'queen:failures')]
 final class FailuresCommand extends ReportCommand
 {

@@ -93,7 +93,7 @@ final class InstallCommand extends Command
     {
         $this->showCode(
             'Alerts come from one scheduled check. Make sure that routes/console.php has:',
-            "\\Illuminate\\Support\\Facades\\Schedule::command('queen:check-waits')->everyMinute();",
+            "\\Illuminate\\Support\\Facades\\Schedule::command('queen:check')->everyMinute();",
         );
     }
 

@@ -4,105 +4,137 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Queues;
 
-use InvalidArgumentException;
+use QueenMonitor\Queues\Facts\Fault;
 use QueenMonitor\Settings\Settings;
 
-/** How many seconds each queue's oldest job may wait. */
-final class Thresholds
+/**
+ * Reads `waits`: how many seconds each queue's oldest job may wait. The judge does the matching.
+ *
+ * @phpstan-type Wait array{connection: string, queue: string, seconds: int}
+ */
+final readonly class Thresholds
 {
     public function __construct(
-        private readonly Settings $settings,
-        private readonly Connections $connections,
+        private Settings $settings,
+        private Connections $connections,
     ) {}
 
     /**
-     * By `connection:queue`, one queue to a key. A queue whose threshold is 0 has none, and is left out.
+     * The first that matches a queue applies: its own entry, one that it shares, then patterns, the longest first.
+     * A mistyped entry leaves its queues the general threshold.
      *
-     * @return array<string, int>
-     * @throws InvalidArgumentException if an entry of `waits` is not a queue with a number of seconds
+     * @return list<Wait>
      */
-    public function configured(): array
+    public function inOrder(): array
     {
-        return array_filter($this->parse());
+        $general = $this->settings->int('wait_threshold');
+        [$ranked, $hasUsable] = [[], false];
+        foreach ($this->entries() as $key => $value) {
+            [$targets, $seconds] = [$this->named($key), self::seconds($value)];
+            $hasUsable = $hasUsable || $targets !== [] && $seconds !== null;
+            foreach ($targets as $target) {
+                $name = "{$target->connection}:{$target->queue}";
+                $breadth = str_contains($name, '*') ? -strlen(str_replace('*', '', $name)) : PHP_INT_MIN;
+                $ranked[] = [[$seconds === null, $breadth, count($targets) > 1], self::wait($target, $seconds ?? $general)];
+            }
+        }
+        usort($ranked, static fn(array $one, array $other): int => $one[0] <=> $other[0]);
+        $waits = array_column($ranked, 1);
+
+        foreach ($hasUsable ? $this->beyondOfficialWaits(array_column($waits, 'connection')) : ['*'] as $connection) {
+            $waits[] = self::wait(new Target($connection, '*'), $general);
+        }
+
+        return $waits;
+    }
+
+    /** @return list<Fault> */
+    public function problems(): array
+    {
+        $cure = 'Correct it under `waits`. The other entries apply meanwhile.';
+        if (!is_array($this->settings->raw('waits') ?? [])) {
+            return [new Fault('waits', "`waits` must be an array such as ['redis:default' => 60].", $cure)];
+        }
+        $problems = [];
+        foreach ($this->entries() as $key => $value) {
+            if ($this->named($key) === [] || self::seconds($value) === null) {
+                $message = "The wait threshold [{$key}] must name a queue and give whole seconds, as in 'redis:default' => 60.";
+                $problems[] = new Fault("waits.{$key}", $message, $cure);
+            }
+        }
+
+        return $problems;
     }
 
     /**
-     * Null if the queue has none. While `waits` is empty, every queue has the general threshold.
-     *
-     * @throws InvalidArgumentException as `configured()` does
-     */
-    public function for(string $connection, string $queue): ?int
-    {
-        $waits = $this->parse();
-        $seconds = $waits === [] ? $this->settings->int('wait_threshold') : $waits["{$connection}:{$queue}"] ?? 0;
-
-        return $seconds > 0 ? $seconds : null;
-    }
-
-    /** As `for()`, but passing over unusable entries, so that one typo does not silence every queue's alert. */
-    public function despiteFaults(string $connection, string $queue): ?int
-    {
-        $seconds = $this->targets() === []
-            ? $this->settings->int('wait_threshold')
-            : $this->parse(skipsFaults: true)["{$connection}:{$queue}"] ?? 0;
-
-        return $seconds > 0 ? $seconds : null;
-    }
-
-    /**
-     * The queues that `waits` names, even where their threshold is unusable.
+     * The queues that `waits` names outright, even where their threshold is unusable.
      *
      * @return list<Target>
      */
     public function targets(): array
     {
-        return array_merge(...array_map($this->named(...), array_keys((array) $this->settings->raw('waits'))));
+        return array_values(array_filter(
+            array_merge(...array_map($this->named(...), array_keys($this->entries()))),
+            static fn(Target $target): bool => !str_contains($target->queueKey(), '*'),
+        ));
     }
 
-    /** @return array<string, int> */
-    private function parse(bool $skipsFaults = false): array
+    public function for(string $connection, string $queue): ?int
     {
-        $waits = $this->settings->raw('waits') ?? [];
-        if (!is_array($waits)) {
-            throw new InvalidArgumentException("`waits` must be an array such as ['redis:default' => 60].");
-        }
-        $own = [];
-        $shared = [];
-        foreach (array_keys($waits) as $key) {
-            $seconds = self::seconds($waits[$key]);
-            $targets = $this->named($key);
-            if ($seconds === null || $targets === []) {
-                if ($skipsFaults) {
-                    continue;
-                }
-                throw new InvalidArgumentException(
-                    "The wait threshold [{$key}] must name a queue and give whole seconds, as in 'redis:default' => 60.",
-                );
+        foreach ($this->inOrder() as $wait) {
+            if (\Illuminate\Support\Str::is("{$wait['connection']}:{$wait['queue']}", "{$connection}:{$queue}")) {
+                return $wait['seconds'] > 0 ? $wait['seconds'] : null;
             }
-            $keys = array_map(static fn(Target $target): string => "{$target->connection}:{$target->queue}", $targets);
-            if (count($keys) === 1) {
-                $own += array_fill_keys($keys, $seconds);
-                continue;
-            }
-            $shared += array_fill_keys($keys, $seconds);
         }
 
-        return $own + $shared;
+        return null;
+    }
+
+    /**
+     * The official client ships with `waits` for its own queues, which must not cost other drivers their threshold.
+     *
+     * @param list<string> $named The connections that have entries.
+     * @return list<string>
+     */
+    private function beyondOfficialWaits(array $named): array
+    {
+        $isOurs = is_array(config('queen-monitor.waits')) && config('queen-monitor.waits') !== [];
+        $isOther = fn(string $name): bool => $this->connections->driver($name) !== 'queen';
+
+        return $isOurs ? [] : array_values(array_filter(array_diff($this->connections->names(), $named), $isOther));
+    }
+
+    /** @return array<array-key, mixed> */
+    private function entries(): array
+    {
+        $waits = $this->settings->raw('waits');
+
+        return is_array($waits) ? $waits : [];
     }
 
     /** @return list<Target> */
     private function named(int|string $key): array
     {
         $hasQueen = $this->connections->driver('queen') !== null;
-        // An entry without a key, with a wildcard or with only a connection would leave the real queues unwatched.
-        if (is_int($key) || str_contains($key, '*') || !$hasQueen && $this->connections->driver($key) !== null) {
+        // An entry without a key, or with only a connection, would leave the real queues unwatched.
+        if (is_int($key) || !$hasQueen && $this->connections->driver($key) !== null) {
             return [];
         }
-        $implied = $hasQueen ? 'queen' : $this->connections->default();
+        $implied = match (true) {
+            str_contains($key, '*') => '*',
+            $hasQueen => 'queen',
+            default => $this->connections->default(),
+        };
         [$connection, $queues] = str_contains($key, ':') ? explode(':', $key, 2) : [$implied, $key];
         $connection = $this->connections->source(trim($connection));
 
         return Target::each($connection, $connection === '' ? [] : Names::listed($queues));
+    }
+
+    /** @return Wait */
+    private static function wait(Target $target, int $seconds): array
+    {
+        return ['connection' => $target->connection, 'queue' => $target->queue, 'seconds' => $seconds];
     }
 
     private static function seconds(mixed $value): ?int

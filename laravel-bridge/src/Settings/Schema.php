@@ -43,6 +43,7 @@ final class Schema
         'wait_threshold' => ['QUEEN_WAIT_THRESHOLD', Type::Limit, 60],
         'notifications.mail' => ['QUEEN_NOTIFY_MAIL', Type::Text, null, 'notifications.mail'],
         'notifications.slack_webhook' => ['QUEEN_NOTIFY_SLACK_WEBHOOK', Type::Hidden, null],
+        'notifications.webhook' => ['QUEEN_MONITOR_WEBHOOK', Type::Hidden, null],
         'notifications.throttle_minutes' => [
             'QUEEN_MONITOR_THROTTLE_MINUTES',
             Type::Limit,
@@ -54,6 +55,8 @@ final class Schema
         'alerts.no_workers_seconds' => ['QUEEN_MONITOR_ALERT_NO_WORKERS_SECONDS', Type::Limit, 60],
         'alerts.depth' => ['QUEEN_MONITOR_ALERT_DEPTH', Type::Limit, 0],
         'alerts.unreadable_seconds' => ['QUEEN_MONITOR_ALERT_UNREADABLE_SECONDS', Type::Limit, 60],
+        'alerts.long_running_factor' => ['QUEEN_MONITOR_ALERT_LONG_RUNNING_FACTOR', Type::Limit, 5],
+        'alerts.failure_percent' => ['QUEEN_MONITOR_ALERT_FAILURE_PERCENT', Type::Percent, 0],
         'alerts.store' => ['QUEEN_MONITOR_ALERT_STORE', Type::Flag, true],
         'alerts.recovery' => ['QUEEN_MONITOR_ALERT_RECOVERY', Type::Flag, true],
         'metrics.enabled' => ['QUEEN_METRICS_ENABLED', Type::Flag, false],

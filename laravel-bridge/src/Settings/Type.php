@@ -11,6 +11,8 @@ enum Type
     case Number;
     /** A number that "off" also sets to 0. */
     case Limit;
+    /** A limit of up to 100, with or without its sign. */
+    case Percent;
     case Text;
     /** Text that is never shown: a token, or an address that may hold one. */
     case Hidden;
@@ -32,7 +34,9 @@ enum Type
         return match ($this) {
             self::Flag => $flag,
             self::Number => preg_match('/^[+-]?\d{1,9}(\.0+)?$/', $text) === 1 ? max(0, (int) $text) : null,
-            self::Limit => $flag === false ? 0 : self::Number->parse($text),
+            // A negative one would turn its alert off without a word.
+            self::Limit => $flag === false ? 0 : (str_starts_with($text, '-') ? null : self::Number->parse($text)),
+            self::Percent => (int) $text > 100 ? null : self::Limit->parse(rtrim($text, ' %')),
             self::Text, self::Hidden, self::Patterns => $text,
             // A shell command or a template that nothing filled in would be the same for every release.
             self::Release => strlen($text) <= 64 && preg_match('/\p{Cc}|`|\$[({A-Z]|\{\{/u', $text) === 0 ? $text : null,
@@ -49,7 +53,9 @@ enum Type
     {
         return match ($this) {
             self::Flag => 'true or false',
-            self::Number, self::Limit => 'a whole number',
+            self::Number => 'a whole number',
+            self::Limit => 'a whole number, or 0 for off',
+            self::Percent => 'a whole percentage, or 0 for off',
             self::Text, self::Hidden, self::Patterns => 'text',
             self::Release => 'one line of at most 64 bytes, with no variable or command left in it',
             self::Domain => 'a host name',

@@ -33,7 +33,7 @@ abstract class AlertTestCase extends TestCase
     protected function check(App $app, int $minutesOn = 0, int $exitCode = 0): Process
     {
         $app->processEnv['MINUTES_ON'] = $minutesOn;
-        $run = $app->artisan('queen:check-waits');
+        $run = $app->artisan('queen:check');
         unset($app->processEnv['MINUTES_ON']);
         $this->assertSame($exitCode, $run->exitCode, $run->text());
 
@@ -63,11 +63,28 @@ abstract class AlertTestCase extends TestCase
         ), array_filter(explode("\n", $app->read('storage/waits'))));
     }
 
+    /** The judgement, whose verdict the exit code is checked against. */
+    protected function judgement(App $app): array
+    {
+        $run = $app->artisan('queen:status', '--json');
+        $judgement = json_decode($run->output(), true) ?? $this->fail($run->text());
+        $this->assertSame(['healthy', 'attention', 'unknown'][$run->exitCode], $judgement['verdict']);
+
+        return $judgement;
+    }
+
     protected function openAlerts(App $app): array
     {
-        return $app->run(
-            'return app(QueenMonitor\Alerts\OpenAlerts::class)->all(app(QueenMonitor\Native\Reports::class))',
-        );
+        return array_values(array_filter($this->judgement($app)['findings'], static fn($found) => $found['since']));
+    }
+
+    /** Sets keys of the package's config. */
+    protected function configure(App $app, array $config): App
+    {
+        return $app->write('config/queen-monitor.php', sprintf(
+            '<?php return array_replace_recursive(require base_path("vendor/queen-monitor/laravel/config/queen-monitor.php"), %s);',
+            var_export($config, true),
+        ));
     }
 
     protected function assertTold(array $titles): void

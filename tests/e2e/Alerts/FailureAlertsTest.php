@@ -35,7 +35,7 @@ final class FailureAlertsTest extends AlertTestCase
         $this->assertSame([], $this->openAlerts($app));
     }
 
-    public function testNewCausesAreToldAtOnceButAtMostFourTimesInTenMinutes(): void
+    public function testNewCausesReachListenersAtOnceAndPeopleAtMostFourTimesInTenMinutes(): void
     {
         $app = $this->alerting();
         foreach (range(1, 6) as $n) {
@@ -45,6 +45,7 @@ final class FailureAlertsTest extends AlertTestCase
         }
         $four = array_map(static fn($n) => "1 failure of App\\Job{$n}", range(1, 4));
         $this->assertTold($four);
+        $this->assertCount(6, $this->events($app));
 
         $this->check($app, minutesOn: 11);
         $this->assertTold([...$four, '2 failures of 2 job classes']);

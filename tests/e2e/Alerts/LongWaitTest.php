@@ -25,11 +25,11 @@ final class LongWaitTest extends AlertTestCase
         $mail = $this->receivers->received('mail')[0];
         $this->assertSame(['ops@example.com', 'dev@example.com'], $mail['to']);
         $this->assertStringContainsString('No live worker serves this queue', $mail['text']);
-        $this->assertSame(['LongWaitDetected', 'QueueHasNoWorkers'], $this->events($app));
+        $this->assertEqualsCanonicalizing(['LongWaitDetected', 'QueueHasNoWorkers'], $this->events($app));
         $this->assertCount(1, $waits = $this->waits($app));
         $this->assertSame(['database', 'default', '', $waits[0]['seconds'], 60], array_values($waits[0]));
         $this->assertEqualsWithDelta(630, $waits[0]['seconds'], 30);
-        $this->assertSame([self::LONG_WAIT], array_column($open = $this->openAlerts($app), 'title'));
+        $this->assertSame(['no_workers', 'long_wait'], array_column($open = $this->openAlerts($app), 'kind'));
 
         $this->check($app, minutesOn: 6);
         $this->assertTold([self::LONG_WAIT, self::LONG_WAIT]);
@@ -184,7 +184,7 @@ final class LongWaitTest extends AlertTestCase
         $this->backlog($app, ['default' => 600, 'taken' => 600]);
         $app->run('Cache::add("queen:long-wait:" . sha1("database\0taken\0"), true, 300)');
 
-        $this->check($app);
+        $app->artisan('queen:check-waits')->succeeded();
 
         $this->assertSame(['default' => true], array_column($this->waits($app), 'isOfficial', 'queue'));
         $this->assertCount(1, $this->waits($app));

@@ -36,7 +36,13 @@ final class Receivers
         ];
     }
 
-    /** All that came by `mail` or `slack`. */
+    /** Of a further webhook, whose messages are received under that name. */
+    public function url(string $route): string
+    {
+        return str_replace('/services/', "/{$route}/", $this->env['QUEEN_NOTIFY_SLACK_WEBHOOK']);
+    }
+
+    /** All that came by `mail`, `slack` or a further webhook. `slack-requests` has the headers of every try. */
     public function received(string $route): array
     {
         $lines = is_file("{$this->folder}/{$route}") ? file("{$this->folder}/{$route}") : [];
@@ -53,14 +59,15 @@ final class Receivers
         );
     }
 
-    public function refuse(string $route): void
+    /** @param 'refuse'|'hang'|'limit' $how */
+    public function refuse(string $route, string $how = 'refuse'): void
     {
-        touch("{$this->folder}/refuse-{$route}");
+        touch("{$this->folder}/{$how}-{$route}");
     }
 
     public function accept(string $route): void
     {
-        unlink("{$this->folder}/refuse-{$route}");
+        array_map(unlink(...), glob("{$this->folder}/*-{$route}"));
     }
 
     public function stop(): void

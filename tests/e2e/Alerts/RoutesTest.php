@@ -45,6 +45,70 @@ final class RoutesTest extends AlertTestCase
         $this->assertSame($once, $counts());
     }
 
+    #[TestWith(['slack', 'mail'])]
+    #[TestWith(['mail', 'slack'])]
+    public function testARouteThatHangsDelaysNoOther(string $hung, string $other): void
+    {
+        $app = $this->alerting();
+        $this->backlog($app, ['default' => 600]);
+        $this->receivers->refuse($hung, 'hang');
+
+        $run = $app->start('queen:check');
+        $this->eventually(fn() => $this->receivers->received($other) && $this->events($app) && $this->receivers->received("{$hung}-requests"));
+        $this->assertSame([], $this->receivers->received($hung));
+        $this->receivers->accept($hung);
+
+        $run->wait()->succeeded();
+        $this->assertTold(['Long wait on database:default']);
+    }
+
+    public function testSlackStopsAtA429AndIsLeftAloneForAsLongAsItAsks(): void
+    {
+        $app = $this->alerting(['QUEEN_MONITOR_ALERT_DEPTH' => 1]);
+        $this->backlog($app, ['default' => 600]);
+        $this->backlog($app, ['default' => 600]);
+        $this->receivers->refuse('slack', 'limit');
+
+        $this->assertStringContainsString('answered 429', $this->check($app, exitCode: 1)->text());
+        $this->receivers->accept('slack');
+        $this->check($app, minutesOn: 2);
+        $this->assertCount(1, $this->receivers->received('slack-requests'));
+
+        $this->check($app, minutesOn: 4);
+        $this->assertTold(['Long wait on database:default', 'Too many jobs on database:default']);
+    }
+
+    public function testAKillBetweenRecordingAndSendingLosesNothingAndRepeatsNothing(): void
+    {
+        $app = $this->alerting();
+        $this->backlog($app, ['default' => 600]);
+        $app->write('routes/console.php', $app->read('routes/console.php') . <<<'PHP'
+            Event::listen(QueenMonitor\Alerts\Events\QueueHasNoWorkers::class, function () {
+                is_file(storage_path('spared')) || posix_kill(getmypid(), SIGKILL);
+            });
+            PHP);
+
+        $app->artisan('queen:check');
+        $this->eventually(fn() => $this->assertTold(['Long wait on database:default']));
+        $this->assertSame([], $this->waits($app));
+
+        $app->write('storage/spared', '');
+        $this->check($app, minutesOn: 2);
+        $this->assertCount(1, $this->waits($app));
+        $this->assertTold(['Long wait on database:default']);
+    }
+
+    public function testWhereNoProcessCanBeStartedTheRoutesAreTakenInTurn(): void
+    {
+        $app = $this->alerting();
+        $app->phpOptions = ['-d', 'disable_functions=proc_open'];
+
+        $sent = $app->json('queen:check', '--test')['sent'];
+
+        $this->assertSame(['event', 'slack', 'mail'], array_column($sent, 'route'));
+        $this->assertTold(['Trial alert']);
+    }
+
     public function testAWebhookThatIsDownIsReportedWithoutItsUrl(): void
     {
         $app = $this->alerting(['QUEEN_NOTIFY_MAIL' => 'false']);

@@ -9,6 +9,7 @@ import email.policy
 import json
 import sys
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
@@ -24,6 +25,9 @@ def keep(route, message):
 
 class Mailbox:
     async def handle_DATA(self, server, session, envelope):
+        keep("mail-requests", {})
+        while (FOLDER / "hang-mail").exists():
+            await asyncio.sleep(0.05)
         if (FOLDER / "refuse-mail").exists():
             return "451 Try again later"
         mail = email.message_from_bytes(envelope.content, policy=email.policy.default)
@@ -39,9 +43,17 @@ class Mailbox:
 class Webhook(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        refuses = (FOLDER / "refuse-slack").exists()
+        route = self.path.split("/")[1].replace("services", "slack")
+        keep(f"{route}-requests", dict(self.headers))
+        while (FOLDER / f"hang-{route}").exists():
+            time.sleep(0.05)
+        if (FOLDER / f"limit-{route}").exists():
+            self.send_response(429)
+            self.send_header("Retry-After", "180")
+            return self.end_headers()
+        refuses = (FOLDER / f"refuse-{route}").exists()
         if not refuses:
-            keep("slack", body)
+            keep(route, body)
         self.send_response(500 if refuses else 200)
         self.end_headers()
         self.wfile.write(f"Cannot POST {self.path}".encode() if refuses else b"ok")

@@ -63,7 +63,7 @@ final class SettingsTest extends TestCase
         'mysql',
         'QUEEN_MONITOR_STORE is "mysql", but must be sqlite, queen or redis. It is ignored.',
     ])]
-    #[TestWith(['wait_threshold', '5m', 'QUEEN_WAIT_THRESHOLD is "5m", but must be a whole number. Using 60.'])]
+    #[TestWith(['wait_threshold', '5m', 'QUEEN_WAIT_THRESHOLD is "5m", but must be a whole number, or 0 for off. Using 60.'])]
     public function testAMeaninglessValueIsNamed(string $key, string $typed, string $problem): void
     {
         $this->assertSame([$problem], $this->settings($key, $typed)->problems());

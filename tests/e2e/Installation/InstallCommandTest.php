@@ -18,7 +18,7 @@ final class InstallCommandTest extends TestCase
         $output = $app->artisan('queen:install')->succeeded()->output();
 
         $this->assertFileEquals(Testbed::root() . '/laravel-bridge/' . self::CONFIG, "{$app->path}/" . self::CONFIG);
-        $this->assertStringContainsString('queen:check-waits is not scheduled', $output);
+        $this->assertStringContainsString('queen:check is not scheduled', $output);
         $this->assertMatchesRegularExpression('/0 errors, \d+ warnings?\.$/', $output);
 
         preg_match_all('/^ {6}\S.*|^ {10}return.*/m', $output, $code);

@@ -140,28 +140,4 @@ final class ListingTest extends QueueTestCase
         $this->assertStringContainsString('The other driver cannot list its queues', $listing['reason']);
     }
 
-    public function testEachQueueHasItsOwnThreshold(): void
-    {
-        $seen = $this->app(['QUEEN_WAIT_THRESHOLD' => '45'])->run('
-            $thresholds = app(QueenMonitor\Queues\Thresholds::class);
-            $seen["general"] = $thresholds->for("redis", "any");
-            config(["queen-monitor.waits" => ["redis:high,default" => "60", "redis:high" => 10, "redis:a:b" => 5, "bare" => 7, "redis:off" => 0]]);
-            $seen["configured"] = $thresholds->configured();
-            $seen["none"] = [$thresholds->for("redis", "off"), $thresholds->for("redis", "any")];
-            foreach ([["redis:x" => "soon"], ["redis:x" => -1], ["redis:" => 5], ["redis:x"], "60", ["redis:*" => 5], ["redis" => 5]] as $waits) {
-                config(["queen-monitor.waits" => $waits]);
-                $seen["refused"][] = rescue(fn () => $thresholds->configured(), fn ($fault) => $fault::class, false);
-            }
-            return $seen;');
-
-        $this->assertSame(
-            [
-                'general' => 45,
-                'configured' => ['redis:high' => 10, 'redis:a:b' => 5, 'database:bare' => 7, 'redis:default' => 60],
-                'none' => [null, null],
-                'refused' => array_fill(0, 7, 'InvalidArgumentException'),
-            ],
-            $seen,
-        );
-    }
 }

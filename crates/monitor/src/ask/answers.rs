@@ -10,6 +10,7 @@ use crate::store::prune::Matched;
 /// `bin/generate-answers` makes a PHP class of each type here and of all that it holds, and a method of each request.
 #[cfg(test)]
 pub(super) fn by_request(types: &mut schemars::SchemaGenerator) -> Vec<(&'static str, schemars::Schema)> {
+    use crate::judge;
     use crate::read::{failures, fleet, jobs};
     vec![
         ("refresh", types.subschema_for::<Refreshed>()),
@@ -27,6 +28,15 @@ pub(super) fn by_request(types: &mut schemars::SchemaGenerator) -> Vec<(&'static
         ("unmonitor_tag", types.subschema_for::<MonitoredTags>()),
         ("tagged_jobs", types.subschema_for::<TaggedJobs>()),
         ("prune", types.subschema_for::<Pruned>()),
+        ("watched_queues", types.subschema_for::<judge::Watched>()),
+        ("judge", types.subschema_for::<judge::Judgement>()),
+        ("check", types.subschema_for::<judge::Check>()),
+        ("settle", types.subschema_for::<judge::Kept>()),
+        ("alerts", types.subschema_for::<judge::AlertListing>()),
+        ("silence", types.subschema_for::<judge::Silenced>()),
+        ("unsilence", types.subschema_for::<judge::Kept>()),
+        ("acknowledge", types.subschema_for::<judge::Kept>()),
+        ("close_incident", types.subschema_for::<judge::Kept>()),
         ("note", types.subschema_for::<Note>()),
         ("put_note", types.subschema_for::<NoteWritten>()),
     ]

@@ -4,7 +4,7 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Alerts\Events;
 
-/** Raised by `queen:check-waits --test`. */
+/** Raised by `queen:check --test`. */
 final readonly class TrialAlert
 {
     public function __construct(

@@ -26,7 +26,7 @@ final class AlertMail extends Mailable
     {
         return new Content(text: 'queen-monitor::mail.alert', with: [
             'title' => PlainText::line($this->alert->title),
-            'detail' => PlainText::lines($this->alert->detail),
+            'detail' => $this->alert->body(),
             'sender' => Headline::application() . ' on ' . PlainText::line((string) gethostname()),
         ]);
     }

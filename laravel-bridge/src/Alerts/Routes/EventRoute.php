@@ -8,21 +8,12 @@ use Illuminate\Contracts\Events\Dispatcher;
 use QueenMonitor\Alerts\Alert;
 use QueenMonitor\Alerts\Events\LongWaitDetected;
 
+/** Listeners hear of every incident, one event for each. */
 final readonly class EventRoute implements Route
 {
     public function __construct(
         private Dispatcher $events,
     ) {}
-
-    public function name(): string
-    {
-        return 'event';
-    }
-
-    public function isConfigured(): bool
-    {
-        return true;
-    }
 
     public function problem(): ?string
     {

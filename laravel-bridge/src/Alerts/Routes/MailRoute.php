@@ -13,19 +13,11 @@ final readonly class MailRoute implements Route
 {
     private const ADDRESS = '/^[^\s@<>,;"()]+@[^\s@<>,;"()]+$/uD';
 
+    /** @param string $setting Where the addresses were given. */
     public function __construct(
-        private Settings $settings,
+        private mixed $to,
+        private string $setting,
     ) {}
-
-    public function name(): string
-    {
-        return 'mail';
-    }
-
-    public function isConfigured(): bool
-    {
-        return $this->entries() !== [];
-    }
 
     public function problem(): ?string
     {
@@ -33,7 +25,7 @@ final readonly class MailRoute implements Route
 
         return $wrong === []
             ? null
-            : sprintf('QUEEN_NOTIFY_MAIL takes addresses separated by commas; "%s" is not one.', implode(
+            : sprintf('%s takes addresses separated by commas; "%s" is not one.', $this->setting, implode(
                 '", "',
                 $wrong,
             ));
@@ -55,7 +47,7 @@ final readonly class MailRoute implements Route
     {
         return array_map(
             static fn(string $entry): string => (string) preg_replace('/^[^<>@]*<([^<>]+)>$/D', '$1', $entry),
-            Settings::split($this->settings->string('notifications.mail')),
+            Settings::split($this->to),
         );
     }
 

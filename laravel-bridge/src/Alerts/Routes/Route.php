@@ -9,10 +9,6 @@ use QueenMonitor\Alerts\Alert;
 /** One way of telling. It sends at once, never through a queue, and throws if it could not. */
 interface Route
 {
-    public function name(): string;
-
-    public function isConfigured(): bool;
-
     /** What is wrong with its settings, without any secret. */
     public function problem(): ?string;
 

@@ -7,55 +7,38 @@ namespace QueenMonitor\Doctor\Checks;
 use Illuminate\Console\Scheduling\Schedule;
 use Illuminate\Contracts\Foundation\Application;
 use Illuminate\Support\Carbon;
-use InvalidArgumentException;
-use QueenMonitor\Alerts\OpenAlerts;
 use QueenMonitor\Alerts\Routes\MailRoute;
 use QueenMonitor\Alerts\Routes\Route;
 use QueenMonitor\Alerts\Routes\Routes;
 use QueenMonitor\Doctor\Evidence;
 use QueenMonitor\Doctor\Finding;
 use QueenMonitor\Doctor\Level;
-use QueenMonitor\Queues\Thresholds;
 use QueenMonitor\Text\Figures;
 
 /** Whether an incident would reach anyone. */
 final readonly class Alerting implements Check
 {
-    private const SCHEDULE_IT = "Add to routes/console.php: Schedule::command('queen:check-waits')->everyMinute();";
+    private const SCHEDULE_IT = "Add to routes/console.php: Schedule::command('queen:check')->everyMinute();";
     private const RUN_SCHEDULER = 'See that cron runs php artisan schedule:run every minute.';
 
     public function __construct(
         private Application $app,
-        private OpenAlerts $openAlerts,
         private Routes $routes,
-        private Thresholds $thresholds,
     ) {}
 
     public function examine(Evidence $evidence): iterable
     {
         yield from $this->schedule($evidence);
         yield from $this->routes();
-
-        try {
-            $this->thresholds->configured();
-        } catch (InvalidArgumentException $problem) {
-            yield new Finding(
-                'thresholds',
-                Level::Error,
-                'A wait threshold cannot be used',
-                $problem->getMessage(),
-                'Correct that entry of `waits`.',
-            );
-        }
     }
 
     /** @return iterable<Finding> */
     private function schedule(Evidence $evidence): iterable
     {
-        $checkedAt = $this->openAlerts->checkedAt($evidence->reports);
+        $checkedAt = $evidence->judgement()->checkedAt;
         $age = $checkedAt === null ? null : max(0, Carbon::now()->getTimestamp() - $checkedAt);
         $lastRun = $age === null ? 'No run is on record.' : 'It last ran ' . Figures::seconds($age) . ' ago.';
-        $isRunning = $age !== null && $age <= OpenAlerts::STALE_SECONDS;
+        $isRunning = $age !== null && !in_array('check_stopped', array_column($evidence->judgement()->findings, 'kind'), true);
         $isScheduled = $this->isScheduled();
 
         if ($isScheduled === false) {
@@ -63,7 +46,7 @@ final readonly class Alerting implements Check
                 'check_not_scheduled',
                 // Its own cron entry or a Kubernetes CronJob may be running it.
                 $isRunning ? Level::Advice : Level::Warning,
-                'queen:check-waits is not scheduled',
+                'queen:check is not scheduled',
                 "Laravel's schedule does not have it, and alerts come only from that command. {$lastRun}",
                 self::SCHEDULE_IT,
             );
@@ -72,11 +55,11 @@ final readonly class Alerting implements Check
         }
 
         yield $isRunning
-            ? new Finding('check_not_running', Level::Ok, 'queen:check-waits is running', $lastRun)
+            ? new Finding('check_not_running', Level::Ok, 'queen:check is running', $lastRun)
             : new Finding(
                 'check_not_running',
                 Level::Warning,
-                'queen:check-waits is not running, so no alert is sent',
+                'queen:check is not running, so no alert is sent',
                 $lastRun,
                 $isScheduled === true ? self::RUN_SCHEDULER : self::RUN_SCHEDULER . ' ' . self::SCHEDULE_IT,
             );
@@ -92,7 +75,7 @@ final readonly class Alerting implements Check
         foreach ($this->app->make(Schedule::class)->events() as $event) {
             $command = (string) $event->command;
             if (
-                str_contains($command, 'queen:check-waits')
+                str_contains($command, 'queen:check')
                 && !str_contains($command, '--test')
                 && $event->runsInEnvironment((string) config('app.env'))
             ) {
@@ -106,7 +89,7 @@ final readonly class Alerting implements Check
     /** @return iterable<Finding> */
     private function routes(): iterable
     {
-        $cure = 'Correct it, then try: php artisan queen:check-waits --test';
+        $cure = 'Correct it, then try: php artisan queen:check --test';
         $routes = $this->routes->toPeople();
         $problems = $this->routes->problems();
         foreach ($problems as $problem) {
@@ -122,7 +105,7 @@ final readonly class Alerting implements Check
                 Level::Warning,
                 'Alert mail is not delivered',
                 "The default mailer, {$mailer}, has the {$transport} transport.",
-                'Set MAIL_MAILER to a real mailer, then try: php artisan queen:check-waits --test',
+                'Set MAIL_MAILER to a real mailer, then try: php artisan queen:check --test',
             );
         } elseif ($routes === []) {
             yield new Finding(
@@ -130,10 +113,10 @@ final readonly class Alerting implements Check
                 Level::Advice,
                 'Alerts reach only event listeners',
                 'Neither QUEEN_NOTIFY_MAIL nor QUEEN_NOTIFY_SLACK_WEBHOOK is set.',
-                'Set one, then try: php artisan queen:check-waits --test',
+                'Set one, then try: php artisan queen:check --test',
             );
         } elseif ($problems === []) {
-            $names = array_map(static fn(Route $route): string => $route->name(), $routes);
+            $names = array_keys($routes);
 
             yield new Finding('alert_routes', Level::Ok, 'Alerts have a route', 'By ' . implode(' and ', $names) . '.');
         }

@@ -4,115 +4,75 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Doctor\Checks;
 
-use QueenMonitor\Alerts\Checks\QueueChecks;
+use QueenMonitor\Answers\Finding as Judged;
 use QueenMonitor\Doctor\Evidence;
 use QueenMonitor\Doctor\Finding;
 use QueenMonitor\Doctor\Level;
-use QueenMonitor\Queues\Connections;
-use QueenMonitor\Queues\QueueReport;
-use QueenMonitor\Queues\Thresholds;
-use QueenMonitor\Text\Figures;
 
-/**
- * Queues that cannot be reached, that nobody serves, or that starve behind another.
- *
- * @phpstan-import-type Row from QueueReport
- */
+/** The judge's findings about queues and jobs, under the doctor's ids. */
 final readonly class Backlogs implements Check
 {
-    public function __construct(
-        private QueueReport $queues,
-        private Connections $connections,
-        private Thresholds $thresholds,
-    ) {}
+    /** The other kinds either have a check of their own that says more, or are no fault of the installation. */
+    private const IDS = [
+        'unreadable_queues' => 'queue_unreachable',
+        'no_workers' => 'queue_unserved',
+        'long_wait' => 'queue_backed_up',
+        'depth' => 'queue_too_deep',
+        'paused' => 'queue_paused',
+        'maintenance' => 'maintenance_mode',
+        'unread' => 'unchecked',
+        'incomplete_list' => 'incomplete_list',
+        'no_threshold' => 'no_threshold',
+        'stale_figures' => 'stale_figures',
+        'alert_state' => 'alert_state',
+        'restarting_workers' => 'restarting_workers',
+        'poison_job' => 'poison_job',
+        'long_running' => 'long_running',
+        'missing_job' => 'missing_job',
+        'failure_rate' => 'failure_rate',
+    ];
 
     public function examine(Evidence $evidence): iterable
     {
-        $rows = $this->queues->measure($evidence->report('fleet'), $evidence->reports);
-        foreach ($rows as $row) {
-            $name = QueueChecks::subject($row);
-            $start = QueueChecks::workerCommand($row);
-
-            if ($row['error'] !== null) {
-                yield new Finding(
-                    'queue_unreachable',
-                    Level::Error,
-                    "{$name} cannot be measured",
-                    $row['error'],
-                    'Check that connection in config/queue.php, and that its server is up.',
-                );
-            } elseif ((int) $row['pending'] > 0 && $row['workers'] === 0) {
-                yield new Finding(
-                    'queue_unserved',
-                    $this->isLate($row) ? Level::Error : Level::Warning,
-                    "No worker serves {$name}",
-                    self::backlog($row),
-                    "Start one: {$start}",
-                );
-            } elseif ((int) $row['pending'] > 0 && $this->isLate($row)) {
-                $ahead = $this->busyQueuesAhead($row, $rows, $evidence);
-                if ($ahead !== []) {
-                    yield new Finding(
-                        'queue_starved',
-                        Level::Warning,
-                        "{$name} is starving",
-                        self::backlog($row)
-                        . ' Each of its workers first takes jobs from: '
-                        . implode(', ', $ahead)
-                        . '.',
-                        "Give it a worker of its own: {$start}",
-                    );
-                }
-            }
-        }
-    }
-
-    /**
-     * @param Row $row
-     * @param list<Row> $rows
-     * @return list<string> Empty if any of its workers has nothing to do before it.
-     */
-    private function busyQueuesAhead(array $row, array $rows, Evidence $evidence): array
-    {
-        $isBusy = static fn(array $other): bool => (
-            $other['connection'] === $row['connection']
-            && ((int) $other['pending'] > 0 || (int) $other['running'] > 0)
+        $findings = array_filter($evidence->judgement()->findings, static fn(Judged $found): bool => $found->measured);
+        $subjects = static fn(string $kind): array => array_column(
+            array_filter($findings, static fn(Judged $found): bool => $found->kind === $kind),
+            'kind',
+            'subject',
         );
-        $busy = array_column(array_filter($rows, $isBusy), 'queue');
+        [$late, $unserved] = [$subjects('long_wait'), $subjects('no_workers')];
 
-        $ahead = [];
-        foreach ($evidence->workers() as $worker) {
-            $place = array_search($row['queue'], $worker->queues, true);
-            if ($place === false || $this->connections->source($worker->connection) !== $row['connection']) {
+        foreach ($findings as $found) {
+            $id = $found->kind === 'configuration' ? self::settingId($found->subject) : self::IDS[$found->kind] ?? null;
+            if ($id === null || $found->kind === 'long_wait' && array_key_exists($found->subject, $unserved)) {
                 continue;
             }
-            $before = array_intersect(array_slice($worker->queues, 0, $place), $busy);
-            if ($before === []) {
-                return [];
-            }
-            array_push($ahead, ...$before);
+            $level = match (true) {
+                in_array($found->kind, ['configuration', 'unreadable_queues'], true) => Level::Error,
+                $found->kind === 'no_workers' && array_key_exists($found->subject, $late) => Level::Error,
+                $found->severity === 'notice' => Level::Advice,
+                default => Level::Warning,
+            };
+            $isStarved = $found->kind === 'long_wait' && $found->cause === 'starved';
+
+            yield new Finding(
+                $isStarved ? 'queue_starved' : $id,
+                $level,
+                $isStarved ? "{$found->subject} is starving" : $found->title,
+                strtr($found->message, "\n", ' '),
+                strtr($found->cure, "\n", ' '),
+            );
         }
-
-        return array_values(array_unique($ahead));
     }
 
-    /** @param Row $row */
-    private function isLate(array $row): bool
+    /** Null for what `Installation` and `Alerting` report. */
+    private static function settingId(string $subject): ?string
     {
-        $threshold = $this->thresholds->despiteFaults($row['connection'], $row['queue']);
-
-        return $threshold !== null && ($row['oldest_wait_seconds'] ?? 0) >= $threshold;
-    }
-
-    /** @param Row $row */
-    private static function backlog(array $row): string
-    {
-        $wait = $row['oldest_wait_seconds'];
-
-        return (
-            number_format((int) $row['pending'])
-            . ' pending'
-            . ($wait === null ? '.' : ', the oldest for ' . Figures::seconds($wait) . '.')
-        );
+        return match (true) {
+            str_starts_with($subject, 'QUEEN_'), str_starts_with($subject, 'alerts.routes.') => null,
+            str_starts_with($subject, 'waits') => 'thresholds',
+            str_starts_with($subject, 'alerts.rules.') => 'alert_rules',
+            default => 'queue_configuration',
+        };
     }
 }

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace QueenMonitor\Doctor\Checks;
 
 use QueenMonitor\Answers\ClassLine;
+use QueenMonitor\Answers\OnQueue;
 use QueenMonitor\Answers\WorkerLine;
 use QueenMonitor\Doctor\Evidence;
 use QueenMonitor\Doctor\Finding;
@@ -34,7 +35,7 @@ final readonly class LongJobs implements Check
         foreach ($classes as $line) {
             foreach ($line->queues as $on) {
                 $retryAfter = self::retryAfter($workers, $on->connection);
-                if ($retryAfter !== null && $on->maxMs > ($retryAfter * 1000)) {
+                if ($retryAfter !== null && $on->maxMs > ($retryAfter * 1000) && !self::hasMoved($line, $on->connection, $evidence)) {
                     $overruns[$line->class] ??=
                         "{$line->class} ran for "
                         . Figures::duration($on->maxMs)
@@ -64,6 +65,25 @@ final readonly class LongJobs implements Check
                 'Raise QUEEN_SUPERVISOR_SHUTDOWN_GRACE together with stopwaitsecs or terminationGracePeriodSeconds, or split these jobs.',
             );
         }
+    }
+
+    /** Whether the class has since run on other connections only. It shows once a later five-minute step has begun. */
+    private static function hasMoved(ClassLine $line, string $connection, Evidence $evidence): bool
+    {
+        $left = array_filter($line->queues, static fn(OnQueue $on): bool => $on->connection === $connection);
+        if (count($left) === count($line->queues)) {
+            return false;
+        }
+        $names = implode(',', array_map(static fn(OnQueue $on): string => "{$connection}:{$on->queue}", $left));
+        $lastStep = static function (string $window, ?string $queue) use ($line, $evidence): int {
+            $query = ['window' => $window, 'class' => $line->class, 'queue' => $queue, 'charts' => true];
+
+            return array_key_last(array_filter($evidence->reports->jobs($query)->classes[0]->sparkline ?? [])) ?? -1;
+        };
+        // Six hours have the narrower steps.
+        $window = $lastStep('6h', null) < 0 ? '24h' : '6h';
+
+        return $lastStep($window, $names) < $lastStep($window, null);
     }
 
     /**

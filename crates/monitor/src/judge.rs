@@ -1,0 +1,62 @@
+//! One judgement of the queues' health, and the alerts that follow from it.
+//!
+//! ```text
+//! facts + rules -> findings -> incidents -> messages owed -> claimed -> sent
+//!                     `-> verdict
+//! ```
+//!
+//! [`judge`] is pure. [`Session`] reads what it needs from the store, and keeps what it changed.
+
+mod answers;
+mod digest;
+mod examine;
+mod facts;
+mod finding;
+mod incidents;
+mod keep;
+mod kind;
+mod messages;
+mod rules;
+mod session;
+mod silences;
+mod state;
+mod verdict;
+mod words;
+
+pub use answers::{AlertListing, Check, IncidentLine, Kept, Silenced, Watched};
+pub use facts::{Facts, Figures, Gathered};
+pub use finding::{Finding, Link};
+pub use keep::summary::Summary;
+pub use kind::{Kind, Severity};
+pub use messages::{Message, Receipt};
+pub use rules::{Config, Rules};
+pub use session::{Observation, Session};
+pub use silences::{Silence, SilenceOrder};
+pub use state::State;
+pub use verdict::{JudgedQueue, Judgement, Verdict};
+
+/// What one look at the facts comes to.
+pub struct Decision {
+    pub judgement: Judgement,
+    /// To be sent only once `state`, in which they are claimed, has been kept.
+    pub messages: Vec<Message>,
+    pub state: State,
+}
+
+/// Judges `facts` at `now`, in seconds since 1970. A check passes a `claim` that no other run has. A page passes none,
+/// is given no messages, and drops the new state.
+pub fn judge(facts: &Facts, rules: &Rules, mut state: State, now: u64, claim: Option<&str>) -> Decision {
+    if claim.is_some() {
+        state.checked_at = Some(now);
+    }
+    state.silences.retain(|silence| silence.until > now);
+    let mut findings = examine::all(facts, rules, &mut state, now);
+    incidents::follow(&mut findings, facts, rules, &mut state, now, claim.is_some());
+    let mut messages = Vec::new();
+    if let Some(claim) = claim {
+        incidents::owe(&findings, facts, rules, &mut state, now);
+        messages = messages::claim(rules, &mut state, now, claim);
+        messages.extend(digest::claim(facts, rules, &mut state, now, claim));
+    }
+    Decision { judgement: verdict::of(findings, facts, rules, state.checked_at), messages, state }
+}

@@ -1,0 +1,76 @@
+//! From facts to findings.
+
+mod backlog;
+mod failures;
+mod jobs;
+mod monitor;
+mod queues;
+mod restarts;
+
+pub(super) use failures::{counts, describe, epoch, topic_of};
+pub(super) use jobs::LONG_RUN_FLOOR_SECONDS;
+pub(super) use monitor::CHECK_STOPPED_SECONDS;
+pub(super) use queues::{QueueIndex, late_by};
+
+use std::collections::BTreeMap;
+
+use super::state::Incident;
+use super::{Facts, Finding, Kind, Rules, State};
+
+/// What has become of an open incident that is not among the findings.
+pub(super) enum Standing {
+    /// A measurement shows that it is over. Nothing else is a recovery.
+    Recovered,
+    /// Nothing watches it any more, for this reason.
+    Unchecked(&'static str),
+    Unmeasured,
+}
+
+pub(super) const TURNED_OFF: Standing = Standing::Unchecked("This alert has been turned off.");
+
+/// Times what cannot tell its own age. What a check does not see again is forgotten.
+struct Stopwatch {
+    before: BTreeMap<String, u64>,
+    seen: BTreeMap<String, u64>,
+    now: u64,
+}
+
+impl Stopwatch {
+    fn seconds(&mut self, id: &str) -> u64 {
+        let since = self.before.get(id).copied().unwrap_or(self.now);
+        self.seen.insert(id.to_owned(), since);
+        self.now.saturating_sub(since)
+    }
+}
+
+pub(super) fn all(facts: &Facts, rules: &Rules, state: &mut State, now: u64) -> Vec<Finding> {
+    let mut stopwatch = Stopwatch { before: std::mem::take(&mut state.seen_since), seen: BTreeMap::new(), now };
+    let mut findings = monitor::findings(facts, rules, state, &mut stopwatch);
+    findings.extend(queues::findings(facts, rules, &mut stopwatch));
+    if let Some(figures) = facts.current_figures() {
+        findings.extend(failures::findings(facts, figures, rules, now));
+        findings.extend(jobs::long_running(figures, rules));
+        findings.extend(jobs::missing(figures, rules, &mut state.arrivals, now));
+        findings.extend(restarts::findings(figures));
+    }
+    state.seen_since = stopwatch.seen;
+    for finding in findings.iter_mut().filter(|finding| finding.known_kind().is_some_and(|k| Kind::ALERTS.contains(&k)))
+    {
+        finding.severity = rules.severity(finding.topic()).unwrap_or(finding.severity);
+    }
+    findings
+}
+
+pub(super) fn standing(incident: &Incident, facts: &Facts, index: &QueueIndex, rules: &Rules) -> Standing {
+    let Some(kind) = Kind::stored(&incident.kind) else { return Standing::Unmeasured };
+    match (kind, facts.current_figures()) {
+        (Kind::UnreadableQueues, _) => queues::standing_of_connection(incident, facts),
+        (kind, _) if kind.is_of_queues() => queues::standing(kind, incident, facts, index, rules),
+        (Kind::Store, _) if facts.figures.is_ok() => Standing::Recovered,
+        (_, None) => Standing::Unmeasured,
+        (Kind::StaleFigures, Some(_)) => Standing::Recovered,
+        _ if !rules.config.counting => Standing::Unchecked("Counting has been turned off."),
+        (Kind::LongRunning | Kind::MissingJob, Some(figures)) => jobs::standing(kind, incident, figures, rules),
+        (_, Some(figures)) => failures::standing(kind, incident, facts, figures, rules),
+    }
+}

@@ -1,0 +1,115 @@
+//! Whether the monitor itself can see, and can tell.
+
+use serde_json::json;
+
+use super::Stopwatch;
+use crate::judge::facts::{Fault, ListingState};
+use crate::judge::finding::Alarm;
+use crate::judge::rules::Topic;
+use crate::judge::words::{duration, line, list};
+use crate::judge::{Facts, Finding, Kind, Link, Rules, Severity, State};
+
+/// Three runs of a check that is scheduled every five minutes.
+pub(crate) const CHECK_STOPPED_SECONDS: u64 = 900;
+/// A sender that was only slow has caught up by then.
+const STALE_ALERT_SECONDS: u64 = 50;
+
+pub(super) fn findings(facts: &Facts, rules: &Rules, state: &State, stopwatch: &mut Stopwatch) -> Vec<Finding> {
+    let of_fault = |kind, title: &str, Fault { subject, message, cure }: &Fault| {
+        Finding::new(kind, subject, format!("{} {title}", line(subject))).says(line(message), line(cure))
+    };
+    let gathered = &facts.gathered;
+    let problems = gathered.configuration_errors.iter().chain(rules.problems());
+    let mut findings: Vec<_> = problems.map(|fault| of_fault(Kind::Configuration, "is set wrongly", fault)).collect();
+    findings.extend(gathered.unread.iter().map(|fault| {
+        Finding { title: format!("Could not read: {}", line(&fault.subject)), ..of_fault(Kind::Unread, "", fault) }
+            .gap()
+    }));
+    findings.extend(figures(facts, rules, stopwatch));
+    findings.extend(check(state, stopwatch.now));
+    findings.extend(facts.state_fault.as_ref().map(|fault| {
+        Finding::new(Kind::AlertState, "alerts", "The record of alerts cannot be read")
+            .says(fault, "Meanwhile the copies in the cache and on disk serve, so an alert may be repeated.")
+    }));
+    for finding in &mut findings {
+        finding.link = Link::to("health");
+    }
+    findings.extend(listings(facts));
+    findings
+}
+
+fn figures(facts: &Facts, rules: &Rules, stopwatch: &mut Stopwatch) -> Option<Finding> {
+    let figures = match &facts.figures {
+        Ok(figures) => figures,
+        Err(fault) => return Some(store(fault, facts, rules)),
+    };
+    if let Some(Fault { message, cure, .. }) = &figures.stale {
+        let finding = Finding::new(Kind::StaleFigures, "figures", "Queen Monitor's figures are out of date");
+        let limit = rules.limit(Topic::of(Kind::StaleFigures)) * STALE_ALERT_SECONDS;
+        let alarm = Alarm::after(stopwatch.seconds(&finding.id), limit, json!([message]));
+        let message = format!("{}\nMeanwhile failures and missing workers raise no alert.", line(message));
+        return Some(finding.says(message, line(cure)).alarm(alarm).gap());
+    }
+    let start = "Start one: php artisan queue:work";
+    Some(match figures.last_publish_age_seconds {
+        _ if !figures.workers.is_empty() => return None,
+        _ if !rules.config.counting => Finding::new(Kind::CountingOff, "workers", "Counting is off")
+            .says("Only the backlogs are known.", "Remove QUEEN_JOB_METRICS=false, and restart the workers.")
+            .gap(),
+        None => Finding::new(Kind::NoReports, "workers", "No worker has reported yet")
+            .says("A worker reports within 10 seconds of its start, if it has the extension.", start)
+            .gap(),
+        Some(_) => Finding::new(Kind::NoLiveWorker, "workers", "No worker is running")
+            .says("Jobs dispatched now would wait.", start),
+    })
+}
+
+fn store(fault: &str, facts: &Facts, rules: &Rules) -> Finding {
+    let down: Vec<_> = facts.gathered.queues.iter().filter(|queue| queue.error.is_some()).collect();
+    let jobs = match down.is_empty() {
+        true => "The queues can still be reached.".to_owned(),
+        false => format!(
+            "These queues cannot be reached either, so their jobs may have stopped: {}.",
+            list(down.iter().map(|queue| queue.subject()))
+        ),
+    };
+    Finding::new(Kind::Store, "store", "Queen Monitor cannot read its store")
+        .says(
+            format!("{}\n{jobs}\nUntil the store is back, failures and missing workers raise no alert.", line(fault)),
+            "Bring the store back. Workers keep their counts on disk meanwhile, and send them then.",
+        )
+        .alarm(Alarm::after(1, rules.limit(Topic::of(Kind::Store)), json!([fault])))
+        .gap()
+}
+
+fn check(state: &State, now: u64) -> Option<Finding> {
+    let cure = "See that cron runs php artisan schedule:run every minute, and that routes/console.php has: \
+                Schedule::command('queen:check')->everyMinute();";
+    let Some(checked_at) = state.checked_at else {
+        let finding = Finding::new(Kind::CheckNotRun, "queen:check", "queen:check has never run, so no alert is sent");
+        return Some(finding.says("No run is on record.", cure));
+    };
+    let age = now.saturating_sub(checked_at);
+    (age > CHECK_STOPPED_SECONDS).then(|| {
+        Finding::new(Kind::CheckStopped, "queen:check", "queen:check has stopped running, so no alert is sent")
+            .says(format!("It last ran {} ago.", duration(age)), cure)
+    })
+}
+
+/// A driver that can never list its queues is a standing limit. A listing that failed may hide a backlog now.
+fn listings(facts: &Facts) -> impl Iterator<Item = Finding> {
+    let is_down = |name: &str| facts.gathered.queues.iter().any(|own| own.connection == name && own.error.is_some());
+    let lacking = facts.gathered.listings.iter().filter(|listing| listing.state != ListingState::Complete);
+    lacking.filter(move |listing| !is_down(&listing.connection)).map(|listing| {
+        let title = format!("The list of queues on {} may be incomplete", line(&listing.connection));
+        let mut finding = Finding::new(Kind::IncompleteList, &listing.connection, title).says(
+            line(listing.reason.as_deref().unwrap_or_default()),
+            "A queue that is named under `waits` in config/queen-monitor.php is always checked.",
+        );
+        finding.connection = Some(listing.connection.clone());
+        match listing.state {
+            ListingState::Unsupported => finding,
+            _ => Finding { severity: Severity::Warning, ..finding.gap() },
+        }
+    })
+}

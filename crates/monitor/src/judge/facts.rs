@@ -1,0 +1,124 @@
+//! What is known at one moment. `None` is unknown, never zero.
+
+mod figures;
+
+pub use figures::Figures;
+pub(super) use figures::{Class, Crasher, Group, Running, Stop, Worker};
+
+use std::collections::HashSet;
+
+use serde::Deserialize;
+
+use super::words;
+
+pub struct Facts {
+    pub gathered: Gathered,
+    /// From the store, or why they could not be had.
+    pub figures: Result<Figures, String>,
+    /// The incidents that were open before anything was measured. These facts can end no other.
+    pub open_before: HashSet<String>,
+    /// Queues whose long wait the official Queen client has just told of.
+    pub told_by_official: Vec<String>,
+    /// Why the record of incidents is not in the store, or was started afresh.
+    pub state_fault: Option<String>,
+}
+
+impl Facts {
+    /// Stale figures never give a verdict.
+    pub(super) fn current_figures(&self) -> Option<&Figures> {
+        self.figures.as_ref().ok().filter(|figures| figures.stale.is_none())
+    }
+
+    /// Unknown without current figures, whatever was gathered a moment before.
+    pub(super) fn workers_of(&self, queue: &Queue) -> Option<u64> {
+        self.current_figures().and(queue.workers)
+    }
+}
+
+/// What only the application can find out.
+#[derive(Clone, Deserialize)]
+pub struct Gathered {
+    pub(super) queues: Vec<Queue>,
+    #[serde(default)]
+    pub(super) listings: Vec<Listing>,
+    pub(super) maintenance: Option<bool>,
+    #[serde(default)]
+    pub(super) configuration_errors: Vec<Fault>,
+    pub(super) store_error: Option<String>,
+    #[serde(default)]
+    pub(super) unread: Vec<Fault>,
+}
+
+#[derive(Clone, Deserialize)]
+pub(super) struct Queue {
+    pub(super) connection: String,
+    pub(super) queue: String,
+    pub(super) consumer_group: Option<String>,
+    pub(super) pending: Option<u64>,
+    pub(super) delayed: Option<u64>,
+    pub(super) running: Option<u64>,
+    pub(super) oldest_wait_seconds: Option<u64>,
+    workers: Option<u64>,
+    pub(super) error: Option<String>,
+    pub(super) cure: Option<String>,
+    pub(super) paused: Option<bool>,
+    pub(super) resume_command: Option<String>,
+    /// The other connections and queues under which workers take these jobs.
+    #[serde(default)]
+    worked_as: Vec<(String, String)>,
+}
+
+pub(super) fn subject(connection: &str, queue: &str, consumer_group: Option<&str>) -> String {
+    let group = consumer_group.map(|group| format!(" (group {group})")).unwrap_or_default();
+    format!("{connection}:{queue}{group}")
+}
+
+impl Queue {
+    pub(super) fn subject(&self) -> String {
+        subject(&self.connection, &self.queue, self.consumer_group.as_deref())
+    }
+
+    /// Its own connection and name first.
+    pub(super) fn names(&self) -> impl Iterator<Item = (&str, &str)> {
+        let others = self.worked_as.iter().map(|(connection, queue)| (connection.as_str(), queue.as_str()));
+        [(self.connection.as_str(), self.queue.as_str())].into_iter().chain(others)
+    }
+
+    pub(super) fn is_named(&self, connection: &str, queue: &str) -> bool {
+        self.names().any(|name| name == (connection, queue))
+    }
+
+    pub(super) fn has_backlog(&self) -> bool {
+        self.pending.is_some_and(|pending| pending > 0)
+    }
+
+    pub(super) fn worker_command(&self) -> String {
+        let (connection, queue) = (words::shell_word(&self.connection), words::shell_word(&self.queue));
+        format!("php artisan queue:work {connection} --queue={queue}")
+    }
+}
+
+/// Whether all of a connection's queues were found.
+#[derive(Clone, Deserialize)]
+pub(super) struct Listing {
+    pub(super) connection: String,
+    pub(super) state: ListingState,
+    pub(super) reason: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum ListingState {
+    Complete,
+    Unsupported,
+    Partial,
+    Failed,
+}
+
+#[derive(Clone, Deserialize)]
+pub(crate) struct Fault {
+    #[serde(default)]
+    pub(super) subject: String,
+    pub(super) message: String,
+    pub(super) cure: String,
+}

@@ -1,0 +1,153 @@
+//! One thing that is wrong or unknown, with its cause and what to do.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::facts::Queue;
+use super::rules::Topic;
+use super::{Kind, Severity};
+use crate::model::text::stable_hash;
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Finding {
+    /// Made from the kind and the subject, so it is the same on every host and each time that it comes back.
+    pub id: String,
+    pub kind: String,
+    pub subject: String,
+    pub title: String,
+    pub message: String,
+    pub cure: String,
+    pub severity: Severity,
+    /// Why a queue is backed up.
+    pub cause: Option<String>,
+    pub link: Link,
+    pub connection: Option<String>,
+    pub queue: Option<String>,
+    pub class: Option<String>,
+    /// Set if it is an open incident.
+    pub since: Option<u64>,
+    /// False for an open incident that cannot be measured now.
+    pub measured: bool,
+    pub silenced: bool,
+    pub acknowledged: bool,
+    #[serde(skip)]
+    pub(super) alarm: Alarm,
+    /// It tells of something that could not be learnt, not of something wrong.
+    #[serde(skip)]
+    pub(super) is_gap: bool,
+}
+
+/// Whether a finding calls for an alert.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Alarm {
+    Off,
+    /// It has not lasted long enough to open an incident, but one that is open goes on.
+    NotYet,
+    /// With the arguments of its event.
+    Due(Value),
+}
+
+impl Alarm {
+    /// A `limit` of 0 turns an alert off.
+    pub(super) fn after(seconds: u64, limit: u64, event: Value) -> Self {
+        match limit {
+            0 => Self::Off,
+            _ if seconds < limit => Self::NotYet,
+            _ => Self::Due(event),
+        }
+    }
+}
+
+/// The dashboard's page that explains a finding.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Link {
+    pub page: String,
+    pub query: BTreeMap<String, String>,
+}
+
+impl Link {
+    pub(super) fn to(page: &str) -> Self {
+        Self { page: page.to_owned(), query: BTreeMap::new() }
+    }
+
+    pub(super) fn with(mut self, name: &str, value: &str) -> Self {
+        self.query.insert(name.to_owned(), value.to_owned());
+        self
+    }
+}
+
+pub(super) fn id_of(kind: &str, subject: &str) -> String {
+    format!("{:012x}", stable_hash(&[kind, subject]) & 0xffff_ffff_ffff)
+}
+
+impl Finding {
+    pub(super) fn new(kind: Kind, subject: &str, title: impl Into<String>) -> Self {
+        let name = kind.name();
+        Self {
+            id: id_of(&name, subject),
+            kind: name,
+            subject: subject.to_owned(),
+            title: title.into(),
+            message: String::new(),
+            cure: String::new(),
+            severity: kind.severity(),
+            cause: None,
+            link: Link::to("overview"),
+            connection: None,
+            queue: None,
+            class: None,
+            since: None,
+            measured: true,
+            silenced: false,
+            acknowledged: false,
+            alarm: Alarm::Off,
+            is_gap: false,
+        }
+    }
+
+    pub(super) fn says(self, message: impl Into<String>, cure: impl Into<String>) -> Self {
+        Self { message: message.into(), cure: cure.into(), ..self }
+    }
+
+    pub(super) fn on(self, queue: &Queue) -> Self {
+        self.at(Some((&queue.connection, &queue.queue)))
+    }
+
+    pub(super) fn at(self, place: Option<(&str, &str)>) -> Self {
+        let (connection, queue) = place.map(|(connection, queue)| (connection.to_owned(), queue.to_owned())).unzip();
+        Self { connection, queue, ..self }
+    }
+
+    pub(super) fn of_class(self, class: &str) -> Self {
+        Self { class: Some(class.to_owned()), link: Link::to("class").with("name", class), ..self }
+    }
+
+    pub(super) fn linked(self, link: Link) -> Self {
+        Self { link, ..self }
+    }
+
+    pub(super) fn alarm(self, alarm: Alarm) -> Self {
+        Self { alarm, ..self }
+    }
+
+    pub(super) fn gap(self) -> Self {
+        Self { is_gap: true, ..self }
+    }
+
+    pub(super) fn known_kind(&self) -> Option<Kind> {
+        Kind::stored(&self.kind)
+    }
+
+    pub(super) fn topic(&self) -> Topic<'_> {
+        Topic {
+            kind: self.known_kind(),
+            connection: self.connection.as_deref(),
+            queue: self.queue.as_deref(),
+            class: self.class.as_deref(),
+        }
+    }
+}

@@ -1,0 +1,234 @@
+//! Claiming what is owed, wording it, and noting what was sent. Related incidents make one message.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::rules::EVENT_ROUTE;
+use super::state::{Claim, Incident};
+use super::words::{duration, line, list, number, some};
+use super::{IncidentLine, Kind, Link, Rules, Severity, State};
+
+const MAX_DESCRIBED: usize = 5;
+const MAX_NAMED: usize = 30;
+const MAX_ATTACHED: usize = 100;
+const MAX_RETRY_AFTER_SECONDS: u64 = 3600;
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "AlertMessage"))]
+pub struct Message {
+    pub route: String,
+    /// An alert's kind, `recovery` or `unchecked`.
+    pub kind: String,
+    pub subject: String,
+    pub title: String,
+    pub detail: String,
+    pub severity: Severity,
+    pub link: Link,
+    /// The arguments of its event. Of the first incident, if there are several.
+    pub event: Value,
+    /// The first hundred.
+    pub incidents: Vec<IncidentLine>,
+    pub receipt: Receipt,
+}
+
+/// Handed back once its message has been tried.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Receipt {
+    pub route: String,
+    pub run: String,
+    /// None for a digest of failures.
+    pub incidents: Vec<String>,
+    pub is_end: bool,
+    pub was_sent: bool,
+    /// How long the route asked to be left alone.
+    pub retry_after_seconds: Option<u64>,
+}
+
+impl Receipt {
+    pub(super) fn new(route: &str, run: &str, incidents: Vec<String>, is_end: bool) -> Self {
+        let (route, run) = (route.to_owned(), run.to_owned());
+        Self { route, run, incidents, is_end, was_sent: false, retry_after_seconds: None }
+    }
+
+    /// Gives when the message was claimed, if it was sent. A claim that is another run's by now is left alone.
+    pub(super) fn release(&self, claim: &mut Option<Claim>, now: u64) -> Option<u64> {
+        let mut own = claim.take_if(|claim| claim.run == self.run)?;
+        if self.was_sent {
+            return Some(own.at);
+        }
+        if let Some(seconds) = self.retry_after_seconds {
+            own.until = now + seconds.min(MAX_RETRY_AFTER_SECONDS);
+            *claim = Some(own);
+        }
+        None
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum News {
+    Alert,
+    Recovery,
+    Unchecked,
+}
+
+pub(super) fn claim(rules: &Rules, state: &mut State, now: u64, run: &str) -> Vec<Message> {
+    let mut messages = Vec::new();
+    for route in rules.all_routes() {
+        for ((news, kind), ids) in due(route, state, now) {
+            for id in &ids {
+                let incident = state.incidents.get_mut(id).expect("it was just listed");
+                let notice = incident.notices.get_mut(route).expect("it was just listed");
+                notice.claim = Some(Claim::new(run, now));
+                notice.changed.advance(now);
+            }
+            // Listeners get an event for each.
+            for ids in ids.chunks(if route == EVENT_ROUTE { 1 } else { usize::MAX }) {
+                messages.push(word(
+                    news,
+                    kind,
+                    Receipt::new(route, run, ids.to_vec(), news != News::Alert),
+                    state,
+                    now,
+                ));
+            }
+        }
+    }
+    messages
+}
+
+fn due(route: &str, state: &State, now: u64) -> BTreeMap<(News, Kind), Vec<String>> {
+    let (mut due, mut reminders, mut is_reminding) = (BTreeMap::<_, Vec<_>>::new(), Vec::new(), false);
+    let mut incidents: Vec<_> = state.incidents.iter().collect();
+    incidents.sort_by_key(|(_, incident)| &incident.subject);
+    for (id, incident) in incidents {
+        let notice = incident.notices.get(route).filter(|notice| !Claim::holds(&notice.claim, now));
+        let (Some(kind), Some(notice)) = (Kind::stored(&incident.kind), notice) else { continue };
+        let news = match () {
+            () if notice.is_owed => News::Alert,
+            () if !notice.is_told => continue,
+            () if incident.is_open() => {
+                let is_muted = incident.acknowledged_at.is_some() || state.is_silenced(incident.topic());
+                if kind == Kind::LongWait && !incident.is_unmeasured && !is_muted {
+                    reminders.push(id.clone());
+                }
+                continue;
+            }
+            () if incident.unchecked_because.is_some() => News::Unchecked,
+            () => News::Recovery,
+        };
+        is_reminding |= notice.is_owed && notice.is_told;
+        due.entry((news, kind)).or_default().push(id.clone());
+    }
+    // Waits that began minutes apart are repeated together, and so in one message a window.
+    if is_reminding && route != EVENT_ROUTE {
+        due.entry((News::Alert, Kind::LongWait)).or_default().extend(reminders);
+    }
+    due
+}
+
+pub(super) fn settle(receipt: &Receipt, state: &mut State, now: u64) {
+    for id in &receipt.incidents {
+        let notice = state.incidents.get_mut(id).and_then(|incident| incident.notices.get_mut(&receipt.route));
+        let Some(notice) = notice else { continue };
+        if let Some(sent_at) = receipt.release(&mut notice.claim, now) {
+            if !receipt.is_end {
+                notice.first_told_at = if notice.is_told { notice.first_told_at } else { sent_at };
+                (notice.is_owed, notice.told_at) = (false, Some(sent_at));
+            }
+            notice.is_told = !receipt.is_end;
+        }
+        notice.changed.advance(now);
+    }
+}
+
+fn word(news: News, kind: Kind, receipt: Receipt, state: &State, now: u64) -> Message {
+    let incidents: Vec<_> = receipt.incidents.iter().map(|id| &state.incidents[id]).collect();
+    let (first, count) = (incidents[0], incidents.len() as u64);
+    let lasted = now.saturating_sub(first.notices[&receipt.route].first_told_at);
+    let names = || list(incidents.iter().map(|incident| &incident.subject));
+    let what = if count == 1 { first.title.clone() } else { plural_title(kind, count) };
+    let (name, title, detail) = match news {
+        News::Alert => (kind.name(), what, describe(&incidents)),
+        News::Recovery if count == 1 => {
+            let title = format!("Recovered: {}", recovery(kind, &line(&first.subject)));
+            ("recovery".to_owned(), title, format!("The first alert was sent {} ago.", duration(lasted)))
+        }
+        News::Recovery => ("recovery".to_owned(), format!("Recovered: {what}"), format!("It is over on: {}.", names())),
+        News::Unchecked => {
+            let why = first.unchecked_because.as_deref().unwrap_or_default();
+            let detail = format!("{}: {why}\nThis is not a recovery: it may be as bad as it was.", names());
+            ("unchecked".to_owned(), format!("No longer checked: {what}"), detail)
+        }
+    };
+    let attached = receipt.incidents.iter().zip(&incidents).take(MAX_ATTACHED).filter(|_| receipt.route != EVENT_ROUTE);
+    Message {
+        route: receipt.route.clone(),
+        kind: name,
+        subject: if count == 1 { first.subject.clone() } else { names() },
+        title,
+        detail,
+        severity: incidents
+            .iter()
+            .map(|incident| Severity::stored(&incident.severity))
+            .min()
+            .unwrap_or(Severity::Warning),
+        link: if count == 1 && news == News::Alert { first.link.clone() } else { Link::to("alerts") },
+        event: if news == News::Alert { first.event.clone() } else { json!([first.kind, first.subject, lasted]) },
+        incidents: attached.map(|(id, incident)| IncidentLine::of(id, incident, state)).collect(),
+        receipt,
+    }
+}
+
+fn describe(incidents: &[&Incident]) -> String {
+    let body = |incident: &Incident| {
+        let over =
+            if incident.is_open() { "" } else { "\nThis alert was held up, and the incident is no longer open." };
+        format!("{}\n{}{over}", incident.message, incident.cure)
+    };
+    if let [only] = incidents {
+        return body(only);
+    }
+    let (described, rest) = incidents.split_at(incidents.len().min(MAX_DESCRIBED));
+    let mut parts: Vec<_> =
+        described.iter().map(|incident| format!("{}\n{}", incident.title, body(incident))).collect();
+    if !rest.is_empty() {
+        let named: Vec<_> = rest.iter().take(MAX_NAMED).map(|incident| line(&incident.subject)).collect();
+        let cut = if rest.len() > MAX_NAMED { ", ..." } else { "." };
+        let more = number(rest.len() as u64);
+        parts.push(format!("And {more} more: {}{cut}\nFor all of them: php artisan queen:alerts", named.join(", ")));
+    }
+    parts.join("\n\n")
+}
+
+fn plural_title(kind: Kind, count: u64) -> String {
+    let (queues, classes) = (some(count, "queue"), some(count, "job class"));
+    match kind {
+        Kind::LongWait => format!("Long wait on {queues}"),
+        Kind::NoWorkers => format!("No worker serves {queues}"),
+        Kind::Depth => format!("Too many jobs on {queues}"),
+        Kind::UnreadableQueues => format!("Queues of {} cannot be read", some(count, "connection")),
+        Kind::PoisonJob => format!("{classes} keep killing workers"),
+        Kind::LongRunning => format!("{classes} are running too long"),
+        Kind::MissingJob => format!("{classes} have stopped arriving"),
+        Kind::FailureRate => format!("{classes} fail too often"),
+        _ => some(count, "alert"),
+    }
+}
+
+fn recovery(kind: Kind, subject: &str) -> String {
+    match kind {
+        Kind::LongWait => format!("the wait on {subject} is under its threshold"),
+        Kind::NoWorkers => format!("{subject} has no jobs waiting without a worker"),
+        Kind::Depth => format!("{subject} is within its depth limit"),
+        Kind::UnreadableQueues => format!("the queues of the {subject} connection can be read again"),
+        Kind::PoisonJob => format!("{subject} has stopped killing workers"),
+        Kind::LongRunning => format!("the long run of {subject} has ended"),
+        Kind::MissingJob => format!("{subject} has run again"),
+        Kind::FailureRate => format!("the failure rate of {subject} is under its limit"),
+        Kind::StaleFigures => "the figures are current again".to_owned(),
+        _ => "the store can be read again".to_owned(),
+    }
+}

@@ -1,0 +1,152 @@
+//! Rules as people type them. An error ends the sentence "The alert rule [key] is ignored: ...".
+
+use serde_json::Value;
+
+use super::{EVENT_ROUTE, Rule, Selector};
+use crate::judge::{Kind, Severity};
+
+const KEYS: &str = "kind, queue, class, threshold, every, min_attempts, severity or route";
+
+pub(super) fn rule(typed: &Value, routes: &[&str]) -> Result<Rule, String> {
+    let members = typed.as_object().ok_or("it must be an array such as ['queue' => 'mail', 'route' => 'slack']")?;
+    let (mut rule, mut threshold, mut every) = (Rule::default(), None, None);
+    for (key, value) in members.iter().filter(|(_, value)| !value.is_null()) {
+        let mut read = || {
+            match key.trim().to_lowercase().as_str() {
+                "kind" | "kinds" => {
+                    rule.selector.kinds =
+                        names(value)?.iter().map(|name| Kind::typed(name)).collect::<Result<_, _>>()?;
+                }
+                "queue" | "queues" => rule.selector.queues = names(value)?,
+                "class" | "classes" => {
+                    rule.selector.classes = names(value)?.iter().map(|name| Selector::class_name(name)).collect();
+                }
+                "threshold" => threshold = Some(text(value)),
+                "every" => every = Some(seconds(&text(value))?),
+                "min_attempts" => rule.min_attempts = Some(count(&text(value))?),
+                "severity" => rule.severity = Some(Severity::typed(&text(value))?),
+                "route" | "routes" => rule.routes = Some(known_routes(value, routes)?),
+                _ => return Err(format!("is not one of {KEYS}")),
+            }
+            Ok(())
+        };
+        read().map_err(|flaw| format!("`{key}` {flaw}"))?;
+    }
+    if let Some(seconds) = every {
+        if threshold.is_some() || !(rule.selector.kinds.is_empty() || rule.selector.is_only(Kind::MissingJob)) {
+            return Err("`every` takes no `threshold`, and no `kind` but missing_job".to_owned());
+        }
+        (rule.selector.kinds, rule.threshold) = (vec![Kind::MissingJob], Some(seconds as f64));
+    }
+    if let Some(text) = threshold {
+        let [kind] = rule.selector.kinds[..] else {
+            return Err("`threshold` needs one `kind`, which gives it its unit".to_owned());
+        };
+        rule.threshold = Some(limit(kind, &text).map_err(|flaw| format!("`threshold` {flaw}"))?);
+    }
+    check_sense(&rule).map(|()| rule)
+}
+
+/// A rule that could never apply would be a silent gap.
+fn check_sense(rule: &Rule) -> Result<(), String> {
+    let Selector { kinds, queues, classes } = &rule.selector;
+    if rule.threshold.is_none() && rule.severity.is_none() && rule.routes.is_none() && rule.min_attempts.is_none() {
+        return Err("it sets none of `threshold`, `every`, `severity` and `route`".to_owned());
+    }
+    if rule.selector.is_only(Kind::MissingJob) && rule.threshold.is_some() && classes.is_empty() {
+        return Err("a schedule needs a `class`".to_owned());
+    }
+    let has_no_queue = |kind: &&Kind| matches!(kind, Kind::Store | Kind::StaleFigures | Kind::MissingJob);
+    if let Some(kind) = kinds.iter().find(has_no_queue).filter(|_| !queues.is_empty()) {
+        return Err(format!("`queue` cannot match {}, which is not about a queue", kind.name()));
+    }
+    match kinds.iter().find(|kind| !kind.is_of_classes()).filter(|_| !classes.is_empty()) {
+        Some(kind) => Err(format!("`class` cannot match {}, which is not about a class", kind.name())),
+        None => Ok(()),
+    }
+}
+
+fn text(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), |text| text.trim().to_owned())
+}
+
+fn names(value: &Value) -> Result<Vec<String>, String> {
+    let values = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+    let list = values.iter().map(text).collect::<Vec<_>>().join(",");
+    let names: Vec<_> = Selector::items(&list).map(str::to_owned).collect();
+    match !names.is_empty() && values.iter().all(|value| value.is_string() || value.is_number()) {
+        true => Ok(names),
+        false => Err("must be a name or a list of names".to_owned()),
+    }
+}
+
+fn known_routes(value: &Value, routes: &[&str]) -> Result<Vec<String>, String> {
+    if *value == false || value.as_array().is_some_and(Vec::is_empty) {
+        return Ok(Vec::new());
+    }
+    let known = || [EVENT_ROUTE].into_iter().chain(routes.iter().copied());
+    let find = |name: String| {
+        known().find(|route| route.eq_ignore_ascii_case(&name)).map(str::to_owned).ok_or_else(|| {
+            // A webhook's URL is a secret, and this is where one would be pasted by mistake.
+            let shown = if name.contains(['/', '@']) { "an address".to_owned() } else { format!("\"{name}\"") };
+            format!("is {shown}, but must name a route that is set up: {}", known().collect::<Vec<_>>().join(", "))
+        })
+    };
+    names(value)?.into_iter().map(find).collect()
+}
+
+fn limit(kind: Kind, text: &str) -> Result<f64, String> {
+    if ["0", "false", "off", "none", "never"].contains(&text.to_lowercase().as_str()) {
+        return Ok(0.0);
+    }
+    match kind {
+        Kind::FailureRate => percent(text),
+        Kind::Depth | Kind::Failures | Kind::PoisonJob => count(text).map(|count| count as f64),
+        Kind::Store | Kind::StaleFigures => Err(format!("of {} can only be off", kind.name())),
+        _ => seconds(text).map(|seconds| seconds as f64),
+    }
+}
+
+fn count(text: &str) -> Result<u64, String> {
+    let digits = text.strip_suffix(".0").unwrap_or(text).replace([',', '_'], "");
+    digits.parse().map_err(|_| format!("is \"{text}\", but must be a whole number"))
+}
+
+fn percent(text: &str) -> Result<f64, String> {
+    match text.trim_end_matches('%').trim().parse::<f64>() {
+        Ok(share) if share > 0.0 && share < 1.0 && !text.ends_with('%') => {
+            Err(format!("is {text}, which could be a share or a percentage: write it with a % sign"))
+        }
+        Ok(percent) if (0.0..=100.0).contains(&percent) => Ok(percent),
+        _ => Err(format!("is \"{text}\", but must be a percentage such as '5%'")),
+    }
+}
+
+/// `90`, `90s`, `1h30m`, `1.5 hours`, `every 15 minutes`, `daily`.
+pub(crate) fn seconds(text: &str) -> Result<u64, String> {
+    let lower = text.to_lowercase();
+    let mut rest = lower.trim().trim_start_matches("every").trim_start();
+    let mut total = 0.0;
+    while !rest.is_empty() {
+        let (number, tail) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(rest.len()));
+        let tail = tail.trim_start();
+        let (unit, tail) = tail.split_at(tail.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(tail.len()));
+        let unit = match unit {
+            "" if !number.is_empty() && total == 0.0 && tail.is_empty() => 1.0,
+            "s" | "sec" | "secs" | "second" | "seconds" => 1.0,
+            "m" | "min" | "mins" | "minute" | "minutes" => 60.0,
+            "h" | "hr" | "hrs" | "hour" | "hours" | "hourly" => 3600.0,
+            "d" | "day" | "days" | "daily" => 86_400.0,
+            "w" | "week" | "weeks" | "weekly" => 604_800.0,
+            _ => f64::NAN,
+        };
+        total += unit * if number.is_empty() { 1.0 } else { number.parse().unwrap_or(f64::NAN) };
+        rest = if total.is_nan() { "" } else { tail.trim_start() };
+    }
+    match (1.0..=400.0 * 86_400.0).contains(&total) {
+        true => Ok(total.round() as u64),
+        false => {
+            Err(format!("is \"{text}\", but must be a time such as 90s, 15 minutes or 2h, and about a year at most"))
+        }
+    }
+}

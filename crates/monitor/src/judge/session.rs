@@ -1,0 +1,265 @@
+//! One request about alerts: read the state, change it, and keep it unless another host was quicker.
+
+use std::collections::HashSet;
+
+use queen_monitor_store::{Store, StoreError, Write};
+use serde::Deserialize;
+
+use super::facts::subject;
+use super::keep::{self, FirstRelease, Stored, history};
+use super::silences::MAX_SILENCES;
+use super::state::Incident;
+use super::{
+    AlertListing, Check, Config, Facts, Figures, Gathered, IncidentLine, Judgement, Kept, Kind, Receipt, Rules,
+    Silence, SilenceOrder, Silenced, State, Summary, Watched, digest, incidents, judge, messages, words,
+};
+use crate::model::machine::Machine;
+use crate::{Error, Result};
+
+/// Each conflict is another host's success, so this is about how many hosts may check at the same instant.
+const MAX_TRIES: usize = 200;
+
+#[derive(Clone, Deserialize)]
+pub struct Observation {
+    pub facts: Gathered,
+    pub config: Config,
+    /// From [`Watched`].
+    pub open_before: HashSet<String>,
+    #[serde(default)]
+    pub told_by_official: Vec<(String, String, Option<String>)>,
+}
+
+pub struct Session<'a> {
+    /// After one failure nothing more is asked of it.
+    store: std::result::Result<&'a mut dyn Store, StoreError>,
+    copies: Vec<String>,
+    machine: &'a dyn Machine,
+    now: u64,
+    /// How far the application's idea of the time is from this machine's. It is 0 but in tests.
+    offset: i64,
+}
+
+/// The state, and what is needed to replace it.
+struct Loaded {
+    state: State,
+    stored: Stored,
+    first_release: FirstRelease,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(
+        store: std::result::Result<&'a mut dyn Store, StoreError>,
+        copies: Vec<String>,
+        machine: &'a dyn Machine,
+        now: Option<u64>,
+    ) -> Self {
+        let own = machine.wall_us() / 1_000_000;
+        let now = now.unwrap_or(own);
+        Self { store, copies, machine, now, offset: now as i64 - own as i64 }
+    }
+
+    pub fn watched(&mut self) -> Watched {
+        let state = self.load().state;
+        let place = |incident: &Incident| incident.connection.clone().zip(incident.queue.clone());
+        let is_watched =
+            |incident: &&Incident| incident.is_open() && incident.topic().kind.is_some_and(Kind::is_of_queues);
+        let mut queues: Vec<_> = state.incidents.values().filter(is_watched).filter_map(place).collect();
+        queues.sort();
+        queues.dedup();
+        let open = state.incidents.iter().filter(|(_, incident)| incident.is_open());
+        Watched { open: open.map(|(id, incident)| incident.episode(id)).collect(), queues }
+    }
+
+    pub fn judge(&mut self, observation: Observation) -> Judgement {
+        let loaded = self.load();
+        let (facts, rules) = self.facts(observation, &loaded);
+        judge(&facts, &rules, loaded.state, self.now, None).judgement
+    }
+
+    pub fn check(&mut self, observation: Observation) -> Check {
+        let loaded = self.load();
+        let (mut facts, rules) = self.facts(observation, &loaded);
+        let run = self.machine.new_id();
+        let changed = self.change(loaded, |state, first_release, now, store_error| {
+            // A store that refuses writes is losing the workers' reports too.
+            if let Some(error) = store_error.filter(|error| !matches!(error, StoreError::Newer(_))) {
+                facts.figures = Err(error.to_string());
+            }
+            let decision = judge(&facts, &rules, std::mem::take(state), now, Some(&run));
+            *state = decision.state;
+            let mut writes = first_release.share(state, &run, now);
+            writes.push(Summary::write(&decision.judgement));
+            Ok(((decision.judgement, decision.messages), writes))
+        });
+        let ((judgement, messages), kept) = changed.expect("a check refuses nothing");
+        Check { judgement, messages, kept }
+    }
+
+    pub fn settle(&mut self, receipts: &[Receipt]) -> Kept {
+        let loaded = self.load();
+        let changed = self.change(loaded, |state, _, now, _| {
+            for receipt in receipts {
+                match receipt.incidents.is_empty() {
+                    true => digest::settle(receipt, state, now),
+                    false => messages::settle(receipt, state, now),
+                }
+            }
+            Ok(((), Vec::new()))
+        });
+        changed.expect("settling refuses nothing").1
+    }
+
+    pub fn list(&mut self, history_limit: usize) -> Result<AlertListing> {
+        let Loaded { mut state, stored, .. } = self.load();
+        let now = self.now;
+        state.silences.retain(|silence| silence.until > now);
+        let unarchived = std::mem::take(&mut state.unarchived);
+        let history =
+            history::read(*self.store.as_mut().map_err(|error| error.clone())?, unarchived, history_limit, now)?;
+        let open = state.incidents.iter().filter(|(_, incident)| incident.is_open());
+        let mut open: Vec<_> = open.map(|(id, incident)| IncidentLine::of(id, incident, &state)).collect();
+        open.sort_by(|a, b| (a.since, &a.subject, &a.kind).cmp(&(b.since, &b.subject, &b.kind)));
+        Ok(AlertListing {
+            open,
+            history: history.lines,
+            history_is_cut: history.is_cut,
+            silences: state.silences.iter().map(|stored| stored.silence.clone()).collect(),
+            checked_at: state.checked_at,
+            warnings: stored.fault.iter().map(StoreError::to_string).chain(history.warnings).collect(),
+            kinds: Kind::ALERTS.map(Kind::name).to_vec(),
+        })
+    }
+
+    pub fn silence(&mut self, order: &SilenceOrder) -> Result<Silenced> {
+        let id = format!("{:08x}", self.machine.random() >> 32);
+        let changed = self.by_hand(|state, now| {
+            let silence = order.checked(&id, now)?;
+            state.silences.retain(|silence| silence.until > now);
+            if state.silences.len() >= MAX_SILENCES {
+                return Err(Error::Invalid(format!(
+                    "There are {MAX_SILENCES} silences already. End some, or use a *."
+                )));
+            }
+            state.silences.push(silence.clone().into());
+            Ok(silence)
+        });
+        changed.map(|(silence, kept)| Silenced { silence, kept })
+    }
+
+    pub fn unsilence(&mut self, id: &str) -> Result<Kept> {
+        let changed = self.by_hand(|state, now| {
+            let is_meant = |silence: &Silence| silence.id.eq_ignore_ascii_case(id.trim()) && silence.until > now;
+            let place = state.silences.iter().position(|silence| is_meant(silence));
+            let missing = || Error::Invalid(format!("No silence in force has the id \"{}\".", words::line(id)));
+            Ok(state.silences.remove(place.ok_or_else(missing)?))
+        });
+        Ok(changed?.1)
+    }
+
+    pub fn acknowledge(&mut self, id: &str, by: Option<String>) -> Result<Kept> {
+        let changed = self.by_hand(|state, now| {
+            let id = open_id(state, id)?;
+            let incident = state.incidents.entry(id).or_default();
+            (incident.acknowledged_at, incident.acknowledged_by) = (Some(now), by.as_deref().map(words::line));
+            Ok(())
+        });
+        Ok(changed?.1)
+    }
+
+    /// If its cause is still there, the next check opens it again.
+    pub fn forget(&mut self, id: &str) -> Result<Kept> {
+        let changed = self.by_hand(|state, now| {
+            incidents::end(state, &open_id(state, id)?, Some("Someone closed it by hand."), now);
+            Ok(())
+        });
+        Ok(changed?.1)
+    }
+
+    fn through<T>(&mut self, ask: impl FnOnce(&mut dyn Store) -> queen_monitor_store::Result<T>) -> Option<T> {
+        ask(*self.store.as_mut().ok()?).map_err(|error| self.store = Err(error)).ok()
+    }
+
+    fn load(&mut self) -> Loaded {
+        let mut stored = self.through(Stored::read).unwrap_or_default();
+        let first_release = self.through(FirstRelease::read).unwrap_or_default();
+        // By the store's clock, hosts agree on when a claim or a throttle window ends.
+        let by_store = stored.clock().map(|clock| clock.saturating_add_signed(self.offset));
+        self.now = by_store.filter(|time| time.abs_diff(self.now) > 2).unwrap_or(self.now);
+        let mut state = keep::newest(stored.state.take(), &self.copies, self.now);
+        if self.store.is_ok() {
+            first_release.hand_over(&mut state, self.now);
+        }
+        Loaded { state, stored, first_release }
+    }
+
+    fn facts(&mut self, observation: Observation, loaded: &Loaded) -> (Facts, Rules) {
+        let Observation { facts: gathered, config, open_before, told_by_official } = observation;
+        let rules = Rules::from(config);
+        let figures = match (&gathered.store_error, &mut self.store) {
+            (Some(error), _) => Err(error.clone()),
+            (None, Err(error)) => Err(error.to_string()),
+            (None, Ok(store)) => {
+                Figures::read(*store, &rules, &loaded.state, self.now).map_err(|error| error.to_string())
+            }
+        };
+        let told_by_official = told_by_official
+            .iter()
+            .map(|(connection, queue, group)| subject(connection, queue, group.as_deref()))
+            .collect();
+        let state_fault = loaded.stored.fault.as_ref().map(StoreError::to_string);
+        (Facts { gathered, figures, open_before, told_by_official, state_fault }, rules)
+    }
+
+    /// A person's change must reach every host, so it is refused without the store.
+    fn by_hand<T>(&mut self, change: impl Fn(&mut State, u64) -> Result<T>) -> Result<(T, Kept)> {
+        let loaded = self.load();
+        self.change(loaded, |state, _, now, store_error| {
+            let result = change(state, now)?;
+            store_error.map_or(Ok((result, Vec::new())), |error| Err(error.clone().into()))
+        })
+    }
+
+    /// `change` is run again if another host was quicker, and once more, with the error, if the store fails.
+    fn change<T>(
+        &mut self,
+        mut loaded: Loaded,
+        mut change: impl FnMut(&mut State, &FirstRelease, u64, Option<&StoreError>) -> Result<(T, Vec<Write>)>,
+    ) -> Result<(T, Kept)> {
+        for tries in 1.. {
+            let (mut state, now, store_error) = (loaded.state.clone(), self.now, self.store.as_ref().err().cloned());
+            state.is_apart |= store_error.is_some();
+            let (result, mut writes) = change(&mut state, &loaded.first_release, now, store_error.as_ref())?;
+            (state.revision, state.written_at, state.is_apart) = (state.revision + 1, now, store_error.is_some());
+            if store_error.is_none() {
+                writes.extend(history::writes(&mut state.unarchived, &self.machine.new_id(), now));
+                match self.through(|store| loaded.stored.replace(store, &state, writes)) {
+                    Some(true) => {}
+                    Some(false) if tries < MAX_TRIES => {
+                        loaded = self.load();
+                        continue;
+                    }
+                    Some(false) => {
+                        self.store =
+                            Err(StoreError::Unavailable("Other checks kept changing the record of alerts.".into()));
+                        continue;
+                    }
+                    None => continue,
+                }
+            }
+            let store_error = store_error.map(|error| error.to_string());
+            return Ok((result, Kept { copy: keep::to_copy(&state), revision: state.revision, store_error }));
+        }
+        unreachable!("a change without the store always ends")
+    }
+}
+
+fn open_id(state: &State, typed: &str) -> Result<String> {
+    let id = typed.trim().to_lowercase();
+    match state.incidents.get(&id).is_some_and(Incident::is_open) {
+        true => Ok(id),
+        false => Err(Error::Invalid(format!(
+            "No open incident has the id \"{}\". It may have ended, or no check has recorded it yet.",
+            words::line(typed)
+        ))),
+    }
+}

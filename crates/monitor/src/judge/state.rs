@@ -1,0 +1,219 @@
+//! What is remembered from one check to the next. Every record keeps the members that a later release added.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::rules::{Rule, Topic};
+use super::silences::StoredSilence;
+use super::{IncidentLine, Kind, Link};
+
+pub(super) type Unknown = Map<String, Value>;
+
+/// An ended incident is kept this long, so that an older copy of the state cannot bring it back.
+pub(super) const TOMBSTONE_SECONDS: u64 = 3600;
+/// Longer than any route may take. A run that dies holds back its messages for this long.
+const CLAIM_SECONDS: u64 = 110;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct State {
+    pub(super) revision: u64,
+    pub(super) written_at: u64,
+    /// It holds changes that were made without the store.
+    pub(super) is_apart: bool,
+    pub(super) checked_at: Option<u64>,
+    /// The first release's record has been read.
+    pub(super) took_over: bool,
+    pub(super) incidents: BTreeMap<String, Incident>,
+    pub(super) silences: Vec<StoredSilence>,
+    /// By route.
+    pub(super) digests: BTreeMap<String, Digest>,
+    /// By finding: since when every check has seen it, for those that cannot tell their own age.
+    pub(super) seen_since: BTreeMap<String, u64>,
+    /// By a schedule's class.
+    pub(super) arrivals: BTreeMap<String, Arrival>,
+    /// Ended incidents on their way to the history.
+    pub(super) unarchived: Vec<IncidentLine>,
+    #[serde(flatten)]
+    rest: Unknown,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Incident {
+    pub(super) kind: String,
+    pub(super) subject: String,
+    pub(super) title: String,
+    pub(super) message: String,
+    pub(super) cure: String,
+    pub(super) severity: String,
+    pub(super) link: Link,
+    pub(super) connection: Option<String>,
+    pub(super) queue: Option<String>,
+    pub(super) class: Option<String>,
+    pub(super) event: Value,
+    pub(super) since: u64,
+    /// When it was last measured, and whether the last check could.
+    pub(super) measured_at: u64,
+    pub(super) is_unmeasured: bool,
+    pub(super) ended_at: Option<u64>,
+    /// Set if it ended without having recovered.
+    pub(super) unchecked_because: Option<String>,
+    pub(super) acknowledged_at: Option<u64>,
+    pub(super) acknowledged_by: Option<String>,
+    /// By route.
+    pub(super) notices: BTreeMap<String, Notice>,
+    pub(super) changed: Stamp,
+    #[serde(flatten)]
+    pub(super) rest: Unknown,
+}
+
+impl Incident {
+    pub(super) fn is_open(&self) -> bool {
+        self.ended_at.is_none()
+    }
+
+    /// Tells this time that it was open from any other.
+    pub(super) fn episode(&self, id: &str) -> String {
+        format!("{id}@{}", self.since)
+    }
+
+    pub(super) fn topic(&self) -> Topic<'_> {
+        Topic {
+            kind: Kind::stored(&self.kind),
+            connection: self.connection.as_deref(),
+            queue: self.queue.as_deref(),
+            class: self.class.as_deref(),
+        }
+    }
+}
+
+/// What one route has heard of one incident. Its end is owed while the incident is over and `is_told` holds.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Notice {
+    pub(super) is_owed: bool,
+    /// The last that this route heard is that the incident is open.
+    pub(super) is_told: bool,
+    pub(super) first_told_at: u64,
+    pub(super) told_at: Option<u64>,
+    pub(super) claim: Option<Claim>,
+    /// The first release's record has it too, and a host of that release may tell of its end.
+    pub(super) is_shared: bool,
+    pub(super) changed: Stamp,
+    #[serde(flatten)]
+    rest: Unknown,
+}
+
+/// What one route has heard of failures.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Digest {
+    /// When the latest digests went.
+    pub(super) sent: Vec<u64>,
+    /// Each group's total at its last digest.
+    pub(super) told: BTreeMap<String, u64>,
+    pub(super) claim: Option<Claim>,
+    /// What `told` gains if the claimed digest is sent.
+    pub(super) telling: BTreeMap<String, u64>,
+    pub(super) changed: Stamp,
+    #[serde(flatten)]
+    rest: Unknown,
+}
+
+/// One run's right to send a message.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Claim {
+    pub(super) run: String,
+    pub(super) at: u64,
+    pub(super) until: u64,
+    #[serde(flatten)]
+    rest: Unknown,
+}
+
+impl Claim {
+    pub(super) fn new(run: &str, now: u64) -> Self {
+        Self { run: run.to_owned(), at: now, until: now + CLAIM_SECONDS, rest: Unknown::new() }
+    }
+
+    pub(super) fn holds(claim: &Option<Self>, now: u64) -> bool {
+        claim.as_ref().is_some_and(|claim| now < claim.until)
+    }
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Arrival {
+    pub(super) watched_since: u64,
+    /// The class last ran no later than this.
+    pub(super) last_run_by: Option<u64>,
+    #[serde(flatten)]
+    rest: Unknown,
+}
+
+/// Orders two versions of a record. A later version of the same copy always wins, whatever the clocks say.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(super) struct Stamp(u64, u64);
+
+impl Stamp {
+    pub(super) fn advance(&mut self, now: u64) {
+        *self = Self(self.0.max(now), self.1 + 1);
+    }
+}
+
+impl State {
+    pub(super) fn is_silenced(&self, topic: Topic) -> bool {
+        self.silences.iter().any(|silence| silence.covers(topic))
+    }
+
+    /// Whether the class is overdue by a schedule longer than the narrow steps reach back.
+    pub(super) fn may_have_missed_a_run(&self, rule: &Rule, now: u64) -> bool {
+        let every = rule.threshold.unwrap_or(0.0) as u64;
+        let is_overdue = |class| {
+            self.arrivals.get(class).is_none_or(|seen| now >= seen.last_run_by.unwrap_or(seen.watched_since) + every)
+        };
+        every > 5 * 3600 && rule.selector.classes.iter().any(is_overdue)
+    }
+
+    /// Takes in what was done without the store. Silences and acknowledgements are only ever made with it.
+    pub(super) fn absorb(&mut self, apart: Self, now: u64) {
+        for (id, mut theirs) in apart.incidents {
+            let Some(ours) = self.incidents.get_mut(&id) else {
+                // Otherwise it has ended here, and even its tombstone is gone.
+                if theirs.changed.0 + TOMBSTONE_SECONDS > now {
+                    self.incidents.insert(id, theirs);
+                }
+                continue;
+            };
+            let their_notices = std::mem::take(&mut theirs.notices);
+            if theirs.changed > ours.changed {
+                if theirs.since == ours.since {
+                    theirs.acknowledged_at = ours.acknowledged_at;
+                    theirs.acknowledged_by = ours.acknowledged_by.take();
+                }
+                *ours = Incident { notices: std::mem::take(&mut ours.notices), ..theirs };
+            }
+            keep_newer(&mut ours.notices, their_notices, |notice| notice.changed);
+        }
+        keep_newer(&mut self.digests, apart.digests, |digest| digest.changed);
+        if apart.checked_at >= self.checked_at {
+            (self.checked_at, self.seen_since) = (apart.checked_at, apart.seen_since);
+        }
+        for line in apart.unarchived {
+            if self.unarchived.iter().all(|own| (&own.id, own.since) != (&line.id, line.since)) {
+                self.unarchived.push(line);
+            }
+        }
+        self.revision = self.revision.max(apart.revision);
+    }
+}
+
+fn keep_newer<T>(ours: &mut BTreeMap<String, T>, theirs: BTreeMap<String, T>, changed: fn(&T) -> Stamp) {
+    for (key, record) in theirs {
+        if ours.get(&key).is_none_or(|own| changed(&record) > changed(own)) {
+            ours.insert(key, record);
+        }
+    }
+}

@@ -1,0 +1,12 @@
+//! The judge, on figures that the real recorder, outbox and fold have made.
+
+#[path = "../fakes/mod.rs"]
+mod fakes;
+
+mod backlogs;
+mod classes;
+mod first_release;
+mod keeping;
+mod rules;
+mod shop;
+mod simulation;

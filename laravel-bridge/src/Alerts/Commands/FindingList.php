@@ -1,0 +1,32 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Alerts\Commands;
+
+use Illuminate\Console\Command;
+use QueenMonitor\Answers\Finding;
+use QueenMonitor\Console\Terminal;
+
+/** Findings in a terminal. */
+final class FindingList
+{
+    private const MAX_SHOWN = 50;
+
+    /** @param array<Finding> $findings */
+    public static function show(Command $command, array $findings): void
+    {
+        foreach (array_slice($findings, 0, self::MAX_SHOWN) as $finding) {
+            $colour = ['critical' => 'red', 'warning' => 'yellow'][$finding->severity] ?? 'cyan';
+            $label = sprintf('<fg=%s;options=bold>%-8s</>  ', $colour, strtoupper($finding->severity));
+            $marks = ($finding->silenced ? ' (silenced)' : '') . ($finding->acknowledged ? ' (acknowledged)' : '');
+            $command->line($label . Terminal::text($finding->title) . $marks);
+            foreach (array_filter(explode("\n", "{$finding->message}\n{$finding->cure}")) as $line) {
+                $command->line('          ' . Terminal::text($line));
+            }
+            $command->newLine();
+        }
+        $more = count($findings) - self::MAX_SHOWN;
+        $more > 0 && $command->line('And ' . number_format($more) . ' more. --json gives them all.');
+    }
+}

@@ -1,0 +1,60 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Alerts\Delivery;
+
+use QueenMonitor\Alerts\Alert;
+use QueenMonitor\Alerts\Routes\RouteDown;
+use QueenMonitor\Alerts\Routes\Routes;
+use QueenMonitor\Alerts\SharedState;
+use QueenMonitor\Answers\AlertMessage;
+use QueenMonitor\Native\Reports;
+use QueenMonitor\Native\Unavailable;
+use Throwable;
+
+/** Sends one route's messages in turn, in this process, and records what was sent. */
+final readonly class Courier
+{
+    public function __construct(
+        private Routes $routes,
+        private Reports $reports,
+    ) {}
+
+    /**
+     * @param list<AlertMessage> $messages
+     * @return iterable<Outcome>
+     */
+    public function send(array $messages): iterable
+    {
+        $down = null;
+        foreach ($messages as $message) {
+            $fault = $down;
+            try {
+                $down === null && $this->routes->named($message->route)->send(Alert::of($message));
+            } catch (Throwable $fault) {
+                $down = $fault instanceof RouteDown ? $fault : null;
+            }
+            $error = $fault === null ? null : ($fault->getMessage() === '' ? $fault::class : $fault->getMessage());
+
+            yield new Outcome($message, $error, $down?->retryAfterSeconds);
+        }
+    }
+
+    /**
+     * It may be repeated. What is never recorded is sent again once its claim has run out.
+     *
+     * @param list<Outcome> $outcomes
+     */
+    public function record(array $outcomes, SharedState $state): void
+    {
+        $claimed = array_filter($outcomes, static fn(Outcome $outcome): bool => $outcome->message->receipt->run !== '');
+        $receipts = array_map(static fn(Outcome $outcome): array => $outcome->receipt(), array_values($claimed));
+        try {
+            $receipts === [] || $state->change($this->reports->settle(...), ['receipts' => $receipts]);
+        } catch (Unavailable) {
+            // A child process may lack an extension that its parent was given with -d. The parent records it then.
+            return;
+        }
+    }
+}

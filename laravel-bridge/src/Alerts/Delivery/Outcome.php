@@ -1,0 +1,28 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Alerts\Delivery;
+
+use QueenMonitor\Answers\AlertMessage;
+
+/** What became of one message. */
+final readonly class Outcome
+{
+    /** @param ?string $error Null if it was sent. */
+    public function __construct(
+        public AlertMessage $message,
+        public ?string $error,
+        public ?int $retryAfterSeconds = null,
+    ) {}
+
+    /** @return array<string, mixed> */
+    public function receipt(): array
+    {
+        return [
+            ...$this->message->receipt->jsonSerialize(),
+            'was_sent' => $this->error === null,
+            'retry_after_seconds' => $this->retryAfterSeconds,
+        ];
+    }
+}

@@ -1,0 +1,97 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Tests\Alerts;
+
+use Tests\Support\Testbed;
+
+final class CommandsTest extends AlertTestCase
+{
+    public function testTheStatusNamesTheCauseAndItsCureWorksAsPrinted(): void
+    {
+        $app = $this->alerting();
+        $this->assertSame('unknown', $this->judgement($app)['verdict']);
+        $app->start('queue:work', '--sleep=0.1');
+        $this->eventually(fn() => $this->judgement($app)['verdict'] === 'healthy');
+
+        $app->artisan('queue:pause', 'database:default')->succeeded();
+        $this->backlog($app, ['default' => 600]);
+        $this->check($app);
+        $judgement = $this->judgement($app);
+        $this->assertSame(['attention', 'paused'], [$judgement['verdict'], $judgement['queues'][0]['state']]);
+        $this->assertStringContainsString('The queue is paused.', $app->artisan('queen:status')->output());
+
+        preg_match('/php artisan (queue:resume .*)/', $this->receivers->received('mail')[0]['text'], $cure);
+        $app->artisan(...explode(' ', trim($cure[1])))->succeeded();
+        $this->eventually(fn() => $this->judgement($app)['verdict'] === 'healthy');
+    }
+
+    public function testAnIncidentIsSilencedAcknowledgedAndRemembered(): void
+    {
+        $app = $this->alerting(['QUEEN_MONITOR_ALERT_NO_WORKERS_SECONDS' => 0]);
+        $this->backlog($app, ['default' => 600]);
+        $this->assertStringContainsString('Give a reason', $app->artisan('queen:silence', '--queue=default')->text());
+
+        $made = $app->json('queen:silence', '--queue=default', '--for=2 hours', "--reason=<error>Moving\e[2J")['made'];
+        $this->check($app);
+        $this->assertTold([]);
+        $this->assertStringContainsString('<error>Moving [2J', $app->artisan('queen:silence')->output());
+        $this->assertStringContainsString('silenced', $app->artisan('queen:alerts')->output());
+
+        $this->assertSame([], $app->json('queen:silence', "--end={$made}")['silences']);
+        $this->check($app);
+        $id = $app->json('queen:alerts')['open'][0]['id'];
+        $this->assertSame(1, $app->artisan('queen:alerts', 'acknowledge', 'nothing')->exitCode);
+        $this->assertStringContainsString('acknowledged by', $app->artisan('queen:alerts', 'acknowledge', $id)->output());
+        $this->check($app, minutesOn: 10);
+        $this->assertTold(['Long wait on database:default']);
+
+        $app->work();
+        $this->check($app, minutesOn: 11);
+        $listing = $app->json('queen:alerts');
+        $this->assertSame([[], ['recovered']], [$listing['open'], array_column($listing['history'], 'ending')]);
+    }
+
+    public function testAnIncidentOnAServerThatIsGoneForGoodCanBeClosed(): void
+    {
+        $redis = $this->ownRedis($port = Testbed::freePort());
+        $app = $this->alerting(['QUEUE_CONNECTION' => 'redis', 'REDIS_PORT' => $port, 'QUEEN_MONITOR_ALERT_NO_WORKERS_SECONDS' => 0]);
+        $app->run('App\Failures\Mishap::dispatch()->onQueue("never-worked")');
+        $this->check($app, minutesOn: 10);
+        $redis->kill();
+        $this->check($app->env(['QUEUE_CONNECTION' => 'database']), minutesOn: 10, exitCode: 1);
+
+        $app->artisan('queen:alerts', 'close', $app->json('queen:alerts')['open'][0]['id'])->succeeded();
+        $this->check($app, minutesOn: 10);
+
+        $this->assertTold([$title = 'Long wait on redis:never-worked', "No longer checked: {$title}"]);
+    }
+
+    public function testWithoutTheExtensionThatIsToldOnceAndTheVerdictIsUnknown(): void
+    {
+        $app = $this->alerting();
+        $app->processEnv = ['PHP_INI_SCAN_DIR' => Testbed::folder()];
+
+        $this->check($app, exitCode: 1);
+        $this->check($app, exitCode: 1);
+
+        $this->assertTold(['Queen Monitor cannot read its store']);
+        $this->assertStringContainsString('extension is not loaded', $this->judgement($app)['findings'][0]['message']);
+    }
+
+    public function testAStoreThatIsFullGivesNoVerdictAndOneAlert(): void
+    {
+        $this->ownRedis($port = Testbed::freePort());
+        $app = $this->alerting(['QUEEN_MONITOR_STORE' => 'redis', 'REDIS_PORT' => $port]);
+        $this->check($app);
+        $app->run('Illuminate\Support\Facades\Redis::command("config", ["set", "maxmemory", 1])');
+
+        $this->check($app, exitCode: 1);
+        $run = $app->artisan('queen:check', '--json');
+
+        $this->assertSame('unknown', json_decode($run->output(), true)['verdict']);
+        $this->assertCount(1, $mails = $this->receivers->received('mail'));
+        $this->assertStringContainsString('maxmemory', $mails[0]['text']);
+    }
+}
