@@ -85,6 +85,7 @@ return [
     'metrics' => [
         'enabled' => env('QUEEN_METRICS_ENABLED'),
         'path' => env('QUEEN_METRICS_PATH'),
+        'up_path' => env('QUEEN_MONITOR_UP_PATH'),
         'token' => env('QUEEN_METRICS_TOKEN'),
         'horizon_names' => env('QUEEN_MONITOR_HORIZON_NAMES'),
     ],

@@ -12,20 +12,26 @@ use QueenMonitor\Settings\Settings;
 
 final class MetricsServiceProvider extends ServiceProvider
 {
-    private const USUAL_PATH = 'queen/metrics';
+    /** By the setting that moves each: its usual path, its controller and its name. */
+    private const ROUTES = [
+        'metrics.up_path' => ['queen/up', UpController::class, 'queen.up'],
+        'metrics.path' => ['queen/metrics', MetricsController::class, 'queen.metrics'],
+    ];
 
     public function boot(Settings $settings, Router $router): void
     {
-        $path = trim((string) $settings->string('metrics.path'), '/ ');
-        $path = $path === '' ? self::USUAL_PATH : $path;
+        foreach (self::ROUTES as $setting => [$usualPath, $controller, $name]) {
+            $path = trim((string) $settings->string($setting), '/ ');
+            $path = $path === '' ? $usualPath : $path;
 
-        // Also while off, when it answers 404: routes are often cached in a build that lacks the production settings.
-        if (!($this->app instanceof CachesRoutes && $this->app->routesAreCached())) {
-            $router->get($path, MetricsController::class)->name('queen.metrics');
-        }
-        // Workers pause during maintenance, which is just when a backlog builds.
-        if ($settings->bool('metrics.enabled')) {
-            PreventRequestsDuringMaintenance::except($path);
+            // Also while off, when it answers 404: routes are often cached in a build that lacks the production settings.
+            if (!($this->app instanceof CachesRoutes && $this->app->routesAreCached())) {
+                $router->get($path, $controller)->name($name);
+            }
+            // Workers pause during maintenance, which is just when a backlog builds.
+            if ($settings->bool('metrics.enabled')) {
+                PreventRequestsDuringMaintenance::except($path);
+            }
         }
     }
 }

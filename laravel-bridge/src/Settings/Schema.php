@@ -61,6 +61,7 @@ final class Schema
         'alerts.recovery' => ['QUEEN_MONITOR_ALERT_RECOVERY', Type::Flag, true],
         'metrics.enabled' => ['QUEEN_METRICS_ENABLED', Type::Flag, false],
         'metrics.path' => ['QUEEN_METRICS_PATH', Type::Path, 'queen/metrics', 'metrics.path'],
+        'metrics.up_path' => ['QUEEN_MONITOR_UP_PATH', Type::Path, 'queen/up'],
         'metrics.token' => ['QUEEN_METRICS_TOKEN', Type::Hidden, null, 'metrics.token'],
         'metrics.horizon_names' => ['QUEEN_MONITOR_HORIZON_NAMES', Type::Flag, false],
         'dashboard.enabled' => ['QUEEN_DASHBOARD_ENABLED', Type::Flag, true],

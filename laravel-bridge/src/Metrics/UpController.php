@@ -1,0 +1,31 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Metrics;
+
+use Illuminate\Http\JsonResponse;
+use Illuminate\Http\Request;
+use QueenMonitor\Alerts\Judge;
+use QueenMonitor\Native\Reports;
+use Symfony\Component\HttpFoundation\Response;
+
+/** The health URL: what `queen:status --json` prints, with a status that an uptime monitor understands. */
+final class UpController
+{
+    public function __invoke(Request $request, TokenGuard $guard, Judge $judge, Reports $reports): Response
+    {
+        $refusal = $guard->refusal($request);
+        if ($refusal !== null) {
+            return $refusal;
+        }
+        $judgement = $judge->current($reports);
+
+        return new JsonResponse(
+            $judgement,
+            $judgement->verdict === 'healthy' ? 200 : 503,
+            TokenGuard::HEADERS,
+            JSON_UNESCAPED_SLASHES | JSON_INVALID_UTF8_SUBSTITUTE,
+        );
+    }
+}
