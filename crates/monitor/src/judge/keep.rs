@@ -51,8 +51,8 @@ impl Stored {
                     continue;
                 }
                 Err(Flaw::Damaged) => StoreError::Damaged(format!(
-                    "The store's keys {STATE}* are damaged. The next check sets them aside as {}*.",
-                    keys::damaged(STATE)
+                    "The store's keys {STATE}* are damaged. The next check sets them aside under {}.",
+                    keys::DAMAGED
                 )),
             };
             return Ok(Self { state: None, fault: Some(fault), entries });
@@ -95,7 +95,7 @@ impl Stored {
 fn set_aside(entry: &Entry) -> Write {
     let is_json = serde_json::from_str::<serde::de::IgnoredAny>(&entry.value).is_ok();
     let quoted = || serde_json::to_string(cut(&entry.value, 8192)).expect("a string");
-    Write::put(keys::damaged(&entry.key), if is_json { entry.value.clone() } else { quoted() }, None)
+    Write::put(keys::damaged(&entry.key, entry.version), if is_json { entry.value.clone() } else { quoted() }, None)
 }
 
 /// The state to go on from.

@@ -154,7 +154,7 @@ impl Figures {
         let fleet: Self = seen_as(fleet::read(store)?);
         let workers: Self = seen_as(fleet::workers(store)?);
         let failures: Self = seen_as(failures::read(store, failures::Query::default(), now)?);
-        let hour: Self = seen_as(jobs::read(store, &over(Window::Hour, false), now)?);
+        let hour: Self = seen_as(jobs::read(store, &over(Window::Hour, false), &Default::default(), now)?);
         let mut figures = Self {
             workers: workers.workers,
             stops: workers.stops,
@@ -165,14 +165,14 @@ impl Figures {
             ..fleet
         };
         if figures.running().any(|(_, job)| job.running_seconds >= LONG_RUN_FLOOR_SECONDS) {
-            figures.usual = seen_as::<Self>(jobs::read(store, &over(Window::Day, false), now)?).classes;
+            figures.usual = seen_as::<Self>(jobs::read(store, &over(Window::Day, false), &Default::default(), now)?).classes;
         }
         if rules.schedules().next().is_some() {
-            figures.last_runs = last_runs(jobs::read(store, &over(Window::SixHours, true), now)?);
+            figures.last_runs = last_runs(jobs::read(store, &over(Window::SixHours, true), &Default::default(), now)?);
         }
         // A run that no check noted, as when none ran for hours, shows only in the wider steps.
         if rules.schedules().any(|rule| state.may_have_missed_a_run(rule, now)) {
-            let mut wide = last_runs(jobs::read(store, &over(Window::Week, true), now)?);
+            let mut wide = last_runs(jobs::read(store, &over(Window::Week, true), &Default::default(), now)?);
             wide.retain(|run| figures.last_runs.iter().all(|recent| recent.class != run.class));
             figures.last_runs.extend(wide);
         }
