@@ -16,11 +16,16 @@ printf("%-24s%10s%10s%10s\n", 'Median of ' . ROUNDS . ', in ms', 'ours', 'size()
 foreach (['redis', 'database'] as $driver) {
     foreach ([1, 5, 1000] as $queues) {
         $app = new App($driver === 'redis' ? Services::redisQueueEnv() : []);
-        [$ours, $baseline] = $app->run('
-            $names = array_map(fn ($n) => "tenant-{$n}", range(1, ' . $queues . '));
+        [$ours, $baseline] = $app->run(
+            '
+            $names = array_map(fn ($n) => "tenant-{$n}", range(1, '
+            . $queues
+            . '));
             DB::transaction(fn () => array_map(fn ($name) => Queue::bulk(array_fill(0, 25, new App\Queues\Chore), "", $name), $names));
             $time = function ($work) { $started = hrtime(true); $work(); return (hrtime(true) - $started) / 1e6; };
-            $rounds = collect(range(1, ' . ROUNDS . '))->map(fn () => [
+            $rounds = collect(range(1, '
+            . ROUNDS
+            . '))->map(fn () => [
                 $time(function () use ($names) {
                     app()->forgetScopedInstances();
                     $facts = app(QueenMonitor\Queues\QueueReport::class)->gather(app(QueenMonitor\Native\Reports::class));
@@ -28,7 +33,8 @@ foreach (['redis', 'database'] as $driver) {
                 }),
                 $time(fn () => array_map(Queue::size(...), $names)),
             ]);
-            return [$rounds->median(0), $rounds->median(1)];');
+            return [$rounds->median(0), $rounds->median(1)];',
+        );
         printf("%-24s%10.1f%10.1f%9.1fx\n", "{$driver}, {$queues}", $ours, $baseline, $ours / $baseline);
     }
 }

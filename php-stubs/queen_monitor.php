@@ -19,6 +19,11 @@ function queen_monitor_configure(string $settings): ?string {}
 function queen_monitor_worker_started(string $options): void {}
 
 /**
+ * Says why the worker is about to stop: the value of Laravel's `WorkerStopReason` or else '', and its exit status.
+ */
+function queen_monitor_stop_reason(string $reason, int $status): void {}
+
+/**
  * Closes the journal and publishes, for at most 2 seconds. While an attempt is open it does nothing, unless the
  * process is exiting: that attempt has then crashed, and the result is true.
  */

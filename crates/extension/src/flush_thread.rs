@@ -1,7 +1,7 @@
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{io, thread};
 
-use crossbeam_channel::{Receiver, RecvTimeoutError, bounded};
+use crossbeam_channel::{Receiver, RecvTimeoutError, at, bounded, never, select_biased};
 use queen_monitor_core::publish::Sender;
 
 use crate::boundary::{guarded, take_panic};
@@ -16,10 +16,15 @@ pub(crate) struct FlushThread {
 }
 
 impl FlushThread {
-    pub(crate) fn spawn(sender: Sender, one_job: bool, log: impl Fn(String) + Send + 'static) -> io::Result<Self> {
+    pub(crate) fn spawn(
+        sender: Sender,
+        one_job: bool,
+        room_wanted: Receiver<()>,
+        log: impl Fn(String) + Send + 'static,
+    ) -> io::Result<Self> {
         let ((stop, stopping), (working, done)) = (bounded(1), bounded(0));
         let work = move || {
-            run(sender, one_job, &stopping, log);
+            run(sender, one_job, &stopping, room_wanted, log);
             drop::<crossbeam_channel::Sender<()>>(working);
         };
         let handle = signals::with_all_blocked(|| thread::Builder::new().name("queen-monitor".to_owned()).spawn(work))?;
@@ -35,12 +40,29 @@ impl FlushThread {
     }
 }
 
-fn run(mut sender: Sender, one_job: bool, stopping: &Receiver<()>, log: impl Fn(String)) {
+fn run(
+    mut sender: Sender,
+    one_job: bool,
+    stopping: &Receiver<()>,
+    mut room_wanted: Receiver<()>,
+    log: impl Fn(String),
+) {
     // A process that takes one job keeps the host's next send for when that job is done.
-    let mut sleep = if one_job { Sender::INTERVAL } else { Duration::ZERO };
+    let mut next_tick = Instant::now() + if one_job { Sender::INTERVAL } else { Duration::ZERO };
     let mut has_panicked = false;
-    while stopping.recv_timeout(sleep) == Err(RecvTimeoutError::Timeout) {
-        sleep = guarded(|| Some(sender.tick(&|| !stopping.is_empty()))).unwrap_or(Sender::INTERVAL);
+    loop {
+        select_biased! {
+            recv(stopping) -> _ => break,
+            recv(at(next_tick)) -> _ => {
+                let sleep = guarded(|| Some(sender.tick(&|| !stopping.is_empty())));
+                next_tick = Instant::now() + sleep.unwrap_or(Sender::INTERVAL);
+            }
+            recv(room_wanted) -> asked => match asked {
+                Ok(()) => guarded(|| sender.make_room()),
+                // The journal has closed, and the stop is on its way.
+                Err(_) => room_wanted = never(),
+            },
+        }
         if let Some(notice) = take_panic().filter(|_| !has_panicked) {
             has_panicked = true;
             log(notice);

@@ -34,6 +34,11 @@ fn queen_monitor_worker_started(options: BinarySlice<u8>) {
 }
 
 #[php_function]
+fn queen_monitor_stop_reason(reason: BinarySlice<u8>, status: i64) {
+    with_process(|process| process.expect_stop(&String::from_utf8_lossy(&reason), status));
+}
+
+#[php_function]
 fn queen_monitor_worker_stopping(exiting: bool) -> bool {
     with_process(|process| process.stop_working(exiting))
 }
@@ -106,6 +111,7 @@ pub fn get_module(module: ModuleBuilder) -> ModuleBuilder {
         .constant(("QUEEN_MONITOR_INTERFACE", i64::from(Settings::INTERFACE), &[]))
         .function(wrap_function!(queen_monitor_configure))
         .function(wrap_function!(queen_monitor_worker_started))
+        .function(wrap_function!(queen_monitor_stop_reason))
         .function(wrap_function!(queen_monitor_worker_stopping))
         .function(wrap_function!(queen_monitor_attempt_started))
         .function(wrap_function!(queen_monitor_attempt_ended))

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::mem;
 
-use crossbeam_channel::{Receiver, unbounded};
+use crossbeam_channel::{Receiver, bounded, unbounded};
 use queen_monitor_core::Error;
 use queen_monitor_core::ask::Reader;
 use queen_monitor_core::model::Settings;
@@ -67,11 +67,12 @@ impl Process {
         let log = move |notice| drop(log.send(notice));
         let (spool, lock_notice) = DiskSpool::for_worker(settings);
         self.notices.extend(lock_notice);
-        let journal = JournalWriter::new(spool);
+        let (mut journal, (ask_for_room, room_wanted)) = (JournalWriter::new(spool), bounded(1));
+        journal.ask_for_room = Box::new(move || ask_for_room.try_send(()).unwrap_or_default());
         let recorder = Recorder::new(journal, ThisMachine, settings, options, engine::memory()[0]);
         let spawn = || {
             let sender = Sender::new(settings, log.clone()).map_err(|error| error.to_string())?;
-            FlushThread::spawn(sender, one_job, log)
+            FlushThread::spawn(sender, one_job, room_wanted, log)
                 .map_err(|error| format!("The flush thread could not start ({error})."))
         };
         // Without a thread the journal still fills, and another process of this host publishes it. `queue:listen`
@@ -81,12 +82,18 @@ impl Process {
         self.shift = Some(Shift { recorder, flush_thread, notices });
     }
 
+    pub(crate) fn expect_stop(&mut self, reason: &str, status: i64) {
+        if let Some(shift) = &mut self.shift {
+            shift.recorder.expect_stop(reason, status);
+        }
+    }
+
     /// Publishes a last time. If the process is `exiting`, what still runs has crashed, and the result says so.
     pub(crate) fn stop_working(&mut self, exiting: bool) -> bool {
         let Some(mut shift) = self.shift.take_if(|shift| exiting || !shift.recorder.is_running()) else { return false };
         let fatal = engine::fatal_error();
-        let crashed =
-            shift.recorder.crash(fatal.as_ref().map(|(place, message)| [&place[..], message]), engine::memory());
+        let crashed = exiting
+            && shift.recorder.crash(fatal.as_ref().map(|(place, message)| [&place[..], message]), engine::memory());
         self.last_attempt = shift.recorder.last_described().cloned();
         // The journal closes first, so that the last heartbeat no longer lists this worker.
         self.notices.extend(shift.recorder.finish().map(|fault| fault.to_string()));

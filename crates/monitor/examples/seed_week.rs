@@ -111,6 +111,6 @@ fn attempt(series: &Series, class: usize, at: u64, random: &mut fastrand::Rng) -
             wait_us: Some(wait_us),
             ..Started::default()
         },
-        ended: Ended { outcome, runtime_us: Some(runtime_us), peak_memory: 32 << 20, overran: false, cause },
+        ended: Ended { outcome, runtime_us: Some(runtime_us), peak_memory: 32 << 20, cause, ..Ended::default() },
     }
 }

@@ -15,10 +15,11 @@ use serde_json::Value;
 use self::alerts::{AboutAlerts, ById, Listed, Receipts};
 use self::answers::{Backlog, Health, MonitoredTags, Note, NoteWritten, Pruned, Refreshed, Supervisors, TaggedJobs};
 use crate::format::Format;
-use crate::judge::{Observation, SilenceOrder};
+use crate::judge::{Observation, SilenceOrder, Summary};
 use crate::model::Settings;
 use crate::model::machine::{Machine, ThisMachine};
 use crate::publish::{Outbox, wait_for_turn};
+use crate::read::stale::{SILENCE_SECONDS, Stale};
 use crate::read::{failures, fleet, health, jobs, prometheus, supervisors};
 use crate::record::spool::DiskSpool;
 use crate::store::fold::lease::CaughtUp;
@@ -111,11 +112,13 @@ pub struct Reader {
     settings: Settings,
     spool: DiskSpool,
     store: Option<Box<dyn Store + Send>>,
+    /// Why this host's own workers were not heard at the last refresh.
+    held_back: Option<Stale>,
 }
 
 impl Reader {
     pub fn new(settings: &Settings) -> Self {
-        Self { settings: settings.clone(), spool: DiskSpool::new(settings), store: None }
+        Self { settings: settings.clone(), spool: DiskSpool::new(settings), store: None, held_back: None }
     }
 
     /// JSON, except that the metrics are the page itself.
@@ -127,7 +130,10 @@ impl Reader {
             Request::Jobs { query, now } => to_json(jobs::read(self.store()?, &query, &groups, or_clock(now))?),
             Request::Failures { query, now } => to_json(failures::read(self.store()?, query, or_clock(now))?),
             Request::Job { job_id } => to_json(failures::job(self.store()?, &job_id)?),
-            Request::Fleet => to_json(fleet::read(self.store()?)?),
+            Request::Fleet => {
+                let held_back = self.held_back.clone();
+                to_json(fleet::read(self.store()?)?.knowing(held_back))
+            }
             Request::Workers => to_json(fleet::workers(self.store()?)?),
             Request::Supervisors => {
                 to_json(Supervisors { instances: self.supervisors().transpose()?.unwrap_or_default() })
@@ -135,7 +141,8 @@ impl Reader {
             Request::Health => to_json(Health { spool: health::of_spool(&self.spool), store: self.store_health() }),
             Request::Metrics(scrape) => {
                 let instances = self.supervisors();
-                Ok(prometheus::render(self.store()?, &scrape, &groups, instances)?)
+                let figures = prometheus::render(self.store()?, &scrape, &groups, instances)?;
+                Ok(figures + &Summary::read(self.store()?)?.metrics())
             }
             Request::Backlog { broker, queue, consumer_group } => {
                 to_json(Backlog::from(BacklogProbe::new(&broker)?.measure(&queue, &consumer_group)?))
@@ -208,6 +215,7 @@ impl Reader {
                 return Err(faults.swap_remove(at));
             }
         }
+        self.held_back = self.why_held_back(&faults, published_to.contains(&Format::CURRENT));
         let (groups, started) = (self.settings.queue_groups.clone(), Instant::now());
         let caught_up = fold::lease::catch_up(self.store()?, &published_to, &groups, &|| started.elapsed() < PATIENCE);
         let CaughtUp { faults: fold_faults, behind_seconds } = caught_up?;
@@ -220,6 +228,8 @@ impl Reader {
                  up. Nothing is lost. Look for the store's faults in the workers' logs."
             )
         }));
+        let stuck = self.held_back.iter().filter(|_| !published_to.contains(&Format::CURRENT) && faults.is_empty());
+        warnings.extend(stuck.map(|stale| format!("{} {}", stale.message, stale.cure)));
         warnings.extend(self.settings.older_package_notice());
         for file in self.spool.damaged_files().iter().map(|file| file.display().to_string()) {
             if !warnings.iter().any(|warning| warning.contains(&file)) {
@@ -230,6 +240,19 @@ impl Reader {
             }
         }
         Ok(warnings)
+    }
+
+    fn why_held_back(&self, faults: &[Error], had_turn: bool) -> Option<Stale> {
+        let refusal = faults.iter().find_map(|fault| match fault {
+            Error::Store(error @ (StoreError::Unavailable(_) | StoreError::Refused(_))) => Some(Stale::refused(error)),
+            _ => None,
+        });
+        refusal.or_else(|| {
+            let silent_seconds = ThisMachine.uptime_us().saturating_sub(self.spool.last_send_us()?) / 1_000_000;
+            let is_stuck = !had_turn && silent_seconds >= SILENCE_SECONDS && matches!(self.spool.take_turn(), Ok(None));
+            let lock = self.spool.turn_path().display().to_string();
+            is_stuck.then(|| Stale::sender_stuck(&self.settings.host(), &lock, silent_seconds))
+        })
     }
 
     fn change_tags(&mut self, tag: &str, change: fn(&mut dyn Store, &str) -> Result<Vec<String>>) -> Result<String> {

@@ -3,12 +3,12 @@
 //! One module for each stage that the data goes through:
 //!
 //! ```text
-//! attempt -> journal  ->  pending -> parcel  ->  inbox -> totals, steps  ->  reports, Prometheus
-//! record                  publish                store                      read
+//! attempt -> journal  ->  pending -> parcel  ->  inbox -> totals, steps  ->  reports, Prometheus  ->  findings, alerts
+//! record                  publish                store                      read                     judge
 //! ```
 //!
-//! [`model`] has the words that they share, [`format`] the encodings, and [`ask`] is the door for commands and pages. Imports run one way, in
-//! the order that `tests/layers.rs` gives.
+//! [`model`] has the words that they share, [`format`] the encodings, and [`ask`] is the door for commands and pages.
+//! Imports run one way, in the order that `tests/layers.rs` gives.
 #![forbid(unsafe_code)]
 
 pub mod ask;
@@ -33,8 +33,8 @@ pub enum Error {
     )]
     Spool { folder: String, cause: std::io::Error },
     #[error(
-        "The spool {folder} was deleted under this worker, which goes on in a new one. Attempts that were waiting \
-         there to be sent may be missing from the counts. Keep the folder across deploys and out of clean-ups, or \
+        "The spool {folder} was deleted under this worker, which goes on in a new one with what no sender had read. \
+         Other attempts that were waiting there may be missing from the counts. Keep the folder across deploys and out of clean-ups, or \
          move it with QUEEN_MONITOR_PATH."
     )]
     SpoolDeleted { folder: String },

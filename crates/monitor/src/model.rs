@@ -4,6 +4,7 @@ pub mod attempt;
 pub mod machine;
 pub mod patterns;
 pub mod settings;
+pub mod stop;
 pub mod tags;
 pub(crate) mod text;
 pub mod worker;

@@ -6,6 +6,8 @@ pub mod health;
 mod heartbeats;
 pub mod jobs;
 pub mod prometheus;
+pub mod stale;
+pub mod stops;
 pub mod supervisors;
 
 use serde::{Deserialize, Serialize};

@@ -9,5 +9,6 @@ pub mod keys;
 pub mod ledger;
 pub mod packed;
 pub mod prune;
+pub mod stops;
 pub mod survey;
 pub mod tags;

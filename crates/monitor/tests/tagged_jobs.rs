@@ -43,8 +43,7 @@ fn attempt(job_id: &str, tags: &[&str], age_us: u64) -> Attempt<'static> {
         wait_us: None,
         tags: json!(tags).to_string().into_bytes(),
     };
-    let ended =
-        Ended { outcome: Outcome::Processed, runtime_us: Some(12_000), peak_memory: 0, overran: false, cause: None };
+    let ended = Ended { outcome: Outcome::Processed, runtime_us: Some(12_000), ..Ended::default() };
     Attempt { host: "web-1", release: "", started, ended }
 }
 

@@ -141,6 +141,12 @@ pub trait Store {
     /// Applies all of `writes` or none, and reads other keys in the same request.
     fn commit(&mut self, writes: &[Write], reads: &[String]) -> Result<Commit>;
 
+    /// Whether keys under `prefix` and after `after` have gone before their time, or scans no longer find `witness`.
+    /// Only a store that evicts can say yes.
+    fn has_lost_keys(&mut self, _prefix: &str, _after: Option<&str>, _witness: &str) -> Result<bool> {
+        Ok(false)
+    }
+
     /// Chooses among several addresses. Senders pass their count of failed sends, so each failure moves on.
     fn use_address(&mut self, _turn: u64) {}
 

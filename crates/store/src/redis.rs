@@ -113,6 +113,12 @@ impl RedisStore {
     }
 }
 
+/// As `ZRANGEBYLEX` takes it.
+fn range(prefix: &str, after: Option<&str>) -> [String; 2] {
+    let start = after.filter(|after| *after >= prefix).map_or(format!("[{prefix}"), |after| format!("({after}"));
+    [start, format!("({prefix}{}", char::MAX)]
+}
+
 impl Store for RedisStore {
     fn get(&mut self, keys: &[String]) -> Result<Vec<Entry>> {
         let keys: Vec<&[u8]> = keys.iter().map(String::as_bytes).collect();
@@ -120,12 +126,16 @@ impl Store for RedisStore {
     }
 
     fn scan(&mut self, prefix: &str, after: Option<&str>, limit: usize) -> Result<Page> {
-        let start = after.filter(|after| *after >= prefix).map_or(format!("[{prefix}"), |after| format!("({after}"));
-        let end = format!("({prefix}{}", char::MAX);
+        let [start, end] = range(prefix, after);
         // A script holds the whole server, which may also be the queue: keep each run to a millisecond or two.
         let limit = limit.min(200).to_string();
         let (next, entries) = self.run("scan", &[start.as_bytes(), end.as_bytes(), limit.as_bytes()])?;
         Ok(Page { entries, next })
+    }
+
+    fn has_lost_keys(&mut self, prefix: &str, after: Option<&str>, witness: &str) -> Result<bool> {
+        let [start, end] = range(prefix, after);
+        Ok(self.run("lost", &[start.as_bytes(), end.as_bytes(), witness.as_bytes()])?.0.is_some())
     }
 
     fn commit(&mut self, writes: &[Write], reads: &[String]) -> Result<Commit> {

@@ -42,7 +42,10 @@ final readonly class OfficialThrottle
         $this->inChunks(array_keys($names), static function (Repository $cache, array $keys) use (&$holders): void {
             $holders += [...$cache->getMultiple($keys)];
         });
-        $theirs = array_filter($holders, static fn(mixed $holder): bool => !in_array($holder, [self::OURS, null], true));
+        $theirs = array_filter(
+            $holders,
+            static fn(mixed $holder): bool => !in_array($holder, [self::OURS, null], true),
+        );
 
         return array_values(array_intersect_key($names, $theirs));
     }

@@ -62,7 +62,11 @@ final readonly class RuleBook
             $faults[] = new Fault(explode(' ', $problem)[0], $problem, 'Correct that variable.');
         }
         foreach ($this->routes->problems() as $name => $problem) {
-            $faults[] = new Fault("alerts.routes.{$name}", $problem, 'Correct it, then try: php artisan queen:check --test');
+            $faults[] = new Fault(
+                "alerts.routes.{$name}",
+                $problem,
+                'Correct it, then try: php artisan queen:check --test',
+            );
         }
 
         return [...$faults, ...$this->thresholds->problems()];

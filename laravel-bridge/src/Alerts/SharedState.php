@@ -55,13 +55,17 @@ final class SharedState
      */
     public function change(Closure $ask, array $parameters): object
     {
-        for ($try = 1; ; $try++) {
+        for ($try = 1;; $try++) {
             $answer = $this->read($ask, $parameters);
             /** @var KeptState $kept */
             $kept = get_object_vars($answer)['kept'] ?? $answer;
             // Names are reused, because file and database caches keep an expired key until it is read.
             $name = (string) ($kept->revision % 256);
-            if ($kept->storeError === null || $try === self::MAX_TRIES || $this->copies->claim($name, self::CLAIM_SECONDS)) {
+            if (
+                $kept->storeError === null
+                || $try === self::MAX_TRIES
+                || $this->copies->claim($name, self::CLAIM_SECONDS)
+            ) {
                 $this->copies->write($kept->copy);
 
                 return $answer;

@@ -29,10 +29,9 @@ final readonly class StateCopies
     /** @return list<string> */
     public function read(): array
     {
-        $copies = array_map(
-            static fn(Closure $place): mixed => $place(static fn(Repository $cache): mixed => $cache->get(self::KEY)),
-            $this->places(),
-        );
+        $copies = array_map(static fn(Closure $place): mixed => $place(
+            static fn(Repository $cache): mixed => $cache->get(self::KEY),
+        ), $this->places());
 
         return array_values(array_unique(array_filter($copies, is_string(...))));
     }
@@ -50,7 +49,10 @@ final readonly class StateCopies
         $key = self::KEY . ":{$name}";
         foreach ($this->places() as $place) {
             // A cache that keeps nothing also refuses every `add`.
-            $take = static fn(Repository $cache): bool => $cache->add($key, true, $seconds) || $cache->get($key) === null;
+            $take = static fn(Repository $cache): bool => (
+                $cache->add($key, true, $seconds)
+                || $cache->get($key) === null
+            );
             if ($place($take) === false) {
                 return false;
             }
@@ -62,7 +64,9 @@ final readonly class StateCopies
     /** @return list<Closure(Closure(Repository): mixed): mixed> Each gives null if its place does not work. */
     private function places(): array
     {
-        $disk = new CacheRepository(new FileStore(new Filesystem(), storage_path('framework/cache/queen-monitor'), 0o775));
+        $disk = new CacheRepository(
+            new FileStore(new Filesystem(), storage_path('framework/cache/queen-monitor'), 0o775),
+        );
         $quietly = static fn(Closure $use): Closure => static function (Closure $call) use ($use): mixed {
             try {
                 return $use($call);

@@ -16,8 +16,12 @@ final readonly class AttemptFigures implements \JsonSerializable
         public int $timedOut,
         public int $crashed,
         public int $attempts,
-        /** Over the whole window, and without releases. */
+        /** Over the time observed, and without releases. */
         public float $perMinute,
+        /** The same over the last 5 to 10 minutes. Only the 1h and 6h windows have it. */
+        public ?float $currentPerMinute,
+        /** The time of every attempt. A killed one counts for as long as it was seen to run. Null if none is known. */
+        public int|float|null $workedMs,
         /** How many attempts the runtimes are of. With none, they are all 0. */
         public int $timed,
         public int|float $avgMs,
@@ -44,6 +48,8 @@ final readonly class AttemptFigures implements \JsonSerializable
             crashed: $json['crashed'],
             attempts: $json['attempts'],
             perMinute: $json['per_minute'],
+            currentPerMinute: $json['current_per_minute'] ?? null,
+            workedMs: $json['worked_ms'] ?? null,
             timed: $json['timed'],
             avgMs: $json['avg_ms'],
             p50Ms: $json['p50_ms'],
@@ -70,6 +76,8 @@ final readonly class AttemptFigures implements \JsonSerializable
             'crashed' => $this->crashed,
             'attempts' => $this->attempts,
             'per_minute' => $this->perMinute,
+            'current_per_minute' => $this->currentPerMinute,
+            'worked_ms' => $this->workedMs,
             'timed' => $this->timed,
             'avg_ms' => $this->avgMs,
             'p50_ms' => $this->p50Ms,

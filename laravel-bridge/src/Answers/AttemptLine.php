@@ -12,11 +12,12 @@ final readonly class AttemptLine implements \JsonSerializable
         public int $attempt,
         /** @var 'processed'|'released'|'retried'|'failed'|'timed_out'|'crashed'|null Null while it is still running. */
         public ?string $outcome,
-        /** @var 'exception'|'timeout'|'out_of_memory'|'fatal'|'exit'|'killed'|'manual'|'exhausted'|'other'|null */
+        /** @var 'exception'|'timeout'|'out_of_memory'|'fatal'|'exit'|'killed'|'manual'|'exhausted'|'other'|'lost'|null */
         public ?string $cause,
         public string $summary,
         public bool $overran,
         public string $host,
+        public ?string $release,
         public string $startedAt,
         public int|float|null $runtimeMs,
         /** Known while the attempt is one of its group's samples. */
@@ -34,6 +35,7 @@ final readonly class AttemptLine implements \JsonSerializable
             summary: $json['summary'],
             overran: $json['overran'],
             host: $json['host'],
+            release: $json['release'] ?? null,
             startedAt: $json['started_at'],
             runtimeMs: $json['runtime_ms'] ?? null,
             place: $json['place'] ?? null,
@@ -51,6 +53,7 @@ final readonly class AttemptLine implements \JsonSerializable
             'summary' => $this->summary,
             'overran' => $this->overran,
             'host' => $this->host,
+            'release' => $this->release,
             'started_at' => $this->startedAt,
             'runtime_ms' => $this->runtimeMs,
             'place' => $this->place,

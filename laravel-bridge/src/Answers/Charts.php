@@ -17,6 +17,8 @@ final readonly class Charts implements \JsonSerializable
         public array $distribution,
         /** @var list<int> */
         public array $restarts,
+        /** @var list<ReleaseChange> */
+        public array $releases,
     ) {}
 
     /** @param array<array-key, mixed> $json */
@@ -27,6 +29,7 @@ final readonly class Charts implements \JsonSerializable
             timeline: array_map(ChartStep::from(...), $json['timeline']),
             distribution: array_map(RuntimeBucket::from(...), $json['distribution']),
             restarts: $json['restarts'],
+            releases: array_map(ReleaseChange::from(...), $json['releases']),
         );
     }
 
@@ -38,6 +41,7 @@ final readonly class Charts implements \JsonSerializable
             'timeline' => $this->timeline,
             'distribution' => $this->distribution,
             'restarts' => $this->restarts,
+            'releases' => $this->releases,
         ];
     }
 }

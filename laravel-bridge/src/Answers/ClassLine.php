@@ -17,8 +17,12 @@ final readonly class ClassLine implements \JsonSerializable
         public int $timedOut,
         public int $crashed,
         public int $attempts,
-        /** Over the whole window, and without releases. */
+        /** Over the time observed, and without releases. */
         public float $perMinute,
+        /** The same over the last 5 to 10 minutes. Only the 1h and 6h windows have it. */
+        public ?float $currentPerMinute,
+        /** The time of every attempt. A killed one counts for as long as it was seen to run. Null if none is known. */
+        public int|float|null $workedMs,
         /** How many attempts the runtimes are of. With none, they are all 0. */
         public int $timed,
         public int|float $avgMs,
@@ -31,7 +35,7 @@ final readonly class ClassLine implements \JsonSerializable
         public int|float|null $waitP95Ms,
         public int|float|null $waitMaxMs,
         public int $peakMemoryBytes,
-        /** Of all the worker time in the report, from 0 to 1. */
+        /** Of all the worker time in the report, from 0 to 1. It means nothing while `worked_ms` is unknown. */
         public float $share,
         /** @var list<OnQueue> */
         public array $queues,
@@ -52,6 +56,8 @@ final readonly class ClassLine implements \JsonSerializable
             crashed: $json['crashed'],
             attempts: $json['attempts'],
             perMinute: $json['per_minute'],
+            currentPerMinute: $json['current_per_minute'] ?? null,
+            workedMs: $json['worked_ms'] ?? null,
             timed: $json['timed'],
             avgMs: $json['avg_ms'],
             p50Ms: $json['p50_ms'],
@@ -82,6 +88,8 @@ final readonly class ClassLine implements \JsonSerializable
             'crashed' => $this->crashed,
             'attempts' => $this->attempts,
             'per_minute' => $this->perMinute,
+            'current_per_minute' => $this->currentPerMinute,
+            'worked_ms' => $this->workedMs,
             'timed' => $this->timed,
             'avg_ms' => $this->avgMs,
             'p50_ms' => $this->p50Ms,

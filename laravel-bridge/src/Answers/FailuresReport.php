@@ -9,12 +9,14 @@ namespace QueenMonitor\Answers;
 final readonly class FailuresReport implements \JsonSerializable
 {
     public function __construct(
-        /** @var '1h'|'6h'|'24h'|'7d' */
+        /** @var '1h'|'6h'|'24h'|'7d'|'30d' */
         public string $window,
         /** @var list<GroupLine> Most attempts first. */
         public array $groups,
         /** @var list<RepeatCrasher> Jobs whose worker died under them more than once, most first. */
         public array $repeatCrashers,
+        /** How many more there are than that list takes. */
+        public int $repeatCrashersLeftOut,
     ) {}
 
     /** @param array<array-key, mixed> $json */
@@ -24,6 +26,7 @@ final readonly class FailuresReport implements \JsonSerializable
             window: $json['window'],
             groups: array_map(GroupLine::from(...), $json['groups']),
             repeatCrashers: array_map(RepeatCrasher::from(...), $json['repeat_crashers']),
+            repeatCrashersLeftOut: $json['repeat_crashers_left_out'],
         );
     }
 
@@ -34,6 +37,7 @@ final readonly class FailuresReport implements \JsonSerializable
             'window' => $this->window,
             'groups' => $this->groups,
             'repeat_crashers' => $this->repeatCrashers,
+            'repeat_crashers_left_out' => $this->repeatCrashersLeftOut,
         ];
     }
 }

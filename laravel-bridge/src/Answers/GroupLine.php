@@ -11,7 +11,7 @@ final readonly class GroupLine implements \JsonSerializable
     public function __construct(
         public string $id,
         public string $class,
-        /** @var 'exception'|'timeout'|'out_of_memory'|'fatal'|'exit'|'killed'|'manual'|'exhausted'|'other' */
+        /** @var 'exception'|'timeout'|'out_of_memory'|'fatal'|'exit'|'killed'|'manual'|'exhausted'|'other'|'lost' */
         public string $cause,
         /** The cause for a person: the exception's class, or a few words. */
         public string $summary,

@@ -13,6 +13,8 @@ final readonly class QueueLine implements \JsonSerializable
         public string $queue,
         public int $workers,
         public int $longestRunningSeconds,
+        /** Since a worker last started or ran a job on it, if none serves it now and that time is known. */
+        public ?int $idleSeconds,
     ) {}
 
     /** @param array<array-key, mixed> $json */
@@ -23,6 +25,7 @@ final readonly class QueueLine implements \JsonSerializable
             queue: $json['queue'],
             workers: $json['workers'],
             longestRunningSeconds: $json['longest_running_seconds'],
+            idleSeconds: $json['idle_seconds'] ?? null,
         );
     }
 
@@ -34,6 +37,7 @@ final readonly class QueueLine implements \JsonSerializable
             'queue' => $this->queue,
             'workers' => $this->workers,
             'longest_running_seconds' => $this->longestRunningSeconds,
+            'idle_seconds' => $this->idleSeconds,
         ];
     }
 }

@@ -6,7 +6,7 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Answers;
 
-/** What attempts are counted by. */
+/** What attempts are counted by. Counting by anything more would be a new family of keys. */
 final readonly class RunningJob implements \JsonSerializable
 {
     public function __construct(
@@ -16,6 +16,8 @@ final readonly class RunningJob implements \JsonSerializable
         public string $queue,
         public int $attempt,
         public int $runningSeconds,
+        /** The job's own, or else its worker's. 0 is none. */
+        public int $timeoutSeconds,
     ) {}
 
     /** @param array<array-key, mixed> $json */
@@ -28,6 +30,7 @@ final readonly class RunningJob implements \JsonSerializable
             queue: $json['queue'],
             attempt: $json['attempt'],
             runningSeconds: $json['running_seconds'],
+            timeoutSeconds: $json['timeout_seconds'],
         );
     }
 
@@ -41,6 +44,7 @@ final readonly class RunningJob implements \JsonSerializable
             'queue' => $this->queue,
             'attempt' => $this->attempt,
             'running_seconds' => $this->runningSeconds,
+            'timeout_seconds' => $this->timeoutSeconds,
         ];
     }
 }

@@ -15,6 +15,10 @@ final readonly class StoreHealth implements \JsonSerializable
         public int $series,
         /** Attempts counted under `(other)`, because the series were past their cap. */
         public int $attemptsPastSeriesCap,
+        /** Those past the cap that kept their class, and lost only their queue. */
+        public int $attemptsWithoutQueue,
+        /** Series that gave up their place in the totals, or were pruned. */
+        public int $seriesRetired,
         /** @var list<string> */
         public array $damagedKeys,
     ) {}
@@ -27,6 +31,8 @@ final readonly class StoreHealth implements \JsonSerializable
             writeFault: $json['write_fault'] ?? null,
             series: $json['series'],
             attemptsPastSeriesCap: $json['attempts_past_series_cap'],
+            attemptsWithoutQueue: $json['attempts_without_queue'],
+            seriesRetired: $json['series_retired'],
             damagedKeys: $json['damaged_keys'],
         );
     }
@@ -39,6 +45,8 @@ final readonly class StoreHealth implements \JsonSerializable
             'write_fault' => $this->writeFault,
             'series' => $this->series,
             'attempts_past_series_cap' => $this->attemptsPastSeriesCap,
+            'attempts_without_queue' => $this->attemptsWithoutQueue,
+            'series_retired' => $this->seriesRetired,
             'damaged_keys' => $this->damagedKeys,
         ];
     }

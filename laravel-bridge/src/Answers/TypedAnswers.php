@@ -148,6 +148,15 @@ trait TypedAnswers
      * @param array<string, mixed> $parameters
      * @throws Unavailable
      */
+    public function prune(array $parameters = []): Pruned
+    {
+        return Pruned::from($this->ask('prune', $parameters));
+    }
+
+    /**
+     * @param array<string, mixed> $parameters
+     * @throws Unavailable
+     */
     public function watchedQueues(array $parameters = []): WatchedQueues
     {
         return WatchedQueues::from($this->ask('watched_queues', $parameters));

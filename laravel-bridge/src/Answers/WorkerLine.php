@@ -33,8 +33,14 @@ final readonly class WorkerLine implements \JsonSerializable
         public ?int $lastRestart,
         public string $startedAt,
         public int $uptimeSeconds,
+        /** As PHP counted it after its last attempt, which is what `--memory` is held against. */
         public int $memoryBytes,
+        /** As the system counted it at the last heartbeat, also in the middle of a job. */
+        public ?int $residentBytes,
         public int $attempts,
+        public ?string $release,
+        /** Another living worker runs a later release. */
+        public bool $isOutdated,
         /** As of its host's last heartbeat. */
         public ?RunningJob $job,
     ) {}
@@ -63,7 +69,10 @@ final readonly class WorkerLine implements \JsonSerializable
             startedAt: $json['started_at'],
             uptimeSeconds: $json['uptime_seconds'],
             memoryBytes: $json['memory_bytes'],
+            residentBytes: $json['resident_bytes'] ?? null,
             attempts: $json['attempts'],
+            release: $json['release'] ?? null,
+            isOutdated: $json['is_outdated'],
             job: isset($json['job']) ? RunningJob::from($json['job']) : null,
         );
     }
@@ -92,7 +101,10 @@ final readonly class WorkerLine implements \JsonSerializable
             'started_at' => $this->startedAt,
             'uptime_seconds' => $this->uptimeSeconds,
             'memory_bytes' => $this->memoryBytes,
+            'resident_bytes' => $this->residentBytes,
             'attempts' => $this->attempts,
+            'release' => $this->release,
+            'is_outdated' => $this->isOutdated,
             'job' => $this->job,
         ];
     }

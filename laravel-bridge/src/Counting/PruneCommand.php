@@ -34,7 +34,11 @@ final class PruneCommand extends ReportCommand
 
         // A queue's own name may hold a colon, so the name is first tried whole.
         [$connection, $queue] = explode(':', $this->filter['queue'] ?? '', 2) + ['', ''];
-        if (self::isNothing($matched) && $queue !== '' && ($this->filter['connection'] ?? $connection) === $connection) {
+        if (
+            self::isNothing($matched)
+            && $queue !== ''
+            && ($this->filter['connection'] ?? $connection) === $connection
+        ) {
             $this->filter = ['connection' => $connection, ...$this->filter, 'queue' => $queue];
             $matched = $reports->prune([...$this->filter, 'dry_run' => true]);
         }
@@ -54,7 +58,9 @@ final class PruneCommand extends ReportCommand
         $this->line(Terminal::text(match (true) {
             self::isNothing($pruned) => "Nothing on record matches {$this->filterInWords()}. {$this->hint()}",
             $this->option('dry-run') === true => "{$this->describeMatch($pruned)} Nothing was forgotten.",
-            default => "Forgot {$this->filterInWords()}: " . self::inWords($pruned) . '. A new attempt starts it afresh.',
+            default => "Forgot {$this->filterInWords()}: "
+                . self::inWords($pruned)
+                . '. A new attempt starts it afresh.',
         }));
     }
 
@@ -112,14 +118,18 @@ final class PruneCommand extends ReportCommand
 
     private function filterInWords(): string
     {
-        return collect($this->filter)->map(static fn(string $name, string $part): string => "{$part} \"{$name}\"")->join(', ', ' and ');
+        return collect($this->filter)
+            ->map(static fn(string $name, string $part): string => "{$part} \"{$name}\"")
+            ->join(', ', ' and ');
     }
 
     private function hint(): string
     {
         $queue = $this->filter['queue'] ?? null;
         $groups = $this->laravel->make(Settings::class)->queueGroups()->valid;
-        $group = collect($groups)->first(static fn(string $pattern): bool => $pattern !== $queue && Str::is($pattern, (string) $queue));
+        $group = collect($groups)->first(
+            static fn(string $pattern): bool => $pattern !== $queue && Str::is($pattern, (string) $queue),
+        );
 
         return $queue !== null && $group !== null
             ? "That queue is counted in the group {$group}, which can only be forgotten whole."
@@ -128,10 +138,14 @@ final class PruneCommand extends ReportCommand
 
     private static function inWords(Pruned $pruned): string
     {
-        $counted = static fn(int $count, string $noun): string => number_format($count) . ' ' . Str::plural($noun, $count);
+        $counted = static fn(int $count, string $noun): string => (
+            number_format($count) . ' ' . Str::plural($noun, $count)
+        );
 
         return (
-            "{$counted($pruned->attempts, 'attempt')} in " . number_format($pruned->series) . ' series, '
+            "{$counted($pruned->attempts, 'attempt')} in "
+            . number_format($pruned->series)
+            . ' series, '
             . "{$counted($pruned->failureGroups, 'failure group')} and {$counted($pruned->queues, 'listed queue')}"
         );
     }

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Counting;
 
+use BackedEnum;
 use Illuminate\Console\Events\CommandStarting;
 use Illuminate\Contracts\Cache\Factory;
 use Illuminate\Contracts\Container\Container;
@@ -31,6 +32,8 @@ final class WorkerListener
 
     private bool $hasShutdownFunction = false;
 
+    private mixed $restartAtStart = null;
+
     public function __construct(
         private readonly Container $container,
     ) {}
@@ -52,7 +55,10 @@ final class WorkerListener
             }
         });
         // On a timeout SIGKILL follows this event, and no shutdown function runs.
-        $events->listen(WorkerStopping::class, fn() => $this->stop(exiting: false));
+        $events->listen(WorkerStopping::class, function (WorkerStopping $event): void {
+            $this->explainStop($event);
+            $this->stop(exiting: false);
+        });
     }
 
     /** Whether attempts can be recorded. It starts monitoring at the first call, and logs what is waiting. */
@@ -75,9 +81,13 @@ final class WorkerListener
             $profile = $listen === null ? $profiles->current() : $profiles->ofListenCommand($listen);
             $extension = $this->container->make(Extension::class);
             $extension->configure();
-            $faults = array_filter([$extension->readingProblem(), ...$this->container->make(Settings::class)->problems()]);
+            $faults = array_filter([
+                $extension->readingProblem(),
+                ...$this->container->make(Settings::class)->problems(),
+            ]);
             \queen_monitor_worker_started(Extension::json($profile));
             $this->isMonitored = true;
+            $this->restartAtStart = $profile['last_restart'] ?? null;
             if (($profile['once'] ?? false) === false) {
                 WorkerClasses::load();
             }
@@ -95,6 +105,23 @@ final class WorkerListener
         }
 
         return $this->isMonitored;
+    }
+
+    private function explainStop(WorkerStopping $event): void
+    {
+        if ($this->isMonitored !== true || !function_exists('queen_monitor_stop_reason')) {
+            return;
+        }
+        // Older versions of Laravel give no reason, and of the others only a restart can be found out here.
+        $reason = get_object_vars($event)['reason'] ?? null;
+        $status = (int) $event->status;
+        $name = match (true) {
+            $reason instanceof BackedEnum => (string) $reason->value,
+            $status === 0 && $this->container->make(WorkerProfile::class)->lastRestart() !== $this->restartAtStart
+                => 'restart_signal',
+            default => '',
+        };
+        \queen_monitor_stop_reason($name, $status);
     }
 
     private function stop(bool $exiting): void

@@ -93,7 +93,7 @@ final class WorkerProfile
         ];
     }
 
-    private function lastRestart(): ?int
+    public function lastRestart(): ?int
     {
         try {
             $at = (int) $this->cache->store()->get(self::RESTART_KEY);

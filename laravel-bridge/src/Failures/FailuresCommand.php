@@ -112,7 +112,8 @@ final class FailuresCommand extends ReportCommand
             static fn(AttemptLine $attempt): array => [
                 $attempt->attempt,
                 $attempt->startedAt,
-                $attempt->host . ($attempt->release === null ? '' : ', release ' . ReleaseName::short($attempt->release)),
+                $attempt->host
+                    . ($attempt->release === null ? '' : ', release ' . ReleaseName::short($attempt->release)),
                 Explanation::runtime($attempt->runtimeMs, $attempt->cause),
                 $attempt->outcome ?? 'running',
                 implode('; ', array_filter([

@@ -15,10 +15,29 @@ final class Reports
     use TypedAnswers;
 
     /** These requests do not read what workers publish, so they need no refresh first. */
-    private const WITHOUT_REFRESH = ['backlog', 'broker_queues', 'supervisors', 'health', 'monitored_tags', 'note', 'put_note', ...self::ABOUT_ALERTS];
+    private const WITHOUT_REFRESH = [
+        'backlog',
+        'broker_queues',
+        'supervisors',
+        'health',
+        'monitored_tags',
+        'note',
+        'put_note',
+        ...self::ABOUT_ALERTS,
+    ];
 
     /** These are answered while the store is down too. The judge's caller has refreshed already. */
-    private const ABOUT_ALERTS = ['watched_queues', 'judge', 'check', 'settle', 'alerts', 'silence', 'unsilence', 'acknowledge', 'close_incident'];
+    private const ABOUT_ALERTS = [
+        'watched_queues',
+        'judge',
+        'check',
+        'settle',
+        'alerts',
+        'silence',
+        'unsilence',
+        'acknowledge',
+        'close_incident',
+    ];
 
     private bool $isConfigured = false;
 

@@ -79,7 +79,11 @@ final readonly class QueueReport
         }
         try {
             $asked = array_map(static fn(array $name): Target => new Target(...$name), $alsoMeasure);
-            [$measurements, $listings] = $this->census->take($workers->worked, [...$workers->workedLongAgo, ...$asked], $reports);
+            [$measurements, $listings] = $this->census->take(
+                $workers->worked,
+                [...$workers->workedLongAgo, ...$asked],
+                $reports,
+            );
         } catch (Throwable $fault) {
             $this->faults->report($fault);
             [$measurements, $listings] = [[], []];
@@ -139,7 +143,12 @@ final readonly class QueueReport
         $this->lastWorked->keep($worked);
 
         // Workers that count nothing send no heartbeat.
-        return new WorkerCounts($worked, $longAgo, $living, $this->settings->bool('counting') && $fleet->stale === null);
+        return new WorkerCounts(
+            $worked,
+            $longAgo,
+            $living,
+            $this->settings->bool('counting') && $fleet->stale === null,
+        );
     }
 
     /** @param list<Target> $names */

@@ -35,7 +35,10 @@ final readonly class Thresholds
             foreach ($targets as $target) {
                 $name = "{$target->connection}:{$target->queue}";
                 $breadth = str_contains($name, '*') ? -strlen(str_replace('*', '', $name)) : PHP_INT_MIN;
-                $ranked[] = [[$seconds === null, $breadth, count($targets) > 1], self::wait($target, $seconds ?? $general)];
+                $ranked[] = [
+                    [$seconds === null, $breadth, count($targets) > 1],
+                    self::wait($target, $seconds ?? $general),
+                ];
             }
         }
         usort($ranked, static fn(array $one, array $other): int => $one[0] <=> $other[0]);

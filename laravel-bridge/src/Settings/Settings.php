@@ -68,10 +68,17 @@ final class Settings
             if ($isAsked && $text !== '' && $type->parse($text) === null) {
                 $default = $this->defaultOf($key);
                 $instead = $default === null ? 'It is ignored.' : 'Using ' . self::typed($default) . '.';
-                $problems[] = "{$variable} is " . self::quoted($text) . ", but must be {$type->expectation()}. {$instead}";
+                $problems[] =
+                    "{$variable} is " . self::quoted($text) . ", but must be {$type->expectation()}. {$instead}";
             }
-            foreach ($isAsked && $type === Type::Patterns ? $this->queueGroups()->refused : [] as [$pattern, $expectation]) {
-                $problems[] = "{$variable} has " . self::quoted($pattern) . ", but a pattern must be {$expectation}. It is ignored.";
+            foreach ($isAsked && $type === Type::Patterns ? $this->queueGroups()->refused : [] as [
+                $pattern,
+                $expectation,
+            ]) {
+                $problems[] =
+                    "{$variable} has "
+                    . self::quoted($pattern)
+                    . ", but a pattern must be {$expectation}. It is ignored.";
             }
         }
 
@@ -138,7 +145,11 @@ final class Settings
         $isUnset =
             $text === ''
             || $text === 'false'
-            && in_array($type, [Type::Text, Type::Hidden, Type::Release, Type::Patterns, Type::Domain, Type::Path], true);
+            && in_array(
+                $type,
+                [Type::Text, Type::Hidden, Type::Release, Type::Patterns, Type::Domain, Type::Path],
+                true,
+            );
 
         return $isUnset ? $default : $type->parse($text) ?? $default;
     }

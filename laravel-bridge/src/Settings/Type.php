@@ -39,7 +39,9 @@ enum Type
             self::Percent => (int) $text > 100 ? null : self::Limit->parse(rtrim($text, ' %')),
             self::Text, self::Hidden, self::Patterns => $text,
             // A shell command or a template that nothing filled in would be the same for every release.
-            self::Release => strlen($text) <= 64 && preg_match('/\p{Cc}|`|\$[({A-Z]|\{\{/u', $text) === 0 ? $text : null,
+            self::Release => strlen($text) <= 64 && preg_match('/\p{Cc}|`|\$[({A-Z]|\{\{/u', $text) === 0
+                ? $text
+                : null,
             self::Store => in_array(strtolower($text), ['sqlite', 'queen', 'redis'], true) ? strtolower($text) : null,
             self::Namespace => preg_match('/^[a-z0-9][a-z0-9._-]{0,63}$/', $text) === 1 ? $text : null,
             self::Domain => parse_url(str_contains($text, '//') ? $text : "//{$text}", PHP_URL_HOST) ?: null,

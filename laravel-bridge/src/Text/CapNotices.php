@@ -46,29 +46,50 @@ final class CapNotices
     public static function ofFailures(FailuresReport $failures): array
     {
         return [
-            ...(in_array('other', array_column($failures->groups, 'cause'), true)
-                ? ['There are more causes than can be kept apart, so the least important are listed together as "other causes". php artisan queen:prune --class forgets those of a class.']
-                : []),
-            ...($failures->repeatCrashersLeftOut > 0
-                ? ['The jobs that killed more than one worker are too many to list: ' . number_format($failures->repeatCrashersLeftOut) . ' left out.']
-                : []),
+            ...(
+                in_array('other', array_column($failures->groups, 'cause'), true)
+                    ? [
+                        'There are more causes than can be kept apart, so the least important are listed together as "other causes". php artisan queen:prune --class forgets those of a class.',
+                    ]
+                    : []
+            ),
+            ...(
+                $failures->repeatCrashersLeftOut > 0
+                    ? [
+                        'The jobs that killed more than one worker are too many to list: '
+                        . number_format($failures->repeatCrashersLeftOut)
+                        . ' left out.',
+                    ]
+                    : []
+            ),
         ];
     }
 
     /** @return list<string> */
     public static function ofWorkers(WorkersReport $workers): array
     {
-        return $workers->leftOut > 0
-            ? ['A host has more workers than it can list: ' . number_format($workers->leftOut) . ' left out. Their attempts are counted.']
-            : [];
+        return (
+            $workers->leftOut > 0
+                ? [
+                    'A host has more workers than it can list: '
+                    . number_format($workers->leftOut)
+                    . ' left out. Their attempts are counted.',
+                ]
+                : []
+        );
     }
 
     /** @return list<string> */
     public static function ofQueues(Fleet $fleet): array
     {
-        return $fleet->queuesCapped
-            ? ['More queues have been worked than can be remembered, so those idle longest may be missing from the list of queues. ' . self::CURE]
-            : [];
+        return (
+            $fleet->queuesCapped
+                ? [
+                    'More queues have been worked than can be remembered, so those idle longest may be missing from the list of queues. '
+                    . self::CURE,
+                ]
+                : []
+        );
     }
 
     private static function counted(int $count, string $noun): string

@@ -81,10 +81,10 @@ abstract class AlertTestCase extends TestCase
     /** Sets keys of the package's config. */
     protected function configure(App $app, array $config): App
     {
-        return $app->write('config/queen-monitor.php', sprintf(
-            '<?php return array_replace_recursive(require base_path("vendor/queen-monitor/laravel/config/queen-monitor.php"), %s);',
-            var_export($config, true),
-        ));
+        return $app->write('config/queen-monitor.php', sprintf('<?php return array_replace_recursive(require base_path("vendor/queen-monitor/laravel/config/queen-monitor.php"), %s);', var_export(
+            $config,
+            true,
+        )));
     }
 
     protected function assertTold(array $titles): void

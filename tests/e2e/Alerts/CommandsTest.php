@@ -43,7 +43,10 @@ final class CommandsTest extends AlertTestCase
         $this->check($app);
         $id = $app->json('queen:alerts')['open'][0]['id'];
         $this->assertSame(1, $app->artisan('queen:alerts', 'acknowledge', 'nothing')->exitCode);
-        $this->assertStringContainsString('acknowledged by', $app->artisan('queen:alerts', 'acknowledge', $id)->output());
+        $this->assertStringContainsString(
+            'acknowledged by',
+            $app->artisan('queen:alerts', 'acknowledge', $id)->output(),
+        );
         $this->check($app, minutesOn: 10);
         $this->assertTold(['Long wait on database:default']);
 
@@ -56,7 +59,11 @@ final class CommandsTest extends AlertTestCase
     public function testAnIncidentOnAServerThatIsGoneForGoodCanBeClosed(): void
     {
         $redis = $this->ownRedis($port = Testbed::freePort());
-        $app = $this->alerting(['QUEUE_CONNECTION' => 'redis', 'REDIS_PORT' => $port, 'QUEEN_MONITOR_ALERT_NO_WORKERS_SECONDS' => 0]);
+        $app = $this->alerting([
+            'QUEUE_CONNECTION' => 'redis',
+            'REDIS_PORT' => $port,
+            'QUEEN_MONITOR_ALERT_NO_WORKERS_SECONDS' => 0,
+        ]);
         $app->run('App\Failures\Mishap::dispatch()->onQueue("never-worked")');
         $this->check($app, minutesOn: 10);
         $redis->kill();

@@ -54,7 +54,13 @@ final class RoutesTest extends AlertTestCase
         $this->receivers->refuse($hung, 'hang');
 
         $run = $app->start('queen:check');
-        $this->eventually(fn() => $this->receivers->received($other) && $this->events($app) && $this->receivers->received("{$hung}-requests"));
+        $this->eventually(
+            fn() => (
+                $this->receivers->received($other)
+                && $this->events($app)
+                && $this->receivers->received("{$hung}-requests")
+            ),
+        );
         $this->assertSame([], $this->receivers->received($hung));
         $this->receivers->accept($hung);
 

@@ -20,20 +20,22 @@ final class RulesTest extends AlertTestCase
     public function testRulesRouteByQueueAndClassAndAWrongOneIsNamed(): void
     {
         $app = $this->alerting(['APP_URL' => 'https://shop.example'])->write('app/PigeonChannel.php', self::CHANNEL);
-        $this->configure($app, ['alerts' => [
-            'rules' => [
-                'typo' => ['kind' => 'long_wait', 'threshold' => 'soon'],
-                ['kind' => 'long_wait', 'queue' => 'tenant-*', 'threshold' => '5 minutes', 'severity' => 'warning'],
-                ['queue' => 'tenant-*', 'route' => 'pager'],
-                ['class' => 'Mishap', 'route' => ['loft', 'billing']],
+        $this->configure($app, [
+            'alerts' => [
+                'rules' => [
+                    'typo' => ['kind' => 'long_wait', 'threshold' => 'soon'],
+                    ['kind' => 'long_wait', 'queue' => 'tenant-*', 'threshold' => '5 minutes', 'severity' => 'warning'],
+                    ['queue' => 'tenant-*', 'route' => 'pager'],
+                    ['class' => 'Mishap', 'route' => ['loft', 'billing']],
+                ],
+                'routes' => [
+                    'pager' => ['webhook' => $this->receivers->url('pager'), 'headers' => ['X-Key' => 'k1']],
+                    'loft' => ['channel' => 'App\PigeonChannel', 'to' => 'roof'],
+                    'billing' => ['channel' => 'mail', 'to' => 'billing@example.com'],
+                    'broken' => ['channel' => 'owl'],
+                ],
             ],
-            'routes' => [
-                'pager' => ['webhook' => $this->receivers->url('pager'), 'headers' => ['X-Key' => 'k1']],
-                'loft' => ['channel' => 'App\PigeonChannel', 'to' => 'roof'],
-                'billing' => ['channel' => 'mail', 'to' => 'billing@example.com'],
-                'broken' => ['channel' => 'owl'],
-            ],
-        ]]);
+        ]);
         $app->run('App\Failures\Mishap::dispatch("throw", "<b>No</b>")');
         $app->work();
         $this->backlog($app, ['tenant-1' => 600, 'tenant-"2"' => 600, 'default' => 600]);
@@ -43,7 +45,10 @@ final class RulesTest extends AlertTestCase
         $this->assertStringContainsString('The alert rule [typo] is ignored: `threshold` is "soon"', $output);
         $this->assertStringContainsString('no notification channel "owl"', $output);
         $this->assertSame(['Long wait on database:default'], $this->receivers->titles('slack'));
-        $this->assertStringEndsWith("\nhttps://shop.example/queen/workers", $this->receivers->received('slack')[0]['text']);
+        $this->assertStringEndsWith(
+            "\nhttps://shop.example/queen/workers",
+            $this->receivers->received('slack')[0]['text'],
+        );
 
         $this->assertCount(1, $pages = $this->receivers->received('pager'));
         $this->assertSame(['Long wait on 2 queues', 'warning'], [$pages[0]['title'], $pages[0]['severity']]);
@@ -54,7 +59,10 @@ final class RulesTest extends AlertTestCase
         $this->assertSame('roof', $address);
         $this->assertStringContainsString('<b>No</b>', $text);
         $this->assertStringEndsWith('/queen/failures?class=App%5CFailures%5CMishap', $text);
-        $mails = array_filter($this->receivers->received('mail'), static fn($mail) => $mail['to'] === ['billing@example.com']);
+        $mails = array_filter(
+            $this->receivers->received('mail'),
+            static fn($mail) => $mail['to'] === ['billing@example.com'],
+        );
         $this->assertSame(['text/plain'], array_column($mails, 'type'));
     }
 
@@ -77,7 +85,17 @@ final class RulesTest extends AlertTestCase
         $judgement = $this->judgement($app);
 
         $this->assertEquals(
-            ['a:b' => 5, 'bare' => 7, 'default' => 60, 'high' => 10, 'off' => null, 'other' => 500, 't-1' => 300, 't-big-1' => 200, 'typo' => 500],
+            [
+                'a:b' => 5,
+                'bare' => 7,
+                'default' => 60,
+                'high' => 10,
+                'off' => null,
+                'other' => 500,
+                't-1' => 300,
+                't-big-1' => 200,
+                'typo' => 500,
+            ],
             array_column($judgement['queues'], 'threshold', 'queue'),
         );
         $wrong = array_filter($judgement['findings'], static fn($found) => $found['kind'] === 'configuration');
@@ -94,7 +112,10 @@ final class RulesTest extends AlertTestCase
 
         $this->assertTold(['Long wait on database:default', 'No longer checked: Long wait on database:default']);
         $this->assertSame(['LongWaitDetected', 'AlertNoLongerChecked'], $this->events($app));
-        $this->assertStringContainsString('raises no alert on: database:default.', $app->artisan('queen:doctor')->text());
+        $this->assertStringContainsString(
+            'raises no alert on: database:default.',
+            $app->artisan('queen:doctor')->text(),
+        );
     }
 
     public function testTheOfficialClientsWaitsAndANegativeThresholdTurnNothingOff(): void
@@ -110,13 +131,18 @@ final class RulesTest extends AlertTestCase
 
     public function testALongRunAMissingClassAndAFailureRateAreToldOfRealWorkers(): void
     {
-        $app = $this->configure($this->alerting(['QUEEN_MONITOR_ALERT_FAILURES' => 0, 'QUEEN_MONITOR_ALERT_FAILURE_PERCENT' => '50%']), [
-            'alerts' => ['rules' => [
-                ['kind' => 'long_running', 'threshold' => 1],
-                ['kind' => 'failure_rate', 'min_attempts' => 2],
-                ['class' => 'App\Jobs\Nightly', 'every' => '15 minutes'],
-            ]],
-        ]);
+        $app = $this->configure(
+            $this->alerting(['QUEEN_MONITOR_ALERT_FAILURES' => 0, 'QUEEN_MONITOR_ALERT_FAILURE_PERCENT' => '50%']),
+            [
+                'alerts' => [
+                    'rules' => [
+                        ['kind' => 'long_running', 'threshold' => 1],
+                        ['kind' => 'failure_rate', 'min_attempts' => 2],
+                        ['class' => 'App\Jobs\Nightly', 'every' => '15 minutes'],
+                    ],
+                ],
+            ],
+        );
         $app->run('foreach (["throw", "succeed", "hold"] as $how) App\Failures\Mishap::dispatch($how)');
         $app->start('queue:work', '--sleep=0.1');
 

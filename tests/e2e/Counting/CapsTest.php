@@ -11,9 +11,14 @@ final class CapsTest extends TestCase
 {
     public function testGroupedQueuesAreCountedAsOneAndWrongSettingsStopNoWorker(): void
     {
-        $app = $this->app(['QUEEN_MONITOR_QUEUE_GROUPS' => 'mail, tenant-*', 'QUEEN_MONITOR_RELEASE' => '$(git describe)']);
+        $app = $this->app([
+            'QUEEN_MONITOR_QUEUE_GROUPS' => 'mail, tenant-*',
+            'QUEEN_MONITOR_RELEASE' => '$(git describe)',
+        ]);
         $class = Jobs::write($app, 'Good', '');
-        $app->run("array_map(fn (\$queue) => Queue::pushOn(\$queue, new {$class}()), ['tenant-1', 'tenant-2', 'mail'])");
+        $app->run(
+            "array_map(fn (\$queue) => Queue::pushOn(\$queue, new {$class}()), ['tenant-1', 'tenant-2', 'mail'])",
+        );
 
         $app->work('--queue=tenant-1,tenant-2,mail')->succeeded();
 
@@ -47,7 +52,10 @@ final class CapsTest extends TestCase
 
         $report = $app->json('queen:jobs');
         $this->assertSame([$class => 3000], array_column($report['classes'], 'attempts', 'class'));
-        $folded = array_values(array_diff(array_map(static fn($n) => "tenant-{$n}", range(1, 3000)), $report['queues']));
+        $folded = array_values(array_diff(
+            array_map(static fn($n) => "tenant-{$n}", range(1, 3000)),
+            $report['queues'],
+        ));
         $this->assertCount($report['capped']['without_queue'], $folded);
 
         $table = $app->artisan('queen:jobs', "--queue={$folded[0]}")->output();
@@ -59,7 +67,10 @@ final class CapsTest extends TestCase
             $visitor->get("/queen/jobs?queue={$folded[0]}")->text('main'),
             $visitor->get('/queen/jobs/class?name=' . urlencode($class))->text('main'),
         ] as $text) {
-            $this->assertMatchesRegularExpression('/kept the class but not the queue.*QUEEN_MONITOR_QUEUE_GROUPS.*queen:prune/s', $text);
+            $this->assertMatchesRegularExpression(
+                '/kept the class but not the queue.*QUEEN_MONITOR_QUEUE_GROUPS.*queen:prune/s',
+                $text,
+            );
         }
 
         $app->artisan('queen:prune', '--queue=tenant-*', '--force')->succeeded();

@@ -23,7 +23,10 @@ final class PruneTest extends TestCase
             ['series' => 2, 'attempts' => 3, 'failure_groups' => 1, 'queues' => 1, 'dry_run' => false],
             $app->json('queen:prune', '--queue=database:mail', '--force'),
         );
-        $this->assertSame(['App\Jobs\Good' => ['processed' => 1], 'App\Jobs\Other' => ['processed' => 1]], $app->outcomes());
+        $this->assertSame(
+            ['App\Jobs\Good' => ['processed' => 1], 'App\Jobs\Other' => ['processed' => 1]],
+            $app->outcomes(),
+        );
         $this->assertSame([], $app->json('queen:failures')['groups']);
         $this->assertNotContains('mail', array_column($app->json('queen:queues')['queues'], 'queue'));
 
@@ -45,7 +48,10 @@ final class PruneTest extends TestCase
             $this->assertSame(3, $app->json('queen:prune', "--class={$class}", '--dry-run')['attempts'], $class);
         }
         $this->assertSame(1, $app->json('queen:prune', '--queue=eu:reports', '--dry-run')['attempts']);
-        $this->assertStringContainsString('Nothing on record matches', $app->artisan('queen:prune', '--queue=redis:mail')->output());
+        $this->assertStringContainsString(
+            'Nothing on record matches',
+            $app->artisan('queen:prune', '--queue=redis:mail')->output(),
+        );
         foreach ([
             'Name what to forget' => ['--force'],
             '--queue is empty' => ['--connection=database', '--queue=', '--force'],
@@ -58,8 +64,16 @@ final class PruneTest extends TestCase
         }
         $this->assertSame($before, $app->outcomes());
 
-        $agreed = Process::run(['sh', '-c', 'echo yes | "$0" artisan queen:prune --queue=mail', PHP_BINARY], $app->path);
-        $this->assertStringContainsString('On record for queue "mail": 3 attempts in 2 series', $agreed->succeeded()->output());
+        $agreed = Process::run([
+            'sh',
+            '-c',
+            'echo yes | "$0" artisan queen:prune --queue=mail',
+            PHP_BINARY,
+        ], $app->path);
+        $this->assertStringContainsString(
+            'On record for queue "mail": 3 attempts in 2 series',
+            $agreed->succeeded()->output(),
+        );
         $this->assertSame([], $app->outcomes('--queue=mail'));
     }
 
@@ -68,7 +82,9 @@ final class PruneTest extends TestCase
         $app = $this->app($env);
         [$good, $other] = [Jobs::write($app, 'Good', ''), Jobs::write($app, 'Other', '')];
         $bad = Jobs::write($app, 'Bad', 'throw new RuntimeException();');
-        $app->run("Queue::bulk([new {$good}(), new {$good}(), new {$bad}()], '', 'mail'); {$good}::dispatch(); Queue::pushOn('eu:reports', new {$other}())");
+        $app->run(
+            "Queue::bulk([new {$good}(), new {$good}(), new {$bad}()], '', 'mail'); {$good}::dispatch(); Queue::pushOn('eu:reports', new {$other}())",
+        );
         $app->work('--queue=mail,default,eu:reports');
 
         return $app;

@@ -42,7 +42,10 @@ final class ReleasesTest extends TestCase
         }
         $this->assertCount(30, $visitor->texts('#chart-throughput .slot'));
         $this->assertStringContainsString('attempts per day', $visitor->text('#chart-throughput h2'));
-        $this->assertStringContainsString($short, $visitor->get("/queen/failures/job?id={$sample['job_id']}")->text('#story'));
+        $this->assertStringContainsString(
+            $short,
+            $visitor->get("/queen/failures/job?id={$sample['job_id']}")->text('#story'),
+        );
     }
 
     public function testUnsetItIsWhatTheHostProvidesAlsoWithCachedConfig(): void
@@ -53,7 +56,13 @@ final class ReleasesTest extends TestCase
         $releases = Testbed::folder() . '/releases';
         mkdir($releases);
         Process::run(['cp', '-rL', $app->path, "{$releases}/20260105093000"])->succeeded();
-        $about = Process::run([PHP_BINARY, 'artisan', 'about', '--only=queen_monitor', '--json'], "{$releases}/20260105093000");
+        $about = Process::run([
+            PHP_BINARY,
+            'artisan',
+            'about',
+            '--only=queen_monitor',
+            '--json',
+        ], "{$releases}/20260105093000");
         $this->assertStringContainsString('"release":"20260105093000"', $about->text());
 
         $app->processEnv = ['FORGE_DEPLOY_COMMIT' => 'from-forge', 'RENDER_GIT_COMMIT' => 'at-build-time'];

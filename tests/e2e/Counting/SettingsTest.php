@@ -15,7 +15,13 @@ final class SettingsTest extends TestCase
 {
     public static function setUpBeforeClass(): void
     {
-        foreach (['Text/PlainText', 'Settings/Type', 'Settings/Schema', 'Settings/QueuePatterns', 'Settings/Settings'] as $class) {
+        foreach ([
+            'Text/PlainText',
+            'Settings/Type',
+            'Settings/Schema',
+            'Settings/QueuePatterns',
+            'Settings/Settings',
+        ] as $class) {
             require_once Testbed::root() . "/laravel-bridge/src/{$class}.php";
         }
     }
@@ -63,7 +69,11 @@ final class SettingsTest extends TestCase
         'mysql',
         'QUEEN_MONITOR_STORE is "mysql", but must be sqlite, queen or redis. It is ignored.',
     ])]
-    #[TestWith(['wait_threshold', '5m', 'QUEEN_WAIT_THRESHOLD is "5m", but must be a whole number, or 0 for off. Using 60.'])]
+    #[TestWith([
+        'wait_threshold',
+        '5m',
+        'QUEEN_WAIT_THRESHOLD is "5m", but must be a whole number, or 0 for off. Using 60.',
+    ])]
     public function testAMeaninglessValueIsNamed(string $key, string $typed, string $problem): void
     {
         $this->assertSame([$problem], $this->settings($key, $typed)->problems());
@@ -80,7 +90,10 @@ final class SettingsTest extends TestCase
         $settings = $this->settings('release', $typed);
 
         $this->assertNull($settings->string('release'));
-        $this->assertMatchesRegularExpression('/^QUEEN_MONITOR_RELEASE is ".*", but must be .*$/Du', implode($settings->problems()));
+        $this->assertMatchesRegularExpression(
+            '/^QUEEN_MONITOR_RELEASE is ".*", but must be .*$/Du',
+            implode($settings->problems()),
+        );
     }
 
     #[TestWith(['mail', 'a name with a *'])]

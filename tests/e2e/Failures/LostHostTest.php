@@ -30,7 +30,10 @@ final class LostHostTest extends TestCase
         });
         $this->assertSame(['lost', 1, 'pod-7'], [$group['cause'], $group['count'], $group['samples'][0]['host']]);
         $visitor = new Visitor($reader->serve());
-        foreach ([$reader->artisan('queen:failures')->output(), $visitor->get('/queen/failures')->text('#groups')] as $text) {
+        foreach ([
+            $reader->artisan('queen:failures')->output(),
+            $visitor->get('/queen/failures')->text('#groups'),
+        ] as $text) {
             $this->assertMatchesRegularExpression('/lost with its host\s+Its host stopped reporting/i', $text);
         }
         foreach ([

@@ -139,5 +139,4 @@ final class ListingTest extends QueueTestCase
         $this->assertSame('unsupported', $listing['state']);
         $this->assertStringContainsString('The other driver cannot list its queues', $listing['reason']);
     }
-
 }

@@ -41,10 +41,13 @@ impl Reader {
         AboutAlerts { what, copies, store_error, now }: AboutAlerts<T>,
         answer: impl FnOnce(&mut Session, T) -> Result<A>,
     ) -> Result<String> {
+        let held_back = self.held_back.clone();
         let store: std::result::Result<&mut dyn Store, String> = match store_error {
             Some(error) => Err(error),
             None => self.store().map_err(|error| error.to_string()),
         };
-        to_json(answer(&mut Session::new(store.map_err(StoreError::Unreachable), copies, &ThisMachine, now), what)?)
+        let mut session = Session::new(store.map_err(StoreError::Unreachable), copies, &ThisMachine, now);
+        session.held_back = held_back;
+        to_json(answer(&mut session, what)?)
     }
 }

@@ -14,7 +14,14 @@ const DAY: u64 = 86_400;
 const UNMEASURED_SECONDS: u64 = 7 * DAY;
 
 /// Opens, updates and ends incidents. One that cannot be measured stays open, and is added to the findings.
-pub(super) fn follow(findings: &mut Vec<Finding>, facts: &Facts, rules: &Rules, state: &mut State, now: u64, may_open: bool) {
+pub(super) fn follow(
+    findings: &mut Vec<Finding>,
+    facts: &Facts,
+    rules: &Rules,
+    state: &mut State,
+    now: u64,
+    may_open: bool,
+) {
     for finding in findings.iter().filter(|finding| finding.alarm != Alarm::Off) {
         if may_open || state.incidents.get(&finding.id).is_some_and(Incident::is_open) {
             record(finding, facts, state, now);

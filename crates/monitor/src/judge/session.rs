@@ -14,6 +14,7 @@ use super::{
     Silence, SilenceOrder, Silenced, State, Summary, Watched, digest, incidents, judge, messages, words,
 };
 use crate::model::machine::Machine;
+use crate::read::stale::Stale;
 use crate::{Error, Result};
 
 /// Each conflict is another host's success, so this is about how many hosts may check at the same instant.
@@ -37,6 +38,8 @@ pub struct Session<'a> {
     now: u64,
     /// How far the application's idea of the time is from this machine's. It is 0 but in tests.
     offset: i64,
+    /// Why this host's own workers are not being heard, which the store cannot tell.
+    pub held_back: Option<Stale>,
 }
 
 /// The state, and what is needed to replace it.
@@ -55,7 +58,7 @@ impl<'a> Session<'a> {
     ) -> Self {
         let own = machine.wall_us() / 1_000_000;
         let now = now.unwrap_or(own);
-        Self { store, copies, machine, now, offset: now as i64 - own as i64 }
+        Self { store, copies, machine, now, offset: now as i64 - own as i64, held_back: None }
     }
 
     pub fn watched(&mut self) -> Watched {
@@ -198,9 +201,8 @@ impl<'a> Session<'a> {
         let figures = match (&gathered.store_error, &mut self.store) {
             (Some(error), _) => Err(error.clone()),
             (None, Err(error)) => Err(error.to_string()),
-            (None, Ok(store)) => {
-                Figures::read(*store, &rules, &loaded.state, self.now).map_err(|error| error.to_string())
-            }
+            (None, Ok(store)) => Figures::read(*store, &rules, &loaded.state, self.held_back.clone(), self.now)
+                .map_err(|error| error.to_string()),
         };
         let told_by_official = told_by_official
             .iter()

@@ -132,8 +132,11 @@ pub struct Ended {
     /// It ran past its connection's `retry_after`, so another worker may have taken the job meanwhile.
     pub overran: bool,
     pub cause: Option<Box<Cause>>,
+    /// Of a killed attempt: for how long it was seen to run, which is the least that it took.
+    #[serde(skip)]
+    pub seen_running_us: u64,
 }
-numbered_fields!(Ended { 0: outcome, 1: runtime_us, 2: peak_memory, 3: overran, 4: cause });
+numbered_fields!(Ended { 0: outcome, 1: runtime_us, 2: peak_memory, 3: overran, 4: cause, 5: seen_running_us });
 
 impl Ended {
     /// All that is known of an attempt whose process, or whole host, vanished.

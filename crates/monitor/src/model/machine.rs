@@ -1,6 +1,8 @@
 //! The clocks and the dice, passed in so that the simulation can play them.
 
+use std::fs;
 use std::hash::{BuildHasher, RandomState};
+use std::os::unix::fs::MetadataExt;
 use std::time::SystemTime;
 
 use rustix::time::{ClockId, clock_gettime};
@@ -13,6 +15,16 @@ pub trait Machine {
     fn uptime_us(&self) -> u64;
 
     fn random(&self) -> u64;
+
+    /// Tells apart the containers of a host, in which one pid is different processes.
+    fn pid_space(&self) -> Option<u64> {
+        None
+    }
+
+    /// The bytes that a process of this pid space has in memory, where the system tells.
+    fn resident_bytes(&self, _pid: u32) -> Option<u64> {
+        None
+    }
 
     /// A name that no other journal, spool or parcel has.
     fn new_id(&self) -> String {
@@ -35,6 +47,15 @@ impl Machine for ThisMachine {
     fn uptime_us(&self) -> u64 {
         let now = clock_gettime(SINCE_BOOT);
         now.tv_sec as u64 * 1_000_000 + now.tv_nsec as u64 / 1000
+    }
+
+    fn pid_space(&self) -> Option<u64> {
+        Some(fs::metadata("/proc/self/ns/pid").ok()?.ino())
+    }
+
+    fn resident_bytes(&self, pid: u32) -> Option<u64> {
+        let pages = fs::read_to_string(format!("/proc/{pid}/statm")).ok()?.split(' ').nth(1)?.parse::<u64>().ok()?;
+        Some(pages * rustix::param::page_size() as u64)
     }
 
     /// Asks the kernel each time: a generator's state would be copied into every forked child.

@@ -23,6 +23,9 @@ pub struct Worker {
     /// Of the application. Empty if it is not known.
     #[serde(skip)]
     pub release: String,
+    /// Processes that share it mean the same by a pid.
+    #[serde(skip)]
+    pub pid_space: Option<u64>,
 }
 numbered_fields!(Worker {
     0: id,
@@ -34,7 +37,8 @@ numbered_fields!(Worker {
     6: attempts,
     7: memory,
     8: options,
-    9: release
+    9: release,
+    10: pid_space
 });
 
 impl Worker {

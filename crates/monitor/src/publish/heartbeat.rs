@@ -7,6 +7,7 @@ use queen_monitor_store::Write;
 use crate::format::Format;
 use crate::model::Settings;
 use crate::model::attempt::Started;
+use crate::model::machine::Machine;
 use crate::model::worker::Worker;
 use crate::record::journal::Bookmark;
 use crate::store::heartbeat::{HEARTBEAT_LIFE_MS, Host, Pool, Roster, WorkerStatus};
@@ -17,18 +18,21 @@ const MAX_ROSTERS: usize = 26;
 /// With the copy in format 1.
 pub(super) const MAX_WRITES: usize = 2 * (1 + MAX_ROSTERS);
 
-fn status(bookmark: &Bookmark, now_us: u64) -> WorkerStatus {
+fn status(bookmark: &Bookmark, machine: &dyn Machine) -> WorkerStatus {
+    let (worker, now_us) = (bookmark.worker.clone(), machine.uptime_us());
     let since = |uptime_us| now_us.saturating_sub(uptime_us) / 1000;
     let running = bookmark
         .running
         .first()
         .map(|started| (Started { tags: Vec::new(), ..started.clone() }, since(started.uptime_us)));
-    WorkerStatus { worker: bookmark.worker.clone(), uptime_ms: since(bookmark.worker.started_uptime_us), running }
+    let resident_bytes =
+        (worker.pid_space == machine.pid_space()).then(|| machine.resident_bytes(worker.pid)).flatten();
+    WorkerStatus { uptime_ms: since(worker.started_uptime_us), worker, running, resident_bytes }
 }
 
 /// One for each worker, from the journals that are open.
-pub(super) fn workers<'a>(journals: impl Iterator<Item = &'a Bookmark>, now_us: u64) -> Vec<WorkerStatus> {
-    let mut workers: Vec<_> = journals.map(|journal| status(journal, now_us)).collect();
+pub(super) fn workers<'a>(journals: impl Iterator<Item = &'a Bookmark>, machine: &dyn Machine) -> Vec<WorkerStatus> {
+    let mut workers: Vec<_> = journals.map(|journal| status(journal, machine)).collect();
     // A worker that is rolling its journal has two for a moment.
     workers.sort_by(|a, b| (&a.worker.id, b.worker.attempts).cmp(&(&b.worker.id, a.worker.attempts)));
     workers.dedup_by_key(|status| status.worker.id.clone());
@@ -41,6 +45,7 @@ pub(super) fn workers<'a>(journals: impl Iterator<Item = &'a Bookmark>, now_us: 
         };
         counts::add(&mut listener.worker.attempts, child.worker.attempts);
         (listener.worker.memory, listener.running) = (child.worker.memory, child.running.clone());
+        listener.resident_bytes = child.resident_bytes;
         false
     });
     [workers, listeners].concat()

@@ -86,6 +86,15 @@ impl Outbox<'_> {
         Ok(published)
     }
 
+    /// Reads the journals and deletes those that are done with, without troubling the store.
+    pub fn make_room(&mut self) -> Result<Vec<Error>> {
+        let mut faults = Vec::new();
+        let mut state = State::load(self.spool, self.machine, &mut faults)?;
+        let (_, done) = self.drain(&mut state, &mut faults)?;
+        state.save(self.spool).map(|()| self.clear_away(&done))?;
+        Ok(faults)
+    }
+
     /// Publishes an earlier release's spool, unless all of it has been. It is then left untouched, and so is swept.
     pub fn publish_leftovers(&mut self, may_go_on: &mut dyn FnMut() -> bool) -> Result<Published> {
         let files = self.spool.list().map_err(|cause| self.spool.error(cause))?;
@@ -130,7 +139,11 @@ impl Outbox<'_> {
         for (name, _) in listed.into_iter().filter(|(name, _)| name.ends_with(journal::EXTENSION)) {
             let mut bookmark = bookmarks.remove(&name).unwrap_or_default();
             let mut keep = |event: Event| state.pending.add(event, &state.monitored_tags, groups);
-            match bookmark.advance(self.spool, &name, &mut keep) {
+            let progress = bookmark.advance(self.spool, &name, self.machine.uptime_us(), &mut keep);
+            if !matches!(progress, Ok(Progress::Finished | Progress::Damaged)) {
+                bookmark.mark_as_taken(self.spool, &name).map_err(|cause| self.spool.error(cause))?;
+            }
+            match progress {
                 Ok(Progress::Alive) => alive.push(name.clone()),
                 Ok(Progress::Newer(format)) => {
                     faults.push(packed::newer(&format!("The journal {}/{name}", self.spool.folder()), format).into());
@@ -155,7 +168,7 @@ impl Outbox<'_> {
                 counts::add(&mut listener.worker.attempts, child.attempts);
             }
         }
-        Ok((heartbeat::workers(alive.iter().map(|name| &state.bookmarks[name]), self.machine.uptime_us()), finished))
+        Ok((heartbeat::workers(alive.iter().map(|name| &state.bookmarks[name]), self.machine), finished))
     }
 
     /// A failure here is harmless: the bookmark stays at the end of the file, and the next publish tries again.

@@ -12,6 +12,7 @@ use crate::store::counts::Row;
 use crate::store::failures::{Group, Groups, Mark, Trail};
 use crate::store::keys::FIVE_MINUTES;
 use crate::store::ledger::Ledger;
+use crate::store::stops::Stops;
 
 /// As in the store, a class that is spread over thousands of queues must leave room for others, and overflow drops the
 /// queue before the class. Each limit is of all the rows in a step.
@@ -31,13 +32,18 @@ pub(super) struct Pending {
     pub(super) trail: Trail,
     pub(super) tagged: Outgoing,
     pub(super) ledger: Ledger,
+    #[serde(skip)]
+    pub(super) stops: Stops,
 }
-numbered_fields!(Pending { 0: steps, 1: failures, 2: trail, 3: tagged, 4: ledger });
+numbered_fields!(Pending { 0: steps, 1: failures, 2: trail, 3: tagged, 4: ledger, 5: stops });
 
 impl Pending {
     pub(super) fn is_empty(&self) -> bool {
         // Failures and the trail come only with rows, and leave with the first parcel.
-        self.steps.is_empty() && self.tagged.is_empty() && self.ledger == Ledger::default()
+        self.steps.is_empty()
+            && self.tagged.is_empty()
+            && self.stops.list.is_empty()
+            && self.ledger == Ledger::default()
     }
 
     pub(super) fn add(&mut self, event: Event, monitored_tags: &[String], groups: &QueueGroups) {
@@ -47,9 +53,11 @@ impl Pending {
                 self.ledger.releases.note(&worker.release, worker.started_wall_us / 1_000_000, alive_at);
                 self.add_attempt(attempt, monitored_tags, groups);
             }
+            Event::Stopped(stop) => self.stops.add(stop),
             Event::Dropped(attempts) => self.ledger.dropped = self.ledger.dropped.saturating_add(attempts),
             Event::Worker(Worker { options, release, started_wall_us, .. }) => {
                 let started_at = started_wall_us / 1_000_000;
+                self.ledger.note_counting(started_at);
                 self.ledger.releases.note(release, started_at, started_at);
                 options.last_restart.into_iter().for_each(|at| self.ledger.note_restart(at));
                 options.queues.iter().for_each(|queue| self.ledger.note_queue(&options.connection, queue, started_at));

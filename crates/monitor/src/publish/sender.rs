@@ -54,7 +54,7 @@ impl Sender {
         let jitter = Duration::from_millis(ThisMachine.random() % 200);
         let started = Instant::now();
         jitter
-            + match self.spool.take_turn().map(|turn| turn.map(|turn| (until_due(&turn), turn))) {
+            + match self.spool.take_turn().map(|turn| turn.map(|turn| (until_due(&self.spool), turn))) {
                 Ok(Some((Duration::ZERO, turn))) => {
                     let mut parcels = 0;
                     let mut may_send = || {
@@ -73,6 +73,14 @@ impl Sender {
             }
     }
 
+    /// For a worker on a small volume, which cannot wait for the next send. A turn that is taken makes room too.
+    pub fn make_room(&mut self) {
+        let Ok(Some(_turn)) = self.spool.take_turn() else { return };
+        let Self { spool, store, settings, .. } = self;
+        let made = Outbox { spool, store: &mut **store, machine: &ThisMachine, settings, logs: false }.make_room();
+        made.unwrap_or_else(|error| vec![error]).iter().for_each(|fault| self.report(fault));
+    }
+
     /// Publishes once more for a stopping worker, whose container may go with it.
     ///
     /// A process that took a single job does so only if a send is due, or `queue:listen` would send for every job.
@@ -85,7 +93,7 @@ impl Sender {
             let patience =
                 if only_if_due { Duration::ZERO } else { Self::LAST_PUBLISH.saturating_sub(started.elapsed()) };
             let Ok(Some(turn)) = wait_for_turn(&self.spool, patience) else { return };
-            if only_if_due && !self.has_sent && !until_due(&turn).is_zero() {
+            if only_if_due && !self.has_sent && !until_due(&self.spool).is_zero() {
                 return;
             }
             let may_succeed_next = self.publish(turn, &mut &in_time, &|| started.elapsed() < Self::LAST_PUBLISH / 4);
@@ -136,7 +144,7 @@ impl Sender {
     fn publish_earlier_spool(&mut self, may_send: &mut dyn FnMut() -> bool) -> Result<()> {
         let Self { earlier_spool: spool, settings, .. } = self;
         let turn = if spool.path().is_dir() { wait_for_turn(spool, Duration::ZERO)? } else { None };
-        if turn.as_ref().is_some_and(|turn| until_due(turn).is_zero()) {
+        if turn.is_some() && until_due(spool).is_zero() {
             let mut outbox = Outbox { spool, store: &mut *self.store, machine: &ThisMachine, settings, logs: true };
             outbox.publish_leftovers(may_send)?.to_log.into_iter().for_each(&self.log);
         }
@@ -152,8 +160,8 @@ impl Sender {
     }
 }
 
-fn until_due(turn: &Turn) -> Duration {
-    let since = turn.last_send_us().and_then(|sent| ThisMachine.uptime_us().checked_sub(sent));
+fn until_due(spool: &DiskSpool) -> Duration {
+    let since = spool.last_send_us().and_then(|sent| ThisMachine.uptime_us().checked_sub(sent));
     since.map_or(Duration::ZERO, |since| Sender::INTERVAL.saturating_sub(Duration::from_micros(since)))
 }
 

@@ -10,7 +10,7 @@ use super::pending::Pending;
 use crate::format::numbered_fields;
 use crate::model::machine::Machine;
 use crate::record::journal::{self, Bookmark};
-use crate::record::spool::{DAMAGED, Spool};
+use crate::record::spool::{DAMAGED, Spool, saved};
 use crate::store::packed::{self, Unreadable};
 use crate::{Error, Result};
 
@@ -60,7 +60,7 @@ numbered_fields!(State {
 impl State {
     pub(super) fn load(spool: &dyn Spool, machine: &dyn Machine, faults: &mut Vec<Error>) -> Result<Self> {
         let fresh = || Self { id: machine.new_id(), ..Self::default() };
-        match spool.read(FILE, 0, u64::MAX).map(|bytes| packed::from_bytes(&bytes)) {
+        match saved::load(spool, FILE).map(|bytes| packed::from_bytes(&bytes)) {
             Ok(Ok(state)) => Ok(state),
             Ok(Err(Unreadable::Newer(format))) => {
                 Err(packed::newer(&format!("The spool {}", spool.folder()), format).into())
@@ -79,22 +79,22 @@ impl State {
 
     /// As it is on the disk, if it can be read. Nothing is changed.
     pub(super) fn peek(spool: &dyn Spool) -> Option<Self> {
-        packed::from_bytes(&spool.read(FILE, 0, u64::MAX).ok()?).ok()
+        packed::from_bytes(&saved::load(spool, FILE).ok()?).ok()
     }
 
     fn replacing_missing(mut self, spool: &dyn Spool) -> std::io::Result<Self> {
         if spool.list()?.iter().any(|(name, _)| name == BEGUN) {
             self.skip_journals(spool)?;
         }
-        spool.replace(FILE, &packed::to_bytes(spool.format(), &self))?;
+        saved::save(spool, FILE, &packed::to_bytes(spool.format(), &self))?;
         spool.replace(BEGUN, b"")?;
         Ok(self)
     }
 
     fn replacing_damaged(mut self, spool: &dyn Spool) -> std::io::Result<Self> {
         self.skip_journals(spool)?;
-        spool.replace(&format!("{FILE}.{}{DAMAGED}", self.id), &spool.read(FILE, 0, u64::MAX)?)?;
-        spool.replace(FILE, &packed::to_bytes(spool.format(), &self))?;
+        saved::save(spool, &format!("{FILE}.{}{DAMAGED}", self.id), &saved::load(spool, FILE)?)?;
+        saved::save(spool, FILE, &packed::to_bytes(spool.format(), &self))?;
         Ok(self)
     }
 
@@ -102,14 +102,14 @@ impl State {
     /// again would count twice.
     fn skip_journals(&mut self, spool: &dyn Spool) -> std::io::Result<()> {
         for (name, _) in spool.list()?.into_iter().filter(|(name, _)| name.ends_with(journal::EXTENSION)) {
-            self.bookmarks.entry(name.clone()).or_default().advance(spool, &name, &mut |_| {})?;
+            self.bookmarks.entry(name.clone()).or_default().advance(spool, &name, 0, &mut |_| {})?;
         }
         self.pending.ledger.unreadable += 1;
         Ok(())
     }
 
     pub(super) fn save(&self, spool: &dyn Spool) -> Result<()> {
-        spool.replace(FILE, &packed::to_bytes(spool.format(), self)).map_err(|cause| spool.error(cause))
+        saved::save(spool, FILE, &packed::to_bytes(spool.format(), self)).map_err(|cause| spool.error(cause))
     }
 
     /// Whether a publish would have anything to tell the store, journals apart.

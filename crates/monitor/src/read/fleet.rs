@@ -6,6 +6,8 @@ use queen_monitor_store::{Result, Store};
 use serde::Serialize;
 
 use super::heartbeats::{self, Heartbeat, Rosters};
+use super::stale::{self, Stale};
+use super::stops::{self, WorkerStop};
 use crate::model::attempt::Series;
 use crate::model::text::rfc3339;
 use crate::model::worker::WorkerOptions;
@@ -24,6 +26,9 @@ pub struct Workers {
     pub release: Option<String>,
     /// Living workers past the number that one host can list.
     pub left_out: u64,
+    /// Of the last week, newest first.
+    pub stops: Vec<WorkerStop>,
+    pub stops_capped: bool,
 }
 
 /// A living worker, with the options that it really runs with.
@@ -36,7 +41,10 @@ pub struct WorkerLine {
     pub options: WorkerOptions,
     started_at: String,
     uptime_seconds: u64,
+    /// As PHP counted it after its last attempt, which is what `--memory` is held against.
     memory_bytes: u64,
+    /// As the system counted it at the last heartbeat, also in the middle of a job.
+    resident_bytes: Option<u64>,
     attempts: u64,
     pub release: Option<String>,
     /// Another living worker runs a later release.
@@ -77,6 +85,8 @@ pub struct QueueLine {
     pub queue: String,
     pub workers: u64,
     pub longest_running_seconds: u64,
+    /// Since a worker last started or ran a job on it, if none serves it now and that time is known.
+    pub idle_seconds: Option<u64>,
 }
 
 /// The living hosts in brief. Its cost does not grow with their workers.
@@ -92,21 +102,32 @@ pub struct Fleet {
     pub last_publish_age_seconds: Option<u64>,
     /// How long sent numbers have waited to be added up, if that is longer than it should be.
     pub behind_seconds: Option<u64>,
+    /// Why these figures may not describe the present.
+    pub stale: Option<Stale>,
     pub dropped: u64,
     pub unreadable: u64,
     /// When workers have seen `queue:restart` run, in seconds since 1970.
     restarts: Vec<u64>,
 }
 
-pub fn read(store: &mut dyn Store) -> Result<Fleet> {
-    let survey = Survey::take(store)?;
-    read_surveyed(store, &survey)
+impl Fleet {
+    /// With why the reader's own host is not being heard, which the store cannot tell.
+    pub fn knowing(self, held_back: Option<Stale>) -> Self {
+        Self { stale: held_back.or(self.stale), ..self }
+    }
 }
 
-pub(super) fn read_surveyed(store: &mut dyn Store, survey: &Survey) -> Result<Fleet> {
-    let (ledger, heartbeats) = (survey.ledger(store)?, heartbeats::read(store, survey)?);
+pub fn read(store: &mut dyn Store) -> Result<Fleet> {
+    let survey = Survey::take(store)?;
+    let heartbeats = heartbeats::read(store, &survey)?;
+    let fleet = summarise(store, &survey, &heartbeats)?;
+    Ok(Fleet { stale: stale::find(store, &survey, &heartbeats, fleet.behind_seconds)?, ..fleet })
+}
+
+pub(super) fn summarise(store: &mut dyn Store, survey: &Survey, heartbeats: &[Heartbeat]) -> Result<Fleet> {
+    let ledger = survey.ledger(store)?;
     let queues_capped = ledger.leaves_out_queues();
-    let mut queues: BTreeMap<_, (u64, u64)> = ledger.queues.into_keys().map(|queue| (queue, (0, 0))).collect();
+    let mut queues: BTreeMap<_, (u64, u64)> = ledger.queues.keys().map(|queue| (queue.clone(), (0, 0))).collect();
     for pool in heartbeats.iter().flat_map(|heartbeat| &heartbeat.host.pools) {
         for queue in &pool.queues {
             counts::add(&mut queues.entry((pool.connection.clone(), queue.clone())).or_default().0, pool.workers);
@@ -118,11 +139,10 @@ pub(super) fn read_surveyed(store: &mut dyn Store, survey: &Survey) -> Result<Fl
     }
     let leases = survey.formats.iter().filter_map(|format| survey.fold_lease(*format));
     let ages_ms = heartbeats.iter().map(|heartbeat| heartbeat.age_ms).chain(leases.map(|lease| lease.age_ms));
-    let queues = queues.into_iter().map(|((connection, queue), (workers, longest_running_seconds))| QueueLine {
-        connection,
-        queue,
-        workers,
-        longest_running_seconds,
+    let queues = queues.into_iter().map(|(name, (workers, longest_running_seconds))| {
+        let used_at = ledger.queues.get(&name).filter(|at| **at > 0 && workers == 0);
+        let idle_seconds = used_at.zip(survey.clock()).map(|(at, now)| now.saturating_sub(*at));
+        QueueLine { connection: name.0, queue: name.1, workers, longest_running_seconds, idle_seconds }
     });
     let mut behind_seconds = None;
     for format in &survey.formats {
@@ -131,9 +151,10 @@ pub(super) fn read_surveyed(store: &mut dyn Store, survey: &Survey) -> Result<Fl
     Ok(Fleet {
         queues: queues.collect(),
         queues_capped,
-        hosts: host_lines(&heartbeats),
+        hosts: host_lines(heartbeats),
         last_publish_age_seconds: ages_ms.min().map(|age_ms| age_ms / 1000),
         behind_seconds,
+        stale: None,
         dropped: ledger.dropped,
         unreadable: ledger.unreadable,
         restarts: ledger.restarts.into_iter().collect(),
@@ -147,7 +168,8 @@ pub fn workers(store: &mut dyn Store) -> Result<Workers> {
     let mut workers = worker_lines(living);
     workers.iter_mut().for_each(|worker| worker.is_outdated = worker.release != release);
     let left_out = counts::sum(heartbeats.iter().map(|heartbeat| heartbeat.host.unlisted));
-    Ok(Workers { workers, hosts: host_lines(&heartbeats), release, left_out })
+    let (stops, stops_capped) = stops::read(store)?;
+    Ok(Workers { workers, hosts: host_lines(&heartbeats), release, left_out, stops, stops_capped })
 }
 
 /// A release that no fold has noted yet is as new as its oldest worker.
@@ -195,7 +217,7 @@ pub(super) fn worker_lines(living: Vec<(WorkerStatus, u64)>) -> Vec<WorkerLine> 
     workers
 }
 
-fn worker_line(WorkerStatus { worker, uptime_ms, running }: WorkerStatus, age_ms: u64) -> WorkerLine {
+fn worker_line(WorkerStatus { worker, uptime_ms, running, resident_bytes }: WorkerStatus, age_ms: u64) -> WorkerLine {
     WorkerLine {
         job: running.map(|(started, running_ms)| RunningJob {
             job_id: started.job_id,
@@ -211,6 +233,7 @@ fn worker_line(WorkerStatus { worker, uptime_ms, running }: WorkerStatus, age_ms
         started_at: rfc3339(worker.started_wall_us),
         uptime_seconds: uptime_ms.saturating_add(age_ms) / 1000,
         memory_bytes: worker.memory,
+        resident_bytes,
         attempts: worker.attempts,
         release: Some(worker.release).filter(|release| !release.is_empty()),
         is_outdated: false,

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Number;
 
 use super::{Window, milliseconds};
+use crate::format::Format;
 use crate::model::attempt::{Outcome, Series};
 use crate::model::patterns::QueueGroups;
 use crate::store::counts::{self, Histogram, Row, Shard};
@@ -45,6 +46,8 @@ impl Query {
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "JobsReport"))]
 pub struct Report {
     pub window: Window,
+    /// The part of the window that has passed, and that counting was on for.
+    pub observed_seconds: u64,
     /// Busiest first.
     pub classes: Vec<Class>,
     pub totals: Figures,
@@ -75,7 +78,7 @@ pub struct Class {
     pub class: String,
     #[serde(flatten)]
     pub figures: Figures,
-    /// Of all the worker time in the report, from 0 to 1.
+    /// Of all the worker time in the report, from 0 to 1. It means nothing while `worked_ms` is unknown.
     share: f64,
     queues: Vec<OnQueue>,
     /// Attempts in each step.
@@ -122,8 +125,12 @@ pub struct Figures {
     #[serde(flatten)]
     pub counts: Counts,
     pub attempts: u64,
-    /// Over the whole window, and without releases.
+    /// Over the time observed, and without releases.
     per_minute: f64,
+    /// The same over the last 5 to 10 minutes. Only the 1h and 6h windows have it.
+    current_per_minute: Option<f64>,
+    /// The time of every attempt. A killed one counts for as long as it was seen to run. `None` if none is known.
+    worked_ms: Option<Number>,
     /// How many attempts the runtimes are of. With none, they are all 0.
     timed: u64,
     avg_ms: Number,
@@ -139,14 +146,16 @@ pub struct Figures {
 }
 
 impl Figures {
-    fn of(row: &Row, window: Window) -> Self {
+    fn of(Sum { row, recent, .. }: &Sum, observed: Observed) -> Self {
         let Row { runtime, wait, .. } = row;
         let or_zero = |figure: Option<f64>| milliseconds(figure.unwrap_or(0.0));
-        let per_minute = (row.attempts() - row.count(Outcome::Released)) as f64 * 60.0 / window.seconds() as f64;
+        let is_all_unknown = row.worked_us == 0 && row.count(Outcome::Crashed) > 0;
         Self {
             counts: Counts(row.counts),
             attempts: row.attempts(),
-            per_minute: (per_minute * 10_000.0).round() / 10_000.0,
+            per_minute: per_minute(runs(row), observed.seconds),
+            current_per_minute: observed.recent_seconds.map(|seconds| per_minute(*recent, seconds)),
+            worked_ms: (!is_all_unknown).then(|| milliseconds(row.worked_us as f64)),
             timed: runtime.count(),
             avg_ms: or_zero(runtime.mean()),
             p50_ms: or_zero(runtime.quantile(0.5)),
@@ -158,6 +167,36 @@ impl Figures {
             wait_p95_ms: quantile(wait, 0.95),
             wait_max_ms: wait.mean().map(|_| milliseconds(wait.max as f64)),
             peak_memory_bytes: row.peak_memory,
+        }
+    }
+}
+
+fn runs(row: &Row) -> u64 {
+    row.attempts() - row.count(Outcome::Released)
+}
+
+/// Less than a minute is taken as one, or a burst in the first seconds would be a rate that never was.
+fn per_minute(count: u64, seconds: u64) -> f64 {
+    (count as f64 * 60.0 / seconds.max(60) as f64 * 10_000.0).round() / 10_000.0
+}
+
+/// The steps that the current rate is taken from: the one now running, and the one before.
+const RECENT_STEPS: usize = 2;
+
+/// The times that rates are taken over.
+#[derive(Clone, Copy)]
+struct Observed {
+    seconds: u64,
+    recent_seconds: Option<u64>,
+}
+
+impl Observed {
+    fn of(window: Window, counting_since: u64, now: u64) -> Self {
+        let (tier, since) = (window.tier(), |start: u64| now.saturating_sub(start.max(counting_since)));
+        let recent = tier.step(now).saturating_sub((RECENT_STEPS as u64 - 1) * tier.seconds);
+        Self {
+            seconds: since(window.first_step(now)),
+            recent_seconds: (tier == keys::FIVE_MINUTES).then(|| since(recent)),
         }
     }
 }
@@ -205,8 +244,33 @@ struct Bucket {
     attempts: u64,
 }
 
-/// One series over the window: its sum, and its attempts in each step.
-type Sums = HashMap<Series, (Row, Vec<u64>)>;
+/// Some series over the window.
+#[derive(Default)]
+struct Sum {
+    row: Row,
+    /// Attempts in each step.
+    sparkline: Vec<u64>,
+    /// Runs in the [`RECENT_STEPS`].
+    recent: u64,
+}
+
+impl Sum {
+    fn add_step(&mut self, row: &Row, slot: usize, steps: usize) {
+        self.row.merge(row);
+        self.sparkline.resize(steps, 0);
+        counts::add(&mut self.sparkline[slot], row.attempts());
+        counts::add(&mut self.recent, if slot + RECENT_STEPS >= steps { runs(row) } else { 0 });
+    }
+
+    fn merge(&mut self, other: &Self) {
+        self.row.merge(&other.row);
+        self.sparkline.resize(other.sparkline.len(), 0);
+        counts::add_each(&mut self.sparkline, &other.sparkline);
+        counts::add(&mut self.recent, other.recent);
+    }
+}
+
+type Sums = HashMap<Series, Sum>;
 
 pub fn read(store: &mut dyn Store, query: &Query, groups: &QueueGroups, now: u64) -> Result<Report> {
     let (window, tier, asked) = (query.window, query.window.tier(), query.queues());
@@ -237,19 +301,19 @@ pub fn read(store: &mut dyn Store, query: &Query, groups: &QueueGroups, now: u64
                     counts::add(&mut capped.without_queue, row.attempts());
                 }
                 if takes(&series) {
-                    let (sum, sparkline) =
-                        sums.entry(series).or_insert_with(|| (Row::default(), vec![0; window.steps()]));
-                    sum.merge(&row);
-                    counts::add(&mut sparkline[slot], row.attempts());
+                    sums.entry(series).or_default().add_step(&row, slot, window.steps());
                     timeline[slot].merge(&row);
                 }
             }
         })?;
     }
 
-    let mut total = Row::default();
-    timeline.iter().for_each(|row| total.merge(row));
+    let mut total = Sum::default();
+    sums.values().for_each(|sum| total.merge(sum));
     let ledger = survey.ledger(store)?;
+    // Format 1 does not say since when it has counted.
+    let counting_since = ledger.counting_since.filter(|_| !survey.formats.contains(&Format::One));
+    let observed = Observed::of(window, counting_since.unwrap_or(0), now);
     let charts = query.charts.then(|| Charts {
         step_seconds: tier.seconds,
         timeline: timeline
@@ -257,18 +321,19 @@ pub fn read(store: &mut dyn Store, query: &Query, groups: &QueueGroups, now: u64
             .zip((first..).step_by(tier.seconds as usize))
             .map(|(row, at)| step(row, at))
             .collect(),
-        distribution: total.runtime.buckets().map(bucket).collect(),
+        distribution: total.row.runtime.buckets().map(bucket).collect(),
         restarts: ledger.restarts.range(first..).copied().collect(),
         releases: (ledger.releases.spells.iter().filter(|spell| spell.from >= first))
             .map(|spell| ReleaseChange { at: spell.from, release: spell.release.clone() })
             .collect(),
     });
     let counted_under = asked.iter().find_map(|(_, queue)| groups.of(queue)).map(str::to_owned);
-    let classes = classes(sums, &total, query);
+    let classes = classes(sums, &total.row, observed, query.charts);
     Ok(Report {
         window,
+        observed_seconds: observed.seconds,
         classes,
-        totals: Figures::of(&total, window),
+        totals: Figures::of(&total, observed),
         queues,
         dropped: ledger.dropped,
         capped,
@@ -277,25 +342,20 @@ pub fn read(store: &mut dyn Store, query: &Query, groups: &QueueGroups, now: u64
     })
 }
 
-fn classes(sums: Sums, total: &Row, query: &Query) -> Vec<Class> {
-    let mut by_class = BTreeMap::<String, (Row, Vec<OnQueue>, Vec<u64>)>::new();
-    for (Series { class, connection, queue }, (row, attempts)) in sums.into_iter().collect::<BTreeMap<_, _>>() {
-        let (sum, queues, sparkline) = by_class.entry(class).or_default();
-        sum.merge(&row);
-        queues.push(OnQueue {
-            connection,
-            queue,
-            attempts: row.attempts(),
-            max_ms: milliseconds(row.runtime.max as f64),
-        });
-        sparkline.resize(if query.charts { attempts.len() } else { 0 }, 0);
-        counts::add_each(sparkline, &attempts);
+fn classes(sums: Sums, total: &Row, observed: Observed, with_charts: bool) -> Vec<Class> {
+    let mut by_class = BTreeMap::<String, (Sum, Vec<OnQueue>)>::new();
+    for (Series { class, connection, queue }, own) in sums.into_iter().collect::<BTreeMap<_, _>>() {
+        let (sum, queues) = by_class.entry(class).or_default();
+        sum.merge(&own);
+        let (attempts, max_ms) = (own.row.attempts(), milliseconds(own.row.runtime.max as f64));
+        queues.push(OnQueue { connection, queue, attempts, max_ms });
     }
     let mut classes: Vec<Class> = by_class
         .into_iter()
-        .map(|(class, (row, queues, sparkline))| {
-            let share = (row.runtime.sum as f64 / total.runtime.sum.max(1) as f64 * 10_000.0).round() / 10_000.0;
-            Class { class, figures: Figures::of(&row, query.window), share, queues, sparkline }
+        .map(|(class, (sum, queues))| {
+            let share = (sum.row.worked_us as f64 / total.worked_us.max(1) as f64 * 10_000.0).round() / 10_000.0;
+            let figures = Figures::of(&sum, observed);
+            Class { class, figures, share, queues, sparkline: if with_charts { sum.sparkline } else { Vec::new() } }
         })
         .collect();
     classes.sort_by_key(|class| std::cmp::Reverse(class.figures.attempts));

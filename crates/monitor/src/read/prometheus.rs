@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 use queen_monitor_store::{Result, Store};
 use serde::Deserialize;
 
-use self::page::Page;
+pub(crate) use self::page::Page;
 use crate::model::patterns::QueueGroups;
 use crate::read::fleet::{self, Fleet};
 use crate::read::supervisors::Instance;
@@ -64,7 +64,9 @@ pub fn render(
     instances: Option<Result<Vec<Instance>>>,
 ) -> Result<String> {
     let survey = Survey::take(store)?;
-    let (mut fleet, totals) = (fleet::read_surveyed(store, &survey)?, totals::read(store, &survey, scrape, groups)?);
+    let heartbeats = super::heartbeats::read(store, &survey)?;
+    let mut fleet = fleet::summarise(store, &survey, &heartbeats)?;
+    let totals = totals::read(store, &survey, scrape, groups)?;
     fleet.queues = groups::merge_lines(fleet.queues, groups);
     let probes = groups::merge_probes(&scrape.probes, groups);
     fleet.queues.iter_mut().for_each(|line| scrape.rename(&mut line.connection));

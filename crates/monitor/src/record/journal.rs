@@ -1,8 +1,9 @@
 //! A process's own file of attempts, which outlives it.
 //!
-//! The file is `QMJ`, a format number, a flag byte, then records: length, CRC-32, value. Its owner holds a lock
-//! on it for as long as it lives, so a free lock and a start with no end mean that the process died under the job.
+//! The file is a header, then records: length, CRC-32, value. Its owner holds a lock on it for as long as it lives, so
+//! a free lock and a start with no end mean that the process died under the job.
 
+mod header;
 mod reader;
 mod writer;
 
@@ -18,9 +19,6 @@ use crate::model::worker::Worker;
 
 pub const EXTENSION: &str = ".journal";
 
-const HEADER: [u8; 5] = [b'Q', b'M', b'J', Format::CURRENT as u8, 0];
-/// Set in place, which needs no free space, while the owner holds records that it could not write.
-const BEHIND_FLAG_AT: u64 = 4;
 const FRAME_BYTES: usize = 8;
 const MAX_RECORD_BYTES: usize = 32 * 1024;
 

@@ -8,6 +8,7 @@ use crate::model::attempt::{
     Cause, CauseKind, Ended, Ending, MAX_CONNECTION_BYTES, MAX_QUEUE_BYTES, Outcome, queue_name,
 };
 use crate::model::machine::Machine;
+use crate::model::stop::StopReason;
 use crate::model::text::bounded;
 use crate::model::worker::{Worker, WorkerOptions};
 use crate::model::{Settings, tags};
@@ -66,6 +67,7 @@ pub struct Recorder<S, M> {
     last_described: Option<Box<Description>>,
     fault: Option<Error>,
     has_faulted: bool,
+    stop: Option<StopReason>,
 }
 
 impl<S: Spool, M: Machine> Recorder<S, M> {
@@ -89,6 +91,7 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
             memory,
             options: options.tidied(suffix),
             release: settings.release(),
+            pid_space: machine.pid_space(),
         };
         let mut recorder = Self {
             journal,
@@ -101,6 +104,7 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
             last_described: None,
             fault: None,
             has_faulted: false,
+            stop: None,
         };
         recorder.idle();
         recorder
@@ -180,6 +184,9 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
     /// message are given, or else by `exit()`.
     pub fn crash(&mut self, fatal: Option<[&[u8]; 2]>, memory: [u64; 2]) -> bool {
         let was_running = self.is_running();
+        // A process that takes one job always ends this way.
+        let is_untimely = was_running || !self.worker.options.once;
+        self.stop = fatal.map(|_| StopReason::FatalError).or(is_untimely.then_some(StopReason::Exited));
         while let Some(depth) = self.running.len().checked_sub(1) {
             let cause = match fatal {
                 Some([place, message]) => Cause::fatal(place, message, &self.settings),
@@ -195,11 +202,18 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
         self.maintain_if_due(self.machine.uptime_us());
     }
 
+    /// Laravel is stopping this worker, for the reason that it names or else with this exit status.
+    pub fn expect_stop(&mut self, name: &str, status: i64) {
+        let uptime_seconds = self.machine.uptime_us().saturating_sub(self.worker.started_uptime_us) / 1_000_000;
+        self.stop = Some(StopReason::given(name, status, &self.worker, uptime_seconds));
+    }
+
     /// Closes the journal, and gives any fault not yet taken.
     pub fn finish(mut self) -> Option<Error> {
         if self.journal.has_arrears() {
             self.maintain_if_due(u64::MAX);
         }
+        self.journal.note_closing(self.stop);
         self.fault
     }
 
@@ -228,8 +242,8 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
         });
         if running.is_journalled {
             let overran = running.retry_after_us.is_some_and(|limit| runtime_us >= limit);
-            let ended =
-                Ended { outcome, runtime_us: Some(runtime_us), peak_memory, overran, cause: cause.map(Box::new) };
+            let (runtime_us, cause) = (Some(runtime_us), cause.map(Box::new));
+            let ended = Ended { outcome, runtime_us, peak_memory, overran, cause, ..Ended::default() };
             let depth = self.running.iter().filter(|outer| outer.is_journalled).count() as u8;
             let appended = self.journal.append(&Record::End { depth, ended, memory });
             self.note(appended);

@@ -41,6 +41,8 @@ pub trait Spool {
     fn read(&self, name: &str, offset: u64, limit: u64) -> io::Result<Vec<u8>>;
     /// Gives `name` its new content all at once, by writing over a draft that ends in [`UNFINISHED`].
     fn replace(&self, name: &str, content: &[u8]) -> io::Result<()>;
+    /// Changes bytes in place. It fails if the file has been deleted by the time that they are written.
+    fn overwrite(&self, name: &str, offset: u64, bytes: &[u8]) -> io::Result<()>;
 
     fn error(&self, cause: io::Error) -> crate::Error {
         crate::Error::Spool { folder: self.folder(), cause }
@@ -53,5 +55,7 @@ pub trait OpenFile {
     fn lock(&self) -> io::Result<()>;
     /// May write only the start of `bytes`.
     fn write_at(&self, bytes: &[u8], offset: u64) -> io::Result<usize>;
+    /// It can still be read once it is deleted.
+    fn read_at(&self, offset: u64, length: u64) -> io::Result<Vec<u8>>;
     fn is_deleted(&self) -> bool;
 }

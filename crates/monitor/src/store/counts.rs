@@ -48,7 +48,7 @@ impl Row {
     pub fn add(&mut self, Attempt { started, ended, .. }: &Attempt) {
         self.counts[ended.outcome as usize] += 1;
         self.peak_memory = self.peak_memory.max(ended.peak_memory);
-        add(&mut self.worked_us, ended.runtime_us.unwrap_or(0));
+        add(&mut self.worked_us, ended.runtime_us.unwrap_or(ended.seen_running_us));
         // These never reach the job's own code, and would drag its percentiles towards zero.
         let turned_away = ended.outcome == Outcome::Released || ended.cause_kind() == Some(CauseKind::Exhausted);
         if let Some(runtime_us) = ended.runtime_us.filter(|_| !turned_away) {

@@ -15,6 +15,7 @@ use self::haul::Haul;
 use crate::format::Format;
 use crate::model::attempt::Series;
 use crate::model::patterns::QueueGroups;
+use crate::model::stop::Stop;
 use crate::store::counts::Row;
 use crate::store::failures::{Group, Mark};
 use crate::store::keys::{self, Shards};
@@ -37,13 +38,16 @@ pub enum Item {
     /// Jobs were recorded under this tag, so its oldest may need trimming.
     #[n(4)]
     Tagged(#[n(0)] String),
+    #[n(5)]
+    #[serde(skip)]
+    Stop(#[n(0)] Box<Stop>),
 }
 
-/// What one commit can delete after writing every key that a step can touch.
+/// What one commit can delete after writing every key that a step can touch, the ledger and the stops.
 fn max_parts(format: Format) -> usize {
     let steps = keys::tiers(format).iter().map(|tier| Shards::of_step(format, *tier, 0).count);
     MAX_OPERATIONS
-        - (Shards::of_totals(format).count + steps.sum::<u64>() + 2 * keys::failure_shards(format) + 1) as usize
+        - (Shards::of_totals(format).count + steps.sum::<u64>() + 2 * keys::failure_shards(format) + 2) as usize
 }
 
 /// Folds until the inbox is empty or `may_go_on` says no, and gives the number of parts folded.

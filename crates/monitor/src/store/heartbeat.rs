@@ -49,5 +49,8 @@ pub struct WorkerStatus {
     pub uptime_ms: u64,
     /// The attempt that it is running, and for how many milliseconds.
     pub running: Option<(Started, u64)>,
+    /// Unknown for a worker in another container than the sender.
+    #[serde(skip)]
+    pub resident_bytes: Option<u64>,
 }
-numbered_fields!(WorkerStatus { 0: worker, 1: uptime_ms, 2: running });
+numbered_fields!(WorkerStatus { 0: worker, 1: uptime_ms, 2: running, 3: resident_bytes });

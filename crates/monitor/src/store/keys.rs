@@ -20,8 +20,11 @@ pub const HOSTS: &str = "monitor/v2/host/";
 pub const WORKERS: &str = "monitor/v2/workers/";
 pub const DAMAGED: &str = "monitor/v2/damaged/";
 pub const LEDGER: &str = "monitor/v2/ledger";
+pub const STOPS: &str = "monitor/v2/stops";
 pub const FOLD_LEASE: &str = "monitor/v2/fold-lease";
 pub const SCRAPED: &str = "monitor/v2/scraped";
+/// Written only to see whether the store takes writes.
+pub const PROBE: &str = "monitor/v2/probe";
 pub const JOBS_V1: &str = "jobs/v1/";
 pub const MONITORED_TAGS: &str = "tags/v1/monitored";
 
@@ -32,6 +35,7 @@ pub const CURSOR_TTL: u64 = 7 * DAY;
 pub const JOBS_V1_TTL: u64 = 25 * HOUR;
 /// How long the attempts that a vanished host was running are shown as lost.
 pub const LOST_TTL: u64 = 8 * DAY;
+pub const STOPS_TTL: u64 = 7 * DAY;
 
 pub const TOTAL_SHARDS: u64 = 48;
 /// Of its totals and of each of its steps.

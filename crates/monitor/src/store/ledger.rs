@@ -30,10 +30,12 @@ pub struct Ledger {
     /// The last use of the most recent queue that was left out for lack of room.
     pub queue_left_out_at: u64,
     pub releases: Releases,
+    /// When the first worker started.
+    pub counting_since: Option<u64>,
     pub unknown: UnknownFields,
 }
 numbered_fields!(Ledger {
-    0: dropped, 1: unreadable, 2: restarts, 3: queues, 4: queue_left_out_at, 5: releases; unknown
+    0: dropped, 1: unreadable, 2: restarts, 3: queues, 4: queue_left_out_at, 5: releases, 6: counting_since; unknown
 });
 
 type Format1 = (u64, u64, BTreeSet<u64>, BTreeSet<(String, String)>);
@@ -60,7 +62,12 @@ impl Ledger {
         other.queues.iter().for_each(|((connection, queue), at)| self.note_queue(connection, queue, *at));
         self.queue_left_out_at = self.queue_left_out_at.max(other.queue_left_out_at);
         self.releases.merge(&other.releases);
+        other.counting_since.into_iter().for_each(|at| self.note_counting(at));
         self.unknown.merge(&other.unknown);
+    }
+
+    pub fn note_counting(&mut self, at: u64) {
+        self.counting_since = Some(self.counting_since.map_or(at, |since| since.min(at)));
     }
 
     pub fn note_restart(&mut self, at: u64) {
@@ -87,6 +94,7 @@ impl Ledger {
     pub fn bring_back_to(&mut self, latest: u64) {
         self.queues.values_mut().for_each(|at| *at = latest.min(*at));
         self.releases.bring_back_to(latest);
+        self.counting_since = self.counting_since.map(|since| since.min(latest));
     }
 
     /// The queues that have been idle longest make room.

@@ -31,6 +31,11 @@ impl Survey {
         Ok(ledger)
     }
 
+    /// The store's time in seconds since 1970, unless it is empty.
+    pub fn clock(&self) -> Option<u64> {
+        self.entries.first().map(|entry| entry.written_at_ms.saturating_add(entry.age_ms) / 1000)
+    }
+
     pub fn fold_lease(&self, format: Format) -> Option<&Entry> {
         self.find(format, keys::FOLD_LEASE)
     }

@@ -140,6 +140,11 @@ impl Spool for MemorySpool {
         self.inode(&draft)?.shorten(content.len());
         self.rename(&draft, name)
     }
+
+    fn overwrite(&self, name: &str, offset: u64, bytes: &[u8]) -> io::Result<()> {
+        self.inode(name)?.bytes.borrow_mut()[offset as usize..][..bytes.len()].copy_from_slice(bytes);
+        Ok(())
+    }
 }
 
 struct MemoryFile {
@@ -166,6 +171,11 @@ impl OpenFile for MemoryFile {
         }
         content[start..start + written].copy_from_slice(&bytes[..written]);
         Ok(written)
+    }
+
+    fn read_at(&self, offset: u64, length: u64) -> io::Result<Vec<u8>> {
+        let bytes = self.inode.bytes.borrow();
+        Ok(bytes.get(offset as usize..(offset + length) as usize).ok_or(ErrorKind::UnexpectedEof)?.to_vec())
     }
 
     fn is_deleted(&self) -> bool {

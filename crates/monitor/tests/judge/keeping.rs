@@ -80,7 +80,7 @@ fn a_damaged_state_is_named_and_set_aside_and_the_copy_serves() {
     assert!(shop.finding("alert_state").unwrap().message.contains("damaged"));
 
     assert_eq!(shop.mails(), NOTHING);
-    assert_eq!(shop.host.store.entry(&keys::damaged(FIRST_PART)).unwrap().value, damaged);
+    assert_eq!(shop.host.store.entries(keys::DAMAGED)[0].value, damaged);
     assert!(shop.finding("alert_state").is_none());
 }
 

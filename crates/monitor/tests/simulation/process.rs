@@ -106,6 +106,10 @@ impl Spool for Process {
     fn replace(&self, name: &str, content: &[u8]) -> io::Result<()> {
         self.disk()?.replace(name, content)
     }
+
+    fn overwrite(&self, name: &str, offset: u64, bytes: &[u8]) -> io::Result<()> {
+        self.disk()?.overwrite(name, offset, bytes)
+    }
 }
 
 struct File {
@@ -124,6 +128,10 @@ impl OpenFile for File {
         // A short write of the header means a full disk.
         let is_torn = offset > 0 && bytes.len() > 1 && world.happens("torn record", world.odds.torn_record);
         self.file.write_at(if is_torn { &bytes[..1 + world.pick(bytes.len() - 1)] } else { bytes }, offset)
+    }
+
+    fn read_at(&self, offset: u64, length: u64) -> io::Result<Vec<u8>> {
+        self.owner.disk().and_then(|_| self.file.read_at(offset, length))
     }
 
     fn is_deleted(&self) -> bool {

@@ -41,6 +41,22 @@ if operation == 'scan' then
     return { now, #keys == tonumber(ARGV[5]) and keys[#keys], read(keys, 1, #keys) }
 end
 
+-- lost: a range, and a key that must be listed if it exists. Eviction takes an entry or an index without the other.
+if operation == 'lost' then
+    local space, witness = space_of(ARGV[3]:sub(2)), ARGV[5]
+    local function exists(key) return redis.call('HGET', name_of(key), 'v') end
+    if exists(witness) and #redis.call('ZRANGEBYLEX', space.index, '[' .. witness, '[' .. witness) == 0 then
+        return { now, witness, {} }
+    end
+    for _, key in ipairs(redis.call('ZRANGEBYLEX', space.index, ARGV[3], ARGV[4], 'LIMIT', 0, 500)) do
+        -- Redis expires a key by its own reading of the clock, which may be a moment from ours.
+        if not exists(key) and tonumber(redis.call('ZSCORE', space.expiry, key) or 'inf') > now + 1000 then
+            return { now, key, {} }
+        end
+    end
+    return { now, false, {} }
+end
+
 -- commit: version, number of writes, then (key, guard, value, ttl) for each, then the keys to read.
 local version, last = ARGV[3], 4 + 4 * ARGV[4]
 for i = 5, last, 4 do

@@ -30,7 +30,10 @@ final class AlertsCommand extends ReportCommand
     protected function report(Reports $reports): array
     {
         $incidents = $this->laravel->make(Incidents::class);
-        [$action, $id] = [strtolower(Settings::typed($this->argument('action'))), Settings::typed($this->argument('id'))];
+        [$action, $id] = [
+            strtolower(Settings::typed($this->argument('action'))),
+            Settings::typed($this->argument('id')),
+        ];
         $limit = filter_var($this->option('history'), FILTER_VALIDATE_INT, ['options' => ['min_range' => 0]]);
         match (true) {
             $limit === false => throw new Unavailable('invalid', '--history must be a whole number.'),
@@ -54,15 +57,27 @@ final class AlertsCommand extends ReportCommand
         $now = Carbon::now()->getTimestamp();
         $ago = static fn(?int $time): string => Figures::seconds(max(0, $now - (int) $time)) . ' ago';
 
-        $checked = $listing->checkedAt === null ? 'queen:check has never run' : "queen:check last ran {$ago($listing->checkedAt)}";
+        $checked = $listing->checkedAt === null
+            ? 'queen:check has never run'
+            : "queen:check last ran {$ago($listing->checkedAt)}";
         $this->line(($listing->open === [] ? 'No incident is open' : 'Open incidents') . " ({$checked}).");
         $listing->open === [] || $this->rows(['Id', 'Severity', 'Incident', 'Began', 'State'], array_map(
-            static fn(IncidentLine $line): array => [$line->id, $line->severity, $line->title, $ago($line->since), self::state($line)],
+            static fn(IncidentLine $line): array => [
+                $line->id,
+                $line->severity,
+                $line->title,
+                $ago($line->since),
+                self::state($line),
+            ],
             $listing->open,
         ));
         if ($listing->history !== []) {
             $this->newLine();
-            $this->line($listing->historyIsCut ? 'The latest that have ended. --history gives more.' : 'Ended in the last 30 days.');
+            $this->line(
+                $listing->historyIsCut
+                    ? 'The latest that have ended. --history gives more.'
+                    : 'Ended in the last 30 days.',
+            );
             $this->rows(['Incident', 'Ended', 'Lasted', 'How'], array_map(static fn(IncidentLine $line): array => [
                 $line->title,
                 $ago($line->endedAt),
@@ -81,7 +96,9 @@ final class AlertsCommand extends ReportCommand
         $marks = array_filter([
             $line->measured ? null : 'cannot be measured',
             $line->silenced ? 'silenced' : null,
-            $line->acknowledgedAt === null ? null : 'acknowledged' . ($line->acknowledgedBy === null ? '' : " by {$line->acknowledgedBy}"),
+            $line->acknowledgedAt === null
+                ? null
+                : 'acknowledged' . ($line->acknowledgedBy === null ? '' : " by {$line->acknowledgedBy}"),
         ]);
 
         return $marks === [] ? 'open' : implode(', ', $marks);

@@ -41,8 +41,13 @@ final class CheckCommand extends Command
         parent::__construct();
     }
 
-    public function handle(Judge $judge, Routes $routes, Deliveries $deliveries, SharedState $state, Reports $reports): int
-    {
+    public function handle(
+        Judge $judge,
+        Routes $routes,
+        Deliveries $deliveries,
+        SharedState $state,
+        Reports $reports,
+    ): int {
         // Nobody waits for this command, and a slow server must not cost the other queues their check.
         $this->laravel->make(Deadline::class)->allow(INF);
         $judgement = null;
@@ -70,12 +75,18 @@ final class CheckCommand extends Command
 
         if ($this->option('json')) {
             $report = ['verdict' => $judgement?->verdict, 'findings' => $judgement->findings ?? []];
-            $this->output->writeln(Extension::json([...$report, 'sent' => $sent, 'errors' => $errors]), OutputInterface::OUTPUT_RAW);
+            $this->output->writeln(Extension::json([
+                ...$report,
+                'sent' => $sent,
+                'errors' => $errors,
+            ]), OutputInterface::OUTPUT_RAW);
         } else {
             $this->show($judgement, $sent, $errors);
-            $this->option('test') && $routes->toPeople() === [] && $this->warn(
-                'Only the event was raised. Set QUEEN_NOTIFY_MAIL or QUEEN_NOTIFY_SLACK_WEBHOOK to reach a person.',
-            );
+            $this->option('test')
+                && $routes->toPeople() === []
+                && $this->warn(
+                    'Only the event was raised. Set QUEEN_NOTIFY_MAIL or QUEEN_NOTIFY_SLACK_WEBHOOK to reach a person.',
+                );
         }
 
         return $errors === [] ? self::SUCCESS : self::FAILURE;
@@ -87,7 +98,10 @@ final class CheckCommand extends Command
      */
     private function show(?Judgement $judgement, array $sent, array $errors): void
     {
-        $incidents = array_filter($judgement->findings ?? [], static fn(Finding $found): bool => $found->since !== null);
+        $incidents = array_filter(
+            $judgement->findings ?? [],
+            static fn(Finding $found): bool => $found->since !== null,
+        );
         FindingList::show($this, $incidents);
         if ($judgement !== null && $incidents === [] && $errors === []) {
             $count = count($judgement->queues);
@@ -106,7 +120,10 @@ final class CheckCommand extends Command
     {
         $errors = [$result->kept->storeError];
         foreach ($result->judgement->findings as $finding) {
-            if ($finding->measured && in_array($finding->kind, ['store', 'stale_figures', 'alert_state', 'configuration'], true)) {
+            if (
+                $finding->measured
+                && in_array($finding->kind, ['store', 'stale_figures', 'alert_state', 'configuration'], true)
+            ) {
                 $errors[] = explode("\n", $finding->message)[0];
             }
         }
@@ -136,20 +153,35 @@ final class CheckCommand extends Command
      */
     private function withoutJudge(Unavailable $fault, Routes $routes): array
     {
-        $isDue = $this->laravel->make(Settings::class)->bool('alerts.store')
+        $isDue =
+            $this->laravel->make(Settings::class)->bool('alerts.store')
             && $this->laravel->make(StateCopies::class)->claim('without-judge', self::WITHOUT_JUDGE_REPEAT_SECONDS);
-        $detail = "{$fault->getMessage()}\nUntil that is mended, " . gethostname() . ' checks nothing and raises no other alert.';
+        $detail =
+            "{$fault->getMessage()}\nUntil that is mended, "
+            . gethostname()
+            . ' checks nothing and raises no other alert.';
         $title = 'Queen Monitor cannot read its store';
 
-        return self::unrecorded($isDue ? $routes->defaultNames() : [], Kind::Store, $title, $detail, $fault->getMessage());
+        return self::unrecorded(
+            $isDue ? $routes->defaultNames() : [],
+            Kind::Store,
+            $title,
+            $detail,
+            $fault->getMessage(),
+        );
     }
 
     /**
      * @param list<string> $routes
      * @return list<AlertMessage>
      */
-    private static function unrecorded(array $routes, Kind $kind, string $title, string $detail, string $argument): array
-    {
+    private static function unrecorded(
+        array $routes,
+        Kind $kind,
+        string $title,
+        string $detail,
+        string $argument,
+    ): array {
         return array_map(static fn(string $route): AlertMessage => AlertMessage::from([
             'route' => $route,
             'kind' => $kind->value,

@@ -62,15 +62,19 @@ final class SilenceCommand extends ReportCommand
 
             return;
         }
-        $this->rows(['Id', 'Kind', 'Queue', 'Class', 'Ends in', 'Reason', 'By'], array_map(static fn(Silence $silence): array => [
-            $silence->id,
-            $silence->kind ?? 'any',
-            $silence->queue ?? 'any',
-            $silence->class ?? 'any',
-            Figures::seconds(max(0, $silence->until - Carbon::now()->getTimestamp())),
-            $silence->reason,
-            $silence->by,
-        ], $report['silences']));
-        $report['made'] === null || $this->info("Silenced. To end it early: php artisan queen:silence --end={$report['made']}");
+        $this->rows(['Id', 'Kind', 'Queue', 'Class', 'Ends in', 'Reason', 'By'], array_map(
+            static fn(Silence $silence): array => [
+                $silence->id,
+                $silence->kind ?? 'any',
+                $silence->queue ?? 'any',
+                $silence->class ?? 'any',
+                Figures::seconds(max(0, $silence->until - Carbon::now()->getTimestamp())),
+                $silence->reason,
+                $silence->by,
+            ],
+            $report['silences'],
+        ));
+        $report['made'] === null
+            || $this->info("Silenced. To end it early: php artisan queen:silence --end={$report['made']}");
     }
 }

@@ -45,19 +45,23 @@ final readonly class RouteProcess
             return null;
         }
 
-        return rescue(static function () use ($messages, $state): ?self {
-            [$php, $input, $output] = [(new PhpExecutableFinder())->find(false), tmpfile(), tmpfile()];
-            if ($php === false || $input === false || $output === false) {
-                return null;
-            }
-            fwrite($input, Extension::json(['messages' => $messages, 'store_error' => $state->storeError]));
-            rewind($input);
-            $pipes = [];
-            $command = [$php, base_path('artisan'), 'queen:deliver'];
-            $process = proc_open($command, [$input, $output, $output], $pipes, base_path());
+        return rescue(
+            static function () use ($messages, $state): ?self {
+                [$php, $input, $output] = [(new PhpExecutableFinder())->find(false), tmpfile(), tmpfile()];
+                if ($php === false || $input === false || $output === false) {
+                    return null;
+                }
+                fwrite($input, Extension::json(['messages' => $messages, 'store_error' => $state->storeError]));
+                rewind($input);
+                $pipes = [];
+                $command = [$php, base_path('artisan'), 'queen:deliver'];
+                $process = proc_open($command, [$input, $output, $output], $pipes, base_path());
 
-            return $process === false ? null : new self($process, $output, $messages, time() + self::SECONDS);
-        }, null, false);
+                return $process === false ? null : new self($process, $output, $messages, time() + self::SECONDS);
+            },
+            null,
+            false,
+        );
     }
 
     /** @return list<Outcome>|null Null if it ended before it tried anything. */

@@ -27,9 +27,12 @@ final readonly class ChannelRoute implements Route
     public function problem(): ?string
     {
         return match (true) {
-            !is_a($this->notification, AlertNotification::class, true) => "{$this->setting}: `notification` must be a class that extends " . AlertNotification::class . '.',
-            $this->channel === 'database' => "{$this->setting}: the database channel needs a model to notify. Listen to the events instead.",
-            rescue(fn(): mixed => app(ChannelManager::class)->driver($this->channel), null, false) === null => "{$this->setting}: there is no notification channel \"{$this->channel}\", or it cannot be made.",
+            !is_a($this->notification, AlertNotification::class, true)
+                => "{$this->setting}: `notification` must be a class that extends " . AlertNotification::class . '.',
+            $this->channel === 'database'
+                => "{$this->setting}: the database channel needs a model to notify. Listen to the events instead.",
+            rescue(fn(): mixed => app(ChannelManager::class)->driver($this->channel), null, false) === null
+                => "{$this->setting}: there is no notification channel \"{$this->channel}\", or it cannot be made.",
             default => null,
         };
     }
@@ -45,14 +48,20 @@ final readonly class ChannelRoute implements Route
         $notifiable = (new AnonymousNotifiable())->route($this->channel, $this->to);
         // A channel given by its class asks for the address under its short name: TelegramChannel, under `telegram`.
         $short = str(class_basename($this->channel))->beforeLast('Channel');
-        foreach (array_diff([$short->lower()->toString(), $short->camel()->toString(), $short->toString()], ['database']) as $name) {
+        foreach (array_diff([$short->lower()->toString(), $short->camel()->toString(), $short->toString()], [
+            'database',
+        ]) as $name) {
             $notifiable->route($name, $this->to);
         }
         try {
             $notifiable->notifyNow(new $class($alert, [$this->channel]));
         } catch (Throwable $fault) {
             // A channel's URL often holds its token.
-            throw new RuntimeException((string) preg_replace('~(https?://)(?:[^/\s@]*@)?([^/\s?]+)\S*~i', '$1$2/...', $fault->getMessage()));
+            throw new RuntimeException((string) preg_replace(
+                '~(https?://)(?:[^/\s@]*@)?([^/\s?]+)\S*~i',
+                '$1$2/...',
+                $fault->getMessage(),
+            ));
         }
     }
 }

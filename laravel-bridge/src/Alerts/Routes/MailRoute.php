@@ -25,10 +25,11 @@ final readonly class MailRoute implements Route
 
         return $wrong === []
             ? null
-            : sprintf('%s takes addresses separated by commas; "%s" is not one.', $this->setting, implode(
-                '", "',
-                $wrong,
-            ));
+            : sprintf(
+                '%s takes addresses separated by commas; "%s" is not one.',
+                $this->setting,
+                implode('", "', $wrong),
+            );
     }
 
     public function send(Alert $alert): void

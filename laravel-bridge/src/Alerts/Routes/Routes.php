@@ -79,7 +79,10 @@ final class Routes
     /** @return array<string, string> By route. */
     public function problems(): array
     {
-        return array_filter(array_map(static fn(Route $route): ?string => $route->problem(), $this->routes)) + $this->unusable;
+        return (
+            array_filter(array_map(static fn(Route $route): ?string => $route->problem(), $this->routes))
+            + $this->unusable
+        );
     }
 
     /**
@@ -93,7 +96,9 @@ final class Routes
         $route = match (true) {
             $given('mail') !== '' => new MailRoute($config['mail'], $setting),
             $given('slack') !== '' => new SlackRoute(new Webhook($given('slack'), $setting)),
-            $given('webhook') !== '' => new JsonRoute(new Webhook($given('webhook'), $setting, (array) ($config['headers'] ?? []))),
+            $given('webhook') !== '' => new JsonRoute(
+                new Webhook($given('webhook'), $setting, (array) ($config['headers'] ?? [])),
+            ),
             $given('channel') !== '' => new ChannelRoute(
                 $given('channel'),
                 $config['to'] ?? null,

@@ -38,7 +38,8 @@ final readonly class Alerting implements Check
         $checkedAt = $evidence->judgement()->checkedAt;
         $age = $checkedAt === null ? null : max(0, Carbon::now()->getTimestamp() - $checkedAt);
         $lastRun = $age === null ? 'No run is on record.' : 'It last ran ' . Figures::seconds($age) . ' ago.';
-        $isRunning = $age !== null && !in_array('check_stopped', array_column($evidence->judgement()->findings, 'kind'), true);
+        $isRunning =
+            $age !== null && !in_array('check_stopped', array_column($evidence->judgement()->findings, 'kind'), true);
         $isScheduled = $this->isScheduled();
 
         if ($isScheduled === false) {

@@ -35,7 +35,11 @@ final readonly class LongJobs implements Check
         foreach ($classes as $line) {
             foreach ($line->queues as $on) {
                 $retryAfter = self::retryAfter($workers, $on->connection);
-                if ($retryAfter !== null && $on->maxMs > ($retryAfter * 1000) && !self::hasMoved($line, $on->connection, $evidence)) {
+                if (
+                    $retryAfter !== null
+                    && $on->maxMs > ($retryAfter * 1000)
+                    && !self::hasMoved($line, $on->connection, $evidence)
+                ) {
                     $overruns[$line->class] ??=
                         "{$line->class} ran for "
                         . Figures::duration($on->maxMs)

@@ -81,7 +81,10 @@ final readonly class RedisEviction implements Check
     /** @return list<string> The Redis connections behind the queue connections in use. */
     private function queueConnections(Evidence $evidence): array
     {
-        $served = array_filter($evidence->fleet()->queues ?? [], static fn(QueueLine $line): bool => $line->workers > 0);
+        $served = array_filter(
+            $evidence->fleet()->queues ?? [],
+            static fn(QueueLine $line): bool => $line->workers > 0,
+        );
         $inUse = [config('queue.default'), ...array_column($served, 'connection')];
         $names = [];
         foreach (Arr::only((array) config('queue.connections'), array_filter($inUse)) as $config) {

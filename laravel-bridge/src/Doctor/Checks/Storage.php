@@ -71,10 +71,7 @@ final readonly class Storage implements Check
             ),
         };
 
-        yield from $this->losses(
-            [...$spool->damagedFiles, ...$store->damagedKeys],
-            $fleet->dropped ?? 0,
-        );
+        yield from $this->losses([...$spool->damagedFiles, ...$store->damagedKeys], $fleet->dropped ?? 0);
         yield from $this->caps($store, $fleet);
         yield from $this->clocks($fleet->hosts ?? []);
     }

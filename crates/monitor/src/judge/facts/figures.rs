@@ -9,6 +9,7 @@ use serde_json::{Map, Value};
 use super::Fault;
 use crate::judge::examine::LONG_RUN_FLOOR_SECONDS;
 use crate::judge::{Rules, State};
+use crate::read::stale::Stale;
 use crate::read::{Window, failures, fleet, jobs};
 
 #[derive(Clone, Default, Deserialize)]
@@ -149,9 +150,15 @@ pub(crate) struct LastRun {
 }
 
 impl Figures {
-    pub(crate) fn read(store: &mut dyn Store, rules: &Rules, state: &State, now: u64) -> Result<Self> {
+    pub(crate) fn read(
+        store: &mut dyn Store,
+        rules: &Rules,
+        state: &State,
+        held_back: Option<Stale>,
+        now: u64,
+    ) -> Result<Self> {
         let over = |window, charts| jobs::Query { window, charts, ..Default::default() };
-        let fleet: Self = seen_as(fleet::read(store)?);
+        let fleet: Self = seen_as(fleet::read(store)?.knowing(held_back));
         let workers: Self = seen_as(fleet::workers(store)?);
         let failures: Self = seen_as(failures::read(store, failures::Query::default(), now)?);
         let hour: Self = seen_as(jobs::read(store, &over(Window::Hour, false), &Default::default(), now)?);
@@ -165,7 +172,8 @@ impl Figures {
             ..fleet
         };
         if figures.running().any(|(_, job)| job.running_seconds >= LONG_RUN_FLOOR_SECONDS) {
-            figures.usual = seen_as::<Self>(jobs::read(store, &over(Window::Day, false), &Default::default(), now)?).classes;
+            figures.usual =
+                seen_as::<Self>(jobs::read(store, &over(Window::Day, false), &Default::default(), now)?).classes;
         }
         if rules.schedules().next().is_some() {
             figures.last_runs = last_runs(jobs::read(store, &over(Window::SixHours, true), &Default::default(), now)?);

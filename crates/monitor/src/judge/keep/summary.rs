@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::judge::examine::CHECK_STOPPED_SECONDS;
 use crate::judge::{Judgement, Kind, Verdict};
+use crate::read::prometheus::Page;
 
 const SUMMARY: &str = "monitor/v2/alerts/summary";
 
@@ -29,6 +30,32 @@ impl Summary {
         let findings = counts.into_iter().map(|((kind, severity), count)| (kind, severity, count)).collect();
         let summary = Self { verdict: judgement.verdict, findings, age_seconds: None };
         Write::put(SUMMARY, serde_json::to_string(&summary).expect("plain data"), Some(super::STATE_TTL))
+    }
+
+    /// In Prometheus's text format.
+    pub fn metrics(&self) -> String {
+        let mut page = Page::default();
+        let verdicts =
+            [("healthy", Verdict::Healthy), ("attention", Verdict::Attention), ("unknown", Verdict::Unknown)];
+        page.gauge(
+            "queen_monitor_verdict",
+            "1 for the last check's verdict. It is unknown unless a check has run in the last 15 minutes.",
+            ["verdict"],
+            verdicts.map(|(name, verdict)| ([name], (verdict == self.verdict).into())),
+        );
+        page.gauge(
+            "queen_monitor_findings",
+            "What the last check found.",
+            ["kind", "severity"],
+            self.findings.iter().map(|(kind, severity, count)| ([kind.as_str(), severity], *count)),
+        );
+        page.gauge(
+            "queen_monitor_last_check_age_seconds",
+            "Time since queen:check last ran on any host.",
+            [],
+            self.age_seconds.map(|age| ([], age)),
+        );
+        page.into_text()
     }
 
     /// Unknown, unless a check has run lately.

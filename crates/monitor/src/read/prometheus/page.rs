@@ -5,10 +5,10 @@ use crate::store::counts::Histogram;
 
 /// Metric families in the order that they were added. One without samples is left out.
 #[derive(Default)]
-pub(super) struct Page(Vec<MetricFamily>);
+pub(crate) struct Page(Vec<MetricFamily>);
 
 impl Page {
-    pub(super) fn gauge<'a, const N: usize>(
+    pub(crate) fn gauge<'a, const N: usize>(
         &mut self,
         name: &str,
         help: &str,
@@ -60,7 +60,7 @@ impl Page {
         });
     }
 
-    pub(super) fn into_text(self) -> String {
+    pub(crate) fn into_text(self) -> String {
         TextEncoder::new().encode_to_string(&self.0).expect("every family has a name and samples")
     }
 

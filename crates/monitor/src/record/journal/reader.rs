@@ -2,11 +2,15 @@ use std::io;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Frame, HEADER, MAX_RECORD_BYTES, Record, Worker};
+use super::header::{self, Header};
+use super::{Frame, MAX_RECORD_BYTES, Record, Worker};
 use crate::format::{Format, numbered_fields};
-use crate::model::attempt::{Attempt, CauseKind, Ended, Series, Started};
+use crate::model::attempt::{Attempt, CauseKind, Ended, Outcome, Series, Started};
+use crate::model::stop::{Stop, StopReason};
 use crate::record::spool::Spool;
 
+/// A worker whose stop is found late ended about this soon after it was last seen: a sender looks that often.
+const LOOK_INTERVAL_US: u64 = 10_000_000;
 const CHUNK_BYTES: usize = 2 * MAX_RECORD_BYTES;
 
 /// What reading a journal brings to light.
@@ -15,6 +19,7 @@ pub enum Event<'a> {
     Worker(&'a Worker),
     Attempt(Attempt<'a>, &'a Worker),
     Dropped(u64),
+    Stopped(Stop),
 }
 
 /// Where reading stopped.
@@ -37,24 +42,54 @@ pub struct Bookmark {
     pub worker: Worker,
     /// Innermost last.
     pub running: Vec<Started>,
+    /// Past the last record that has been counted. Only starts lie between here and `offset`.
+    #[serde(skip)]
+    counted_to: u64,
+    /// The latest uptime at which its owner is known to have lived.
+    #[serde(skip)]
+    alive_us: u64,
+    /// Of the attempt that ended last, and whether its process died of it.
+    #[serde(skip)]
+    last_class: String,
+    #[serde(skip)]
+    last_crashed: bool,
 }
-numbered_fields!(Bookmark { 0: offset, 1: worker, 2: running });
+numbered_fields!(Bookmark {
+    0: offset,
+    1: worker,
+    2: running,
+    3: counted_to,
+    4: alive_us,
+    5: last_class,
+    6: last_crashed
+});
 
 impl Bookmark {
-    /// Reads on to the end of the journal `name`.
-    pub fn advance(&mut self, spool: &dyn Spool, name: &str, found: &mut dyn FnMut(Event)) -> io::Result<Progress> {
+    /// Reads on to the end of the journal `name`. `now_us` is the machine's uptime.
+    pub fn advance(
+        &mut self,
+        spool: &dyn Spool,
+        name: &str,
+        now_us: u64,
+        found: &mut dyn FnMut(Event),
+    ) -> io::Result<Progress> {
         // The lock is tested first: a worker could end its job and exit between a read and a later test, and that
         // job would look crashed (mutation `read-before-lock-test`).
         let alive = spool.is_locked(name)?;
-        let (readable, was_behind) = match spool.read(name, 0, HEADER.len() as u64)?[..] {
-            [b'Q', b'M', b'J', number, ..] if number > Format::CURRENT as u8 => return Ok(Progress::Newer(number)),
-            [b'Q', b'M', b'J', number, behind] if let Some(format) = Format::numbered(number) => {
-                (self.read_records(spool, name, format, found)?, behind != 0)
+        let (readable, was_behind, stop) = match Header::parse(&spool.read(name, 0, header::LENGTH)?) {
+            Header::Newer(format) => return Ok(Progress::Newer(format)),
+            Header::Damaged => (false, false, None),
+            Header::Known { format, length, is_behind, stop, .. } => {
+                self.offset = self.offset.max(length);
+                (self.read_records(spool, name, format, found)?, is_behind, stop)
             }
-            _ => (false, false),
         };
         if alive {
+            self.alive_us = now_us;
             return Ok(Progress::Alive);
+        }
+        if let Some(reason) = stop.filter(|_| !self.worker.id.is_empty()) {
+            found(Event::Stopped(self.stop(reason, now_us)));
         }
         if readable && !was_behind {
             self.count_as_killed(0, found);
@@ -65,6 +100,44 @@ impl Bookmark {
         Ok(if readable { Progress::Finished } else { Progress::Damaged })
     }
 
+    /// Tells a living owner what has been read, so that it can save the rest if the spool is deleted under it. Nothing
+    /// that was read may be kept unless this succeeds, or it could be counted twice.
+    pub fn mark_as_taken(&self, spool: &dyn Spool, name: &str) -> io::Result<()> {
+        match Header::parse(&spool.read(name, 0, header::LENGTH)?) {
+            Header::Known { taken: Some(taken), .. } if taken < self.counted_to => {
+                spool.overwrite(name, header::TAKEN_AT, &self.counted_to.to_le_bytes())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn stop(&self, reason: StopReason, now_us: u64) -> Stop {
+        let Worker { id, host, pid, started_wall_us, started_uptime_us, attempts, memory, options, release, .. } =
+            self.worker.clone();
+        let ended_us = now_us.min(self.alive_us.saturating_add(LOOK_INTERVAL_US));
+        let uptime_us = ended_us.saturating_sub(started_uptime_us);
+        let job_class = match self.running.first() {
+            Some(started) => &started.series.class,
+            None if self.last_crashed || reason.follows_a_job() => &self.last_class,
+            None => "",
+        };
+        Stop {
+            worker_id: id,
+            host,
+            pid,
+            connection: options.connection,
+            queues: options.queues,
+            reason: reason.name().to_owned(),
+            at: started_wall_us.saturating_add(uptime_us) / 1_000_000,
+            uptime: uptime_us / 1_000_000,
+            attempts,
+            memory,
+            release,
+            job_class: job_class.to_owned(),
+            ..Stop::default()
+        }
+    }
+
     /// False if it met a damaged record.
     fn read_records(
         &mut self,
@@ -73,15 +146,17 @@ impl Bookmark {
         format: Format,
         found: &mut dyn FnMut(Event),
     ) -> io::Result<bool> {
-        self.offset = self.offset.max(HEADER.len() as u64);
         loop {
             let chunk = spool.read(name, self.offset, CHUNK_BYTES as u64)?;
             let mut rest = chunk.as_slice();
             loop {
                 match Frame::first_of(format, rest) {
                     Frame::Whole(record, after) => {
-                        self.apply(record, found);
                         self.offset += (rest.len() - after.len()) as u64;
+                        if !matches!(record, Record::Start { .. }) {
+                            self.counted_to = self.offset;
+                        }
+                        self.apply(record, found);
                         rest = after;
                     }
                     Frame::Incomplete if chunk.len() == CHUNK_BYTES => break,
@@ -96,6 +171,7 @@ impl Bookmark {
         match record {
             Record::Worker(worker) => {
                 self.worker = *worker;
+                self.alive_us = self.worker.started_uptime_us;
                 found(Event::Worker(&self.worker));
             }
             Record::Start {
@@ -112,6 +188,7 @@ impl Bookmark {
                 timeout,
             } => {
                 let (series, job_id, tags) = (Series::new(connection, queue, class), job_id.to_owned(), tags.to_vec());
+                self.alive_us = self.alive_us.max(uptime_us);
                 self.running.push(Started {
                     series,
                     job_id,
@@ -129,6 +206,9 @@ impl Bookmark {
                 self.worker.attempts = self.worker.attempts.saturating_add(1);
                 self.worker.memory = memory;
                 if let Some(started) = self.running.pop() {
+                    self.alive_us = self.alive_us.max(started.uptime_us.saturating_add(ended.runtime_us.unwrap_or(0)));
+                    self.last_class.clone_from(&started.series.class);
+                    self.last_crashed = ended.outcome == Outcome::Crashed;
                     found(Event::Attempt(self.worker.attempt(started, ended), &self.worker));
                 }
             }
@@ -138,7 +218,9 @@ impl Bookmark {
 
     fn count_as_killed(&mut self, from_depth: usize, found: &mut dyn FnMut(Event)) {
         for started in self.running.drain(from_depth.min(self.running.len())..) {
-            found(Event::Attempt(self.worker.attempt(started, Ended::vanished(CauseKind::Killed)), &self.worker));
+            let seen_running_us = self.alive_us.saturating_sub(started.uptime_us);
+            let ended = Ended { seen_running_us, ..Ended::vanished(CauseKind::Killed) };
+            found(Event::Attempt(self.worker.attempt(started, ended), &self.worker));
         }
     }
 }

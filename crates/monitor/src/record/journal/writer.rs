@@ -3,8 +3,10 @@ use std::mem;
 
 use queen_monitor_store::file_limit;
 
-use super::{BEHIND_FLAG_AT, EXTENSION, Frame, HEADER, Record, Worker};
+use super::header::{self, Header};
+use super::{EXTENSION, Frame, Record, Worker};
 use crate::format::Format;
+use crate::model::stop::StopReason;
 use crate::record::spool::{OpenFile, Room, Spool, UNFINISHED};
 
 /// While the disk takes nothing, this much waits in memory: about 5,000 attempts.
@@ -112,6 +114,13 @@ impl<S: Spool> JournalWriter<S> {
         mem::take(&mut self.was_deleted)
     }
 
+    /// Says why the file is about to be left: `None` if that is no worker's stop. Without this it was killed.
+    pub fn note_closing(&self, stop: Option<StopReason>) {
+        if let Some(file) = &self.file {
+            let _ = self.write(&**file, &[stop.map_or(header::NO_STOP, |reason| reason as u8)], header::CLOSING_AT);
+        }
+    }
+
     fn roll_at(&self) -> u64 {
         // Half the file limit leaves room for the largest attempt under `ulimit -f 64`.
         let by_volume = (self.room.free_bytes / SHARE_OF_FREE).max(MIN_ROLL_BYTES);
@@ -119,8 +128,10 @@ impl<S: Spool> JournalWriter<S> {
     }
 
     fn catch_up(&mut self, id: impl FnOnce() -> String, worker: &Worker) -> io::Result<()> {
-        if self.file.take_if(|file| file.is_deleted()).is_some() {
+        if let Some(deleted) = self.file.take_if(|file| file.is_deleted()) {
             self.was_deleted = true;
+            self.unwritten =
+                [self.not_yet_taken(&*deleted).unwrap_or_default(), mem::take(&mut self.unwritten)].concat();
         }
         // What passes the file limit goes on in the next journal. The reader counts an attempt that is split as dropped.
         let is_at_limit = match self.flush() {
@@ -141,6 +152,14 @@ impl<S: Spool> JournalWriter<S> {
             Record::Dropped(mem::take(&mut self.dropped)).append_to(&mut self.unwritten);
         }
         self.flush()
+    }
+
+    /// The records that no sender has read.
+    fn not_yet_taken(&self, file: &dyn OpenFile) -> Option<Vec<u8>> {
+        let header = Header::parse(&file.read_at(0, header::LENGTH).ok()?);
+        let Header::Known { taken: Some(taken), .. } = header else { return None };
+        let from = taken.max(self.opening_length);
+        file.read_at(from, self.length.saturating_sub(from)).ok()
     }
 
     /// It does not fit an empty journal, and would hold up all that follows.
@@ -169,8 +188,11 @@ impl<S: Spool> JournalWriter<S> {
 
     fn open(&mut self, id: &str, worker: &Worker) -> io::Result<()> {
         let (draft, name) = (format!("{id}{UNFINISHED}"), format!("{id}{EXTENSION}"));
-        let mut opening = HEADER.to_vec();
-        Record::Worker(worker.clone().into()).append_to(&mut opening);
+        // The reader adds the attempts that follow, and some that the worker has counted are still to be written.
+        let unwritten = records(&self.unwritten).filter(|(record, _)| matches!(record, Record::End { .. })).count();
+        let worker = Worker { attempts: worker.attempts.saturating_sub(unwritten as u64), ..worker.clone() };
+        let mut opening = Header::fresh();
+        Record::Worker(worker.into()).append_to(&mut opening);
         let file = self.spool.create(&draft)?;
         let make_visible = || {
             self.write(&*file, &opening, 0).map_err(|(_, cause)| cause)?;
@@ -180,6 +202,7 @@ impl<S: Spool> JournalWriter<S> {
             self.spool.rename(&draft, &name)
         };
         make_visible().inspect_err(|_| drop(self.spool.remove(&draft)))?;
+        self.note_closing(None);
         let length = opening.len() as u64;
         (self.file, self.length, self.opening_length, self.is_behind) = (Some(file), length, length, false);
         Ok(())
@@ -189,12 +212,14 @@ impl<S: Spool> JournalWriter<S> {
         let Some(file) = &self.file else { return Ok(()) };
         let (written, result) = match self.write(&**file, &self.unwritten, self.length) {
             Ok(()) => (self.unwritten.len(), Ok(())),
-            Err((written, cause)) => (whole_records(&self.unwritten[..written]), Err(cause)),
+            Err((written, cause)) => (records(&self.unwritten[..written]).map(|(_, size)| size).sum(), Err(cause)),
         };
         self.length += written as u64;
         self.unwritten.drain(..written);
         // Without the flag, an end that never reached the disk would be read as a crash.
-        if self.is_behind != result.is_err() && self.write(&**file, &[result.is_err().into()], BEHIND_FLAG_AT).is_ok() {
+        if self.is_behind != result.is_err()
+            && self.write(&**file, &[result.is_err().into()], header::BEHIND_AT).is_ok()
+        {
             self.is_behind = result.is_err();
         }
         result
@@ -220,11 +245,10 @@ impl<S: Spool> JournalWriter<S> {
     }
 }
 
-/// How many of `bytes` are whole records.
-fn whole_records(bytes: &[u8]) -> usize {
-    let mut rest = bytes;
-    while let Frame::Whole(_, after) = Frame::first_of(Format::CURRENT, rest) {
-        rest = after;
-    }
-    bytes.len() - rest.len()
+/// The whole records at the start of `bytes`, each with its size.
+fn records(mut bytes: &[u8]) -> impl Iterator<Item = (Record<'_>, usize)> {
+    std::iter::from_fn(move || {
+        let Frame::Whole(record, after) = Frame::first_of(Format::CURRENT, bytes) else { return None };
+        Some((record, mem::replace(&mut bytes, after).len() - after.len()))
+    })
 }

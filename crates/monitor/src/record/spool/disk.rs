@@ -97,7 +97,16 @@ impl DiskSpool {
     /// The right to be this host's one sender, unless another has it.
     pub fn take_turn(&self) -> io::Result<Option<Turn>> {
         let file = self.open(TURN)?;
-        Ok(self.locks.acquire(&self.path.join(TURN))?.map(|_lock| Turn { file, _lock }))
+        Ok(self.locks.acquire(&self.turn_path())?.map(|_lock| Turn { file, _lock }))
+    }
+
+    pub fn turn_path(&self) -> PathBuf {
+        self.path.join(TURN)
+    }
+
+    /// The uptime at which this host last began a send.
+    pub fn last_send_us(&self) -> Option<u64> {
+        Some(u64::from_le_bytes(self.read(TURN, 0, 8).ok()?.try_into().ok()?))
     }
 
     /// Files set aside beside and inside the spool.
@@ -197,6 +206,12 @@ impl Spool for DiskSpool {
         file.set_len(content.len() as u64)?;
         self.rename(&draft, name)
     }
+
+    fn overwrite(&self, name: &str, offset: u64, bytes: &[u8]) -> io::Result<()> {
+        let file = File::options().write(true).open(self.path.join(name))?;
+        file.write_all_at(bytes, offset)?;
+        if file.metadata()?.nlink() == 0 { Err(ErrorKind::NotFound.into()) } else { Ok(()) }
+    }
 }
 
 struct DiskFile {
@@ -218,6 +233,11 @@ impl OpenFile for DiskFile {
         self.file.write_at(bytes, offset)
     }
 
+    fn read_at(&self, offset: u64, length: u64) -> io::Result<Vec<u8>> {
+        let mut bytes = vec![0; length as usize];
+        self.file.read_exact_at(&mut bytes, offset).map(|()| bytes)
+    }
+
     fn is_deleted(&self) -> bool {
         self.file.metadata().is_ok_and(|file| file.nlink() == 0)
     }
@@ -230,11 +250,6 @@ pub struct Turn {
 }
 
 impl Turn {
-    pub fn last_send_us(&self) -> Option<u64> {
-        let mut stamp = [0; 8];
-        self.file.read_exact_at(&mut stamp, 0).ok().map(|()| u64::from_le_bytes(stamp))
-    }
-
     pub fn note_send(&self, uptime_us: u64) -> io::Result<()> {
         self.file.write_all_at(&uptime_us.to_le_bytes(), 0)
     }

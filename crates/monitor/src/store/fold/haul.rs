@@ -6,11 +6,13 @@ use super::Item;
 use crate::format::Format;
 use crate::model::attempt::Series;
 use crate::model::patterns::{QueueGroups, is_group};
+use crate::model::stop::Stop;
 use crate::store::changes::Changes;
 use crate::store::counts::{Retirement, Row, Table};
 use crate::store::failures::{Group, Groups, Mark, Trail};
 use crate::store::keys::{self, Shards};
 use crate::store::ledger::Ledger;
+use crate::store::stops::Stops;
 
 /// Times this little ahead of the store's clock are kept as they are, so that they keep their order.
 const TOLERATED_SKEW_SECONDS: u64 = 60;
@@ -25,6 +27,7 @@ pub(super) struct Haul {
     failures: BTreeMap<String, Vec<Group>>,
     marks: BTreeMap<String, Vec<Mark>>,
     ledger: Ledger,
+    stops: Vec<Stop>,
     pub(super) tagged: BTreeSet<String>,
 }
 
@@ -53,13 +56,14 @@ impl Haul {
                     ledger.bring_back_to(latest);
                     self.ledger.merge(&ledger);
                 }
+                Item::Stop(stop) => self.stops.push(Stop { at: stop.at.min(self.now), ..*stop }),
                 Item::Tagged(tag) => self.tagged.extend([tag]),
             }
         }
     }
 
     pub(super) fn changes<'a>(self, store: &'a mut dyn Store, groups: &QueueGroups) -> Result<Changes<'a>> {
-        let Self { format, step, now, rows, failures, marks, mut ledger, .. } = self;
+        let Self { format, step, now, rows, failures, marks, mut ledger, stops, .. } = self;
         // In order, so that the same parts always give the same series their places.
         let rows: BTreeMap<Series, Row> = rows.into_iter().collect();
         let still_kept = keys::tiers(format).iter().filter(|tier| now - step < tier.ttl);
@@ -85,6 +89,12 @@ impl Haul {
             changes.update(key, format, ttl, |trail: &mut Trail| {
                 marks.into_iter().for_each(|mark| trail.add(mark));
                 trail.fit_one_value(format, now);
+            })?;
+        }
+        if format == Format::CURRENT && !stops.is_empty() {
+            changes.update(keys::STOPS.to_owned(), format, Some(keys::STOPS_TTL), |stored: &mut Stops| {
+                stops.into_iter().for_each(|stop| stored.add(stop));
+                stored.fit_one_value(now);
             })?;
         }
         for series in rows.keys().filter(|series| series.has_queue() && !is_group(&series.queue)) {

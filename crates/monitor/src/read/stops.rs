@@ -1,0 +1,63 @@
+//! Why workers have stopped.
+
+use queen_monitor_store::{Result, Store};
+use serde::Serialize;
+
+use crate::model::stop::{Stop, StopReason};
+use crate::model::text::rfc3339;
+use crate::store::stops::Stops;
+use crate::store::{keys, packed};
+
+#[derive(Clone, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct WorkerStop {
+    pub host: String,
+    pub pid: u32,
+    pub connection: String,
+    pub queues: Vec<String>,
+    pub reason: String,
+    /// The reason in words.
+    pub label: &'static str,
+    /// It was asked for, by an option, a signal or `queue:restart`.
+    pub is_routine: bool,
+    /// A kill leaves no time behind, so its time and uptime may be 10 seconds out.
+    pub stopped_at: String,
+    pub age_seconds: u64,
+    pub uptime_seconds: u64,
+    pub attempts: u64,
+    /// After its last attempt.
+    pub memory_bytes: u64,
+    pub release: Option<String>,
+    /// Of the job that it died in, that timed out, or after which it held too much memory.
+    pub job_class: Option<String>,
+}
+
+/// Newest first, and whether any of the time that they cover was left out.
+pub(super) fn read(store: &mut dyn Store) -> Result<(Vec<WorkerStop>, bool)> {
+    let Some(entry) = store.get_one(keys::STOPS)? else { return Ok(Default::default()) };
+    let (stops, now) =
+        (packed::unpack::<Stops>(store, &entry)?, entry.written_at_ms.saturating_add(entry.age_ms) / 1000);
+    let is_recent = |at: u64| now.saturating_sub(at) < keys::STOPS_TTL;
+    let lines = stops.list.into_iter().rev().filter(|stop| is_recent(stop.at)).map(|stop| line(stop, now));
+    Ok((lines.collect(), is_recent(stops.left_out_at)))
+}
+
+fn line(stop: Stop, now: u64) -> WorkerStop {
+    let (reason, if_known) = (StopReason::named(&stop.reason), |text: String| (!text.is_empty()).then_some(text));
+    WorkerStop {
+        host: stop.host,
+        pid: stop.pid,
+        connection: stop.connection,
+        queues: stop.queues,
+        reason: stop.reason,
+        label: reason.label(),
+        is_routine: reason.is_routine(),
+        stopped_at: rfc3339(stop.at.saturating_mul(1_000_000)),
+        age_seconds: now.saturating_sub(stop.at),
+        uptime_seconds: stop.uptime,
+        attempts: stop.attempts,
+        memory_bytes: stop.memory,
+        release: if_known(stop.release),
+        job_class: if_known(stop.job_class),
+    }
+}

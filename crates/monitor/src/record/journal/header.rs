@@ -1,0 +1,52 @@
+//! A journal's first bytes. Its fields are changed in place, which needs no free space.
+
+use crate::format::Format;
+use crate::model::stop::StopReason;
+
+const MAGIC: &[u8] = b"QMJ";
+
+/// 1 while the owner holds records that it could not write.
+pub(super) const BEHIND_AT: u64 = 4;
+/// Why the owner left the file: a [`StopReason`]'s number, or [`NO_STOP`]. Format 1's header ends before it.
+pub(super) const CLOSING_AT: u64 = 5;
+/// The sender's field: the offset up to which attempts may have been sent.
+pub(super) const TAKEN_AT: u64 = 6;
+pub(super) const LENGTH: u64 = 14;
+
+/// The owner went on in another journal, or was only ever to take one job.
+pub(super) const NO_STOP: u8 = u8::MAX;
+
+pub(super) enum Header {
+    Known { format: Format, length: u64, is_behind: bool, stop: Option<StopReason>, taken: Option<u64> },
+    Newer(u8),
+    Damaged,
+}
+
+impl Header {
+    pub(super) fn fresh() -> Vec<u8> {
+        let mut bytes = [MAGIC, &[Format::CURRENT as u8]].concat();
+        bytes.resize(LENGTH as usize, 0);
+        bytes
+    }
+
+    pub(super) fn parse(bytes: &[u8]) -> Self {
+        match bytes.strip_prefix(MAGIC).unwrap_or_default() {
+            [number, ..] if *number > Format::CURRENT as u8 => Self::Newer(*number),
+            [1, behind, ..] => Self::Known {
+                format: Format::One,
+                length: CLOSING_AT,
+                is_behind: *behind != 0,
+                stop: None,
+                taken: None,
+            },
+            [2, behind, closing, rest @ ..] if let Some(taken) = rest.first_chunk() => Self::Known {
+                format: Format::Two,
+                length: LENGTH,
+                is_behind: *behind != 0,
+                stop: (*closing != NO_STOP).then(|| StopReason::numbered(*closing)),
+                taken: Some(u64::from_le_bytes(*taken)),
+            },
+            _ => Self::Damaged,
+        }
+    }
+}
