@@ -2,7 +2,7 @@
 
 declare(strict_types=1);
 
-// How long each page takes over HTTP with 1,000 series and a full week of data, with and without the report cache.
+// How long each page takes over HTTP with 1,000 series and a full month of data, with and without the report cache.
 // The baseline is an empty route of the same application, asked in turn with the pages.
 
 use Tests\Dashboard\Visitor;
@@ -19,13 +19,13 @@ const TARGET_MS = 500;
 $app = new App(['APP_DEBUG' => 'false']);
 $app->write('routes/web.php', '<?php Route::get("/empty", fn () => getmypid());');
 mkdir("{$app->path}/storage/queen-monitor", recursive: true);
-$seed = ['cargo', 'run', '-q', '--release', '--locked', '-p', 'queen-monitor-core', '--example', 'seed_week', '--'];
+$seed = ['cargo', 'run', '-q', '--release', '--locked', '-p', 'queen-monitor-core', '--example', 'seed_month', '--'];
 $seed = [...$seed, "{$app->path}/storage/queen-monitor/monitor.sqlite", 200, 5];
 Process::run($seed, Testbed::root(), seconds: 1800)->succeeded();
 
 $app->start('queue:work');
-$classes = $app->json('queen:jobs', '--window=7d')['classes'];
-printf("%s series, %s attempts in the week\n\n", ...array_map(number_format(...), [
+$classes = $app->json('queen:jobs', '--window=30d')['classes'];
+printf("%s series, %s attempts in the month\n\n", ...array_map(number_format(...), [
     count(array_merge(...array_column($classes, 'queues'))),
     array_sum(array_column($classes, 'attempts')),
 ]));
@@ -34,7 +34,7 @@ $visitor = new Visitor($app->serve());
 $pages = ['/empty', '/queen/tags', '/queen/workers', '/queen/health'];
 $pages[] = $visitor->get('/queen/failures')->attribute('a.id', 'href');
 foreach (['?', '/jobs?', '/jobs/class?name=App%5CJobs%5CChargeCustomer&', '/failures?'] as $page) {
-    foreach (['1h', '6h', '24h', '7d'] as $window) {
+    foreach (['1h', '6h', '24h', '7d', '30d'] as $window) {
         $pages[] = "/queen{$page}window={$window}";
     }
 }

@@ -87,6 +87,22 @@ fn only_the_keys_that_the_first_release_uses_go_without_a_hash_tag() {
 }
 
 #[test]
+fn a_key_or_an_index_that_goes_before_its_time_is_noticed_and_one_that_expires_is_not() {
+    let server = Server::start("");
+    let config = redis_on(server.port);
+    let (mut store, evict) = (open(&config), |name| server.ask::<u64>(&format!("DEL {}{{v2}}{name}", config.prefix)));
+    apply(&mut store, &[put("lease"), Write::put("k/a", "1", Some(1)), Write::put("k/b", "1", Some(600)), put("k/c")]);
+    eventually("a key expires", || store.get_one("k/a").unwrap().is_none());
+    let mut has_lost = |after| store.0.has_lost_keys("k/", after, "lease").unwrap();
+    assert!(!has_lost(None));
+
+    assert_eq!(evict("k/b"), 1);
+    assert_eq!([has_lost(None), has_lost(Some("k/b"))], [true, false]);
+    assert_eq!(evict("index"), 1);
+    assert!(has_lost(Some("k/b")));
+}
+
+#[test]
 fn databases_and_prefixes_keep_stores_apart() {
     let server = Server::start("");
     let config = RedisConfig { database: 3, ..redis_on(server.port) };
@@ -131,6 +147,8 @@ fn a_user_needs_only_the_prefix_and_the_documented_commands() {
     }
     server.ask::<()>(&allow);
     assert_works(&config);
+    server.ask::<()>(&format!("DEL {}{{v2}}k/b", config.prefix));
+    assert!(open(&config).0.has_lost_keys("k/", None, "k/a").unwrap());
     assert_fails(open(&RedisConfig { prefix: "other:".into(), ..config }).get_one("a"), "refused", &["keys"]);
 }
 

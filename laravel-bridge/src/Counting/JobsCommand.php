@@ -42,6 +42,8 @@ final class JobsCommand extends ReportCommand
                     'Timed out',
                     'Crashed',
                     'Per min',
+                    'Now',
+                    'Worker time',
                     'Average',
                     'p50',
                     'p95',
@@ -54,7 +56,10 @@ final class JobsCommand extends ReportCommand
         $settings = $this->laravel->make(Settings::class);
         $this->line(match (true) {
             !$settings->bool('counting') => "Counting is off here: {$settings->whyNotCounting()}.",
-            $jobs->classes !== [] => "Attempts that ended in the last {$jobs->window}.",
+            $jobs->classes !== [] => "Attempts that ended in the last {$jobs->window}. Per min is over the "
+                . Figures::seconds($jobs->observedSeconds)
+                . ' observed'
+                . ($jobs->totals->currentPerMinute === null ? '.' : ', and Now over the last 5 to 10 minutes.'),
             ($jobs->capped->withoutQueue + $jobs->capped->withoutClass) > 0
                 => "No attempt of the last {$jobs->window} is counted under that queue, but some may have run there.",
             $jobs->queues !== [] => "No attempt ended on that queue in the last {$jobs->window}.",
@@ -74,7 +79,8 @@ final class JobsCommand extends ReportCommand
 
         return [
             $line->class,
-            ...array_map(Figures::count(...), [...$counts, $line->perMinute]),
+            ...array_map(Figures::count(...), [...$counts, $line->perMinute, $line->currentPerMinute]),
+            Figures::duration($line->workedMs),
             ...array_map($runtime, [$line->avgMs, $line->p50Ms, $line->p95Ms, $line->p99Ms, $line->maxMs]),
         ];
     }

@@ -57,8 +57,10 @@ final readonly class TokenGuard
     {
         $headers = [...self::HEADERS, ...($status === 401 ? ['WWW-Authenticate' => 'Bearer'] : [])];
 
-        return $request->wantsJson()
-            ? new JsonResponse(['message' => $message], $status, $headers)
-            : new Response("{$message}\n", $status, [...$headers, 'Content-Type' => 'text/plain; charset=utf-8']);
+        return (
+            $request->wantsJson()
+                ? new JsonResponse(['message' => $message], $status, $headers)
+                : new Response("{$message}\n", $status, [...$headers, 'Content-Type' => 'text/plain; charset=utf-8'])
+        );
     }
 }

@@ -4,41 +4,114 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Queues;
 
+use QueenMonitor\Answers\Stale;
 use QueenMonitor\Answers\WorkerLine;
 use QueenMonitor\Answers\WorkersReport;
+use QueenMonitor\Answers\WorkerStop;
 use QueenMonitor\Console\ReportCommand;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Settings\Settings;
+use QueenMonitor\Text\CapNotices;
 use QueenMonitor\Text\Figures;
+use QueenMonitor\Text\ReleaseName;
 
 final class WorkersCommand extends ReportCommand
 {
+    private const STOPS_SHOWN = 10;
+
     protected $signature = 'queen:workers {--json : Print JSON}';
 
-    protected $description = 'Show the living workers of every host, and what each is running';
+    protected $description = 'Show the living workers of every host, what each is running, and why others stopped';
 
     protected function report(Reports $reports): array
     {
-        return $reports->ask('workers');
+        return [...$reports->ask('workers'), 'stale' => $reports->ask('fleet')['stale'] ?? null];
     }
 
     protected function show(array $report): void
     {
-        $workers = WorkersReport::from($report)->workers;
-        if ($workers === []) {
-            $settings = $this->laravel->make(Settings::class);
-            $this->line(
-                $settings->bool('counting')
-                    ? 'No worker is alive.'
-                    : "Workers do not report while counting is off: {$settings->whyNotCounting()}.",
-            );
+        $workers = WorkersReport::from($report);
+        $stale = is_array($report['stale'] ?? null) ? Stale::from($report['stale']) : null;
+        $settings = $this->laravel->make(Settings::class);
+        match (true) {
+            $workers->workers !== [] => $this->showLiving($workers),
+            $stale !== null => $this->line('Whether any worker is alive is unknown.'),
+            $settings->bool('counting') => $this->line('No worker is alive.'),
+            default => $this->line("Workers do not report while counting is off: {$settings->whyNotCounting()}."),
+        };
+        $this->showStops($workers);
+        $this->warnOf([
+            ...CapNotices::ofWorkers($workers),
+            ...($stale === null ? [] : ["{$stale->message} {$stale->cure}"]),
+        ]);
+    }
 
+    private function showLiving(WorkersReport $report): void
+    {
+        $hasReleases = $report->release !== null;
+        $release = static fn(WorkerLine $worker): array => (
+            $hasReleases ? [ReleaseName::short($worker->release) . ($worker->isOutdated ? ' (old)' : '')] : []
+        );
+        $this->rows(
+            [
+                'Host',
+                'PID',
+                'Queues',
+                'Uptime',
+                'Memory',
+                'Resident',
+                'Attempts',
+                'Running',
+                'For',
+                ...($hasReleases ? ['Release'] : []),
+            ],
+            array_map(static fn(WorkerLine $worker): array => [
+                ...self::cells($worker),
+                ...$release($worker),
+            ], $report->workers),
+        );
+        $outdated = count(array_filter(array_column($report->workers, 'isOutdated')));
+        if ($outdated > 0) {
+            $who = $outdated === 1 ? '1 worker still runs' : number_format($outdated) . ' workers still run';
+            $this->warnOf([
+                "{$who} an older release than "
+                    . ReleaseName::short($report->release)
+                    . '. Run php artisan queue:restart.',
+            ]);
+        }
+    }
+
+    private function showStops(WorkersReport $report): void
+    {
+        $stops = $report->stops;
+        if ($stops === []) {
             return;
         }
+        $this->newLine();
         $this->rows(
-            ['Host', 'PID', 'Queues', 'Uptime', 'Memory', 'Attempts', 'Running', 'For'],
-            array_map(self::cells(...), $workers),
+            ['Stopped', 'Why', 'Job', 'Host', 'PID', 'Queues', 'Ran for', 'Memory', 'Attempts'],
+            array_map(self::stopCells(...), array_slice($stops, 0, self::STOPS_SHOWN)),
         );
+        if (count($stops) > self::STOPS_SHOWN) {
+            $kept = $report->stopsCapped ? 'that are kept' : 'of the last week';
+            $this->line('These are the latest stops. --json lists all ' . count($stops) . " {$kept}.");
+        }
+    }
+
+    /** @return list<string|int|null> */
+    private static function stopCells(WorkerStop $stop): array
+    {
+        return [
+            Figures::seconds($stop->ageSeconds) . ' ago',
+            $stop->label,
+            $stop->jobClass,
+            $stop->host,
+            $stop->pid,
+            $stop->connection . ':' . implode(',', $stop->queues),
+            Figures::seconds($stop->uptimeSeconds),
+            Figures::bytes($stop->memoryBytes),
+            Figures::count($stop->attempts),
+        ];
     }
 
     /** @return list<string|int|null> */
@@ -52,6 +125,7 @@ final class WorkersCommand extends ReportCommand
             $worker->connection . ':' . implode(',', $worker->queues),
             Figures::seconds($worker->uptimeSeconds),
             Figures::bytes($worker->memoryBytes),
+            Figures::bytes($worker->residentBytes),
             Figures::count($worker->attempts),
             match (true) {
                 $job === null => 'idle',

@@ -47,7 +47,7 @@ final class WorkersTest extends QueueTestCase
         $busy->kill();
         $idle->stop();
 
-        $this->eventually(fn() => $this->assertSame(
+        $this->eventually(fn() => $this->assertStringStartsWith(
             "No worker is alive.\n",
             $here->artisan('queen:workers')->output(),
         ));

@@ -78,7 +78,8 @@ impl Parcel {
         items.extend(mem::take(&mut pending.failures).into_groups().map(|group| Item::Failures(group.into())));
         items.extend(mem::take(&mut pending.trail).into_marks().map(Item::Mark));
         items.extend(pending.tagged.tags().map(Item::Tagged));
-        items.extend(mem::take(&mut pending.stops).list.into_iter().map(|stop| Item::Stop(stop.into())));
+        let stops = mem::take(&mut pending.stops).list.into_iter().filter(|_| format != Format::One);
+        items.extend(stops.map(|stop| Item::Stop(stop.into())));
         pending.ledger.fit_one_value();
         items.extend(
             Some(mem::take(&mut pending.ledger)).filter(|ledger| *ledger != Default::default()).map(Item::Ledger),

@@ -43,8 +43,8 @@ fn no_flipped_bit_in_a_journal_invents_an_attempt_or_passes_unnoticed() {
         host.spool.names(EXTENSION).remove(0)
     };
     let whole = Host::new();
-    // After the header's flag, which no checksum covers.
-    for at in 5..whole.spool.content(&journal(&whole)).len() {
+    // After the header, whose fields change in place and have no checksum.
+    for at in 14..whole.spool.content(&journal(&whole)).len() {
         let mut host = Host::new();
         host.spool.edit(&journal(&host), |bytes| bytes[at] ^= 1 << (at % 8));
 

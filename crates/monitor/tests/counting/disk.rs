@@ -1,3 +1,6 @@
+use std::cell::Cell;
+use std::rc::Rc;
+
 use queen_monitor_core::model::attempt::Outcome;
 use queen_monitor_core::record::journal::EXTENSION;
 use queen_monitor_core::record::spool::{Spool, UNFINISHED, saved};
@@ -96,6 +99,56 @@ fn counting_goes_on_after_the_spool_is_deleted_under_a_worker() {
     assert_eq!(host.counted().counts, [7, 0, 0, 0, 0, 0]);
     let fault = worker.recorder.take_fault().unwrap().to_string();
     assert!(fault.contains("/spools/memory was deleted"), "{fault}");
+}
+
+#[test]
+fn a_deleted_spool_loses_no_attempt_that_was_unsent_and_repeats_none_that_was_sent() {
+    for (sent, unsent) in [(0, 5), (3, 0), (3, 5)] {
+        let mut host = Host::new();
+        let mut worker = host.worker();
+        worker.run(JOB, sent);
+        worker.start(JOB);
+        host.refresh();
+        worker.end(JOB);
+        worker.run(JOB, unsent);
+
+        host.spool.names("").iter().for_each(|name| host.spool.remove(name).unwrap());
+        worker.run(JOB, 2);
+        worker.recorder.finish();
+        assert_eq!(host.counted().counts, [(sent + unsent + 3) as u64, 0, 0, 0, 0, 0], "{sent} sent, {unsent} not");
+    }
+}
+
+#[test]
+fn a_small_volume_takes_many_times_its_size_between_two_sends() {
+    let mut host = Host::new();
+    host.spool.leave_room(Some(1 << 20));
+    host.refresh();
+    let was_asked = Rc::new(Cell::new(false));
+    let asks = Rc::clone(&was_asked);
+    let mut worker = host.worker_with(|journal| journal.ask_for_room = Box::new(move || asks.set(true)));
+    let tag = "t".repeat(128);
+    for _ in 0..20_000 {
+        worker.run(Job { runtime_ms: 0, tags: &[&tag], ..JOB }, 1);
+        if was_asked.take() {
+            assert!(host.outbox().make_room().unwrap().is_empty());
+        }
+    }
+
+    assert!(worker.recorder.take_fault().is_none());
+    assert_eq!((host.counted().counts, host.ledger().dropped), ([20_000, 0, 0, 0, 0, 0], 0));
+}
+
+#[test]
+fn a_volume_that_others_have_filled_still_has_room_for_the_state() {
+    let mut host = Host::new();
+    host.spool.leave_room(Some(1 << 20));
+    host.refresh();
+    host.worker().run(JOB, 300);
+    host.spool.leave_room(Some(0));
+
+    assert_eq!(host.counted().attempts(), 300);
+    assert_eq!(host.spool.names(EXTENSION), [""; 0]);
 }
 
 #[test]

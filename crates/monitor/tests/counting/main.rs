@@ -12,6 +12,8 @@ mod outcomes;
 mod payloads;
 mod places;
 mod recovery;
+mod stale;
+mod stops;
 mod waits;
 mod windows;
 

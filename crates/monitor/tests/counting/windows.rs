@@ -1,3 +1,4 @@
+use queen_monitor_core::model::attempt::Ending;
 use serde_json::json;
 
 use crate::JOB;
@@ -100,9 +101,47 @@ fn a_report_sums_a_class_over_its_queues_or_shows_one_queue() {
     let figures = |class: &serde_json::Value| {
         json!([class["processed"], class["per_minute"], class["avg_ms"], class["max_ms"], class["total_ms"]])
     };
-    assert_eq!(figures(&host.jobs(json!({}))["classes"][0]), json!([120, 2.0, 600, 2100, 72_000]));
-    assert_eq!(figures(&host.jobs(json!({"queue": "slow"}))["classes"][0]), json!([30, 0.5, 2100, 2100, 63_000]));
+    assert_eq!(figures(&host.jobs(json!({}))["classes"][0]), json!([120, 100.0, 600, 2100, 72_000]));
+    assert_eq!(figures(&host.jobs(json!({"queue": "slow"}))["classes"][0]), json!([30, 25.0, 2100, 2100, 63_000]));
     for (queue, attempts) in [("none", 0), ("slow, default", 120), ("redis:slow", 30), ("sqs:slow", 0)] {
         assert_eq!(host.jobs(json!({"queue": queue}))["totals"]["attempts"], attempts, "{queue}");
     }
+}
+
+#[test]
+fn rates_cover_the_time_observed_and_the_current_one_follows_the_last_minutes() {
+    let mut host = Host::new();
+    host.clock.pass(3 * HOUR);
+    let mut worker = host.worker();
+    let rates = |host: &mut Host, window: &str| {
+        host.refresh();
+        let report = host.jobs(json!({"window": window}));
+        json!([report["observed_seconds"], report["totals"]["per_minute"], report["totals"]["current_per_minute"]])
+    };
+    worker.run(Job { runtime_ms: 500, ..JOB }, 92);
+    assert_eq!(rates(&mut host, "1h"), json!([46, 92.0, 92.0]));
+
+    host.clock.pass(20 * MINUTE - 46);
+    assert_eq!(rates(&mut host, "1h"), json!([1200, 4.6, 0.0]));
+    assert_eq!(rates(&mut host, "30d"), json!([1200, 4.6, null]));
+}
+
+#[test]
+fn worker_time_counts_releases_and_kills_and_is_unknown_rather_than_zero() {
+    let mut host = Host::new();
+    let mut worker = host.worker();
+    worker.run(Job { runtime_ms: 2000, ending: Ending::RELEASED, ..Job::of("Poller") }, 3);
+    worker.start(Job::of("Seen"));
+    host.clock.pass(6);
+    host.refresh();
+    drop(worker);
+    host.worker().start(Job::of("Unseen"));
+    host.refresh();
+
+    let classes = host.jobs(json!({}))["classes"].take();
+    let times = classes.as_array().unwrap().iter().map(|line| json!([line["class"], line["worked_ms"], line["share"]]));
+    assert_eq!(
+        json!(times.collect::<Vec<_>>()),
+        json!([["Poller", 6000, 0.5], ["Seen", 6000, 0.5], ["Unseen", null, 0.0]])
+    );
 }

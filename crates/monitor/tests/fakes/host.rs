@@ -143,9 +143,13 @@ impl Host {
         Worker { recorder, clock: self.clock.clone() }
     }
 
-    pub(crate) fn publish(&mut self) -> Result<Published> {
+    pub(crate) fn outbox(&mut self) -> Outbox<'_> {
         let Self { spool, store, machine, settings, .. } = self;
-        Outbox { spool, store, machine, settings, logs: true }.publish(&mut || true)
+        Outbox { spool, store, machine, settings, logs: true }
+    }
+
+    pub(crate) fn publish(&mut self) -> Result<Published> {
+        self.outbox().publish(&mut || true)
     }
 
     pub(crate) fn fold(&mut self) -> queen_monitor_store::Result<usize> {

@@ -30,13 +30,23 @@ pub(crate) struct MemoryStore {
     pub(crate) is_down: bool,
     /// Commits take effect and then fail.
     pub(crate) loses_replies: bool,
+    /// Reads work, and every commit fails with this.
+    pub(crate) refusal: Option<fn(String) -> StoreError>,
     pub(crate) bytes_read: usize,
 }
 
 impl MemoryStore {
     pub(crate) fn new(clock: &Clock) -> Self {
         let entries = BTreeMap::new();
-        Self { clock: clock.clone(), entries, last_version: 0, is_down: false, loses_replies: false, bytes_read: 0 }
+        Self {
+            clock: clock.clone(),
+            entries,
+            last_version: 0,
+            is_down: false,
+            loses_replies: false,
+            refusal: None,
+            bytes_read: 0,
+        }
     }
 
     /// Goes back to `backup`. Like a real store, it never gives out a version twice.
@@ -117,6 +127,9 @@ impl Store for MemoryStore {
     fn commit(&mut self, writes: &[Write], reads: &[String]) -> Result<Commit> {
         assert_within_limits(writes, reads);
         let read = self.get(reads)?;
+        if let Some(refusal) = self.refusal {
+            return Err(refusal("The store is full. Give it more memory.".to_owned()));
+        }
         if !writes.iter().all(|write| write.guard.allows(self.entry(&write.key).map(|entry| entry.version))) {
             return Ok(Commit::Conflict);
         }

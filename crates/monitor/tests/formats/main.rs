@@ -1,10 +1,11 @@
-//! What earlier releases stored, in `v1/`, is still read whole; what later ones store is left alone.
+//! What earlier releases stored, in `v<format>/`, is still read whole; what later ones store is left alone.
 //!
 //! The clock stands where it stood when the fixtures were written, so nothing in them ever expires.
 
 #[path = "../fakes/mod.rs"]
 mod fakes;
 
+mod current;
 mod future;
 mod newer;
 mod older;
@@ -19,29 +20,29 @@ use queen_monitor_store::Entry;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-fn fixture(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats/v1").join(name)
+fn fixture(format: Format, name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/formats/v{}", format as u8)).join(name)
 }
 
-fn json<T: DeserializeOwned>(name: &str) -> T {
-    serde_json::from_slice(&fs::read(fixture(name)).unwrap()).unwrap()
+fn json<T: DeserializeOwned>(format: Format, name: &str) -> T {
+    serde_json::from_slice(&fs::read(fixture(format, name)).unwrap()).unwrap()
 }
 
-fn old_spool(name: &str) -> MemorySpool {
-    let files = fs::read_dir(fixture(name)).unwrap().map(|file| file.unwrap());
+fn old_spool(format: Format, name: &str) -> MemorySpool {
+    let files = fs::read_dir(fixture(format, name)).unwrap().map(|file| file.unwrap());
     MemorySpool::holding(
         files.map(|file| (file.file_name().into_string().unwrap(), fs::read(file.path()).unwrap())).collect(),
     )
-    .in_format(Format::One)
+    .in_format(format)
 }
 
-fn host_with_old_store() -> Host {
+fn host_with_old_store(format: Format) -> Host {
     #[derive(Deserialize)]
     struct Dump {
         uptime_us: u64,
         keys: Vec<(String, u64, u64, String)>,
     }
-    let (dump, mut host) = (json::<Dump>("store.json"), Host::new());
+    let (dump, mut host) = (json::<Dump>(format, "store.json"), Host::new());
     host.clock.pass_us(dump.uptime_us);
     // Other dice than the fixtures', or it would draw their names again.
     host.machine = FakeMachine::new(&host.clock, 99);
@@ -52,9 +53,9 @@ fn host_with_old_store() -> Host {
 }
 
 /// A copy of the SQLite file, which is removed with the folder.
-fn old_sqlite_file() -> (tempfile::TempDir, PathBuf) {
+fn old_sqlite_file(format: Format) -> (tempfile::TempDir, PathBuf) {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("monitor.sqlite");
-    fs::copy(fixture("monitor.sqlite"), &path).unwrap();
+    fs::copy(fixture(format, "monitor.sqlite"), &path).unwrap();
     (folder, path)
 }

@@ -15,20 +15,24 @@ use serde_json::{Value, json};
 use crate::fakes::{self, MemoryStore, sample};
 use crate::{host_with_old_store, json, old_spool, old_sqlite_file};
 
-const SPOOLS: [&str; 2] = ["spool-unsent", "spool-unacknowledged"];
+pub(crate) const SPOOLS: [&str; 2] = ["spool-unsent", "spool-unacknowledged"];
 /// Eight rounds of the sample, and one killed attempt in each spool.
-const ALL_ATTEMPTS: [u64; 6] = [24, 8, 8, 16, 8, 10];
+pub(crate) const ALL_ATTEMPTS: [u64; 6] = [24, 8, 8, 16, 8, 10];
 
 fn assert_read_whole<T: Stored>(entry: &Entry) {
     let value: T = packed::from_value(&entry.value).unwrap_or_else(|flaw| panic!("{} is {flaw:?}", entry.key));
     assert_eq!(packed::to_value_in(Format::One, &value), entry.value, "{}", entry.key);
 }
 
+/// Wording, and two figures that the first release got wrong: it took rates over the whole window, however little of it
+/// had been observed, and left releases out of the worker time.
+const MAY_DIFFER: [&str; 4] = ["summary", "explanation", "per_minute", "share"];
+
 /// An answer may gain members and change its wording, but the facts that it had must be the same.
-fn assert_still_says(now: &Value, then: &Value, path: &str) {
+pub(crate) fn assert_still_says(now: &Value, then: &Value, path: &str) {
     match (now, then) {
         (Value::Object(_), Value::Object(then)) => {
-            for (name, then) in then.iter().filter(|(name, _)| !["summary", "explanation"].contains(&name.as_str())) {
+            for (name, then) in then.iter().filter(|(name, _)| !MAY_DIFFER.contains(&name.as_str())) {
                 assert_still_says(&now[name], then, &format!("{path}.{name}"));
             }
         }
@@ -41,8 +45,8 @@ fn assert_still_says(now: &Value, then: &Value, path: &str) {
 
 /// Publishes both spools, and checks that each series has one row, in the shard that it had.
 fn publish_old_spools(store: &mut dyn Store) -> Row {
-    let host = host_with_old_store();
-    for spool in SPOOLS.map(old_spool) {
+    let host = host_with_old_store(Format::One);
+    for spool in SPOOLS.map(|name| old_spool(Format::One, name)) {
         let mut outbox = Outbox { spool: &spool, store, machine: &host.machine, settings: &host.settings, logs: true };
         assert_eq!(outbox.publish_leftovers(&mut || true).unwrap().to_log, [""; 0]);
         assert_eq!((spool.names(journal::EXTENSION).len(), &spool.content("state")[..3]), (0, &b"QM\x01"[..]));
@@ -86,20 +90,20 @@ pub(crate) fn assert_all_in_format_1(store: &MemoryStore) -> BTreeSet<String> {
 
 #[test]
 fn every_kind_of_key_is_read_to_its_last_byte() {
-    let kinds = assert_all_in_format_1(&host_with_old_store().store);
+    let kinds = assert_all_in_format_1(&host_with_old_store(Format::One).store);
     assert_eq!(kinds.len(), 14, "{kinds:?}");
 }
 
 #[test]
 fn the_old_store_gives_the_answers_that_it_gave() {
-    let mut host = host_with_old_store();
+    let mut host = host_with_old_store(Format::One);
     host.fold().unwrap();
-    assert_still_says(&sample::answers(&mut host).unwrap(), &json("answers.json"), "answers");
+    assert_still_says(&sample::answers(&mut host).unwrap(), &json(Format::One, "answers.json"), "answers");
 }
 
 #[test]
 fn old_spools_are_published_exactly_once() {
-    let mut host = host_with_old_store();
+    let mut host = host_with_old_store(Format::One);
     let sum = publish_old_spools(&mut host.store);
     assert_eq!(sum.counts, ALL_ATTEMPTS);
     assert_all_in_format_1(&host.store);
@@ -117,10 +121,10 @@ fn old_spools_are_published_exactly_once() {
 
 #[test]
 fn the_old_sqlite_file_is_read_whole_and_takes_new_counts() {
-    let (_folder, path) = old_sqlite_file();
+    let (_folder, path) = old_sqlite_file(Format::One);
     let mut store = SqliteStore::new(path);
     let pairs = |entries: Vec<Entry>| entries.into_iter().map(|entry| (entry.key, entry.value)).collect::<Vec<_>>();
-    assert_eq!(pairs(store.scan_all("").unwrap()), pairs(host_with_old_store().store.entries("")));
+    assert_eq!(pairs(store.scan_all("").unwrap()), pairs(host_with_old_store(Format::One).store.entries("")));
 
     assert_eq!(publish_old_spools(&mut store).counts, ALL_ATTEMPTS);
 }

@@ -21,7 +21,7 @@ fn counters(host: &mut Host) -> BTreeMap<String, f64> {
 
 #[test]
 fn new_attempts_add_to_the_old_in_every_window_and_no_counter_falls_or_waits() {
-    let mut host = host_with_old_store();
+    let mut host = host_with_old_store(Format::One);
     host.fold().unwrap();
     let old_totals = |host: &Host| -> Vec<_> {
         host.store.entries("monitor/v1/total/").into_iter().map(|entry| entry.version).collect()
@@ -43,7 +43,7 @@ fn new_attempts_add_to_the_old_in_every_window_and_no_counter_falls_or_waits() {
 
 #[test]
 fn one_failure_is_one_group_in_both() {
-    let mut host = host_with_old_store();
+    let mut host = host_with_old_store(Format::One);
     host.fold().unwrap();
     let counts = |host: &mut Host| -> Vec<u64> {
         host.failures("1h")["groups"].as_array().unwrap().iter().map(|group| group["count"].as_u64().unwrap()).collect()
@@ -93,7 +93,7 @@ fn a_host_with_a_spool_of_each_format_is_one_host() {
 
 #[test]
 fn a_prune_forgets_in_both_and_leaves_format_1_readable() {
-    let mut host = host_with_old_store();
+    let mut host = host_with_old_store(Format::One);
     host.worker().run(Job { queue: "mail", ..INVOICE }, 5);
     host.refresh();
     prune::run(&mut host.store, &serde_json::from_value(json!({"queue": "mail"})).unwrap(), false).unwrap();

@@ -48,9 +48,14 @@ if operation == 'lost' then
     if exists(witness) and #redis.call('ZRANGEBYLEX', space.index, '[' .. witness, '[' .. witness) == 0 then
         return { now, witness, {} }
     end
+    -- Redis expires a key by its own reading of the clock, which may be a moment from ours. ZSCORE would be simpler,
+    -- but is not among the commands that an ACL user is told to have.
+    local is_due = {}
+    for _, key in ipairs(redis.call('ZRANGEBYSCORE', space.expiry, '-inf', string.format('%d', now + 1000))) do
+        is_due[key] = true
+    end
     for _, key in ipairs(redis.call('ZRANGEBYLEX', space.index, ARGV[3], ARGV[4], 'LIMIT', 0, 500)) do
-        -- Redis expires a key by its own reading of the clock, which may be a moment from ours.
-        if not exists(key) and tonumber(redis.call('ZSCORE', space.expiry, key) or 'inf') > now + 1000 then
+        if not is_due[key] and not exists(key) then
             return { now, key, {} }
         end
     end

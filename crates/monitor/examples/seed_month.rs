@@ -1,6 +1,6 @@
-//! Fills a SQLite store with a generated week of attempts, through the real inbox and fold.
+//! Fills a SQLite store with a generated month of attempts, through the real inbox and fold.
 //!
-//! `seed_week FILE CLASSES QUEUES` makes CLASSES x QUEUES series, each of them busy in every step.
+//! `seed_month FILE CLASSES QUEUES` makes CLASSES x QUEUES series, each of them busy in every step.
 
 use std::time::SystemTime;
 
@@ -14,7 +14,7 @@ use queen_monitor_core::store::ledger::Ledger;
 use queen_monitor_core::store::packed;
 use queen_monitor_store::{SqliteStore, Store, Write};
 
-const WEEK: u64 = 7 * 24 * 3600;
+const MONTH: u64 = 30 * 24 * 3600;
 const QUEUES: [&str; 5] = ["default", "mail", "payments", "media", "reports"];
 const CLASSES: [&str; 7] = [
     "UpdateSearchIndex",
@@ -29,16 +29,16 @@ const CLASSES: [&str; 7] = [
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let [file, classes, queues] = arguments.as_slice() else {
-        return Err("usage: seed_week FILE CLASSES QUEUES".into());
+        return Err("usage: seed_month FILE CLASSES QUEUES".into());
     };
     let (classes, queues): (usize, usize) = (classes.parse()?, queues.parse()?);
     let (mut store, now) = (SqliteStore::new(file.into()), SystemTime::UNIX_EPOCH.elapsed()?.as_secs());
     let mut random = fastrand::Rng::with_seed(7);
 
-    let mut at = TIERS[2].step(now - WEEK);
+    let mut at = keys::DAYS.step(now - MONTH);
     while at <= now {
         // One parcel for each of the narrowest steps that are still kept at this age.
-        let tier = TIERS.iter().find(|tier| now - at < tier.ttl).expect("a week is kept");
+        let tier = TIERS.iter().find(|tier| now - at < tier.ttl).expect("a month is kept");
         let end = (tier.step(at) + tier.seconds).min(now + 1);
         let (mut items, mut groups, mut trail) = (Vec::new(), Groups::default(), Trail::default());
         for (class, queue) in (0..classes).flat_map(|class| (0..queues).map(move |queue| (class, queue))) {

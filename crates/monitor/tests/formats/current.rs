@@ -1,0 +1,35 @@
+//! The present format's own fixtures, which hold its field numbers and keys still.
+
+use queen_monitor_core::format::Format;
+use queen_monitor_core::publish::Outbox;
+use queen_monitor_core::store::counts::Row;
+use queen_monitor_store::{SqliteStore, Store};
+
+use crate::fakes::{self, sample};
+use crate::older::{ALL_ATTEMPTS, SPOOLS, assert_still_says};
+use crate::{host_with_old_store, json, old_spool, old_sqlite_file};
+
+#[test]
+fn the_store_gives_the_answers_that_it_gave() {
+    let mut host = host_with_old_store(Format::Two);
+    host.fold().unwrap();
+    assert_still_says(&sample::answers(&mut host).unwrap(), &json(Format::Two, "answers.json"), "answers");
+}
+
+#[test]
+fn its_spools_are_published_exactly_once_into_its_store_and_its_sqlite_file() {
+    let (host, (_folder, path)) = (host_with_old_store(Format::Two), old_sqlite_file(Format::Two));
+    for store in [&mut host.store.clone() as &mut dyn Store, &mut SqliteStore::new(path)] {
+        for spool in SPOOLS.map(|name| old_spool(Format::Two, name)) {
+            let mut outbox =
+                Outbox { spool: &spool, store, machine: &host.machine, settings: &host.settings, logs: true };
+            assert_eq!(outbox.publish(&mut || true).unwrap().to_log, [""; 0]);
+        }
+        fakes::fold_all(store, &host.settings.queue_groups).unwrap();
+
+        let (mut sum, ledger) = (Row::default(), fakes::ledger(store));
+        fakes::totals(store).values().for_each(|row| sum.merge(row));
+        assert_eq!((sum.counts, ledger.dropped, ledger.unreadable), (ALL_ATTEMPTS, 0, 0));
+        assert_eq!((sum.runtime.sum, sum.wait.max, sum.peak_memory), (8 * 8_753_000, 1_500_000, 128 << 20));
+    }
+}
