@@ -9,19 +9,19 @@ use std::collections::BTreeSet;
 use serde_json::json;
 
 use super::examine::{counts, describe, epoch, topic_of};
-use super::facts::Group;
 use super::finding::id_of;
 use super::rules::EVENT_ROUTE;
 use super::state::{Claim, Digest};
 use super::words::{line, some};
 use super::{Facts, Kind, Link, Message, Receipt, Rules, State};
+use crate::read::failures::lines::GroupLine;
 
 const MAX_MESSAGES: usize = 4;
 const PERIOD_SECONDS: u64 = 600;
 const MAX_GROUPS_LISTED: usize = 10;
 
 /// As the first release spells it, whose marks are taken over.
-fn key(group: &Group) -> String {
+fn key(group: &GroupLine) -> String {
     format!("g{}", group.id.get(group.id.len().saturating_sub(11)..).unwrap_or(&group.id))
 }
 
@@ -47,11 +47,11 @@ pub(super) fn claim(facts: &Facts, rules: &Rules, state: &mut State, now: u64, r
 /// The groups that grew and by how much, most first. What grows under a silence is marked as told.
 fn news<'a>(
     route: &str,
-    groups: &'a [Group],
+    groups: &'a [GroupLine],
     digest: &mut Digest,
     rules: &Rules,
     state: &State,
-) -> Vec<(&'a Group, u64)> {
+) -> Vec<(&'a GroupLine, u64)> {
     let sent_at = digest.sent.iter().copied().max();
     let mut before = std::mem::take(&mut digest.told);
     let mut news = Vec::new();
@@ -73,7 +73,7 @@ fn news<'a>(
         }
     }
     // A rule's threshold counts for each class by itself; the general one for all the others together.
-    let pool = |group: &'a Group| rules.own_threshold(topic_of(group)).map(|_| &group.class);
+    let pool = |group: &'a GroupLine| rules.own_threshold(topic_of(group)).map(|_| &group.class);
     let pools: Vec<_> = news.iter().map(|(group, new)| (pool(group), *new)).collect();
     news.retain(|(group, _)| {
         let own = pool(group);
@@ -83,7 +83,7 @@ fn news<'a>(
     news
 }
 
-fn is_due(route: &str, news: &[(&Group, u64)], digest: &Digest, rules: &Rules, now: u64) -> bool {
+fn is_due(route: &str, news: &[(&GroupLine, u64)], digest: &Digest, rules: &Rules, now: u64) -> bool {
     let has_room = digest.sent.iter().filter(|at| now < **at + PERIOD_SECONDS).count() < MAX_MESSAGES;
     let throttle = rules.config.throttle_seconds;
     let may_repeat = throttle == 0 || digest.sent.iter().all(|at| now >= at + throttle);
@@ -119,7 +119,7 @@ impl Digest {
     }
 }
 
-fn word(news: &[(&Group, u64)], receipt: Receipt, rules: &Rules) -> Message {
+fn word(news: &[(&GroupLine, u64)], receipt: Receipt, rules: &Rules) -> Message {
     let count = news.iter().map(|(_, new)| new).sum();
     let mut parts: Vec<_> = news.iter().take(MAX_GROUPS_LISTED).map(|(group, new)| describe(group, *new)).collect();
     let more = match news.len() - parts.len() {
@@ -132,7 +132,7 @@ fn word(news: &[(&Group, u64)], receipt: Receipt, rules: &Rules) -> Message {
         (Some(class), 1) => (line(class), Link::to("failures").with("class", class)),
         (_, count) => (some(count as u64, "job class"), Link::to("failures")),
     };
-    let with_news = |(group, new): &(&Group, u64)| {
+    let with_news = |(group, new): &(&GroupLine, u64)| {
         let mut group = json!(group);
         group["new"] = json!(new);
         group

@@ -3,7 +3,6 @@
 mod figures;
 
 pub use figures::Figures;
-pub(super) use figures::{Class, Crasher, Group, Running, Stop, Worker};
 
 use std::collections::HashSet;
 

@@ -8,6 +8,7 @@ use super::examine::late_by;
 use super::facts::Queue;
 use super::words::some;
 use super::{Facts, Finding, Kind, Rules, Severity};
+use crate::model::attempt::Outcome;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -86,7 +87,7 @@ pub(super) fn of(mut findings: Vec<Finding>, facts: &Facts, rules: &Rules, check
             }
             None => {
                 let (workers, jobs) =
-                    (some(figures.workers.len() as u64, "worker"), some(figures.totals.processed, "job"));
+                    (some(figures.workers.len() as u64, "worker"), some(figures.totals.of(Outcome::Processed), "job"));
                 (
                     Verdict::Healthy,
                     "ok",

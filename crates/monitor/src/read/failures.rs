@@ -1,7 +1,7 @@
 //! What went wrong in a window, by cause; and the story of one job.
 
 mod explanation;
-mod lines;
+pub(crate) mod lines;
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -28,9 +28,9 @@ const MAX_EARLIER_ATTEMPTS: usize = 10;
 pub struct Report {
     window: Window,
     /// Most attempts first.
-    groups: Vec<GroupLine>,
+    pub(crate) groups: Vec<GroupLine>,
     /// Jobs whose worker died under them more than once, most first.
-    repeat_crashers: Vec<RepeatCrasher>,
+    pub(crate) repeat_crashers: Vec<RepeatCrasher>,
     /// How many more there are than that list takes.
     repeat_crashers_left_out: usize,
 }

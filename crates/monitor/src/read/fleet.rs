@@ -36,7 +36,7 @@ pub struct Workers {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct WorkerLine {
     pub host: String,
-    pid: u32,
+    pub pid: u32,
     #[serde(flatten)]
     pub options: WorkerOptions,
     started_at: String,
@@ -58,7 +58,7 @@ pub struct WorkerLine {
 pub struct RunningJob {
     pub job_id: String,
     #[serde(flatten)]
-    series: Series,
+    pub series: Series,
     pub attempt: u32,
     pub running_seconds: u64,
     /// The job's own, or else its worker's. 0 is none.

@@ -59,7 +59,7 @@ pub struct Report {
     /// The group that the queue asked for is counted in. The figures are then the whole group's.
     pub counted_under: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    charts: Option<Charts>,
+    pub(crate) charts: Option<Charts>,
 }
 
 /// Attempts in the window that were past the cap on series, and that the filter may therefore have missed.
@@ -80,23 +80,44 @@ pub struct Class {
     pub figures: Figures,
     /// Of all the worker time in the report, from 0 to 1. It means nothing while `worked_ms` is unknown.
     share: f64,
-    queues: Vec<OnQueue>,
+    pub(crate) queues: Vec<OnQueue>,
     /// Attempts in each step.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    sparkline: Vec<u64>,
+    pub(crate) sparkline: Vec<u64>,
 }
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
-struct OnQueue {
-    connection: String,
-    queue: String,
-    attempts: u64,
+pub(crate) struct OnQueue {
+    pub(crate) connection: String,
+    pub(crate) queue: String,
+    pub(crate) attempts: u64,
     max_ms: Number,
 }
 
 /// The six counts, each under its outcome's name.
+#[derive(Clone, Copy)]
 pub struct Counts(pub [u64; 6]);
+
+impl Counts {
+    pub(crate) fn of(self, outcome: Outcome) -> u64 {
+        self.0[outcome as usize]
+    }
+
+    /// Failed, timed out or crashed.
+    pub(crate) fn lost(self) -> u64 {
+        counts::sum([Outcome::Failed, Outcome::TimedOut, Outcome::Crashed].map(|outcome| self.of(outcome)))
+    }
+
+    /// Without releases.
+    pub(crate) fn ran(self) -> u64 {
+        counts::sum([self.lost(), self.of(Outcome::Processed), self.of(Outcome::Retried)])
+    }
+
+    pub(crate) fn percent(self, part: u64) -> f64 {
+        100.0 * part as f64 / self.ran().max(1) as f64
+    }
+}
 
 impl Serialize for Counts {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
@@ -132,11 +153,11 @@ pub struct Figures {
     /// The time of every attempt. A killed one counts for as long as it was seen to run. `None` if none is known.
     worked_ms: Option<Number>,
     /// How many attempts the runtimes are of. With none, they are all 0.
-    timed: u64,
+    pub(crate) timed: u64,
     avg_ms: Number,
     p50_ms: Number,
     p95_ms: Number,
-    p99_ms: Number,
+    pub(crate) p99_ms: Number,
     max_ms: Number,
     total_ms: Number,
     wait_p50_ms: Option<Number>,
@@ -208,9 +229,9 @@ fn quantile(histogram: &Histogram, share: f64) -> Option<Number> {
 /// Times here are seconds since 1970.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
-struct Charts {
-    step_seconds: u64,
-    timeline: Vec<Step>,
+pub(crate) struct Charts {
+    pub(crate) step_seconds: u64,
+    pub(crate) timeline: Vec<Step>,
     distribution: Vec<Bucket>,
     restarts: Vec<u64>,
     releases: Vec<ReleaseChange>,
@@ -225,8 +246,8 @@ struct ReleaseChange {
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "ChartStep"))]
-struct Step {
-    at: u64,
+pub(crate) struct Step {
+    pub(crate) at: u64,
     #[serde(flatten)]
     counts: Counts,
     p50_ms: Option<Number>,

@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::restarts::Restarts;
-use crate::judge::facts::{Queue, Running, Worker};
+use crate::judge::facts::Queue;
 use crate::judge::words::{duration, line, list, shell_word};
 use crate::judge::{Facts, Figures, Link};
+use crate::read::fleet::{RunningJob, WorkerLine};
 
 /// Shorter jobs than this make a worker busy, not stuck.
 const STUCK_SECONDS: u64 = 30;
@@ -41,7 +42,8 @@ pub(super) fn cause(queue: &Queue, facts: &Facts) -> Cause {
     };
     let serves = |connection: &str, names: &[String]| names.iter().any(|name| queue.is_named(connection, name));
     let restarts = Restarts::among(figures.stops.iter().filter(|stop| serves(&stop.connection, &stop.queues)));
-    let workers: Vec<_> = figures.workers.iter().filter(|worker| serves(&worker.connection, &worker.queues)).collect();
+    let workers: Vec<_> =
+        figures.workers.iter().filter(|worker| serves(&worker.options.connection, &worker.options.queues)).collect();
     let jobs: Vec<_> = workers.iter().filter_map(|worker| Some((*worker, worker.job.as_ref()?))).collect();
     let mut cause = if count == 0 {
         Cause::new("no_worker", "No live worker serves this queue.", format!("Start one: {start}"), "workers")
@@ -68,7 +70,7 @@ pub(super) fn cause(queue: &Queue, facts: &Facts) -> Cause {
     cause
 }
 
-fn stuck(jobs: &[(&Worker, &Running)], workers: usize, start: &str) -> Option<Cause> {
+fn stuck(jobs: &[(&WorkerLine, &RunningJob)], workers: usize, start: &str) -> Option<Cause> {
     let (worker, job) = jobs.iter().max_by_key(|(_, job)| job.running_seconds)?;
     if jobs.len() < workers || jobs.iter().any(|(_, job)| job.running_seconds < STUCK_SECONDS) {
         return None;
@@ -77,7 +79,7 @@ fn stuck(jobs: &[(&Worker, &Running)], workers: usize, start: &str) -> Option<Ca
         1 => "The only worker has".to_owned(),
         _ => format!("All {workers} workers are in long jobs. One has"),
     };
-    let (class, time, host) = (line(&job.class), duration(job.running_seconds), line(&worker.host));
+    let (class, time, host) = (line(&job.series.class), duration(job.running_seconds), line(&worker.host));
     Some(Cause {
         name: "stuck",
         evidence: format!("{who} been in {class} for {time} (pid {} on {host}).", worker.pid),
@@ -90,16 +92,17 @@ fn stuck(jobs: &[(&Worker, &Running)], workers: usize, start: &str) -> Option<Ca
 }
 
 /// Every one of its workers has a busy queue ahead of it.
-fn starved(queue: &Queue, workers: &[&Worker], facts: &Facts, figures: &Figures) -> Option<Cause> {
+fn starved(queue: &Queue, workers: &[&WorkerLine], facts: &Facts, figures: &Figures) -> Option<Cause> {
     let is_busy = |connection: &str, name: &str| {
-        figures.running().any(|(_, job)| job.connection == connection && job.queue == name)
+        figures.running().any(|(_, job)| job.series.connection == connection && job.series.queue == name)
             || facts
                 .gathered
                 .queues
                 .iter()
                 .any(|other| (other.has_backlog() || other.running > Some(0)) && other.is_named(connection, name))
     };
-    let pools: BTreeSet<_> = workers.iter().map(|worker| (&worker.connection, &worker.queues)).collect();
+    let pools: BTreeSet<_> =
+        workers.iter().map(|worker| (&worker.options.connection, &worker.options.queues)).collect();
     let mut ahead = BTreeSet::new();
     for (connection, names) in pools {
         let before = names.iter().take_while(|name| !queue.is_named(connection, name));

@@ -5,12 +5,14 @@ use std::collections::BTreeMap;
 use serde_json::json;
 
 use super::{Standing, TURNED_OFF};
-use crate::judge::facts::{Class, Crasher, Group};
 use crate::judge::finding::Alarm;
 use crate::judge::rules::Topic;
 use crate::judge::state::Incident;
 use crate::judge::words::{line, number, percent, shell_word, some};
 use crate::judge::{Facts, Figures, Finding, Kind, Link, Rules};
+use crate::model::attempt::{CauseKind, Outcome};
+use crate::read::failures::lines::{GroupLine, RepeatCrasher};
+use crate::read::jobs::Class;
 
 /// A cause is still at work for this long after it was last seen.
 const RECENT_SECONDS: u64 = 600;
@@ -28,17 +30,19 @@ pub(super) fn findings(facts: &Facts, figures: &Figures, rules: &Rules, now: u64
 }
 
 /// In the last hour, and in all. An exception that a retry may cure is not counted.
-pub(crate) fn counts(group: &Group) -> (u64, u64) {
-    match group.cause.as_str() {
+pub(crate) fn counts(group: &GroupLine) -> (u64, u64) {
+    match group.cause {
         // Inferred from a host's silence, and withdrawn if the host returns.
-        "lost" => (0, 0),
+        CauseKind::Lost => (0, 0),
         // These end the worker, and Laravel may never call the job failed, so each attempt counts.
-        "timeout" | "out_of_memory" | "fatal" | "exit" | "killed" => (group.count, group.total),
+        CauseKind::Timeout | CauseKind::OutOfMemory | CauseKind::Fatal | CauseKind::Exit | CauseKind::Killed => {
+            (group.count, group.total)
+        }
         _ => (group.failed, group.total_failed),
     }
 }
 
-pub(crate) fn topic_of(group: &Group) -> Topic<'_> {
+pub(crate) fn topic_of(group: &GroupLine) -> Topic<'_> {
     let place = group.samples.first().map(|sample| (sample.connection.as_str(), sample.queue.as_str()));
     Topic::of(Kind::Failures).class(&group.class).at(place)
 }
@@ -47,7 +51,7 @@ pub(crate) fn epoch(rfc3339: &str) -> u64 {
     rfc3339.parse::<jiff::Timestamp>().map_or(0, |time| time.as_second().max(0) as u64)
 }
 
-pub(crate) fn describe(group: &Group, count: u64) -> String {
+pub(crate) fn describe(group: &GroupLine, count: u64) -> String {
     let lines = [
         Some(format!("{} x {}: {}", number(count), group.class, group.summary)),
         group.explanation.clone().or_else(|| group.message.clone()),
@@ -62,13 +66,13 @@ pub(crate) fn describe(group: &Group, count: u64) -> String {
 
 /// The digest tells people of these. The findings are for pages, and for the history.
 fn recent(figures: &Figures, rules: &Rules, now: u64) -> Vec<Finding> {
-    let mut by_class = BTreeMap::<&str, Vec<&Group>>::new();
+    let mut by_class = BTreeMap::<&str, Vec<&GroupLine>>::new();
     for group in figures.groups.iter().filter(|group| epoch(&group.last_seen) + RECENT_SECONDS >= now) {
         if counts(group).0 > 0 && rules.limit(topic_of(group)) > 0 {
             by_class.entry(&group.class).or_default().push(group);
         }
     }
-    let finding = |(class, groups): (&str, Vec<&Group>)| {
+    let finding = |(class, groups): (&str, Vec<&GroupLine>)| {
         let (count, topic) = (groups.iter().map(|group| counts(group).0).sum(), topic_of(groups[0]));
         let causes: Vec<_> = groups.iter().take(MAX_LISTED).map(|group| describe(group, counts(group).0)).collect();
         (count >= rules.limit(topic)).then(|| {
@@ -90,7 +94,7 @@ fn rate_topic(class: &Class) -> Topic<'_> {
 }
 
 fn rate(class: &Class, rules: &Rules) -> Option<Finding> {
-    let (topic, counts) = (rate_topic(class), class.counts);
+    let (topic, counts) = (rate_topic(class), class.figures.counts);
     let (limit, rate) = (rules.threshold(topic), counts.percent(counts.lost()));
     (limit > 0.0 && rate >= limit && counts.ran() >= rules.min_attempts(topic)).then(|| {
         let title = format!("{} of {} attempts fail", percent(rate), line(&class.class));
@@ -112,9 +116,9 @@ fn rate(class: &Class, rules: &Rules) -> Option<Finding> {
 
 fn share(figures: &Figures) -> Option<Finding> {
     let totals = figures.totals;
-    let (count, what) = match (totals.percent(totals.lost()), totals.percent(totals.retried)) {
+    let (count, what) = match (totals.percent(totals.lost()), totals.percent(totals.of(Outcome::Retried))) {
         (LOST_PERCENT.., _) => (totals.lost(), "failed, crashed or timed out"),
-        (_, RETRIED_PERCENT..) => (totals.retried, "threw and were retried"),
+        (_, RETRIED_PERCENT..) => (totals.of(Outcome::Retried), "threw and were retried"),
         _ => return None,
     };
     let title = format!("{} of attempts {what} in the last hour", percent(totals.percent(count)));
@@ -123,7 +127,7 @@ fn share(figures: &Figures) -> Option<Finding> {
     Some(finding.says(message, "For the causes: php artisan queen:failures"))
 }
 
-fn crash_topic(job: &Crasher) -> Topic<'_> {
+fn crash_topic(job: &RepeatCrasher) -> Topic<'_> {
     let class = job.class.as_deref().unwrap_or("Unknown");
     Topic::of(Kind::PoisonJob).class(class).at(job.connection.as_deref().zip(job.queue.as_deref()))
 }
@@ -138,16 +142,16 @@ fn was_removed(topic: Topic, facts: &Facts) -> bool {
 
 /// One finding for each class: a bad deploy makes many such jobs.
 fn poison(facts: &Facts, figures: &Figures, rules: &Rules) -> Vec<Finding> {
-    let mut by_class = BTreeMap::<&str, Vec<&Crasher>>::new();
+    let mut by_class = BTreeMap::<&str, Vec<&RepeatCrasher>>::new();
     for job in figures.repeat_crashers.iter().filter(|job| job.unfinished) {
         let topic = crash_topic(job);
-        if (1..=job.crashes).contains(&rules.limit(topic)) && !was_removed(topic, facts) {
+        if (1..=job.crashes as u64).contains(&rules.limit(topic)) && !was_removed(topic, facts) {
             by_class.entry(topic.class.unwrap_or_default()).or_default().push(job);
         }
     }
-    let finding = |(class, jobs): (&str, Vec<&Crasher>)| {
+    let finding = |(class, jobs): (&str, Vec<&RepeatCrasher>)| {
         let (worst, topic) = (jobs[0], crash_topic(jobs[0]));
-        let told = |job: &&Crasher| {
+        let told = |job: &&RepeatCrasher| {
             line(&format!("Job {} has killed {} workers, last by: {}.", job.job_id, job.crashes, job.summary))
         };
         let mut lines: Vec<_> = jobs.iter().take(MAX_LISTED).map(told).collect();
@@ -175,16 +179,17 @@ pub(super) fn standing(kind: Kind, incident: &Incident, facts: &Facts, figures: 
     }
     match kind {
         Kind::FailureRate => {
-            let class = figures.classes.iter().find(|class| class.class == incident.subject && class.counts.ran() > 0);
+            let class =
+                figures.classes.iter().find(|class| class.class == incident.subject && class.figures.counts.ran() > 0);
             let passed = incident.event[3].as_f64().unwrap_or(limit);
-            match class.map(|class| class.counts.percent(class.counts.lost())) {
+            match class.map(|class| class.figures.counts.percent(class.figures.counts.lost())) {
                 Some(rate) if rate < limit.min(passed) => Standing::Recovered,
                 Some(rate) if rate < limit => Standing::Unchecked("Its threshold has been raised."),
                 _ => Standing::Unchecked("It has run too few times in the last hour to have a rate."),
             }
         }
         Kind::PoisonJob => {
-            let is_same = |job: &&Crasher| crash_topic(job).class == Some(&incident.subject);
+            let is_same = |job: &&RepeatCrasher| crash_topic(job).class == Some(&incident.subject);
             let has_ended = figures.repeat_crashers.iter().filter(is_same).any(|job| !job.unfinished);
             match has_ended || was_removed(incident.topic(), facts) {
                 true => Standing::Recovered,

@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use serde_json::json;
 
 use super::{Standing, TURNED_OFF};
-use crate::judge::facts::{Running, Worker};
 use crate::judge::finding::Alarm;
 use crate::judge::rules::{Selector, Topic};
 use crate::judge::state::{Arrival, Incident};
 use crate::judge::words::{duration, line, milliseconds, shell_word, some};
 use crate::judge::{Figures, Finding, Kind, Link, Rules};
+use crate::read::fleet::{RunningJob, WorkerLine};
 
 /// Nobody wants waking for a 10 ms job that once takes a second.
 pub(crate) const LONG_RUN_FLOOR_SECONDS: u64 = 60;
@@ -21,8 +21,8 @@ const TIMEOUT_GRACE_SECONDS: u64 = 5;
 const SCHEDULE_GRACE_SECONDS: u64 = 60;
 
 struct Overrun<'a> {
-    worker: &'a Worker,
-    job: &'a Running,
+    worker: &'a WorkerLine,
+    job: &'a RunningJob,
     limit: u64,
     comparison: String,
     cure: &'static str,
@@ -32,7 +32,7 @@ struct Overrun<'a> {
 pub(super) fn long_running(figures: &Figures, rules: &Rules) -> Vec<Finding> {
     let mut by_class = BTreeMap::<&str, Vec<Overrun>>::new();
     for overrun in figures.running().filter_map(|(worker, job)| overrun(worker, job, figures, rules)) {
-        by_class.entry(&overrun.job.class).or_default().push(overrun);
+        by_class.entry(&overrun.job.series.class).or_default().push(overrun);
     }
     let finding = |(class, overruns): (&str, Vec<Overrun>)| {
         let Overrun { worker, job, limit, comparison, cure } = overruns.iter().max_by_key(|o| o.job.running_seconds)?;
@@ -48,21 +48,22 @@ pub(super) fn long_running(figures: &Figures, rules: &Rules) -> Vec<Finding> {
                 format!("{cure} For its attempts: php artisan queen:failures --job={}", shell_word(&job.job_id)),
             )
             .of_class(class)
-            .at(Some((&job.connection, &job.queue)))
+            .at(Some((&job.series.connection, &job.series.queue)))
             .linked(Link::to("job").with("id", &job.job_id));
         Some(finding.alarm(Alarm::Due(json!([class, job.job_id, worker.host, job.running_seconds, limit]))))
     };
     by_class.into_iter().filter_map(finding).collect()
 }
 
-fn overrun<'a>(worker: &'a Worker, job: &'a Running, figures: &Figures, rules: &Rules) -> Option<Overrun<'a>> {
-    let topic = Topic::of(Kind::LongRunning).class(&job.class).at(Some((&job.connection, &job.queue)));
+fn overrun<'a>(worker: &'a WorkerLine, job: &'a RunningJob, figures: &Figures, rules: &Rules) -> Option<Overrun<'a>> {
+    let topic =
+        Topic::of(Kind::LongRunning).class(&job.series.class).at(Some((&job.series.connection, &job.series.queue)));
     let (stated, factor) = (rules.own_threshold(topic), rules.config.long_running_factor);
     if stated.map_or(factor == 0, |seconds| seconds == 0.0) {
         return None;
     }
     let is_past = |timeout: &u64| *timeout > 0 && job.running_seconds >= timeout.saturating_add(TIMEOUT_GRACE_SECONDS);
-    if let Some(limit) = job.timeout_seconds.filter(is_past) {
+    if let Some(limit) = Some(job.timeout_seconds).filter(is_past) {
         let cure = "A timeout needs pcntl, and cannot interrupt a blocked call. Kill that worker, and give the job's \
                     HTTP and database calls timeouts of their own.";
         return Some(Overrun {
@@ -76,9 +77,11 @@ fn overrun<'a>(worker: &'a Worker, job: &'a Running, figures: &Figures, rules: &
     let (limit, comparison) = match stated {
         Some(seconds) => (seconds as u64, format!("and the limit is {}", duration(seconds as u64))),
         None => {
-            let class =
-                figures.usual.iter().find(|usual| usual.class == job.class && usual.timed >= MIN_USUAL_ATTEMPTS);
-            let usual_ms = class?.p99_ms?;
+            let class = figures
+                .usual
+                .iter()
+                .find(|usual| usual.class == job.series.class && usual.figures.timed >= MIN_USUAL_ATTEMPTS);
+            let usual_ms = class?.figures.p99_ms.as_f64()?;
             let limit = ((usual_ms * factor as f64 / 1000.0) as u64).max(LONG_RUN_FLOOR_SECONDS);
             (limit, format!("and 99% of the last day's attempts took {} or less", milliseconds(usual_ms)))
         }
@@ -109,7 +112,7 @@ pub(super) fn missing(
                 arrival.last_run_by = arrival.last_run_by.max(Some(run.to.min(now)));
             }
         }
-        if figures.running().any(|(_, job)| Selector::is_class(class, &job.class)) {
+        if figures.running().any(|(_, job)| Selector::is_class(class, &job.series.class)) {
             arrival.last_run_by = Some(now);
         }
         let every = rule.threshold.unwrap_or_default() as u64;
@@ -142,7 +145,7 @@ pub(super) fn standing(kind: Kind, incident: &Incident, figures: &Figures, rules
         return TURNED_OFF;
     };
     let is_class = |class: &str| Selector::is_class(&incident.subject, class);
-    let has_run = figures.running().any(|(_, job)| is_class(&job.class))
+    let has_run = figures.running().any(|(_, job)| is_class(&job.series.class))
         || figures.last_runs.iter().any(|run| is_class(&run.class) && run.to > incident.since);
     match has_run || rule.threshold == incident.event[1].as_f64() {
         true => Standing::Recovered,

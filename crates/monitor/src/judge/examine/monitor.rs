@@ -8,6 +8,7 @@ use crate::judge::finding::Alarm;
 use crate::judge::rules::Topic;
 use crate::judge::words::{duration, line, list};
 use crate::judge::{Facts, Finding, Kind, Link, Rules, Severity, State};
+use crate::read::stale::Stale;
 
 /// Three runs of a check that is scheduled every five minutes.
 pub(crate) const CHECK_STOPPED_SECONDS: u64 = 900;
@@ -43,7 +44,7 @@ fn figures(facts: &Facts, rules: &Rules, stopwatch: &mut Stopwatch) -> Option<Fi
         Ok(figures) => figures,
         Err(fault) => return Some(store(fault, facts, rules)),
     };
-    if let Some(Fault { message, cure, .. }) = &figures.stale {
+    if let Some(Stale { message, cure, .. }) = &figures.stale {
         let finding = Finding::new(Kind::StaleFigures, "figures", "Queen Monitor's figures are out of date");
         let limit = rules.limit(Topic::of(Kind::StaleFigures)) * STALE_ALERT_SECONDS;
         let alarm = Alarm::after(stopwatch.seconds(&finding.id), limit, json!([message]));

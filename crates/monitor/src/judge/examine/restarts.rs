@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use crate::judge::facts::Stop;
 use crate::judge::words::{duration, line};
 use crate::judge::{Figures, Finding, Kind, Link};
+use crate::model::stop::StopReason;
+use crate::read::stops::WorkerStop;
 
 const PERIOD_SECONDS: u64 = 300;
 const SHORT_LIFE_SECONDS: u64 = 60;
@@ -13,28 +14,35 @@ const MIN_STOPS: usize = 5;
 pub(super) struct Restarts<'a> {
     stops: usize,
     /// The commonest.
-    reason: &'a str,
+    reason: StopReason,
+    /// Of the job that each worker with that reason stopped in or after, if it is always the same.
+    class: Option<&'a str>,
 }
 
 impl<'a> Restarts<'a> {
-    pub(super) fn among(stops: impl Iterator<Item = &'a Stop>) -> Option<Self> {
-        let mut by_reason = BTreeMap::<&str, usize>::new();
-        for stop in stops.filter(|stop| stop.age_seconds <= PERIOD_SECONDS && remedy(&stop.reason).is_some()) {
-            if stop.uptime_seconds.is_none_or(|uptime| uptime < SHORT_LIFE_SECONDS) {
-                *by_reason.entry(&stop.reason).or_default() += 1;
+    pub(super) fn among(stops: impl Iterator<Item = &'a WorkerStop>) -> Option<Self> {
+        let mut by_reason = BTreeMap::<&str, Vec<&WorkerStop>>::new();
+        for stop in stops.filter(|stop| stop.age_seconds <= PERIOD_SECONDS && stop.uptime_seconds < SHORT_LIFE_SECONDS)
+        {
+            if remedy(StopReason::named(&stop.reason)).is_some() {
+                by_reason.entry(&stop.reason).or_default().push(stop);
             }
         }
-        let stops = by_reason.values().sum();
-        let (reason, _) = by_reason.into_iter().max_by_key(|(_, count)| *count).filter(|_| stops >= MIN_STOPS)?;
-        Some(Self { stops, reason })
+        let stops = by_reason.values().map(Vec::len).sum();
+        let (reason, own) = by_reason.into_iter().max_by_key(|(_, own)| own.len()).filter(|_| stops >= MIN_STOPS)?;
+        let class = own[0].job_class.as_deref().filter(|_| own.iter().all(|stop| stop.job_class == own[0].job_class));
+        Some(Self { stops, reason: StopReason::named(reason), class })
     }
 
     pub(super) fn evidence(&self) -> String {
+        let class = self.class.map(|class| format!(", each time with {}", line(class)));
         format!(
-            "Workers keep restarting: {} stopped within a minute of their start in the last {}, most by: {}.",
+            "Workers keep restarting: {} stopped within a minute of their start in the last {}. The commonest reason: \
+             \"{}\"{}.",
             self.stops,
             duration(PERIOD_SECONDS),
-            self.reason.replace('_', " ")
+            self.reason.label(),
+            class.unwrap_or_default()
         )
     }
 
@@ -44,31 +52,33 @@ impl<'a> Restarts<'a> {
 
     /// A low `--max-jobs` or `--max-time` is a choice, and worth naming only beside a backlog.
     fn is_fault(&self) -> bool {
-        !matches!(self.reason, "max_jobs" | "max_time")
+        !matches!(self.reason, StopReason::MaxJobs | StopReason::MaxTime)
     }
 }
 
-/// `None` for a stop that was asked for, such as `--once` or a deploy's signal.
-fn remedy(reason: &str) -> Option<&'static str> {
+/// `None` for a stop that says nothing of a fault, such as a deploy's signal.
+fn remedy(reason: StopReason) -> Option<&'static str> {
     Some(match reason {
-        "memory" => "Raise the workers' --memory above what the application needs once it has booted.",
-        "max_jobs" => "Raise the workers' --max-jobs.",
-        "max_time" => "Raise the workers' --max-time.",
-        "restart_signal" => "Find what keeps running queue:restart, or clearing the cache that carries it.",
-        "timed_out" => "A job that times out ends its worker. For which: php artisan queen:failures",
-        "lost_connection" => "See why the workers lose their connection to the database or the queue's server.",
-        "killed" => "Look for the kernel's out-of-memory killer, and at php artisan queen:failures",
-        "fatal_error" | "exited" => "Read the workers' log, and php artisan queen:failures",
-        _ => return None,
+        StopReason::Memory => "Raise the workers' --memory above what the application needs once it has booted.",
+        StopReason::MaxJobs => "Raise the workers' --max-jobs.",
+        StopReason::MaxTime => "Raise the workers' --max-time.",
+        StopReason::RestartSignal => "Find what keeps running queue:restart, or clearing the cache that carries it.",
+        StopReason::TimedOut => "A job that times out ends its worker. For which: php artisan queen:failures",
+        StopReason::LostConnection => {
+            "See why the workers lose their connection to the database or the queue's server."
+        }
+        StopReason::Killed => "Look for the kernel's out-of-memory killer, and at php artisan queen:failures",
+        StopReason::FatalError | StopReason::Exited => "Read the workers' log, and php artisan queen:failures",
+        StopReason::Interrupted | StopReason::Empty | StopReason::Unknown => return None,
     })
 }
 
 pub(super) fn findings(figures: &Figures) -> Vec<Finding> {
-    let mut pools = BTreeMap::<String, Vec<&Stop>>::new();
+    let mut pools = BTreeMap::<String, Vec<&WorkerStop>>::new();
     for stop in &figures.stops {
         pools.entry(format!("{}:{}", stop.connection, stop.queues.join(","))).or_default().push(stop);
     }
-    let finding = |(pool, stops): (String, Vec<&Stop>)| {
+    let finding = |(pool, stops): (String, Vec<&WorkerStop>)| {
         let restarts = Restarts::among(stops.into_iter()).filter(Restarts::is_fault)?;
         let finding =
             Finding::new(Kind::RestartingWorkers, &pool, format!("Workers of {} keep restarting", line(&pool)));

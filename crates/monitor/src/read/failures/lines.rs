@@ -7,78 +7,78 @@ use crate::model::attempt::{CauseKind, Outcome};
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
-pub(super) struct GroupLine {
-    pub(super) id: String,
-    pub(super) class: String,
-    pub(super) cause: CauseKind,
+pub(crate) struct GroupLine {
+    pub(crate) id: String,
+    pub(crate) class: String,
+    pub(crate) cause: CauseKind,
     /// The cause for a person: the exception's class, or a few words.
-    pub(super) summary: String,
-    pub(super) exception: Option<String>,
+    pub(crate) summary: String,
+    pub(crate) exception: Option<String>,
     /// Of the newest sample.
-    pub(super) place: Option<String>,
-    pub(super) message: Option<String>,
+    pub(crate) place: Option<String>,
+    pub(crate) message: Option<String>,
     /// Attempts in the window, and those of them that were the job's last.
-    pub(super) count: u64,
-    pub(super) failed: u64,
+    pub(crate) count: u64,
+    pub(crate) failed: u64,
     /// The same since `first_seen`. They only grow, so an alert can tell what is new.
-    pub(super) total: u64,
-    pub(super) total_failed: u64,
-    pub(super) first_seen: String,
-    pub(super) last_seen: String,
+    pub(crate) total: u64,
+    pub(crate) total_failed: u64,
+    pub(crate) first_seen: String,
+    pub(crate) last_seen: String,
     /// For "attempted too many times": what ended the newest sample's earlier attempts.
-    pub(super) explanation: Option<String>,
-    pub(super) samples: Vec<SampleLine>,
+    pub(crate) explanation: Option<String>,
+    pub(crate) samples: Vec<SampleLine>,
 }
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
-pub(super) struct SampleLine {
-    pub(super) job_id: String,
-    pub(super) attempt: u32,
-    pub(super) outcome: Outcome,
-    pub(super) connection: String,
-    pub(super) queue: String,
-    pub(super) host: String,
-    pub(super) release: Option<String>,
-    pub(super) at: String,
-    pub(super) runtime_ms: Option<Number>,
-    pub(super) memory_bytes: Option<u64>,
-    pub(super) place: Option<String>,
-    pub(super) message: Option<String>,
-    pub(super) earlier_attempts: Vec<AttemptLine>,
+pub(crate) struct SampleLine {
+    pub(crate) job_id: String,
+    pub(crate) attempt: u32,
+    pub(crate) outcome: Outcome,
+    pub(crate) connection: String,
+    pub(crate) queue: String,
+    pub(crate) host: String,
+    pub(crate) release: Option<String>,
+    pub(crate) at: String,
+    pub(crate) runtime_ms: Option<Number>,
+    pub(crate) memory_bytes: Option<u64>,
+    pub(crate) place: Option<String>,
+    pub(crate) message: Option<String>,
+    pub(crate) earlier_attempts: Vec<AttemptLine>,
 }
 
 #[derive(Clone, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
-pub(super) struct AttemptLine {
-    pub(super) attempt: u32,
+pub(crate) struct AttemptLine {
+    pub(crate) attempt: u32,
     /// `None` while it is still running.
-    pub(super) outcome: Option<Outcome>,
-    pub(super) cause: Option<CauseKind>,
-    pub(super) summary: String,
-    pub(super) overran: bool,
-    pub(super) host: String,
-    pub(super) release: Option<String>,
-    pub(super) started_at: String,
-    pub(super) runtime_ms: Option<Number>,
+    pub(crate) outcome: Option<Outcome>,
+    pub(crate) cause: Option<CauseKind>,
+    pub(crate) summary: String,
+    pub(crate) overran: bool,
+    pub(crate) host: String,
+    pub(crate) release: Option<String>,
+    pub(crate) started_at: String,
+    pub(crate) runtime_ms: Option<Number>,
     /// Known while the attempt is one of its group's samples.
-    pub(super) place: Option<String>,
-    pub(super) message: Option<String>,
+    pub(crate) place: Option<String>,
+    pub(crate) message: Option<String>,
     #[serde(skip)]
-    pub(super) started_us: u64,
+    pub(crate) started_us: u64,
 }
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
-pub(super) struct RepeatCrasher {
-    pub(super) job_id: String,
-    pub(super) class: Option<String>,
-    pub(super) crashes: usize,
-    pub(super) summary: String,
-    pub(super) last_seen: String,
+pub(crate) struct RepeatCrasher {
+    pub(crate) job_id: String,
+    pub(crate) class: Option<String>,
+    pub(crate) crashes: usize,
+    pub(crate) summary: String,
+    pub(crate) last_seen: String,
     /// Known while it is one of its group's samples.
-    pub(super) connection: Option<String>,
-    pub(super) queue: Option<String>,
+    pub(crate) connection: Option<String>,
+    pub(crate) queue: Option<String>,
     /// No later attempt has ended it. It may still have been removed by hand.
-    pub(super) unfinished: bool,
+    pub(crate) unfinished: bool,
 }
