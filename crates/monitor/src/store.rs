@@ -10,5 +10,6 @@ pub mod ledger;
 pub mod packed;
 pub mod prune;
 pub mod stops;
+pub(crate) mod stuck;
 pub mod survey;
 pub mod tags;

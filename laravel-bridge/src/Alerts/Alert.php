@@ -25,9 +25,9 @@ final readonly class Alert
         public string $title,
         public string $detail,
         public object $event,
-        public string $severity,
-        public ?string $url,
-        public array $incidents,
+        public string $severity = 'critical',
+        public ?string $url = null,
+        public array $incidents = [],
     ) {}
 
     public static function of(AlertMessage $message): self

@@ -28,6 +28,9 @@ abstract class ReportCommand extends Command
         '30d' => '30d',
     ];
 
+    /** @var list<string> A fault can reach a report by two ways, and is printed once. */
+    private array $warned = [];
+
     /**
      * @return array<string, mixed>
      * @throws Unavailable
@@ -53,6 +56,7 @@ abstract class ReportCommand extends Command
 
             return self::SUCCESS;
         }
+        $this->warned = [];
         $this->show($report);
         $this->warnOf($warnings);
 
@@ -62,7 +66,8 @@ abstract class ReportCommand extends Command
     /** @param list<string> $sentences */
     protected function warnOf(array $sentences): void
     {
-        foreach ($sentences as $sentence) {
+        foreach (array_diff($sentences, $this->warned) as $sentence) {
+            $this->warned[] = $sentence;
             $this->warn(Terminal::text($sentence));
         }
     }

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Queues;
 
+use QueenMonitor\Answers\Stale;
 use QueenMonitor\Console\ReportCommand;
 use QueenMonitor\Console\Terminal;
 use QueenMonitor\Native\Extension;
@@ -21,18 +22,21 @@ final class QueuesCommand extends ReportCommand
 
     private QueueFacts $facts;
 
+    private ?Stale $stale = null;
+
     /** The backlog is in the queues themselves, so it is worth showing while the store is down. */
     protected function report(Reports $reports): array
     {
         // A server that is down may come back. A missing extension or a wrong setting needs mending first.
         $this->laravel->make(Extension::class)->configure();
         $this->facts = $this->laravel->make(QueueReport::class)->gather($reports);
-        $report = $this->facts->jsonSerialize();
+        [$report, $this->stale] = [$this->facts->jsonSerialize(), null];
         if ($this->facts->storeError === null) {
             unset($report['store_error']);
+            $this->stale = $reports->fleet()->stale;
         }
 
-        return $report;
+        return $this->stale === null ? $report : [...$report, 'stale' => $this->stale];
     }
 
     protected function show(array $report): void
@@ -52,6 +56,7 @@ final class QueuesCommand extends ReportCommand
         foreach (array_unique(self::warnings($facts)) as $warning) {
             $this->warn(Terminal::text(trim($warning)));
         }
+        $this->warnOf($this->stale === null ? [] : ["{$this->stale->message} {$this->stale->cure}"]);
     }
 
     /** @return list<string> */

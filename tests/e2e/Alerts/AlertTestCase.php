@@ -49,6 +49,21 @@ abstract class AlertTestCase extends TestCase
         }');
     }
 
+    /** Starts a worker, and waits until it is in a job that holds it. */
+    protected function holdingWorker(App $app, string ...$options): Process
+    {
+        $worker = $app->start('queue:work', '--timeout=0', ...$options);
+        $this->eventually(static fn() => is_file("{$app->path}/storage/holding"));
+
+        return $worker;
+    }
+
+    /** On one line. */
+    protected function lastMail(): string
+    {
+        return preg_replace('/\s+/', ' ', array_last($this->receivers->received('mail'))['text']);
+    }
+
     protected function events(App $app): array
     {
         return array_filter(explode("\n", $app->read('storage/events')));

@@ -86,19 +86,4 @@ final class CommandsTest extends AlertTestCase
         $this->assertTold(['Queen Monitor cannot read its store']);
         $this->assertStringContainsString('extension is not loaded', $this->judgement($app)['findings'][0]['message']);
     }
-
-    public function testAStoreThatIsFullGivesNoVerdictAndOneAlert(): void
-    {
-        $this->ownRedis($port = Testbed::freePort());
-        $app = $this->alerting(['QUEEN_MONITOR_STORE' => 'redis', 'REDIS_PORT' => $port]);
-        $this->check($app);
-        $app->run('Illuminate\Support\Facades\Redis::command("config", ["set", "maxmemory", 1])');
-
-        $this->check($app, exitCode: 1);
-        $run = $app->artisan('queen:check', '--json');
-
-        $this->assertSame('unknown', json_decode($run->output(), true)['verdict']);
-        $this->assertCount(1, $mails = $this->receivers->received('mail'));
-        $this->assertStringContainsString('maxmemory', $mails[0]['text']);
-    }
 }

@@ -69,7 +69,7 @@ final class IncidentsTest extends AlertTestCase
 
         $this->ownRedis($port);
         $this->check($app);
-        $this->assertTold([...$told, 'Recovered: the store can be read again']);
+        $this->assertTold([...$told, 'Recovered: the store can be read and written again']);
     }
 
     public function testAQueueThatOnlyTheStoreKnowsIsStillCheckedDuringAnOutage(): void

@@ -4,6 +4,8 @@ declare(strict_types=1);
 
 namespace Tests\Doctor;
 
+use PHPUnit\Framework\Attributes\Group;
+
 final class WorkersTest extends DoctorTestCase
 {
     public function testWorkersAreJudgedByWhatTheyRunWithAndNotByTodaysConfiguration(): void
@@ -61,6 +63,25 @@ final class WorkersTest extends DoctorTestCase
 
         $this->assertFinding($faults, 'longer_than_retry_after', 'error', 'App\Failures\Mishap ran for');
         $this->assertFinding($faults, 'longer_than_shutdown_grace', 'warning', 'App\Failures\Mishap ran for');
+    }
+
+    /** It waits for the next five-minute step. */
+    #[Group('release')]
+    public function testAClassThatIsMovedAsTheCureSaysNoLongerOutlastsRetryAfter(): void
+    {
+        $app = $this->app(['DB_QUEUE_RETRY_AFTER' => 1])->write('config/queue.php', '<?php return ["connections" => [
+            "long" => ["driver" => "database", "table" => "jobs", "queue" => "long", "retry_after" => 900],
+        ]];');
+        $app->run('App\Failures\Mishap::dispatch("slow")');
+        $app->work();
+        $this->assertArrayHasKey('longer_than_retry_after', $this->faults($app));
+
+        sleep(300 - (time() % 300));
+        $this->assertArrayHasKey('longer_than_retry_after', $this->faults($app));
+        $app->run('App\Failures\Mishap::dispatch("slow")->onConnection("long")');
+        $app->work('long');
+
+        $this->assertArrayNotHasKey('longer_than_retry_after', $this->faults($app));
     }
 
     public function testQueuesThatNobodyServesOrThatStarveAreFound(): void

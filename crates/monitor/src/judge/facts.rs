@@ -14,6 +14,8 @@ pub struct Facts {
     pub gathered: Gathered,
     /// From the store, or why they could not be had.
     pub figures: Result<Figures, String>,
+    /// They could be read, and were withdrawn when the store then refused a write.
+    pub store_is_read_only: bool,
     /// The incidents that were open before anything was measured. These facts can end no other.
     pub open_before: HashSet<String>,
     /// Queues whose long wait the official Queen client has just told of.

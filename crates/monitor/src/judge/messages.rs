@@ -229,6 +229,6 @@ fn recovery(kind: Kind, subject: &str) -> String {
         Kind::MissingJob => format!("{subject} has run again"),
         Kind::FailureRate => format!("the failure rate of {subject} is under its limit"),
         Kind::StaleFigures => "the figures are current again".to_owned(),
-        _ => "the store can be read again".to_owned(),
+        _ => "the store can be read and written again".to_owned(),
     }
 }

@@ -4,14 +4,13 @@ mod parse;
 mod selector;
 
 pub(super) use parse::seconds;
-pub(super) use selector::{Selector, Topic};
+pub(super) use selector::{Selector, Topic, matches};
 
 use std::collections::HashMap;
 
 use serde::Deserialize;
 use serde_json::Value;
 
-use self::selector::matches;
 use super::facts::{Fault, Queue};
 use super::{Kind, Severity};
 

@@ -86,6 +86,7 @@ impl<'a> Session<'a> {
         let changed = self.change(loaded, |state, first_release, now, store_error| {
             // A store that refuses writes is losing the workers' reports too.
             if let Some(error) = store_error.filter(|error| !matches!(error, StoreError::Newer(_))) {
+                facts.store_is_read_only |= facts.figures.is_ok() && !matches!(error, StoreError::Unreachable(_));
                 facts.figures = Err(error.to_string());
             }
             let decision = judge(&facts, &rules, std::mem::take(state), now, Some(&run));
@@ -209,7 +210,7 @@ impl<'a> Session<'a> {
             .map(|(connection, queue, group)| subject(connection, queue, group.as_deref()))
             .collect();
         let state_fault = loaded.stored.fault.as_ref().map(StoreError::to_string);
-        (Facts { gathered, figures, open_before, told_by_official, state_fault }, rules)
+        (Facts { gathered, figures, store_is_read_only: false, open_before, told_by_official, state_fault }, rules)
     }
 
     /// A person's change must reach every host, so it is refused without the store.

@@ -9,6 +9,7 @@ use crate::model::Settings;
 use crate::model::machine::{Machine, ThisMachine};
 use crate::record::spool::{DiskSpool, Spool, Turn};
 use crate::store::fold;
+use crate::store::stuck::{SILENCE_SECONDS, StuckSender};
 use crate::{Error, Result};
 
 /// Parcels of one tick. A backlog of tagged jobs takes several, and must not use up the broker's rate limit.
@@ -23,6 +24,8 @@ pub struct Sender {
     store: Box<dyn Store + Send>,
     settings: Settings,
     has_sent: bool,
+    /// Since when every try for the turn has found it taken.
+    kept_out_since: Option<Instant>,
     reported: Vec<&'static str>,
     log: Box<dyn Fn(String) + Send>,
 }
@@ -43,6 +46,7 @@ impl Sender {
             store,
             settings: settings.clone(),
             has_sent: false,
+            kept_out_since: None,
             reported: Vec::new(),
             log: Box::new(log),
         })
@@ -52,7 +56,7 @@ impl Sender {
     pub fn tick(&mut self, is_stopping: &dyn Fn() -> bool) -> Duration {
         // Spread out, so that no one worker, perhaps with outdated settings, always gets the turn.
         let jitter = Duration::from_millis(ThisMachine.random() % 200);
-        let started = Instant::now();
+        let (started, kept_out_since) = (Instant::now(), self.kept_out_since.take());
         jitter
             + match self.spool.take_turn().map(|turn| turn.map(|turn| (until_due(&self.spool), turn))) {
                 Ok(Some((Duration::ZERO, turn))) => {
@@ -65,12 +69,28 @@ impl Sender {
                     Self::INTERVAL.saturating_sub(started.elapsed())
                 }
                 Ok(Some((wait, _))) => wait,
-                Ok(None) => Duration::from_secs(1),
+                Ok(None) => {
+                    self.tell_if_stuck(kept_out_since.unwrap_or(started));
+                    Duration::from_secs(1)
+                }
                 Err(cause) => {
                     self.report(&self.spool.error(cause));
                     Self::INTERVAL
                 }
             }
+    }
+
+    /// Other hosts would take the silence of a stopped holder of the turn to mean that no worker lives here.
+    fn tell_if_stuck(&mut self, kept_out_since: Instant) {
+        self.kept_out_since = Some(kept_out_since);
+        let silent_us = self.spool.last_send_us().map(|sent| ThisMachine.uptime_us().saturating_sub(sent));
+        let silent_seconds = silent_us.unwrap_or(0) / 1_000_000;
+        if silent_seconds >= SILENCE_SECONDS && kept_out_since.elapsed() >= Self::INTERVAL {
+            let (host, lock) = (self.settings.host(), self.spool.turn_path().display().to_string());
+            // A store that fails is reported by whoever sends next.
+            let _ = self.store.commit(&[StuckSender { host, lock, silent_seconds }.write()], &[]);
+            self.kept_out_since = Some(Instant::now());
+        }
     }
 
     /// For a worker on a small volume, which cannot wait for the next send. A turn that is taken makes room too.

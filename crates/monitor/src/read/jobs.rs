@@ -93,6 +93,9 @@ pub(crate) struct OnQueue {
     pub(crate) queue: String,
     pub(crate) attempts: u64,
     max_ms: Number,
+    /// Runs in the [`RECENT_STEPS`].
+    #[serde(skip)]
+    pub(crate) recent: u64,
 }
 
 /// The six counts, each under its outcome's name.
@@ -369,7 +372,7 @@ fn classes(sums: Sums, total: &Row, observed: Observed, with_charts: bool) -> Ve
         let (sum, queues) = by_class.entry(class).or_default();
         sum.merge(&own);
         let (attempts, max_ms) = (own.row.attempts(), milliseconds(own.row.runtime.max as f64));
-        queues.push(OnQueue { connection, queue, attempts, max_ms });
+        queues.push(OnQueue { connection, queue, attempts, max_ms, recent: own.recent });
     }
     let mut classes: Vec<Class> = by_class
         .into_iter()

@@ -6,10 +6,8 @@ use serde::Serialize;
 use super::Window;
 use super::heartbeats::Heartbeat;
 use crate::store::keys::{self, FIVE_MINUTES};
+use crate::store::stuck::{SILENCE_SECONDS, StuckSender};
 use crate::store::survey::Survey;
-
-/// Two sends. A heartbeat that is older has been missed.
-pub(crate) const SILENCE_SECONDS: u64 = 20;
 
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -78,6 +76,12 @@ pub(super) fn find(
             // A reader's own credentials may be for reading only.
             _ => {}
         }
+    }
+    if let Some(entry) = store.get_one(keys::STUCK_SENDER)?
+        && let Some(StuckSender { host, lock, silent_seconds }) = StuckSender::in_entry(&entry)
+        && !heartbeats.iter().any(|heartbeat| heartbeat.host.name == host && heartbeat.age_ms < entry.age_ms)
+    {
+        return Ok(Some(Stale::sender_stuck(&host, &lock, silent_seconds.saturating_add(entry.age_ms / 1000))));
     }
     let mut recent = vec![(keys::HOSTS, None), (keys::WORKERS, None)];
     let first_step = survey.clock().map(|now| FIVE_MINUTES.step_prefix(Window::Hour.first_step(now)));

@@ -27,6 +27,10 @@ fn the_cause_is_the_first_that_an_operator_would_find() {
     assert!(cause(shop.after(1), json!({})).1.contains("Too few workers"));
     let (name, text) = cause(shop.after(7 * MINUTE), json!({}));
     assert!(name == "stuck" && text.contains("The only worker has been in App\\Export for 7 min"), "{text}");
+
+    worker.end(Job::of("App\\Export"));
+    assert_eq!(cause(&mut shop, json!({})).0, "too_few_workers", "between two jobs");
+    assert_eq!(cause(shop.after(11 * MINUTE), json!({})).0, "idle_workers");
 }
 
 #[test]
@@ -146,4 +150,30 @@ fn whatever_could_not_be_read_keeps_the_verdict_from_healthy() {
         shop.facts = with(shop.facts, gap.clone());
         assert_eq!(shop.judge().verdict, verdict, "{gap}");
     }
+}
+
+#[test]
+fn workers_keep_restarting_only_if_one_follows_another() {
+    let mut shop = Shop::new();
+    let round = |shop: &mut Shop, size, reason| {
+        let pool: Vec<_> = (0..size).map(|_| shop.host.worker()).collect();
+        shop.after(10);
+        for mut worker in pool {
+            worker.run(Job::of("App\\Import"), 1);
+            worker.recorder.expect_stop(reason, 0);
+            worker.recorder.finish();
+        }
+        shop.after(1).finding("restarting_workers").map(|finding| finding.message)
+    };
+    assert_eq!([round(&mut shop, 8, "restart_signal"), round(&mut shop, 8, "restart_signal")], [None, None]);
+
+    shop.after(6 * MINUTE);
+    let messages: Vec<_> = (0..5).filter_map(|_| round(&mut shop, 1, "memory")).collect();
+    assert!(
+        messages.len() == 1 && messages[0].ends_with("\"Passed --memory\", each time with App\\Import."),
+        "{messages:?}"
+    );
+    let finding = shop.queues([queue("default", 5, 100)]).finding("long_wait").unwrap();
+    assert_eq!(finding.cause.as_deref(), Some("restarting"));
+    assert!(shop.after(5 * MINUTE).finding("restarting_workers").is_none());
 }

@@ -129,3 +129,15 @@ fn what_fails_under_a_silence_is_not_told_after_it() {
     fail(&mut worker, SYNC.class, 2);
     assert_eq!(shop.mails(), ["2 failures of App\\Jobs\\Sync"]);
 }
+
+#[test]
+fn a_long_run_whose_host_falls_silent_has_not_recovered() {
+    let mut shop = Shop::new();
+    shop.rules(json!([{"kind": "long_running", "threshold": "20s"}]));
+    let mut worker = shop.host.worker();
+    worker.start(SYNC);
+    assert_eq!(shop.after(20).mails(), ["App\\Jobs\\Sync is running too long"]);
+
+    shop.host.spool = Default::default();
+    assert_eq!(shop.after(MINUTE).mails(), ["No longer checked: App\\Jobs\\Sync is running too long"]);
+}

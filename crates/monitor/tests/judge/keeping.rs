@@ -98,7 +98,7 @@ fn a_host_that_was_cut_off_brings_back_its_alerts_and_loses_nobodys_silence() {
     let cut_off = std::mem::take(&mut shop.copies);
     shop.session().silence(&order).unwrap();
     shop.copies = cut_off;
-    assert_eq!(shop.mails(), ["Recovered: the store can be read again"]);
+    assert_eq!(shop.mails(), ["Recovered: the store can be read and written again"]);
     shop.copies.clear();
     let listing = shop.session().list(9).unwrap();
     assert_eq!((listing.silences.len(), listing.open.len(), listing.history.len()), (1, 1, 1));

@@ -98,14 +98,19 @@ final class CheckCommand extends Command
      */
     private function show(?Judgement $judgement, array $sent, array $errors): void
     {
-        $incidents = array_filter(
-            $judgement->findings ?? [],
-            static fn(Finding $found): bool => $found->since !== null,
-        );
-        FindingList::show($this, $incidents);
+        $incidents = array_filter($judgement->findings ?? [], static fn(Finding $found): bool => $found->since !== null);
+        foreach ($incidents as $incident) {
+            $this->warn(FindingList::title($incident));
+            foreach (FindingList::details($incident) as $line) {
+                $this->line("  {$line}");
+            }
+        }
         if ($judgement !== null && $incidents === [] && $errors === []) {
             $count = count($judgement->queues);
             $this->info("Checked {$count} " . Str::plural('queue', $count) . '. Nothing to report.');
+            $judgement->verdict === 'healthy' || $this->line(Terminal::text(
+                "No alert is due, but the queues are not known to be healthy. {$judgement->reason} See queen:status.",
+            ));
         }
         foreach ($sent as ['route' => $route, 'title' => $title]) {
             $this->line(Terminal::text("Sent by {$route}: {$title}"));

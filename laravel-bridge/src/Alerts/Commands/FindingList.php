@@ -19,14 +19,28 @@ final class FindingList
         foreach (array_slice($findings, 0, self::MAX_SHOWN) as $finding) {
             $colour = ['critical' => 'red', 'warning' => 'yellow'][$finding->severity] ?? 'cyan';
             $label = sprintf('<fg=%s;options=bold>%-8s</>  ', $colour, strtoupper($finding->severity));
-            $marks = ($finding->silenced ? ' (silenced)' : '') . ($finding->acknowledged ? ' (acknowledged)' : '');
-            $command->line($label . Terminal::text($finding->title) . $marks);
-            foreach (array_filter(explode("\n", "{$finding->message}\n{$finding->cure}")) as $line) {
-                $command->line('          ' . Terminal::text($line));
+            $command->line($label . self::title($finding));
+            foreach (self::details($finding) as $line) {
+                $command->line("          {$line}");
             }
             $command->newLine();
         }
         $more = count($findings) - self::MAX_SHOWN;
         $more > 0 && $command->line('And ' . number_format($more) . ' more. --json gives them all.');
+    }
+
+    public static function title(Finding $finding): string
+    {
+        $marks = ($finding->silenced ? ' (silenced)' : '') . ($finding->acknowledged ? ' (acknowledged)' : '');
+
+        return Terminal::text($finding->title) . $marks;
+    }
+
+    /** @return list<string> */
+    public static function details(Finding $finding): array
+    {
+        $lines = array_filter(explode("\n", "{$finding->message}\n{$finding->cure}"));
+
+        return array_values(array_map(Terminal::text(...), $lines));
     }
 }

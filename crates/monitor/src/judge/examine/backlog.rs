@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::restarts::Restarts;
 use crate::judge::facts::Queue;
+use crate::judge::rules::matches;
 use crate::judge::words::{duration, line, list, shell_word};
 use crate::judge::{Facts, Figures, Link};
 use crate::read::fleet::{RunningJob, WorkerLine};
@@ -50,7 +51,7 @@ pub(super) fn cause(queue: &Queue, facts: &Facts) -> Cause {
     } else if let Some(cause) = stuck(&jobs, workers.len(), &start).or_else(|| starved(queue, &workers, facts, figures))
     {
         cause
-    } else if !jobs.is_empty() || queue.running != Some(0) && restarts.is_none() {
+    } else if !jobs.is_empty() || restarts.is_none() && (queue.running != Some(0) || was_just_worked(queue, figures)) {
         let evidence = match count {
             1 => "Too few workers: the only one cannot keep up.".to_owned(),
             _ => format!("Too few workers: the {count} that serve it cannot keep up."),
@@ -61,13 +62,25 @@ pub(super) fn cause(queue: &Queue, facts: &Facts) -> Cause {
     } else {
         let cure = "If they have only just started, wait. Otherwise read their log, and see that they use the same \
                     server as this host.";
-        Cause::new("idle_workers", "Its workers are alive, but none was in a job at its last report.", cure, "workers")
+        Cause::new(
+            "idle_workers",
+            "Its workers are alive, but none has taken a job from it in the last 5 minutes.",
+            cure,
+            "workers",
+        )
     };
     if let Some(restarts) = restarts {
         cause.evidence += &format!("\n{}", restarts.evidence());
         cause.cure += &format!("\n{}", restarts.cure());
     }
     cause
+}
+
+/// A worker of short jobs is often between two of them, at its report and at the probe alike.
+fn was_just_worked(queue: &Queue, figures: &Figures) -> bool {
+    let mut worked = figures.classes.iter().flat_map(|class| &class.queues).filter(|on| on.recent > 0);
+    // A queue that is counted in a group has the group's pattern for its name.
+    worked.any(|on| queue.names().any(|(connection, name)| on.connection == connection && matches(&on.queue, name)))
 }
 
 fn stuck(jobs: &[(&WorkerLine, &RunningJob)], workers: usize, start: &str) -> Option<Cause> {

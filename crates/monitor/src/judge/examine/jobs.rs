@@ -10,6 +10,7 @@ use crate::judge::rules::{Selector, Topic};
 use crate::judge::state::{Arrival, Incident};
 use crate::judge::words::{duration, line, milliseconds, shell_word, some};
 use crate::judge::{Figures, Finding, Kind, Link, Rules};
+use crate::model::attempt::CauseKind;
 use crate::read::fleet::{RunningJob, WorkerLine};
 
 /// Nobody wants waking for a 10 ms job that once takes a second.
@@ -139,7 +140,14 @@ pub(super) fn standing(kind: Kind, incident: &Incident, figures: &Figures, rules
         let is_still_running = figures
             .running()
             .any(|(_, job)| incident.event[1] == job.job_id && incident.event[3].as_u64() <= Some(job.running_seconds));
-        return if is_still_running { Standing::Unchecked("Its limit has changed.") } else { Standing::Recovered };
+        let mut lost = figures.groups.iter().filter(|group| group.cause == CauseKind::Lost);
+        return match () {
+            () if is_still_running => Standing::Unchecked("Its limit has changed."),
+            () if lost.any(|group| group.class == incident.subject) => {
+                Standing::Unchecked("Its host has fallen silent, so whether it still runs is unknown.")
+            }
+            () => Standing::Recovered,
+        };
     }
     let Some(rule) = rules.schedules().find(|rule| rule.selector.classes.contains(&incident.subject)) else {
         return TURNED_OFF;

@@ -74,7 +74,8 @@ fn store(fault: &str, facts: &Facts, rules: &Rules) -> Finding {
             list(down.iter().map(|queue| queue.subject()))
         ),
     };
-    Finding::new(Kind::Store, "store", "Queen Monitor cannot read its store")
+    let verb = if facts.store_is_read_only { "write to" } else { "read" };
+    Finding::new(Kind::Store, "store", format!("Queen Monitor cannot {verb} its store"))
         .says(
             format!("{}\n{jobs}\nUntil the store is back, failures and missing workers raise no alert.", line(fault)),
             "Bring the store back. Workers keep their counts on disk meanwhile, and send them then.",

@@ -1,5 +1,6 @@
 //! Workers that stop again and again, soon after they start.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use crate::judge::words::{duration, line};
@@ -10,6 +11,8 @@ use crate::read::stops::WorkerStop;
 const PERIOD_SECONDS: u64 = 300;
 const SHORT_LIFE_SECONDS: u64 = 60;
 const MIN_STOPS: usize = 5;
+/// Two deploys in a row stop a whole pool twice, and are no loop.
+const MIN_ROUNDS: usize = 3;
 
 pub(super) struct Restarts<'a> {
     stops: usize,
@@ -29,7 +32,8 @@ impl<'a> Restarts<'a> {
             }
         }
         let stops = by_reason.values().map(Vec::len).sum();
-        let (reason, own) = by_reason.into_iter().max_by_key(|(_, own)| own.len()).filter(|_| stops >= MIN_STOPS)?;
+        let is_loop = stops >= MIN_STOPS && rounds(by_reason.values().flatten().copied().collect()) >= MIN_ROUNDS;
+        let (reason, own) = by_reason.into_iter().max_by_key(|(_, own)| own.len()).filter(|_| is_loop)?;
         let class = own[0].job_class.as_deref().filter(|_| own.iter().all(|stop| stop.job_class == own[0].job_class));
         Some(Self { stops, reason: StopReason::named(reason), class })
     }
@@ -54,6 +58,18 @@ impl<'a> Restarts<'a> {
     fn is_fault(&self) -> bool {
         !matches!(self.reason, StopReason::MaxJobs | StopReason::MaxTime)
     }
+}
+
+/// The most workers of which each started after the one before had stopped.
+fn rounds(mut stops: Vec<&WorkerStop>) -> usize {
+    stops.sort_by_key(|stop| Reverse((stop.age_seconds, stop.uptime_seconds)));
+    let (mut rounds, mut last_stop_age) = (0, u64::MAX);
+    for stop in stops {
+        if stop.age_seconds + stop.uptime_seconds <= last_stop_age {
+            (rounds, last_stop_age) = (rounds + 1, stop.age_seconds);
+        }
+    }
+    rounds
 }
 
 /// `None` for a stop that says nothing of a fault, such as a deploy's signal.

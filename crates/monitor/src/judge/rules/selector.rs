@@ -1,6 +1,7 @@
 //! Which findings a rule or a silence is about.
 
 use crate::judge::Kind;
+use crate::model::patterns::Pattern;
 
 /// What a finding is about.
 #[derive(Clone, Copy)]
@@ -77,9 +78,6 @@ fn is_queue(pattern: &str, topic: Topic) -> bool {
 }
 
 /// `*` stands for any run of characters.
-pub(super) fn matches(pattern: &str, text: &str) -> bool {
-    let Some((head, tail)) = pattern.split_once('*') else { return pattern == text };
-    let (middle, last) = tail.rsplit_once('*').unwrap_or(("", tail));
-    let inner = text.strip_prefix(head).and_then(|text| text.strip_suffix(last));
-    inner.and_then(|inner| middle.split('*').try_fold(inner, |rest, part| Some(rest.split_once(part)?.1))).is_some()
+pub(crate) fn matches(pattern: &str, text: &str) -> bool {
+    if pattern.contains('*') { Pattern::from(pattern.to_owned()).matches(text) } else { pattern == text }
 }
