@@ -4,10 +4,17 @@ declare(strict_types=1);
 
 use Illuminate\Support\Facades\Route;
 use QueenMonitor\Dashboard\Http\Assets;
+use QueenMonitor\Dashboard\Http\AuthorizeChanges;
 use QueenMonitor\Dashboard\Pages;
 
 // Class names, tags and job ids go in the query, never the path: web servers rewrite slashes and dots there.
 Route::get('/', Pages\Overview::class)->name('overview');
+Route::get('alerts', Pages\Alerts::class)->name('alerts');
+foreach (['acknowledge', 'close', 'silence', 'unsilence'] as $change) {
+    Route::post("alerts/{$change}", [Pages\AlertChanges::class, $change])
+        ->middleware(AuthorizeChanges::class)
+        ->name("alerts.{$change}");
+}
 Route::get('jobs', Pages\Jobs::class)->name('jobs');
 Route::get('jobs/class', Pages\JobClass::class)->name('class');
 Route::get('tags', [Pages\Tags::class, 'show'])->name('tags');

@@ -18,7 +18,7 @@ const morph = (() => {
             if (!fresh.hasAttribute(name) && !READERS_OWN.has(name)) old.removeAttribute(name);
         }
         for (const { name, value } of fresh.attributes) {
-            if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+            if (old.getAttribute(name) !== value && !READERS_OWN.has(name)) old.setAttribute(name, value);
         }
         updateChildren(old, fresh);
     }

@@ -9,7 +9,7 @@
     function restoreFocus() {
         const id = tab.recall('focus');
         tab.remember('focus', '');
-        if (id !== '') document.getElementById(id)?.focus({ preventScroll: true });
+        if (id !== '') document.getElementById(id)?.focus();
     }
 
     /** On a phone the headings are a strip that scrolls sideways. */

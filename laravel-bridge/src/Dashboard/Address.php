@@ -7,12 +7,17 @@ namespace QueenMonitor\Dashboard;
 use Illuminate\Contracts\Routing\UrlGenerator;
 use Illuminate\Http\Request;
 use Illuminate\Routing\Route;
+use Illuminate\Support\Carbon;
+use QueenMonitor\Answers\Link;
 use QueenMonitor\Dashboard\Http\Assets;
 
 /** The URL, which holds the whole view: what it asks for, and links to other views. */
 final class Address
 {
-    public const WINDOWS = ['1h' => 'hour', '6h' => '6 hours', '24h' => '24 hours', '7d' => '7 days'];
+    public const WINDOWS = ['1h' => 'hour', '6h' => '6 hours', '24h' => '24 hours', '7d' => '7 days', '30d' => '30 days'];
+
+    /** The pages whose route name, which a finding's link gives, is not their path. */
+    private const PATHS = ['overview' => '', 'class' => 'jobs/class', 'job' => 'failures/job'];
 
     /** What narrows and orders each list. The pages under a list carry it along, for the way back. */
     private const LIST_QUERIES = [
@@ -78,6 +83,21 @@ final class Address
         $carried = str_starts_with($page, "{$this->section()}/") ? $this->listQuery() : [];
 
         return $this->link($page, $query + $carried + ['window' => $window]);
+    }
+
+    /** Where a finding leads, in a window that reaches back to its start. */
+    public function follow(Link $link, ?int $since = null): string
+    {
+        $age = $since === null ? 0 : Carbon::now()->getTimestamp() - $since;
+        $window = match (true) {
+            !in_array($link->page, ['overview', 'class', 'failures'], true), $age < 3000 => null,
+            $age < (5 * 3600) => '6h',
+            $age < (23 * 3600) => '24h',
+            $age < (6 * 86_400) => '7d',
+            default => '30d',
+        };
+
+        return $this->link(self::PATHS[$link->page] ?? $link->page, [...$link->query, 'window' => $window]);
     }
 
     /** The list above this page, as it was left. */

@@ -36,7 +36,7 @@ final class DashboardServiceProvider extends ServiceProvider
         'health',
         'alerts',
         'alerts/acknowledge',
-        'alerts/forget',
+        'alerts/close',
         'alerts/silence',
         'alerts/unsilence',
         'assets/icon',

@@ -5,10 +5,12 @@ declare(strict_types=1);
 namespace QueenMonitor\Dashboard;
 
 use Closure;
+use Illuminate\Contracts\Auth\Authenticatable;
 use Illuminate\Http\RedirectResponse;
 use Illuminate\Http\Request;
 use Illuminate\Support\Str;
 use QueenMonitor\Native\Unavailable;
+use QueenMonitor\Settings\Settings;
 use Symfony\Component\HttpFoundation\Response;
 
 /** A change that someone asks for, and the word of how it went, which the next page shows. */
@@ -31,6 +33,17 @@ final readonly class Form
         return mb_check_encoding($text, 'UTF-8')
             ? Str::trim($text)
             : throw new Unavailable('invalid', "The {$field} must be UTF-8 text.");
+    }
+
+    /** Who asks, for the record. Never an e-mail address, which the store must not hold. */
+    public function author(): string
+    {
+        $user = $this->request->user();
+        if (!$user instanceof Authenticatable) {
+            return 'a guest of the dashboard';
+        }
+
+        return Settings::typed(data_get($user, 'name')) ?: 'user ' . Settings::typed($user->getAuthIdentifier());
     }
 
     /**

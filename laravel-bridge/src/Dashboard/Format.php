@@ -21,8 +21,12 @@ final class Format
         return Figures::bytes($bytes === 0 ? null : $bytes);
     }
 
-    public static function rate(float $rate): string
+    public static function rate(?float $rate): string
     {
+        if ($rate === null) {
+            return Figures::UNKNOWN;
+        }
+
         return (
             $rate > 0 && $rate < 0.01
                 ? '<0.01'
@@ -34,8 +38,12 @@ final class Format
         );
     }
 
-    public static function percent(float $share): string
+    public static function percent(?float $share): string
     {
+        if ($share === null) {
+            return Figures::UNKNOWN;
+        }
+
         return $share > 0 && $share < 0.001 ? '<0.1%' : round($share * 100, 1) . '%';
     }
 
@@ -56,6 +64,14 @@ final class Format
             $seconds < (48 * 3600) => intdiv($seconds, 3600) . ' h ago',
             default => intdiv($seconds, 86_400) . ' days ago',
         };
+    }
+
+    /** @return array{string, string} A line of a cure, and the command that it ends with, if any. */
+    public static function splitCommand(string $line): array
+    {
+        $at = strpos($line, ': php artisan ');
+
+        return $at === false ? [$line, ''] : [substr($line, 0, $at + 1), substr($line, $at + 2)];
     }
 
     /** @return array{string, string} The namespace with its last backslash, and the rest. */

@@ -10,7 +10,7 @@ enum Freshness: string
     case Current = 'current';
     /** No worker has ever reported. */
     case Empty = 'empty';
-    /** Workers have reported, but not lately. */
+    /** Workers have not reported lately, or their reports are held up. */
     case Stale = 'stale';
     case Unavailable = 'unavailable';
 
@@ -19,10 +19,12 @@ enum Freshness: string
 
     public static function of(PageReports $reports): self
     {
-        $age = $reports->fleet()?->lastPublishAgeSeconds;
+        $fleet = $reports->fleet();
+        $age = $fleet?->lastPublishAgeSeconds;
 
         return match (true) {
             $reports->outage() !== null => self::Unavailable,
+            $fleet?->stale !== null => self::Stale,
             $age === null => self::Empty,
             $age >= self::STALE_SECONDS => self::Stale,
             default => self::Current,

@@ -23,8 +23,9 @@ final class PageReports
 
     private int $oldestReadAt;
 
-    /** @var array<string, mixed>|null */
-    private ?array $fleet = null;
+    private ?Fleet $fleet = null;
+
+    private bool $isCaching = true;
 
     public function __construct(
         public readonly Reports $native,
@@ -36,15 +37,13 @@ final class PageReports
     /** Small, and never cached: it is how every page learns at once of an outage or of silent workers. */
     public function fleet(): ?Fleet
     {
-        $answer = $this->fleetAnswer();
-
-        return $answer === null ? null : Fleet::from($answer);
+        return $this->fleet ??= $this->through(static fn(Reports $reports): Fleet => $reports->fleet());
     }
 
-    /** @return array<string, mixed>|null */
-    public function fleetAnswer(): ?array
+    /** From here on, no report comes from the cache. */
+    public function readAfresh(): void
     {
-        return $this->fleet ??= $this->through(static fn(Reports $reports): array => $reports->ask('fleet'));
+        $this->isCaching = false;
     }
 
     public function jobs(string $window, ?string $queue = null, ?string $class = null): ?JobsReport
@@ -115,12 +114,12 @@ final class PageReports
      */
     private function cached(string $ask, array $parameters): ?array
     {
-        if ($this->fleetAnswer() === null) {
+        if ($this->fleet() === null) {
             return null;
         }
 
         $question = ['ask' => $ask] + $parameters;
-        $kept = $this->cache->get($question);
+        $kept = $this->isCaching ? $this->cache->get($question) : null;
         if ($kept !== null) {
             $this->oldestReadAt = min($this->oldestReadAt, $kept['read_at']);
 
@@ -129,7 +128,7 @@ final class PageReports
 
         $report = $this->through(static fn(Reports $reports): array => $reports->ask($ask, $parameters));
         // With a warning the numbers may be behind, and must not outlive the warning that says so.
-        if ($report !== null && $this->native->warnings() === []) {
+        if ($report !== null && $this->native->warnings() === [] && $this->fleet?->stale === null) {
             $this->cache->put($question, $report);
         }
 

@@ -19,12 +19,15 @@ final class Paging
     /** How many rows come before this page. */
     public readonly int $offset;
 
-    /** @param array<array-key, mixed> $rows */
-    public function __construct(array $rows, int $perPage, Address $address)
+    /**
+     * @param array<array-key, mixed> $rows
+     * @param string $parameter Each list of a page has its own.
+     */
+    public function __construct(array $rows, int $perPage, Address $address, public readonly string $parameter = 'page')
     {
         $this->total = count($rows);
         $this->pages = max(1, (int) ceil($this->total / $perPage));
-        $this->page = max(1, min($this->pages, (int) $address->get('page')));
+        $this->page = max(1, min($this->pages, (int) $address->get($parameter)));
         $this->offset = ($this->page - 1) * $perPage;
         $this->rows = array_values(array_slice($rows, $this->offset, $perPage));
     }

@@ -4,6 +4,7 @@
 
 @section('content')
     @if ($outage === null)
+        @include('queen-monitor::dashboard.parts.caps', ['notices' => $caps])
         <section class="card" id="groups">
             <header>
                 <h2>{{ Format::plural($paging->total, 'cause') }} <small>{{ $address->windowInWords() }}</small></h2>

@@ -1,14 +1,23 @@
 @use('QueenMonitor\Dashboard\Format')
 @use('QueenMonitor\Text\Figures')
-@extends('queen-monitor::dashboard.layout', ['title' => Format::splitClass($story->class ?? 'Job')[1], 'above' => $id, 'section' => 'failures'])
+@use('QueenMonitor\Text\ReleaseName')
+@extends('queen-monitor::dashboard.layout', ['title' => Format::splitClass($class ?? 'Job')[1], 'above' => $id, 'section' => 'failures'])
 
 @section('content')
     @if ($outage === null)
+        @if ($worker !== null)
+            <dl class="figures" id="running">
+                <div><dt>Running for</dt><dd>{{ Figures::seconds($worker->job->runningSeconds) }}</dd><dd>on {{ $worker->job->connection }}:{{ $worker->job->queue }}</dd></div>
+                <div><dt>Timeout</dt><dd>{{ $worker->job->timeoutSeconds > 0 ? Figures::seconds($worker->job->timeoutSeconds) : 'none' }}</dd><dd>retry_after {{ Figures::seconds($worker->retryAfter) }}</dd></div>
+                <div><dt>Worker</dt><dd>pid {{ $worker->pid }}</dd><dd><a href="{{ $address->to('workers') }}">on {{ $worker->host }}</a></dd></div>
+                <div><dt>Resident memory</dt><dd>{{ Format::bytes($worker->residentBytes) }}</dd><dd>at its last report</dd></div>
+            </dl>
+        @endif
         <section class="card" id="story">
             <header>
                 <h2>{{ Format::plural(count($story->attempts), 'attempt') }} <small>on record, oldest first</small></h2>
-                @if ($story->class !== null)
-                    <a href="{{ $address->to('jobs/class', ['name' => $story->class]) }}">{{ $story->class }}</a>
+                @if ($class !== null)
+                    <a href="{{ $address->to('jobs/class', ['name' => $class]) }}">{{ $class }}</a>
                 @endif
             </header>
             @if ($story->attempts === [])
@@ -34,6 +43,7 @@
                                 <small>
                                     Started {{ Format::moment($attempt->startedAt)->format('D j M, H:i:s') }} on {{ $attempt->host }}
                                     @if ($attempt->runtimeMs !== null) · ran {{ Figures::duration($attempt->runtimeMs) }} @endif
+                                    @if ($attempt->release !== null) · release {{ ReleaseName::short($attempt->release) }} @endif
                                     @if ($attempt->place !== null) · {{ $attempt->place }} @endif
                                 </small>
                             </div>

@@ -2,10 +2,12 @@
 @use('QueenMonitor\Dashboard\Charts\JobCharts')
 @use('QueenMonitor\Dashboard\Format')
 @use('QueenMonitor\Dashboard\Outcomes')
+@use('QueenMonitor\Text\CapNotices')
 @use('QueenMonitor\Text\Figures')
 
 @section('content')
     @if ($outage === null)
+        @include('queen-monitor::dashboard.parts.caps', ['notices' => CapNotices::ofJobs($report)])
         <section class="card" id="classes">
             <header>
                 <h2>{{ Format::plural($paging->total, 'class', 'classes') }} <small>{{ $address->windowInWords() }}</small></h2>
@@ -17,8 +19,10 @@
                 </form>
             </header>
 
-            @if ($report->classes === [] && $address->get('queue') !== null)
-                <p class="empty">No attempt has ended on {{ $address->get('queue') }} in {{ $address->windowInWords() }}. Jobs that only wait are not counted here. <a href="{{ $address->with(['queue' => null]) }}">Show all queues</a></p>
+            @if ($report->classes === [] && $address->get('queue') !== null && $report->capped->withoutQueue + $report->capped->withoutClass > 0)
+                <p class="empty">Nothing is counted under {{ $address->get('queue') }} in {{ $address->windowInWords() }}. Its attempts may be among those past the cap. <a href="{{ $address->with(['queue' => null]) }}">Show all queues</a></p>
+            @elseif ($report->classes === [] && $address->get('queue') !== null)
+                <p class="empty">No attempt has ended on {{ $address->get('queue') }} in {{ $address->windowInWords() }}. Jobs that only wait are not counted here: see <a href="{{ $address->to('', ['search' => $address->get('queue')]) }}#queues">its backlog</a>. <a href="{{ $address->with(['queue' => null]) }}">Show all queues</a></p>
             @elseif ($paging->total === 0 && $search !== '')
                 <p class="empty">No class matches. <a href="{{ $address->with(['search' => null, 'queue' => null]) }}">Clear the filters</a></p>
             @elseif ($paging->total === 0)
@@ -45,12 +49,17 @@
                                         <td data-label="{{ Outcomes::LABELS[$outcome] }}" @class(['number', 'zero' => $count === 0, 'bad' => $count > 0 && in_array($outcome, ['failed', 'crashed'], true)])>{{ Figures::count($count) }}</td>
                                     @endforeach
                                     <td data-label="Per min" class="number">{{ Format::rate($line->perMinute) }}</td>
+                                    @isset($columns['current_per_minute'])
+                                        <td data-label="Now" class="number">{{ Format::rate($freshness === $freshness::Stale ? null : $line->currentPerMinute) }}</td>
+                                    @endisset
                                     @foreach (['avg_ms' => $line->avgMs, 'p95_ms' => $line->p95Ms, 'max_ms' => $line->maxMs] as $column => $ms)
                                         <td data-label="{{ $columns[$column] }}" class="number">{{ Figures::duration($line->timed ? $ms : null) }}</td>
                                     @endforeach
                                     <td data-label="Worker time" class="number">
-                                        {{ Format::percent($line->share) }}
-                                        <svg class="share" aria-hidden="true"><rect width="100%" height="100%"/><rect width="{{ $line->share * 100 }}%" height="100%"/></svg>
+                                        {{ Figures::duration($line->workedMs) }}
+                                        @if ($line->share !== null)
+                                            <small>{{ Format::percent($line->share) }} <svg class="share" aria-hidden="true"><rect width="100%" height="100%"/><rect width="{{ $line->share * 100 }}%" height="100%"/></svg></small>
+                                        @endif
                                     </td>
                                     <td data-label="Trend">
                                         <svg class="sparkline" viewBox="0 0 100 20" preserveAspectRatio="none" role="img" aria-label="At most {{ Format::plural(max($line->sparkline), 'attempt') }} in a step">
@@ -69,6 +78,9 @@
         <p class="footnote" id="outcomes">
             Each attempt has one outcome. <b>Released</b>: put back without an error. <b>Retried</b>: threw, with tries left.
             <b>Timed out</b>: hit its timeout, with tries left. <b>Crashed</b>: its worker died. <b>Failed</b>: over for good.
+            <b>Per min</b>: attempts but for releases, over the {{ Figures::seconds($report->observedSeconds) }} observed.
+            @isset($columns['current_per_minute']) <b>Now</b>: the same over the last 5 to 10 minutes. @endisset
+            <b>Worker time</b>: of every attempt, released and killed ones too.
         </p>
     @endif
 @endsection

@@ -19,7 +19,7 @@
         <span><b>Queen Monitor</b><small>{{ config('app.name') }} · {{ app()->environment() }}</small></span>
     </a>
     <nav id="pages" aria-label="Pages" data-live>
-        @foreach (['overview', 'jobs', 'tags', 'failures', 'workers', 'health'] as $entry)
+        @foreach (['overview', 'alerts', 'jobs', 'tags', 'failures', 'workers', 'health'] as $entry)
             <a href="{{ $address->to($entry === 'overview' ? '' : $entry) }}" @if ($entry === $section) aria-current="page" @endif>
                 <svg class="icon" aria-hidden="true"><use href="#icon-{{ $entry }}"/></svg>{{ ucfirst($entry) }}
             </a>
@@ -67,6 +67,7 @@
 
         @yield('lead')
         @include('queen-monitor::dashboard.parts.freshness')
+        @includeWhen(($related ?? []) !== [], 'queen-monitor::dashboard.parts.related')
         @yield('content')
 
         <footer id="read-at" data-time="{{ Format::moment($readAt)->format('H:i:s') }}">Read at {{ Format::moment($readAt)->format('H:i:s') }}. Times are in {{ date_default_timezone_get() }}.</footer>

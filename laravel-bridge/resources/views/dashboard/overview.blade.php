@@ -2,43 +2,48 @@
 @use('QueenMonitor\Dashboard\Charts\JobCharts')
 @use('QueenMonitor\Dashboard\Format')
 @use('QueenMonitor\Text\Figures')
+@use('QueenMonitor\Text\CapNotices')
 
 @section('lead')
-    <section id="verdict" class="card verdict {{ $verdict->level }}" data-judged="unknown-verdict">
-        <p>
-            <svg class="icon" aria-hidden="true"><use href="#icon-{{ $verdict->level }}"/></svg>
-            <span><b>{{ $verdict->headline }}.</b> {{ $verdict->reason }}</span>
-        </p>
-        @if ($alerts !== [])
-            <div id="alerts">
-                @foreach ($alerts as $alert)
-                    <details class="group" id="alert-{{ $alert['kind'] }}-{{ $alert['since'] }}">
-                        <summary>
-                            <span class="cause"><span>@include('queen-monitor::dashboard.parts.badge', ['level' => 'error', 'label' => 'Open alert']) <b>{{ $alert['title'] }}</b></span></span>
-                            <small class="tally"><span>opened @include('queen-monitor::dashboard.parts.time', ['at' => $alert['since']])</span></small>
-                        </summary>
-                        <p class="aside lines">{{ $alert['detail'] }}</p>
-                    </details>
-                @endforeach
-            </div>
+    <section id="verdict" class="card verdict {{ $judgement->level }}" data-judged="unknown-verdict">
+        @include('queen-monitor::dashboard.parts.verdict')
+        @if ($isOneKind)
+            <div class="more">Findings of one kind. <a href="{{ $address->with(['kind' => null, 'findings_page' => null]) }}">Show every kind</a></div>
         @endif
+        @foreach ($findings->rows as $finding)
+            @include('queen-monitor::dashboard.parts.finding', ['isOpen' => $loop->first && $finding->severity !== 'notice'])
+            @isset($leftOut[$finding->id])
+                <div class="more"><a href="{{ $address->with(['kind' => $finding->kind]) }}">{{ number_format($leftOut[$finding->id]) }} more of this kind</a></div>
+            @endisset
+        @endforeach
+        @include('queen-monitor::dashboard.parts.paging', ['paging' => $findings])
     </section>
 @endsection
 
 @section('content')
-    @if ($thresholdProblem !== null)
-        @include('queen-monitor::dashboard.parts.notice', ['level' => 'warning', 'lead' => 'Waits are not being judged.', 'text' => $thresholdProblem])
-    @endif
+    @include('queen-monitor::dashboard.parts.queues')
 
     @if ($outage === null)
         @php($totals = $report->totals)
+        @php($seesWorkers = $fleet->stale === null && ($isCounting || $fleet->hosts !== []))
+        @include('queen-monitor::dashboard.parts.caps', ['notices' => CapNotices::ofJobs($report)])
         <dl class="figures" id="figures">
-            <div><dt>Processed</dt><dd>{{ Figures::count($totals->processed) }}</dd><dd>{{ Format::rate($totals->perMinute) }} attempts a minute</dd></div>
+            <div><dt>Processed</dt><dd>{{ Figures::count($totals->processed) }}</dd><dd>in {{ $address->windowInWords() }}</dd></div>
             <div><dt>Failed for good</dt><dd>{{ Figures::count($totals->failed) }}</dd><dd>{{ Figures::count($totals->retried) }} retried</dd></div>
             <div><dt>Crashed</dt><dd>{{ Figures::count($totals->crashed) }}</dd><dd>{{ Figures::count($totals->timedOut) }} timed out</dd></div>
+            @include('queen-monitor::dashboard.parts.pace', ['figures' => $totals])
             <div><dt>Runtime, p95</dt><dd>{{ Figures::duration($totals->timed ? $totals->p95Ms : null) }}</dd><dd>median {{ Figures::duration($totals->timed ? $totals->p50Ms : null) }}</dd></div>
             <div><dt>Wait, p95</dt><dd>{{ Figures::duration($totals->waitP95Ms) }}</dd><dd>median {{ Figures::duration($totals->waitP50Ms) }}</dd></div>
-            <div><dt>Workers now</dt><dd>{{ Figures::count($workers) }}</dd><dd>{{ Figures::count($busy) }} busy, on {{ Format::plural(count($fleet->hosts), 'host') }}</dd></div>
+            <div><dt>Worker time</dt><dd>{{ Figures::duration($totals->workedMs) }}</dd><dd>of every attempt</dd></div>
+            <div id="workers-now">
+                <dt>Workers now</dt>
+                @if ($seesWorkers)
+                    <dd>{{ Figures::count(array_sum(array_column($fleet->hosts, 'workers'))) }}</dd>
+                    <dd>{{ Figures::count(array_sum(array_column($fleet->hosts, 'busy'))) }} busy, on {{ Format::plural(count($fleet->hosts), 'host') }}</dd>
+                @else
+                    <dd>{{ Figures::UNKNOWN }}</dd><dd>they cannot be seen</dd>
+                @endif
+            </div>
         </dl>
         @php($charts = new JobCharts($report->charts))
         <div class="halves" id="charts">
@@ -46,8 +51,6 @@
             @include('queen-monitor::dashboard.parts.chart', ['id' => 'trouble', 'chart' => $charts->trouble()])
         </div>
     @endif
-
-    @include('queen-monitor::dashboard.parts.queues')
 
     @if ($groups !== [])
         <section class="card" id="failures">

@@ -1,24 +1,41 @@
 @extends('queen-monitor::dashboard.layout', ['title' => 'Workers', 'section' => 'workers'])
 @use('QueenMonitor\Dashboard\Format')
+@use('QueenMonitor\Text\CapNotices')
 @use('QueenMonitor\Text\Figures')
+@use('QueenMonitor\Text\ReleaseName')
 
 @section('content')
     @if ($outage === null)
+        @php($outdated = count(array_filter(array_column($report->workers, 'isOutdated'))))
+        @if ($outdated > 0)
+            @include('queen-monitor::dashboard.parts.notice', ['level' => 'warning', 'lead' => Format::plural($outdated, 'worker still runs', 'workers still run').' an older release than '.ReleaseName::short($report->release).'.', 'text' => 'If the deploy is over, run php artisan queue:restart.'])
+        @endif
+        @include('queen-monitor::dashboard.parts.caps', ['notices' => CapNotices::ofWorkers($report)])
         <section class="card" id="workers">
-            <header><h2>{{ Format::plural($paging->total, 'worker') }} <small>as of each host's last report</small></h2></header>
-            @if ($paging->total === 0)
+            <header><h2>{{ $paging->total === 0 ? 'Workers' : Format::plural($paging->total, 'worker') }} <small>as of each host's last report</small></h2></header>
+            @if ($paging->total === 0 && ($fleet->stale !== null || !$isCounting))
+                <p class="empty">No report of a worker can be seen. Some may be running all the same.</p>
+            @elseif ($paging->total === 0)
                 <p class="empty">No worker is reporting. Start one with <code>php artisan queue:work</code>.</p>
             @else
                 <div class="scroll">
                     <table>
                         <thead>
-                            <tr><th>Worker</th><th>Queues</th><th>Running</th><th class="number">For</th><th class="number">Memory</th><th class="number">Attempts</th><th class="number">Uptime</th></tr>
+                            <tr><th>Worker</th>@if ($report->release !== null)<th>Release</th>@endif<th>Queues</th><th>Running</th><th class="number">For</th><th class="number" title="The whole process, resident, also during a job">Memory</th><th class="number" title="What PHP held after the last job, which --memory limits">Between jobs</th><th class="number">Attempts</th><th class="number">Uptime</th></tr>
                         </thead>
                         <tbody>
                             @foreach ($paging->rows as $worker)
                                 @php($job = $worker->job)
                                 <tr id="worker-{{ md5(serialize([$worker->host, $worker->pid, $worker->startedAt])) }}">
                                     <th scope="row">{{ $worker->host }} <small>pid {{ $worker->pid }}@if (!in_array($worker->name, ['', 'default'], true)) · {{ $worker->name }}@endif</small></th>
+                                    @if ($report->release !== null)
+                                        <td data-label="Release" class="wide" title="{{ $worker->release }}">
+                                            {{ ReleaseName::short($worker->release) }}
+                                            @if ($worker->isOutdated)
+                                                <small>@include('queen-monitor::dashboard.parts.badge', ['level' => 'warning', 'label' => 'Old release'])</small>
+                                            @endif
+                                        </td>
+                                    @endif
                                     <td data-label="Queues" class="wide">{{ implode(', ', $worker->queues) }} <small>{{ $worker->connection }}</small></td>
                                     <td data-label="Running" class="double">
                                         @if ($job === null)
@@ -35,6 +52,9 @@
                                         @endif
                                     </td>
                                     <td data-label="Memory" class="number">
+                                        {{ Format::bytes($worker->residentBytes) }}
+                                    </td>
+                                    <td data-label="Between jobs" class="number">
                                         {{ Format::bytes($worker->memoryBytes) }}
                                         @if ($worker->memoryLimitMb > 0)
                                             <small>of {{ Format::bytes($worker->memoryLimitMb * 1024 * 1024) }}</small>
@@ -50,6 +70,8 @@
                 @include('queen-monitor::dashboard.parts.paging')
             @endif
         </section>
+
+        @include('queen-monitor::dashboard.parts.stops')
 
         @if ($report->hosts !== [])
             <section class="card" id="hosts">

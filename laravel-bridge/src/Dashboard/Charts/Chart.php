@@ -12,6 +12,8 @@ final class Chart
     /** One crash among a million attempts must still leave a trace. */
     private const MIN_BAR_HEIGHT = 0.3;
 
+    private const MAX_MARKS_TOLD = 6;
+
     public readonly YAxis $yAxis;
 
     /**
@@ -107,12 +109,14 @@ final class Chart
                 $lines[] = "{$label}: {$this->yAxis->inWords($value)}";
             }
         }
-        $marks = array_filter($this->xAxis->marks, static fn(array $mark): bool => $mark['slot'] === $slot);
+        $marks = array_filter($this->xAxis->marks, static fn(Mark $mark): bool => $mark->slot === $slot);
+        $earlier = count($marks) - self::MAX_MARKS_TOLD;
 
         return implode("\n", [
             $this->xAxis->names[$slot],
             ...($lines === [] ? ['Nothing recorded'] : $lines),
-            ...array_column($marks, 'label'),
+            ...($earlier > 0 ? ["{$earlier} earlier releases or restarts, then:"] : []),
+            ...array_map(static fn(Mark $mark): string => $mark->label(), array_slice($marks, -self::MAX_MARKS_TOLD)),
         ]);
     }
 }

@@ -18,7 +18,7 @@ final class JobCharts
         private readonly Charts $data,
     ) {
         $starts = array_map(static fn(ChartStep $step): int => $step->at, $data->timeline);
-        $this->time = XAxis::ofTime($starts, $data->stepSeconds, $data->restarts);
+        $this->time = XAxis::ofTime($starts, $data->stepSeconds, $data->restarts, $data->releases);
     }
 
     public function throughput(): Chart
@@ -86,6 +86,7 @@ final class JobCharts
         $step = match (true) {
             $seconds < 3600 => intdiv($seconds, 60) . ' minutes',
             $seconds === 3600 => 'hour',
+            $seconds === 86_400 => 'day',
             default => intdiv($seconds, 3600) . ' hours',
         };
         $values = array_map(Outcomes::counts(...), $this->data->timeline);

@@ -4,17 +4,22 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Dashboard\Charts;
 
+use QueenMonitor\Answers\ReleaseChange;
 use QueenMonitor\Answers\RuntimeBucket;
 use QueenMonitor\Dashboard\Format;
 use QueenMonitor\Text\Figures;
+use QueenMonitor\Text\ReleaseName;
 
 /** The horizontal axis: equal slots, each with a name, and labels and marks along them. Positions are in percent. */
 final class XAxis
 {
+    /** What a release's name takes up on a phone. */
+    private const NAME_WIDTH = 30.0;
+
     /**
      * @param list<string> $names
      * @param list<array{x: float, label: string}> $ticks
-     * @param list<array{x: float, slot: int, label: string}> $marks
+     * @param list<Mark> $marks
      */
     private function __construct(
         public readonly array $names,
@@ -25,32 +30,41 @@ final class XAxis
     /**
      * @param list<int> $starts
      * @param list<int> $restarts
+     * @param list<ReleaseChange> $releases
      */
-    public static function ofTime(array $starts, int $seconds, array $restarts): self
+    public static function ofTime(array $starts, int $seconds, array $restarts, array $releases = []): self
     {
         [$first, $span] = [$starts[0] ?? 0, max(1, count($starts) * $seconds)];
         $x = static fn(int $at): float => round((100 * ($at - $first)) / $span, 2);
 
         $names = [];
         foreach ($starts as $slot => $at) {
-            $end = $slot === (count($starts) - 1) ? 'now' : Format::moment($at + $seconds)->format('H:i');
+            $end = $slot === (count($starts) - 1) ? 'now' : Format::moment($at + $seconds)->format($seconds < 86_400 ? 'H:i' : 'D j M, H:i');
             $names[] = Format::moment($at)->format($span > 21_600 ? 'D j M, H:i' : 'H:i') . " to {$end}";
         }
 
-        $every = $span > 86_400 ? 86_400 : intdiv($span, 6);
+        [$every, $format] = match (true) {
+            $span > (8 * 86_400) => [5 * 86_400, 'j M'],
+            $span > 86_400 => [86_400, 'D j'],
+            default => [intdiv($span, 6), 'H:i'],
+        };
         $ticks = [];
         // Round on the local clock, which may be a quarter of an hour off UTC's and may change within the span.
         for ($at = $first; $at < ($first + $span); $at += 300) {
             if ((($at + (int) date('Z', $at)) % $every) === 0) {
-                $ticks[] = ['x' => $x($at), 'label' => date($every === 86_400 ? 'D j' : 'H:i', $at)];
+                $ticks[] = ['x' => $x($at), 'label' => date($format, $at)];
             }
         }
 
+        $events = [
+            ...array_map(static fn(int $at): array => [$at, null], $restarts),
+            ...array_map(static fn(ReleaseChange $change): array => [$change->at, ReleaseName::short($change->release)], $releases),
+        ];
+        sort($events);
         $marks = [];
-        foreach ($restarts as $at) {
+        foreach ($events as [$at, $release]) {
             if ($at >= $first && $at < ($first + $span)) {
-                $label = 'queue:restart at ' . date('H:i:s', $at);
-                $marks[] = ['x' => $x($at), 'slot' => intdiv($at - $first, $seconds), 'label' => $label];
+                $marks[] = new Mark($x($at), intdiv($at - $first, $seconds), $at, $release);
             }
         }
 
@@ -70,6 +84,19 @@ final class XAxis
         }
 
         return new self($names, $ticks);
+    }
+
+    /** @return list<Mark> The releases whose names there is room for, the latest first. */
+    public function namedMarks(): array
+    {
+        [$named, $free] = [[], 100.0];
+        foreach (array_reverse($this->marks) as $mark) {
+            if ($mark->release !== null && $mark->x <= $free) {
+                [$named[], $free] = [$mark, $mark->x - self::NAME_WIDTH];
+            }
+        }
+
+        return $named;
     }
 
     public function width(): float

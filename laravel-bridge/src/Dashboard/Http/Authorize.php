@@ -24,11 +24,15 @@ final class Authorize
     /** @param Closure(Request): Response $next */
     public function handle(Request $request, Closure $next): Response
     {
-        $gate = $this->app->make(Gate::class);
-        if ($this->app->environment() !== 'local' || !$this->official->allowsLocal($gate->has(self::ABILITY))) {
-            $gate->authorize(self::ABILITY);
+        if (!$this->isOpenLocally(self::ABILITY)) {
+            $this->app->make(Gate::class)->authorize(self::ABILITY);
         }
 
         return $next($request);
+    }
+
+    public function isOpenLocally(string $ability): bool
+    {
+        return $this->app->environment() === 'local' && $this->official->allowsLocal($this->app->make(Gate::class)->has($ability));
     }
 }

@@ -7,13 +7,15 @@ namespace QueenMonitor\Dashboard\Pages;
 use QueenMonitor\Answers\GroupLine;
 use QueenMonitor\Answers\RepeatCrasher;
 use QueenMonitor\Dashboard\PageContext;
+use QueenMonitor\Dashboard\RelatedIncidents;
 use QueenMonitor\Dashboard\Paging;
 use QueenMonitor\Dashboard\Search;
+use QueenMonitor\Text\CapNotices;
 use Symfony\Component\HttpFoundation\Response;
 
 final class Failures
 {
-    public function __invoke(PageContext $context): Response
+    public function __invoke(PageContext $context, RelatedIncidents $related): Response
     {
         $address = $context->address;
         $report = $context->reports->failures($address->window());
@@ -41,15 +43,17 @@ final class Failures
         return $context->show(
             'failures',
             [
-                'paging' => $paging,
+                'related' => $related->of($context->reports, 'failures', array_filter(['class' => $class])),
+'paging' => $paging,
                 'crashers' => $crashers,
+'caps' => $report === null ? [] : CapNotices::ofFailures($report),
                 'classes' => $classes,
                 'class' => $class,
                 'search' => $search->text,
             ],
             $report === null
                 ? []
-                : ['window' => $report->window, ...$paging->json('groups'), 'repeat_crashers' => $crashers],
+                : [...$report->jsonSerialize(), ...$paging->json('groups'), 'repeat_crashers' => $crashers],
         );
     }
 

@@ -6,12 +6,13 @@ namespace QueenMonitor\Dashboard\Pages;
 
 use Illuminate\Support\Collection;
 use QueenMonitor\Dashboard\PageContext;
+use QueenMonitor\Dashboard\RelatedIncidents;
 use QueenMonitor\Dashboard\Search;
 use Symfony\Component\HttpFoundation\Response;
 
 final class JobClass
 {
-    public function __invoke(PageContext $context): Response
+    public function __invoke(PageContext $context, RelatedIncidents $related): Response
     {
         [$address, $reports] = [$context->address, $context->reports];
         $class = $address->get('name');
@@ -35,7 +36,9 @@ final class JobClass
 
         return $context->show(
             'class',
-            ['class' => $class, 'report' => $report, 'groups' => $groups],
+            [
+'related' => $related->of($context->reports, 'class', ['name' => $class]),
+'class' => $class, 'report' => $report, 'groups' => $groups],
             $report === null ? [] : [...$report->jsonSerialize(), 'groups' => $groups],
         );
     }

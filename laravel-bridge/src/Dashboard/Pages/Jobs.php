@@ -20,6 +20,7 @@ final class Jobs
         'class' => 'Class',
         ...Outcomes::LABELS,
         'per_minute' => 'Per min',
+        'current_per_minute' => 'Now',
         'avg_ms' => 'Average',
         'p95_ms' => 'p95',
         'max_ms' => 'Longest',
@@ -42,7 +43,9 @@ final class Jobs
             ->filter(static fn(ClassLine $line): bool => $search->isIn($line->class))
             ->sortBy(Str::camel($sort), $sort === 'class' ? SORT_NATURAL | SORT_FLAG_CASE : SORT_NUMERIC, $descending)
             // A dash is neither the least nor the most, so it comes last in both orders.
-            ->sortBy(static fn(ClassLine $line): bool => $line->timed === 0 && in_array($sort, self::RUNTIMES, true));
+            ->sortBy(static fn(ClassLine $line): bool => in_array($sort, self::RUNTIMES, true)
+                ? $line->timed === 0
+                : data_get($line, Str::camel($sort)) === null);
         $paging = new Paging($classes->all(), 50, $address);
 
         return $context->show(
@@ -50,7 +53,8 @@ final class Jobs
             [
                 'report' => $report,
                 'paging' => $paging,
-                'columns' => self::COLUMNS,
+                'columns' => $report?->totals->currentPerMinute === null
+ ? array_diff_key(self::COLUMNS, ['current_per_minute' => true]) : self::COLUMNS,
                 'sort' => $sort,
                 'descending' => $descending,
                 'search' => $search->text,

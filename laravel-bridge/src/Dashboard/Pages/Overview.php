@@ -4,60 +4,76 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Dashboard\Pages;
 
-use InvalidArgumentException;
-use QueenMonitor\Alerts\OpenAlerts;
-use QueenMonitor\Dashboard\Freshness;
+use QueenMonitor\Alerts\Judge;
+use QueenMonitor\Answers\Finding;
+use QueenMonitor\Answers\JudgedQueue;
 use QueenMonitor\Dashboard\PageContext;
-use QueenMonitor\Dashboard\QueueState;
-use QueenMonitor\Dashboard\Verdict;
-use QueenMonitor\Queues\QueueReport;
-use QueenMonitor\Queues\Thresholds;
+use QueenMonitor\Dashboard\Paging;
+use QueenMonitor\Dashboard\Search;
 use Symfony\Component\HttpFoundation\Response;
 
+/** Shows the judge's result, and judges nothing itself. */
 final class Overview
 {
-    public function __invoke(
-        PageContext $context,
-        QueueReport $backlog,
-        Thresholds $thresholds,
-        OpenAlerts $open,
-    ): Response {
-        [$reports, $window] = [$context->reports, $context->address->window()];
-        $hour = $reports->jobs('1h');
-        $report = $window === '1h' ? $hour : $reports->jobs($window);
-        $failures = $reports->failures($window);
-        $alerts = $reports->through($open->all(...)) ?? [];
-        $hosts = $reports->fleet()->hosts ?? [];
-        $workers = $hosts === [] && !$context->settings->bool('counting')
-            ? null
-            : (int) array_sum(array_column($hosts, 'workers'));
+    /** One outage can give each of 1,000 queues the same finding, which must not bury those of other kinds. */
+    private const SHOWN_OF_A_KIND = 3;
 
-        [$queues, $thresholdProblem] = [[], null];
-        foreach ($backlog->measure($reports->fleetAnswer(), $reports->native) as $row) {
-            try {
-                $queues[] = QueueState::of($row, $thresholds->for($row['connection'], $row['queue']));
-            } catch (InvalidArgumentException $problem) {
-                [$queues[], $thresholdProblem] = [QueueState::of($row, null), $problem->getMessage()];
-            }
+    public function __invoke(PageContext $context, Judge $judge): Response
+    {
+        [$address, $reports, $window] = [$context->address, $context->reports, $context->address->window()];
+        $judgement = $judge->current($reports->native);
+        // The verdict quotes the last hour's figures as they are now.
+        if ($window === '1h') {
+            $reports->readAfresh();
         }
-        usort(
-            $queues,
-            static fn(QueueState $a, QueueState $b): int => ($a->trouble === null) <=> ($b->trouble === null),
+        [$report, $failures] = [$reports->jobs($window), $reports->failures($window)];
+
+        $search = new Search($address->get('search'));
+        $isSought = static fn(JudgedQueue $queue): bool => $search->isIn(
+            "{$queue->connection}:{$queue->queue}",
+            $queue->label,
         );
+        $queues = new Paging(array_filter($judgement->queues, $isSought), 25, $address);
+
+        $kind = $address->get('kind');
+        $ofKind = array_filter($judgement->findings, static fn(Finding $finding): bool => $finding->kind === $kind);
+        [$foremost, $leftOut] = $ofKind === [] ? self::foremost($judgement->findings) : [$ofKind, []];
 
         return $context->show(
             'overview',
             [
-                'verdict' => Verdict::of(Freshness::of($reports), $queues, $alerts, $hour?->totals, $workers),
-                'alerts' => $alerts,
+                'judgement' => $judgement,
+                'findings' => new Paging($foremost, $ofKind === [] ? 100 : 20, $address, 'findings_page'),
+                'isOneKind' => $ofKind !== [],
+                'leftOut' => $leftOut,
+                'judgedKinds' => array_column($judgement->findings, 'kind', 'kind'),
+                'paging' => $queues,
+                'search' => $search->text,
                 'report' => $report,
                 'groups' => array_slice($failures->groups ?? [], 0, 5),
-                'queues' => $queues,
-                'thresholdProblem' => $thresholdProblem,
-                'workers' => $workers,
-                'busy' => array_sum(array_column($hosts, 'busy')),
             ],
-            ['jobs' => $report],
+            [...$judgement->jsonSerialize(), ...$queues->json('queues'), 'jobs' => $report],
         );
+    }
+
+    /**
+     * @param list<Finding> $findings
+     * @return array{list<Finding>, array<string, int>} The first of each kind, and by the id of a kind's last how many more it has.
+     */
+    private static function foremost(array $findings): array
+    {
+        [$shown, $byKind, $leftOut] = [[], [], []];
+        foreach ($findings as $finding) {
+            $earlier = $byKind[$finding->kind] ?? [];
+            if (count($earlier) < self::SHOWN_OF_A_KIND) {
+                $shown[] = $finding;
+                $byKind[$finding->kind][] = $finding->id;
+            } else {
+                $last = (string) end($earlier);
+                $leftOut[$last] = ($leftOut[$last] ?? 0) + 1;
+            }
+        }
+
+        return [$shown, $leftOut];
     }
 }

@@ -4,14 +4,16 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Dashboard\Pages;
 
+use Illuminate\Support\Collection;
 use QueenMonitor\Dashboard\PageContext;
+use QueenMonitor\Dashboard\RelatedIncidents;
 use QueenMonitor\Dashboard\Paging;
 use QueenMonitor\Native\Unavailable;
 use Symfony\Component\HttpFoundation\Response;
 
 final class Workers
 {
-    public function __invoke(PageContext $context): Response
+    public function __invoke(PageContext $context, RelatedIncidents $related): Response
     {
         $report = $context->reports->workers();
 
@@ -23,14 +25,18 @@ final class Workers
             $supervisorProblem = $problem->getMessage();
         }
 
-        $paging = new Paging($report->workers ?? [], 100, $context->address);
+        // Those on an old release lead, or in a large fleet they could be on any page.
+        $workers = Collection::make($report->workers ?? [])->sortByDesc('isOutdated')->all();
+        $paging = new Paging($workers, 100, $context->address);
 
         return $context->show(
             'workers',
             [
-                'report' => $report,
+                'related' => $related->of($context->reports, 'workers'),
+'report' => $report,
                 'paging' => $paging,
-                'instances' => $supervisors,
+                'stops' => new Paging($report->stops ?? [], 10, $context->address, 'stops_page'),
+'instances' => $supervisors,
                 'supervisorProblem' => $supervisorProblem,
             ],
             $report === null

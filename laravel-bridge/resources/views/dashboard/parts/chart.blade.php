@@ -14,9 +14,9 @@
                         {{ $label }}
                     </li>
                 @endforeach
-                @if ($chart->xAxis->marks !== [])
-                    <li><svg width="10" height="12" aria-hidden="true"><path class="flag" d="M0 2h10l-5 8z"/></svg> queue:restart</li>
-                @endif
+                @foreach (array_unique(array_map(fn ($mark) => $mark->kind(), $chart->xAxis->marks)) as $kind)
+                    <li class="{{ $kind }}"><svg width="10" height="12" aria-hidden="true"><path class="flag" d="{{ $kind === 'release' ? 'M5 1l5 5-5 5-5-5z' : 'M0 2h10l-5 8z' }}"/></svg> {{ $kind === 'release' ? 'New release' : 'queue:restart' }}</li>
+                @endforeach
             </ul>
         @endif
     </header>
@@ -52,7 +52,10 @@
                 @endif
 
                 @foreach ($chart->xAxis->marks as $mark)
-                    <svg class="restart" x="{{ $mark['x'] }}%"><line y2="100%"/><path class="flag" d="M-5-8h10l-5 8z"/></svg>
+                    <svg class="mark {{ $mark->kind() }}" x="{{ $mark->x }}%"><line y2="100%"/><path class="flag" d="{{ $mark->release === null ? 'M-5-8h10l-5 8z' : 'M0-10l5 5-5 5-5-5z' }}"/></svg>
+                @endforeach
+                @foreach ($chart->xAxis->namedMarks() as $mark)
+                    <text class="release" x="{{ $mark->x }}%" dx="5" y="-14" text-anchor="end">{{ Illuminate\Support\Str::limit($mark->release, 11, '…') }}</text>
                 @endforeach
 
                 @foreach ($chart->xAxis->names as $slot => $name)

@@ -1,5 +1,6 @@
 @use('QueenMonitor\Dashboard\Format')
 @use('QueenMonitor\Text\Figures')
+@use('QueenMonitor\Text\ReleaseName')
 <details class="group" id="group-{{ $group->id }}">
     <summary>
         <span class="cause">
@@ -44,7 +45,7 @@
                             </th>
                             <td data-label="Outcome">@include('queen-monitor::dashboard.parts.outcome', ['outcome' => $sample->outcome])</td>
                             <td data-label="Queue">{{ $sample->queue }}</td>
-                            <td data-label="Host">{{ $sample->host }}</td>
+                            <td data-label="Host">{{ $sample->host }}@if ($sample->release !== null) <small>release {{ ReleaseName::short($sample->release) }}</small>@endif</td>
                             <td data-label="Attempt" class="number">{{ $sample->attempt }}</td>
                             <td data-label="Runtime" class="number">{{ Figures::duration($sample->runtimeMs) }}</td>
                             <td data-label="Memory" class="number">{{ Format::bytes($sample->memoryBytes) }}</td>

@@ -2,7 +2,9 @@
 @use('QueenMonitor\Dashboard\Format')
 @use('QueenMonitor\Text\Figures')
 <div id="notices" class="stack">
-    @if ($freshness === Freshness::Unavailable)
+    @if (array_intersect(['store', 'stale_figures', 'counting_off', 'no_reports'], $judgedKinds ?? []) !== [])
+        {{-- A finding above says it. --}}
+    @elseif ($freshness === Freshness::Unavailable)
         <div class="notice error">
             <svg class="icon" aria-hidden="true"><use href="#icon-error"/></svg>
             <div>
@@ -12,6 +14,8 @@
         </div>
     @elseif (!$isCounting)
         @include('queen-monitor::dashboard.parts.notice', ['level' => 'warning', 'lead' => 'Counting is off.', 'text' => 'Set QUEEN_JOB_METRICS=true and restart the workers to count attempts.'])
+    @elseif ($fleet->stale !== null)
+        @include('queen-monitor::dashboard.parts.notice', ['level' => 'warning', 'lead' => 'These numbers are out of date.', 'text' => "{$fleet->stale->message} {$fleet->stale->cure}"])
     @elseif ($freshness === Freshness::Stale)
         <div class="notice warning">
             <svg class="icon" aria-hidden="true"><use href="#icon-quiet"/></svg>
@@ -39,6 +43,6 @@
     @endif
 
     @if (($hasWindow ?? false) && $address->hasUnknownWindow())
-        @include('queen-monitor::dashboard.parts.notice', ['level' => 'advice', 'lead' => 'Showing the last hour.', 'text' => 'The window must be 1h, 6h, 24h or 7d.'])
+        @include('queen-monitor::dashboard.parts.notice', ['level' => 'advice', 'lead' => 'Showing the last hour.', 'text' => 'The window must be 1h, 6h, 24h, 7d or 30d.'])
     @endif
 </div>

@@ -1,35 +1,58 @@
+@use('QueenMonitor\Dashboard\Format')
+@use('QueenMonitor\Text\CapNotices')
 @use('QueenMonitor\Text\Figures')
 <section class="card" id="queues">
-    <header><h2>Queues <small>now</small></h2></header>
-    @if ($queues === [])
-        <p class="empty">No queue is known yet. One appears here once a worker serves it or it has a wait threshold.</p>
+    <header>
+        <h2>{{ Format::plural($paging->total, 'queue') }} <small>now, those in trouble first</small></h2>
+        @if ($paging->pages > 1 || $search !== '')
+            <form class="filters" role="search" autocomplete="off" action="{{ $address->here() }}#queues">
+                <input type="search" id="search" name="search" value="{{ $search }}" placeholder="Name or state" aria-label="Search queues by name or state">
+                <button id="filter">Filter</button>
+                @if ($search !== '')
+                    <a class="button" href="{{ $address->with(['search' => null]) }}">All {{ number_format(count($judgement->queues)) }}</a>
+                @endif
+                @include('queen-monitor::dashboard.parts.kept-query', ['names' => ['window']])
+            </form>
+        @endif
+    </header>
+    @foreach ($judgement->findings as $finding)
+        @if ($finding->kind === 'incomplete_list' || ($finding->kind === 'unread' && $finding->subject === 'queues'))
+            <p class="caveat"><b>{{ $finding->title }}.</b> {{ $finding->message }}</p>
+        @endif
+    @endforeach
+    @foreach ($fleet === null ? [] : CapNotices::ofQueues($fleet) as $notice)
+        <p class="caveat">{{ $notice }}</p>
+    @endforeach
+    @if ($paging->total === 0)
+        <p class="empty">{{ $search === '' ? 'No queue was found. One appears here once it holds a job or a worker serves it.' : 'No queue matches.' }}</p>
     @else
         <div class="scroll">
             <table>
                 <thead>
-                    <tr><th>Queue</th><th>State</th><th class="number">Pending</th><th class="number">Delayed</th><th class="number">Running</th><th class="number">Oldest wait</th><th class="number">Workers</th></tr>
+                    <tr><th>Queue</th><th>State</th><th class="number">Pending</th><th class="number">Delayed</th><th class="number">Running</th><th class="number">Oldest wait</th><th class="number">Threshold</th><th class="number">Workers</th></tr>
                 </thead>
                 <tbody>
-                    @foreach ($queues as $state)
-                        @php($row = $state->row)
-                        <tr id="queue-{{ md5(serialize([$row['connection'], $row['queue'], $row['consumer_group']])) }}">
+                    @foreach ($paging->rows as $queue)
+                        <tr id="queue-{{ md5(serialize([$queue->connection, $queue->queue, $queue->consumerGroup])) }}">
                             <th scope="row">
-                                <a href="{{ $address->to('jobs', ['queue' => $row['connection'].':'.$row['queue']]) }}">{{ $row['queue'] }}</a>
-                                <span class="muted">{{ $row['connection'] }}@if ($row['consumer_group'] !== null) · group {{ $row['consumer_group'] }}@endif</span>
-                                @if ($row['error'] !== null)
-                                    <small class="bad">{{ $row['error'] }}</small>
+                                <a href="{{ $address->to('jobs', ['queue' => $queue->connection.':'.$queue->queue]) }}">{{ $queue->queue }}</a>
+                                <span class="muted">{{ $queue->connection }}@if ($queue->consumerGroup !== null) · group {{ $queue->consumerGroup }}@endif</span>
+                                @if ($queue->error !== null)
+                                    <small class="bad">{{ $queue->error }}</small>
                                 @endif
                             </th>
-                            <td data-label="State">@include('queen-monitor::dashboard.parts.badge', ['level' => $state->level, 'label' => $state->label, 'isJudged' => true])</td>
-                            <td data-label="Pending" class="number">{{ Figures::count($row['pending']) }}</td>
-                            <td data-label="Delayed" class="number">{{ Figures::count($row['delayed']) }}</td>
-                            <td data-label="Running" class="number">{{ Figures::count($row['running']) }}</td>
-                            <td data-label="Oldest wait" class="number">{{ Figures::seconds($row['oldest_wait_seconds']) }}</td>
-                            <td data-label="Workers" class="number">{{ Figures::count($row['workers']) }}</td>
+                            <td data-label="State" class="double">@include('queen-monitor::dashboard.parts.badge', ['level' => $queue->level, 'label' => $queue->label, 'isJudged' => true])</td>
+                            <td data-label="Pending" class="number">{{ Figures::count($queue->pending) }}</td>
+                            <td data-label="Delayed" class="number">{{ Figures::count($queue->delayed) }}</td>
+                            <td data-label="Running" class="number">{{ Figures::count($queue->running) }}</td>
+                            <td data-label="Oldest wait" class="number">{{ Figures::seconds($queue->oldestWaitSeconds) }}</td>
+                            <td data-label="Threshold" class="number muted">{{ Figures::seconds($queue->threshold) }}</td>
+                            <td data-label="Workers" class="number">{{ Figures::count($queue->workers) }}</td>
                         </tr>
                     @endforeach
                 </tbody>
             </table>
         </div>
+        @include('queen-monitor::dashboard.parts.paging')
     @endif
 </section>

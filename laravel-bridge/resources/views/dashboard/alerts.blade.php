@@ -1,0 +1,72 @@
+@extends('queen-monitor::dashboard.layout', ['title' => 'Alerts', 'section' => 'alerts'])
+@use('QueenMonitor\Dashboard\Format')
+@use('QueenMonitor\Text\Figures')
+
+@section('lead')
+    @include('queen-monitor::dashboard.parts.flash')
+    <section id="verdict" class="card verdict {{ $judgement->level }}" data-judged="unknown-verdict">
+        @include('queen-monitor::dashboard.parts.verdict', ['linksToFindings' => $judgement->findings !== []])
+        @foreach ($obstacles as $finding)
+            @include('queen-monitor::dashboard.parts.finding', ['isOpen' => $loop->first])
+        @endforeach
+    </section>
+@endsection
+
+@section('content')
+    @if ($listing === null)
+        @include('queen-monitor::dashboard.parts.notice', ['level' => 'error', 'lead' => 'The incidents cannot be read.', 'text' => $outage === null ? $problem : ''])
+    @else
+        @foreach ($listing->warnings as $warning)
+            @include('queen-monitor::dashboard.parts.notice', ['level' => 'warning', 'lead' => 'Part of the record cannot be read.', 'text' => $warning])
+        @endforeach
+
+        <section class="card" id="open">
+            <header>
+                <h2>{{ Format::plural($open->total, 'open incident') }}</h2>
+                <span class="muted" id="last-check">
+                    @if ($listing->checkedAt === null)
+                        No run of queen:check is on record
+                    @else
+                        queen:check last ran @include('queen-monitor::dashboard.parts.time', ['at' => $listing->checkedAt])
+                    @endif
+                </span>
+            </header>
+            @if ($open->total === 0)
+                <p class="empty">None was open at the last check. Failed jobs are told as digests, which open no incident.</p>
+            @else
+                <ul class="findings">
+                    @foreach ($open->rows as $incident)
+                        @include('queen-monitor::dashboard.parts.incident')
+                    @endforeach
+                </ul>
+                @include('queen-monitor::dashboard.parts.paging', ['paging' => $open])
+            @endif
+        </section>
+
+        @include('queen-monitor::dashboard.parts.silences')
+
+        <section class="card" id="history">
+            <header><h2>Ended <small>in the last 30 days, newest first</small></h2></header>
+            @forelse ($history->rows as $incident)
+                <details class="group" id="ended-{{ $incident->id }}-{{ $incident->since }}">
+                    <summary>
+                        <span class="cause">
+                            <span>@include('queen-monitor::dashboard.parts.badge', $incident->ending === 'recovered' ? ['level' => 'ok', 'label' => 'Recovered'] : ['level' => 'quiet', 'label' => 'No longer checked']) <b>{{ $incident->title }}</b></span>
+                        </span>
+                        <small class="tally"><span>lasted {{ Figures::seconds(max(0, $incident->endedAt - $incident->since)) }}, ended @include('queen-monitor::dashboard.parts.time', ['at' => $incident->endedAt ?? $incident->since])</span></small>
+                    </summary>
+                    <div class="explanation">
+                        <p class="muted">
+                            {{ ucfirst($incident->severity) }}, opened {{ Format::moment($incident->since)->format('D j M, H:i:s') }}@if ($incident->acknowledgedBy !== null), acknowledged by {{ $incident->acknowledgedBy }}@endif. As last seen:
+                        </p>
+                        <p class="lines">{{ $incident->message }}</p>
+                        <div class="actions">@include('queen-monitor::dashboard.parts.finding-link', ['of' => $incident])</div>
+                    </div>
+                </details>
+            @empty
+                <p class="empty">No incident has ended in the last 30 days.</p>
+            @endforelse
+            @include('queen-monitor::dashboard.parts.paging', ['paging' => $history, 'hidesTotal' => $listing->historyIsCut])
+        </section>
+    @endif
+@endsection

@@ -1,0 +1,7 @@
+{{-- Of a finding or an incident. --}}
+@use('QueenMonitor\Dashboard\Format')
+<p class="lines">{{ $of->message }}</p>
+@foreach (array_filter(explode("\n", $of->cure)) as $step)
+    @php([$words, $command] = Format::splitCommand($step))
+    <p>@if ($loop->first)<b>What to do:</b>@endif {{ $words }} @if ($command !== '')<code class="command">{{ $command }}</code>@endif</p>
+@endforeach

@@ -1,0 +1,15 @@
+@php($onQueue = $of->queue === null ? null : "{$of->connection}:{$of->queue}")
+@if ($of->link->page !== 'overview')
+    <a class="button" href="{{ $address->follow($of->link, $of->since) }}">{{ match ($of->link->page) {
+        'workers' => 'See the workers',
+        'class' => 'See the class',
+        'job' => 'See the job',
+        'failures' => 'See the failures',
+        'alerts' => 'See the alerts',
+        'health' => 'See all checks',
+        default => 'See more',
+    } }}</a>
+@endif
+@if ($onQueue !== null)
+    <a class="button" href="{{ $address->to('', ['search' => $onQueue]) }}#queues">See the queue</a>
+@endif
