@@ -4,4 +4,5 @@ declare(strict_types=1);
 
 use Illuminate\Support\Facades\Schedule;
 
-Schedule::command('queen:check')->everyMinute();
+// Once a minute is usual. This is quicker, so that there is soon something to see.
+Schedule::command('queen:check')->everyFifteenSeconds();

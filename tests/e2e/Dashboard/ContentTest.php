@@ -88,6 +88,37 @@ final class ContentTest extends TestCase
         }
     }
 
+    public function testRatesCoverTheTimeObservedAndWorkerTimeCountsReleases(): void
+    {
+        $app = $this->app();
+        $app->write('app/Jobs/Poll.php', <<<'PHP'
+            <?php namespace App\Jobs;
+            class Poll { use \Illuminate\Queue\InteractsWithQueue; function handle() { sleep(1); $this->release(600); } }
+            PHP);
+        $app->run('Queue::push(new App\Jobs\Poll); foreach (range(1, 30) as $n) App\Dashboard\Ship::dispatch()');
+        $app->work()->succeeded();
+        $visitor = new Visitor($app->serve());
+
+        $this->assertMatchesRegularExpression('/^[\d.]+ s [\d.]+%$/', $visitor->get('/queen/jobs?search=Poll')->text('[data-label="Worker time"]'));
+        // Spread over the whole hour it would be 0.5.
+        $this->assertGreaterThan(5, (float) $visitor->get('/queen/jobs?search=Ship')->text('[data-label="Per min"]'));
+        $this->assertGreaterThan(2, (float) $visitor->text('[data-label=Now]'));
+        $this->assertSame([], $visitor->get('/queen/jobs?window=30d')->texts('[data-label=Now]'));
+    }
+
+    public function testTheWorkersPageSaysWhyEachStopped(): void
+    {
+        $app = $this->app();
+        $app->run('App\Dashboard\Ship::dispatch(); App\Failures\Mishap::dispatch("kill")');
+        $app->work('--max-jobs=1')->succeeded();
+        $killed = $app->work();
+        $visitor = new Visitor($app->serve());
+
+        $this->eventually(fn() => $this->assertCount(2, $visitor->get('/queen/workers')->texts('#stops tbody tr')));
+        $this->assertMatchesRegularExpression("/killed.*Mishap.*pid {$killed->pid}/i", $visitor->texts('#stops tbody tr')[0]);
+        $this->assertStringContainsString('max jobs: 1', $visitor->text('#stops header'));
+    }
+
     public function testAxesHaveRoundFiguresUnitsAndLocalTimes(): void
     {
         $axes = $this->app()->run(<<<'PHP'

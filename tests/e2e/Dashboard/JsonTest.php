@@ -28,6 +28,9 @@ final class JsonTest extends TestCase
         $this->assertSame($app->json('queen:failures')['groups'], $groups);
         $this->assertCount(3, $get("/failures/job?id={$groups[0]['samples'][0]['job_id']}")['attempts']);
         $this->assertCount(3, $get('/tags')['jobs']);
+        $status = json_decode($app->artisan('queen:status', '--json')->output(), true);
+        $this->assertSame($status, array_intersect_key($get(''), $status));
+        $this->assertSame([[], true], [$get('/alerts')['open'], $get('/alerts')['may_manage']]);
         $this->assertSame([], $get('/workers')['workers']);
         $this->assertSame('true', $get('/health')['settings']['QUEEN_JOB_METRICS']);
         $this->assertStringContainsString('Accept', $visitor->headers['vary']);

@@ -5,23 +5,11 @@ declare(strict_types=1);
 namespace Tests\Dashboard;
 
 use PDO;
-use Tests\Support\App;
+use Tests\Support\Process;
 use Tests\Support\Testbed;
-use Tests\Support\TestCase;
 
-final class StatesTest extends TestCase
+final class StatesTest extends DashboardTestCase
 {
-    private const PAGES = [
-        '',
-        '/jobs',
-        '/jobs/class?name=A',
-        '/tags',
-        '/failures',
-        '/failures/job?id=1',
-        '/workers',
-        '/health',
-    ];
-
     public function testEmptyAndStaleEachSayWhatToDo(): void
     {
         $app = $this->app(['CACHE_STORE' => 'array']);
@@ -29,7 +17,7 @@ final class StatesTest extends TestCase
         foreach (self::PAGES as $page) {
             $this->assertStringContainsString(
                 'php artisan queue:work',
-                $visitor->get("/queen{$page}")->text('#notices'),
+                $visitor->get("/queen{$page}")->text('#notices, #verdict'),
                 $page,
             );
             $this->assertSame('empty', $visitor->attribute('main', 'data-freshness'));
@@ -45,7 +33,7 @@ final class StatesTest extends TestCase
             $visitor->get('/queen/jobs')->text('#notices'),
         );
         $this->assertSame(['1'], $visitor->texts('[data-label=Processed]'));
-        $this->assertStringStartsWith('No workers', $visitor->get('/queen')->text('#verdict'));
+        $this->assertStringStartsWith('Worth a look. No worker is running', $visitor->get('/queen')->text('#verdict'));
     }
 
     public function testAnOutageIsNeverZerosAndIsNotCached(): void
@@ -62,7 +50,7 @@ final class StatesTest extends TestCase
                 $visitor->get("/queen{$page}")->attribute('main', 'data-freshness'),
                 $page,
             );
-            $this->assertStringContainsString((string) $port, $visitor->text('#notices'));
+            $this->assertStringContainsString((string) $port, $visitor->text('#notices, #verdict'));
             $this->assertSame([], $visitor->texts('.figures, .chart, #classes, #groups, #workers, #monitored, #story'));
         }
         $this->assertStringStartsWith('Unknown', $visitor->get('/queen')->text('#verdict'));
@@ -85,7 +73,7 @@ final class StatesTest extends TestCase
         foreach (self::PAGES as $page) {
             $this->assertStringContainsString(
                 'extension',
-                $visitor->get("/queen{$page}")->text('#notices .error'),
+                $visitor->get("/queen{$page}")->text('#notices .error, #verdict.error'),
                 $page,
             );
         }
@@ -122,29 +110,43 @@ final class StatesTest extends TestCase
         }
     }
 
-    public function testTheVerdictNamesTheWorstThing(): void
+    public function testEveryPageWaitsOnceForAHungServerAndNamesIt(): void
     {
-        $app = $this->app(['CACHE_STORE' => 'array']);
+        // Nobody reads this socket, so the connections waiting on it show how often it was waited for.
+        $socket = stream_socket_server('tcp://127.0.0.1:0');
+        $port = explode(':', stream_socket_get_name($socket, false))[1];
+        $app = $this->app(['REDIS_PORT' => $port, 'QUEUE_CONNECTION' => 'redis']);
         $visitor = new Visitor($app->serve());
-        $verdictIs = fn(string $start) => $this->eventually(fn() => $this->assertStringStartsWith(
-            $start,
-            $visitor->get('/queen')->text('#verdict > p'),
-        ));
-        $app->start('queue:work', '--sleep=0.1');
+        $waitsOnce = function (string $page) use ($visitor, $socket, $port): void {
+            $this->assertStringContainsString($port, $visitor->get("/queen{$page}")->text('main'), $page);
+            for ($waits = 0, $none = null, $ready = [$socket]; stream_select($ready, $none, $none, 0) > 0; $waits++) {
+                fclose(stream_socket_accept($socket));
+            }
+            $this->assertSame(1, $waits, $page);
+        };
 
-        $app->run('App\Dashboard\Ship::dispatch()');
-        $verdictIs('Healthy. 1 worker running, and 1 job processed');
+        array_map($waitsOnce, ['/health', '']);
+        $this->assertSame(['Unreadable'], $visitor->texts('#queues .badge'));
 
-        $app->run('App\Dashboard\Charge::dispatch()');
-        $verdictIs('Worth a look. 25% of attempts failed');
+        $app->env(['QUEEN_MONITOR_STORE' => 'redis', 'CACHE_STORE' => 'redis']);
+        array_map($waitsOnce, self::PAGES);
+    }
 
-        $app->run(
-            'App\Dashboard\Ship::dispatch()->onQueue("forgotten"); DB::table("jobs")->decrement("available_at", 600)',
-        );
-        $verdictIs('Needs attention. 1 job is waiting on database:forgotten, which has no worker');
+    public function testAStoreThatRefusesWritesLeavesTheFiguresStaleAndTheWorkersUnseen(): void
+    {
+        $this->ownRedis($port = Testbed::freePort());
+        $app = $this->app(['QUEEN_MONITOR_STORE' => 'redis', 'REDIS_PORT' => $port]);
+        self::ship($app);
+        Process::run(['redis-cli', '-p', $port, 'config', 'set', 'maxmemory', 1])->succeeded();
+        self::ship($app);
+        $visitor = new Visitor($app->serve());
 
-        $app->artisan('queen:check-waits');
-        $this->assertStringContainsString('forgotten', $visitor->get('/queen')->text('#alerts'));
+        $this->assertStringStartsWith('Unknown', $visitor->get('/queen')->text('#verdict > p'));
+        $this->assertStringContainsString('maxmemory', $visitor->text('#verdict [data-kind=stale_figures]'));
+        $this->assertSame(['–', '–'], $visitor->texts('#workers-now dt + dd, #pace dt + dd'));
+        $this->assertStringContainsString('out of date', $visitor->get('/queen/workers')->text('#notices'));
+        $this->assertStringContainsString('may be running all the same', $visitor->text('#workers'));
+        $this->assertSame('stale', $visitor->get('/queen/jobs', Visitor::JSON)->json()['freshness']);
     }
 
     public function testOddQueriesGetAPage(): void
@@ -154,7 +156,7 @@ final class StatesTest extends TestCase
         $visitor = new Visitor($app->serve());
 
         $this->assertStringContainsString(
-            'must be 1h, 6h, 24h or 7d',
+            'must be 1h, 6h, 24h, 7d or 30d',
             $visitor->get('/queen/jobs?window=2h')->text('#notices'),
         );
         $this->assertSame('24h', $visitor->get('/queen/jobs?window=+24H')->text('.segments [aria-current]'));
@@ -162,19 +164,13 @@ final class StatesTest extends TestCase
             ['1'],
             $visitor->get('/queen/jobs?page=99&sort=nothing&order=up')->texts('[data-label=Processed]'),
         );
-        $names = ['window', 'queue', 'search', 'sort', 'page', 'name', 'tag', 'class', 'exception', 'id'];
+        $names = ['window', 'queue', 'search', 'sort', 'page', 'name', 'tag', 'class', 'exception', 'id', 'kind', 'incident', 'history_page'];
         foreach ([['x'], "\xff\0", '0'] as $value) {
-            foreach (['', '/jobs', '/jobs/class', '/tags', '/failures', '/failures/job', '/workers'] as $page) {
+            foreach (['', '/alerts', '/jobs', '/jobs/class', '/tags', '/failures', '/failures/job', '/workers'] as $page) {
                 $visitor->get("/queen{$page}?" . http_build_query(array_fill_keys($names, $value)));
                 $this->assertContains($visitor->status, [200, 302], $page);
                 $this->assertNotSame('unavailable', $visitor->attribute('main', 'data-freshness'), $page);
             }
         }
-    }
-
-    private static function ship(App $app): void
-    {
-        $app->run('App\Dashboard\Ship::dispatch()');
-        $app->work()->succeeded();
     }
 }

@@ -40,6 +40,19 @@ final class Visitor
         );
     }
 
+    /** Sends a form of the page with the values that it shows, or these, and follows the answer to its page. */
+    public function submit(string $selector, array $typed = []): self
+    {
+        $form = $this->find($selector)[0] ?? Assert::fail("There is no form {$selector}.");
+        foreach ($form->querySelectorAll('[name]') as $field) {
+            $chosen = $field->querySelector('option[selected]') ?? $field->querySelector('option') ?? $field;
+            $typed[$field->getAttribute('name')] ??= $chosen->getAttribute('value') ?? $chosen->textContent;
+        }
+        Assert::assertSame(303, $this->post($form->getAttribute('action'), $typed)->status);
+
+        return $this->get($this->headers['location']);
+    }
+
     /** The decoded body, which must be JSON. */
     public function json(): array
     {

@@ -7,7 +7,7 @@ const [SHIP, CHARGE] = ['App\\Dashboard\\Ship', 'App\\Dashboard\\Charge'];
 
 const text = async (page, selector) => (await texts(page, selector)).join(' ');
 const query = (page) => Object.fromEntries(new URL(page.url()).searchParams);
-const queueRow = (name, connection) => `#queues tbody tr:has(a:text-is("${name}")):has(.muted:text-is("${connection}"))`;
+const queueRow = (name, connection) => `#queues tbody tr:has(a:text-is("${name}")):has(th .muted:text-is("${connection}"))`;
 
 async function fromTheVerdictToTheQueue(page) {
     await page.goto(`${SITE}/queen`);
@@ -20,6 +20,54 @@ async function fromTheVerdictToTheQueue(page) {
     await visit(page, 'Overview');
     await follow(page, `${queueRow('default', 'second')} a`);
     assert.deepEqual(await texts(page, '[data-label=Processed]'), ['4']);
+}
+
+async function fromTheFindingToASilence(page) {
+    await visit(page, 'Overview');
+    await page.click('#verdict details[open] summary');
+    await refreshed(page);
+    assert.equal(await page.locator('#verdict details[open]').count(), 0);
+
+    await page.click('[data-kind=long_wait] summary');
+    await follow(page, '[data-kind=long_wait] a:text-is("See the workers")');
+    assert.match(await text(page, '#related'), /Long wait on database:forgotten/);
+    await follow(page, '#related details[open] a');
+    await follow(page, '.acknowledge button');
+    assert.match(await text(page, '#open .state'), /acknowledged by a guest/);
+
+    await follow(page, 'a.silence');
+    assert.equal(await page.inputValue('[name=queue]'), 'database:forgotten');
+    await submit(page, '[name=reason]', 'A worker is on its way');
+    assert.match(await text(page, '#open .state'), /silenced/);
+    await follow(page, '.unsilence button');
+    assert.deepEqual(JSON.parse(artisan('queen:silence', '--json')).silences, []);
+}
+
+async function tags(page) {
+    await page.goto(`${SITE}/queen/tags?tag=billing`);
+    assert.match((await texts(page, '#tagged tbody tr'))[0], /[0-9a-f-]{36} Failed DomainException/);
+    assert.match(await text(page, '#tagged h2'), /newest 100/);
+
+    // One job had a no-break space after its tag, and the other is still running.
+    await follow(page, '.tags a:text-is("vip")');
+    assert.deepEqual(await texts(page, '#tagged .badge'), ['Running', 'Processed']);
+    page.once('dialog', (dialog) => dialog.accept());
+    await follow(page, '[aria-label="Stop monitoring spare"]');
+    assert.deepEqual(await texts(page, '.tags [aria-current]'), ['vip']);
+}
+
+async function workers(page) {
+    await visit(page, 'Workers');
+    assert.ok(parseInt(await text(page, '#workers [data-label=Memory]')) > 100);
+    for (const width of [900, 1280]) {
+        await page.setViewportSize({ width, height: 720 });
+        const lines = await page.locator('#workers .class-name').evaluate((link) => {
+            const name = new Range();
+            name.selectNode(link.lastChild);
+            return name.getClientRects().length;
+        });
+        assert.equal(lines, 1, `at ${width} px`);
+    }
 }
 
 async function sortingAndGoingBack(page) {
@@ -66,7 +114,7 @@ async function searchingFailures(page) {
     await follow(page, '.above a');
     assert.equal(await page.inputValue('#exception'), 'App/Dashboard/Charge');
 
-    await submit(page, '#job-id', ` ${id} `);
+    await submit(page, '#job-id', ` ${id.toUpperCase()} `);
     assert.deepEqual(await texts(page, '.attempts .badge'), ['Failed']);
 }
 
@@ -100,6 +148,6 @@ async function losingTheConnection(page) {
 }
 
 tour(
-    [fromTheVerdictToTheQueue, sortingAndGoingBack, pausing, searchingFailures, onAPhone],
+    [fromTheVerdictToTheQueue, fromTheFindingToASilence, sortingAndGoingBack, pausing, searchingFailures, tags, workers, onAPhone],
     [losingTheConnection],
 );

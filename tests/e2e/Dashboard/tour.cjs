@@ -18,8 +18,9 @@ async function assertTableMatches(page, ...options) {
             const [figure, unit] = (await cell(label)).split(' ');
             assert.ok(Math.abs(figure * { ms: 1, s: 1000 }[unit] - line[field]) <= line[field] * 0.051, label);
         }
-        assert.ok(Math.abs((await cell('Per min')).replace('<', '') - line.per_minute) < 0.006);
-        assert.ok(Math.abs(parseFloat((await cell('Worker time')).replace('<', '')) - line.share * 100) < 0.11);
+        // The time observed has grown since the page was read.
+        assert.ok(Number(await cell('Per min')) >= line.per_minute * 0.95);
+        assert.ok(Math.abs((await cell('Worker time')).match(/([\d.]+)%/)[1] - line.share * 100) < 0.11);
     }
 }
 
@@ -99,6 +100,18 @@ async function tags(page) {
     assert.deepEqual(await texts(page, '#monitored h2'), ['0 monitored tags']);
 }
 
+async function silences(page) {
+    await visit(page, 'Alerts');
+    await page.selectOption('[name=kind]', 'failures');
+    await page.fill('[name=class]', 'App/Dashboard/Charge');
+    await page.fill('[name=reason]', AWKWARD);
+    await refreshed(page);
+    await follow(page, '#new-silence button');
+    const [{ kind, class: name, reason }] = JSON.parse(artisan('queen:silence', '--json')).silences;
+    assert.deepEqual([kind, name, reason], ['failures', CHARGE, AWKWARD]);
+    assert.ok((await texts(page, '#silences tbody th'))[0].startsWith(AWKWARD));
+}
+
 async function workersAndHealth(page) {
     await visit(page, 'Workers');
     await page.locator('#workers tbody tr', { hasText: 'attempt 1 on slow' }).getByText(SHIP).waitFor();
@@ -111,7 +124,7 @@ async function workersAndHealth(page) {
 
 async function phoneAndThemes(page) {
     await page.setViewportSize({ width: 360, height: 740 });
-    for (const name of ['Overview', 'Jobs', 'Tags', 'Failures', 'Workers', 'Health']) {
+    for (const name of ['Overview', 'Alerts', 'Jobs', 'Tags', 'Failures', 'Workers', 'Health']) {
         await visit(page, name);
         assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), `${name} is too wide`);
         assert.equal(await page.locator('main img').count(), 0);
@@ -124,4 +137,4 @@ async function phoneAndThemes(page) {
     assert.notEqual(await background(), light);
 }
 
-tour([overview, jobs, failures, tags, workersAndHealth, phoneAndThemes]);
+tour([overview, jobs, failures, tags, silences, workersAndHealth, phoneAndThemes]);

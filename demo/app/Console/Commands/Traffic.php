@@ -6,6 +6,8 @@ namespace App\Console\Commands;
 
 use App\Jobs;
 use Illuminate\Console\Command;
+use Illuminate\Support\Facades\Queue;
+use QueenMonitor\Alerts\Incidents;
 use QueenMonitor\Native\Reports;
 
 final class Traffic extends Command
@@ -14,15 +16,31 @@ final class Traffic extends Command
 
     protected $description = "Dispatch a small shop's jobs until stopped";
 
-    public function handle(Reports $reports): never
+    public function handle(Reports $reports, Incidents $incidents): never
     {
         foreach (['billing', 'customer:42'] as $tag) {
             $reports->monitorTag(['tag' => $tag]);
         }
 
+        $incidents->silence($reports, 'failures', null, 'FetchSupplierFeed', '4 hours', 'The supplier is moving its servers', 'the demo');
+        // A mistyped queue, which no worker serves.
+        Jobs\SendReceipt::dispatch(42)->onQueue('mails');
+
         for ($second = 0;; $second++) {
             $this->dispatchFor($second);
+            $this->holdUpQueues($second);
             sleep(1);
+        }
+    }
+
+    /** Each of these opens an incident, which ends by itself. */
+    private function holdUpQueues(int $second): void
+    {
+        if (($second % 600) === 15) {
+            Queue::pauseFor('database', 'mail', 60);
+        }
+        if (($second % 420) === 45) {
+            Jobs\ExportOrders::dispatch()->onQueue('reports');
         }
     }
 

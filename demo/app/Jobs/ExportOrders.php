@@ -1,0 +1,27 @@
+<?php
+
+declare(strict_types=1);
+
+namespace App\Jobs;
+
+use Illuminate\Contracts\Queue\ShouldQueue;
+use Illuminate\Foundation\Queue\Queueable;
+
+/** Holds the only worker of its queue for minutes, and outlasts retry_after. */
+final class ExportOrders implements ShouldQueue
+{
+    use Queueable;
+
+    public int $timeout = 180;
+
+    /** @return list<string> */
+    public function tags(): array
+    {
+        return ['billing'];
+    }
+
+    public function handle(): void
+    {
+        sleep(150);
+    }
+}

@@ -1,0 +1,39 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Tests\Dashboard;
+
+use Tests\Support\App;
+use Tests\Support\TestCase;
+
+abstract class DashboardTestCase extends TestCase
+{
+    protected const PAGES = [
+        '',
+        '/alerts',
+        '/jobs',
+        '/jobs/class?name=A',
+        '/tags',
+        '/failures',
+        '/failures/job?id=1',
+        '/workers',
+        '/health',
+    ];
+
+    protected static function ship(App $app): void
+    {
+        $app->run('App\Dashboard\Ship::dispatch()');
+        $app->work()->succeeded();
+    }
+
+    /** A job that has waited for ten minutes on each of these queues. */
+    protected static function backUp(App $app, string ...$queues): void
+    {
+        $names = var_export($queues, true);
+        $app->run(<<<PHP
+            DB::transaction(fn () => array_map(fn (\$queue) => Queue::pushOn(\$queue, new App\\Dashboard\\Ship), {$names}));
+            DB::table('jobs')->update(['available_at' => time() - 600])
+            PHP);
+    }
+}

@@ -1,0 +1,108 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Tests\Dashboard;
+
+use Tests\Support\Testbed;
+
+final class OverviewTest extends DashboardTestCase
+{
+    public function testTheVerdictNamesTheWorstThingAndAgreesWithThePageAsABacklogDrains(): void
+    {
+        $app = $this->app();
+        $visitor = new Visitor($app->serve());
+        $verdictIs = fn(string $start) => $this->eventually(fn() => $this->assertStringStartsWith(
+            $start,
+            $visitor->get('/queen')->text('#verdict > p'),
+        ));
+        $app->start('queue:work', '--sleep=0.1');
+
+        self::backUp($app, 'forgotten');
+        $verdictIs('Needs attention. No worker serves database:forgotten');
+        $this->assertSame('No worker', $visitor->texts('#queues .badge')[0]);
+        $this->assertSame('php artisan queue:work database --queue=forgotten', $visitor->texts('#verdict .command')[0]);
+        $app->artisan('queen:check');
+        $this->assertStringContainsString('alert opened', $visitor->get('/queen')->text('[data-kind=long_wait]'));
+
+        // No check runs from here on, so the incidents stay open.
+        $app->work('--queue=forgotten')->succeeded();
+        $this->assertSame(
+            'Healthy. 1 worker running, and 1 job processed in the last hour.',
+            $visitor->get('/queen')->text('#verdict'),
+        );
+        $this->assertSame('1', $visitor->texts('#figures dt + dd')[0]);
+        $this->assertSame([], $visitor->texts('#queues .badge.error'));
+        $this->assertStringContainsString('It is no longer found', $visitor->get('/queen/alerts')->text('#open'));
+
+        $app->run('App\Dashboard\Charge::dispatch()');
+        $verdictIs('Worth a look. 25% of attempts failed');
+    }
+
+    public function testPausesMaintenanceAndAnIncompleteListAreNamedBesideTheQueues(): void
+    {
+        $this->ownRedis($port = Testbed::freePort(), '--rename-command', 'SCAN', '');
+        $app = $this->app(['QUEUE_CONNECTION' => 'redis', 'REDIS_PORT' => $port]);
+        $visitor = new Visitor($app->serve());
+
+        $app->artisan('queue:pause', 'redis:default')->succeeded();
+        $this->assertSame(['Paused'], $visitor->get('/queen')->texts('#queues .badge'));
+        $this->assertSame('php artisan queue:resume redis:default', $visitor->text('[data-kind=paused] .command'));
+        $this->assertStringContainsString('queues on redis may be incomplete', $visitor->text('#queues .caveat'));
+
+        $app->artisan('queue:resume', 'redis:default')->succeeded();
+        $app->artisan('down')->succeeded();
+        $this->assertSame(['Maintenance'], $visitor->get('/queen')->texts('#queues .badge'));
+    }
+
+    public function testAThousandQueuesInTroubleBuryNothingAndEachCanBeFound(): void
+    {
+        $app = $this->app();
+        $app->run('App\Dashboard\Charge::dispatch()');
+        $app->work()->succeeded();
+        self::backUp($app, ...array_map(static fn($n) => "tenant-{$n}", range(1, 1000)));
+        $visitor = new Visitor($app->serve());
+
+        $this->assertCount(25, $visitor->get('/queen')->texts('#queues .badge.error'));
+        $this->assertStringStartsWith('1,001 queues', $visitor->text('#queues h2'));
+        $this->assertCount(3, $visitor->texts('[data-kind=long_wait]'));
+        $this->assertCount(1, $visitor->texts('[data-kind=failure_share]'));
+        $this->assertLessThan(200_000, strlen($visitor->body));
+
+        $this->assertSame('997 more of this kind', $visitor->texts('#verdict .more a')[0]);
+        $visitor->get($visitor->attribute('#verdict .more a', 'href'));
+        $visitor->get($visitor->attribute('#verdict a[rel=next]', 'href'));
+        $this->assertStringStartsWith('21 to 40 of 1,000', $visitor->text('#verdict .paging'));
+
+        $this->assertSame(['tenant-777'], $visitor->get('/queen?search=TENANT-777')->texts('#queues tbody a'));
+        $this->assertSame(['default'], $visitor->get('/queen?search=not+worked')->texts('#queues tbody a'));
+    }
+
+    public function testEachFindingLeadsToAPageThatShowsWhatItIsAbout(): void
+    {
+        $app = $this->app(['DB_QUEUE_RETRY_AFTER' => 3600, 'QUEEN_WAIT_THRESHOLD' => 'soon']);
+        $app->write('config/queen-monitor.php', <<<'PHP'
+            <?php return ['alerts' => ['rules' => [
+                ['kind' => 'long_running', 'class' => 'Ship', 'threshold' => '1 second'],
+                ['kind' => 'failure_rate', 'class' => 'Charge', 'threshold' => '2%', 'min_attempts' => 1],
+            ]]];
+            PHP);
+        $app->run('App\Dashboard\Charge::dispatch("Declined"); App\Dashboard\Ship::dispatch([], base_path("never"))');
+        $worker = $app->start('queue:work', '--timeout=3000');
+        self::backUp($app, 'forgotten');
+        $visitor = new Visitor($app->serve());
+        $this->eventually(static fn() => $visitor->get('/queen')->texts('[data-kind=long_running]') !== []);
+        $app->artisan('queen:check');
+
+        foreach ([
+            'no_workers' => ['#related', 'No worker serves database:forgotten'],
+            'long_running' => ['#running', "pid {$worker->pid}"],
+            'failure_rate' => ['#groups', 'Declined'],
+            'failure_share' => ['#groups', 'Declined'],
+            'configuration' => ['#problems', 'QUEEN_WAIT_THRESHOLD'],
+        ] as $kind => [$place, $words]) {
+            $link = $visitor->get('/queen')->attribute("[data-kind={$kind}] .actions a", 'href');
+            $this->assertStringContainsString($words, $visitor->get($link)->text($place), $kind);
+        }
+    }
+}
