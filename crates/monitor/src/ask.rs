@@ -156,7 +156,11 @@ impl Reader {
             Request::UnmonitorTag { tag } => self.change_tags(&tag, tags::monitored::remove),
             Request::TaggedJobs { tag } => {
                 let tag = clean_tag(&tag)?;
-                to_json(TaggedJobs { jobs: tags::records::newest(self.store()?, tag)?, tag: tag.to_owned() })
+                to_json(TaggedJobs {
+                    jobs: tags::records::newest(self.store()?, tag)?,
+                    limit: tags::records::MAX_PER_TAG,
+                    tag: tag.to_owned(),
+                })
             }
             Request::Prune { filter, .. } if filter.is_empty() => {
                 Err(Error::Invalid("Name a connection, a queue or a class to forget.".to_owned()))

@@ -18,6 +18,8 @@ final readonly class RunningJob implements \JsonSerializable
         public int $runningSeconds,
         /** The job's own, or else its worker's. 0 is none. */
         public int $timeoutSeconds,
+        /** @var list<string> Those of its tags that are monitored. */
+        public array $tags,
     ) {}
 
     /** @param array<array-key, mixed> $json */
@@ -31,6 +33,7 @@ final readonly class RunningJob implements \JsonSerializable
             attempt: $json['attempt'],
             runningSeconds: $json['running_seconds'],
             timeoutSeconds: $json['timeout_seconds'],
+            tags: $json['tags'],
         );
     }
 
@@ -45,6 +48,7 @@ final readonly class RunningJob implements \JsonSerializable
             'attempt' => $this->attempt,
             'running_seconds' => $this->runningSeconds,
             'timeout_seconds' => $this->timeoutSeconds,
+            'tags' => $this->tags,
         ];
     }
 }

@@ -12,6 +12,8 @@ final readonly class TaggedJobs implements \JsonSerializable
         public string $tag,
         /** @var list<array<array-key, mixed>> Newest first, as stored: the official Queen client writes these too, so any field may be missing. */
         public array $jobs,
+        /** How many a tag keeps. */
+        public int $limit,
     ) {}
 
     /** @param array<array-key, mixed> $json */
@@ -20,6 +22,7 @@ final readonly class TaggedJobs implements \JsonSerializable
         return new self(
             tag: $json['tag'],
             jobs: $json['jobs'],
+            limit: $json['limit'],
         );
     }
 
@@ -29,6 +32,7 @@ final readonly class TaggedJobs implements \JsonSerializable
         return [
             'tag' => $this->tag,
             'jobs' => $this->jobs,
+            'limit' => $this->limit,
         ];
     }
 }

@@ -98,6 +98,8 @@ pub struct TaggedJobs {
     /// Newest first, as stored: the official Queen client writes these too, so any field may be missing.
     #[cfg_attr(test, schemars(with = "Vec<serde_json::Map<String, Value>>"))]
     pub jobs: Vec<Value>,
+    /// How many a tag keeps.
+    pub limit: usize,
 }
 
 /// What was forgotten, or in a dry run what would be.

@@ -16,12 +16,21 @@ pub enum Flaw {
 
 /// The tag that `text` stands for. One too long is refused rather than cut, or two could become the same.
 pub fn clean(text: &[u8]) -> Result<&str, Flaw> {
-    let text = text.trim_ascii();
+    let text = str::from_utf8(text).map_err(|_| Flaw::NotText)?.trim_matches(is_blank);
     match text.len() {
         0 => Err(Flaw::Empty),
         length if length > MAX_BYTES => Err(Flaw::TooLong(length)),
-        _ => str::from_utf8(text).ok().filter(|text| !text.chars().any(char::is_control)).ok_or(Flaw::NotText),
+        _ if text.chars().any(char::is_control) => Err(Flaw::NotText),
+        _ => Ok(text),
     }
+}
+
+/// What Laravel trims from a form's field. A job's tag must lose the same, or nobody could type it.
+fn is_blank(character: char) -> bool {
+    character.is_whitespace()
+        || matches!(u32::from(character), 0xAD | 0x34F | 0x61C | 0x115F..=0x1160 | 0x17B4..=0x17B5 | 0x180E
+            | 0x200B..=0x200F | 0x2060..=0x2065 | 0x206A..=0x206F | 0x2800 | 0x3164 | 0xFEFF | 0xFFA0 | 0x1D159
+            | 0x1D173..=0x1D17A | 0xE0020)
 }
 
 /// The clean tags of a JSON list, without repeats.
@@ -50,6 +59,7 @@ mod tests {
         assert_eq!(clean(b" customer:42\n"), Ok("customer:42"));
         assert_eq!(clean("é".repeat(64).as_bytes()).map(str::len), Ok(128));
         assert_eq!(clean(format!("a{}", "é".repeat(64)).as_bytes()), Err(Flaw::TooLong(129)));
+        assert_eq!(clean("\u{feff}vip\u{a0}\u{200b}".as_bytes()), Ok("vip"));
         assert_eq!(clean(b"  "), Err(Flaw::Empty));
         assert_eq!(clean(b"a\0b"), Err(Flaw::NotText));
         assert_eq!(clean(b"Order:\xff\xfe"), Err(Flaw::NotText));

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use queen_monitor_store::Write;
 
 use crate::format::Format;
-use crate::model::Settings;
 use crate::model::attempt::Started;
 use crate::model::machine::Machine;
 use crate::model::worker::Worker;
+use crate::model::{Settings, tags};
 use crate::record::journal::Bookmark;
 use crate::store::heartbeat::{HEARTBEAT_LIFE_MS, Host, Pool, Roster, WorkerStatus};
 use crate::store::{counts, keys, packed};
@@ -18,21 +18,33 @@ const MAX_ROSTERS: usize = 26;
 /// With the copy in format 1.
 pub(super) const MAX_WRITES: usize = 2 * (1 + MAX_ROSTERS);
 
-fn status(bookmark: &Bookmark, machine: &dyn Machine) -> WorkerStatus {
+/// Only the monitored tags leave the host, as for an attempt that has ended.
+fn with_monitored_tags(started: &Started, monitored: &[String]) -> Started {
+    let mut own = tags::parse(&started.tags);
+    own.retain(|tag| monitored.contains(tag));
+    let tags = if own.is_empty() { Vec::new() } else { serde_json::to_vec(&own).unwrap_or_default() };
+    Started { tags, ..started.clone() }
+}
+
+fn status(bookmark: &Bookmark, monitored_tags: &[String], machine: &dyn Machine) -> WorkerStatus {
     let (worker, now_us) = (bookmark.worker.clone(), machine.uptime_us());
     let since = |uptime_us| now_us.saturating_sub(uptime_us) / 1000;
     let running = bookmark
         .running
         .first()
-        .map(|started| (Started { tags: Vec::new(), ..started.clone() }, since(started.uptime_us)));
+        .map(|started| (with_monitored_tags(started, monitored_tags), since(started.uptime_us)));
     let resident_bytes =
         (worker.pid_space == machine.pid_space()).then(|| machine.resident_bytes(worker.pid)).flatten();
     WorkerStatus { uptime_ms: since(worker.started_uptime_us), worker, running, resident_bytes }
 }
 
 /// One for each worker, from the journals that are open.
-pub(super) fn workers<'a>(journals: impl Iterator<Item = &'a Bookmark>, machine: &dyn Machine) -> Vec<WorkerStatus> {
-    let mut workers: Vec<_> = journals.map(|journal| status(journal, machine)).collect();
+pub(super) fn workers<'a>(
+    journals: impl Iterator<Item = &'a Bookmark>,
+    monitored_tags: &[String],
+    machine: &dyn Machine,
+) -> Vec<WorkerStatus> {
+    let mut workers: Vec<_> = journals.map(|journal| status(journal, monitored_tags, machine)).collect();
     // A worker that is rolling its journal has two for a moment.
     workers.sort_by(|a, b| (&a.worker.id, b.worker.attempts).cmp(&(&b.worker.id, a.worker.attempts)));
     workers.dedup_by_key(|status| status.worker.id.clone());

@@ -168,7 +168,10 @@ impl Outbox<'_> {
                 counts::add(&mut listener.worker.attempts, child.attempts);
             }
         }
-        Ok((heartbeat::workers(alive.iter().map(|name| &state.bookmarks[name]), self.machine), finished))
+        Ok((
+            heartbeat::workers(alive.iter().map(|name| &state.bookmarks[name]), &state.monitored_tags, self.machine),
+            finished,
+        ))
     }
 
     /// A failure here is harmless: the bookmark stays at the end of the file, and the next publish tries again.

@@ -63,6 +63,8 @@ pub struct RunningJob {
     pub running_seconds: u64,
     /// The job's own, or else its worker's. 0 is none.
     pub timeout_seconds: u64,
+    /// Those of its tags that are monitored.
+    tags: Vec<String>,
     #[serde(skip)]
     pub started_us: u64,
 }
@@ -225,6 +227,7 @@ fn worker_line(WorkerStatus { worker, uptime_ms, running, resident_bytes }: Work
             attempt: started.number,
             running_seconds: running_ms / 1000,
             timeout_seconds: started.timeout.unwrap_or(worker.options.timeout),
+            tags: crate::model::tags::parse(&started.tags),
             started_us: started.wall_us,
         }),
         host: worker.host,

@@ -38,10 +38,10 @@
 
         @if ($tag !== null)
             <section class="card" id="tagged">
-                <header><h2>{{ $tag }} <small>newest jobs, kept for {{ Figures::seconds($retentionMinutes * 60) }}</small></h2></header>
+                <header><h2>{{ $tag }} @if ($tagged !== null)<small>jobs running now, and the newest {{ $tagged->limit }} attempts, kept for {{ Figures::seconds($retentionMinutes * 60) }}</small>@endif</h2></header>
                 @if ($tagged === null)
                     <p class="empty">This tag is not monitored. Add it above to record its jobs from now on.</p>
-                @elseif ($jobs === [])
+                @elseif ($jobs === [] && $running === [])
                     <p class="empty">No job with this tag has ended lately. Jobs are listed from the time that the tag was added, and its spelling must match exactly.</p>
                 @else
                     <div class="scroll">
@@ -50,6 +50,19 @@
                                 <tr><th>Job</th><th>Outcome</th><th>Queue</th><th class="number">Attempts</th><th class="number">Runtime</th><th class="number">Ended</th></tr>
                             </thead>
                             <tbody>
+                                @foreach ($running as $job)
+                                    <tr id="running-{{ md5($job->jobId) }}-{{ $job->attempt }}">
+                                        <th scope="row">
+                                            @include('queen-monitor::dashboard.parts.class-link', ['name' => $job->class])
+                                            @includeWhen($job->jobId !== '', 'queen-monitor::dashboard.parts.job-link', ['id' => $job->jobId])
+                                        </th>
+                                        <td data-label="Outcome" class="wide">@include('queen-monitor::dashboard.parts.outcome', ['outcome' => null])</td>
+                                        <td data-label="Queue">{{ $job->queue }}</td>
+                                        <td data-label="Attempts" class="number">{{ Figures::count($job->attempt) }}</td>
+                                        <td data-label="Runtime" class="number">{{ Figures::seconds($job->runningSeconds) }} so far</td>
+                                        <td data-label="Ended" class="number">{{ Figures::UNKNOWN }}</td>
+                                    </tr>
+                                @endforeach
                                 @foreach ($jobs as $job)
                                     <tr id="tagged-{{ md5(serialize($job)) }}">
                                         <th scope="row">

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Dashboard\Pages;
 
+use QueenMonitor\Answers\RunningJob;
 use QueenMonitor\Dashboard\Form;
 use QueenMonitor\Dashboard\PageContext;
 use QueenMonitor\Dashboard\Search;
@@ -20,6 +21,10 @@ final class Tags
             $tag = (new Search($tag))->among($monitored ?? []);
         }
         $tagged = in_array($tag, $monitored ?? [], strict: true) ? $context->reports->taggedJobs((string) $tag) : null;
+        $running = array_values(array_filter(
+            array_column($tagged === null ? [] : $context->reports->workers()->workers ?? [], 'job'),
+            static fn(?RunningJob $job): bool => $job !== null && in_array($tag, $job->tags, strict: true),
+        ));
 
         return $context->show(
             'tags',
@@ -27,6 +32,7 @@ final class Tags
                 'monitored' => $monitored,
                 'tag' => $tag,
                 'tagged' => $tagged,
+                'running' => $running,
                 'jobs' => array_map(
                     static fn(array $record): RecordedJob => new RecordedJob($record),
                     $tagged->jobs ?? [],
@@ -35,7 +41,7 @@ final class Tags
                 'retentionMinutes' => $context->settings->int('tags.retention_minutes'),
                 'flash' => $form->lastResult(),
             ],
-            ['monitored' => $monitored, 'tag' => $tag, 'jobs' => null, ...($tagged?->jsonSerialize() ?? [])],
+            ['monitored' => $monitored, 'tag' => $tag, 'jobs' => null, 'running' => $running, ...($tagged?->jsonSerialize() ?? [])],
         );
     }
 
