@@ -86,7 +86,7 @@ final class Address
     }
 
     /** Where a finding leads, in a window that reaches back to its start. */
-    public function follow(Link $link, ?int $since = null): string
+    public function follow(Link $link, ?int $since, ?string $incident): string
     {
         $age = $since === null ? 0 : Carbon::now()->getTimestamp() - $since;
         $window = match (true) {
@@ -97,7 +97,7 @@ final class Address
             default => '30d',
         };
 
-        return $this->link(self::PATHS[$link->page] ?? $link->page, [...$link->query, 'window' => $window]);
+        return $this->link(self::PATHS[$link->page] ?? $link->page, [...$link->query, 'incident' => $incident, 'window' => $window]);
     }
 
     /** The list above this page, as it was left. */

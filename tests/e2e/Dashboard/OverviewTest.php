@@ -22,6 +22,8 @@ final class OverviewTest extends DashboardTestCase
         $verdictIs('Needs attention. No worker serves database:forgotten');
         $this->assertSame('No worker', $visitor->texts('#queues .badge')[0]);
         $this->assertSame('php artisan queue:work database --queue=forgotten', $visitor->texts('#verdict .command')[0]);
+        $link = $visitor->attribute('[data-kind=no_workers] .actions a', 'href');
+        $this->assertStringContainsString('No worker serves', $visitor->get($link)->text('#related'));
         $app->artisan('queen:check');
         $this->assertStringContainsString('alert opened', $visitor->get('/queen')->text('[data-kind=long_wait]'));
 
@@ -34,9 +36,12 @@ final class OverviewTest extends DashboardTestCase
         $this->assertSame('1', $visitor->texts('#figures dt + dd')[0]);
         $this->assertSame([], $visitor->texts('#queues .badge.error'));
         $this->assertStringContainsString('It is no longer found', $visitor->get('/queen/alerts')->text('#open'));
+        $this->assertStringContainsString('no longer found', $visitor->get($link)->text('#gone'));
+        $this->assertSame([], $visitor->texts('#related'));
 
         $app->run('App\Dashboard\Charge::dispatch()');
-        $verdictIs('Worth a look. 25% of attempts failed');
+        $verdictIs('Worth a look. 1 failure of App\Dashboard\Charge');
+        $this->assertStringContainsString('25% of attempts failed', $visitor->text('[data-kind=failure_share]'));
     }
 
     public function testPausesMaintenanceAndAnIncompleteListAreNamedBesideTheQueues(): void
@@ -87,7 +92,7 @@ final class OverviewTest extends DashboardTestCase
                 ['kind' => 'failure_rate', 'class' => 'Charge', 'threshold' => '2%', 'min_attempts' => 1],
             ]]];
             PHP);
-        $app->run('App\Dashboard\Charge::dispatch("Declined"); App\Dashboard\Ship::dispatch([], base_path("never"))');
+        $app->run('App\Dashboard\Charge::dispatch("Declined", tries: 1); App\Dashboard\Ship::dispatch([], base_path("never"))');
         $worker = $app->start('queue:work', '--timeout=3000');
         self::backUp($app, 'forgotten');
         $visitor = new Visitor($app->serve());
@@ -102,6 +107,7 @@ final class OverviewTest extends DashboardTestCase
             'configuration' => ['#problems', 'QUEEN_WAIT_THRESHOLD'],
         ] as $kind => [$place, $words]) {
             $link = $visitor->get('/queen')->attribute("[data-kind={$kind}] .actions a", 'href');
+            $this->assertNotNull($link, "{$kind}: {$visitor->text('#verdict')}");
             $this->assertStringContainsString($words, $visitor->get($link)->text($place), $kind);
         }
     }

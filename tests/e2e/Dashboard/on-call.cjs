@@ -106,9 +106,9 @@ async function searchingFailures(page) {
     await visit(page, 'Failures');
     for (const typed of ['older message', 'App/Dashboard/Charge']) {
         await submit(page, '#exception', typed);
-        assert.equal(await page.locator('.group').count(), 1, typed);
+        assert.equal(await page.locator('#groups .group').count(), 1, typed);
     }
-    await page.click('.group summary');
+    await page.click('#groups summary');
     const [id] = await texts(page, 'a.id');
     await follow(page, 'a.id');
     await follow(page, '.above a');

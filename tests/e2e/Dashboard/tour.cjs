@@ -27,7 +27,7 @@ async function assertTableMatches(page, ...options) {
 async function overview(page) {
     await page.goto(`${SITE}/queen`);
     assert.deepEqual((await texts(page, '#figures dt + dd')).slice(0, 3), ['12', '2', '0']);
-    assert.equal(await page.locator('#chart-throughput .restart').count(), 1);
+    assert.equal(await page.locator('#chart-throughput .mark.restart').count(), 1);
 
     await page.locator('.slot[data-tip*="Retried"]').first().hover();
     assert.match(await page.locator('#tip').innerText(), /Retried: [1-4]/);
@@ -62,11 +62,11 @@ async function failures(page) {
     await page.selectOption('#filter-class', CHARGE);
     for (const [typed, causes] of [['Timeout', 0], ['domainexc', 1]]) {
         await submit(page, '#exception', typed);
-        assert.equal(await page.locator('.group').count(), causes);
+        assert.equal(await page.locator('#groups .group').count(), causes);
     }
 
     await page.setViewportSize({ width: 1280, height: 300 });
-    await page.locator('summary').press('Enter');
+    await page.locator('#groups summary').press('Enter');
     await page.fill('#job-id', 'half typed');
     const scrolled = await page.evaluate(() => scrollY);
     await refreshed(page);

@@ -14,7 +14,18 @@
 
 @section('content')
     @if ($listing === null)
-        @include('queen-monitor::dashboard.parts.notice', ['level' => 'error', 'lead' => 'The incidents cannot be read.', 'text' => $outage === null ? $problem : ''])
+        @include('queen-monitor::dashboard.parts.notice', ['level' => 'error', 'lead' => 'The history and the silences cannot be read.', 'text' => $outage === null ? $problem : ''])
+        @if ($remembered !== [])
+            <section class="card" id="open" data-judged="unknown-verdict">
+                <header><h2>{{ Format::plural(count($remembered), 'open incident') }} <small>from the copy in the cache</small></h2></header>
+                @foreach (array_slice($remembered, 0, 10) as $finding)
+                    @include('queen-monitor::dashboard.parts.finding', ['isOpen' => $loop->first, 'isOnAlerts' => true])
+                @endforeach
+                @if (count($remembered) > 10)
+                    <div class="more"><a href="{{ $address->to('') }}">{{ number_format(count($remembered) - 10) }} more</a></div>
+                @endif
+            </section>
+        @endif
     @else
         @foreach ($listing->warnings as $warning)
             @include('queen-monitor::dashboard.parts.notice', ['level' => 'warning', 'lead' => 'Part of the record cannot be read.', 'text' => $warning])
@@ -32,7 +43,7 @@
                 </span>
             </header>
             @if ($open->total === 0)
-                <p class="empty">None was open at the last check. Failed jobs are told as digests, which open no incident.</p>
+                <p class="empty">None was open at the last check.</p>
             @else
                 <ul class="findings">
                     @foreach ($open->rows as $incident)
@@ -48,7 +59,7 @@
         <section class="card" id="history">
             <header><h2>Ended <small>in the last 30 days, newest first</small></h2></header>
             @forelse ($history->rows as $incident)
-                <details class="group" id="ended-{{ $incident->id }}-{{ $incident->since }}">
+                <details class="group" id="ended-{{ $incident->id }}-{{ $incident->since }}" @if ($incident->id === $address->get('incident')) open @endif>
                     <summary>
                         <span class="cause">
                             <span>@include('queen-monitor::dashboard.parts.badge', $incident->ending === 'recovered' ? ['level' => 'ok', 'label' => 'Recovered'] : ['level' => 'quiet', 'label' => 'No longer checked']) <b>{{ $incident->title }}</b></span>
@@ -60,7 +71,7 @@
                             {{ ucfirst($incident->severity) }}, opened {{ Format::moment($incident->since)->format('D j M, H:i:s') }}@if ($incident->acknowledgedBy !== null), acknowledged by {{ $incident->acknowledgedBy }}@endif. As last seen:
                         </p>
                         <p class="lines">{{ $incident->message }}</p>
-                        <div class="actions">@include('queen-monitor::dashboard.parts.finding-link', ['of' => $incident])</div>
+                        <div class="actions">@include('queen-monitor::dashboard.parts.finding-link', ['of' => $incident, 'hasEnded' => true])</div>
                     </div>
                 </details>
             @empty

@@ -67,7 +67,7 @@
 
         @yield('lead')
         @include('queen-monitor::dashboard.parts.freshness')
-        @includeWhen(($related ?? []) !== [], 'queen-monitor::dashboard.parts.related')
+        @includeWhen(isset($related), 'queen-monitor::dashboard.parts.related')
         @yield('content')
 
         <footer id="read-at" data-time="{{ Format::moment($readAt)->format('H:i:s') }}">Read at {{ Format::moment($readAt)->format('H:i:s') }}. Times are in {{ date_default_timezone_get() }}.</footer>

@@ -5,13 +5,14 @@
 @use('QueenMonitor\Text\CapNotices')
 
 @section('lead')
+    @includeWhen($isGone, 'queen-monitor::dashboard.parts.gone')
     <section id="verdict" class="card verdict {{ $judgement->level }}" data-judged="unknown-verdict">
         @include('queen-monitor::dashboard.parts.verdict')
         @if ($isOneKind)
             <div class="more">Findings of one kind. <a href="{{ $address->with(['kind' => null, 'findings_page' => null]) }}">Show every kind</a></div>
         @endif
         @foreach ($findings->rows as $finding)
-            @include('queen-monitor::dashboard.parts.finding', ['isOpen' => $loop->first && $finding->severity !== 'notice'])
+            @include('queen-monitor::dashboard.parts.finding', ['isOpen' => $loop->first && ($finding->severity !== 'notice' || $isOneKind)])
             @isset($leftOut[$finding->id])
                 <div class="more"><a href="{{ $address->with(['kind' => $finding->kind]) }}">{{ number_format($leftOut[$finding->id]) }} more of this kind</a></div>
             @endisset

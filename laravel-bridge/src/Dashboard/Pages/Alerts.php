@@ -56,6 +56,7 @@ final class Alerts
                 'current' => array_column($judgement->findings, null, 'id'),
                 'obstacles' => array_filter($judgement->findings, static fn(Finding $finding): bool => in_array($finding->kind, self::ABOUT_ALERTING, true)),
                 'listing' => $listing,
+                'remembered' => array_filter($judgement->findings, static fn(Finding $finding): bool => $finding->since !== null),
                 'problem' => $problem,
                 'open' => $open,
                 'history' => $history,

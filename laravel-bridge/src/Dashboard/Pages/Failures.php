@@ -7,7 +7,7 @@ namespace QueenMonitor\Dashboard\Pages;
 use QueenMonitor\Answers\GroupLine;
 use QueenMonitor\Answers\RepeatCrasher;
 use QueenMonitor\Dashboard\PageContext;
-use QueenMonitor\Dashboard\RelatedIncidents;
+use QueenMonitor\Dashboard\RelatedFindings;
 use QueenMonitor\Dashboard\Paging;
 use QueenMonitor\Dashboard\Search;
 use QueenMonitor\Text\CapNotices;
@@ -15,7 +15,7 @@ use Symfony\Component\HttpFoundation\Response;
 
 final class Failures
 {
-    public function __invoke(PageContext $context, RelatedIncidents $related): Response
+    public function __invoke(PageContext $context, RelatedFindings $related): Response
     {
         $address = $context->address;
         $report = $context->reports->failures($address->window());
@@ -43,7 +43,7 @@ final class Failures
         return $context->show(
             'failures',
             [
-                'related' => $related->of($context->reports, 'failures', array_filter(['class' => $class])),
+                'related' => $related->of($context, 'failures', array_filter(['class' => $class])),
 'paging' => $paging,
                 'crashers' => $crashers,
 'caps' => $report === null ? [] : CapNotices::ofFailures($report),

@@ -8,13 +8,13 @@ use Illuminate\Support\Arr;
 use Illuminate\Support\Str;
 use QueenMonitor\Answers\WorkerLine;
 use QueenMonitor\Dashboard\PageContext;
-use QueenMonitor\Dashboard\RelatedIncidents;
+use QueenMonitor\Dashboard\RelatedFindings;
 use Symfony\Component\HttpFoundation\Response;
 
 /** One job's attempts, in order. */
 final class Job
 {
-    public function __invoke(PageContext $context, RelatedIncidents $related): Response
+    public function __invoke(PageContext $context, RelatedFindings $related): Response
     {
         $id = Str::trim($context->address->get('id') ?? '');
         if ($id === '') {
@@ -33,7 +33,7 @@ final class Job
         );
 
         return $context->show('job', [
-'related' => $related->of($context->reports, 'job', ['id' => $id]),
+'related' => $related->of($context, 'job', ['id' => $id]),
 'id' => $id, 'story' => $story, 'worker' => $worker, 'class' => $story->class ?? $worker?->job?->class], $story?->jsonSerialize() ?? []);
     }
 }

@@ -6,13 +6,13 @@ namespace QueenMonitor\Dashboard\Pages;
 
 use Illuminate\Support\Collection;
 use QueenMonitor\Dashboard\PageContext;
-use QueenMonitor\Dashboard\RelatedIncidents;
+use QueenMonitor\Dashboard\RelatedFindings;
 use QueenMonitor\Dashboard\Search;
 use Symfony\Component\HttpFoundation\Response;
 
 final class JobClass
 {
-    public function __invoke(PageContext $context, RelatedIncidents $related): Response
+    public function __invoke(PageContext $context, RelatedFindings $related): Response
     {
         [$address, $reports] = [$context->address, $context->reports];
         $class = $address->get('name');
@@ -37,7 +37,7 @@ final class JobClass
         return $context->show(
             'class',
             [
-'related' => $related->of($context->reports, 'class', ['name' => $class]),
+'related' => $related->of($context, 'class', ['name' => $class]),
 'class' => $class, 'report' => $report, 'groups' => $groups],
             $report === null ? [] : [...$report->jsonSerialize(), 'groups' => $groups],
         );

@@ -35,9 +35,12 @@ final class Overview
         );
         $queues = new Paging(array_filter($judgement->queues, $isSought), 25, $address);
 
-        $kind = $address->get('kind');
-        $ofKind = array_filter($judgement->findings, static fn(Finding $finding): bool => $finding->kind === $kind);
-        [$foremost, $leftOut] = $ofKind === [] ? self::foremost($judgement->findings) : [$ofKind, []];
+        // The one that an alert's link asks for leads.
+        [$asked, $kind] = [$address->get('incident'), $address->get('kind')];
+        $findings = $judgement->findings;
+        usort($findings, static fn(Finding $a, Finding $b): int => ($b->id === $asked) <=> ($a->id === $asked));
+        $ofKind = array_filter($findings, static fn(Finding $finding): bool => $finding->kind === $kind);
+        [$foremost, $leftOut] = $ofKind === [] ? self::foremost($findings) : [$ofKind, []];
 
         return $context->show(
             'overview',
@@ -45,6 +48,7 @@ final class Overview
                 'judgement' => $judgement,
                 'findings' => new Paging($foremost, $ofKind === [] ? 100 : 20, $address, 'findings_page'),
                 'isOneKind' => $ofKind !== [],
+                'isGone' => $asked !== null && $asked !== ($findings[0]->id ?? null),
                 'leftOut' => $leftOut,
                 'judgedKinds' => array_column($judgement->findings, 'kind', 'kind'),
                 'paging' => $queues,

@@ -6,14 +6,14 @@ namespace QueenMonitor\Dashboard\Pages;
 
 use Illuminate\Support\Collection;
 use QueenMonitor\Dashboard\PageContext;
-use QueenMonitor\Dashboard\RelatedIncidents;
+use QueenMonitor\Dashboard\RelatedFindings;
 use QueenMonitor\Dashboard\Paging;
 use QueenMonitor\Native\Unavailable;
 use Symfony\Component\HttpFoundation\Response;
 
 final class Workers
 {
-    public function __invoke(PageContext $context, RelatedIncidents $related): Response
+    public function __invoke(PageContext $context, RelatedFindings $related): Response
     {
         $report = $context->reports->workers();
 
@@ -32,7 +32,7 @@ final class Workers
         return $context->show(
             'workers',
             [
-                'related' => $related->of($context->reports, 'workers'),
+                'related' => $related->of($context, 'workers'),
 'report' => $report,
                 'paging' => $paging,
                 'stops' => new Paging($report->stops ?? [], 10, $context->address, 'stops_page'),

@@ -1,6 +1,6 @@
 @php($onQueue = $of->queue === null ? null : "{$of->connection}:{$of->queue}")
-@if ($of->link->page !== 'overview')
-    <a class="button" href="{{ $address->follow($of->link, $of->since) }}">{{ match ($of->link->page) {
+@if ($of->link->page !== 'overview' && !($isAtItsPage ?? false))
+    <a class="button" href="{{ $address->follow($of->link, $of->since, ($hasEnded ?? false) ? null : $of->id) }}">{{ match ($of->link->page) {
         'workers' => 'See the workers',
         'class' => 'See the class',
         'job' => 'See the job',

@@ -15,7 +15,7 @@
         @include('queen-monitor::dashboard.parts.explanation', ['of' => $finding])
         <div class="actions">
             @include('queen-monitor::dashboard.parts.finding-link', ['of' => $finding])
-            @if ($finding->since !== null)
+            @if ($finding->since !== null && !($isOnAlerts ?? false))
                 <a class="button" href="{{ $address->to('alerts', ['incident' => $finding->id]) }}">See the alert</a>
             @endif
         </div>
