@@ -28,6 +28,11 @@ final class ReportsTest extends SurfaceTestCase
             'tags list',
             'tags show errand',
             'doctor',
+            'status',
+            'check',
+            'alerts',
+            'silence --class=Errand --for=1h --reason=Deploying',
+            'silence',
         ] as $command) {
             $output = $app->artisan(...explode(' ', str_replace('ID', $crasher, "queen:{$command} --json")))->output();
             foreach (array_keys(Arr::dot(json_decode($output, true, flags: JSON_THROW_ON_ERROR))) as $path) {

@@ -78,8 +78,9 @@ impl Parcel {
         items.extend(mem::take(&mut pending.failures).into_groups().map(|group| Item::Failures(group.into())));
         items.extend(mem::take(&mut pending.trail).into_marks().map(Item::Mark));
         items.extend(pending.tagged.tags().map(Item::Tagged));
-        let stops = mem::take(&mut pending.stops).list.into_iter().filter(|_| format != Format::One);
-        items.extend(stops.map(|stop| Item::Stop(stop.into())));
+        pending.stops.fit_one_value();
+        let stops = Some(mem::take(&mut pending.stops)).filter(|stops| !stops.list.is_empty() && format != Format::One);
+        items.extend(stops.map(Item::Stops));
         pending.ledger.fit_one_value();
         items.extend(
             Some(mem::take(&mut pending.ledger)).filter(|ledger| *ledger != Default::default()).map(Item::Ledger),

@@ -15,12 +15,12 @@ use self::haul::Haul;
 use crate::format::Format;
 use crate::model::attempt::Series;
 use crate::model::patterns::QueueGroups;
-use crate::model::stop::Stop;
 use crate::store::counts::Row;
 use crate::store::failures::{Group, Mark};
 use crate::store::keys::{self, Shards};
 use crate::store::ledger::Ledger;
 use crate::store::packed::{self, Unreadable};
+use crate::store::stops::Stops;
 use crate::store::tags;
 
 /// An inbox part is a list of these. The list of kinds is closed: a new kind of data gets an inbox of its own.
@@ -40,7 +40,7 @@ pub enum Item {
     Tagged(#[n(0)] String),
     #[n(5)]
     #[serde(skip)]
-    Stop(#[n(0)] Box<Stop>),
+    Stops(#[n(0)] Stops),
 }
 
 /// What one commit can delete after writing every key that a step can touch, the ledger and the stops.

@@ -33,8 +33,22 @@ impl Stops {
         }
     }
 
-    pub fn fit_one_value(&mut self, now: u64) {
+    pub fn merge(&mut self, other: Self) {
+        self.left_out_at = self.left_out_at.max(other.left_out_at);
+        other.list.into_iter().for_each(|stop| self.add(stop));
+    }
+
+    /// For a host whose clock is ahead.
+    pub fn bring_back_to(&mut self, now: u64) {
+        self.left_out_at = self.left_out_at.min(now);
+        self.list.iter_mut().for_each(|stop| stop.at = stop.at.min(now));
+    }
+
+    pub fn forget_old(&mut self, now: u64) {
         self.list.retain(|stop| now.saturating_sub(stop.at) < keys::STOPS_TTL);
+    }
+
+    pub fn fit_one_value(&mut self) {
         while !self.list.is_empty() && Format::CURRENT.size(self) > packed::VALUE_BUDGET {
             self.leave_one_out();
         }

@@ -6,7 +6,6 @@ use super::Item;
 use crate::format::Format;
 use crate::model::attempt::Series;
 use crate::model::patterns::{QueueGroups, is_group};
-use crate::model::stop::Stop;
 use crate::store::changes::Changes;
 use crate::store::counts::{Retirement, Row, Table};
 use crate::store::failures::{Group, Groups, Mark, Trail};
@@ -27,7 +26,7 @@ pub(super) struct Haul {
     failures: BTreeMap<String, Vec<Group>>,
     marks: BTreeMap<String, Vec<Mark>>,
     ledger: Ledger,
-    stops: Vec<Stop>,
+    stops: Stops,
     pub(super) tagged: BTreeSet<String>,
 }
 
@@ -56,7 +55,10 @@ impl Haul {
                     ledger.bring_back_to(latest);
                     self.ledger.merge(&ledger);
                 }
-                Item::Stop(stop) => self.stops.push(Stop { at: stop.at.min(self.now), ..*stop }),
+                Item::Stops(mut stops) => {
+                    stops.bring_back_to(self.now);
+                    self.stops.merge(stops);
+                }
                 Item::Tagged(tag) => self.tagged.extend([tag]),
             }
         }
@@ -91,10 +93,11 @@ impl Haul {
                 trail.fit_one_value(format, now);
             })?;
         }
-        if format == Format::CURRENT && !stops.is_empty() {
+        if format == Format::CURRENT && !stops.list.is_empty() {
             changes.update(keys::STOPS.to_owned(), format, Some(keys::STOPS_TTL), |stored: &mut Stops| {
-                stops.into_iter().for_each(|stop| stored.add(stop));
-                stored.fit_one_value(now);
+                stored.merge(stops);
+                stored.forget_old(now);
+                stored.fit_one_value();
             })?;
         }
         for series in rows.keys().filter(|series| series.has_queue() && !is_group(&series.queue)) {
