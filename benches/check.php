@@ -28,21 +28,30 @@ function timed(App $app, string ...$command): array
     return [(hrtime(true) - $started) / 1e6, $run];
 }
 
-function checkMs(App $app, int $incidents): float
+function check_ms(App $app, int $incidents): float
 {
     [$ms, $run] = timed($app, 'queen:check', '--json');
     $open = array_filter(array_column(json_decode($run->succeeded()->output(), true)['findings'], 'since'));
 
-    return count($open) === $incidents ? $ms : throw new RuntimeException(count($open) . " incidents, not {$incidents}.");
+    return count($open) === $incidents
+        ? $ms
+        : throw new RuntimeException(count($open) . " incidents, not {$incidents}.");
 }
 
 $names = array_map(static fn($n) => "tenant-{$n}", range(1, QUEUES));
 $slowest = 0.0;
 printf("%-28s%14s%16s%10s\n", 'Median of ' . ROUNDS . ', in ms', 'queen:check', 'queue:monitor', 'ratio');
 foreach (['redis', 'database'] as $driver) {
-    $app = new App(['QUEEN_NOTIFY_MAIL' => 'ops@example.com', ...($driver === 'redis' ? Services::redisQueueEnv() : [])]);
-    $app->run('DB::transaction(fn () => array_map(
-        fn ($name) => Queue::bulk(array_fill(0, 25, new App\Queues\Chore), "", $name), ' . var_export($names, true) . '))');
+    $app = new App([
+        'QUEEN_NOTIFY_MAIL' => 'ops@example.com',
+        ...($driver === 'redis' ? Services::redisQueueEnv() : []),
+    ]);
+    $app->run(
+        'DB::transaction(fn () => array_map(
+        fn ($name) => Queue::bulk(array_fill(0, 25, new App\Queues\Chore), "", $name), '
+        . var_export($names, true)
+        . '))',
+    );
     $times = [];
     for ($round = 0; $round < ROUNDS; $round++) {
         // Without the record of alerts, each round finds them anew.
@@ -54,11 +63,11 @@ foreach (['redis', 'database'] as $driver) {
             'QUEEN_WAIT_THRESHOLD' => $seconds,
             'QUEEN_MONITOR_ALERT_NO_WORKERS_SECONDS' => $seconds,
         ]);
-        $times['no alert due'][] = checkMs($limits(9000), 0);
+        $times['no alert due'][] = check_ms($limits(9000), 0);
         $times['baseline'][] = timed($app, 'queue:monitor', implode(',', $names), '--json')[0];
         sleep(1);
-        $times['2,000 new incidents'][] = checkMs($limits(1), 2 * QUEUES);
-        $times['2,000 still open'][] = checkMs($app, 2 * QUEUES);
+        $times['2,000 new incidents'][] = check_ms($limits(1), 2 * QUEUES);
+        $times['2,000 still open'][] = check_ms($app, 2 * QUEUES);
     }
     $medians = collect($times)->map(static fn($samples) => collect($samples)->median());
     $baseline = $medians->pull('baseline');
@@ -70,10 +79,23 @@ foreach (['redis', 'database'] as $driver) {
 printf("Slowest check: %.0f ms; the target is under 2000 ms.\n\n", $slowest);
 
 $commands = ['status', 'check', 'doctor', 'queues', 'alerts', 'jobs'];
-$row = static fn(string $case, array $cells) => vprintf("%-32s" . str_repeat('%9s', count($cells)) . "\n", [$case, ...$cells]);
-$timesOf = static fn(App $app) => array_map(static fn($command) => round(timed($app, "queen:{$command}")[0]), $commands);
+$row = static fn(string $case, array $cells) => vprintf(
+    '%-32s' . str_repeat('%9s', count($cells)) . "\n",
+    [$case, ...$cells],
+);
+$timesOf = static fn(App $app) => array_map(static fn($command) => round(
+    timed($app, "queen:{$command}")[0],
+), $commands);
 
-$redis = new Process(['redis-server', '--bind', '127.0.0.1', '--port', $port = Testbed::freePort(), '--save', ''], Testbed::folder());
+$redis = new Process([
+    'redis-server',
+    '--bind',
+    '127.0.0.1',
+    '--port',
+    $port = Testbed::freePort(),
+    '--save',
+    '',
+], Testbed::folder());
 $silent = stream_socket_server('tcp://127.0.0.1:0');
 $silentPort = explode(':', stream_socket_get_name($silent, false))[1];
 $onRedis = static fn(string ...$settings) => ['REDIS_PORT' => $port, ...array_fill_keys($settings, 'redis')];

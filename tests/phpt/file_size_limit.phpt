@@ -13,7 +13,7 @@ inProcess(<<<'PHP'
         // So many classes fit neither one state file nor the SQLite file, which PHP's own thread then writes.
         array_map(fn ($class) => runJobs(md5($class), 1), range(1, 1500));
         $answers = array_map(fn () => queen_monitor_ask('{"ask":"refresh"}')[1], [1, 2]);
-        var_dump(str_contains($answers[1], 'too large'));
+        var_dump(str_contains($answers[1], 'raise its ulimit -f'));
         queen_monitor_worker_stopping(false);
         echo "still running\n";
         file_put_contents(folder() . '/own', str_repeat('x', 65 << 10));

@@ -54,7 +54,10 @@ pub enum Request {
     Fleet,
     Workers,
     Supervisors,
-    Health,
+    Health {
+        /// Why the store has just failed to answer. It is then not waited for again.
+        store_fault: Option<String>,
+    },
     Metrics(prometheus::Scrape),
     /// A queue on a Queen broker.
     Backlog {
@@ -139,7 +142,10 @@ impl Reader {
             Request::Supervisors => {
                 to_json(Supervisors { instances: self.supervisors().transpose()?.unwrap_or_default() })
             }
-            Request::Health => to_json(Health { spool: health::of_spool(&self.spool), store: self.store_health() }),
+            Request::Health { store_fault } => {
+                let store = store_fault.map_or_else(|| self.store_health(), health::StoreHealth::unusable);
+                to_json(Health { spool: health::of_spool(&self.spool), store })
+            }
             Request::Metrics(scrape) => {
                 let instances = self.supervisors();
                 let figures = prometheus::render(self.store()?, &scrape, &groups, instances)?;
@@ -272,7 +278,7 @@ impl Reader {
     }
 
     fn store_health(&mut self) -> health::StoreHealth {
-        self.store().map_or_else(|error| health::StoreHealth::unusable(&error), health::of_store)
+        self.store().map_or_else(|error| health::StoreHealth::unusable(error.to_string()), health::of_store)
     }
 
     fn note(&mut self, name: &str) -> Result<String> {

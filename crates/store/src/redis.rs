@@ -87,7 +87,8 @@ impl RedisStore {
                 "{server} does not let its user do that ({cause}). Allow the user to run scripts, with the commands \
                  and keys that the store needs."
             )),
-            Some("NOAUTH") => StoreError::Refused(format!(
+            // Before a login, Redis refuses a command of many arguments without reading it.
+            code if code == Some("NOAUTH") || cause.contains("unauthenticated") => StoreError::Refused(format!(
                 "{server} asks for credentials, and was given none. Set the password (REDIS_PASSWORD) of the \
                  connection that QUEEN_MONITOR_REDIS_CONNECTION names."
             )),

@@ -83,6 +83,7 @@ final readonly class Alert
             Kind::Trial => Events\TrialAlert::class,
         };
 
+        /** @var object */
         return (new \ReflectionClass($class))->newInstanceArgs($arguments);
     }
 }

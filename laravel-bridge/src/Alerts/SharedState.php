@@ -55,22 +55,21 @@ final class SharedState
      */
     public function change(Closure $ask, array $parameters): object
     {
-        for ($try = 1;; $try++) {
+        $tries = 0;
+        do {
+            usleep($tries++ === 0 ? 0 : random_int(20_000, 120_000));
             $answer = $this->read($ask, $parameters);
             /** @var KeptState $kept */
             $kept = get_object_vars($answer)['kept'] ?? $answer;
             // Names are reused, because file and database caches keep an expired key until it is read.
             $name = (string) ($kept->revision % 256);
-            if (
-                $kept->storeError === null
-                || $try === self::MAX_TRIES
-                || $this->copies->claim($name, self::CLAIM_SECONDS)
-            ) {
-                $this->copies->write($kept->copy);
+        } while (
+            $kept->storeError !== null
+            && $tries < self::MAX_TRIES
+            && !$this->copies->claim($name, self::CLAIM_SECONDS)
+        );
+        $this->copies->write($kept->copy);
 
-                return $answer;
-            }
-            usleep(random_int(20_000, 120_000));
-        }
+        return $answer;
     }
 }

@@ -13,6 +13,8 @@ final readonly class SpoolHealth implements \JsonSerializable
         public int $bytes,
         /** Why this user cannot write there. */
         public ?string $fault,
+        /** Set if the folder's locks do not hold. */
+        public ?string $lockFault,
         /** @var list<string> */
         public array $damagedFiles,
     ) {}
@@ -24,6 +26,7 @@ final readonly class SpoolHealth implements \JsonSerializable
             folder: $json['folder'],
             bytes: $json['bytes'],
             fault: $json['fault'] ?? null,
+            lockFault: $json['lock_fault'] ?? null,
             damagedFiles: $json['damaged_files'],
         );
     }
@@ -35,6 +38,7 @@ final readonly class SpoolHealth implements \JsonSerializable
             'folder' => $this->folder,
             'bytes' => $this->bytes,
             'fault' => $this->fault,
+            'lock_fault' => $this->lockFault,
             'damaged_files' => $this->damagedFiles,
         ];
     }

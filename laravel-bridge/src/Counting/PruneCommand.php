@@ -113,7 +113,7 @@ final class PruneCommand extends ReportCommand
 
     private function describeMatch(Pruned $matched): string
     {
-        return "On record for {$this->filterInWords()}: " . self::inWords($matched) . '.';
+        return rtrim("On record for {$this->filterInWords()}: " . self::inWords($matched) . ". {$this->groupHint()}");
     }
 
     private function filterInWords(): string
@@ -125,6 +125,14 @@ final class PruneCommand extends ReportCommand
 
     private function hint(): string
     {
+        return (
+            $this->groupHint()
+            ?? 'Give one whole name as queen:jobs or queen:queues shows it, or a pattern in quotes, such as "*Invoice".'
+        );
+    }
+
+    private function groupHint(): ?string
+    {
         $queue = $this->filter['queue'] ?? null;
         $groups = $this->laravel->make(Settings::class)->queueGroups()->valid;
         $group = collect($groups)->first(
@@ -133,7 +141,7 @@ final class PruneCommand extends ReportCommand
 
         return $queue !== null && $group !== null
             ? "That queue is counted in the group {$group}, which can only be forgotten whole."
-            : 'Give one whole name as queen:jobs or queen:queues shows it, or a pattern in quotes, such as "*Invoice".';
+            : null;
     }
 
     private static function inWords(Pruned $pruned): string

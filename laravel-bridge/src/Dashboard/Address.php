@@ -14,7 +14,13 @@ use QueenMonitor\Dashboard\Http\Assets;
 /** The URL, which holds the whole view: what it asks for, and links to other views. */
 final class Address
 {
-    public const WINDOWS = ['1h' => 'hour', '6h' => '6 hours', '24h' => '24 hours', '7d' => '7 days', '30d' => '30 days'];
+    public const WINDOWS = [
+        '1h' => 'hour',
+        '6h' => '6 hours',
+        '24h' => '24 hours',
+        '7d' => '7 days',
+        '30d' => '30 days',
+    ];
 
     /** The pages whose route name, which a finding's link gives, is not their path. */
     private const PATHS = ['overview' => '', 'class' => 'jobs/class', 'job' => 'failures/job'];
@@ -97,7 +103,11 @@ final class Address
             default => '30d',
         };
 
-        return $this->link(self::PATHS[$link->page] ?? $link->page, [...$link->query, 'incident' => $incident, 'window' => $window]);
+        return $this->link(self::PATHS[$link->page] ?? $link->page, [
+            ...$link->query,
+            'incident' => $incident,
+            'window' => $window,
+        ]);
     }
 
     /** The list above this page, as it was left. */

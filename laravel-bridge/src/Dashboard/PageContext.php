@@ -50,7 +50,7 @@ final class PageContext
                 ...($frame['outage'] === null ? [] : ['message' => $frame['outage']->getMessage()]),
                 ...$json,
                 'freshness' => $frame['freshness'],
-                'warnings' => [...(array) ($json['warnings'] ?? []), ...$frame['warnings']],
+                'warnings' => [...((array) ($json['warnings'] ?? [])), ...$frame['warnings']],
                 'read_at' => $frame['readAt'],
             ]);
         }

@@ -23,8 +23,12 @@ final class Paging
      * @param array<array-key, mixed> $rows
      * @param string $parameter Each list of a page has its own.
      */
-    public function __construct(array $rows, int $perPage, Address $address, public readonly string $parameter = 'page')
-    {
+    public function __construct(
+        array $rows,
+        int $perPage,
+        Address $address,
+        public readonly string $parameter = 'page',
+    ) {
         $this->total = count($rows);
         $this->pages = max(1, (int) ceil($this->total / $perPage));
         $this->page = max(1, min($this->pages, (int) $address->get($parameter)));

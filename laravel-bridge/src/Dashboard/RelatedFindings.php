@@ -32,6 +32,7 @@ final readonly class RelatedFindings
             return [];
         }
 
+        /** @var list<Finding> */
         return array_values(
             Collection::make($this->judge->current($context->reports->native)->findings)
                 ->whereInStrict('id', $ids)

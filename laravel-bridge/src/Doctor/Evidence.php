@@ -20,7 +20,7 @@ final class Evidence
     /** @var array<string, array<string, mixed>|null> */
     private array $answers = [];
 
-    private ?string $fault = null;
+    private ?Unavailable $fault = null;
 
     private ?Judgement $judgement = null;
 
@@ -38,7 +38,7 @@ final class Evidence
             try {
                 $this->answers[$ask] = $this->reports->ask($ask, $parameters);
             } catch (Unavailable $unavailable) {
-                $this->fault ??= $unavailable->getMessage();
+                $this->fault ??= $unavailable;
                 $this->answers[$ask] = null;
             }
         }
@@ -49,7 +49,7 @@ final class Evidence
     /** Why the first report that could not be read could not. */
     public function fault(): ?string
     {
-        return $this->fault;
+        return $this->fault?->getMessage();
     }
 
     /** @return list<WorkerLine> The live ones. */
@@ -74,7 +74,9 @@ final class Evidence
 
     public function health(): ?Health
     {
-        $answer = $this->report('health');
+        $answer = $this->report('health', [
+            'store_fault' => $this->fault?->kind === 'unreachable' ? $this->fault() : null,
+        ]);
 
         return $answer === null ? null : Health::from($answer);
     }

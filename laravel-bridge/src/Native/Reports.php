@@ -23,11 +23,7 @@ final class Reports
         'monitored_tags',
         'note',
         'put_note',
-        ...self::ABOUT_ALERTS,
-    ];
-
-    /** These are answered while the store is down too. The judge's caller has refreshed already. */
-    private const ABOUT_ALERTS = [
+        // These are answered while the store is down too. The judge's caller has refreshed already.
         'watched_queues',
         'judge',
         'check',

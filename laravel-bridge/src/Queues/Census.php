@@ -27,8 +27,8 @@ final readonly class Census
     public function take(array $worked, array $extra, Reports $reports): array
     {
         $known = $this->known->with($worked);
-        $connectionsOf = static fn(array $targets): array => array_flip(array_column($targets, 'connection'));
-        [$configured, $inUse] = [$connectionsOf($this->known->with([])), $connectionsOf($known)];
+        $configured = array_flip(array_column($this->known->with([]), 'connection'));
+        $inUse = array_flip(array_column($known, 'connection'));
         $places = [];
         foreach ($extra === [] ? $known : $this->known->with([...$worked, ...$extra]) as $target) {
             $places[$this->identity->place($target->connection)][$target->connection][] = $target;

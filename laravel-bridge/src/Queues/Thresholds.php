@@ -42,6 +42,7 @@ final readonly class Thresholds
             }
         }
         usort($ranked, static fn(array $one, array $other): int => $one[0] <=> $other[0]);
+        /** @var list<Wait> $waits */
         $waits = array_column($ranked, 1);
 
         foreach ($hasUsable ? $this->beyondOfficialWaits(array_column($waits, 'connection')) : ['*'] as $connection) {

@@ -35,7 +35,11 @@ enum Type
             self::Flag => $flag,
             self::Number => preg_match('/^[+-]?\d{1,9}(\.0+)?$/', $text) === 1 ? max(0, (int) $text) : null,
             // A negative one would turn its alert off without a word.
-            self::Limit => $flag === false ? 0 : (str_starts_with($text, '-') ? null : self::Number->parse($text)),
+            self::Limit => match (true) {
+                $flag === false => 0,
+                str_starts_with($text, '-') => null,
+                default => self::Number->parse($text),
+            },
             self::Percent => (int) $text > 100 ? null : self::Limit->parse(rtrim($text, ' %')),
             self::Text, self::Hidden, self::Patterns => $text,
             // A shell command or a template that nothing filled in would be the same for every release.

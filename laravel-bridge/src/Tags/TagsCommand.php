@@ -46,13 +46,14 @@ final class TagsCommand extends ReportCommand
             $this->wasMonitored = in_array(trim($tag), $reports->monitoredTags()->monitored, true);
         }
 
-        return $reports->ask($ask, ['tag' => $tag]);
+        // Only the page states the cap.
+        return array_diff_key($reports->ask($ask, ['tag' => $tag]), ['limit' => null]);
     }
 
     protected function show(array $report): void
     {
         if ($this->action() === 'show') {
-            $this->showJobs(TaggedJobs::from($report)->jobs);
+            $this->showJobs(TaggedJobs::from([...$report, 'limit' => 0])->jobs);
         } else {
             $this->showMonitored(MonitoredTags::from($report)->monitored);
         }

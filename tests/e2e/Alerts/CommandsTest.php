@@ -67,10 +67,10 @@ final class CommandsTest extends AlertTestCase
         $app->run('App\Failures\Mishap::dispatch()->onQueue("never-worked")');
         $this->check($app, minutesOn: 10);
         $redis->kill();
-        $this->check($app->env(['QUEUE_CONNECTION' => 'database']), minutesOn: 10, exitCode: 1);
+        $this->check($app, minutesOn: 10, exitCode: 1);
 
         $app->artisan('queen:alerts', 'close', $app->json('queen:alerts')['open'][0]['id'])->succeeded();
-        $this->check($app, minutesOn: 10);
+        $this->check($app->env(['QUEUE_CONNECTION' => 'database']), minutesOn: 10);
 
         $this->assertTold([$title = 'Long wait on redis:never-worked', "No longer checked: {$title}"]);
     }

@@ -83,6 +83,7 @@ final class IncidentsTest extends AlertTestCase
 
         $this->check($app->env(['QUEEN_URL' => 'http://127.0.0.1:' . Testbed::freePort()]), minutesOn: 11, exitCode: 1);
         $this->assertTold(['Long wait on redis:mail', self::STORE_DOWN]);
+        $app->processEnv['MINUTES_ON'] = 11;
         $this->assertContains('Long wait on redis:mail', array_column($this->openAlerts($app), 'title'));
 
         $redis->kill();

@@ -120,7 +120,7 @@ final class RulesTest extends AlertTestCase
 
     public function testTheOfficialClientsWaitsAndANegativeThresholdTurnNothingOff(): void
     {
-        $app = $this->alerting(['QUEEN_WAIT_THRESHOLD' => -60]);
+        $app = $this->alerting(['QUEEN_WAIT_THRESHOLD' => -60, 'QUEEN_MONITOR_STORE' => 'sqlite']);
         $app->write('config/queue.php', '<?php return ["connections" => ["queen" => ["driver" => "queen"]]];');
         $app->write('config/queen.php', '<?php return ["waits" => ["queen:default" => 60]];');
         $this->backlog($app, ['default' => 600]);
@@ -132,7 +132,11 @@ final class RulesTest extends AlertTestCase
     public function testALongRunAMissingClassAndAFailureRateAreToldOfRealWorkers(): void
     {
         $app = $this->configure(
-            $this->alerting(['QUEEN_MONITOR_ALERT_FAILURES' => 0, 'QUEEN_MONITOR_ALERT_FAILURE_PERCENT' => '50%']),
+            $this->alerting([
+                'QUEEN_MONITOR_ALERT_FAILURES' => 0,
+                'QUEEN_MONITOR_ALERT_FAILURE_PERCENT' => '50%',
+                'DB_QUEUE_RETRY_AFTER' => 9000,
+            ]),
             [
                 'alerts' => [
                     'rules' => [

@@ -5,8 +5,8 @@ declare(strict_types=1);
 namespace Tests\Alerts;
 
 use PHPUnit\Framework\Attributes\Group;
-use Redis;
 use Tests\Support\App;
+use Tests\Support\Process;
 use Tests\Support\Testbed;
 
 /** A worker that cannot be heard looks like one that has gone. */
@@ -19,14 +19,14 @@ final class StaleFiguresTest extends AlertTestCase
         $this->ownRedis($port = Testbed::freePort());
         $app = $this->working($port);
         $this->check($app);
-        self::redis($port)->config('set', 'maxmemory', '1');
+        self::redis($port, 'config', 'set', 'maxmemory', '1');
 
         $this->assertUnknownBecause('maxmemory', $app);
         $this->check($app, exitCode: 1);
         $this->check($app, minutesOn: 2, exitCode: 1);
         $this->assertStringContainsString('maxmemory', $this->lastMail());
 
-        self::redis($port)->config('set', 'maxmemory', '0');
+        self::redis($port, 'config', 'set', 'maxmemory', '0');
         $this->check($app, minutesOn: 3);
         $this->assertTold([
             'Queen Monitor cannot write to its store',
@@ -40,8 +40,11 @@ final class StaleFiguresTest extends AlertTestCase
         $app = $this->working($port, $worker);
         $worker->signal(SIGSTOP);
 
-        $redis = self::redis($port);
-        $this->assertSame(2, $redis->del([...$redis->keys('*monitor/v2/host/*'), ...$redis->keys('*v2/workers/*')]));
+        $heartbeat = [
+            ...self::redis($port, 'keys', '*monitor/v2/host/*'),
+            ...self::redis($port, 'keys', '*v2/workers/*'),
+        ];
+        $this->assertSame(['2'], self::redis($port, 'del', ...$heartbeat));
 
         $this->assertUnknownBecause('has lost keys', $elsewhere = $this->elsewhere($app, $port));
         $this->check($elsewhere, exitCode: 1);
@@ -107,11 +110,8 @@ final class StaleFiguresTest extends AlertTestCase
         }
     }
 
-    private static function redis(int $port): Redis
+    private static function redis(int $port, string ...$command): array
     {
-        $redis = new Redis();
-        $redis->connect('127.0.0.1', $port);
-
-        return $redis;
+        return explode("\n", trim(Process::run(['redis-cli', '-p', $port, ...$command])->succeeded()->output()));
     }
 }

@@ -115,7 +115,7 @@ final class SettingsTest extends TestCase
     {
         $variables = array_column(Schema::SETTINGS, 0);
         preg_match_all(
-            "/env\\('(\\w+)'/",
+            "/env\\('(QUEEN_\\w+)'/",
             file_get_contents(Testbed::root() . '/laravel-bridge/config/queen-monitor.php'),
             $read,
         );

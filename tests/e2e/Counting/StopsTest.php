@@ -27,7 +27,7 @@ final class StopsTest extends TestCase
             'interrupted' => ['posix_kill(getmypid(), SIGTERM);', [], false],
             'empty' => ['', ['--stop-when-empty'], false],
         ];
-        $expected = $pushes = [];
+        [$expected, $pushes] = [[], []];
         foreach ($ways as $way => [$code, , $isToBlame]) {
             $class = Jobs::write($app, ucfirst($way) . 'Job', $code);
             $pushes[] = "Queue::pushOn('{$way}', new {$class})";

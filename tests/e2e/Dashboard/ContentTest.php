@@ -99,7 +99,10 @@ final class ContentTest extends TestCase
         $app->work()->succeeded();
         $visitor = new Visitor($app->serve());
 
-        $this->assertMatchesRegularExpression('/^[\d.]+ s [\d.]+%$/', $visitor->get('/queen/jobs?search=Poll')->text('[data-label="Worker time"]'));
+        $this->assertMatchesRegularExpression(
+            '/^[\d.]+ s [\d.]+%$/',
+            $visitor->get('/queen/jobs?search=Poll')->text('[data-label="Worker time"]'),
+        );
         // Spread over the whole hour it would be 0.5.
         $this->assertGreaterThan(5, (float) $visitor->get('/queen/jobs?search=Ship')->text('[data-label="Per min"]'));
         $this->assertGreaterThan(2, (float) $visitor->text('[data-label=Now]'));
@@ -115,7 +118,10 @@ final class ContentTest extends TestCase
         $visitor = new Visitor($app->serve());
 
         $this->eventually(fn() => $this->assertCount(2, $visitor->get('/queen/workers')->texts('#stops tbody tr')));
-        $this->assertMatchesRegularExpression("/killed.*Mishap.*pid {$killed->pid}/i", $visitor->texts('#stops tbody tr')[0]);
+        $this->assertMatchesRegularExpression(
+            "/killed.*Mishap.*pid {$killed->pid}/i",
+            $visitor->texts('#stops tbody tr')[0],
+        );
         $this->assertStringContainsString('max jobs: 1', $visitor->text('#stops header'));
     }
 

@@ -38,7 +38,10 @@ final class DemoTest extends TestCase
             $this->assertCount(4, $visitor->get('/queen/workers')->texts('#workers tbody tr'));
             $this->assertCount(1, preg_grep('/v1\.4\.0.*Old release/', $visitor->texts('#workers tbody tr')));
             $this->assertStringContainsString('Release v1.5.0', $visitor->get('/queen')->body);
-            $this->assertStringContainsString('Long wait on database:mails', $visitor->get('/queen/alerts')->text('#open'));
+            $this->assertStringContainsString(
+                'Long wait on database:mails',
+                $visitor->get('/queen/alerts')->text('#open'),
+            );
             $this->assertCount(1, $visitor->texts('#silences tbody tr'));
         }, seconds: 180);
 

@@ -92,7 +92,9 @@ final class OverviewTest extends DashboardTestCase
                 ['kind' => 'failure_rate', 'class' => 'Charge', 'threshold' => '2%', 'min_attempts' => 1],
             ]]];
             PHP);
-        $app->run('App\Dashboard\Charge::dispatch("Declined", tries: 1); App\Dashboard\Ship::dispatch([], base_path("never"))');
+        $app->run(
+            'App\Dashboard\Charge::dispatch("Declined", tries: 1); App\Dashboard\Ship::dispatch([], base_path("never"))',
+        );
         $worker = $app->start('queue:work', '--timeout=3000');
         self::backUp($app, 'forgotten');
         $visitor = new Visitor($app->serve());

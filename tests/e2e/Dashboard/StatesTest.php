@@ -164,9 +164,32 @@ final class StatesTest extends DashboardTestCase
             ['1'],
             $visitor->get('/queen/jobs?page=99&sort=nothing&order=up')->texts('[data-label=Processed]'),
         );
-        $names = ['window', 'queue', 'search', 'sort', 'page', 'name', 'tag', 'class', 'exception', 'id', 'kind', 'incident', 'history_page'];
+        $names = [
+            'window',
+            'queue',
+            'search',
+            'sort',
+            'page',
+            'name',
+            'tag',
+            'class',
+            'exception',
+            'id',
+            'kind',
+            'incident',
+            'history_page',
+        ];
         foreach ([['x'], "\xff\0", '0'] as $value) {
-            foreach (['', '/alerts', '/jobs', '/jobs/class', '/tags', '/failures', '/failures/job', '/workers'] as $page) {
+            foreach ([
+                '',
+                '/alerts',
+                '/jobs',
+                '/jobs/class',
+                '/tags',
+                '/failures',
+                '/failures/job',
+                '/workers',
+            ] as $page) {
                 $visitor->get("/queen{$page}?" . http_build_query(array_fill_keys($names, $value)));
                 $this->assertContains($visitor->status, [200, 302], $page);
                 $this->assertNotSame('unavailable', $visitor->attribute('main', 'data-freshness'), $page);

@@ -47,6 +47,9 @@ final class UpTest extends DashboardTestCase
             $this->assertSame(401, $visitor->get('/internal/up', [...$headers, ...Visitor::JSON])->status);
             $this->assertSame(['message'], array_keys($visitor->json()));
         }
-        $this->assertContains('maintenance', array_column($visitor->get('/internal/up', self::TOKEN)->json()['findings'], 'kind'));
+        $this->assertContains('maintenance', array_column(
+            $visitor->get('/internal/up', self::TOKEN)->json()['findings'],
+            'kind',
+        ));
     }
 }

@@ -31,7 +31,7 @@ async function fromTheFindingToASilence(page) {
     await page.click('[data-kind=long_wait] summary');
     await follow(page, '[data-kind=long_wait] a:text-is("See the workers")');
     assert.match(await text(page, '#related'), /Long wait on database:forgotten/);
-    await follow(page, '#related details[open] a');
+    await follow(page, '#related details[open] a:text-is("See the alert")');
     await follow(page, '.acknowledge button');
     assert.match(await text(page, '#open .state'), /acknowledged by a guest/);
 

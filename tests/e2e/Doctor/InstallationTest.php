@@ -134,7 +134,7 @@ final class InstallationTest extends DoctorTestCase
 
         $redis->kill();
         $this->assertFinding($faults = $this->faults($app), 'store', 'error', (string) $port);
-        $this->assertFinding($faults, 'redis_eviction', 'advice', 'INFO memory');
+        $this->assertFinding($faults, 'redis_eviction', 'advice', 'cannot be read');
         $this->assertSame('error', $faults['queue_unreachable']['level']);
     }
 

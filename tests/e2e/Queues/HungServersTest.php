@@ -10,9 +10,15 @@ use Tests\Support\Testbed;
 /** Left to their own timeouts the clients would wait for ever here. benches/check.php takes the times. */
 final class HungServersTest extends QueueTestCase
 {
-    #[TestWith([['QUEEN_MONITOR_STORE'], ['status', 'check', 'doctor', 'queues', 'alerts', 'silence', 'workers', 'jobs', 'failures', 'tags']], 'the store')]
+    #[TestWith([
+        ['QUEEN_MONITOR_STORE'],
+        ['status', 'check', 'doctor', 'queues', 'alerts', 'silence', 'workers', 'jobs', 'failures', 'tags'],
+    ], 'the store')]
     #[TestWith([['QUEUE_CONNECTION'], ['status', 'check', 'doctor', 'queues']], 'the queues')]
-    #[TestWith([['QUEEN_MONITOR_STORE', 'QUEUE_CONNECTION', 'CACHE_STORE'], ['status', 'check', 'doctor', 'alerts']], 'all')]
+    #[TestWith([
+        ['QUEEN_MONITOR_STORE', 'QUEUE_CONNECTION', 'CACHE_STORE'],
+        ['status', 'check', 'doctor', 'alerts'],
+    ], 'all')]
     public function testEveryCommandAnswersAndNamesTheRedisThatHangs(array $onRedis, array $commands): void
     {
         $redis = $this->ownRedis($port = Testbed::freePort());

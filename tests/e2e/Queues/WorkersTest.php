@@ -96,7 +96,10 @@ final class WorkersTest extends QueueTestCase
         $this->assertNull($this->queues($app)['database:default']['workers']);
         $this->assertSame([], (new Scrape($site))->samples('queen_queue_workers'));
         $this->assertStringContainsString('QUEEN_JOB_METRICS is false', $app->artisan('queen:workers')->output());
-        $this->assertStringStartsWith('Unknown. Counting is off', (new Visitor($site))->get('/queen')->text('#verdict'));
+        $this->assertStringStartsWith(
+            'Unknown. Counting is off',
+            (new Visitor($site))->get('/queen')->text('#verdict'),
+        );
     }
 
     public function testConnectionsOverOneTableShareItsQueuesAndTheirWorkers(): void

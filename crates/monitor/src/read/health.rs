@@ -20,6 +20,8 @@ pub struct SpoolHealth {
     bytes: u64,
     /// Why this user cannot write there.
     fault: Option<String>,
+    /// Set if the folder's locks do not hold.
+    lock_fault: Option<String>,
     damaged_files: Vec<PathBuf>,
 }
 
@@ -40,9 +42,9 @@ pub struct StoreHealth {
 }
 
 impl StoreHealth {
-    /// Its settings are such that it cannot even be opened.
-    pub fn unusable(error: &crate::Error) -> Self {
-        Self { read_fault: Some(error.to_string()), write_fault: Some(error.to_string()), ..Self::default() }
+    /// It does not answer, or its settings are such that it cannot even be opened.
+    pub fn unusable(fault: String) -> Self {
+        Self { read_fault: Some(fault.clone()), write_fault: Some(fault), ..Self::default() }
     }
 }
 
@@ -54,6 +56,7 @@ pub fn of_spool(spool: &DiskSpool) -> SpoolHealth {
         folder: spool.folder(),
         bytes: spool.list().unwrap_or_default().iter().map(|(_, size)| size).sum(),
         fault: written.err().map(|cause| spool.error(cause).to_string()),
+        lock_fault: spool.lock_fault(),
         damaged_files: spool.damaged_files(),
     }
 }

@@ -22,7 +22,15 @@ final class Traffic extends Command
             $reports->monitorTag(['tag' => $tag]);
         }
 
-        $incidents->silence($reports, 'failures', null, 'FetchSupplierFeed', '4 hours', 'The supplier is moving its servers', 'the demo');
+        $incidents->silence(
+            $reports,
+            'failures',
+            null,
+            'FetchSupplierFeed',
+            '4 hours',
+            'The supplier is moving its servers',
+            'the demo',
+        );
         // A mistyped queue, which no worker serves.
         Jobs\SendReceipt::dispatch(42)->onQueue('mails');
 

@@ -61,16 +61,18 @@ final class AlertsCommand extends ReportCommand
             ? 'queen:check has never run'
             : "queen:check last ran {$ago($listing->checkedAt)}";
         $this->line(($listing->open === [] ? 'No incident is open' : 'Open incidents') . " ({$checked}).");
-        $listing->open === [] || $this->rows(['Id', 'Severity', 'Incident', 'Began', 'State'], array_map(
-            static fn(IncidentLine $line): array => [
-                $line->id,
-                $line->severity,
-                $line->title,
-                $ago($line->since),
-                self::state($line),
-            ],
-            $listing->open,
-        ));
+        if ($listing->open !== []) {
+            $this->rows(['Id', 'Severity', 'Incident', 'Began', 'State'], array_map(
+                static fn(IncidentLine $line): array => [
+                    $line->id,
+                    $line->severity,
+                    $line->title,
+                    $ago($line->since),
+                    self::state($line),
+                ],
+                $listing->open,
+            ));
+        }
         if ($listing->history !== []) {
             $this->newLine();
             $this->line(
@@ -85,7 +87,9 @@ final class AlertsCommand extends ReportCommand
                 $line->ending === 'recovered' ? 'recovered' : 'no longer checked',
             ], $listing->history));
         }
-        $listing->silences === [] || $this->line('Silences are in force. To see them: php artisan queen:silence');
+        if ($listing->silences !== []) {
+            $this->line('Silences are in force. To see them: php artisan queen:silence');
+        }
         foreach ($listing->warnings as $warning) {
             $this->warn(Terminal::text($warning));
         }

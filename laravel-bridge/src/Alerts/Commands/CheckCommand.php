@@ -82,11 +82,11 @@ final class CheckCommand extends Command
             ]), OutputInterface::OUTPUT_RAW);
         } else {
             $this->show($judgement, $sent, $errors);
-            $this->option('test')
-                && $routes->toPeople() === []
-                && $this->warn(
+            if ($this->option('test') && $routes->toPeople() === []) {
+                $this->warn(
                     'Only the event was raised. Set QUEEN_NOTIFY_MAIL or QUEEN_NOTIFY_SLACK_WEBHOOK to reach a person.',
                 );
+            }
         }
 
         return $errors === [] ? self::SUCCESS : self::FAILURE;
@@ -98,7 +98,10 @@ final class CheckCommand extends Command
      */
     private function show(?Judgement $judgement, array $sent, array $errors): void
     {
-        $incidents = array_filter($judgement->findings ?? [], static fn(Finding $found): bool => $found->since !== null);
+        $incidents = array_filter(
+            $judgement->findings ?? [],
+            static fn(Finding $found): bool => $found->since !== null,
+        );
         foreach ($incidents as $incident) {
             $this->warn(FindingList::title($incident));
             foreach (FindingList::details($incident) as $line) {
@@ -108,9 +111,11 @@ final class CheckCommand extends Command
         if ($judgement !== null && $incidents === [] && $errors === []) {
             $count = count($judgement->queues);
             $this->info("Checked {$count} " . Str::plural('queue', $count) . '. Nothing to report.');
-            $judgement->verdict === 'healthy' || $this->line(Terminal::text(
-                "No alert is due, but the queues are not known to be healthy. {$judgement->reason} See queen:status.",
-            ));
+            if ($judgement->verdict !== 'healthy') {
+                $this->line(Terminal::text(
+                    "No alert is due, but the queues are not known to be healthy. {$judgement->reason} See queen:status.",
+                ));
+            }
         }
         foreach ($sent as ['route' => $route, 'title' => $title]) {
             $this->line(Terminal::text("Sent by {$route}: {$title}"));
@@ -163,7 +168,7 @@ final class CheckCommand extends Command
             && $this->laravel->make(StateCopies::class)->claim('without-judge', self::WITHOUT_JUDGE_REPEAT_SECONDS);
         $detail =
             "{$fault->getMessage()}\nUntil that is mended, "
-            . gethostname()
+            . (string) gethostname()
             . ' checks nothing and raises no other alert.';
         $title = 'Queen Monitor cannot read its store';
 

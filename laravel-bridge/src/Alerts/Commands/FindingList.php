@@ -26,7 +26,9 @@ final class FindingList
             $command->newLine();
         }
         $more = count($findings) - self::MAX_SHOWN;
-        $more > 0 && $command->line('And ' . number_format($more) . ' more. --json gives them all.');
+        if ($more > 0) {
+            $command->line('And ' . number_format($more) . ' more. --json gives them all.');
+        }
     }
 
     public static function title(Finding $finding): string

@@ -74,7 +74,8 @@ final class SilenceCommand extends ReportCommand
             ],
             $report['silences'],
         ));
-        $report['made'] === null
-            || $this->info("Silenced. To end it early: php artisan queen:silence --end={$report['made']}");
+        if ($report['made'] !== null) {
+            $this->info("Silenced. To end it early: php artisan queen:silence --end={$report['made']}");
+        }
     }
 }

@@ -26,7 +26,9 @@ final class StatusCommand extends Command
             $this->output->writeln(json_encode($judgement, $flags), OutputInterface::OUTPUT_RAW);
         } else {
             $this->line("<options=bold>{$judgement->headline}.</> " . Terminal::text($judgement->reason));
-            $judgement->findings === [] || $this->newLine();
+            if ($judgement->findings !== []) {
+                $this->newLine();
+            }
             FindingList::show($this, $judgement->findings);
         }
 

@@ -23,7 +23,7 @@ final readonly class Courier
 
     /**
      * @param list<AlertMessage> $messages
-     * @return iterable<Outcome>
+     * @return iterable<int, Outcome>
      */
     public function send(array $messages): iterable
     {
@@ -31,11 +31,13 @@ final readonly class Courier
         foreach ($messages as $message) {
             $fault = $down;
             try {
-                $down === null && $this->routes->named($message->route)->send(Alert::of($message));
+                if ($down === null) {
+                    $this->routes->named($message->route)->send(Alert::of($message));
+                }
             } catch (Throwable $fault) {
                 $down = $fault instanceof RouteDown ? $fault : null;
             }
-            $error = $fault === null ? null : ($fault->getMessage() === '' ? $fault::class : $fault->getMessage());
+            $error = $fault === null ? null : self::inWords($fault);
 
             yield new Outcome($message, $error, $down?->retryAfterSeconds);
         }
@@ -51,10 +53,17 @@ final readonly class Courier
         $claimed = array_filter($outcomes, static fn(Outcome $outcome): bool => $outcome->message->receipt->run !== '');
         $receipts = array_map(static fn(Outcome $outcome): array => $outcome->receipt(), array_values($claimed));
         try {
-            $receipts === [] || $state->change($this->reports->settle(...), ['receipts' => $receipts]);
+            if ($receipts !== []) {
+                $state->change($this->reports->settle(...), ['receipts' => $receipts]);
+            }
         } catch (Unavailable) {
             // A child process may lack an extension that its parent was given with -d. The parent records it then.
             return;
         }
+    }
+
+    private static function inWords(Throwable $fault): string
+    {
+        return $fault->getMessage() === '' ? $fault::class : $fault->getMessage();
     }
 }

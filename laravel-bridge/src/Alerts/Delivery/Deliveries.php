@@ -31,7 +31,7 @@ final readonly class Deliveries
 
         $outcomes = [];
         foreach ($byRoute as $route => $own) {
-            $sent = ($processes[$route] ?? null)?->wait() ?? array_values([...$this->courier->send($own)]);
+            $sent = ($processes[$route] ?? null)?->wait() ?? iterator_to_array($this->courier->send($own), false);
             // Also after a process has recorded them itself: those write their copies of the state in no set order.
             $this->courier->record($sent, $state);
             array_push($outcomes, ...$sent);

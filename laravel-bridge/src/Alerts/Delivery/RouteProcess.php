@@ -55,7 +55,7 @@ final readonly class RouteProcess
                 rewind($input);
                 $pipes = [];
                 $command = [$php, base_path('artisan'), 'queen:deliver'];
-                $process = proc_open($command, [$input, $output, $output], $pipes, base_path());
+                $process = proc_open($command, [$input, $output, $output], $pipes, base_path() ?: null);
 
                 return $process === false ? null : new self($process, $output, $messages, time() + self::SECONDS);
             },
@@ -67,10 +67,13 @@ final readonly class RouteProcess
     /** @return list<Outcome>|null Null if it ended before it tried anything. */
     public function wait(): ?array
     {
-        while (($isRunning = proc_get_status($this->process)['running']) && time() < $this->deadline) {
+        while (proc_get_status($this->process)['running'] && time() < $this->deadline) {
             usleep(10_000);
         }
-        $isRunning && proc_terminate($this->process, 9);
+        $isRunning = proc_get_status($this->process)['running'];
+        if ($isRunning) {
+            proc_terminate($this->process, 9);
+        }
         proc_close($this->process);
 
         rewind($this->output);

@@ -26,7 +26,10 @@ class AlertNotification extends Notification
 
     public function toMail(AnonymousNotifiable $notifiable): AlertMail
     {
-        return (new AlertMail($this->alert))->to($notifiable->routeNotificationFor('mail'));
+        /** @var string|array<array-key, string> $to */
+        $to = $notifiable->routeNotificationFor('mail');
+
+        return (new AlertMail($this->alert))->to($to);
     }
 
     /** @return array<string, mixed> */

@@ -21,6 +21,8 @@ final readonly class Mark
 
     public function label(): string
     {
-        return ($this->release === null ? 'queue:restart' : "Release {$this->release}") . ' at ' . date('H:i:s', $this->at);
+        return (
+            ($this->release === null ? 'queue:restart' : "Release {$this->release}") . ' at ' . date('H:i:s', $this->at)
+        );
     }
 }

@@ -39,7 +39,9 @@ final class XAxis
 
         $names = [];
         foreach ($starts as $slot => $at) {
-            $end = $slot === (count($starts) - 1) ? 'now' : Format::moment($at + $seconds)->format($seconds < 86_400 ? 'H:i' : 'D j M, H:i');
+            $end = $slot === (count($starts) - 1)
+                ? 'now'
+                : Format::moment($at + $seconds)->format($seconds < 86_400 ? 'H:i' : 'D j M, H:i');
             $names[] = Format::moment($at)->format($span > 21_600 ? 'D j M, H:i' : 'H:i') . " to {$end}";
         }
 
@@ -58,7 +60,10 @@ final class XAxis
 
         $events = [
             ...array_map(static fn(int $at): array => [$at, null], $restarts),
-            ...array_map(static fn(ReleaseChange $change): array => [$change->at, ReleaseName::short($change->release)], $releases),
+            ...array_map(static fn(ReleaseChange $change): array => [
+                $change->at,
+                ReleaseName::short($change->release),
+            ], $releases),
         ];
         sort($events);
         $marks = [];

@@ -33,6 +33,9 @@ final class Authorize
 
     public function isOpenLocally(string $ability): bool
     {
-        return $this->app->environment() === 'local' && $this->official->allowsLocal($this->app->make(Gate::class)->has($ability));
+        return (
+            $this->app->environment() === 'local'
+            && $this->official->allowsLocal($this->app->make(Gate::class)->has($ability))
+        );
     }
 }

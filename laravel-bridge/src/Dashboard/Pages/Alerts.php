@@ -24,8 +24,13 @@ final class Alerts
     /** Findings that mean an alert may not be sent. */
     private const ABOUT_ALERTING = ['check_stopped', 'check_not_run', 'alert_state', 'configuration'];
 
-    public function __invoke(PageContext $context, Judge $judge, Incidents $incidents, Form $form, AuthorizeChanges $changes): Response
-    {
+    public function __invoke(
+        PageContext $context,
+        Judge $judge,
+        Incidents $incidents,
+        Form $form,
+        AuthorizeChanges $changes,
+    ): Response {
         $address = $context->address;
         $judgement = $judge->current($context->reports->native);
         // One more than the page takes, which tells whether there is a next.
@@ -40,9 +45,9 @@ final class Alerts
         $rank = array_flip(array_column($judgement->findings, 'id'));
         $asked = $address->get('incident');
         $open = new Paging(
-            Collection::make($listing->open ?? [])
-                ->sortBy(static fn(IncidentLine $line): int => $line->id === $asked ? -1 : $rank[$line->id] ?? PHP_INT_MAX)
-                ->all(),
+            Collection::make($listing->open ?? [])->sortBy(static fn(IncidentLine $line): int => $line->id === $asked
+                ? -1
+                : $rank[$line->id] ?? PHP_INT_MAX)->all(),
             10,
             $address,
         );
@@ -54,9 +59,16 @@ final class Alerts
             [
                 'judgement' => $judgement,
                 'current' => array_column($judgement->findings, null, 'id'),
-                'obstacles' => array_filter($judgement->findings, static fn(Finding $finding): bool => in_array($finding->kind, self::ABOUT_ALERTING, true)),
+                'obstacles' => array_filter($judgement->findings, static fn(Finding $finding): bool => in_array(
+                    $finding->kind,
+                    self::ABOUT_ALERTING,
+                    true,
+                )),
                 'listing' => $listing,
-                'remembered' => array_filter($judgement->findings, static fn(Finding $finding): bool => $finding->since !== null),
+                'remembered' => array_filter(
+                    $judgement->findings,
+                    static fn(Finding $finding): bool => $finding->since !== null,
+                ),
                 'problem' => $problem,
                 'open' => $open,
                 'history' => $history,
@@ -64,12 +76,16 @@ final class Alerts
                 'flash' => $form->lastResult(),
             ],
             [
-                ...($listing === null ? [] : [
-                    ...$listing->jsonSerialize(),
-                    ...$open->json('open'),
-                    'history' => $history->rows,
-                    'history_is_cut' => $history->page < $history->pages,
-                ]),
+                ...(
+                    $listing === null
+                        ? []
+                        : [
+                            ...$listing->jsonSerialize(),
+                            ...$open->json('open'),
+                            'history' => $history->rows,
+                            'history_is_cut' => $history->page < $history->pages,
+                        ]
+                ),
                 'verdict' => $judgement->verdict,
                 'may_manage' => $mayManage,
             ],

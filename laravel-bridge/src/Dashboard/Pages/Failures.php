@@ -7,8 +7,8 @@ namespace QueenMonitor\Dashboard\Pages;
 use QueenMonitor\Answers\GroupLine;
 use QueenMonitor\Answers\RepeatCrasher;
 use QueenMonitor\Dashboard\PageContext;
-use QueenMonitor\Dashboard\RelatedFindings;
 use QueenMonitor\Dashboard\Paging;
+use QueenMonitor\Dashboard\RelatedFindings;
 use QueenMonitor\Dashboard\Search;
 use QueenMonitor\Text\CapNotices;
 use Symfony\Component\HttpFoundation\Response;
@@ -44,9 +44,9 @@ final class Failures
             'failures',
             [
                 'related' => $related->of($context, 'failures', array_filter(['class' => $class])),
-'paging' => $paging,
+                'paging' => $paging,
                 'crashers' => $crashers,
-'caps' => $report === null ? [] : CapNotices::ofFailures($report),
+                'caps' => $report === null ? [] : CapNotices::ofFailures($report),
                 'classes' => $classes,
                 'class' => $class,
                 'search' => $search->text,

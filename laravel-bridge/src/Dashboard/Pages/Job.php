@@ -32,8 +32,16 @@ final class Job
             static fn(WorkerLine $worker): bool => $worker->job?->jobId === $id,
         );
 
-        return $context->show('job', [
-'related' => $related->of($context, 'job', ['id' => $id]),
-'id' => $id, 'story' => $story, 'worker' => $worker, 'class' => $story->class ?? $worker?->job?->class], $story?->jsonSerialize() ?? []);
+        return $context->show(
+            'job',
+            [
+                'related' => $related->of($context, 'job', ['id' => $id]),
+                'id' => $id,
+                'story' => $story,
+                'worker' => $worker,
+                'class' => $story->class ?? $worker?->job?->class,
+            ],
+            $story?->jsonSerialize() ?? [],
+        );
     }
 }

@@ -37,8 +37,11 @@ final class JobClass
         return $context->show(
             'class',
             [
-'related' => $related->of($context, 'class', ['name' => $class]),
-'class' => $class, 'report' => $report, 'groups' => $groups],
+                'related' => $related->of($context, 'class', ['name' => $class]),
+                'class' => $class,
+                'report' => $report,
+                'groups' => $groups,
+            ],
             $report === null ? [] : [...$report->jsonSerialize(), 'groups' => $groups],
         );
     }

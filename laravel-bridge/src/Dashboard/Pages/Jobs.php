@@ -54,7 +54,8 @@ final class Jobs
                 'report' => $report,
                 'paging' => $paging,
                 'columns' => $report?->totals->currentPerMinute === null
- ? array_diff_key(self::COLUMNS, ['current_per_minute' => true]) : self::COLUMNS,
+                    ? array_diff_key(self::COLUMNS, ['current_per_minute' => true])
+                    : self::COLUMNS,
                 'sort' => $sort,
                 'descending' => $descending,
                 'search' => $search->text,

@@ -41,7 +41,13 @@ final class Tags
                 'retentionMinutes' => $context->settings->int('tags.retention_minutes'),
                 'flash' => $form->lastResult(),
             ],
-            ['monitored' => $monitored, 'tag' => $tag, 'jobs' => null, 'running' => $running, ...($tagged?->jsonSerialize() ?? [])],
+            [
+                'monitored' => $monitored,
+                'tag' => $tag,
+                'jobs' => null,
+                'running' => $running,
+                ...($tagged?->jsonSerialize() ?? []),
+            ],
         );
     }
 

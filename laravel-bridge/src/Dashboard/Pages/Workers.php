@@ -6,8 +6,8 @@ namespace QueenMonitor\Dashboard\Pages;
 
 use Illuminate\Support\Collection;
 use QueenMonitor\Dashboard\PageContext;
-use QueenMonitor\Dashboard\RelatedFindings;
 use QueenMonitor\Dashboard\Paging;
+use QueenMonitor\Dashboard\RelatedFindings;
 use QueenMonitor\Native\Unavailable;
 use Symfony\Component\HttpFoundation\Response;
 
@@ -33,10 +33,10 @@ final class Workers
             'workers',
             [
                 'related' => $related->of($context, 'workers'),
-'report' => $report,
+                'report' => $report,
                 'paging' => $paging,
                 'stops' => new Paging($report->stops ?? [], 10, $context->address, 'stops_page'),
-'instances' => $supervisors,
+                'instances' => $supervisors,
                 'supervisorProblem' => $supervisorProblem,
             ],
             $report === null

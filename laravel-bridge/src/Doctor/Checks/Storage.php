@@ -57,6 +57,11 @@ final readonly class Storage implements Check
                 "Let the workers' and the web server's users write to {$spool->folder}, for instance through one group.",
             );
 
+        if ($spool->lockFault !== null) {
+            [$cause, $cure] = CauseAndCure::split($spool->lockFault);
+            yield new Finding('spool_locks', Level::Warning, "The spool's locks do not hold", $cause, (string) $cure);
+        }
+
         yield match (true) {
             $fleet === null || $store->readFault !== null => $this->brokenStore(
                 'cannot be read',
@@ -135,7 +140,7 @@ final readonly class Storage implements Check
                 CapNotices::CURE,
             );
         }
-        if ($fleet?->behindSeconds !== null) {
+        if ($fleet !== null && $fleet->behindSeconds !== null) {
             yield new Finding(
                 'behind',
                 Level::Warning,

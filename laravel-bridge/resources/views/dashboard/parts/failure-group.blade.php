@@ -1,12 +1,13 @@
 @use('QueenMonitor\Dashboard\Format')
+@use('QueenMonitor\Failures\Explanation')
 @use('QueenMonitor\Text\Figures')
 @use('QueenMonitor\Text\ReleaseName')
 <details class="group" id="group-{{ $group->id }}">
     <summary>
         <span class="cause">
             <b>{{ $group->cause === 'exception' ? $group->summary : ucfirst($group->summary) }}</b>
-            @if (($group->explanation ?? $group->message) !== null)
-                <span class="message">{{ $group->explanation ?? $group->message }}</span>
+            @if (Explanation::of($group) !== null)
+                <span class="message">{{ Explanation::of($group) }}</span>
             @endif
             <small>{{ $group->class }}@if ($group->place !== null) · {{ $group->place }}@endif</small>
         </span>
@@ -47,7 +48,7 @@
                             <td data-label="Queue">{{ $sample->queue }}</td>
                             <td data-label="Host">{{ $sample->host }}@if ($sample->release !== null) <small>release {{ ReleaseName::short($sample->release) }}</small>@endif</td>
                             <td data-label="Attempt" class="number">{{ $sample->attempt }}</td>
-                            <td data-label="Runtime" class="number">{{ Figures::duration($sample->runtimeMs) }}</td>
+                            <td data-label="Runtime" class="number">{{ Explanation::runtime($sample->runtimeMs, $group->cause) }}</td>
                             <td data-label="Memory" class="number">{{ Format::bytes($sample->memoryBytes) }}</td>
                             <td data-label="When" class="number">@include('queen-monitor::dashboard.parts.time', ['at' => $sample->at])</td>
                         </tr>
