@@ -27,7 +27,7 @@ free_port() {
     "$PHP_PREFIX/bin/php" -r 'echo parse_url("tcp://".stream_socket_get_name(stream_socket_server("tcp://127.0.0.1:0"), false), PHP_URL_PORT);'
 }
 
-# Exports QUEEN_URL and REDIS_PORT, starting the servers unless the caller has.
+# Exports what bin/services prints, starting the servers unless the caller has.
 use_services() {
     local lines line
     [ -z "${QUEEN_URL:-}" ] || [ -z "${REDIS_PORT:-}" ] || return 0

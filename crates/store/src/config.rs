@@ -5,7 +5,8 @@ use serde::Deserialize;
 
 use crate::queen::{BrokerConfig, QueenStore};
 use crate::split::SplitStore;
-use crate::{RedisConfig, RedisStore, Result, SqliteStore, Store};
+use crate::sql::ServerConfig;
+use crate::{DatabaseStore, RedisConfig, RedisStore, Result, SqliteStore, Store};
 
 /// Keys under this prefix may have a namespace, or a broker, of their own.
 pub const TAGS_PREFIX: &str = "tags/";
@@ -32,6 +33,8 @@ pub enum StoreConfig {
     },
     /// A single Redis server.
     Redis(Box<RedisConfig>),
+    /// A table in PostgreSQL or MySQL.
+    Database(Box<ServerConfig>),
 }
 
 impl StoreConfig {
@@ -41,8 +44,7 @@ impl StoreConfig {
     /// thread can crash against the application's `putenv`.
     pub fn open_for_sender(&self) -> Result<Box<dyn Store + Send>> {
         if !matches!(self, Self::Sqlite { .. }) {
-            // The C resolver reads the environment at its first lookup.
-            let _ = ("localhost", 0).to_socket_addrs();
+            warm_resolver();
         }
         self.open(BrokerConfig::for_sender)
     }
@@ -59,6 +61,7 @@ impl StoreConfig {
             Self::Sqlite { .. } => "sqlite".to_owned(),
             Self::Queen { namespace, .. } => format!("queen {namespace}"),
             Self::Redis(redis) => format!("redis {}", redis.prefix),
+            Self::Database(server) => format!("database {}", server.prefix),
         }
     }
 
@@ -71,6 +74,7 @@ impl StoreConfig {
         Ok(match self {
             Self::Sqlite { path } => Box::new(SqliteStore::new(path.clone()).if_usable()?),
             Self::Redis(redis) => Box::new(RedisStore::new(redis)?),
+            Self::Database(server) => Box::new(DatabaseStore::new(server)?),
             Self::Queen { broker, namespace, tags_broker: None, tags_namespace } => {
                 Box::new(QueenStore::new(&role(broker), namespace, tags_namespace)?)
             }
@@ -80,4 +84,9 @@ impl StoreConfig {
             }),
         })
     }
+}
+
+/// The C resolver reads the environment at its first lookup.
+pub(crate) fn warm_resolver() {
+    let _ = ("localhost", 0).to_socket_addrs();
 }

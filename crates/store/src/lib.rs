@@ -1,4 +1,4 @@
-//! A small versioned key/value interface, and the three stores that offer it.
+//! A small versioned key/value interface, the stores that offer it, and the SQL databases under the history.
 //!
 //! The counting protocol needs only [`Store::get`], [`Store::scan`] and an atomic, guarded [`Store::commit`].
 //! `tests/contract.rs` holds every store to the same behaviour.
@@ -6,6 +6,7 @@
 #![deny(missing_docs)]
 
 mod config;
+mod database;
 mod error;
 pub mod file_limit;
 pub mod fork;
@@ -13,10 +14,12 @@ pub mod permissions;
 pub mod queen;
 mod redis;
 mod split;
+pub mod sql;
 mod sqlite;
 mod tls;
 
 pub use config::{StoreConfig, TAGS_PREFIX};
+pub use database::DatabaseStore;
 pub use error::{Result, StoreError};
 pub use redis::{RedisConfig, RedisStore};
 pub use sqlite::SqliteStore;
@@ -149,6 +152,9 @@ pub trait Store {
 
     /// Chooses among several addresses. Senders pass their count of failed sends, so each failure moves on.
     fn use_address(&mut self, _turn: u64) {}
+
+    /// Gives up a connection that would cost its server a process while it is idle.
+    fn rest(&mut self) {}
 
     /// One key.
     fn get_one(&mut self, key: &str) -> Result<Option<Entry>> {

@@ -1,5 +1,5 @@
 use std::os::unix::fs::MetadataExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 use std::{fs, io, thread};
@@ -48,31 +48,19 @@ enum Failure {
 impl SqliteStore {
     /// Starts SQLite, which reads the environment, on the calling thread. The file is not touched yet.
     pub fn new(path: PathBuf) -> Self {
-        if let Some(_call) = SqliteCall::begin() {
-            drop(Connection::open_in_memory());
-        }
+        start_library();
         Self { path }
     }
 
     /// Fails in a process that can never use it, which must not take the host's turn to send.
     pub(crate) fn if_usable(self) -> Result<Self> {
-        self.begin_call().map(|_| self)
-    }
-
-    fn begin_call(&self) -> Result<SqliteCall> {
-        SqliteCall::begin().ok_or_else(|| {
-            StoreError::Unavailable(format!(
-                "This process was forked while its parent was using {}, so it cannot safely use that file. Its \
-                 attempts are still counted: any other worker, command or page of this host sends them.",
-                self.path.display()
-            ))
-        })
+        begin_call(&self.path).map(|_| self)
     }
 
     fn with_connection<T>(&self, mut work: impl FnMut(&mut Connection, i64) -> rusqlite::Result<T>) -> Result<T> {
         let started = Instant::now();
         loop {
-            let call = self.begin_call()?;
+            let call = begin_call(&self.path)?;
             let mut inode = 0;
             let result =
                 self.connect(&mut inode).and_then(|mut connection| Ok(work(&mut connection, now_ms() as i64)?));
@@ -84,36 +72,13 @@ impl SqliteStore {
             };
             match if let Failure::Sqlite(error) = &failure { error.sqlite_error_code() } else { None } {
                 Some(ErrorCode::DatabaseBusy) if started.elapsed() < REQUEST_TIMEOUT => thread::sleep(BUSY_WAIT / 4),
-                Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => return Err(self.set_aside(inode)),
-                Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure) if file_limit::current() < u64::MAX => {
-                    return Err(self.unusable(&format!("{failure}; {}", file_limit::exceeded(file_limit::current()))));
-                }
-                _ => return Err(self.unusable(&failure.to_string())),
+                code => return Err(explain(&self.path, inode, code, &failure.to_string())),
             }
         }
     }
 
-    fn unusable(&self, cause: &str) -> StoreError {
-        StoreError::Unavailable(format!(
-            "The SQLite file {} cannot be used ({cause}). Check that its disk has room and that this user may write \
-             to the file and its folder.",
-            self.path.display()
-        ))
-    }
-
-    fn create_if_missing(&self) -> io::Result<()> {
-        // Closing any descriptor of a file frees the process's locks on it, those of its other thread included.
-        static CREATING: Mutex<()> = Mutex::new(());
-        let _alone = CREATING.lock().unwrap_or_else(PoisonError::into_inner);
-        if !self.path.exists() {
-            self.path.parent().map(permissions::create_folder).transpose()?;
-            permissions::open_file(&self.path)?;
-        }
-        Ok(())
-    }
-
     fn connect(&self, inode: &mut u64) -> std::result::Result<Connection, Failure> {
-        self.create_if_missing()?;
+        create_if_missing(&self.path)?;
         *inode = fs::metadata(&self.path)?.ino();
         let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
         let connection = Connection::open_with_flags(&self.path, flags)?;
@@ -127,26 +92,73 @@ impl SqliteStore {
         }
         Ok(connection)
     }
+}
 
-    fn set_aside(&self, inode: u64) -> StoreError {
-        let aside = self.path.with_added_extension(format!("{}.damaged", now_ms()));
-        // Another process may have replaced the file since; the new one must stay.
-        let moved = match fs::metadata(&self.path) {
-            Ok(file) if file.ino() == inode => fs::rename(&self.path, &aside),
-            _ => return StoreError::Unavailable(format!("{} was replaced while it was read.", self.path.display())),
-        };
-        StoreError::Damaged(match moved {
-            Ok(()) => format!(
-                "The SQLite file was corrupt and has been set aside as {}. Counting goes on from zero in a new file; \
-                 restore a backup over it to get the history back.",
-                aside.display()
-            ),
-            Err(error) => format!(
-                "The SQLite file {} is corrupt and could not be set aside ({error}). Move it away by hand.",
-                self.path.display()
-            ),
-        })
+/// A file that is corrupt is also set aside.
+pub(crate) fn explain(path: &Path, inode: u64, code: Option<ErrorCode>, cause: &str) -> StoreError {
+    match code {
+        Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => set_aside(path, inode),
+        Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure) if file_limit::current() < u64::MAX => {
+            unusable(path, &format!("{cause}; {}", file_limit::exceeded(file_limit::current())))
+        }
+        _ => unusable(path, cause),
     }
+}
+
+/// Moves a corrupt file away, if it is still the one with this inode.
+fn set_aside(path: &Path, inode: u64) -> StoreError {
+    let aside = path.with_added_extension(format!("{}.damaged", now_ms()));
+    // Another process may have replaced the file since; the new one must stay.
+    let moved = match fs::metadata(path) {
+        Ok(file) if file.ino() == inode => fs::rename(path, &aside),
+        _ => return StoreError::Unavailable(format!("{} was replaced while it was read.", path.display())),
+    };
+    StoreError::Damaged(match moved {
+        Ok(()) => format!(
+            "The SQLite file was corrupt and has been set aside as {}. A new file starts from zero; restore a backup \
+             over it to get back what it held.",
+            aside.display()
+        ),
+        Err(error) => format!(
+            "The SQLite file {} is corrupt and could not be set aside ({error}). Move it away by hand.",
+            path.display()
+        ),
+    })
+}
+
+pub(crate) fn start_library() {
+    if let Some(_call) = SqliteCall::begin() {
+        drop(Connection::open_in_memory());
+    }
+}
+
+pub(crate) fn begin_call(path: &Path) -> Result<SqliteCall> {
+    SqliteCall::begin().ok_or_else(|| {
+        StoreError::Unavailable(format!(
+            "This process was forked while its parent was using {}, so it cannot safely use that file. Its attempts \
+             are still counted: any other worker, command or page of this host sends them.",
+            path.display()
+        ))
+    })
+}
+
+pub(crate) fn unusable(path: &Path, cause: &str) -> StoreError {
+    StoreError::Unavailable(format!(
+        "The SQLite file {} cannot be used ({cause}). Check that its disk has room and that this user may write to \
+         the file and its folder.",
+        path.display()
+    ))
+}
+
+pub(crate) fn create_if_missing(path: &Path) -> io::Result<()> {
+    // Closing any descriptor of a file frees the process's locks on it, those of its other thread included.
+    static CREATING: Mutex<()> = Mutex::new(());
+    let _alone = CREATING.lock().unwrap_or_else(PoisonError::into_inner);
+    if !path.exists() {
+        path.parent().map(permissions::create_folder).transpose()?;
+        permissions::open_file(path)?;
+    }
+    Ok(())
 }
 
 fn entry(row: &Row, now: i64) -> rusqlite::Result<Entry> {
@@ -190,7 +202,7 @@ impl Store for SqliteStore {
         // A transaction that fails beyond the limit cannot be rolled back there either, which would stop reads too.
         let limit = file_limit::current();
         if limit < u64::MAX && fs::metadata(&self.path).is_ok_and(|file| file.len() > limit) {
-            return Err(self.unusable(&file_limit::exceeded(limit).to_string()));
+            return Err(unusable(&self.path, &file_limit::exceeded(limit).to_string()));
         }
         self.with_connection(|connection, now| {
             let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use crate::{Result, StoreError};
 
-const CA_SETTING: &str = "it is set in QUEEN_MONITOR_CA_FILE, or in a Redis connection's cafile";
+const CA_SETTING: &str = "it is set in QUEEN_MONITOR_CA_FILE, or in the Redis or database connection";
 
 /// Whom to trust over TLS.
 #[derive(Clone, Default, Deserialize)]
@@ -15,10 +15,14 @@ pub struct TlsConfig {
     pub ca_file: Option<PathBuf>,
 }
 
+pub(crate) fn install_provider() {
+    #[expect(deprecated, reason = "the alternative doubles the build time and needs CMake")]
+    let _ = rustls::crypto::ring::default_provider().install_default();
+}
+
 impl TlsConfig {
     pub(crate) fn roots(&self) -> Result<Vec<CertificateDer<'static>>> {
-        #[expect(deprecated, reason = "the alternative doubles the build time and needs CMake")]
-        let _ = rustls::crypto::ring::default_provider().install_default();
+        install_provider();
         let found = match &self.ca_file {
             Some(file) => rustls_native_certs::load_certs_from_paths(Some(file), None),
             None => rustls_native_certs::load_native_certs(),

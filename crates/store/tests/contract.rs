@@ -1,13 +1,15 @@
-//! What the counting protocol relies on, held against each of the three stores.
+//! What the counting protocol relies on, held against each store.
 
 mod support;
 
 use std::thread;
 
 use queen_monitor_store::queen::QueenStore;
-use queen_monitor_store::{Commit, Entry, MAX_OPERATIONS, MAX_VALUE_BYTES, RedisStore, SqliteStore, Store, Write};
+use queen_monitor_store::{
+    Commit, DatabaseStore, Entry, MAX_OPERATIONS, MAX_VALUE_BYTES, RedisStore, SqliteStore, Store, Write,
+};
 use serde_json::{Value, json};
-use support::{Patient, apply, broker, eventually, redis_on, shared, unique};
+use support::{Patient, apply, broker, database_on, eventually, redis_on, shared, unique};
 
 /// Opens another client of one empty store.
 type Open = dyn Fn() -> Box<dyn Store> + Sync;
@@ -27,6 +29,11 @@ fn redis() -> Box<Open> {
     Box::new(move || Box::new(Patient(RedisStore::new(&config).unwrap())))
 }
 
+fn database(server: &str, variable: &str) -> Box<Open> {
+    let config = database_on(server, &shared(variable));
+    Box::new(move || Box::new(Patient(DatabaseStore::new(&config).unwrap())))
+}
+
 macro_rules! on_every_store {
     ($($clause:ident,)*) => {$(
         mod $clause {
@@ -43,6 +50,16 @@ macro_rules! on_every_store {
             #[test]
             fn redis() {
                 super::$clause(&*super::redis());
+            }
+
+            #[test]
+            fn postgres() {
+                super::$clause(&*super::database("postgres", "POSTGRES_PORT"));
+            }
+
+            #[test]
+            fn mariadb() {
+                super::$clause(&*super::database("mariadb", "MARIADB_PORT"));
             }
         }
     )*};

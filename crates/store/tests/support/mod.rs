@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use std::{env, thread};
 
 use queen_monitor_store::queen::BrokerConfig;
+use queen_monitor_store::sql::ServerConfig;
 use queen_monitor_store::{Commit, Entry, Guard, Page, RedisConfig, Result, Store, StoreError, Version, Write};
 use tempfile::TempDir;
 
@@ -28,6 +29,21 @@ pub(crate) fn broker(url: &str) -> BrokerConfig {
 
 pub(crate) fn redis_on(port: u16) -> RedisConfig {
     RedisConfig { host: "127.0.0.1".to_owned(), port, prefix: format!("{}:", unique()), ..RedisConfig::default() }
+}
+
+/// `server` is `postgres` or `mariadb`. Its tables have a prefix of their own.
+pub(crate) fn database_on(server: &str, port: &str) -> ServerConfig {
+    let [dialect, database, username] = if server == "postgres" { ["postgres"; 3] } else { ["mysql", "test", "root"] };
+    let config = serde_json::json!({
+        "name": "main",
+        "dialect": dialect,
+        "hosts": ["127.0.0.1"],
+        "port": port.parse::<u16>().unwrap(),
+        "database": database,
+        "username": username,
+        "prefix": unique(),
+    });
+    serde_json::from_value(config).unwrap()
 }
 
 #[track_caller]
