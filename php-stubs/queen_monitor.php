@@ -45,9 +45,21 @@ function queen_monitor_attempt_started(
 ): void {}
 
 /**
+ * Adds to an attempt that is about to end, as JSON: `frames`, a list of `file`, `line` and `function`, innermost
+ * first; and `reported`, the `exception`, `message` and `frames` of an exception that did not end it.
+ */
+function queen_monitor_attempt_detail(int $handle, string $detail): void {}
+
+/**
+ * The uuid of the job whose attempt is open, if there is one.
+ */
+function queen_monitor_running_job(): ?string {}
+
+/**
  * Closes an attempt. False if it is not open.
  *
- * @param int $ending The sum of: 1 failed, 2 released, 4 deleted, 8 threw, 16 timed out, 32 too many attempts.
+ * @param int $ending The sum of: 1 failed, 2 released, 4 deleted, 8 threw, 16 timed out, 32 too many attempts,
+ *     64 its `handle()` was never reached.
  */
 function queen_monitor_attempt_ended(
     int $handle,

@@ -6,7 +6,7 @@ declare(strict_types=1);
 return [
     'counting' => env('QUEEN_JOB_METRICS'),
 
-    // sqlite, queen or redis. Unset: queen if a broker is configured, else sqlite.
+    // sqlite, queen, redis or database. Unset: queen if a broker is configured, else sqlite.
     'store' => env('QUEEN_MONITOR_STORE'),
 
     // The folder of the spool and the SQLite file. It must be on a local disk.
@@ -34,6 +34,20 @@ return [
 
     'redis' => [
         'connection' => env('QUEEN_MONITOR_REDIS_CONNECTION'),
+    ],
+
+    // One of config/database.php, for a history that a fleet shares, and for the store `database`.
+    'database' => [
+        'connection' => env('QUEEN_MONITOR_DATABASE_CONNECTION'),
+    ],
+
+    'history' => [
+        'enabled' => env('QUEEN_MONITOR_HISTORY'),
+        'days' => env('QUEEN_MONITOR_HISTORY_DAYS'),
+        'failure_days' => env('QUEEN_MONITOR_HISTORY_FAILURE_DAYS'),
+        'max_mb' => env('QUEEN_MONITOR_HISTORY_MAX_MB'),
+        // The percentage of successes to keep: an array by class, or text such as 'App\Jobs\Ping=0,App\Jobs\Sync*=10%'.
+        'sample' => env('QUEEN_MONITOR_HISTORY_SAMPLE'),
     ],
 
     'tags' => [

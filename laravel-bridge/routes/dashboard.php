@@ -17,6 +17,8 @@ foreach (['acknowledge', 'close', 'silence', 'unsilence'] as $change) {
 }
 Route::get('jobs', Pages\Jobs::class)->name('jobs');
 Route::get('jobs/class', Pages\JobClass::class)->name('class');
+Route::get('history', Pages\History::class)->name('history');
+Route::get('history/job', Pages\Job::class)->name('history.job');
 Route::get('tags', [Pages\Tags::class, 'show'])->name('tags');
 Route::post('tags', [Pages\Tags::class, 'add'])->name('tags.add');
 Route::post('tags/remove', [Pages\Tags::class, 'remove'])->name('tags.remove');

@@ -25,6 +25,7 @@ final class QueenMonitorServiceProvider extends ServiceProvider
         Queues\QueuesServiceProvider::class,
         Metrics\MetricsServiceProvider::class,
         Failures\FailuresServiceProvider::class,
+        History\HistoryServiceProvider::class,
         Alerts\AlertsServiceProvider::class,
         Doctor\DoctorServiceProvider::class,
         Dashboard\DashboardServiceProvider::class,

@@ -59,6 +59,16 @@ fn queen_monitor_attempt_started(
 }
 
 #[php_function]
+fn queen_monitor_attempt_detail(handle: i64, detail: BinarySlice<u8>) {
+    with_process(|process| process.add_detail(handle, serde_json::from_slice(&detail).unwrap_or_default()));
+}
+
+#[php_function]
+fn queen_monitor_running_job() -> Option<String> {
+    with_process(|process| process.running_job())
+}
+
+#[php_function]
 fn queen_monitor_attempt_ended(
     handle: i64,
     ending: i64,
@@ -114,11 +124,14 @@ pub fn get_module(module: ModuleBuilder) -> ModuleBuilder {
         .function(wrap_function!(queen_monitor_stop_reason))
         .function(wrap_function!(queen_monitor_worker_stopping))
         .function(wrap_function!(queen_monitor_attempt_started))
+        .function(wrap_function!(queen_monitor_attempt_detail))
+        .function(wrap_function!(queen_monitor_running_job))
         .function(wrap_function!(queen_monitor_attempt_ended))
         .function(wrap_function!(queen_monitor_last_attempt))
         .function(wrap_function!(queen_monitor_poll))
         .function(wrap_function!(queen_monitor_ask))
         .function(wrap_function!(queen_monitor_first_due_ms))
+        .startup_function(engine::watch_fatal_errors)
         .request_shutdown_function(request_shutdown)
         .info_function(info)
 }

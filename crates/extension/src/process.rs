@@ -13,7 +13,7 @@ use queen_monitor_core::model::worker::WorkerOptions;
 use queen_monitor_core::publish::Sender;
 use queen_monitor_core::record::journal::JournalWriter;
 use queen_monitor_core::record::spool::DiskSpool;
-use queen_monitor_core::record::{Description, Pickup, Recorder};
+use queen_monitor_core::record::{Description, Detail, Pickup, Recorder};
 
 use crate::boundary::{guarded, take_panic};
 use crate::flush_thread::FlushThread;
@@ -91,9 +91,7 @@ impl Process {
     /// Publishes a last time. If the process is `exiting`, what still runs has crashed, and the result says so.
     pub(crate) fn stop_working(&mut self, exiting: bool) -> bool {
         let Some(mut shift) = self.shift.take_if(|shift| exiting || !shift.recorder.is_running()) else { return false };
-        let fatal = engine::fatal_error();
-        let crashed = exiting
-            && shift.recorder.crash(fatal.as_ref().map(|(place, message)| [&place[..], message]), engine::memory());
+        let crashed = exiting && shift.recorder.crash(engine::fatal_error().as_ref(), engine::memory());
         self.last_attempt = shift.recorder.last_described().cloned();
         // The journal closes first, so that the last heartbeat no longer lists this worker.
         self.notices.extend(shift.recorder.finish().map(|fault| fault.to_string()));
@@ -117,6 +115,16 @@ impl Process {
     #[inline]
     pub(crate) fn end_attempt(&mut self, handle: i64, ending: Ending, thrown: [&[u8]; 3]) -> bool {
         self.shift.as_mut().is_some_and(|shift| shift.recorder.end(handle, ending, thrown, engine::memory()))
+    }
+
+    pub(crate) fn add_detail(&mut self, handle: i64, detail: Detail) {
+        if let Some(shift) = &mut self.shift {
+            shift.recorder.add_detail(handle, detail);
+        }
+    }
+
+    pub(crate) fn running_job(&self) -> Option<String> {
+        self.shift.as_ref()?.recorder.job_id().map(str::to_owned)
     }
 
     pub(crate) fn last_attempt(&self) -> Option<String> {
@@ -146,6 +154,7 @@ impl Process {
     /// Also reached after a fatal error has cut PHP's own shutdown functions short. A web process keeps nothing.
     pub(crate) fn end_request(&mut self) {
         self.stop_working(true);
+        engine::forget_fatal_error();
         *self = Self::default();
     }
 

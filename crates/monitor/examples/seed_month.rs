@@ -47,7 +47,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
                 let attempt = attempt(&series, class, random.u64(at..end), &mut random);
                 row.add(&attempt);
                 if let Some(group) = Group::of(&attempt) {
-                    Mark::of(&attempt, Some(group.id)).into_iter().for_each(|mark| trail.add(mark));
+                    Mark::of(&attempt).into_iter().for_each(|mark| trail.add(mark));
                     groups.add(group);
                 }
             }
@@ -93,14 +93,14 @@ fn attempt(series: &Series, class: usize, at: u64, random: &mut fastrand::Rng) -
     let cause = kind.map(|kind| {
         let if_thrown = |text: &str| if kind == CauseKind::Exception { text.to_owned() } else { String::new() };
         let (exception, message) = (if_thrown("RuntimeException"), if_thrown("The gateway did not answer."));
-        Box::new(Cause { kind, exception, place: String::new(), message })
+        Box::new(Cause { kind, exception, message, ..Cause::default() })
     });
     let mut spread = |median_us: f64| (median_us * (3.0 * (random.f64() + random.f64() - 1.0)).exp()) as u64;
     let (runtime_us, wait_us) = (spread(12_000.0 * 2.5_f64.powi((class % CLASSES.len()) as i32)), spread(300_000.0));
     let job_id = if cause.is_some() { format!("{:032x}", random.u128(..)) } else { String::new() };
     Attempt {
-        host: "generated",
-        release: "",
+        host: "generated".into(),
+        release: "".into(),
         started: Started {
             series: series.clone(),
             job_id,

@@ -2,6 +2,7 @@
 
 mod alerts;
 pub mod answers;
+mod history;
 #[cfg(test)]
 mod php_classes;
 
@@ -50,6 +51,11 @@ pub enum Request {
     },
     Job {
         job_id: String,
+    },
+    History {
+        #[serde(flatten)]
+        query: Box<crate::read::history::Query>,
+        now: Option<u64>,
     },
     Fleet,
     Workers,
@@ -118,11 +124,13 @@ pub struct Reader {
     store: Option<Box<dyn Store + Send>>,
     /// Why this host's own workers were not heard at the last refresh.
     held_back: Option<Stale>,
+    /// Why the last refresh could not reach the store. The history answers without it.
+    outage: Option<StoreError>,
 }
 
 impl Reader {
     pub fn new(settings: &Settings) -> Self {
-        Self { settings: settings.clone(), spool: DiskSpool::new(settings), store: None, held_back: None }
+        Self { settings: settings.clone(), spool: DiskSpool::new(settings), store: None, held_back: None, outage: None }
     }
 
     /// JSON, except that the metrics are the page itself.
@@ -130,10 +138,15 @@ impl Reader {
         let or_clock = |now: Option<u64>| now.unwrap_or_else(|| ThisMachine.wall_us() / 1_000_000);
         let groups = self.settings.queue_groups.clone();
         match request {
-            Request::Refresh => to_json(Refreshed { warnings: self.refresh()? }),
+            Request::Refresh => {
+                let warnings = self.refresh();
+                self.outage = if let Err(Error::Store(error)) = &warnings { Some(error.clone()) } else { None };
+                to_json(Refreshed { warnings: warnings? })
+            }
             Request::Jobs { query, now } => to_json(jobs::read(self.store()?, &query, &groups, or_clock(now))?),
             Request::Failures { query, now } => to_json(failures::read(self.store()?, query, or_clock(now))?),
-            Request::Job { job_id } => to_json(failures::job(self.store()?, &job_id)?),
+            Request::Job { job_id } => to_json(self.story(&job_id)?),
+            Request::History { query, now } => to_json(self.search(&query, or_clock(now))?),
             Request::Fleet => {
                 let held_back = self.held_back.clone();
                 to_json(fleet::read(self.store()?)?.knowing(held_back))

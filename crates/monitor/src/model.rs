@@ -1,7 +1,9 @@
 //! What every stage speaks of: attempts, workers, tags, the settings and the machine.
 
 pub mod attempt;
+pub mod history;
 pub mod machine;
+pub mod message;
 pub mod patterns;
 pub mod settings;
 pub mod stop;

@@ -1,7 +1,9 @@
-//! On the flush thread: from a host's journals to the store's inbox.
+//! On the flush thread: from a host's journals to the store's inbox, and to the history.
 
 mod heartbeat;
+pub mod history;
 mod jobs_v1;
+mod listen_timeouts;
 mod outbox;
 mod parcel;
 mod pending;

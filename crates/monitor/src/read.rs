@@ -1,13 +1,16 @@
 //! What commands and pages show, read from the store. Times are RFC 3339, durations milliseconds or seconds as named.
 
+pub mod attempt_line;
 pub mod failures;
 pub mod fleet;
 pub mod health;
 mod heartbeats;
+pub mod history;
 pub mod jobs;
 pub mod prometheus;
 pub mod stale;
 pub mod stops;
+pub mod story;
 pub mod supervisors;
 
 use serde::{Deserialize, Serialize};
@@ -60,4 +63,8 @@ fn milliseconds(microseconds: f64) -> serde_json::Number {
     let rounded =
         if microseconds < 100_000.0 { (microseconds / 10.0).round() / 100.0 } else { (microseconds / 1000.0).round() };
     serde_json::Number::from_f64(rounded).filter(|_| rounded.fract() != 0.0).unwrap_or((rounded as u64).into())
+}
+
+fn filled(text: &str) -> Option<String> {
+    (!text.is_empty()).then(|| text.to_owned())
 }

@@ -1,10 +1,11 @@
-//! What a fleet keeps in its store, under which keys, and how parcels are merged into it.
+//! What a fleet keeps in its store, under which keys, how parcels are merged into it, and the history.
 
 pub(crate) mod changes;
 pub mod counts;
 pub mod failures;
 pub mod fold;
 pub mod heartbeat;
+pub mod history;
 pub mod keys;
 pub mod ledger;
 pub mod packed;

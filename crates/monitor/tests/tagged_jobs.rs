@@ -42,9 +42,10 @@ fn attempt(job_id: &str, tags: &[&str], age_us: u64) -> Attempt<'static> {
         uptime_us: 0,
         wait_us: None,
         tags: json!(tags).to_string().into_bytes(),
+        ..Started::default()
     };
     let ended = Ended { outcome: Outcome::Processed, runtime_us: Some(12_000), ..Ended::default() };
-    Attempt { host: "web-1", release: "", started, ended }
+    Attempt { host: "web-1".into(), release: "".into(), started, ended }
 }
 
 fn list(tags: &[&str]) -> Vec<String> {

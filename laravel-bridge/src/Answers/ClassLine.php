@@ -17,6 +17,8 @@ final readonly class ClassLine implements \JsonSerializable
         public int $timedOut,
         public int $crashed,
         public int $attempts,
+        /** Those of the processed whose `handle()` never ran. They are left out of the runtimes. */
+        public int $skipped,
         /** Over the time observed, and without releases. */
         public float $perMinute,
         /** The same over the last 5 to 10 minutes. Only the 1h and 6h windows have it. */
@@ -55,6 +57,7 @@ final readonly class ClassLine implements \JsonSerializable
             timedOut: $json['timed_out'],
             crashed: $json['crashed'],
             attempts: $json['attempts'],
+            skipped: $json['skipped'],
             perMinute: $json['per_minute'],
             currentPerMinute: $json['current_per_minute'] ?? null,
             workedMs: $json['worked_ms'] ?? null,
@@ -87,6 +90,7 @@ final readonly class ClassLine implements \JsonSerializable
             'timed_out' => $this->timedOut,
             'crashed' => $this->crashed,
             'attempts' => $this->attempts,
+            'skipped' => $this->skipped,
             'per_minute' => $this->perMinute,
             'current_per_minute' => $this->currentPerMinute,
             'worked_ms' => $this->workedMs,

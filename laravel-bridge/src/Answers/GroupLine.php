@@ -27,6 +27,12 @@ final readonly class GroupLine implements \JsonSerializable
         public int $totalFailed,
         public string $firstSeen,
         public string $lastSeen,
+        /** The application's release when it was first seen. */
+        public ?string $firstRelease,
+        /** @var list<MessageLine> Its distinct messages in the window, most attempts first. */
+        public array $messages,
+        /** Attempts in the window with none of those: their message gave way to others, or they had none. */
+        public int $otherMessages,
         /** For "attempted too many times": what ended the newest sample's earlier attempts. */
         public ?string $explanation,
         /** @var list<SampleLine> */
@@ -50,6 +56,9 @@ final readonly class GroupLine implements \JsonSerializable
             totalFailed: $json['total_failed'],
             firstSeen: $json['first_seen'],
             lastSeen: $json['last_seen'],
+            firstRelease: $json['first_release'] ?? null,
+            messages: array_map(MessageLine::from(...), $json['messages']),
+            otherMessages: $json['other_messages'],
             explanation: $json['explanation'] ?? null,
             samples: array_map(SampleLine::from(...), $json['samples']),
         );
@@ -72,6 +81,9 @@ final readonly class GroupLine implements \JsonSerializable
             'total_failed' => $this->totalFailed,
             'first_seen' => $this->firstSeen,
             'last_seen' => $this->lastSeen,
+            'first_release' => $this->firstRelease,
+            'messages' => $this->messages,
+            'other_messages' => $this->otherMessages,
             'explanation' => $this->explanation,
             'samples' => $this->samples,
         ];

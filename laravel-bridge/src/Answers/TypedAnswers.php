@@ -58,6 +58,15 @@ trait TypedAnswers
      * @param array<string, mixed> $parameters
      * @throws Unavailable
      */
+    public function history(array $parameters = []): HistoryReport
+    {
+        return HistoryReport::from($this->ask('history', $parameters));
+    }
+
+    /**
+     * @param array<string, mixed> $parameters
+     * @throws Unavailable
+     */
     public function fleet(array $parameters = []): Fleet
     {
         return Fleet::from($this->ask('fleet', $parameters));

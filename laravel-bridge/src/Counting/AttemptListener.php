@@ -7,6 +7,7 @@ namespace QueenMonitor\Counting;
 use Closure;
 use Illuminate\Contracts\Events\Dispatcher;
 use Illuminate\Contracts\Queue\Job;
+use Illuminate\Log\Events\MessageLogged;
 use Illuminate\Queue\Events\JobAttempted;
 use Illuminate\Queue\Events\JobExceptionOccurred;
 use Illuminate\Queue\Events\JobFailed;
@@ -19,6 +20,7 @@ use Illuminate\Queue\Jobs\SyncJob;
 use Illuminate\Queue\ManuallyFailedException;
 use Illuminate\Queue\MaxAttemptsExceededException;
 use Illuminate\Queue\TimeoutExceededException;
+use QueenMonitor\Native\Extension;
 use QueenMonitor\Native\FaultLog;
 use Throwable;
 use WeakMap;
@@ -38,8 +40,12 @@ final class AttemptListener
     private const THREW = 8;
     private const TIMED_OUT = 16;
     private const EXHAUSTED = 32;
+    private const NEVER_HANDLED = 64;
 
     private int $open = 0;
+
+    /** Null until the first attempt. False with an extension that takes no detail. */
+    private ?bool $isWatching = null;
 
     /** @var WeakMap<Job, true> Jobs whose attempt has ended, and that could still raise `JobFailed`. */
     private WeakMap $ended;
@@ -52,6 +58,7 @@ final class AttemptListener
 
     public function __construct(
         private readonly WorkerListener $worker,
+        private readonly HandlerWatch $watch,
         private readonly FaultLog $faults,
     ) {
         [$this->ended, $this->thrown] = [new WeakMap(), new WeakMap()];
@@ -61,6 +68,7 @@ final class AttemptListener
     {
         $events->listen(JobProcessing::class, $this->started(...));
         $events->listen(JobProcessed::class, $this->processed(...));
+        $events->listen(MessageLogged::class, $this->watch->logged(...));
         $events->listen(JobFailed::class, $this->failed(...));
         $events->listen(JobExceptionOccurred::class, $this->threw(...));
         $events->listen(JobReleasedAfterException::class, fn(JobReleasedAfterException $event) => $this->wentWrong(
@@ -115,6 +123,9 @@ final class AttemptListener
                 $job instanceof DatabaseJob ? (int) $job->getJobRecord()->__get('available_at') : 0,
             );
             ++$this->open;
+            if ($this->isWatching ?? $this->beginWatching()) {
+                $this->watch->wasHandled = false;
+            }
         } catch (Throwable $fault) {
             $this->faults->report($fault);
 
@@ -133,8 +144,14 @@ final class AttemptListener
         try {
             $job = $event->job;
             $ending = ($job->hasFailed() ? self::FAILED : 0) | ($job->isReleased() ? self::RELEASED : 0);
+            if ($this->watch->wasHandled === false && $ending === 0 && $this->watch->join()) {
+                $ending = self::NEVER_HANDLED;
+            }
+            if ($this->watch->seen !== null) {
+                $this->addDetail($job, [], null);
+            }
             if (\queen_monitor_attempt_ended(\spl_object_id($job), $ending, '', '', '')) {
-                --$this->open;
+                $this->watch->wasHandled = --$this->open === 0 ? null : true;
                 if (!$job->isDeleted()) {
                     $this->ended[$job] = true;
                 }
@@ -199,16 +216,44 @@ final class AttemptListener
             if ($exception instanceof ManuallyFailedException && $job->hasFailed()) {
                 $ending &= ~self::THREW;
             }
-            [$class, $place, $message] = $exception instanceof Throwable
-                ? [$exception::class, Place::of($exception), $exception->getMessage()]
-                : ['', Place::here(), ''];
+            [$class, $place, $message, $frames] = $exception instanceof Throwable
+                ? [
+                    $exception::class,
+                    "{$exception->getFile()}:{$exception->getLine()}",
+                    $exception->getMessage(),
+                    Stack::of($exception),
+                ]
+                : ['', '', '', Stack::here()];
+            $this->addDetail($job, $frames, $exception);
             if (\queen_monitor_attempt_ended(\spl_object_id($job), $ending, $class, $place, $message)) {
-                --$this->open;
+                $this->watch->wasHandled = --$this->open === 0 ? null : true;
                 $this->ended[$job] = true;
                 $this->notifyObservers();
             }
         } catch (Throwable $fault) {
             $this->faults->report($fault);
+        }
+    }
+
+    private function beginWatching(): bool
+    {
+        $this->isWatching = function_exists('queen_monitor_attempt_detail');
+        if ($this->isWatching) {
+            $this->watch->join();
+        }
+
+        return $this->isWatching;
+    }
+
+    /** @param list<array<string, mixed>> $frames */
+    private function addDetail(Job $job, array $frames, mixed $exception): void
+    {
+        [$reported, $this->watch->seen] = [$this->watch->reportedBeside($exception), null];
+        if ($this->isWatching === true) {
+            \queen_monitor_attempt_detail(
+                \spl_object_id($job),
+                Extension::json(['frames' => $frames, 'reported' => $reported]),
+            );
         }
     }
 }

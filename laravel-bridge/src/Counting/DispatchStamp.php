@@ -14,7 +14,7 @@ use Illuminate\Queue\Events\JobRetryRequested;
 use Illuminate\Support\Carbon;
 use Throwable;
 
-/** Adds a job's due time and class to its payload. Times are in milliseconds, as Redis keeps 14 digits of a number. */
+/** Adds a job's due time, class and parent to its payload. Times are in milliseconds, as Redis keeps 14 digits of a number. */
 final class DispatchStamp
 {
     /** Enough stack frames to reach the driver's `push()` or `later()` call from this hook. */
@@ -30,8 +30,13 @@ final class DispatchStamp
             $job = is_array($payload['data'] ?? null) ? $payload['data']['command'] ?? null : null;
             $stamp = self::waitsForCommit((string) $connection, $job) ? [] : self::time();
             $wrapped = is_object($job) ? CarriedClass::of($job, $payload['displayName'] ?? null) : null;
+            $parent = \function_exists('queen_monitor_running_job') ? \queen_monitor_running_job() : null;
 
-            return $wrapped === null ? $stamp : [...$stamp, 'queenClass' => $wrapped];
+            return (
+                $wrapped === null && $parent === null
+                    ? $stamp
+                    : [...$stamp, ...array_filter(['queenClass' => $wrapped, 'queenParent' => $parent])]
+            );
         } catch (Throwable) {
             // An unstamped job only has no wait.
             return [];

@@ -9,6 +9,7 @@ use Illuminate\Console\Events\CommandStarting;
 use Illuminate\Contracts\Cache\Factory;
 use Illuminate\Contracts\Container\Container;
 use Illuminate\Contracts\Events\Dispatcher;
+use Illuminate\Log\Events\MessageLogged;
 use Illuminate\Queue\Events\JobPopping;
 use Illuminate\Queue\Events\WorkerIdle;
 use Illuminate\Queue\Events\WorkerStarting;
@@ -17,6 +18,7 @@ use QueenMonitor\Native\Extension;
 use QueenMonitor\Native\FaultLog;
 use QueenMonitor\Settings\Settings;
 use Symfony\Component\Console\Input\InputInterface;
+use Symfony\Component\Process\Exception\ProcessTimedOutException;
 use Throwable;
 
 /** Tells the extension when this process starts and stops working, and logs what it has to say. */
@@ -49,9 +51,10 @@ final class WorkerListener
         ], function (): void {
             $this->isReady();
         });
-        $events->listen(CommandStarting::class, function (CommandStarting $event): void {
+        $events->listen(CommandStarting::class, function (CommandStarting $event) use ($events): void {
             if ($event->command === 'queue:listen' && $this->isMonitored === null) {
                 $this->start($event->input);
+                $events->listen(MessageLogged::class, $this->noteListenTimeout(...));
             }
         });
         // On a timeout SIGKILL follows this event, and no shutdown function runs.
@@ -122,6 +125,15 @@ final class WorkerListener
             default => '',
         };
         \queen_monitor_stop_reason($name, $status);
+    }
+
+    /** `queue:listen` kills a process that passes its timeout, and then ends with this exception. */
+    private function noteListenTimeout(MessageLogged $event): void
+    {
+        $exception = ((array) $event->context)['exception'] ?? null;
+        if ($exception instanceof ProcessTimedOutException && function_exists('queen_monitor_stop_reason')) {
+            \queen_monitor_stop_reason('timed_out', 1);
+        }
     }
 
     private function stop(bool $exiting): void

@@ -7,9 +7,11 @@ namespace QueenMonitor\Dashboard;
 use Illuminate\Contracts\Routing\UrlGenerator;
 use Illuminate\Http\Request;
 use Illuminate\Routing\Route;
+use Illuminate\Support\Arr;
 use Illuminate\Support\Carbon;
 use QueenMonitor\Answers\Link;
 use QueenMonitor\Dashboard\Http\Assets;
+use QueenMonitor\History\TypedQuery;
 
 /** The URL, which holds the whole view: what it asks for, and links to other views. */
 final class Address
@@ -29,6 +31,7 @@ final class Address
     private const LIST_QUERIES = [
         'jobs' => ['queue', 'search', 'sort', 'order', 'page'],
         'failures' => ['class', 'exception', 'page'],
+        'history' => [...TypedQuery::TEXTS, 'as', 'within', 'since', 'until', 'slower_than'],
     ];
 
     /** @var array<array-key, string> */
@@ -91,6 +94,22 @@ final class Address
         return $this->link($page, $query + $carried + ['window' => $window]);
     }
 
+    /**
+     * The attempts behind a figure of this page's window.
+     *
+     * @param array<string, string|null> $filters
+     */
+    public function attempts(array $filters): string
+    {
+        return $this->link('history', [...$filters, 'within' => $this->window()]);
+    }
+
+    /** A job's page, from which the way back leads to the search that found it. */
+    public function job(string $id): string
+    {
+        return $this->to($this->section() === 'history' ? 'history/job' : 'failures/job', ['id' => $id]);
+    }
+
     /** Where a finding leads, in a window that reaches back to its start. */
     public function follow(Link $link, ?int $since, ?string $incident): string
     {
@@ -142,7 +161,7 @@ final class Address
         return strtolower(trim($this->get('window') ?? '1h'));
     }
 
-    private function section(): string
+    public function section(): string
     {
         return explode('/', $this->page)[0];
     }
@@ -151,7 +170,7 @@ final class Address
     private function listQuery(): array
     {
         /** @var array<string, string> */
-        return array_intersect_key($this->query, array_flip(self::LIST_QUERIES[$this->section()] ?? []));
+        return Arr::only($this->query, (array) (self::LIST_QUERIES[$this->section()] ?? []));
     }
 
     /**

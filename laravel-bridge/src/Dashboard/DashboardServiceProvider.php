@@ -28,6 +28,8 @@ final class DashboardServiceProvider extends ServiceProvider
         '',
         'jobs',
         'jobs/class',
+        'history',
+        'history/job',
         'tags',
         'tags/remove',
         'failures',

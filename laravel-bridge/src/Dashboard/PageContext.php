@@ -28,8 +28,9 @@ final class PageContext
     /**
      * @param array<string, mixed> $data For the view.
      * @param array<string, mixed> $json The same for a script. Its names are public.
+     * @param ?int $status Of the JSON, for a page that does not stand and fall with the store.
      */
-    public function show(string $page, array $data, array $json): AnyResponse
+    public function show(string $page, array $data, array $json, ?int $status = null): AnyResponse
     {
         $frame = [
             'address' => $this->address,
@@ -46,8 +47,8 @@ final class PageContext
             ]);
         }
         if ($this->request->wantsJson()) {
-            return self::json($frame['outage'] === null ? 200 : 503, [
-                ...($frame['outage'] === null ? [] : ['message' => $frame['outage']->getMessage()]),
+            return self::json($status ?? ($frame['outage'] === null ? 200 : 503), [
+                ...($frame['outage'] === null || $status !== null ? [] : ['message' => $frame['outage']->getMessage()]),
                 ...$json,
                 'freshness' => $frame['freshness'],
                 'warnings' => [...((array) ($json['warnings'] ?? [])), ...$frame['warnings']],

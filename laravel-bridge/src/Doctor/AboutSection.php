@@ -34,6 +34,7 @@ final readonly class AboutSection
                 ? (string) $this->extension->version()
                 : 'unusable: run queen:doctor',
             'Store' => $this->store->driver(),
+            'History' => $this->store->historyInWords(),
             'Release' => $this->release->name ?? 'unknown',
             'Counting' => $switch('counting'),
             'Tags' => $switch('tags.enabled'),

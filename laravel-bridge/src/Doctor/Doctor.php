@@ -13,6 +13,7 @@ final readonly class Doctor
     private const CHECKS = [
         Checks\Installation::class,
         Checks\Storage::class,
+        Checks\History::class,
         Checks\RedisEviction::class,
         Checks\Alerting::class,
         Checks\WorkerOptions::class,

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Failures;
 
+use QueenMonitor\Answers\AttemptLine;
 use QueenMonitor\Answers\GroupLine;
 use QueenMonitor\Text\Figures;
 
@@ -17,6 +18,23 @@ final class Explanation
     public static function of(GroupLine $group): ?string
     {
         return $group->cause === 'lost' ? self::LOST : $group->explanation ?? $group->message;
+    }
+
+    /** @return list<string> Why an attempt went wrong, and what else it met. */
+    public static function lines(AttemptLine $attempt): array
+    {
+        $said = static fn(string $what, ?string $message, ?string $place): string => (
+            $what . ($message === null ? '' : ": {$message}") . ($place === null ? '' : " (at {$place})")
+        );
+        $reported = $attempt->reported;
+
+        return array_values(array_filter([
+            $attempt->cause === null
+                ? null
+                : $said($attempt->summary, $attempt->explanation ?? $attempt->message, $attempt->place),
+            $reported === null ? null : $said("met {$reported->exception}", $reported->message, $reported->place),
+            $attempt->overran ? 'ran past retry_after' : null,
+        ]));
     }
 
     /** A lost attempt is timed only up to its host's last report. */

@@ -8,9 +8,11 @@ use QueenMonitor\Answers\AttemptLine;
 use QueenMonitor\Answers\FailuresReport;
 use QueenMonitor\Answers\GroupLine;
 use QueenMonitor\Answers\JobStory;
+use QueenMonitor\Answers\MessageLine;
 use QueenMonitor\Answers\RepeatCrasher;
 use QueenMonitor\Console\ReportCommand;
 use QueenMonitor\Console\Terminal;
+use QueenMonitor\History\Notices;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Settings\Settings;
 use QueenMonitor\Text\CapNotices;
@@ -76,10 +78,20 @@ final class FailuresCommand extends ReportCommand
             '<options=bold>' . number_format($group->count) . ' x</> '
                 . Terminal::text("{$group->class}: {$group->summary}"),
         );
+        $messages = array_map(
+            static fn(MessageLine $own): string => number_format($own->count) . " x {$own->message}",
+            count($group->messages) > 1 && $group->explanation === null ? $group->messages : [],
+        );
         $lines = [
-            Explanation::of($group),
+            ...($messages ?: [Explanation::of($group)]),
+            $messages !== [] && $group->otherMessages > 0
+                ? number_format($group->otherMessages) . ' x other messages'
+                : null,
             $group->place === null || $group->explanation !== null ? null : "at {$group->place}",
-            number_format($group->failed) . " failed for good; first seen {$group->firstSeen}, last {$group->lastSeen}",
+            number_format($group->failed)
+                . " failed for good; first seen {$group->firstSeen}"
+                . ($group->firstRelease === null ? '' : ' in release ' . ReleaseName::short($group->firstRelease))
+                . ", last {$group->lastSeen}",
         ];
         foreach (array_slice($group->samples, 0, $this->output->isVerbose() ? null : 1) as $sample) {
             $lines[] = implode(', ', array_filter([
@@ -91,6 +103,10 @@ final class FailuresCommand extends ReportCommand
                 $sample->memoryBytes === null ? null : Figures::bytes($sample->memoryBytes),
             ]));
         }
+        $lines[] =
+            $group->cause === 'lost' || $group->cause === 'other'
+                ? null
+                : "all of them: php artisan queen:history --group={$group->id}";
         foreach (array_filter($lines) as $line) {
             $this->line('    ' . Terminal::text($line));
         }
@@ -100,29 +116,46 @@ final class FailuresCommand extends ReportCommand
     private function showStory(JobStory $story): void
     {
         if ($story->attempts === []) {
-            $this->line(Terminal::text(
-                "Nothing is on record for job {$story->jobId}. A job that succeeds at once leaves no record.",
-            ));
-
-            return;
+            $this->line(Terminal::text("Nothing is on record for job {$story->jobId}. It may not have run yet."));
+            if ($story->coverage !== null) {
+                $this->line(Terminal::text(Notices::covered($story->coverage)));
+            }
+        } else {
+            $this->line(Terminal::text(trim("Job {$story->jobId} {$story->class}")));
+            if ($story->parentId !== null) {
+                $this->line(Terminal::text(
+                    "Dispatched by job {$story->parentId} " . ($story->ancestors[0]->class ?? ''),
+                ));
+            }
+            $this->rows(
+                ['Attempt', 'Started', 'Host', 'Runtime', 'Outcome', 'Cause'],
+                array_map(self::storyRow(...), $story->attempts),
+            );
         }
+        foreach ($story->children as $child) {
+            $this->line(Terminal::text("It dispatched job {$child->jobId} {$child->class}: {$child->outcome}"));
+        }
+        $cut = [
+            $story->attemptsCut ? 'Its oldest attempts are left out. queen:history --job has them.' : null,
+            $story->childrenCut ? 'It dispatched more. queen:history --parent has them.' : null,
+        ];
+        $this->warnOf([
+            ...array_filter($cut),
+            ...$story->unread,
+            ...($story->coverage === null ? [] : Notices::leftOut($story->coverage)),
+        ]);
+    }
 
-        $this->line(Terminal::text(trim("Job {$story->jobId} {$story->class}")));
-        $this->rows(['Attempt', 'Started', 'Host', 'Runtime', 'Outcome', 'Cause'], array_map(
-            static fn(AttemptLine $attempt): array => [
-                $attempt->attempt,
-                $attempt->startedAt,
-                $attempt->host
-                    . ($attempt->release === null ? '' : ', release ' . ReleaseName::short($attempt->release)),
-                Explanation::runtime($attempt->runtimeMs, $attempt->cause),
-                $attempt->outcome ?? 'running',
-                implode('; ', array_filter([
-                    $attempt->summary === $attempt->outcome ? null : $attempt->summary,
-                    $attempt->message,
-                    $attempt->overran ? 'ran past retry_after' : null,
-                ])),
-            ],
-            $story->attempts,
-        ));
+    /** @return list<int|string> */
+    private static function storyRow(AttemptLine $attempt): array
+    {
+        return [
+            $attempt->attempt . ($attempt->manualRetry ? ' (by hand)' : ''),
+            $attempt->startedAt,
+            $attempt->host . ($attempt->release === null ? '' : ', release ' . ReleaseName::short($attempt->release)),
+            Explanation::runtime($attempt->runtimeMs, $attempt->cause),
+            $attempt->skipped ? 'skipped' : $attempt->outcome ?? 'running',
+            implode('; ', Explanation::lines($attempt)),
+        ];
     }
 }

@@ -41,6 +41,7 @@ final class NativeSettings
             'tag_retention_seconds' => $this->settings->bool('tags.enabled')
                 ? 60 * min(max(1, $this->settings->int('tags.retention_minutes')), 5_256_000)
                 : null,
+            'history' => $this->settings->bool('history.enabled') ? $this->history() : null,
             'failure_messages' => $this->settings->bool('failure_messages'),
             'job_log' => $this->settings->string('log_channel') !== null,
             'base_path' => $this->app->basePath(),
@@ -61,6 +62,18 @@ final class NativeSettings
                 ? max(0, (int) $config['retry_after'])
                 : $default,
             'suffix' => Settings::typed($config['suffix'] ?? null),
+        ];
+    }
+
+    /** @return array<string, mixed> */
+    private function history(): array
+    {
+        return [
+            'database' => $this->store->historyDatabase(),
+            'success_days' => $this->settings->int('history.days'),
+            'failure_days' => $this->settings->int('history.failure_days'),
+            'max_bytes' => $this->settings->int('history.max_mb') << 20,
+            'sampling' => $this->settings->sampling()->valid,
         ];
     }
 

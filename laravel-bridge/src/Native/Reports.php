@@ -35,6 +35,9 @@ final class Reports
         'close_incident',
     ];
 
+    /** These are answered from the history too, so a store that is down does not stop them. */
+    private const FROM_HISTORY = ['history', 'job'];
+
     private bool $isConfigured = false;
 
     /** @var list<string>|Unavailable|null */
@@ -73,6 +76,9 @@ final class Reports
         }
         if (!in_array($ask, self::WITHOUT_REFRESH, true)) {
             $this->refreshOnce();
+            if ($this->refreshed instanceof Unavailable && !in_array($ask, self::FROM_HISTORY, true)) {
+                throw $this->refreshed;
+            }
         }
 
         return $this->send(['ask' => $ask, 'now' => Carbon::now()->getTimestamp(), ...$parameters]);
@@ -84,7 +90,6 @@ final class Reports
         return is_array($this->refreshed) ? $this->refreshed : [];
     }
 
-    /** @throws Unavailable */
     private function refreshOnce(): void
     {
         if ($this->refreshed === null) {
@@ -94,9 +99,6 @@ final class Reports
                 // The fault is remembered, or a page would wait for a hanging store once for each report.
                 $this->refreshed = $unavailable;
             }
-        }
-        if ($this->refreshed instanceof Unavailable) {
-            throw $this->refreshed;
         }
     }
 

@@ -16,7 +16,7 @@ use QueenMonitor\Settings\StoreChoice;
 final class BoundedStore
 {
     /** These answer without the store too. */
-    private const WITHOUT_STORE = ['health', 'supervisors', 'judge'];
+    private const WITHOUT_STORE = ['health', 'supervisors', 'judge', 'history', 'job'];
 
     private ?string $server = null;
 
@@ -60,6 +60,7 @@ final class BoundedStore
         return match ($store->driver()) {
             'redis' => $this->container->make(RedisAddresses::class)->identity($store->redisConnection()),
             'queen' => self::broker($store->forExtension()['broker']),
+            'database' => "database {$store->databaseConnection()}",
             default => 'sqlite',
         };
     }

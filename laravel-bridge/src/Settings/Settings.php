@@ -41,6 +41,11 @@ final class Settings
         );
     }
 
+    public function sampling(): Sampling
+    {
+        return new Sampling($this->raw('history.sample'));
+    }
+
     /** For use where counting is off. */
     public function whyNotCounting(): string
     {
@@ -71,14 +76,14 @@ final class Settings
                 $problems[] =
                     "{$variable} is " . self::quoted($text) . ", but must be {$type->expectation()}. {$instead}";
             }
-            foreach ($isAsked && $type === Type::Patterns ? $this->queueGroups()->refused : [] as [
-                $pattern,
-                $expectation,
-            ]) {
+            [$entry, $refused] = match ($isAsked ? $type : null) {
+                Type::Patterns => ['a pattern', $this->queueGroups()->refused],
+                Type::Sampling => ['an entry', $this->sampling()->refused],
+                default => ['', []],
+            };
+            foreach ($refused as [$typed, $expectation]) {
                 $problems[] =
-                    "{$variable} has "
-                    . self::quoted($pattern)
-                    . ", but a pattern must be {$expectation}. It is ignored.";
+                    "{$variable} has " . self::quoted($typed) . ", but {$entry} must be {$expectation}. It is ignored.";
             }
         }
 
@@ -90,11 +95,15 @@ final class Settings
     {
         $settings = [];
         foreach (Schema::SETTINGS as $key => [$variable, $type]) {
-            $text = self::typed($type === Type::Patterns ? $this->queueGroups()->valid : $this->value($key));
+            $text = self::typed(match ($type) {
+                Type::Patterns => $this->queueGroups()->valid,
+                Type::Sampling => $this->sampling()->entries(),
+                default => $this->value($key),
+            });
             $settings[$variable] = match (true) {
                 $text === '' => '(not set)',
                 $type === Type::Hidden => '(set, hidden)',
-                default => $text,
+                default => self::masked($text),
             };
         }
 
@@ -128,7 +137,17 @@ final class Settings
 
     private static function quoted(string $text): string
     {
-        return '"' . Str::limit(PlainText::line($text), 40) . '"';
+        return '"' . Str::limit(PlainText::line(self::masked($text)), 40) . '"';
+    }
+
+    /** An address pasted into the wrong variable may hold a password, anywhere after its scheme. */
+    private static function masked(string $text): string
+    {
+        return (string) preg_replace(
+            ['~(://).*[@?].*~s', '~^[^:/]*:.*@.*|.*(?:password|pwd)=.*~is'],
+            ['$1[hidden]', '[hidden]'],
+            $text,
+        );
     }
 
     private function defaultOf(string $key): bool|int|string|null
@@ -147,7 +166,7 @@ final class Settings
             || $text === 'false'
             && in_array(
                 $type,
-                [Type::Text, Type::Hidden, Type::Release, Type::Patterns, Type::Domain, Type::Path],
+                [Type::Text, Type::Connection, Type::Hidden, Type::Release, Type::Patterns, Type::Domain, Type::Path],
                 true,
             );
 

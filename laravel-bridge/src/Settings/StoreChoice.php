@@ -4,7 +4,9 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Settings;
 
-/** Which store this application uses. */
+use Illuminate\Contracts\Config\Repository;
+
+/** Which store this application uses, and where its history is. */
 final class StoreChoice
 {
     public function __construct(
@@ -12,6 +14,8 @@ final class StoreChoice
         private readonly SpoolFolder $folder,
         private readonly Brokers $brokers,
         private readonly RedisSettings $redis,
+        private readonly DatabaseSettings $database,
+        private readonly Repository $config,
     ) {}
 
     public function driver(): string
@@ -28,6 +32,14 @@ final class StoreChoice
         return (string) $this->settings->string('redis.connection');
     }
 
+    /** Null unless one is named, or the store is a database. */
+    public function databaseConnection(): ?string
+    {
+        $default = $this->driver() === 'database' ? Settings::typed($this->config->get('database.default')) : null;
+
+        return $this->settings->string('database.connection') ?? $default;
+    }
+
     /** Holds the spool and the SQLite file. */
     public function folder(): string
     {
@@ -41,15 +53,49 @@ final class StoreChoice
     public function forExtension(): array
     {
         $driver = $this->driver();
+        $own = match ($driver) {
+            'queen' => $this->queen(),
+            'redis' => $this->redis->of($this->redisConnection()),
+            'database' => $this->database->of((string) $this->databaseConnection()),
+            default => null,
+        };
 
-        return [
-            'driver' => $driver,
-            ...match ($driver) {
-                'queen' => $this->queen(),
-                'redis' => $this->redis->of($this->redisConnection()),
-                default => ['path' => "{$this->folder()}/monitor.sqlite"],
-            },
-        ];
+        return (
+            $own === null
+                ? ['driver' => 'sqlite', 'path' => "{$this->folder()}/monitor.sqlite"]
+                : ['driver' => $driver, ...$own]
+        );
+    }
+
+    /**
+     * A connection that cannot be followed stops only the history, whose attempts then wait in the spool.
+     *
+     * @return array<string, mixed>
+     */
+    public function historyDatabase(): array
+    {
+        try {
+            $name = $this->databaseConnection();
+            $server = $name === null ? null : $this->database->of($name);
+        } catch (InvalidSetting $invalid) {
+            return ['driver' => 'unusable', 'reason' => $invalid->getMessage()];
+        }
+
+        return (
+            $server === null
+                ? ['driver' => 'sqlite', 'path' => "{$this->folder()}/history.sqlite"]
+                : ['driver' => 'server', ...$server]
+        );
+    }
+
+    /** Where the history is, for a person. */
+    public function historyInWords(): string
+    {
+        return match (true) {
+            !$this->settings->bool('history.enabled') => 'off',
+            $this->historyDatabase()['driver'] === 'sqlite' => 'sqlite',
+            default => "database [{$this->databaseConnection()}]",
+        };
     }
 
     /**

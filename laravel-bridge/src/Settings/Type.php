@@ -19,6 +19,12 @@ enum Type
     case Release;
     /** `QueuePatterns` judges them one by one. */
     case Patterns;
+    /** `Sampling` judges them one by one. */
+    case Sampling;
+    /** The name of one, and not its address. */
+    case Connection;
+    case Days;
+    case Megabytes;
     case Store;
     case Namespace;
     /** Laravel matches the host alone, so a scheme, port or path is dropped. */
@@ -41,12 +47,33 @@ enum Type
                 default => self::Number->parse($text),
             },
             self::Percent => (int) $text > 100 ? null : self::Limit->parse(rtrim($text, ' %')),
-            self::Text, self::Hidden, self::Patterns => $text,
+            self::Text, self::Hidden, self::Patterns, self::Sampling => $text,
+            self::Connection => preg_match('~://|@|=~', $text) === 0 ? $text : null,
+            self::Days => self::measure($text, [
+                '' => 1,
+                'd' => 1,
+                'day' => 1,
+                'days' => 1,
+                'w' => 7,
+                'week' => 7,
+                'weeks' => 7,
+            ]),
+            self::Megabytes => self::measure($text, [
+                '' => 1,
+                'm' => 1,
+                'mb' => 1,
+                'mib' => 1,
+                'g' => 1024,
+                'gb' => 1024,
+                'gib' => 1024,
+            ]),
             // A shell command or a template that nothing filled in would be the same for every release.
             self::Release => strlen($text) <= 64 && preg_match('/\p{Cc}|`|\$[({A-Z]|\{\{/u', $text) === 0
                 ? $text
                 : null,
-            self::Store => in_array(strtolower($text), ['sqlite', 'queen', 'redis'], true) ? strtolower($text) : null,
+            self::Store => in_array(strtolower($text), ['sqlite', 'queen', 'redis', 'database'], true)
+                ? strtolower($text)
+                : null,
             self::Namespace => preg_match('/^[a-z0-9][a-z0-9._-]{0,63}$/', $text) === 1 ? $text : null,
             self::Domain => parse_url(str_contains($text, '//') ? $text : "//{$text}", PHP_URL_HOST) ?: null,
             self::Path => str_contains($text, '://')
@@ -62,12 +89,25 @@ enum Type
             self::Number => 'a whole number',
             self::Limit => 'a whole number, or 0 for off',
             self::Percent => 'a whole percentage, or 0 for off',
-            self::Text, self::Hidden, self::Patterns => 'text',
+            self::Text, self::Hidden, self::Patterns, self::Sampling => 'text',
+            self::Connection => "the name of one of the application's connections, not an address",
+            self::Days => 'a whole number of days, 1 or more',
+            self::Megabytes => 'a size such as 500 or 2GB',
             self::Release => 'one line of at most 64 bytes, with no variable or command left in it',
             self::Domain => 'a host name',
             self::Path => 'a path, such as ops/queues',
-            self::Store => 'sqlite, queen or redis',
+            self::Store => 'sqlite, queen, redis or database',
             self::Namespace => 'up to 64 lower-case letters, digits, dots, dashes and underscores',
         };
+    }
+
+    /** @param array<string, int> $units */
+    private static function measure(string $text, array $units): ?int
+    {
+        $parts = [];
+        preg_match('/^(\d{1,7}(?:\.\d+)?) ?([a-z]*)$/', strtolower($text), $parts);
+        $amount = (float) ($parts[1] ?? 0) * ($units[$parts[2] ?? ''] ?? 0);
+
+        return $amount >= 1 ? (int) $amount : null;
     }
 }

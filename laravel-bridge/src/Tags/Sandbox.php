@@ -22,8 +22,8 @@ final class Sandbox
     /** The method that is running, if any. */
     private ?string $running = null;
 
-    /** A method that was refused a query, until that is logged. */
-    private ?string $refused = null;
+    /** What went wrong in it, until that is logged. */
+    private ?string $fault = null;
 
     private ?DatabaseManager $database = null;
 
@@ -53,13 +53,19 @@ final class Sandbox
         set_error_handler(static fn(): bool => true);
         try {
             return $work();
-        } catch (Throwable) {
+        } catch (Throwable $fault) {
+            // Not its message, which could hold the job's data.
+            $this->fault ??=
+                "{$this->running} threw "
+                . $fault::class
+                . " at {$fault->getFile()}:{$fault->getLine()}, so the job was queued without those tags.";
+
             return null;
         } finally {
             restore_error_handler();
             $this->running = null;
-            // The refusal is logged only after the method has ended, because the log may be a database table.
-            $this->logRefusal();
+            // Only after the method has ended, because the log may be a database table.
+            $this->logFault();
         }
     }
 
@@ -94,7 +100,9 @@ final class Sandbox
     private function refuseQuery(): void
     {
         if ($this->running !== null && $this->isOnTheStack()) {
-            $this->refused = $this->running;
+            $this->fault =
+                "{$this->running} tried to run a database query while a job was being tagged, and was stopped. "
+                . 'Build tags from what is already loaded, such as $order->customer_id in place of $order->customer->id.';
 
             throw new LogicException('No query may run while a job is being tagged.');
         }
@@ -115,14 +123,11 @@ final class Sandbox
         return false;
     }
 
-    private function logRefusal(): void
+    private function logFault(): void
     {
-        if ($this->refused !== null) {
-            [$method, $this->refused] = [$this->refused, null];
-            $this->faults->report(
-                "{$method} tried to run a database query while a job was being tagged, and was stopped. "
-                . 'Build tags from what is already loaded, such as $order->customer_id in place of $order->customer->id.',
-            );
+        if ($this->fault !== null) {
+            [$fault, $this->fault] = [$this->fault, null];
+            $this->faults->report($fault);
         }
     }
 }

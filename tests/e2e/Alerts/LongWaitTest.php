@@ -126,7 +126,7 @@ final class LongWaitTest extends AlertTestCase
         $this->assertTold(['Long wait on redis:default']);
     }
 
-    #[DataProviderExternal(Services::class, 'stores')]
+    #[DataProviderExternal(Services::class, 'everyStore')]
     public function testHostsWithCachesOfTheirOwnSendOneAlert(string $store): void
     {
         $first = $this->alerting($env = ['CACHE_STORE' => 'file', ...Services::storeEnv($store)]);

@@ -19,7 +19,7 @@ final class ExactnessTest extends TestCase
     }
 
     #[Group('release')]
-    #[DataProviderExternal(Services::class, 'stores')]
+    #[DataProviderExternal(Services::class, 'everyStore')]
     public function testALongRunOfKillsCountsEachAttemptOnce(string $store): void
     {
         $this->assertKillsLeaveTheCountsExact($store, $store === 'sqlite' ? 20_000 : 4000);

@@ -20,6 +20,7 @@ final class SettingsTest extends TestCase
             'Settings/Type',
             'Settings/Schema',
             'Settings/QueuePatterns',
+            'Settings/Sampling',
             'Settings/Settings',
         ] as $class) {
             require_once Testbed::root() . "/laravel-bridge/src/{$class}.php";

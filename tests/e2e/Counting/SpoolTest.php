@@ -21,8 +21,12 @@ final class SpoolTest extends TestCase
         $work = 'ulimit -f 64; exec "$0" artisan queue:work --stop-when-empty --sleep=0 --quiet';
         Process::run(['bash', '-c', $work, PHP_BINARY], $app->path)->succeeded();
 
-        $this->assertSame([], Jobs::logged($app));
+        $this->assertSame(
+            [],
+            preg_grep('/The history cannot be written.*raise its ulimit -f/', Jobs::logged($app), PREG_GREP_INVERT),
+        );
         $this->assertSame([$class => ['processed' => 1500]], $app->outcomes());
+        $this->assertCount(1000, $app->json('queen:history', '--limit=1000')['attempts']);
     }
 
     public function testAWorkerWhoseSpoolIsDeletedSavesItsJournalAndSaysSo(): void

@@ -17,6 +17,8 @@ abstract class DashboardTestCase extends TestCase
         '/tags',
         '/failures',
         '/failures/job?id=1',
+        '/history',
+        '/history/job?id=1',
         '/workers',
         '/health',
     ];

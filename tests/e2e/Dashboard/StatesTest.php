@@ -51,8 +51,12 @@ final class StatesTest extends DashboardTestCase
                 $page,
             );
             $this->assertStringContainsString((string) $port, $visitor->text('#notices, #verdict'));
-            $this->assertSame([], $visitor->texts('.figures, .chart, #classes, #groups, #workers, #monitored, #story'));
+            $this->assertSame([], $visitor->texts('.figures, .chart, #classes, #groups, #workers, #monitored'));
         }
+        $this->assertStringContainsString(
+            'Attempts may be missing',
+            $visitor->get('/queen/history/job?id=1')->text('#story'),
+        );
         $this->assertStringStartsWith('Unknown', $visitor->get('/queen')->text('#verdict'));
         $this->assertSame(['1', '–'], $visitor->texts('[data-label=Pending], [data-label=Workers]'));
 

@@ -81,6 +81,25 @@ async function failures(page) {
     assert.deepEqual(await texts(page, '.attempts .badge'), ['Retried', 'Retried', 'Failed']);
 }
 
+async function history(page) {
+    const rows = () => page.locator('#attempts tbody tr').count();
+    await visit(page, 'Overview');
+    await follow(page, '#figures dt + dd a >> nth=0');
+    assert.equal(await rows(), 12);
+
+    await visit(page, 'History');
+    await submit(page, '#search', AWKWARD);
+    assert.deepEqual([await rows(), await texts(page, '#taken-as [aria-current]')], [6, ['Message']]);
+    await page.selectOption('#filter-outcome', 'failed');
+    await submit(page, '#since', '2h');
+    assert.equal(await rows(), 2);
+
+    await follow(page, 'a.id');
+    assert.deepEqual(await texts(page, '.attempts .badge'), ['Retried', 'Retried', 'Failed']);
+    await follow(page, '.attempts a:text-is("Others like it") >> nth=0');
+    assert.equal(await rows(), 6);
+}
+
 async function tags(page) {
     await visit(page, 'Tags');
     await submit(page, '#new-tag', ` ${AWKWARD} `);
@@ -124,7 +143,7 @@ async function workersAndHealth(page) {
 
 async function phoneAndThemes(page) {
     await page.setViewportSize({ width: 360, height: 740 });
-    for (const name of ['Overview', 'Alerts', 'Jobs', 'Tags', 'Failures', 'Workers', 'Health']) {
+    for (const name of ['Overview', 'Alerts', 'Jobs', 'Tags', 'Failures', 'History', 'Workers', 'Health']) {
         await visit(page, name);
         assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), `${name} is too wide`);
         assert.equal(await page.locator('main img').count(), 0);
@@ -137,4 +156,4 @@ async function phoneAndThemes(page) {
     assert.notEqual(await background(), light);
 }
 
-tour([overview, jobs, failures, tags, silences, workersAndHealth, phoneAndThemes]);
+tour([overview, jobs, failures, history, tags, silences, workersAndHealth, phoneAndThemes]);

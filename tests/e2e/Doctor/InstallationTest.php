@@ -18,6 +18,7 @@ final class InstallationTest extends DoctorTestCase
         $app = $this->app([
             ...Services::redisQueueEnv(),
             ...Services::storeEnv('redis'),
+            ...Services::historyEnv('postgres'),
             'MAIL_MAILER' => 'smtp',
             'MAIL_HOST' => '127.0.0.1',
             'MAIL_PORT' => Testbed::freePort(),

@@ -11,7 +11,7 @@ use Tests\Support\TestCase;
 
 final class FailuresTest extends TestCase
 {
-    #[DataProviderExternal(Services::class, 'stores')]
+    #[DataProviderExternal(Services::class, 'everyStore')]
     public function testLikeFailuresAreOneGroupWithAFewSamplesAndNoPayload(string $store): void
     {
         $app = $this->app([...Services::storeEnv($store), 'QUEEN_MONITOR_HOSTNAME' => 'box-1']);

@@ -11,7 +11,7 @@ use Tests\Support\TestCase;
 
 final class PageTest extends TestCase
 {
-    #[DataProviderExternal(Services::class, 'stores')]
+    #[DataProviderExternal(Services::class, 'everyStore')]
     public function testPromtoolAcceptsAwkwardNames(string $store): void
     {
         $app = $this->app([...Scrape::ENV, 'QUEEN_MONITOR_HORIZON_NAMES' => 'true', ...Services::storeEnv($store)]);

@@ -26,6 +26,18 @@ final class Services
         return ['sqlite' => ['sqlite'], 'redis' => ['redis'], 'queen' => ['queen']];
     }
 
+    /** A data provider: those above, which the first release has too, and the databases. */
+    public static function everyStore(): array
+    {
+        return [...self::stores(), ...self::databases()];
+    }
+
+    /** A data provider. */
+    public static function databases(): array
+    {
+        return ['postgres' => ['postgres'], 'mariadb' => ['mariadb']];
+    }
+
     public static function storeEnv(string $store): array
     {
         $namespace = 'test-' . bin2hex(random_bytes(6));
@@ -33,12 +45,36 @@ final class Services
         return match ($store) {
             'sqlite' => [],
             'redis' => ['QUEEN_MONITOR_STORE' => 'redis', ...self::redisEnv()],
+            'postgres', 'mariadb' => ['QUEEN_MONITOR_STORE' => 'database', ...self::historyEnv($store)],
             'queen' => [
                 'QUEEN_URL' => self::queenUrl(),
                 'QUEEN_JOB_METRICS_NAMESPACE' => $namespace,
                 'QUEEN_TAGS_NAMESPACE' => $namespace,
             ],
         };
+    }
+
+    /** A new, empty database as the connection `shared`, which the skeleton has. */
+    public static function historyEnv(string $server, ?string $port = null): array
+    {
+        $name = 'test_' . bin2hex(random_bytes(6));
+        $url = $server === 'postgres'
+            ? 'pgsql://postgres@127.0.0.1:' . ($port ?? self::variable('POSTGRES_PORT'))
+            : 'mariadb://root@127.0.0.1:' . ($port ?? self::variable('MARIADB_PORT'));
+        self::sql($url . ($server === 'postgres' ? '/postgres' : '/test'), "create database {$name}");
+
+        return ['QUEEN_MONITOR_DATABASE_CONNECTION' => 'shared', 'SHARED_DB_URL' => "{$url}/{$name}"];
+    }
+
+    /** The lines that the server's own client prints. */
+    public static function sql(string $url, string $statement): array
+    {
+        ['scheme' => $driver, 'port' => $port, 'path' => $path] = parse_url($url);
+        $client = $driver === 'pgsql'
+            ? ['psql', '-XAt', '-h', '127.0.0.1', '-p', $port, '-U', 'postgres', '-c', $statement]
+            : ['mariadb', '--no-defaults', '-N', '-h', '127.0.0.1', '-P', $port, '-u', 'root', '-e', $statement];
+
+        return explode("\n", trim(Process::run([...$client, ltrim($path, '/')])->succeeded()->output()));
     }
 
     public static function redisQueueEnv(): array

@@ -29,7 +29,9 @@ final class PackageTest extends SurfaceTestCase
         foreach (json_decode($list, true)['commands'] as ['name' => $line, 'definition' => $definition]) {
             $options = Arr::except($definition['options'], self::EVERY_COMMANDS_OPTIONS);
             foreach ([...array_values($definition['arguments']), ...array_values($options)] as $input) {
-                $value = $input['accept_value'] ?? $input['default'] !== null ? "={$input['default']}" : '';
+                $value = $input['accept_value'] ?? $input['default'] !== null
+                    ? '=' . implode('', (array) $input['default'])
+                    : '';
                 $line .= $input['is_required'] ?? false ? " {$input['name']}" : " [{$input['name']}{$value}]";
             }
             $lines[] = $line;

@@ -25,6 +25,7 @@ final class ReportsTest extends SurfaceTestCase
             'workers',
             'failures',
             'failures --job=ID',
+            'history',
             'tags list',
             'tags show errand',
             'doctor',

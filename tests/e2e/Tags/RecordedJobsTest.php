@@ -13,7 +13,7 @@ use Tests\Support\TestCase;
 
 final class RecordedJobsTest extends TestCase
 {
-    #[DataProviderExternal(Services::class, 'stores')]
+    #[DataProviderExternal(Services::class, 'everyStore')]
     public function testJobsOfAMonitoredTagAreListedNewestFirstUntilItIsRemoved(string $store): void
     {
         $app = $this->app([...Services::storeEnv($store), ...($store === 'sqlite' ? [] : Services::redisQueueEnv())]);

@@ -2,7 +2,7 @@
 
 declare(strict_types=1);
 
-// Laravel's defaults, with SQLite set up for several workers at once.
+// Laravel's defaults, with SQLite set up for several workers at once, and a second database if one is named.
 return [
     'connections' => [
         'sqlite' => [
@@ -14,5 +14,6 @@ return [
             'synchronous' => 'off',
             'transaction_mode' => 'IMMEDIATE',
         ],
+        ...(env('SHARED_DB_URL') === null ? [] : ['shared' => ['url' => env('SHARED_DB_URL')]]),
     ],
 ];

@@ -11,12 +11,13 @@ use crate::store::prune::Matched;
 #[cfg(test)]
 pub(super) fn by_request(types: &mut schemars::SchemaGenerator) -> Vec<(&'static str, schemars::Schema)> {
     use crate::judge;
-    use crate::read::{failures, fleet, jobs};
+    use crate::read::{failures, fleet, history, jobs, story};
     vec![
         ("refresh", types.subschema_for::<Refreshed>()),
         ("jobs", types.subschema_for::<jobs::Report>()),
         ("failures", types.subschema_for::<failures::Report>()),
-        ("job", types.subschema_for::<failures::JobStory>()),
+        ("job", types.subschema_for::<story::JobStory>()),
+        ("history", types.subschema_for::<history::Report>()),
         ("fleet", types.subschema_for::<fleet::Fleet>()),
         ("workers", types.subschema_for::<fleet::Workers>()),
         ("supervisors", types.subschema_for::<Supervisors>()),

@@ -7,6 +7,8 @@ pub use cause::{Cause, CauseKind};
 pub use series::Series;
 pub(crate) use series::{MAX_CLASS_BYTES, MAX_CONNECTION_BYTES, MAX_QUEUE_BYTES, UNKNOWN_CLASS, queue_name};
 
+use std::borrow::Cow;
+
 use minicbor::{Decode, Encode};
 use serde::{Deserialize, Serialize};
 
@@ -64,8 +66,10 @@ impl Ending {
     pub const TIMED_OUT: i64 = 16;
     /// Refused before it ran: too many attempts, or past its `retryUntil`.
     pub const EXHAUSTED: i64 = 32;
+    /// The command bus never got to the job's `handle()`.
+    pub const NEVER_HANDLED: i64 = 64;
 
-    fn has(self, bits: i64) -> bool {
+    pub fn has(self, bits: i64) -> bool {
         self.0 & bits != 0
     }
 
@@ -109,6 +113,14 @@ pub struct Started {
     /// The job's own, in seconds.
     #[serde(skip)]
     pub timeout: Option<u64>,
+    /// The job that was running when this one was dispatched. Empty if none was.
+    #[serde(skip)]
+    pub parent_id: String,
+    /// By the clock of the host that dispatched it, and of the one that last ran `queue:retry` for it.
+    #[serde(skip)]
+    pub dispatched_ms: Option<u64>,
+    #[serde(skip)]
+    pub retried_ms: Option<u64>,
 }
 numbered_fields!(Started {
     0: series,
@@ -119,7 +131,10 @@ numbered_fields!(Started {
     5: uptime_us,
     6: wait_us,
     7: tags,
-    8: timeout
+    8: timeout,
+    9: parent_id,
+    10: dispatched_ms,
+    11: retried_ms
 });
 
 /// How it ended.
@@ -135,8 +150,23 @@ pub struct Ended {
     /// Of a killed attempt: for how long it was seen to run, which is the least that it took.
     #[serde(skip)]
     pub seen_running_us: u64,
+    /// It counts as processed, but its `handle()` never ran: a middleware passed it over, or its model was gone.
+    #[serde(skip)]
+    pub is_skipped: bool,
+    /// An exception that did not end it: one that it reported, or that a middleware swallowed.
+    #[serde(skip)]
+    pub reported: Option<Box<Cause>>,
 }
-numbered_fields!(Ended { 0: outcome, 1: runtime_us, 2: peak_memory, 3: overran, 4: cause, 5: seen_running_us });
+numbered_fields!(Ended {
+    0: outcome,
+    1: runtime_us,
+    2: peak_memory,
+    3: overran,
+    4: cause,
+    5: seen_running_us,
+    6: is_skipped,
+    7: reported
+});
 
 impl Ended {
     /// All that is known of an attempt whose process, or whole host, vanished.
@@ -149,11 +179,12 @@ impl Ended {
     }
 }
 
-/// A whole attempt, as read back from a journal.
+/// The one record of an attempt. Counts, failure groups, tag lists and the history are all made from it.
+#[derive(Clone, Debug, Default)]
 pub struct Attempt<'a> {
-    pub host: &'a str,
+    pub host: Cow<'a, str>,
     /// Of the application. Empty if it is not known.
-    pub release: &'a str,
+    pub release: Cow<'a, str>,
     pub started: Started,
     pub ended: Ended,
 }
@@ -161,5 +192,20 @@ pub struct Attempt<'a> {
 impl Attempt<'_> {
     pub fn ended_at_us(&self) -> u64 {
         self.started.wall_us.saturating_add(self.ended.runtime_us.unwrap_or(0))
+    }
+
+    /// At its first try, with nothing to tell.
+    pub fn is_plain_success(&self) -> bool {
+        let Self { started, ended, .. } = self;
+        ended.outcome == Outcome::Processed && !started.is_rerun && !ended.overran && ended.reported.is_none()
+    }
+
+    /// What ended it, or else what it reported.
+    pub fn trouble(&self) -> Option<&Cause> {
+        self.ended.cause.as_deref().or(self.ended.reported.as_deref())
+    }
+
+    pub fn group_id(&self) -> Option<u64> {
+        Some(self.ended.cause.as_ref()?.group_id(&self.started.series.class))
     }
 }

@@ -26,6 +26,11 @@ pub trait Machine {
         None
     }
 
+    /// The text of one of the application's source files.
+    fn source(&self, _path: &str) -> Option<String> {
+        None
+    }
+
     /// A name that no other journal, spool or parcel has.
     fn new_id(&self) -> String {
         format!("{:016x}", self.random())
@@ -33,6 +38,8 @@ pub trait Machine {
 }
 
 pub struct ThisMachine;
+
+const MAX_SOURCE_BYTES: u64 = 1 << 20;
 
 #[cfg(target_os = "linux")]
 const SINCE_BOOT: ClockId = ClockId::Boottime;
@@ -56,6 +63,11 @@ impl Machine for ThisMachine {
     fn resident_bytes(&self, pid: u32) -> Option<u64> {
         let pages = fs::read_to_string(format!("/proc/{pid}/statm")).ok()?.split(' ').nth(1)?.parse::<u64>().ok()?;
         Some(pages * rustix::param::page_size() as u64)
+    }
+
+    fn source(&self, path: &str) -> Option<String> {
+        fs::metadata(path).ok().filter(|file| file.is_file() && file.len() <= MAX_SOURCE_BYTES)?;
+        Some(String::from_utf8_lossy(&fs::read(path).ok()?).into_owned())
     }
 
     /// Asks the kernel each time: a generator's state would be copied into every forked child.

@@ -5,6 +5,7 @@ use queen_monitor_store::StoreConfig;
 use queen_monitor_store::queen::BrokerConfig;
 use serde::Deserialize;
 
+use crate::model::history::HistorySettings;
 use crate::model::patterns::QueueGroups;
 
 /// What the application hands over. The Laravel package has already parsed what people typed.
@@ -29,6 +30,9 @@ pub struct Settings {
     /// Set when jobs that carry a monitored tag are recorded.
     #[serde(default)]
     pub tag_retention_seconds: Option<u64>,
+    /// Set when attempts are kept one by one.
+    #[serde(default)]
+    pub history: Option<HistorySettings>,
     /// Whether the text of exceptions and fatal errors is kept.
     #[serde(default)]
     pub failure_messages: bool,

@@ -50,6 +50,19 @@ pub fn parse(json: &[u8]) -> Vec<String> {
     tags
 }
 
+/// Those that the history keeps. Another package may have made the list longer than ours can be.
+pub fn kept(json: &[u8]) -> Vec<String> {
+    let mut tags = if json.is_empty() { Vec::new() } else { parse(json) };
+    tags.truncate(2 * MAX_PER_JOB);
+    tags
+}
+
+/// `App\Models\Order:7` as `Order:7`.
+pub fn without_namespace(tag: &str) -> &str {
+    let model = tag.split_once(':').map_or("", |(model, _)| model);
+    &tag[model.rfind(['\\', '/']).map_or(0, |at| at + 1)..]
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

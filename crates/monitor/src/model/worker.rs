@@ -43,7 +43,7 @@ numbered_fields!(Worker {
 
 impl Worker {
     pub(crate) fn attempt(&self, started: Started, ended: Ended) -> Attempt<'_> {
-        Attempt { host: &self.host, release: &self.release, started, ended }
+        Attempt { host: self.host.as_str().into(), release: self.release.as_str().into(), started, ended }
     }
 
     pub(crate) fn listens_through(&self, other: &Self) -> bool {

@@ -6,6 +6,8 @@
 use queen_monitor_store::{Commit, Entry, Store, StoreError};
 
 use super::heartbeat::{self, Heartbeat};
+use super::history::Packer;
+use super::listen_timeouts::ListenTimeouts;
 use super::parcel::{Cursor, Parcel};
 use super::state::{self, State};
 use crate::format::Format;
@@ -64,7 +66,7 @@ impl Outbox<'_> {
         // Saved before anything is deleted or sent, or a kill in between loses or repeats attempts
         // (mutations `unlink-before-save`, `send-before-save`).
         state.save(self.spool)?;
-        self.clear_away(&finished);
+        self.clear_away(&finished, &mut state);
 
         let mut is_due = state.sealed.is_some() || state.showed_workers || !workers.is_empty();
         while is_due && sent.is_ok() {
@@ -91,7 +93,7 @@ impl Outbox<'_> {
         let mut faults = Vec::new();
         let mut state = State::load(self.spool, self.machine, &mut faults)?;
         let (_, done) = self.drain(&mut state, &mut faults)?;
-        state.save(self.spool).map(|()| self.clear_away(&done))?;
+        state.save(self.spool).map(|()| self.clear_away(&done, &mut state))?;
         Ok(faults)
     }
 
@@ -135,11 +137,25 @@ impl Outbox<'_> {
         // The first release would take a group for a queue, and try to measure it.
         let no_groups = QueueGroups::default();
         let groups = if self.spool.format() == Format::One { &no_groups } else { &self.settings.queue_groups };
-        let (mut alive, mut finished) = (Vec::new(), Vec::new());
+        // What a killed sender left. If this fails, its drafts stay named for the next try.
+        let _ = state.history.release(self.spool, &listed);
+        let mut packer = Packer::new(self.spool, &listed, &state.id, self.machine, self.settings);
+        let mut keep = |event: Event, state: &mut State| {
+            match (&event, &mut packer) {
+                (Event::Attempt(attempt, _), Some(packer)) => packer.add(attempt, &mut state.history),
+                (Event::Dropped(attempts), Some(packer)) => packer.note_dropped(*attempts, &mut state.history),
+                _ => {}
+            }
+            state.pending.add(event, &state.monitored_tags, groups);
+        };
+        let (mut alive, mut finished, mut timeouts) = (Vec::new(), Vec::new(), ListenTimeouts::default());
         for (name, _) in listed.into_iter().filter(|(name, _)| name.ends_with(journal::EXTENSION)) {
             let mut bookmark = bookmarks.remove(&name).unwrap_or_default();
-            let mut keep = |event: Event| state.pending.add(event, &state.monitored_tags, groups);
-            let progress = bookmark.advance(self.spool, &name, self.machine.uptime_us(), &mut keep);
+            let progress = bookmark.advance(self.spool, &name, self.machine.uptime_us(), &mut |event| {
+                if !timeouts.holds(&event) {
+                    keep(event, state);
+                }
+            });
             if !matches!(progress, Ok(Progress::Finished | Progress::Damaged)) {
                 bookmark.mark_as_taken(self.spool, &name).map_err(|cause| self.spool.error(cause))?;
             }
@@ -163,6 +179,10 @@ impl Outbox<'_> {
             }
             state.bookmarks.insert(name, bookmark);
         }
+        for (worker, started, ended) in timeouts.settle(state.bookmarks.values().map(|bookmark| &bookmark.worker)) {
+            keep(Event::Attempt(worker.attempt(started, ended), &worker), state);
+        }
+        packer.into_iter().for_each(|packer| packer.finish(&mut state.history));
         for child in finished.iter().map(|(name, _)| state.bookmarks[name].worker.clone()).collect::<Vec<_>>() {
             if let Some(listener) = state.bookmarks.values_mut().find(|own| own.worker.listens_through(&child)) {
                 counts::add(&mut listener.worker.attempts, child.attempts);
@@ -175,7 +195,10 @@ impl Outbox<'_> {
     }
 
     /// A failure here is harmless: the bookmark stays at the end of the file, and the next publish tries again.
-    fn clear_away(&self, finished: &[DoneJournal]) {
+    fn clear_away(&self, finished: &[DoneJournal], state: &mut State) {
+        if state.history.has_drafts() {
+            let _ = self.spool.list().and_then(|files| state.history.release(self.spool, &files));
+        }
         for (name, progress) in finished {
             let _ = match progress {
                 Progress::Damaged => self.spool.rename(name, &format!("{name}{DAMAGED}")),

@@ -67,11 +67,10 @@ impl Pending {
 
     fn add_attempt(&mut self, mut attempt: Attempt, monitored_tags: &[String], groups: &QueueGroups) {
         self.tagged.add(&attempt, monitored_tags);
-        let group = Group::of(&attempt);
-        if let Some(mark) = Mark::of(&attempt, group.as_ref().map(|group| group.id)) {
+        if let Some(mark) = Mark::of(&attempt) {
             self.trail.add(mark);
         }
-        if let Some(group) = group {
+        if let Some(group) = Group::of(&attempt) {
             self.failures.add(group);
         }
 

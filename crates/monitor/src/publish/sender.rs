@@ -3,6 +3,7 @@ use std::time::{Duration, Instant};
 
 use queen_monitor_store::{Store, StoreError};
 
+use super::history::{self, HistoryWriter};
 use super::outbox::{Outbox, Published};
 use crate::format::Format;
 use crate::model::Settings;
@@ -14,6 +15,8 @@ use crate::{Error, Result};
 
 /// Parcels of one tick. A backlog of tagged jobs takes several, and must not use up the broker's rate limit.
 const PARCELS_PER_TICK: u32 = 4;
+/// Attempts that have missed the history at two ticks are told of.
+const HISTORY_PATIENCE_SECONDS: u64 = 15;
 const FOLD_TIME: Duration = Duration::from_secs(8);
 
 /// A worker's flush thread runs one. Of all on a host, the one that gets the spool's turn sends for them all.
@@ -22,8 +25,11 @@ pub struct Sender {
     /// The first release's, which most hosts do not have.
     earlier_spool: DiskSpool,
     store: Box<dyn Store + Send>,
+    history: Option<HistoryWriter>,
     settings: Settings,
     has_sent: bool,
+    /// Whether the last publish met no fault of the store.
+    store_answers: bool,
     /// Since when every try for the turn has found it taken.
     kept_out_since: Option<Instant>,
     reported: Vec<&'static str>,
@@ -44,8 +50,10 @@ impl Sender {
             spool,
             earlier_spool,
             store,
+            history: HistoryWriter::new(settings),
             settings: settings.clone(),
             has_sent: false,
+            store_answers: false,
             kept_out_since: None,
             reported: Vec::new(),
             log: Box::new(log),
@@ -66,6 +74,8 @@ impl Sender {
                         parcels < PARCELS_PER_TICK && !is_stopping()
                     };
                     self.publish(turn, &mut may_send, &|| started.elapsed() < FOLD_TIME && !is_stopping());
+                    self.report_history_backlog(HISTORY_PATIENCE_SECONDS);
+                    self.store.rest();
                     Self::INTERVAL.saturating_sub(started.elapsed())
                 }
                 Ok(Some((wait, _))) => wait,
@@ -89,6 +99,7 @@ impl Sender {
             let (host, lock) = (self.settings.host(), self.spool.turn_path().display().to_string());
             // A store that fails is reported by whoever sends next.
             let _ = self.store.commit(&[StuckSender { host, lock, silent_seconds }.write()], &[]);
+            self.store.rest();
             self.kept_out_since = Some(Instant::now());
         }
     }
@@ -99,6 +110,7 @@ impl Sender {
         let Self { spool, store, settings, .. } = self;
         let made = Outbox { spool, store: &mut **store, machine: &ThisMachine, settings, logs: false }.make_room();
         made.unwrap_or_else(|error| vec![error]).iter().for_each(|fault| self.report(fault));
+        self.write_history(HistoryWriter::start);
     }
 
     /// Publishes once more for a stopping worker, whose container may go with it.
@@ -106,6 +118,32 @@ impl Sender {
     /// A process that took a single job does so only if a send is due, or `queue:listen` would send for every job.
     pub fn stop(&mut self, took_one_job: bool) {
         let started = Instant::now();
+        self.publish_once_more(took_one_job, started);
+        if self.has_sent {
+            self.write_history(|history| history.finish(started + Self::LAST_PUBLISH * 3 / 4));
+            self.report_history_backlog(0);
+        }
+    }
+
+    fn write_history(&mut self, write: impl FnOnce(&mut HistoryWriter) -> Option<Error>) {
+        let Some(fault) = self.history.as_mut().and_then(write) else { return };
+        if !self.reported.contains(&"history") {
+            self.reported.push("history");
+            (self.log)(format!(
+                "The history cannot be written. {fault} Attempts are still counted, and wait in the spool."
+            ));
+        }
+    }
+
+    /// A store that fails is reported by the publish.
+    fn report_history_backlog(&mut self, patience_seconds: u64) {
+        if let (true, Ok(Some(_turn))) = (self.store_answers, self.spool.take_turn()) {
+            let _ =
+                history::report_backlog(&self.spool, &mut *self.store, &ThisMachine, &self.settings, patience_seconds);
+        }
+    }
+
+    fn publish_once_more(&mut self, took_one_job: bool, started: Instant) {
         let in_time = || started.elapsed() < Self::LAST_PUBLISH * 3 / 4;
         let only_if_due = took_one_job && !self.has_sent;
         // A refused connection costs no time, and the next send goes to the next address.
@@ -141,6 +179,8 @@ impl Sender {
             Published::default()
         });
         to_log.into_iter().for_each(&self.log);
+        self.store_answers = !faults.iter().any(|fault| matches!(fault, Error::Store(_)));
+        self.write_history(HistoryWriter::start);
         if fold_lease.is_some() && may_fold() {
             self.publish_earlier_spool(may_send).unwrap_or_else(|error| self.report(&error));
         }

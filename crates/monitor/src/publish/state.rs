@@ -4,6 +4,7 @@ use std::io::ErrorKind;
 use queen_monitor_store::{StoreError, Version};
 use serde::{Deserialize, Serialize};
 
+use super::history::Packed;
 use super::jobs_v1::JobsV1;
 use super::parcel::Parcel;
 use super::pending::Pending;
@@ -40,6 +41,8 @@ pub(super) struct State {
     /// Whether the first release may still be reading this store, and so is owed a copy of the heartbeat.
     #[serde(skip)]
     pub(super) has_format_1_readers: bool,
+    #[serde(skip)]
+    pub(super) history: Packed,
 }
 numbered_fields!(State {
     0: id,
@@ -54,7 +57,8 @@ numbered_fields!(State {
     9: showed_workers,
     10: failed_sends,
     11: logged,
-    12: has_format_1_readers
+    12: has_format_1_readers,
+    13: history
 });
 
 impl State {

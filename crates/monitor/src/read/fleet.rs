@@ -65,8 +65,6 @@ pub struct RunningJob {
     pub timeout_seconds: u64,
     /// Those of its tags that are monitored.
     tags: Vec<String>,
-    #[serde(skip)]
-    pub started_us: u64,
 }
 
 #[derive(Serialize)]
@@ -213,7 +211,7 @@ fn host_line(Heartbeat { host, written_at_ms, age_ms, .. }: &Heartbeat) -> HostL
     }
 }
 
-pub(super) fn worker_lines(living: Vec<(WorkerStatus, u64)>) -> Vec<WorkerLine> {
+fn worker_lines(living: Vec<(WorkerStatus, u64)>) -> Vec<WorkerLine> {
     let mut workers: Vec<_> = living.into_iter().map(|(status, age_ms)| worker_line(status, age_ms)).collect();
     workers.sort_by(|a, b| (&a.host, a.pid).cmp(&(&b.host, b.pid)));
     workers
@@ -228,7 +226,6 @@ fn worker_line(WorkerStatus { worker, uptime_ms, running, resident_bytes }: Work
             running_seconds: running_ms / 1000,
             timeout_seconds: started.timeout.unwrap_or(worker.options.timeout),
             tags: crate::model::tags::parse(&started.tags),
-            started_us: started.wall_us,
         }),
         host: worker.host,
         pid: worker.pid,

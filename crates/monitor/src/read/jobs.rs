@@ -149,6 +149,8 @@ pub struct Figures {
     #[serde(flatten)]
     pub counts: Counts,
     pub attempts: u64,
+    /// Those of the processed whose `handle()` never ran. They are left out of the runtimes.
+    skipped: u64,
     /// Over the time observed, and without releases.
     per_minute: f64,
     /// The same over the last 5 to 10 minutes. Only the 1h and 6h windows have it.
@@ -177,6 +179,7 @@ impl Figures {
         Self {
             counts: Counts(row.counts),
             attempts: row.attempts(),
+            skipped: row.skipped,
             per_minute: per_minute(runs(row), observed.seconds),
             current_per_minute: observed.recent_seconds.map(|seconds| per_minute(*recent, seconds)),
             worked_ms: (!is_all_unknown).then(|| milliseconds(row.worked_us as f64)),

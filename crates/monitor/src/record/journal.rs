@@ -52,6 +52,15 @@ pub enum Record<'a> {
         #[n(10)]
         #[serde(skip)]
         timeout: Option<u64>,
+        #[b(11)]
+        #[serde(skip)]
+        parent_id: Option<&'a str>,
+        #[n(12)]
+        #[serde(skip)]
+        dispatched_ms: Option<u64>,
+        #[n(13)]
+        #[serde(skip)]
+        retried_ms: Option<u64>,
     },
     #[n(2)]
     End {

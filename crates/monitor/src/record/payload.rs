@@ -27,6 +27,7 @@ const NAMELESS: [(&[u8], &str); 6] = [
     (br"Illuminate\\Notifications\\Events\\BroadcastNotificationCreated", "Broadcast"),
     (br"Illuminate\\Queue\\CallQueuedHandler", UNKNOWN_CLASS),
 ];
+const BUS_HANDLER: &[u8] = br"Illuminate\\Queue\\CallQueuedHandler@call";
 const ARTISAN_COMMAND: &[u8] = br"Illuminate\\Foundation\\Console\\QueuedCommand";
 
 /// How far from the end to look for the members that follow `data`.
@@ -50,7 +51,13 @@ pub struct Payload<'a> {
     due_at_ms: Option<u64>,
     /// Stamped in its place where the dispatch could not learn the delay.
     queued_at_ms: Option<u64>,
-    retried_at_ms: Option<u64>,
+    pub retried_at_ms: Option<u64>,
+    /// Laravel's own, in seconds, from 12.11.
+    created_at: Option<u64>,
+    /// Stamped at a dispatch from inside a job.
+    parent_id: Option<&'a [u8]>,
+    /// It has a `retryUntil`, which Laravel goes by in place of its tries.
+    pub has_deadline: bool,
     /// Horizon's retry copies the payload, stamp and all.
     is_copy: bool,
 }
@@ -71,7 +78,7 @@ impl<'a> Payload<'a> {
         head.expect(br#","displayName":"#)?;
         payload.display_name = string(head.value()?);
         head.expect(br#","job":"Illuminate\\Queue\\CallQueuedHandler@call""#)?;
-        payload.job = Some(br"Illuminate\\Queue\\CallQueuedHandler@call");
+        payload.job = Some(BUS_HANDLER);
         while head.expect(br#","data":{"commandName":"#).is_none() {
             head.expect(b",")?;
             let key = head.key()?;
@@ -116,6 +123,9 @@ impl<'a> Payload<'a> {
             b"queenDueAt" => self.due_at_ms = number(value),
             b"queenQueuedAt" => self.queued_at_ms = number(value),
             b"queenRetriedAt" => self.retried_at_ms = number(value),
+            b"queenParent" => self.parent_id = string(value),
+            b"createdAt" => self.created_at = number(value),
+            b"retryUntil" => self.has_deadline = number(value).is_some_and(|at| at > 0),
             b"retry_of" => self.is_copy = true,
             _ => {}
         }
@@ -142,6 +152,23 @@ impl<'a> Payload<'a> {
 
     pub fn job_id(&self) -> Cow<'a, str> {
         bounded(self.uuid.unwrap_or_default(), MAX_ID_BYTES)
+    }
+
+    pub fn parent_id(&self) -> Option<Cow<'a, str>> {
+        self.parent_id.map(|id| bounded(id, MAX_ID_BYTES))
+    }
+
+    /// Whether it reaches its `handle()` through the command bus. A string job does not.
+    pub fn uses_the_bus(&self) -> bool {
+        self.job == Some(BUS_HANDLER)
+    }
+
+    /// Our stamp is the finer, but after a delay it is when the job became due.
+    pub fn dispatched_ms(&self) -> Option<u64> {
+        let created_ms = self.created_at.map(|seconds| seconds.saturating_mul(1000));
+        let undelayed =
+            self.due_at_ms.filter(|due| created_ms.is_none_or(|created| due.saturating_sub(created) < 1000));
+        self.queued_at_ms.or(undelayed).or(created_ms)
     }
 
     /// The JSON of the tag list, or nothing.

@@ -1,7 +1,7 @@
 use std::borrow::Cow;
 use std::io;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::Error;
 use crate::model::attempt::{
@@ -12,12 +12,14 @@ use crate::model::stop::StopReason;
 use crate::model::text::bounded;
 use crate::model::worker::{Worker, WorkerOptions};
 use crate::model::{Settings, tags};
+use crate::record::causes::{Causes, Frame, Thrown};
 use crate::record::journal::{JournalWriter, Record};
 use crate::record::payload::Payload;
 use crate::record::spool::Spool;
 
 const MAINTENANCE_INTERVAL_US: u64 = 1_000_000;
 const MAX_DEPTH: usize = 32;
+const MAX_THROWN_BYTES: usize = 4096;
 /// Room for 20 tags of 128 bytes, escaped, or for another package's longer list.
 const MAX_TAGS_BYTES: usize = 24 * 1024;
 
@@ -47,8 +49,22 @@ pub struct Description {
     outcome: Option<Outcome>,
 }
 
+/// What PHP can add of an attempt that is about to end.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Detail {
+    /// Where it went wrong, innermost first.
+    pub frames: Vec<Frame>,
+    /// An exception that did not end it.
+    pub reported: Option<Thrown>,
+}
+
 struct Running {
     handle: i64,
+    job_id: String,
+    has_deadline: bool,
+    uses_the_bus: bool,
+    detail: Option<Box<Detail>>,
     started_us: u64,
     retry_after_us: Option<u64>,
     is_journalled: bool,
@@ -60,6 +76,7 @@ pub struct Recorder<S, M> {
     journal: JournalWriter<S>,
     machine: M,
     settings: Settings,
+    causes: Causes,
     worker: Worker,
     running: Vec<Running>,
     next_maintenance_us: u64,
@@ -97,6 +114,7 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
             journal,
             machine,
             settings: settings.clone(),
+            causes: Causes::new(settings),
             worker,
             running: Vec::new(),
             next_maintenance_us: 0,
@@ -146,6 +164,10 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
         let is_journalled = self.journal.admit();
         self.running.push(Running {
             handle: pickup.handle,
+            job_id: job_id.as_ref().to_owned(),
+            has_deadline: payload.has_deadline,
+            uses_the_bus: payload.uses_the_bus(),
+            detail: None,
             started_us: uptime_us,
             retry_after_us,
             is_journalled,
@@ -166,35 +188,65 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
                 wait_us,
                 tags: if keeps_tags { payload.tags() } else { &[] },
                 timeout: payload.timeout,
+                parent_id: payload.parent_id().as_deref(),
+                dispatched_ms: payload.dispatched_ms(),
+                retried_ms: payload.retried_at_ms,
             });
             self.note(appended);
+        }
+    }
+
+    /// Keeps it for the attempt's end.
+    pub fn add_detail(&mut self, handle: i64, detail: Detail) {
+        if let Some(running) = self.running.iter_mut().rfind(|running| running.handle == handle) {
+            running.detail = Some(detail.into());
         }
     }
 
     /// Closes the attempt, unless an earlier event already has. `thrown` is the exception's class, place and message.
     pub fn end(&mut self, handle: i64, ending: Ending, thrown: [&[u8]; 3], memory: [u64; 2]) -> bool {
         let Some(depth) = self.running.iter().rposition(|running| running.handle == handle) else { return false };
-        let [exception, place, message] = thrown;
-        let cause = ending.cause_kind().map(|kind| Cause::new(kind, exception, place, message, &self.settings));
-        self.close(depth, ending.outcome(), cause, memory);
+        // Taken first, or the time spent on the cause would be charged to the job.
+        let ended_us = self.machine.uptime_us();
+        let Self { running, causes, machine, .. } = self;
+        let (running, outcome) = (&mut running[depth], ending.outcome());
+        let Detail { frames, reported } = running.detail.take().map(|detail| *detail).unwrap_or_default();
+        let cause = ending.cause_kind().map(|kind| {
+            let [exception, place, message] = thrown.map(|text| bounded(text, MAX_THROWN_BYTES).into_owned());
+            let frames = if frames.is_empty() { Frame::at(&place).into_iter().collect() } else { frames };
+            let is_past_deadline = kind == CauseKind::Exhausted && running.has_deadline;
+            Box::new(Cause { is_past_deadline, ..causes.of(kind, &Thrown { exception, message, frames }, machine) })
+        });
+        let reported = reported.map(|thrown| causes.of(CauseKind::Exception, &thrown, machine).into());
+        let is_skipped = outcome == Outcome::Processed && running.uses_the_bus && ending.has(Ending::NEVER_HANDLED);
+        self.close(depth, ended_us, Ended { outcome, cause, is_skipped, reported, ..Ended::default() }, memory);
         true
     }
 
-    /// Closes every open attempt as crashed, because the process is ending: by the fatal error whose place and
-    /// message are given, or else by `exit()`.
-    pub fn crash(&mut self, fatal: Option<[&[u8]; 2]>, memory: [u64; 2]) -> bool {
-        let was_running = self.is_running();
+    /// Closes every open attempt as crashed, because the process is ending: by this fatal error, or else by `exit()`.
+    pub fn crash(&mut self, fatal: Option<&Thrown>, memory: [u64; 2]) -> bool {
+        let (was_running, ended_us) = (self.is_running(), self.machine.uptime_us());
         // A process that takes one job always ends this way.
         let is_untimely = was_running || !self.worker.options.once;
-        self.stop = fatal.map(|_| StopReason::FatalError).or(is_untimely.then_some(StopReason::Exited));
+        self.stop = fatal.map(|_| StopReason::FatalError).or(self.stop).or(is_untimely.then_some(StopReason::Exited));
         while let Some(depth) = self.running.len().checked_sub(1) {
             let cause = match fatal {
-                Some([place, message]) => Cause::fatal(place, message, &self.settings),
-                None => Cause::new(CauseKind::Exit, b"", b"", b"", &self.settings),
+                Some(fatal) => self.causes.of_fatal(fatal, &self.machine),
+                None => Cause { kind: CauseKind::Exit, ..Cause::default() },
             };
-            self.close(depth, Outcome::Crashed, Some(cause), memory);
+            self.close(
+                depth,
+                ended_us,
+                Ended { outcome: Outcome::Crashed, cause: Some(cause.into()), ..Ended::default() },
+                memory,
+            );
         }
         was_running
+    }
+
+    /// Of the innermost job that is running.
+    pub fn job_id(&self) -> Option<&str> {
+        self.running.last().map(|running| running.job_id.as_str()).filter(|id| !id.is_empty())
     }
 
     /// Lets a worker with no job catch up after a full disk.
@@ -231,19 +283,18 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
         self.fault.take()
     }
 
-    fn close(&mut self, depth: usize, outcome: Outcome, cause: Option<Cause>, [memory, peak_memory]: [u64; 2]) {
+    fn close(&mut self, depth: usize, ended_us: u64, ended: Ended, [memory, peak_memory]: [u64; 2]) {
         self.running.truncate(depth + 1);
         let running = self.running.pop().expect("the caller found it");
-        let runtime_us = self.machine.uptime_us().saturating_sub(running.started_us);
+        let runtime_us = ended_us.saturating_sub(running.started_us);
         self.worker.attempts += 1;
         self.worker.memory = memory;
         self.last_described = running.description.map(|description| {
-            Box::new(Description { runtime_ms: Some(runtime_us / 1000), outcome: Some(outcome), ..*description })
+            Box::new(Description { runtime_ms: Some(runtime_us / 1000), outcome: Some(ended.outcome), ..*description })
         });
         if running.is_journalled {
             let overran = running.retry_after_us.is_some_and(|limit| runtime_us >= limit);
-            let (runtime_us, cause) = (Some(runtime_us), cause.map(Box::new));
-            let ended = Ended { outcome, runtime_us, peak_memory, overran, cause, ..Ended::default() };
+            let ended = Ended { runtime_us: Some(runtime_us), peak_memory, overran, ..ended };
             let depth = self.running.iter().filter(|outer| outer.is_journalled).count() as u8;
             let appended = self.journal.append(&Record::End { depth, ended, memory });
             self.note(appended);

@@ -25,6 +25,8 @@ pub struct Row {
     pub peak_memory: u64,
     /// The time of every attempt whose time is known, also of those that `runtime` leaves out.
     pub worked_us: u64,
+    /// Those of the processed whose `handle()` never ran.
+    pub skipped: u64,
     /// A later release's.
     pub unknown: Measures,
 }
@@ -47,10 +49,12 @@ impl From<Row> for Format1 {
 impl Row {
     pub fn add(&mut self, Attempt { started, ended, .. }: &Attempt) {
         self.counts[ended.outcome as usize] += 1;
+        self.skipped += u64::from(ended.is_skipped);
         self.peak_memory = self.peak_memory.max(ended.peak_memory);
         add(&mut self.worked_us, ended.runtime_us.unwrap_or(ended.seen_running_us));
         // These never reach the job's own code, and would drag its percentiles towards zero.
-        let turned_away = ended.outcome == Outcome::Released || ended.cause_kind() == Some(CauseKind::Exhausted);
+        let turned_away =
+            ended.is_skipped || ended.outcome == Outcome::Released || ended.cause_kind() == Some(CauseKind::Exhausted);
         if let Some(runtime_us) = ended.runtime_us.filter(|_| !turned_away) {
             self.runtime.add(runtime_us);
         }
@@ -65,6 +69,7 @@ impl Row {
         self.wait.merge(&other.wait);
         self.peak_memory = self.peak_memory.max(other.peak_memory);
         add(&mut self.worked_us, other.worked_us);
+        add(&mut self.skipped, other.skipped);
         self.unknown.merge(&other.unknown);
     }
 

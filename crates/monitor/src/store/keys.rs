@@ -25,6 +25,7 @@ pub const FOLD_LEASE: &str = "monitor/v2/fold-lease";
 pub const SCRAPED: &str = "monitor/v2/scraped";
 /// Written only to see whether the store takes writes.
 pub const PROBE: &str = "monitor/v2/probe";
+pub const HISTORY_BACKLOGS: &str = "monitor/v2/history-backlog/";
 pub const STUCK_SENDER: &str = "monitor/v2/stuck-sender";
 pub const JOBS_V1: &str = "jobs/v1/";
 pub const MONITORED_TAGS: &str = "tags/v1/monitored";

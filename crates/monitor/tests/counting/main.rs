@@ -4,6 +4,7 @@
 mod fakes;
 
 mod caps;
+mod causes;
 mod damage;
 mod disk;
 mod failures;

@@ -3,7 +3,7 @@ use queen_monitor_core::record::Pickup;
 use serde_json::{Value, json};
 
 use crate::JOB;
-use crate::fakes::{Host, Job, Worker, totals};
+use crate::fakes::{Host, Job, Worker, fatal, totals};
 
 #[test]
 fn each_ending_has_one_outcome_and_its_cause() {
@@ -41,8 +41,10 @@ fn each_way_of_dying_under_a_job_is_one_crash() {
     let ways: [(&str, Death); 4] = [
         ("killed", |_| {}),
         ("exit", |worker| assert!(worker.recorder.crash(None, [0; 2]))),
-        ("fatal", |worker| assert!(worker.recorder.crash(Some([b"a.php:1", b"Cannot redeclare f()"]), [0; 2]))),
-        ("out_of_memory", |worker| assert!(worker.recorder.crash(Some([b"", b"Allowed memory size of"]), [0; 2]))),
+        ("fatal", |worker| assert!(worker.recorder.crash(Some(&fatal("a.php", 1, "Cannot redeclare f()")), [0; 2]))),
+        ("out_of_memory", |worker| {
+            assert!(worker.recorder.crash(Some(&fatal("", 0, "Allowed memory size of")), [0; 2]))
+        }),
     ];
     for (cause, die) in ways {
         let mut host = Host::new();

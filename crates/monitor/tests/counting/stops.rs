@@ -2,7 +2,7 @@ use queen_monitor_core::read::fleet;
 use serde_json::{Value, json};
 
 use crate::JOB;
-use crate::fakes::{DAY, Host, Job};
+use crate::fakes::{DAY, Host, Job, fatal};
 
 fn report(host: &mut Host) -> Value {
     host.refresh();
@@ -31,7 +31,7 @@ fn a_stop_has_its_reason_and_the_job_that_may_have_caused_it() {
     }
     let mut worker = host.worker();
     worker.start(Job::of("Fatal"));
-    worker.recorder.crash(Some([b"app/Csv.php:9", b"Allowed memory size exhausted"]), [0, 0]);
+    worker.recorder.crash(Some(&fatal("app/Csv.php", 9, "Allowed memory size exhausted")), [0, 0]);
     worker.recorder.finish();
     host.clock.pass(20);
     host.worker().start(Job::of("Killed"));

@@ -7,9 +7,10 @@ use queen_monitor_core::model::attempt::{Ending, Series};
 use queen_monitor_core::model::patterns::QueueGroups;
 use queen_monitor_core::model::worker::WorkerOptions;
 use queen_monitor_core::publish::{Outbox, Published};
+use queen_monitor_core::read::story::JobStory;
 use queen_monitor_core::read::{failures, jobs};
 use queen_monitor_core::record::journal::JournalWriter;
-use queen_monitor_core::record::{Pickup, Recorder};
+use queen_monitor_core::record::{Frame, Pickup, Recorder, Thrown};
 use queen_monitor_core::store::counts::{Row, Shard};
 use queen_monitor_core::store::ledger::Ledger;
 use queen_monitor_core::store::survey::Survey;
@@ -23,6 +24,7 @@ use super::{Clock, FakeMachine, MemorySpool, MemoryStore};
 #[derive(Clone, Copy)]
 pub(crate) struct Job<'a> {
     pub(crate) id: &'a str,
+    pub(crate) parent_id: Option<&'a str>,
     pub(crate) class: &'a str,
     pub(crate) queue: &'a str,
     pub(crate) tags: &'a [&'a str],
@@ -38,6 +40,7 @@ impl<'a> Job<'a> {
     pub(crate) const fn of(class: &'a str) -> Self {
         Self {
             id: "job-1",
+            parent_id: None,
             class,
             queue: "default",
             tags: &[],
@@ -55,6 +58,11 @@ impl<'a> Job<'a> {
     }
 }
 
+pub(crate) fn fatal(file: &str, line: u32, message: &str) -> Thrown {
+    let frames = vec![Frame { file: file.to_owned(), line, function: String::new() }];
+    Thrown { message: message.to_owned(), frames, ..Thrown::default() }
+}
+
 /// Dropping it is `kill -9`.
 pub(crate) struct Worker {
     pub(crate) recorder: Recorder<MemorySpool, FakeMachine>,
@@ -65,7 +73,9 @@ impl Worker {
     pub(crate) fn start(&mut self, job: Job) {
         let payload = json!({
             "uuid": job.id,
+            "job": r"Illuminate\Queue\CallQueuedHandler@call",
             "data": {"commandName": job.class},
+            "queenParent": job.parent_id,
             "tags": job.tags,
             "delay": null,
             "queenQueuedAt": self.clock.now_ms() - job.wait_ms,
@@ -185,6 +195,12 @@ impl Host {
             )
             .unwrap()
         )
+    }
+
+    /// As the store alone knows it.
+    pub(crate) fn story(&mut self, job_id: &str) -> queen_monitor_store::Result<Value> {
+        let mut story = JobStory::of(job_id);
+        story.add_from_store(&mut self.store).map(|()| json!(story.told()))
     }
 
     pub(crate) fn failures(&mut self, window: &str) -> Value {

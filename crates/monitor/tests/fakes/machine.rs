@@ -1,4 +1,5 @@
 use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use queen_monitor_core::model::machine::Machine;
@@ -38,11 +39,17 @@ pub(crate) struct FakeMachine {
     clock: Clock,
     skew_seconds: Rc<Cell<i64>>,
     dice: Rc<RefCell<fastrand::Rng>>,
+    sources: Rc<RefCell<HashMap<String, String>>>,
 }
 
 impl FakeMachine {
     pub(crate) fn new(clock: &Clock, seed: u64) -> Self {
-        Self { clock: clock.clone(), skew_seconds: Rc::default(), dice: Rc::new(fastrand::Rng::with_seed(seed).into()) }
+        let dice = Rc::new(fastrand::Rng::with_seed(seed).into());
+        Self { clock: clock.clone(), skew_seconds: Rc::default(), dice, sources: Rc::default() }
+    }
+
+    pub(crate) fn install(&self, path: &str, source: &str) {
+        self.sources.borrow_mut().insert(path.to_owned(), source.to_owned());
     }
 
     /// Puts its wall clock this far ahead of the true time.
@@ -62,5 +69,9 @@ impl Machine for FakeMachine {
 
     fn random(&self) -> u64 {
         self.dice.borrow_mut().u64(..)
+    }
+
+    fn source(&self, path: &str) -> Option<String> {
+        self.sources.borrow().get(path).cloned()
     }
 }

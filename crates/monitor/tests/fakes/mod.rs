@@ -7,7 +7,7 @@ pub(crate) mod sample;
 mod spool;
 mod store;
 
-pub(crate) use host::{Host, Job, Worker, fold_all, ledger, totals};
+pub(crate) use host::{Host, Job, Worker, fatal, fold_all, ledger, totals};
 pub(crate) use machine::{Clock, EPOCH, FakeMachine};
 pub(crate) use spool::MemorySpool;
 pub(crate) use store::MemoryStore;

@@ -8,7 +8,7 @@ use queen_monitor_core::store::tags;
 use queen_monitor_core::store::{fold, keys, packed};
 use serde_json::{Value, json};
 
-use super::{FakeMachine, Host, Job, MemorySpool, Worker};
+use super::{FakeMachine, Host, Job, MemorySpool, Worker, fatal};
 
 pub(crate) const TAG: &str = "customer:42";
 /// What one round adds, in the order of `Outcome::ALL`.
@@ -25,7 +25,7 @@ fn round(worker: &mut Worker) {
     worker.run(Job { attempt: 2, ending: Ending::THREW | Ending::RELEASED, thrown: THROWN, ..IMPORT }, 1);
     worker.run(Job { attempt: 3, ending: Ending::TIMED_OUT, ..IMPORT }, 1);
     worker.start(Job { attempt: 4, ..IMPORT });
-    worker.recorder.crash(Some([b"/srv/shop/app/Csv.php:9", b"Allowed memory size exhausted"]), [0, 128 << 20]);
+    worker.recorder.crash(Some(&fatal("/srv/shop/app/Csv.php", 9, "Allowed memory size exhausted")), [0, 128 << 20]);
     worker.run(Job { attempt: 5, ending: Ending::FAILED | Ending::THREW | Ending::EXHAUSTED, ..IMPORT }, 1);
     worker.run(Job { id: "job-3", ..INVOICE }.throwing(THROWN), 1);
 }
@@ -60,6 +60,7 @@ pub(crate) fn history() -> (Host, [MemorySpool; 2]) {
 
 /// All that can be asked of the store.
 pub(crate) fn answers(host: &mut Host) -> queen_monitor_store::Result<Value> {
+    let story = host.story(IMPORT.id)?;
     let (store, now) = (&mut host.store, host.clock.now());
     let mut jobs = Vec::new();
     for (window, charts) in [("1h", true), ("24h", false), ("7d", false)] {
@@ -69,7 +70,7 @@ pub(crate) fn answers(host: &mut Host) -> queen_monitor_store::Result<Value> {
     Ok(json!({
         "jobs": jobs,
         "failures": failures::read(store, Default::default(), now)?,
-        "job": failures::job(store, IMPORT.id)?,
+        "job": story,
         "fleet": fleet::read(store)?,
         "workers": fleet::workers(store)?,
         "tagged": tags::records::newest(store, TAG)?,

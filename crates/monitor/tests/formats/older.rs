@@ -24,9 +24,9 @@ fn assert_read_whole<T: Stored>(entry: &Entry) {
     assert_eq!(packed::to_value_in(Format::One, &value), entry.value, "{}", entry.key);
 }
 
-/// Wording, and two figures that the first release got wrong: it took rates over the whole window, however little of it
-/// had been observed, and left releases out of the worker time.
-const MAY_DIFFER: [&str; 4] = ["summary", "explanation", "per_minute", "share"];
+/// Wording, and what the first release got wrong: it took rates over the whole window, however little of it had been
+/// observed, left releases out of the worker time, and took a job's later runs for a sample's earlier attempts.
+const MAY_DIFFER: [&str; 5] = ["summary", "explanation", "per_minute", "share", "earlier_attempts"];
 
 /// An answer may gain members and change its wording, but the facts that it had must be the same.
 pub(crate) fn assert_still_says(now: &Value, then: &Value, path: &str) {

@@ -1,5 +1,5 @@
 //! Runs the real recorder, outbox and fold through seeded histories of kills, lost replies, late writes, outages and
-//! wrong clocks, and checks the counts against what the workers really did.
+//! wrong clocks, and checks the counts and the history against what the workers really did.
 //!
 //! Before each file or store operation, other processes may act and the process itself may be killed. It takes no
 //! threads: the others run inside the operation that they interrupt. `bin/mutate protocol` shows that this is enough
@@ -10,6 +10,7 @@
 #[path = "../fakes/mod.rs"]
 mod fakes;
 
+mod archive;
 mod audit;
 mod process;
 mod world;
@@ -22,7 +23,8 @@ use world::World;
 const SEEDS: Range<u64> = 0..150;
 
 /// A run that met none of these would pass without proving anything.
-const HAZARDS: [&str; 15] = [
+const HAZARDS: [&str; 16] = [
+    "gap in the history",
     "hosts of both formats",
     "worker killed in a job",
     "torn record",

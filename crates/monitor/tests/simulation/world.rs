@@ -14,6 +14,7 @@ use queen_monitor_core::record::{Pickup, Recorder};
 use queen_monitor_core::store::{fold, keys};
 use queen_monitor_store::{Commit, Store, Write};
 
+use crate::archive::Archive;
 use crate::audit::{Audit, of_both_formats};
 use crate::fakes::{self, Clock, DAY, FakeMachine, MemorySpool, MemoryStore};
 use crate::process::{Process, Role};
@@ -47,6 +48,7 @@ struct Host {
     machine: FakeMachine,
     /// Borrowed by the sender that has the turn.
     turn: RefCell<()>,
+    history_turn: RefCell<()>,
     /// Each is borrowed while its worker acts.
     workers: [RefCell<Option<Worker>>; 2],
 }
@@ -68,11 +70,12 @@ pub(crate) struct World {
     settings: Settings,
     hosts: Vec<Host>,
     audit: RefCell<Audit>,
+    archive: Archive,
     interrupted: Cell<usize>,
     outage_ends: Cell<u64>,
     /// Set at the end, when nothing more goes wrong.
     is_calm: Cell<bool>,
-    history: RefCell<Vec<&'static str>>,
+    events: RefCell<Vec<&'static str>>,
     narrates: bool,
 }
 
@@ -90,12 +93,15 @@ impl World {
             }
         }
         world.settle();
-        let had_long_outage = world.history.borrow().contains(&"outage past the cursor's life");
+        let had_long_outage = world.events.borrow().contains(&"outage past the cursor's life");
         world.audit.borrow().settled(&mut world.store.borrow_mut(), had_long_outage);
+        if world.archive.audit(seed) > 0 {
+            world.note("gap in the history");
+        }
         if fakes::ledger(&mut *world.store.borrow_mut()).dropped > 0 {
             world.note("parcel dropped");
         }
-        world.history.take()
+        world.events.take()
     }
 
     fn new(seed: u64, narrates: bool) -> Self {
@@ -114,8 +120,10 @@ impl World {
             disk: MemorySpool::default().in_format(if dice.u8(..4) == 0 { Format::One } else { Format::CURRENT }),
             machine: FakeMachine::new(&clock, dice.u64(..)),
             turn: RefCell::default(),
+            history_turn: RefCell::default(),
             workers: Default::default(),
         });
+        let archive = Archive::new();
         Self {
             odds,
             hosts: hosts.collect(),
@@ -123,12 +131,13 @@ impl World {
             in_flight: RefCell::default(),
             dice: dice.into(),
             clock,
-            settings: fakes::settings(),
+            settings: Settings { history: Some(archive.settings.clone()), ..fakes::settings() },
+            archive,
             audit: Audit::new(seed).into(),
             interrupted: Cell::new(0),
             outage_ends: Cell::new(0),
             is_calm: Cell::new(false),
-            history: RefCell::default(),
+            events: RefCell::default(),
             narrates,
         }
     }
@@ -149,7 +158,7 @@ impl World {
         if self.narrates {
             println!("{:>12} ms {}{event}", self.clock.elapsed_us() / 1000, "  ".repeat(self.interrupted.get()));
         }
-        self.history.borrow_mut().push(event);
+        self.events.borrow_mut().push(event);
     }
 
     pub(crate) fn is_store_up(&self) -> bool {
@@ -179,8 +188,9 @@ impl World {
         let host = &self.hosts[self.pick(self.hosts.len())];
         match self.pick(100) {
             0..55 => self.work(host),
-            55..75 => self.publish(host),
-            75..88 => self.fold(host),
+            55..72 => self.publish(host),
+            72..77 => self.deliver(host),
+            77..88 => self.fold(host),
             88..94 => self.land_late_write(),
             94..97 => {
                 self.note("clock stepped");
@@ -222,7 +232,7 @@ impl World {
     fn start_job(&self, worker: &mut Worker) {
         self.note("job starts");
         // Shared classes are merged; with one of its own, a job's loss cannot be hidden by another's repeat.
-        let id = self.history.borrow().len();
+        let id = self.events.borrow().len();
         let class = if self.chance(0.7) { format!("Shared{}", self.pick(3)) } else { format!("Single{id}") };
         let (payload, began_us) = (format!(r#"{{"uuid":"{id}","job":"{class}"}}"#), self.clock.elapsed_us());
         let payload = payload.as_bytes();
@@ -231,6 +241,9 @@ impl World {
         worker.recorder.start(&pickup);
         // Killed before that returned, it never ran the job.
         worker.job = Some((class, began_us)).filter(|_| !worker.process.is_dead());
+        if worker.job.is_some() && worker.process.format() == Format::CURRENT {
+            self.archive.expect(id.to_string());
+        }
     }
 
     fn end_job(&self, worker: &mut Worker) {
@@ -266,6 +279,12 @@ impl World {
                 &|| !self.chance(0.3),
             );
         }
+    }
+
+    fn deliver(self: &Rc<Self>, host: &Host) {
+        let Ok(_turn) = host.history_turn.try_borrow_mut() else { return };
+        self.note("deliver");
+        self.archive.deliver(&Process::new(self, &host.disk, Role::Sender), &host.machine, &|| !self.chance(0.2));
     }
 
     fn fold(self: &Rc<Self>, host: &Host) {
@@ -307,6 +326,7 @@ impl World {
             self.land_late_write();
         }
         self.fold(&self.hosts[0]);
+        self.hosts.iter().for_each(|host| self.deliver(host));
         assert_eq!(of_both_formats(&self.store.borrow(), keys::INBOX), []);
         assert!(self.hosts.iter().all(|host| host.disk.names(journal::EXTENSION).is_empty()));
     }

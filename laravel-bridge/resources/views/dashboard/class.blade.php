@@ -24,16 +24,14 @@
             <section class="card"><p class="empty">No attempt of this class was counted in {{ $address->windowInWords() }}. @if ($address->window() !== '30d')<a href="{{ $address->with(['window' => '30d']) }}">See when it last ran</a>, or see @else See @endif <a href="{{ $address->to('jobs') }}">the classes that did run</a>.</p></section>
         @else
             @php($charts = new JobCharts($report->charts))
-            @php($runtime = fn (int|float $ms) => Figures::duration($line->timed ? $ms : null))
+            @php($filters = ['class' => $class, 'queue' => $report->countedUnder ?? $address->get('queue')])
             <dl class="figures" id="figures">
-                <div><dt>Processed</dt><dd>{{ Figures::count($line->processed) }}</dd><dd>{{ Figures::count($line->released) }} released</dd></div>
-                <div><dt>Failed for good</dt><dd>{{ Figures::count($line->failed) }}</dd><dd>{{ Figures::count($line->retried) }} retried</dd></div>
-                <div><dt>Crashed</dt><dd>{{ Figures::count($line->crashed) }}</dd><dd>{{ Figures::count($line->timedOut) }} timed out</dd></div>
+                @include('queen-monitor::dashboard.parts.outcome-figures', ['of' => $line])
                 @include('queen-monitor::dashboard.parts.pace', ['figures' => $line])
-                <div><dt>Runtime, p95</dt><dd>{{ $runtime($line->p95Ms) }}</dd><dd>longest {{ $runtime($line->maxMs) }}</dd></div>
-                <div><dt>Wait, p95</dt><dd>{{ Figures::duration($line->waitP95Ms) }}</dd><dd>longest {{ Figures::duration($line->waitMaxMs) }}</dd></div>
-                <div><dt>Worker time</dt><dd>{{ Figures::duration($line->workedMs) }}</dd><dd>of every attempt</dd></div>
-                <div><dt>Peak memory</dt><dd>{{ Format::bytes($line->peakMemoryBytes) }}</dd><dd>of any one attempt</dd></div>
+                <div><dt>Runtime, p95</dt><dd>@include('queen-monitor::dashboard.parts.runtime-figure', ['ms' => $line->timed ? $line->p95Ms : null])</dd><dd>longest @include('queen-monitor::dashboard.parts.runtime-figure', ['ms' => $line->timed ? $line->maxMs : null])</dd></div>
+                <div><dt>Wait, p95</dt><dd>@include('queen-monitor::dashboard.parts.figure', ['text' => Figures::duration($line->waitP95Ms), 'by' => $filters])</dd><dd>longest {{ Figures::duration($line->waitMaxMs) }}</dd></div>
+                <div><dt>Worker time</dt><dd>@include('queen-monitor::dashboard.parts.figure', ['text' => Figures::duration($line->workedMs), 'by' => $filters])</dd><dd>of every attempt</dd></div>
+                <div><dt>Peak memory</dt><dd>@include('queen-monitor::dashboard.parts.figure', ['text' => Format::bytes($line->peakMemoryBytes), 'by' => $filters])</dd><dd>of any one attempt</dd></div>
             </dl>
             <div class="halves" id="charts">
                 @include('queen-monitor::dashboard.parts.chart', ['id' => 'throughput', 'chart' => $charts->throughput()])

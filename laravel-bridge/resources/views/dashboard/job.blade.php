@@ -1,10 +1,9 @@
 @use('QueenMonitor\Dashboard\Format')
 @use('QueenMonitor\Text\Figures')
-@use('QueenMonitor\Text\ReleaseName')
-@extends('queen-monitor::dashboard.layout', ['title' => Format::splitClass($class ?? 'Job')[1], 'above' => $id, 'section' => 'failures'])
+@extends('queen-monitor::dashboard.layout', ['title' => Format::splitClass($story->class ?? 'Job')[1], 'above' => $id, 'section' => $address->section()])
 
 @section('content')
-    @if ($outage === null)
+    @if ($story !== null)
         @if ($worker !== null)
             <dl class="figures" id="running">
                 <div><dt>Running for</dt><dd>{{ Figures::seconds($worker->job->runningSeconds) }}</dd><dd>on {{ $worker->job->connection }}:{{ $worker->job->queue }}</dd></div>
@@ -13,44 +12,51 @@
                 <div><dt>Resident memory</dt><dd>{{ Format::bytes($worker->residentBytes) }}</dd><dd>at its last report</dd></div>
             </dl>
         @endif
+        @if ($story->tags !== [])
+            <p class="chips" id="job-tags">
+                Tagged
+                @foreach ($story->tags as $own)
+                    <a class="button" href="{{ $address->to('history', ['tag' => $own]) }}">{{ $own }}</a>
+                @endforeach
+            </p>
+        @endif
         <section class="card" id="story">
             <header>
                 <h2>{{ Format::plural(count($story->attempts), 'attempt') }} <small>on record, oldest first</small></h2>
-                @if ($class !== null)
-                    <a href="{{ $address->to('jobs/class', ['name' => $class]) }}">{{ $class }}</a>
+                @if ($story->class !== null)
+                    <a href="{{ $address->to('jobs/class', ['name' => $story->class]) }}">{{ $story->class }}</a>
                 @endif
             </header>
-            @if ($story->attempts === [])
-                <p class="empty">Nothing is on record for this job. A job that succeeds at its first attempt leaves no record, and old records make way for new ones. Check the id against <code>php artisan queue:failed</code>.</p>
-            @else
-                <ol class="attempts">
-                    @foreach ($story->attempts as $attempt)
-                        <li>
-                            <span class="ordinal" title="Attempt {{ $attempt->attempt }}">{{ $attempt->attempt }}</span>
-                            <div class="cause">
-                                <p>
-                                    @include('queen-monitor::dashboard.parts.outcome', ['outcome' => $attempt->outcome])
-                                    @if ($attempt->cause !== null)
-                                        <b>{{ $attempt->cause === 'exception' ? $attempt->summary : ucfirst($attempt->summary) }}</b>
-                                    @endif
-                                </p>
-                                @if ($attempt->message !== null)
-                                    <p>{{ $attempt->message }}</p>
-                                @endif
-                                @if ($attempt->overran)
-                                    <p class="bad">It ran past retry_after, so another worker may have taken the job meanwhile.</p>
-                                @endif
-                                <small>
-                                    Started {{ Format::moment($attempt->startedAt)->format('D j M, H:i:s') }} on {{ $attempt->host }}
-                                    @if ($attempt->runtimeMs !== null) · ran {{ Figures::duration($attempt->runtimeMs) }} @endif
-                                    @if ($attempt->release !== null) · release {{ ReleaseName::short($attempt->release) }} @endif
-                                    @if ($attempt->place !== null) · {{ $attempt->place }} @endif
-                                </small>
-                            </div>
-                        </li>
-                    @endforeach
-                </ol>
+            @if ($story->attemptsCut)
+                <p class="caveat">Its oldest attempts are left out. <a href="{{ $address->to('history', ['job' => $id]) }}">The history has them.</a></p>
             @endif
+            @if ($story->attempts === [])
+                <p class="empty">Nothing is on record for this job. It may still be waiting, or be older than the history. Check the id against <code>php artisan queue:failed</code>.</p>
+            @else
+                @include('queen-monitor::dashboard.parts.timeline')
+            @endif
+            @foreach ($story->unread as $fault)
+                <p class="caveat"><b>Attempts may be missing.</b> {{ $fault }}</p>
+            @endforeach
+            @includeWhen($story->coverage !== null, 'queen-monitor::dashboard.parts.coverage', ['coverage' => $story->coverage])
         </section>
+
+        @if ($story->children !== [])
+            <section class="card" id="children">
+                <header>
+                    <h2>It dispatched <small>jobs that have run, with the next of its chain; the latest attempt of each</small></h2>
+                    @if ($story->childrenCut)
+                        <a href="{{ $address->to('history', ['parent' => $id]) }}">All of them</a>
+                    @endif
+                </header>
+                @include('queen-monitor::dashboard.parts.attempt-rows', ['attempts' => $story->children])
+            </section>
+        @endif
+        @if ($story->ancestors !== [])
+            <section class="card" id="ancestors">
+                <header><h2>It came from <small>the job that dispatched it, and those before that</small></h2></header>
+                @include('queen-monitor::dashboard.parts.attempt-rows', ['attempts' => $story->ancestors])
+            </section>
+        @endif
     @endif
 @endsection

@@ -43,17 +43,18 @@
                         </thead>
                         <tbody>
                             @foreach ($paging->rows as $line)
+                                @php($filters = ['class' => $line->class, 'queue' => $report->countedUnder ?? $address->get('queue')])
                                 <tr id="class-{{ md5($line->class) }}">
                                     <th scope="row">@include('queen-monitor::dashboard.parts.class-link', ['name' => $line->class, 'onQueue' => $address->get('queue')])</th>
                                     @foreach (Outcomes::counts($line) as $outcome => $count)
-                                        <td data-label="{{ Outcomes::LABELS[$outcome] }}" @class(['number', 'zero' => $count === 0, 'bad' => $count > 0 && in_array($outcome, ['failed', 'crashed'], true)])>{{ Figures::count($count) }}</td>
+                                        <td data-label="{{ Outcomes::LABELS[$outcome] }}" @class(['number', 'zero' => $count === 0, 'bad' => $count > 0 && in_array($outcome, ['failed', 'crashed'], true)])>@include('queen-monitor::dashboard.parts.figure', ['text' => Figures::count($count), 'by' => [...$filters, 'outcome' => $outcome]])</td>
                                     @endforeach
                                     <td data-label="Per min" class="number">{{ Format::rate($line->perMinute) }}</td>
                                     @isset($columns['current_per_minute'])
                                         <td data-label="Now" class="number">{{ Format::rate($freshness === $freshness::Stale ? null : $line->currentPerMinute) }}</td>
                                     @endisset
                                     @foreach (['avg_ms' => $line->avgMs, 'p95_ms' => $line->p95Ms, 'max_ms' => $line->maxMs] as $column => $ms)
-                                        <td data-label="{{ $columns[$column] }}" class="number">{{ Figures::duration($line->timed ? $ms : null) }}</td>
+                                        <td data-label="{{ $columns[$column] }}" class="number">@include('queen-monitor::dashboard.parts.runtime-figure', ['ms' => $line->timed ? $ms : null])</td>
                                     @endforeach
                                     <td data-label="Worker time" class="number">
                                         {{ Figures::duration($line->workedMs) }}

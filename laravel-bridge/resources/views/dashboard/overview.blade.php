@@ -26,16 +26,15 @@
 
     @if ($outage === null)
         @php($totals = $report->totals)
+        @php($filters = [])
         @php($seesWorkers = $fleet->stale === null && ($isCounting || $fleet->hosts !== []))
         @include('queen-monitor::dashboard.parts.caps', ['notices' => CapNotices::ofJobs($report)])
         <dl class="figures" id="figures">
-            <div><dt>Processed</dt><dd>{{ Figures::count($totals->processed) }}</dd><dd>in {{ $address->windowInWords() }}</dd></div>
-            <div><dt>Failed for good</dt><dd>{{ Figures::count($totals->failed) }}</dd><dd>{{ Figures::count($totals->retried) }} retried</dd></div>
-            <div><dt>Crashed</dt><dd>{{ Figures::count($totals->crashed) }}</dd><dd>{{ Figures::count($totals->timedOut) }} timed out</dd></div>
+            @include('queen-monitor::dashboard.parts.outcome-figures', ['of' => $totals])
             @include('queen-monitor::dashboard.parts.pace', ['figures' => $totals])
-            <div><dt>Runtime, p95</dt><dd>{{ Figures::duration($totals->timed ? $totals->p95Ms : null) }}</dd><dd>median {{ Figures::duration($totals->timed ? $totals->p50Ms : null) }}</dd></div>
-            <div><dt>Wait, p95</dt><dd>{{ Figures::duration($totals->waitP95Ms) }}</dd><dd>median {{ Figures::duration($totals->waitP50Ms) }}</dd></div>
-            <div><dt>Worker time</dt><dd>{{ Figures::duration($totals->workedMs) }}</dd><dd>of every attempt</dd></div>
+            <div><dt>Runtime, p95</dt><dd>@include('queen-monitor::dashboard.parts.runtime-figure', ['ms' => $totals->timed ? $totals->p95Ms : null])</dd><dd>median {{ Figures::duration($totals->timed ? $totals->p50Ms : null) }}</dd></div>
+            <div><dt>Wait, p95</dt><dd>@include('queen-monitor::dashboard.parts.figure', ['text' => Figures::duration($totals->waitP95Ms), 'by' => $filters])</dd><dd>median {{ Figures::duration($totals->waitP50Ms) }}</dd></div>
+            <div><dt>Worker time</dt><dd>@include('queen-monitor::dashboard.parts.figure', ['text' => Figures::duration($totals->workedMs), 'by' => $filters])</dd><dd>of every attempt</dd></div>
             <div id="workers-now">
                 <dt>Workers now</dt>
                 @if ($seesWorkers)

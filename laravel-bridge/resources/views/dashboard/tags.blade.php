@@ -38,9 +38,9 @@
 
         @if ($tag !== null)
             <section class="card" id="tagged">
-                <header><h2>{{ $tag }} @if ($tagged !== null)<small>jobs running now, and the newest {{ $tagged->limit }} attempts, kept for {{ Figures::seconds($retentionMinutes * 60) }}</small>@endif</h2></header>
+                <header><h2>{{ $tag }} @if ($tagged !== null)<small>jobs running now, and the newest {{ $tagged->limit }} attempts, kept for {{ Figures::seconds($retentionMinutes * 60) }}</small>@endif</h2><a href="{{ $address->to('history', ['tag' => $tag]) }}">All its attempts</a></header>
                 @if ($tagged === null)
-                    <p class="empty">This tag is not monitored. Add it above to record its jobs from now on.</p>
+                    <p class="empty">This tag is not monitored. The history has its attempts all the same.</p>
                 @elseif ($jobs === [] && $running === [])
                     <p class="empty">No job with this tag has ended lately. Jobs are listed from the time that the tag was added, and its spelling must match exactly.</p>
                 @else

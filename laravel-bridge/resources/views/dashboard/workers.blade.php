@@ -60,7 +60,7 @@
                                             <small>of {{ Format::bytes($worker->memoryLimitMb * 1024 * 1024) }}</small>
                                         @endif
                                     </td>
-                                    <td data-label="Attempts" class="number">{{ Figures::count($worker->attempts) }}</td>
+                                    <td data-label="Attempts" class="number"><a class="figure" href="{{ $address->to('history', ['host' => $worker->host, 'since' => $worker->startedAt]) }}" title="Its host's attempts since it started">{{ Figures::count($worker->attempts) }}</a></td>
                                     <td data-label="Uptime" class="number">{{ Figures::seconds($worker->uptimeSeconds) }}</td>
                                 </tr>
                             @endforeach
@@ -83,7 +83,7 @@
                             @foreach ($report->hosts as $host)
                                 @php($skew = $host->clockSkewSeconds)
                                 <tr>
-                                    <th scope="row">{{ $host->host }}</th>
+                                    <th scope="row"><a href="{{ $address->to('history', ['host' => $host->host]) }}" title="Its attempts">{{ $host->host }}</a></th>
                                     <td data-label="Workers" class="number">{{ Figures::count($host->workers) }}</td>
                                     <td data-label="Busy" class="number">{{ Figures::count($host->busy) }}</td>
                                     <td data-label="Last report" class="number">{{ Figures::seconds($host->heartbeatAgeSeconds) }} ago</td>

@@ -61,6 +61,7 @@ final class Failures
     private static function texts(GroupLine $group): array
     {
         $texts = [$group->class, $group->summary, $group->exception, $group->explanation];
+        array_push($texts, ...array_column($group->messages, 'message'));
         foreach ($group->samples as $sample) {
             array_push($texts, $sample->message, $sample->place, $sample->jobId);
         }

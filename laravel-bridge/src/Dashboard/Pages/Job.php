@@ -11,7 +11,7 @@ use QueenMonitor\Dashboard\PageContext;
 use QueenMonitor\Dashboard\RelatedFindings;
 use Symfony\Component\HttpFoundation\Response;
 
-/** One job's attempts, in order. */
+/** One job's timeline, and the jobs around it. */
 final class Job
 {
     public function __invoke(PageContext $context, RelatedFindings $related): Response
@@ -22,26 +22,15 @@ final class Job
         }
 
         $story = $context->reports->job($id);
-        // Ids are kept as the job has them, and UUIDs are often pasted in upper case.
-        if ($story?->attempts === [] && Str::isUuid($id) && $id !== strtolower($id)) {
-            $story = $context->reports->job($id = strtolower($id));
-        }
+        $id = $story->jobId ?? $id;
         $isRunning = in_array(null, array_column($story->attempts ?? [], 'outcome'), true);
         $worker = Arr::first(
             $isRunning ? $context->reports->workers()->workers ?? [] : [],
             static fn(WorkerLine $worker): bool => $worker->job?->jobId === $id,
         );
 
-        return $context->show(
-            'job',
-            [
-                'related' => $related->of($context, 'job', ['id' => $id]),
+        return $context->show('job', ['related' => $related->of($context, 'job', [
                 'id' => $id,
-                'story' => $story,
-                'worker' => $worker,
-                'class' => $story->class ?? $worker?->job?->class,
-            ],
-            $story?->jsonSerialize() ?? [],
-        );
+            ]), 'id' => $id, 'story' => $story, 'worker' => $worker], $story?->jsonSerialize() ?? []);
     }
 }

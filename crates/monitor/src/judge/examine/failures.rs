@@ -52,16 +52,33 @@ pub(crate) fn epoch(rfc3339: &str) -> u64 {
 }
 
 pub(crate) fn describe(group: &GroupLine, count: u64) -> String {
+    let heading = format!("{} x {}: {}", number(count), group.class, group.summary);
     let lines = [
-        Some(format!("{} x {}: {}", number(count), group.class, group.summary)),
-        group.explanation.clone().or_else(|| group.message.clone()),
         group.place.as_ref().filter(|_| group.explanation.is_none()).map(|place| format!("at {place}")),
         group
             .samples
             .first()
             .map(|s| format!("latest: job {} of {}:{}, on {}", s.job_id, s.connection, s.queue, s.host)),
     ];
-    lines.into_iter().flatten().map(|text| line(&text)).collect::<Vec<_>>().join("\n    ")
+    let lines = [heading].into_iter().chain(what_was_said(group)).chain(lines.into_iter().flatten());
+    lines.map(|text| line(&text)).collect::<Vec<_>>().join("\n    ")
+}
+
+/// Each distinct message of the attempts that [`counts`] takes, since one can hide another from the same line.
+fn what_was_said(group: &GroupLine) -> Vec<String> {
+    let takes_all = counts(group).0 == group.count;
+    let told = group.messages.iter().map(|own| (if takes_all { own.count } else { own.failed }, &own.message));
+    let told: Vec<_> = told.filter(|(count, _)| *count > 0).collect();
+    match (&group.explanation, &told[..]) {
+        (Some(explanation), _) => vec![explanation.clone()],
+        (None, []) => group.message.iter().cloned().collect(),
+        (None, [(_, message)]) => vec![(*message).clone()],
+        (None, _) => told
+            .iter()
+            .take(MAX_LISTED)
+            .map(|(count, text)| format!("{} in the last hour: {text}", number(*count)))
+            .collect(),
+    }
 }
 
 /// The digest tells people of these. The findings are for pages, and for the history.

@@ -1,16 +1,9 @@
-use std::sync::LazyLock;
-
 use minicbor::encode::{self, Write};
 use minicbor::{Decode, Decoder, Encode, Encoder, decode};
-use regex_lite::Regex;
 use serde::{Deserialize, Serialize};
 
 use crate::format::numbered_fields;
-use crate::model::Settings;
-use crate::model::text::{bounded, cut};
-
-const MAX_NAME_BYTES: usize = 255;
-const MAX_MESSAGE_BYTES: usize = 300;
+use crate::model::text::stable_hash;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -94,85 +87,49 @@ impl CauseKind {
 }
 
 /// Why an attempt went wrong. Any of the texts may be empty.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Cause {
     pub kind: CauseKind,
     pub exception: String,
     /// `file:line`, from the application's root.
     pub place: String,
     pub message: String,
+    /// Stands for the code at `place`, and stays the same when that moves to another line. 0 if it could not be read.
+    #[serde(skip)]
+    pub site: u64,
+    /// `file:line function`, innermost first.
+    #[serde(skip)]
+    pub frames: Vec<String>,
+    /// Of an exhausted job: it was its `retryUntil` that ran out, and not its tries.
+    #[serde(skip)]
+    pub is_past_deadline: bool,
 }
-numbered_fields!(Cause { 0: kind, 1: exception, 2: place, 3: message });
+numbered_fields!(Cause { 0: kind, 1: exception, 2: place, 3: message, 4: site, 5: frames, 6: is_past_deadline });
 
 impl Cause {
-    pub fn new(kind: CauseKind, exception: &[u8], place: &[u8], message: &[u8], settings: &Settings) -> Self {
-        let root = [settings.base_path.as_bytes(), b"/"].concat();
-        // An anonymous class's name goes on, after a NUL, with its full path and a counter.
-        let exception = exception.split(|byte| *byte == 0).next().unwrap_or_default();
-        let message = if settings.failure_messages { without_secrets(&bounded(message, 4096)) } else { String::new() };
-        Self {
-            kind,
-            exception: bounded(exception, MAX_NAME_BYTES).into(),
-            place: bounded(place.strip_prefix(root.as_slice()).unwrap_or(place), MAX_NAME_BYTES).into(),
-            message: cut(&message, MAX_MESSAGE_BYTES).to_owned(),
-        }
+    /// The same for like failures of a class. Messages hold ids, and where memory or time ran out is chance: neither
+    /// makes a failure different.
+    pub fn group_id(&self, class: &str) -> u64 {
+        let place = match self.kind {
+            CauseKind::Timeout | CauseKind::OutOfMemory => String::new(),
+            _ if self.is_past_deadline => "retryUntil".to_owned(),
+            _ if self.site != 0 => format!("{:016x}", self.site),
+            _ => self.place.clone(),
+        };
+        stable_hash(&[class, &self.kind.number().to_string(), self.telling_exception(), &place])
     }
 
-    /// From PHP's last fatal error.
-    pub fn fatal(place: &[u8], message: &[u8], settings: &Settings) -> Self {
-        let memory = message.starts_with(b"Allowed memory size") || message.starts_with(b"Out of memory");
-        Self::new(if memory { CauseKind::OutOfMemory } else { CauseKind::Fatal }, b"", place, message, settings)
+    /// Laravel raises one for a timeout only on the last try.
+    pub fn telling_exception(&self) -> &str {
+        if self.kind == CauseKind::Timeout { "" } else { &self.exception }
     }
-}
 
-/// As a query string, a header, JSON (also escaped), `print_r` or `var_export` writes one.
-const NAMED_SECRET: &str = r#"(?ix)
-    (?<name> (?: passw(?:or)?d | pwd | secret | token | signature | (?:api|access|private) [_-]? key ) (?:_\w+)?
-        (?: \\?["'] | \] )? \s* (?: => | = | : ) \s* )
-    (?: (?<quote> \\?" ) (?: [^"\\] | \\[^"] )* | (?<apostrophe> ' ) [^']* | [^\s&"',;:>)] [^\s&"',;]* )
-"#;
-
-/// Removes what commonly puts data or credentials in a message: a query with its bindings, a URL's password, a
-/// named secret, a serialised object.
-fn without_secrets(message: &str) -> String {
-    static PATTERNS: LazyLock<[(Regex, &str); 5]> = LazyLock::new(|| {
-        [
-            (r"(?s) \(Connection: .*SQL: .*", ""),
-            (r#"(?s)\bO:\d+:\\?".*"#, "[hidden]"),
-            (r"(://[^/\s:@]*:)[^/\s]+@", "$1[hidden]@"),
-            (r"\b(Bearer|Basic) [\w.~+/=-]{8,}", "$1 [hidden]"),
-            (NAMED_SECRET, "${name}${quote}${apostrophe}[hidden]"),
-        ]
-        .map(|(pattern, replacement)| (Regex::new(pattern).expect("tested below"), replacement))
-    });
-    PATTERNS
-        .iter()
-        .fold(message.to_owned(), |text, (pattern, replacement)| pattern.replace_all(&text, *replacement).into())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::without_secrets;
-
-    #[test]
-    fn messages_lose_their_secrets_and_keep_their_sense() {
-        for (message, kept) in [
-            ("UNIQUE failed (Connection: sqlite, SQL: insert into users values (a@b.c))", "UNIQUE failed"),
-            ("cannot open redis://app:p@ss@cache:6379/0", "cannot open redis://app:[hidden]@cache:6379/0"),
-            ("GET /v1?api_key=k123&page=2 failed", "GET /v1?api_key=[hidden]&page=2 failed"),
-            (r#"bad body {"password": "hunter2"}"#, r#"bad body {"password": "[hidden]"}"#),
-            (r#"{"password": "two words","a":1}"#, r#"{"password": "[hidden]","a":1}"#),
-            (r#"got {\"password\":\"hunter2\"}"#, r#"got {\"password\":\"[hidden]\"}"#),
-            ("'client_secret' => 'hunter 2', 'a'", "'client_secret' => '[hidden]', 'a'"),
-            ("[password] => hunter2 [a] => b", "[password] => [hidden] [a] => b"),
-            ("X-Api-Key: k123 was refused", "X-Api-Key: [hidden] was refused"),
-            ("SECRET_KEY = k123", "SECRET_KEY = [hidden]"),
-            (r"App\Token::find() failed", r"App\Token::find() failed"),
-            ("sent Bearer eyJhbGciOi.abc", "sent Bearer [hidden]"),
-            (r#"cannot read O:8:"App\Card":1:{s:3:"pan";}"#, "cannot read [hidden]"),
-            ("Unexpected token: ) at http://api:8080/x", "Unexpected token: ) at http://api:8080/x"),
-        ] {
-            assert_eq!(without_secrets(message), kept);
+    /// For a person: the exception's class, or a few words.
+    pub fn summary(&self) -> &str {
+        match self.kind {
+            CauseKind::Exception if !self.exception.is_empty() => &self.exception,
+            CauseKind::Exhausted if self.is_past_deadline => "its retryUntil had passed",
+            kind => kind.in_words(),
         }
     }
 }

@@ -4,6 +4,7 @@ use serde::Serialize;
 use serde_json::Number;
 
 use crate::model::attempt::{CauseKind, Outcome};
+use crate::read::attempt_line::AttemptLine;
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -25,6 +26,12 @@ pub(crate) struct GroupLine {
     pub(crate) total_failed: u64,
     pub(crate) first_seen: String,
     pub(crate) last_seen: String,
+    /// The application's release when it was first seen.
+    pub(crate) first_release: Option<String>,
+    /// Its distinct messages in the window, most attempts first.
+    pub(crate) messages: Vec<MessageLine>,
+    /// Attempts in the window with none of those: their message gave way to others, or they had none.
+    pub(crate) other_messages: u64,
     /// For "attempted too many times": what ended the newest sample's earlier attempts.
     pub(crate) explanation: Option<String>,
     pub(crate) samples: Vec<SampleLine>,
@@ -48,24 +55,18 @@ pub(crate) struct SampleLine {
     pub(crate) earlier_attempts: Vec<AttemptLine>,
 }
 
-#[derive(Clone, Serialize)]
+/// Messages of a group that differ only in ids.
+#[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
-pub(crate) struct AttemptLine {
-    pub(crate) attempt: u32,
-    /// `None` while it is still running.
-    pub(crate) outcome: Option<Outcome>,
-    pub(crate) cause: Option<CauseKind>,
-    pub(crate) summary: String,
-    pub(crate) overran: bool,
-    pub(crate) host: String,
-    pub(crate) release: Option<String>,
-    pub(crate) started_at: String,
-    pub(crate) runtime_ms: Option<Number>,
-    /// Known while the attempt is one of its group's samples.
-    pub(crate) place: Option<String>,
-    pub(crate) message: Option<String>,
-    #[serde(skip)]
-    pub(crate) started_us: u64,
+pub(crate) struct MessageLine {
+    pub(crate) id: String,
+    /// The newest.
+    pub(crate) message: String,
+    /// Attempts in the window, and those of them that were the job's last.
+    pub(crate) count: u64,
+    pub(crate) failed: u64,
+    pub(crate) first_seen: String,
+    pub(crate) last_seen: String,
 }
 
 #[derive(Serialize)]

@@ -14,7 +14,6 @@ const LOOK_INTERVAL_US: u64 = 10_000_000;
 const CHUNK_BYTES: usize = 2 * MAX_RECORD_BYTES;
 
 /// What reading a journal brings to light.
-#[expect(clippy::large_enum_variant, reason = "nearly every event is an attempt, and none is kept")]
 pub enum Event<'a> {
     Worker(&'a Worker),
     Attempt(Attempt<'a>, &'a Worker),
@@ -186,6 +185,9 @@ impl Bookmark {
                 wait_us,
                 tags,
                 timeout,
+                parent_id,
+                dispatched_ms,
+                retried_ms,
             } => {
                 let (series, job_id, tags) = (Series::new(connection, queue, class), job_id.to_owned(), tags.to_vec());
                 self.alive_us = self.alive_us.max(uptime_us);
@@ -199,6 +201,9 @@ impl Bookmark {
                     wait_us,
                     tags,
                     timeout,
+                    parent_id: parent_id.unwrap_or_default().to_owned(),
+                    dispatched_ms,
+                    retried_ms,
                 });
             }
             Record::End { depth, ended, memory } => {

@@ -18,6 +18,7 @@ use crate::model::text::stable_hash;
 
 const FOLDER_PREFIX: &str = "spool-";
 const TURN: &str = "sender.lock";
+const HISTORY_TURN: &str = "history.lock";
 /// An earlier boot's spool is kept this long, since on a shared disk it may be another host's present one.
 const ABANDONED_AFTER: Duration = Duration::from_secs(7 * 24 * 3600);
 
@@ -98,6 +99,12 @@ impl DiskSpool {
     pub fn take_turn(&self) -> io::Result<Option<Turn>> {
         let file = self.open(TURN)?;
         Ok(self.locks.acquire(&self.turn_path())?.map(|_lock| Turn { file, _lock }))
+    }
+
+    /// The right to write this host's attempts to the history, unless another has it. It holds up no send.
+    pub fn take_history_turn(&self) -> io::Result<Option<LockFile>> {
+        self.open(HISTORY_TURN)?;
+        self.locks.acquire(&self.path.join(HISTORY_TURN))
     }
 
     pub fn turn_path(&self) -> PathBuf {

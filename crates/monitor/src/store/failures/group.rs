@@ -4,31 +4,15 @@ use std::collections::BTreeMap;
 use minicbor::{Decode, Encode};
 use serde::{Deserialize, Serialize};
 
+use super::messages::Messages;
+use super::tally::{Steps, Tally, doublings};
 use crate::format::{Format, UnknownFields, numbered_fields};
-use crate::model::attempt::{Attempt, CauseKind, Outcome, Series};
-use crate::model::text::stable_hash;
-use crate::store::keys::{FIVE_MINUTES, TIERS};
+use crate::model::attempt::{Attempt, Cause, CauseKind, Outcome, Series};
 use crate::store::packed;
 
 const MAX_SAMPLES: usize = 3;
 const MAX_GROUPS: usize = 200;
 const OTHER_ID: u64 = 0;
-
-/// How many attempts went wrong, and how many of those were the job's last.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, Encode, Decode)]
-pub struct Tally {
-    #[n(0)]
-    pub attempts: u64,
-    #[n(1)]
-    pub failed: u64,
-}
-
-impl std::ops::AddAssign for Tally {
-    fn add_assign(&mut self, other: Self) {
-        (self.attempts, self.failed) =
-            (self.attempts.saturating_add(other.attempts), self.failed.saturating_add(other.failed));
-    }
-}
 
 /// One attempt of a group.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -66,15 +50,22 @@ pub struct Group {
     pub last_us: u64,
     /// Since the group began.
     pub total: Tally,
-    /// By step; older steps are wider, as those of the counts are.
-    pub steps: BTreeMap<u64, Tally>,
+    pub steps: Steps,
     /// Newest first.
     pub samples: Vec<Sample>,
+    #[serde(skip)]
+    pub messages: Messages,
+    /// The application's release at `first_us`. Empty if it is not known.
+    #[serde(skip)]
+    pub first_release: String,
+    #[serde(skip)]
+    pub is_past_deadline: bool,
     #[serde(skip)]
     pub unknown: UnknownFields,
 }
 numbered_fields!(Group {
-    0: id, 1: class, 2: kind, 3: exception, 4: first_us, 5: last_us, 6: total, 7: steps, 8: samples; unknown
+    0: id, 1: class, 2: kind, 3: exception, 4: first_us, 5: last_us, 6: total, 7: steps, 8: samples,
+    9: messages, 10: first_release, 11: is_past_deadline; unknown
 });
 
 impl Group {
@@ -82,20 +73,20 @@ impl Group {
     pub fn of(attempt: &Attempt) -> Option<Self> {
         let Attempt { host, release, started, ended } = attempt;
         let (cause, Series { connection, queue, class }) = (ended.cause.as_ref()?, started.series.clone());
-        // Messages hold ids, and where memory or time ran out is chance: neither makes a failure different.
-        let place = if matches!(cause.kind, CauseKind::Timeout | CauseKind::OutOfMemory) { "" } else { &cause.place };
-        let exception = if cause.kind == CauseKind::Timeout { "" } else { &cause.exception };
         let (at_us, tally) =
             (attempt.ended_at_us(), Tally { attempts: 1, failed: (ended.outcome == Outcome::Failed).into() });
         Some(Self {
-            id: stable_hash(&[&class, &cause.kind.number().to_string(), exception, place]),
+            id: cause.group_id(&class),
             class,
             kind: cause.kind,
-            exception: exception.to_owned(),
+            exception: cause.telling_exception().to_owned(),
             first_us: at_us,
             last_us: at_us,
             total: tally,
-            steps: [(FIVE_MINUTES.step(at_us / 1_000_000), tally)].into(),
+            steps: Steps::of(at_us, tally),
+            messages: Messages::of(&cause.message, at_us, tally),
+            first_release: release.to_string(),
+            is_past_deadline: cause.is_past_deadline,
             samples: vec![Sample {
                 at_us,
                 job_id: started.job_id.clone(),
@@ -103,27 +94,33 @@ impl Group {
                 outcome: ended.outcome,
                 connection,
                 queue,
-                host: (*host).to_owned(),
+                host: host.to_string(),
                 runtime_us: ended.runtime_us,
                 peak_memory: ended.peak_memory,
                 place: cause.place.clone(),
                 message: cause.message.clone(),
-                release: (*release).to_owned(),
+                release: release.to_string(),
                 unknown: UnknownFields::default(),
             }],
             unknown: UnknownFields::default(),
         })
     }
 
+    /// What all its attempts have in common.
+    pub fn cause(&self) -> Cause {
+        let Self { kind, is_past_deadline, .. } = *self;
+        Cause { kind, exception: self.exception.clone(), is_past_deadline, ..Cause::default() }
+    }
+
     pub fn merge(&mut self, other: Self) {
+        if other.first_us < self.first_us {
+            self.first_release = other.first_release;
+        }
         (self.first_us, self.last_us) = (self.first_us.min(other.first_us), self.last_us.max(other.last_us));
         self.total += other.total;
         self.unknown.merge(&other.unknown);
-        let steps_before = self.steps.len();
-        other.steps.into_iter().for_each(|(step, tally)| *self.steps.entry(step).or_default() += tally);
-        if self.steps.len() > steps_before {
-            self.widen_old_steps(self.last_us / 1_000_000);
-        }
+        self.steps.merge(other.steps, self.last_us / 1_000_000);
+        self.messages.merge(other.messages);
         self.samples.extend(other.samples);
         self.samples.sort_by_key(|sample| Reverse(sample.at_us));
         self.samples.truncate(MAX_SAMPLES);
@@ -131,9 +128,8 @@ impl Group {
 
     /// Undoes a fast clock, beside whose failures all others would look old enough to forget.
     pub fn bring_back_to(&mut self, now: u64, latest_us: u64) {
-        for tally in self.steps.split_off(&(now + 1)).into_values() {
-            *self.steps.entry(FIVE_MINUTES.step(now)).or_default() += tally;
-        }
+        self.steps.bring_back_to(now);
+        self.messages.bring_back_to(now, latest_us);
         let sampled = self.samples.iter_mut().map(|sample| &mut sample.at_us);
         sampled.chain([&mut self.first_us, &mut self.last_us]).for_each(|at_us| *at_us = latest_us.min(*at_us));
     }
@@ -142,18 +138,14 @@ impl Group {
     /// each doubling of its attempts, and by a day if a job was lost to it. So a flood of retries pushes out no such
     /// group, and none holds its place for ever.
     fn standing(&self) -> u64 {
-        let doublings = |count: u64| u64::from(count.checked_ilog2().map_or(0, |doublings| doublings + 1));
         let is_grave = self.total.failed > 0 || self.samples.iter().any(|sample| sample.outcome == Outcome::Crashed);
         let hours = doublings(self.total.attempts) + doublings(self.total.failed) + 24 * u64::from(is_grave);
         self.last_us / 1_000_000 + hours * 3600
     }
 
     fn widen_old_steps(&mut self, now: u64) {
-        for (step, tally) in std::mem::take(&mut self.steps) {
-            if let Some(tier) = TIERS.iter().find(|tier| now.saturating_sub(step) < tier.ttl) {
-                *self.steps.entry(tier.step(step)).or_default() += tally;
-            }
-        }
+        self.steps.widen_old(now);
+        self.messages.widen_old(now);
     }
 }
 
@@ -184,7 +176,18 @@ impl Groups {
             self.0.values().filter(|group| group.id != OTHER_ID).min_by_key(|group| (group.standing(), group.last_us));
         let Some(group) = least.map(|group| group.id).and_then(|id| self.0.remove(&id)) else { return false };
         let (class, kind) = (Series::other().class, CauseKind::Other);
-        self.add(Group { id: OTHER_ID, class, kind, exception: String::new(), samples: Vec::new(), ..group });
+        let (exception, samples, messages, first_release) = Default::default();
+        self.add(Group {
+            id: OTHER_ID,
+            class,
+            kind,
+            exception,
+            samples,
+            messages,
+            first_release,
+            is_past_deadline: false,
+            ..group
+        });
         true
     }
 

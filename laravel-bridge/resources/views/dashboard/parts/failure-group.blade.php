@@ -2,11 +2,16 @@
 @use('QueenMonitor\Failures\Explanation')
 @use('QueenMonitor\Text\Figures')
 @use('QueenMonitor\Text\ReleaseName')
+@php($hasSeveral = count($group->messages) > 1 && $group->explanation === null)
 <details class="group" id="group-{{ $group->id }}">
     <summary>
         <span class="cause">
             <b>{{ $group->cause === 'exception' ? $group->summary : ucfirst($group->summary) }}</b>
-            @if (Explanation::of($group) !== null)
+            @if ($hasSeveral)
+                @foreach (array_slice($group->messages, 0, 3) as $said)
+                    <span class="message"><b>{{ Figures::count($said->count) }} ×</b> {{ $said->message }}</span>
+                @endforeach
+            @elseif (Explanation::of($group) !== null)
                 <span class="message">{{ Explanation::of($group) }}</span>
             @endif
             <small>{{ $group->class }}@if ($group->place !== null) · {{ $group->place }}@endif</small>
@@ -22,9 +27,32 @@
 
     <p class="aside">
         First seen @include('queen-monitor::dashboard.parts.time', ['at' => $group->firstSeen])
+        @if ($group->firstRelease !== null) in release {{ ReleaseName::short($group->firstRelease) }} @endif
         · {{ Format::plural($group->total, 'attempt') }} since
+        @unless (in_array($group->cause, ['lost', 'other'], true)) · <a href="{{ $address->attempts(['group' => $group->id]) }}">Each of these attempts</a> @endunless
         · <a href="{{ $address->to('jobs/class', ['name' => $group->class]) }}">Charts of this class</a>
     </p>
+    @if ($hasSeveral)
+        <div class="scroll">
+            <table>
+                <thead><tr><th>Message</th><th class="number">Attempts</th><th class="number">Failed for good</th><th class="number">First seen</th><th class="number">Last seen</th></tr></thead>
+                <tbody>
+                    @foreach ($group->messages as $said)
+                        <tr>
+                            <th scope="row">{{ $said->message }}</th>
+                            <td data-label="Attempts" class="number">@include('queen-monitor::dashboard.parts.figure', ['text' => Figures::count($said->count), 'by' => ['group' => $group->id, 'like' => $said->id]])</td>
+                            <td data-label="Failed for good" class="number">@include('queen-monitor::dashboard.parts.figure', ['text' => Figures::count($said->failed), 'by' => ['group' => $group->id, 'like' => $said->id, 'outcome' => 'failed']])</td>
+                            <td data-label="First seen" class="number">@include('queen-monitor::dashboard.parts.time', ['at' => $said->firstSeen])</td>
+                            <td data-label="Last seen" class="number">@include('queen-monitor::dashboard.parts.time', ['at' => $said->lastSeen])</td>
+                        </tr>
+                    @endforeach
+                </tbody>
+            </table>
+        </div>
+        @if ($group->otherMessages > 0)
+            <p class="more">{{ Format::plural($group->otherMessages, 'more attempt') }} had other messages, or none.</p>
+        @endif
+    @endif
     @if ($group->samples !== [])
         <div class="scroll">
             <table>

@@ -1,1 +1,1 @@
-<a class="id" href="{{ $address->to('failures/job', ['id' => $id]) }}">{{ $id }}</a>
+<a class="id" href="{{ $address->job($id) }}">{{ $id }}</a>

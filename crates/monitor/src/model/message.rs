@@ -1,0 +1,8 @@
+//! What is done to an exception's text: secrets are taken out, and texts that differ only in ids are found alike.
+
+mod likeness;
+mod randomness;
+mod secrets;
+
+pub use likeness::Likeness;
+pub use secrets::without_secrets;

@@ -1,0 +1,91 @@
+//! Messages that differ only in ids are one. "HTTP 503" and "HTTP 402" are two.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::str::FromStr;
+
+use minicbor::{Decode, Encode};
+
+use crate::model::text::stable_hash;
+
+/// A number after one of these says what went wrong, and not to whom.
+const BEFORE_A_CODE: [&str; 9] =
+    ["http", "status", "code", "error", "errno", "sqlstate", "signal", "violation", "smtp"];
+/// Of a longer message, the end may be cut at another word for each length of id.
+const MAX_WORDS: usize = 24;
+
+/// What a message has in common with those like it.
+#[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
+pub struct Likeness {
+    /// A hash of its words, without those that hold a digit.
+    #[n(0)]
+    shape: u64,
+    /// By their place among the words: numbers that may be HTTP errors, until that place is seen to hold an id.
+    #[n(1)]
+    codes: BTreeMap<u8, u16>,
+}
+
+impl Likeness {
+    pub fn of(message: &str) -> Self {
+        let words = message.split(|character: char| !character.is_alphanumeric() && !"-_.".contains(character));
+        let words = words.map(|word| word.trim_matches(['.', '-'])).filter(|word| !word.is_empty());
+        let (mut shape, mut codes, mut before) = (Vec::new(), BTreeMap::new(), "");
+        for (place, word) in (0..).zip(words.take(MAX_WORDS)) {
+            let is_code = word.len() <= 5 && BEFORE_A_CODE.iter().any(|label| before.eq_ignore_ascii_case(label));
+            let is_id = !is_code && (word.contains(|digit: char| digit.is_ascii_digit()) || is_prefixed_id(word));
+            if let (true, Ok(code @ (400..=431 | 451 | 499..=511 | 520..=530))) = (is_id, word.parse()) {
+                codes.insert(place, code);
+            }
+            shape.push(if is_id { "#" } else { word });
+            before = word;
+        }
+        Self { shape: stable_hash(&shape), codes }
+    }
+
+    pub fn shape(&self) -> u64 {
+        self.shape
+    }
+
+    /// Forgets the codes in whose place `other`, if it has the same shape, holds something else.
+    pub fn learn_from(&mut self, other: &Self) {
+        if self.shape == other.shape {
+            self.codes.retain(|place, _| other.codes.contains_key(place));
+        }
+    }
+
+    pub fn covers(&self, message: &str) -> bool {
+        let other = Self::of(message);
+        self.shape == other.shape && self.codes.iter().all(|(place, code)| other.codes.get(place) == Some(code))
+    }
+}
+
+/// Such as `cus_NffrFeUfNVbHib`.
+fn is_prefixed_id(word: &str) -> bool {
+    word.split_once('_').is_some_and(|(_, id)| {
+        id.len() >= 14
+            && id.chars().filter(char::is_ascii_uppercase).count() >= 4
+            && !id.contains('_')
+            && id.contains(char::is_lowercase)
+    })
+}
+
+impl fmt::Display for Likeness {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{:016x}", self.shape)?;
+        self.codes.iter().try_for_each(|(place, code)| write!(out, "-{place}.{code}"))
+    }
+}
+
+impl FromStr for Likeness {
+    type Err = std::num::ParseIntError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let mut parts = text.split('-');
+        let shape = u64::from_str_radix(parts.next().unwrap_or_default(), 16)?;
+        let code = |part: &str| {
+            let (place, code) = part.split_once('.').unwrap_or_default();
+            Ok((place.parse()?, code.parse()?))
+        };
+        Ok(Self { shape, codes: parts.map(code).collect::<Result<_, Self::Err>>()? })
+    }
+}

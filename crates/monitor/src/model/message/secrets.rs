@@ -1,0 +1,206 @@
+//! Finds secrets and personal data by their shape, by the name before them, and by how random they look.
+
+use std::sync::LazyLock;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use regex_lite::{Captures, Regex};
+
+use super::randomness::{is_plain, looks_random};
+
+const HIDDEN: &str = "[hidden]";
+
+/// What takes the place of a match.
+enum With {
+    /// A template, which may keep groups.
+    Text(&'static str),
+    /// The group `kept` stays, and the group `secret` goes if this says so.
+    HiddenIf(fn(&Captures) -> bool),
+    Rewritten(fn(&str) -> String),
+}
+
+/// Names under which a value is a secret, whatever it looks like. They may end a longer name, or have a suffix.
+const NAMES: &str = r"pass(?:w(?:or)?d|phrase|code)|(?:\b|_)(?:pass|pw|pin|cvv|cvc|otp|ssn|sig|auth|jwt|dsn|salt)|pwd|secret|token|signature|credentials?|authorization|cookie|session(?:[_-]?id)?|(?:api|access|private|secret|auth|app|client|license|signing|encryption|account|subscription|master|consumer|shared|session)[ _-]?key";
+
+/// In order: whole dumps of data first, since the later rules would leave most of one.
+static RULES: LazyLock<Vec<(Regex, With)>> = LazyLock::new(|| {
+    let quoted_or_bare = r#"(?:\\"(?:[^"\\]|\\[^"])*|"(?:[^"\\]|\\.)*|'[^']*|[^\s&"',;:<>)(\[{][^\s&"',;<]*)"#;
+    let rules = [
+        // Data that a database, or Laravel, quotes.
+        (r"(?s) \(Connection: .*SQL: .*|\s*Stack trace:\s*#0.*".to_owned(), With::Text("")),
+        (r#"(?s)(incomplete class: )\{"__PHP_Incomplete_Class_Name":"([^"]*)".*"#.to_owned(), With::Text("$1$2")),
+        (r#"(?s)\b(?:[OC]:\d+:\\?"|a:\d+:\{).*|-----BEGIN [A-Z ]+-----.*"#.to_owned(), With::Text(HIDDEN)),
+        (r"(?s)(incomplete class: )\{.*|(Failing row contains |\bLINE \d+: |parameter \$\d+ = |Bindings: |\(SQL: ).*".to_owned(), With::Text("$1$2[hidden]")),
+        (r"(Key \(.*?\)=\(|duplicate key value is \().*\)".to_owned(), With::Text("$1[hidden])")),
+        (r"(?s)((?:Duplicate entry|Incorrect \w+ value:) ').*?(' for |$)".to_owned(), With::Text("$1[hidden]$2")),
+        (r#"(?s)(invalid input (?:syntax|value) for [^:"]*: ").*"#.to_owned(), With::Text("$1[hidden]\"")),
+        // Credentials in an address, a header or a command line.
+        (r"(:\\?/\\?/[^/\s:@]*:)(?:\d*[^\s\d/]\S*|\d+)@".to_owned(), With::Text("$1[hidden]@")),
+        (r"(://)[\w.%-]{16,}@".to_owned(), With::Text("$1[hidden]@")),
+        (r#"(hooks\.slack\.com\\?/\w+\\?/|discord(?:app)?\.com/api/webhooks/|webhook\.office\.com/|hooks\.zapier\.com/hooks/|api\.telegram\.org/bot)[^\s"'`)]+"#.to_owned(), With::Text("$1[hidden]")),
+        (r#"(?i)([?&](?:amp;)?(?:key|code|k|t|hash|nonce|state|sid|appid)=)[^\s&"'`)]+"#.to_owned(), With::Text("$1[hidden]")),
+        (r"(?i)(?<kept>\b(?<scheme>bearer|basic|digest|authorization:\s*\w+)(?:\s+|%20))(?<secret>[\w.~+/=|-]{4,})".to_owned(), With::HiddenIf(is_credential)),
+        (r"(\b(?:mysql|mariadb)\w*\b.* '?-p|\bcurl\b.* '?(?:-u|--user)'? '?[^\s:]*:|\bredis-cli\b.* '?-a'? '?)[^\s']+".to_owned(), With::Text("$1[hidden]")),
+        // A value under a telling name: in a query, a header, JSON (also escaped), XML, a dump or a sentence.
+        (format!(r"(?i)(<[\w:-]*(?:{NAMES})\w*>)[^<]+"), With::Text("$1[hidden]")),
+        (format!(r#"(?i)(--[\w-]*(?:{NAMES})'? '?)[^\s'-][^\s']*"#), With::Text("$1[hidden]")),
+        (
+            format!(r#"(?i)(?<kept>(?<name>{NAMES})(?:[_-]\w+|hash|key|confirmation| (?:provided|given|supplied|received|value))?(?<joint>(?:\\?["']|\])?\s*(?:=>|=|:|%3D)\s*| (?:is |was )?))(?<secret>{quoted_or_bare})"#),
+            With::HiddenIf(is_named_secret),
+        ),
+        // Known shapes.
+        (r"\beyJ[\w=-]{8,}(?:\.[\w=-]*){0,4}|\$(?:2[aby]|argon2i?d?)\$[\w$./+=,]{20,}|\bbase64:[\w+/=]{16,}|\bSG\.[\w-]{8,}\.[\w-]{8,}|\b\d{8,10}:AA[\w-]{20,}|\b(?:AKIA|ASIA)[A-Z0-9]{12,}|\bAIza[\w-]{20,}|\bya29\.[\w.-]{16,}".to_owned(), With::Text(HIDDEN)),
+        (r"\b((?:[srp]k|access)_(?:live|test|prod)_|whsec_|xox[a-z]-|xapp-|gh[pousr]_|github_pat_|glpat-|shp(?:at|ss|ca)_|dop_v1_|sq0[a-z]{3}-|hvs\.)[\w-]{6,}|\b(sk-|npm_|hf_|pypi-|key-)[\w-]*\d[\w-]{15,}|(_secret_)[A-Za-z]*\d\w{8,}".to_owned(), With::Text("$1$2$3[hidden]")),
+        // Personal data.
+        (r#"(?<kept>)(?<secret>[^\s"'<>()\[\]{}:;,=/\\@&?`]+(?:@|%40)(?:[^\s!-,./:-@\[-`{-~]+\.)+[A-Za-z]{2,}\b)"#.to_owned(), With::HiddenIf(is_address)),
+        (r"(?<kept>^|[^\w.-])(?<secret>[2-6]\d{3}(?:[ -]?\d){9,15})\b".to_owned(), With::HiddenIf(is_card_number)),
+        (r"(?<kept>)\b(?<secret>[A-Z]{2}\d\d(?: ?[A-Z0-9]{4}){2,7}(?: ?[A-Z0-9]{1,3})?)\b".to_owned(), With::HiddenIf(is_iban)),
+        (r"(^|[^\w-])(?:\d{3}-\d\d-\d{4}|\+\d(?:[ ()-]{0,2}\d){9,14})\b".to_owned(), With::Text("$1[hidden]")),
+        // Whatever else looks drawn at random.
+        (r"[A-Za-z0-9+/_-]{16,}={0,2}".to_owned(), With::Rewritten(without_random_parts)),
+    ];
+    rules.into_iter().map(|(pattern, with)| (Regex::new(&pattern).expect("tested"), with)).collect()
+});
+
+/// The message with its secrets and personal data hidden, and its sense kept.
+pub fn without_secrets(message: &str) -> String {
+    RULES.iter().fold(message.to_owned(), |text, (pattern, with)| {
+        match with {
+            With::Text(template) => pattern.replace_all(&text, *template),
+            With::HiddenIf(is_secret) => return hide_each(&text, pattern, *is_secret),
+            With::Rewritten(rewrite) => pattern.replace_all(&text, |found: &Captures| rewrite(&found[0])),
+        }
+        .into()
+    })
+}
+
+/// What is found harmless is searched again, since it may be the name of what follows.
+fn hide_each(text: &str, pattern: &Regex, is_secret: fn(&Captures) -> bool) -> String {
+    let (mut result, mut copied, mut from) = (String::new(), 0, 0);
+    while let Some(found) = pattern.captures_at(text, from) {
+        let secret = found.name("secret").expect("each such rule has one");
+        from = if found["kept"].is_empty() { secret.end() } else { secret.start() };
+        if is_secret(&found) {
+            result.extend([&text[copied..secret.start()], opening_quote(secret.as_str()), HIDDEN]);
+            (copied, from) = (secret.end(), secret.end());
+        }
+    }
+    result + &text[copied..]
+}
+
+fn opening_quote(value: &str) -> &'static str {
+    ["\\\"", "\"", "'"].into_iter().find(|quote| value.starts_with(quote)).unwrap_or("")
+}
+
+fn is_word(value: &str) -> bool {
+    let word = value.trim_end_matches(['.', '!', '?', ')', ':', ']']);
+    word.len() <= 16 && word.split(['-', '_', '/']).all(|part| part.chars().all(char::is_alphabetic) && is_plain(part))
+}
+
+/// "Basic authentication failed" has none.
+fn is_credential(found: &Captures) -> bool {
+    let (scheme, value) = (found["scheme"].to_lowercase(), &found["secret"]);
+    match scheme.as_str() {
+        "basic" | "digest" => {
+            BASE64_STANDARD.decode(value).is_ok_and(|login| login.contains(&b':') && login.is_ascii())
+        }
+        _ if scheme.ends_with("bearer") || scheme.ends_with("basic") => !is_word(value) || scheme.contains(':'),
+        _ => !is_word(value),
+    }
+}
+
+/// After `=` or in quotes anything is a value. In a sentence, as in "Invalid token: expired", a plain word is not.
+fn is_named_secret(found: &Captures) -> bool {
+    const ABOUT_A_PASSWORD: &str = "a an the is was must should cannot can not no yes too required missing invalid \
+        incorrect wrong expired empty null none at field does has please it this minimum";
+    let (name, joint, value) = (found["name"].to_lowercase(), &found["joint"], &found["secret"]);
+    let (bare, is_password) = (&value[opening_quote(value).len()..], name.contains("pass") || name.contains("pw"));
+    if bare.is_empty()
+        || bare.starts_with(HIDDEN)
+        || ["null", "true", "false"].contains(&bare.trim_end_matches(['}', ']', ')']))
+    {
+        return false;
+    }
+    let is_quoted = bare.len() < value.len();
+    match joint.trim() {
+        ":" if is_quoted => true,
+        ":" if is_password => {
+            !ABOUT_A_PASSWORD.split(' ').any(|word| bare.trim_end_matches(['.', ')']).eq_ignore_ascii_case(word))
+        }
+        ":" => !is_word(bare) && !is_status(bare),
+        "" | "is" | "was" => {
+            let is_mixed = bare.len() >= 6
+                && bare.contains(char::is_alphabetic)
+                && bare.contains(|digit: char| digit.is_ascii_digit());
+            let is_telling = is_password || ["secret", "token", "key"].iter().any(|word| name.contains(word));
+            is_telling
+                && (is_mixed && !bare.contains(['/', '\\', ' ']) || is_quoted && (is_password || name.contains("key")))
+        }
+        _ => true,
+    }
+}
+
+fn is_status(value: &str) -> bool {
+    value.trim_end_matches('.').parse().is_ok_and(|status: u16| (400..600).contains(&status))
+}
+
+/// `logo@2x.png` is a file, and `git@host` an account.
+fn is_address(found: &Captures) -> bool {
+    let address = &found["secret"];
+    !address.starts_with("git@")
+        && ![".png", ".jpg", ".jpeg", ".webp", ".gif", ".svg", ".php", ".js"]
+            .iter()
+            .any(|ending| address.ends_with(ending))
+}
+
+/// By Luhn's check digit.
+fn is_card_number(found: &Captures) -> bool {
+    let digits: Vec<_> = found["secret"].chars().filter_map(|digit| digit.to_digit(10)).collect();
+    let passes = |digits: &[u32]| {
+        let doubled = digits.iter().rev().enumerate().map(|(place, digit)| digit << (place % 2));
+        doubled.map(|figure| figure / 10 + figure % 10).sum::<u32>() % 10 == 0
+    };
+    // An expiry date may follow it, and 14 digits that begin with 20 are a time.
+    let is_time = digits.len() == 14 && digits[..2] == [2, 0];
+    !is_time && (passes(&digits) || found["secret"].contains(' ') && digits.len() > 16 && passes(&digits[..16]))
+}
+
+fn is_iban(found: &Captures) -> bool {
+    let characters: Vec<_> = found["secret"].chars().filter_map(|character| character.to_digit(36)).collect();
+    let rotated = characters[4..].iter().chain(&characters[..4]);
+    characters.len() >= 15
+        && rotated.fold(0, |rest, value| (rest * if *value < 10 { 10 } else { 100 } + value) % 97) == 1
+}
+
+/// Ids that people look things up by stay: UUIDs, ULIDs, and those that Stripe gives its objects.
+fn without_random_parts(run: &str) -> String {
+    static ID: LazyLock<Regex> = LazyLock::new(|| {
+        let uuid = "[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}";
+        let stripe = "(?:acct|ch|cus|evt|in|pi|pm|price|prod|re|req|sub|txn)_[A-Za-z0-9]{14,24}";
+        Regex::new(&format!(r"{uuid}|\b0[01](?:[0-9A-HJKMNP-TV-Z]{{24}}|[0-9a-hjkmnp-tv-z]{{24}})\b|\b{stripe}\b"))
+            .expect("tested")
+    });
+    let mut ids = ID.find_iter(run);
+    ID.split(run)
+        .flat_map(|rest| [without_random_core(rest), ids.next().map_or(String::new(), |id| id.as_str().to_owned())])
+        .collect()
+}
+
+/// The plain parts at both ends stay, as the folders of a path do. If the rest is no key as a whole, a part may be.
+fn without_random_core(run: &str) -> String {
+    const SEPARATORS: [char; 4] = ['/', '_', '-', '+'];
+    let parts: Vec<_> = run.split_inclusive(SEPARATORS).collect();
+    let bare = |part: &str| part.trim_end_matches(SEPARATORS).to_owned();
+    let is_odd = |part: &&str| !is_plain(&bare(part));
+    let (Some(first), Some(last)) = (parts.iter().position(is_odd), parts.iter().rposition(is_odd)) else {
+        return run.to_owned();
+    };
+    let hide =
+        |part: &str| if looks_random(&bare(part)) { part.replacen(&bare(part), HIDDEN, 1) } else { part.to_owned() };
+    let core = parts[first..=last].concat();
+    let core = if looks_random(&bare(&core)) {
+        hide(&core)
+    } else {
+        parts[first..=last].iter().map(|part| hide(part)).collect()
+    };
+    [parts[..first].concat(), core, parts[last + 1..].concat()].concat()
+}

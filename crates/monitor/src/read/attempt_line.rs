@@ -1,0 +1,116 @@
+//! One attempt as every report shows it.
+
+use serde::Serialize;
+use serde_json::Number;
+
+use super::{filled, milliseconds};
+use crate::model::attempt::{Attempt, Cause, CauseKind, Outcome};
+use crate::model::tags;
+use crate::model::text::rfc3339;
+
+#[derive(Clone, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct AttemptLine {
+    pub job_id: String,
+    /// The job that dispatched it, or that came before it in its chain.
+    pub parent_id: Option<String>,
+    pub class: Option<String>,
+    pub connection: Option<String>,
+    pub queue: Option<String>,
+    pub attempt: u32,
+    /// `None` while it is still running.
+    pub outcome: Option<Outcome>,
+    /// It counts as processed, but its `handle()` never ran.
+    pub skipped: bool,
+    pub cause: Option<CauseKind>,
+    pub summary: String,
+    /// These four are of its cause, or without one of what it reported.
+    pub exception: Option<String>,
+    pub message: Option<String>,
+    pub place: Option<String>,
+    pub frames: Vec<String>,
+    /// An exception that did not end it: one that it reported, or that a middleware swallowed.
+    pub reported: Option<Reported>,
+    /// For "attempted too many times", in a job's story: what ended its earlier attempts.
+    pub explanation: Option<String>,
+    /// The id of its failure group.
+    pub group: Option<String>,
+    pub overran: bool,
+    /// It is the first attempt after `queue:retry`.
+    pub manual_retry: bool,
+    pub tags: Vec<String>,
+    pub host: String,
+    pub release: Option<String>,
+    pub dispatched_at: Option<String>,
+    /// When `queue:retry` last ran for its job.
+    pub retried_at: Option<String>,
+    pub started_at: String,
+    /// From when it became due, where that can be known.
+    pub wait_ms: Option<u64>,
+    pub runtime_ms: Option<Number>,
+    pub memory_bytes: Option<u64>,
+    #[serde(skip)]
+    pub(super) started_us: u64,
+    #[serde(skip)]
+    pub(super) is_past_deadline: bool,
+}
+
+#[derive(Clone, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Reported {
+    pub exception: String,
+    pub message: Option<String>,
+    pub place: Option<String>,
+    pub frames: Vec<String>,
+}
+
+impl AttemptLine {
+    pub(super) fn of(attempt: &Attempt) -> Self {
+        let Attempt { host, release, started, ended } = attempt;
+        let (trouble, time) =
+            (attempt.trouble().cloned().unwrap_or_default(), |ms: u64| rfc3339(ms.saturating_mul(1000)));
+        let without_cause = if ended.is_skipped { "skipped" } else { ended.outcome.name() };
+        Self {
+            job_id: started.job_id.clone(),
+            parent_id: filled(&started.parent_id),
+            class: filled(&started.series.class),
+            connection: filled(&started.series.connection),
+            queue: filled(&started.series.queue),
+            attempt: started.number,
+            outcome: Some(ended.outcome),
+            skipped: ended.is_skipped,
+            cause: ended.cause_kind().map(CauseKind::known),
+            summary: ended.cause.as_deref().map_or(without_cause, Cause::summary).to_owned(),
+            exception: filled(trouble.telling_exception()),
+            message: filled(&trouble.message),
+            place: filled(&trouble.place),
+            frames: trouble.frames,
+            reported: ended.reported.as_deref().map(|Cause { exception, message, place, frames, .. }| Reported {
+                exception: exception.clone(),
+                message: filled(message),
+                place: filled(place),
+                frames: frames.clone(),
+            }),
+            explanation: None,
+            group: attempt.group_id().map(|id| format!("{id:016x}")),
+            overran: ended.overran,
+            manual_retry: started.retried_ms.is_some() && started.number <= 1,
+            tags: tags::kept(&started.tags),
+            host: host.to_string(),
+            release: filled(release),
+            dispatched_at: started.dispatched_ms.map(time),
+            retried_at: started.retried_ms.map(time),
+            started_at: rfc3339(started.wall_us),
+            wait_ms: started.wait_us.map(|wait| wait / 1000),
+            runtime_ms: ended.runtime_us.map(|runtime| milliseconds(runtime as f64)),
+            memory_bytes: Some(ended.peak_memory).filter(|bytes| *bytes > 0),
+            started_us: started.wall_us,
+            is_past_deadline: trouble.is_past_deadline,
+        }
+    }
+
+    /// The history may have moved its time by a microsecond.
+    pub(super) fn is_same_as(&self, other: &Self) -> bool {
+        self.attempt == other.attempt && self.started_us.abs_diff(other.started_us) <= 1
+    }
+}

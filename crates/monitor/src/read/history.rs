@@ -1,0 +1,104 @@
+//! A page of the history, newest first.
+
+mod coverage;
+mod filter;
+mod query;
+
+pub use coverage::Covered;
+pub use query::Query;
+pub(super) use query::is_uuid;
+
+use std::time::{Duration, Instant};
+
+use serde::Serialize;
+
+use self::filter::Filter;
+use self::query::Reading;
+use super::attempt_line::AttemptLine;
+use crate::Result;
+use crate::model::text::rfc3339;
+use crate::store::history::{History, time_of};
+
+/// Where no index leads straight to the answer, one page looks at this many attempts, or for this long.
+const MAX_LOOKED_AT: u64 = 500_000;
+const MAX_TIME: Duration = Duration::from_millis(1500);
+const MAX_IDS_AT_ONCE: usize = 2000;
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "HistoryReport"))]
+pub struct Report {
+    /// By when they ended, newest first.
+    pub attempts: Vec<AttemptLine>,
+    /// Give it as `before` for the next page. `None` if there is no more to look at.
+    pub next: Option<String>,
+    /// What `search` was taken for.
+    pub taken_as: Option<Reading>,
+    /// How many attempts were looked at.
+    pub looked_at: u64,
+    /// Set if the search stopped at its bound before the page was full. Older attempts may match too.
+    pub looked_back_to: Option<String>,
+    pub coverage: Covered,
+}
+
+#[derive(Default)]
+struct Found {
+    attempts: Vec<AttemptLine>,
+    /// The id that the next page lies below.
+    next: Option<i64>,
+    looked_at: u64,
+}
+
+pub fn read(history: &mut History, query: &Query, now: u64) -> Result<Report> {
+    let (mut found, mut taken_as, mut filter) = (Found::default(), None, None);
+    for (reading, query) in query.readings(now) {
+        let own = filter.insert(Filter::new(history, &query)?);
+        (found, taken_as) = (find(history, own, query.limit())?, reading);
+        // A search for a tag must not turn into one for a message because the other filters, or its pages, ran out.
+        let alone = Filter::new(history, &query.only(reading))?;
+        if reading.is_none()
+            || !found.attempts.is_empty()
+            || reading != Some(Reading::Message) && !find(history, &alone, 1)?.attempts.is_empty()
+        {
+            break;
+        }
+    }
+    let is_bounded = found.attempts.len() < query.limit();
+    Ok(Report {
+        looked_back_to: found.next.filter(|_| is_bounded).map(|id| rfc3339(time_of(id))),
+        next: found.next.map(|id| id.to_string()),
+        attempts: found.attempts,
+        taken_as,
+        looked_at: found.looked_at,
+        coverage: Covered::read(history, filter.as_ref())?,
+    })
+}
+
+/// The first page, and whether there is more.
+pub(super) fn lines(history: &mut History, query: &Query) -> queen_monitor_store::Result<(Vec<AttemptLine>, bool)> {
+    let filter = Filter::by_job(query);
+    find(history, &filter, query.limit()).map(|found| (found.attempts, found.next.is_some()))
+}
+
+fn find(history: &mut History, filter: &Filter, limit: usize) -> queen_monitor_store::Result<Found> {
+    let (started, mut found) = (Instant::now(), Found::default());
+    let (mut top, mut at_once, mut last_taken) = (*filter.ids.end(), limit + 1, 0);
+    while !filter.selection.is_hopeless() {
+        let ids = history.ids(filter.index, *filter.ids.start()..=top, at_once)?;
+        found.looked_at += ids.len() as u64;
+        for (id, attempt) in
+            history.attempts(&ids, &filter.selection)?.into_iter().filter(|(_, attempt)| filter.takes(attempt))
+        {
+            if found.attempts.len() == limit {
+                return Ok(Found { next: Some(last_taken), ..found });
+            }
+            found.attempts.push(AttemptLine::of(&attempt));
+            last_taken = id;
+        }
+        let Some(last) = ids.last().filter(|_| ids.len() == at_once) else { break };
+        if found.looked_at >= MAX_LOOKED_AT || started.elapsed() >= MAX_TIME {
+            return Ok(Found { next: Some(*last), ..found });
+        }
+        (top, at_once) = (last - 1, (4 * at_once).min(MAX_IDS_AT_ONCE));
+    }
+    Ok(found)
+}

@@ -1,0 +1,229 @@
+//! A query as one index to walk, what the database can check of each row, and what is checked here.
+
+use std::ops::RangeInclusive;
+
+use super::Query;
+use crate::model::attempt::{Attempt, Outcome};
+use crate::model::message::Likeness;
+use crate::model::patterns::Pattern;
+use crate::model::tags;
+use crate::store::history::{History, Index, Name, Selection, Term, first_id_at};
+use crate::{Error, Result};
+
+const MAX_TEXT_BYTES: usize = 1000;
+const SKIPPED: &str = "skipped";
+
+type Check = Box<dyn Fn(&Attempt) -> bool>;
+
+pub(super) struct Filter {
+    /// The one that is likely to be shortest.
+    pub(super) index: Index,
+    pub(super) ids: RangeInclusive<i64>,
+    pub(super) selection: Selection,
+    /// The classes that were asked for, if any were.
+    pub(super) classes: Option<Vec<String>>,
+    checks: Vec<Check>,
+}
+
+impl Filter {
+    /// From `job` and `parent` alone.
+    pub(super) fn by_job(query: &Query) -> Self {
+        let mut filter = Self {
+            index: Index::Time,
+            ids: 0..=i64::MAX,
+            selection: Selection::default(),
+            classes: None,
+            checks: Vec::new(),
+        };
+        if let Some(id) = folded(&query.job) {
+            filter.add(Index::Job(Term::job(&id)), move |attempt| attempt.started.job_id.to_lowercase() == id);
+        }
+        if let Some(id) = folded(&query.parent) {
+            filter.add(Index::Term(Term::parent(&id)), move |attempt| attempt.started.parent_id.to_lowercase() == id);
+        }
+        filter
+    }
+
+    pub(super) fn new(history: &mut History, query: &Query) -> Result<Self> {
+        let Query { search, job, parent, tag, class, queue, message, host, release, .. } = query;
+        if [search, job, parent, tag, class, queue, message, host, release]
+            .into_iter()
+            .flatten()
+            .any(|text| text.len() > MAX_TEXT_BYTES)
+        {
+            return Err(Error::Invalid(format!(
+                "A search can be at most {MAX_TEXT_BYTES} bytes long. Use a part of it."
+            )));
+        }
+        let mut filter = Self::by_job(query);
+        filter.add_group(query)?;
+        filter.add_tags(query);
+        filter.add_outcomes(query)?;
+        filter.add_messages(query);
+        filter.add_names(history, query)?;
+        filter.selection.slower_than_us = query.slower_than_ms.map(|limit| (limit * 1000.0) as u64);
+
+        let id_at = |second: u64| first_id_at(second.saturating_mul(1_000_000));
+        let before = folded(&query.before)
+            .map(|id| id.parse::<i64>().map_err(|_| invalid("before", &id, "the `next` of an earlier page")));
+        let end = query.until.map(|until| id_at(until.saturating_add(1))).into_iter().chain(before.transpose()?).min();
+        filter.ids = query.since.map_or(0, id_at)..=end.map_or(i64::MAX, |end| end.max(0) - 1);
+        Ok(filter)
+    }
+
+    pub(super) fn takes(&self, attempt: &Attempt) -> bool {
+        self.checks.iter().all(|check| check(attempt))
+    }
+
+    /// The first index that is offered is taken.
+    fn add(&mut self, index: Index, check: impl Fn(&Attempt) -> bool + 'static) {
+        self.offer(index);
+        self.checks.push(Box::new(check));
+    }
+
+    fn offer(&mut self, index: Index) {
+        if self.index == Index::Time {
+            self.index = index;
+        }
+    }
+
+    fn add_group(&mut self, query: &Query) -> Result<()> {
+        if let Some(id) = folded(&query.like) {
+            let likeness: Likeness =
+                id.parse().map_err(|_| invalid("like", &id, "a message's id from queen:failures --json"))?;
+            self.add(Index::Term(Term::message(&likeness)), move |attempt| {
+                attempt.ended.cause.as_ref().is_some_and(|cause| likeness.covers(&cause.message))
+            });
+        }
+        if let Some(id) = folded(&query.group) {
+            let id = u64::from_str_radix(&id, 16)
+                .map_err(|_| invalid("group", &id, "a group's id from queen:failures --json"))?;
+            self.add(Index::Term(Term::group(id)), move |attempt| attempt.group_id() == Some(id));
+        }
+        Ok(())
+    }
+
+    fn add_tags(&mut self, query: &Query) {
+        for (typed, may_be_short) in [(&query.tag, false), (&query.short_tag, true)] {
+            let Some(typed) = folded(typed) else { continue };
+            let tag = tags::clean(typed.as_bytes()).unwrap_or(&typed);
+            let wanted = as_class(tag);
+            self.add(Index::Term(Term::tag(tag)), move |attempt| {
+                let is_it = |own: &String| {
+                    as_class(own) == wanted || may_be_short && as_class(tags::without_namespace(own)) == wanted
+                };
+                tags::kept(&attempt.started.tags).iter().any(is_it)
+            });
+        }
+    }
+
+    fn add_outcomes(&mut self, query: &Query) -> Result<()> {
+        let Some(typed) = folded(&query.outcome) else { return Ok(()) };
+        let names: Vec<_> = typed.split(',').map(|name| name.trim().replace([' ', '-'], "_")).collect();
+        let outcome = |name: &String| match name.as_str() {
+            SKIPPED | "completed" | "success" | "succeeded" => Some(Outcome::Processed),
+            "timeout" | "timedout" => Some(Outcome::TimedOut),
+            name => Outcome::ALL.into_iter().find(|outcome| outcome.name() == name),
+        };
+        let expected = "processed, skipped, released, retried, failed, timed_out or crashed, or several with commas";
+        let outcomes: Vec<_> =
+            names.iter().map(outcome).collect::<Option<_>>().ok_or_else(|| invalid("outcome", &typed, expected))?;
+        if names.iter().zip(&outcomes).all(|(name, outcome)| *outcome != Outcome::Processed || name == SKIPPED) {
+            let only = if names == [SKIPPED] { Index::Term(Term::skipped()) } else { Index::Time };
+            self.add(only, |attempt| attempt.ended.is_skipped || attempt.ended.outcome != Outcome::Processed);
+        }
+        match outcomes[..] {
+            [outcome] => Term::outcome(outcome).into_iter().for_each(|term| self.offer(Index::Term(term))),
+            _ if outcomes.iter().all(|outcome| outcome.went_wrong()) => self.offer(Index::Term(Term::trouble())),
+            _ => {}
+        }
+        self.selection.outcomes = Some(outcomes);
+        Ok(())
+    }
+
+    fn add_messages(&mut self, query: &Query) {
+        let causes = |attempt: &Attempt, test: &dyn Fn(&crate::model::attempt::Cause) -> bool| {
+            [&attempt.ended.cause, &attempt.ended.reported].into_iter().flatten().any(|cause| test(cause))
+        };
+        if let Some(part) = folded(&query.message) {
+            self.add(Index::Term(Term::trouble()), move |attempt| {
+                causes(attempt, &|cause| cause.message.to_lowercase().contains(&part))
+            });
+        }
+        if let Some(words) = folded(&query.words) {
+            self.add(Index::Term(Term::trouble()), move |attempt| {
+                causes(attempt, &|cause| {
+                    let text =
+                        [cause.summary(), &cause.exception, &cause.message, &cause.place].join("\n").to_lowercase();
+                    words.split_whitespace().all(|word| text.contains(word))
+                })
+            });
+        }
+    }
+
+    fn add_names(&mut self, history: &mut History, query: &Query) -> Result<()> {
+        let mut matching = |kind, is_wanted: &dyn Fn(&Name) -> bool| -> Result<Vec<Name>> {
+            Ok(history.names(kind, 0)?.into_iter().filter(is_wanted).collect())
+        };
+        let keys = |names: &[Name]| names.iter().map(Name::key).collect::<Vec<_>>();
+
+        let classes: Vec<_> = [&query.class, &query.sought_class].into_iter().filter_map(folded).collect();
+        if !classes.is_empty() {
+            let names = matching(Name::CLASS, &|name| classes.iter().all(|typed| is_class(&name.first, typed)))?;
+            if let [only] = &names[..] {
+                self.offer(Index::Class(only.key()));
+            }
+            (self.selection.classes, self.classes) = (Some(keys(&names)), Some(classes));
+        }
+        if let Some(typed) = folded(&query.queue) {
+            let patterns: Vec<_> = typed
+                .split(',')
+                .map(str::trim)
+                .chain([typed.as_str()])
+                .map(|name| Pattern::from(name.to_owned()))
+                .collect();
+            let is_wanted = |Name { first, second, .. }: &Name| {
+                let names = [second.to_lowercase(), format!("{first}:{second}").to_lowercase()];
+                patterns.iter().any(|pattern| names.iter().any(|name| pattern.matches(name)))
+            };
+            self.selection.queues = Some(keys(&matching(Name::QUEUE, &is_wanted)?));
+        }
+        let (host, release) = (folded(&query.host), folded(&query.release));
+        if host.is_some() || release.is_some() {
+            let is_wanted = |name: &Name| {
+                host.as_ref().is_none_or(|host| name.first.to_lowercase() == *host)
+                    && release.as_ref().is_none_or(|typed| is_release(&name.second.to_lowercase(), typed))
+            };
+            self.selection.origins = Some(keys(&matching(Name::ORIGIN, &is_wanted)?));
+        }
+        Ok(())
+    }
+}
+
+/// With or without its namespace, or as a path. A shell strips the backslashes of a name that is not quoted.
+pub(super) fn is_class(class: &str, typed: &str) -> bool {
+    let (class, typed) = (as_class(class), as_class(typed.trim_end_matches(".php")));
+    class == typed || class.ends_with(&format!("\\{typed}")) || class.replace('\\', "") == typed
+}
+
+fn as_class(text: &str) -> String {
+    let (name, key) = text.split_at(text.find(':').unwrap_or(text.len()));
+    (name.replace('/', "\\").replace("\\\\", "\\").trim_start_matches('\\').to_owned() + key).to_lowercase()
+}
+
+/// Only a commit may be shortened: `v1.4` is not `v1.45`.
+fn is_release(release: &str, typed: &str) -> bool {
+    release == typed
+        || typed.len() >= 7 && release.starts_with(typed) && release.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
+fn folded(typed: &Option<String>) -> Option<String> {
+    typed.as_deref().map(|text| text.trim().to_lowercase()).filter(|text| !text.is_empty())
+}
+
+fn invalid(filter: &str, typed: &str, expected: &str) -> Error {
+    Error::Invalid(format!(
+        "The filter {filter} is \"{}\", but must be {expected}.",
+        crate::model::text::cut(typed, 60)
+    ))
+}

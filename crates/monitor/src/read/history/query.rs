@@ -1,0 +1,102 @@
+//! What can be asked of the history, and what the one search box may mean.
+
+use serde::{Deserialize, Serialize};
+
+use crate::read::Window;
+
+const DEFAULT_LIMIT: usize = 50;
+const MAX_LIMIT: usize = 1000;
+
+/// Every filter that is set must hold. Text is literal, and its case is ignored.
+#[derive(Clone, Default, Deserialize)]
+#[serde(default)]
+pub struct Query {
+    /// A UUID, a class, a tag or words of a message.
+    pub search: Option<String>,
+    /// What `search` is, if that is not to be worked out.
+    pub search_as: Option<Reading>,
+    pub job: Option<String>,
+    pub parent: Option<String>,
+    pub tag: Option<String>,
+    /// With or without its namespace.
+    pub class: Option<String>,
+    /// With or without its `connection:`. A `*` stands for anything, as in a queue group's name.
+    pub queue: Option<String>,
+    /// One or several with commas.
+    pub outcome: Option<String>,
+    /// A part of the message, as it stands.
+    pub message: Option<String>,
+    pub host: Option<String>,
+    /// Or its start, as commits are shortened.
+    pub release: Option<String>,
+    /// The id of a failure group, and that of one of its messages.
+    pub group: Option<String>,
+    pub like: Option<String>,
+    /// When it ended, in seconds since 1970. Both seconds are included.
+    pub since: Option<u64>,
+    pub until: Option<u64>,
+    /// The same stretch as a report's.
+    pub within: Option<Window>,
+    pub slower_than_ms: Option<f64>,
+    /// A page's `next`.
+    pub before: Option<String>,
+    pub limit: Option<usize>,
+    /// From `search`: a tag whose namespace may be missing, and words in any order.
+    #[serde(skip)]
+    pub(crate) short_tag: Option<String>,
+    #[serde(skip)]
+    pub(crate) words: Option<String>,
+    #[serde(skip)]
+    pub(crate) sought_class: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum Reading {
+    Job,
+    Class,
+    Tag,
+    Message,
+}
+
+impl Query {
+    pub(super) fn limit(&self) -> usize {
+        self.limit.unwrap_or(DEFAULT_LIMIT).clamp(1, MAX_LIMIT)
+    }
+
+    /// The query for each thing that `search` may be, likeliest first.
+    pub(super) fn readings(&self, now: u64) -> Vec<(Option<Reading>, Self)> {
+        let since = self.since.max(self.within.map(|window| window.first_step(now)));
+        let base = Self { since, ..self.clone() };
+        let Some(text) = self.search.as_deref().map(str::trim).filter(|text| !text.is_empty()) else {
+            return vec![(None, base)];
+        };
+        // "order 4711" is how people say `Order:4711`.
+        let spoken = text
+            .rsplit_once(' ')
+            .map(|(model, key)| format!("{}:{}", model.replace(' ', ""), key.trim_start_matches('#')));
+        let as_tag = |tag: String| (Reading::Tag, Self { short_tag: Some(tag), ..base.clone() });
+        let readings = [
+            self.job.is_none().then(|| (Reading::Job, Self { job: Some(text.to_owned()), ..base.clone() })),
+            Some((Reading::Class, Self { sought_class: Some(text.to_owned()), ..base.clone() })),
+            Some(as_tag(text.to_owned())),
+            spoken.map(as_tag),
+            Some((Reading::Message, Self { words: Some(text.to_owned()), ..base.clone() })),
+        ];
+        let wanted =
+            readings.into_iter().flatten().filter(|(reading, _)| self.search_as.is_none_or(|only| only == *reading));
+        wanted.map(|(reading, query)| (Some(reading), query)).collect()
+    }
+
+    /// With nothing but what that reading of `search` added.
+    pub(super) fn only(&self, reading: Option<Reading>) -> Self {
+        let Self { short_tag, words, sought_class, job, .. } = self.clone();
+        Self { short_tag, words, sought_class, job: job.filter(|_| reading == Some(Reading::Job)), ..Self::default() }
+    }
+}
+
+pub(crate) fn is_uuid(text: &str) -> bool {
+    text.split('-').map(str::len).eq([8, 4, 4, 4, 12])
+        && text.bytes().all(|byte| byte == b'-' || byte.is_ascii_hexdigit())
+}

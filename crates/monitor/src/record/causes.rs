@@ -1,0 +1,126 @@
+//! From what PHP says of an exception or a fatal error to a cause that may be stored.
+
+mod source;
+
+use std::collections::HashMap;
+
+use serde::Deserialize;
+
+use self::source::Site;
+use crate::model::Settings;
+use crate::model::attempt::{Cause, CauseKind};
+use crate::model::machine::Machine;
+use crate::model::message::without_secrets;
+use crate::model::text::cut;
+
+const MAX_NAME_BYTES: usize = 255;
+const MAX_MESSAGE_BYTES: usize = 300;
+/// Secrets are looked for in this much, so that one that begins in the part that is kept is seen whole.
+const MAX_SEARCHED_BYTES: usize = 2048;
+/// The innermost frames are kept whoever's they are, and after them only the application's own.
+const INNERMOST_FRAMES: usize = 4;
+const MAX_FRAMES: usize = 16;
+const MAX_REMEMBERED_SITES: usize = 512;
+
+/// A place on the stack, and the function that it is in. It never holds an argument.
+#[derive(Clone, Default, Deserialize)]
+pub struct Frame {
+    pub file: String,
+    pub line: u32,
+    pub function: String,
+}
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(default)]
+pub struct Thrown {
+    pub exception: String,
+    pub message: String,
+    /// Innermost first.
+    pub frames: Vec<Frame>,
+}
+
+impl Frame {
+    /// From `file:line`.
+    pub(super) fn at(place: &str) -> Option<Self> {
+        let numbered = place.rsplit_once(':').and_then(|(file, line)| Some((file, line.parse().ok()?)));
+        let (file, line) = numbered.unwrap_or((place, 0));
+        (!file.is_empty()).then(|| Self { file: file.to_owned(), line, function: String::new() })
+    }
+}
+
+pub(super) struct Causes {
+    /// With its last slash.
+    root: String,
+    keeps_messages: bool,
+    sites: HashMap<(String, u32), Site>,
+}
+
+impl Causes {
+    pub(super) fn new(settings: &Settings) -> Self {
+        let root = format!("{}/", settings.base_path);
+        Self { root, keeps_messages: settings.failure_messages, sites: HashMap::new() }
+    }
+
+    pub(super) fn of(&mut self, kind: CauseKind, thrown: &Thrown, machine: &dyn Machine) -> Cause {
+        let Thrown { exception, message, frames } = thrown;
+        let is_inside = |frame: &&Frame| frame.file.starts_with(&self.root);
+        let mut own = frames.iter().filter(|frame| self.is_own(frame));
+        // The worker itself raises these two, so its line would tell nobody anything.
+        let is_workers = matches!(kind, CauseKind::Exhausted | CauseKind::Timeout);
+        let at = own.clone().find(is_inside).or(own.next()).or(frames.first().filter(|_| !is_workers));
+        let site = at.map(|frame| self.site(frame, machine)).unwrap_or_default();
+
+        let is_kept = |(depth, frame): &(usize, &Frame)| *depth < INNERMOST_FRAMES || self.is_own(frame);
+        let mut kept: Vec<_> = frames.iter().enumerate().filter(is_kept).map(|(_, frame)| frame).collect();
+        kept.truncate(if at.is_some() { MAX_FRAMES } else { 0 });
+        let message = if self.keeps_messages { self.relative(cut(message, MAX_SEARCHED_BYTES)) } else { String::new() };
+        Cause {
+            kind,
+            exception: name(exception).to_owned(),
+            place: site.place,
+            message: cut(&without_secrets(&message), MAX_MESSAGE_BYTES).to_owned(),
+            site: site.hash,
+            frames: kept.into_iter().map(|frame| self.described(frame, machine)).collect(),
+            is_past_deadline: false,
+        }
+    }
+
+    pub(super) fn of_fatal(&mut self, thrown: &Thrown, machine: &dyn Machine) -> Cause {
+        let is_memory = ["Allowed memory size", "Out of memory"].iter().any(|start| thrown.message.starts_with(start));
+        self.of(if is_memory { CauseKind::OutOfMemory } else { CauseKind::Fatal }, thrown, machine)
+    }
+
+    /// Judged below the application's root, which may itself lie in a folder called `vendor`.
+    fn is_own(&self, frame: &Frame) -> bool {
+        let path = frame.file.strip_prefix(&self.root).unwrap_or(&frame.file);
+        path != "artisan" && !path.split('/').any(|folder| ["vendor", "Illuminate", "Symfony"].contains(&folder))
+    }
+
+    /// The root differs from one release folder to the next.
+    fn relative(&self, text: &str) -> String {
+        if self.root == "/" { text.to_owned() } else { text.replace(&self.root, "") }
+    }
+
+    fn site(&mut self, Frame { file, line, .. }: &Frame, machine: &dyn Machine) -> Site {
+        if self.sites.len() >= MAX_REMEMBERED_SITES {
+            self.sites.clear();
+        }
+        let find = || Site::find(file, *line, &self.root, machine);
+        self.sites.entry((file.clone(), *line)).or_insert_with(find).clone()
+    }
+
+    fn described(&mut self, frame: &Frame, machine: &dyn Machine) -> String {
+        let place = match self.is_own(frame) {
+            true => self.site(frame, machine).place,
+            false => Site::unread(&frame.file, frame.line, &self.root).place,
+        };
+        // PHP 8.4 adds the file and the line to a closure's name.
+        let function = if frame.function.contains("{closure") { "{closure}" } else { name(&frame.function) };
+        format!("{place} {function}").trim_end().to_owned()
+    }
+}
+
+/// An anonymous class's name goes on, after a NUL, with its full path and a counter.
+fn name(name: &str) -> &str {
+    cut(name.split('\0').next().unwrap_or_default(), MAX_NAME_BYTES)
+}

@@ -1,0 +1,71 @@
+use std::collections::BTreeMap;
+
+use minicbor::{Decode, Encode};
+use serde::{Deserialize, Serialize};
+
+use crate::store::keys::{FIVE_MINUTES, TIERS};
+
+/// How many attempts went wrong, and how many of those were the job's last.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, Encode, Decode)]
+pub struct Tally {
+    #[n(0)]
+    pub attempts: u64,
+    #[n(1)]
+    pub failed: u64,
+}
+
+impl std::ops::AddAssign for Tally {
+    fn add_assign(&mut self, other: Self) {
+        (self.attempts, self.failed) =
+            (self.attempts.saturating_add(other.attempts), self.failed.saturating_add(other.failed));
+    }
+}
+
+/// Tallies by step. Older steps are wider, as those of the counts are.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, Encode, Decode)]
+#[serde(transparent)]
+#[cbor(transparent)]
+pub struct Steps(#[n(0)] BTreeMap<u64, Tally>);
+
+impl Steps {
+    pub(super) fn of(at_us: u64, tally: Tally) -> Self {
+        Self([(FIVE_MINUTES.step(at_us / 1_000_000), tally)].into())
+    }
+
+    pub fn since(&self, first_step: u64) -> Tally {
+        let mut sum = Tally::default();
+        self.0.range(first_step..).for_each(|(_, tally)| sum += *tally);
+        sum
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub(super) fn merge(&mut self, other: Self, now: u64) {
+        let before = self.0.len();
+        other.0.into_iter().for_each(|(step, tally)| *self.0.entry(step).or_default() += tally);
+        if self.0.len() > before {
+            self.widen_old(now);
+        }
+    }
+
+    pub(super) fn bring_back_to(&mut self, now: u64) {
+        for tally in self.0.split_off(&(now + 1)).into_values() {
+            *self.0.entry(FIVE_MINUTES.step(now)).or_default() += tally;
+        }
+    }
+
+    pub(super) fn widen_old(&mut self, now: u64) {
+        for (step, tally) in std::mem::take(&mut self.0) {
+            if let Some(tier) = TIERS.iter().find(|tier| now.saturating_sub(step) < tier.ttl) {
+                *self.0.entry(tier.step(step)).or_default() += tally;
+            }
+        }
+    }
+}
+
+/// The hours by which a count moves a last sighting on, when not all can stay: one for each doubling.
+pub(super) fn doublings(count: u64) -> u64 {
+    count.checked_ilog2().map_or(0, |doublings| doublings + 1).into()
+}

@@ -1,0 +1,226 @@
+//! An attempt as a row, and back. Most rows are plain successes, so what those lack takes no room.
+
+use std::collections::HashMap;
+
+use minicbor::bytes::{ByteArray, ByteVec};
+use minicbor::{Decode, Encode};
+use queen_monitor_store::sql::{self, Dialect, Value};
+
+use super::{Name, Term, time_of};
+use crate::model::attempt::{Attempt, Cause, Ended, Outcome, Series, Started, UNKNOWN_CLASS};
+use crate::model::tags;
+
+pub(super) const COLUMNS: &str = "id, runtime_us, class_key, queue_key, origin_key, job_key, outcome, lane, details";
+
+/// Most tags begin with the first. No tag has a control character.
+const MODELS: [&str; 2] = ["App\\Models\\", "\u{1}"];
+const UNKNOWN_RUNTIME: i64 = -1;
+
+const IS_RERUN: u8 = 1;
+const OVERRAN: u8 = 2;
+const IS_SKIPPED: u8 = 4;
+const HAS_NO_DISPATCH_TIME: u8 = 8;
+
+/// How long a row is kept.
+#[derive(Clone, Copy, PartialEq, Encode, Decode)]
+#[cbor(index_only)]
+pub(super) enum Lane {
+    #[n(0)]
+    Success,
+    /// Also what followed a failure, so that a job's story stays whole.
+    #[n(1)]
+    Failure,
+}
+
+/// A row that has no id yet.
+#[derive(Encode, Decode)]
+pub(super) struct Row {
+    #[n(0)]
+    pub(super) ended_us: u64,
+    #[n(1)]
+    runtime_us: i64,
+    /// Of its class, queue and origin.
+    #[n(2)]
+    name_keys: [i64; 3],
+    #[n(3)]
+    job_key: i32,
+    #[n(4)]
+    outcome: Outcome,
+    #[n(5)]
+    pub(super) lane: Lane,
+    #[n(6)]
+    pub(super) details: ByteVec,
+    #[n(7)]
+    pub(super) terms: Vec<i32>,
+}
+
+/// A list, of which the empty end is left out. A later release adds to that end.
+#[derive(Default, Encode, Decode)]
+struct Details {
+    #[n(0)]
+    uuid: Option<ByteArray<16>>,
+    #[n(1)]
+    peak_megabytes: u64,
+    #[n(2)]
+    wait_ms: Option<u64>,
+    #[n(3)]
+    tags: Vec<String>,
+    #[n(4)]
+    number: Option<u32>,
+    #[n(5)]
+    flags: Option<u8>,
+    /// From its dispatch until its wait began.
+    #[n(6)]
+    delay_ms: Option<i64>,
+    #[n(7)]
+    parent_id: Option<String>,
+    #[n(8)]
+    cause: Option<Box<Cause>>,
+    #[n(9)]
+    reported: Option<Box<Cause>>,
+    #[n(10)]
+    retried_ms: Option<u64>,
+    /// An id that is no UUID.
+    #[n(11)]
+    job_id: Option<String>,
+}
+
+impl Row {
+    /// `note` is given each name that the row refers to, and gives its key.
+    pub(super) fn of(attempt: &Attempt, mut note: impl FnMut(i64, &str, &str) -> i64) -> Self {
+        let Attempt { host, release, started, ended } = attempt;
+        let Series { class, connection, queue } = &started.series;
+        let is_routine = !started.is_rerun && !ended.overran && attempt.trouble().is_none()
+            || ended.outcome == Outcome::Released && attempt.trouble().is_none();
+        Self {
+            ended_us: attempt.ended_at_us(),
+            runtime_us: ended.runtime_us.map_or(UNKNOWN_RUNTIME, |runtime| runtime.try_into().unwrap_or(i64::MAX)),
+            name_keys: [
+                note(Name::CLASS, class, ""),
+                note(Name::QUEUE, connection, queue),
+                note(Name::ORIGIN, host, release),
+            ],
+            job_key: Term::job(&started.job_id).0,
+            outcome: ended.outcome,
+            lane: if is_routine { Lane::Success } else { Lane::Failure },
+            details: minicbor::to_vec(Details::of(started, ended)).expect("plain data").into(),
+            terms: Term::all_of(attempt).into_iter().map(|term| term.0).collect(),
+        }
+    }
+
+    /// In the order of [`COLUMNS`].
+    pub(super) fn columns(&self, id: i64) -> sql::Row {
+        let [class, queue, origin] = self.name_keys;
+        let integers =
+            [id, self.runtime_us, class, queue, origin, self.job_key.into(), self.outcome as i64, self.lane as i64];
+        integers.into_iter().map(Value::from).chain([Value::Bytes(self.details.to_vec())]).collect()
+    }
+}
+
+/// What a row takes with its indexes. Only SQLite can tell how much of its files is in use, so all go by this.
+pub(super) fn estimated_bytes(dialect: Dialect, details: usize, terms: usize) -> i64 {
+    let (for_a_row, for_a_term) = match dialect {
+        Dialect::Sqlite => (95, 22),
+        Dialect::Postgres => (165, 84),
+        Dialect::Mysql => (145, 48),
+    };
+    (for_a_row + details + for_a_term * terms) as i64
+}
+
+/// A row as it was read, in the order of [`COLUMNS`].
+pub(super) struct Stored(pub(super) sql::Row);
+
+impl Stored {
+    pub(super) fn id(&self) -> i64 {
+        self.0[0].integer()
+    }
+
+    pub(super) fn name_keys(&self) -> [i64; 3] {
+        [2, 3, 4].map(|column| self.0[column].integer())
+    }
+
+    pub(super) fn lane(&self) -> Lane {
+        if self.0[7].integer() == Lane::Success as i64 { Lane::Success } else { Lane::Failure }
+    }
+
+    pub(super) fn details_bytes(&self) -> usize {
+        self.0[8].bytes().len()
+    }
+
+    /// Of a row whose details are damaged, the columns are still given.
+    pub(super) fn attempt(&self, names: &HashMap<i64, Name>) -> Attempt<'static> {
+        let unknown = Name::new(0, UNKNOWN_CLASS, "");
+        let [class, queue, origin] = self.name_keys().map(|key| names.get(&key).unwrap_or(&unknown).clone());
+        let details: Details = minicbor::decode(self.0[8].bytes()).unwrap_or_default();
+        let has = |flag| details.flags.unwrap_or(0) & flag != 0;
+        let runtime_us = u64::try_from(self.0[1].integer()).ok();
+        let wall_us = time_of(self.id()).saturating_sub(runtime_us.unwrap_or(0));
+        let due_ms = (wall_us / 1000).saturating_sub(details.wait_ms.unwrap_or(0));
+        let tags: Vec<_> = details.tags.iter().map(|tag| tag.replacen(MODELS[1], MODELS[0], 1)).collect();
+        let started = Started {
+            series: Series { class: class.first, connection: queue.first, queue: queue.second },
+            job_id: details
+                .uuid
+                .map(|uuid| uuid_text(u128::from_be_bytes(*uuid)))
+                .or(details.job_id)
+                .unwrap_or_default(),
+            number: details.number.unwrap_or(1),
+            is_rerun: has(IS_RERUN),
+            wall_us,
+            wait_us: details.wait_ms.map(|wait| wait.saturating_mul(1000)),
+            tags: serde_json::to_vec(&tags).expect("plain data"),
+            parent_id: details.parent_id.unwrap_or_default(),
+            dispatched_ms: (!has(HAS_NO_DISPATCH_TIME))
+                .then(|| due_ms.saturating_sub_signed(details.delay_ms.unwrap_or(0))),
+            retried_ms: details.retried_ms,
+            ..Started::default()
+        };
+        let ended = Ended {
+            outcome: Outcome::ALL.get(self.0[6].integer() as usize).copied().unwrap_or_default(),
+            runtime_us,
+            peak_memory: details.peak_megabytes.saturating_mul(1 << 20),
+            overran: has(OVERRAN),
+            is_skipped: has(IS_SKIPPED),
+            cause: details.cause,
+            reported: details.reported,
+            ..Ended::default()
+        };
+        Attempt { host: origin.first.into(), release: origin.second.into(), started, ended }
+    }
+}
+
+impl Details {
+    fn of(started: &Started, ended: &Ended) -> Self {
+        let uuid = u128::from_str_radix(&started.job_id.replace('-', ""), 16).ok();
+        let uuid = uuid.filter(|uuid| uuid_text(*uuid) == started.job_id);
+        let wait_ms = started.wait_us.map(|wait| wait / 1000);
+        let due_ms = (started.wall_us / 1000).saturating_sub(wait_ms.unwrap_or(0));
+        let flags = [
+            (IS_RERUN, started.is_rerun),
+            (OVERRAN, ended.overran),
+            (IS_SKIPPED, ended.is_skipped),
+            (HAS_NO_DISPATCH_TIME, started.dispatched_ms.is_none()),
+        ];
+        let abridged = |tag: String| tag.strip_prefix(MODELS[0]).map_or(tag.clone(), |rest| [MODELS[1], rest].concat());
+        Self {
+            uuid: uuid.map(|uuid| uuid.to_be_bytes().into()),
+            peak_megabytes: ended.peak_memory.div_ceil(1 << 20),
+            wait_ms,
+            tags: tags::kept(&started.tags).into_iter().map(abridged).collect(),
+            number: Some(started.number).filter(|number| *number != 1),
+            flags: Some(flags.iter().filter(|(_, is_set)| *is_set).map(|(flag, _)| flag).sum())
+                .filter(|flags| *flags != 0),
+            delay_ms: started.dispatched_ms.and_then(|at| due_ms.checked_signed_diff(at)).filter(|delay| *delay != 0),
+            parent_id: Some(started.parent_id.clone()).filter(|id| !id.is_empty()),
+            cause: ended.cause.clone(),
+            reported: ended.reported.clone(),
+            retried_ms: started.retried_ms,
+            job_id: uuid.is_none().then(|| started.job_id.clone()),
+        }
+    }
+}
+
+fn uuid_text(uuid: u128) -> String {
+    let hex = format!("{uuid:032x}");
+    [&hex[..8], &hex[8..12], &hex[12..16], &hex[16..20], &hex[20..]].join("-")
+}

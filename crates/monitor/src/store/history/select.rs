@@ -1,0 +1,136 @@
+//! Reading in two steps, which no query planner can get wrong: ids from one index, then their rows.
+
+use std::ops::RangeInclusive;
+
+use queen_monitor_store::Result;
+use queen_monitor_store::sql::Dialect;
+
+use super::prune::Counters;
+use super::row::{COLUMNS, Lane, Stored};
+use super::{Gap, History, Term, listed, time_of};
+use crate::model::attempt::{Attempt, Outcome};
+
+const MAX_GAPS: usize = 20;
+
+/// What gives the ids, newest first.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Index {
+    #[default]
+    Time,
+    Job(Term),
+    /// By its name's key.
+    Class(i64),
+    Term(Term),
+}
+
+/// What the database can tell of a row by its columns. `None` takes any.
+#[derive(Default)]
+pub struct Selection {
+    pub classes: Option<Vec<i64>>,
+    pub queues: Option<Vec<i64>>,
+    pub origins: Option<Vec<i64>>,
+    pub outcomes: Option<Vec<Outcome>>,
+    pub slower_than_us: Option<u64>,
+}
+
+impl Selection {
+    /// Whether it names something that no row has.
+    pub fn is_hopeless(&self) -> bool {
+        [&self.classes, &self.queues, &self.origins].iter().any(|keys| keys.as_ref().is_some_and(Vec::is_empty))
+    }
+
+    /// The additions keep each column's own index out of it.
+    fn conditions(&self) -> String {
+        let outcomes = self.outcomes.as_ref().map(|outcomes| outcomes.iter().map(|outcome| *outcome as i64).collect());
+        let lists = [
+            ("class_key", &self.classes),
+            ("queue_key", &self.queues),
+            ("origin_key", &self.origins),
+            ("outcome", &outcomes),
+        ];
+        let among = lists
+            .into_iter()
+            .filter_map(|(column, keys)| Some(format!(" AND {column} + 0 IN ({})", listed(keys.clone()?))));
+        among
+            .chain(self.slower_than_us.map(|limit| format!(" AND runtime_us > {}", limit.min(i64::MAX as u64))))
+            .collect()
+    }
+}
+
+/// What the history holds.
+pub struct Coverage {
+    /// From when each kind is whole. `None` while it has no row.
+    pub successes_since_us: Option<u64>,
+    pub failures_since_us: Option<u64>,
+    pub bytes: u64,
+    /// The latest.
+    pub gaps: Vec<Gap>,
+}
+
+impl History {
+    /// Up to `limit`, newest first.
+    pub fn ids(&mut self, index: Index, range: RangeInclusive<i64>, limit: usize) -> Result<Vec<i64>> {
+        let (from, to, dialect) = (range.start(), range.end(), self.database.dialect());
+        let (within, newest_first) = (format!("id >= {from} AND id <= {to}"), "ORDER BY id DESC");
+        let source = match (index, dialect) {
+            (Index::Time, _) => format!("@attempts WHERE {within} {newest_first}"),
+            (Index::Term(Term(term)), _) => format!("@terms WHERE term = {term} AND {within} {newest_first}"),
+            (Index::Job(Term(key)), _) => {
+                format!("@attempts WHERE job_key = {key} AND id + 0 BETWEEN {from} AND {to} ORDER BY id + 0 DESC")
+            }
+            // Each in the one way that cannot be answered by walking the primary key.
+            (Index::Class(key), Dialect::Postgres) => format!(
+                "@attempts WHERE (class_key, id) >= ({key}, {from}) AND (class_key, id) <= ({key}, {to}) \
+                 ORDER BY class_key DESC, id DESC"
+            ),
+            (Index::Class(key), Dialect::Mysql) => {
+                format!(
+                    "@attempts FORCE INDEX (#attempts_class_key) WHERE class_key = {key} AND {within} {newest_first}"
+                )
+            }
+            (Index::Class(key), Dialect::Sqlite) => {
+                format!("@attempts INDEXED BY #attempts_class_key WHERE class_key = {key} AND {within} {newest_first}")
+            }
+        };
+        let rows = self.database.run(&format!("SELECT id FROM {source} LIMIT {limit}"), &[])?;
+        Ok(rows.iter().map(|row| row[0].integer()).collect())
+    }
+
+    /// Those of `ids` that the selection takes, newest first.
+    pub fn attempts(&mut self, ids: &[i64], selection: &Selection) -> Result<Vec<(i64, Attempt<'static>)>> {
+        let rows =
+            self.rows(&format!("id IN ({}){}", listed(ids.iter().copied().chain([-1])), selection.conditions()))?;
+        let mut attempts: Vec<_> = rows.into_iter().map(|(row, attempt)| (row.id(), attempt)).collect();
+        attempts.sort_by_key(|(id, _)| -id);
+        Ok(attempts)
+    }
+
+    pub fn coverage(&mut self) -> Result<Coverage> {
+        let Counters { bytes, from, .. } = Counters::read(&mut self.database)?;
+        let oldest = self.database.integer("SELECT id FROM @attempts ORDER BY id LIMIT 1", &[])?;
+        let since = |lane: Lane| oldest.map(|oldest| time_of(oldest.max(from[lane as usize])));
+        let sql = format!("SELECT attempts, from_us, to_us, host FROM @gaps ORDER BY to_us DESC LIMIT {MAX_GAPS}");
+        let gaps = self.database.run(&sql, &[])?.into_iter().map(|row| {
+            let [attempts, from_us, to_us] = [0, 1, 2].map(|column| row[column].integer() as u64);
+            Gap { attempts, from_us, to_us, host: row[3].text() }
+        });
+        Ok(Coverage {
+            successes_since_us: since(Lane::Success),
+            failures_since_us: since(Lane::Failure),
+            bytes: bytes.iter().sum::<i64>().max(0) as u64,
+            gaps: gaps.collect(),
+        })
+    }
+
+    pub(super) fn rows(&mut self, condition: &str) -> Result<Vec<(Stored, Attempt<'static>)>> {
+        let rows = self.database.run(&format!("SELECT {COLUMNS} FROM @attempts WHERE {condition}"), &[])?;
+        let rows: Vec<_> = rows.into_iter().map(Stored).collect();
+        let names = if rows.is_empty() {
+            Default::default()
+        } else {
+            self.names_by_key(rows.iter().flat_map(Stored::name_keys))?
+        };
+        let attempts: Vec<_> = rows.iter().map(|row| row.attempt(&names)).collect();
+        Ok(rows.into_iter().zip(attempts).collect())
+    }
+}

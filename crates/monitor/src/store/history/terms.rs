@@ -1,0 +1,75 @@
+//! What an attempt can be looked up by, besides its job, its class and its time.
+//!
+//! A term is a short hash, so whatever it finds is checked against the attempt itself.
+
+use crate::model::attempt::{Attempt, Outcome};
+use crate::model::message::Likeness;
+use crate::model::tags;
+use crate::model::text::stable_hash;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Term(pub(super) i32);
+
+impl Term {
+    fn new(kind: &str, text: &str) -> Self {
+        let hash = stable_hash(&[kind, &text.to_lowercase()]);
+        Self((hash ^ (hash >> 32)) as i32)
+    }
+
+    pub fn job(id: &str) -> Self {
+        Self::new("job", id)
+    }
+
+    pub fn parent(id: &str) -> Self {
+        Self::new("parent", id)
+    }
+
+    /// The same with and without a model's namespace.
+    pub fn tag(tag: &str) -> Self {
+        Self::new("tag", tags::without_namespace(tag))
+    }
+
+    pub fn group(id: u64) -> Self {
+        Self::new("group", &id.to_string())
+    }
+
+    pub fn message(likeness: &Likeness) -> Self {
+        Self::new("message", &likeness.shape().to_string())
+    }
+
+    /// `None` for nearly every attempt.
+    pub fn outcome(outcome: Outcome) -> Option<Self> {
+        (outcome != Outcome::Processed).then(|| Self::new("outcome", outcome.name()))
+    }
+
+    /// It has a cause, or reported an exception.
+    pub fn trouble() -> Self {
+        Self::new("trouble", "")
+    }
+
+    pub fn skipped() -> Self {
+        Self::new("skipped", "")
+    }
+
+    /// A row's terms are worked out again to delete them, so they must follow from what the row holds.
+    pub(super) fn all_of(attempt: &Attempt) -> Vec<Self> {
+        let Attempt { started, ended, .. } = attempt;
+        let others = [
+            (!started.parent_id.is_empty()).then(|| Self::parent(&started.parent_id)),
+            attempt.group_id().map(Self::group),
+            ended
+                .cause
+                .as_ref()
+                .filter(|cause| !cause.message.is_empty())
+                .map(|cause| Self::message(&Likeness::of(&cause.message))),
+            Self::outcome(ended.outcome),
+            attempt.trouble().map(|_| Self::trouble()),
+            ended.is_skipped.then(Self::skipped),
+        ];
+        let tags = tags::kept(&started.tags);
+        let mut terms: Vec<_> = tags.iter().map(|tag| Self::tag(tag)).chain(others.into_iter().flatten()).collect();
+        terms.sort_unstable();
+        terms.dedup();
+        terms
+    }
+}

@@ -1,0 +1,33 @@
+//! The path from a payload to a search, on each of the three real databases.
+
+#[path = "../fakes/mod.rs"]
+mod fakes;
+
+mod keeping;
+mod search;
+mod site;
+
+/// Makes a test of each function for each database.
+macro_rules! on_every_database {
+    ($($test:ident,)*) => {$(
+        mod $test {
+            use crate::site::Site;
+
+            #[test]
+            fn sqlite() {
+                super::$test(Site::sqlite());
+            }
+
+            #[test]
+            fn postgres() {
+                super::$test(Site::postgres());
+            }
+
+            #[test]
+            fn mariadb() {
+                super::$test(Site::mariadb());
+            }
+        }
+    )*};
+}
+use on_every_database;

@@ -1,0 +1,4 @@
+//! What is done to an exception's text before it is kept.
+
+mod likeness;
+mod secrets;

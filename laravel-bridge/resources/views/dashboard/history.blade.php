@@ -1,0 +1,79 @@
+@extends('queen-monitor::dashboard.layout', ['title' => 'History', 'section' => 'history', 'refreshSeconds' => 30])
+@use('QueenMonitor\Dashboard\Format')
+@use('QueenMonitor\Dashboard\Outcomes')
+@use('QueenMonitor\History\Notices')
+
+@section('content')
+    @php($narrowing = ['job' => 'Job', 'parent' => 'Dispatched by', 'tag' => 'Tag', 'class' => 'Class', 'queue' => 'Queue', 'message' => 'Message', 'host' => 'Host', 'release' => 'Release', 'group' => 'Failure group', 'like' => 'Message id', 'within' => 'In the last'])
+    <section class="card" id="search-history">
+        <form class="fields" role="search" autocomplete="off" action="{{ $address->here() }}">
+            <label class="whole">Search
+                <input type="search" id="search" name="search" value="{{ $address->get('search') }}" autocapitalize="off" spellcheck="false" placeholder="A job's UUID, a tag such as order:4711, a class, or words of a message">
+            </label>
+            <label>Outcome
+                <select name="outcome" id="filter-outcome">
+                    <option value="">Any</option>
+                    @php($outcomes = ['retried,failed,timed_out,crashed' => 'Went wrong', ...Outcomes::LABELS, 'skipped' => 'Skipped'])
+                    @foreach ($outcomes + array_fill_keys((array) $address->get('outcome'), $address->get('outcome')) as $value => $label)
+                        <option value="{{ $value }}" @selected((string) $value === $address->get('outcome'))>{{ $label }}</option>
+                    @endforeach
+                </select>
+            </label>
+            <label>Since <input id="since" name="since" value="{{ $address->get('since') }}" placeholder="2h, yesterday 14:00"></label>
+            <label>Until <input id="until" name="until" value="{{ $address->get('until') }}" placeholder="now"></label>
+            <label>Slower than <input id="slower-than" name="slower_than" value="{{ $address->get('slower_than') }}" placeholder="500ms, 2s"></label>
+            <button id="filter" class="primary">Search</button>
+            @include('queen-monitor::dashboard.parts.kept-query', ['names' => array_keys($narrowing)])
+        </form>
+    </section>
+    @php($narrowed = array_filter($narrowing, fn (string $name) => $address->get($name) !== null, ARRAY_FILTER_USE_KEY))
+    @if ($narrowed !== [])
+        <p class="chips" id="narrowed">
+            Only
+            @foreach ($narrowed as $name => $label)
+                <a class="button" href="{{ $address->with([$name => null, 'before' => null]) }}" title="Remove this filter"><small>{{ $label }}</small> {{ $address->get($name) }} ×</a>
+            @endforeach
+        </p>
+    @endif
+
+    @if ($fault !== null)
+        @include('queen-monitor::dashboard.parts.notice', ['level' => $fault->kind === 'invalid' ? 'warning' : 'error', 'lead' => $fault->kind === 'invalid' ? 'Nothing was searched.' : 'The history cannot be read.', 'text' => $fault->getMessage()])
+    @else
+        <section class="card" id="attempts">
+            <header>
+                <h2>
+                    {{ Format::plural(count($report->attempts), 'attempt') }}
+                    <small>
+                        newest first{{ $report->next === null ? '' : ', with more to look at' }}
+                        @isset($request['since']) · since {{ Format::moment($request['since'])->format('D j M, H:i') }} @endisset
+                        @isset($request['until']) · until {{ Format::moment($request['until'])->format('D j M, H:i') }} @endisset
+                    </small>
+                </h2>
+                @if ($report->takenAs !== null)
+                    <nav class="segments" id="taken-as" aria-label="What the search is taken for">
+                        @foreach (['job', 'tag', 'class', 'message'] as $reading)
+                            <a href="{{ $address->with(['as' => $reading, 'before' => null]) }}" @if ($reading === $report->takenAs) aria-current="true" @endif>{{ ucfirst($reading) }}</a>
+                        @endforeach
+                    </nav>
+                @endif
+            </header>
+            @if ($report->attempts === [])
+                <p class="empty">No attempt matches. A job is here once an attempt of it has ended, so one that still waits or runs is not.</p>
+            @else
+                @include('queen-monitor::dashboard.parts.attempt-rows', ['attempts' => $report->attempts])
+            @endif
+            @if ($report->next !== null || $address->get('before') !== null)
+                <nav class="paging" id="page-turner" aria-label="More attempts">
+                    <span>{{ Notices::bound($report) }}</span>
+                    @if ($address->get('before') !== null)
+                        <a class="button" id="newest" href="{{ $address->with(['before' => null]) }}">Newest</a>
+                    @endif
+                    @if ($report->next !== null)
+                        <a class="button" id="older" rel="next" href="{{ $address->with(['before' => $report->next]) }}">{{ $report->lookedBackTo === null ? 'Older' : 'Look further back' }}</a>
+                    @endif
+                </nav>
+            @endif
+            @include('queen-monitor::dashboard.parts.coverage', ['coverage' => $report->coverage])
+        </section>
+    @endif
+@endsection

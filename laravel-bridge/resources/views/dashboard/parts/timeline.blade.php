@@ -1,0 +1,58 @@
+@use('QueenMonitor\Dashboard\Format')
+@use('QueenMonitor\Failures\Explanation')
+@use('QueenMonitor\Text\Figures')
+@use('QueenMonitor\Text\ReleaseName')
+@php($when = fn (string $at) => Format::moment($at)->format('D j M, H:i:s'))
+<div>
+    @if ($story->dispatchedAt !== null || $story->parentId !== null)
+        <p class="between">
+            Dispatched @if ($story->dispatchedAt !== null) {{ $when($story->dispatchedAt) }} @endif
+            @if ($story->parentId !== null) by <a href="{{ $address->job($story->parentId) }}">{{ $story->ancestors[0]->class ?? "job {$story->parentId}" }}</a> @endif
+        </p>
+    @endif
+    <ol class="attempts">
+        @foreach ($story->attempts as $at => $attempt)
+            @php($before = $story->attempts[$at - 1] ?? null)
+            @php($pause = $before === null ? null : Format::moment($before->startedAt)->diffInSeconds(Format::moment($attempt->startedAt)) - intdiv((int) $before->runtimeMs, 1000))
+            <li>
+                <span class="ordinal" title="Attempt {{ $attempt->attempt }}">{{ $attempt->attempt }}</span>
+                <div class="cause">
+                    @if ($attempt->manualRetry)
+                        <small><b>Retried by hand</b> @if ($attempt->retriedAt !== null) {{ $when($attempt->retriedAt) }} @endif</small>
+                    @endif
+                    @if ($attempt->waitMs !== null || $pause >= 1)
+                        <small>{{ ucfirst(implode(', and ', array_filter([$pause >= 1 ? 'began '.Figures::seconds((int) $pause).' after the one before' : null, $attempt->waitMs === null ? null : 'waited '.Figures::duration($attempt->waitMs).' for a worker']))) }}</small>
+                    @endif
+                    <p>
+                        @include('queen-monitor::dashboard.parts.outcome', ['outcome' => $attempt->skipped ? 'skipped' : $attempt->outcome])
+                        @if ($attempt->cause !== null)
+                            <b>{{ $attempt->cause === 'exception' ? $attempt->summary : ucfirst($attempt->summary) }}</b>
+                        @elseif ($attempt->skipped)
+                            Its handle() never ran: a middleware passed it over, its batch was cancelled, or its model is gone.
+                        @endif
+                    </p>
+                    @if ($attempt->cause !== null)
+                        <p>{{ $attempt->cause === 'lost' ? Explanation::LOST : $attempt->explanation ?? $attempt->message }}</p>
+                        @include('queen-monitor::dashboard.parts.frames', ['frames' => $attempt->frames, 'key' => "frames-{$at}"])
+                    @endif
+                    @if ($attempt->reported !== null)
+                        <p>It met <b>{{ $attempt->reported->exception }}</b>{{ $attempt->reported->message === null ? '' : ": {$attempt->reported->message}" }} <small>{{ $attempt->reported->place }}</small></p>
+                        @include('queen-monitor::dashboard.parts.frames', ['frames' => $attempt->reported->frames, 'key' => "reported-frames-{$at}"])
+                    @endif
+                    @if ($attempt->overran)
+                        <p class="bad">It ran past retry_after, so another worker may have taken the job meanwhile.</p>
+                    @endif
+                    <small>
+                        Started {{ $when($attempt->startedAt) }} on {{ $attempt->host }}
+                        @if ($attempt->queue !== null) · {{ $attempt->connection }}:{{ $attempt->queue }} @endif
+                        @if ($attempt->runtimeMs !== null) · ran {{ Explanation::runtime($attempt->runtimeMs, $attempt->cause) }} @endif
+                        @if ($attempt->memoryBytes !== null) · {{ Format::bytes($attempt->memoryBytes) }} @endif
+                        @if ($attempt->release !== null) · release {{ ReleaseName::short($attempt->release) }} @endif
+                        @if ($attempt->cause !== null && $attempt->place !== null) · {{ $attempt->place }} @endif
+                        @if ($attempt->group !== null && $attempt->cause !== 'lost') · <a href="{{ $address->to('history', ['group' => $attempt->group]) }}">Others like it</a> @endif
+                    </small>
+                </div>
+            </li>
+        @endforeach
+    </ol>
+</div>

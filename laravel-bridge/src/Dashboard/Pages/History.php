@@ -1,0 +1,38 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Dashboard\Pages;
+
+use QueenMonitor\Dashboard\PageContext;
+use QueenMonitor\History\TypedQuery;
+use QueenMonitor\Native\Unavailable;
+use Symfony\Component\HttpFoundation\Response;
+
+/** It answers while the store is down, since the history is apart from that. */
+final class History
+{
+    public function __invoke(PageContext $context): Response
+    {
+        [$request, $report, $fault] = [[], null, null];
+        try {
+            $request = TypedQuery::request($context->address->get(...));
+            $report = $context->reports->native->history($request);
+        } catch (Unavailable $unavailable) {
+            $fault = $unavailable;
+        }
+        $json = $report?->jsonSerialize() ?? ['message' => $fault?->getMessage()];
+        $status = match ($fault?->kind) {
+            null => 200,
+            'invalid' => 422,
+            default => 503,
+        };
+
+        return $context->show(
+            'history',
+            ['report' => $report, 'fault' => $fault, 'request' => $request],
+            $json,
+            $status,
+        );
+    }
+}

@@ -1,0 +1,107 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\History;
+
+use QueenMonitor\Answers\AttemptLine;
+use QueenMonitor\Answers\HistoryReport;
+use QueenMonitor\Console\ReportCommand;
+use QueenMonitor\Console\Terminal;
+use QueenMonitor\Failures\Explanation;
+use QueenMonitor\Native\Reports;
+use QueenMonitor\Text\Figures;
+use Symfony\Component\Console\Attribute\AsCommand;
+
+#[AsCommand(name: 'queen:history')]
+final class HistoryCommand extends ReportCommand
+{
+    protected $signature = 'queen:history
+        {search?* : A uuid, a tag, a class or words of a message}
+        {--job= : The uuid of a job}
+        {--parent= : The uuid of the job that dispatched it}
+        {--tag= : Any tag, monitored or not}
+        {--class= : With or without its namespace}
+        {--queue= : With or without its connection, as in redis:mail}
+        {--outcome= : processed, skipped, released, retried, failed, timed_out or crashed; or several with commas}
+        {--message= : A part of the message}
+        {--group= : The id of a failure group}
+        {--host= : The host that ran it}
+        {--release= : The release that ran it}
+        {--since= : Such as 2h, "yesterday 14:00" or 2026-01-31T14:00:00Z}
+        {--until= : The same}
+        {--slower-than= : Such as 500ms or 2s}
+        {--limit=50 : Attempts to a page, up to 1,000}
+        {--before= : Where the last page ended}
+        {--json : Print JSON}';
+
+    protected $description = 'Find attempts of any job, newest first';
+
+    protected function report(Reports $reports): array
+    {
+        return $reports->ask('history', TypedQuery::request(function (string $name): ?string {
+            $option = strtr($name, '_', '-');
+
+            return match (true) {
+                $name === 'search' => implode(' ', (array) $this->argument('search')),
+                $this->hasOption($option) => implode('', (array) $this->option($option)),
+                default => null,
+            };
+        }));
+    }
+
+    protected function show(array $report): void
+    {
+        $page = HistoryReport::from($report);
+        if ($page->takenAs !== null) {
+            $this->line(
+                $page->takenAs === 'message'
+                    ? 'No job, class or tag has that name, so messages were searched.'
+                    : "Taken as a {$page->takenAs}.",
+            );
+        }
+        if ($page->attempts === []) {
+            $this->line('No attempt matches.');
+        }
+        foreach ($page->attempts as $attempt) {
+            $this->showAttempt($attempt);
+        }
+        $this->warnOf(array_values(array_filter([Notices::bound($page), ...Notices::leftOut($page->coverage)])));
+        if ($page->next !== null) {
+            $this->line("For older attempts, add --before={$page->next}");
+        }
+        $this->line(Terminal::text(Notices::covered($page->coverage)));
+    }
+
+    /** Lines, since a table of uuids, classes and messages is wider than a terminal. */
+    private function showAttempt(AttemptLine $attempt): void
+    {
+        $colour =
+            [
+                'failed' => 'red',
+                'crashed' => 'red',
+                'retried' => 'yellow',
+                'timed_out' => 'yellow',
+            ][(string) $attempt->outcome] ?? 'default';
+        $outcome = str_pad($attempt->skipped ? 'skipped' : (string) $attempt->outcome, 9);
+        $this->line(
+            Notices::time($attempt->startedAt) . "  <fg={$colour};options=bold>{$outcome}</>  "
+                . Terminal::text((string) $attempt->class),
+        );
+        $facts = [
+            "job {$attempt->jobId}",
+            "attempt {$attempt->attempt}" . ($attempt->manualRetry ? ' (retried by hand)' : ''),
+            "{$attempt->connection}:{$attempt->queue} on {$attempt->host}",
+            $attempt->runtimeMs === null ? null : Figures::duration($attempt->runtimeMs),
+            $attempt->tags === [] ? null : 'tagged ' . implode(' ', $attempt->tags),
+        ];
+        $frames = $this->output->isVerbose() ? $attempt->frames : [];
+        foreach (array_filter([
+            implode(', ', array_filter($facts)),
+            ...Explanation::lines($attempt),
+            ...$frames,
+        ]) as $line) {
+            $this->line('    ' . Terminal::text($line));
+        }
+    }
+}

@@ -1,0 +1,234 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Tests\History;
+
+use Tests\Dashboard\Visitor;
+
+final class SearchTest extends HistoryTestCase
+{
+    public function testAnyJobIsFoundWithNoSetUp(): void
+    {
+        $app = $this->app(['QUEEN_MONITOR_HOSTNAME' => 'box-1', 'QUEEN_MONITOR_RELEASE' => 'v7']);
+        self::perform(
+            $app,
+            'Order::dispatch(4711); Order::dispatch(2, ["slow"])->onQueue("mail"); Order::dispatch(3, ["<info>100%</info>\e[2J"])',
+            '--queue=default,mail',
+        );
+
+        [$attempt] = $app->json('queen:history', '--tag=ORDER:4711')['attempts'];
+        $expected = [
+            'parent_id' => null,
+            'class' => 'App\History\Order',
+            'attempt' => 1,
+            'outcome' => 'processed',
+            'message' => null,
+            'place' => null,
+            'tags' => ['order:4711'],
+        ];
+        $this->assertSame($expected, array_intersect_key($attempt, $expected));
+        foreach ([
+            [[], [2, 3, 4711]],
+            [['--job=' . strtoupper($attempt['job_id'])], [4711]],
+            [['order', '4711'], [4711]],
+            [['--class=Order', '--host=box-1', '--release=v7', '--queue=database:mail'], [2]],
+            [['--outcome=failed'], [3]],
+            [['--message=100%'], [3]],
+            [['--message=1_0'], []],
+            [['--slower-than=150ms', '--outcome=processed'], [2]],
+            [['--since=2h', '--until=now'], [2, 3, 4711]],
+            [['--until=yesterday 14:00'], []],
+        ] as [$options, $numbers]) {
+            $this->assertSame(
+                array_map(static fn($n) => ["order:{$n}"], $numbers),
+                self::found($app, 'tags', ...$options),
+                implode(' ', $options),
+            );
+        }
+
+        $page = $app->json('queen:history', '--limit=2');
+        $this->assertSame([['order:4711']], self::found($app, 'tags', "--before={$page['next']}"));
+        $text = $app->artisan('queen:history', '--limit=2')->succeeded()->output();
+        $this->assertSays(
+            $text,
+            '<info>100%</info>',
+            "--before={$page['next']}",
+            'successes for 7 days and failures for 30 days',
+        );
+        $this->assertStringNotContainsString("\e", $text);
+    }
+
+    public function testTimesAreTakenAsPeopleTypeThem(): void
+    {
+        $moments =
+            [
+                '2h' => '03-10 07:30',
+                '90 min ago' => '03-10 08:00',
+                '1h30m' => '03-10 08:00',
+                'last 2 days' => '03-08 09:30',
+                'yesterday 14:00' => '03-09 14:00',
+                'Yesterday at 2pm' => '03-09 14:00',
+                'today' => '03-10 00:00',
+                '23:00' => '03-09 23:00',
+                'friday' => '03-06 00:00',
+                '2026-03-01' => '03-01 00:00',
+                '2026-03-01 14:00' => '03-01 14:00',
+                '2026-03-01T14:00:00Z' => '03-01 15:00',
+                '2026-03-01T14:00:00.250+05:00' => '03-01 10:00',
+                '2026-03-01T14:00:00 05:00' => '03-01 10:00',
+                '1772373600' => '03-01 15:00',
+            ] + array_fill_keys(['soon', '2', 'h', '2026-02-30', '3/4/2026', '25:61', '2 parsecs'], null);
+        $app = $this->app()->write('config/app.php', "<?php return ['timezone' => 'Europe/Rome'];");
+        $typed = var_export(array_map(strval(...), array_keys($moments)), true);
+
+        $this->assertSame(array_values($moments), $app->run(<<<PHP
+            Illuminate\\Support\\Carbon::setTestNow('2026-03-10 09:30');
+            \$read = fn (\$text) => QueenMonitor\\History\\TypedTime::moment(\$text, false);
+            return array_map(fn (\$text) => \$read(\$text) === null ? null : date('m-d H:i', \$read(\$text)), {$typed})
+            PHP));
+    }
+
+    public function testWhatCannotBeFollowedIsRefusedWithAnExample(): void
+    {
+        $app = $this->app();
+        foreach ([
+            [['--since=soon'], '"yesterday 14:00"'],
+            [['--since=1h', '--until=2h'], 'since is later than until'],
+            [['--slower-than=slow'], '500ms'],
+            [['--outcome=broken'], 'timed_out'],
+            [['--limit=5000'], '1,000'],
+            [['--before=x'], 'earlier page'],
+        ] as [$options, $words]) {
+            $command = $app->artisan('queen:history', ...$options);
+            $this->assertNotSame(0, $command->exitCode);
+            $this->assertSays($command->text(), $words);
+        }
+        $page = (new Visitor($app->serve()))->get('/queen/history?since=soon&search=%FF');
+        $this->assertSays($page->text('main'), 'Nothing was searched.', 'yesterday 14:00');
+        $this->assertSame(422, $page->get('/queen/history?since=soon', Visitor::JSON)->status);
+    }
+
+    public function testAJobsPageHasItsAttemptsItsRetryByHandAndTheJobsAroundIt(): void
+    {
+        $app = self::perform(
+            $this->app(),
+            'Bus::chain([new Order(1, ["dispatch"]), new Order(10, ["The gateway is down", "logic"]), new Order(20)])->dispatch()',
+            '--tries=2',
+        );
+        $app->write('storage/mended', '')->artisan('queue:retry', 'all')->succeeded();
+        $app->work()->succeeded();
+        $ids = array_map(static fn(int $n) => self::found($app, 'job_id', "--tag=order:{$n}")[0], [
+            1 => 1,
+            2 => 2,
+            10 => 10,
+            20 => 20,
+        ]);
+
+        $visitor = new Visitor($app->serve());
+        $story = $visitor->get("/queen/history/job?id={$ids[10]}", Visitor::JSON)->json();
+        $this->assertSame(
+            [
+                ['retried',   'The gateway is down', false],
+                ['failed',    'No such state',       false],
+                ['processed', null,                  true],
+            ],
+            array_map(static fn($own) => [$own['outcome'], $own['message'], $own['manual_retry']], $story['attempts']),
+        );
+        $this->assertNotSame($story['attempts'][0]['place'], $story['attempts'][1]['place']);
+        $this->assertSays(
+            implode(' ', $story['attempts'][0]['frames']),
+            'App\History\Order::callGateway',
+            'App\History\Order::handle',
+        );
+        $this->assertSame([$ids[1], [$ids[20]]], [$story['parent_id'], array_column($story['children'], 'job_id')]);
+        $this->assertSame(
+            [$ids[10], $ids[2]],
+            array_values(array_unique(self::found($app, 'job_id', "--parent={$ids[1]}"))),
+        );
+
+        $page = $visitor->get("/queen/history/job?id={$ids[10]}");
+        $this->assertSays(
+            $page->text('#story'),
+            'Dispatched',
+            'for a worker',
+            'The gateway is down',
+            'No such state',
+            'Retried by hand',
+        );
+        $this->assertSays($page->text('#children'), 'order:20');
+        $this->assertSays($page->text('#ancestors'), 'order:1');
+        $this->assertKeptSecret($app->write('storage/logs/laravel.log', ''), 'the-argument');
+    }
+
+    public function testEachFigureLeadsToAsManyAttemptsAsItCounts(): void
+    {
+        $app = $this->app(['QUEEN_MONITOR_QUEUE_GROUPS' => 'tenant-*']);
+        self::perform(
+            $app,
+            'foreach ([["return"], ["return"], ["release", "return"], ["HTTP 503"], ["HTTP 402", "return"]] as $n => $steps) Order::dispatch($n, $steps)->onQueue("tenant-" . $n % 2); App\Fleet\Task::dispatch()',
+            '--tries=2',
+            '--queue=tenant-0,tenant-1,default',
+        );
+        $visitor = new Visitor($app->serve());
+
+        foreach ([
+            '',
+            '/jobs',
+            '/jobs?queue=database:tenant-*',
+            '/jobs/class?name=App%5CHistory%5COrder',
+            '/failures',
+        ] as $path) {
+            preg_match_all(
+                '~<a [^>]*href="[^"]*(/queen/history\?[^"]*)"[^>]*>\s*(\d+)\s*</a>~',
+                $visitor->get("/queen{$path}")->body,
+                $links,
+                PREG_SET_ORDER,
+            );
+            $this->assertNotEmpty($links, $path);
+            foreach ($links as [, $address, $count]) {
+                $this->assertCount(
+                    (int) $count,
+                    $visitor->get(html_entity_decode($address), Visitor::JSON)->json()['attempts'],
+                    $address,
+                );
+            }
+        }
+    }
+
+    public function testSuccessesOfChosenClassesAreLeftOutAndTheAnswerSaysSo(): void
+    {
+        $app = $this->app([
+            'QUEEN_MONITOR_HISTORY_SAMPLE' => 'App/History/Order = 0%, Task=half',
+            'QUEEN_MONITOR_HISTORY_DAYS' => '2 weeks',
+            'QUEEN_MONITOR_HISTORY_MAX_MB' => '50MB',
+        ]);
+        self::perform($app, 'Order::dispatch(); Order::dispatch(2, ["logic"]); App\Fleet\Task::dispatch()');
+
+        $this->assertSame(
+            [
+                ['App\Fleet\Task',    'processed'],
+                ['App\History\Order', 'failed'],
+            ],
+            self::found($app, ['class', 'outcome']),
+        );
+        $this->assertProcessed(2, $app);
+        $this->assertSays(
+            $app->artisan('queen:history')->text(),
+            'The successes of App\History\Order are left out.',
+            '14 days',
+            'within 50 MB',
+        );
+        $this->assertSays($app->artisan('queen:doctor')->text(), 'QUEEN_MONITOR_HISTORY_SAMPLE', 'Task=half');
+    }
+
+    public function testWithTheHistoryOffNothingIsKeptAndAFailedJobStillHasItsPage(): void
+    {
+        $app = self::perform($this->app(['QUEEN_MONITOR_HISTORY' => 'off']), 'Order::dispatch(1, ["logic"])');
+
+        $this->assertSays($app->artisan('queen:history')->text(), 'QUEEN_MONITOR_HISTORY=true');
+        $id = $app->json('queen:failures')['groups'][0]['samples'][0]['job_id'];
+        $this->assertSays($app->artisan('queen:failures', "--job={$id}")->text(), 'No such state');
+        $this->assertSame([], glob("{$app->path}/storage/{*,*/*,*/*/*}/*history*", GLOB_BRACE));
+    }
+}
