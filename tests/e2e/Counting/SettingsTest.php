@@ -68,7 +68,7 @@ final class SettingsTest extends TestCase
     #[TestWith([
         'store',
         'mysql',
-        'QUEEN_MONITOR_STORE is "mysql", but must be sqlite, queen or redis. It is ignored.',
+        'QUEEN_MONITOR_STORE is "mysql", but must be sqlite, queen, redis or database. It is ignored.',
     ])]
     #[TestWith([
         'wait_threshold',

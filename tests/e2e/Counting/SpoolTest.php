@@ -88,7 +88,9 @@ final class SpoolTest extends TestCase
         $report = $this->onASmallVolume($app, 'work; cat /dev/zero >volume/filler; work');
 
         $totals = $report['totals'];
-        $this->assertSame([2999, 1, 0], [$totals['processed'], $totals['crashed'], $report['dropped']]);
+        // The second worker has only the room that the first one's last journal gave up.
+        $this->assertGreaterThanOrEqual(1999, $totals['processed']);
+        $this->assertSame([2999, 1], [$totals['processed'] + $report['dropped'], $totals['crashed']]);
     }
 
     /** @return array{App, string} An application whose queue, store and cache need no file, and its jobs' class. */

@@ -140,7 +140,7 @@ final class TrueCauseTest extends HistoryTestCase
     public function testNoSecretOfAMessageIsStoredOrShown(): void
     {
         $key = 'sk_live_' . str_repeat('a1B2', 6);
-        $app = $this->app(['LOG_CHANNEL' => 'null']);
+        $app = $this->app(['LOG_CHANNEL' => 'stderr']);
         self::perform($app, <<<PHP
             Order::dispatch(1, ['Basic authentication failed for ada@example.com with {$key}']);
             Order::dispatch(2, ['card 4242424242424242']);

@@ -74,6 +74,8 @@ final class SideBySideTest extends UpgradeTestCase
         $receivers = new Receivers();
         $env = [...$receivers->env, 'QUEEN_WAIT_THRESHOLD' => 9000, 'QUEEN_MONITOR_ALERT_FAILURES' => 0];
         [$old, $new] = $this->deployments($store, $onOneHost, $env);
+        $this->dispatch($old, ['succeed' => 1]);
+        $old->work()->succeeded();
         $this->dispatch($new, ['hold' => 1, 'succeed' => 1]);
         $worker = $new->start('queue:work', '--timeout=0', '--max-jobs=1');
         $this->eventually(static fn() => ($new->json('queen:workers')['workers'][0]['job'] ?? null) !== null);

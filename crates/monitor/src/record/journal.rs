@@ -79,6 +79,15 @@ pub enum Record<'a> {
 }
 
 impl Record<'_> {
+    /// How many are lost with it.
+    fn attempts(&self) -> u64 {
+        match self {
+            Self::Start { .. } => 1,
+            Self::Dropped(attempts) => *attempts,
+            _ => 0,
+        }
+    }
+
     fn append_to(&self, bytes: &mut Vec<u8>) {
         let start = bytes.len();
         bytes.extend([0; FRAME_BYTES]);

@@ -43,6 +43,20 @@ fn attempts_that_a_full_disk_cannot_take_are_counted_as_dropped() {
 }
 
 #[test]
+fn a_worker_that_stops_while_the_disk_is_still_full_has_its_losses_counted() {
+    for (room, jobs) in (0..400).map(|room| (room, 5)).chain([(30, 15_000)]) {
+        let mut host = Host::new();
+        let mut worker = host.worker();
+        host.spool.leave_room(Some(room));
+        worker.run(JOB, jobs);
+        worker.recorder.finish();
+        host.spool.leave_room(None);
+
+        assert_eq!(host.counted().count(Outcome::Processed) + host.ledger().dropped, jobs as u64, "room for {room}");
+    }
+}
+
+#[test]
 fn an_end_that_never_reached_the_disk_is_dropped_and_not_taken_for_a_crash() {
     let mut host = Host::new();
     let mut worker = host.worker();

@@ -11,13 +11,22 @@ pub(super) const BEHIND_AT: u64 = 4;
 pub(super) const CLOSING_AT: u64 = 5;
 /// The sender's field: the offset up to which attempts may have been sent.
 pub(super) const TAKEN_AT: u64 = 6;
+/// While the owner is behind: how many attempts it holds that have not begun in this file.
+pub(super) const UNWRITTEN_AT: u64 = 10;
 pub(super) const LENGTH: u64 = 14;
 
 /// The owner went on in another journal, or was only ever to take one job.
 pub(super) const NO_STOP: u8 = u8::MAX;
 
 pub(super) enum Header {
-    Known { format: Format, length: u64, is_behind: bool, stop: Option<StopReason>, taken: Option<u64> },
+    /// `unwritten` is set while the owner is behind.
+    Known {
+        format: Format,
+        length: u64,
+        unwritten: Option<u64>,
+        stop: Option<StopReason>,
+        taken: Option<u64>,
+    },
     Newer(u8),
     Damaged,
 }
@@ -35,16 +44,16 @@ impl Header {
             [1, behind, ..] => Self::Known {
                 format: Format::One,
                 length: CLOSING_AT,
-                is_behind: *behind != 0,
+                unwritten: (*behind != 0).then_some(0),
                 stop: None,
                 taken: None,
             },
-            [2, behind, closing, rest @ ..] if let Some(taken) = rest.first_chunk() => Self::Known {
+            [2, behind, closing, rest @ ..] if let ([taken, unwritten, ..], _) = rest.as_chunks() => Self::Known {
                 format: Format::Two,
                 length: LENGTH,
-                is_behind: *behind != 0,
+                unwritten: (*behind != 0).then(|| u32::from_le_bytes(*unwritten).into()),
                 stop: (*closing != NO_STOP).then(|| StopReason::numbered(*closing)),
-                taken: Some(u64::from_le_bytes(*taken)),
+                taken: Some(u32::from_le_bytes(*taken).into()),
             },
             _ => Self::Damaged,
         }

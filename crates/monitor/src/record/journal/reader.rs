@@ -75,12 +75,12 @@ impl Bookmark {
         // The lock is tested first: a worker could end its job and exit between a read and a later test, and that
         // job would look crashed (mutation `read-before-lock-test`).
         let alive = spool.is_locked(name)?;
-        let (readable, was_behind, stop) = match Header::parse(&spool.read(name, 0, header::LENGTH)?) {
+        let (readable, unwritten, stop) = match Header::parse(&spool.read(name, 0, header::LENGTH)?) {
             Header::Newer(format) => return Ok(Progress::Newer(format)),
-            Header::Damaged => (false, false, None),
-            Header::Known { format, length, is_behind, stop, .. } => {
+            Header::Damaged => (false, None, None),
+            Header::Known { format, length, unwritten, stop, .. } => {
                 self.offset = self.offset.max(length);
-                (self.read_records(spool, name, format, found)?, is_behind, stop)
+                (self.read_records(spool, name, format, found)?, unwritten, stop)
             }
         };
         if alive {
@@ -90,11 +90,11 @@ impl Bookmark {
         if let Some(reason) = stop.filter(|_| !self.worker.id.is_empty()) {
             found(Event::Stopped(self.stop(reason, now_us)));
         }
-        if readable && !was_behind {
+        if readable && unwritten.is_none() {
             self.count_as_killed(0, found);
         } else {
             // The end may have been written where we cannot read it, so a crash would be a guess.
-            found(Event::Dropped(self.running.drain(..).count() as u64));
+            found(Event::Dropped(self.running.drain(..).count() as u64 + unwritten.unwrap_or(0)));
         }
         Ok(if readable { Progress::Finished } else { Progress::Damaged })
     }
@@ -103,9 +103,11 @@ impl Bookmark {
     /// that was read may be kept unless this succeeds, or it could be counted twice.
     pub fn mark_as_taken(&self, spool: &dyn Spool, name: &str) -> io::Result<()> {
         match Header::parse(&spool.read(name, 0, header::LENGTH)?) {
-            Header::Known { taken: Some(taken), .. } if taken < self.counted_to => {
-                spool.overwrite(name, header::TAKEN_AT, &self.counted_to.to_le_bytes())
-            }
+            Header::Known { taken: Some(taken), .. } if taken < self.counted_to => spool.overwrite(
+                name,
+                header::TAKEN_AT,
+                &u32::try_from(self.counted_to).unwrap_or(u32::MAX).to_le_bytes(),
+            ),
             _ => Ok(()),
         }
     }

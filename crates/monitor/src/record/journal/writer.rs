@@ -165,11 +165,7 @@ impl<S: Spool> JournalWriter<S> {
     /// It does not fit an empty journal, and would hold up all that follows.
     fn give_up_first_record(&mut self) {
         if let Frame::Whole(record, rest) = Frame::first_of(Format::CURRENT, &self.unwritten) {
-            self.dropped += match record {
-                Record::Start { .. } => 1,
-                Record::Dropped(attempts) => attempts,
-                _ => 0,
-            };
+            self.dropped += record.attempts();
             self.unwritten = rest.to_vec();
         }
     }
@@ -202,6 +198,7 @@ impl<S: Spool> JournalWriter<S> {
             self.spool.rename(&draft, &name)
         };
         make_visible().inspect_err(|_| drop(self.spool.remove(&draft)))?;
+        self.file.iter().for_each(|left| self.note_unwritten(&**left, 0));
         self.note_closing(None);
         let length = opening.len() as u64;
         (self.file, self.length, self.opening_length, self.is_behind) = (Some(file), length, length, false);
@@ -216,6 +213,9 @@ impl<S: Spool> JournalWriter<S> {
         };
         self.length += written as u64;
         self.unwritten.drain(..written);
+        if result.is_err() {
+            self.note_unwritten(&**file, self.unwritten_attempts());
+        }
         // Without the flag, an end that never reached the disk would be read as a crash.
         if self.is_behind != result.is_err()
             && self.write(&**file, &[result.is_err().into()], header::BEHIND_AT).is_ok()
@@ -223,6 +223,15 @@ impl<S: Spool> JournalWriter<S> {
             self.is_behind = result.is_err();
         }
         result
+    }
+
+    /// So that they are counted as dropped if this process ends before the disk has room.
+    fn note_unwritten(&self, file: &dyn OpenFile, attempts: u64) {
+        let _ = self.write(file, &u32::try_from(attempts).unwrap_or(u32::MAX).to_le_bytes(), header::UNWRITTEN_AT);
+    }
+
+    fn unwritten_attempts(&self) -> u64 {
+        self.dropped + records(&self.unwritten).map(|(record, _)| record.attempts()).sum::<u64>()
     }
 
     /// A failure comes with the number of bytes that were written before it.

@@ -73,7 +73,9 @@ mod tests {
 
     fn changes(workers: &[(&str, u64, u64)]) -> String {
         let mut releases = Releases::default();
-        workers.iter().for_each(|(release, from, to)| drop(releases.note(release, *from, *to)));
+        for (release, from, to) in workers {
+            releases.note(release, *from, *to);
+        }
         releases.spells.iter().map(|spell| format!("{}@{} ", spell.release, spell.from)).collect()
     }
 
