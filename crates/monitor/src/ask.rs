@@ -1,5 +1,6 @@
 //! The door for commands and pages: one request in, one answer out.
 
+mod actions;
 mod alerts;
 pub mod answers;
 mod history;
@@ -15,6 +16,7 @@ use serde_json::Value;
 
 use self::alerts::{AboutAlerts, ById, Listed, Receipts};
 use self::answers::{Backlog, Health, MonitoredTags, Note, NoteWritten, Pruned, Refreshed, Supervisors, TaggedJobs};
+use crate::act::{arguments, audit, backlog, batches, failed, locks};
 use crate::format::Format;
 use crate::judge::{Observation, SilenceOrder, Summary};
 use crate::model::Settings;
@@ -104,6 +106,37 @@ pub enum Request {
     Unsilence(AboutAlerts<ById>),
     Acknowledge(AboutAlerts<ById>),
     CloseIncident(AboutAlerts<ById>),
+    FailedJobs {
+        #[serde(flatten)]
+        query: failed::Query,
+        now: Option<u64>,
+    },
+    Arguments {
+        payload: String,
+    },
+    Drain(Box<backlog::Query>),
+    Batches {
+        #[serde(flatten)]
+        query: batches::Query,
+        now: Option<u64>,
+    },
+    KilledClasses {
+        now: Option<u64>,
+    },
+    Locks {
+        #[serde(flatten)]
+        query: locks::Query,
+        now: Option<u64>,
+    },
+    RecordAction {
+        id: Option<String>,
+        entry: Box<audit::Action>,
+    },
+    StopAction {
+        id: String,
+        by: String,
+    },
+    Actions(audit::Query),
     /// A small JSON value that every host sees.
     Note {
         name: String,
@@ -196,6 +229,17 @@ impl Reader {
                 self.in_session(ask, |session, named| session.acknowledge(&named.id, named.by))
             }
             Request::CloseIncident(ask) => self.in_session(ask, |session, named| session.forget(&named.id)),
+            Request::FailedJobs { query, now } => to_json(self.failed_jobs(&query, or_clock(now))?),
+            Request::Arguments { payload } => to_json(arguments::of(&payload)),
+            Request::Drain(query) => to_json(self.drain(&query)),
+            Request::Batches { query, now } => to_json(self.batches(&query, or_clock(now))),
+            Request::KilledClasses { now } => to_json(locks::killed_classes(self.store()?, or_clock(now))?),
+            Request::Locks { query, now } => to_json(self.locks(&query, or_clock(now))?),
+            Request::RecordAction { id, entry } => {
+                to_json(audit::record(self.store()?, id.as_deref(), *entry, &ThisMachine)?)
+            }
+            Request::StopAction { id, by } => to_json(audit::stop(self.store()?, &id, &by)?),
+            Request::Actions(query) => to_json(audit::list(self.store()?, &query)?),
             Request::Note { name } => self.note(&name),
             Request::PutNote { name, value, ttl, version } => self.put_note(&name, &value, ttl, version),
         }

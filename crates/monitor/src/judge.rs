@@ -21,7 +21,8 @@ mod session;
 mod silences;
 mod state;
 mod verdict;
-mod words;
+
+use crate::model::words;
 
 pub use answers::{AlertListing, Check, IncidentLine, Kept, Silenced, Watched};
 pub use facts::{Facts, Figures, Gathered};

@@ -12,3 +12,4 @@ pub(crate) mod text;
 pub mod worker;
 
 pub use settings::Settings;
+pub(crate) mod words;

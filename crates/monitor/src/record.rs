@@ -1,6 +1,6 @@
 //! On a worker's own thread: from a payload to a record in the host's spool.
 
-mod causes;
+pub(crate) mod causes;
 pub mod journal;
 pub mod payload;
 mod recorder;

@@ -8,6 +8,7 @@ pub mod heartbeat;
 pub mod history;
 pub mod keys;
 pub mod ledger;
+pub mod pace;
 pub mod packed;
 pub mod prune;
 pub mod stops;

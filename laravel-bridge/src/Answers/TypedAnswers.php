@@ -247,6 +247,87 @@ trait TypedAnswers
      * @param array<string, mixed> $parameters
      * @throws Unavailable
      */
+    public function failedJobs(array $parameters = []): FailedMatches
+    {
+        return FailedMatches::from($this->ask('failed_jobs', $parameters));
+    }
+
+    /**
+     * @param array<string, mixed> $parameters
+     * @throws Unavailable
+     */
+    public function arguments(array $parameters = []): Arguments
+    {
+        return Arguments::from($this->ask('arguments', $parameters));
+    }
+
+    /**
+     * @param array<string, mixed> $parameters
+     * @throws Unavailable
+     */
+    public function drain(array $parameters = []): BacklogReport
+    {
+        return BacklogReport::from($this->ask('drain', $parameters));
+    }
+
+    /**
+     * @param array<string, mixed> $parameters
+     * @throws Unavailable
+     */
+    public function batches(array $parameters = []): BatchLines
+    {
+        return BatchLines::from($this->ask('batches', $parameters));
+    }
+
+    /**
+     * @param array<string, mixed> $parameters
+     * @throws Unavailable
+     */
+    public function killedClasses(array $parameters = []): KilledClasses
+    {
+        return KilledClasses::from($this->ask('killed_classes', $parameters));
+    }
+
+    /**
+     * @param array<string, mixed> $parameters
+     * @throws Unavailable
+     */
+    public function locks(array $parameters = []): LockReport
+    {
+        return LockReport::from($this->ask('locks', $parameters));
+    }
+
+    /**
+     * @param array<string, mixed> $parameters
+     * @throws Unavailable
+     */
+    public function recordAction(array $parameters = []): ActionRecorded
+    {
+        return ActionRecorded::from($this->ask('record_action', $parameters));
+    }
+
+    /**
+     * @param array<string, mixed> $parameters
+     * @throws Unavailable
+     */
+    public function stopAction(array $parameters = []): ActionRecorded
+    {
+        return ActionRecorded::from($this->ask('stop_action', $parameters));
+    }
+
+    /**
+     * @param array<string, mixed> $parameters
+     * @throws Unavailable
+     */
+    public function actions(array $parameters = []): ActionListing
+    {
+        return ActionListing::from($this->ask('actions', $parameters));
+    }
+
+    /**
+     * @param array<string, mixed> $parameters
+     * @throws Unavailable
+     */
     public function note(array $parameters = []): Note
     {
         return Note::from($this->ask('note', $parameters));

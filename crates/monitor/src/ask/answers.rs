@@ -10,6 +10,7 @@ use crate::store::prune::Matched;
 /// `bin/generate-answers` makes a PHP class of each type here and of all that it holds, and a method of each request.
 #[cfg(test)]
 pub(super) fn by_request(types: &mut schemars::SchemaGenerator) -> Vec<(&'static str, schemars::Schema)> {
+    use crate::act::{arguments, audit, backlog, batches, failed, locks};
     use crate::judge;
     use crate::read::{failures, fleet, history, jobs, story};
     vec![
@@ -38,6 +39,15 @@ pub(super) fn by_request(types: &mut schemars::SchemaGenerator) -> Vec<(&'static
         ("unsilence", types.subschema_for::<judge::Kept>()),
         ("acknowledge", types.subschema_for::<judge::Kept>()),
         ("close_incident", types.subschema_for::<judge::Kept>()),
+        ("failed_jobs", types.subschema_for::<failed::FailedMatches>()),
+        ("arguments", types.subschema_for::<arguments::Arguments>()),
+        ("drain", types.subschema_for::<backlog::BacklogReport>()),
+        ("batches", types.subschema_for::<batches::BatchLines>()),
+        ("killed_classes", types.subschema_for::<locks::KilledClasses>()),
+        ("locks", types.subschema_for::<locks::LockReport>()),
+        ("record_action", types.subschema_for::<audit::ActionRecorded>()),
+        ("stop_action", types.subschema_for::<audit::ActionRecorded>()),
+        ("actions", types.subschema_for::<audit::ActionListing>()),
         ("note", types.subschema_for::<Note>()),
         ("put_note", types.subschema_for::<NoteWritten>()),
     ]

@@ -46,7 +46,7 @@ impl Reader {
     }
 
     /// With why this host could not write to it, if it can still be read.
-    fn caught_up_history(&mut self) -> Result<(History, Option<Error>)> {
+    pub(super) fn caught_up_history(&mut self) -> Result<(History, Option<Error>)> {
         let off =
             || Error::Invalid("The history is off. Set QUEEN_MONITOR_HISTORY=true and restart the workers.".to_owned());
         let mut history = History::new(self.settings.history.as_ref().ok_or_else(off)?, TIMEOUT)?;
@@ -87,7 +87,7 @@ impl Reader {
     }
 
     /// Fails at once if the refresh has just waited for it in vain.
-    fn answering_store(&mut self) -> Result<&mut dyn Store> {
+    pub(super) fn answering_store(&mut self) -> Result<&mut dyn Store> {
         self.outage.clone().map_or(Ok(()), Err)?;
         self.store()
     }

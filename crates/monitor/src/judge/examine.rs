@@ -1,8 +1,10 @@
 //! From facts to findings.
 
 mod backlog;
+mod batches;
 mod failures;
 mod jobs;
+mod locks;
 mod monitor;
 mod queues;
 mod restarts;
@@ -52,6 +54,8 @@ pub(super) fn all(facts: &Facts, rules: &Rules, state: &mut State, now: u64) -> 
         findings.extend(jobs::long_running(figures, rules));
         findings.extend(jobs::missing(figures, rules, &mut state.arrivals, now));
         findings.extend(restarts::findings(figures));
+        findings.extend(batches::findings(facts, figures));
+        findings.extend(locks::findings(facts));
     }
     state.seen_since = stopwatch.seen;
     for finding in findings.iter_mut().filter(|finding| finding.known_kind().is_some_and(|k| Kind::ALERTS.contains(&k)))

@@ -9,6 +9,8 @@ use std::collections::HashSet;
 use serde::Deserialize;
 
 use super::words;
+use crate::act::batches::BatchLine;
+use crate::act::locks::LockLine;
 
 pub struct Facts {
     pub gathered: Gathered,
@@ -48,6 +50,11 @@ pub struct Gathered {
     pub(super) store_error: Option<String>,
     #[serde(default)]
     pub(super) unread: Vec<Fault>,
+    /// The unfinished ones.
+    #[serde(default)]
+    pub(super) batches: Vec<BatchLine>,
+    #[serde(default)]
+    pub(super) locks: Vec<LockLine>,
 }
 
 #[derive(Clone, Deserialize)]

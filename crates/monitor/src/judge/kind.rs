@@ -21,6 +21,8 @@ pub enum Kind {
     MissingJob,
     FailureRate,
     RestartingWorkers,
+    LeftLock,
+    StalledBatch,
     NoLiveWorker,
     Failures,
     FailureShare,

@@ -5,4 +5,4 @@ mod randomness;
 mod secrets;
 
 pub use likeness::Likeness;
-pub use secrets::without_secrets;
+pub use secrets::{HIDDEN, is_secret_name, without_secrets};

@@ -146,6 +146,9 @@ impl Outbox<'_> {
                 (Event::Dropped(attempts), Some(packer)) => packer.note_dropped(*attempts, &mut state.history),
                 _ => {}
             }
+            if let Event::Attempt(attempt, _) = &event {
+                state.paces.add(attempt);
+            }
             state.pending.add(event, &state.monitored_tags, groups);
         };
         let (mut alive, mut finished, mut timeouts) = (Vec::new(), Vec::new(), ListenTimeouts::default());
@@ -239,6 +242,9 @@ impl Outbox<'_> {
         let parcel = state.sealed.iter().flat_map(|parcel| parcel.writes(format, &state.id, state.seq, state.cursor));
         let heartbeat = Heartbeat { workers, settings: self.settings, sent_at_ms: self.machine.wall_us() / 1000 };
         let mut writes: Vec<_> = parcel.chain(heartbeat.writes(format, &state.id)).collect();
+        if format == Format::CURRENT && !workers.is_empty() {
+            writes.extend(state.paces.write(&state.id, self.machine.wall_us()));
+        }
         if state.has_format_1_readers {
             // Or they would raise "no workers" in the middle of every upgrade.
             writes.extend(heartbeat.writes(Format::One, &format!("{}{}", keys::COPY, state.id)));

@@ -17,8 +17,8 @@ use crate::store::{counts, packed};
 /// Even at their largest these rows, their `jobs/v1` keys and the failures leave room in a commit.
 const MAX_ROWS: usize = 2600;
 const MAX_STEPS: usize = 12;
-/// The cursor, the part that names the tags, three reads, the heartbeat, and room for families to come.
-const OTHER_OPERATIONS: usize = 5 + heartbeat::MAX_WRITES + 16;
+/// The cursor, the part that names the tags, three reads, the paces, the heartbeat, and room for families to come.
+const OTHER_OPERATIONS: usize = 6 + heartbeat::MAX_WRITES + 15;
 
 /// The store's record of the last parcel that it accepted from a spool.
 #[derive(Serialize, Deserialize)]

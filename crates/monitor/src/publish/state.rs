@@ -12,6 +12,7 @@ use crate::format::numbered_fields;
 use crate::model::machine::Machine;
 use crate::record::journal::{self, Bookmark};
 use crate::record::spool::{DAMAGED, Spool, saved};
+use crate::store::pace::Paces;
 use crate::store::packed::{self, Unreadable};
 use crate::{Error, Result};
 
@@ -43,6 +44,8 @@ pub(super) struct State {
     pub(super) has_format_1_readers: bool,
     #[serde(skip)]
     pub(super) history: Packed,
+    #[serde(skip)]
+    pub(super) paces: Paces,
 }
 numbered_fields!(State {
     0: id,
@@ -58,7 +61,8 @@ numbered_fields!(State {
     10: failed_sends,
     11: logged,
     12: has_format_1_readers,
-    13: history
+    13: history,
+    14: paces
 });
 
 impl State {

@@ -5,6 +5,7 @@ mod filter;
 mod query;
 
 pub use coverage::Covered;
+pub(crate) use filter::is_class;
 pub use query::Query;
 pub(super) use query::is_uuid;
 

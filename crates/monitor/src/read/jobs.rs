@@ -154,12 +154,12 @@ pub struct Figures {
     /// Over the time observed, and without releases.
     per_minute: f64,
     /// The same over the last 5 to 10 minutes. Only the 1h and 6h windows have it.
-    current_per_minute: Option<f64>,
+    pub(crate) current_per_minute: Option<f64>,
     /// The time of every attempt. A killed one counts for as long as it was seen to run. `None` if none is known.
     worked_ms: Option<Number>,
     /// How many attempts the runtimes are of. With none, they are all 0.
     pub(crate) timed: u64,
-    avg_ms: Number,
+    pub(crate) avg_ms: Number,
     p50_ms: Number,
     p95_ms: Number,
     pub(crate) p99_ms: Number,

@@ -14,9 +14,9 @@ use crate::model::message::without_secrets;
 use crate::model::text::cut;
 
 const MAX_NAME_BYTES: usize = 255;
-const MAX_MESSAGE_BYTES: usize = 300;
+pub(crate) const MAX_MESSAGE_BYTES: usize = 300;
 /// Secrets are looked for in this much, so that one that begins in the part that is kept is seen whole.
-const MAX_SEARCHED_BYTES: usize = 2048;
+pub(crate) const MAX_SEARCHED_BYTES: usize = 2048;
 /// The innermost frames are kept whoever's they are, and after them only the application's own.
 const INNERMOST_FRAMES: usize = 4;
 const MAX_FRAMES: usize = 16;

@@ -97,18 +97,31 @@ impl<'a> Payload<'a> {
 
     pub fn read_whole(body: &'a [u8]) -> Option<Self> {
         let mut payload = Self::default();
+        payload.read_members(body).map(|()| payload)
+    }
+
+    /// All that comes before any damage, and whether there was none.
+    pub fn salvage(body: &'a [u8]) -> (Self, bool) {
+        Self::read_both_ends(body).map(|payload| (payload, true)).unwrap_or_else(|| {
+            let mut payload = Self::default();
+            let is_sound = payload.read_members(body).is_some();
+            (payload, is_sound)
+        })
+    }
+
+    fn read_members(&mut self, body: &'a [u8]) -> Option<()> {
         let mut scanner = Scanner::new(body);
         scanner.object(|key, scanner| match key {
             b"data" if scanner.at_object() => scanner.object(|key, scanner| {
                 let value = scanner.value()?;
                 if key == b"commandName" {
-                    payload.command_name = string(value);
+                    self.command_name = string(value);
                 }
                 Some(())
             }),
-            _ => scanner.value().map(|value| payload.note(key, value)),
+            _ => scanner.value().map(|value| self.note(key, value)),
         })?;
-        scanner.is_done().then_some(payload)
+        scanner.is_done().then_some(())
     }
 
     fn note(&mut self, key: &[u8], value: &'a [u8]) {
@@ -148,6 +161,11 @@ impl<'a> Payload<'a> {
             Some(class) if !class.is_empty() => bounded(class, MAX_CLASS_BYTES),
             _ => Cow::Borrowed(UNKNOWN_CLASS),
         }
+    }
+
+    /// The class whose name Laravel puts in the key of a lock.
+    pub fn command_name<'b>(&self, buffer: &'b mut Vec<u8>) -> Option<Cow<'b, str>> {
+        Some(bounded(unescape(self.command_name?, buffer)?, MAX_CLASS_BYTES))
     }
 
     pub fn job_id(&self) -> Cow<'a, str> {

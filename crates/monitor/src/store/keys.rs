@@ -27,6 +27,11 @@ pub const SCRAPED: &str = "monitor/v2/scraped";
 pub const PROBE: &str = "monitor/v2/probe";
 pub const HISTORY_BACKLOGS: &str = "monitor/v2/history-backlog/";
 pub const STUCK_SENDER: &str = "monitor/v2/stuck-sender";
+pub const PACES: &str = "monitor/v2/pace/";
+pub const ACTIONS: &str = "monitor/v2/action/";
+pub const STOPPED_ACTIONS: &str = "monitor/v2/stop-action/";
+pub const BATCH_SIGHTINGS: &str = "monitor/v2/sightings/batches";
+pub const LOCK_SIGHTINGS: &str = "monitor/v2/sightings/locks";
 pub const JOBS_V1: &str = "jobs/v1/";
 pub const MONITORED_TAGS: &str = "tags/v1/monitored";
 

@@ -65,6 +65,7 @@ fn each_newer_key_is_refused_by_name_and_never_overwritten() {
         host.store.put(&entry.key, &value);
 
         let used = host.fold().and_then(|_| sample::answers(&mut host)).and_then(|_| sample::scrape(&mut host));
+        let used = used.and_then(|_| queen_monitor_core::store::pace::read(&mut host.store, |_| false).map(drop));
         assert_refuses(&entry.key, used.unwrap_err());
         assert_eq!(host.store.entry(&entry.key).unwrap().value, value);
     }

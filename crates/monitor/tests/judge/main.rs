@@ -4,6 +4,7 @@
 mod fakes;
 
 mod backlogs;
+mod batches;
 mod classes;
 mod first_release;
 mod keeping;

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use super::restarts::Restarts;
 use crate::judge::facts::Queue;
 use crate::judge::rules::matches;
-use crate::judge::words::{duration, line, list, shell_word};
 use crate::judge::{Facts, Figures, Link};
+use crate::model::words::{duration, line, list, shell_word};
 use crate::read::fleet::{RunningJob, WorkerLine};
 
 /// Shorter jobs than this make a worker busy, not stuck.

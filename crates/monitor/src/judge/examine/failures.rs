@@ -8,9 +8,9 @@ use super::{Standing, TURNED_OFF};
 use crate::judge::finding::Alarm;
 use crate::judge::rules::Topic;
 use crate::judge::state::Incident;
-use crate::judge::words::{line, number, percent, shell_word, some};
 use crate::judge::{Facts, Figures, Finding, Kind, Link, Rules};
 use crate::model::attempt::{CauseKind, Outcome};
+use crate::model::words::{line, number, percent, shell_word, some};
 use crate::read::failures::lines::{GroupLine, RepeatCrasher};
 use crate::read::jobs::Class;
 

@@ -8,9 +8,9 @@ use super::{Standing, TURNED_OFF};
 use crate::judge::finding::Alarm;
 use crate::judge::rules::{Selector, Topic};
 use crate::judge::state::{Arrival, Incident};
-use crate::judge::words::{duration, line, milliseconds, shell_word, some};
 use crate::judge::{Figures, Finding, Kind, Link, Rules};
 use crate::model::attempt::CauseKind;
+use crate::model::words::{duration, line, milliseconds, shell_word, some};
 use crate::read::fleet::{RunningJob, WorkerLine};
 
 /// Nobody wants waking for a 10 ms job that once takes a second.

@@ -6,8 +6,8 @@ use super::Stopwatch;
 use crate::judge::facts::{Fault, ListingState};
 use crate::judge::finding::Alarm;
 use crate::judge::rules::Topic;
-use crate::judge::words::{duration, line, list};
 use crate::judge::{Facts, Finding, Kind, Link, Rules, Severity, State};
+use crate::model::words::{duration, line, list};
 use crate::read::stale::Stale;
 
 /// Three runs of a check that is scheduled every five minutes.

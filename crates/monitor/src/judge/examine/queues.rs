@@ -10,8 +10,8 @@ use crate::judge::facts::Queue;
 use crate::judge::finding::Alarm;
 use crate::judge::rules::Topic;
 use crate::judge::state::Incident;
-use crate::judge::words::{duration, line, list, number, some};
 use crate::judge::{Facts, Finding, Kind, Link, Rules};
+use crate::model::words::{duration, line, list, number, some};
 
 /// By subject.
 pub(crate) type QueueIndex<'a> = HashMap<String, &'a Queue>;

@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use crate::judge::words::{duration, line};
 use crate::judge::{Figures, Finding, Kind, Link};
 use crate::model::stop::StopReason;
+use crate::model::words::{duration, line};
 use crate::read::stops::WorkerStop;
 
 const PERIOD_SECONDS: u64 = 300;

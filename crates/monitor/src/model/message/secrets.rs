@@ -7,7 +7,7 @@ use regex_lite::{Captures, Regex};
 
 use super::randomness::{is_plain, looks_random};
 
-const HIDDEN: &str = "[hidden]";
+pub const HIDDEN: &str = "[hidden]";
 
 /// What takes the place of a match.
 enum With {
@@ -71,6 +71,17 @@ pub fn without_secrets(message: &str) -> String {
         }
         .into()
     })
+}
+
+/// Whether the value of a property or a key with this name is hidden, whatever it looks like.
+pub fn is_secret_name(name: &str) -> bool {
+    static NAME: LazyLock<Regex> = LazyLock::new(|| {
+        let others =
+            r"^key|hmac|(?:\b|_)(?:iban|card_?(?:number|no)|(?:verification|recovery|backup|reset|login)_code)";
+        Regex::new(&format!(r"(?:{NAMES}|{others})(?:s|hash|key)?(?:$|[^a-z])")).expect("tested")
+    });
+    static HUMP: LazyLock<Regex> = LazyLock::new(|| Regex::new("([a-z0-9])([A-Z])").expect("tested"));
+    NAME.is_match(&HUMP.replace_all(name, "${1}_$2").to_lowercase())
 }
 
 /// What is found harmless is searched again, since it may be the name of what follows.

@@ -105,6 +105,15 @@ impl History {
         Ok(attempts)
     }
 
+    /// The attempts in which these jobs failed for good, oldest first. Another job's may be among them.
+    pub fn failures_of<'a>(&mut self, job_ids: impl Iterator<Item = &'a str>) -> Result<Vec<Attempt<'static>>> {
+        let keys = listed(job_ids.map(|id| Term::job(id).0.into()).chain([0]));
+        let mut rows = self.rows(&format!("job_key IN ({keys})"))?;
+        rows.retain(|(_, attempt)| attempt.ended.outcome == Outcome::Failed);
+        rows.sort_by_key(|(row, _)| row.id());
+        Ok(rows.into_iter().map(|(_, attempt)| attempt).collect())
+    }
+
     pub fn coverage(&mut self) -> Result<Coverage> {
         let Counters { bytes, from, .. } = Counters::read(&mut self.database)?;
         let oldest = self.database.integer("SELECT id FROM @attempts ORDER BY id LIMIT 1", &[])?;

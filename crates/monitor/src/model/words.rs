@@ -2,7 +2,7 @@
 
 use crate::model::text::cut;
 
-pub(super) fn duration(seconds: u64) -> String {
+pub(crate) fn duration(seconds: u64) -> String {
     let (unit, name) = match seconds {
         0..120 => return format!("{seconds} s"),
         120..7200 => (60.0, "min"),
@@ -12,7 +12,7 @@ pub(super) fn duration(seconds: u64) -> String {
     format!("{} {name}", short(seconds as f64 / unit))
 }
 
-pub(super) fn milliseconds(milliseconds: f64) -> String {
+pub(crate) fn milliseconds(milliseconds: f64) -> String {
     match milliseconds {
         ..999.5 => format!("{} ms", short(milliseconds)),
         ..10_000.0 => format!("{} s", short(milliseconds / 1000.0)),
@@ -20,7 +20,7 @@ pub(super) fn milliseconds(milliseconds: f64) -> String {
     }
 }
 
-pub(super) fn percent(percent: f64) -> String {
+pub(crate) fn percent(percent: f64) -> String {
     format!("{}%", short(percent))
 }
 
@@ -33,7 +33,7 @@ fn short(figure: f64) -> String {
     }
 }
 
-pub(super) fn number(number: u64) -> String {
+pub(crate) fn number(number: u64) -> String {
     match number {
         ..1000 => number.to_string(),
         _ => format!("{},{:03}", self::number(number / 1000), number % 1000),
@@ -41,19 +41,19 @@ pub(super) fn number(number: u64) -> String {
 }
 
 /// `1 worker`, `2 workers`.
-pub(super) fn some(count: u64, noun: &str) -> String {
+pub(crate) fn some(count: u64, noun: &str) -> String {
     let ending = if noun.ends_with('s') { "es" } else { "s" };
     format!("{} {noun}{}", number(count), if count == 1 { "" } else { ending })
 }
 
 /// Users' text, kept from adding a line of its own to a message.
-pub(super) fn line(text: &str) -> String {
+pub(crate) fn line(text: &str) -> String {
     let parts = cut(text, 1000).split(char::is_control).filter(|part| !part.is_empty());
     parts.collect::<Vec<_>>().join(" ")
 }
 
 /// The first few of `names`, and how many more there are.
-pub(super) fn list(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+pub(crate) fn list(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     const MAX_NAMED: usize = 10;
     let mut names = names.into_iter();
     let named = names.by_ref().take(MAX_NAMED).map(|name| line(name.as_ref())).collect::<Vec<_>>().join(", ");
@@ -64,7 +64,7 @@ pub(super) fn list(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
 }
 
 /// People paste commands into a shell, so a name is quoted where it needs it.
-pub(super) fn shell_word(name: &str) -> String {
+pub(crate) fn shell_word(name: &str) -> String {
     let is_plain = |character: char| character.is_ascii_alphanumeric() || "_.:/-".contains(character);
     match !name.is_empty() && name.chars().all(is_plain) {
         true => name.to_owned(),

@@ -1,0 +1,62 @@
+//! Jobs as the application finds them in a queue or among the failed.
+
+use std::borrow::Cow;
+
+use serde::Deserialize;
+
+use crate::record::payload::Payload;
+
+/// A short payload, or the two ends of a long one. The serialised job between them says nothing that is needed.
+#[derive(Default, Deserialize)]
+pub struct Ends {
+    pub head: String,
+    #[serde(default)]
+    pub tail: Option<String>,
+}
+
+/// What a payload says of its job.
+pub(super) struct Job {
+    pub(super) id: String,
+    pub(super) class: String,
+    pub(super) command: Option<String>,
+    pub(super) dispatched_ms: Option<u64>,
+    pub(super) due_ms: Option<u64>,
+    pub(super) is_damaged: bool,
+}
+
+impl Ends {
+    pub(super) fn job(&self) -> Job {
+        // Both cuts lie in one string. Neither may split an escape, or a quote would seem to end it.
+        let body = self.tail.as_ref().map_or(Cow::Borrowed(self.head.as_str()), |tail| {
+            let tail = tail.trim_start_matches(|character: char| !character.is_alphanumeric());
+            [self.head.trim_end_matches('\\'), tail].concat().into()
+        });
+        let ((payload, is_sound), buffer) = (Payload::salvage(body.as_bytes()), &mut Vec::new());
+        Job {
+            id: payload.job_id().into_owned(),
+            class: payload.class(buffer).into_owned(),
+            command: payload.command_name(buffer).map(Cow::into_owned),
+            dispatched_ms: payload.dispatched_ms(),
+            due_ms: payload.first_due_ms().or(payload.dispatched_ms()),
+            is_damaged: !is_sound && self.tail.is_none(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Part {
+    Pending,
+    Delayed,
+    Reserved,
+}
+
+/// One job of a queue's sample.
+#[derive(Deserialize)]
+pub struct Sampled {
+    #[serde(flatten)]
+    pub ends: Ends,
+    pub part: Part,
+    /// For how many jobs it stands.
+    pub weight: f64,
+}

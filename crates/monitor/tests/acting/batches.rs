@@ -1,0 +1,33 @@
+use queen_monitor_core::act::batches::{self, BatchLine};
+use serde_json::json;
+
+use crate::fakes::{EPOCH, Host};
+use crate::typed;
+
+fn seen(host: &mut Host, after: u64, pending: u64) -> BatchLine {
+    host.clock.pass(after);
+    let row = json!({"id": "1", "name": "", "total": 1000, "pending": pending, "failed": 0, "options": "", "created_at": EPOCH});
+    let query = json!({"rows": [row], "default_connection": "redis", "default_queues": [["redis", "main"]]});
+    batches::describe(&typed(query), Some(&mut host.store), host.clock.now()).batches.remove(0)
+}
+
+#[test]
+fn the_time_left_goes_by_its_recent_pace_and_not_by_how_long_it_waited() {
+    let mut host = Host::new();
+    let waiting = seen(&mut host, 3600, 1000);
+    assert_eq!((waiting.queue.as_str(), waiting.seconds_left, waiting.unmoved_seconds), ("main", None, Some(3600)));
+    seen(&mut host, 5, 995);
+    for pending in (200..995).rev().filter(|pending| pending % 5 == 0) {
+        assert_eq!(seen(&mut host, 5, pending).seconds_left, Some(pending));
+    }
+    let resting = seen(&mut host, 400, 200);
+    assert_eq!((resting.seconds_left, resting.unmoved_seconds), (None, Some(400)));
+}
+
+#[test]
+fn without_the_store_its_progress_is_known_and_its_rest_is_not() {
+    let mut host = Host::new();
+    host.store.is_down = true;
+    let batch = seen(&mut host, 600, 750);
+    assert_eq!((batch.percent, batch.unmoved_seconds), (25, None));
+}

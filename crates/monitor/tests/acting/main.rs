@@ -1,0 +1,26 @@
+//! What is made of Laravel's failed jobs, queues, batches and locks, and the audit list.
+
+mod arguments;
+mod audit;
+mod backlog;
+mod batches;
+mod failed;
+#[path = "../fakes/mod.rs"]
+mod fakes;
+mod locks;
+
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+fn typed<T: DeserializeOwned>(json: Value) -> T {
+    serde_json::from_value(json).unwrap()
+}
+
+/// In Laravel's order, with our stamp.
+fn payload(id: &str, class: &str, command: &str, due_ms: u64) -> String {
+    let [class, command] = [class, command].map(Value::from);
+    format!(
+        r#"{{"uuid":"{id}","displayName":{class},"job":"Illuminate\\Queue\\CallQueuedHandler@call","data":{{"commandName":{class},"command":{command}}},"createdAt":{},"queenDueAt":{due_ms}}}"#,
+        due_ms / 1000
+    )
+}

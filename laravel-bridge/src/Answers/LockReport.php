@@ -1,0 +1,39 @@
+<?php
+
+// Generated from the Rust answer types by bin/generate-answers. Do not edit.
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Answers;
+
+final readonly class LockReport implements \JsonSerializable
+{
+    public function __construct(
+        /** @var list<LockLine> Those that were left come first. */
+        public array $locks,
+        /** @var ?list<QueueName> Ask again with these queues' jobs to decide the unique locks. Without a name, every queue. */
+        public ?array $lookInto,
+        /** When those that are watched can be decided. */
+        public int $waitSeconds,
+    ) {}
+
+    /** @param array<array-key, mixed> $json */
+    public static function from(array $json): self
+    {
+        return new self(
+            locks: array_map(LockLine::from(...), $json['locks']),
+            lookInto: isset($json['look_into']) ? array_map(QueueName::from(...), $json['look_into']) : null,
+            waitSeconds: $json['wait_seconds'],
+        );
+    }
+
+    /** @return array<string, mixed> */
+    public function jsonSerialize(): array
+    {
+        return [
+            'locks' => $this->locks,
+            'look_into' => $this->lookInto,
+            'wait_seconds' => $this->waitSeconds,
+        ];
+    }
+}
