@@ -27,6 +27,7 @@ final class QueenMonitorServiceProvider extends ServiceProvider
         Failures\FailuresServiceProvider::class,
         History\HistoryServiceProvider::class,
         Alerts\AlertsServiceProvider::class,
+        Actions\ActionsServiceProvider::class,
         Doctor\DoctorServiceProvider::class,
         Dashboard\DashboardServiceProvider::class,
         Installation\InstallationServiceProvider::class,

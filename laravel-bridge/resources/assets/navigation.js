@@ -28,10 +28,14 @@
     });
 
     document.addEventListener('submit', (event) => {
-        const question = event.target.dataset.confirm;
+        const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
         if (question && !confirm(question)) return event.preventDefault();
 
         rememberFocus(document.activeElement, event.target.getAttribute('action'));
+    });
+
+    document.addEventListener('change', ({ target }) => {
+        if (target.id === 'tick-all') target.form.querySelectorAll('tbody .tick input').forEach((box) => (box.checked = target.checked));
     });
 
     window.addEventListener('pageshow', ({ persisted }) => {

@@ -4,10 +4,13 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Alerts;
 
+use QueenMonitor\Answers\BatchLine;
 use QueenMonitor\Answers\CheckResult;
 use QueenMonitor\Answers\Finding;
 use QueenMonitor\Answers\JudgedQueue;
 use QueenMonitor\Answers\Judgement;
+use QueenMonitor\Batches\Batches;
+use QueenMonitor\Locks\Locks;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Queues\Facts\QueueFact;
@@ -22,6 +25,8 @@ final readonly class Judge
         private RuleBook $rules,
         private StateCopies $copies,
         private OfficialThrottle $official,
+        private Batches $batches,
+        private Locks $locks,
     ) {}
 
     /** It changes nothing, and never throws. */
@@ -66,8 +71,16 @@ final readonly class Judge
         /** @var list<array{string, string}> $open */
         $open = $watched->queues;
 
+        $batches = $this->batches->watched($reports);
+        // A batch's queue is listed even if it is empty, which is one reason for a batch to stop.
+        $ofBatches = array_map(
+            static fn(BatchLine $batch): array => [$batch->connection, $batch->queue],
+            is_array($batches) ? $batches : [],
+        );
+        $facts = $this->queues->gather($reports, [...$open, ...$ofBatches]);
+
         return [
-            'facts' => $this->queues->gather($reports, $open),
+            'facts' => $facts->with($batches, $this->locks->afterKills($reports)),
             'config' => $this->rules->forJudge(),
             'open_before' => $watched->open,
         ];

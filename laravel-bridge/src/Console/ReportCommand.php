@@ -54,13 +54,49 @@ abstract class ReportCommand extends Command
         if ($this->option('json') === true) {
             $this->json($warnings === [] ? $report : [...$report, 'warnings' => $warnings]);
 
-            return self::SUCCESS;
+            return $this->exitCode($report);
         }
         $this->warned = [];
         $this->show($report);
         $this->warnOf($warnings);
 
+        return $this->exitCode($report);
+    }
+
+    /** @param array<string, mixed> $report */
+    protected function exitCode(array $report): int
+    {
         return self::SUCCESS;
+    }
+
+    /** An option, by its name with underscores. Null if it is empty, or this command has none such. */
+    protected function typed(string $name): ?string
+    {
+        $option = strtr($name, '_', '-');
+        $text = $this->hasOption($option) ? implode('', (array) $this->option($option)) : '';
+
+        return $text === '' ? null : $text;
+    }
+
+    /** @throws Unavailable */
+    protected function requireConsent(string $question): void
+    {
+        if ($this->option('force') === true) {
+            return;
+        }
+        if ($this->option('json') === true || !$this->input->isInteractive()) {
+            throw new Unavailable('invalid', "{$question} Add --force to say yes.");
+        }
+        if (!$this->confirm(Terminal::text($question))) {
+            throw new Unavailable('invalid', 'Nothing was changed. --force does it without asking.');
+        }
+    }
+
+    /** @return array<string, mixed> As its JSON has it. */
+    protected static function plain(mixed $report): array
+    {
+        /** @var array<string, mixed> */
+        return json_decode(json_encode($report, JSON_INVALID_UTF8_SUBSTITUTE | JSON_THROW_ON_ERROR), true);
     }
 
     /** @param list<string> $sentences */

@@ -9,6 +9,12 @@ use Symfony\Component\Console\Formatter\OutputFormatter;
 
 final class Terminal
 {
+    /** Who runs the command, for the record. */
+    public static function user(): string
+    {
+        return (string) (getenv('SUDO_USER') ?: getenv('USER') ?: 'someone') . ' on ' . (string) gethostname();
+    }
+
     /** Users' text, kept from moving the cursor, reordering the line or being read as console markup. */
     public static function text(string $text): string
     {

@@ -45,7 +45,7 @@ final class PruneCommand extends ReportCommand
 
         $isDryRun = $this->option('dry-run') === true;
         if (!$isDryRun && !self::isNothing($matched)) {
-            $this->requireConsent($matched);
+            $this->requireConsentFor($matched);
             $matched = $reports->prune([...$this->filter, 'dry_run' => false]);
         }
 
@@ -97,7 +97,7 @@ final class PruneCommand extends ReportCommand
     }
 
     /** @throws Unavailable */
-    private function requireConsent(Pruned $matched): void
+    private function requireConsentFor(Pruned $matched): void
     {
         if ($this->option('force') === true) {
             return;

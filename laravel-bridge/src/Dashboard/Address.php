@@ -11,6 +11,7 @@ use Illuminate\Support\Arr;
 use Illuminate\Support\Carbon;
 use QueenMonitor\Answers\Link;
 use QueenMonitor\Dashboard\Http\Assets;
+use QueenMonitor\FailedJobs\Filter;
 use QueenMonitor\History\TypedQuery;
 
 /** The URL, which holds the whole view: what it asks for, and links to other views. */
@@ -25,12 +26,19 @@ final class Address
     ];
 
     /** The pages whose route name, which a finding's link gives, is not their path. */
-    private const PATHS = ['overview' => '', 'class' => 'jobs/class', 'job' => 'failures/job'];
+    private const PATHS = [
+        'overview' => '',
+        'class' => 'jobs/class',
+        'job' => 'failures/job',
+        'batch' => 'batches/batch',
+    ];
 
     /** What narrows and orders each list. The pages under a list carry it along, for the way back. */
     private const LIST_QUERIES = [
         'jobs' => ['queue', 'search', 'sort', 'order', 'page'],
         'failures' => ['class', 'exception', 'page'],
+        'failed' => Filter::FIELDS,
+        'batches' => ['unfinished', 'before'],
         'history' => [...TypedQuery::TEXTS, 'as', 'within', 'since', 'until', 'slower_than'],
     ];
 
@@ -132,7 +140,7 @@ final class Address
     /** The list above this page, as it was left. */
     public function up(): string
     {
-        return $this->to($this->section(), $this->listQuery());
+        return $this->to($this->section() === 'queue' ? '' : $this->section(), $this->listQuery());
     }
 
     /**

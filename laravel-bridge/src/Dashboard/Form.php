@@ -8,6 +8,7 @@ use Closure;
 use Illuminate\Contracts\Auth\Authenticatable;
 use Illuminate\Http\RedirectResponse;
 use Illuminate\Http\Request;
+use Illuminate\Support\Arr;
 use Illuminate\Support\Str;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Settings\Settings;
@@ -35,6 +36,12 @@ final readonly class Form
             : throw new Unavailable('invalid', "The {$field} must be UTF-8 text.");
     }
 
+    /** @return list<string> */
+    public function texts(string $field): array
+    {
+        return array_values(array_filter(Arr::wrap($this->request->input($field)), is_string(...)));
+    }
+
     /** Who asks, for the record. Never an e-mail address, which the store must not hold. */
     public function author(): string
     {
@@ -47,16 +54,21 @@ final readonly class Form
     }
 
     /**
-     * @param Closure(): array{string, string} $change Gives what it did, and the address to go on to.
+     * @param Closure(): array{0: string, 1: string, 2?: array<string, mixed>} $change Gives what it did, the address to
+     *     go on to, and more for a script.
      * @param string $formAddress Where a refusal is shown.
      * @param list<string> $fields Those that are filled in again after a refusal.
      */
     public function submit(Closure $change, string $formAddress, array $fields = []): Response
     {
         try {
-            [$text, $address] = $change();
+            $done = $change();
 
-            return $this->answer(200, $text, $address, []);
+            return (
+                $this->request->wantsJson()
+                    ? PageContext::json(200, ['message' => $done[0], ...($done[2] ?? [])])
+                    : $this->answer(200, $done[0], $done[1], [])
+            );
         } catch (Unavailable $refusal) {
             $typed = array_map(
                 static fn(string $text): string => mb_substr(mb_scrub($text, 'UTF-8'), 0, self::KEPT_CHARACTERS),

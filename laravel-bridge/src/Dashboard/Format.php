@@ -10,12 +10,6 @@ use QueenMonitor\Text\Figures;
 /** Counts, rates and times as pages write them. The figures that a terminal shows too are in `Figures`. */
 final class Format
 {
-    /** "1 job", "2 jobs". */
-    public static function plural(int $count, string $noun, ?string $nouns = null): string
-    {
-        return number_format($count) . ' ' . ($count === 1 ? $noun : $nouns ?? "{$noun}s");
-    }
-
     public static function bytes(?int $bytes): string
     {
         return Figures::bytes($bytes === 0 ? null : $bytes);

@@ -4,11 +4,15 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Dashboard;
 
+use Closure;
 use Illuminate\Contracts\View\Factory;
 use Illuminate\Http\JsonResponse;
 use Illuminate\Http\RedirectResponse;
 use Illuminate\Http\Request;
 use Illuminate\Http\Response;
+use QueenMonitor\Dashboard\Http\AuthorizeChanges;
+use QueenMonitor\Native\Reports;
+use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Settings\Settings;
 use Symfony\Component\HttpFoundation\Response as AnyResponse;
 
@@ -23,6 +27,8 @@ final class PageContext
         public readonly Settings $settings,
         private readonly Request $request,
         private readonly Factory $views,
+        private readonly AuthorizeChanges $changes,
+        private readonly Form $form,
     ) {}
 
     /**
@@ -60,6 +66,35 @@ final class PageContext
         $view = $this->views->make("queen-monitor::dashboard.{$page}", $data + $frame);
 
         return new Response($view->render(), headers: self::HEADERS);
+    }
+
+    /**
+     * A page that reads from the application's own servers, and has forms. What it cannot read is its `fault`.
+     *
+     * @param Closure(Reports): array{array<string, mixed>, array<string, mixed>} $read Gives the view's data and the JSON.
+     */
+    public function attempt(string $page, Closure $read): AnyResponse
+    {
+        try {
+            [$data, $json] = $read($this->reports->native);
+
+            return $this->show($page, [...$data, 'fault' => null, ...$this->forForms()], $json, 200);
+        } catch (Unavailable $fault) {
+            $status = $fault->kind === 'invalid' ? 422 : 503;
+
+            return $this->show(
+                $page,
+                ['fault' => $fault, ...$this->forForms()],
+                ['message' => $fault->getMessage()],
+                $status,
+            );
+        }
+    }
+
+    /** @return array<string, mixed> Whether the visitor may change things, and how the last change went. */
+    public function forForms(): array
+    {
+        return ['mayManage' => $this->changes->allows(), 'flash' => $this->form->lastResult()];
     }
 
     /** For an address that lacks the parameter which says what to show. */

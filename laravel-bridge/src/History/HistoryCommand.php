@@ -39,15 +39,9 @@ final class HistoryCommand extends ReportCommand
 
     protected function report(Reports $reports): array
     {
-        return $reports->ask('history', TypedQuery::request(function (string $name): ?string {
-            $option = strtr($name, '_', '-');
-
-            return match (true) {
-                $name === 'search' => implode(' ', (array) $this->argument('search')),
-                $this->hasOption($option) => implode('', (array) $this->option($option)),
-                default => null,
-            };
-        }));
+        return $reports->ask('history', TypedQuery::request(fn(string $name): ?string => $name === 'search'
+            ? implode(' ', (array) $this->argument('search'))
+            : $this->typed($name)));
     }
 
     protected function show(array $report): void

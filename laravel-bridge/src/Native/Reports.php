@@ -23,6 +23,10 @@ final class Reports
         'monitored_tags',
         'note',
         'put_note',
+        'arguments',
+        'actions',
+        'record_action',
+        'stop_action',
         // These are answered while the store is down too. The judge's caller has refreshed already.
         'watched_queues',
         'judge',
@@ -35,8 +39,8 @@ final class Reports
         'close_incident',
     ];
 
-    /** These are answered from the history too, so a store that is down does not stop them. */
-    private const FROM_HISTORY = ['history', 'job'];
+    /** These are answered from the history or from what they are given, so a store that is down does not stop them. */
+    private const DESPITE_AN_OUTAGE = ['history', 'job', 'failed_jobs', 'drain', 'batches'];
 
     private bool $isConfigured = false;
 
@@ -76,7 +80,7 @@ final class Reports
         }
         if (!in_array($ask, self::WITHOUT_REFRESH, true)) {
             $this->refreshOnce();
-            if ($this->refreshed instanceof Unavailable && !in_array($ask, self::FROM_HISTORY, true)) {
+            if ($this->refreshed instanceof Unavailable && !in_array($ask, self::DESPITE_AN_OUTAGE, true)) {
                 throw $this->refreshed;
             }
         }

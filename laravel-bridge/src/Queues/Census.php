@@ -61,6 +61,16 @@ final readonly class Census
         return [array_merge(...$measurements), $listings];
     }
 
+    /** @return list<Measurement> Of the jobs that this name leads to, with no search for others. */
+    public function measure(Target $named, Reports $reports): array
+    {
+        $actual = $this->identity->actual($named);
+        $isIt = static fn(Target $known): bool => $known->queueKey() === $actual->queueKey();
+        $targets = array_values(array_filter($this->known->with([$named]), $isIt)) ?: [$actual];
+
+        return $this->prober->survey($actual->connection, $targets, false, $reports)->asked;
+    }
+
     /**
      * @param list<Survey> $surveys Of connections to one place, of which the first was searched.
      * @return list<Measurement>

@@ -23,17 +23,24 @@ final readonly class Pauses
         private array $flags,
     ) {}
 
+    /** Older Laravels cannot pause, and an application can tell its workers not to look. */
+    public static function areObeyed(): bool
+    {
+        return (
+            method_exists(QueueManager::class, 'isPaused')
+            && (get_class_vars(Worker::class)['pausable'] ?? true) !== false
+        );
+    }
+
     /**
      * @param list<Target> $names
      * @throws Unanswered
      */
     public static function read(BoundedCache $cache, array $names): self
     {
-        // Older Laravels cannot pause, and an application can tell its workers not to look.
-        $isObeyed =
-            method_exists(QueueManager::class, 'isPaused')
-            && (get_class_vars(Worker::class)['pausable'] ?? true) !== false;
-        $keys = $isObeyed && $names !== [] ? array_unique([self::ALL_KEY, ...array_map(self::key(...), $names)]) : [];
+        $keys = self::areObeyed() && $names !== []
+            ? array_unique([self::ALL_KEY, ...array_map(self::key(...), $names)])
+            : [];
         $flags = [];
         foreach (array_chunk($keys, self::KEYS_PER_CALL) as $some) {
             $flags += array_filter($cache->use(static fn(Repository $cache): array => [...$cache->getMultiple($some)]));

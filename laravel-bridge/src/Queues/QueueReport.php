@@ -4,10 +4,12 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Queues;
 
+use Closure;
 use QueenMonitor\Native\FaultLog;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Queues\Facts\Fault;
+use QueenMonitor\Queues\Facts\Listing;
 use QueenMonitor\Queues\Facts\QueueFact;
 use QueenMonitor\Queues\Facts\QueueFacts;
 use QueenMonitor\Servers\BoundedCache;
@@ -71,6 +73,24 @@ final readonly class QueueReport
      */
     public function gather(Reports $reports, array $alsoMeasure = []): QueueFacts
     {
+        $asked = array_map(static fn(array $name): Target => new Target(...$name), $alsoMeasure);
+
+        return $this->facts($reports, fn(WorkerCounts $workers): array => $this->census->take(
+            $workers->worked,
+            [...$workers->workedLongAgo, ...$asked],
+            $reports,
+        ));
+    }
+
+    /** The same of one queue, or on the Queen driver of its consumer groups. */
+    public function gatherOne(Reports $reports, Target $queue): QueueFacts
+    {
+        return $this->facts($reports, fn(): array => [$this->census->measure($queue, $reports), []]);
+    }
+
+    /** @param Closure(WorkerCounts): array{list<Measurement>, list<Listing>} $measure */
+    private function facts(Reports $reports, Closure $measure): QueueFacts
+    {
         [$errors, $unread, $storeError] = [$this->configuration->all(), [], null];
         try {
             $workers = $this->workers($reports);
@@ -78,12 +98,7 @@ final readonly class QueueReport
             [$workers, $storeError] = [new WorkerCounts($this->lastWorked->recall()), $fault->getMessage()];
         }
         try {
-            $asked = array_map(static fn(array $name): Target => new Target(...$name), $alsoMeasure);
-            [$measurements, $listings] = $this->census->take(
-                $workers->worked,
-                [...$workers->workedLongAgo, ...$asked],
-                $reports,
-            );
+            [$measurements, $listings] = $measure($workers);
         } catch (Throwable $fault) {
             $this->faults->report($fault);
             [$measurements, $listings] = [[], []];

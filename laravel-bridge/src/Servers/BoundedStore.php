@@ -16,7 +16,17 @@ use QueenMonitor\Settings\StoreChoice;
 final class BoundedStore
 {
     /** These answer without the store too. */
-    private const WITHOUT_STORE = ['health', 'supervisors', 'judge', 'history', 'job'];
+    private const WITHOUT_STORE = [
+        'health',
+        'supervisors',
+        'judge',
+        'history',
+        'job',
+        'failed_jobs',
+        'arguments',
+        'drain',
+        'batches',
+    ];
 
     private ?string $server = null;
 

@@ -4,8 +4,10 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Servers;
 
+use Closure;
 use Illuminate\Database\QueryException;
 use Illuminate\Support\Str;
+use QueenMonitor\Native\Unavailable;
 use RuntimeException;
 use SensitiveParameter;
 use Throwable;
@@ -37,6 +39,28 @@ final class Unanswered extends RuntimeException
         $message = (string) preg_replace('~://\S*@~', '://', mb_scrub($message, 'UTF-8'));
 
         return $message === '' ? $cause::class : Str::limit(Str::squish($message), 300);
+    }
+
+    /**
+     * For a command or a page that has nothing to show without the answer.
+     *
+     * @template T
+     * @param Closure(): T $call
+     * @return T
+     * @throws Unavailable
+     */
+    public static function orUnavailable(Closure $call): mixed
+    {
+        try {
+            return $call();
+        } catch (Unanswered $fault) {
+            throw $fault->asUnavailable();
+        }
+    }
+
+    public function asUnavailable(): Unavailable
+    {
+        return new Unavailable('unavailable', $this->withCure());
     }
 
     public function withCure(): string

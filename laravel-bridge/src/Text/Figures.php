@@ -41,6 +41,12 @@ final class Figures
         return $count === null ? self::UNKNOWN : self::short($count);
     }
 
+    /** "1 job", "2 jobs". */
+    public static function some(int $count, string $noun, ?string $nouns = null): string
+    {
+        return number_format($count) . ' ' . ($count === 1 ? $noun : $nouns ?? "{$noun}s");
+    }
+
     /** Decimals only where they tell something. */
     private static function short(int|float $number): string
     {

@@ -15,7 +15,7 @@ final class AccessTest extends TestCase
         $visitor = new Visitor($app->serve());
 
         $routes = $app->json('route:list', '--name=queen-monitor.dashboard', '--method=GET');
-        $this->assertCount(12, $routes);
+        $this->assertCount(21, $routes);
         foreach (array_column($routes, 'uri') as $uri) {
             $this->assertSame(403, $visitor->get('/' . str_replace('{name}', 'style', $uri))->status, $uri);
         }

@@ -19,6 +19,11 @@ abstract class DashboardTestCase extends TestCase
         '/failures/job?id=1',
         '/history',
         '/history/job?id=1',
+        '/failed',
+        '/locks',
+        '/queue?name=database:default',
+        '/batches',
+        '/actions',
         '/workers',
         '/health',
     ];

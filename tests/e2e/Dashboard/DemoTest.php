@@ -35,7 +35,7 @@ final class DemoTest extends TestCase
             }
             $this->assertStringContainsString('Out of memory', $visitor->get('/queen/failures')->text('#groups'));
             $this->assertNotEmpty($visitor->get('/queen/tags')->texts('#tagged tbody tr'));
-            $this->assertCount(4, $visitor->get('/queen/workers')->texts('#workers tbody tr'));
+            $this->assertCount(5, $visitor->get('/queen/workers')->texts('#workers tbody tr'));
             $this->assertCount(1, preg_grep('/v1\.4\.0.*Old release/', $visitor->texts('#workers tbody tr')));
             $this->assertStringContainsString('Release v1.5.0', $visitor->get('/queen')->body);
             $this->assertStringContainsString(
@@ -43,6 +43,12 @@ final class DemoTest extends TestCase
                 $visitor->get('/queen/alerts')->text('#open'),
             );
             $this->assertCount(1, $visitor->texts('#silences tbody tr'));
+            $this->assertMatchesRegularExpression(
+                '/Retry class "BookShipment".* Done /',
+                $visitor->get('/queen/actions')->text('#actions'),
+            );
+            $this->assertNotEmpty($visitor->get('/queen/failed?class=BookShipment')->texts('#failed tbody tr'));
+            $this->assertStringContainsString('spring catalogue', $visitor->get('/queen/batches')->text('#batches'));
         }, seconds: 180);
 
         $this->assertGreaterThan(4, count(self::processesIn($temporary)));

@@ -53,6 +53,11 @@ final class Visitor
         return $this->get($this->headers['location']);
     }
 
+    public function cookie(): string
+    {
+        return implode('; ', $this->cookies);
+    }
+
     /** The decoded body, which must be JSON. */
     public function json(): array
     {
@@ -93,7 +98,7 @@ final class Visitor
         $stream = fopen($this->site . $path, 'r', context: stream_context_create([
             'http' => [
                 'method' => $method,
-                'header' => [...$headers, 'Cookie: ' . implode('; ', $this->cookies)],
+                'header' => [...$headers, "Cookie: {$this->cookie()}"],
                 'content' => $content,
                 'follow_location' => 0,
                 'ignore_errors' => true,

@@ -35,6 +35,8 @@ async function overview(page) {
     assert.match(await page.locator('#tip').innerText(), /^\d\d:\d\d to \d\d:\d\d\nNothing recorded$/);
 
     await navigating(page, () => page.getByRole('link', { name: AWKWARD, exact: true }).click());
+    assert.deepEqual(await texts(page, '#outlook b'), ['No job is waiting.']);
+    await follow(page, 'a:text-is("Its attempts")');
     assert.deepEqual(await texts(page, '[data-label=Processed]'), ['4']);
     await assertTableMatches(page, `--queue=database:${AWKWARD}`);
 }
@@ -141,9 +143,31 @@ async function workersAndHealth(page) {
     assert.ok((await texts(page, '#settings dt')).includes('QUEEN_JOB_METRICS'));
 }
 
+async function failedJobs(page) {
+    const listed = () => page.locator('#failed tbody tr').count();
+    await visit(page, 'Failures');
+    await follow(page, '#failure-tabs a:text-is("Failed jobs")');
+    await submit(page, '#message', AWKWARD);
+    assert.equal(await listed(), 2);
+
+    await page.check('#tick-all');
+    assert.equal(await page.locator('#failed tbody input:checked').count(), 2);
+    page.once('dialog', (dialog) => dialog.dismiss());
+    await page.click('#discard-chosen');
+    await page.uncheck('#failed tbody input >> nth=0');
+    page.once('dialog', (dialog) => dialog.accept());
+    await follow(page, '#discard-chosen');
+    assert.deepEqual([await texts(page, '#flash'), await listed(), await page.inputValue('#message')], [['Discarded 1 job.'], 1, AWKWARD]);
+
+    await follow(page, '#retry-all');
+    await submit(page, '#per-second', '0.5');
+    await page.locator('#action .badge:text-is("Done")').waitFor();
+    assert.deepEqual(JSON.parse(artisan('queen:audit', '--json')).actions.map(({ action, done }) => [action, done]), [['retry', 1], ['discard', 1]]);
+}
+
 async function phoneAndThemes(page) {
     await page.setViewportSize({ width: 360, height: 740 });
-    for (const name of ['Overview', 'Alerts', 'Jobs', 'Tags', 'Failures', 'History', 'Workers', 'Health']) {
+    for (const name of ['Overview', 'Alerts', 'Jobs', 'Tags', 'Failures', 'History', 'Batches', 'Workers', 'Actions', 'Health']) {
         await visit(page, name);
         assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), `${name} is too wide`);
         assert.equal(await page.locator('main img').count(), 0);
@@ -156,4 +180,4 @@ async function phoneAndThemes(page) {
     assert.notEqual(await background(), light);
 }
 
-tour([overview, jobs, failures, history, tags, silences, workersAndHealth, phoneAndThemes]);
+tour([overview, jobs, failures, history, tags, silences, workersAndHealth, failedJobs, phoneAndThemes]);

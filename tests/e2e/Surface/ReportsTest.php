@@ -18,6 +18,7 @@ final class ReportsTest extends SurfaceTestCase
         $app = $this->busyApp();
         $crasher = $app->json('queen:failures')['repeat_crashers'][0]['job_id'];
 
+        $app->run('Bus::batch([new App\Acting\Single])->dispatch(); App\Acting\Single::dispatch()');
         $lines = [];
         foreach ([
             'jobs',
@@ -34,6 +35,13 @@ final class ReportsTest extends SurfaceTestCase
             'alerts',
             'silence --class=Errand --for=1h --reason=Deploying',
             'silence',
+            'failed --arguments',
+            'backlog',
+            'batches',
+            'locks',
+            'retry --all --force',
+            'discard --all --dry-run',
+            'audit',
         ] as $command) {
             $output = $app->artisan(...explode(' ', str_replace('ID', $crasher, "queen:{$command} --json")))->output();
             foreach (array_keys(Arr::dot(json_decode($output, true, flags: JSON_THROW_ON_ERROR))) as $path) {

@@ -17,7 +17,7 @@
         @include('queen-monitor::dashboard.parts.notice', ['level' => 'error', 'lead' => 'The history and the silences cannot be read.', 'text' => $outage === null ? $problem : ''])
         @if ($remembered !== [])
             <section class="card" id="open" data-judged="unknown-verdict">
-                <header><h2>{{ Format::plural(count($remembered), 'open incident') }} <small>from the copy in the cache</small></h2></header>
+                <header><h2>{{ Figures::some(count($remembered), 'open incident') }} <small>from the copy in the cache</small></h2></header>
                 @foreach (array_slice($remembered, 0, 10) as $finding)
                     @include('queen-monitor::dashboard.parts.finding', ['isOpen' => $loop->first, 'isOnAlerts' => true])
                 @endforeach
@@ -33,7 +33,7 @@
 
         <section class="card" id="open">
             <header>
-                <h2>{{ Format::plural($open->total, 'open incident') }}</h2>
+                <h2>{{ Figures::some($open->total, 'open incident') }}</h2>
                 <span class="muted" id="last-check">
                     @if ($listing->checkedAt === null)
                         No run of queen:check is on record

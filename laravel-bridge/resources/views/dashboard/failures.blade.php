@@ -1,13 +1,13 @@
 @extends('queen-monitor::dashboard.layout', ['title' => 'Failures', 'section' => 'failures', 'hasWindow' => true])
-@use('QueenMonitor\Dashboard\Format')
 @use('QueenMonitor\Text\Figures')
 
 @section('content')
+    @include('queen-monitor::dashboard.parts.failure-tabs')
     @if ($outage === null)
         @include('queen-monitor::dashboard.parts.caps', ['notices' => $caps])
         <section class="card" id="groups">
             <header>
-                <h2>{{ Format::plural($paging->total, 'cause') }} <small>{{ $address->windowInWords() }}</small></h2>
+                <h2>{{ Figures::some($paging->total, 'cause') }} <small>{{ $address->windowInWords() }}</small></h2>
                 <form class="filters" role="search" autocomplete="off" action="{{ $address->here() }}">
                     <input type="search" id="exception" name="exception" value="{{ $search }}" placeholder="Exception, message or class" aria-label="Exception, message or class">
                     @include('queen-monitor::dashboard.parts.select', ['field' => 'class', 'all' => 'All classes', 'options' => $classes, 'chosen' => $class])

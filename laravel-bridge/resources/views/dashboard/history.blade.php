@@ -1,5 +1,6 @@
 @extends('queen-monitor::dashboard.layout', ['title' => 'History', 'section' => 'history', 'refreshSeconds' => 30])
 @use('QueenMonitor\Dashboard\Format')
+@use('QueenMonitor\Text\Figures')
 @use('QueenMonitor\Dashboard\Outcomes')
 @use('QueenMonitor\History\Notices')
 
@@ -42,7 +43,7 @@
         <section class="card" id="attempts">
             <header>
                 <h2>
-                    {{ Format::plural(count($report->attempts), 'attempt') }}
+                    {{ Figures::some(count($report->attempts), 'attempt') }}
                     <small>
                         newest first{{ $report->next === null ? '' : ', with more to look at' }}
                         @isset($request['since']) · since {{ Format::moment($request['since'])->format('D j M, H:i') }} @endisset
@@ -62,17 +63,7 @@
             @else
                 @include('queen-monitor::dashboard.parts.attempt-rows', ['attempts' => $report->attempts])
             @endif
-            @if ($report->next !== null || $address->get('before') !== null)
-                <nav class="paging" id="page-turner" aria-label="More attempts">
-                    <span>{{ Notices::bound($report) }}</span>
-                    @if ($address->get('before') !== null)
-                        <a class="button" id="newest" href="{{ $address->with(['before' => null]) }}">Newest</a>
-                    @endif
-                    @if ($report->next !== null)
-                        <a class="button" id="older" rel="next" href="{{ $address->with(['before' => $report->next]) }}">{{ $report->lookedBackTo === null ? 'Older' : 'Look further back' }}</a>
-                    @endif
-                </nav>
-            @endif
+            @include('queen-monitor::dashboard.parts.older', ['next' => $report->next, 'remark' => Notices::bound($report)])
             @include('queen-monitor::dashboard.parts.coverage', ['coverage' => $report->coverage])
         </section>
     @endif

@@ -3,6 +3,14 @@
 @extends('queen-monitor::dashboard.layout', ['title' => Format::splitClass($story->class ?? 'Job')[1], 'above' => $id, 'section' => $address->section()])
 
 @section('content')
+    @if ($failed !== null)
+        <section class="card" id="among-failed">
+            <header>
+                <h2>It is among the <a href="{{ $address->to('failed', ['class' => $failed->line->class]) }}">failed jobs</a> <small>{{ $failed->flaw() ?? implode(': ', array_filter([$failed->line->exception, $failed->line->message])) }}</small></h2>
+                @includeWhen($mayManage, 'queen-monitor::dashboard.parts.failed-job-actions', ['job' => $failed])
+            </header>
+        </section>
+    @endif
     @if ($story !== null)
         @if ($worker !== null)
             <dl class="figures" id="running">
@@ -22,7 +30,7 @@
         @endif
         <section class="card" id="story">
             <header>
-                <h2>{{ Format::plural(count($story->attempts), 'attempt') }} <small>on record, oldest first</small></h2>
+                <h2>{{ Figures::some(count($story->attempts), 'attempt') }} <small>on record, oldest first</small></h2>
                 @if ($story->class !== null)
                     <a href="{{ $address->to('jobs/class', ['name' => $story->class]) }}">{{ $story->class }}</a>
                 @endif

@@ -10,7 +10,7 @@
         @include('queen-monitor::dashboard.parts.caps', ['notices' => CapNotices::ofJobs($report)])
         <section class="card" id="classes">
             <header>
-                <h2>{{ Format::plural($paging->total, 'class', 'classes') }} <small>{{ $address->windowInWords() }}</small></h2>
+                <h2>{{ Figures::some($paging->total, 'class', 'classes') }} <small>{{ $address->windowInWords() }}</small></h2>
                 <form class="filters" role="search" autocomplete="off" action="{{ $address->here() }}">
                     <input type="search" id="search" name="search" value="{{ $search }}" placeholder="Search classes" aria-label="Search classes">
                     @include('queen-monitor::dashboard.parts.select', ['field' => 'queue', 'all' => 'All queues', 'options' => $report->queues, 'chosen' => $address->get('queue')])
@@ -63,7 +63,7 @@
                                         @endif
                                     </td>
                                     <td data-label="Trend">
-                                        <svg class="sparkline" viewBox="0 0 100 20" preserveAspectRatio="none" role="img" aria-label="At most {{ Format::plural(max($line->sparkline), 'attempt') }} in a step">
+                                        <svg class="sparkline" viewBox="0 0 100 20" preserveAspectRatio="none" role="img" aria-label="At most {{ Figures::some(max($line->sparkline), 'attempt') }} in a step">
                                             @php($points = JobCharts::sparkline($line->sparkline))
                                             <polygon points="0,20 {{ $points }} 100,20"/><polyline points="{{ $points }}"/>
                                         </svg>

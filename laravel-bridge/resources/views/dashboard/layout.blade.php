@@ -19,7 +19,7 @@
         <span><b>Queen Monitor</b><small>{{ config('app.name') }} · {{ app()->environment() }}</small></span>
     </a>
     <nav id="pages" aria-label="Pages" data-live>
-        @foreach (['overview', 'alerts', 'jobs', 'history', 'tags', 'failures', 'workers', 'health'] as $entry)
+        @foreach (['overview', 'alerts', 'jobs', 'history', 'tags', 'failures', 'batches', 'workers', 'actions', 'health'] as $entry)
             <a href="{{ $address->to($entry === 'overview' ? '' : $entry) }}" @if ($entry === $section) aria-current="page" @endif>
                 <svg class="icon" aria-hidden="true"><use href="#icon-{{ $entry }}"/></svg>{{ ucfirst($entry) }}
             </a>
@@ -50,7 +50,7 @@
             <div>
                 @isset($above)
                     <p class="above">
-                        <a href="{{ $address->up() }}">{{ ucfirst($section) }}</a>
+                        <a href="{{ $address->up() }}">{{ $parent ?? ucfirst($section) }}</a>
                         / {{ $above }}
                     </p>
                 @endisset

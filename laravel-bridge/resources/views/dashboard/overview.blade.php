@@ -1,6 +1,5 @@
 @extends('queen-monitor::dashboard.layout', ['title' => 'Overview', 'section' => 'overview', 'hasWindow' => true])
 @use('QueenMonitor\Dashboard\Charts\JobCharts')
-@use('QueenMonitor\Dashboard\Format')
 @use('QueenMonitor\Text\Figures')
 @use('QueenMonitor\Text\CapNotices')
 
@@ -39,7 +38,7 @@
                 <dt>Workers now</dt>
                 @if ($seesWorkers)
                     <dd>{{ Figures::count(array_sum(array_column($fleet->hosts, 'workers'))) }}</dd>
-                    <dd>{{ Figures::count(array_sum(array_column($fleet->hosts, 'busy'))) }} busy, on {{ Format::plural(count($fleet->hosts), 'host') }}</dd>
+                    <dd>{{ Figures::count(array_sum(array_column($fleet->hosts, 'busy'))) }} busy, on {{ Figures::some(count($fleet->hosts), 'host') }}</dd>
                 @else
                     <dd>{{ Figures::UNKNOWN }}</dd><dd>they cannot be seen</dd>
                 @endif

@@ -1,5 +1,4 @@
 @extends('queen-monitor::dashboard.layout', ['title' => 'Tags', 'section' => 'tags'])
-@use('QueenMonitor\Dashboard\Format')
 @use('QueenMonitor\Text\Figures')
 
 @section('content')
@@ -12,7 +11,7 @@
     @if ($outage === null)
         <section class="card" id="monitored">
             <header>
-                <h2>{{ Format::plural(count($monitored), 'monitored tag') }}</h2>
+                <h2>{{ Figures::some(count($monitored), 'monitored tag') }}</h2>
                 <form class="filters" method="post" action="{{ $address->to('tags', ['shown' => $tag]) }}">
                     @csrf
                     <input id="new-tag" name="tag" value="{{ $flash['typed']['tag'] ?? '' }}" required autocomplete="off" autocapitalize="off" spellcheck="false" placeholder="App\Models\User:42" aria-label="Tag to monitor">

@@ -5,14 +5,20 @@
 @use('QueenMonitor\Text\ReleaseName')
 
 @section('content')
+    @include('queen-monitor::dashboard.parts.flash')
     @if ($outage === null)
         @php($outdated = count(array_filter(array_column($report->workers, 'isOutdated'))))
         @if ($outdated > 0)
-            @include('queen-monitor::dashboard.parts.notice', ['level' => 'warning', 'lead' => Format::plural($outdated, 'worker still runs', 'workers still run').' an older release than '.ReleaseName::short($report->release).'.', 'text' => 'If the deploy is over, run php artisan queue:restart.'])
+            @include('queen-monitor::dashboard.parts.notice', ['level' => 'warning', 'lead' => Figures::some($outdated, 'worker still runs', 'workers still run').' an older release than '.ReleaseName::short($report->release).'.', 'text' => 'If the deploy is over, run php artisan queue:restart.'])
         @endif
         @include('queen-monitor::dashboard.parts.caps', ['notices' => CapNotices::ofWorkers($report)])
         <section class="card" id="workers">
-            <header><h2>{{ $paging->total === 0 ? 'Workers' : Format::plural($paging->total, 'worker') }} <small>as of each host's last report</small></h2></header>
+            <header>
+                <h2>{{ $paging->total === 0 ? 'Workers' : Figures::some($paging->total, 'worker') }} <small>as of each host's last report</small></h2>
+                <div class="actions">
+                    @includeWhen($mayManage, 'queen-monitor::dashboard.parts.change', ['formId' => 'restart', 'to' => $address->to('workers/restart'), 'fields' => [], 'label' => 'Restart all', 'question' => 'Stop every worker after its job? Their supervisor must start them again.'])
+                </div>
+            </header>
             @if ($paging->total === 0 && ($fleet->stale !== null || !$isCounting))
                 <p class="empty">No report of a worker can be seen. Some may be running all the same.</p>
             @elseif ($paging->total === 0)
@@ -75,7 +81,7 @@
 
         @if ($report->hosts !== [])
             <section class="card" id="hosts">
-                <header><h2>{{ Format::plural(count($report->hosts), 'host') }}</h2></header>
+                <header><h2>{{ Figures::some(count($report->hosts), 'host') }}</h2></header>
                 <div class="scroll">
                     <table>
                         <thead><tr><th>Host</th><th class="number">Workers</th><th class="number">Busy</th><th class="number">Last report</th><th class="number">Clock</th></tr></thead>

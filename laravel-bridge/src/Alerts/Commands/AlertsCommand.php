@@ -44,7 +44,7 @@ final class AlertsCommand extends ReportCommand
             ),
             $id === '' => throw new Unavailable('invalid', "Say which: php artisan queen:alerts {$action} <id>"),
             $action === 'close' => $incidents->forget($reports, $id),
-            default => $incidents->acknowledge($reports, $id, SilenceCommand::user()),
+            default => $incidents->acknowledge($reports, $id, Terminal::user()),
         };
 
         /** @var array<string, mixed> */

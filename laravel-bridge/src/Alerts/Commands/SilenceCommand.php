@@ -8,6 +8,7 @@ use Illuminate\Support\Carbon;
 use QueenMonitor\Alerts\Incidents;
 use QueenMonitor\Answers\Silence;
 use QueenMonitor\Console\ReportCommand;
+use QueenMonitor\Console\Terminal;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Settings\Settings;
 use QueenMonitor\Text\Figures;
@@ -27,11 +28,6 @@ final class SilenceCommand extends ReportCommand
 
     protected $description = 'Hold back the alerts of a class, a queue or a kind for a time. With no options, list the silences';
 
-    public static function user(): string
-    {
-        return (string) (getenv('SUDO_USER') ?: getenv('USER') ?: 'someone') . ' on ' . (string) gethostname();
-    }
-
     protected function report(Reports $reports): array
     {
         $incidents = $this->laravel->make(Incidents::class);
@@ -47,7 +43,7 @@ final class SilenceCommand extends ReportCommand
                 $typed('class'),
                 $typed('for'),
                 $typed('reason'),
-                self::user(),
+                Terminal::user(),
             );
         }
 

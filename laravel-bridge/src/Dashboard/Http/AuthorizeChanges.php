@@ -9,7 +9,7 @@ use Illuminate\Contracts\Auth\Access\Gate;
 use Illuminate\Http\Request;
 use Symfony\Component\HttpFoundation\Response;
 
-/** Guards what changes who is told of an incident. Being let in to view never suffices. */
+/** Guards every action, and a job's arguments. Being let in to view never suffices. */
 final readonly class AuthorizeChanges
 {
     public const ABILITY = 'manageQueenDashboard';

@@ -9,12 +9,15 @@ use Illuminate\Support\Str;
 use QueenMonitor\Answers\WorkerLine;
 use QueenMonitor\Dashboard\PageContext;
 use QueenMonitor\Dashboard\RelatedFindings;
+use QueenMonitor\FailedJobs\FailedJobs;
+use QueenMonitor\Native\Unavailable;
+use QueenMonitor\Text\PlainText;
 use Symfony\Component\HttpFoundation\Response;
 
 /** One job's timeline, and the jobs around it. */
 final class Job
 {
-    public function __invoke(PageContext $context, RelatedFindings $related): Response
+    public function __invoke(PageContext $context, RelatedFindings $related, FailedJobs $failedJobs): Response
     {
         $id = Str::trim($context->address->get('id') ?? '');
         if ($id === '') {
@@ -29,8 +32,19 @@ final class Job
             static fn(WorkerLine $worker): bool => $worker->job?->jobId === $id,
         );
 
-        return $context->show('job', ['related' => $related->of($context, 'job', [
+        try {
+            $hasFailed = in_array('failed', array_column($story->attempts ?? [], 'outcome'), true);
+            $failed = $hasFailed || ($story->attempts ?? []) === []
+                ? $failedJobs->find($context->reports->native, PlainText::line($id))
+                : null;
+        } catch (Unavailable) {
+            // The page of failed jobs names the fault, and the timeline does not depend on it.
+            $failed = null;
+        }
+        $data = ['related' => $related->of($context, 'job', [
                 'id' => $id,
-            ]), 'id' => $id, 'story' => $story, 'worker' => $worker], $story?->jsonSerialize() ?? []);
+            ]), 'id' => $id, 'story' => $story, 'worker' => $worker, 'failed' => $failed];
+
+        return $context->show('job', [...$data, ...$context->forForms()], $story?->jsonSerialize() ?? []);
     }
 }

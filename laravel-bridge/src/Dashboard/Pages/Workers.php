@@ -5,6 +5,8 @@ declare(strict_types=1);
 namespace QueenMonitor\Dashboard\Pages;
 
 use Illuminate\Support\Collection;
+use QueenMonitor\Actions\WorkerControls;
+use QueenMonitor\Dashboard\Form;
 use QueenMonitor\Dashboard\PageContext;
 use QueenMonitor\Dashboard\Paging;
 use QueenMonitor\Dashboard\RelatedFindings;
@@ -13,6 +15,16 @@ use Symfony\Component\HttpFoundation\Response;
 
 final class Workers
 {
+    public function restart(PageContext $context, Form $form, WorkerControls $controls): Response
+    {
+        $page = $context->address->to('workers');
+
+        return $form->submit(static fn(): array => [
+            $controls->restart($context->reports->native, $form->author()),
+            $page,
+        ], $page);
+    }
+
     public function __invoke(PageContext $context, RelatedFindings $related): Response
     {
         $report = $context->reports->workers();
@@ -33,6 +45,7 @@ final class Workers
             'workers',
             [
                 'related' => $related->of($context, 'workers'),
+                ...$context->forForms(),
                 'report' => $report,
                 'paging' => $paging,
                 'stops' => new Paging($report->stops ?? [], 10, $context->address, 'stops_page'),

@@ -29,6 +29,17 @@ final readonly class QueueFact implements JsonSerializable
         public array $workedAs,
     ) {}
 
+    public function name(): string
+    {
+        return "{$this->connection}:{$this->queue}";
+    }
+
+    /** By `queue:pause --all`, which cannot be undone for one queue. */
+    public function isPausedWithAll(): bool
+    {
+        return str_starts_with((string) $this->resumeCommand, 'php artisan queue:resume --all');
+    }
+
     /** @return array<string, mixed> */
     public function jsonSerialize(): array
     {

@@ -5,6 +5,8 @@ declare(strict_types=1);
 namespace QueenMonitor\Queues\Facts;
 
 use JsonSerializable;
+use QueenMonitor\Answers\BatchLine;
+use QueenMonitor\Answers\LockLine;
 
 /** What is so of the queues now, with no verdict. Null is unknown. */
 final readonly class QueueFacts implements JsonSerializable
@@ -15,6 +17,8 @@ final readonly class QueueFacts implements JsonSerializable
      * @param list<Fault> $configurationErrors
      * @param ?string $storeError Why the store could not be read. Workers are then unknown.
      * @param list<Fault> $unread What else could not be read.
+     * @param list<BatchLine> $batches The unfinished ones.
+     * @param list<LockLine> $locks
      */
     public function __construct(
         public array $queues,
@@ -23,7 +27,29 @@ final readonly class QueueFacts implements JsonSerializable
         public array $configurationErrors,
         public ?string $storeError,
         public array $unread,
+        public array $batches = [],
+        public array $locks = [],
     ) {}
+
+    /**
+     * @param list<BatchLine>|Fault $batches Or why they could not be read.
+     * @param list<LockLine> $locks
+     */
+    public function with(array|Fault $batches, array $locks): self
+    {
+        [$lines, $unread] = is_array($batches) ? [$batches, $this->unread] : [[], [...$this->unread, $batches]];
+
+        return new self(
+            $this->queues,
+            $this->listings,
+            $this->maintenance,
+            $this->configurationErrors,
+            $this->storeError,
+            $unread,
+            $lines,
+            $locks,
+        );
+    }
 
     /** @return array<string, mixed> */
     public function jsonSerialize(): array
@@ -35,6 +61,7 @@ final readonly class QueueFacts implements JsonSerializable
             'configuration_errors' => $this->configurationErrors,
             'store_error' => $this->storeError,
             'unread' => $this->unread,
+            ...array_filter(['batches' => $this->batches, 'locks' => $this->locks]),
         ];
     }
 }

@@ -5,8 +5,7 @@ declare(strict_types=1);
 namespace QueenMonitor\Queues\Probes;
 
 use Illuminate\Redis\Connections\Connection;
-use Illuminate\Redis\Connections\PhpRedisConnection;
-use RuntimeException;
+use QueenMonitor\Servers\RedisScript;
 
 /** What one Redis queue held at one instant: its list, and its sorted sets of delayed and of reserved jobs. */
 final readonly class RedisSnapshot
@@ -77,19 +76,8 @@ final readonly class RedisSnapshot
             "{$key}:delayed",
             "{$key}:reserved",
         ], $keys));
-        $arguments = [...$all, (string) $now];
-        $replies = $redis->command(
-            'eval',
-            $redis instanceof PhpRedisConnection
-                ? [self::SCRIPT, $arguments, count($all)]
-                : [self::SCRIPT, count($all), ...$arguments],
-        );
-        if (!is_array($replies) || $replies === []) {
-            // phpredis answers an error with false.
-            throw new RuntimeException((string) $redis->command('getLastError'));
-        }
 
-        return array_map(self::parse(...), array_values($replies));
+        return array_map(self::parse(...), RedisScript::run($redis, self::SCRIPT, $all, [(string) $now]));
     }
 
     private static function parse(mixed $reply): ?self

@@ -3,7 +3,7 @@
 @use('QueenMonitor\Text\Figures')
 @use('QueenMonitor\Text\ReleaseName')
 @php($hasSeveral = count($group->messages) > 1 && $group->explanation === null)
-<details class="group" id="group-{{ $group->id }}">
+<details class="group" id="group-{{ $group->id }}" @if ($group->id === $address->get('group')) open @endif>
     <summary>
         <span class="cause">
             <b>{{ $group->cause === 'exception' ? $group->summary : ucfirst($group->summary) }}</b>
@@ -17,7 +17,7 @@
             <small>{{ $group->class }}@if ($group->place !== null) · {{ $group->place }}@endif</small>
         </span>
         <span class="tally">
-            <b>{{ Format::plural($group->count, 'attempt') }}</b>
+            <b>{{ Figures::some($group->count, 'attempt') }}</b>
             @if ($group->failed > 0)
                 <span class="bad">{{ Figures::count($group->failed) }} failed for good</span>
             @endif
@@ -28,8 +28,9 @@
     <p class="aside">
         First seen @include('queen-monitor::dashboard.parts.time', ['at' => $group->firstSeen])
         @if ($group->firstRelease !== null) in release {{ ReleaseName::short($group->firstRelease) }} @endif
-        · {{ Format::plural($group->total, 'attempt') }} since
+        · {{ Figures::some($group->total, 'attempt') }} since
         @unless (in_array($group->cause, ['lost', 'other'], true)) · <a href="{{ $address->attempts(['group' => $group->id]) }}">Each of these attempts</a> @endunless
+        @if ($group->failed > 0 && $group->cause !== 'other') · <a class="to-failed" href="{{ $address->to('failed', ['class' => $group->class, 'group' => $group->id]) }}">Its failed jobs, to retry or discard</a> @endif
         · <a href="{{ $address->to('jobs/class', ['name' => $group->class]) }}">Charts of this class</a>
     </p>
     @if ($hasSeveral)
@@ -50,7 +51,7 @@
             </table>
         </div>
         @if ($group->otherMessages > 0)
-            <p class="more">{{ Format::plural($group->otherMessages, 'more attempt') }} had other messages, or none.</p>
+            <p class="more">{{ Figures::some($group->otherMessages, 'more attempt') }} had other messages, or none.</p>
         @endif
     @endif
     @if ($group->samples !== [])

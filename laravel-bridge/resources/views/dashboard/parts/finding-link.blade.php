@@ -7,9 +7,11 @@
         'failures' => 'See the failures',
         'alerts' => 'See the alerts',
         'health' => 'See all checks',
+        'batch' => 'See the batch',
+        'locks' => 'See the locks',
         default => 'See more',
     } }}</a>
 @endif
 @if ($onQueue !== null)
-    <a class="button" href="{{ $address->to('', ['search' => $onQueue]) }}#queues">See the queue</a>
+    <a class="button" href="{{ $address->to('queue', ['name' => $onQueue]) }}">See the queue</a>
 @endif

@@ -1,5 +1,4 @@
 @use('QueenMonitor\Dashboard\Freshness')
-@use('QueenMonitor\Dashboard\Format')
 @use('QueenMonitor\Text\Figures')
 <div id="notices" class="stack">
     @if (array_intersect(['store', 'stale_figures', 'counting_off', 'no_reports'], $judgedKinds ?? []) !== [])
@@ -39,7 +38,7 @@
     @endforeach
 
     @if (($fleet->dropped ?? 0) > 0 && ($hasWindow ?? false))
-        @include('queen-monitor::dashboard.parts.notice', ['level' => 'warning', 'lead' => Format::plural($fleet->dropped, 'attempt').' went uncounted', 'text' => 'since counting began, past a cap or on a full disk. Health has the details.'])
+        @include('queen-monitor::dashboard.parts.notice', ['level' => 'warning', 'lead' => Figures::some($fleet->dropped, 'attempt').' went uncounted', 'text' => 'since counting began, past a cap or on a full disk. Health has the details.'])
     @endif
 
     @if (($hasWindow ?? false) && $address->hasUnknownWindow())

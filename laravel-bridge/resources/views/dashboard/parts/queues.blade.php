@@ -1,9 +1,8 @@
-@use('QueenMonitor\Dashboard\Format')
 @use('QueenMonitor\Text\CapNotices')
 @use('QueenMonitor\Text\Figures')
 <section class="card" id="queues">
     <header>
-        <h2>{{ Format::plural($paging->total, 'queue') }} <small>now, those in trouble first</small></h2>
+        <h2>{{ Figures::some($paging->total, 'queue') }} <small>now, those in trouble first</small></h2>
         @if ($paging->pages > 1 || $search !== '')
             <form class="filters" role="search" autocomplete="off" action="{{ $address->here() }}#queues">
                 <input type="search" id="search" name="search" value="{{ $search }}" placeholder="Name or state" aria-label="Search queues by name or state">
@@ -35,7 +34,7 @@
                     @foreach ($paging->rows as $queue)
                         <tr id="queue-{{ md5(serialize([$queue->connection, $queue->queue, $queue->consumerGroup])) }}">
                             <th scope="row">
-                                <a href="{{ $address->to('jobs', ['queue' => $queue->connection.':'.$queue->queue]) }}">{{ $queue->queue }}</a>
+                                <a href="{{ $address->to('queue', ['name' => $queue->connection.':'.$queue->queue]) }}">{{ $queue->queue }}</a>
                                 <span class="muted">{{ $queue->connection }}@if ($queue->consumerGroup !== null) · group {{ $queue->consumerGroup }}@endif</span>
                                 @if ($queue->error !== null)
                                     <small class="bad">{{ $queue->error }}</small>

@@ -1,7 +1,7 @@
 @use('QueenMonitor\Dashboard\Format')
 @use('QueenMonitor\Text\Figures')
 <section class="card" id="silences">
-    <header><h2>{{ Format::plural(count($listing->silences), 'silence') }} <small>A silence holds back messages. The verdict stays as it is.</small></h2></header>
+    <header><h2>{{ Figures::some(count($listing->silences), 'silence') }} <small>A silence holds back messages. The verdict stays as it is.</small></h2></header>
     @if ($listing->silences !== [])
         <div class="scroll">
             <table>

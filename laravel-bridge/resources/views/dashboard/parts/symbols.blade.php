@@ -5,6 +5,8 @@
     <symbol id="icon-history" viewBox="0 0 20 20"><circle cx="8.75" cy="8.75" r="5.75"/><path d="m13 13 4.5 4.5M8.75 6v3l1.75 1"/></symbol>
     <symbol id="icon-tags" viewBox="0 0 20 20"><path d="M3 3h6.5l8 8-6.5 6.5-8-8zM6.75 6.75h.01"/></symbol>
     <symbol id="icon-failures" viewBox="0 0 20 20"><path d="M7 2.5h6L17.5 7v6L13 17.5H7L2.5 13V7zM10 6.5v4M10 13.5h.01"/></symbol>
+    <symbol id="icon-batches" viewBox="0 0 20 20"><path d="M3 8h14v9H3zM5 5.5h10M7 3h6"/></symbol>
+    <symbol id="icon-actions" viewBox="0 0 20 20"><path d="M16.5 10a6.5 6.5 0 1 1-2.1-4.8M15 2v3.75h-3.75"/></symbol>
     <symbol id="icon-workers" viewBox="0 0 20 20"><path d="M3 3.5h14v5H3zM3 11.5h14v5H3zM6 6h.01M6 14h.01"/></symbol>
     <symbol id="icon-health" viewBox="0 0 20 20"><path d="M2 10h3.5L8 4l4 12 2.5-6H18"/></symbol>
     <symbol id="icon-pause" viewBox="0 0 20 20"><path d="M7 4.5v11M13 4.5v11"/></symbol>

@@ -1,0 +1,24 @@
+@use('QueenMonitor\Dashboard\Format')
+@extends('queen-monitor::dashboard.layout', ['title' => Format::splitClass($job->line->class ?? 'Arguments')[1], 'above' => $address->get('id'), 'parent' => 'Failed jobs', 'section' => 'failures', 'refreshSeconds' => 86400])
+
+@section('content')
+    @include('queen-monitor::dashboard.parts.fault')
+    @if ($fault === null)
+        <section class="card" id="arguments">
+            <header>
+                <h2>Arguments <small>read from its payload just now, with secrets hidden</small></h2>
+                @include('queen-monitor::dashboard.parts.failed-job-actions')
+            </header>
+            @if ($arguments->lines === [])
+                <p class="empty">{{ $arguments->closedBecause ?? 'It has no arguments.' }}</p>
+            @else
+                <dl class="settings">
+                    @foreach ($arguments->lines as $line)
+                        <div><dt class="lines">{{ str_repeat('  ', $line->depth).$line->name }}</dt><dd class="lines">{{ $line->value }}</dd></div>
+                    @endforeach
+                </dl>
+            @endif
+            <p class="caveat">It failed on {{ $job->row->connection }}:{{ $job->row->queue }} @include('queen-monitor::dashboard.parts.time', ['at' => $job->failedAt()]) with {{ implode(': ', array_filter([$job->line->exception, $job->line->message])) }}</p>
+        </section>
+    @endif
+@endsection

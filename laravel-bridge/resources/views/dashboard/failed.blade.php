@@ -1,0 +1,92 @@
+@extends('queen-monitor::dashboard.layout', ['title' => 'Failed jobs', 'section' => 'failures', 'refreshSeconds' => 30])
+
+@section('content')
+    @include('queen-monitor::dashboard.parts.failure-tabs')
+    <section class="card" id="filter-failed">
+        <form class="fields" role="search" autocomplete="off" action="{{ $address->here() }}">
+            <label>Class <input id="class" name="class" value="{{ $address->get('class') }}" autocapitalize="off" spellcheck="false" placeholder="SendInvoice"></label>
+            <label class="long">Message <input type="search" id="message" name="message" value="{{ $address->get('message') }}" autocapitalize="off" spellcheck="false" placeholder="A part of it, or the exception's class"></label>
+            <label class="short">Queue <input id="queue" name="queue" value="{{ $address->get('queue') }}" autocapitalize="off" spellcheck="false" placeholder="redis:mail"></label>
+            <label class="short">Since <input id="since" name="since" value="{{ $address->get('since') }}" placeholder="2h"></label>
+            <label class="short">Until <input id="until" name="until" value="{{ $address->get('until') }}" placeholder="now"></label>
+            <button id="filter" class="primary">Filter</button>
+            @include('queen-monitor::dashboard.parts.kept-query', ['names' => ['group', 'batch']])
+        </form>
+    </section>
+    @php($narrowed = array_filter(['group' => 'Failure group', 'batch' => 'Batch'], fn (string $name) => $address->get($name) !== null, ARRAY_FILTER_USE_KEY))
+    @if ($narrowed !== [])
+        <p class="chips" id="narrowed">
+            Only
+            @foreach ($narrowed as $name => $label)
+                <a class="button" href="{{ $address->with([$name => null, 'before' => null]) }}" title="Remove this filter"><small>{{ $label }}</small> {{ $address->get($name) }} ×</a>
+            @endforeach
+        </p>
+    @endif
+    @include('queen-monitor::dashboard.parts.fault')
+
+    @if ($fault === null)
+        <form class="card" id="failed" method="post" action="{{ $address->to('failed/retry') }}">
+            @csrf
+            <input type="hidden" name="up_to" value="{{ $page->upTo }}">
+            <header>
+                <h2>{{ $page->jobs === [] ? 'Failed jobs' : $page->tally->inWords() }} <small>newest first</small></h2>
+                @if ($mayManage && $page->jobs !== [])
+                    <div class="actions">
+                        <button id="retry-chosen">Retry ticked</button>
+                        <button id="discard-chosen" formaction="{{ $address->to('failed/discard') }}" data-confirm="Discard the ticked jobs for good?">Discard ticked</button>
+                        <a class="button" id="retry-all" href="{{ $address->to('failed/confirm') }}">Retry all{{ $filter->isEmpty() ? '' : ' that match' }}…</a>
+                        <a class="button" id="discard-all" href="{{ $address->to('failed/confirm', ['action' => 'discard']) }}">Discard all{{ $filter->isEmpty() ? '' : ' that match' }}…</a>
+                    </div>
+                @endif
+            </header>
+            @if ($page->jobs === [])
+                <p class="empty">{{ $page->next !== null ? 'None of those that were searched matches.' : ($filter->isEmpty() ? 'There is no failed job.' : "No failed job matches {$filter->inWords()}.") }}</p>
+            @else
+                <div class="scroll">
+                    <table>
+                        <thead>
+                            <tr>
+                                @if ($mayManage)<th class="tick"><input type="checkbox" id="tick-all" aria-label="Tick all on this page"></th>@endif
+                                <th>Job</th><th>Why</th><th>Queue</th><th class="number">Failed</th>
+                                @if ($mayManage)<th><span class="unseen">Actions</span></th>@endif
+                            </tr>
+                        </thead>
+                        <tbody>
+                            @foreach ($page->jobs as $job)
+                                <tr id="failed-{{ $job->row->position }}">
+                                    @if ($mayManage)<td class="tick"><input type="checkbox" name="ids[]" value="{{ $job->row->id }}" aria-label="Tick {{ $job->row->id }}"></td>@endif
+                                    <th scope="row">
+                                        @include('queen-monitor::dashboard.parts.class-link', ['name' => $job->line->class])
+                                        @include('queen-monitor::dashboard.parts.job-link', ['id' => $job->line->jobId ?: $job->row->id])
+                                    </th>
+                                    <td data-label="Why" class="wide said">
+                                        @if ($job->line->group !== null)
+                                            <a href="{{ $address->to('failures', ['class' => $job->line->class, 'group' => $job->line->group, 'window' => '30d']) }}" title="Its failure group">{{ $job->line->exception }}</a>
+                                        @else
+                                            {{ $job->line->exception }}
+                                        @endif
+                                        <small>{{ $job->line->message }}</small>
+                                        @if ($job->flaw() !== null) <small class="bad">{{ $job->flaw() }}</small> @endif
+                                    </td>
+                                    <td data-label="Queue">{{ $job->row->queue }} <small>{{ $job->row->connection }}</small></td>
+                                    <td data-label="Failed" class="number">@include('queen-monitor::dashboard.parts.time', ['at' => $job->failedAt()])</td>
+                                    @if ($mayManage)
+                                        <td class="number wide">
+                                            <a href="{{ $address->to('failed/arguments', ['id' => $job->row->id]) }}">Arguments</a>
+                                            <button name="only" value="{{ $job->row->id }}" @disabled($job->flaw() !== null)>Retry</button>
+                                            <button name="only" value="{{ $job->row->id }}" formaction="{{ $address->to('failed/discard') }}" data-confirm="Discard this job for good?">Discard</button>
+                                        </td>
+                                    @endif
+                                </tr>
+                            @endforeach
+                        </tbody>
+                    </table>
+                </div>
+            @endif
+            @include('queen-monitor::dashboard.parts.older', ['next' => $page->next, 'remark' => $page->isCutShort ? 'The search stopped before the oldest job.' : null])
+            @unless ($mayManage)
+                <p class="caveat">To retry, discard or see arguments here, you need the Gate <code>manageQueenDashboard</code>. In a terminal: <code>php artisan queen:retry</code></p>
+            @endunless
+        </form>
+    @endif
+@endsection

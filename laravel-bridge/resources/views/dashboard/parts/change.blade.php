@@ -1,0 +1,8 @@
+{{-- A button that posts `fields` to the address `to`. --}}
+<form method="post" id="{{ $formId }}" action="{{ $to }}" @isset($question) data-confirm="{{ $question }}" @endisset>
+    @csrf
+    @foreach ($fields as $field => $value)
+        <input type="hidden" name="{{ $field }}" value="{{ $value }}">
+    @endforeach
+    <button>{{ $label }}</button>
+</form>

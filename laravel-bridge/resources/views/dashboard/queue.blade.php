@@ -1,0 +1,67 @@
+@use('QueenMonitor\Backlog\BacklogWords')
+@use('QueenMonitor\Queues\Pauses')
+@use('QueenMonitor\Text\Figures')
+@extends('queen-monitor::dashboard.layout', ['title' => $fault === null ? $queue->name() : $address->get('name'), 'above' => 'queue', 'section' => 'overview', 'refreshSeconds' => 10])
+
+@section('content')
+    @include('queen-monitor::dashboard.parts.fault')
+    @if ($fault === null)
+        @php($level = ['empty' => 'ok', 'draining' => 'ok', 'not_draining' => 'error'][$report->trend] ?? 'quiet')
+        <section class="card verdict {{ $level }}" id="outlook" data-judged="unknown-verdict">
+            <p>
+                <svg class="icon" aria-hidden="true"><use href="#icon-{{ $level }}"/></svg>
+                <span><b>{{ $report->outlook }}</b> {{ BacklogWords::workers($report) }}</span>
+            </p>
+        </section>
+        <dl class="figures" id="flow">
+            <div><dt>Pending</dt><dd>{{ Figures::count($report->pending) }}</dd><dd>{{ $report->pending > 0 && $report->oldestWaitSeconds !== null ? 'the oldest for '.Figures::seconds($report->oldestWaitSeconds) : '' }}</dd></div>
+            <div><dt>Arriving</dt><dd>{{ Figures::count($report->inPerMinute) }}</dd><dd>a minute</dd></div>
+            <div><dt>Finished</dt><dd>{{ Figures::count($report->outPerMinute) }}</dd><dd>a minute, by <a href="{{ $address->to('workers') }}">{{ $report->workers === null ? 'its workers' : Figures::some($report->workers, 'worker') }}</a></dd></div>
+            <div><dt>Delayed</dt><dd>{{ Figures::count($report->delayed) }}</dd><dd>and {{ Figures::count($report->reserved) }} reserved by workers</dd></div>
+        </dl>
+        <section class="card" id="waiting">
+            <header>
+                <h2>What it holds <small>by class</small></h2>
+                <div class="actions">
+                    <a class="button" href="{{ $address->to('jobs', ['queue' => $queue->name()]) }}">Its attempts</a>
+                    <a class="button" href="{{ $address->to('failed', ['queue' => $queue->name()]) }}">Its failed jobs</a>
+                    @if ($mayManage && $queue->paused === true)
+                        @include('queen-monitor::dashboard.parts.change', ['formId' => 'resume', 'to' => $address->to('queue/resume', ['name' => $queue->name()]), 'fields' => ['name' => $queue->name()], 'label' => $queue->isPausedWithAll() ? 'Resume all queues' : 'Resume', 'question' => $queue->isPausedWithAll() ? 'All queues were paused together. Resume them all?' : null])
+                    @elseif ($mayManage && Pauses::areObeyed())
+                        @include('queen-monitor::dashboard.parts.change', ['formId' => 'pause-queue', 'to' => $address->to('queue/pause', ['name' => $queue->name()]), 'fields' => ['name' => $queue->name()], 'label' => 'Pause', 'question' => "Pause {$queue->name()} until someone resumes it?"])
+                    @endif
+                </div>
+            </header>
+            @if (BacklogWords::byClass($report) !== [])
+                <div class="scroll">
+                    <table>
+                        <thead><tr><th>Class</th><th>Share of the pending</th><th class="number">Pending</th><th class="number">Delayed</th><th class="number">Reserved</th></tr></thead>
+                        <tbody>
+                            @foreach (BacklogWords::byClass($report) as $class => $jobs)
+                                <tr id="class-{{ md5($class) }}">
+                                    <th scope="row">@include('queen-monitor::dashboard.parts.class-link', ['name' => (string) $class, 'onQueue' => $queue->name()])</th>
+                                    <td class="wide"><progress max="{{ max(1, $report->pending) }}" value="{{ $jobs[0] }}" aria-label="Share of the pending"></progress></td>
+                                    @foreach (['Pending', 'Delayed', 'Reserved'] as $column => $label)
+                                        <td data-label="{{ $label }}" @class(['number', 'zero' => $jobs[$column] === 0])>{{ Figures::count($jobs[$column]) }}</td>
+                                    @endforeach
+                                </tr>
+                            @endforeach
+                        </tbody>
+                    </table>
+                </div>
+            @elseif ($report->lookedInto)
+                <p class="empty">It holds no job.</p>
+            @endif
+            @if (BacklogWords::caveat($report) !== null)
+                <p class="caveat">{{ BacklogWords::caveat($report) }}</p>
+            @endif
+            @if ($report->pending > 0)
+                <form class="fields" id="target" action="{{ $address->here() }}">
+                    @include('queen-monitor::dashboard.parts.kept-query', ['names' => ['name']])
+                    <label class="fit">How many workers would drain it in <input id="within" name="within" value="{{ $address->get('within') }}" placeholder="10m"></label>
+                    <button>Work it out</button>
+                </form>
+            @endif
+        </section>
+    @endif
+@endsection

@@ -1,0 +1,33 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Actions;
+
+use QueenMonitor\Answers\ActionLine;
+
+/** An entry of the audit list, the same in a terminal and on a page. */
+final class ActionWords
+{
+    private const NAMES = [
+        'retry' => 'Retry',
+        'discard' => 'Discard',
+        'pause' => 'Pause',
+        'resume' => 'Resume',
+        'restart' => 'Restart',
+        'cancel_batch' => 'Cancel a batch',
+        'release_lock' => 'Release a lock',
+    ];
+
+    public static function name(ActionLine $line): string
+    {
+        return self::NAMES[$line->action] ?? $line->action;
+    }
+
+    public static function count(ActionLine $line): string
+    {
+        $isPart = $line->matched !== null && $line->matched !== $line->done;
+
+        return number_format($line->done) . ($isPart ? ' of ' . number_format((int) $line->matched) : '');
+    }
+}

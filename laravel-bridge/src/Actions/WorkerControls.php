@@ -1,0 +1,115 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Actions;
+
+use Illuminate\Contracts\Cache\Repository as CacheRepository;
+use Illuminate\Contracts\Config\Repository;
+use Illuminate\Contracts\Container\Container;
+use Illuminate\Queue\QueueManager;
+use Illuminate\Queue\Worker;
+use Illuminate\Support\Facades\Artisan;
+use QueenMonitor\Native\Reports;
+use QueenMonitor\Native\Unavailable;
+use QueenMonitor\Queues\Facts\QueueFact;
+use QueenMonitor\Queues\Pauses;
+use QueenMonitor\Servers\BoundedCache;
+use QueenMonitor\Servers\Unanswered;
+use QueenMonitor\Settings\Settings;
+
+/** Pauses, resumes and restarts, by the flags in the cache that Laravel's own commands set. Each says what it did. */
+final readonly class WorkerControls
+{
+    public function __construct(
+        private Container $container,
+        private Repository $config,
+        private BoundedCache $cache,
+    ) {}
+
+    /** @throws Unavailable */
+    public function pause(Reports $reports, QueueFact $queue, string $by): string
+    {
+        $queues = $this->pausable();
+        $note = (new Entry($reports, 'pause', $by, $queue->name()))->once(static function () use (
+            $queues,
+            $queue,
+        ): void {
+            // A worker obeys only the name that it was started with.
+            foreach ($queue->workedAs as [$connection, $name]) {
+                $queues->pause($connection, $name);
+            }
+        });
+
+        return "Paused {$queue->name()}. Its workers finish their jobs, and take no more.{$note}";
+    }
+
+    /** @throws Unavailable */
+    public function resume(Reports $reports, QueueFact $queue, string $by): string
+    {
+        $queues = $this->pausable();
+        $subject = $queue->isPausedWithAll() ? 'all queues' : $queue->name();
+        $note = (new Entry($reports, 'resume', $by, $subject))->once(static function () use ($queues, $queue): void {
+            if ($queue->isPausedWithAll()) {
+                $queues->resumeAll();
+            }
+            foreach ($queue->workedAs as [$connection, $name]) {
+                $queues->resume($connection, $name);
+            }
+        });
+
+        return "Resumed {$subject}.{$note}";
+    }
+
+    /** @throws Unavailable */
+    public function restart(Reports $reports, string $by): string
+    {
+        if ((get_class_vars(Worker::class)['restartable'] ?? true) === false) {
+            throw new Unavailable(
+                'invalid',
+                'This application has told its workers not to look for the restart signal.',
+            );
+        }
+        $this->requireCache();
+        $note = (new Entry($reports, 'restart', $by, 'all workers'))->once(
+            static fn(): int => Artisan::call('queue:restart'),
+        );
+
+        return "Each worker stops after its job. Its supervisor must start it again.{$note}";
+    }
+
+    /** @throws Unavailable */
+    private function pausable(): QueueManager
+    {
+        if (!Pauses::areObeyed()) {
+            throw new Unavailable(
+                'invalid',
+                'Pausing needs Laravel 12.40 or later, with workers that look for pauses.',
+            );
+        }
+        $this->requireCache();
+
+        /** @var QueueManager */
+        return $this->container->make('queue');
+    }
+
+    /** @throws Unavailable */
+    private function requireCache(): void
+    {
+        $driver = $this->config->get(
+            'cache.stores.' . Settings::typed($this->config->get('cache.default')) . '.driver',
+        );
+        if (in_array($driver, ['array', 'null', 'octane', 'session', null], true)) {
+            throw new Unavailable(
+                'invalid',
+                'Workers are told through the cache, and they do not share this one. Set CACHE_STORE.',
+            );
+        }
+        try {
+            // Laravel's own connection would wait for a hung server.
+            $this->cache->use(static fn(CacheRepository $cache): bool => $cache->has('illuminate:queue:restart'));
+        } catch (Unanswered $fault) {
+            throw $fault->asUnavailable();
+        }
+    }
+}

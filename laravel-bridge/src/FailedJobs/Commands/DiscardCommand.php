@@ -1,0 +1,25 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\FailedJobs\Commands;
+
+use Symfony\Component\Console\Attribute\AsCommand;
+
+#[AsCommand(name: 'queen:discard')]
+final class DiscardCommand extends SweepCommand
+{
+    protected $signature = 'queen:discard' . self::OPTIONS;
+
+    protected $description = 'Delete the failed jobs that match, for good';
+
+    protected function action(): string
+    {
+        return 'discard';
+    }
+
+    protected function pastTense(): string
+    {
+        return 'discarded';
+    }
+}

@@ -1,0 +1,48 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\FailedJobs\Commands;
+
+use QueenMonitor\Console\ReportCommand;
+use QueenMonitor\Console\Terminal;
+use QueenMonitor\FailedJobs\Filter;
+use QueenMonitor\Native\Unavailable;
+
+/** A command that takes a filter of failed jobs. */
+abstract class FilterCommand extends ReportCommand
+{
+    protected const FILTER = '
+        {id?* : UUIDs, as queue:failed shows them}
+        {--class= : With or without its namespace}
+        {--message= : A part of the message or of the class of its exception}
+        {--queue= : With or without its connection, as in redis:mail}
+        {--since= : Such as 2h, "yesterday 14:00" or 2026-01-31T14:00:00Z}
+        {--until= : The same}
+        {--group= : The id of a failure group}
+        {--batch= : The id of a batch}
+        {--json : Print JSON}';
+
+    /** @throws Unavailable */
+    protected function filter(): Filter
+    {
+        $filter = Filter::typed($this->typed(...), (array) $this->argument('id'));
+        // Left out, an unset shell variable would widen what is meant.
+        foreach (array_diff(Filter::FIELDS, array_keys($filter->fields)) as $name) {
+            if ($this->input->hasParameterOption("--{$name}")) {
+                throw new Unavailable('invalid', "--{$name} is empty. Give it a value, or leave it out.");
+            }
+        }
+
+        return $filter->ids === [] && (array) $this->argument('id') !== []
+            ? throw new Unavailable('invalid', 'The id is empty. Give one, or leave it out.')
+            : $filter;
+    }
+
+    protected function sayNothingMatches(Filter $filter): void
+    {
+        $this->line(Terminal::text(
+            $filter->isEmpty() ? 'There is no failed job.' : "No failed job matches {$filter->inWords()}.",
+        ));
+    }
+}

@@ -1,0 +1,14 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\FailedJobs;
+
+/** What failed jobs are read for, which decides how much of each is read, and in which order. */
+enum Purpose
+{
+    case Count;
+    case Show;
+    /** Oldest first, as they were queued. */
+    case Act;
+}

@@ -1,0 +1,121 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Tests\Acting;
+
+use PHPUnit\Framework\Attributes\TestWith;
+use Tests\Dashboard\Visitor;
+
+final class BatchesTest extends ActingTestCase
+{
+    #[TestWith(['sqlite'])]
+    #[TestWith(['postgres'])]
+    public function testItsFailuresAreShownByCauseAndRetriedUntilItFinishes(string $server): void
+    {
+        $app = self::failing($this->appOn($server), <<<'PHP'
+            Deliver::dispatch(9)->onQueue('imports');
+            Bus::batch([new Deliver(1, null), new Deliver(2), new Deliver(3), new Refund(4, 'Wrapped up')])
+                ->name('Import <b>')->onQueue('imports')->allowFailures()->then(fn () => touch(storage_path('then')))->dispatch();
+            PHP, '--queue=imports');
+
+        [$batch] = $app->json('queen:batches')['batches'];
+        $this->assertSame(['Import <b>', 'failed', 'imports', 4, 1, 3, 0], [
+            $batch['name'],
+            $batch['state'],
+            $batch['queue'],
+            $batch['total'],
+            $batch['processed'],
+            $batch['failed'],
+            $batch['pending'],
+        ]);
+        $one = $app->json('queen:batches', strtoupper($batch['id']));
+        $this->assertSame(
+            ['Carrier is down' => 2, 'Delivery gave up' => 1],
+            array_column($one['causes'], 'jobs', 'message'),
+        );
+        $this->assertSays($one['findings'][0]['cure'], "queen:retry --batch={$batch['id']}");
+
+        $visitor = (new Visitor($app->serve()))->get('/queen/batches');
+        $visitor->get($visitor->attribute('#batches tbody a', 'href'));
+        $this->assertSame(['Import <b>', ['2', '1']], [
+            $visitor->text('h1'),
+            $visitor->texts('#causes [data-label=Jobs]'),
+        ]);
+        $visitor->get($visitor->attribute('#retry-batch', 'href'))->submit('#sweep');
+        $this->eventually(static fn() => $app->json('queen:audit')['actions'][0]['state'] === 'done');
+
+        $this->assertSame([1, 2, 3, 4], self::ran($app, '--queue=imports'));
+        $this->assertFileExists("{$app->path}/storage/then");
+        [$batch] = $app->json('queen:batches')['batches'];
+        $this->assertSame(['finished', 0, 1], [$batch['state'], $batch['failed'], self::failedCount($app)]);
+        $this->assertSame(0, $app->json('queen:retry', "--batch={$batch['id']}", '--force')['matched']);
+    }
+
+    public function testOneThatHasStoppedMovingIsAFindingWithItsReason(): void
+    {
+        $app = $this->app();
+        $app->work();
+        $id = self::with(
+            $app,
+            'return Bus::batch([new Deliver(1, null), new Deliver(2, null)])->name("Import")->onQueue("imports")->dispatch()->id',
+        );
+        $cause = static fn() => self::findings($app, 'stalled_batch', later: 90)[0]['cause'] ?? null;
+
+        $this->assertSame([], self::findings($app, 'stalled_batch'));
+        $this->assertSame('no_worker', $cause());
+        $app->artisan('queue:pause', 'database:imports')->succeeded();
+        $this->assertSame('paused', $cause());
+        $app->artisan('queue:clear', '--queue=imports')->succeeded();
+        [$finding] = self::findings($app, 'stalled_batch', later: 90);
+        $this->assertSame(['jobs_gone', 'The batch Import has stopped moving'], [$finding['cause'], $finding['title']]);
+        $this->assertSays($finding['cure'], "queen:batches {$id} --cancel");
+
+        $this->assertSays(
+            $app->artisan('queen:batches', $id, '--cancel', '-n')->text(),
+            'with 2 jobs yet to run? Add --force',
+        );
+        $this->assertSame('cancelled', $app->json('queen:batches', $id, '--cancel', '--force')['batches'][0]['state']);
+        $this->assertNull($cause());
+        $this->assertSame('cancel_batch', $app->json('queen:audit')['actions'][0]['action']);
+    }
+
+    public function testARunningOneHasATimeLeftAndCanBeCancelledFromItsPage(): void
+    {
+        $app = $this->app();
+        $id = self::with(
+            $app,
+            'return Bus::batch(array_map(fn ($n) => new Deliver($n, null, milliseconds: 200), range(1, 400)))->dispatch()->id',
+        );
+        $app->start('queue:work', '--sleep=0.1');
+        $batch = $this->eventually(static fn() => ($batch = $app->json(
+            'queen:batches',
+            '--unfinished',
+        )['batches'][0])['processed'] > 40
+                ? $batch
+                : false);
+
+        $this->assertEqualsWithDelta(0.28 * $batch['pending'], $batch['seconds_left'], 0.12 * $batch['pending']);
+        $visitor = (new Visitor($app->serve()))->get("/queen/batches/batch?id={$id}")->submit('#cancel-batch');
+        $this->assertSame('Cancelled', $visitor->text('#batch .badge'));
+        $this->eventually(static fn() => $app->run('return Queue::size()') === 0);
+        $this->assertLessThan(400, substr_count($app->read('storage/ran'), "\n"));
+    }
+
+    public function testAMissingTableIsAFaultOnlyWhereBatchesAreUsed(): void
+    {
+        $app = $this->app();
+        $rename = static fn(string $from, string $to) => $app->run("Schema::rename('{$from}', '{$to}')");
+        $rename('job_batches', 'away');
+        $this->assertSame([], self::findings($app, 'unread'));
+        $this->assertSays($app->artisan('queen:batches')->text(), 'php artisan migrate');
+
+        $rename('away', 'job_batches');
+        self::with($app, 'Bus::batch([new Deliver])->dispatch()');
+        $this->assertSame([], self::findings($app, 'unread'));
+        $rename('job_batches', 'away');
+        $this->assertSame(['batches'], array_column(self::findings($app, 'unread'), 'subject'));
+        $rename('away', 'job_batches');
+        $this->assertSays($app->artisan('queen:batches', 'nothing')->text(), 'There is no batch nothing');
+    }
+}

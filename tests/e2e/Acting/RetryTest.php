@@ -1,0 +1,262 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Tests\Acting;
+
+use PHPUnit\Framework\Attributes\TestWith;
+use Tests\Support\Process;
+use Tests\Support\Testbed;
+
+final class RetryTest extends ActingTestCase
+{
+    public function testItSaysHowManyMatchAndAsksFirst(): void
+    {
+        $app = self::failing($this->app(), 'Deliver::dispatch(1); Refund::dispatch(2); Deliver::dispatch(3)');
+
+        foreach ([
+            [[], '--all takes every one'],
+            [['--force'], '--all takes every one'],
+            [['--force', '--all', '--class='], '--class is empty'],
+            [['--force', '--all', ' '], 'The id is empty'],
+            [['--force', '--since=soon'], 'must be a time such as 2h'],
+            [['--class=Deliver', '--no-interaction'], 'Retry 2 failed jobs? Add --force'],
+            [['--class=Deliver'], 'Nothing was changed'],
+            [['--all', '--force', '--per-second=fast'], 'must be a number of jobs a second'],
+        ] as [$options, $refusal]) {
+            $run = $app->artisan('queen:retry', ...$options);
+            $this->assertSame(1, $run->exitCode, $run->text());
+            $this->assertSays($run->text(), $refusal);
+        }
+        $this->assertSays(
+            $app->artisan('queen:discard', '--class=Deliver', '--dry-run')->succeeded()->output(),
+            '2 failed jobs match class "Deliver"',
+            'Nothing was discarded',
+        );
+        $this->assertSays(
+            $app->artisan('queen:retry', '--message=snow', '--force')->succeeded()->output(),
+            'No failed job matches message "snow"',
+        );
+        $this->assertSame([3, []], [self::failedCount($app), $app->json('queen:audit')['actions']]);
+
+        Process::run([
+            'sh',
+            '-c',
+            'echo yes | "$0" artisan queen:retry --class=Deliver',
+            PHP_BINARY,
+        ], $app->path)->succeeded();
+        $this->assertSame(1, $app->json('queen:discard', '--all', '--force')['discarded']);
+        $this->assertSame([[1, 3], 0], [self::ran($app), self::failedCount($app)]);
+        $this->assertSame([true, true], self::found($app, 'manual_retry', '--outcome=processed'));
+    }
+
+    public function testItRaisesLaravelsEventAndItsOwnAndIsAudited(): void
+    {
+        $app = self::failing($this->app(), 'Deliver::dispatch(1, "No route to ada@example.com"); Deliver::dispatch(2)');
+        $app->write('routes/console.php', <<<'PHP'
+            <?php
+            $note = fn ($line) => file_put_contents(storage_path('events'), "{$line}\n", FILE_APPEND);
+            Event::listen(fn (Illuminate\Queue\Events\JobRetryRequested $event) => $note($event->payload()['displayName']));
+            Event::listen(fn (QueenMonitor\Actions\Events\ActionTaken $event) => $note("{$event->action} {$event->count} {$event->state}"));
+            PHP);
+        $app->processEnv['SUDO_USER'] = 'operator';
+
+        $app->json('queen:retry', '--message=no route', '--force');
+
+        $this->assertSame("App\\Acting\\Deliver\nretry 1 done\n", $app->read('storage/events'));
+        [$action] = $app->json('queen:audit')['actions'];
+        $this->assertSame(['retry', 'message "no route"', 1, 1, 'done'], [
+            $action['action'],
+            $action['subject'],
+            $action['matched'],
+            $action['done'],
+            $action['state'],
+        ]);
+        $this->assertStringStartsWith('operator on ', $action['by']);
+        $this->assertEqualsWithDelta(time(), strtotime($action['started_at']), 60);
+    }
+
+    #[TestWith(['sqlite'])]
+    #[TestWith(['redis'])]
+    #[TestWith(['postgres'])]
+    public function testOperatorsWhoRetryAtOncePushEachJobOnce(string $server): void
+    {
+        $app = self::outage($this->appOn($server), 300);
+
+        $runs = array_map(static fn() => $app->start(
+            'queen:retry',
+            '--all',
+            '--force',
+            '--json',
+            '--per-second=60',
+        ), [1, 2, 3]);
+        $retried = array_map(
+            static fn($run) => json_decode($run->wait()->succeeded()->output(), true)['retried'],
+            $runs,
+        );
+
+        $this->assertSame(300, array_sum($retried));
+        $this->assertGreaterThan(1, count(array_filter($retried)), 'They did not overlap.');
+        $this->assertEqualsCanonicalizing(range(1, 300), self::ran($app));
+    }
+
+    #[TestWith(['sqlite', 'Illuminate\Queue\Events\JobRetryRequested', 0])]
+    #[TestWith(['postgres', 'Illuminate\Database\Events\TransactionCommitting', 0])]
+    #[TestWith(['redis', 'Illuminate\Queue\Events\JobRetryRequested', 0])]
+    #[TestWith(['redis', 'Illuminate\Database\Events\TransactionCommitting', 1])]
+    public function testAKillLosesNoJobAndRepeatsAtMostOne(string $server, string $event, int $repeated): void
+    {
+        $app = self::outage($this->appOn($server), 10);
+        $app->write(
+            'routes/console.php',
+            "<?php Event::listen('{$event}', function () { static \$seen = 0; ++\$seen === 4 && posix_kill(getmypid(), SIGKILL); });",
+        );
+
+        $this->assertSame(137, $app->artisan('queen:retry', '--all', '--force')->exitCode);
+        $app->write('routes/console.php', '<?php');
+        $this->assertSame(7, $app->json('queen:retry', '--all', '--force')['retried']);
+
+        $this->assertSame([1, 2, 3, ...array_fill(0, 1 + $repeated, 4), 5, 6, 7, 8, 9, 10], self::ran($app));
+    }
+
+    public function testAJobThatFailsAgainIsNotPickedUpAgainAndThePaceIsKept(): void
+    {
+        $app = self::outage($this->appOn('redis'), 120);
+        $app->start('queue:work', '--sleep=0.05');
+
+        $started = microtime(true);
+        $this->assertSame(120, $app->json('queen:retry', '--all', '--force', '--per-second=40/s')['retried']);
+
+        $this->assertGreaterThan(2.9, microtime(true) - $started);
+        $this->eventually(static fn() => self::failedCount($app) === 120);
+        $this->eventually(static fn() => $app->outcomes() === ['App\Acting\Deliver' => ['failed' => 121]]);
+    }
+
+    public function testAnInterruptEndsItBetweenTwoJobs(): void
+    {
+        $app = self::outage($this->appOn('redis'), 50);
+        $run = $app->start('queen:retry', '--all', '--force', '--per-second=1');
+        $this->eventually(static fn() => self::failedCount($app) < 50);
+
+        $this->assertSame(1, $run->signal(SIGINT)->wait()->exitCode);
+
+        [$action] = $app->json('queen:audit')['actions'];
+        $this->assertSame(['stopped', 50], [$action['state'], $action['done'] + self::failedCount($app)]);
+        $this->assertSame(range(1, $action['done']), self::ran($app));
+    }
+
+    public function testAJobThatCannotBeRetriedIsListedStaysAndStopsNoOther(): void
+    {
+        $app = $this->app()->write(
+            'app/Member.php',
+            '<?php namespace App; class Member extends \Illuminate\Database\Eloquent\Model { public $timestamps = false; }',
+        );
+        self::failing($app, <<<'PHP'
+            Schema::create('members', fn ($table) => $table->id());
+            Deliver::dispatch(1, extra: App\Member::create());
+            foreach (range(2, 7) as $number) Deliver::dispatch($number);
+            Sealed::dispatch(8);
+            Deliver::dispatch(9, extra: str_repeat('x', 200_000));
+            PHP);
+        $app->run(<<<'PHP'
+            App\Member::truncate();
+            $change = fn ($id, $column, $value) => DB::table('failed_jobs')->where('id', $id)->update([$column => $value]);
+            $change(2, 'payload', DB::raw('substr(payload, 1, 400)'));
+            $change(3, 'payload', DB::raw("replace(payload, 'Deliver', 'Removed')"));
+            $change(4, 'payload', DB::raw("replace(payload, 'Carrier is down', hex(zeroblob(5100000)))"));
+            $change(5, 'payload', "\xff\xfe");
+            $change(6, 'connection', 'sync');
+            $change(7, 'connection', 'renamed');
+            PHP);
+
+        $listed = array_reverse($app->json('queen:failed', '--arguments')['jobs']);
+        $this->assertSame(
+            ['Deliver', 'Deliver', 'Removed', 'Deliver', '(unknown)', 'Deliver', 'Deliver', 'Sealed', 'Deliver'],
+            array_map(static fn($job) => str_replace('App\Acting\\', '', $job['class']), $listed),
+        );
+        $result = self::answer($app, 'queen:retry', '--all', '--force');
+
+        $this->assertSame([9, 2, 7, false], [
+            $result['matched'],
+            $result['retried'],
+            $result['skipped'],
+            $result['complete'],
+        ]);
+        foreach ([
+            'App\Member no longer exists',
+            'damaged',
+            'App\Acting\Removed no longer exists',
+            'over 10 MB',
+            'damaged',
+            'has no queue',
+            'no connection [renamed]',
+        ] as $at => $reason) {
+            $this->assertSays($result['skipped_jobs'][$at]['reason'], $reason);
+        }
+        $this->assertSame([[8, 9], 7], [self::ran($app), self::failedCount($app)]);
+        $this->assertSame(7, $app->json('queen:discard', '--all', '--force')['discarded']);
+    }
+
+    public function testWithTheQueuesServerDownHungOrFullNoJobIsRemoved(): void
+    {
+        $redis = $this->ownRedis($port = Testbed::freePort());
+        $app = self::outage($this->app(['QUEUE_CONNECTION' => 'redis', 'REDIS_PORT' => $port]), 20);
+
+        foreach ([
+            'OOM' => static fn() => Process::run(['redis-cli', '-p', $port, 'config', 'set', 'maxmemory', '1']),
+            'did not answer in time' => static fn() => $redis->signal(SIGSTOP),
+            'cannot be read' => $redis->kill(...),
+        ] as $cause => $break) {
+            $break();
+            $run = $app->start('queen:retry', '--all', '--force')->wait(30);
+            $this->assertSame([1, 20], [$run->exitCode, self::failedCount($app)]);
+            $this->assertSays($run->text(), 'Retried 0 jobs', '20 jobs left among the failed', $cause);
+        }
+    }
+
+    public function testAStoreThatIsDownHoldsUpNoRecovery(): void
+    {
+        $app = self::outage($this->app(), 3)->env([
+            'QUEEN_MONITOR_STORE' => 'redis',
+            'REDIS_PORT' => Testbed::freePort(),
+        ]);
+
+        $this->assertCount(3, $app->json('queen:failed')['jobs']);
+        $result = $app->json('queen:retry', '--all', '--force');
+
+        $this->assertSame([3, null], [$result['retried'], $result['action_id']]);
+        $this->assertSays($result['notes'][0], 'not in the audit list');
+        $this->assertSays($app->log(), 'Queen Monitor: retry of 3 by');
+    }
+
+    #[TestWith(['file'])]
+    #[TestWith(['database'])]
+    public function testLaravelsOtherProviders(string $driver): void
+    {
+        $app = $this->app(['QUEUE_FAILED_DRIVER' => $driver]);
+        $app->run(
+            'DB::statement("drop table failed_jobs"); DB::statement("create table failed_jobs (id integer primary key autoincrement, connection, queue, payload, exception, failed_at)")',
+        );
+        self::failing(
+            $app,
+            'foreach (range(1, 12) as $number) Deliver::dispatch($number); Refund::dispatch(13); Refund::dispatch(14)',
+        );
+
+        $newest = $app->json('queen:failed', '--class=Refund', '--since=1h', '--queue=default')['jobs'][0]['id'];
+        $this->assertSame(1, $app->json('queen:discard', $newest, '--force')['discarded']);
+        $runs = array_map(static fn() => $app->start(
+            'queen:retry',
+            '--class=Deliver',
+            '--force',
+            '--per-second=10',
+        ), [1, 2]);
+        array_map(static fn($run) => $run->wait()->succeeded(), $runs);
+
+        $this->assertSame(1, self::failedCount($app));
+        $this->assertEqualsCanonicalizing(range(1, 12), self::ran($app));
+        $this->assertSays(
+            $app->env(['QUEUE_FAILED_DRIVER' => 'null'])->artisan('queen:failed')->text(),
+            'keeps no failed jobs',
+        );
+    }
+}
