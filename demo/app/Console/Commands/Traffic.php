@@ -6,6 +6,10 @@ namespace App\Console\Commands;
 
 use App\Jobs;
 use Illuminate\Console\Command;
+use Illuminate\Contracts\Process\InvokedProcess;
+use Illuminate\Support\Facades\Bus;
+use Illuminate\Support\Facades\Cache;
+use Illuminate\Support\Facades\Process;
 use Illuminate\Support\Facades\Queue;
 use QueenMonitor\Alerts\Incidents;
 use QueenMonitor\Native\Reports;
@@ -15,6 +19,9 @@ final class Traffic extends Command
     protected $signature = 'demo:traffic';
 
     protected $description = "Dispatch a small shop's jobs until stopped";
+
+    /** Kept, since a process ends with its object. */
+    public ?InvokedProcess $retry = null;
 
     public function handle(Reports $reports, Incidents $incidents): never
     {
@@ -34,9 +41,16 @@ final class Traffic extends Command
         // A mistyped queue, which no worker serves.
         Jobs\SendReceipt::dispatch(42)->onQueue('mails');
 
+        Bus::batch(array_map(static fn(int $line): object => new Jobs\ImportProduct($line), range(1, 200)))
+            ->name('Import the spring catalogue')
+            ->onQueue('imports')
+            ->allowFailures()
+            ->dispatch();
+
         for ($second = 0;; $second++) {
             $this->dispatchFor($second);
             $this->holdUpQueues($second);
+            $this->shipThroughAnOutage($second);
             sleep(1);
         }
     }
@@ -49,6 +63,29 @@ final class Traffic extends Command
         }
         if (($second % 420) === 45) {
             Jobs\ExportOrders::dispatch()->onQueue('reports');
+        }
+    }
+
+    /** The carrier is down for 25 seconds. Some of what failed is retried, and the rest is left to the visitor. */
+    private function shipThroughAnOutage(int $second): void
+    {
+        for ($parcel = 0; $parcel < (($second % 600) < 30 ? 8 : 1); $parcel++) {
+            Jobs\BookShipment::dispatch(4000 + (8 * $second) + $parcel)->onQueue('shipping');
+        }
+        if (($second % 600) === 3) {
+            Cache::put('carrier-is-down', true, 25);
+        }
+        if (($second % 600) === 45) {
+            $this->retry = Process::start([
+                PHP_BINARY,
+                'artisan',
+                'queen:retry',
+                '--class=BookShipment',
+                '--message=refused the connection',
+                '--until=30s',
+                '--per-second=5',
+                '--force',
+            ]);
         }
     }
 
