@@ -12,7 +12,11 @@ final class Terminal
     /** Who runs the command, for the record. */
     public static function user(): string
     {
-        return (string) (getenv('SUDO_USER') ?: getenv('USER') ?: 'someone') . ' on ' . (string) gethostname();
+        $account = function_exists('posix_getpwuid') ? data_get(posix_getpwuid(posix_geteuid()), 'name') : null;
+
+        return (
+            (string) (getenv('SUDO_USER') ?: getenv('USER') ?: $account ?? 'someone') . ' on ' . (string) gethostname()
+        );
     }
 
     /** Users' text, kept from moving the cursor, reordering the line or being read as console markup. */

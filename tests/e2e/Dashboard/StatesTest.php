@@ -51,8 +51,12 @@ final class StatesTest extends DashboardTestCase
                 $page,
             );
             $this->assertStringContainsString((string) $port, $visitor->text('#notices, #verdict'));
-            $this->assertSame([], $visitor->texts('.figures, .chart, #classes, #groups, #workers, #monitored'));
+            $this->assertSame(
+                [],
+                $visitor->texts('.figures:not(#flow), .chart, #classes, #groups, #workers, #monitored'),
+            );
         }
+        $this->assertSame(['1', '0', '–', '0'], $visitor->get('/queen/queue?name=default')->texts('#flow dt + dd'));
         $this->assertStringContainsString(
             'Attempts may be missing',
             $visitor->get('/queen/history/job?id=1')->text('#story'),

@@ -15,10 +15,13 @@ async function fromTheVerdictToTheQueue(page) {
     assert.match(await text(page, '#verdict > p'), /^Needs attention/);
 
     await follow(page, `${queueRow('forgotten', 'database')} a`);
+    assert.match(await text(page, '#outlook'), /^It is not draining: no worker serves it/);
+    await follow(page, 'a:text-is("Its attempts")');
     assert.match(await text(page, '#classes .empty'), /^No attempt has ended on database:forgotten/);
 
     await visit(page, 'Overview');
     await follow(page, `${queueRow('default', 'second')} a`);
+    await follow(page, 'a:text-is("Its attempts")');
     assert.deepEqual(await texts(page, '[data-label=Processed]'), ['4']);
 }
 

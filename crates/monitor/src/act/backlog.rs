@@ -13,6 +13,7 @@ use super::queued::{Job, Part, Sampled};
 use crate::model::words::{duration, number, some};
 
 const MAX_CLASSES: usize = 100;
+const HELD: &str = "it is paused, or the application is in maintenance mode";
 
 #[derive(Deserialize)]
 pub struct Query {
@@ -147,8 +148,11 @@ fn outlook(query: &Query, flow: &Flow) -> (Trend, Option<u64>, String) {
     let draining = |seconds| (Trend::Draining, Some(seconds), format!("It drains in about {}.", duration(seconds)));
     let a_minute = |per_second: f64| number((per_second * 60.0).round() as u64);
     match (flow.arriving, flow.leaving) {
+        _ if query.pending == 0 && query.is_held => {
+            (Trend::Empty, Some(0), format!("No job is waiting, but none would be taken: {HELD}."))
+        }
         _ if query.pending == 0 => (Trend::Empty, Some(0), "No job is waiting.".to_owned()),
-        _ if query.is_held => not_draining("it is paused, or the application is in maintenance mode"),
+        _ if query.is_held => not_draining(HELD),
         _ if query.workers == Some(0) => not_draining("no worker serves it"),
         (_, None) => (Trend::Unknown, None, "Whether it drains is unknown: its workers cannot be seen.".to_owned()),
         (_, Some(0.0)) => not_draining(&format!(

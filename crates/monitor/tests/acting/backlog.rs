@@ -70,6 +70,18 @@ fn under_steady_load_the_time_to_drain_is_the_true_one() {
 }
 
 #[test]
+fn a_burst_that_has_just_ended_is_no_rate_but_one_every_second_is() {
+    for (bursts, in_per_minute) in [(1, 0.0), (10, 3000.0)] {
+        let mut line = Line::with(0);
+        for _ in 0..bursts {
+            line.due_ms.extend((0..50).map(|job| line.host.clock.now_ms() + job));
+            line.host.clock.pass(1);
+        }
+        assert_eq!(line.report(0).in_per_minute, Some(in_per_minute));
+    }
+}
+
+#[test]
 fn it_follows_a_change_of_pace_within_about_a_minute() {
     let mut line = Line::with(3000);
     line.work(600, 1000, NEVER);

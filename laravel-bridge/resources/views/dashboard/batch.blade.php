@@ -46,7 +46,7 @@
                 <p class="caveat">{{ Figures::some($others, 'failed job is', 'failed jobs are') }} not listed: queued again, discarded, or past what this page reads.</p>
             @endif
             @if ($batch->state === 'cancelled')
-                <p class="caveat">It was cancelled @include('queen-monitor::dashboard.parts.time', ['at' => $batch->endedAt]), as Laravel also does at the first failure of a batch without <code>allowFailures()</code>. A job that checks for that ends at once, even if it is retried.</p>
+                <p class="caveat">It was cancelled @include('queen-monitor::dashboard.parts.time', ['at' => $batch->endedAt]) by a person, or by Laravel at the first failure of a batch without <code>allowFailures()</code>. A job that checks for that ends at once, even if it is retried.</p>
             @endif
         </section>
     @endif

@@ -6,7 +6,7 @@
 @section('content')
     @include('queen-monitor::dashboard.parts.fault')
     @if ($fault === null)
-        @php($level = ['empty' => 'ok', 'draining' => 'ok', 'not_draining' => 'error'][$report->trend] ?? 'quiet')
+        @php($level = ['empty' => $queue->paused === false && $report->workers > 0 ? 'ok' : 'quiet', 'draining' => 'ok', 'not_draining' => 'error'][$report->trend] ?? 'quiet')
         <section class="card verdict {{ $level }}" id="outlook" data-judged="unknown-verdict">
             <p>
                 <svg class="icon" aria-hidden="true"><use href="#icon-{{ $level }}"/></svg>

@@ -115,6 +115,13 @@ fn arrivals(query: &Query, pending: &[(Job, f64)]) -> Option<f64> {
     let oldest = ages.iter().map(|(age, _)| *age).reduce(f64::max)?;
     let oldest = query.oldest_wait_seconds.map_or(oldest, |wait| oldest.min(wait as f64 + 1.0));
     let seconds = (oldest / 2.0).clamp(1.0, MAX_ARRIVAL_SECONDS);
+    let mut recent: Vec<_> = ages.iter().map(|(age, _)| *age).filter(|age| *age <= 2.0 * seconds + 1.0).collect();
+    recent.sort_by(f64::total_cmp);
+    // A burst that has only just ended shows by a quiet far longer than any within it.
+    let longest_gap = recent.windows(2).map(|pair| pair[1] - pair[0]).fold(0.0, f64::max);
+    if recent.first().is_none_or(|newest| *newest > 3.0 * longest_gap) {
+        return Some(0.0);
+    }
     let weight = |limit: f64| ages.iter().filter(|(age, _)| *age <= limit).fold(0.0, |sum, (_, weight)| sum + weight);
     Some(weight(seconds) / weight(f64::INFINITY) * query.pending as f64 / seconds)
 }

@@ -25,13 +25,12 @@ pub(super) fn findings(facts: &Facts, figures: &Figures) -> Vec<Finding> {
         let Stall { name, evidence, cure, is_mild } = stall(batch, unmoved, facts, figures)?;
         let called = line(if batch.name.is_empty() { &batch.id } else { &batch.name });
         let (ran, total) = (number(batch.processed + batch.failed), some(batch.total, "job"));
-        let title =
-            format!("The batch {called} has {}", if name == "failures" { "failed jobs" } else { "stopped moving" });
-        let finding = Finding::new(Kind::StalledBatch, &batch.id, title)
-            .says(
-                format!("{ran} of its {total} have run, and none in the last {}.\n{evidence}", duration(unmoved)),
-                cure,
-            )
+        let (state, rest) = match batch.state {
+            BatchState::Failed => ("failed jobs", String::new()),
+            _ => ("stopped moving", format!(", and none in the last {}", duration(unmoved))),
+        };
+        let finding = Finding::new(Kind::StalledBatch, &batch.id, format!("The batch {called} has {state}"))
+            .says(format!("{ran} of its {total} have run{rest}.\n{evidence}"), cure)
             .at(Some((&batch.connection, &batch.queue)))
             .linked(Link::to("batch").with("id", &batch.id));
         let severity = if is_mild { Severity::Notice } else { finding.severity };
