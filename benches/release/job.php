@@ -10,7 +10,8 @@ use QueenMonitor\Counting\WorkerListener;
 $dispatchers = ['none' => new Dispatcher(app()), 'ours' => new Dispatcher(app())];
 app(WorkerListener::class)->listenTo($dispatchers['ours']);
 app(AttemptListener::class)->listenTo($dispatchers['ours']);
-$events = require __DIR__ . '/../per_job/events.php'(700);
+$eventsOf = require __DIR__ . '/../per_job/events.php';
+$events = $eventsOf(700);
 
 $time = static function (Dispatcher $dispatcher) use ($events): float {
     $start = hrtime(true);

@@ -50,14 +50,21 @@ abstract class ActingTestCase extends HistoryTestCase
     /** With the queue, the failed jobs and the batches on a server, in the tables of Laravel's own migrations. */
     protected function appOn(string $server, array $env = []): App
     {
-        if (in_array($server, ['sqlite', 'redis'], true)) {
-            return $this->app([...($server === 'redis' ? Services::redisQueueEnv() : []), ...$env]);
-        }
         $app = $this->app([
-            'SHARED_DB_URL' => Services::historyEnv($server)['SHARED_DB_URL'],
-            'DB_CONNECTION' => 'shared',
+            ...match ($server) {
+                'sqlite' => [],
+                'redis', 'phpredis' => Services::redisQueueEnv(),
+                default => [
+                    'SHARED_DB_URL' => Services::historyEnv($server)['SHARED_DB_URL'],
+                    'DB_CONNECTION' => 'shared',
+                ],
+            },
             ...$env,
         ]);
+        $app = in_array($server, ['mariadb', 'phpredis'], true) ? $app->withMoreClients() : $app;
+        if (!in_array($server, ['postgres', 'mariadb'], true)) {
+            return $app;
+        }
         array_map(unlink(...), glob("{$app->path}/database/migrations/*"));
         foreach ([
             'make:queue-table',

@@ -12,7 +12,9 @@ final class BacklogTest extends ActingTestCase
 {
     #[TestWith(['sqlite'])]
     #[TestWith(['redis'])]
+    #[TestWith(['phpredis'])]
     #[TestWith(['postgres'])]
+    #[TestWith(['mariadb'])]
     public function testASmallQueueIsCountedExactly(string $server): void
     {
         $app = $this->appOn($server);
@@ -27,7 +29,10 @@ final class BacklogTest extends ActingTestCase
             Deliver::dispatch(4);
             PHP);
 
-        $backlog = $app->json('queen:backlog', ' ' . ($server === 'redis' ? 'Redis' : 'database') . ': mail');
+        $backlog = $app->json(
+            'queen:backlog',
+            ' ' . (str_ends_with($server, 'redis') ? 'Redis' : 'database') . ': mail',
+        );
 
         $shares = static fn(string $list) => array_column($backlog[$list], 'jobs', 'class');
         $this->assertEquals(
@@ -48,7 +53,9 @@ final class BacklogTest extends ActingTestCase
 
     #[TestWith(['sqlite'])]
     #[TestWith(['redis'])]
+    #[TestWith(['phpredis'])]
     #[TestWith(['postgres'])]
+    #[TestWith(['mariadb'])]
     public function testALargeOneIsSampledOverItsWholeLength(string $server): void
     {
         $app = $this->appOn($server);

@@ -11,6 +11,7 @@ final class BatchesTest extends ActingTestCase
 {
     #[TestWith(['sqlite'])]
     #[TestWith(['postgres'])]
+    #[TestWith(['mariadb'])]
     public function testItsFailuresAreShownByCauseAndRetriedUntilItFinishes(string $server): void
     {
         $app = self::failing($this->appOn($server), <<<'PHP'

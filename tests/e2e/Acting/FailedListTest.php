@@ -11,6 +11,7 @@ final class FailedListTest extends ActingTestCase
 {
     #[TestWith(['sqlite'])]
     #[TestWith(['postgres'])]
+    #[TestWith(['mariadb'])]
     public function testFiltersAreLiteralAndTakenAsPeopleTypeThem(string $server): void
     {
         $app = self::failing($this->appOn($server), <<<'PHP'

@@ -49,6 +49,8 @@ final class LocksTest extends ActingTestCase
 
     #[TestWith(['sqlite', 'database'])]
     #[TestWith(['redis', 'redis'])]
+    #[TestWith(['phpredis', 'redis'])]
+    #[TestWith(['mariadb', 'database'])]
     public function testAUniqueLockIsReleasedOnlyOnceItsJobIsGoneFromTheQueue(string $queue, string $cache): void
     {
         $app = $this->appOn($queue, ['CACHE_STORE' => $cache]);

@@ -78,7 +78,9 @@ final class RetryTest extends ActingTestCase
 
     #[TestWith(['sqlite'])]
     #[TestWith(['redis'])]
+    #[TestWith(['phpredis'])]
     #[TestWith(['postgres'])]
+    #[TestWith(['mariadb'])]
     public function testOperatorsWhoRetryAtOncePushEachJobOnce(string $server): void
     {
         $app = self::outage($this->appOn($server), 300);
@@ -102,6 +104,7 @@ final class RetryTest extends ActingTestCase
 
     #[TestWith(['sqlite', 'Illuminate\Queue\Events\JobRetryRequested', 0])]
     #[TestWith(['postgres', 'Illuminate\Database\Events\TransactionCommitting', 0])]
+    #[TestWith(['mariadb', 'Illuminate\Database\Events\TransactionCommitting', 0])]
     #[TestWith(['redis', 'Illuminate\Queue\Events\JobRetryRequested', 0])]
     #[TestWith(['redis', 'Illuminate\Database\Events\TransactionCommitting', 1])]
     public function testAKillLosesNoJobAndRepeatsAtMostOne(string $server, string $event, int $repeated): void

@@ -20,6 +20,8 @@ final class App
     /** Arguments for PHP itself, such as `-n`. */
     public array $phpOptions = [];
 
+    private string $binary = PHP_BINARY;
+
     public function __construct(array $env = [], Build $build = Build::Current)
     {
         $this->path = Testbed::folder();
@@ -31,6 +33,25 @@ final class App
             $this->path,
         ])->succeeded();
         $this->env($env);
+    }
+
+    /** Runs it from now on with PHP 8.4, which has pdo_mysql and phpredis. */
+    public function withMoreClients(): self
+    {
+        static $module = null;
+        $module ??= trim(
+            Process::run(
+                [Testbed::root() . '/bin/build'],
+                env: ['PHP_VERSION_WANTED' => '8.4'],
+                seconds: 1800,
+            )->succeeded()->output(),
+        );
+        // The test bed's PHPs lie side by side.
+        $prefix = dirname(PHP_BINARY, 3) . '/php-8.4';
+        $this->binary = "{$prefix}/bin/php";
+        $this->processEnv['PHP_INI_SCAN_DIR'] = "{$prefix}/etc:" . dirname($module) . '/ini';
+
+        return $this->env(['REDIS_CLIENT' => 'phpredis']);
     }
 
     /** Sets variables in .env; null removes one. */
@@ -67,7 +88,7 @@ final class App
     /** Starts PHP in the application's folder, without waiting. */
     public function php(string ...$arguments): Process
     {
-        return new Process([PHP_BINARY, ...$this->phpOptions, ...$arguments], $this->path, $this->processEnv);
+        return new Process([$this->binary, ...$this->phpOptions, ...$arguments], $this->path, $this->processEnv);
     }
 
     /** Starts an Artisan command, without waiting. */
