@@ -28,7 +28,14 @@ $redis = static fn(string ...$command): string => Process::run([
     ...$command,
 ])->output();
 
-printf("%-12s%14s%16s%16s%18s\n", 'Median of 5', 'queen:backlog', 'queen:queues', 'worst share off', 'longest call');
+printf(
+    "%-12s%14s%16s%16s%20s\n",
+    'Median of 5',
+    'queen:backlog',
+    'queen:queues',
+    'worst share off',
+    'longest calls, ms',
+);
 foreach (['Redis', 'SQLite', 'PostgreSQL'] as $server) {
     $app = new App($server === 'Redis' ? Services::redisQueueEnv() : []);
     if ($server === 'PostgreSQL') {
@@ -63,10 +70,12 @@ foreach (['Redis', 'SQLite', 'PostgreSQL'] as $server) {
             $off = max($off, (100 * abs($jobs - $truth[$class])) / JOBS);
         }
     }
-    $longest = max([0, ...array_column(json_decode($redis('--json', 'slowlog', 'get', '-1'), true), 2)]);
-    $blocked = $server === 'Redis' ? sprintf('%.1f ms', $longest / 1000) : 'takes no lock';
+    $calls = collect(json_decode($redis('--json', 'slowlog', 'get', '-1'), true))->pluck(2)->sortDesc()->take(3);
+    $blocked = $server === 'Redis'
+        ? $calls->map(static fn(int $us): string => sprintf('%.1f', $us / 1000))->join(', ')
+        : 'takes no lock';
     printf(
-        "%-12s%12.2f s%14.2f s%9.1f points%18s\n",
+        "%-12s%12.2f s%14.2f s%9.1f points%20s\n",
         $server,
         collect($ours)->median(),
         collect($counting)->median(),

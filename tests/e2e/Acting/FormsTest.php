@@ -59,6 +59,7 @@ final class FormsTest extends ActingTestCase
         )->text('#flash');
 
         $this->assertSame('No job was chosen.', $send('discard', []));
+        $this->assertSame('No job was chosen.', $send('discard?class=Deliver', []));
         $this->assertSame('Retried 1 job.', $send('retry', ['only' => $ids[0], 'ids' => [$ids[1]]]));
         // It fails again, and the form that is sent a second time does not mean that failure.
         $app->work();

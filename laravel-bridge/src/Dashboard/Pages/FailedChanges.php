@@ -78,7 +78,8 @@ final class FailedChanges
             $form->text(...),
             $form->text('only') === '' ? $form->texts('ids') : [$form->text('only')],
         );
-        if ($filter->isEmpty() && $form->text('all') === '') {
+        // A list's address carries its filter, which must not stand in for a selection that is empty.
+        if ($filter->ids === [] && $form->text('all') === '') {
             throw new Unavailable('invalid', 'No job was chosen.');
         }
         $newest = app(FailedJobs::class)->newest();
