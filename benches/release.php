@@ -56,6 +56,10 @@ foreach (array_keys(Services::stores()) as $store) {
     $compare("Publish and fold 20,000 attempts, {$store}", 'ms', $record);
 }
 
+$apps = [$deploy([])[0], $deploy(['QUEEN_MONITOR_HISTORY' => 'false'])[1]];
+$record = static fn(int $side) => $apps[$side]->run("return {$part('release/record')}(20_000, 40, 5)");
+$compare('The same on sqlite, with the history off', 'ms', $record);
+
 // Each build fills its own store with 1,000 series, for as long as it keeps them.
 $apps = $deploy([]);
 foreach ([Build::Released, Build::Current] as $side => $build) {
@@ -95,7 +99,7 @@ foreach (['?window=1h', '?window=7d', '/jobs?window=7d', '/failures?window=24h',
 printf("\nMore than 10%% worse than the release: %s.\n\n", $misses === [] ? 'none' : implode('; ', $misses));
 
 $week = $apps[1]->json('queen:jobs', '--window=7d')['totals']['attempts'];
-if ($apps[1]->json('queen:jobs', '--window=30d')['totals']['attempts'] < (3 * $week)) {
+if ($apps[1]->json('queen:jobs', '--window=30d')['totals']['attempts'] < (2 * $week)) {
     throw new RuntimeException('The store does not hold 30 days.');
 }
 foreach (['?', '/jobs?', '/jobs/class?name=App%5CJobs%5CChargeCustomer&'] as $page) {

@@ -36,7 +36,17 @@ final readonly class HeldLocks
         private BoundedDatabase $database,
     ) {}
 
-    public function canBeListed(): bool
+    /**
+     * As far as can be told at no cost to speak of: a table is looked into, and Redis is not.
+     *
+     * @throws Unanswered
+     */
+    public function mayBeFound(): bool
+    {
+        return $this->option('driver') === 'database' ? $this->all(new Budget(INF))[0] !== [] : $this->canBeListed();
+    }
+
+    private function canBeListed(): bool
     {
         return in_array($this->option('driver'), ['redis', 'database'], true);
     }

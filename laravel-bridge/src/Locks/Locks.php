@@ -45,10 +45,10 @@ final readonly class Locks
     public function afterKills(Reports $reports): array
     {
         try {
-            $isWorthIt = $this->held->canBeListed() && $reports->killedClasses()->classes !== [];
+            $isWorthIt = $this->held->mayBeFound() && $reports->killedClasses()->classes !== [];
 
             return $isWorthIt ? $this->survey($reports, self::JUDGE_SECONDS)->report->locks : [];
-        } catch (Unavailable) {
+        } catch (Unavailable|Unanswered) {
             return [];
         }
     }
@@ -59,17 +59,20 @@ final readonly class Locks
         if (!$this->settings->bool('counting')) {
             throw new Unavailable('invalid', 'Counting is off, so which jobs are running is unknown.');
         }
-        $hashes = array_map(static fn(string $class): array => [
-            hash('xxh128', $class),
-            $class,
-        ], $reports->killedClasses()->classes);
         try {
             [$held, $isWhole] = $this->held->all(new Budget($seconds));
         } catch (Unanswered $fault) {
             throw $fault->isForbidden ? new Unavailable('invalid', $fault->withCure()) : $fault->asUnavailable();
         }
+        if ($held === []) {
+            return new LockSurvey(new LockReport([], null, 0), [], $isWhole);
+        }
+        $hashes = array_map(static fn(string $class): array => [
+            hash('xxh128', $class),
+            $class,
+        ], $reports->killedClasses()->classes);
         $request = ['held' => $held, 'hashes' => $hashes];
-        $report = $held === [] ? new LockReport([], null, 0) : $reports->locks($request);
+        $report = $reports->locks($request);
         if ($report->lookInto !== null) {
             $report = $reports->locks([...$request, 'queued' => $this->queued($reports, $report->lookInto)]);
         }
