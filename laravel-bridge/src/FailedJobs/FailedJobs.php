@@ -165,12 +165,12 @@ final class FailedJobs
 
         return Unanswered::orUnavailable(function () use ($filter, $upTo, $budget): Tally {
             $tally = new Tally();
-            foreach ($this->source()->counts($this->resolved($filter), $upTo) as $at => $jobs) {
-                $tally->jobs += $jobs;
+            foreach ($this->source()->counts($this->resolved($filter), $upTo) as $at => $countLot) {
                 if ($at > 0 && $budget->isSpent()) {
                     $tally->isWhole = false;
                     break;
                 }
+                $tally->jobs += $countLot();
             }
 
             return $tally;

@@ -61,7 +61,7 @@ final class ListSource implements Source
     public function counts(Filter $filter, int $upTo): iterable
     {
         foreach ($this->rows($filter, $upTo, isNewestFirst: true, withExceptions: false) as $some) {
-            yield count($some);
+            yield static fn(): int => count($some);
         }
     }
 

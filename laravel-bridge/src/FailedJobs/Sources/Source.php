@@ -28,9 +28,9 @@ interface Source
     public function rows(Filter $filter, int $upTo, bool $isNewestFirst, bool $withExceptions): iterable;
 
     /**
-     * How many rows each lot would have.
+     * How many rows each lot would have. A lot is counted only when its closure is called.
      *
-     * @return iterable<int, int>
+     * @return iterable<int, Closure(): int>
      * @throws Unanswered
      */
     public function counts(Filter $filter, int $upTo): iterable;

@@ -70,7 +70,7 @@ final readonly class TableSource implements Source
     public function counts(Filter $filter, int $upTo): iterable
     {
         foreach ($this->stretches($filter, $upTo, isNewestFirst: true) as $narrow) {
-            yield $this->read(static fn(Builder $table): int => $narrow($table)->count());
+            yield fn(): int => $this->read(static fn(Builder $table): int => $narrow($table)->count());
         }
     }
 
