@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Sends, folds, reports and scrapes with 20, 2,000 and 18,000 workers. Name stores to measure only those.
+# Sends, folds, reports and scrapes with 20, 2,000 and 9,000 workers. Name stores to measure only those.
 set -euo pipefail
 # shellcheck source=bin/lib/testbed.sh
 . "$(dirname "$0")/../bin/lib/testbed.sh"

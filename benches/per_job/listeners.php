@@ -2,6 +2,7 @@
 
 declare(strict_types=1);
 
+use Illuminate\Bus\Dispatcher as Bus;
 use Illuminate\Events\Dispatcher;
 use Illuminate\Queue\Events\JobProcessed;
 use Illuminate\Queue\Events\JobProcessing;
@@ -36,17 +37,17 @@ $dispatchers['redis']->listen(JobProcessed::class, static function (JobProcessed
 
 $rows = [];
 foreach ([700 => 3, 10_000 => 10, 100_000 => 40] as $bytes => $target) {
-    $eventsOf = require __DIR__ . '/events.php';
-    $events = $eventsOf($bytes);
+    $jobOf = require __DIR__ . '/job.php';
+    [$length, $play] = $jobOf($bytes);
     $times = [];
     for ($round = 0; $round < 21; $round++) {
         foreach ($dispatchers as $name => $dispatcher) {
             $jobs = in_array($name, ['none', 'floor', 'ours'], true) ? 4000 : intdiv(1_400_000, $bytes + 1000);
+            // The package adds a pipe to the application's bus, and only ours must pay for that.
+            $bus = $name === 'ours' ? app(Bus::class) : new Bus(app());
             $start = hrtime(true);
             for ($job = 0; $job < $jobs; $job++) {
-                foreach ($events as $event) {
-                    $dispatcher->dispatch($event);
-                }
+                $play($dispatcher, $bus);
             }
             $times[$name][] = ((hrtime(true) - $start) / $jobs) / 1000;
         }
@@ -54,7 +55,7 @@ foreach ([700 => 3, 10_000 => 10, 100_000 => 40] as $bytes => $target) {
     $added = array_map(static fn(array $own) => collect($own)->map(
         static fn($time, $round) => $time - $times['none'][$round],
     )->median(), $times);
-    $rows[] = ['bytes' => strlen($events[1]->job->getRawBody()), 'target' => $target, ...$added];
+    $rows[] = ['bytes' => $length, 'target' => $target, ...$added];
 }
 
 return $rows;

@@ -2,6 +2,7 @@
 
 declare(strict_types=1);
 
+use Illuminate\Bus\Dispatcher as Bus;
 use Illuminate\Events\Dispatcher;
 use QueenMonitor\Counting\AttemptListener;
 use QueenMonitor\Counting\WorkerListener;
@@ -11,17 +12,15 @@ $private = static fn(): int => (int) preg_replace(
     '$1',
     file_get_contents('/proc/self/status'),
 );
-$eventsOf = require __DIR__ . '/events.php';
-$events = $eventsOf(700);
+$jobOf = require __DIR__ . '/job.php';
+[, $play] = $jobOf(700);
 $dispatcher = new Dispatcher(app());
 app(WorkerListener::class)->listenTo($dispatcher);
 app(AttemptListener::class)->listenTo($dispatcher);
 
 [$before, $held] = [$private(), []];
 for ($attempts = 1; $attempts <= 1_000_000; $attempts++) {
-    foreach ($events as $event) {
-        $dispatcher->dispatch($event);
-    }
+    $play($dispatcher, app(Bus::class));
     if (($attempts % 250_000) === 0) {
         // Long enough for the flush thread to read and publish each quarter.
         sleep(8);

@@ -151,6 +151,9 @@ impl Fleet {
                 worker.end(1, Ending(Ending::DELETED), [b""; 3], [30 << 20; 2]);
                 self.attempts += 1;
             }
+            if let Some(fault) = worker.take_fault() {
+                panic!("A simulated worker cannot record: {fault}");
+            }
         }
         self.clock.0.set(round_us + Sender::INTERVAL.as_micros() as u64);
 

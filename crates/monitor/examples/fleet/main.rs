@@ -35,9 +35,9 @@ fn main() {
         println!("\n{name}");
         let mut small = warmed(store, 1, WORKERS_PER_HOST, CLASSES);
         // SQLite serves one machine, so there it is that machine which grows.
-        // The largest fleet has 18 workers a host, to keep its journals within a limit of 20,000 open files.
+        // The largest fleet has 9 workers a host: each holds a journal and its lock, within 20,000 open files.
         let sizes: &[(usize, usize)] =
-            if name == "sqlite" { &[(1, 500)] } else { &[(100, WORKERS_PER_HOST), (1000, 18)] };
+            if name == "sqlite" { &[(1, 500)] } else { &[(100, WORKERS_PER_HOST), (1000, 9)] };
         for &(hosts, workers) in sizes {
             compare(&mut small, &mut warmed(store, hosts, workers, CLASSES));
         }
