@@ -14,7 +14,7 @@ const QUEEN_MONITOR_INTERFACE = 2;
 function queen_monitor_configure(string $settings): ?string {}
 
 /**
- * Opens this process's journal and starts its flush thread. The options, as JSON, are what the worker runs with.
+ * Opens this process's journal and starts its threads. The options, as JSON, are what the worker runs with.
  */
 function queen_monitor_worker_started(string $options): void {}
 
@@ -49,6 +49,21 @@ function queen_monitor_attempt_started(
  * first; and `reported`, the `exception`, `message` and `frames` of an exception that did not end it.
  */
 function queen_monitor_attempt_detail(int $handle, string $detail): void {}
+
+/**
+ * Counts a query of the open attempt. Only its shape is kept: the driver's name tells how its texts are quoted.
+ */
+function queen_monitor_query_ran(string $sql, string $driver, float $milliseconds): void {}
+
+/**
+ * The open attempt is sending an HTTP request.
+ */
+function queen_monitor_http_sent(): void {}
+
+/**
+ * An HTTP call of the open attempt has been answered, or has failed.
+ */
+function queen_monitor_http_answered(): void {}
 
 /**
  * The uuid of the job whose attempt is open, if there is one.

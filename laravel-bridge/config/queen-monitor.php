@@ -50,6 +50,12 @@ return [
         'sample' => env('QUEEN_MONITOR_HISTORY_SAMPLE'),
     ],
 
+    // Looks at a running job's stack this many times a second, for live stacks and profiles.
+    'sampler' => [
+        'enabled' => env('QUEEN_MONITOR_SAMPLER'),
+        'rate' => env('QUEEN_MONITOR_SAMPLER_RATE'),
+    ],
+
     'tags' => [
         'enabled' => env('QUEEN_TAGS'),
         'connection' => env('QUEEN_TAGS_CONNECTION'),
@@ -81,6 +87,7 @@ return [
         'unreadable_seconds' => env('QUEEN_MONITOR_ALERT_UNREADABLE_SECONDS'),
         'long_running_factor' => env('QUEEN_MONITOR_ALERT_LONG_RUNNING_FACTOR'),
         'failure_percent' => env('QUEEN_MONITOR_ALERT_FAILURE_PERCENT'),
+        'slower_percent' => env('QUEEN_MONITOR_ALERT_SLOWER_PERCENT'),
         'store' => env('QUEEN_MONITOR_ALERT_STORE'),
         'recovery' => env('QUEEN_MONITOR_ALERT_RECOVERY'),
 

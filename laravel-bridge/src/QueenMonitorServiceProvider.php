@@ -26,6 +26,7 @@ final class QueenMonitorServiceProvider extends ServiceProvider
         Metrics\MetricsServiceProvider::class,
         Failures\FailuresServiceProvider::class,
         History\HistoryServiceProvider::class,
+        Profiles\ProfilesServiceProvider::class,
         Alerts\AlertsServiceProvider::class,
         Actions\ActionsServiceProvider::class,
         Doctor\DoctorServiceProvider::class,

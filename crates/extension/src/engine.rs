@@ -1,12 +1,19 @@
 //! What is read from the PHP engine itself.
 
 mod fatal;
+mod memory;
 
 pub(crate) use fatal::{fatal_error, forget_fatal_error, watch_fatal_errors};
+pub(crate) use memory::{OwnMemory, layout};
 
 unsafe extern "C" {
     safe fn zend_memory_usage(real_usage: bool) -> usize;
     safe fn zend_memory_peak_usage(real_usage: bool) -> usize;
+}
+
+/// To the byte, where the figures below go by chunks of 2 MB.
+pub(crate) fn heap_bytes() -> u64 {
+    zend_memory_usage(false) as u64
 }
 
 /// Bytes held now and at the peak, as `--memory` counts them. Laravel resets the peak before each job.

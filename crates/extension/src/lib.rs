@@ -7,6 +7,7 @@ mod engine;
 mod flush_thread;
 mod fork;
 mod process;
+mod sampler_thread;
 mod signals;
 mod tags;
 
@@ -16,8 +17,9 @@ use ext_php_rs::zend::ModuleEntry;
 use ext_php_rs::{info_table_end, info_table_row, info_table_start};
 use queen_monitor_core::model::Settings;
 use queen_monitor_core::model::attempt::Ending;
-use queen_monitor_core::record::Pickup;
+use queen_monitor_core::model::machine::{Machine, ThisMachine};
 use queen_monitor_core::record::payload::Payload;
+use queen_monitor_core::record::{Pickup, Quoting};
 
 use crate::boundary::guarded;
 use crate::process::with_process;
@@ -61,6 +63,22 @@ fn queen_monitor_attempt_started(
 #[php_function]
 fn queen_monitor_attempt_detail(handle: i64, detail: BinarySlice<u8>) {
     with_process(|process| process.add_detail(handle, serde_json::from_slice(&detail).unwrap_or_default()));
+}
+
+#[php_function]
+fn queen_monitor_query_ran(sql: BinarySlice<u8>, driver: BinarySlice<u8>, milliseconds: f64) {
+    let (quoting, took_us) = (Quoting::of_driver(&driver), (milliseconds * 1000.0) as u64);
+    with_process(|process| process.meter().map(|meter| meter.query(&sql, quoting, took_us)));
+}
+
+#[php_function]
+fn queen_monitor_http_sent() {
+    with_process(|process| process.meter().map(|meter| meter.http_sent(ThisMachine.uptime_us())));
+}
+
+#[php_function]
+fn queen_monitor_http_answered() {
+    with_process(|process| process.meter().map(|meter| meter.http_answered(ThisMachine.uptime_us())));
 }
 
 #[php_function]
@@ -125,6 +143,9 @@ pub fn get_module(module: ModuleBuilder) -> ModuleBuilder {
         .function(wrap_function!(queen_monitor_worker_stopping))
         .function(wrap_function!(queen_monitor_attempt_started))
         .function(wrap_function!(queen_monitor_attempt_detail))
+        .function(wrap_function!(queen_monitor_query_ran))
+        .function(wrap_function!(queen_monitor_http_sent))
+        .function(wrap_function!(queen_monitor_http_answered))
         .function(wrap_function!(queen_monitor_running_job))
         .function(wrap_function!(queen_monitor_attempt_ended))
         .function(wrap_function!(queen_monitor_last_attempt))

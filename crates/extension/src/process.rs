@@ -9,14 +9,15 @@ use queen_monitor_core::ask::Reader;
 use queen_monitor_core::model::Settings;
 use queen_monitor_core::model::attempt::Ending;
 use queen_monitor_core::model::machine::ThisMachine;
-use queen_monitor_core::model::worker::WorkerOptions;
+use queen_monitor_core::model::worker::{Worker, WorkerOptions};
 use queen_monitor_core::publish::Sender;
 use queen_monitor_core::record::journal::JournalWriter;
 use queen_monitor_core::record::spool::DiskSpool;
-use queen_monitor_core::record::{Description, Detail, Pickup, Recorder};
+use queen_monitor_core::record::{Description, Detail, Meter, Pickup, Probes, Recorder};
 
 use crate::boundary::{guarded, take_panic};
 use crate::flush_thread::FlushThread;
+use crate::sampler_thread::{Outfit, SamplerThread};
 use crate::{engine, signals};
 
 thread_local! {
@@ -43,6 +44,7 @@ pub(crate) struct Process {
 struct Shift {
     recorder: Recorder<DiskSpool, ThisMachine>,
     flush_thread: Option<FlushThread>,
+    sampler_thread: Option<SamplerThread>,
     notices: Receiver<String>,
 }
 
@@ -67,9 +69,15 @@ impl Process {
         let log = move |notice| drop(log.send(notice));
         let (spool, lock_notice) = DiskSpool::for_worker(settings);
         self.notices.extend(lock_notice);
-        let (mut journal, (ask_for_room, room_wanted)) = (JournalWriter::new(spool), bounded(1));
+        let (mut journal, (ask_for_room, room_wanted)) = (JournalWriter::new(spool.clone()), bounded(1));
         journal.ask_for_room = Box::new(move || ask_for_room.try_send(()).unwrap_or_default());
-        let recorder = Recorder::new(journal, ThisMachine, settings, options, engine::memory()[0]);
+        let (probes, outfit) = probes(settings, listens);
+        let recorder = Recorder::with_probes(journal, ThisMachine, settings, options, engine::memory()[0], probes);
+        let sampler_thread = outfit.and_then(|outfit| {
+            let Worker { id, release, .. } = recorder.worker().clone();
+            let spawned = SamplerThread::spawn(outfit, spool, id, release);
+            spawned.map_err(|error| self.notices.push(format!("The sampler's thread could not start ({error})."))).ok()
+        });
         let spawn = || {
             let sender = Sender::new(settings, log.clone()).map_err(|error| error.to_string())?;
             FlushThread::spawn(sender, one_job, room_wanted, log)
@@ -79,7 +87,7 @@ impl Process {
         // leaves that to its children, since it never comes back to log a sender's faults.
         let flush_thread =
             (!listens).then(spawn).and_then(|spawned| spawned.map_err(|notice| self.notices.push(notice)).ok());
-        self.shift = Some(Shift { recorder, flush_thread, notices });
+        self.shift = Some(Shift { recorder, flush_thread, sampler_thread, notices });
     }
 
     pub(crate) fn expect_stop(&mut self, reason: &str, status: i64) {
@@ -93,6 +101,7 @@ impl Process {
         let Some(mut shift) = self.shift.take_if(|shift| exiting || !shift.recorder.is_running()) else { return false };
         let crashed = exiting && shift.recorder.crash(engine::fatal_error().as_ref(), engine::memory());
         self.last_attempt = shift.recorder.last_described().cloned();
+        shift.sampler_thread.into_iter().for_each(SamplerThread::stop);
         // The journal closes first, so that the last heartbeat no longer lists this worker.
         self.notices.extend(shift.recorder.finish().map(|fault| fault.to_string()));
         if let Some(flush_thread) = shift.flush_thread {
@@ -121,6 +130,10 @@ impl Process {
         if let Some(shift) = &mut self.shift {
             shift.recorder.add_detail(handle, detail);
         }
+    }
+
+    pub(crate) fn meter(&mut self) -> Option<&mut Meter> {
+        self.shift.as_mut()?.recorder.meter()
     }
 
     pub(crate) fn running_job(&self) -> Option<String> {
@@ -163,4 +176,14 @@ impl Process {
         let settings = self.settings.take();
         mem::forget(mem::replace(self, Self { settings, ..Self::default() }));
     }
+}
+
+/// With what a sampler needs, if one is wanted and can be had. `queue:listen` runs no job itself.
+fn probes(settings: &Settings, listens: bool) -> (Probes, Option<Outfit>) {
+    let Some(profiling) = settings.profiling else { return Default::default() };
+    let is_wanted = profiling.samples_per_second > 0 && !listens;
+    let outfit = is_wanted.then(|| Outfit::new(&settings.base_path, profiling.samples_per_second)).transpose();
+    let (outfit, sampler_fault) = outfit.map_or_else(|fault| (None, fault), |outfit| (outfit, String::new()));
+    let watch = outfit.as_ref().map(|outfit| outfit.watch.clone());
+    (Probes { heap_bytes: Some(Box::new(engine::heap_bytes)), watch, sampler_fault }, outfit)
 }

@@ -6,6 +6,7 @@ pub mod answers;
 mod history;
 #[cfg(test)]
 mod php_classes;
+mod profiles;
 
 use std::time::{Duration, Instant};
 
@@ -57,6 +58,16 @@ pub enum Request {
     History {
         #[serde(flatten)]
         query: Box<crate::read::history::Query>,
+        now: Option<u64>,
+    },
+    Profile {
+        #[serde(flatten)]
+        query: crate::read::profile::Query,
+        now: Option<u64>,
+    },
+    ExportProfile {
+        #[serde(flatten)]
+        order: profiles::ExportOrder,
         now: Option<u64>,
     },
     Fleet,
@@ -180,6 +191,8 @@ impl Reader {
             Request::Failures { query, now } => to_json(failures::read(self.store()?, query, or_clock(now))?),
             Request::Job { job_id } => to_json(self.story(&job_id)?),
             Request::History { query, now } => to_json(self.search(&query, or_clock(now))?),
+            Request::Profile { query, now } => to_json(self.profile(query, or_clock(now))?),
+            Request::ExportProfile { order, now } => to_json(self.export_profile(&order, or_clock(now))?),
             Request::Fleet => {
                 let held_back = self.held_back.clone();
                 to_json(fleet::read(self.store()?)?.knowing(held_back))

@@ -2,10 +2,13 @@
 
 pub mod attempt;
 pub mod history;
+pub mod leak;
 pub mod machine;
 pub mod message;
 pub mod patterns;
+pub mod profile;
 pub mod settings;
+pub mod stack;
 pub mod stop;
 pub mod tags;
 pub(crate) mod text;

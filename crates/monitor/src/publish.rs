@@ -7,6 +7,7 @@ mod listen_timeouts;
 mod outbox;
 mod parcel;
 mod pending;
+mod profiles;
 mod sender;
 mod state;
 pub mod tagged_jobs;

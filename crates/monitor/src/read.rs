@@ -1,13 +1,16 @@
 //! What commands and pages show, read from the store. Times are RFC 3339, durations milliseconds or seconds as named.
 
 pub mod attempt_line;
+pub mod call;
 pub mod failures;
 pub mod fleet;
 pub mod health;
 mod heartbeats;
 pub mod history;
 pub mod jobs;
+pub mod profile;
 pub mod prometheus;
+pub mod releases;
 pub mod stale;
 pub mod stops;
 pub mod story;

@@ -2,9 +2,14 @@
 
 pub(crate) mod causes;
 pub mod journal;
+mod meter;
 pub mod payload;
 mod recorder;
+pub mod sampler;
 pub mod spool;
 
-pub use causes::{Frame, Thrown};
-pub use recorder::{Description, Detail, Pickup, Recorder};
+pub use causes::Thrown;
+pub use meter::{Meter, Quoting};
+pub use recorder::{Description, Detail, Pickup, Probes, Recorder};
+
+pub use crate::model::stack::Frame;

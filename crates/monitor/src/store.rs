@@ -10,6 +10,7 @@ pub mod keys;
 pub mod ledger;
 pub mod pace;
 pub mod packed;
+pub mod profiles;
 pub mod prune;
 pub mod stops;
 pub(crate) mod stuck;

@@ -4,10 +4,11 @@ declare(strict_types=1);
 
 namespace App\Jobs;
 
+use App\Services\Warehouse;
 use Illuminate\Contracts\Queue\ShouldQueue;
 use Illuminate\Foundation\Queue\Queueable;
 
-/** Holds the only worker of its queue for minutes, and outlasts retry_after. */
+/** Stuck in an HTTP call, it holds the only worker of its queue for minutes, and outlasts retry_after. */
 final class ExportOrders implements ShouldQueue
 {
     use Queueable;
@@ -20,8 +21,8 @@ final class ExportOrders implements ShouldQueue
         return ['billing'];
     }
 
-    public function handle(): void
+    public function handle(Warehouse $warehouse): void
     {
-        sleep(150);
+        $warehouse->upload('orders.csv');
     }
 }

@@ -7,10 +7,13 @@ namespace App\Jobs;
 use Illuminate\Contracts\Queue\ShouldQueue;
 use Illuminate\Foundation\Queue\Queueable;
 
-/** Steady, and tagged with its customer. */
+/** Steady, and tagged with its customer. It leaks every receipt that it renders. */
 final class SendReceipt implements ShouldQueue
 {
     use Queueable;
+
+    /** @var list<string> */
+    private static array $rendered = [];
 
     public function __construct(
         public int $customer,
@@ -24,6 +27,7 @@ final class SendReceipt implements ShouldQueue
 
     public function handle(): void
     {
+        self::$rendered[] = str_repeat('receipt ', 100_000);
         usleep(random_int(60, 240) * 1000);
     }
 }

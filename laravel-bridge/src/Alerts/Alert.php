@@ -78,6 +78,7 @@ final readonly class Alert
             Kind::LongRunning => Events\JobRunningLong::class,
             Kind::MissingJob => Events\JobMissing::class,
             Kind::FailureRate => Events\FailureRateExceeded::class,
+            Kind::Regression => Events\ReleaseRegressed::class,
             Kind::Unchecked => Events\AlertNoLongerChecked::class,
             Kind::Recovery => Events\AlertRecovered::class,
             Kind::Trial => Events\TrialAlert::class,

@@ -17,6 +17,7 @@ enum Kind: string
     case LongRunning = 'long_running';
     case MissingJob = 'missing_job';
     case FailureRate = 'failure_rate';
+    case Regression = 'regression';
     case Unchecked = 'unchecked';
     case Recovery = 'recovery';
     case Trial = 'trial';

@@ -24,6 +24,7 @@ final readonly class RuleBook
         'unreadable_seconds',
         'long_running_factor',
         'failure_percent',
+        'slower_percent',
     ];
 
     public function __construct(

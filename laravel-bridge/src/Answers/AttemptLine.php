@@ -50,6 +50,14 @@ final readonly class AttemptLine implements \JsonSerializable
         public ?int $waitMs,
         public int|float|null $runtimeMs,
         public ?int $memoryBytes,
+        /** How much more PHP held at its end than at its start. Under 4 KB is 0. */
+        public ?int $memoryKeptBytes,
+        public ?int $queries,
+        public int|float|null $queryMs,
+        /** Through Laravel's HTTP client. */
+        public ?int $httpCalls,
+        public int|float|null $httpMs,
+        public ?RepeatedQuery $repeatedQuery,
     ) {}
 
     /** @param array<array-key, mixed> $json */
@@ -84,6 +92,12 @@ final readonly class AttemptLine implements \JsonSerializable
             waitMs: $json['wait_ms'] ?? null,
             runtimeMs: $json['runtime_ms'] ?? null,
             memoryBytes: $json['memory_bytes'] ?? null,
+            memoryKeptBytes: $json['memory_kept_bytes'] ?? null,
+            queries: $json['queries'] ?? null,
+            queryMs: $json['query_ms'] ?? null,
+            httpCalls: $json['http_calls'] ?? null,
+            httpMs: $json['http_ms'] ?? null,
+            repeatedQuery: isset($json['repeated_query']) ? RepeatedQuery::from($json['repeated_query']) : null,
         );
     }
 
@@ -119,6 +133,12 @@ final readonly class AttemptLine implements \JsonSerializable
             'wait_ms' => $this->waitMs,
             'runtime_ms' => $this->runtimeMs,
             'memory_bytes' => $this->memoryBytes,
+            'memory_kept_bytes' => $this->memoryKeptBytes,
+            'queries' => $this->queries,
+            'query_ms' => $this->queryMs,
+            'http_calls' => $this->httpCalls,
+            'http_ms' => $this->httpMs,
+            'repeated_query' => $this->repeatedQuery,
         ];
     }
 }

@@ -35,6 +35,8 @@ final readonly class GroupLine implements \JsonSerializable
         public int $otherMessages,
         /** For "attempted too many times": what ended the newest sample's earlier attempts. */
         public ?string $explanation,
+        /** @var list<string> Where a timeout or a kill last found one of its attempts, innermost first. */
+        public array $stack,
         /** @var list<SampleLine> */
         public array $samples,
     ) {}
@@ -60,6 +62,7 @@ final readonly class GroupLine implements \JsonSerializable
             messages: array_map(MessageLine::from(...), $json['messages']),
             otherMessages: $json['other_messages'],
             explanation: $json['explanation'] ?? null,
+            stack: $json['stack'],
             samples: array_map(SampleLine::from(...), $json['samples']),
         );
     }
@@ -85,6 +88,7 @@ final readonly class GroupLine implements \JsonSerializable
             'messages' => $this->messages,
             'other_messages' => $this->otherMessages,
             'explanation' => $this->explanation,
+            'stack' => $this->stack,
             'samples' => $this->samples,
         ];
     }

@@ -67,6 +67,24 @@ trait TypedAnswers
      * @param array<string, mixed> $parameters
      * @throws Unavailable
      */
+    public function profile(array $parameters = []): ProfileReport
+    {
+        return ProfileReport::from($this->ask('profile', $parameters));
+    }
+
+    /**
+     * @param array<string, mixed> $parameters
+     * @throws Unavailable
+     */
+    public function exportProfile(array $parameters = []): ProfileExport
+    {
+        return ProfileExport::from($this->ask('export_profile', $parameters));
+    }
+
+    /**
+     * @param array<string, mixed> $parameters
+     * @throws Unavailable
+     */
     public function fleet(array $parameters = []): Fleet
     {
         return Fleet::from($this->ask('fleet', $parameters));

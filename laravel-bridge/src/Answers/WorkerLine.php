@@ -43,6 +43,13 @@ final readonly class WorkerLine implements \JsonSerializable
         public bool $isOutdated,
         /** As of its host's last heartbeat. */
         public ?RunningJob $job,
+        /** @var list<string> Where that job is, once it has run for a second: `file:line function`, innermost first. */
+        public array $stack,
+        public ?Call $call,
+        /** The class that keeps making it larger. */
+        public ?Leak $leak,
+        /** Why its stack cannot be sampled. */
+        public ?string $samplerFault,
     ) {}
 
     /** @param array<array-key, mixed> $json */
@@ -74,6 +81,10 @@ final readonly class WorkerLine implements \JsonSerializable
             release: $json['release'] ?? null,
             isOutdated: $json['is_outdated'],
             job: isset($json['job']) ? RunningJob::from($json['job']) : null,
+            stack: $json['stack'],
+            call: isset($json['call']) ? Call::from($json['call']) : null,
+            leak: isset($json['leak']) ? Leak::from($json['leak']) : null,
+            samplerFault: $json['sampler_fault'] ?? null,
         );
     }
 
@@ -106,6 +117,10 @@ final readonly class WorkerLine implements \JsonSerializable
             'release' => $this->release,
             'is_outdated' => $this->isOutdated,
             'job' => $this->job,
+            'stack' => $this->stack,
+            'call' => $this->call,
+            'leak' => $this->leak,
+            'sampler_fault' => $this->samplerFault,
         ];
     }
 }

@@ -29,6 +29,8 @@ final readonly class WorkerStop implements \JsonSerializable
         public ?string $release,
         /** Of the job that it died in, that timed out, or after which it held too much memory. */
         public ?string $jobClass,
+        /** The class that kept making it larger. */
+        public ?Leak $leak,
     ) {}
 
     /** @param array<array-key, mixed> $json */
@@ -49,6 +51,7 @@ final readonly class WorkerStop implements \JsonSerializable
             memoryBytes: $json['memory_bytes'],
             release: $json['release'] ?? null,
             jobClass: $json['job_class'] ?? null,
+            leak: isset($json['leak']) ? Leak::from($json['leak']) : null,
         );
     }
 
@@ -70,6 +73,7 @@ final readonly class WorkerStop implements \JsonSerializable
             'memory_bytes' => $this->memoryBytes,
             'release' => $this->release,
             'job_class' => $this->jobClass,
+            'leak' => $this->leak,
         ];
     }
 }

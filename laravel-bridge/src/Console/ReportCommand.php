@@ -144,6 +144,13 @@ abstract class ReportCommand extends Command
         );
     }
 
+    protected function errors(): OutputInterface
+    {
+        $output = $this->output->getOutput();
+
+        return $output instanceof ConsoleOutputInterface ? $output->getErrorOutput() : $output;
+    }
+
     private function refuse(Unavailable $unavailable): void
     {
         if ($this->option('json') === true) {
@@ -151,9 +158,7 @@ abstract class ReportCommand extends Command
 
             return;
         }
-        $output = $this->output->getOutput();
-        $errors = $output instanceof ConsoleOutputInterface ? $output->getErrorOutput() : $output;
-        $errors->writeln('<fg=red>' . Terminal::text($unavailable->getMessage()) . '</>');
+        $this->errors()->writeln('<fg=red>' . Terminal::text($unavailable->getMessage()) . '</>');
     }
 
     /** @param array<string, mixed> $value */

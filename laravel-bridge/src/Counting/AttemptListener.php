@@ -24,6 +24,7 @@ use QueenMonitor\Native\Extension;
 use QueenMonitor\Native\FaultLog;
 use Throwable;
 use WeakMap;
+use WeakReference;
 
 /**
  * Opens an attempt when a job starts, and closes it at the first event that settles its outcome. What follows that
@@ -59,6 +60,7 @@ final class AttemptListener
     public function __construct(
         private readonly WorkerListener $worker,
         private readonly HandlerWatch $watch,
+        private readonly ResourceWatch $resources,
         private readonly FaultLog $faults,
     ) {
         [$this->ended, $this->thrown] = [new WeakMap(), new WeakMap()];
@@ -123,6 +125,9 @@ final class AttemptListener
                 $job instanceof DatabaseJob ? (int) $job->getJobRecord()->__get('available_at') : 0,
             );
             ++$this->open;
+            if ($job instanceof DatabaseJob) {
+                $this->resources->databaseJob = WeakReference::create($job);
+            }
             if ($this->isWatching ?? $this->beginWatching()) {
                 $this->watch->wasHandled = false;
             }
@@ -240,6 +245,9 @@ final class AttemptListener
         $this->isWatching = function_exists('queen_monitor_attempt_detail');
         if ($this->isWatching) {
             $this->watch->join();
+        }
+        if (function_exists('queen_monitor_query_ran')) {
+            $this->resources->begin();
         }
 
         return $this->isWatching;

@@ -11,6 +11,7 @@ use QueenMonitor\Answers\Fleet;
 use QueenMonitor\Answers\JobsReport;
 use QueenMonitor\Answers\JobStory;
 use QueenMonitor\Answers\MonitoredTags;
+use QueenMonitor\Answers\ProfileReport;
 use QueenMonitor\Answers\TaggedJobs;
 use QueenMonitor\Answers\WorkersReport;
 use QueenMonitor\Native\Reports;
@@ -58,6 +59,14 @@ final class PageReports
         $answer = $this->cached('failures', ['window' => $window]);
 
         return $answer === null ? null : FailuresReport::from($answer);
+    }
+
+    /** @param array{unfolded: bool, zoom: ?string, find: ?string} $flame */
+    public function profile(string $window, string $class, array $flame): ?ProfileReport
+    {
+        $answer = $this->cached('profile', ['window' => $window, 'class' => $class, 'flame' => $flame]);
+
+        return $answer === null ? null : ProfileReport::from($answer);
     }
 
     public function job(string $id): ?JobStory

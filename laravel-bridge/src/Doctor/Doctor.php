@@ -19,6 +19,7 @@ final readonly class Doctor
         Checks\WorkerOptions::class,
         Checks\RestartSignal::class,
         Checks\LongJobs::class,
+        Checks\Sampler::class,
         Checks\Backlogs::class,
         Checks\FailedJobs::class,
     ];

@@ -34,7 +34,15 @@ final class Explanation
                 : $said($attempt->summary, $attempt->explanation ?? $attempt->message, $attempt->place),
             $reported === null ? null : $said("met {$reported->exception}", $reported->message, $reported->place),
             $attempt->overran ? 'ran past retry_after' : null,
+            self::wasInterrupted($attempt) && $attempt->frames !== [] ? "last seen in {$attempt->frames[0]}" : null,
+            $attempt->outcome === null ? $attempt->message : null,
         ]));
+    }
+
+    /** Its frames then show where it happened to be, and not what went wrong. */
+    public static function wasInterrupted(AttemptLine $attempt): bool
+    {
+        return in_array($attempt->cause, ['timeout', 'killed', 'lost'], true);
     }
 
     /** A lost attempt is timed only up to its host's last report. */

@@ -88,6 +88,8 @@ final class FailuresCommand extends ReportCommand
                 ? number_format($group->otherMessages) . ' x other messages'
                 : null,
             $group->place === null || $group->explanation !== null ? null : "at {$group->place}",
+            $group->stack === [] ? null : 'last seen in:',
+            ...array_map(static fn(string $frame): string => "    {$frame}", $group->stack),
             number_format($group->failed)
                 . " failed for good; first seen {$group->firstSeen}"
                 . ($group->firstRelease === null ? '' : ' in release ' . ReleaseName::short($group->firstRelease))

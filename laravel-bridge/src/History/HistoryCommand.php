@@ -10,6 +10,7 @@ use QueenMonitor\Console\ReportCommand;
 use QueenMonitor\Console\Terminal;
 use QueenMonitor\Failures\Explanation;
 use QueenMonitor\Native\Reports;
+use QueenMonitor\Profiles\ProfileWords;
 use QueenMonitor\Text\Figures;
 use Symfony\Component\Console\Attribute\AsCommand;
 
@@ -87,12 +88,16 @@ final class HistoryCommand extends ReportCommand
             "attempt {$attempt->attempt}" . ($attempt->manualRetry ? ' (retried by hand)' : ''),
             "{$attempt->connection}:{$attempt->queue} on {$attempt->host}",
             $attempt->runtimeMs === null ? null : Figures::duration($attempt->runtimeMs),
+            ...ProfileWords::used($attempt),
             $attempt->tags === [] ? null : 'tagged ' . implode(' ', $attempt->tags),
         ];
         $frames = $this->output->isVerbose() ? $attempt->frames : [];
         foreach (array_filter([
             implode(', ', array_filter($facts)),
             ...Explanation::lines($attempt),
+            $attempt->repeatedQuery === null
+                ? null
+                : 'ran ' . number_format($attempt->repeatedQuery->times) . " times: {$attempt->repeatedQuery->shape}",
             ...$frames,
         ]) as $line) {
             $this->line('    ' . Terminal::text($line));

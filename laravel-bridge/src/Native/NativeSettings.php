@@ -42,6 +42,11 @@ final class NativeSettings
                 ? 60 * min(max(1, $this->settings->int('tags.retention_minutes')), 5_256_000)
                 : null,
             'history' => $this->settings->bool('history.enabled') ? $this->history() : null,
+            'profiling' => [
+                'samples_per_second' => $this->settings->bool('sampler.enabled')
+                    ? $this->settings->int('sampler.rate')
+                    : 0,
+            ],
             'failure_messages' => $this->settings->bool('failure_messages'),
             'job_log' => $this->settings->string('log_channel') !== null,
             'base_path' => $this->app->basePath(),

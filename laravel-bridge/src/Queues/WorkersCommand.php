@@ -9,6 +9,7 @@ use QueenMonitor\Answers\WorkerLine;
 use QueenMonitor\Answers\WorkersReport;
 use QueenMonitor\Answers\WorkerStop;
 use QueenMonitor\Console\ReportCommand;
+use QueenMonitor\Console\Terminal;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Settings\Settings;
 use QueenMonitor\Text\CapNotices;
@@ -70,6 +71,7 @@ final class WorkersCommand extends ReportCommand
                 ...$release($worker),
             ], $report->workers),
         );
+        $this->showStacks($report);
         $outdated = count(array_filter(array_column($report->workers, 'isOutdated')));
         if ($outdated > 0) {
             $who = $outdated === 1 ? '1 worker still runs' : number_format($outdated) . ' workers still run';
@@ -78,6 +80,19 @@ final class WorkersCommand extends ReportCommand
                     . ReleaseName::short($report->release)
                     . '. Run php artisan queue:restart.',
             ]);
+        }
+    }
+
+    private function showStacks(WorkersReport $report): void
+    {
+        foreach ($report->workers as $worker) {
+            if ($worker->stack !== []) {
+                $where = $worker->call === null ? 'was last seen at' : "has been {$worker->call->inWords}";
+                $this->line(Terminal::text("{$worker->job?->class} (pid {$worker->pid} on {$worker->host}) {$where}:"));
+                foreach ($worker->stack as $frame) {
+                    $this->line('    ' . Terminal::text($frame));
+                }
+            }
         }
     }
 
@@ -104,7 +119,7 @@ final class WorkersCommand extends ReportCommand
         return [
             Figures::seconds($stop->ageSeconds) . ' ago',
             $stop->label,
-            $stop->jobClass,
+            $stop->leak !== null && $stop->leak->ranOut ? "{$stop->leak->class} leaks" : $stop->jobClass,
             $stop->host,
             $stop->pid,
             $stop->connection . ':' . implode(',', $stop->queues),

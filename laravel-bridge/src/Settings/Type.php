@@ -13,6 +13,10 @@ enum Type
     case Limit;
     /** A limit of up to 100, with or without its sign. */
     case Percent;
+    /** A percentage that may pass 100. */
+    case Growth;
+    /** Times a second. */
+    case Rate;
     case Text;
     /** Text that is never shown: a token, or an address that may hold one. */
     case Hidden;
@@ -47,6 +51,10 @@ enum Type
                 default => self::Number->parse($text),
             },
             self::Percent => (int) $text > 100 ? null : self::Limit->parse(rtrim($text, ' %')),
+            self::Growth => self::Limit->parse(rtrim($text, ' %')),
+            self::Rate => (int) $text > 1000
+                ? null
+                : self::Limit->parse((string) preg_replace('~\s*(hz|(/|per )\s*s(ec(ond)?)?)$~i', '', $text)),
             self::Text, self::Hidden, self::Patterns, self::Sampling => $text,
             self::Connection => preg_match('~://|@|=~', $text) === 0 ? $text : null,
             self::Days => self::measure($text, [
@@ -88,7 +96,8 @@ enum Type
             self::Flag => 'true or false',
             self::Number => 'a whole number',
             self::Limit => 'a whole number, or 0 for off',
-            self::Percent => 'a whole percentage, or 0 for off',
+            self::Percent, self::Growth => 'a whole percentage, or 0 for off',
+            self::Rate => 'a whole number of samples a second, up to 1000',
             self::Text, self::Hidden, self::Patterns, self::Sampling => 'text',
             self::Connection => "the name of one of the application's connections, not an address",
             self::Days => 'a whole number of days, 1 or more',

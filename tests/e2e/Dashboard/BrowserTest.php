@@ -4,9 +4,6 @@ declare(strict_types=1);
 
 namespace Tests\Dashboard;
 
-use Tests\Support\App;
-use Tests\Support\Process;
-use Tests\Support\Testbed;
 use Tests\Support\TestCase;
 
 final class BrowserTest extends TestCase
@@ -16,7 +13,6 @@ final class BrowserTest extends TestCase
 
     public function testChromiumToursEveryPageAgainstRealWorkers(): void
     {
-        Process::run([Testbed::root() . '/bin/setup', 'browser'], seconds: 900)->succeeded();
         $app = $this->app(['DB_QUEUE_RETRY_AFTER' => 3600]);
         $awkward = var_export(self::AWKWARD, true);
         $app->artisan('queue:restart')->succeeded();
@@ -33,7 +29,7 @@ final class BrowserTest extends TestCase
             PHP);
         $this->eventually(static fn() => $app->json('queen:jobs')['totals']['attempts'] === 18);
 
-        $this->tour('tour.cjs', $app, $app->serve());
+        Chromium::tour(__DIR__ . '/tour.cjs', $app, $app->serve(), ['AWKWARD' => self::AWKWARD]);
     }
 
     public function testChromiumFollowsAnIncidentUnderTheSubFolderOfAnNginx(): void
@@ -65,24 +61,6 @@ final class BrowserTest extends TestCase
         $app->artisan('queen:check');
 
         $nginx->proxyTo($app->serve());
-        $this->tour('on-call.cjs', $app, $nginx->site);
-    }
-
-    private function tour(string $script, App $app, string $site): void
-    {
-        $tour = Process::run(
-            ['node', __DIR__ . "/{$script}"],
-            $app->path,
-            [
-                'NODE_PATH' => dirname(Testbed::libraries()) . '/browser/node_modules',
-                'SITE' => $site,
-                'PHP' => PHP_BINARY,
-                'AWKWARD' => self::AWKWARD,
-            ],
-            seconds: 600,
-        );
-
-        $this->assertSame(0, $tour->exitCode, $tour->text());
-        $this->assertStringContainsString('The tour is complete.', $tour->output());
+        Chromium::tour(__DIR__ . '/on-call.cjs', $app, $nginx->site);
     }
 }

@@ -49,6 +49,16 @@ final class DemoTest extends TestCase
             );
             $this->assertNotEmpty($visitor->get('/queen/failed?class=BookShipment')->texts('#failed tbody tr'));
             $this->assertStringContainsString('spring catalogue', $visitor->get('/queen/batches')->text('#batches'));
+            $this->assertStringContainsString(
+                'called from App\Services\Warehouse::upload',
+                $visitor->get('/queen/workers')->text('#workers'),
+            );
+            $this->assertMatchesRegularExpression('/SendReceipt leaks 0\.\d+ MB a job/', $visitor->get('/queen')->body);
+            $this->assertStringContainsString('UpdateSearchIndex is slower since release v1.5.0', $visitor->body);
+            $this->assertStringContainsString(
+                'SalesLedger::revenue',
+                $visitor->get('/queen/jobs/class?name=App/Jobs/BuildSalesReport')->text('#profile'),
+            );
         }, seconds: 180);
 
         $this->assertGreaterThan(4, count(self::processesIn($temporary)));

@@ -27,6 +27,7 @@ final class ReportsTest extends SurfaceTestCase
             'failures',
             'failures --job=ID',
             'history',
+            'profile Errand',
             'tags list',
             'tags show errand',
             'doctor',
@@ -90,7 +91,8 @@ final class ReportsTest extends SurfaceTestCase
 
         $app->run("dispatch(new App\Surface\Errand('linger'))->onQueue('slow')");
         $app->start('queue:work', '--queue=slow');
-        $this->eventually(static fn() => ($app->json('queen:workers')['workers'][0]['job'] ?? null) !== null);
+        $this->eventually(static fn() => ($app->json('queen:workers')['workers'][0]['call'] ?? null) !== null);
+        $this->eventually(static fn() => $app->json('queen:profile', 'Errand')['samples'] > 0);
 
         return $app;
     }

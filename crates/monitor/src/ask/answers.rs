@@ -12,13 +12,15 @@ use crate::store::prune::Matched;
 pub(super) fn by_request(types: &mut schemars::SchemaGenerator) -> Vec<(&'static str, schemars::Schema)> {
     use crate::act::{arguments, audit, backlog, batches, failed, locks};
     use crate::judge;
-    use crate::read::{failures, fleet, history, jobs, story};
+    use crate::read::{failures, fleet, history, jobs, profile, story};
     vec![
         ("refresh", types.subschema_for::<Refreshed>()),
         ("jobs", types.subschema_for::<jobs::Report>()),
         ("failures", types.subschema_for::<failures::Report>()),
         ("job", types.subschema_for::<story::JobStory>()),
         ("history", types.subschema_for::<history::Report>()),
+        ("profile", types.subschema_for::<profile::Report>()),
+        ("export_profile", types.subschema_for::<profile::export::Export>()),
         ("fleet", types.subschema_for::<fleet::Fleet>()),
         ("workers", types.subschema_for::<fleet::Workers>()),
         ("supervisors", types.subschema_for::<Supervisors>()),

@@ -4,15 +4,18 @@ mod backlog;
 mod batches;
 mod failures;
 mod jobs;
+mod leaks;
 mod locks;
 mod monitor;
 mod queues;
+mod regressions;
 mod restarts;
 
 pub(super) use failures::{counts, describe, epoch, topic_of};
 pub(super) use jobs::LONG_RUN_FLOOR_SECONDS;
 pub(super) use monitor::CHECK_STOPPED_SECONDS;
 pub(super) use queues::{QueueIndex, late_by};
+pub(super) use regressions::COMPARED_SECONDS;
 
 use std::collections::BTreeMap;
 
@@ -53,6 +56,8 @@ pub(super) fn all(facts: &Facts, rules: &Rules, state: &mut State, now: u64) -> 
         findings.extend(failures::findings(facts, figures, rules, now));
         findings.extend(jobs::long_running(figures, rules));
         findings.extend(jobs::missing(figures, rules, &mut state.arrivals, now));
+        findings.extend(regressions::findings(figures, rules));
+        findings.extend(leaks::findings(figures));
         findings.extend(restarts::findings(figures));
         findings.extend(batches::findings(facts, figures));
         findings.extend(locks::findings(facts));
@@ -75,6 +80,7 @@ pub(super) fn standing(incident: &Incident, facts: &Facts, index: &QueueIndex, r
         (Kind::StaleFigures, Some(_)) => Standing::Recovered,
         _ if !rules.config.counting => Standing::Unchecked("Counting has been turned off."),
         (Kind::LongRunning | Kind::MissingJob, Some(figures)) => jobs::standing(kind, incident, figures, rules),
+        (Kind::Regression, Some(figures)) => regressions::standing(incident, figures, rules),
         (_, Some(figures)) => failures::standing(kind, incident, facts, figures, rules),
     }
 }

@@ -20,6 +20,8 @@ pub enum Kind {
     LongRunning,
     MissingJob,
     FailureRate,
+    Regression,
+    Leak,
     RestartingWorkers,
     LeftLock,
     StalledBatch,
@@ -39,7 +41,7 @@ pub enum Kind {
 
 impl Kind {
     /// Those that become incidents and send messages. Rules and silences name these.
-    pub const ALERTS: [Self; 11] = [
+    pub const ALERTS: [Self; 12] = [
         Self::Store,
         Self::StaleFigures,
         Self::NoWorkers,
@@ -50,6 +52,7 @@ impl Kind {
         Self::LongRunning,
         Self::MissingJob,
         Self::FailureRate,
+        Self::Regression,
         Self::Failures,
     ];
 
@@ -85,6 +88,7 @@ impl Kind {
 
     pub(super) fn is_of_classes(self) -> bool {
         matches!(self, Self::PoisonJob | Self::LongRunning | Self::MissingJob | Self::FailureRate | Self::Failures)
+            || self == Self::Regression
     }
 }
 

@@ -214,6 +214,7 @@ fn plural_title(kind: Kind, count: u64) -> String {
         Kind::LongRunning => format!("{classes} are running too long"),
         Kind::MissingJob => format!("{classes} have stopped arriving"),
         Kind::FailureRate => format!("{classes} fail too often"),
+        Kind::Regression => format!("{classes} have got worse since the release"),
         _ => some(count, "alert"),
     }
 }
@@ -228,6 +229,7 @@ fn recovery(kind: Kind, subject: &str) -> String {
         Kind::LongRunning => format!("the long run of {subject} has ended"),
         Kind::MissingJob => format!("{subject} has run again"),
         Kind::FailureRate => format!("the failure rate of {subject} is under its limit"),
+        Kind::Regression => format!("{subject} runs as it did before the release"),
         Kind::StaleFigures => "the figures are current again".to_owned(),
         _ => "the store can be read and written again".to_owned(),
     }

@@ -39,6 +39,7 @@ pub struct Config {
     unreadable_seconds: u64,
     pub(super) long_running_factor: u64,
     failure_percent: u64,
+    slower_percent: u64,
 }
 
 #[derive(Clone, Deserialize)]
@@ -124,6 +125,7 @@ impl Rules {
             Some(Kind::UnreadableQueues) => config.unreadable_seconds,
             Some(Kind::PoisonJob) => config.poison_crashes,
             Some(Kind::FailureRate) => config.failure_percent,
+            Some(Kind::Regression) => config.slower_percent,
             Some(Kind::Failures) => config.failures,
             _ => 0,
         } as f64)

@@ -1,9 +1,11 @@
 //! One run of one job by one worker, and how it ended.
 
 mod cause;
+mod resources;
 mod series;
 
 pub use cause::{Cause, CauseKind};
+pub use resources::{RepeatedQuery, Resources};
 pub use series::Series;
 pub(crate) use series::{MAX_CLASS_BYTES, MAX_CONNECTION_BYTES, MAX_QUEUE_BYTES, UNKNOWN_CLASS, queue_name};
 
@@ -156,6 +158,9 @@ pub struct Ended {
     /// An exception that did not end it: one that it reported, or that a middleware swallowed.
     #[serde(skip)]
     pub reported: Option<Box<Cause>>,
+    /// Unknown when the process was killed, or nothing measured them.
+    #[serde(skip)]
+    pub resources: Option<Resources>,
 }
 numbered_fields!(Ended {
     0: outcome,
@@ -165,7 +170,8 @@ numbered_fields!(Ended {
     4: cause,
     5: seen_running_us,
     6: is_skipped,
-    7: reported
+    7: reported,
+    8: resources
 });
 
 impl Ended {

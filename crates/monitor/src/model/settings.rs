@@ -33,6 +33,9 @@ pub struct Settings {
     /// Set when attempts are kept one by one.
     #[serde(default)]
     pub history: Option<HistorySettings>,
+    /// Set when what jobs do inside is measured, and added up by class.
+    #[serde(default)]
+    pub profiling: Option<Profiling>,
     /// Whether the text of exceptions and fatal errors is kept.
     #[serde(default)]
     pub failure_messages: bool,
@@ -71,6 +74,13 @@ impl Settings {
         let own = || rustix::system::uname().nodename().to_string_lossy().into_owned();
         crate::model::text::cut(&self.hostname.clone().unwrap_or_else(own), 64).to_owned()
     }
+}
+
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(default)]
+pub struct Profiling {
+    /// Of a running job's stack. 0 is none.
+    pub samples_per_second: u32,
 }
 
 /// What the recorder must know of a queue connection.

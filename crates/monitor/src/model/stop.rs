@@ -1,6 +1,7 @@
 //! Why a worker stopped.
 
 use crate::format::{UnknownFields, numbered_fields};
+use crate::model::leak::Leak;
 use crate::model::worker::{Worker, WorkerOptions};
 
 /// The exit statuses of Laravel's worker.
@@ -101,6 +102,7 @@ pub struct Stop {
     pub release: String,
     /// Of the job that it died in, or that ended it. Empty if there was none.
     pub job_class: String,
+    pub leak: Option<Leak>,
     pub unknown: UnknownFields,
 }
 numbered_fields!(Stop {
@@ -115,7 +117,8 @@ numbered_fields!(Stop {
     8: attempts,
     9: memory,
     10: release,
-    11: job_class;
+    11: job_class,
+    12: leak;
     unknown
 });
 

@@ -24,6 +24,11 @@ pub(crate) fn percent(percent: f64) -> String {
     format!("{}%", short(percent))
 }
 
+pub(crate) fn megabytes(bytes: u64) -> String {
+    let megabytes = bytes as f64 / f64::from(1 << 20);
+    if megabytes < 0.01 { format!("{megabytes:.3} MB") } else { format!("{} MB", short(megabytes)) }
+}
+
 /// Decimals only where they tell something.
 fn short(figure: f64) -> String {
     match figure {

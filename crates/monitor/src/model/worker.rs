@@ -26,6 +26,9 @@ pub struct Worker {
     /// Processes that share it mean the same by a pid.
     #[serde(skip)]
     pub pid_space: Option<u64>,
+    /// Why its stack cannot be sampled. Empty if it can, or if the sampler is off.
+    #[serde(skip)]
+    pub sampler_fault: String,
 }
 numbered_fields!(Worker {
     0: id,
@@ -38,7 +41,8 @@ numbered_fields!(Worker {
     7: memory,
     8: options,
     9: release,
-    10: pid_space
+    10: pid_space,
+    11: sampler_fault
 });
 
 impl Worker {

@@ -1,5 +1,6 @@
 //! Tells the store who is alive on this host.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use queen_monitor_store::Write;
@@ -10,6 +11,8 @@ use crate::model::machine::Machine;
 use crate::model::worker::Worker;
 use crate::model::{Settings, tags};
 use crate::record::journal::Bookmark;
+use crate::record::sampler::files;
+use crate::record::spool::Spool;
 use crate::store::heartbeat::{HEARTBEAT_LIFE_MS, Host, Pool, Roster, WorkerStatus};
 use crate::store::{counts, keys, packed};
 
@@ -17,6 +20,10 @@ use crate::store::{counts, keys, packed};
 const MAX_ROSTERS: usize = 26;
 /// With the copy in format 1.
 pub(super) const MAX_WRITES: usize = 2 * (1 + MAX_ROSTERS);
+
+/// Stacks are told of a host's longest attempts, once they have run this long.
+const STACK_AFTER_MS: u64 = 1000;
+const MAX_STACKS: usize = 100;
 
 /// Only the monitored tags leave the host, as for an attempt that has ended.
 fn with_monitored_tags(started: &Started, monitored: &[String]) -> Started {
@@ -35,7 +42,17 @@ fn status(bookmark: &Bookmark, monitored_tags: &[String], machine: &dyn Machine)
         .map(|started| (with_monitored_tags(started, monitored_tags), since(started.uptime_us)));
     let resident_bytes =
         (worker.pid_space == machine.pid_space()).then(|| machine.resident_bytes(worker.pid)).flatten();
-    WorkerStatus { uptime_ms: since(worker.started_uptime_us), worker, running, resident_bytes }
+    let (uptime_ms, leak) = (since(worker.started_uptime_us), bookmark.growth.leak(false));
+    WorkerStatus { uptime_ms, worker, running, resident_bytes, seen: None, leak }
+}
+
+fn add_stacks(workers: &mut [WorkerStatus], spool: &dyn Spool) {
+    let running_ms = |status: &WorkerStatus| status.running.as_ref().map_or(0, |(_, running_ms)| *running_ms);
+    let mut longest: Vec<_> = workers.iter_mut().filter(|status| running_ms(status) >= STACK_AFTER_MS).collect();
+    longest.sort_by_key(|status| Reverse(running_ms(status)));
+    for WorkerStatus { worker, running, seen, .. } in longest.into_iter().take(MAX_STACKS) {
+        *seen = running.as_ref().and_then(|(started, _)| files::last_seen(spool, &worker.id, started.uptime_us));
+    }
 }
 
 /// One for each worker, from the journals that are open.
@@ -43,11 +60,13 @@ pub(super) fn workers<'a>(
     journals: impl Iterator<Item = &'a Bookmark>,
     monitored_tags: &[String],
     machine: &dyn Machine,
+    spool: &dyn Spool,
 ) -> Vec<WorkerStatus> {
     let mut workers: Vec<_> = journals.map(|journal| status(journal, monitored_tags, machine)).collect();
     // A worker that is rolling its journal has two for a moment.
     workers.sort_by(|a, b| (&a.worker.id, b.worker.attempts).cmp(&(&b.worker.id, a.worker.attempts)));
     workers.dedup_by_key(|status| status.worker.id.clone());
+    add_stacks(&mut workers, spool);
 
     // A `queue:listen` stands for its processes, since between two of them there is none.
     let mut listeners: Vec<_> = workers.extract_if(.., |status| status.worker.options.listens).collect();
@@ -57,7 +76,8 @@ pub(super) fn workers<'a>(
         };
         counts::add(&mut listener.worker.attempts, child.worker.attempts);
         (listener.worker.memory, listener.running) = (child.worker.memory, child.running.clone());
-        listener.resident_bytes = child.resident_bytes;
+        (listener.resident_bytes, listener.seen) = (child.resident_bytes, child.seen.clone());
+        listener.worker.sampler_fault.clone_from(&child.worker.sampler_fault);
         false
     });
     [workers, listeners].concat()

@@ -9,6 +9,7 @@ use super::heartbeat::{self, Heartbeat};
 use super::history::Packer;
 use super::listen_timeouts::ListenTimeouts;
 use super::parcel::{Cursor, Parcel};
+use super::profiles;
 use super::state::{self, State};
 use crate::format::Format;
 use crate::model::Settings;
@@ -140,7 +141,12 @@ impl Outbox<'_> {
         // What a killed sender left. If this fails, its drafts stay named for the next try.
         let _ = state.history.release(self.spool, &listed);
         let mut packer = Packer::new(self.spool, &listed, &state.id, self.machine, self.settings);
-        let mut keep = |event: Event, state: &mut State| {
+        let is_profiling = self.settings.profiling.is_some() && self.spool.format() == Format::CURRENT;
+        let mut keep = |mut event: Event, state: &mut State| {
+            if let (Event::Attempt(attempt, worker), true) = (&mut event, is_profiling) {
+                profiles::add_last_stack(attempt, &worker.id, self.spool);
+                state.pending.profiles.add(attempt);
+            }
             match (&event, &mut packer) {
                 (Event::Attempt(attempt, _), Some(packer)) => packer.add(attempt, &mut state.history),
                 (Event::Dropped(attempts), Some(packer)) => packer.note_dropped(*attempts, &mut state.history),
@@ -152,7 +158,7 @@ impl Outbox<'_> {
             state.pending.add(event, &state.monitored_tags, groups);
         };
         let (mut alive, mut finished, mut timeouts) = (Vec::new(), Vec::new(), ListenTimeouts::default());
-        for (name, _) in listed.into_iter().filter(|(name, _)| name.ends_with(journal::EXTENSION)) {
+        for name in listed.iter().map(|(name, _)| name).filter(|name| name.ends_with(journal::EXTENSION)).cloned() {
             let mut bookmark = bookmarks.remove(&name).unwrap_or_default();
             let progress = bookmark.advance(self.spool, &name, self.machine.uptime_us(), &mut |event| {
                 if !timeouts.holds(&event) {
@@ -186,15 +192,15 @@ impl Outbox<'_> {
             keep(Event::Attempt(worker.attempt(started, ended), &worker), state);
         }
         packer.into_iter().for_each(|packer| packer.finish(&mut state.history));
+        state.pending.profiles.take_samples(self.spool, &listed);
+        profiles::forget_stacks(self.spool, &listed, &state.bookmarks);
         for child in finished.iter().map(|(name, _)| state.bookmarks[name].worker.clone()).collect::<Vec<_>>() {
             if let Some(listener) = state.bookmarks.values_mut().find(|own| own.worker.listens_through(&child)) {
                 counts::add(&mut listener.worker.attempts, child.attempts);
             }
         }
-        Ok((
-            heartbeat::workers(alive.iter().map(|name| &state.bookmarks[name]), &state.monitored_tags, self.machine),
-            finished,
-        ))
+        let journals = alive.iter().map(|name| &state.bookmarks[name]);
+        Ok((heartbeat::workers(journals, &state.monitored_tags, self.machine, self.spool), finished))
     }
 
     /// A failure here is harmless: the bookmark stays at the end of the file, and the next publish tries again.
@@ -202,6 +208,7 @@ impl Outbox<'_> {
         if state.history.has_drafts() {
             let _ = self.spool.list().and_then(|files| state.history.release(self.spool, &files));
         }
+        state.pending.profiles.clear_away(self.spool);
         for (name, progress) in finished {
             let _ = match progress {
                 Progress::Damaged => self.spool.rename(name, &format!("{name}{DAMAGED}")),

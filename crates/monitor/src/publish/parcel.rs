@@ -18,7 +18,7 @@ use crate::store::{counts, packed};
 const MAX_ROWS: usize = 2600;
 const MAX_STEPS: usize = 12;
 /// The cursor, the part that names the tags, three reads, the paces, the heartbeat, and room for families to come.
-const OTHER_OPERATIONS: usize = 6 + heartbeat::MAX_WRITES + 15;
+const OTHER_OPERATIONS: usize = 6 + heartbeat::MAX_WRITES + 9;
 
 /// The store's record of the last parcel that it accepted from a spool.
 #[derive(Serialize, Deserialize)]
@@ -37,7 +37,7 @@ pub(super) struct Parcel {
     pub(super) attempts: u64,
     /// Inbox values, each with its step.
     parts: Vec<(u64, String)>,
-    /// Keys in the official client's formats: key, value and lifetime.
+    /// Profiles, and keys in the official client's formats: key, value and lifetime.
     records: Vec<(String, String, u64)>,
 }
 numbered_fields!(Parcel { 0: id, 1: sealed_us, 2: attempts, 3: parts, 4: records });
@@ -90,6 +90,8 @@ impl Parcel {
                 .parts
                 .extend(packed::runs(format, items).iter().map(|part| (step, packed::to_value_in(format, part))));
         }
+
+        parcel.records.extend(pending.profiles.seal(&parcel.id));
 
         // Tagged jobs get what room is left, so that they can never crowd out the counts.
         let room = MAX_OPERATIONS.saturating_sub(OTHER_OPERATIONS + parcel.parts.len() + parcel.records.len());

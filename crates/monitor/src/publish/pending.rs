@@ -6,6 +6,7 @@ use crate::format::numbered_fields;
 use crate::model::attempt::{Attempt, Series};
 use crate::model::patterns::QueueGroups;
 use crate::model::worker::Worker;
+use crate::publish::profiles::PendingProfiles;
 use crate::publish::tagged_jobs::Outgoing;
 use crate::record::journal::Event;
 use crate::store::counts::Row;
@@ -34,8 +35,10 @@ pub(super) struct Pending {
     pub(super) ledger: Ledger,
     #[serde(skip)]
     pub(super) stops: Stops,
+    #[serde(skip)]
+    pub(super) profiles: PendingProfiles,
 }
-numbered_fields!(Pending { 0: steps, 1: failures, 2: trail, 3: tagged, 4: ledger, 5: stops });
+numbered_fields!(Pending { 0: steps, 1: failures, 2: trail, 3: tagged, 4: ledger, 5: stops, 6: profiles });
 
 impl Pending {
     pub(super) fn is_empty(&self) -> bool {
@@ -43,6 +46,7 @@ impl Pending {
         self.steps.is_empty()
             && self.tagged.is_empty()
             && self.stops.list.is_empty()
+            && self.profiles.is_empty()
             && self.ledger == Ledger::default()
     }
 

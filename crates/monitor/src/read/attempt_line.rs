@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::Number;
 
 use super::{filled, milliseconds};
-use crate::model::attempt::{Attempt, Cause, CauseKind, Outcome};
+use crate::model::attempt::{Attempt, Cause, CauseKind, Outcome, RepeatedQuery};
 use crate::model::tags;
 use crate::model::text::rfc3339;
 
@@ -49,6 +49,14 @@ pub struct AttemptLine {
     pub wait_ms: Option<u64>,
     pub runtime_ms: Option<Number>,
     pub memory_bytes: Option<u64>,
+    /// How much more PHP held at its end than at its start. Under 4 KB is 0.
+    pub memory_kept_bytes: Option<u64>,
+    pub queries: Option<u64>,
+    pub query_ms: Option<Number>,
+    /// Through Laravel's HTTP client.
+    pub http_calls: Option<u64>,
+    pub http_ms: Option<Number>,
+    pub repeated_query: Option<RepeatedQuery>,
     #[serde(skip)]
     pub(super) started_us: u64,
     #[serde(skip)]
@@ -69,6 +77,7 @@ impl AttemptLine {
         let Attempt { host, release, started, ended } = attempt;
         let (trouble, time) =
             (attempt.trouble().cloned().unwrap_or_default(), |ms: u64| rfc3339(ms.saturating_mul(1000)));
+        let used = ended.resources.as_ref();
         let without_cause = if ended.is_skipped { "skipped" } else { ended.outcome.name() };
         Self {
             job_id: started.job_id.clone(),
@@ -104,6 +113,12 @@ impl AttemptLine {
             wait_ms: started.wait_us.map(|wait| wait / 1000),
             runtime_ms: ended.runtime_us.map(|runtime| milliseconds(runtime as f64)),
             memory_bytes: Some(ended.peak_memory).filter(|bytes| *bytes > 0),
+            memory_kept_bytes: used.map(|used| used.kept_bytes),
+            queries: used.map(|used| used.queries),
+            query_ms: used.map(|used| milliseconds(used.query_us as f64)),
+            http_calls: used.map(|used| used.http_calls),
+            http_ms: used.map(|used| milliseconds(used.http_us as f64)),
+            repeated_query: used.and_then(|used| used.repeated.clone()),
             started_us: started.wall_us,
             is_past_deadline: trouble.is_past_deadline,
         }

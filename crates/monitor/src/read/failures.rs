@@ -69,6 +69,7 @@ impl Records {
             messages,
             explanation: exhausted
                 .map(|sample| explain(sample.attempt, group.is_past_deadline, &sample.earlier_attempts)),
+            stack: group.samples.iter().flat_map(|sample| sample.stack.clone()).collect(),
             samples,
         })
     }

@@ -5,10 +5,13 @@ use std::collections::BTreeMap;
 use queen_monitor_store::{Result, Store};
 use serde::Serialize;
 
+use super::call::Call;
 use super::heartbeats::{self, Heartbeat, Rosters};
 use super::stale::{self, Stale};
 use super::stops::{self, WorkerStop};
 use crate::model::attempt::Series;
+use crate::model::leak::Leak;
+use crate::model::stack::LastSeen;
 use crate::model::text::rfc3339;
 use crate::model::worker::WorkerOptions;
 use crate::store::counts;
@@ -51,6 +54,13 @@ pub struct WorkerLine {
     pub is_outdated: bool,
     /// As of its host's last heartbeat.
     pub job: Option<RunningJob>,
+    /// Where that job is, once it has run for a second: `file:line function`, innermost first.
+    pub stack: Vec<String>,
+    pub call: Option<Call>,
+    /// The class that keeps making it larger.
+    pub leak: Option<Leak>,
+    /// Why its stack cannot be sampled.
+    pub sampler_fault: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -217,8 +227,13 @@ fn worker_lines(living: Vec<(WorkerStatus, u64)>) -> Vec<WorkerLine> {
     workers
 }
 
-fn worker_line(WorkerStatus { worker, uptime_ms, running, resident_bytes }: WorkerStatus, age_ms: u64) -> WorkerLine {
+fn worker_line(status: WorkerStatus, age_ms: u64) -> WorkerLine {
+    let WorkerStatus { worker, uptime_ms, running, resident_bytes, seen, leak } = status;
     WorkerLine {
+        stack: seen.as_ref().map(LastSeen::lines).unwrap_or_default(),
+        call: seen.as_ref().and_then(Call::of),
+        leak,
+        sampler_fault: super::filled(&worker.sampler_fault),
         job: running.map(|(started, running_ms)| RunningJob {
             job_id: started.job_id,
             series: started.series,

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use queen_monitor_store::{Result, Store};
 
 use crate::format::Format;
-use crate::model::attempt::{Attempt, CauseKind, Ended};
+use crate::model::attempt::{Attempt, Cause, CauseKind, Ended};
+use crate::model::stack::LastSeen;
 use crate::store::heartbeat::{HEARTBEAT_LIFE_MS, Host, Roster, WorkerStatus};
 use crate::store::survey::Survey;
 use crate::store::{keys, packed};
@@ -74,10 +75,12 @@ impl Rosters {
     /// What the silent hosts were running. It is worked out at each read and never added to a total: a host that
     /// comes back replaces its rosters, and tells how these attempts really ended.
     pub(super) fn lost(&self) -> impl Iterator<Item = Attempt<'_>> {
-        self.vanished.iter().filter_map(|WorkerStatus { worker, running, .. }| {
+        self.vanished.iter().filter_map(|WorkerStatus { worker, running, seen, .. }| {
             let (started, running_ms) = running.clone()?;
             let runtime_us = Some(running_ms.saturating_mul(1000));
-            Some(worker.attempt(started, Ended { runtime_us, ..Ended::vanished(CauseKind::Lost) }))
+            let frames = seen.as_ref().map(LastSeen::lines).unwrap_or_default();
+            let cause = Some(Cause { kind: CauseKind::Lost, frames, ..Cause::default() }.into());
+            Some(worker.attempt(started, Ended { runtime_us, cause, ..Ended::vanished(CauseKind::Lost) }))
         })
     }
 }

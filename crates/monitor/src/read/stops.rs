@@ -3,6 +3,7 @@
 use queen_monitor_store::{Result, Store};
 use serde::Serialize;
 
+use crate::model::leak::Leak;
 use crate::model::stop::{Stop, StopReason};
 use crate::model::text::rfc3339;
 use crate::store::stops::Stops;
@@ -30,6 +31,8 @@ pub struct WorkerStop {
     pub release: Option<String>,
     /// Of the job that it died in, that timed out, or after which it held too much memory.
     pub job_class: Option<String>,
+    /// The class that kept making it larger.
+    pub leak: Option<Leak>,
 }
 
 /// Newest first, and whether any of the time that they cover was left out.
@@ -59,5 +62,6 @@ fn line(stop: Stop, now: u64) -> WorkerStop {
         memory_bytes: stop.memory,
         release: if_known(stop.release),
         job_class: if_known(stop.job_class),
+        leak: stop.leak,
     }
 }

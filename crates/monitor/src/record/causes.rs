@@ -11,24 +11,14 @@ use crate::model::Settings;
 use crate::model::attempt::{Cause, CauseKind};
 use crate::model::machine::Machine;
 use crate::model::message::without_secrets;
+use crate::model::stack::{self, Frame};
 use crate::model::text::cut;
 
-const MAX_NAME_BYTES: usize = 255;
+pub(super) const MAX_NAME_BYTES: usize = 255;
 pub(crate) const MAX_MESSAGE_BYTES: usize = 300;
 /// Secrets are looked for in this much, so that one that begins in the part that is kept is seen whole.
 pub(crate) const MAX_SEARCHED_BYTES: usize = 2048;
-/// The innermost frames are kept whoever's they are, and after them only the application's own.
-const INNERMOST_FRAMES: usize = 4;
-const MAX_FRAMES: usize = 16;
 const MAX_REMEMBERED_SITES: usize = 512;
-
-/// A place on the stack, and the function that it is in. It never holds an argument.
-#[derive(Clone, Default, Deserialize)]
-pub struct Frame {
-    pub file: String,
-    pub line: u32,
-    pub function: String,
-}
 
 #[derive(Clone, Default, Deserialize)]
 #[serde(default)]
@@ -37,15 +27,6 @@ pub struct Thrown {
     pub message: String,
     /// Innermost first.
     pub frames: Vec<Frame>,
-}
-
-impl Frame {
-    /// From `file:line`.
-    pub(super) fn at(place: &str) -> Option<Self> {
-        let numbered = place.rsplit_once(':').and_then(|(file, line)| Some((file, line.parse().ok()?)));
-        let (file, line) = numbered.unwrap_or((place, 0));
-        (!file.is_empty()).then(|| Self { file: file.to_owned(), line, function: String::new() })
-    }
 }
 
 pub(super) struct Causes {
@@ -70,9 +51,7 @@ impl Causes {
         let at = own.clone().find(is_inside).or(own.next()).or(frames.first().filter(|_| !is_workers));
         let site = at.map(|frame| self.site(frame, machine)).unwrap_or_default();
 
-        let is_kept = |(depth, frame): &(usize, &Frame)| *depth < INNERMOST_FRAMES || self.is_own(frame);
-        let mut kept: Vec<_> = frames.iter().enumerate().filter(is_kept).map(|(_, frame)| frame).collect();
-        kept.truncate(if at.is_some() { MAX_FRAMES } else { 0 });
+        let kept = if at.is_some() { stack::telling(frames, |frame| self.is_own(frame)) } else { Vec::new() };
         let message = if self.keeps_messages { self.relative(cut(message, MAX_SEARCHED_BYTES)) } else { String::new() };
         Cause {
             kind,
@@ -90,10 +69,8 @@ impl Causes {
         self.of(if is_memory { CauseKind::OutOfMemory } else { CauseKind::Fatal }, thrown, machine)
     }
 
-    /// Judged below the application's root, which may itself lie in a folder called `vendor`.
     fn is_own(&self, frame: &Frame) -> bool {
-        let path = frame.file.strip_prefix(&self.root).unwrap_or(&frame.file);
-        path != "artisan" && !path.split('/').any(|folder| ["vendor", "Illuminate", "Symfony"].contains(&folder))
+        stack::is_own_file(frame.file.strip_prefix(&self.root).unwrap_or(&frame.file))
     }
 
     /// The root differs from one release folder to the next.
@@ -121,6 +98,6 @@ impl Causes {
 }
 
 /// An anonymous class's name goes on, after a NUL, with its full path and a counter.
-fn name(name: &str) -> &str {
+pub(super) fn name(name: &str) -> &str {
     cut(name.split('\0').next().unwrap_or_default(), MAX_NAME_BYTES)
 }

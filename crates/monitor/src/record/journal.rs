@@ -61,6 +61,10 @@ pub enum Record<'a> {
         #[n(13)]
         #[serde(skip)]
         retried_ms: Option<u64>,
+        /// What PHP has in use, to the byte.
+        #[n(14)]
+        #[serde(skip)]
+        heap_bytes: Option<u64>,
     },
     #[n(2)]
     End {
@@ -98,6 +102,7 @@ impl Record<'_> {
     }
 }
 
+#[expect(clippy::large_enum_variant, reason = "nearly all are whole, and none is kept")]
 enum Frame<'a> {
     /// A record, and the bytes after it.
     Whole(Record<'a>, &'a [u8]),

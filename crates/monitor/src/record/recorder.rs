@@ -1,20 +1,24 @@
 use std::borrow::Cow;
 use std::io;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
 use crate::model::attempt::{
-    Cause, CauseKind, Ended, Ending, MAX_CONNECTION_BYTES, MAX_QUEUE_BYTES, Outcome, queue_name,
+    Cause, CauseKind, Ended, Ending, MAX_CONNECTION_BYTES, MAX_QUEUE_BYTES, Outcome, Resources, queue_name,
 };
 use crate::model::machine::Machine;
+use crate::model::stack::Frame;
 use crate::model::stop::StopReason;
 use crate::model::text::bounded;
 use crate::model::worker::{Worker, WorkerOptions};
 use crate::model::{Settings, tags};
-use crate::record::causes::{Causes, Frame, Thrown};
+use crate::record::causes::{Causes, Thrown};
 use crate::record::journal::{JournalWriter, Record};
+use crate::record::meter::Meter;
 use crate::record::payload::Payload;
+use crate::record::sampler::Watch;
 use crate::record::spool::Spool;
 
 const MAINTENANCE_INTERVAL_US: u64 = 1_000_000;
@@ -69,6 +73,19 @@ struct Running {
     retry_after_us: Option<u64>,
     is_journalled: bool,
     description: Option<Box<Description>>,
+    heap_bytes: Option<u64>,
+    /// Made at its first query or HTTP call.
+    meter: Option<Box<Meter>>,
+}
+
+/// What lets a recorder see inside its jobs.
+#[derive(Default)]
+pub struct Probes {
+    /// Tells how many bytes PHP has in use.
+    pub heap_bytes: Option<Box<dyn Fn() -> u64>>,
+    pub watch: Option<Arc<Watch>>,
+    /// Why there is no sampler, although one was wanted.
+    pub sampler_fault: String,
 }
 
 /// Writes one process's attempts to its journal. This is all the work that a job waits for.
@@ -85,6 +102,7 @@ pub struct Recorder<S, M> {
     fault: Option<Error>,
     has_faulted: bool,
     stop: Option<StopReason>,
+    probes: Probes,
 }
 
 impl<S: Spool, M: Machine> Recorder<S, M> {
@@ -95,6 +113,17 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
         settings: &Settings,
         options: WorkerOptions,
         memory: u64,
+    ) -> Self {
+        Self::with_probes(journal, machine, settings, options, memory, Probes::default())
+    }
+
+    pub fn with_probes(
+        journal: JournalWriter<S>,
+        machine: M,
+        settings: &Settings,
+        options: WorkerOptions,
+        memory: u64,
+        probes: Probes,
     ) -> Self {
         let suffix = settings.connections.get(&options.connection).map_or("", |connection| &connection.suffix);
         let worker = Worker {
@@ -109,6 +138,7 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
             options: options.tidied(suffix),
             release: settings.release(),
             pid_space: machine.pid_space(),
+            sampler_fault: probes.sampler_fault.clone(),
         };
         let mut recorder = Self {
             journal,
@@ -123,6 +153,7 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
             fault: None,
             has_faulted: false,
             stop: None,
+            probes,
         };
         recorder.idle();
         recorder
@@ -161,7 +192,10 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
             })
         });
         self.last_described.clone_from(&description);
-        let is_journalled = self.journal.admit();
+        let (is_journalled, heap_bytes) = (self.journal.admit(), self.probes.heap_bytes.as_ref().map(|read| read()));
+        if let (Some(watch), []) = (&self.probes.watch, &self.running[..]) {
+            watch.begin(uptime_us, &class);
+        }
         self.running.push(Running {
             handle: pickup.handle,
             job_id: job_id.as_ref().to_owned(),
@@ -172,6 +206,8 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
             retry_after_us,
             is_journalled,
             description,
+            heap_bytes,
+            meter: None,
         });
 
         if is_journalled {
@@ -191,6 +227,7 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
                 parent_id: payload.parent_id().as_deref(),
                 dispatched_ms: payload.dispatched_ms(),
                 retried_ms: payload.retried_at_ms,
+                heap_bytes,
             });
             self.note(appended);
         }
@@ -201,6 +238,15 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
         if let Some(running) = self.running.iter_mut().rfind(|running| running.handle == handle) {
             running.detail = Some(detail.into());
         }
+    }
+
+    /// That of the innermost job that is running.
+    pub fn meter(&mut self) -> Option<&mut Meter> {
+        Some(self.running.last_mut()?.meter.get_or_insert_default())
+    }
+
+    pub fn worker(&self) -> &Worker {
+        &self.worker
     }
 
     /// Closes the attempt, unless an earlier event already has. `thrown` is the exception's class, place and message.
@@ -287,6 +333,9 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
         self.running.truncate(depth + 1);
         let running = self.running.pop().expect("the caller found it");
         let runtime_us = ended_us.saturating_sub(running.started_us);
+        if let (Some(watch), 0) = (&self.probes.watch, depth) {
+            watch.end(ended_us);
+        }
         self.worker.attempts += 1;
         self.worker.memory = memory;
         self.last_described = running.description.map(|description| {
@@ -294,7 +343,11 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
         });
         if running.is_journalled {
             let overran = running.retry_after_us.is_some_and(|limit| runtime_us >= limit);
-            let ended = Ended { runtime_us: Some(runtime_us), peak_memory, overran, ..ended };
+            let resources = self.probes.heap_bytes.as_ref().zip(running.heap_bytes).map(|(read, before)| Resources {
+                kept_bytes: read().checked_sub(before).filter(|kept| *kept >= Resources::LEAST_KEPT_BYTES).unwrap_or(0),
+                ..running.meter.map(|meter| meter.finish()).unwrap_or_default()
+            });
+            let ended = Ended { runtime_us: Some(runtime_us), peak_memory, overran, resources, ..ended };
             let depth = self.running.iter().filter(|outer| outer.is_journalled).count() as u8;
             let appended = self.journal.append(&Record::End { depth, ended, memory });
             self.note(appended);

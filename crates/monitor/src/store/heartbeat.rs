@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::format::numbered_fields;
 use crate::model::attempt::Started;
+use crate::model::leak::Leak;
+use crate::model::stack::LastSeen;
 use crate::model::worker::Worker;
 
 /// Three missed sends, by the store's clock.
@@ -52,5 +54,10 @@ pub struct WorkerStatus {
     /// Unknown for a worker in another container than the sender.
     #[serde(skip)]
     pub resident_bytes: Option<u64>,
+    /// Where its attempt is, once that has run for a while.
+    #[serde(skip)]
+    pub seen: Option<LastSeen>,
+    #[serde(skip)]
+    pub leak: Option<Leak>,
 }
-numbered_fields!(WorkerStatus { 0: worker, 1: uptime_ms, 2: running, 3: resident_bytes });
+numbered_fields!(WorkerStatus { 0: worker, 1: uptime_ms, 2: running, 3: resident_bytes, 4: seen, 5: leak });

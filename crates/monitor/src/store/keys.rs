@@ -32,6 +32,9 @@ pub const ACTIONS: &str = "monitor/v2/action/";
 pub const STOPPED_ACTIONS: &str = "monitor/v2/stop-action/";
 pub const BATCH_SIGHTINGS: &str = "monitor/v2/sightings/batches";
 pub const LOCK_SIGHTINGS: &str = "monitor/v2/sightings/locks";
+pub const PROFILE_INBOX: &str = "monitor/v2/profile-inbox/";
+pub const PROFILES: &str = "monitor/v2/profile/";
+pub const RELEASE_PROFILES: &str = "monitor/v2/profile/release/";
 pub const JOBS_V1: &str = "jobs/v1/";
 pub const MONITORED_TAGS: &str = "tags/v1/monitored";
 
@@ -44,7 +47,11 @@ pub const JOBS_V1_TTL: u64 = 25 * HOUR;
 pub const LOST_TTL: u64 = 8 * DAY;
 pub const STOPS_TTL: u64 = 7 * DAY;
 
+/// After a release's last attempt.
+pub const RELEASE_PROFILE_TTL: u64 = 8 * DAY;
+
 pub const TOTAL_SHARDS: u64 = 48;
+pub const PROFILE_SHARDS: u64 = 16;
 /// Of its totals and of each of its steps.
 const FORMAT_1_SHARDS: u64 = 40;
 
@@ -153,6 +160,26 @@ pub fn failures(format: Format, group: u64) -> String {
 
 pub fn trail(format: Format, job_id: &str) -> String {
     in_format(format, &format!("{TRAILS}{}", stable_hash(&[job_id]) % failure_shards(format)))
+}
+
+pub fn profile_inbox_part(step: u64, parcel: &str, part: usize) -> String {
+    format!("{PROFILE_INBOX}{step:010}/{parcel}.{part}")
+}
+
+pub fn profile_shard(class: &str) -> u64 {
+    stable_hash(&[class]) % PROFILE_SHARDS
+}
+
+pub fn profiles_of_tier(tier: Tier) -> String {
+    tier.prefix.replacen(ROOT, PROFILES, 1)
+}
+
+pub fn profiles_of_step(tier: Tier, epoch_seconds: u64, shard: u64) -> String {
+    format!("{}{:010}/{shard:02}", profiles_of_tier(tier), tier.step(epoch_seconds))
+}
+
+pub fn profiles_of_release(release: &str, shard: u64) -> String {
+    format!("{RELEASE_PROFILES}{:016x}/{shard:02}", stable_hash(&[release]))
 }
 
 pub fn host(spool: &str) -> String {

@@ -14,6 +14,7 @@ use crate::store::failures::{Groups, Trail};
 use crate::store::keys::{self, Shards};
 use crate::store::ledger::Ledger;
 use crate::store::packed;
+use crate::store::profiles::Profiles;
 use crate::store::survey::Survey;
 
 const KEYS_PER_COMMIT: usize = 32;
@@ -96,6 +97,16 @@ pub fn run(store: &mut dyn Store, filter: &Filter, dry_run: bool) -> Result<Matc
             }
             has_changed
         })?;
+    }
+    // Profiles are not kept by queue.
+    if filter.connection.is_none() && filter.queue.is_none() {
+        let steps = keys::TIERS.map(|tier| (keys::profiles_of_tier(tier), tier.ttl));
+        let others = [(keys::RELEASE_PROFILES, keys::RELEASE_PROFILE_TTL), (keys::PROFILE_INBOX, keys::DAYS.ttl)];
+        for (prefix, ttl) in others.map(|(prefix, ttl)| (prefix.to_owned(), ttl)).into_iter().chain(steps) {
+            pruning.each(store, Format::CURRENT, &prefix, Some(ttl), |profiles: &mut Profiles, _| {
+                profiles.contents.by_class.extract_if(.., |class, _| filter.takes("", "", class)).count() > 0
+            })?;
+        }
     }
     Ok(pruning.matched)
 }

@@ -10,7 +10,7 @@ use queen_monitor_core::publish::{Outbox, Published};
 use queen_monitor_core::read::story::JobStory;
 use queen_monitor_core::read::{failures, jobs};
 use queen_monitor_core::record::journal::JournalWriter;
-use queen_monitor_core::record::{Frame, Pickup, Recorder, Thrown};
+use queen_monitor_core::record::{Frame, Pickup, Probes, Recorder, Thrown};
 use queen_monitor_core::store::counts::{Row, Shard};
 use queen_monitor_core::store::ledger::Ledger;
 use queen_monitor_core::store::survey::Survey;
@@ -130,6 +130,10 @@ impl Host {
     }
 
     pub(crate) fn worker_with(&self, adjust: impl FnOnce(&mut JournalWriter<MemorySpool>)) -> Worker {
+        self.probed_worker(Probes::default(), adjust)
+    }
+
+    pub(crate) fn probed_worker(&self, probes: Probes, adjust: impl FnOnce(&mut JournalWriter<MemorySpool>)) -> Worker {
         let mut journal = JournalWriter::new(self.spool.clone());
         adjust(&mut journal);
         let options = WorkerOptions {
@@ -149,7 +153,7 @@ impl Host {
             cache_driver: "redis".into(),
             last_restart: Some(super::EPOCH),
         };
-        let recorder = Recorder::new(journal, self.machine.clone(), &self.settings, options, 16 << 20);
+        let recorder = Recorder::with_probes(journal, self.machine.clone(), &self.settings, options, 16 << 20, probes);
         Worker { recorder, clock: self.clock.clone() }
     }
 

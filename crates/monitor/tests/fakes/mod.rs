@@ -1,12 +1,14 @@
 //! A disk, a store and a machine in memory, for the real protocol code to run on.
 #![allow(dead_code, unused_imports, reason = "each test crate and fuzz target uses a different part")]
 
+mod engine;
 mod host;
 mod machine;
 pub(crate) mod sample;
 mod spool;
 mod store;
 
+pub(crate) use engine::Engine;
 pub(crate) use host::{Host, Job, Worker, fatal, fold_all, ledger, totals};
 pub(crate) use machine::{Clock, EPOCH, FakeMachine};
 pub(crate) use spool::MemorySpool;

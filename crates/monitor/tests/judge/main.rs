@@ -8,6 +8,7 @@ mod batches;
 mod classes;
 mod first_release;
 mod keeping;
+mod releases;
 mod rules;
 mod shop;
 mod simulation;

@@ -22,6 +22,7 @@
 
         @if ($line === null)
             <section class="card"><p class="empty">No attempt of this class was counted in {{ $address->windowInWords() }}. @if ($address->window() !== '30d')<a href="{{ $address->with(['window' => '30d']) }}">See when it last ran</a>, or see @else See @endif <a href="{{ $address->to('jobs') }}">the classes that did run</a>.</p></section>
+            @includeWhen($profile->samples > 0, 'queen-monitor::dashboard.parts.profile')
         @else
             @php($charts = new JobCharts($report->charts))
             @php($filters = ['class' => $class, 'queue' => $report->countedUnder ?? $address->get('queue')])
@@ -39,6 +40,7 @@
                 @include('queen-monitor::dashboard.parts.chart', ['id' => 'wait', 'chart' => $charts->wait()])
                 @include('queen-monitor::dashboard.parts.chart', ['id' => 'distribution', 'chart' => $charts->distribution()])
             </div>
+            @include('queen-monitor::dashboard.parts.profile')
             <section class="card" id="failures">
                 <header>
                     <h2>Recent failures <small>on any queue</small></h2>

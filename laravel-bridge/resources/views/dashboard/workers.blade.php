@@ -49,6 +49,10 @@
                                         @else
                                             @include('queen-monitor::dashboard.parts.class-link', ['name' => $job->class])
                                             <small><a href="{{ $address->to('failures/job', ['id' => $job->jobId]) }}">attempt {{ $job->attempt }}</a> on {{ $job->queue }}</small>
+                                            @if ($worker->call !== null)
+                                                <small class="call">{{ ucfirst($worker->call->inWords) }}</small>
+                                            @endif
+                                            @include('queen-monitor::dashboard.parts.frames', ['frames' => $worker->stack, 'key' => 'stack-'.md5(serialize([$worker->host, $worker->pid]))])
                                         @endif
                                     </td>
                                     <td data-label="For" class="number">
@@ -64,6 +68,9 @@
                                         {{ Format::bytes($worker->memoryBytes) }}
                                         @if ($worker->memoryLimitMb > 0)
                                             <small>of {{ Format::bytes($worker->memoryLimitMb * 1024 * 1024) }}</small>
+                                        @endif
+                                        @if ($worker->leak !== null)
+                                            <small><a class="bad" href="{{ $address->to('jobs/class', ['name' => $worker->leak->class]) }}">{{ Format::splitClass($worker->leak->class)[1] }} leaks</a></small>
                                         @endif
                                     </td>
                                     <td data-label="Attempts" class="number"><a class="figure" href="{{ $address->to('history', ['host' => $worker->host, 'since' => $worker->startedAt]) }}" title="Its host's attempts since it started">{{ Figures::count($worker->attempts) }}</a></td>

@@ -33,6 +33,11 @@ final class JobClass
             ->sortByDesc('lastSeen')
             ->values()
             ->all();
+        $profile = $reports->profile($address->window(), $class, [
+            'unfolded' => $address->get('frames') === 'all',
+            'zoom' => $address->get('zoom'),
+            'find' => $address->get('find'),
+        ]);
 
         return $context->show(
             'class',
@@ -41,8 +46,9 @@ final class JobClass
                 'class' => $class,
                 'report' => $report,
                 'groups' => $groups,
+                'profile' => $profile,
             ],
-            $report === null ? [] : [...$report->jsonSerialize(), 'groups' => $groups],
+            $report === null ? [] : [...$report->jsonSerialize(), 'groups' => $groups, 'profile' => $profile],
         );
     }
 }

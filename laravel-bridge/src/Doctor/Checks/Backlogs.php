@@ -30,6 +30,8 @@ final readonly class Backlogs implements Check
         'long_running' => 'long_running',
         'missing_job' => 'missing_job',
         'failure_rate' => 'failure_rate',
+        'regression' => 'regression',
+        'leak' => 'leak',
     ];
 
     public function examine(Evidence $evidence): iterable

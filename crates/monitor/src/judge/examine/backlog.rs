@@ -93,9 +93,10 @@ fn stuck(jobs: &[(&WorkerLine, &RunningJob)], workers: usize, start: &str) -> Op
         _ => format!("All {workers} workers are in long jobs. One has"),
     };
     let (class, time, host) = (line(&job.series.class), duration(job.running_seconds), line(&worker.host));
+    let call = worker.call.as_ref().map(|call| format!(" It has been {}.", call.in_words)).unwrap_or_default();
     Some(Cause {
         name: "stuck",
-        evidence: format!("{who} been in {class} for {time} (pid {} on {host}).", worker.pid),
+        evidence: format!("{who} been in {class} for {time} (pid {} on {host}).{call}", worker.pid),
         cure: format!(
             "See what job {} waits for, and give {class} a timeout or a queue of its own. Meanwhile: {start}",
             shell_word(&job.job_id)

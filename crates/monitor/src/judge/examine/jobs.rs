@@ -16,6 +16,7 @@ use crate::read::fleet::{RunningJob, WorkerLine};
 /// Nobody wants waking for a 10 ms job that once takes a second.
 pub(crate) const LONG_RUN_FLOOR_SECONDS: u64 = 60;
 const MIN_USUAL_ATTEMPTS: u64 = 20;
+const QUOTED_FRAMES: usize = 8;
 /// Time for the worker's alarm to have ended the job.
 const TIMEOUT_GRACE_SECONDS: u64 = 5;
 /// A scheduler fires within its minute, and the job may wait a little.
@@ -40,6 +41,10 @@ pub(super) fn long_running(figures: &Figures, rules: &Rules) -> Vec<Finding> {
         let (time, host) = (duration(job.running_seconds), line(&worker.host));
         let mut message =
             format!("Job {} has run for {time} (pid {} on {host}), {comparison}.", line(&job.job_id), worker.pid);
+        if let Some(call) = &worker.call {
+            message += &format!("\nIt has been {}.", call.in_words);
+        }
+        message.extend(worker.stack.iter().take(QUOTED_FRAMES).map(|frame| format!("\n    {}", line(frame))));
         if overruns.len() > 1 {
             message += &format!("\nIt is the longest of {}.", some(overruns.len() as u64, "such job"));
         }

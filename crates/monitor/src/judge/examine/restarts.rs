@@ -3,7 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use super::leaks;
 use crate::judge::{Figures, Finding, Kind, Link};
+use crate::model::leak::Leak;
 use crate::model::stop::StopReason;
 use crate::model::words::{duration, line};
 use crate::read::stops::WorkerStop;
@@ -20,6 +22,8 @@ pub(super) struct Restarts<'a> {
     reason: StopReason,
     /// Of the job that each worker with that reason stopped in or after, if it is always the same.
     class: Option<&'a str>,
+    /// What made the newest of them run out of memory.
+    leak: Option<&'a Leak>,
 }
 
 impl<'a> Restarts<'a> {
@@ -35,23 +39,26 @@ impl<'a> Restarts<'a> {
         let is_loop = stops >= MIN_STOPS && rounds(by_reason.values().flatten().copied().collect()) >= MIN_ROUNDS;
         let (reason, own) = by_reason.into_iter().max_by_key(|(_, own)| own.len()).filter(|_| is_loop)?;
         let class = own[0].job_class.as_deref().filter(|_| own.iter().all(|stop| stop.job_class == own[0].job_class));
-        Some(Self { stops, reason: StopReason::named(reason), class })
+        let leak = own.iter().filter_map(|stop| stop.leak.as_ref()).find(|leak| leak.ran_out);
+        Some(Self { stops, reason: StopReason::named(reason), class, leak })
     }
 
     pub(super) fn evidence(&self) -> String {
         let class = self.class.map(|class| format!(", each time with {}", line(class)));
+        let leak = self.leak.map(|leak| format!(" {} leaks {}.", line(&leak.class), leaks::rate(leak)));
         format!(
             "Workers keep restarting: {} stopped within a minute of their start in the last {}. The commonest reason: \
-             \"{}\"{}.",
+             \"{}\"{}.{}",
             self.stops,
             duration(PERIOD_SECONDS),
             self.reason.label(),
-            class.unwrap_or_default()
+            class.unwrap_or_default(),
+            leak.unwrap_or_default()
         )
     }
 
     pub(super) fn cure(&self) -> &'static str {
-        remedy(self.reason).unwrap_or_default()
+        self.leak.map(|_| leaks::CURE).or(remedy(self.reason)).unwrap_or_default()
     }
 
     /// A low `--max-jobs` or `--max-time` is a choice, and worth naming only beside a backlog.

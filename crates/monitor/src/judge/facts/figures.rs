@@ -2,11 +2,12 @@
 
 use queen_monitor_store::{Result, Store};
 
-use crate::judge::examine::LONG_RUN_FLOOR_SECONDS;
+use crate::judge::examine::{COMPARED_SECONDS, LONG_RUN_FLOOR_SECONDS};
 use crate::judge::{Rules, State};
 use crate::read::failures::lines::{GroupLine, RepeatCrasher};
 use crate::read::fleet::{RunningJob, WorkerLine};
 use crate::read::jobs::{Class, Counts};
+use crate::read::releases::{Comparison, Pair};
 use crate::read::stale::Stale;
 use crate::read::stops::WorkerStop;
 use crate::read::{Window, failures, fleet, jobs};
@@ -26,6 +27,10 @@ pub struct Figures {
     pub(crate) usual: Vec<Class>,
     /// For each class, the latest step in which it ran. Read only for rules that state a schedule.
     pub(crate) last_runs: Vec<LastRun>,
+    /// Of the living workers, the one that came into use last.
+    pub(crate) release: Option<String>,
+    /// Read only while the latest release is new.
+    pub(crate) compared: Option<Vec<Comparison>>,
 }
 
 pub(crate) struct LastRun {
@@ -43,8 +48,10 @@ impl Figures {
         now: u64,
     ) -> Result<Self> {
         let fleet = fleet::read(store)?.knowing(held_back);
-        let fleet::Workers { workers, stops, .. } = fleet::workers(store)?;
+        let fleet::Workers { workers, stops, release, .. } = fleet::workers(store)?;
         let failures = failures::read(store, failures::Query::default(), now)?;
+        let new_release = Pair::read(store)?.filter(|pair| now.saturating_sub(pair.since) < COMPARED_SECONDS);
+        let compared = new_release.map(|pair| pair.compare_all(store)).transpose()?;
         let mut jobs_of = |window, charts| {
             jobs::read(store, &jobs::Query { window, charts, ..Default::default() }, &Default::default(), now)
         };
@@ -60,6 +67,8 @@ impl Figures {
             totals: hour.totals.counts,
             usual: Vec::new(),
             last_runs: Vec::new(),
+            release,
+            compared,
         };
         if figures.running().any(|(_, job)| job.running_seconds >= LONG_RUN_FLOOR_SECONDS) {
             figures.usual = jobs_of(Window::Day, false)?.classes;

@@ -56,7 +56,8 @@ fn check_sense(rule: &Rule) -> Result<(), String> {
     if rule.selector.is_only(Kind::MissingJob) && rule.threshold.is_some() && classes.is_empty() {
         return Err("a schedule needs a `class`".to_owned());
     }
-    let has_no_queue = |kind: &&Kind| matches!(kind, Kind::Store | Kind::StaleFigures | Kind::MissingJob);
+    let has_no_queue =
+        |kind: &&Kind| matches!(kind, Kind::Store | Kind::StaleFigures | Kind::MissingJob | Kind::Regression);
     if let Some(kind) = kinds.iter().find(has_no_queue).filter(|_| !queues.is_empty()) {
         return Err(format!("`queue` cannot match {}, which is not about a queue", kind.name()));
     }
@@ -101,6 +102,7 @@ fn limit(kind: Kind, text: &str) -> Result<f64, String> {
     }
     match kind {
         Kind::FailureRate => percent(text),
+        Kind::Regression => count(text.trim_end_matches('%').trim()).map(|percent| percent as f64),
         Kind::Depth | Kind::Failures | Kind::PoisonJob => count(text).map(|count| count as f64),
         Kind::Store | Kind::StaleFigures => Err(format!("of {} can only be off", kind.name())),
         _ => seconds(text).map(|seconds| seconds as f64),

@@ -65,6 +65,11 @@ impl CauseKind {
         }
     }
 
+    /// It came from outside, wherever the job then was.
+    pub fn interrupts(self) -> bool {
+        matches!(self, Self::Timeout | Self::Killed | Self::Lost)
+    }
+
     /// As a report may show it.
     pub fn known(self) -> Self {
         if matches!(self, Self::OfALaterRelease(_)) { Self::Other } else { self }
@@ -107,11 +112,11 @@ pub struct Cause {
 numbered_fields!(Cause { 0: kind, 1: exception, 2: place, 3: message, 4: site, 5: frames, 6: is_past_deadline });
 
 impl Cause {
-    /// The same for like failures of a class. Messages hold ids, and where memory or time ran out is chance: neither
-    /// makes a failure different.
+    /// The same for like failures of a class. Messages hold ids, and where memory or time ran out, or a kill came, is
+    /// chance: neither makes a failure different.
     pub fn group_id(&self, class: &str) -> u64 {
         let place = match self.kind {
-            CauseKind::Timeout | CauseKind::OutOfMemory => String::new(),
+            CauseKind::Timeout | CauseKind::OutOfMemory | CauseKind::Killed => String::new(),
             _ if self.is_past_deadline => "retryUntil".to_owned(),
             _ if self.site != 0 => format!("{:016x}", self.site),
             _ => self.place.clone(),

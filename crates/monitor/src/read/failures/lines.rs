@@ -34,6 +34,8 @@ pub(crate) struct GroupLine {
     pub(crate) other_messages: u64,
     /// For "attempted too many times": what ended the newest sample's earlier attempts.
     pub(crate) explanation: Option<String>,
+    /// Where a timeout or a kill last found one of its attempts, innermost first.
+    pub(crate) stack: Vec<String>,
     pub(crate) samples: Vec<SampleLine>,
 }
 

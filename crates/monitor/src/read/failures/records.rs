@@ -7,6 +7,7 @@ use queen_monitor_store::{Result, Store};
 use crate::model::attempt::{Attempt, Cause, CauseKind, Ended, Series, Started};
 use crate::model::message::without_secrets;
 use crate::read::attempt_line::AttemptLine;
+use crate::read::call::Call;
 use crate::read::heartbeats::Rosters;
 use crate::store::failures::{Group, Groups, Mark, Sample, Trail};
 use crate::store::heartbeat::WorkerStatus;
@@ -103,7 +104,9 @@ impl Records {
         let of_sample = |text: fn(&Sample) -> &String| sample.map(text).cloned().unwrap_or_default();
         let cause = mark.cause.map(|(kind, _)| {
             let shared = group.map_or(Cause { kind, ..Cause::default() }, Group::cause);
-            Cause { place: of_sample(|own| &own.place), message: of_sample(|own| &own.message), ..shared }.into()
+            let frames = sample.map(|own| own.stack.clone()).unwrap_or_default();
+            Cause { place: of_sample(|own| &own.place), message: of_sample(|own| &own.message), frames, ..shared }
+                .into()
         });
         let reported = mark.reported.clone().map(|(exception, message)| {
             Cause { kind: CauseKind::Exception, exception, message, ..Cause::default() }.into()
@@ -120,9 +123,11 @@ impl Records {
     }
 }
 
-fn running(WorkerStatus { worker, running, .. }: &WorkerStatus) -> Option<AttemptLine> {
+fn running(WorkerStatus { worker, running, seen, .. }: &WorkerStatus) -> Option<AttemptLine> {
     let (started, running_ms) = running.clone()?;
     let overran = worker.options.retry_after.is_some_and(|limit| running_ms / 1000 >= limit);
     let line = AttemptLine::of(&worker.attempt(started, Ended { overran, ..Ended::default() }));
-    Some(AttemptLine { outcome: None, summary: format!("still running on {}", worker.host), ..line })
+    let (frames, message) = seen.as_ref().map(|seen| (seen.lines(), Call::of(seen))).unwrap_or_default();
+    let message = message.map(|call| format!("It has been {}.", call.in_words));
+    Some(AttemptLine { outcome: None, summary: format!("still running on {}", worker.host), frames, message, ..line })
 }

@@ -6,6 +6,7 @@ use super::header::{self, Header};
 use super::{Frame, MAX_RECORD_BYTES, Record, Worker};
 use crate::format::{Format, numbered_fields};
 use crate::model::attempt::{Attempt, CauseKind, Ended, Outcome, Series, Started};
+use crate::model::leak::Growth;
 use crate::model::stop::{Stop, StopReason};
 use crate::record::spool::Spool;
 
@@ -47,11 +48,13 @@ pub struct Bookmark {
     /// The latest uptime at which its owner is known to have lived.
     #[serde(skip)]
     alive_us: u64,
-    /// Of the attempt that ended last, and whether its process died of it.
+    /// Of the attempt that ended last, and what its process died of in it.
     #[serde(skip)]
     last_class: String,
     #[serde(skip)]
-    last_crashed: bool,
+    last_crash: Option<CauseKind>,
+    #[serde(skip)]
+    pub(crate) growth: Growth,
 }
 numbered_fields!(Bookmark {
     0: offset,
@@ -60,7 +63,8 @@ numbered_fields!(Bookmark {
     3: counted_to,
     4: alive_us,
     5: last_class,
-    6: last_crashed
+    7: growth,
+    8: last_crash
 });
 
 impl Bookmark {
@@ -119,7 +123,7 @@ impl Bookmark {
         let uptime_us = ended_us.saturating_sub(started_uptime_us);
         let job_class = match self.running.first() {
             Some(started) => &started.series.class,
-            None if self.last_crashed || reason.follows_a_job() => &self.last_class,
+            None if self.last_crash.is_some() || reason.follows_a_job() => &self.last_class,
             None => "",
         };
         Stop {
@@ -135,6 +139,7 @@ impl Bookmark {
             memory,
             release,
             job_class: job_class.to_owned(),
+            leak: self.growth.leak(reason == StopReason::Memory || self.last_crash == Some(CauseKind::OutOfMemory)),
             ..Stop::default()
         }
     }
@@ -190,7 +195,11 @@ impl Bookmark {
                 parent_id,
                 dispatched_ms,
                 retried_ms,
+                heap_bytes,
             } => {
+                if let Some(held) = heap_bytes.filter(|_| self.running.is_empty()) {
+                    self.growth.started(held, &self.last_class);
+                }
                 let (series, job_id, tags) = (Series::new(connection, queue, class), job_id.to_owned(), tags.to_vec());
                 self.alive_us = self.alive_us.max(uptime_us);
                 self.running.push(Started {
@@ -215,7 +224,8 @@ impl Bookmark {
                 if let Some(started) = self.running.pop() {
                     self.alive_us = self.alive_us.max(started.uptime_us.saturating_add(ended.runtime_us.unwrap_or(0)));
                     self.last_class.clone_from(&started.series.class);
-                    self.last_crashed = ended.outcome == Outcome::Crashed;
+                    self.growth.ended(ended.resources.as_ref().map_or(0, |used| used.kept_bytes));
+                    self.last_crash = ended.cause_kind().filter(|_| ended.outcome == Outcome::Crashed);
                     found(Event::Attempt(self.worker.attempt(started, ended), &self.worker));
                 }
             }

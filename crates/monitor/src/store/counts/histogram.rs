@@ -79,6 +79,13 @@ impl Histogram {
         })
     }
 
+    /// Of all pairs of a value here and one in `other`, in how many this one is the larger. A tie counts half.
+    pub fn pairs_above(&self, other: &Self) -> f64 {
+        let lesser = |bucket: usize| sum(other.buckets.iter().copied().take(bucket.saturating_sub(other.first.into())));
+        let buckets = self.buckets.iter().zip(usize::from(self.first)..);
+        buckets.map(|(count, at)| *count as f64 * (lesser(at) as f64 + lesser(at + 1) as f64) / 2.0).sum()
+    }
+
     pub fn mean(&self) -> Option<f64> {
         Some(self.count()).filter(|count| *count > 0).map(|count| self.sum as f64 / count as f64)
     }

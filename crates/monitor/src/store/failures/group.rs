@@ -31,12 +31,15 @@ pub struct Sample {
     /// Of the application. Empty if it is not known.
     #[serde(skip)]
     pub release: String,
+    /// Where it was when a timeout or a kill ended it. Only the newest sample that has one keeps it.
+    #[serde(skip)]
+    pub stack: Vec<String>,
     #[serde(skip)]
     pub unknown: UnknownFields,
 }
 numbered_fields!(Sample {
     0: at_us, 1: job_id, 2: attempt, 3: outcome, 4: connection, 5: queue, 6: host, 7: runtime_us, 8: peak_memory,
-    9: place, 10: message, 11: release; unknown
+    9: place, 10: message, 11: release, 12: stack; unknown
 });
 
 /// Like failures of one class.
@@ -100,6 +103,7 @@ impl Group {
                 place: cause.place.clone(),
                 message: cause.message.clone(),
                 release: release.to_string(),
+                stack: if cause.kind.interrupts() { cause.frames.clone() } else { Vec::new() },
                 unknown: UnknownFields::default(),
             }],
             unknown: UnknownFields::default(),
@@ -124,6 +128,7 @@ impl Group {
         self.samples.extend(other.samples);
         self.samples.sort_by_key(|sample| Reverse(sample.at_us));
         self.samples.truncate(MAX_SAMPLES);
+        self.samples.iter_mut().filter(|sample| !sample.stack.is_empty()).skip(1).for_each(|older| older.stack.clear());
     }
 
     /// Undoes a fast clock, beside whose failures all others would look old enough to forget.

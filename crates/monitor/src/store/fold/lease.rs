@@ -5,6 +5,7 @@ use queen_monitor_store::{Commit, Entry, Result, Store, StoreError, Write};
 use crate::format::Format;
 use crate::model::patterns::QueueGroups;
 use crate::store::keys::{self, FOLD_LEASE, HOSTS};
+use crate::store::profiles;
 use crate::store::survey::Survey;
 
 /// A large fleet folds more often, so that its inbox stays short.
@@ -98,6 +99,9 @@ pub fn fold(
             super::run(store, Format::One, groups, may_go_on)?;
         }
         folded?;
+        if may_go_on() {
+            profiles::fold::run(store, may_go_on)?;
+        }
     }
     Ok(())
 }

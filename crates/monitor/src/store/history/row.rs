@@ -7,7 +7,7 @@ use minicbor::{Decode, Encode};
 use queen_monitor_store::sql::{self, Dialect, Value};
 
 use super::{Name, Term, time_of};
-use crate::model::attempt::{Attempt, Cause, Ended, Outcome, Series, Started, UNKNOWN_CLASS};
+use crate::model::attempt::{Attempt, Cause, Ended, Outcome, Resources, Series, Started, UNKNOWN_CLASS};
 use crate::model::tags;
 
 pub(super) const COLUMNS: &str = "id, runtime_us, class_key, queue_key, origin_key, job_key, outcome, lane, details";
@@ -20,6 +20,7 @@ const IS_RERUN: u8 = 1;
 const OVERRAN: u8 = 2;
 const IS_SKIPPED: u8 = 4;
 const HAS_NO_DISPATCH_TIME: u8 = 8;
+const IS_UNMETERED: u8 = 16;
 
 /// How long a row is kept.
 #[derive(Clone, Copy, PartialEq, Encode, Decode)]
@@ -83,6 +84,9 @@ struct Details {
     /// An id that is no UUID.
     #[n(11)]
     job_id: Option<String>,
+    /// Left out if it used nothing.
+    #[n(12)]
+    resources: Option<Resources>,
 }
 
 impl Row {
@@ -183,6 +187,7 @@ impl Stored {
             is_skipped: has(IS_SKIPPED),
             cause: details.cause,
             reported: details.reported,
+            resources: (!has(IS_UNMETERED)).then(|| details.resources.unwrap_or_default()),
             ..Ended::default()
         };
         Attempt { host: origin.first.into(), release: origin.second.into(), started, ended }
@@ -200,6 +205,7 @@ impl Details {
             (OVERRAN, ended.overran),
             (IS_SKIPPED, ended.is_skipped),
             (HAS_NO_DISPATCH_TIME, started.dispatched_ms.is_none()),
+            (IS_UNMETERED, ended.resources.is_none()),
         ];
         let abridged = |tag: String| tag.strip_prefix(MODELS[0]).map_or(tag.clone(), |rest| [MODELS[1], rest].concat());
         Self {
@@ -216,6 +222,7 @@ impl Details {
             reported: ended.reported.clone(),
             retried_ms: started.retried_ms,
             job_id: uuid.is_none().then(|| started.job_id.clone()),
+            resources: ended.resources.clone().filter(|used| *used != Resources::default()),
         }
     }
 }

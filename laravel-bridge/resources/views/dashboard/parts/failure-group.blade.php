@@ -33,6 +33,9 @@
         @if ($group->failed > 0 && $group->cause !== 'other') · <a class="to-failed" href="{{ $address->to('failed', ['class' => $group->class, 'group' => $group->id]) }}">Its failed jobs, to retry or discard</a> @endif
         · <a href="{{ $address->to('jobs/class', ['name' => $group->class]) }}">Charts of this class</a>
     </p>
+    @if ($group->stack !== [])
+        <div class="aside">Last seen in:<ol class="stack">@foreach ($group->stack as $frame)<li>{{ $frame }}</li>@endforeach</ol></div>
+    @endif
     @if ($hasSeveral)
         <div class="scroll">
             <table>

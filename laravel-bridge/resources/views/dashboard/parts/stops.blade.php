@@ -20,6 +20,9 @@
                                 @if ($stop->jobClass !== null)
                                     <small>in <a href="{{ $address->to('jobs/class', ['name' => $stop->jobClass]) }}">{{ $stop->jobClass }}</a></small>
                                 @endif
+                                @if ($stop->leak !== null)
+                                    <small><a href="{{ $address->to('jobs/class', ['name' => $stop->leak->class]) }}">{{ $stop->leak->class }}</a> had leaked {{ Format::bytes($stop->leak->bytes) }}</small>
+                                @endif
                             </th>
                             <td data-label="Worker" class="double">{{ $stop->host }} <small>pid {{ $stop->pid }}@if ($stop->release !== null) · {{ ReleaseName::short($stop->release) }}@endif</small></td>
                             <td data-label="Queues">{{ implode(', ', $stop->queues) }} <small>{{ $stop->connection }}</small></td>

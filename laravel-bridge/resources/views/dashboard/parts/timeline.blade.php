@@ -1,5 +1,6 @@
 @use('QueenMonitor\Dashboard\Format')
 @use('QueenMonitor\Failures\Explanation')
+@use('QueenMonitor\Profiles\ProfileWords')
 @use('QueenMonitor\Text\Figures')
 @use('QueenMonitor\Text\ReleaseName')
 @php($when = fn (string $at) => Format::moment($at)->format('D j M, H:i:s'))
@@ -31,13 +32,19 @@
                             Its handle() never ran: a middleware passed it over, its batch was cancelled, or its model is gone.
                         @endif
                     </p>
-                    @if ($attempt->cause !== null)
+                    @if ($attempt->cause !== null || $attempt->outcome === null)
                         <p>{{ $attempt->cause === 'lost' ? Explanation::LOST : $attempt->explanation ?? $attempt->message }}</p>
+                        @if (Explanation::wasInterrupted($attempt) && $attempt->frames !== [])
+                            <p>Last seen in <code>{{ $attempt->frames[0] }}</code></p>
+                        @endif
                         @include('queen-monitor::dashboard.parts.frames', ['frames' => $attempt->frames, 'key' => "frames-{$at}"])
                     @endif
                     @if ($attempt->reported !== null)
                         <p>It met <b>{{ $attempt->reported->exception }}</b>{{ $attempt->reported->message === null ? '' : ": {$attempt->reported->message}" }} <small>{{ $attempt->reported->place }}</small></p>
                         @include('queen-monitor::dashboard.parts.frames', ['frames' => $attempt->reported->frames, 'key' => "reported-frames-{$at}"])
+                    @endif
+                    @if ($attempt->repeatedQuery !== null)
+                        <p>One query ran {{ number_format($attempt->repeatedQuery->times) }} times: <code>{{ $attempt->repeatedQuery->shape }}</code></p>
                     @endif
                     @if ($attempt->overran)
                         <p class="bad">It ran past retry_after, so another worker may have taken the job meanwhile.</p>
@@ -47,6 +54,7 @@
                         @if ($attempt->queue !== null) · {{ $attempt->connection }}:{{ $attempt->queue }} @endif
                         @if ($attempt->runtimeMs !== null) · ran {{ Explanation::runtime($attempt->runtimeMs, $attempt->cause) }} @endif
                         @if ($attempt->memoryBytes !== null) · {{ Format::bytes($attempt->memoryBytes) }} @endif
+                        @foreach (ProfileWords::used($attempt) as $used) · {{ $used }} @endforeach
                         @if ($attempt->release !== null) · release {{ ReleaseName::short($attempt->release) }} @endif
                         @if ($attempt->cause !== null && $attempt->place !== null) · {{ $attempt->place }} @endif
                         @if ($attempt->group !== null && $attempt->cause !== 'lost') · <a href="{{ $address->to('history', ['group' => $attempt->group]) }}">Others like it</a> @endif

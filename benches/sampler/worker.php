@@ -1,0 +1,37 @@
+<?php
+
+declare(strict_types=1);
+
+const RATE = 20;
+
+queen_monitor_configure(json_encode([
+    'application' => 'bench',
+    'folder' => $argv[1],
+    'store' => ['driver' => 'sqlite', 'path' => "{$argv[1]}/monitor.sqlite"],
+    'profiling' => ['samples_per_second' => RATE],
+]));
+
+function attempt(string $class, Closure $work): mixed
+{
+    queen_monitor_attempt_started(1, 'c', 'q', json_encode(['job' => $class]), 1, 0);
+    $result = $work();
+    queen_monitor_attempt_ended(1, 0, '', '', '');
+
+    return $result;
+}
+
+function excimer(): ExcimerProfiler
+{
+    $profiler = new ExcimerProfiler();
+    $profiler->setPeriod(1 / RATE);
+    $profiler->setEventType(EXCIMER_REAL);
+    $profiler->start();
+
+    return $profiler;
+}
+
+/** As deep as a job under Laravel's worker. */
+function deep(int $frames, Closure $work): mixed
+{
+    return $frames === 0 ? $work() : deep($frames - 1, $work);
+}

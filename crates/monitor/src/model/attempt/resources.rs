@@ -1,0 +1,31 @@
+use serde::Serialize;
+
+use crate::format::numbered_fields;
+
+/// What an attempt used, beside its time.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Resources {
+    /// How much more PHP held at its end than at its start. Less than [`Self::LEAST_KEPT_BYTES`] is 0.
+    pub kept_bytes: u64,
+    pub queries: u64,
+    pub query_us: u64,
+    pub http_calls: u64,
+    pub http_us: u64,
+    /// The query that it ran most often, if that was many times.
+    pub repeated: Option<RepeatedQuery>,
+}
+numbered_fields!(Resources { 0: kept_bytes, 1: queries, 2: query_us, 3: http_calls, 4: http_us, 5: repeated });
+
+impl Resources {
+    /// The worker itself holds about this much for a job until it takes the next.
+    pub const LEAST_KEPT_BYTES: u64 = 4096;
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct RepeatedQuery {
+    /// Its text, with `?` for every value.
+    pub shape: String,
+    pub times: u64,
+}
+numbered_fields!(RepeatedQuery { 0: shape, 1: times });

@@ -1,0 +1,98 @@
+//! Where a job is, or was: frames, whose they are, and what they are busy with.
+
+mod activity;
+
+pub use activity::Activity;
+
+use serde::Deserialize;
+
+use crate::format::numbered_fields;
+
+/// The innermost frames are kept whoever's they are, and after them only the application's own.
+const INNERMOST_FRAMES: usize = 4;
+const MAX_FRAMES: usize = 16;
+
+/// A place on the stack, and the function that it is in. It never holds an argument.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Deserialize)]
+pub struct Frame {
+    /// Empty for a function of PHP or of an extension.
+    pub file: String,
+    pub line: u32,
+    /// Empty for a file's code outside any function.
+    pub function: String,
+}
+numbered_fields!(Frame { 0: file, 1: line, 2: function });
+
+impl Frame {
+    /// Stands for the outer frames of a stack that was too deep.
+    pub const CUT: &str = "(deeper than the limit)";
+
+    pub fn named(function: &str) -> Self {
+        Self { function: function.to_owned(), ..Self::default() }
+    }
+
+    /// From `file:line`.
+    pub(crate) fn at(place: &str) -> Option<Self> {
+        let numbered = place.rsplit_once(':').and_then(|(file, line)| Some((file, line.parse().ok()?)));
+        let (file, line) = numbered.unwrap_or((place, 0));
+        (!file.is_empty()).then(|| Self { file: file.to_owned(), line, function: String::new() })
+    }
+
+    /// For a frame whose file is given from the application's root.
+    pub fn is_own(&self) -> bool {
+        !self.file.is_empty() && is_own_file(&self.file) && !self.function.starts_with("QueenMonitor\\")
+    }
+
+    pub fn place(&self) -> String {
+        if self.line == 0 { self.file.clone() } else { format!("{}:{}", self.file, self.line) }
+    }
+
+    pub fn label(&self) -> &str {
+        if self.function.is_empty() { &self.file } else { &self.function }
+    }
+
+    fn described(&self) -> String {
+        format!("{} {}", self.place(), self.function).trim().to_owned()
+    }
+}
+
+/// Judged below the application's root, which may itself lie in a folder called `vendor`.
+pub(crate) fn is_own_file(path: &str) -> bool {
+    path != "artisan" && !path.split('/').any(|folder| ["vendor", "Illuminate", "Symfony"].contains(&folder))
+}
+
+/// Those frames of a stack, innermost first, that are worth showing a person.
+pub(crate) fn telling(frames: &[Frame], is_own: impl Fn(&Frame) -> bool) -> Vec<&Frame> {
+    let kept = frames.iter().enumerate().filter(|(depth, frame)| *depth < INNERMOST_FRAMES || is_own(frame));
+    kept.map(|(_, frame)| frame).take(MAX_FRAMES).collect()
+}
+
+/// Where the sampler last saw an attempt. Times are the machine's uptime.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct LastSeen {
+    /// When the attempt began, which tells it from its worker's others.
+    pub started_us: u64,
+    /// The telling ones, innermost first.
+    pub frames: Vec<Frame>,
+    /// Every sample from `since_us` to `at_us` found it in this call.
+    pub since_us: u64,
+    pub at_us: u64,
+}
+numbered_fields!(LastSeen { 0: started_us, 1: frames, 2: since_us, 3: at_us });
+
+impl LastSeen {
+    /// `file:line function`, innermost first.
+    pub fn lines(&self) -> Vec<String> {
+        self.frames.iter().map(Frame::described).collect()
+    }
+
+    /// The innermost of the application's own.
+    pub fn own_frame(&self) -> Option<&Frame> {
+        self.frames.iter().find(|frame| frame.is_own())
+    }
+
+    /// It is in a function of PHP or of an extension, such as `curl_exec`.
+    pub fn is_in_native_call(&self) -> bool {
+        self.frames.first().is_some_and(|frame| frame.file.is_empty())
+    }
+}

@@ -1,0 +1,28 @@
+//! Seeing inside jobs: stacks, profiles, resources and leaks.
+
+#[path = "../fakes/mod.rs"]
+mod fakes;
+mod leaks;
+mod queries;
+mod reading;
+mod sampling;
+
+use queen_monitor_core::model::settings::Profiling;
+use queen_monitor_core::read::profile;
+use queen_monitor_core::store::profiles;
+use serde_json::{Value, json};
+
+use crate::fakes::Host;
+
+fn host() -> Host {
+    let mut host = Host::new();
+    host.settings.profiling = Some(Profiling::default());
+    host.clock.pass(1);
+    host
+}
+
+fn profile(host: &mut Host, query: Value) -> Value {
+    host.refresh();
+    profiles::fold::run(&mut host.store, &|| true).unwrap();
+    json!(profile::read(&mut host.store, serde_json::from_value(query).unwrap(), host.clock.now()).unwrap())
+}
