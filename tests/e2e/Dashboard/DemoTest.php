@@ -51,7 +51,7 @@ final class DemoTest extends TestCase
             $this->assertStringContainsString('spring catalogue', $visitor->get('/queen/batches')->text('#batches'));
             $this->assertStringContainsString(
                 'called from App\Services\Warehouse::upload',
-                $visitor->get('/queen/workers')->text('#workers'),
+                implode($visitor->get('/queen/workers')->texts('#stacks')),
             );
             $this->assertMatchesRegularExpression('/SendReceipt leaks 0\.\d+ MB a job/', $visitor->get('/queen')->body);
             $this->assertStringContainsString('UpdateSearchIndex is slower since release v1.5.0', $visitor->body);

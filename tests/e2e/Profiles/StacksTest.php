@@ -40,7 +40,7 @@ final class StacksTest extends DoctorTestCase
         $findings = json_decode($reader->artisan('queen:status', '--json')->output(), true)['findings'];
         $this->assertStringContainsString($words, array_column($findings, 'message', 'kind')['long_running']);
         $visitor = new Visitor($reader->serve());
-        $this->assertStringContainsString(ucfirst($words), $visitor->get('/queen/workers')->text('#workers'));
+        $this->assertStringContainsString($words, $visitor->get('/queen/workers')->text('#stacks'));
         $this->assertStringContainsString(
             $words,
             $visitor->get("/queen/failures/job?id={$seen['job']['job_id']}")->text('.attempts'),

@@ -64,8 +64,10 @@ pub struct Growth {
     held_at_start: Option<u64>,
     /// What the last attempt still held at its end.
     kept: Option<u64>,
+    /// The class and the bytes of the last gain.
+    latest: (String, u64),
 }
-numbered_fields!(Growth { 0: accounts, 1: floor, 2: held_at_start, 3: kept });
+numbered_fields!(Growth { 0: accounts, 1: floor, 2: held_at_start, 3: kept, 4: latest });
 
 impl Growth {
     pub(crate) fn ended(&mut self, kept_bytes: u64) {
@@ -101,7 +103,9 @@ impl Growth {
             account.attempts = account.attempts.saturating_add(1);
             account.flat = if is_gain { 0 } else { account.flat.saturating_add(1) };
             account.gains = account.gains.saturating_add(is_gain.into());
-            account.bytes = account.bytes.saturating_add(if is_gain { bytes } else { 0 });
+            if is_gain {
+                (account.bytes, self.latest) = (account.bytes.saturating_add(bytes), (class.to_owned(), bytes));
+            }
         } else if is_gain {
             self.floor = self.floor.saturating_add(bytes);
             if self.accounts.len() >= MAX_CLASSES {
@@ -112,10 +116,18 @@ impl Growth {
         }
     }
 
-    /// What a worker no longer holds was no leak: a cache was emptied, or PHP collected its garbage.
+    /// What a worker no longer holds was no leak: a cache was emptied, or PHP collected its garbage. The last
+    /// gain goes first, since it may only have been a large payload that came next.
     fn give_back(&mut self, held: u64) {
         self.floor = self.floor.min(held);
-        let (grown, total) = (held - self.floor, self.total());
+        let grown = held - self.floor;
+        let latest = self.latest.1.min(self.total().saturating_sub(grown));
+        self.latest.1 -= latest;
+        self.accounts
+            .get_mut(&self.latest.0)
+            .into_iter()
+            .for_each(|account| _ = account.free(latest.min(account.bytes)));
+        let total = self.total();
         if grown < total {
             for account in self.accounts.values_mut() {
                 account.free((u128::from(account.bytes) * u128::from(total - grown) / u128::from(total)) as u64);

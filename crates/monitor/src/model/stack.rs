@@ -38,9 +38,10 @@ impl Frame {
         (!file.is_empty()).then(|| Self { file: file.to_owned(), line, function: String::new() })
     }
 
-    /// For a frame whose file is given from the application's root.
+    /// For a frame whose file is given from the application's root, unless it lies outside.
     pub fn is_own(&self) -> bool {
-        !self.file.is_empty() && is_own_file(&self.file) && !self.function.starts_with("QueenMonitor\\")
+        let is_inside = !self.file.is_empty() && !self.file.starts_with('/');
+        is_inside && is_own_file(&self.file) && !self.function.starts_with("QueenMonitor\\")
     }
 
     pub fn place(&self) -> String {

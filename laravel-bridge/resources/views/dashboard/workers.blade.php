@@ -50,9 +50,8 @@
                                             @include('queen-monitor::dashboard.parts.class-link', ['name' => $job->class])
                                             <small><a href="{{ $address->to('failures/job', ['id' => $job->jobId]) }}">attempt {{ $job->attempt }}</a> on {{ $job->queue }}</small>
                                             @if ($worker->call !== null)
-                                                <small class="call">{{ ucfirst($worker->call->inWords) }}</small>
+                                                <small>in <a href="#stacks">{{ Format::splitClass($worker->call->function)[1] }}</a></small>
                                             @endif
-                                            @include('queen-monitor::dashboard.parts.frames', ['frames' => $worker->stack, 'key' => 'stack-'.md5(serialize([$worker->host, $worker->pid]))])
                                         @endif
                                     </td>
                                     <td data-label="For" class="number">
@@ -84,6 +83,7 @@
             @endif
         </section>
 
+        @include('queen-monitor::dashboard.parts.stacks')
         @include('queen-monitor::dashboard.parts.stops')
 
         @if ($report->hosts !== [])

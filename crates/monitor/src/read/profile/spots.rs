@@ -2,12 +2,13 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::slice;
 
 use serde::Serialize;
 
 use super::share;
 use crate::model::profile::{Stacks, Weight};
-use crate::model::stack::Frame;
+use crate::model::stack::{Activity, Frame};
 use crate::store::counts;
 
 const MAX_SPOTS: usize = 20;
@@ -30,6 +31,7 @@ pub(crate) type SpotName<'a> = (&'a str, Option<&'a str>);
 /// Each with its weight, and the time at each of the application's places.
 pub(crate) fn by_spot(stacks: &Stacks) -> BTreeMap<SpotName<'_>, (Weight, BTreeMap<&Frame, u64>)> {
     let mut spots = BTreeMap::<_, (Weight, BTreeMap<_, _>)>::new();
+    let has_own_code = stacks.iter().any(|(stack, _)| stack.iter().any(|frame| frame.is_own()));
     for (stack, weight) in stacks.iter() {
         let own = stack.iter().rposition(|frame| frame.is_own());
         // Computing inside a library is spread over many small functions, and is told by the call that began it.
@@ -38,7 +40,13 @@ pub(crate) fn by_spot(stacks: &Stacks) -> BTreeMap<SpotName<'_>, (Weight, BTreeM
         let Some(function) = entry.or(stack.last()) else { continue };
         let own = own.map(|own| stack[own]);
         let caller = own.filter(|own| own != function).map(Frame::label);
-        let (sum, places) = spots.entry((function.label(), caller)).or_default();
+        // And what the framework computes around the job is one line.
+        let is_around = has_own_code
+            && own.is_none()
+            && stack.len() > 1
+            && Activity::of(slice::from_ref(function)) == Activity::Computing;
+        let name = if is_around { Stacks::FRAMEWORK } else { function.label() };
+        let (sum, places) = spots.entry((name, caller)).or_default();
         *sum += weight;
         own.into_iter().for_each(|own| counts::add(places.entry(own).or_default(), weight.time_us));
     }

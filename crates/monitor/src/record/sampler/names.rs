@@ -92,8 +92,7 @@ impl<R: Memory> StackReader<R> {
         }
         if !function.is_native {
             let file = self.text(function.file, 0).filter(|file| !file.contains(char::is_control))?;
-            let relative = file.strip_prefix(&self.root).filter(|_| self.root != "/");
-            frame.file = cut(relative.unwrap_or(&file), MAX_NAME_BYTES).to_owned();
+            frame.file = cut(file.strip_prefix(&self.root).unwrap_or(&file), MAX_NAME_BYTES).to_owned();
             frame.line = match instruction {
                 Some(at) => half_word(&self.bytes(at.checked_add(self.layout.instruction_line as u64)?, 4)?, 0),
                 None => function.first_line,

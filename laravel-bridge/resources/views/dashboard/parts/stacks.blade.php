@@ -1,0 +1,19 @@
+@use('QueenMonitor\Text\Figures')
+@php($sampled = collect($report->workers)->filter(fn ($worker) => $worker->stack !== [])->sortByDesc('job.runningSeconds'))
+@if ($sampled->isNotEmpty())
+    <section class="card" id="stacks">
+        <header><h2>Where the jobs are <small>longest first{{ $sampled->count() > 20 ? '; queen:workers has the other '.number_format($sampled->count() - 20) : '' }}</small></h2></header>
+        @foreach ($sampled->take(20) as $worker)
+            <details class="group" id="stack-{{ md5(serialize([$worker->host, $worker->pid])) }}">
+                <summary>
+                    <span class="cause">
+                        <b>{{ $worker->job->class }}</b>
+                        <span class="message">{{ $worker->call === null ? "Last seen at {$worker->stack[0]}" : "It has been {$worker->call->inWords}" }}</span>
+                    </span>
+                    <span class="tally"><b>{{ Figures::seconds($worker->job->runningSeconds) }}</b> <small>pid {{ $worker->pid }} on {{ $worker->host }}</small></span>
+                </summary>
+                <ol class="aside stack">@foreach ($worker->stack as $frame)<li>{{ $frame }}</li>@endforeach</ol>
+            </details>
+        @endforeach
+    </section>
+@endif
