@@ -11,9 +11,10 @@ require __DIR__ . '/../tests/e2e/bootstrap.php';
 
 Process::run([Testbed::root() . '/bin/setup', 'excimer'], seconds: 900)->succeeded();
 $module = Process::run([Testbed::root() . '/bin/build'], env: ['PHP_VERSION_WANTED' => '8.2'], seconds: 1800);
-$measure = static fn(string $part): array => json_decode(
+$measure = static fn(string $part, string ...$prefix): array => json_decode(
     Process::run(
         [
+            ...$prefix,
             '/usr/bin/php8.2',
             '-d',
             'extension=' . trim($module->succeeded()->output()),
@@ -37,13 +38,14 @@ foreach ($measure('truth') as $jobs => $shares) {
     }
 }
 
-$cost = $measure('cost');
-echo "\nA computing job's time against none, with the standard error (target: under 0.5%, and no more than Excimer):\n";
-foreach (['ours', 'excimer'] as $profiler) {
-    printf("%12s %+.2f%% ± %.2f\n", $profiler, ...$cost[$profiler]);
+echo "\nTime that a computing job loses, with the standard error (target: under 0.5%, and no more than Excimer):\n";
+foreach (['A core to spare' => [], 'One core' => ['taskset', '--cpu-list', '0']] as $cores => $prefix) {
+    $cost = $measure('cost', ...$prefix);
+    printf("%16s: ours %+.2f%% ± %.2f, Excimer %+.2f%% ± %.2f\n", $cores, ...$cost['ours'], ...$cost['excimer']);
+    printf(
+        "%16s  Our thread takes %.2f%% of a core in a job, and woke %d times in 10 idle seconds.\n",
+        '',
+        $cost['thread_percent'],
+        $cost['idle_wakes'],
+    );
 }
-printf(
-    "The sampler's own thread takes %.2f%% of a core in a job, and woke %d times in 10 idle seconds.\n",
-    $cost['thread_percent'],
-    $cost['idle_wakes'],
-);

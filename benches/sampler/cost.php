@@ -6,17 +6,19 @@ declare(strict_types=1);
 
 require __DIR__ . '/worker.php';
 
-$work = static fn(): int => deep(40, static function (): int {
-    for ($began = hrtime(true), $step = 0, $sum = 0; $step < 12_000_000; $step++) {
-        $sum = ($sum + $step) % 1009;
+// A whole run's time varies by several per cent on a shared machine. So the loop adds up its own pauses, in per cent.
+$work = static fn(): float => deep(40, static function (): float {
+    for ($began = $before = hrtime(true), $paused = 0; ($before - $began) < 500_000_000; $before = $now) {
+        $now = hrtime(true);
+        $paused += ($now - $before) > 2000 ? $now - $before : 0;
     }
 
-    return hrtime(true) - $began;
+    return (100 * $paused) / ($before - $began);
 });
 $ways = [
     'none' => $work,
-    'ours' => static fn(): int => attempt('Computes', $work),
-    'excimer' => static fn(): int => [excimer(), $work()][1],
+    'ours' => static fn(): float => attempt('Computes', $work),
+    'excimer' => static fn(): float => [excimer(), $work()][1],
 ];
 $sampler = static fn(string $file): string => file_get_contents(
     dirname(current(array_filter(
@@ -26,18 +28,18 @@ $sampler = static fn(string $file): string => file_get_contents(
         . "/{$file}",
 );
 
-$times = [];
-for ($round = 0; $round < 150; $round++) {
+$pauses = [];
+for ($round = 0; $round < 41; $round++) {
     foreach ($ways as $way => $run) {
         // Until the sampler is asleep, so that it costs the others nothing.
         usleep(420_000);
-        $times[$way][] = $run();
+        $pauses[$way][] = $run();
     }
 }
 
 $results = [];
 foreach (['ours', 'excimer'] as $way) {
-    $added = array_map(static fn($own, $none) => 100 * (($own / $none) - 1), $times[$way], $times['none']);
+    $added = array_map(static fn($own, $none) => $own - $none, $pauses[$way], $pauses['none']);
     sort($added);
     // The median's standard error, from the ranks on either side of it.
     [$middle, $reach] = [intdiv(count($added), 2), (int) round(sqrt(count($added)) / 2)];
@@ -45,7 +47,7 @@ foreach (['ours', 'excimer'] as $way) {
 }
 
 [$used, $began] = [(int) $sampler('schedstat'), hrtime(true)];
-attempt('Computes', static fn() => array_map($work, range(1, 100)));
+attempt('Computes', static fn() => array_map($work, range(1, 20)));
 $results['thread_percent'] = (100 * ((int) $sampler('schedstat') - $used)) / (hrtime(true) - $began);
 
 sleep(1);

@@ -1,10 +1,10 @@
 //! What is read from the PHP engine itself.
 
 mod fatal;
-mod memory;
+mod layout;
 
 pub(crate) use fatal::{fatal_error, forget_fatal_error, watch_fatal_errors};
-pub(crate) use memory::{OwnMemory, layout};
+pub(crate) use layout::layout;
 
 unsafe extern "C" {
     safe fn zend_memory_usage(real_usage: bool) -> usize;

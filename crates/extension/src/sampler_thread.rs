@@ -1,3 +1,7 @@
+#[cfg_attr(all(target_os = "linux", target_pointer_width = "64"), path = "sampler_thread/linux.rs")]
+#[cfg_attr(not(all(target_os = "linux", target_pointer_width = "64")), path = "sampler_thread/unsupported.rs")]
+mod system;
+
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
@@ -10,9 +14,9 @@ use queen_monitor_core::record::sampler::files::Files;
 use queen_monitor_core::record::sampler::{Sampler, StackReader, Watch};
 use queen_monitor_core::record::spool::DiskSpool;
 
+use self::system::OwnMemory;
 use crate::boundary::guarded;
-use crate::engine::{self, OwnMemory};
-use crate::signals;
+use crate::{engine, signals};
 
 /// For its last samples to reach the spool.
 const STOP_PATIENCE: Duration = Duration::from_millis(250);
@@ -45,8 +49,9 @@ impl SamplerThread {
     pub(crate) fn spawn(outfit: Outfit, spool: DiskSpool, worker_id: String, release: String) -> io::Result<Self> {
         let (Outfit { reader, watch, per_second }, (working, done)) = (outfit, bounded::<()>(0));
         let is_stopping = Arc::new(AtomicBool::new(false));
-        let stopping = Arc::clone(&is_stopping);
+        let (stopping, wake_on_time) = (Arc::clone(&is_stopping), system::wake_on_time());
         let work = move || {
+            wake_on_time();
             let files = Files::new(spool, worker_id, release);
             let mut sampler = Sampler::new(files, ThisMachine, reader, Arc::clone(&watch), per_second);
             guarded(|| {

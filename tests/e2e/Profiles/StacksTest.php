@@ -98,17 +98,31 @@ final class StacksTest extends DoctorTestCase
 
     public function testWhereTheSystemRefusesTheReadJobsRunAndTheDoctorSaysWhy(): void
     {
-        $filter = Testbed::folder() . '/refuse';
-        Process::run(['cc', '-o', $filter, __DIR__ . '/refuse_reading.c'])->succeeded();
         foreach (['error' => 'Operation not permitted', 'kill' => 'ends any process that tries'] as $how => $reason) {
-            $app = $this->app();
-            $class = Jobs::write($app, 'Plain', 'usleep(200_000);');
-            $app->run("Queue::push(new {$class})");
-            new Process([$filter, $how, PHP_BINARY, 'artisan', 'queue:work'], $app->path);
+            $app = $this->appWithAJobRunWithout('process_vm_readv', $how);
 
-            $this->eventually(static fn() => $app->outcomes() === [$class => ['processed' => 1]]);
             $this->assertFinding($this->faults($app), 'sampler_refused', 'warning', $reason);
         }
+    }
+
+    public function testAFilterThatKillsForAChangeOfSchedulingStopsNeitherJobsNorSamples(): void
+    {
+        $app = $this->appWithAJobRunWithout('sched_setattr', 'kill');
+
+        $this->eventually(static fn() => str_contains($app->artisan('queen:profile', 'Plain')->output(), 'usleep'));
+    }
+
+    private function appWithAJobRunWithout(string $call, string $how): App
+    {
+        $filter = Testbed::folder() . '/refuse';
+        Process::run(['cc', '-o', $filter, __DIR__ . '/refuse_call.c'])->succeeded();
+        $app = $this->app();
+        $class = Jobs::write($app, 'Plain', 'usleep(500_000);');
+        $app->run("Queue::push(new {$class})");
+        new Process([$filter, $call, $how, PHP_BINARY, 'artisan', 'queue:work'], $app->path);
+        $this->eventually(static fn() => $app->outcomes() === [$class => ['processed' => 1]]);
+
+        return $app;
     }
 
     private function pushCharge(App $app, int $seconds, string $members = ''): void

@@ -22,6 +22,8 @@ use crate::record::spool::Spool;
 const MAX_SAMPLES_PER_SECOND: u32 = 20_000;
 /// A stack that changes under one read is read again at once, or code that makes many short calls would be slighted.
 const READS: usize = 4;
+/// How often a job that stays in one call is written down again.
+const SAME_CALL_INTERVAL_US: u64 = 250_000;
 const HAND_IN_INTERVAL_US: u64 = 2_000_000;
 /// After this long without a job, the sampler sleeps until the next one wakes it.
 const LINGER_US: u64 = 300_000;
@@ -129,6 +131,9 @@ impl<S: Spool, M: Machine, R: Memory> Sampler<S, M, R> {
         let is_same_call = seen.started_us == started_us
             && before.get(1..) == stack.get(1..)
             && before.first().map(Frame::label) == stack.first().map(Frame::label);
+        if is_same_call && seen.at_us > seen.since_us && now_us < seen.at_us + SAME_CALL_INTERVAL_US {
+            return;
+        }
         let frames = stack::telling(stack, |frame| frame.is_own() || frame.function == Frame::CUT);
         let mut frames: Vec<_> = frames.into_iter().cloned().collect();
         frames.extend(stack.last().filter(|last| last.function == Frame::CUT && frames.last() != Some(last)).cloned());

@@ -43,7 +43,7 @@ impl<S: Spool> Files<S> {
         Self { spool, worker_id, release, last_seen: None, lots: 0, waiting: VecDeque::new() }
     }
 
-    /// In place, since it is written at every sample. It outlives `kill -9`, as the journal does.
+    /// In place, since most samples write it. It outlives `kill -9`, as the journal does.
     pub(super) fn write_last_seen(&mut self, seen: &LastSeen) {
         if self.last_seen.as_ref().is_none_or(|file| file.is_deleted()) {
             self.last_seen = self.spool.create(&format!("{}{LAST_SEEN}", self.worker_id)).ok();

@@ -1,6 +1,6 @@
 //! Reads a stack out of memory that keeps changing. Any pointer may be stale, so all is copied and nothing is trusted.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::io;
 
 use super::names::Function;
@@ -74,15 +74,19 @@ impl<R: Memory> StackReader<R> {
     /// The part that must be quick. `None` if the chain was torn.
     pub fn calls(&self) -> Option<Calls> {
         let Layout { innermost, call_instruction, call_function, call_caller, .. } = self.layout;
-        let (mut blocks, mut chain, mut seen) = (Blocks::of(&self.memory), Vec::new(), HashSet::new());
+        let (mut blocks, mut chain, mut seen) = (Blocks::of(&self.memory), Vec::new(), Vec::new());
         let (mut call, mut outermost) = (word(&self.bytes(innermost, 8)?, 0), 0);
         while call != 0 && chain.len() < MAX_DEPTH {
             let mut field = |offset: usize| blocks.word(call.checked_add(offset as u64)?);
             chain.push((field(call_function)?, field(call_instruction)?));
             (outermost, call) = (call, field(call_caller)?);
-            seen.insert(outermost).then_some(())?;
+            seen.push(outermost);
         }
-        let is_whole = !chain.is_empty() && (call != 0 || self.outermost.is_none_or(|known| known == outermost));
+        let is_whole = match call {
+            0 => !chain.is_empty() && self.outermost.is_none_or(|known| known == outermost),
+            // A torn chain can run in a circle.
+            further => !seen.contains(&further),
+        };
         // A generator that delegates has a call with no function.
         chain.retain(|(function, _)| *function != 0);
         is_whole.then_some(Calls { chain, is_cut: call != 0, outermost })
@@ -90,9 +94,13 @@ impl<R: Memory> StackReader<R> {
 
     /// Innermost first. `None` if a call leads to something that is no function.
     pub fn frames(&mut self, calls: &Calls) -> Option<Vec<Frame>> {
-        let addresses: Vec<_> = calls.chain.iter().map(|(function, _)| *function).collect();
-        let mut frames = Vec::with_capacity(addresses.len() + 1);
-        for (function, (address, instruction)) in self.functions(&addresses)?.into_iter().zip(&calls.chain) {
+        // The kernel looks up a page for each address, and a pipeline or a recursion repeats a few many times.
+        let mut addresses: Vec<_> = calls.chain.iter().map(|(function, _)| *function).collect();
+        addresses.sort_unstable();
+        addresses.dedup();
+        let (functions, mut frames) = (self.functions(&addresses)?, Vec::with_capacity(calls.chain.len() + 1));
+        for (address, instruction) in &calls.chain {
+            let function = functions[addresses.binary_search(address).ok()?];
             if function.is_shown() {
                 frames.push(self.frame(function, *address, function.own_instruction(*instruction, &self.layout))?);
             }
