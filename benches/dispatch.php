@@ -11,8 +11,19 @@ require __DIR__ . '/../tests/e2e/bootstrap.php';
 
 $app = new App(Services::redisQueueEnv());
 
-echo "Dispatching a job with 2 models, against the same application without the package's hooks\n";
+echo
+    "Dispatching a job with 2 models, against the same application without the package's hooks (target: 1.06x up to the send)\n"
+;
 foreach ($app->run("return (require '" . __DIR__ . "/dispatch/times.php')(201)") as $what => $times) {
-    [$monitored, $plain] = [collect($times['monitored'])->median(), collect($times['plain'])->median()];
-    printf("  %-15s %6.1f us against %6.1f us: %.2fx\n", $what, $monitored, $plain, $monitored / $plain);
+    $ratio = static fn(string $kind) => collect($times[$kind])->map(
+        static fn($time, $round) => $time / $times['plain'][$round],
+    )->median();
+    printf(
+        "  %-15s %.2fx of %.0f us; two hooks that give constants %.2fx, and two bare ones %.2fx\n",
+        $what,
+        $ratio('monitored'),
+        collect($times['plain'])->median(),
+        $ratio('constant'),
+        $ratio('bare'),
+    );
 }

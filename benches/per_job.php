@@ -15,11 +15,20 @@ Jobs::write($app, 'Invoice', '');
 $measure = static fn(string $part): array => $app->run("return require '" . __DIR__ . "/per_job/{$part}.php'");
 
 echo "Microseconds added per job: median of 21 interleaved rounds, less a dispatcher with no listeners.\n\n";
-printf("%9s %8s %14s %16s %8s %12s\n", 'payload', 'ours', 'PHP recorder', 'Redis pipeline', 'target', 'two writes');
+printf(
+    "%9s %8s %14s %16s %8s %12s %12s\n",
+    'payload',
+    'ours',
+    'PHP recorder',
+    'Redis pipeline',
+    'target',
+    'empty hooks',
+    'bare calls',
+);
 foreach ($measure('listeners') as $row) {
     ['ours' => $ours, 'php' => $php, 'redis' => $redis] = $row;
     printf(
-        "%6.1f KB %8.2f %7.1f %5.1fx %9.1f %5.0fx %7dx %12.2f\n",
+        "%6.1f KB %8.2f %7.1f %5.1fx %9.1f %5.0fx %7dx %12.2f %12.2f\n",
         $row['bytes'] / 1000,
         $ours,
         $php,
@@ -27,12 +36,19 @@ foreach ($measure('listeners') as $row) {
         $redis,
         $redis / $ours,
         $row['target'],
+        $row['empty'],
         $row['floor'],
     );
 }
 
+$throwing = $measure('throwing');
+echo "\nMicroseconds added to an attempt that throws, with {$throwing['frames']} frames (target: under 100):\n";
+foreach ($throwing['rows'] as $message => ['ours' => $ours, 'report' => $report]) {
+    printf("%22s %6.1f, %.2f of Laravel's report to its log (%.0f)\n", $message, $ours, $ours / $report, $report);
+}
+
 $memory = $measure('memory');
-echo "\nPrivate memory above the same process before it was monitored (target: flat, at most 5 MB):\n";
+echo "\nPrivate memory above the same process before it was monitored (target: flat, under 8 MB):\n";
 foreach ($memory as $attempts => $kilobytes) {
     printf("%12s attempts %6.2f MB\n", number_format($attempts), $kilobytes / 1024);
 }

@@ -29,12 +29,13 @@ const CHARGE_JOB = <<<'PHP'
     }
     PHP;
 
-/** Microseconds for the whole payload hook and for the reference, in each of 21 interleaved rounds. */
+/** Microseconds for the whole payload hook, for one that only calls the extension, and for the reference, in each of 21 interleaved rounds. */
 const TIME_TAGGING = <<<'PHP'
     class Order extends App\Tags\Customer { use Illuminate\Database\Eloquent\Concerns\HasUuids; }
     class Coded extends App\Tags\Customer { function getIdAttribute($id) { return "C-{$id}"; } }
     $hook = app(QueenMonitor\Tags\PayloadHook::class);
-    return array_map(function ($job) use ($hook) {
+    $bare = fn ($connection, $queue, $payload) => ['tags' => queen_monitor_find_tags($payload['data']['command'])];
+    return array_map(function ($job) use ($hook, $bare) {
         $payload = ['data' => ['commandName' => $job, 'command' => $job]];
         if ($hook(null, null, $payload)['tags'] !== App\Tags\Reference::tags($job)) {
             throw new LogicException('The two disagree.');
@@ -45,7 +46,9 @@ const TIME_TAGGING = <<<'PHP'
             $middle = hrtime(true);
             for ($call = 0; $call < 2000; $call++) { App\Tags\Reference::tags($job); }
             $times['ours'][] = ($middle - $start) / 2e6;
-            $times['reference'][] = (hrtime(true) - $middle) / 2e6;
+            $times['reference'][] = (($start = hrtime(true)) - $middle) / 2e6;
+            for ($call = 0; $call < 2000; $call++) { $bare(null, null, $payload); }
+            $times['bare'][] = (hrtime(true) - $start) / 2e6;
         }
         return $times;
     }, [
@@ -88,10 +91,11 @@ function worker_time(App $app): float
 
 $app = (new App(Services::redisQueueEnv()))->write('app/Charge.php', CHARGE_JOB);
 
-echo "Tagging a job with 2 models and 12 other properties (target: at least 3x)\n";
+echo "Tagging a job with 2 models and 12 other properties (targets: 12x, 10x and 1x)\n";
 foreach ($app->run(TIME_TAGGING) as $keys => $times) {
     [$ours, $reference] = [collect($times['ours'])->median(), collect($times['reference'])->median()];
-    printf("  %-14s %5.2f us, by reflection %5.2f us: %.1fx as fast\n", $keys, $ours, $reference, $reference / $ours);
+    printf("  %-14s %5.2f us, by reflection %5.2f us: %.1fx as fast", $keys, $ours, $reference, $reference / $ours);
+    printf("; the native call alone %.2f us\n", collect($times['bare'])->median());
 }
 
 $app->json('queen:tags', 'add', 'customer:42');

@@ -45,10 +45,20 @@ function queen_monitor_attempt_started(
 ): void {}
 
 /**
- * Adds to an attempt that is about to end, as JSON: `frames`, a list of `file`, `line` and `function`, innermost
- * first; and `reported`, the `exception`, `message` and `frames` of an exception that did not end it.
+ * The files, lines and functions of a backtrace's first 200 calls, as bytes that are only for the next function.
+ *
+ * @param array<array-key, mixed> $backtrace
  */
-function queen_monitor_attempt_detail(int $handle, string $detail): void {}
+function queen_monitor_pack_stack(array $backtrace, string $hidden_folder): string {}
+
+/** Adds to an attempt that is about to end where it went wrong, and an exception that did not end it. Each may be empty. */
+function queen_monitor_attempt_detail(
+    int $handle,
+    string $stack,
+    string $reported_exception,
+    string $reported_message,
+    string $reported_stack,
+): void {}
 
 /**
  * Counts a query of the open attempt. Only its shape is kept: the driver's name tells how its texts are quoted.

@@ -4,20 +4,40 @@ declare(strict_types=1);
 
 use Illuminate\Bus\Dispatcher as Bus;
 use Illuminate\Events\Dispatcher;
+use Illuminate\Queue\Events\JobAttempted;
 use Illuminate\Queue\Events\JobProcessed;
 use Illuminate\Queue\Events\JobProcessing;
 use Illuminate\Support\Facades\Redis;
 use QueenMonitor\Counting\AttemptListener;
 use QueenMonitor\Counting\WorkerListener;
 
-$dispatchers = array_map(static fn() => new Dispatcher(app()), array_flip(['none', 'floor', 'ours', 'php', 'redis']));
+$dispatchers = array_map(static fn() => new Dispatcher(app()), array_flip([
+    'none',
+    'empty',
+    'ours',
+    'floor',
+    'php',
+    'redis',
+]));
 app(WorkerListener::class)->listenTo($dispatchers['ours']);
 app(AttemptListener::class)->listenTo($dispatchers['ours']);
 
-// The least that any recorder does whose counts outlive kill -9: a write before the job and a write after it.
-$file = fopen(storage_path('floor'), 'a');
-$record = str_repeat('x', 80);
-$dispatchers['floor']->listen([JobProcessing::class, JobProcessed::class], static fn() => fwrite($file, $record));
+// What Laravel itself charges for our three listeners and our pipe, when they do nothing.
+$dispatchers['empty']->listen([JobProcessing::class, JobProcessed::class, JobAttempted::class], static fn() => null);
+$piped = (new Bus(app()))->pipeThrough([static fn($command, $next) => $next($command)]);
+$buses = ['ours' => app(Bus::class), 'empty' => $piped, 'floor' => $piped];
+
+// The same, when they only hand the payload to the extension and say that it ended.
+$dispatchers['floor']->listen(JobProcessing::class, static fn($event) => queen_monitor_attempt_started(
+    1,
+    'redis',
+    'default',
+    $event->job->getRawBody(),
+    1,
+    0,
+));
+$dispatchers['floor']->listen(JobProcessed::class, static fn() => queen_monitor_attempt_ended(1, 0, '', '', ''));
+$dispatchers['floor']->listen(JobAttempted::class, static fn() => null);
 
 // The least that a recorder in PHP does: it keeps its sums in memory, and loses them with the process.
 [$began, $sums] = [0, []];
@@ -36,15 +56,15 @@ $dispatchers['redis']->listen(JobProcessed::class, static function (JobProcessed
 });
 
 $rows = [];
-foreach ([700 => 3, 10_000 => 10, 100_000 => 40] as $bytes => $target) {
+foreach ([700 => 4, 10_000 => 25, 100_000 => 200] as $bytes => $target) {
     $jobOf = require __DIR__ . '/job.php';
     [$length, $play] = $jobOf($bytes);
     $times = [];
     for ($round = 0; $round < 21; $round++) {
         foreach ($dispatchers as $name => $dispatcher) {
-            $jobs = in_array($name, ['none', 'floor', 'ours'], true) ? 4000 : intdiv(1_400_000, $bytes + 1000);
+            $jobs = in_array($name, ['none', 'empty', 'floor', 'ours'], true) ? 4000 : intdiv(1_400_000, $bytes + 1000);
             // The package adds a pipe to the application's bus, and only ours must pay for that.
-            $bus = $name === 'ours' ? app(Bus::class) : new Bus(app());
+            $bus = $buses[$name] ?? new Bus(app());
             $start = hrtime(true);
             for ($job = 0; $job < $jobs; $job++) {
                 $play($dispatcher, $bus);

@@ -7,11 +7,14 @@ use Illuminate\Events\Dispatcher;
 use QueenMonitor\Counting\AttemptListener;
 use QueenMonitor\Counting\WorkerListener;
 
-$private = static fn(): int => (int) preg_replace(
-    '/.*RssAnon:\s*(\d+).*/s',
-    '$1',
-    file_get_contents('/proc/self/status'),
-);
+// With the journal's window, which is a file's pages but no other process's.
+$private = static function (): int {
+    $maps = file_get_contents('/proc/self/smaps');
+    preg_match_all('/^Anonymous:\s*(\d+)/m', $maps, $anonymous);
+    preg_match('/\.journal\nSize:\s*(\d+)/', $maps, $window);
+
+    return array_sum($anonymous[1]) + (int) ($window[1] ?? 0);
+};
 $jobOf = require __DIR__ . '/job.php';
 [, $play] = $jobOf(700);
 $dispatcher = new Dispatcher(app());
@@ -22,8 +25,12 @@ app(AttemptListener::class)->listenTo($dispatcher);
 for ($attempts = 1; $attempts <= 1_000_000; $attempts++) {
     $play($dispatcher, app(Bus::class));
     if (($attempts % 250_000) === 0) {
-        // Long enough for the flush thread to read and publish each quarter.
-        sleep(8);
+        // Until each quarter has been sent and written to the history, and a later send has given the memory back.
+        sleep(11);
+        while (glob(storage_path('queen-monitor/spool-*/*.history')) !== []) {
+            sleep(1);
+        }
+        sleep(11);
         $held[$attempts] = $private() - $before;
     }
 }

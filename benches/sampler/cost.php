@@ -8,7 +8,7 @@ require __DIR__ . '/worker.php';
 
 // A whole run's time varies by several per cent on a shared machine. So the loop adds up its own pauses, in per cent.
 $work = static fn(): float => deep(40, static function (): float {
-    for ($began = $before = hrtime(true), $paused = 0; ($before - $began) < 500_000_000; $before = $now) {
+    for ($began = hrtime(true), $before = $began, $paused = 0; ($before - $began) < 500_000_000; $before = $now) {
         $now = hrtime(true);
         $paused += ($now - $before) > 2000 ? $now - $before : 0;
     }

@@ -1,8 +1,11 @@
 //! What is read from the PHP engine itself.
 
+mod backtrace;
 mod fatal;
 mod layout;
+pub(crate) mod zend;
 
+pub(crate) use backtrace::calls;
 pub(crate) use fatal::{fatal_error, forget_fatal_error, watch_fatal_errors};
 pub(crate) use layout::layout;
 

@@ -6,20 +6,23 @@ mod boundary;
 mod engine;
 mod flush_thread;
 mod fork;
+mod mapped_window;
 mod process;
 mod sampler_thread;
 mod signals;
 mod tags;
 
+use ext_php_rs::binary::Binary;
 use ext_php_rs::binary_slice::BinarySlice;
 use ext_php_rs::prelude::*;
+use ext_php_rs::types::ZendHashTable;
 use ext_php_rs::zend::ModuleEntry;
 use ext_php_rs::{info_table_end, info_table_row, info_table_start};
 use queen_monitor_core::model::Settings;
 use queen_monitor_core::model::attempt::Ending;
 use queen_monitor_core::model::machine::{Machine, ThisMachine};
 use queen_monitor_core::record::payload::Payload;
-use queen_monitor_core::record::{Pickup, Quoting};
+use queen_monitor_core::record::{Detail, Pickup, Quoting, Thrown, trace};
 
 use crate::boundary::guarded;
 use crate::process::with_process;
@@ -61,8 +64,25 @@ fn queen_monitor_attempt_started(
 }
 
 #[php_function]
-fn queen_monitor_attempt_detail(handle: i64, detail: BinarySlice<u8>) {
-    with_process(|process| process.add_detail(handle, serde_json::from_slice(&detail).unwrap_or_default()));
+fn queen_monitor_pack_stack(backtrace: &ZendHashTable, hidden_folder: BinarySlice<u8>) -> Binary<u8> {
+    guarded(|| trace::pack(engine::calls(backtrace), &hidden_folder)).into()
+}
+
+#[php_function]
+fn queen_monitor_attempt_detail(
+    handle: i64,
+    stack: BinarySlice<u8>,
+    reported_exception: BinarySlice<u8>,
+    reported_message: BinarySlice<u8>,
+    reported_stack: BinarySlice<u8>,
+) {
+    with_process(|process| {
+        let [exception, message] =
+            [&reported_exception, &reported_message].map(|text| String::from_utf8_lossy(text).into_owned());
+        let reported =
+            (!exception.is_empty()).then(|| Thrown { exception, message, frames: trace::unpack(&reported_stack) });
+        process.add_detail(handle, Detail { frames: trace::unpack(&stack), reported });
+    });
 }
 
 #[php_function]
@@ -142,6 +162,7 @@ pub fn get_module(module: ModuleBuilder) -> ModuleBuilder {
         .function(wrap_function!(queen_monitor_stop_reason))
         .function(wrap_function!(queen_monitor_worker_stopping))
         .function(wrap_function!(queen_monitor_attempt_started))
+        .function(wrap_function!(queen_monitor_pack_stack))
         .function(wrap_function!(queen_monitor_attempt_detail))
         .function(wrap_function!(queen_monitor_query_ran))
         .function(wrap_function!(queen_monitor_http_sent))

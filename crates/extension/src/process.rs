@@ -18,7 +18,7 @@ use queen_monitor_core::record::{Description, Detail, Meter, Pickup, Probes, Rec
 use crate::boundary::{guarded, take_panic};
 use crate::flush_thread::FlushThread;
 use crate::sampler_thread::{Outfit, SamplerThread};
-use crate::{engine, signals};
+use crate::{engine, mapped_window, signals};
 
 thread_local! {
     static PROCESS: RefCell<Process> = RefCell::default();
@@ -69,7 +69,8 @@ impl Process {
         let log = move |notice| drop(log.send(notice));
         let (spool, lock_notice) = DiskSpool::for_worker(settings);
         self.notices.extend(lock_notice);
-        let (mut journal, (ask_for_room, room_wanted)) = (JournalWriter::new(spool.clone()), bounded(1));
+        let mut journal = JournalWriter::new(spool.mapping_with(mapped_window::map));
+        let (ask_for_room, room_wanted) = bounded(1);
         journal.ask_for_room = Box::new(move || ask_for_room.try_send(()).unwrap_or_default());
         let (probes, outfit) = probes(settings, listens);
         let recorder = Recorder::with_probes(journal, ThisMachine, settings, options, engine::memory()[0], probes);

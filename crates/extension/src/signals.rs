@@ -1,4 +1,4 @@
-//! Signal masks. The application's handlers and dispositions are never changed.
+//! Signal masks. The application's handlers stay as they are; only `mapped_window` stands in front of one.
 
 use std::ffi::c_int;
 use std::mem::MaybeUninit;

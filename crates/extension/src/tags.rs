@@ -3,7 +3,6 @@
 mod classes;
 mod key;
 mod walk;
-mod zend;
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
@@ -15,6 +14,7 @@ use queen_monitor_core::model::tags::{MAX_PER_JOB, clean};
 
 use self::walk::Found;
 use crate::boundary::guarded;
+use crate::engine::zend;
 
 pub(crate) fn register(module: ModuleBuilder) -> ModuleBuilder {
     module
@@ -41,7 +41,7 @@ fn queen_monitor_find_tags(carrier: &Zval) -> ZBox<ZendHashTable> {
 #[php_function]
 fn queen_monitor_clean_tags(tags: &ZendHashTable, kept: &ZendHashTable) -> ZBox<ZendHashTable> {
     let (kept, added) = guarded(|| merge(tags, kept));
-    list(kept.into_iter().map(Zval::shallow_clone).chain(added.into_iter().map(string)))
+    list(kept.into_iter().map(Zval::shallow_clone).chain(added.into_iter().map(|tag| string(ZendStr::new(tag, false)))))
 }
 
 /// Another package's entries stay as they are, even those that we would refuse: it may depend on them.
@@ -60,9 +60,9 @@ fn text(value: &Zval) -> Option<Cow<'_, [u8]>> {
     zend::bytes(value).map(Cow::Borrowed).or_else(|| Some(value.long()?.to_string().into_bytes().into()))
 }
 
-fn string(text: String) -> Zval {
+fn string(text: ZBox<ZendStr>) -> Zval {
     let mut value = Zval::new();
-    value.set_zend_string(ZendStr::new(text, false));
+    value.set_zend_string(text);
     value
 }
 

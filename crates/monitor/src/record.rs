@@ -8,7 +8,7 @@ mod recorder;
 pub mod sampler;
 pub mod spool;
 
-pub use causes::Thrown;
+pub use causes::{Thrown, trace};
 pub use meter::{Meter, Quoting};
 pub use recorder::{Description, Detail, Pickup, Probes, Recorder};
 

@@ -20,7 +20,6 @@ use Illuminate\Queue\Jobs\SyncJob;
 use Illuminate\Queue\ManuallyFailedException;
 use Illuminate\Queue\MaxAttemptsExceededException;
 use Illuminate\Queue\TimeoutExceededException;
-use QueenMonitor\Native\Extension;
 use QueenMonitor\Native\FaultLog;
 use Throwable;
 use WeakMap;
@@ -153,7 +152,7 @@ final class AttemptListener
                 $ending = self::NEVER_HANDLED;
             }
             if ($this->watch->seen !== null) {
-                $this->addDetail($job, [], null);
+                $this->addDetail($job, '', null);
             }
             if (\queen_monitor_attempt_ended(\spl_object_id($job), $ending, '', '', '')) {
                 $this->watch->wasHandled = --$this->open === 0 ? null : true;
@@ -221,15 +220,13 @@ final class AttemptListener
             if ($exception instanceof ManuallyFailedException && $job->hasFailed()) {
                 $ending &= ~self::THREW;
             }
-            [$class, $place, $message, $frames] = $exception instanceof Throwable
-                ? [
-                    $exception::class,
-                    "{$exception->getFile()}:{$exception->getLine()}",
-                    $exception->getMessage(),
-                    Stack::of($exception),
-                ]
-                : ['', '', '', Stack::here()];
-            $this->addDetail($job, $frames, $exception);
+            [$class, $place, $message] = $exception instanceof Throwable
+                ? [$exception::class, "{$exception->getFile()}:{$exception->getLine()}", $exception->getMessage()]
+                : ['', '', ''];
+            if ($this->isWatching === true) {
+                $stack = $exception instanceof Throwable ? $this->watch->stackOf($exception) : Stack::here();
+                $this->addDetail($job, $stack, $exception);
+            }
             if (\queen_monitor_attempt_ended(\spl_object_id($job), $ending, $class, $place, $message)) {
                 $this->watch->wasHandled = --$this->open === 0 ? null : true;
                 $this->ended[$job] = true;
@@ -253,15 +250,9 @@ final class AttemptListener
         return $this->isWatching;
     }
 
-    /** @param list<array<string, mixed>> $frames */
-    private function addDetail(Job $job, array $frames, mixed $exception): void
+    private function addDetail(Job $job, string $stack, mixed $exception): void
     {
         [$reported, $this->watch->seen] = [$this->watch->reportedBeside($exception), null];
-        if ($this->isWatching === true) {
-            \queen_monitor_attempt_detail(
-                \spl_object_id($job),
-                Extension::json(['frames' => $frames, 'reported' => $reported]),
-            );
-        }
+        \queen_monitor_attempt_detail(\spl_object_id($job), $stack, ...$reported);
     }
 }

@@ -20,6 +20,9 @@ final class DispatchStamp
     /** Enough stack frames to reach the driver's `push()` or `later()` call from this hook. */
     private const MAX_FRAMES = 12;
 
+    /** How deep that call lay last time. Each frame costs, and an application dispatches the same way again and again. */
+    private int $depth = 1;
+
     /**
      * @param array<array-key, mixed> $payload
      * @return array<string, int|string>
@@ -27,9 +30,9 @@ final class DispatchStamp
     public function __invoke(mixed $connection, mixed $queue, array $payload): array
     {
         try {
-            $job = is_array($payload['data'] ?? null) ? $payload['data']['command'] ?? null : null;
-            $stamp = self::waitsForCommit((string) $connection, $job) ? [] : self::time();
-            $wrapped = is_object($job) ? CarriedClass::of($job, $payload['displayName'] ?? null) : null;
+            $job = \is_array($payload['data'] ?? null) ? $payload['data']['command'] ?? null : null;
+            $stamp = self::waitsForCommit($connection, $job) ? [] : $this->time();
+            $wrapped = \is_object($job) ? CarriedClass::of($job, $payload['displayName'] ?? null) : null;
             $parent = \function_exists('queen_monitor_running_job') ? \queen_monitor_running_job() : null;
 
             return (
@@ -63,16 +66,27 @@ final class DispatchStamp
      *
      * @return array<string, int>
      */
-    private static function time(): array
+    private function time(): array
     {
-        /** @var list<array{function: string, args?: list<mixed>}> $frames */
-        $frames = debug_backtrace(0, self::MAX_FRAMES);
-        $at = array_search('createPayload', array_column($frames, 'function'), true);
-        $call = $at === false ? null : $frames[$at + 1] ?? null;
+        /** @var list<array{function: string}> $frames */
+        $frames = \debug_backtrace(\DEBUG_BACKTRACE_IGNORE_ARGS, $this->depth + 1);
+        if (($frames[$this->depth - 1]['function'] ?? null) !== 'createPayload') {
+            /** @var list<array{function: string}> $frames */
+            $frames = \debug_backtrace(\DEBUG_BACKTRACE_IGNORE_ARGS, self::MAX_FRAMES);
+            $at = array_search('createPayload', array_column($frames, 'function'), true);
+            $this->depth = $at === false ? self::MAX_FRAMES : $at + 1;
+        }
 
-        return match ($call['function'] ?? null) {
+        return match ($frames[$this->depth]['function'] ?? null) {
             'push' => ['queenDueAt' => self::now()],
-            'later' => ['queenDueAt' => self::now() + (1000 * max(0, self::seconds($call['args'][0] ?? 0)))],
+            'later' => [
+                'queenDueAt' =>
+                    self::now()
+                        + (
+                            1000
+                            * max(0, self::seconds(\debug_backtrace(0, $this->depth + 1)[$this->depth]['args'][0] ?? 0))
+                        ),
+            ],
             default => ['queenQueuedAt' => self::now()],
         };
     }
@@ -86,11 +100,11 @@ final class DispatchStamp
 
     private static function now(): int
     {
-        return (int) (Carbon::hasTestNow() ? Carbon::now()->getPreciseTimestamp(3) : microtime(true) * 1000);
+        return (int) (Carbon::hasTestNow() ? Carbon::now()->getPreciseTimestamp(3) : \microtime(true) * 1000);
     }
 
     /** Such a job is pushed when the transaction ends, which is not known yet. */
-    private static function waitsForCommit(string $connection, mixed $job): bool
+    private static function waitsForCommit(mixed $connection, mixed $job): bool
     {
         $container = Container::getInstance();
         $transactions = $container->resolved('db.transactions') ? $container->make('db.transactions') : null;
@@ -102,7 +116,9 @@ final class DispatchStamp
         }
 
         $own = is_object($job) ? get_object_vars($job)['afterCommit'] ?? null : null;
-        $default = $container->make(Repository::class)->get("queue.connections.{$connection}.after_commit");
+        $default = $container->make(Repository::class)->get(
+            'queue.connections.' . (string) $connection . '.after_commit',
+        );
 
         return filter_var($own ?? ($job instanceof ShouldQueueAfterCommit ? true : $default), FILTER_VALIDATE_BOOL);
     }

@@ -26,7 +26,8 @@ final class HandlerWatch
     /**
      * Described at once, because an exception can keep its callers' arguments alive.
      *
-     * @var array{WeakReference<Throwable>, array<string, mixed>, bool}|null With whether it only passed through the bus.
+     * @var array{WeakReference<Throwable>, array{string, string, string}, bool}|null With its class, message and stack,
+     *     and whether it only passed through the bus.
      */
     public ?array $seen = null;
 
@@ -79,10 +80,20 @@ final class HandlerWatch
         return $hasJoined;
     }
 
-    /** @return array<string, mixed>|null The exception that was seen, unless it is the one that ends the attempt. */
-    public function reportedBeside(mixed $ending): ?array
+    /** @return array{string, string, string} The exception that was seen, unless it is the one that ends the attempt. */
+    public function reportedBeside(mixed $ending): array
     {
-        return $this->seen === null || $ending !== null && $this->seen[0]->get() === $ending ? null : $this->seen[1];
+        return (
+            $this->seen === null || $ending !== null && $this->seen[0]->get() === $ending
+                ? ['', '', '']
+                : $this->seen[1]
+        );
+    }
+
+    /** Without a second walk, if it is the one that was seen. */
+    public function stackOf(Throwable $exception): string
+    {
+        return $this->seen !== null && $this->seen[0]->get() === $exception ? $this->seen[1][2] : Stack::of($exception);
     }
 
     private function note(Throwable $exception, bool $isPassing): void
@@ -90,7 +101,7 @@ final class HandlerWatch
         // One that only passes is the ending itself, as a rule, and must not displace one that was reported.
         if ($this->wasHandled !== null && !($isPassing && $this->seen !== null && !$this->seen[2])) {
             $message = substr((string) $exception->getMessage(), 0, 4096);
-            $described = ['exception' => $exception::class, 'message' => $message, 'frames' => Stack::of($exception)];
+            $described = [$exception::class, $message, $this->stackOf($exception)];
             $this->seen = [WeakReference::create($exception), $described, $isPassing];
         }
     }

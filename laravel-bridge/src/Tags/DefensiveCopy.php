@@ -14,6 +14,9 @@ use ReflectionReference;
 /** A copy for the application's code to run on, so that what that code changes is not what gets queued. */
 final class DefensiveCopy
 {
+    /** @var array<string, ReflectionClass<object>|false> False for a class that cannot be cloned without running its code. */
+    private static array $classes = [];
+
     /**
      * Also copies the models, collections and dates in an object's own properties, which are easy to change by accident.
      *
@@ -71,13 +74,20 @@ final class DefensiveCopy
 
     private static function clonesQuietly(object $value): bool
     {
-        if (method_exists($value, '__clone') || method_exists($value, '__destruct')) {
-            return false;
-        }
-
-        $class = new ReflectionClass($value);
+        self::$classes[$value::class] ??= self::quietClassOf($value);
+        $class = self::$classes[$value::class];
 
         // @mago-expect analysis:unavailable-method
-        return $class->isCloneable() && (\PHP_VERSION_ID < 80_400 || !$class->isUninitializedLazyObject($value));
+        return $class !== false && (\PHP_VERSION_ID < 80_400 || !$class->isUninitializedLazyObject($value));
+    }
+
+    /** @return ReflectionClass<object>|false */
+    private static function quietClassOf(object $value): ReflectionClass|false
+    {
+        $class = new ReflectionClass($value);
+
+        return $class->hasMethod('__clone') || $class->hasMethod('__destruct') || !$class->isCloneable()
+            ? false
+            : $class;
     }
 }

@@ -37,7 +37,8 @@ final class PayloadHook
         }
 
         try {
-            $tags = $this->usesHorizonDriver($connection) ? [] : $this->tagger->tags($job);
+            $isHorizons = \class_exists(self::HORIZON_QUEUE, false) && $this->usesHorizonDriver($connection);
+            $tags = $isHorizons ? [] : $this->tagger->tags($job);
             if ($tags === []) {
                 return [];
             }
@@ -56,8 +57,7 @@ final class PayloadHook
     private function usesHorizonDriver(mixed $connection): bool
     {
         return (
-            class_exists(self::HORIZON_QUEUE, false)
-            && \is_string($connection)
+            \is_string($connection)
             && is_a($this->app->make(Factory::class)->connection($connection), self::HORIZON_QUEUE)
         );
     }

@@ -19,11 +19,16 @@ use WeakMap;
 /** Runs the application's `tags()` and `getKey()` so that they cannot throw, warn or query during a dispatch. */
 final class Sandbox
 {
-    /** The method that is running, if any. */
-    private ?string $running = null;
+    /** The class whose method is running, if any. */
+    private ?string $subject = null;
 
-    /** What went wrong in it, until that is logged. */
-    private ?string $fault = null;
+    private string $method = '';
+
+    /** @var array<string, string> What went wrong in each method, until that is logged. */
+    private array $faults = [];
+
+    /** @var Closure(): bool */
+    private readonly Closure $ignore;
 
     private ?DatabaseManager $database = null;
 
@@ -32,41 +37,58 @@ final class Sandbox
 
     public function __construct(
         private readonly Container $app,
-        private readonly FaultLog $faults,
+        private readonly FaultLog $log,
     ) {
         $this->watched = new WeakMap();
+        $this->ignore = static fn(): bool => true;
     }
 
     /**
+     * @template S of object|string
      * @template T
-     * @param Closure(): T $work
-     * @return T|null Null if it threw, or if this is a dispatch made by such a method, which could recurse for ever.
+     * @param array<int, S> $subjects Those whose method is run, or their classes.
+     * @param Closure(S): T $work
+     * @return array<int, T|null> Null for one that threw, and for all in a dispatch made by such a method, which could
+     *     recurse for ever.
      */
-    public function run(string $class, string $method, Closure $work): mixed
+    public function run(array $subjects, string $method, Closure $work): array
     {
-        if ($this->running !== null && $this->isOnTheStack()) {
-            return null;
+        $results = \array_fill_keys(\array_keys($subjects), null);
+        if ($this->subject !== null && $this->isOnTheStack()) {
+            return $results;
         }
 
         $this->watchConnections();
-        $this->running = "{$class}::{$method}()";
-        set_error_handler(static fn(): bool => true);
+        $this->method = $method;
+        \set_error_handler($this->ignore);
         try {
-            return $work();
-        } catch (Throwable $fault) {
-            // Not its message, which could hold the job's data.
-            $this->fault ??=
-                "{$this->running} threw "
-                . $fault::class
-                . " at {$fault->getFile()}:{$fault->getLine()}, so the job was queued without those tags.";
+            foreach ($subjects as $at => $subject) {
+                $this->subject = \is_string($subject) ? $subject : $subject::class;
+                try {
+                    $results[$at] = $work($subject);
+                } catch (Throwable $fault) {
+                    // Not its message, which could hold the job's data.
+                    $this->faults[$this->running()] ??=
+                        'threw '
+                        . $fault::class
+                        . " at {$fault->getFile()}:{$fault->getLine()}, so the job was queued without those tags.";
+                }
+            }
 
-            return null;
+            return $results;
         } finally {
-            restore_error_handler();
-            $this->running = null;
-            // Only after the method has ended, because the log may be a database table.
-            $this->logFault();
+            \restore_error_handler();
+            $this->subject = null;
+            // Only after the methods have ended, because the log may be a database table.
+            if ($this->faults !== []) {
+                $this->logFaults();
+            }
         }
+    }
+
+    private function running(): string
+    {
+        return "{$this->subject}::{$this->method}()";
     }
 
     private function watchConnections(): void
@@ -99,9 +121,9 @@ final class Sandbox
 
     private function refuseQuery(): void
     {
-        if ($this->running !== null && $this->isOnTheStack()) {
-            $this->fault =
-                "{$this->running} tried to run a database query while a job was being tagged, and was stopped. "
+        if ($this->subject !== null && $this->isOnTheStack()) {
+            $this->faults[$this->running()] =
+                'tried to run a database query while a job was being tagged, and was stopped. '
                 . 'Build tags from what is already loaded, such as $order->customer_id in place of $order->customer->id.';
 
             throw new LogicException('No query may run while a job is being tagged.');
@@ -123,11 +145,11 @@ final class Sandbox
         return false;
     }
 
-    private function logFault(): void
+    private function logFaults(): void
     {
-        if ($this->fault !== null) {
-            [$fault, $this->fault] = [$this->fault, null];
-            $this->faults->report($fault);
+        [$faults, $this->faults] = [$this->faults, []];
+        foreach ($faults as $method => $fault) {
+            $this->log->report("{$method} {$fault}");
         }
     }
 }

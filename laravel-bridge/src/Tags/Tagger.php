@@ -27,6 +27,9 @@ final class Tagger
     /** How many of a notification's notifiables, or of an event's arguments, are searched for tags. */
     private const MAX_CARRIERS = 20;
 
+    /** @var array<string, bool> Whether a class's tags are just those of the models that it holds, as most jobs' are. */
+    private array $isPlain = [];
+
     public function __construct(
         private readonly Sandbox $sandbox,
     ) {}
@@ -35,13 +38,22 @@ final class Tagger
     public function tags(object $job): array
     {
         return match (true) {
+            $this->isPlain[$job::class] ?? false => $this->ofModels($job),
             $job instanceof CallQueuedListener => $this->ofListener($job),
             $job instanceof SendQueuedMailable => $this->of($job->mailable),
             $job instanceof SendQueuedNotifications => $this->merge($this->of($job->notification), $job->notifiables),
             $job instanceof BroadcastEvent => $this->of($job->event),
             $job instanceof CallQueuedClosure => $this->ofClosure($job),
-            default => $this->of($job),
+            default => $this->ofJob($job),
         };
+    }
+
+    /** @return list<string> */
+    private function ofJob(object $job): array
+    {
+        $this->isPlain[$job::class] = !$this->hasTagsMethod($job);
+
+        return $this->of($job);
     }
 
     /** @return list<string> */
@@ -66,10 +78,10 @@ final class Tagger
      */
     private function ofListenerMethod(string $listener, array $arguments): ?array
     {
-        return $this->sandbox->run($listener, 'tags', fn(): ?array => $this->callTags(
+        return $this->sandbox->run([$listener], 'tags', fn(): ?array => $this->callTags(
             (new ReflectionClass($listener))->newInstanceWithoutConstructor(),
             array_map(DefensiveCopy::of(...), $arguments),
-        ));
+        ))[0];
     }
 
     /** @return list<string> */
@@ -102,10 +114,10 @@ final class Tagger
         $own = null;
         // A model's `tags()` is a relation.
         if (\is_object($carrier) && !$carrier instanceof Model && $this->hasTagsMethod($carrier)) {
-            $own = $this->sandbox->run($carrier::class, 'tags', fn(): ?array => $this->callTags(
+            $own = $this->sandbox->run([$carrier], 'tags', fn(): ?array => $this->callTags(
                 DefensiveCopy::of($carrier),
                 [],
-            ));
+            ))[0];
         }
 
         return $own ?? $this->ofModels($carrier);
@@ -144,32 +156,35 @@ final class Tagger
     private function ofModels(mixed $carrier): array
     {
         $found = \queen_monitor_find_tags($carrier);
-        foreach ($found as $tag) {
+        $models = [];
+        foreach ($found as $at => $tag) {
             if (!\is_string($tag)) {
-                return \queen_monitor_clean_tags(array_map($this->toTag(...), $found), []);
+                $models[$at] = $tag;
             }
         }
 
         /** @var list<string> */
-        return $found;
+        return (
+            $models === []
+                ? $found
+                : \queen_monitor_clean_tags(
+                    \array_replace($found, $this->sandbox->run($models, 'getKey', self::tagOf(...))),
+                    [],
+                )
+        );
     }
 
-    private function toTag(string|Model $found): ?string
+    private static function tagOf(Model $model): ?string
     {
-        if (\is_string($found)) {
-            return $found;
-        }
+        $key = DefensiveCopy::of($model)->getKey();
+        $text = match (true) {
+            \is_string($key), \is_int($key), \is_float($key) => (string) $key,
+            $key instanceof BackedEnum => (string) $key->value,
+            $key instanceof UnitEnum => $key->name,
+            $key instanceof Stringable => (string) $key,
+            default => '',
+        };
 
-        return $this->sandbox->run($found::class, 'getKey', static function () use ($found): ?string {
-            $key = DefensiveCopy::of($found)->getKey();
-            $text = match (true) {
-                $key instanceof BackedEnum => (string) $key->value,
-                $key instanceof UnitEnum => $key->name,
-                $key instanceof Stringable, \is_int($key), \is_float($key), \is_string($key) => (string) $key,
-                default => '',
-            };
-
-            return $text === '' ? null : $found::class . ':' . $text;
-        });
+        return $text === '' ? null : $model::class . ':' . $text;
     }
 }

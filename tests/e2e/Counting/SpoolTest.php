@@ -93,6 +93,23 @@ final class SpoolTest extends TestCase
         $this->assertSame([2999, 1], [$totals['processed'] + $report['dropped'], $totals['crashed']]);
     }
 
+    #[Group('release')]
+    public function testAVolumeThatFillsUnderAMappedJournalEndsNoWorker(): void
+    {
+        [$app] = $this->withJobs(6000, <<<'PHP'
+            $this->with === 500 && exec('cat /dev/zero >volume/filler 2>&1');
+            $this->with === 500 && copy('/proc/self/maps', 'maps');
+            $this->with === 2500 && unlink('volume/filler');
+            PHP);
+
+        $report = $this->onASmallVolume($app, 'work || exit', megabytes: 128);
+
+        $this->assertStringContainsString('.journal', $app->read('maps'));
+        $this->assertSame([6000, 0], [$report['totals']['processed'] + $report['dropped'], $report['totals']['crashed']]);
+        $this->assertGreaterThanOrEqual(4000, $report['totals']['processed']);
+        $this->assertStringContainsString('No space left', implode("\n", Jobs::logged($app)));
+    }
+
     /** @return array{App, string} An application whose queue, store and cache need no file, and its jobs' class. */
     private function withJobs(int $jobs, string $handle = ''): array
     {
@@ -110,12 +127,12 @@ final class SpoolTest extends TestCase
         return array_column($findings, null, 'id');
     }
 
-    /** Runs `$script` with the spool on 16 MB that only it can see, and gives the report that follows it. */
-    private function onASmallVolume(App $app, string $script): array
+    /** Runs `$script` with the spool on a volume that only it can see, and gives the report that follows it. */
+    private function onASmallVolume(App $app, string $script, int $megabytes = 16): array
     {
         $app->env(['QUEEN_MONITOR_PATH' => 'volume/monitor']);
         $script = <<<SH
-            mkdir volume && mount -t tmpfs -o size=16m none volume || exit
+            mkdir volume && mount -t tmpfs -o size={$megabytes}m none volume || exit
             work() { "\$0" artisan queue:work --stop-when-empty --sleep=0 --quiet; }
             {$script}
             "\$0" artisan queen:jobs --json

@@ -7,7 +7,7 @@ use std::ptr;
 use ext_php_rs::zend::ClassEntry;
 
 use super::key::KeyReader;
-use super::zend::{self, Slot};
+use crate::engine::zend::{self, Slot};
 
 const MODEL: &str = r"Illuminate\Database\Eloquent\Model";
 /// Eloquent's collection extends it. A lazy collection does not, and so is never read.

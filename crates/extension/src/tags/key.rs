@@ -4,7 +4,7 @@ use std::ptr;
 
 use ext_php_rs::zend::ClassEntry;
 
-use super::zend::{self, Object, Slot};
+use crate::engine::zend::{self, Object, Slot};
 
 /// With the next list, every method that `Model::getKey()` goes through for a key that is present, in Laravel 11 to 13.
 const METHODS_INVOLVED: [&str; 26] = [

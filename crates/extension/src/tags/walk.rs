@@ -1,13 +1,13 @@
 //! Finds the models that a job carries, in a time that does not depend on how many it carries.
 
-use std::io::Write;
-
-use ext_php_rs::types::Zval;
+use ext_php_rs::boxed::ZBox;
+use ext_php_rs::types::{ZendStr, Zval};
 use queen_monitor_core::model::tags::{MAX_BYTES, MAX_PER_JOB, clean};
+use smallvec::SmallVec;
 
 use super::classes::{Classes, Kind};
 use super::key::Key;
-use super::zend::{self, Object, Values};
+use crate::engine::zend::{self, Object, Values};
 
 /// Lists within lists. It also ends the walk of an array that contains itself.
 const MAX_DEPTH: usize = 3;
@@ -16,16 +16,19 @@ const MAX_ITEMS_PER_DEPTH: usize = 1000;
 const MAX_FOUND: usize = 3 * MAX_PER_JOB;
 
 pub(super) enum Found<'a> {
-    Tag(String),
+    Tag(ZBox<ZendStr>),
     /// PHP must ask it for its key.
     Model(&'a Zval),
 }
 
+/// Most jobs carry few models, and a dispatch is too rare to find the allocator in the processor's cache.
+pub(super) type Findings<'a> = SmallVec<[Found<'a>; 4]>;
+
 /// The carrier is a model, a collection, an array, or any other object, whose properties are then looked at.
-pub(super) fn find<'a>(carrier: &'a Zval, classes: &mut Classes) -> Vec<Found<'a>> {
+pub(super) fn find<'a>(carrier: &'a Zval, classes: &mut Classes) -> Findings<'a> {
     let carrier = carrier.dereference();
     let holder = Object::of(carrier).filter(|object| matches!(classes.kind(object.class), Kind::Other));
-    let mut walk = Walk { classes, found: Vec::new(), tags: 0, lists: Vec::new() };
+    let mut walk = Walk { classes, found: Findings::new(), tags: 0, lists: Vec::new() };
     match holder {
         Some(holder) => holder.properties().for_each(|value| walk.visit(value)),
         None => walk.visit(carrier),
@@ -38,7 +41,7 @@ pub(super) fn find<'a>(carrier: &'a Zval, classes: &mut Classes) -> Vec<Found<'a
 
 struct Walk<'a, 'c> {
     classes: &'c mut Classes,
-    found: Vec<Found<'a>>,
+    found: Findings<'a>,
     tags: usize,
     /// Met and not yet entered.
     lists: Vec<Values<'a>>,
@@ -63,8 +66,15 @@ impl<'a> Walk<'a, '_> {
         }
     }
 
+    #[inline]
     fn visit(&mut self, value: &'a Zval) {
-        let Some(object) = Object::of(value) else { return self.note_list(value) };
+        match Object::of(value) {
+            Some(object) => self.visit_object(object, value),
+            None => self.note_list(value),
+        }
+    }
+
+    fn visit_object(&mut self, object: Object<'a>, value: &'a Zval) {
         if self.is_full() || object.is_lazy() {
             return;
         }
@@ -79,21 +89,22 @@ impl<'a> Walk<'a, '_> {
     }
 
     fn note_list(&mut self, value: &'a Zval) {
-        self.lists.extend(value.array().filter(|array| !array.is_empty()).map(zend::values));
+        if let Some(list) = zend::filled_array(value) {
+            self.lists.push(zend::values(list));
+        }
     }
 
     fn add_tag(&mut self, model: Object, key: Key) {
-        let mut text = Vec::with_capacity(MAX_BYTES);
-        text.extend_from_slice(zend::name(model.class));
+        let mut text = SmallVec::<[u8; MAX_BYTES]>::from_slice(zend::name(model.class));
         text.push(b':');
         match key {
-            Key::Number(number) => write!(text, "{number}").expect("a vector takes any write"),
+            Key::Number(number) => text.extend_from_slice(itoa::Buffer::new().format(number).as_bytes()),
             Key::Text(b"") => return,
             Key::Text(key) => text.extend_from_slice(key),
         }
         let Ok(tag) = clean(&text) else { return };
-        if !self.found.iter().any(|found| matches!(found, Found::Tag(own) if own == tag)) {
-            self.found.push(Found::Tag(tag.to_owned()));
+        if !self.found.iter().any(|found| matches!(found, Found::Tag(own) if own.as_bytes() == tag.as_bytes())) {
+            self.found.push(Found::Tag(ZendStr::new(tag, false)));
             self.tags += 1;
         }
     }

@@ -1,4 +1,5 @@
-//! Simulated hosts that record and publish through the product's own code. Only their clocks are played.
+//! Simulated hosts that record and publish through the product's own code. Their clocks are played, and their
+//! spools are in memory: one process could not hold 100,000 journals open.
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -12,7 +13,6 @@ use queen_monitor_core::model::machine::{Machine, ThisMachine};
 use queen_monitor_core::model::worker::WorkerOptions;
 use queen_monitor_core::publish::{Outbox, Sender};
 use queen_monitor_core::record::journal::JournalWriter;
-use queen_monitor_core::record::spool::DiskSpool;
 use queen_monitor_core::record::{Pickup, Recorder};
 use queen_monitor_core::store::counts::Row;
 use queen_monitor_core::store::fold::{self, Item};
@@ -22,6 +22,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::metered::Metered;
+use crate::spool::MemorySpool;
 
 /// Each worker ends one job a second.
 const JOBS_PER_ROUND: u64 = Sender::INTERVAL.as_secs();
@@ -46,7 +47,8 @@ impl Machine for Clock {
 
 struct Host {
     settings: Settings,
-    workers: Vec<Recorder<DiskSpool, Clock>>,
+    spool: MemorySpool,
+    workers: Vec<Recorder<MemorySpool, Clock>>,
 }
 
 pub(crate) struct Fleet {
@@ -89,10 +91,10 @@ impl Fleet {
         let options =
             WorkerOptions { connection: "redis".into(), queues: vec!["default".into()], ..Default::default() };
         let hosts = (0..hosts).map(|host| {
-            let settings = settings_of(&format!("worker-{host}"));
-            let journals = (0..workers).map(|_| JournalWriter::new(DiskSpool::new(&settings)));
+            let (settings, spool) = (settings_of(&format!("worker-{host}")), MemorySpool::default());
+            let journals = (0..workers).map(|_| JournalWriter::new(spool.clone()));
             let workers = journals.map(|journal| Recorder::new(journal, clock.clone(), &settings, options.clone(), 0));
-            Host { workers: workers.collect(), settings }
+            Host { workers: workers.collect(), settings, spool }
         });
         let (hosts, settings) = (hosts.collect(), settings_of("web"));
         let store = Metered::new(settings.store.open_for_sender().unwrap());
@@ -158,8 +160,8 @@ impl Fleet {
         self.clock.0.set(round_us + Sender::INTERVAL.as_micros() as u64);
 
         let started = Instant::now();
-        for Host { settings, .. } in &self.hosts {
-            let (spool, machine) = (&DiskSpool::new(settings), &self.clock);
+        for Host { settings, spool, .. } in &self.hosts {
+            let machine = &self.clock;
             let mut outbox = Outbox { spool, store: &mut self.store, machine, settings, logs: false };
             while let Some(fault) = outbox.publish(&mut || true).unwrap().faults.first() {
                 assert!(started.elapsed() < Duration::from_secs(300), "{fault}");

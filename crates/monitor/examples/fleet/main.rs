@@ -2,6 +2,9 @@
 
 mod hosts;
 mod metered;
+#[expect(dead_code, reason = "the simulation also makes it fail")]
+#[path = "../../tests/fakes/spool.rs"]
+mod spool;
 
 use std::env;
 use std::time::{Duration, Instant};
@@ -35,9 +38,8 @@ fn main() {
         println!("\n{name}");
         let mut small = warmed(store, 1, WORKERS_PER_HOST, CLASSES);
         // SQLite serves one machine, so there it is that machine which grows.
-        // The largest fleet has 9 workers a host: each holds a journal and its lock, within 20,000 open files.
         let sizes: &[(usize, usize)] =
-            if name == "sqlite" { &[(1, 500)] } else { &[(100, WORKERS_PER_HOST), (1000, 9)] };
+            if name == "sqlite" { &[(1, 500)] } else { &[(100, WORKERS_PER_HOST), (1000, 100)] };
         for &(hosts, workers) in sizes {
             compare(&mut small, &mut warmed(store, hosts, workers, CLASSES));
         }

@@ -4,8 +4,6 @@ mod activity;
 
 pub use activity::Activity;
 
-use serde::Deserialize;
-
 use crate::format::numbered_fields;
 
 /// The innermost frames are kept whoever's they are, and after them only the application's own.
@@ -13,7 +11,7 @@ const INNERMOST_FRAMES: usize = 4;
 const MAX_FRAMES: usize = 16;
 
 /// A place on the stack, and the function that it is in. It never holds an argument.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Frame {
     /// Empty for a function of PHP or of an extension.
     pub file: String,
@@ -59,7 +57,8 @@ impl Frame {
 
 /// Judged below the application's root, which may itself lie in a folder called `vendor`.
 pub(crate) fn is_own_file(path: &str) -> bool {
-    path != "artisan" && !path.split('/').any(|folder| ["vendor", "Illuminate", "Symfony"].contains(&folder))
+    let mut folders = path.as_bytes().split(|byte| *byte == b'/');
+    path != "artisan" && !folders.any(|folder| matches!(folder, b"vendor" | b"Illuminate" | b"Symfony"))
 }
 
 /// Those frames of a stack, innermost first, that are worth showing a person.

@@ -16,11 +16,14 @@ pub enum Flaw {
 
 /// The tag that `text` stands for. One too long is refused rather than cut, or two could become the same.
 pub fn clean(text: &[u8]) -> Result<&str, Flaw> {
-    let text = str::from_utf8(text).map_err(|_| Flaw::NotText)?.trim_matches(is_blank);
+    // As nearly all are. With no early end, the test takes 16 bytes at a time.
+    let is_plain = text.iter().fold(true, |all, byte| all & byte.is_ascii_graphic());
+    let text = str::from_utf8(text).map_err(|_| Flaw::NotText)?;
+    let text = if is_plain { text } else { text.trim_matches(is_blank) };
     match text.len() {
         0 => Err(Flaw::Empty),
         length if length > MAX_BYTES => Err(Flaw::TooLong(length)),
-        _ if text.chars().any(char::is_control) => Err(Flaw::NotText),
+        _ if !is_plain && text.chars().any(char::is_control) => Err(Flaw::NotText),
         _ => Ok(text),
     }
 }

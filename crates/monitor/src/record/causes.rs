@@ -1,10 +1,9 @@
 //! From what PHP says of an exception or a fatal error to a cause that may be stored.
 
 mod source;
+pub mod trace;
 
 use std::collections::HashMap;
-
-use serde::Deserialize;
 
 use self::source::Site;
 use crate::model::Settings;
@@ -20,8 +19,7 @@ pub(crate) const MAX_MESSAGE_BYTES: usize = 300;
 pub(crate) const MAX_SEARCHED_BYTES: usize = 2048;
 const MAX_REMEMBERED_SITES: usize = 512;
 
-#[derive(Clone, Default, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Default)]
 pub struct Thrown {
     pub exception: String,
     pub message: String,

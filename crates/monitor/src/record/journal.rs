@@ -16,6 +16,7 @@ use serde::{Deserialize, Serialize};
 use crate::format::Format;
 use crate::model::attempt::Ended;
 use crate::model::worker::Worker;
+use crate::record::spool::FILLER;
 
 pub const EXTENSION: &str = ".journal";
 
@@ -107,6 +108,8 @@ enum Frame<'a> {
     /// A record, and the bytes after it.
     Whole(Record<'a>, &'a [u8]),
     Incomplete,
+    /// Room that the owner has taken and not used yet.
+    Unwritten,
     Damaged,
 }
 
@@ -115,6 +118,7 @@ impl<'a> Frame<'a> {
         let Some((&[a, b, c, d, e, f, g, h], rest)) = bytes.split_first_chunk() else { return Self::Incomplete };
         let length = u32::from_le_bytes([a, b, c, d]) as usize;
         match rest.split_at_checked(length) {
+            _ if [a, b, c, d, e, f, g, h] == [FILLER; FRAME_BYTES] => Self::Unwritten,
             _ if length > MAX_RECORD_BYTES => Self::Damaged,
             // The start of a record never decodes, so it is the length that is wrong.
             None if format.decode::<Record>(rest).is_some() => Self::Damaged,

@@ -2,7 +2,7 @@ use std::borrow::Cow;
 use std::io;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::Error;
 use crate::model::attempt::{
@@ -54,8 +54,7 @@ pub struct Description {
 }
 
 /// What PHP can add of an attempt that is about to end.
-#[derive(Default, Deserialize)]
-#[serde(default)]
+#[derive(Default)]
 pub struct Detail {
     /// Where it went wrong, innermost first.
     pub frames: Vec<Frame>,

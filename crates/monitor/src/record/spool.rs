@@ -2,9 +2,11 @@
 
 mod disk;
 mod locks;
+mod mapped;
 pub mod saved;
 
 pub use disk::{DiskSpool, Turn};
+pub use mapped::{Copied, Mapper, Window};
 
 use std::io;
 
@@ -14,6 +16,9 @@ use crate::format::Format;
 pub const DAMAGED: &str = ".damaged";
 /// Ends the name of a file that is still being made.
 pub const UNFINISHED: &str = ".new";
+
+/// Fills the room that a file has taken ahead of its writes. It is not zero, which a cut file's gap reads as.
+pub const FILLER: u8 = 0xff;
 
 /// How much may be written. `u64::MAX` stands for no limit, or none that is known.
 #[derive(Clone, Copy)]

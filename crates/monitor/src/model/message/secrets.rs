@@ -21,56 +21,90 @@ enum With {
 /// Names under which a value is a secret, whatever it looks like. They may end a longer name, or have a suffix.
 const NAMES: &str = r"pass(?:w(?:or)?d|phrase|code)|(?:\b|_)(?:pass|pw|pin|cvv|cvc|otp|ssn|sig|auth|jwt|dsn|salt)|pwd|secret|token|signature|credentials?|authorization|cookie|session(?:[_-]?id)?|(?:api|access|private|secret|auth|app|client|license|signing|encryption|account|subscription|master|consumer|shared|session)[ _-]?key";
 
+const NAME_CLUES: &str = "pass|pw|pin|cv|otp|ssn|sig|auth|jwt|dsn|salt|secret|token|credential|cookie|session|key";
+
+/// What every match needs. A pattern takes microseconds to fail, so it is tried only where its clue is found.
+enum Clue {
+    /// One of these is in the text's [`sketch`]. `|` is between them.
+    Words(&'static str),
+    Shape(fn(&str) -> bool),
+}
+
 /// In order: whole dumps of data first, since the later rules would leave most of one.
-static RULES: LazyLock<Vec<(Regex, With)>> = LazyLock::new(|| {
+static RULES: LazyLock<Vec<(Clue, Regex, With)>> = LazyLock::new(|| {
+    use Clue::{Shape, Words};
     let quoted_or_bare = r#"(?:\\"(?:[^"\\]|\\[^"])*|"(?:[^"\\]|\\.)*|'[^']*|[^\s&"',;:<>)(\[{][^\s&"',;<]*)"#;
     let rules = [
         // Data that a database, or Laravel, quotes.
-        (r"(?s) \(Connection: .*SQL: .*|\s*Stack trace:\s*#0.*".to_owned(), With::Text("")),
-        (r#"(?s)(incomplete class: )\{"__PHP_Incomplete_Class_Name":"([^"]*)".*"#.to_owned(), With::Text("$1$2")),
-        (r#"(?s)\b(?:[OC]:\d+:\\?"|a:\d+:\{).*|-----BEGIN [A-Z ]+-----.*"#.to_owned(), With::Text(HIDDEN)),
-        (r"(?s)(incomplete class: )\{.*|(Failing row contains |\bLINE \d+: |parameter \$\d+ = |Bindings: |\(SQL: ).*".to_owned(), With::Text("$1$2[hidden]")),
-        (r"(Key \(.*?\)=\(|duplicate key value is \().*\)".to_owned(), With::Text("$1[hidden])")),
-        (r"(?s)((?:Duplicate entry|Incorrect \w+ value:) ').*?(' for |$)".to_owned(), With::Text("$1[hidden]$2")),
-        (r#"(?s)(invalid input (?:syntax|value) for [^:"]*: ").*"#.to_owned(), With::Text("$1[hidden]\"")),
+        (Words("(connection: |stack trace:"), r"(?s) \(Connection: .*SQL: .*|\s*Stack trace:\s*#0.*".to_owned(), With::Text("")),
+        (Words("incomplete class: "), r#"(?s)(incomplete class: )\{"__PHP_Incomplete_Class_Name":"([^"]*)".*"#.to_owned(), With::Text("$1$2")),
+        (Words("o:0|c:0|a:0|-----begin"), r#"(?s)\b(?:[OC]:\d+:\\?"|a:\d+:\{).*|-----BEGIN [A-Z ]+-----.*"#.to_owned(), With::Text(HIDDEN)),
+        (Words("incomplete class: |failing row|line 0|parameter $|bindings: |(sql: "), r"(?s)(incomplete class: )\{.*|(Failing row contains |\bLINE \d+: |parameter \$\d+ = |Bindings: |\(SQL: ).*".to_owned(), With::Text("$1$2[hidden]")),
+        (Words(")=(|duplicate key value"), r"(Key \(.*?\)=\(|duplicate key value is \().*\)".to_owned(), With::Text("$1[hidden])")),
+        (Words("duplicate entry| value: '"), r"(?s)((?:Duplicate entry|Incorrect \w+ value:) ').*?(' for |$)".to_owned(), With::Text("$1[hidden]$2")),
+        (Words("invalid input"), r#"(?s)(invalid input (?:syntax|value) for [^:"]*: ").*"#.to_owned(), With::Text("$1[hidden]\"")),
         // Credentials in an address, a header or a command line.
-        (r"(:\\?/\\?/[^/\s:@]*:)(?:\d*[^\s\d/]\S*|\d+)@".to_owned(), With::Text("$1[hidden]@")),
-        (r"(://)[\w.%-]{16,}@".to_owned(), With::Text("$1[hidden]@")),
-        (r#"(hooks\.slack\.com\\?/\w+\\?/|discord(?:app)?\.com/api/webhooks/|webhook\.office\.com/|hooks\.zapier\.com/hooks/|api\.telegram\.org/bot)[^\s"'`)]+"#.to_owned(), With::Text("$1[hidden]")),
-        (r#"(?i)([?&](?:amp;)?(?:key|code|k|t|hash|nonce|state|sid|appid)=)[^\s&"'`)]+"#.to_owned(), With::Text("$1[hidden]")),
-        (r"(?i)(?<kept>\b(?<scheme>bearer|basic|digest|authorization:\s*\w+)(?:\s+|%20))(?<secret>[\w.~+/=|-]{4,})".to_owned(), With::HiddenIf(is_credential)),
-        (r"(\b(?:mysql|mariadb)\w*\b.* '?-p|\bcurl\b.* '?(?:-u|--user)'? '?[^\s:]*:|\bredis-cli\b.* '?-a'? '?)[^\s']+".to_owned(), With::Text("$1[hidden]")),
+        (Words("@"), r"(:\\?/\\?/[^/\s:@]*:)(?:\d*[^\s\d/]\S*|\d+)@".to_owned(), With::Text("$1[hidden]@")),
+        (Words("@"), r"(://)[\w.%-]{16,}@".to_owned(), With::Text("$1[hidden]@")),
+        (Words("hooks|webhook.office|api.telegram"), r#"(hooks\.slack\.com\\?/\w+\\?/|discord(?:app)?\.com/api/webhooks/|webhook\.office\.com/|hooks\.zapier\.com/hooks/|api\.telegram\.org/bot)[^\s"'`)]+"#.to_owned(), With::Text("$1[hidden]")),
+        (Words("="), r#"(?i)([?&](?:amp;)?(?:key|code|k|t|hash|nonce|state|sid|appid)=)[^\s&"'`)]+"#.to_owned(), With::Text("$1[hidden]")),
+        (Words("bearer|basic|digest|authorization"), r"(?i)(?<kept>\b(?<scheme>bearer|basic|digest|authorization:\s*\w+)(?:\s+|%20))(?<secret>[\w.~+/=|-]{4,})".to_owned(), With::HiddenIf(is_credential)),
+        (Words("mysql|mariadb|curl|redis-cli"), r"(\b(?:mysql|mariadb)\w*\b.* '?-p|\bcurl\b.* '?(?:-u|--user)'? '?[^\s:]*:|\bredis-cli\b.* '?-a'? '?)[^\s']+".to_owned(), With::Text("$1[hidden]")),
         // A value under a telling name: in a query, a header, JSON (also escaped), XML, a dump or a sentence.
-        (format!(r"(?i)(<[\w:-]*(?:{NAMES})\w*>)[^<]+"), With::Text("$1[hidden]")),
-        (format!(r#"(?i)(--[\w-]*(?:{NAMES})'? '?)[^\s'-][^\s']*"#), With::Text("$1[hidden]")),
+        (Words("<"), format!(r"(?i)(<[\w:-]*(?:{NAMES})\w*>)[^<]+"), With::Text("$1[hidden]")),
+        (Words("--"), format!(r#"(?i)(--[\w-]*(?:{NAMES})'? '?)[^\s'-][^\s']*"#), With::Text("$1[hidden]")),
         (
+            Words(NAME_CLUES),
             format!(r#"(?i)(?<kept>(?<name>{NAMES})(?:[_-]\w+|hash|key|confirmation| (?:provided|given|supplied|received|value))?(?<joint>(?:\\?["']|\])?\s*(?:=>|=|:|%3D)\s*| (?:is |was )?))(?<secret>{quoted_or_bare})"#),
             With::HiddenIf(is_named_secret),
         ),
         // Known shapes.
-        (r"\beyJ[\w=-]{8,}(?:\.[\w=-]*){0,4}|\$(?:2[aby]|argon2i?d?)\$[\w$./+=,]{20,}|\bbase64:[\w+/=]{16,}|\bSG\.[\w-]{8,}\.[\w-]{8,}|\b\d{8,10}:AA[\w-]{20,}|\b(?:AKIA|ASIA)[A-Z0-9]{12,}|\bAIza[\w-]{20,}|\bya29\.[\w.-]{16,}".to_owned(), With::Text(HIDDEN)),
-        (r"\b((?:[srp]k|access)_(?:live|test|prod)_|whsec_|xox[a-z]-|xapp-|gh[pousr]_|github_pat_|glpat-|shp(?:at|ss|ca)_|dop_v1_|sq0[a-z]{3}-|hvs\.)[\w-]{6,}|\b(sk-|npm_|hf_|pypi-|key-)[\w-]*\d[\w-]{15,}|(_secret_)[A-Za-z]*\d\w{8,}".to_owned(), With::Text("$1$2$3[hidden]")),
+        (Words("eyj|$0|$argon|base00:|sg.|0:aa|akia|asia|aiza|ya00."), r"\beyJ[\w=-]{8,}(?:\.[\w=-]*){0,4}|\$(?:2[aby]|argon2i?d?)\$[\w$./+=,]{20,}|\bbase64:[\w+/=]{16,}|\bSG\.[\w-]{8,}\.[\w-]{8,}|\b\d{8,10}:AA[\w-]{20,}|\b(?:AKIA|ASIA)[A-Z0-9]{12,}|\bAIza[\w-]{20,}|\bya29\.[\w.-]{16,}".to_owned(), With::Text(HIDDEN)),
+        (Words("_live_|_test_|_prod_|whsec_|xox|xapp-|ghp_|gho_|ghu_|ghs_|ghr_|_pat_|glpat-|shp|dop_v|sq0|hvs.|sk-|npm_|hf_|pypi-|key-|_secret_"), r"\b((?:[srp]k|access)_(?:live|test|prod)_|whsec_|xox[a-z]-|xapp-|gh[pousr]_|github_pat_|glpat-|shp(?:at|ss|ca)_|dop_v1_|sq0[a-z]{3}-|hvs\.)[\w-]{6,}|\b(sk-|npm_|hf_|pypi-|key-)[\w-]*\d[\w-]{15,}|(_secret_)[A-Za-z]*\d\w{8,}".to_owned(), With::Text("$1$2$3[hidden]")),
         // Personal data.
-        (r#"(?<kept>)(?<secret>[^\s"'<>()\[\]{}:;,=/\\@&?`]+(?:@|%40)(?:[^\s!-,./:-@\[-`{-~]+\.)+[A-Za-z]{2,}\b)"#.to_owned(), With::HiddenIf(is_address)),
-        (r"(?<kept>^|[^\w.-])(?<secret>[2-6]\d{3}(?:[ -]?\d){9,15})\b".to_owned(), With::HiddenIf(is_card_number)),
-        (r"(?<kept>)\b(?<secret>[A-Z]{2}\d\d(?: ?[A-Z0-9]{4}){2,7}(?: ?[A-Z0-9]{1,3})?)\b".to_owned(), With::HiddenIf(is_iban)),
-        (r"(^|[^\w-])(?:\d{3}-\d\d-\d{4}|\+\d(?:[ ()-]{0,2}\d){9,14})\b".to_owned(), With::Text("$1[hidden]")),
+        (Words("@|%00"), r#"(?<kept>)(?<secret>[^\s"'<>()\[\]{}:;,=/\\@&?`]+(?:@|%40)(?:[^\s!-,./:-@\[-`{-~]+\.)+[A-Za-z]{2,}\b)"#.to_owned(), With::HiddenIf(is_address)),
+        (Shape(|text| text.bytes().filter(u8::is_ascii_digit).count() >= 13), r"(?<kept>^|[^\w.-])(?<secret>[2-6]\d{3}(?:[ -]?\d){9,15})\b".to_owned(), With::HiddenIf(is_card_number)),
+        (Shape(has_country_and_check_digits), r"(?<kept>)\b(?<secret>[A-Z]{2}\d\d(?: ?[A-Z0-9]{4}){2,7}(?: ?[A-Z0-9]{1,3})?)\b".to_owned(), With::HiddenIf(is_iban)),
+        (Words("000-00-0000|+0"), r"(^|[^\w-])(?:\d{3}-\d\d-\d{4}|\+\d(?:[ ()-]{0,2}\d){9,14})\b".to_owned(), With::Text("$1[hidden]")),
         // Whatever else looks drawn at random.
-        (r"[A-Za-z0-9+/_-]{16,}={0,2}".to_owned(), With::Rewritten(without_random_parts)),
+        (Shape(has_long_run), r"[A-Za-z0-9+/_-]{16,}={0,2}".to_owned(), With::Rewritten(without_random_parts)),
     ];
-    rules.into_iter().map(|(pattern, with)| (Regex::new(&pattern).expect("tested"), with)).collect()
+    rules.into_iter().map(|(clue, pattern, with)| (clue, Regex::new(&pattern).expect("tested"), with)).collect()
 });
 
 /// The message with its secrets and personal data hidden, and its sense kept.
 pub fn without_secrets(message: &str) -> String {
-    RULES.iter().fold(message.to_owned(), |text, (pattern, with)| {
-        match with {
-            With::Text(template) => pattern.replace_all(&text, *template),
-            With::HiddenIf(is_secret) => return hide_each(&text, pattern, *is_secret),
-            With::Rewritten(rewrite) => pattern.replace_all(&text, |found: &Captures| rewrite(&found[0])),
+    let (mut text, mut sketched) = (message.to_owned(), sketch(message));
+    for (clue, pattern, with) in RULES.iter() {
+        let may_match = match clue {
+            Clue::Words(words) => words.split('|').any(|word| sketched.contains(word)),
+            Clue::Shape(fits) => fits(&text),
+        };
+        if !may_match {
+            debug_assert!(!pattern.is_match(&text), "{pattern} lacks a clue");
+            continue;
         }
-        .into()
-    })
+        text = match with {
+            With::Text(template) => pattern.replace_all(&text, *template).into(),
+            With::HiddenIf(is_secret) => hide_each(&text, pattern, *is_secret),
+            With::Rewritten(rewrite) => pattern.replace_all(&text, |found: &Captures| rewrite(&found[0])).into(),
+        };
+        sketched = sketch(&text);
+    }
+    text
+}
+
+/// In lower case, with a zero for every digit.
+fn sketch(text: &str) -> String {
+    text.chars().map(|own| if own.is_ascii_digit() { '0' } else { own.to_ascii_lowercase() }).collect()
+}
+
+fn has_country_and_check_digits(text: &str) -> bool {
+    text.as_bytes().array_windows().any(|four| matches!(four, [b'A'..=b'Z', b'A'..=b'Z', b'0'..=b'9', b'0'..=b'9']))
+}
+
+fn has_long_run(text: &str) -> bool {
+    text.as_bytes().split(|byte| !byte.is_ascii_alphanumeric() && !b"+/_-".contains(byte)).any(|run| run.len() >= 16)
 }
 
 /// Whether the value of a property or a key with this name is hidden, whatever it looks like.

@@ -166,7 +166,7 @@ impl Bookmark {
                         rest = after;
                     }
                     Frame::Incomplete if chunk.len() == CHUNK_BYTES => break,
-                    Frame::Incomplete => return Ok(true),
+                    Frame::Incomplete | Frame::Unwritten => return Ok(true),
                     Frame::Damaged => return Ok(false),
                 }
             }

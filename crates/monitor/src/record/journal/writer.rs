@@ -16,8 +16,6 @@ const SHARE_OF_FREE: u64 = 32;
 const MIN_ROLL_BYTES: u64 = 16 << 10;
 
 /// Appends records to one process's journal. It never blocks on a lock, and a failed write is tried again later.
-///
-/// A memory map would be a little faster, but kills the process with SIGBUS if the disk fills or the file is cut.
 pub struct JournalWriter<S> {
     spool: S,
     file: Option<Box<dyn OpenFile>>,
@@ -133,15 +131,17 @@ impl<S: Spool> JournalWriter<S> {
             self.unwritten =
                 [self.not_yet_taken(&*deleted).unwrap_or_default(), mem::take(&mut self.unwritten)].concat();
         }
-        // What passes the file limit goes on in the next journal. The reader counts an attempt that is split as dropped.
-        let is_at_limit = match self.flush() {
-            Err(error) if error.kind() == ErrorKind::FileTooLarge => true,
-            flushed => flushed.map(|()| false)?,
+        // What this file will never take goes on in the next journal. The reader counts an attempt that is split as dropped.
+        let refusal = match self.flush() {
+            Err(error) if matches!(error.kind(), ErrorKind::FileTooLarge | ErrorKind::UnexpectedEof) => {
+                Some(error.kind())
+            }
+            flushed => flushed.map(|()| None)?,
         };
-        if is_at_limit && self.length == self.opening_length {
+        if refusal == Some(ErrorKind::FileTooLarge) && self.length == self.opening_length {
             self.give_up_first_record();
         }
-        if self.file.is_none() || is_at_limit || self.length >= self.roll_at() && !self.spool_is_full {
+        if self.file.is_none() || refusal.is_some() || self.length >= self.roll_at() && !self.spool_is_full {
             self.unmeasured += if self.file.is_some() { self.length } else { self.roll_bytes };
             self.open(&id(), worker)?;
         }
@@ -213,8 +213,9 @@ impl<S: Spool> JournalWriter<S> {
         };
         self.length += written as u64;
         self.unwritten.drain(..written);
-        if result.is_err() {
+        if let Err(cause) = &result {
             self.note_unwritten(&**file, self.unwritten_attempts());
+            self.due_at = if cause.kind() == ErrorKind::UnexpectedEof { 0 } else { self.due_at };
         }
         // Without the flag, an end that never reached the disk would be read as a crash.
         if self.is_behind != result.is_err()

@@ -68,7 +68,10 @@ impl<'a> Scanner<'a> {
 
 fn string_end(json: &[u8], mut at: usize) -> Option<usize> {
     loop {
-        at += memchr::memchr(b'"', json.get(at..)?)? + 1;
+        let rest = json.get(at..)?;
+        // Most strings are keys, which end before a vector search has begun.
+        let near = rest.iter().take(16).position(|byte| *byte == b'"');
+        at += near.or_else(|| memchr::memchr(b'"', rest))? + 1;
         let backslashes = json[..at - 1].iter().rev().take_while(|byte| **byte == b'\\').count();
         if backslashes % 2 == 0 {
             return Some(at);

@@ -1,4 +1,4 @@
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::os::unix::fs::{FileExt, MetadataExt};
@@ -10,6 +10,7 @@ use queen_monitor_store::fork::LockFile;
 use queen_monitor_store::permissions::{create_folder, open_file};
 
 use super::locks::{self, Locks};
+use super::mapped::{MappedWrites, Mapper};
 use super::{DAMAGED, OpenFile, Room, Spool, UNFINISHED};
 use crate::format::Format;
 use crate::model::Settings;
@@ -31,6 +32,7 @@ pub struct DiskSpool {
     path: PathBuf,
     locks: Locks,
     format: Format,
+    map: Option<Mapper>,
 }
 
 impl DiskSpool {
@@ -47,6 +49,7 @@ impl DiskSpool {
             path: settings.folder.join(format!("{FOLDER_PREFIX}{name:016x}{ending}")),
             format,
             locks: Locks::Files,
+            map: None,
         };
         spool.with_socket_locks().filter(|stand_in| stand_in.path.is_dir()).unwrap_or(spool)
     }
@@ -59,6 +62,11 @@ impl DiskSpool {
             Some(stand_in) => (stand_in, spool.lock_fault()),
             None => (spool, None),
         }
+    }
+
+    /// The files that it creates are written through a memory map, where that is safe.
+    pub fn mapping_with(&self, map: Mapper) -> Self {
+        Self { map: Some(map), ..self.clone() }
     }
 
     /// What to tell a person, if the folder's locks do not hold.
@@ -84,11 +92,7 @@ impl DiskSpool {
 
     fn with_socket_locks(&self) -> Option<Self> {
         let namespace = stable_hash(&[&locks::socket_namespace()?]);
-        Some(Self {
-            path: self.path.with_added_extension(format!("{namespace:016x}")),
-            locks: Locks::Sockets,
-            format: self.format,
-        })
+        Some(Self { path: self.path.with_added_extension(format!("{namespace:016x}")), locks: Locks::Sockets, ..*self })
     }
 
     pub fn path(&self) -> &Path {
@@ -170,7 +174,8 @@ impl Spool for DiskSpool {
 
     fn create(&self, name: &str) -> io::Result<Box<dyn OpenFile>> {
         let (file, path) = (self.open(name)?, self.path.join(name));
-        Ok(Box::new(DiskFile { file, path, locks: self.locks, lock: OnceCell::new() }))
+        let mapped = self.map.map(|map| MappedWrites::new(map).into());
+        Ok(Box::new(DiskFile { file, path, locks: self.locks, lock: OnceCell::new(), mapped }))
     }
 
     fn rename(&self, from: &str, to: &str) -> io::Result<()> {
@@ -227,6 +232,15 @@ struct DiskFile {
     path: PathBuf,
     locks: Locks,
     lock: OnceCell<LockFile>,
+    mapped: Option<RefCell<MappedWrites>>,
+}
+
+impl Drop for DiskFile {
+    fn drop(&mut self) {
+        if let Some(mapped) = &mut self.mapped {
+            mapped.get_mut().close(&self.file);
+        }
+    }
 }
 
 impl OpenFile for DiskFile {
@@ -237,7 +251,10 @@ impl OpenFile for DiskFile {
     }
 
     fn write_at(&self, bytes: &[u8], offset: u64) -> io::Result<usize> {
-        self.file.write_at(bytes, offset)
+        match &self.mapped {
+            Some(mapped) => mapped.borrow_mut().write_at(&self.file, bytes, offset),
+            None => self.file.write_at(bytes, offset),
+        }
     }
 
     fn read_at(&self, offset: u64, length: u64) -> io::Result<Vec<u8>> {

@@ -20,43 +20,44 @@ const HASH_FLAG_PACKED: u32 = 1 << 2;
 
 /// The position of a declared property in the objects of a class.
 #[derive(Clone, Copy)]
-pub(super) struct Slot(usize);
+pub(crate) struct Slot(usize);
 
 /// A pointer, because an object's slots lie past the end of what a `&ZendObject` covers.
 #[derive(Clone, Copy)]
-pub(super) struct Object<'a> {
+pub(crate) struct Object<'a> {
     raw: *const ZendObject,
-    pub(super) class: &'a ClassEntry,
+    pub(crate) class: &'a ClassEntry,
 }
 
 impl<'a> Object<'a> {
-    pub(super) fn of(value: &'a Zval) -> Option<Self> {
+    pub(crate) fn of(value: &'a Zval) -> Option<Self> {
         // SAFETY: the zval's type says that it holds an object, and every object has a class.
-        value.is_object().then(|| unsafe { Self { raw: value.value.obj, class: &*(*value.value.obj).ce } })
+        is(value, ffi::IS_OBJECT).then(|| unsafe { Self { raw: value.value.obj, class: &*(*value.value.obj).ce } })
     }
 
-    pub(super) fn is(self, other: &Zval) -> bool {
+    pub(crate) fn is(self, other: &Zval) -> bool {
         Object::of(other).is_some_and(|other| ptr::eq(self.raw, other.raw))
     }
 
     /// Reading a property of such an object would run its initialiser.
-    pub(super) fn is_lazy(self) -> bool {
+    pub(crate) fn is_lazy(self) -> bool {
         // SAFETY: from PHP 8.4, `extra_flags` follows `handle`.
         IS_8_4_OR_LATER
             && unsafe { self.raw.byte_add(EXTRA_FLAGS_OFFSET).cast::<u32>().read() } & IS_OBJ_LAZY_UNINITIALIZED != 0
     }
 
-    pub(super) fn get(self, slot: Slot) -> Option<&'a Zval> {
+    pub(crate) fn get(self, slot: Slot) -> Option<&'a Zval> {
         self.slots().get(slot.0).map(Zval::dereference)
     }
 
     /// Declared properties of any visibility, a parent's first, then dynamic ones. An unset one is of no type.
-    pub(super) fn properties(self) -> impl Iterator<Item = &'a Zval> {
+    pub(crate) fn properties(self) -> impl Iterator<Item = &'a Zval> {
         // SAFETY: the object is alive, and its table is null or valid.
         let table = unsafe { (*self.raw).properties.as_ref() };
         // That table also points at the declared properties, indirectly.
         let dynamic = table.into_iter().flat_map(values).filter(|value| !value.is_indirect());
-        self.slots().iter().map(Zval::dereference).chain(dynamic)
+        let followed = |value: &'a Zval| if is(value, ffi::IS_REFERENCE) { value.dereference() } else { value };
+        self.slots().iter().map(followed).chain(dynamic)
     }
 
     fn slots(self) -> &'a [Zval] {
@@ -67,12 +68,12 @@ impl<'a> Object<'a> {
 }
 
 /// An array's values in order, with references followed.
-pub(super) struct Values<'a> {
+pub(crate) struct Values<'a> {
     array: &'a ZendHashTable,
     position: usize,
 }
 
-pub(super) fn values(array: &ZendHashTable) -> Values<'_> {
+pub(crate) fn values(array: &ZendHashTable) -> Values<'_> {
     Values { array, position: 0 }
 }
 
@@ -98,33 +99,46 @@ impl<'a> Iterator for Values<'a> {
     }
 }
 
-pub(super) fn bytes(value: &Zval) -> Option<&[u8]> {
+/// The library's own tests of a type are calls, which a walk over every property would feel.
+#[inline]
+fn is(value: &Zval, kind: u32) -> bool {
+    // SAFETY: every zval has a type.
+    u32::from(unsafe { value.u1.v.type_ }) == kind
+}
+
+#[inline]
+pub(crate) fn filled_array(value: &Zval) -> Option<&ZendHashTable> {
+    // SAFETY: the zval's type says that it holds an array.
+    is(value, ffi::IS_ARRAY).then(|| unsafe { &*value.value.arr }).filter(|array| array.nNumOfElements > 0)
+}
+
+pub(crate) fn bytes(value: &Zval) -> Option<&[u8]> {
     value.zend_str().map(|text| text.as_bytes())
 }
 
-pub(super) fn find<'a>(array: &'a ZendHashTable, key: &[u8]) -> Option<&'a Zval> {
+pub(crate) fn find<'a>(array: &'a ZendHashTable, key: &[u8]) -> Option<&'a Zval> {
     // SAFETY: it only reads the array and `key.len()` bytes of the key.
     unsafe { ffi::zend_hash_str_find(array, key.as_ptr().cast(), key.len()).as_ref() }.map(Zval::dereference)
 }
 
-pub(super) fn name(class: &ClassEntry) -> &[u8] {
+pub(crate) fn name(class: &ClassEntry) -> &[u8] {
     // SAFETY: every class has a name.
     unsafe { &*class.name }.as_bytes()
 }
 
 /// The class itself or the parent that has this name. The class of an object is linked, so nothing is autoloaded.
-pub(super) fn ancestor<'a>(class: &'a ClassEntry, wanted: &str) -> Option<&'a ClassEntry> {
+pub(crate) fn ancestor<'a>(class: &'a ClassEntry, wanted: &str) -> Option<&'a ClassEntry> {
     std::iter::successors(Some(class), |class| class.parent()).find(|class| name(class) == wanted.as_bytes())
 }
 
 /// The class that defines a method, named in lower case. For a trait's method, the class that uses the trait.
-pub(super) fn definer(class: &ClassEntry, method: &[u8]) -> Option<*const ClassEntry> {
+pub(crate) fn definer(class: &ClassEntry, method: &[u8]) -> Option<*const ClassEntry> {
     // SAFETY: a function table holds pointers to functions, and all kinds of function begin with `common`.
     unsafe { Some((*find(&class.function_table, method)?.ptr::<zend_function>()?).common.scope) }
 }
 
 /// The file that a method's code is in, which for a trait's method is the trait's.
-pub(super) fn source_file<'a>(class: &'a ClassEntry, method: &[u8]) -> Option<&'a [u8]> {
+pub(crate) fn source_file<'a>(class: &'a ClassEntry, method: &[u8]) -> Option<&'a [u8]> {
     // SAFETY: as above. A function that is not internal is an op array, whose file name lives as long as it does.
     unsafe {
         let function = &*find(&class.function_table, method)?.ptr::<zend_function>()?;
@@ -133,13 +147,13 @@ pub(super) fn source_file<'a>(class: &'a ClassEntry, method: &[u8]) -> Option<&'
     }
 }
 
-pub(super) fn constant<'a>(class: &'a ClassEntry, name: &str) -> Option<&'a Zval> {
+pub(crate) fn constant<'a>(class: &'a ClassEntry, name: &str) -> Option<&'a Zval> {
     // SAFETY: a constants table holds pointers to class constants, whose first field is the value.
     unsafe { find(&class.constants_table, name.as_bytes())?.ptr::<Zval>()?.as_ref() }
 }
 
 /// None if there is no such property, or if it has hooks, which may give something other than what is stored.
-pub(super) fn slot(class: &ClassEntry, property: &str) -> Option<Slot> {
+pub(crate) fn slot(class: &ClassEntry, property: &str) -> Option<Slot> {
     // SAFETY: this table holds pointers to property infos. From PHP 8.4, `prototype` and `hooks` follow `type`.
     let (offset, has_hooks) = unsafe {
         let info = find(&class.properties_info, property.as_bytes())?.ptr::<zend_property_info>()?;

@@ -1,0 +1,69 @@
+//! A backtrace as bytes, which PHP can hold on to without keeping any argument alive.
+
+use crate::model::stack::Frame;
+
+const MAX_CALLS: usize = 200;
+
+/// An entry of one of PHP's backtraces. What it lacks is empty.
+#[derive(Clone, Copy, Default)]
+pub struct Call<'a> {
+    pub file: &'a [u8],
+    pub line: u32,
+    pub class: &'a [u8],
+    pub function: &'a [u8],
+}
+
+/// Calls that were made from `hidden_folder`, or by PHP itself, are left out.
+pub fn pack<'a>(calls: impl Iterator<Item = Call<'a>>, hidden_folder: &[u8]) -> Vec<u8> {
+    let calls: Vec<_> = calls.take(MAX_CALLS).chain([Call::default()]).collect();
+    // PHP gives each call with the place that it was made from, which lies in the function of the next.
+    let frames =
+        calls.array_windows().filter(|[call, _]| !call.file.is_empty() && !call.file.starts_with(hidden_folder));
+    let frames = frames.map(|[call, within]| {
+        let joint: &[u8] = if within.class.is_empty() { b"" } else { b"::" };
+        Frame {
+            file: text(call.file.to_vec()),
+            line: call.line,
+            function: text([within.class, joint, within.function].concat()),
+        }
+    });
+    minicbor::to_vec(frames.collect::<Vec<_>>()).expect("plain data")
+}
+
+/// Innermost first. None, for bytes that [`pack`] did not make.
+pub fn unpack(packed: &[u8]) -> Vec<Frame> {
+    minicbor::decode(packed).unwrap_or_default()
+}
+
+fn text(bytes: Vec<u8>) -> String {
+    String::from_utf8(bytes).unwrap_or_else(|fault| String::from_utf8_lossy(fault.as_bytes()).into_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_place_is_named_by_the_function_that_it_lies_in() {
+        let call = |file: &'static [u8], line, class: &'static [u8], function: &'static [u8]| Call {
+            file,
+            line,
+            class,
+            function,
+        };
+        let calls = [
+            call(b"/app/J\xf6b.php", 7, b"", b""),
+            call(b"", 0, b"Job", b"handle"),
+            call(b"/ours/Watch.php", 3, b"", b"array_map"),
+            call(b"/app/helpers.php", 9, b"Watch", b"pass"),
+            call(b"/artisan", 1, b"", b"run"),
+        ];
+
+        let frames = unpack(&pack(calls.into_iter(), b"/ours"));
+
+        let places: Vec<_> = frames.iter().map(|frame| (frame.place(), &frame.function[..])).collect();
+        let expected = [("/app/J\u{fffd}b.php:7", "Job::handle"), ("/app/helpers.php:9", "run"), ("/artisan:1", "")];
+        assert_eq!(places, expected.map(|(place, function)| (place.to_owned(), function)));
+        assert_eq!(unpack(b"\x9b\xff\xff\xff\xff\xff\xff\xff\xff"), []);
+    }
+}
