@@ -31,7 +31,7 @@ pub enum StoreConfig {
         /// Their namespace.
         tags_namespace: String,
     },
-    /// A single Redis server.
+    /// A Redis server, or one slot of a cluster.
     Redis(Box<RedisConfig>),
     /// A table in PostgreSQL or MySQL.
     Database(Box<ServerConfig>),

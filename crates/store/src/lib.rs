@@ -21,7 +21,7 @@ mod tls;
 pub use config::{StoreConfig, TAGS_PREFIX};
 pub use database::DatabaseStore;
 pub use error::{Result, StoreError};
-pub use redis::{RedisConfig, RedisStore};
+pub use redis::{RedisConfig, RedisStore, Topology};
 pub use sqlite::SqliteStore;
 pub use tls::TlsConfig;
 

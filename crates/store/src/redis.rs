@@ -1,19 +1,21 @@
 mod config;
+mod failure;
+mod primary;
 
-pub use config::RedisConfig;
+pub use config::{RedisConfig, Topology};
 
-use redis::{Client, Connection, RedisError, Script};
+use redis::{Connection, RedisError, Script};
 
-use crate::error::{TIMED_OUT, quote};
-use crate::{Commit, Entry, Guard, Page, REQUEST_TIMEOUT, Result, Store, StoreError, Write, new_version};
+use crate::{Commit, Entry, Guard, Page, Result, Store, Write, new_version};
+use primary::Primary;
 
 /// The server's time, a page's next key or a commit's conflict, and entries as key, value, version and write time.
 type Reply = (u64, Option<String>, Vec<(String, String, u64, u64)>);
 
-/// A store on one Redis server. Every call is one run of `store.lua`, which makes it atomic.
+/// A store on one Redis server, or in one slot of a cluster. Every call is one run of `store.lua`, which makes it atomic.
 pub struct RedisStore {
     config: RedisConfig,
-    client: Client,
+    primary: Primary,
     connection: Option<Connection>,
     script: Script,
 }
@@ -22,17 +24,18 @@ impl RedisStore {
     /// Checks the settings and loads certificates. The first call connects.
     pub fn new(config: &RedisConfig) -> Result<Self> {
         let script = Script::new(include_str!("redis/store.lua"));
-        Ok(Self { config: config.clone(), client: config.client()?, connection: None, script })
+        let primary = Primary::new(config, absent_key(&config.prefix))?;
+        Ok(Self { config: config.clone(), primary, connection: None, script })
     }
 
     fn run(&mut self, operation: &str, arguments: &[&[u8]]) -> Result<(Option<String>, Vec<Entry>)> {
         let reused = self.connection.is_some();
         let reply = match self.invoke(operation, arguments) {
-            // Servers close idle connections. Repeating is safe: writes are guarded or give the same result twice.
-            Err(error) if reused && error.is_connection_dropped() => self.invoke(operation, arguments),
+            // Repeating is safe: writes are guarded or give the same result twice.
+            Err(error) if reused && calls_for_a_new_connection(&error) => self.invoke(operation, arguments),
             reply => reply,
         };
-        let (now, note, rows) = reply.map_err(|error| self.explain(&error))?;
+        let (now, note, rows) = reply.map_err(|error| failure::explain(&self.config, &self.primary.asked, &error))?;
         let entries = rows.into_iter().map(|(key, value, version, written_at_ms)| Entry {
             key,
             value,
@@ -47,10 +50,8 @@ impl RedisStore {
         // Put back only after a clean reply, or a late one would answer the next call.
         let mut connection = match self.connection.take() {
             Some(connection) => connection,
-            None => self.client.get_connection_with_timeout(REQUEST_TIMEOUT)?,
+            None => self.primary.connect()?,
         };
-        connection.set_read_timeout(Some(REQUEST_TIMEOUT))?;
-        connection.set_write_timeout(Some(REQUEST_TIMEOUT))?;
         let prefix = &self.config.prefix;
         let reply = self
             .script
@@ -58,6 +59,7 @@ impl RedisStore {
             .key(format!("{prefix}expiry"))
             .key(format!("{prefix}{{v2}}index"))
             .key(format!("{prefix}{{v2}}expiry"))
+            .key(absent_key(prefix))
             .arg(operation)
             .arg(prefix)
             .arg(arguments)
@@ -65,53 +67,17 @@ impl RedisStore {
         self.connection = Some(connection);
         Ok(reply)
     }
+}
 
-    fn explain(&self, error: &RedisError) -> StoreError {
-        let server = format!("Redis at {}", self.client.get_connection_info().addr());
-        let cause = if error.is_timeout() {
-            TIMED_OUT.to_owned()
-        } else {
-            quote(&error.to_string(), self.config.password.as_deref())
-        };
-        if let Some(refusal) = self.config.tls.as_ref().and_then(|tls| tls.refusal(&server, &cause)) {
-            return refusal;
-        }
-        match error.code() {
-            code if matches!(code, Some("MOVED" | "CROSSSLOT" | "CLUSTERDOWN")) || cause.contains("cluster mode") => {
-                StoreError::Refused(format!(
-                    "{server} is part of a Redis Cluster, which cannot hold Queen Monitor's store. Point \
-                     QUEEN_MONITOR_REDIS_CONNECTION at a single server."
-                ))
-            }
-            Some("NOPERM") => StoreError::Refused(format!(
-                "{server} does not let its user do that ({cause}). Allow the user to run scripts, with the commands \
-                 and keys that the store needs."
-            )),
-            // Before a login, Redis refuses a command of many arguments without reading it.
-            code if code == Some("NOAUTH") || cause.contains("unauthenticated") => StoreError::Refused(format!(
-                "{server} asks for credentials, and was given none. Set the password (REDIS_PASSWORD) of the \
-                 connection that QUEEN_MONITOR_REDIS_CONNECTION names."
-            )),
-            code if error.kind() == redis::ErrorKind::AuthenticationFailed || code == Some("WRONGPASS") => {
-                StoreError::Refused(format!(
-                    "{server} refused the credentials ({cause}). Correct the password and user name (REDIS_PASSWORD, \
-                     REDIS_USERNAME) of the connection that QUEEN_MONITOR_REDIS_CONNECTION names."
-                ))
-            }
-            code if code == Some("OOM") || cause.contains("OOM command") => StoreError::Unavailable(format!(
-                "{server} is out of memory, and takes no writes (OOM). Raise its maxmemory, or free some."
-            )),
-            code if code == Some("READONLY") || cause.contains("READONLY") => StoreError::Unavailable(format!(
-                "{server} is a replica, and takes no writes (READONLY). Point the connection that \
-                 QUEEN_MONITOR_REDIS_CONNECTION names at the primary."
-            )),
-            None if error.is_io_error() => StoreError::Unreachable(format!(
-                "{server} cannot be reached ({cause}). Check that it is running, and the address of the connection \
-                 that QUEEN_MONITOR_REDIS_CONNECTION names."
-            )),
-            _ => StoreError::Unavailable(format!("{server} could not serve the request ({cause}).")),
-        }
-    }
+/// Never written. While a slot moves, a cluster refuses a script that names a missing key before it starts, where it
+/// would otherwise stop it halfway.
+fn absent_key(prefix: &str) -> String {
+    format!("{prefix}{{v2}}absent")
+}
+
+/// Servers close idle connections, and hand their part to another.
+fn calls_for_a_new_connection(error: &RedisError) -> bool {
+    error.is_connection_dropped() || matches!(error.code(), Some("MOVED" | "READONLY"))
 }
 
 /// As `ZRANGEBYLEX` takes it.

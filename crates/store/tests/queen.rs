@@ -105,8 +105,10 @@ fn each_token_is_used_for_its_own_work_and_never_shown() {
     assert_fails(commit(by_header), "refused", &["401", "QUEEN_MONITOR_HEADERS"]);
 
     assert!(read(with(Some("mistyped"), Some(&good))).unwrap().is_some());
-    let cure = ["403", "QUEEN_SUPERVISOR_READ_BEARER_TOKEN", "leave that unset"];
-    assert!(!assert_fails(read(with(Some(&good), Some(&read_only))), "refused", &cure).contains(&read_only));
+    assert!(read(with(Some(&good), Some(&read_only))).unwrap().is_some());
+    let cure = ["403", "read-write", "QUEEN_BEARER_TOKEN"];
+    assert!(!assert_fails(read(with(None, Some(&read_only))), "refused", &cure).contains(&read_only));
+    assert_fails(read(with(Some(&good), Some("mistyped"))), "refused", &["401", "QUEEN_SUPERVISOR_READ_BEARER_TOKEN"]);
     let mut sender = counts_on(with(Some(&good), Some(&read_only)), None).open_for_sender().unwrap();
     eventually("a sender reads with its own token", || sender.get_one("a").is_ok());
 }

@@ -1,7 +1,7 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
 
 use super::broker::{Access, Broker, BrokerConfig};
@@ -10,6 +10,9 @@ use crate::Result;
 
 /// For all of a broker's addresses together, though each gets at least a second.
 const TIMEOUT: Duration = Duration::from_secs(4);
+
+/// Early 2.x brokers do not decode a name, so nothing is encoded that need not be.
+const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
 /// What one consumer group has yet to do on one queue.
 #[derive(Debug, Default, PartialEq, Serialize)]
@@ -131,8 +134,8 @@ impl BacklogProbe {
 
     /// The backlog of `group` on `queue`. A queue that nothing was ever pushed to has none.
     pub fn measure(&mut self, queue: &str, group: &str) -> Result<Backlog> {
-        let path = format!("/api/v1/resources/queues/{}", utf8_percent_encode(queue, NON_ALPHANUMERIC));
-        let reply = self.get(&format!("{path}/depth?group={}", utf8_percent_encode(group, NON_ALPHANUMERIC)))?;
+        let path = format!("/api/v1/resources/queues/{}", utf8_percent_encode(queue, RESERVED));
+        let reply = self.get(&format!("{path}/depth?group={}", utf8_percent_encode(group, RESERVED)))?;
         let empty = Backlog { oldest_wait_seconds: Some(0), ..Backlog::default() };
         if reply.status == 404 && reply.complaint().error == "Queue not found" {
             return Ok(empty);

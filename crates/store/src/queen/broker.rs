@@ -21,7 +21,7 @@ pub struct BrokerConfig {
     pub urls: Vec<String>,
     /// Bearer token.
     pub token: Option<String>,
-    /// Used in place of `token` for requests that only read.
+    /// Used in place of `token` for requests that only read, until the broker says that it may not.
     pub read_token: Option<String>,
     /// Sent with every request.
     pub headers: BTreeMap<String, String>,
@@ -73,6 +73,7 @@ pub(super) struct Broker {
     /// Each address's host and port: all of it that is safe to show.
     names: Vec<String>,
     current: usize,
+    read_token_is_too_weak: bool,
 }
 
 impl Broker {
@@ -99,7 +100,7 @@ impl Broker {
             .tls_config(ureq::tls::TlsConfig::builder().root_certs(roots).build())
             .build()
             .into();
-        Ok(Self { config: config.clone(), agent, names, current: 0 })
+        Ok(Self { config: config.clone(), agent, names, current: 0, read_token_is_too_weak: false })
     }
 
     pub(super) fn use_address(&mut self, turn: u64) {
@@ -108,6 +109,17 @@ impl Broker {
 
     /// A `POST` if there is a body, else a `GET`.
     pub(super) fn send(&mut self, path: &str, body: Option<&[u8]>, access: Access) -> Result<Reply> {
+        let reply = self.send_to_any(path, body, access)?;
+        // A broker lets a read-only token read its queues, but no keys.
+        let has_both_tokens = self.config.token.is_some() && self.config.read_token.is_some();
+        if reply.status == 403 && access == Access::Read && has_both_tokens && !self.read_token_is_too_weak {
+            self.read_token_is_too_weak = true;
+            return self.send_to_any(path, body, access);
+        }
+        Ok(reply)
+    }
+
+    fn send_to_any(&mut self, path: &str, body: Option<&[u8]>, access: Access) -> Result<Reply> {
         let spare_addresses = if self.config.single_attempt { 0 } else { self.names.len() - 1 };
         for _ in 0..spare_addresses {
             match self.attempt(path, body, access) {
@@ -174,8 +186,8 @@ impl Broker {
             401 => StoreError::Refused(format!("{server} refused the token ({said}). Set a valid one in {variable}.")),
             403 => StoreError::Refused(format!(
                 "{server} refused the token ({said}). The key/value store takes a read-write token even for reading: \
-                 set one in {variable}{}.",
-                if variable.contains("READ") { ", or leave that unset" } else { "" }
+                 set one in {}.",
+                self.token_setting(Access::Write)
             )),
             429 => StoreError::Unavailable(format!(
                 "{server} is limiting requests ({said}). If this lasts, raise its QUEEN_KV_WRITE_RATE and \
@@ -211,7 +223,9 @@ impl Broker {
 
     fn token(&self, access: Access) -> (&'static str, Option<&String>) {
         match &self.config.read_token {
-            Some(token) if access == Access::Read => ("QUEEN_SUPERVISOR_READ_BEARER_TOKEN", Some(token)),
+            Some(token) if access == Access::Read && !self.read_token_is_too_weak => {
+                ("QUEEN_SUPERVISOR_READ_BEARER_TOKEN", Some(token))
+            }
             _ => ("QUEEN_BEARER_TOKEN", self.config.token.as_ref()),
         }
     }

@@ -2,13 +2,15 @@ use std::fs;
 use std::path::PathBuf;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use redis::{Client, ClientTlsConfig, ConnectionAddr, IntoConnectionInfo, RedisConnectionInfo, TlsCertificates};
+use redis::{
+    Client, ClientTlsConfig, ConnectionAddr, ConnectionInfo, IntoConnectionInfo, RedisConnectionInfo, TlsCertificates,
+};
 use serde::Deserialize;
 
 use crate::error::quote;
 use crate::{Result, StoreError, TlsConfig};
 
-/// How to reach one Redis server. Not `Debug`: it holds the password.
+/// How to reach Redis. Not `Debug`: it holds the password.
 #[derive(Clone, Default, Deserialize)]
 #[serde(default)]
 pub struct RedisConfig {
@@ -30,12 +32,45 @@ pub struct RedisConfig {
     pub tls: Option<TlsConfig>,
     /// The application's own connection does not check the server's certificate, so neither does ours.
     pub skip_verification: bool,
+    /// The same, for only the name in the certificate.
+    pub skip_name_verification: bool,
     /// PEM files of the certificate and key that the server asks of its clients.
     pub client_certificate: Option<(PathBuf, PathBuf)>,
+    /// Whom to ask for the server, in place of host and port.
+    pub topology: Topology,
+}
+
+/// How the server that takes writes is found.
+#[derive(Clone, Default, Deserialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub enum Topology {
+    /// It is the one named.
+    #[default]
+    Single,
+    /// It owns the slot of the prefix, which must have a hash tag.
+    Cluster {
+        /// Host and port of some nodes.
+        nodes: Vec<(String, u16)>,
+    },
+    /// Sentinels know it.
+    Sentinel {
+        /// The name that they watch it under.
+        service: String,
+        /// Each has a login of its own.
+        sentinels: Vec<RedisConfig>,
+    },
 }
 
 impl RedisConfig {
-    pub(super) fn client(&self) -> Result<Client> {
+    pub(super) fn passwords(&self) -> impl Iterator<Item = &str> {
+        let sentinels = match &self.topology {
+            Topology::Sentinel { sentinels, .. } => sentinels.as_slice(),
+            _ => &[],
+        };
+        sentinels.iter().chain([self]).filter_map(|server| server.password.as_deref())
+    }
+
+    pub(super) fn server(&self) -> Result<ConnectionInfo> {
         let (host, port) = (self.host.clone(), self.port);
         let address = match (&self.socket, &self.tls) {
             (Some(socket), _) => ConnectionAddr::Unix(socket.clone()),
@@ -53,14 +88,19 @@ impl RedisConfig {
         }
         let certificates =
             self.tls.as_ref().filter(|_| self.socket.is_none()).map(|tls| self.certificates(tls)).transpose()?;
-        address
+        let client = address
             .into_connection_info()
             .map(|info| info.set_redis_settings(login))
             .and_then(|info| match certificates {
                 Some(certificates) => Client::build_with_tls(info, certificates),
                 None => Client::open(info),
             })
-            .map_err(|error| self.unusable(&error))
+            .map_err(|error| self.unusable(&error))?;
+        let server = client.get_connection_info().clone();
+        // Only now: adding the certificates would have undone it.
+        let mut address = server.addr().clone();
+        address.set_danger_accept_invalid_hostnames(self.skip_name_verification);
+        Ok(server.set_addr(address))
     }
 
     /// Hands over even the system's roots: left to itself, the client would look for them on the flush thread.
@@ -83,7 +123,7 @@ impl RedisConfig {
     fn unusable(&self, cause: &dyn ToString) -> StoreError {
         StoreError::Refused(format!(
             "The connection that QUEEN_MONITOR_REDIS_CONNECTION names cannot be used ({}).",
-            quote(&cause.to_string(), self.password.as_deref())
+            quote(&cause.to_string(), self.passwords())
         ))
     }
 }

@@ -1,59 +1,15 @@
 //! The ways to reach a Redis server, each against a real one set up that way.
 
+mod server;
+#[path = "../support/mod.rs"]
 mod support;
+mod topologies;
 
-use std::net::TcpListener;
-use std::os::unix::net::UnixStream;
-use std::path::PathBuf;
-use std::process::{Child, Command, Stdio};
+use std::process::Command;
 
 use queen_monitor_store::{RedisConfig, RedisStore, Store, TlsConfig, Write};
-use redis::FromRedisValue;
+use server::Server;
 use support::{Patient, apply, assert_fails, eventually, redis_on};
-use tempfile::TempDir;
-
-struct Server {
-    process: Child,
-    port: u16,
-    folder: TempDir,
-}
-
-impl Server {
-    fn start(options: &str) -> Self {
-        Self::start_in(tempfile::tempdir().unwrap(), options)
-    }
-
-    fn start_in(folder: TempDir, options: &str) -> Self {
-        let [port, spare] =
-            [(); 2].map(|()| TcpListener::bind("127.0.0.1:0").unwrap()).map(|free| free.local_addr().unwrap().port());
-        let options = format!("--bind 127.0.0.1 --port PORT --unixsocket redis.sock {options}");
-        let process = Command::new("redis-server")
-            .args(options.replace("PORT", &port.to_string()).replace("SPARE", &spare.to_string()).split_whitespace())
-            .current_dir(&folder)
-            .stdout(Stdio::null())
-            .spawn()
-            .unwrap();
-        let server = Self { process, port, folder };
-        eventually("Redis listens", || UnixStream::connect(server.file("redis.sock")).is_ok());
-        server
-    }
-
-    fn file(&self, name: &str) -> PathBuf {
-        self.folder.path().join(name)
-    }
-
-    fn ask<T: FromRedisValue>(&self, command: &str) -> T {
-        let client = redis::Client::open(format!("unix://{}", self.file("redis.sock").display())).unwrap();
-        let words: Vec<&str> = command.split(' ').collect();
-        redis::cmd(words[0]).arg(&words[1..]).query(&mut client.get_connection().unwrap()).unwrap()
-    }
-}
-
-impl Drop for Server {
-    fn drop(&mut self) {
-        let _ = (self.process.kill(), self.process.wait());
-    }
-}
 
 fn open(config: &RedisConfig) -> Patient<RedisStore> {
     Patient(RedisStore::new(config).unwrap())
@@ -180,6 +136,9 @@ fn tls_checks_the_server_and_can_show_a_client_certificate() {
     assert_fails(open(&trusting(Some("stranger.pem"))).get_one("a"), "refused", &["Replace", "stranger.pem"]);
     let by_another_name = RedisConfig { host: "localhost".into(), ..trusting(Some("redis.pem")) };
     assert_fails(open(&by_another_name).get_one("a"), "refused", &["by a name that its certificate has"]);
+    assert_works(&RedisConfig { skip_name_verification: true, ..by_another_name });
+    let from_a_stranger = RedisConfig { skip_name_verification: true, ..trusting(Some("stranger.pem")) };
+    assert_fails(open(&from_a_stranger).get_one("a"), "refused", &["certificate"]);
     assert_works(&RedisConfig { skip_verification: true, ..trusting(Some("stranger.pem")) });
 
     server.ask::<()>("CONFIG SET tls-auth-clients yes");
@@ -189,7 +148,7 @@ fn tls_checks_the_server_and_can_show_a_client_certificate() {
 }
 
 #[test]
-fn a_cluster_is_refused_by_name() {
+fn a_cluster_that_is_configured_as_one_server_is_refused_by_name() {
     let server = Server::start("--cluster-enabled yes --cluster-port SPARE");
     assert_fails(open(&redis_on(server.port)).get_one("a"), "refused", &["Redis Cluster"]);
     server.ask::<()>("CLUSTER ADDSLOTSRANGE 0 16383");
