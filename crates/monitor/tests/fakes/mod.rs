@@ -2,15 +2,19 @@
 #![allow(dead_code, unused_imports, reason = "each test crate and fuzz target uses a different part")]
 
 mod engine;
+pub(crate) mod features;
 mod host;
 mod machine;
 pub(crate) mod sample;
+mod sampled;
+pub(crate) mod shop;
 mod spool;
 mod store;
 
 pub(crate) use engine::Engine;
 pub(crate) use host::{Host, Job, Worker, fatal, fold_all, ledger, totals};
 pub(crate) use machine::{Clock, EPOCH, FakeMachine};
+pub(crate) use sampled::Sampled;
 pub(crate) use spool::MemorySpool;
 pub(crate) use store::MemoryStore;
 

@@ -32,6 +32,7 @@ pub(crate) struct MemorySpool {
     files: Rc<RefCell<BTreeMap<String, Rc<Inode>>>>,
     free_bytes: Rc<Cell<Option<usize>>>,
     file_limit: Rc<Cell<Option<u64>>>,
+    forbidden: Rc<RefCell<Option<String>>>,
     format: Format,
 }
 
@@ -48,6 +49,11 @@ impl MemorySpool {
     /// How many more bytes the disk takes, or `None` for any number.
     pub(crate) fn leave_room(&self, bytes: Option<usize>) {
         self.free_bytes.set(bytes);
+    }
+
+    /// Makes one file another user's.
+    pub(crate) fn forbid(&self, name: Option<String>) {
+        self.forbidden.replace(name);
     }
 
     pub(crate) fn names(&self, ending: &str) -> Vec<String> {
@@ -74,6 +80,9 @@ impl MemorySpool {
     }
 
     fn inode(&self, name: &str) -> io::Result<Rc<Inode>> {
+        if self.forbidden.borrow().as_deref() == Some(name) {
+            return Err(ErrorKind::PermissionDenied.into());
+        }
         self.files.borrow().get(name).cloned().ok_or(ErrorKind::NotFound.into())
     }
 

@@ -5,9 +5,9 @@ use queen_monitor_core::publish::Outbox;
 use queen_monitor_core::store::counts::Row;
 use queen_monitor_store::{SqliteStore, Store};
 
-use crate::fakes::{self, sample};
+use crate::fakes::{self, features, sample};
 use crate::older::{ALL_ATTEMPTS, SPOOLS, assert_still_says};
-use crate::{host_with_old_store, json, old_spool, old_sqlite_file};
+use crate::{fixture, host_with_dump, host_with_old_store, json, old_spool, old_sqlite_file};
 
 #[test]
 fn the_store_gives_the_answers_that_it_gave() {
@@ -32,4 +32,17 @@ fn its_spools_are_published_exactly_once_into_its_store_and_its_sqlite_file() {
         assert_eq!((sum.counts, ledger.dropped, ledger.unreadable), (ALL_ATTEMPTS, 0, 0));
         assert_eq!((sum.runtime.sum, sum.wait.max, sum.peak_memory), (8 * 8_753_000, 1_500_000, 128 << 20));
     }
+}
+
+#[test]
+fn its_history_profiles_alerts_and_actions_give_the_answers_that_they_gave() {
+    let (mut host, folder) = (host_with_dump(Format::Two, "features/store.json"), tempfile::tempdir().unwrap());
+    let history = folder.path().join("history.sqlite");
+    std::fs::copy(fixture(Format::Two, "features/history.sqlite"), &history).unwrap();
+    features::turn_on(&mut host, &history);
+    host.spool = old_spool(Format::Two, "features/spool");
+
+    let answers = features::answers(host);
+    assert_still_says(&answers, &json(Format::Two, "features/answers.json"), "answers");
+    assert_eq!(answers["history"][0].as_array().unwrap().len(), 7);
 }

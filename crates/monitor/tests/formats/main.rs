@@ -37,12 +37,16 @@ fn old_spool(format: Format, name: &str) -> MemorySpool {
 }
 
 fn host_with_old_store(format: Format) -> Host {
+    host_with_dump(format, "store.json")
+}
+
+fn host_with_dump(format: Format, name: &str) -> Host {
     #[derive(Deserialize)]
     struct Dump {
         uptime_us: u64,
         keys: Vec<(String, u64, u64, String)>,
     }
-    let (dump, mut host) = (json::<Dump>(format, "store.json"), Host::new());
+    let (dump, mut host) = (json::<Dump>(format, name), Host::new());
     host.clock.pass_us(dump.uptime_us);
     // Other dice than the fixtures', or it would draw their names again.
     host.machine = FakeMachine::new(&host.clock, 99);

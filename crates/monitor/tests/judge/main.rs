@@ -10,5 +10,6 @@ mod first_release;
 mod keeping;
 mod releases;
 mod rules;
-mod shop;
 mod simulation;
+
+use fakes::shop;

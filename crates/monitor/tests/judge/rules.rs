@@ -98,6 +98,7 @@ fn a_silence_that_makes_no_sense_is_refused() {
         (json!({"duration": "1h", "reason": " ", "queue": "a"}), "Give a reason"),
         (json!({"duration": "1h", "reason": "x", "kind": "slow"}), "The kind is \"slow\""),
         (json!({"duration": "1h", "reason": "x", "kind": "depth", "class": "A"}), "would silence nothing"),
+        (json!({"duration": "1h", "reason": "x", "kind": "missing_job", "queue": "a"}), "not about a queue"),
     ] {
         let refusal = Shop::new().session().silence(&serde_json::from_value(order).unwrap()).err().unwrap();
         assert!(refusal.to_string().contains(flaw), "{refusal}");

@@ -1,56 +1,17 @@
-use std::sync::Arc;
-
 use queen_monitor_core::format::Format;
-use queen_monitor_core::model::machine::Machine;
 use queen_monitor_core::model::profile::{Samples, Weight};
 use queen_monitor_core::model::stack::Frame;
 use queen_monitor_core::read::fleet;
-use queen_monitor_core::record::Probes;
-use queen_monitor_core::record::sampler::files::Files;
-use queen_monitor_core::record::sampler::{Sampler, Watch};
 use queen_monitor_core::record::spool::Spool;
 use queen_monitor_core::store::profiles::{MAX_SHARD_BYTES, Profiles};
 use queen_monitor_core::store::{keys, packed, prune};
 use serde_json::json;
 
-use crate::fakes::{Clock, Engine, FakeMachine, Host, Job, MemorySpool, Worker};
+use crate::fakes::{Job, Sampled};
 
 const JOB: Job = Job { runtime_ms: 0, ..Job::of("A") };
 const WORKER: &str = "vendor/Worker.php:1 Illuminate\\Queue\\Worker::process";
 const CHARGE: [&str; 4] = [WORKER, "app/A.php:7 A::handle", "vendor/Curl.php:3 Curl::send", "curl_exec"];
-
-/// A worker with its sampler, which takes 20 samples a second of the fake clock.
-struct Sampled {
-    worker: Worker,
-    engine: Engine,
-    sampler: Sampler<MemorySpool, FakeMachine, Engine>,
-    clock: Clock,
-    due_us: u64,
-}
-
-impl Sampled {
-    fn on(host: &Host) -> Self {
-        let (engine, watch) = (Engine::new(), Arc::<Watch>::default());
-        let worker = host.probed_worker(Probes { watch: Some(watch.clone()), ..Probes::default() }, |_| {});
-        let files = Files::new(host.spool.clone(), worker.recorder.worker().id.clone(), String::new());
-        let mut sampler = Sampler::new(files, host.machine.clone(), engine.reader(), watch, 20);
-        let due_us = host.machine.uptime_us() + sampler.until_next().as_micros() as u64;
-        Self { worker, engine, sampler, clock: host.clock.clone(), due_us }
-    }
-
-    fn spend(&mut self, time_us: u64, calls: &[&str]) {
-        let until_us = self.clock.elapsed_us() + time_us;
-        if self.due_us < until_us && !calls.is_empty() {
-            self.engine.enter(calls);
-        }
-        while self.due_us < until_us {
-            self.clock.pass_us(self.due_us - self.clock.elapsed_us());
-            self.sampler.sample();
-            self.due_us += self.sampler.until_next().as_micros() as u64;
-        }
-        self.clock.pass_us(until_us - self.clock.elapsed_us());
-    }
-}
 
 #[test]
 fn jobs_far_shorter_than_the_interval_and_in_step_with_it_are_true_in_sum() {

@@ -2,7 +2,7 @@ use queen_monitor_core::judge::{Check, Finding, Judgement, Message, Observation,
 use queen_monitor_store::Store;
 use serde_json::{Value, json};
 
-use crate::fakes::Host;
+use super::Host;
 
 /// The package's defaults, with mail set up and a pager that only rules use.
 pub(crate) fn config() -> Value {
