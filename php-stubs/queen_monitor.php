@@ -117,6 +117,11 @@ function queen_monitor_ask(string $request): array {}
 function queen_monitor_first_due_ms(string $payload): ?int {}
 
 /**
+ * The name that a queue is counted under: of an SQS URL its last part, without the connection's suffix.
+ */
+function queen_monitor_queue_name(string $queue, string $suffix): string {}
+
+/**
  * The `Model:key` tags of the Eloquent models in an object's properties, a collection or an array, or of one model.
  *
  * It runs no PHP code. Where only `getKey()` can tell a model's key, the model stands in the place of its tag.

@@ -4,8 +4,8 @@
 //! of its parent's: it leaks it all, and starts afresh if it ever works.
 
 use std::cell::Cell;
+use std::sync::OnceLock;
 
-use once_cell::sync::OnceCell;
 use queen_monitor_store::fork::{self, Gate};
 
 use crate::process::{Process, with_process};
@@ -16,7 +16,7 @@ thread_local! {
 
 /// Comparing process ids at each call would do too, but costs a third of what recording an attempt does.
 pub(crate) fn watch() {
-    static REGISTERED: OnceCell<i32> = OnceCell::new();
+    static REGISTERED: OnceLock<i32> = OnceLock::new();
     // SAFETY: the handlers do not unwind, and the library that holds them is never unloaded.
     REGISTERED.get_or_init(|| unsafe { libc::pthread_atfork(Some(prepare), Some(parent), Some(child)) });
 }

@@ -19,7 +19,7 @@ use ext_php_rs::types::ZendHashTable;
 use ext_php_rs::zend::ModuleEntry;
 use ext_php_rs::{info_table_end, info_table_row, info_table_start};
 use queen_monitor_core::model::Settings;
-use queen_monitor_core::model::attempt::Ending;
+use queen_monitor_core::model::attempt::{Ending, queue_name};
 use queen_monitor_core::model::machine::{Machine, ThisMachine};
 use queen_monitor_core::record::payload::Payload;
 use queen_monitor_core::record::{Detail, Pickup, Quoting, Thrown, trace};
@@ -140,6 +140,11 @@ fn queen_monitor_first_due_ms(payload: BinarySlice<u8>) -> Option<i64> {
     guarded(|| Payload::read(&payload).first_due_ms()?.try_into().ok())
 }
 
+#[php_function]
+fn queen_monitor_queue_name(queue: BinarySlice<u8>, suffix: &str) -> Binary<u8> {
+    guarded(|| queue_name(&queue, suffix).into_owned()).into()
+}
+
 extern "C" fn request_shutdown(_type: i32, _module: i32) -> i32 {
     with_process(process::Process::end_request);
     0
@@ -173,6 +178,7 @@ pub fn get_module(module: ModuleBuilder) -> ModuleBuilder {
         .function(wrap_function!(queen_monitor_poll))
         .function(wrap_function!(queen_monitor_ask))
         .function(wrap_function!(queen_monitor_first_due_ms))
+        .function(wrap_function!(queen_monitor_queue_name))
         .startup_function(engine::watch_fatal_errors)
         .request_shutdown_function(request_shutdown)
         .info_function(info)

@@ -3,11 +3,11 @@
 use std::ffi::{c_int, c_void};
 use std::fs::File;
 use std::os::fd::AsRawFd;
+use std::sync::OnceLock;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicUsize, compiler_fence, fence};
 use std::{mem, ptr};
 
-use once_cell::sync::OnceCell;
 use queen_monitor_core::record::spool::{Copied, Window};
 
 /// The address and length of the window that is being copied into. The address is 0 at other times.
@@ -15,7 +15,7 @@ static COPYING_AT: AtomicUsize = AtomicUsize::new(0);
 static COPYING_LENGTH: AtomicUsize = AtomicUsize::new(0);
 static HAS_FAULTED: AtomicBool = AtomicBool::new(false);
 /// What the process did on SIGBUS before, and still does for any that is not ours.
-static BEFORE: OnceCell<libc::sigaction> = OnceCell::new();
+static BEFORE: OnceLock<libc::sigaction> = OnceLock::new();
 
 struct MappedWindow {
     start: *mut u8,

@@ -76,7 +76,7 @@ impl Process {
         let recorder = Recorder::with_probes(journal, ThisMachine, settings, options, engine::memory()[0], probes);
         let sampler_thread = outfit.and_then(|outfit| {
             let Worker { id, release, .. } = recorder.worker().clone();
-            let spawned = SamplerThread::spawn(outfit, spool, id, release);
+            let spawned = SamplerThread::spawn(outfit, spool, id, release, log.clone());
             spawned.map_err(|error| self.notices.push(format!("The sampler's thread could not start ({error})."))).ok()
         });
         let spawn = || {

@@ -15,7 +15,7 @@ use queen_monitor_core::record::sampler::{Sampler, StackReader, Watch};
 use queen_monitor_core::record::spool::DiskSpool;
 
 use self::system::OwnMemory;
-use crate::boundary::guarded;
+use crate::boundary::{guarded, take_panic};
 use crate::{engine, signals};
 
 /// For its last samples to reach the spool.
@@ -46,7 +46,13 @@ impl Outfit {
 }
 
 impl SamplerThread {
-    pub(crate) fn spawn(outfit: Outfit, spool: DiskSpool, worker_id: String, release: String) -> io::Result<Self> {
+    pub(crate) fn spawn(
+        outfit: Outfit,
+        spool: DiskSpool,
+        worker_id: String,
+        release: String,
+        log: impl Fn(String) + Send + 'static,
+    ) -> io::Result<Self> {
         let (Outfit { reader, watch, per_second }, (working, done)) = (outfit, bounded::<()>(0));
         let is_stopping = Arc::new(AtomicBool::new(false));
         let (stopping, wake_on_time) = (Arc::clone(&is_stopping), system::wake_on_time());
@@ -64,6 +70,7 @@ impl SamplerThread {
                 }
                 sampler.finish();
             });
+            take_panic().into_iter().for_each(log);
             drop(working);
         };
         let handle = signals::with_all_blocked(|| thread::Builder::new().name("queen-sampler".to_owned()).spawn(work))?;

@@ -4,37 +4,30 @@ mod actions;
 mod alerts;
 pub mod answers;
 mod history;
+mod notes;
 #[cfg(test)]
 mod php_classes;
 mod profiles;
-
-use std::time::{Duration, Instant};
+mod refresh;
 
 use queen_monitor_store::queen::{BacklogProbe, BrokerConfig};
-use queen_monitor_store::{Commit, MAX_VALUE_BYTES, Store, StoreError, Version, Write};
+use queen_monitor_store::{Store, StoreError, Version};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use self::alerts::{AboutAlerts, ById, Listed, Receipts};
-use self::answers::{Backlog, Health, MonitoredTags, Note, NoteWritten, Pruned, Refreshed, Supervisors, TaggedJobs};
+use self::answers::{Backlog, Health, MonitoredTags, Pruned, Refreshed, Supervisors, TaggedJobs};
 use crate::act::{arguments, audit, backlog, batches, failed, locks};
 use crate::format::Format;
 use crate::judge::{Observation, SilenceOrder, Summary};
 use crate::model::Settings;
 use crate::model::machine::{Machine, ThisMachine};
-use crate::publish::{Outbox, wait_for_turn};
 use crate::read::stale::Stale;
 use crate::read::{failures, fleet, health, jobs, prometheus, supervisors};
 use crate::record::spool::DiskSpool;
-use crate::store::fold::lease::CaughtUp;
 use crate::store::prune;
-use crate::store::stuck::SILENCE_SECONDS;
 use crate::store::tags;
-use crate::store::{fold, keys};
 use crate::{Error, Result};
-
-/// For each of waiting for the turn, sending and folding. What is left over is the next reader's.
-const PATIENCE: Duration = Duration::from_millis(2500);
 
 /// All that a command or a page can ask. `now` is in seconds since 1970, and defaults to this machine's clock.
 #[derive(Deserialize)]
@@ -148,7 +141,7 @@ pub enum Request {
         by: String,
     },
     Actions(audit::Query),
-    /// A small JSON value that every host sees.
+    /// A small JSON value that every host sees. Only the first release's package asks for notes.
     Note {
         name: String,
     },
@@ -263,79 +256,6 @@ impl Reader {
         Ok(&mut **self.store.insert(store))
     }
 
-    /// Runs `work` as this host's sender, if any worker has ever run here.
-    fn with_outbox<T>(&mut self, format: Format, work: impl FnOnce(&mut Outbox) -> Result<T>) -> Result<Option<T>> {
-        let (spool, settings) = (DiskSpool::of_format(&self.settings, format), self.settings.clone());
-        if matches!(spool.path().try_exists(), Ok(false)) {
-            return Ok(None);
-        }
-        let Some(_turn) = wait_for_turn(&spool, PATIENCE)? else { return Ok(None) };
-        work(&mut Outbox {
-            spool: &spool,
-            store: self.store()?,
-            machine: &ThisMachine,
-            settings: &settings,
-            logs: false,
-        })
-        .map(Some)
-    }
-
-    /// Gives warnings: faults that leave the numbers readable but perhaps behind.
-    fn refresh(&mut self) -> Result<Vec<String>> {
-        let (started, mut faults, mut published_to) = (Instant::now(), Vec::new(), Vec::new());
-        for format in Format::ALL {
-            let in_time = &mut || started.elapsed() < 2 * PATIENCE;
-            let published = self.with_outbox(format, |outbox| match format {
-                Format::CURRENT => outbox.publish(in_time),
-                _ => outbox.publish_leftovers(in_time),
-            });
-            published_to.extend(matches!(published, Ok(Some(_))).then_some(format));
-            faults.extend(published.map_or_else(|error| vec![error], |published| published.unwrap_or_default().faults));
-            if let Some(at) = faults.iter().position(|fault| matches!(fault, Error::Store(StoreError::Unreachable(_))))
-            {
-                return Err(faults.swap_remove(at));
-            }
-        }
-        self.held_back = self.why_held_back(&faults, published_to.contains(&Format::CURRENT));
-        let (groups, started) = (self.settings.queue_groups.clone(), Instant::now());
-        let caught_up = fold::lease::catch_up(self.store()?, &published_to, &groups, &|| started.elapsed() < PATIENCE);
-        let CaughtUp { faults: fold_faults, behind_seconds } = caught_up?;
-        faults.extend(fold_faults.into_iter().map(Error::from));
-        let mut warnings: Vec<String> = faults.iter().map(Error::to_string).collect();
-        warnings.dedup();
-        warnings.extend(behind_seconds.map(|seconds| {
-            format!(
-                "These figures are at least {seconds} seconds behind: what the workers have sent is not being added \
-                 up. Nothing is lost. Look for the store's faults in the workers' logs."
-            )
-        }));
-        let stuck = self.held_back.iter().filter(|_| !published_to.contains(&Format::CURRENT) && faults.is_empty());
-        warnings.extend(stuck.map(|stale| format!("{} {}", stale.message, stale.cure)));
-        warnings.extend(self.settings.older_package_notice());
-        for file in self.spool.damaged_files().iter().map(|file| file.display().to_string()) {
-            if !warnings.iter().any(|warning| warning.contains(&file)) {
-                warnings.push(format!(
-                    "A damaged file was set aside as {file}, and what it held is missing from these numbers. Delete it \
-                     once you have no use for it."
-                ));
-            }
-        }
-        Ok(warnings)
-    }
-
-    fn why_held_back(&self, faults: &[Error], had_turn: bool) -> Option<Stale> {
-        let refusal = faults.iter().find_map(|fault| match fault {
-            Error::Store(error @ (StoreError::Unavailable(_) | StoreError::Refused(_))) => Some(Stale::refused(error)),
-            _ => None,
-        });
-        refusal.or_else(|| {
-            let silent_seconds = ThisMachine.uptime_us().saturating_sub(self.spool.last_send_us()?) / 1_000_000;
-            let is_stuck = !had_turn && silent_seconds >= SILENCE_SECONDS && matches!(self.spool.take_turn(), Ok(None));
-            let lock = self.spool.turn_path().display().to_string();
-            is_stuck.then(|| Stale::sender_stuck(&self.settings.host(), &lock, silent_seconds))
-        })
-    }
-
     fn change_tags(&mut self, tag: &str, change: fn(&mut dyn Store, &str) -> Result<Vec<String>>) -> Result<String> {
         let monitored = change(self.store()?, clean_tag(tag)?)?;
         // Only spares this host's workers the wait for their next send.
@@ -349,31 +269,6 @@ impl Reader {
 
     fn store_health(&mut self) -> health::StoreHealth {
         self.store().map_or_else(|error| health::StoreHealth::unusable(error.to_string()), health::of_store)
-    }
-
-    fn note(&mut self, name: &str) -> Result<String> {
-        let store = self.store()?;
-        let Some(entry) = store.get_one(&keys::note(name))? else {
-            return to_json(Note::default());
-        };
-        let value: Value =
-            serde_json::from_str(&crate::store::packed::unpack::<String>(store, &entry)?).unwrap_or_default();
-        to_json(Note { value, version: Some(entry.version), age_seconds: Some(entry.age_ms / 1000) })
-    }
-
-    fn put_note(&mut self, name: &str, value: &Value, ttl: u64, version: Option<Version>) -> Result<String> {
-        let (key, packed) = (keys::note(name), crate::store::packed::to_value_in(Format::One, &value.to_string()));
-        if packed.len() > MAX_VALUE_BYTES {
-            return Err(Error::Invalid(format!(
-                "The note {name} is over {} bytes.",
-                crate::store::packed::VALUE_BUDGET
-            )));
-        }
-        let write = if value.is_null() { Write::delete(key) } else { Write::put(key, packed, Some(ttl.max(1))) };
-        to_json(match self.store()?.commit(&[write.guarded(version)], &[])? {
-            Commit::Applied { versions, .. } => NoteWritten { applied: true, version: versions.first().copied() },
-            Commit::Conflict => NoteWritten { applied: false, version: None },
-        })
     }
 }
 

@@ -1,4 +1,4 @@
-//! Queen Monitor's counting protocol and reports. Nothing here knows PHP.
+//! Queen Monitor's counting protocol and reports. Nothing here links to PHP.
 //!
 //! One module for each stage that the data goes through:
 //!

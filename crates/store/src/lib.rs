@@ -55,6 +55,13 @@ pub struct Entry {
     pub age_ms: u64,
 }
 
+impl Entry {
+    /// The store's clock when this was read, in seconds since 1970.
+    pub fn read_at(&self) -> u64 {
+        self.written_at_ms.saturating_add(self.age_ms) / 1000
+    }
+}
+
 /// A run of entries in byte order of their keys.
 #[derive(Debug, Default)]
 pub struct Page {

@@ -43,13 +43,16 @@ impl TlsConfig {
         }))
     }
 
-    /// The refusal to give if `cause` is about TLS. Both clients report those as plain I/O errors.
+    /// The refusal to give if `cause` is about TLS. The clients report those as plain I/O errors.
     pub(crate) fn refusal(&self, server: &str, cause: &str) -> Option<StoreError> {
         let says = |words: &[&str]| words.iter().any(|word| cause.contains(word));
         let rejected = format!("The certificate of {server} was not accepted ({cause}).");
         Some(StoreError::Refused(match &self.ca_file {
             _ if says(&["CertificateRequired"]) => {
-                format!("{server} asks for a client certificate. Give its connection one, as local_cert and local_pk.")
+                format!(
+                    "A client certificate is required by {server}. Give its connection one: local_cert and local_pk for \
+                     Redis, sslcert and sslkey for PostgreSQL."
+                )
             }
             _ if says(&["corrupt message"]) => {
                 format!("{server} does not speak TLS ({cause}). Correct the scheme or the port in its address.")

@@ -19,7 +19,7 @@ pub(crate) const RESTING_SECONDS: u64 = 60;
 
 #[derive(Deserialize)]
 pub struct Query {
-    /// The unfinished ones, whatever else is asked for: those that are left out are forgotten.
+    /// Must include every unfinished batch: the sightings of one that is left out are forgotten.
     pub rows: Vec<Row>,
     pub default_connection: String,
     /// Each connection, and its default queue.

@@ -70,7 +70,7 @@ pub fn matching(query: &Query, settings: &Settings, records: &mut dyn Records) -
     let mut matches = Vec::new();
     for (row, Row { ends, exception }) in query.rows.iter().enumerate() {
         let job = ends.job();
-        if query.class.as_ref().is_none_or(|typed| is_class(&job.class, typed.trim().trim_end_matches("::class")))
+        if query.class.as_ref().is_none_or(|typed| is_class(&job.class, typed))
             && sought.as_ref().is_none_or(|sought| says(exception, sought, &mut masks))
         {
             let (job_id, class, is_damaged) = (job.id, job.class, job.is_damaged);

@@ -1,6 +1,6 @@
 //! Which type answers each request, and the small answers that have no report of their own.
 
-use queen_monitor_store::{Version, queen};
+use queen_monitor_store::queen;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -50,8 +50,6 @@ pub(super) fn by_request(types: &mut schemars::SchemaGenerator) -> Vec<(&'static
         ("record_action", types.subschema_for::<audit::ActionRecorded>()),
         ("stop_action", types.subschema_for::<audit::ActionRecorded>()),
         ("actions", types.subschema_for::<audit::ActionListing>()),
-        ("note", types.subschema_for::<Note>()),
-        ("put_note", types.subschema_for::<NoteWritten>()),
     ]
 }
 
@@ -131,21 +129,4 @@ impl From<Matched> for Pruned {
     fn from(Matched { series, attempts, failure_groups, queues }: Matched) -> Self {
         Self { series: series.len(), attempts, failure_groups: failure_groups.len(), queues: queues.len() }
     }
-}
-
-/// All null if there is no such note.
-#[derive(Default, Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-pub struct Note {
-    pub value: Value,
-    pub version: Option<Version>,
-    pub age_seconds: Option<u64>,
-}
-
-#[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-pub struct NoteWritten {
-    /// False if the note was no longer at the version given.
-    pub applied: bool,
-    pub version: Option<Version>,
 }

@@ -4,7 +4,8 @@ use std::time::{Duration, Instant};
 
 use queen_monitor_store::{Store, StoreConfig, StoreError};
 
-use super::{PATIENCE, Reader};
+use super::Reader;
+use super::refresh::PATIENCE;
 use crate::model::machine::{Machine, ThisMachine};
 use crate::publish::history::{catch_up, report_backlog, waiting_since};
 use crate::read::history::{self, Covered, Query, Report};

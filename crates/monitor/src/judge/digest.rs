@@ -1,7 +1,7 @@
 //! What has failed since a route's last digest.
 //!
 //! A new cause is told at once, and more of the same once in a throttle window. The default routes get at most 4
-//! digests in 10 minutes, and what is held back is in the next. Listeners and a rule's own routes have no such limit.
+//! digests in 10 minutes, and what is held back is in the next. Listeners and a rule's own routes always hear of a new cause at once.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;

@@ -100,6 +100,10 @@ impl Queue {
         self.pending.is_some_and(|pending| pending > 0)
     }
 
+    pub(super) fn how_to_resume(&self) -> String {
+        format!("Resume it: {}", self.resume_command.as_deref().unwrap_or("php artisan queue:resume"))
+    }
+
     pub(super) fn worker_command(&self) -> String {
         let (connection, queue) = (words::shell_word(&self.connection), words::shell_word(&self.queue));
         format!("php artisan queue:work {connection} --queue={queue}")

@@ -15,16 +15,15 @@ use super::State;
 use super::state::TOMBSTONE_SECONDS;
 use crate::model::text::cut;
 use crate::store::keys;
+use crate::store::keys::ALERT_STATE;
 
-/// Written whole in one commit, which the first part guards.
-const STATE: &str = "monitor/v2/alerts/state/";
 const MAX_STATE_PARTS: usize = 100;
 /// Longer than any silence, and renewed at every check.
 const STATE_TTL: u64 = 401 * 86_400;
 const MAX_TORN_READS: usize = 5;
 
 fn part_key(part: usize) -> String {
-    format!("{STATE}{part:03}")
+    format!("{ALERT_STATE}{part:03}")
 }
 
 /// The state as the store had it.
@@ -40,18 +39,18 @@ impl Stored {
     pub(super) fn read(store: &mut dyn Store) -> Result<Self> {
         let mut previous = Vec::new();
         for _ in 0..MAX_TORN_READS {
-            let entries = store.scan_all(STATE)?;
+            let entries = store.scan_all(ALERT_STATE)?;
             let fault = match from_parts(entries.iter().map(|entry| entry.value.as_str())) {
                 _ if entries.is_empty() => return Ok(Self::default()),
                 Ok(state) => return Ok(Self { state: Some(state), fault: None, entries }),
-                Err(Flaw::Newer(format)) => encoding::newer(STATE, format),
+                Err(Flaw::Newer(format)) => encoding::newer(ALERT_STATE, format),
                 // A scan of several pages can meet a commit, so only the same parts twice are damage.
                 Err(Flaw::Damaged) if entries.iter().map(|entry| entry.version).ne(previous.iter().copied()) => {
                     previous = entries.iter().map(|entry| entry.version).collect();
                     continue;
                 }
                 Err(Flaw::Damaged) => StoreError::Damaged(format!(
-                    "The store's keys {STATE}* are damaged. The next check sets them aside under {}.",
+                    "The store's keys {ALERT_STATE}* are damaged. The next check sets them aside under {}.",
                     keys::DAMAGED
                 )),
             };
@@ -62,7 +61,7 @@ impl Stored {
 
     /// The store's clock, in seconds since 1970.
     pub(super) fn clock(&self) -> Option<u64> {
-        self.entries.first().map(|entry| (entry.written_at_ms + entry.age_ms) / 1000)
+        self.entries.first().map(Entry::read_at)
     }
 
     /// Gives false if another host was quicker. `with` goes in the same commit.

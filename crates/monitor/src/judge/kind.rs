@@ -82,6 +82,10 @@ impl Kind {
         }
     }
 
+    pub(super) fn has_no_queue(self) -> bool {
+        matches!(self, Self::Store | Self::StaleFigures | Self::MissingJob | Self::Regression)
+    }
+
     pub(super) fn is_of_queues(self) -> bool {
         matches!(self, Self::NoWorkers | Self::LongWait | Self::Depth)
     }

@@ -81,6 +81,9 @@ impl SilenceOrder {
             () if class.is_some() && kind.is_some_and(|kind| !kind.is_of_classes()) => {
                 "That kind of alert is not about a class, so this would silence nothing."
             }
+            () if queue.is_some() && kind.is_some_and(Kind::has_no_queue) => {
+                "That kind of alert is not about a queue, so this would silence nothing."
+            }
             // 30 could mean minutes as well as seconds.
             () if duration.chars().all(|character| character.is_ascii_digit()) => {
                 "Say for how long, with a unit, such as 30m or 2 hours."

@@ -6,8 +6,8 @@ mod series;
 
 pub use cause::{Cause, CauseKind};
 pub use resources::{RepeatedQuery, Resources};
-pub use series::Series;
-pub(crate) use series::{MAX_CLASS_BYTES, MAX_CONNECTION_BYTES, MAX_QUEUE_BYTES, UNKNOWN_CLASS, queue_name};
+pub(crate) use series::{MAX_CLASS_BYTES, MAX_CONNECTION_BYTES, MAX_QUEUE_BYTES, UNKNOWN_CLASS};
+pub use series::{Series, queue_name};
 
 use std::borrow::Cow;
 

@@ -13,7 +13,7 @@ use crate::model::stack::{Activity, Frame};
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Samples {
     pub stacks: Stacks,
-    /// Microseconds, in the order of [`Activity::ALL`].
+    /// Microseconds, in the order of [`Activity`]'s variants.
     pub activities: [u64; 5],
     /// Dropped, because the stack changed while it was read.
     pub torn: u64,

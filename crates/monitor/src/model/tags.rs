@@ -16,7 +16,7 @@ pub enum Flaw {
 
 /// The tag that `text` stands for. One too long is refused rather than cut, or two could become the same.
 pub fn clean(text: &[u8]) -> Result<&str, Flaw> {
-    // As nearly all are. With no early end, the test takes 16 bytes at a time.
+    // Nearly all tags are plain ASCII. With no early end, the test takes 16 bytes at a time.
     let is_plain = text.iter().fold(true, |all, byte| all & byte.is_ascii_graphic());
     let text = str::from_utf8(text).map_err(|_| Flaw::NotText)?;
     let text = if is_plain { text } else { text.trim_matches(is_blank) };

@@ -91,7 +91,7 @@ pub(super) struct Heartbeat<'a> {
 
 impl Heartbeat<'_> {
     /// The rosters of a host that is running something outlive it: they are all that is left if its disk goes too.
-    /// The first is always written, so that it replaces one that did.
+    /// The first roster is written even when empty, to replace a long-lived one.
     pub(super) fn writes(&self, format: Format, spool: &str) -> Vec<Write> {
         let Self { workers, sent_at_ms, .. } = *self;
         let is_kept = format != Format::One && workers.iter().any(|status| status.running.is_some());

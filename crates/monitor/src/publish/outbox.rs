@@ -158,14 +158,18 @@ impl Outbox<'_> {
             state.pending.add(event, &state.monitored_tags, groups);
         };
         let (mut alive, mut finished, mut timeouts) = (Vec::new(), Vec::new(), ListenTimeouts::default());
+        let mut gone = Vec::new();
         for name in listed.iter().map(|(name, _)| name).filter(|name| name.ends_with(journal::EXTENSION)).cloned() {
             let mut bookmark = bookmarks.remove(&name).unwrap_or_default();
+            let (counted_before, was_finished) = (bookmark.counted_to, bookmark.is_finished);
             let progress = bookmark.advance(self.spool, &name, self.machine.uptime_us(), &mut |event| {
                 if !timeouts.holds(&event) {
                     keep(event, state);
                 }
             });
-            if !matches!(progress, Ok(Progress::Finished | Progress::Damaged)) {
+            // A journal that cannot be opened has nothing to mark, and must not hold up the others.
+            let is_shut = progress.is_err() && bookmark.counted_to == counted_before;
+            if !is_shut && !matches!(progress, Ok(Progress::Finished | Progress::Damaged)) {
                 bookmark.mark_as_taken(self.spool, &name).map_err(|cause| self.spool.error(cause))?;
             }
             match progress {
@@ -173,7 +177,9 @@ impl Outbox<'_> {
                 Ok(Progress::Newer(format)) => {
                     faults.push(packed::newer(&format!("The journal {}/{name}", self.spool.folder()), format).into());
                 }
+                Ok(progress) if was_finished => finished.push((name.clone(), progress)),
                 Ok(progress) => {
+                    gone.push(bookmark.worker.clone());
                     if progress == Progress::Damaged {
                         state.pending.ledger.unreadable += 1;
                         faults.push(state::damaged(
@@ -194,7 +200,7 @@ impl Outbox<'_> {
         packer.into_iter().for_each(|packer| packer.finish(&mut state.history));
         state.pending.profiles.take_samples(self.spool, &listed);
         profiles::forget_stacks(self.spool, &listed, &state.bookmarks);
-        for child in finished.iter().map(|(name, _)| state.bookmarks[name].worker.clone()).collect::<Vec<_>>() {
+        for child in gone {
             if let Some(listener) = state.bookmarks.values_mut().find(|own| own.worker.listens_through(&child)) {
                 counts::add(&mut listener.worker.attempts, child.attempts);
             }
@@ -253,7 +259,7 @@ impl Outbox<'_> {
             writes.extend(state.paces.write(&state.id, self.machine.wall_us()));
         }
         if state.has_format_1_readers {
-            // Or they would raise "no workers" in the middle of every upgrade.
+            // Without this copy, the first release's commands would raise "no workers" in the middle of every upgrade.
             writes.extend(heartbeat.writes(Format::One, &format!("{}{}", keys::COPY, state.id)));
         }
         let mut reads = vec![keys::FOLD_LEASE.to_owned(), keys::in_format(Format::One, keys::FOLD_LEASE)];

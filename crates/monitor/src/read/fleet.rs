@@ -250,7 +250,7 @@ fn worker_line(status: WorkerStatus, age_ms: u64) -> WorkerLine {
         memory_bytes: worker.memory,
         resident_bytes,
         attempts: worker.attempts,
-        release: Some(worker.release).filter(|release| !release.is_empty()),
+        release: super::filled(&worker.release),
         is_outdated: false,
     }
 }

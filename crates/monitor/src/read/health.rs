@@ -65,7 +65,7 @@ pub fn of_store(store: &mut dyn Store) -> StoreHealth {
     let mut health = StoreHealth::default();
     health.read_fault = examine(store, &mut health).err().map(|error| error.to_string());
     health.write_fault =
-        store.commit(&[Write::put(keys::note("health"), "true", Some(60))], &[]).err().map(|error| error.to_string());
+        store.commit(&[Write::put(keys::PROBE, "true", Some(60))], &[]).err().map(|error| error.to_string());
     health
 }
 

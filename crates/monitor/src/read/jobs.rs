@@ -380,7 +380,7 @@ fn classes(sums: Sums, total: &Row, observed: Observed, with_charts: bool) -> Ve
     let mut classes: Vec<Class> = by_class
         .into_iter()
         .map(|(class, (sum, queues))| {
-            let share = (sum.row.worked_us as f64 / total.worked_us.max(1) as f64 * 10_000.0).round() / 10_000.0;
+            let share = super::share(sum.row.worked_us, total.worked_us);
             let figures = Figures::of(&sum, observed);
             Class { class, figures, share, queues, sparkline: if with_charts { sum.sparkline } else { Vec::new() } }
         })

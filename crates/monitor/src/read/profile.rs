@@ -15,7 +15,7 @@ use serde_json::Number;
 
 use self::spots::Spot;
 use super::releases::{self, Comparison};
-use super::{Window, milliseconds};
+use super::{Window, milliseconds, share};
 use crate::model::profile::Stacks;
 use crate::store::profiles::{MAX_SHARD_BYTES, Profile, Profiles};
 use crate::store::{counts, keys, packed};
@@ -153,8 +153,4 @@ fn repeated(profile: &Profile) -> Vec<RepeatedLine> {
         most_times: repeats.most,
     });
     lines.collect()
-}
-
-fn share(part: u64, whole: u64) -> f64 {
-    (part as f64 / whole.max(1) as f64 * 10_000.0).round() / 10_000.0
 }

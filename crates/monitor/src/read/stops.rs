@@ -38,15 +38,14 @@ pub struct WorkerStop {
 /// Newest first, and whether any of the time that they cover was left out.
 pub(super) fn read(store: &mut dyn Store) -> Result<(Vec<WorkerStop>, bool)> {
     let Some(entry) = store.get_one(keys::STOPS)? else { return Ok(Default::default()) };
-    let (stops, now) =
-        (packed::unpack::<Stops>(store, &entry)?, entry.written_at_ms.saturating_add(entry.age_ms) / 1000);
+    let (stops, now) = (packed::unpack::<Stops>(store, &entry)?, entry.read_at());
     let is_recent = |at: u64| now.saturating_sub(at) < keys::STOPS_TTL;
     let lines = stops.list.into_iter().rev().filter(|stop| is_recent(stop.at)).map(|stop| line(stop, now));
     Ok((lines.collect(), is_recent(stops.left_out_at)))
 }
 
 fn line(stop: Stop, now: u64) -> WorkerStop {
-    let (reason, if_known) = (StopReason::named(&stop.reason), |text: String| (!text.is_empty()).then_some(text));
+    let reason = StopReason::named(&stop.reason);
     WorkerStop {
         host: stop.host,
         pid: stop.pid,
@@ -60,8 +59,8 @@ fn line(stop: Stop, now: u64) -> WorkerStop {
         uptime_seconds: stop.uptime,
         attempts: stop.attempts,
         memory_bytes: stop.memory,
-        release: if_known(stop.release),
-        job_class: if_known(stop.job_class),
+        release: super::filled(&stop.release),
+        job_class: super::filled(&stop.job_class),
         leak: stop.leak,
     }
 }

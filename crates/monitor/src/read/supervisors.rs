@@ -80,10 +80,9 @@ pub fn join(entries: &[Entry], slot: &str) -> Option<Vec<u8>> {
 pub type QueueKey<'a> = [&'a str; 3];
 
 /// Each queue's depth as one supervisor last sampled it. All sample the same queue, so it is never summed.
-pub fn depths(instances: &[Instance]) -> BTreeMap<QueueKey<'_>, u64> {
-    let any_live = instances.iter().any(|instance| instance.live);
+pub fn depths<'a>(instances: impl Iterator<Item = &'a Instance>) -> BTreeMap<QueueKey<'a>, u64> {
     let mut depths = BTreeMap::new();
-    for instance in instances.iter().filter(|instance| instance.live || !any_live) {
+    for instance in instances {
         for (supervisor, pool) in instance.configured_pools() {
             if let Some(depth) = pool.depth {
                 depths.entry(supervisor.queue_key(&pool.queue)).or_insert(depth);

@@ -27,6 +27,10 @@ pub const SCRAPED: &str = "monitor/v2/scraped";
 pub const PROBE: &str = "monitor/v2/probe";
 pub const HISTORY_BACKLOGS: &str = "monitor/v2/history-backlog/";
 pub const STUCK_SENDER: &str = "monitor/v2/stuck-sender";
+/// Written whole in one commit, which the first part guards.
+pub const ALERT_STATE: &str = "monitor/v2/alerts/state/";
+pub const ALERT_HISTORY: &str = "monitor/v2/alerts/history/";
+pub const ALERT_SUMMARY: &str = "monitor/v2/alerts/summary";
 pub const PACES: &str = "monitor/v2/pace/";
 pub const ACTIONS: &str = "monitor/v2/action/";
 pub const STOPPED_ACTIONS: &str = "monitor/v2/stop-action/";

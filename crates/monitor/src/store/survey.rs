@@ -33,7 +33,7 @@ impl Survey {
 
     /// The store's time in seconds since 1970, unless it is empty.
     pub fn clock(&self) -> Option<u64> {
-        self.entries.first().map(|entry| entry.written_at_ms.saturating_add(entry.age_ms) / 1000)
+        self.entries.first().map(Entry::read_at)
     }
 
     pub fn fold_lease(&self, format: Format) -> Option<&Entry> {

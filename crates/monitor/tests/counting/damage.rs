@@ -11,7 +11,7 @@ use queen_monitor_store::StoreError;
 use serde_json::json;
 
 use crate::JOB;
-use crate::fakes::{Host, sample};
+use crate::fakes::{Host, MemorySpool, sample};
 
 #[test]
 fn a_damaged_journal_is_read_up_to_the_damage_and_set_aside() {
@@ -52,6 +52,38 @@ fn no_flipped_bit_in_a_journal_invents_an_attempt_or_passes_unnoticed() {
         assert!(row.count(Outcome::Processed) < 2 && row.went_wrong() == 0, "byte {at} gave {:?}", row.counts);
         assert_eq!(host.ledger().unreadable, 1, "byte {at}");
     }
+}
+
+#[test]
+fn a_journal_that_outlives_its_last_reading_is_not_counted_again() {
+    let mut host = Host::new();
+    host.worker().run(JOB, 3);
+    let name = host.spool.names(EXTENSION).remove(0);
+    host.spool.edit(&name, |bytes| *bytes.last_mut().unwrap() ^= 1);
+    let journal = host.spool.content(&name);
+    host.refresh();
+    let first = host.ledger();
+
+    let mut files = host.spool.snapshot();
+    files.retain(|file, _| !file.ends_with(DAMAGED));
+    files.insert(name, journal);
+    host.spool = MemorySpool::holding(files);
+    host.refresh();
+
+    assert_eq!((first.unreadable, host.ledger().unreadable, host.spool.names(EXTENSION).len()), (1, 1, 0));
+}
+
+#[test]
+fn a_journal_that_cannot_be_opened_holds_up_no_other_and_is_counted_once_it_can() {
+    let mut host = Host::new();
+    host.worker().run(JOB, 3);
+    host.spool.forbid(host.spool.names(EXTENSION).pop());
+    host.worker().run(JOB, 10);
+
+    assert_eq!(host.refresh().len(), 1);
+    assert_eq!(host.counted().counts[0], 10);
+    host.spool.forbid(None);
+    assert_eq!(host.counted().counts[0], 13);
 }
 
 #[test]

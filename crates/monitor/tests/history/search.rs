@@ -67,6 +67,7 @@ fn each_filter_narrows(mut site: Site) {
         (json!({"class": SHIP.class}), "skipped old"),
         (json!({"class": "AppJobsShip"}), "skipped old"),
         (json!({"class": "app/Jobs/Ship.php"}), "skipped old"),
+        (json!({"class": r"\App\Jobs\Ship::class"}), "skipped old"),
         (json!({"class": "hip"}), ""),
         (json!({"queue": "mail"}), "slow"),
         (json!({"queue": "redis:mail"}), "slow"),

@@ -66,7 +66,11 @@ end
 local version, last = ARGV[3], 4 + 4 * ARGV[4]
 for i = 5, last, 4 do
     local guard = ARGV[i + 1]
-    if guard ~= '' and guard ~= (redis.call('HGET', name_of(ARGV[i]), 'v') or 'absent') then
+    local stored = guard ~= '' and (redis.call('HGET', name_of(ARGV[i]), 'v') or 'absent')
+    -- This very commit, sent again because its reply was lost.
+    if stored == version then
+        return { now, false, read(ARGV, last + 1, #ARGV) }
+    elseif stored and stored ~= guard then
         return { now, 'conflict', {} }
     end
 end

@@ -29,9 +29,8 @@ pub(super) fn cause(queue: &Queue, facts: &Facts) -> Cause {
     let start = queue.worker_command();
     let also_unserved = if facts.workers_of(queue) == Some(0) { " No live worker serves it either." } else { "" };
     if queue.paused == Some(true) {
-        let resume = queue.resume_command.as_deref().unwrap_or("php artisan queue:resume");
         let evidence = format!("The queue is paused.{also_unserved}");
-        return Cause::new("paused", evidence, format!("Resume it: {resume}"), "overview");
+        return Cause::new("paused", evidence, queue.how_to_resume(), "overview");
     }
     if facts.gathered.maintenance == Some(true) {
         let evidence = format!("The application is in maintenance mode, so workers take no jobs.{also_unserved}");

@@ -61,7 +61,7 @@ fn of_queue(queue: &Queue, facts: &Facts, rules: &Rules, stopwatch: &mut Stopwat
     };
     let mut findings = Vec::new();
     if queue.paused == Some(true) {
-        let cure = format!("Resume it: {}", queue.resume_command.as_deref().unwrap_or("php artisan queue:resume"));
+        let cure = queue.how_to_resume();
         let finding = Finding::new(Kind::Paused, &subject, format!("{name} is paused"));
         findings.push(finding.says("queue:pause was run, and its workers take no jobs from it.", cure).on(queue));
     }

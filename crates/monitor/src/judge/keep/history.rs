@@ -6,8 +6,8 @@ use queen_monitor_store::{Result, Store, Write};
 
 use super::encoding::{Flaw, from_parts, newer, to_parts};
 use crate::judge::IncidentLine;
+use crate::store::keys::ALERT_HISTORY;
 
-const HISTORY: &str = "monitor/v2/alerts/history/";
 const KEPT_SECONDS: u64 = 30 * 86_400;
 /// What a commit has room for beside the state. The rest go with the next.
 const MAX_WRITES: usize = 24;
@@ -23,7 +23,7 @@ pub(crate) fn writes(lines: &mut Vec<IncidentLine>, run: &str, now: u64) -> Vec<
             count /= 2;
             parts = to_parts(&lines[..count]);
         }
-        let key = format!("{HISTORY}{:010}-{run}-{:02}", 9_999_999_999_u64.saturating_sub(now), writes.len());
+        let key = format!("{ALERT_HISTORY}{:010}-{run}-{:02}", 9_999_999_999_u64.saturating_sub(now), writes.len());
         writes.push(Write::put(key, parts.swap_remove(0), Some(KEPT_SECONDS)));
         lines.drain(..count);
     }
@@ -41,7 +41,7 @@ pub(crate) struct History {
 pub(crate) fn read(store: &mut dyn Store, mut lines: Vec<IncidentLine>, limit: usize, now: u64) -> Result<History> {
     let (mut after, mut warnings) = (None, Vec::new());
     loop {
-        let page = store.scan(HISTORY, after.as_deref(), 100)?;
+        let page = store.scan(ALERT_HISTORY, after.as_deref(), 100)?;
         for entry in &page.entries {
             match from_parts::<Vec<IncidentLine>>([entry.value.as_str()]) {
                 Ok(more) => lines.extend(more),

@@ -8,8 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::judge::examine::CHECK_STOPPED_SECONDS;
 use crate::judge::{Judgement, Kind, Verdict};
 use crate::read::prometheus::Page;
-
-const SUMMARY: &str = "monitor/v2/alerts/summary";
+use crate::store::keys::ALERT_SUMMARY;
 
 #[derive(Serialize, Deserialize)]
 pub struct Summary {
@@ -29,7 +28,7 @@ impl Summary {
         }
         let findings = counts.into_iter().map(|((kind, severity), count)| (kind, severity, count)).collect();
         let summary = Self { verdict: judgement.verdict, findings, age_seconds: None };
-        Write::put(SUMMARY, serde_json::to_string(&summary).expect("plain data"), Some(super::STATE_TTL))
+        Write::put(ALERT_SUMMARY, serde_json::to_string(&summary).expect("plain data"), Some(super::STATE_TTL))
     }
 
     /// In Prometheus's text format.
@@ -60,7 +59,7 @@ impl Summary {
 
     /// Unknown, unless a check has run lately.
     pub fn read(store: &mut dyn Store) -> Result<Self> {
-        let entry = store.get_one(SUMMARY)?;
+        let entry = store.get_one(ALERT_SUMMARY)?;
         let age_seconds = entry.as_ref().map(|entry| entry.age_ms / 1000);
         let recent = entry.filter(|_| age_seconds <= Some(CHECK_STOPPED_SECONDS));
         let summary = recent.and_then(|entry| serde_json::from_str(&entry.value).ok()).unwrap_or_else(|| {

@@ -56,9 +56,7 @@ fn check_sense(rule: &Rule) -> Result<(), String> {
     if rule.selector.is_only(Kind::MissingJob) && rule.threshold.is_some() && classes.is_empty() {
         return Err("a schedule needs a `class`".to_owned());
     }
-    let has_no_queue =
-        |kind: &&Kind| matches!(kind, Kind::Store | Kind::StaleFigures | Kind::MissingJob | Kind::Regression);
-    if let Some(kind) = kinds.iter().find(has_no_queue).filter(|_| !queues.is_empty()) {
+    if let Some(kind) = kinds.iter().find(|kind| kind.has_no_queue()).filter(|_| !queues.is_empty()) {
         return Err(format!("`queue` cannot match {}, which is not about a queue", kind.name()));
     }
     match kinds.iter().find(|kind| !kind.is_of_classes()).filter(|_| !classes.is_empty()) {

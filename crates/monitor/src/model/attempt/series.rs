@@ -45,7 +45,7 @@ impl Series {
 }
 
 /// The name that a queue was configured with. SQS reports a URL, which holds the account number.
-pub(crate) fn queue_name<'a>(queue: &'a [u8], suffix: &str) -> Cow<'a, [u8]> {
+pub fn queue_name<'a>(queue: &'a [u8], suffix: &str) -> Cow<'a, [u8]> {
     if !queue.starts_with(b"https://") && !queue.starts_with(b"http://") {
         return Cow::Borrowed(queue);
     }

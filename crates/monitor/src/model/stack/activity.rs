@@ -22,8 +22,6 @@ const WAITING: &str = "fopen fread fget fwrite fput fflush fsync flock fsockopen
 const HTTP_CLIENTS: [&str; 2] = ["GuzzleHttp\\", "Symfony\\Component\\HttpClient\\"];
 
 impl Activity {
-    pub const ALL: [Self; 5] = [Self::Computing, Self::Database, Self::Http, Self::Asleep, Self::Waiting];
-
     /// `stack` is innermost first.
     pub fn of(stack: &[Frame]) -> Self {
         let Some((call, callers)) = stack.split_first().filter(|(call, _)| call.file.is_empty()) else {

@@ -63,7 +63,12 @@ impl HistoryWriter {
         if !matches!(result, Err(RecvTimeoutError::Timeout)) {
             let _ = self.running.take()?.0.join();
         }
-        result.ok()?.err()
+        match result {
+            Err(RecvTimeoutError::Disconnected) => Some(Error::Invalid(
+                "The history's thread met a bug of ours. Attempts wait on this host; please report it.".to_owned(),
+            )),
+            result => result.ok()?.err(),
+        }
     }
 }
 

@@ -202,7 +202,7 @@ impl Filter {
 
 /// With or without its namespace, or as a path. A shell strips the backslashes of a name that is not quoted.
 pub(crate) fn is_class(class: &str, typed: &str) -> bool {
-    let (class, typed) = (as_class(class), as_class(typed.trim_end_matches(".php")));
+    let (class, typed) = (as_class(class), as_class(typed.trim().trim_end_matches("::class").trim_end_matches(".php")));
     class == typed || class.ends_with(&format!("\\{typed}")) || class.replace('\\', "") == typed
 }
 

@@ -10,12 +10,18 @@ const POOL: [&str; 4] = ["instance_id", "hostname", "supervisor", "queue"];
 const GROUP_QUEUE: [&str; 3] = ["connection", "consumer_group", "queue"];
 
 pub(super) fn add(page: &mut Page, instances: &[Instance], probes: &[Probe], fleet: &Fleet) {
-    let mut depths = supervisors::depths(instances);
+    let mut depths = supervisors::depths(instances.iter().filter(|instance| instance.live));
     for probe in probes {
         if let Some(pending) = probe.pending {
             depths
                 .entry([&probe.connection, &probe.consumer_group, &probe.queue])
                 .or_insert(pending.saturating_add(probe.running.unwrap_or(0)));
+        }
+    }
+    // What a supervisor saw before it died serves only where nothing is newer.
+    if instances.iter().all(|instance| !instance.live) {
+        for (queue, depth) in supervisors::depths(instances.iter()) {
+            depths.entry(queue).or_insert(depth);
         }
     }
     page.gauge("queen_queue_depth", "Jobs not yet acknowledged: waiting or running.", GROUP_QUEUE, depths);

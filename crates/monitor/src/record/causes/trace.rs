@@ -30,7 +30,7 @@ pub fn pack<'a>(calls: impl Iterator<Item = Call<'a>>, hidden_folder: &[u8]) -> 
     minicbor::to_vec(frames.collect::<Vec<_>>()).expect("plain data")
 }
 
-/// Innermost first. None, for bytes that [`pack`] did not make.
+/// Innermost first. Empty for bytes that [`pack`] did not make.
 pub fn unpack(packed: &[u8]) -> Vec<Frame> {
     minicbor::decode(packed).unwrap_or_default()
 }

@@ -48,12 +48,15 @@ impl Header {
                 stop: None,
                 taken: None,
             },
-            [2, behind, closing, rest @ ..] if let ([taken, unwritten, ..], _) = rest.as_chunks() => Self::Known {
-                format: Format::Two,
-                length: LENGTH,
-                unwritten: (*behind != 0).then(|| u32::from_le_bytes(*unwritten).into()),
-                stop: (*closing != NO_STOP).then(|| StopReason::numbered(*closing)),
-                taken: Some(u32::from_le_bytes(*taken).into()),
+            [2, behind, closing, rest @ ..] => match rest.as_chunks().0 {
+                [taken, unwritten, ..] => Self::Known {
+                    format: Format::Two,
+                    length: LENGTH,
+                    unwritten: (*behind != 0).then(|| u32::from_le_bytes(*unwritten).into()),
+                    stop: (*closing != NO_STOP).then(|| StopReason::numbered(*closing)),
+                    taken: Some(u32::from_le_bytes(*taken).into()),
+                },
+                _ => Self::Damaged,
             },
             _ => Self::Damaged,
         }

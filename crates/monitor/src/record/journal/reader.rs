@@ -44,7 +44,7 @@ pub struct Bookmark {
     pub running: Vec<Started>,
     /// Past the last record that has been counted. Only starts lie between here and `offset`.
     #[serde(skip)]
-    counted_to: u64,
+    pub(crate) counted_to: u64,
     /// The latest uptime at which its owner is known to have lived.
     #[serde(skip)]
     alive_us: u64,
@@ -55,7 +55,11 @@ pub struct Bookmark {
     last_crash: Option<CauseKind>,
     #[serde(skip)]
     pub(crate) growth: Growth,
+    /// Its owner's end has been counted, and only the file is left to remove.
+    #[serde(skip)]
+    pub(crate) is_finished: bool,
 }
+// Number 6 is retired.
 numbered_fields!(Bookmark {
     0: offset,
     1: worker,
@@ -64,7 +68,8 @@ numbered_fields!(Bookmark {
     4: alive_us,
     5: last_class,
     7: growth,
-    8: last_crash
+    8: last_crash,
+    9: is_finished
 });
 
 impl Bookmark {
@@ -91,6 +96,10 @@ impl Bookmark {
             self.alive_us = now_us;
             return Ok(Progress::Alive);
         }
+        let progress = if readable { Progress::Finished } else { Progress::Damaged };
+        if std::mem::replace(&mut self.is_finished, true) {
+            return Ok(progress);
+        }
         if let Some(reason) = stop.filter(|_| !self.worker.id.is_empty()) {
             found(Event::Stopped(self.stop(reason, now_us)));
         }
@@ -100,7 +109,7 @@ impl Bookmark {
             // The end may have been written where we cannot read it, so a crash would be a guess.
             found(Event::Dropped(self.running.drain(..).count() as u64 + unwritten.unwrap_or(0)));
         }
-        Ok(if readable { Progress::Finished } else { Progress::Damaged })
+        Ok(progress)
     }
 
     /// Tells a living owner what has been read, so that it can save the rest if the spool is deleted under it. Nothing

@@ -9,7 +9,7 @@ use minicbor::{Decode, Encode};
 use crate::format::numbered_fields;
 use crate::model::profile::SamplesByClass;
 use crate::model::stack::LastSeen;
-use crate::record::spool::{OpenFile, Spool};
+use crate::record::spool::{OpenFile, Spool, UNFINISHED};
 
 pub const LAST_SEEN: &str = ".stack";
 pub const SAMPLES: &str = ".samples";
@@ -62,7 +62,10 @@ impl<S: Spool> Files<S> {
             self.lots += 1;
             let name = format!("{}.{}{SAMPLES}", self.worker_id, self.lots);
             let written = self.spool.replace(&name, &framed(&Lot { release: self.release.clone(), by_class, at }));
-            self.waiting.extend(written.ok().map(|()| name));
+            match written {
+                Ok(()) => self.waiting.push_back(name),
+                Err(_) => drop(self.spool.remove(&format!("{name}{UNFINISHED}"))),
+            }
         }
     }
 }

@@ -17,7 +17,7 @@ pub trait Memory {
     fn read(&self, addresses: &[u64], into: &mut [u8]) -> io::Result<()>;
 }
 
-/// Where the engine keeps things. All but the first are offsets, and every pointer has 64 bits.
+/// Where the engine keeps things. All but the first are offsets or sizes, and every pointer has 64 bits.
 #[derive(Clone, Copy)]
 pub struct Layout {
     /// The address of the pointer to the innermost call.

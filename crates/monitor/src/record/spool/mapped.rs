@@ -16,6 +16,7 @@ const STEP_BYTES: u64 = 64 << 10;
 /// A window is as long as what was written before it, up to this: about 2,500 attempts.
 const MAX_WINDOW_BYTES: u64 = 512 << 10;
 /// On a volume with less, room is left for the records themselves and for the sender.
+#[cfg(target_os = "linux")]
 const LEAST_FREE_BYTES: u64 = 64 << 20;
 
 /// A part of a file, mapped.
@@ -111,7 +112,7 @@ fn has_assured_room(file: &File) -> bool {
     const EXT4: u32 = 0xef53;
     const XFS: u32 = 0x5846_5342;
     const TMPFS: u32 = 0x0102_1994;
-    /// A container's own files, which lie on one of the others.
+    /// A container's own files, which as a rule lie on one of the others.
     const OVERLAY: u32 = 0x794c_7630;
     rustix::fs::fstatfs(file).is_ok_and(|volume| {
         [EXT4, XFS, TMPFS, OVERLAY].contains(&(volume.f_type as u32))

@@ -56,7 +56,7 @@ pub fn save(spool: &dyn Spool, name: &str, content: &[u8]) -> io::Result<()> {
     Ok(())
 }
 
-pub fn is_out_of_room(error: &io::Error) -> bool {
+fn is_out_of_room(error: &io::Error) -> bool {
     matches!(error.kind(), ErrorKind::StorageFull | ErrorKind::QuotaExceeded)
 }
 

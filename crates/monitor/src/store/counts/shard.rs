@@ -76,7 +76,8 @@ impl Shard {
 
     fn admit(&mut self, series: Series) -> &mut Place {
         self.arrivals = self.arrivals.saturating_add(1);
-        self.places.push_mut(Place { series, arrival: self.arrivals, ..Place::default() })
+        self.places.push(Place { series, arrival: self.arrivals, ..Place::default() });
+        self.places.last_mut().expect("just added")
     }
 
     /// Past their cap, the retired lose their names: the queue before the class, and last of all a queue that is

@@ -39,7 +39,7 @@ impl Selection {
         [&self.classes, &self.queues, &self.origins].iter().any(|keys| keys.as_ref().is_some_and(Vec::is_empty))
     }
 
-    /// The additions keep each column's own index out of it.
+    /// Each `+ 0` keeps the query planner from using that column's index.
     fn conditions(&self) -> String {
         let outcomes = self.outcomes.as_ref().map(|outcomes| outcomes.iter().map(|outcome| *outcome as i64).collect());
         let lists = [

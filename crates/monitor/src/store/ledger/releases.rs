@@ -37,7 +37,9 @@ impl Releases {
         };
         (spell.from, spell.to) = (spell.from.min(from), spell.to.max(to));
         self.spells.drain(..(self.spells.len() + 1).saturating_sub(MAX_SPELLS));
-        Some(self.spells.insert_mut(self.spells.partition_point(|own| own.from <= spell.from), spell))
+        let at = self.spells.partition_point(|own| own.from <= spell.from);
+        self.spells.insert(at, spell);
+        self.spells.get_mut(at)
     }
 
     pub(super) fn merge(&mut self, other: &Self) {

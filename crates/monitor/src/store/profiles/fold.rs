@@ -39,7 +39,7 @@ pub fn run(store: &mut dyn Store, may_go_on: &dyn Fn() -> bool) -> Result<()> {
                 deletes.push(Write::delete(&part.key).guarded(Some(part.version)));
             }
         }
-        let now = (parts[0].written_at_ms + parts[0].age_ms) / 1000;
+        let now = parts[0].read_at();
         let is_last = page.next.is_none() && deletes.len() == page.entries.len();
         let additions = additions(by_release, step_of(&parts[0]).unwrap_or(now).min(now), now);
         let mut changes = Changes::new(store, additions.keys().cloned())?;
