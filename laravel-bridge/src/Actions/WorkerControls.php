@@ -10,6 +10,8 @@ use Illuminate\Contracts\Container\Container;
 use Illuminate\Queue\QueueManager;
 use Illuminate\Queue\Worker;
 use Illuminate\Support\Facades\Artisan;
+use QueenMonitor\Counting\WorkerProfile;
+use QueenMonitor\Doctor\Checks\RestartSignal;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Queues\Facts\QueueFact;
@@ -99,7 +101,7 @@ final readonly class WorkerControls
         $driver = $this->config->get(
             'cache.stores.' . Settings::typed($this->config->get('cache.default')) . '.driver',
         );
-        if (in_array($driver, ['array', 'null', 'octane', 'session', null], true)) {
+        if (in_array($driver, [...RestartSignal::PER_PROCESS, null], true)) {
             throw new Unavailable(
                 'invalid',
                 'Workers are told through the cache, and they do not share this one. Set CACHE_STORE.',
@@ -107,7 +109,7 @@ final readonly class WorkerControls
         }
         try {
             // Laravel's own connection would wait for a hung server.
-            $this->cache->use(static fn(CacheRepository $cache): bool => $cache->has('illuminate:queue:restart'));
+            $this->cache->use(static fn(CacheRepository $cache): bool => $cache->has(WorkerProfile::RESTART_KEY));
         } catch (Unanswered $fault) {
             throw $fault->asUnavailable();
         }

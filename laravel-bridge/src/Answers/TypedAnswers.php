@@ -341,22 +341,4 @@ trait TypedAnswers
     {
         return ActionListing::from($this->ask('actions', $parameters));
     }
-
-    /**
-     * @param array<string, mixed> $parameters
-     * @throws Unavailable
-     */
-    public function note(array $parameters = []): Note
-    {
-        return Note::from($this->ask('note', $parameters));
-    }
-
-    /**
-     * @param array<string, mixed> $parameters
-     * @throws Unavailable
-     */
-    public function putNote(array $parameters = []): NoteWritten
-    {
-        return NoteWritten::from($this->ask('put_note', $parameters));
-    }
 }

@@ -143,7 +143,7 @@ final readonly class Backlogs
                     ->getName(), fn(DatabaseConnection $database): Sample => DatabaseSampler::take(
                     $database->table((string) $this->connections->option($connection, 'table')),
                     $queue,
-                    (int) ($this->connections->option($connection, 'retry_after') ?? 60),
+                    $this->connections->retryAfter($connection) ?? 60,
                 )),
                 default => null,
             };

@@ -9,7 +9,7 @@ use Illuminate\Support\Carbon;
 use QueenMonitor\Queues\Facts\QueueFact;
 use QueenMonitor\Servers\PayloadEnds;
 
-/** Takes every so-manieth job of a database queue, by its id. It takes no lock. */
+/** Takes every nth job of a database queue, by its id. It takes no lock. */
 final readonly class DatabaseSampler
 {
     private const JOBS = 4000;

@@ -72,9 +72,7 @@ final class RedisSampler
         if ($count === 0) {
             return;
         }
-        $plan = $count <= Sample::WHOLE
-            ? self::even(0, $count, intdiv($count + 99, 100))
-            : self::plan($count, $stretches);
+        $plan = $count <= Sample::WHOLE ? self::even($count, intdiv($count + 99, 100)) : self::plan($count, $stretches);
         [$found, $covered] = [[], 0];
         foreach ($plan as $visited => [$start, $width]) {
             if ($visited >= 25 && $this->budget->isSpent()) {
@@ -109,16 +107,16 @@ final class RedisSampler
             $end -= $width;
             $newest[] = [$end, $width];
         }
-        $rest = self::even(0, $end, $stretches);
+        $rest = self::even($end, $stretches);
         shuffle($rest);
 
         return [...$newest, ...$rest];
     }
 
     /** @return list<array{int, int}> */
-    private static function even(int $from, int $to, int $stretches): array
+    private static function even(int $count, int $stretches): array
     {
-        $edge = static fn(int $at): int => $from + intdiv(($to - $from) * $at, $stretches);
+        $edge = static fn(int $at): int => intdiv($count * $at, $stretches);
 
         return array_map(
             static fn(int $at): array => [$edge($at), $edge($at + 1) - $edge($at)],

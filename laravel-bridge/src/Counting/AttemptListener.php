@@ -252,7 +252,8 @@ final class AttemptListener
 
     private function addDetail(Job $job, string $stack, mixed $exception): void
     {
-        [$reported, $this->watch->seen] = [$this->watch->reportedBeside($exception), null];
-        \queen_monitor_attempt_detail(\spl_object_id($job), $stack, ...$reported);
+        [$class, $message, $reportedStack] = $this->watch->reportedBeside($exception);
+        $this->watch->seen = null;
+        \queen_monitor_attempt_detail(\spl_object_id($job), $stack, $class, $message, $reportedStack);
     }
 }

@@ -11,6 +11,8 @@ use QueenMonitor\Console\Terminal;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Settings\Settings;
+use QueenMonitor\Text\ClassName;
+use QueenMonitor\Text\Figures;
 
 final class PruneCommand extends ReportCommand
 {
@@ -74,7 +76,7 @@ final class PruneCommand extends ReportCommand
         foreach (['connection', 'queue', 'class'] as $part) {
             $name = Settings::typed($this->option($part));
             if ($name !== '') {
-                $filter[$part] = $part === 'class' ? self::className($name) : $name;
+                $filter[$part] = $part === 'class' ? ClassName::typed($name) : $name;
             } elseif ($this->input->hasParameterOption("--{$part}")) {
                 // Left out, an unset shell variable would widen what is forgotten.
                 throw new Unavailable('invalid', "--{$part} is empty. Name one, or leave the option out.");
@@ -84,16 +86,6 @@ final class PruneCommand extends ReportCommand
         return $filter === []
             ? throw new Unavailable('invalid', 'Name what to forget with --connection, --queue or --class.')
             : $filter;
-    }
-
-    /** From `App/Jobs/X`, `app/Jobs/X.php`, `\App\Jobs\X::class`, or `App\\Jobs\\X` as JSON has it. */
-    private static function className(string $typed): string
-    {
-        return (string) preg_replace(
-            ['~[/\\\\]+~', '~^\\\\|(\.php|::class)$~', '~^app(?=\\\\)~'],
-            ['\\\\', '', 'App'],
-            $typed,
-        );
     }
 
     /** @throws Unavailable */
@@ -146,9 +138,7 @@ final class PruneCommand extends ReportCommand
 
     private static function inWords(Pruned $pruned): string
     {
-        $counted = static fn(int $count, string $noun): string => (
-            number_format($count) . ' ' . Str::plural($noun, $count)
-        );
+        $counted = Figures::some(...);
 
         return (
             "{$counted($pruned->attempts, 'attempt')} in "

@@ -8,7 +8,6 @@ use Illuminate\Contracts\Cache\Factory;
 use Illuminate\Contracts\Config\Repository;
 use Illuminate\Queue\Worker;
 use Illuminate\Queue\WorkerOptions;
-use QueenMonitor\Native\NativeSettings;
 use QueenMonitor\Queues\Connections;
 use QueenMonitor\Settings\Settings;
 use Symfony\Component\Console\Input\InputInterface;
@@ -71,7 +70,6 @@ final class WorkerProfile
     private function describe(string $connection, string $queues, WorkerOptions $options, bool $once): array
     {
         $connection = $this->connections->source($connection);
-        $config = (array) (((array) $this->config->get('queue.connections'))[$connection] ?? []);
         $cacheStore = Settings::typed($this->config->get('cache.default'));
         $count = static fn(mixed $option): int => max(0, (int) $option);
 
@@ -85,8 +83,8 @@ final class WorkerProfile
             'max_jobs' => $count($options->maxJobs),
             'max_time' => $count($options->maxTime),
             'memory_limit_mb' => $count($options->memory),
-            'retry_after' => NativeSettings::connection($config)['retry_after'],
-            'after_commit' => filter_var($config['after_commit'] ?? false, FILTER_VALIDATE_BOOL),
+            'retry_after' => $this->connections->retryAfter($connection),
+            'after_commit' => filter_var($this->connections->option($connection, 'after_commit'), FILTER_VALIDATE_BOOL),
             'cache_store' => $cacheStore,
             'cache_driver' => Settings::typed($this->config->get("cache.stores.{$cacheStore}.driver")),
             'last_restart' => $once ? null : $this->lastRestart(),

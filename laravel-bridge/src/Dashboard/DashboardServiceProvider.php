@@ -4,13 +4,11 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Dashboard;
 
-use Illuminate\Contracts\Config\Repository;
 use Illuminate\Contracts\Foundation\CachesRoutes;
 use Illuminate\Foundation\Http\Middleware\PreventRequestsDuringMaintenance;
 use Illuminate\Routing\Router;
 use Illuminate\Support\Arr;
 use Illuminate\Support\ServiceProvider;
-use Illuminate\Support\Str;
 use QueenMonitor\Dashboard\Http\Authorize;
 use QueenMonitor\Dashboard\Http\BackgroundRequests;
 use QueenMonitor\Dashboard\Http\JsonErrors;
@@ -90,7 +88,7 @@ final class DashboardServiceProvider extends ServiceProvider
         $this->app->make(Router::class)->group([
             'as' => 'queen-monitor.dashboard.',
             'domain' => $settings->string('dashboard.domain'),
-            'prefix' => $this->path($settings),
+            'prefix' => $this->app->make(DashboardPath::class)->get(),
             'middleware' => array_unique([
                 JsonErrors::class,
                 SessionOutage::class,
@@ -106,7 +104,11 @@ final class DashboardServiceProvider extends ServiceProvider
     /** Workers rest during maintenance, which is just when a backlog builds. The Gate applies as ever. */
     private function openInMaintenance(Settings $settings): void
     {
-        [$prefix, $domain, $patterns] = [$this->path($settings), $settings->string('dashboard.domain'), []];
+        [$prefix, $domain, $patterns] = [
+            $this->app->make(DashboardPath::class)->get(),
+            $settings->string('dashboard.domain'),
+            [],
+        ];
         foreach (self::OPEN_IN_MAINTENANCE as $page) {
             $path = trim("{$prefix}/{$page}", '/');
             if ($domain === null) {
@@ -118,22 +120,5 @@ final class DashboardServiceProvider extends ServiceProvider
             }
         }
         PreventRequestsDuringMaintenance::except($patterns);
-    }
-
-    private function path(Settings $settings): string
-    {
-        $config = $this->app->make(Repository::class);
-        $path = trim($settings->string('dashboard.path') ?? 'queen', '/');
-        // A whole URL holds the application's sub-folder too, which routes do not.
-        $root = rtrim(Settings::typed($config->get('app.url')), '/');
-        if (str_starts_with(Settings::typed($settings->raw('dashboard.path')), "{$root}/")) {
-            $path = Str::chopStart($path, ltrim((string) parse_url($root, PHP_URL_PATH), '/') . '/');
-        }
-        $official = trim((string) $config->get('queen.dashboard.path', 'queen'), '/');
-
-        // Both packages read QUEEN_DASHBOARD_PATH, so a changed path can collide just as the default does.
-        $isTaken = $path === $official && $this->app->make(OfficialClient::class)->hasDashboard();
-
-        return $isTaken ? "{$path}/monitor" : $path;
     }
 }

@@ -19,11 +19,6 @@ final readonly class Search
         $this->folded = self::fold($this->text);
     }
 
-    public function isEmpty(): bool
-    {
-        return $this->text === '';
-    }
-
     public function isIn(?string ...$texts): bool
     {
         return str_contains(self::fold(implode("\n", $texts)), $this->folded);

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace QueenMonitor\Doctor;
 
 use QueenMonitor\Alerts\Routes\Routes;
+use QueenMonitor\Dashboard\DashboardPath;
 use QueenMonitor\Native\Extension;
 use QueenMonitor\Settings\Release;
 use QueenMonitor\Settings\Settings;
@@ -19,14 +20,15 @@ final readonly class AboutSection
         private StoreChoice $store,
         private Routes $routes,
         private Release $release,
+        private DashboardPath $dashboard,
     ) {}
 
     /** @return array<string, string> */
     public function __invoke(): array
     {
         $switch = fn(string $key): string => $this->settings->bool($key) ? 'on' : 'off';
-        $page = fn(string $key): string => $this->settings->bool("{$key}.enabled")
-            ? '/' . ltrim((string) $this->settings->string("{$key}.path"), '/')
+        $page = fn(string $key, ?string $path): string => $this->settings->bool("{$key}.enabled")
+            ? '/' . ltrim((string) $path, '/')
             : 'off';
 
         return [
@@ -38,8 +40,8 @@ final readonly class AboutSection
             'Release' => $this->release->name ?? 'unknown',
             'Counting' => $switch('counting'),
             'Tags' => $switch('tags.enabled'),
-            'Dashboard' => $page('dashboard'),
-            'Metrics' => $page('metrics'),
+            'Dashboard' => $page('dashboard', $this->dashboard->get()),
+            'Metrics' => $page('metrics', $this->settings->string('metrics.path')),
             'Alert routes' => implode(', ', $this->routes->names()),
             'Job log' => $this->settings->string('log_channel') ?? 'off',
         ];

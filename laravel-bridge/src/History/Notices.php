@@ -5,9 +5,9 @@ declare(strict_types=1);
 namespace QueenMonitor\History;
 
 use Illuminate\Support\Carbon;
-use Illuminate\Support\Str;
 use QueenMonitor\Answers\HistoryCoverage;
 use QueenMonitor\Answers\HistoryReport;
+use QueenMonitor\Text\Figures;
 
 /** What an answer of the history covers and what it lacks, in a terminal and on a page. */
 final class Notices
@@ -27,9 +27,9 @@ final class Notices
 
         return (
             "{$held}. It keeps successes for "
-            . self::some($coverage->successDays, 'day')
+            . Figures::some($coverage->successDays, 'day')
             . ' and failures for '
-            . self::some($coverage->failureDays, 'day')
+            . Figures::some($coverage->failureDays, 'day')
             . ', within '
             . number_format(intdiv($coverage->maxBytes, 1 << 20))
             . ' MB.'
@@ -66,7 +66,7 @@ final class Notices
         }
         foreach ($coverage->gaps as $gap) {
             $notices[] =
-                self::some($gap->attempts, 'attempt')
+                Figures::some($gap->attempts, 'attempt')
                 . " of {$gap->host} "
                 . self::between($gap->from, $gap->to)
                 . ' will stay missing: its spool had no room for them.';
@@ -80,7 +80,7 @@ final class Notices
         return $report->lookedBackTo === null
             ? null
             : 'This search looked at '
-            . self::some($report->lookedAt, 'attempt')
+            . Figures::some($report->lookedAt, 'attempt')
             . ', back to '
             . self::time($report->lookedBackTo)
             . '. Older ones may match too.';
@@ -94,10 +94,5 @@ final class Notices
     private static function between(string $from, string $to): string
     {
         return $from === $to ? 'at ' . self::time($from) : 'from ' . self::time($from) . ' to ' . self::time($to);
-    }
-
-    private static function some(int $count, string $noun): string
-    {
-        return number_format($count) . ' ' . Str::plural($noun, $count);
     }
 }

@@ -10,29 +10,107 @@ use Illuminate\Contracts\Auth\Access\Gate;
 use Illuminate\Contracts\Foundation\CachesConfiguration;
 use QueenMonitor\Console\Terminal;
 use QueenMonitor\Dashboard\Http\Authorize;
+use QueenMonitor\Native\Extension;
+use QueenMonitor\Settings\Settings;
 use Symfony\Component\Console\Attribute\AsCommand;
+use Symfony\Component\Console\Output\OutputInterface;
+use Symfony\Component\Process\Process;
 
-/** Publishes the config and shows the two additions that are left to the application. It edits no code. */
+/** Installs the extension, publishes the config and shows the two additions left to the application. It edits no code. */
 #[AsCommand('queen:install')]
 final class InstallCommand extends Command
 {
     private const CONFIG = 'queen-monitor.php';
 
-    protected $signature = 'queen:install {--force : Replace an existing config/queen-monitor.php}';
+    private const FROM_SOURCE =
+        'To build from source, run "phpize && ./configure && make && sudo make install" in a clone of Queen Monitor. '
+            . 'That needs Rust and libclang.';
 
-    protected $description = 'Publish the config of Queen Monitor, show what to add, and check the installation';
+    protected $signature = 'queen:install
+        {--force : Replace an existing config/queen-monitor.php}
+        {--from= : The address or folder of a release, to install or replace the extension from}
+        {--yes : Install the extension without asking}';
 
-    public function handle(Gate $gate): int
+    protected $description = 'Install the extension if it is missing, publish the config, and check the installation';
+
+    public function handle(Gate $gate, Extension $extension): int
     {
+        $from = Settings::typed($this->option('from'));
+        try {
+            $release = match (true) {
+                $from !== '' => new ReleaseFolder($from),
+                $extension->readingProblem() !== null => ReleaseFolder::ofThePackage(),
+                default => null,
+            };
+            if ($release !== null && !$this->installExtension($release)) {
+                return self::FAILURE;
+            }
+        } catch (CannotInstall $refusal) {
+            $this->error(Terminal::text($refusal->getMessage()));
+            $this->line('Nothing was changed. ' . self::FROM_SOURCE);
+
+            return self::FAILURE;
+        }
+
         $published = $this->publishConfig();
         $this->keepDataOutOfGit();
         $this->showGate($gate);
         $this->showSchedule();
 
         $this->components->info('Checking the installation with queen:doctor.');
-        $status = $this->call('queen:doctor');
+        $status = $release === null ? $this->call('queen:doctor') : $this->callDoctorInANewProcess();
+        if ($release !== null) {
+            $this->components->info(
+                'Run php artisan queue:restart and reload PHP-FPM, so that they load the extension.',
+            );
+        } elseif ($extension->readingProblem() !== null) {
+            $this->line('To install a prebuilt extension, give the address or folder of a release in --from.');
+            $this->line(self::FROM_SOURCE);
+        }
 
         return $published ? $status : self::FAILURE;
+    }
+
+    /** @throws CannotInstall */
+    private function installExtension(ReleaseFolder $release): bool
+    {
+        $binary = Binary::fetch($release, Platform::ofThisPhp());
+        $php = PhpInstallation::ofThisPhp();
+        $this->components->info(Terminal::text("{$binary->name} has the right checksum, and this PHP loads it."));
+
+        $locked = $php->firstLockedPath();
+        if ($locked !== null) {
+            $this->line(Terminal::text("This user may not write to {$locked}, so nothing was changed."));
+            $this->showCode(
+                'Run this line, and then this command again:',
+                Terminal::text($php->lineForRoot($binary->keep())),
+            );
+            $this->line(self::FROM_SOURCE);
+
+            return false;
+        }
+
+        $this->components->bulletList(array_map(Terminal::text(...), $php->changes()));
+        if ($this->option('yes') !== true && !$this->confirm('Make these changes?')) {
+            $this->line('Nothing was changed. To install without being asked, pass --yes.');
+
+            return false;
+        }
+        $php->install($binary->module);
+        $this->components->info('Installed the extension.');
+
+        return true;
+    }
+
+    /** This process cannot load what has just been installed. */
+    private function callDoctorInANewProcess(): int
+    {
+        $doctor = [PHP_BINARY, 'artisan', 'queen:doctor', $this->output->isDecorated() ? '--ansi' : '--no-ansi'];
+
+        return (new Process($doctor, $this->laravel->basePath(), timeout: null))->run(fn(
+            string $_stream,
+            string $text,
+        ) => $this->output->write($text, options: OutputInterface::OUTPUT_RAW));
     }
 
     private function publishConfig(): bool

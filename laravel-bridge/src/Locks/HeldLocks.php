@@ -120,6 +120,7 @@ final readonly class HeldLocks
     private static function inRedis(RedisConnection $redis, string $prefix, Budget $budget): array
     {
         [$nodes, $locks] = [RedisNodes::of($redis), []];
+        // SCAN takes one pattern, and this one matches both of STARTS.
         $pattern = addcslashes($nodes->prefix . $prefix, '\\*?[]') . 'laravel?[uq][nu][ie]*';
         foreach ($nodes->addresses() as $address) {
             $cursor = '0';

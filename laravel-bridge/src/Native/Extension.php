@@ -32,8 +32,8 @@ final class Extension
     {
         if (!defined('QUEEN_MONITOR_INTERFACE')) {
             return (
-                'The queen_monitor PHP extension is not loaded, so nothing is monitored. Install it, add '
-                . '"extension=queen_monitor" to php.ini, and restart the workers.'
+                'The queen_monitor PHP extension is not loaded, so nothing is monitored. Run php artisan queen:install, '
+                . 'or if it is installed add "extension=queen_monitor" to php.ini, and restart the workers.'
             );
         }
 

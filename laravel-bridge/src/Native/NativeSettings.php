@@ -6,6 +6,7 @@ namespace QueenMonitor\Native;
 
 use Illuminate\Contracts\Config\Repository;
 use Illuminate\Contracts\Foundation\Application;
+use QueenMonitor\Queues\Connections;
 use QueenMonitor\Settings\Brokers;
 use QueenMonitor\Settings\InvalidSetting;
 use QueenMonitor\Settings\Release;
@@ -22,6 +23,7 @@ final class NativeSettings
         private readonly StoreChoice $store,
         private readonly Brokers $brokers,
         private readonly Release $release,
+        private readonly Connections $connections,
     ) {}
 
     /**
@@ -50,24 +52,23 @@ final class NativeSettings
             'failure_messages' => $this->settings->bool('failure_messages'),
             'job_log' => $this->settings->string('log_channel') !== null,
             'base_path' => $this->app->basePath(),
-            'connections' => (object) array_map(self::connection(...), (array) $this->config->get('queue.connections')),
+            'connections' => (object) $this->connections(),
             'supervisor_status' => $this->supervisorStatus(),
         ];
     }
 
-    /** @return array{retry_after: ?int, suffix: string} */
-    public static function connection(mixed $config): array
+    /** @return array<string, array{retry_after: ?int, suffix: string}> */
+    private function connections(): array
     {
-        $config = (array) $config;
-        // What Laravel's connectors fall back on.
-        $default = in_array($config['driver'] ?? null, ['database', 'redis', 'beanstalkd'], true) ? 60 : null;
+        $described = [];
+        foreach ($this->connections->names() as $name) {
+            $described[$name] = [
+                'retry_after' => $this->connections->retryAfter($name),
+                'suffix' => $this->connections->suffix($name),
+            ];
+        }
 
-        return [
-            'retry_after' => is_numeric($config['retry_after'] ?? null)
-                ? max(0, (int) $config['retry_after'])
-                : $default,
-            'suffix' => Settings::typed($config['suffix'] ?? null),
-        ];
+        return $described;
     }
 
     /** @return array<string, mixed> */

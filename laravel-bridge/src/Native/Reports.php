@@ -21,8 +21,6 @@ final class Reports
         'supervisors',
         'health',
         'monitored_tags',
-        'note',
-        'put_note',
         'arguments',
         'actions',
         'record_action',

@@ -6,6 +6,7 @@ namespace QueenMonitor\Queues;
 
 use Illuminate\Contracts\Config\Repository;
 use QueenMonitor\Servers\RedisAddresses;
+use QueenMonitor\Settings\Settings;
 
 /** What config/queue.php says of each connection. Nothing here connects. */
 final class Connections
@@ -50,6 +51,46 @@ final class Connections
     public function option(string $connection, string $key): mixed
     {
         return $this->all()[$connection][$key] ?? null;
+    }
+
+    /** After how many seconds a running job is handed out again, as the driver's connector works it out. Null for never. */
+    public function retryAfter(string $connection): ?int
+    {
+        $queen = fn(string $key): mixed => $this->option($connection, $key) ?? $this->config->get("queen.{$key}");
+        $seconds = match ($this->driver($connection)) {
+            'database', 'redis', 'beanstalkd' => $this->option($connection, 'retry_after') ?? 60,
+            // Queen's supervisor gives each pool its own value, through the environment.
+            'queen' => $queen('lease_renewal') === true
+                ? null
+                : (getenv('QUEEN_LARAVEL_RETRY_AFTER') ?: $queen('retry_after') ?? 90),
+            default => $this->option($connection, 'retry_after'),
+        };
+
+        return is_numeric($seconds) ? max(0, (int) $seconds) : null;
+    }
+
+    /** What SQS appends to a queue's name. Laravel Cloud's driver keeps it one level down. */
+    public function suffix(string $connection): string
+    {
+        return Settings::typed(
+            $this->option($connection, 'suffix') ?? data_get($this->option($connection, 'connection'), 'suffix'),
+        );
+    }
+
+    /** The name that workers count a queue under, which for SQS may be written as a URL. */
+    public function queueName(string $connection, string $written): string
+    {
+        return function_exists('queen_monitor_queue_name')
+            ? \queen_monitor_queue_name($written, $this->suffix($connection))
+            : $written;
+    }
+
+    /** The other way round: the URL, where the connection has one for this queue. */
+    public function spelling(Target $target): string
+    {
+        $isIt = fn(string $written): bool => $this->queueName($target->connection, $written) === $target->queue;
+
+        return array_values(array_filter($this->defaultQueues($target->connection), $isIt))[0] ?? $target->queue;
     }
 
     /** Null if there is no such connection. */

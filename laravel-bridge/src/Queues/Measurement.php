@@ -20,6 +20,8 @@ final readonly class Measurement
         public ?int $oldestWaitSeconds = null,
         public ?string $error = null,
         public ?string $cure = null,
+        /** SQS hides a released job until its next attempt, just as it hides a running one. */
+        public bool $countsBackoffAsRunning = false,
     ) {}
 
     public static function failed(Target $target, Throwable $fault): self

@@ -47,7 +47,11 @@ final class QueueIdentity
         $connection = $this->source($named->connection);
         $queue = $this->routes?->forwardedQueue($named->queue, $connection) ?? $named->queue;
 
-        return new Target($connection, (string) $queue, $named->consumerGroup);
+        return new Target(
+            $connection,
+            $this->connections->queueName($connection, (string) $queue),
+            $named->consumerGroup,
+        );
     }
 
     /** Equal for actual queues that are the same jobs. */

@@ -16,6 +16,7 @@ use QueenMonitor\Servers\BoundedCache;
 use QueenMonitor\Servers\Deadline;
 use QueenMonitor\Servers\Unanswered;
 use QueenMonitor\Settings\Settings;
+use QueenMonitor\Text\Figures;
 use Throwable;
 
 /**
@@ -47,6 +48,8 @@ final readonly class QueueReport
     ) {}
 
     /**
+     * Kept for callers of the first release. `$fleet` is ignored.
+     *
      * @param array<array-key, mixed>|null $fleet
      * @param list<array{string, string}> $remembered
      * @return list<Row>
@@ -99,6 +102,7 @@ final readonly class QueueReport
         }
         try {
             [$measurements, $listings] = $measure($workers);
+            $measurements = $workers->isComplete ? Backoff::countAsDelayed($measurements, $reports) : $measurements;
         } catch (Throwable $fault) {
             $this->faults->report($fault);
             [$measurements, $listings] = [[], []];
@@ -204,7 +208,7 @@ final readonly class QueueReport
     private function stranded(Measurement $queue): Fault
     {
         $name = mb_scrub("{$queue->target->connection}:{$queue->target->queue}", 'UTF-8');
-        $jobs = number_format($queue->jobs()) . ($queue->jobs() === 1 ? ' job' : ' jobs');
+        $jobs = Figures::some($queue->jobs(), 'job');
 
         return new Fault(
             $name,

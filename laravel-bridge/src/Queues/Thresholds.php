@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Queues;
 
+use Illuminate\Support\Str;
 use QueenMonitor\Queues\Facts\Fault;
 use QueenMonitor\Settings\Settings;
 
@@ -83,10 +84,11 @@ final readonly class Thresholds
         ));
     }
 
+    /** Kept for callers of the first release. */
     public function for(string $connection, string $queue): ?int
     {
         foreach ($this->inOrder() as $wait) {
-            if (\Illuminate\Support\Str::is("{$wait['connection']}:{$wait['queue']}", "{$connection}:{$queue}")) {
+            if (Str::is("{$wait['connection']}:{$wait['queue']}", "{$connection}:{$queue}")) {
                 return $wait['seconds'] > 0 ? $wait['seconds'] : null;
             }
         }
@@ -132,7 +134,9 @@ final readonly class Thresholds
         [$connection, $queues] = str_contains($key, ':') ? explode(':', $key, 2) : [$implied, $key];
         $connection = $this->connections->source(trim($connection));
 
-        return Target::each($connection, $connection === '' ? [] : Names::listed($queues));
+        $name = fn(string $written): string => $this->connections->queueName($connection, $written);
+
+        return Target::each($connection, $connection === '' ? [] : array_map($name, Names::listed($queues)));
     }
 
     /** @return Wait */

@@ -17,7 +17,7 @@ final readonly class WorkerCounts
         public array $worked,
         public array $workedLongAgo = [],
         private array $living = [],
-        private bool $isComplete = false,
+        public bool $isComplete = false,
     ) {}
 
     /** @param list<Target> $names Those of one queue. */

@@ -6,12 +6,16 @@ namespace QueenMonitor\Settings;
 
 use Illuminate\Contracts\Config\Repository;
 use Illuminate\Contracts\Foundation\Application;
+use Illuminate\Contracts\Foundation\CachesConfiguration;
 use Illuminate\Support\Arr;
 
 /** Living beside `queen-mq/php-client`, whose dashboard goes on working from the keys that we write. */
 final class OfficialClient
 {
     private const PROVIDER = 'Queen\\Laravel\\QueenServiceProvider';
+
+    /** The sections of config/queen.php that we take over, and whether each is on as shipped. */
+    private const SWITCHES = ['job_metrics' => true, 'tags' => true, 'metrics' => false];
 
     public function __construct(
         private readonly Application $app,
@@ -48,17 +52,18 @@ final class OfficialClient
     }
 
     /**
-     * Turns off what would otherwise be done twice.
-     * `config:cache` saves these switches as they then stand, so they are never read back.
+     * Turns off what would otherwise be done twice. A switch that the application has changed is first copied to
+     * `queen.as_written`, since `config:cache` saves them all as off.
      */
     public function takeOver(): void
     {
-        if ($this->isInstalled()) {
-            $this->config->set([
-                'queen.job_metrics.enabled' => false,
-                'queen.tags.enabled' => false,
-                'queen.metrics.enabled' => false,
-            ]);
+        $isCached = $this->app instanceof CachesConfiguration && $this->app->configurationIsCached();
+        foreach ($this->isInstalled() ? self::SWITCHES : [] as $section => $asShipped) {
+            $isOn = filter_var($this->config->get("queen.{$section}.enabled", $asShipped), FILTER_VALIDATE_BOOL);
+            if (!$isCached && $isOn !== $asShipped) {
+                $this->config->set("queen.as_written.{$section}", $isOn);
+            }
+            $this->config->set("queen.{$section}.enabled", false);
         }
     }
 }

@@ -7,16 +7,17 @@ namespace QueenMonitor\Settings;
 use Illuminate\Contracts\Config\Repository;
 use Illuminate\Support\Arr;
 use Illuminate\Support\ConfigurationUrlParser;
-use Illuminate\Support\Str;
 use InvalidArgumentException;
 
-/** One of the application's own Redis connections, in the extension's terms. It follows phpredis and Predis alike. */
-final class RedisSettings
+/** One of the application's own Redis connections, in the extension's terms: a server, a cluster, or Sentinels. */
+final readonly class RedisSettings
 {
+    private const SENTINEL_PORT = 26_379;
+
     public function __construct(
-        private readonly Repository $config,
-        private readonly Settings $settings,
-        private readonly Paths $paths,
+        private Repository $config,
+        private Settings $settings,
+        private Paths $paths,
     ) {}
 
     /**
@@ -25,104 +26,125 @@ final class RedisSettings
      */
     public function of(string $name): array
     {
-        $connection = $this->connection($name);
-        $text = static fn(string ...$keys): ?string => Arr::first(
-            array_map(static fn(string $key): string => Settings::typed(Arr::get($connection, $key)), $keys),
-            static fn(string $value): bool => $value !== '',
-        );
-        $tlsOption = static fn(string $key): ?string => $text(
-            "context.stream.{$key}",
-            "context.ssl.{$key}",
-            "context.{$key}",
-            "ssl.{$key}",
-        );
+        $redis = (array) $this->config->get('database.redis');
+        $clusters = (array) ($redis['clusters'] ?? []);
+        $isUnderClusters = !array_key_exists($name, $redis);
+        $written = (array) ($redis[$name] ?? $clusters[$name] ?? []);
+        if ($written === []) {
+            throw self::refusal($name, 'is not in config/database.php');
+        }
+        $nodes = array_map(static fn(mixed $node): array => self::parsed(
+            $name,
+            $node,
+        ), array_values(array_filter($written, is_int(...), ARRAY_FILTER_USE_KEY)));
+        $own = self::parsed($name, array_filter($written, is_string(...), ARRAY_FILTER_USE_KEY));
 
-        $address = $text('host') ?? '127.0.0.1';
-        $host = Str::after($address, '://');
-        $scheme = strtolower(
-            str_contains($address, '://') ? Str::before($address, '://') : $text('driver', 'scheme') ?? '',
-        );
-        $certificate = $tlsOption('local_cert');
+        // What the connection leaves unset comes from its options, then from those of all connections.
+        $layers = [];
+        foreach ([$redis, $isUnderClusters ? $clusters : [], $own] as $holder) {
+            $options = (array) ($holder['options'] ?? []);
+            $parameters = (array) ($options['parameters'] ?? []);
+            array_push($layers, $options, (array) ($parameters[$name] ?? $parameters));
+        }
+        $options = array_replace(...array_map(Arr::whereNotNull(...), [...$layers, $own]));
+
+        // Without this option Predis spreads keys over independent servers by itself, and any one can hold the store.
+        $isCluster =
+            $isUnderClusters && (($redis['client'] ?? null) !== 'predis' || ($options['cluster'] ?? null) === 'redis');
+        $sentinels = self::sentinels($options, $nodes);
+        $server = new RedisServer(array_replace($options, $sentinels === [] ? self::primary($nodes) : []));
 
         return [
-            'host' => trim($host, '[]'),
-            'port' => min(65_535, max(0, (int) ($text('port') ?? 6379))),
-            'socket' => match (true) {
-                str_starts_with($host, '/') => $host,
-                $scheme === 'unix' => $text('path'),
-                default => null,
+            ...$this->forExtension($server),
+            ...($isCluster ? ['database' => 0] : []),
+            'prefix' => $this->prefix($server->text('prefix') ?? '', $isCluster),
+            'topology' => match (true) {
+                $sentinels !== [] => [
+                    'kind' => 'sentinel',
+                    'service' => $server->text('sentinel_service', 'service') ?? 'mymaster',
+                    'sentinels' => array_map($this->forExtension(...), $sentinels),
+                ],
+                $isCluster => [
+                    'kind' => 'cluster',
+                    'nodes' => array_map(static fn(array $node): array => (new RedisServer(
+                        $node,
+                    ))->hostAndPort(), $nodes),
+                ],
+                default => ['kind' => 'single'],
             },
-            ...self::login($connection),
-            'database' => (int) $text('database'),
-            'prefix' => $this->prefix($text('prefix') ?? ''),
-            'tls' => in_array($scheme, ['tls', 'ssl', 'rediss'], true) || $text('scheme') === 'tls'
-                ? ['ca_file' => $this->paths->resolve($tlsOption('cafile') ?? $this->settings->string('ca_file'))]
-                : null,
-            'skip_verification' => in_array($tlsOption('verify_peer'), ['false', '0'], true),
-            'client_certificate' => $certificate === null
-                ? null
-                : [$this->paths->resolve($certificate), $this->paths->resolve($tlsOption('local_pk') ?? $certificate)],
         ];
+    }
+
+    /**
+     * Predis lists them in place of a server. The Sentinel connectors for phpredis have options of their own.
+     *
+     * @param array<array-key, mixed> $options
+     * @param list<array<array-key, mixed>> $nodes
+     * @return list<RedisServer>
+     */
+    private static function sentinels(array $options, array $nodes): array
+    {
+        if (($options['replication'] ?? null) !== 'sentinel') {
+            $shared = ['port' => self::SENTINEL_PORT];
+            foreach (['host', 'port', 'username', 'password', 'ssl'] as $key) {
+                $shared = array_replace($shared, Arr::whereNotNull([$key => $options["sentinel_{$key}"] ?? null]));
+            }
+            $isAsked = Arr::hasAny($options, ['sentinel_service', 'sentinel_host', 'sentinel_hosts']);
+            $nodes = array_map(
+                static fn(mixed $node): array => array_replace($shared, Arr::whereNotNull((array) $node)),
+                $isAsked ? array_values((array) ($options['sentinel_hosts'] ?? [[]])) : [],
+            );
+        }
+
+        return array_map(static fn(array $node): RedisServer => new RedisServer(['database' => 0] + $node), $nodes);
+    }
+
+    /**
+     * The one that Predis's replication writes to, or else the first.
+     *
+     * @param list<array<array-key, mixed>> $nodes
+     * @return array<array-key, mixed>
+     */
+    private static function primary(array $nodes): array
+    {
+        $isMarked = static fn(array $node): bool => ($node['role'] ?? $node['alias'] ?? null) === 'master';
+
+        return Arr::whereNotNull(array_values(array_filter($nodes, $isMarked))[0] ?? $nodes[0] ?? []);
     }
 
     /**
      * @return array<array-key, mixed>
      * @throws InvalidSetting
      */
-    private function connection(string $name): array
+    private static function parsed(string $name, mixed $written): array
     {
-        $redis = (array) $this->config->get('database.redis');
-        $connection = (array) ($redis[$name] ?? []);
-        $refuse = static fn(string $why): InvalidSetting => new InvalidSetting(
-            "The Redis connection \"{$name}\" {$why}. Set QUEEN_MONITOR_REDIS_CONNECTION to a connection to a single server.",
-        );
-        if ($connection === []) {
-            throw $refuse(
-                Arr::has($redis, "clusters.{$name}")
-                    ? 'is a Redis Cluster, which cannot hold the store'
-                    : 'is not in config/database.php',
-            );
-        }
-        if (array_key_exists(0, $connection)) {
-            throw $refuse('uses Sentinel or replication, which the store does not support');
-        }
         try {
-            /** @var array<string, mixed> $connection */
-            $own = (new ConfigurationUrlParser())->parseConfiguration($connection);
+            /** @var array<string, mixed>|string $written */
+            return (new ConfigurationUrlParser())->parseConfiguration($written);
         } catch (InvalidArgumentException) {
-            throw $refuse('has a malformed URL');
+            throw self::refusal($name, 'has a malformed URL');
         }
-
-        // What the connection leaves unset comes from its options, then from those of all connections.
-        $shared = (array) ($redis['options'] ?? []);
-        $parameters = (array) ($shared['parameters'] ?? []);
-        $layers = [$shared, (array) ($parameters[$name] ?? $parameters), (array) ($own['options'] ?? []), $own];
-
-        return array_replace(...array_map(Arr::whereNotNull(...), $layers));
     }
 
-    /**
-     * The user and password, untrimmed, exactly as the application sends them. phpredis also takes them as a list.
-     *
-     * @param array<array-key, mixed> $connection
-     * @return array{username: ?string, password: ?string}
-     */
-    private static function login(array $connection): array
+    private static function refusal(string $name, string $why): InvalidSetting
     {
-        $given = array_values(Arr::wrap($connection['password'] ?? Arr::get($connection, 'context.auth')));
-        [$username, $password] = array_map(
-            static fn(mixed $part): ?string => is_scalar($part) && (string) $part !== '' ? (string) $part : null,
-            count($given) > 1 ? $given : [$connection['username'] ?? null, $given[0] ?? null],
+        return new InvalidSetting(
+            "The Redis connection \"{$name}\" {$why}. Correct it, or name another in QUEEN_MONITOR_REDIS_CONNECTION.",
         );
-
-        return ['username' => $username, 'password' => $password];
     }
 
-    /** The application's name keeps apart two that share a server and a prefix. */
-    private function prefix(string $prefix): string
+    /** @return array<string, mixed> */
+    private function forExtension(RedisServer $server): array
+    {
+        return $server->forExtension($this->paths, $this->settings->string('ca_file'));
+    }
+
+    /** The application's name keeps apart two that share a server and a prefix. Braces keep a cluster's keys together. */
+    private function prefix(string $prefix, bool $isCluster): string
     {
         $application = rawurlencode(Settings::typed($this->config->get('app.name')));
+        $own = "queen-monitor:{$application}:{$this->settings->string('queen.namespace')}";
 
-        return "{$prefix}queen-monitor:{$application}:{$this->settings->string('queen.namespace')}:";
+        return $isCluster ? "{$prefix}{{$own}}:" : "{$prefix}{$own}:";
     }
 }

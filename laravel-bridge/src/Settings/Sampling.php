@@ -4,6 +4,8 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Settings;
 
+use QueenMonitor\Text\ClassName;
+
 /** Classes of which the history keeps only some successes, as in "App\Jobs\Ping=0,App\Jobs\Sync*=10%". */
 final readonly class Sampling
 {
@@ -29,7 +31,7 @@ final readonly class Sampling
             $percent = (float) ($parts[2] ?? 0);
             if ($isValid && $percent <= 100) {
                 $valid[] = [
-                    'class' => ltrim((string) preg_replace('~[/\\\\]+~', '\\\\', $parts[1]), '\\'),
+                    'class' => ClassName::typed($parts[1]),
                     'percent' => $percent,
                 ];
             } else {

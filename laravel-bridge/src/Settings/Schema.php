@@ -9,12 +9,12 @@ final class Schema
 {
     /**
      * By key in config/queen-monitor.php: its variable, type and default, and the key in config/queen.php that
-     * stands in when it is unset. None of those is a switch that OfficialClient turns off.
+     * stands in when it is unset. OfficialClient fills `as_written`.
      *
      * @var array<string, array{0: string, 1: Type, 2: bool|int|string|null, 3?: string}>
      */
     public const SETTINGS = [
-        'counting' => ['QUEEN_JOB_METRICS', Type::Flag, true],
+        'counting' => ['QUEEN_JOB_METRICS', Type::Flag, true, 'as_written.job_metrics'],
         'store' => ['QUEEN_MONITOR_STORE', Type::Store, null],
         'path' => ['QUEEN_MONITOR_PATH', Type::Text, null],
         'hostname' => ['QUEEN_MONITOR_HOSTNAME', Type::Text, null],
@@ -42,7 +42,7 @@ final class Schema
         'history.sample' => ['QUEEN_MONITOR_HISTORY_SAMPLE', Type::Sampling, null],
         'sampler.enabled' => ['QUEEN_MONITOR_SAMPLER', Type::Flag, true],
         'sampler.rate' => ['QUEEN_MONITOR_SAMPLER_RATE', Type::Rate, 20],
-        'tags.enabled' => ['QUEEN_TAGS', Type::Flag, true],
+        'tags.enabled' => ['QUEEN_TAGS', Type::Flag, true, 'as_written.tags'],
         'tags.connection' => ['QUEEN_TAGS_CONNECTION', Type::Connection, 'queen', 'tags.connection'],
         'tags.namespace' => ['QUEEN_TAGS_NAMESPACE', Type::Namespace, 'queen-metrics', 'tags.namespace'],
         'tags.retention_minutes' => ['QUEEN_TAGS_RETENTION_MINUTES', Type::Number, 1440, 'tags.retention_minutes'],
@@ -68,7 +68,7 @@ final class Schema
         'alerts.slower_percent' => ['QUEEN_MONITOR_ALERT_SLOWER_PERCENT', Type::Growth, 50],
         'alerts.store' => ['QUEEN_MONITOR_ALERT_STORE', Type::Flag, true],
         'alerts.recovery' => ['QUEEN_MONITOR_ALERT_RECOVERY', Type::Flag, true],
-        'metrics.enabled' => ['QUEEN_METRICS_ENABLED', Type::Flag, false],
+        'metrics.enabled' => ['QUEEN_METRICS_ENABLED', Type::Flag, false, 'as_written.metrics'],
         'metrics.path' => ['QUEEN_METRICS_PATH', Type::Path, 'queen/metrics', 'metrics.path'],
         'metrics.up_path' => ['QUEEN_MONITOR_UP_PATH', Type::Path, 'queen/up'],
         'metrics.token' => ['QUEEN_METRICS_TOKEN', Type::Hidden, null, 'metrics.token'],

@@ -49,9 +49,12 @@ final class Settings
     /** For use where counting is off. */
     public function whyNotCounting(): string
     {
-        return $this->isUnderUnitTests
-            ? 'APP_ENV is testing and QUEEN_JOB_METRICS is not true'
-            : 'QUEEN_JOB_METRICS is false';
+        return match (true) {
+            $this->isUnderUnitTests => 'APP_ENV is testing and QUEEN_JOB_METRICS is not true',
+            self::typed($this->config->get('queen-monitor.counting')) === ''
+                => 'job_metrics.enabled is false in config/queen.php',
+            default => 'QUEEN_JOB_METRICS is false',
+        };
     }
 
     /** As configured here or, failing that, in config/queen.php. */

@@ -38,7 +38,7 @@ final class PayloadHook
 
         try {
             $isHorizons = \class_exists(self::HORIZON_QUEUE, false) && $this->usesHorizonDriver($connection);
-            $tags = $isHorizons ? [] : $this->tagger->tags($job);
+            $tags = $isHorizons ? $this->tagger->tagsThatHorizonMisses($job) : $this->tagger->tags($job);
             if ($tags === []) {
                 return [];
             }
@@ -53,7 +53,7 @@ final class PayloadHook
         }
     }
 
-    /** Horizon's driver appends its own tags to the payload's, and would show each twice. Workers read its tags. */
+    /** Horizon's driver appends its own tags to the payload's, so only what it misses is added. Workers read both. */
     private function usesHorizonDriver(mixed $connection): bool
     {
         return (

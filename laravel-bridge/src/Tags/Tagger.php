@@ -48,6 +48,25 @@ final class Tagger
         };
     }
 
+    /**
+     * Horizon looks neither into a closure nor at whom a notification goes to.
+     *
+     * @return list<string>
+     */
+    public function tagsThatHorizonMisses(object $job): array
+    {
+        return match (true) {
+            $job instanceof SendQueuedNotifications => array_values(array_diff(
+                $this->merge([], $job->notifiables),
+                $this->of($job->notification),
+            )),
+            $job instanceof CallQueuedClosure,
+            $job instanceof CallQueuedListener && $job->class === InvokeQueuedClosure::class,
+                => $this->tags($job),
+            default => [],
+        };
+    }
+
     /** @return list<string> */
     private function ofJob(object $job): array
     {

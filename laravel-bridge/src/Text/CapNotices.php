@@ -4,7 +4,6 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Text;
 
-use Illuminate\Support\Str;
 use QueenMonitor\Answers\FailuresReport;
 use QueenMonitor\Answers\Fleet;
 use QueenMonitor\Answers\JobsReport;
@@ -33,8 +32,8 @@ final class CapNotices
     public static function pastSeriesCap(int $withoutQueue, int $withoutClass): ?string
     {
         $parts = array_filter([
-            $withoutQueue === 0 ? null : self::counted($withoutQueue, 'attempt') . ' kept the class but not the queue',
-            $withoutClass === 0 ? null : self::counted($withoutClass, 'attempt') . ' kept neither class nor queue',
+            $withoutQueue === 0 ? null : Figures::some($withoutQueue, 'attempt') . ' kept the class but not the queue',
+            $withoutClass === 0 ? null : Figures::some($withoutClass, 'attempt') . ' kept neither class nor queue',
         ]);
 
         return $parts === []
@@ -90,10 +89,5 @@ final class CapNotices
                 ]
                 : []
         );
-    }
-
-    private static function counted(int $count, string $noun): string
-    {
-        return number_format($count) . ' ' . Str::plural($noun, $count);
     }
 }

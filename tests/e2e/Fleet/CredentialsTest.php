@@ -68,16 +68,12 @@ final class CredentialsTest extends FleetTestCase
         $this->assertLoggedOnce($host, 'refused the token (401', 'QUEEN_BEARER_TOKEN');
         $this->assertKeptSecret($host, 'a-mistyped-token');
 
-        // The broker lets a read-only token read no keys. Workers are not held up by it, and readers are told.
+        // The broker lets a read-only token read no keys. There the main one serves.
         $host->env(['QUEEN_BEARER_TOKEN' => $token, 'QUEEN_SUPERVISOR_READ_BEARER_TOKEN' => $readOnly]);
         $this->runJobs(1, $host);
-        $this->assertMatchesRegularExpression(
-            '/403.*read-write token.*QUEEN_SUPERVISOR_READ_BEARER_TOKEN/',
-            $this->report($host)['error'],
-        );
+        $this->assertProcessed(5, $host);
         $this->assertKeptSecret($host, $token, $readOnly);
 
-        $this->assertProcessed(5, $host->env(['QUEEN_SUPERVISOR_READ_BEARER_TOKEN' => null]));
         $this->assertProcessed(5, $this->app([...$env, 'QUEEN_SUPERVISOR_READ_BEARER_TOKEN' => $token]));
     }
 

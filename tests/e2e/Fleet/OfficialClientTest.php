@@ -61,6 +61,34 @@ final class OfficialClientTest extends FleetTestCase
         $this->assertStringContainsString("x-a: a\r\nx-b: b\r\nauthorization: Bearer own\r\n", $proxy->requests()[0]);
     }
 
+    #[TestWith([false], 'plain')]
+    #[TestWith([true], 'config cached')]
+    public function testSwitchesWrittenInItsConfigFileAreHonoured(bool $isCached): void
+    {
+        $written = [
+            'job_metrics' => ['enabled' => false],
+            'tags' => ['enabled' => false],
+            'metrics' => ['enabled' => true, 'token' => self::TOKEN],
+        ];
+        $app = $this->withOfficialClient(['QUEEN_MONITOR_STORE' => 'sqlite']);
+        $app->write('config/queen.php', '<?php return ' . var_export($written, true) . ';');
+        foreach ($isCached ? [1, 2] : [] as $_) {
+            $app->artisan('config:cache')->succeeded();
+        }
+
+        $this->assertNull($app->run(
+            'App\Fleet\Task::dispatch(); return json_decode(DB::table("jobs")->value("payload"))->tags ?? null',
+        ));
+        $app->work()->succeeded();
+        $this->assertStringContainsString('job_metrics.enabled is false', $app->artisan('queen:jobs')->output());
+        $this->assertSame([], $app->outcomes());
+        $scrape = stream_context_create(['http' => ['header' => 'Authorization: Bearer ' . self::TOKEN]]);
+        $this->assertStringContainsString('queen_queue_depth', file_get_contents(
+            "{$app->serve()}/queen/metrics",
+            context: $scrape,
+        ));
+    }
+
     public function testWithoutOurExtensionItGoesOnCounting(): void
     {
         $app = $this->withOfficialClient(Services::storeEnv('queen'));

@@ -35,6 +35,33 @@ final class RedisConnectionTest extends FleetTestCase
                 ['default' => ['scheme' => 'tls'], 'options' => ['context' => ['stream' => ['cafile' => 'ca.pem']]]],
                 ['tls' => ['ca_file' => "{$app->path}/ca.pem"]],
             ],
+            [
+                ['default' => ['scheme' => 'tls', 'context' => ['stream' => ['verify_peer_name' => false]]]],
+                ['skip_verification' => false, 'skip_name_verification' => true],
+            ],
+            [
+                ['default' => ['tcp://replica', 'tcp://primary?role=master', 'options' => ['replication' => 'predis']]],
+                ['host' => 'primary', 'topology' => ['kind' => 'single']],
+            ],
+            [
+                [
+                    'clusters' => [
+                        'default' => [['url' => 'tls://app:p%20w@a:1/2'], ['host' => 'b']],
+                        'options' => ['prefix' => 'all-'],
+                    ],
+                ],
+                [
+                    ...$tls,
+                    ...$login,
+                    'database' => 0,
+                    'prefix' => 'all-{queen-monitor:Laravel:queen-metrics}:',
+                    'topology' => ['kind' => 'cluster', 'nodes' => [['a', 1], ['b', 6379]]],
+                ],
+            ],
+            [
+                ['client' => 'predis', 'clusters' => ['default' => [['host' => 'a'], ['host' => 'b']]]],
+                ['host' => 'a', 'topology' => ['kind' => 'single']],
+            ],
             [['default' => ['host' => '/run/redis.sock', 'port' => 0]], ['socket' => '/run/redis.sock']],
             [['default' => ['scheme' => 'unix', 'path' => '/run/redis.sock']], ['socket' => '/run/redis.sock']],
             [['default' => ['password' => ['app', 'p w']]], $login],
@@ -60,23 +87,41 @@ final class RedisConnectionTest extends FleetTestCase
         }
     }
 
-    public function testAConnectionThatCannotHoldTheStoreIsRefusedByNameAndJobsStillRun(): void
+    public function testSentinelsAreReadAsPredisAndThePhpredisConnectorsWriteThem(): void
     {
-        $redis = ['clusters' => ['big' => [['host' => '127.0.0.1']]], 'watched' => ['tcp://127.0.0.1:1']];
-        $app = $this->app(['QUEEN_MONITOR_STORE' => 'redis'])->write(
-            'config/database.php',
-            '<?php return ' . var_export(['redis' => $redis], true) . ';',
-        );
+        $login = ['password' => 'data', 'database' => 2];
+        $ways = [
+            [
+                'tcp://a:1?password=watch',
+                'tcp://b:26379?password=watch',
+                'options' => ['replication' => 'sentinel', 'service' => 'main', 'parameters' => $login],
+            ],
+            [
+                'sentinel_hosts' => [['host' => 'a', 'port' => 1], ['host' => 'b']],
+                'sentinel_service' => 'main',
+                'sentinel_password' => 'watch',
+                ...$login,
+            ],
+            ['sentinel_host' => 'a', 'sentinel_port' => '1', 'sentinel_password' => 'watch', ...$login],
+        ];
 
-        foreach ([
-            'typo' => 'is not in',
-            'watched' => 'uses Sentinel',
-            'big' => 'is a Redis Cluster',
-        ] as $name => $why) {
-            $report = $this->report($app->env(['QUEEN_MONITOR_REDIS_CONNECTION' => $name]));
-            $this->assertStringContainsString("\"{$name}\" {$why}", $report['error']);
-        }
+        $understood = $this->app()->run('return array_map(function ($connection) use ($app) {
+            config(["database.redis" => ["default" => $connection]]);
+            $redis = $app->make(QueenMonitor\Settings\RedisSettings::class)->of("default");
+            $sentinels = array_map(fn ($one) => "{$one["password"]}@{$one["host"]}:{$one["port"]}/{$one["database"]}", $redis["topology"]["sentinels"]);
+            return [$redis["password"], $redis["database"], $redis["topology"]["service"], ...$sentinels];
+        }, ' . var_export($ways, true) . ')');
+
+        $both = ['data', 2, 'main', 'watch@a:1/0', 'watch@b:26379/0'];
+        $this->assertSame([$both, $both, ['data', 2, 'mymaster', 'watch@a:1/0']], $understood);
+    }
+
+    public function testAConnectionThatIsNotThereIsRefusedByNameAndJobsStillRun(): void
+    {
+        $app = $this->app(['QUEEN_MONITOR_STORE' => 'redis', 'QUEEN_MONITOR_REDIS_CONNECTION' => 'typo']);
+
+        $this->assertStringContainsString('"typo" is not in', $this->report($app)['error']);
         $this->runJobs(2, $app);
-        $this->assertLoggedOnce($app, 'Redis Cluster', 'QUEEN_MONITOR_REDIS_CONNECTION');
+        $this->assertLoggedOnce($app, '"typo"', 'QUEEN_MONITOR_REDIS_CONNECTION');
     }
 }

@@ -68,6 +68,28 @@ final class SupervisorsTest extends TestCase
         $this->assertSame(0, (new Scrape($site))->sum('queen_monitor_supervisor_status_up'));
     }
 
+    public function testOurOwnMeasurementBeatsThatOfADeadSupervisor(): void
+    {
+        $this->publish($key = bin2hex(random_bytes(6)), str_repeat('a', 16), 5000, ['running' => 9, 'depth' => 99]);
+        $app = $this->app([
+            ...Scrape::ENV,
+            ...Services::storeEnv('queen'),
+            'QUEEN_SUPERVISOR_REMOTE_STATUS' => 'true',
+            'QUEEN_SUPERVISOR_REMOTE_STATUS_KEY' => $key,
+        ]);
+        $site = $app->serve();
+        $depth = static fn() => (new Scrape($site))->sum(
+            'queen_queue_depth{connection="queen",consumer_group="laravel",queue="mail"}',
+        );
+        $this->assertSame(99, $depth());
+
+        $app->write(
+            'config/queue.php',
+            "<?php return ['connections' => ['queen' => ['driver' => 'queen', 'queue' => 'mail']]];",
+        );
+        $this->eventually(fn() => $this->assertSame(0, $depth()), 20);
+    }
+
     /** In two chunks, of which a torn slot's second is from another write. */
     private function publish(string $key, string $id, int $age, array $pool, bool $torn = false): void
     {

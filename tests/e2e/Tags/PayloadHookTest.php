@@ -4,6 +4,9 @@ declare(strict_types=1);
 
 namespace Tests\Tags;
 
+use App\Tags\Customer;
+use App\Tags\Invoice;
+
 final class PayloadHookTest extends DispatchTestCase
 {
     public function testAnotherPackagesTagsAreKeptWithoutRepeats(): void
@@ -65,7 +68,7 @@ final class PayloadHookTest extends DispatchTestCase
         }
     }
 
-    public function testHorizonsDriverIsLeftToAddItsOwnTags(): void
+    public function testHorizonsDriverGetsOnlyTheTagsThatItWouldMiss(): void
     {
         $app = $this->app()->write('horizon.php', <<<'PHP'
             <?php
@@ -78,9 +81,15 @@ final class PayloadHookTest extends DispatchTestCase
             require base_path('horizon.php');
             config(['queue.connections.horizon.driver' => 'horizon']);
             Queue::extend('horizon', fn () => new class { function connect() { return new \Laravel\Horizon\RedisQueue(); } });
-            return [Queue::connection('horizon')->push(new TaggedJob(['a']))['tags'] ?? null, Queued::tagsOf(new TaggedJob(['a']))];
+            class Due extends \Illuminate\Notifications\Notification { function __construct(public Customer $customer) {} }
+            $invoice = Invoice::keyed(4);
+            return array_map(fn ($job) => Queue::connection('horizon')->push($job)['tags'] ?? null, [
+                new TaggedJob(['a']),
+                static function () use ($invoice) {},
+                new \Illuminate\Notifications\SendQueuedNotifications(collect([Customer::keyed(1), Customer::keyed(2)]), new Due(Customer::keyed(1))),
+            ]);
             PHP, $app);
 
-        $this->assertSame([null, ['a']], $tags);
+        $this->assertSame([null, [Invoice::class . ':4'], [Customer::class . ':2']], $tags);
     }
 }

@@ -47,8 +47,7 @@ final class AlertsCommand extends ReportCommand
             default => $incidents->acknowledge($reports, $id, Terminal::user()),
         };
 
-        /** @var array<string, mixed> */
-        return json_decode(json_encode($incidents->listing($reports, (int) $limit), JSON_THROW_ON_ERROR), true);
+        return self::plain($incidents->listing($reports, (int) $limit));
     }
 
     protected function show(array $report): void

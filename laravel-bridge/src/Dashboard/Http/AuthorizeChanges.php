@@ -9,7 +9,7 @@ use Illuminate\Contracts\Auth\Access\Gate;
 use Illuminate\Http\Request;
 use Symfony\Component\HttpFoundation\Response;
 
-/** Guards every action, and a job's arguments. Being let in to view never suffices. */
+/** Guards a job's arguments, and every change but those to the monitored tags, which whoever may view can make. */
 final readonly class AuthorizeChanges
 {
     public const ABILITY = 'manageQueenDashboard';

@@ -80,6 +80,6 @@ final class Failed
     /** @throws Unavailable */
     private static function filter(PageContext $context): Filter
     {
-        return Filter::typed($context->address->get(...), [$context->address->get('ids')]);
+        return Filter::typed($context->address->get(...), []);
     }
 }

@@ -69,7 +69,7 @@ final class FailedJobs implements Check
                 Level::Warning,
                 'Failed jobs are lying unread',
                 number_format($count) . ' failed over ' . self::OLD_DAYS . " days ago, the oldest on {$oldest}.",
-                'Read them with php artisan queue:failed, retry those that matter, and schedule queue:prune-failed --hours=168.',
+                'Read them with php artisan queen:failed, retry those that matter, and schedule queue:prune-failed --hours=168.',
             );
     }
 

@@ -10,7 +10,7 @@ use QueenMonitor\Answers\WorkerLine;
 use QueenMonitor\Doctor\Evidence;
 use QueenMonitor\Doctor\Finding;
 use QueenMonitor\Doctor\Level;
-use QueenMonitor\Native\NativeSettings;
+use QueenMonitor\Queues\Connections;
 use QueenMonitor\Settings\Settings;
 use QueenMonitor\Text\Figures;
 
@@ -21,6 +21,7 @@ final readonly class LongJobs implements Check
 
     public function __construct(
         private Settings $settings,
+        private Connections $connections,
     ) {}
 
     public function examine(Evidence $evidence): iterable
@@ -34,7 +35,7 @@ final readonly class LongJobs implements Check
         $pastGrace = [];
         foreach ($classes as $line) {
             foreach ($line->queues as $on) {
-                $retryAfter = self::retryAfter($workers, $on->connection);
+                $retryAfter = $this->retryAfter($workers, $on->connection);
                 if (
                     $retryAfter !== null
                     && $on->maxMs > ($retryAfter * 1000)
@@ -95,11 +96,11 @@ final readonly class LongJobs implements Check
      *
      * @param list<WorkerLine> $workers
      */
-    private static function retryAfter(array $workers, string $connection): ?int
+    private function retryAfter(array $workers, string $connection): ?int
     {
         $workers = array_filter($workers, static fn(WorkerLine $worker): bool => $worker->connection === $connection);
         $limits = $workers === []
-            ? [NativeSettings::connection(config("queue.connections.{$connection}"))['retry_after']]
+            ? [$this->connections->retryAfter($connection)]
             : array_column($workers, 'retryAfter');
         $limits = array_filter($limits, is_numeric(...));
 

@@ -17,7 +17,7 @@ use QueenMonitor\Servers\Unanswered;
 /** `queue:restart` leaves a time in the default cache, and each worker stops when it sees that change. */
 final class RestartSignal implements Check
 {
-    private const PER_PROCESS = ['array', 'null', 'apc', 'octane', 'session'];
+    public const PER_PROCESS = ['array', 'null', 'apc', 'octane', 'session'];
 
     public function __construct(
         private readonly BoundedCache $cache,

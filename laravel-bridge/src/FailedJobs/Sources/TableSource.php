@@ -185,7 +185,7 @@ final readonly class TableSource implements Source
         return $query;
     }
 
-    /** The longest, of those that are stored as they are shown. */
+    /** The longest word that is no part of "hidden": a shown message has that where the stored one has a secret. */
     private static function word(string $text, string $pattern): ?string
     {
         $found = [];

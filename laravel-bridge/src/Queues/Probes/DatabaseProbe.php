@@ -39,7 +39,7 @@ final readonly class DatabaseProbe
     public function survey(DatabaseQueue $driver, string $connection, array $targets, bool $searches): Survey
     {
         $now = Carbon::now()->getTimestamp();
-        $retryAfter = (int) ($this->connections->option($connection, 'retry_after') ?? 60);
+        $retryAfter = $this->connections->retryAfter($connection) ?? 60;
         $table = (string) $this->connections->option($connection, 'table');
         $names = array_map(static fn(Target $target): string => $target->queue, $targets);
 

@@ -39,17 +39,7 @@ final readonly class QueenProbe
         try {
             $names = $searches ? $this->names($reports, $broker, $connection, $group) : [];
         } catch (Unavailable $fault) {
-            return new Survey(
-                $asked,
-                [],
-                $fault->kind === 'invalid'
-                    ? new Listing(
-                        $connection,
-                        ListingState::Unsupported,
-                        "The queen_monitor extension is too old to list the queues of {$connection}. Upgrade it.",
-                    )
-                    : Survey::failedListing($connection, $fault),
-            );
+            return new Survey($asked, [], Survey::failedListing($connection, $fault));
         }
         $others = array_diff($names, array_map(static fn(Target $target): string => $target->queue, $targets));
         $found = array_map($measure, Target::each($connection, array_values($others), $group));

@@ -12,6 +12,7 @@ use QueenMonitor\Queues\Connections;
 use QueenMonitor\Queues\Facts\Listing;
 use QueenMonitor\Queues\Facts\ListingState;
 use QueenMonitor\Servers\BoundedCache;
+use QueenMonitor\Servers\Budget;
 use QueenMonitor\Servers\Unanswered;
 
 /**
@@ -69,8 +70,8 @@ final readonly class RedisSearch
                 $nodes,
                 $keys,
             ): void {
-                $until = hrtime(true) + ($seconds * 1e9);
-                while (!$scan->isDone() && hrtime(true) < $until) {
+                $budget = new Budget($seconds);
+                while (!$scan->isDone() && !$budget->isSpent()) {
                     $scan->step($nodes, $keys);
                 }
             });

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace QueenMonitor\Queues\Probes;
 
 use Illuminate\Contracts\Queue\Queue;
+use Illuminate\Queue\SqsQueue;
 use Illuminate\Support\Carbon;
 use QueenMonitor\Queues\Connections;
 use QueenMonitor\Queues\Facts\Listing;
@@ -18,8 +19,15 @@ use Throwable;
 /** Any other driver, through Laravel's size methods. Before Laravel 12.19 there is only `size()`. */
 final readonly class SizeProbe
 {
+    /** Beanstalkd forgets a tube as soon as it is empty and nobody watches it. */
+    private const NO_SUCH_TUBE = 'Pheanstalk\Exception\TubeNotFoundException';
+
+    /** Their methods for delayed and reserved jobs give 0, whatever there is. */
+    private const DRIVERS_THAT_SEE_ONLY_PENDING = ['rabbitmq'];
+
     public function __construct(
         private Connections $connections,
+        private SqsProbe $sqs,
         private Deadline $deadline,
     ) {}
 
@@ -30,12 +38,14 @@ final readonly class SizeProbe
             try {
                 $this->deadline->check();
 
-                return $this->deadline->wait("queue {$target->connection}", static fn(): Measurement => self::measure(
-                    $driver,
-                    $target,
-                ));
+                return $this->deadline->wait("queue {$target->connection}", fn(): Measurement => $driver
+                    instanceof SqsQueue
+                        ? $this->sqs->measure($driver, $target, $this->deadline->timeout())
+                        : $this->measure($driver, $target));
             } catch (Throwable $fault) {
-                return Measurement::failed($target, $fault);
+                return $fault::class === self::NO_SUCH_TUBE
+                    ? new Measurement($target, 0, 0, 0, 0)
+                    : Measurement::failed($target, $fault);
             }
         };
 
@@ -53,17 +63,22 @@ final readonly class SizeProbe
         );
     }
 
-    private static function measure(Queue $driver, Target $target): Measurement
+    private function measure(Queue $driver, Target $target): Measurement
     {
         $pending = self::ask($driver, method_exists($driver, 'pendingSize') ? 'pendingSize' : 'size', $target);
         $now = Carbon::now()->getTimestamp();
         $oldest = $pending === 0 ? $now : self::ask($driver, 'creationTimeOfOldestPendingJob', $target);
+        $seesAll = !in_array(
+            $this->connections->driver($target->connection),
+            self::DRIVERS_THAT_SEE_ONLY_PENDING,
+            true,
+        );
 
         return new Measurement(
             $target,
             pending: $pending,
-            delayed: self::ask($driver, 'delayedSize', $target),
-            running: self::ask($driver, 'reservedSize', $target),
+            delayed: $seesAll ? self::ask($driver, 'delayedSize', $target) : null,
+            running: $seesAll ? self::ask($driver, 'reservedSize', $target) : null,
             oldestWaitSeconds: $oldest === null ? null : max(0, $now - $oldest),
         );
     }

@@ -1,0 +1,47 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Queues\Probes;
+
+use Illuminate\Queue\SqsQueue;
+use QueenMonitor\Queues\Connections;
+use QueenMonitor\Queues\Measurement;
+use QueenMonitor\Queues\Target;
+use ReflectionMethod;
+
+/** One billed request for each queue, where Laravel's size methods would make three. */
+final readonly class SqsProbe
+{
+    private const WAITING = 'ApproximateNumberOfMessages';
+
+    private const DELAYED = 'ApproximateNumberOfMessagesDelayed';
+
+    private const HIDDEN = 'ApproximateNumberOfMessagesNotVisible';
+
+    public function __construct(
+        private Connections $connections,
+    ) {}
+
+    public function measure(SqsQueue $driver, Target $target, float $timeout): Measurement
+    {
+        // By name, because the package does not depend on the AWS SDK.
+        $client = (object) (new ReflectionMethod($driver, 'getSqs'))->invoke($driver);
+        $answer = (new ReflectionMethod($client, '__call'))->invoke($client, 'getQueueAttributes', [[
+            'QueueUrl' => $driver->getQueue($this->connections->spelling($target)),
+            'AttributeNames' => [self::WAITING, self::DELAYED, self::HIDDEN],
+            '@http' => ['timeout' => $timeout, 'connect_timeout' => $timeout],
+            '@retries' => 0,
+        ]]);
+        $count = static fn(string $name): int => (int) data_get($answer, "Attributes.{$name}");
+
+        return new Measurement(
+            $target,
+            pending: $count(self::WAITING),
+            delayed: $count(self::DELAYED),
+            running: $count(self::HIDDEN),
+            oldestWaitSeconds: $count(self::WAITING) === 0 ? 0 : null,
+            countsBackoffAsRunning: true,
+        );
+    }
+}

@@ -1,0 +1,80 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Tests\Queues;
+
+/** How we read drivers whose clients the test bed lacks. Those clients are stand-ins here, so only our side is tested. */
+final class OtherDriversTest extends QueueTestCase
+{
+    private const URL = 'https://sqs.test/123456789012/orders-live';
+
+    public function testAnSqsUrlIsOneQueueAskedOnceAndItsBackoffIsNotRunning(): void
+    {
+        $app = $this->configure($this->app(['QUEUE_CONNECTION' => 'sqs']), 'queue', [
+            'connections' => [
+                'sqs' => ['driver' => 'sqs', 'queue' => self::URL, 'suffix' => '-live'],
+            ],
+        ]);
+        $this->configure($app, 'queen-monitor', ['waits' => ['sqs:' . self::URL => 30]]);
+        $app->write('client.php', '<?php namespace Aws\Sqs;
+            class SqsClient {
+                public $asked = [];
+                function __call($name, $arguments) {
+                    $this->asked[] = "$name {$arguments[0]["QueueUrl"]}";
+                    return ["Attributes" => array_combine($arguments[0]["AttributeNames"], ["7", "2", "3"])];
+                }
+            }');
+
+        [$rows, $asked, $threshold] =
+            $this->scenario($app, '
+            require base_path("client.php");
+            $client = new Aws\Sqs\SqsClient();
+            Queue::extend("sqs", fn () => new class($client) {
+                function __construct(private $client) {}
+                function connect($config) { return new Illuminate\Queue\SqsQueue($this->client, $config["queue"], "", $config["suffix"]); }
+            });
+            return [$rows(["sqs", "orders"]), $client->asked, app(QueenMonitor\Queues\Thresholds::class)->for("sqs", "orders")];');
+
+        $figures = static fn($row) => [$row['queue'], $row['pending'], $row['delayed'], $row['running']];
+        $this->assertSame([['orders', 7, 5, 0]], array_map($figures, $rows));
+        $this->assertSame([['getQueueAttributes ' . self::URL], 30], [$asked, $threshold]);
+    }
+
+    public function testRabbitMqsZerosAreUnknown(): void
+    {
+        $app = $this->configure($this->app(['QUEUE_CONNECTION' => 'rabbitmq']), 'queue', [
+            'connections' => [
+                'rabbitmq' => ['driver' => 'rabbitmq'],
+            ],
+        ]);
+
+        $this->assertSame([4, null, null, null], $this->scenario($app, '
+            Queue::extend("rabbitmq", fn () => new class {
+                function connect() { return new class extends Illuminate\Queue\NullQueue { function pendingSize($queue = null) { return 4; } }; }
+            });
+            return $look();'));
+    }
+
+    public function testRetryAfterAndTheSuffixAreAsEachConnectorTakesThem(): void
+    {
+        $app = $this->configure($this->app(), 'queue', [
+            'connections' => [
+                'plain' => ['driver' => 'queen'],
+                'own' => ['driver' => 'queen', 'retry_after' => '30'],
+                'renewing' => ['driver' => 'queen', 'retry_after' => 30, 'lease_renewal' => true],
+                'cloud' => ['driver' => 'cloud', 'connection' => ['suffix' => '-live']],
+            ],
+        ]);
+        $read = static fn() => $app->run(
+            '$all = app(QueenMonitor\Queues\Connections::class);
+            return [...array_map($all->retryAfter(...), ["plain", "own", "renewing", "redis"]), $all->queueName("cloud", "'
+            . self::URL
+            . '")];',
+        );
+
+        $this->assertSame([90, 30, null, 90, 'orders'], $read());
+        $app->processEnv['QUEEN_LARAVEL_RETRY_AFTER'] = 601;
+        $this->assertSame([601, 601, null, 90, 'orders'], $read());
+    }
+}
