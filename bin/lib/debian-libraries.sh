@@ -1,22 +1,30 @@
 # shellcheck shell=bash
 # What is unpacked from a newer Debian's archive. The machine's own packages stay as they are.
 
-# Unpacks into $1 the packages that follow $2 and all that they need, of those whose file names match $2.
-unpack_debian_packages() {
-    local root=$1 files=$2 work mirror package
-    shift 2
-    work=$(mktemp -d)
+# Runs apt-get in the folder $1 on SUITE, and for PROCESSOR if that is set.
+private_apt() {
+    local work=$1 mirror processor=${PROCESSOR:-$(dpkg --print-architecture)}
+    shift
     # shellcheck disable=SC2016
     mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p)
     mkdir -p "$work/lists/partial" "$work/cache/archives/partial" "$work/empty"
     touch "$work/status"
-    echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $SUITE main" >"$work/sources.list"
+    echo "${KIND:-deb} [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $SUITE main" >"$work/sources.list"
 
     local apt=(apt-get -qq -o "Dir::Etc::SourceList=$work/sources.list" -o "Dir::Etc::SourceParts=$work/empty"
         -o "Dir::State::Lists=$work/lists" -o "Dir::State::Status=$work/status" -o "Dir::Cache=$work/cache"
+        -o "APT::Architecture=$processor" -o "APT::Architectures=$processor"
         -o "APT::Sandbox::User=$(id -un)" -o Debug::NoLocking=1)
     "${apt[@]}" update
-    "${apt[@]}" install -y --download-only --no-install-recommends "$@"
+    (cd "$work" && "${apt[@]}" "$@")
+}
+
+# Unpacks into $1 the packages that follow $2 and all that they need, of those whose file names match $2.
+unpack_debian_packages() {
+    local root=$1 files=$2 work package
+    shift 2
+    work=$(mktemp -d)
+    private_apt "$work" install -y --download-only --no-install-recommends "$@"
     for package in "$work"/cache/archives/$files; do
         dpkg -x "$package" "$root"
     done
@@ -44,23 +52,44 @@ Predis\\Autoloader::register();
 PHP
 }
 
-# PHP 8.4 with pdo_mysql and phpredis, which the test bed's 8.5 lacks. It runs on the C library that comes with it.
+# Unpacks PHP $2 of SUITE into $1, with its headers, pdo_mysql and phpredis, which the test bed's 8.5 lacks.
 unpack_debian_php() {
-    local root=$DEBIAN_PHP_PREFIX/root bin=$DEBIAN_PHP_PREFIX/bin loader modules module
-    mkdir -p "$root" "$bin" "$DEBIAN_PHP_PREFIX/etc"
-    SUITE=trixie unpack_debian_packages "$root" '*.deb' php8.4-{cli,dev,curl,intl,mbstring,mysql,redis,sqlite3,xml}
-    loader=$(find "$root/usr/lib" -name 'ld-linux*.so.*' -type f -print -quit)
+    local prefix=$1 version=$2 root=$1/root modules module
+    rm -rf "$prefix"
+    mkdir -p "$root" "$prefix/bin" "$prefix/etc"
+    unpack_debian_packages "$root" '*.deb' "php$version"-{cli,dev,curl,intl,mbstring,mysql,redis,sqlite3,xml}
     modules=$(find "$root/usr/lib/php" -name pdo.so -printf '%h' -quit)
 
-    cp "$root/usr/bin/php8.4" "$bin/php"
-    patchelf --set-interpreter "$loader" --force-rpath --set-rpath "${loader%/*}" "$bin/php"
-    sed "s#^prefix=.*#prefix=\"$root/usr\"#" "$root/usr/bin/php-config8.4" >"$bin/php-config"
-    chmod +x "$bin/php-config"
+    sed "s#^prefix=.*#prefix=\"$root/usr\"#" "$root/usr/bin/php-config$version" >"$prefix/bin/php-config"
+    chmod +x "$prefix/bin/php-config"
     {
         echo "extension_dir=\"$modules\""
         for module in mysqlnd pdo pdo_mysql pdo_sqlite ctype curl fileinfo iconv intl mbstring posix tokenizer xml dom \
             igbinary redis; do
             echo "extension=$module"
         done
-    } >"$DEBIAN_PHP_PREFIX/etc/modules.ini"
+    } >"$prefix/etc/modules.ini"
+
+    # It runs on the C library that comes with it.
+    local loader
+    loader=$(find "$root" -name 'ld-linux*.so.*' -type f -print -quit)
+    cp "$root/usr/bin/php$version" "$prefix/bin/php"
+    patchelf --set-interpreter "$loader" --force-rpath --set-rpath "${loader%/*}:$root/usr/lib/$(basename "${loader%/*}")" \
+        "$prefix/bin/php"
+}
+
+# No archive has a thread-safe PHP, so this builds a small one from Debian's source into $1.
+build_thread_safe_php() {
+    local work
+    work=$(mktemp -d)
+    SUITE=trixie KIND=deb-src private_apt "$work" source --download-only php8.4
+    mkdir "$work/source"
+    tar -xf "$work"/php8.4_*.orig.tar.xz -C "$work/source" --strip-components=1
+    (
+        cd "$work/source"
+        ./configure --prefix="$1" --enable-zts --disable-{all,cgi,phpdbg,mbregex} --with-{iconv,openssl,pdo-sqlite} \
+            --enable-{ctype,filter,mbstring,pcntl,pdo,posix,session,tokenizer} CFLAGS=-O0 &&
+            make -j"$(nproc)" && make install
+    ) >"$work/log" 2>&1 || die "PHP did not build: $(tail -n 20 "$work/log")"
+    rm -rf "$work"
 }

@@ -15,12 +15,30 @@ MAGO_VERSION=1.29.0
 MAGO_PREFIX=$TESTBED/mago-$MAGO_VERSION
 BROWSER_PREFIX=$TESTBED/browser
 NGINX_PREFIX=$TESTBED/nginx
+ZIG_PREFIX=$TESTBED/zig
+ARM_RUST_PREFIX=$TESTBED/rust-arm64
+THREAD_SAFE_PHP_PREFIX=$TESTBED/php-8.4-zts
 
 say() { printf '%s\n' "$*" >&2; }
 
 die() {
     say "${0##*/}: $*"
     exit 1
+}
+
+project_version() { sed -n '/^\[workspace.package\]/,/^\[/s/^version = "\(.*\)"/\1/p' "$ROOT/Cargo.toml"; }
+
+# Points the build at one of the test bed's PHPs, installing it first.
+use_php() {
+    local prefix=$TESTBED/php-$1
+    case $1 in
+        8.5) "$ROOT/bin/setup" app ;;
+        8.4) "$ROOT/bin/setup" app clients ;;
+        8.4-zts) "$ROOT/bin/setup" app threads ;;
+        *) "$ROOT/bin/setup" app packaging ;;
+    esac
+    export PHP=$prefix/bin/php PHP_CONFIG=$prefix/bin/php-config
+    [ -d "$prefix" ] || PHP=/usr/bin/php$1 PHP_CONFIG=/usr/bin/php-config$1
 }
 
 free_port() {

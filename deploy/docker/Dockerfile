@@ -1,26 +1,17 @@
-# An official PHP image with the queen_monitor extension, and without the tools that built it.
-# From the root of the repository:
+# An official PHP image with the prebuilt queen_monitor extension. With a release's files in dist/, from the root of
+# the repository:
 #   docker build -f deploy/docker/Dockerfile --build-arg PHP_IMAGE=php:8.5-fpm -t php-queen-monitor .
-# PHP_IMAGE must be one of the Debian variants.
 ARG PHP_IMAGE=php:8.5-cli
-
-FROM rust:1.95-slim-bookworm AS rust
-
-# The extension is tied to one PHP version, so it is built in the image that will load it.
-FROM ${PHP_IMAGE} AS build
-ENV RUSTUP_HOME=/usr/local/rustup CARGO_HOME=/usr/local/cargo
-COPY --from=rust /usr/local/rustup /usr/local/rustup
-COPY --from=rust /usr/local/cargo /usr/local/cargo
-RUN apt-get update && apt-get install -y --no-install-recommends libclang-dev
-WORKDIR /usr/src/queen-monitor
-COPY Cargo.toml Cargo.lock config.m4 Makefile.frag ./
-COPY crates crates
-RUN phpize && ./configure && make
-
 FROM ${PHP_IMAGE}
+
+RUN --mount=target=/source cd /source/dist \
+    && platform=$(php -r 'require "../laravel-bridge/src/Installation/Platform.php"; echo QueenMonitor\Installation\Platform::ofThisPhp();') \
+    && archive=$(ls -v php_queen_monitor-*_"$platform".zip | tail -n 1) \
+    && grep -F "  $archive" SHA256SUMS | sha256sum -c \
+    && php -r 'exit(copy("phar://$argv[1]/queen_monitor.so", ini_get("extension_dir") . "/queen_monitor.so") ? 0 : 1);' "$PWD/$archive"
+
 # Without pcntl a Laravel worker neither enforces timeouts nor finishes its job on SIGTERM.
-RUN --mount=from=build,source=/usr/src/queen-monitor/modules,target=/modules \
-    cp /modules/queen_monitor.so "$(php-config --extension-dir)" \
+RUN if [ -e /etc/alpine-release ]; then apk add --no-cache libgcc; fi \
     && docker-php-ext-enable queen_monitor \
     && docker-php-ext-install pcntl \
     && php --ri queen_monitor

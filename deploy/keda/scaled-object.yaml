@@ -20,8 +20,8 @@ spec:
       metricType: AverageValue
       metadata:
         serverAddress: http://prometheus.monitoring:9090
-        # Waiting and running jobs, on any driver.
-        query: max(queen_queue_depth{queue="default",consumer_group="laravel"})
+        # Waiting and running jobs, on any driver. `instance` is this application's target in ../prometheus/prometheus.yml.
+        query: max(queen_queue_depth{instance=~"app.example.com(:443)?",queue="default",consumer_group="laravel"})
         # Jobs for each pod.
         threshold: "100"
         # A queue that cannot be measured is an error, not an empty queue.

@@ -32,9 +32,12 @@ spec:
                 name: laravel-environment
           # Laravel reads these when it caches its config, so run config:cache in the pod, not in the image's build.
           env:
-            # Pods share no disk, so the store is redis or queen, never sqlite. Give the web pods the same one.
+            # Pods share no disk, so the store is database, redis or queen, never sqlite. Give the web pods the same one.
             - name: QUEEN_MONITOR_STORE
               value: redis
+            # One history for all pods, in a connection of config/database.php.
+            - name: QUEEN_MONITOR_DATABASE_CONNECTION
+              value: mysql
             - name: QUEEN_MONITOR_PATH
               value: /var/spool/queen-monitor
             # Tells the doctor the grace period above.
@@ -52,6 +55,6 @@ spec:
           securityContext:
             allowPrivilegeEscalation: false
       volumes:
-        # It outlives the container: after an out-of-memory kill, the next worker finds the journal and counts the crash.
+        # It outlives the container: after an out-of-memory kill, the next worker counts the crash from it.
         - name: spool
           emptyDir: {}

@@ -105,7 +105,10 @@ final class SpoolTest extends TestCase
         $report = $this->onASmallVolume($app, 'work || exit', megabytes: 128);
 
         $this->assertStringContainsString('.journal', $app->read('maps'));
-        $this->assertSame([6000, 0], [$report['totals']['processed'] + $report['dropped'], $report['totals']['crashed']]);
+        $this->assertSame([6000, 0], [
+            $report['totals']['processed'] + $report['dropped'],
+            $report['totals']['crashed'],
+        ]);
         $this->assertGreaterThanOrEqual(4000, $report['totals']['processed']);
         $this->assertStringContainsString('No space left', implode("\n", Jobs::logged($app)));
     }

@@ -18,14 +18,14 @@ final class PackageTest extends TestCase
         $clone = Release::clone();
         Process::run(['sed', '-i', 's/^version = .*/version = "7.8.9"/', 'Cargo.toml'], $clone)->succeeded();
 
-        $refused = Process::run(['bin/package'], $clone, self::SYSTEM_PHP);
+        $refused = Process::run(['bin/package', '--without-binaries'], $clone, self::SYSTEM_PHP);
         $this->assertSame(1, $refused->exitCode);
         $this->assertStringContainsString('cargo update --workspace', $refused->errors());
 
         Process::run(['cargo', 'update', '--workspace', '--offline'], $clone)->succeeded();
         [$tarball, $archive] = explode(
             "\n",
-            Process::run(['bin/package'], $clone, self::SYSTEM_PHP)->succeeded()->output(),
+            Process::run(['bin/package', '--without-binaries'], $clone, self::SYSTEM_PHP)->succeeded()->output(),
         );
 
         $this->assertSame("{$clone}/dist/queen_monitor-7.8.9.tgz", $tarball);
@@ -62,7 +62,11 @@ final class PackageTest extends TestCase
     public function testTheDockerfileAsksForARustThatIsNewEnough(): void
     {
         preg_match('/^rust-version = "(.*)"/m', file_get_contents(Testbed::root() . '/Cargo.toml'), $needed);
-        preg_match('/^FROM rust:([\d.]+)/m', file_get_contents(Testbed::root() . '/deploy/docker/Dockerfile'), $used);
+        preg_match(
+            '/^FROM rust:([\d.]+)/m',
+            file_get_contents(Testbed::root() . '/deploy/docker/from-source.Dockerfile'),
+            $used,
+        );
 
         $this->assertTrue(version_compare($used[1], $needed[1], '>='));
     }

@@ -39,7 +39,7 @@ final class Release
     {
         if (self::$packages === null) {
             $clone = self::clone();
-            Process::run(['bin/package'], $clone, ['PHP_INI_SCAN_DIR' => null])->succeeded();
+            Process::run(['bin/package', '--without-binaries'], $clone, ['PHP_INI_SCAN_DIR' => null])->succeeded();
             self::$packages = "{$clone}/dist";
         }
 

@@ -20,7 +20,7 @@ final class App
     /** Arguments for PHP itself, such as `-n`. */
     public array $phpOptions = [];
 
-    private string $binary = PHP_BINARY;
+    public string $binary = PHP_BINARY;
 
     public function __construct(array $env = [], Build $build = Build::Current)
     {
@@ -38,20 +38,25 @@ final class App
     /** Runs it from now on with PHP 8.4, which has pdo_mysql and phpredis. */
     public function withMoreClients(): self
     {
-        static $module = null;
-        $module ??= trim(
+        return $this->withPhp('8.4')->env(['REDIS_CLIENT' => 'phpredis']);
+    }
+
+    /** Runs it from now on with another of the test bed's PHPs, which lie side by side. */
+    public function withPhp(string $version): self
+    {
+        static $modules = [];
+        $modules[$version] ??= trim(
             Process::run(
                 [Testbed::root() . '/bin/build'],
-                env: ['PHP_VERSION_WANTED' => '8.4'],
+                env: ['PHP_VERSION_WANTED' => $version],
                 seconds: 1800,
             )->succeeded()->output(),
         );
-        // The test bed's PHPs lie side by side.
-        $prefix = dirname(PHP_BINARY, 3) . '/php-8.4';
+        $prefix = dirname(PHP_BINARY, 3) . "/php-{$version}";
         $this->binary = "{$prefix}/bin/php";
-        $this->processEnv['PHP_INI_SCAN_DIR'] = "{$prefix}/etc:" . dirname($module) . '/ini';
+        $this->processEnv['PHP_INI_SCAN_DIR'] = "{$prefix}/etc:" . dirname($modules[$version]) . '/ini';
 
-        return $this->env(['REDIS_CLIENT' => 'phpredis']);
+        return $this;
     }
 
     /** Sets variables in .env; null removes one. */

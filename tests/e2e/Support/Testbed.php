@@ -19,6 +19,14 @@ final class Testbed
         return dirname(PHP_BINARY, 3) . '/libraries';
     }
 
+    /** A path in the test bed, which this part of bin/setup installs. */
+    public static function part(string $part, string $path): string
+    {
+        Process::run([self::root() . '/bin/setup', $part], seconds: 1800)->succeeded();
+
+        return dirname(PHP_BINARY, 3) . "/{$path}";
+    }
+
     /** A new empty folder, removed when the tests end. */
     public static function folder(): string
     {

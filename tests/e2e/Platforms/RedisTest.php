@@ -1,0 +1,117 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Tests\Platforms;
+
+use PHPUnit\Framework\Attributes\Group;
+use PHPUnit\Framework\Attributes\TestWith;
+use Tests\Support\App;
+use Tests\Support\Process;
+use Tests\Support\Testbed;
+
+/** Each kind of Redis holds both the queue and the store. */
+#[Group('release')]
+final class RedisTest extends PlatformTestCase
+{
+    private const ON_REDIS = ['QUEUE_CONNECTION' => 'redis', 'QUEEN_MONITOR_STORE' => 'redis'];
+
+    #[TestWith(['predis'])]
+    #[TestWith(['phpredis'])]
+    public function testValkey(string $client): void
+    {
+        $program = Testbed::part('drivers', 'valkey/bin/valkey-server');
+        $server = new Process([
+            $program,
+            '--bind',
+            '127.0.0.1',
+            '--port',
+            $port = Testbed::freePort(),
+        ], Testbed::folder());
+        $this->eventually(static fn() => str_contains($server->output(), 'Ready to accept'));
+
+        $this->assertMonitors($this->appWith($client)->env(['REDIS_PORT' => $port]));
+    }
+
+    #[TestWith(['predis'])]
+    #[TestWith(['phpredis'])]
+    public function testAClusterOfThree(string $client): void
+    {
+        $nodes = [];
+        foreach (range(1, 3) as $_) {
+            $options = ['--cluster-enabled', 'yes', '--cluster-port', (string) Testbed::freePort()];
+            $this->ownRedis($port = Testbed::freePort(), ...$options);
+            $nodes["127.0.0.1:{$port}"] = ['host' => '127.0.0.1', 'port' => $port];
+        }
+        Process::run(['redis-cli', '--cluster', 'create', ...array_keys($nodes), '--cluster-yes'])->succeeded();
+        foreach ($nodes as ['port' => $port]) {
+            $this->eventually(static fn() => str_contains(self::ask($port, 'cluster', 'info'), 'cluster_state:ok'));
+        }
+
+        $this->assertMonitors($this->configure($this->appWith($client), 'database', [
+            'redis' => [
+                'client' => $client,
+                'options' => ['cluster' => 'redis', 'prefix' => 'shop-'],
+                'clusters' => ['default' => array_values($nodes)],
+            ],
+        ]));
+    }
+
+    public function testOneWorkerCountsOnThroughASentinelFailover(): void
+    {
+        $primary = $this->ownRedis($first = Testbed::freePort(), '--repl-diskless-sync-delay', '0');
+        $this->ownRedis($second = Testbed::freePort(), '--replicaof', '127.0.0.1', (string) $first);
+        $this->eventually(static fn() => str_contains(self::ask($first, 'info', 'replication'), 'state=online'));
+        $sentinel = $this->sentinel($first);
+        $app = $this->configure($this->appWith('predis'), 'database', [
+            'redis' => [
+                'client' => 'predis',
+                'default' => [
+                    "tcp://127.0.0.1:{$sentinel}",
+                    'options' => ['replication' => 'sentinel', 'service' => 'main'],
+                ],
+            ],
+        ]);
+        $this->assertMonitors($app);
+
+        $worker = $app->start('queue:work', '--sleep=0.2');
+        $app->run('App\History\Order::dispatch(6);');
+        $this->assertOutcomes($app, ['processed' => 5, 'failed' => 1]);
+        $this->eventually(static fn() => self::ask($first, 'dbsize') === self::ask($second, 'dbsize'));
+        $primary->kill();
+        $this->eventually(static fn() => str_contains(self::ask($sentinel, 'info', 'sentinel'), ":{$second},"));
+
+        $app->run('App\History\Order::dispatch(7);');
+        $this->assertOutcomes($app, ['processed' => 6, 'failed' => 1]);
+        $this->assertQueueHolds($app, pending: 0, delayed: 1);
+        $this->assertTrue($worker->isRunning());
+    }
+
+    /** Gives its port. */
+    private function sentinel(int $primary): int
+    {
+        [$folder, $port] = [Testbed::folder(), Testbed::freePort()];
+        file_put_contents("{$folder}/sentinel.conf", <<<CONF
+            bind 127.0.0.1
+            port {$port}
+            sentinel monitor main 127.0.0.1 {$primary} 1
+            sentinel down-after-milliseconds main 2000
+            CONF);
+        $sentinel = new Process(['redis-server', 'sentinel.conf', '--sentinel'], $folder);
+        $this->eventually(static fn() => str_contains($sentinel->output(), '+slave'));
+
+        return $port;
+    }
+
+    private function appWith(string $client): App
+    {
+        $app = $this->app(self::ON_REDIS);
+
+        return $client === 'phpredis' ? $app->withMoreClients() : $app;
+    }
+
+    private static function ask(int $port, string ...$command): string
+    {
+        return Process::run(['redis-cli', '-p', $port, ...$command])->output();
+    }
+}
