@@ -94,7 +94,7 @@ $app = (new App(Services::redisQueueEnv()))->write('app/Charge.php', CHARGE_JOB)
 echo "Tagging a job with 2 models and 12 other properties (targets: 12x, 10x and 1x)\n";
 foreach ($app->run(TIME_TAGGING) as $keys => $times) {
     [$ours, $reference] = [collect($times['ours'])->median(), collect($times['reference'])->median()];
-    printf("  %-14s %5.2f us, by reflection %5.2f us: %.1fx as fast", $keys, $ours, $reference, $reference / $ours);
+    printf('  %-14s %5.2f us, by reflection %5.2f us: %.1fx as fast', $keys, $ours, $reference, $reference / $ours);
     printf("; the native call alone %.2f us\n", collect($times['bare'])->median());
 }
 

@@ -32,6 +32,7 @@ jobs:
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
       - if: runner.os == 'Linux'
         run: |
+          sudo apt-get update && sudo apt-get install -y libclang-20-dev
           python3 -m venv "$RUNNER_TEMP/zig"
           "$RUNNER_TEMP/zig/bin/pip" install cargo-zigbuild==0.24.1 ziglang==0.15.2
           echo "$RUNNER_TEMP/zig/bin" >>"$GITHUB_PATH"

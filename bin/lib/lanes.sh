@@ -20,7 +20,7 @@ run_lane() {
         result=$results/${folder##*/}
         mkdir "$result" 2>/dev/null || continue
         started=$SECONDS
-        if bin/phpunit --do-not-cache-result --do-not-fail-on-empty-test-suite --no-progress "$@" "$folder" \
+        if bin/phpunit --do-not-record-test-run-history --do-not-fail-on-empty-test-suite --no-progress "$@" "$folder" \
             >"$result/output" 2>&1 </dev/null; then
             touch "$result/passed"
             printf 'ok      %-26s %4d s  %s\n' "$folder" $((SECONDS - started)) "$(tail -n 1 "$result/output")"

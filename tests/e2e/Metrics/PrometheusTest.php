@@ -34,7 +34,7 @@ final class PrometheusTest extends TestCase
         $app->run(
             'for ($n = 1; $n <= 100; $n++) Queue::push(new App\Queues\Chore($n % 50 === 25 ? "die" : "leave a mark"))',
         );
-        $this->eventually(fn() => $this->assertSame(100.0, $this->query(self::kedaQuery())[0] ?? null));
+        $this->eventually(fn() => $this->assertSame(100.0, $this->query($this->kedaQuery())[0] ?? null));
 
         while ($app->run('return Queue::pendingSize()') > 0) {
             $app->work('--max-jobs=30');
@@ -142,11 +142,11 @@ final class PrometheusTest extends TestCase
         )['data'];
     }
 
-    private static function kedaQuery(): string
+    private function kedaQuery(): string
     {
         preg_match('/query: (.*)/', file_get_contents(self::deployed('keda/scaled-object.yaml')), $found);
 
-        return $found[1];
+        return str_replace('app.example.com', $this->get('label/instance/values')[0] ?? '', $found[1]);
     }
 
     private static function deployed(string $file): string

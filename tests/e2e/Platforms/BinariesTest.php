@@ -8,6 +8,7 @@ use PHPUnit\Framework\Attributes\Group;
 use PHPUnit\Framework\Attributes\TestWith;
 use Tests\Installation\Release;
 use Tests\Support\Process;
+use Tests\Support\Services;
 use Tests\Support\Testbed;
 
 /** The prebuilt binaries that bin/package writes, each in the PHP that it is for. */
@@ -57,7 +58,11 @@ final class BinariesTest extends PlatformTestCase
         $run = Process::run(
             [...$phpunit, 'tests/phpt'],
             Testbed::root(),
-            Testbed::loading($this->unpacked('php8.5-x86_64')),
+            [
+                ...Testbed::loading($this->unpacked('php8.5-x86_64')),
+                'QUEEN_URL' => Services::queenUrl(),
+                'REDIS_PORT' => Services::redisPort(),
+            ],
             900,
         );
 
