@@ -8,20 +8,22 @@ mod fakes;
 use std::sync::LazyLock;
 
 use fakes::{Host, sample};
-use queen_monitor_core::format::Format;
 use queen_monitor_core::record::journal;
 use queen_monitor_core::record::spool::Spool;
 use queen_monitor_core::store::tags;
 
-const HEADER_BYTES: usize = 5;
+const HEADER_BYTES: usize = 14;
 /// Stands between records while they are edited.
 const SEAM: [u8; 2] = [0xa5, 0x5a];
 
-static RECORDS: LazyLock<Vec<u8>> = LazyLock::new(|| {
+static JOURNAL: LazyLock<Vec<u8>> = LazyLock::new(|| {
     let (_, [spool, _]) = sample::history();
     let journals = spool.names(journal::EXTENSION).into_iter().map(|name| spool.content(&name));
-    let longest = journals.max_by_key(Vec::len).unwrap();
-    let (mut rest, mut records) = (&longest[HEADER_BYTES..], Vec::new());
+    journals.max_by_key(Vec::len).unwrap()
+});
+
+static RECORDS: LazyLock<Vec<u8>> = LazyLock::new(|| {
+    let (mut rest, mut records) = (&JOURNAL[HEADER_BYTES..], Vec::new());
     // The worker and one round.
     while records.len() <= 2 * sample::ROUND.iter().sum::<u64>() as usize {
         let record;
@@ -48,7 +50,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
 
 /// Gives each record a true length and checksum.
 fn framed(records: &[u8]) -> Vec<u8> {
-    let (mut file, mut start) = (vec![b'Q', b'M', b'J', Format::CURRENT as u8, 0], 0);
+    let (mut file, mut start) = (JOURNAL[..HEADER_BYTES].to_vec(), 0);
     for end in memchr::memmem::find_iter(records, &SEAM).chain([records.len()]) {
         let record = &records[start..end];
         file.extend((record.len() as u32).to_le_bytes());
