@@ -100,16 +100,13 @@ final class InstallExtensionTest extends TestCase
     {
         $damaged = $this->release();
         file_put_contents("{$damaged}/" . self::ARCHIVE, 'x', FILE_APPEND);
-        $for82 = trim(
-            Process::run(['bin/build'], Testbed::root(), ['PHP_VERSION_WANTED' => '8.2'], 1800)->succeeded()->output(),
-        );
         $cutting = $this->release();
         file_put_contents("{$cutting}/router.php", '<?php if (!str_ends_with($_SERVER["REQUEST_URI"], ".zip")) return false;
             header("Content-Length: 5000000"); echo "PK";');
 
         foreach ([
             [$damaged, 'does not have the checksum'],
-            [$this->release($for82), 'This PHP cannot load'],
+            [$this->release(Testbed::module('8.2')), 'This PHP cannot load'],
             [$this->release(name: str_replace('8.5', '8.2', self::ARCHIVE)), 'It has php8.2-x86_64-linux-glibc-nts.'],
             [$this->serve($cutting, 'router.php'), 'cURL error 18'],
             [$this->serve(Testbed::folder()), 'the server answered 404'],
@@ -156,7 +153,7 @@ final class InstallExtensionTest extends TestCase
         mkdir($folder = Testbed::folder() . '/1.2.3');
         $archive = new ZipArchive();
         $archive->open("{$folder}/{$name}", ZipArchive::CREATE);
-        $archive->addFile($module ?? Testbed::root() . '/target/php-8.5/queen_monitor.so', 'queen_monitor.so');
+        $archive->addFile($module ?? Testbed::module('8.5'), 'queen_monitor.so');
         $archive->setCompressionName('queen_monitor.so', ZipArchive::CM_DEFLATE, 1);
         $archive->close();
         file_put_contents("{$folder}/SHA256SUMS", Process::run(['sha256sum', $name], $folder)->output());

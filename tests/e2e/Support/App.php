@@ -44,17 +44,9 @@ final class App
     /** Runs it from now on with another of the test bed's PHPs, which lie side by side. */
     public function withPhp(string $version): self
     {
-        static $modules = [];
-        $modules[$version] ??= trim(
-            Process::run(
-                [Testbed::root() . '/bin/build'],
-                env: ['PHP_VERSION_WANTED' => $version],
-                seconds: 1800,
-            )->succeeded()->output(),
-        );
         $prefix = dirname(PHP_BINARY, 3) . "/php-{$version}";
         $this->binary = "{$prefix}/bin/php";
-        $this->processEnv['PHP_INI_SCAN_DIR'] = "{$prefix}/etc:" . dirname($modules[$version]) . '/ini';
+        $this->processEnv['PHP_INI_SCAN_DIR'] = "{$prefix}/etc:" . dirname(Testbed::module($version)) . '/ini';
 
         return $this;
     }

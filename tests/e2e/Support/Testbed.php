@@ -27,6 +27,20 @@ final class Testbed
         return dirname(PHP_BINARY, 3) . "/{$path}";
     }
 
+    /** The extension, built for one of the test bed's PHPs. */
+    public static function module(string $version): string
+    {
+        static $modules = [];
+
+        return $modules[$version] ??= trim(
+            Process::run(
+                [self::root() . '/bin/build'],
+                env: ['PHP_VERSION_WANTED' => $version],
+                seconds: 1800,
+            )->succeeded()->output(),
+        );
+    }
+
     /** A new empty folder, removed when the tests end. */
     public static function folder(): string
     {

@@ -83,13 +83,14 @@ final class PayloadHookTest extends DispatchTestCase
             Queue::extend('horizon', fn () => new class { function connect() { return new \Laravel\Horizon\RedisQueue(); } });
             class Due extends \Illuminate\Notifications\Notification { function __construct(public Customer $customer) {} }
             $invoice = Invoice::keyed(4);
-            return array_map(fn ($job) => Queue::connection('horizon')->push($job)['tags'] ?? null, [
+            $onHorizon = array_map(fn ($job) => Queue::connection('horizon')->push($job)['tags'] ?? null, [
                 new TaggedJob(['a']),
                 static function () use ($invoice) {},
                 new \Illuminate\Notifications\SendQueuedNotifications(collect([Customer::keyed(1), Customer::keyed(2)]), new Due(Customer::keyed(1))),
             ]);
+            return [...$onHorizon, Queued::tagsOf(new TaggedJob(['a']))];
             PHP, $app);
 
-        $this->assertSame([null, [Invoice::class . ':4'], [Customer::class . ':2']], $tags);
+        $this->assertSame([null, [Invoice::class . ':4'], [Customer::class . ':2'], ['a']], $tags);
     }
 }
