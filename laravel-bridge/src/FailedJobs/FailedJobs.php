@@ -4,27 +4,15 @@ declare(strict_types=1);
 
 namespace QueenMonitor\FailedJobs;
 
-use Illuminate\Contracts\Container\Container;
-use Illuminate\Database\Connection;
-use Illuminate\Database\Query\Builder;
-use Illuminate\Queue\Failed\DatabaseFailedJobProvider;
-use Illuminate\Queue\Failed\DatabaseUuidFailedJobProvider;
-use Illuminate\Queue\Failed\FailedJobProviderInterface;
-use Illuminate\Queue\Failed\NullFailedJobProvider;
 use QueenMonitor\Answers\Arguments;
 use QueenMonitor\Answers\FailedLine;
 use QueenMonitor\Batches\Batches;
-use QueenMonitor\FailedJobs\Sources\ListSource;
 use QueenMonitor\FailedJobs\Sources\Source;
-use QueenMonitor\FailedJobs\Sources\TableSource;
+use QueenMonitor\FailedJobs\Sources\SourceOpener;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Unavailable;
-use QueenMonitor\Servers\BoundedDatabase;
 use QueenMonitor\Servers\Budget;
 use QueenMonitor\Servers\Unanswered;
-use QueenMonitor\Settings\Settings;
-use ReflectionMethod;
-use Throwable;
 
 /** Finds jobs in Laravel's failed-job provider. Make one for each command or request. */
 final class FailedJobs
@@ -32,7 +20,7 @@ final class FailedJobs
     private ?Source $source = null;
 
     public function __construct(
-        private readonly Container $container,
+        private readonly SourceOpener $opener,
         private readonly Batches $batches,
     ) {}
 
@@ -153,7 +141,7 @@ final class FailedJobs
     /** @throws Unavailable */
     public function source(): Source
     {
-        return $this->source ??= $this->open();
+        return $this->source ??= $this->opener->open();
     }
 
     /** @throws Unavailable */
@@ -183,41 +171,5 @@ final class FailedJobs
         $batch = $filter->get('batch');
 
         return $batch === null ? $filter : $filter->narrowedTo($this->batches->failedJobIds($batch));
-    }
-
-    /** @throws Unavailable */
-    private function open(): Source
-    {
-        try {
-            /** @var FailedJobProviderInterface $provider */
-            $provider = $this->container->make('queue.failer');
-            $isTable =
-                $provider instanceof DatabaseUuidFailedJobProvider || $provider instanceof DatabaseFailedJobProvider;
-            /** @var ?Builder $table Earlier Laravels keep the method to themselves. */
-            $table = $isTable ? (new ReflectionMethod($provider, 'getTable'))->invoke($provider) : null;
-        } catch (Throwable $fault) {
-            throw new Unavailable(
-                'unavailable',
-                'The failed jobs cannot be read ('
-                . Unanswered::quote($fault)
-                . '). Check `failed` in config/queue.php.',
-            );
-        }
-        if ($provider instanceof NullFailedJobProvider) {
-            throw new Unavailable(
-                'invalid',
-                'This application keeps no failed jobs. Set QUEUE_FAILED_DRIVER=database-uuids.',
-            );
-        }
-        $database = $table?->getConnection();
-
-        return $database instanceof Connection
-            ? new TableSource(
-                $database,
-                Settings::typed($table?->from),
-                $provider instanceof DatabaseUuidFailedJobProvider ? 'uuid' : 'id',
-                $this->container->make(BoundedDatabase::class),
-            )
-            : new ListSource($provider);
     }
 }

@@ -10,7 +10,7 @@ use QueenMonitor\FailedJobs\Row;
 use QueenMonitor\Servers\Unanswered;
 
 /** Where Laravel's failed-job provider keeps its jobs. It applies what it can of a filter, and the extension the rest. */
-interface Source
+interface Source extends Taker
 {
     /**
      * The position of the job that failed last, or 0.
@@ -37,12 +37,4 @@ interface Source
 
     /** @throws Unanswered */
     public function payload(Row $row): ?string;
-
-    /**
-     * Removes a job, provided that `$meanwhile` returns. Of several who try at once, one gets it.
-     *
-     * @param Closure(): void $meanwhile
-     * @return bool False if it is no longer there.
-     */
-    public function take(Row $row, Closure $meanwhile): bool;
 }

@@ -35,6 +35,7 @@ final readonly class TableSource implements Source
         private string $table,
         private string $key,
         private BoundedDatabase $bounded,
+        private Taker $taker,
     ) {}
 
     public function newest(): int
@@ -83,17 +84,9 @@ final readonly class TableSource implements Source
         return is_string($payload) ? $payload : null;
     }
 
-    /** The delete locks the row until the commit. On the application's own connection, a database queue shares it. */
     public function take(Row $row, Closure $meanwhile): bool
     {
-        return $this->database->transaction(function () use ($row, $meanwhile): bool {
-            $isOurs = $this->database->table($this->table)->where('id', $row->position)->delete() > 0;
-            if ($isOurs) {
-                $meanwhile();
-            }
-
-            return $isOurs;
-        });
+        return $this->taker->take($row, $meanwhile);
     }
 
     /** @return iterable<int, Closure(Builder): Builder> By the position at which each ends. */

@@ -39,7 +39,7 @@ final class Sweep
 
     public function __construct(
         private readonly FailedJobs $jobs,
-        private readonly Pusher $pusher,
+        private readonly Retrier $retrier,
         private readonly Deadline $deadline,
     ) {}
 
@@ -95,7 +95,7 @@ final class Sweep
     {
         try {
             $isOurs = $order->action === 'retry'
-                ? $this->retry($job)
+                ? $this->retrier->retry($job)
                 : $this->jobs->source()->take($job->row, static function (): void {});
         } catch (Unfit $unfit) {
             $this->skip($job, $unfit->getMessage());
@@ -109,19 +109,6 @@ final class Sweep
             // Time that was lost is not made up for with a burst.
             $this->nextPushAt = max($this->nextPushAt, self::now() - 0.01) + (1 / $order->perSecond);
         }
-    }
-
-    /** @throws Unfit */
-    private function retry(FailedJob $job): bool
-    {
-        $source = $this->jobs->source();
-        $payload = $job->flaw() === null ? $source->payload($job->row) : throw new Unfit((string) $job->flaw());
-        if ($payload === null) {
-            return false;
-        }
-        $this->pusher->check($job->row, $payload);
-
-        return $source->take($job->row, fn() => $this->pusher->push($job->row, $payload));
     }
 
     private function waitForTurn(Entry $entry): void
