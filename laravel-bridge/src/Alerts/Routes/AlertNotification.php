@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Alerts\Routes;
 
+use ArrayObject;
 use BadMethodCallException;
 use Illuminate\Notifications\AnonymousNotifiable;
 use Illuminate\Notifications\Notification;
@@ -12,11 +13,49 @@ use QueenMonitor\Alerts\Alert;
 /** An alert for any notification channel. Extend it for a channel that takes neither text nor an array. */
 class AlertNotification extends Notification
 {
+    /** Set at its first use, by `__get()`. */
+    public readonly Alert $alert;
+
+    /** @var ArrayObject<int, true> An object, so that it is shared with the clone that Laravel sends. */
+    private readonly ArrayObject $uses;
+
     /** @param list<string> $channels */
     final public function __construct(
-        public readonly Alert $alert,
+        private readonly Alert $unread,
         private readonly array $channels,
-    ) {}
+    ) {
+        unset($this->alert);
+        $this->uses = new ArrayObject();
+    }
+
+    /** False after a send if the channel returned without a message. */
+    final public function wasRead(): bool
+    {
+        return $this->uses->count() > 0;
+    }
+
+    /** @mago-expect analysis:invalid-property-write PHP allows it once, since the constructor has unset it. */
+    public function __get(string $name): ?Alert
+    {
+        if ($name !== 'alert') {
+            return null;
+        }
+        $this->uses->append(true);
+
+        return $this->alert = $this->unread;
+    }
+
+    public function __isset(string $name): bool
+    {
+        return $name === 'alert';
+    }
+
+    /** @return array<array-key, mixed> */
+    public function __serialize(): array
+    {
+        // A channel may queue the notification unread, and Laravel's own method passes over what is not set.
+        return ['alert' => $this->alert, ...parent::__serialize()];
+    }
 
     /** @return list<string> */
     public function via(): array

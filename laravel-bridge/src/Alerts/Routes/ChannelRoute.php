@@ -6,6 +6,8 @@ namespace QueenMonitor\Alerts\Routes;
 
 use Illuminate\Notifications\AnonymousNotifiable;
 use Illuminate\Notifications\ChannelManager;
+use Illuminate\Notifications\Events\NotificationFailed;
+use Illuminate\Support\Facades\Event;
 use QueenMonitor\Alerts\Alert;
 use RuntimeException;
 use Throwable;
@@ -54,14 +56,54 @@ final readonly class ChannelRoute implements Route
             $notifiable->route($name, $this->to);
         }
         try {
-            $notifiable->notifyNow(new $class($alert, [$this->channel]));
-        } catch (Throwable $fault) {
+            $fault = $this->notify($notifiable, new $class($alert, [$this->channel]));
+        } catch (Throwable $thrown) {
+            $fault = $thrown->getMessage() ?: $thrown::class;
+        }
+        if ($fault !== null) {
             // A channel's URL often holds its token.
             throw new RuntimeException((string) preg_replace(
                 '~(https?://)(?:[^/\s@]*@)?([^/\s?]+)\S*~i',
                 '$1$2/...',
-                $fault->getMessage(),
+                $fault,
             ));
         }
+    }
+
+    /** Gives why nothing was sent. Many channels throw nothing, whatever happens. */
+    private function notify(AnonymousNotifiable $notifiable, AlertNotification $notification): ?string
+    {
+        $failure = null;
+        Event::listen(NotificationFailed::class, static function (NotificationFailed $event) use (
+            $notifiable,
+            &$failure,
+        ): void {
+            $failure = $event->notifiable === $notifiable ? (array) $event->data : $failure;
+        });
+        $notifiable->notifyNow($notification);
+
+        $channel = "{$this->setting}: the channel \"{$this->channel}\"";
+        if ($failure !== null) {
+            $thrown = $failure['exception'] ?? null;
+            $cause = $thrown instanceof Throwable ? $thrown->getMessage() : $failure['message'] ?? null;
+
+            return "{$channel} reported a failure" . (is_string($cause) ? " ({$cause})." : '.');
+        }
+        if ($notification->wasRead()) {
+            return null;
+        }
+        $missing = ChannelSource::missingMethods(
+            (object) app(ChannelManager::class)->driver($this->channel),
+            $notification,
+        );
+
+        return match (true) {
+            $missing !== []
+                => "{$channel} sends only a notification that declares {$missing[0]}(). Add that method to a class that extends "
+                . AlertNotification::class
+                . ", and name the class in the route's `notification`.",
+            ChannelSource::mayIgnoreTheAlert($notification) => null,
+            default => "{$channel} never read the alert. Check its settings, the route's `to` and `notification`, and any listener for NotificationSending.",
+        };
     }
 }
