@@ -24,9 +24,9 @@ final readonly class PhpInstallation
         $scanned = getenv('PHP_INI_SCAN_DIR');
         $folder = Arr::last(array_filter(explode(
             PATH_SEPARATOR,
-            $scanned === false ? PHP_CONFIG_FILE_SCAN_DIR : $scanned,
+            $scanned === false ? self::builtIn(PHP_CONFIG_FILE_SCAN_DIR) : $scanned,
         )));
-        $main = php_ini_loaded_file() ?: PHP_CONFIG_FILE_PATH . '/php.ini';
+        $main = php_ini_loaded_file() ?: self::builtIn(PHP_CONFIG_FILE_PATH) . '/php.ini';
         $mains = $folder === null ? [$main => null] : [$main => (string) $folder];
         // Debian gives the command line and each web server a php.ini and a conf.d of their own.
         if (str_ends_with((string) $folder, '/cli/conf.d')) {
@@ -45,7 +45,7 @@ final readonly class PhpInstallation
             }
         }
 
-        return new self(rtrim((string) ini_get('extension_dir'), '/') . '/queen_monitor.so', $iniFiles);
+        return new self(rtrim(self::builtIn((string) ini_get('extension_dir')), '/') . '/queen_monitor.so', $iniFiles);
     }
 
     /** @return list<string> */
@@ -118,6 +118,12 @@ final readonly class PhpInstallation
     private function folders(): array
     {
         return array_values(array_unique(array_map(dirname(...), [$this->module, ...$this->iniFiles])));
+    }
+
+    /** conda moves a built PHP by writing its paths over longer ones and padding with NUL. PHP reads up to the first. */
+    private static function builtIn(string $path): string
+    {
+        return explode("\0", $path)[0];
     }
 
     private static function loadsTheExtension(string $file): bool

@@ -42,6 +42,28 @@ final class InstallExtensionTest extends TestCase
         $this->assertSame(['App\Fleet\Task' => ['processed' => 1]], $this->app->outcomes());
     }
 
+    public function testCondasPhpAsItComes(): void
+    {
+        // conda installs by writing the folder over a longer one, padded with NUL. So does this, for two paths of a copy.
+        [$shared, $copy] = [dirname(PHP_BINARY, 2), Testbed::folder()];
+        $moved = preg_replace_callback(
+            '~' . preg_quote($shared, '~') . '(/lib(?:/php/extensions/[^\0]+)?)\0{100}~',
+            static fn($found) => str_pad($copy . $found[1], strlen($found[0]), "\0"),
+            file_get_contents(PHP_BINARY),
+        );
+        file_put_contents($this->app->binary = "{$copy}/php", $moved);
+        chmod($this->app->binary, 0o755);
+        $this->app->processEnv = ['PHP_INI_SCAN_DIR' => null, 'LD_LIBRARY_PATH' => "{$shared}/lib"];
+        [$extensions, $ini] = $this->app->run('return [ini_get("extension_dir"), PHP_CONFIG_FILE_PATH]');
+        $this->assertMatchesRegularExpression("~^{$copy}/lib/php/extensions/[\\w-]+\\0+$~", $extensions);
+        $this->assertSame("{$copy}/lib", $ini);
+
+        $output = $this->app->artisan('queen:install', "--from={$this->release()}", '--yes')->succeeded()->output();
+
+        $this->assertStringContainsString('The extension is loaded', $output);
+        $this->assertFileExists(rtrim($extensions, "\0") . '/queen_monitor.so');
+    }
+
     public function testItAsksFirstAndAnUpgradeAddsNoSecondLine(): void
     {
         $release = $this->release();
