@@ -51,18 +51,25 @@ final class Release
     {
         [$clone, $split] = [self::clone(), Testbed::folder()];
         self::git($split, 'init', '--bare', '--initial-branch=main');
-        $commit = trim(self::git($clone, 'subtree', 'split', '--prefix=laravel-bridge'));
-        self::git($clone, 'push', $split, "{$commit}:refs/heads/main", "{$commit}:refs/tags/v" . self::version());
+        self::publish($clone, $split)->succeeded();
 
         return "file://{$split}";
+    }
+
+    public static function publish(string $clone, string $url, array $env = []): Process
+    {
+        foreach (['AUTHOR', 'COMMITTER'] as $role) {
+            $env += ["GIT_{$role}_NAME" => 'Test', "GIT_{$role}_EMAIL" => 'test@example.com'];
+        }
+
+        return Process::run(['bin/publish', $url], $clone, $env);
     }
 
     public static function git(string $folder, string ...$arguments): string
     {
         $settings = ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgsign=false'];
 
-        // Debian's, because a git built from source has no `subtree`.
-        return Process::run(['/usr/bin/git', ...$settings, ...$arguments], $folder)->succeeded()->output();
+        return Process::run(['git', ...$settings, ...$arguments], $folder)->succeeded()->output();
     }
 
     /** Not a clone of the checkout, which would leave out what is not committed yet. */
