@@ -4,7 +4,9 @@ declare(strict_types=1);
 
 namespace QueenMonitor;
 
+use Illuminate\Console\Events\CommandStarting;
 use Illuminate\Contracts\Config\Repository;
+use Illuminate\Contracts\Events\Dispatcher;
 use Illuminate\Contracts\Foundation\Application;
 use Illuminate\Support\ServiceProvider;
 use QueenMonitor\Native\Extension;
@@ -13,6 +15,7 @@ use QueenMonitor\Settings\OfficialClient;
 use QueenMonitor\Settings\Release;
 use QueenMonitor\Settings\Settings;
 use QueenMonitor\Settings\SpoolFolder;
+use QueenMonitor\Settings\StorageOwner;
 
 /** The package's one entry point. Each feature is a folder with a provider of its own. */
 final class QueenMonitorServiceProvider extends ServiceProvider
@@ -48,6 +51,7 @@ final class QueenMonitorServiceProvider extends ServiceProvider
             ),
         );
         $this->app->singleton(SpoolFolder::class);
+        $this->app->singleton(StorageOwner::class);
         $this->app->singleton(Release::class);
         $this->app->singleton(Extension::class);
         $this->app->singleton(FaultLog::class);
@@ -71,5 +75,12 @@ final class QueenMonitorServiceProvider extends ServiceProvider
     {
         $this->loadViewsFrom(__DIR__ . '/../resources/views', 'queen-monitor');
         $this->publishes([self::CONFIG => $this->app->configPath('queen-monitor.php')], 'queen-monitor-config');
+
+        $this->app->make(Dispatcher::class)->listen(CommandStarting::class, function (CommandStarting $event): void {
+            $owner = str_starts_with((string) $event->command, 'queen:') ? $this->app->make(StorageOwner::class) : null;
+            if ($owner?->watch() === true) {
+                register_shutdown_function($owner->handOverCaches(...));
+            }
+        });
     }
 }

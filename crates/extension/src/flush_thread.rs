@@ -2,14 +2,14 @@ use std::time::{Duration, Instant};
 use std::{io, thread};
 
 use crossbeam_channel::{Receiver, RecvTimeoutError, at, bounded, never, select_biased};
-use queen_monitor_core::publish::Sender;
+use queen_monitor_core::publish::{Sender, Took};
 
 use crate::boundary::{guarded, take_panic};
 use crate::signals;
 
 /// The thread that runs a worker's [`Sender`], also in the middle of a long job.
 pub(crate) struct FlushThread {
-    stop: crossbeam_channel::Sender<()>,
+    stop: crossbeam_channel::Sender<Took>,
     /// Disconnects when the thread's work is over.
     done: Receiver<()>,
     handle: thread::JoinHandle<()>,
@@ -32,8 +32,8 @@ impl FlushThread {
     }
 
     /// Waits for the last publish, but not for ever. A thread that is still in a request is left to the exit.
-    pub(crate) fn stop(self) {
-        let _ = self.stop.try_send(());
+    pub(crate) fn stop(self, took: Took) {
+        let _ = self.stop.try_send(took);
         if self.done.recv_timeout(Sender::LAST_PUBLISH) == Err(RecvTimeoutError::Disconnected) {
             let _ = self.handle.join();
         }
@@ -43,16 +43,16 @@ impl FlushThread {
 fn run(
     mut sender: Sender,
     one_job: bool,
-    stopping: &Receiver<()>,
+    stopping: &Receiver<Took>,
     mut room_wanted: Receiver<()>,
     log: impl Fn(String),
 ) {
     // A process that takes one job keeps the host's next send for when that job is done.
     let mut next_tick = Instant::now() + if one_job { Sender::INTERVAL } else { Duration::ZERO };
     let mut has_panicked = false;
-    loop {
+    let took = loop {
         select_biased! {
-            recv(stopping) -> _ => break,
+            recv(stopping) -> took => break took.unwrap_or(Took::AnyNumber),
             recv(at(next_tick)) -> _ => {
                 let sleep = guarded(|| Some(sender.tick(&|| !stopping.is_empty())));
                 next_tick = Instant::now() + sleep.unwrap_or(Sender::INTERVAL);
@@ -68,8 +68,8 @@ fn run(
             log(notice);
         }
         release_freed_memory();
-    }
-    guarded(|| sender.stop(one_job));
+    };
+    guarded(|| sender.stop(took));
 }
 
 /// Every worker folds in its turn, and glibc would let each keep the megabytes that one fold needed.

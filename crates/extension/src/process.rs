@@ -10,9 +10,9 @@ use queen_monitor_core::model::Settings;
 use queen_monitor_core::model::attempt::Ending;
 use queen_monitor_core::model::machine::ThisMachine;
 use queen_monitor_core::model::worker::{Worker, WorkerOptions};
-use queen_monitor_core::publish::Sender;
+use queen_monitor_core::publish::{Sender, Took};
 use queen_monitor_core::record::journal::JournalWriter;
-use queen_monitor_core::record::spool::DiskSpool;
+use queen_monitor_core::record::spool::{DiskSpool, folder};
 use queen_monitor_core::record::{Description, Detail, Meter, Pickup, Probes, Recorder};
 
 use crate::boundary::{guarded, take_panic};
@@ -63,6 +63,8 @@ impl Process {
 
     pub(crate) fn start_working(&mut self, options: WorkerOptions) {
         let (Some((settings, _)), None) = (&self.settings, &self.shift) else { return };
+        let (settings, folder_notice) = &signals::surviving_the_file_limit(|| folder::for_worker(settings));
+        self.notices.extend(folder_notice.clone());
         let (one_job, listens, (log, notices)) = (options.once, options.listens, unbounded());
         // Not for each process of a `queue:listen`.
         self.notices.extend(settings.older_package_notice().filter(|_| !one_job));
@@ -100,13 +102,20 @@ impl Process {
     /// Publishes a last time. If the process is `exiting`, what still runs has crashed, and the result says so.
     pub(crate) fn stop_working(&mut self, exiting: bool) -> bool {
         let Some(mut shift) = self.shift.take_if(|shift| exiting || !shift.recorder.is_running()) else { return false };
+        let is_brief = shift.recorder.worker().options.once;
+        let _postponed = is_brief.then(signals::postpone_termination);
         let crashed = exiting && shift.recorder.crash(engine::fatal_error().as_ref(), engine::memory());
+        let took = match (is_brief, shift.recorder.worker().attempts) {
+            (false, _) => Took::AnyNumber,
+            (true, 0) => Took::Nothing,
+            (true, _) => Took::OneJob,
+        };
         self.last_attempt = shift.recorder.last_described().cloned();
         shift.sampler_thread.into_iter().for_each(SamplerThread::stop);
         // The journal closes first, so that the last heartbeat no longer lists this worker.
         self.notices.extend(shift.recorder.finish().map(|fault| fault.to_string()));
         if let Some(flush_thread) = shift.flush_thread {
-            flush_thread.stop();
+            flush_thread.stop(took);
         }
         self.notices.extend(shift.notices.try_iter());
         crashed
@@ -161,7 +170,7 @@ impl Process {
         let request = serde_json::from_slice(request).map_err(|error| {
             Error::Invalid(format!("The extension cannot read the request (at character {}).", error.column()))
         })?;
-        let reader = self.reader.get_or_insert_with(|| Reader::new(settings));
+        let reader = self.reader.get_or_insert_with(|| signals::surviving_the_file_limit(|| Reader::new(settings)));
         signals::surviving_the_file_limit(|| reader.answer(request))
     }
 

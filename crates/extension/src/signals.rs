@@ -55,6 +55,16 @@ pub(crate) fn with_all_blocked<T>(spawn: impl FnOnce() -> T) -> T {
     spawn()
 }
 
+/// Lets SIGTERM and SIGINT wait until the result is dropped. Laravel has no handler for them under `--once`.
+pub(crate) fn postpone_termination() -> impl Drop {
+    let mut signals = empty_set();
+    for signal in [libc::SIGTERM, libc::SIGINT] {
+        // SAFETY: `signals` is an initialised set.
+        unsafe { libc::sigaddset(&mut signals, signal) };
+    }
+    Blocked::new(&signals)
+}
+
 /// Runs `work` on PHP's thread so that a write past `ulimit -f` merely fails. Its SIGXFSZ would end the process.
 pub(crate) fn surviving_the_file_limit<T>(work: impl FnOnce() -> T) -> T {
     let mut signals = empty_set();

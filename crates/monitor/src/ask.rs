@@ -24,7 +24,7 @@ use crate::model::Settings;
 use crate::model::machine::{Machine, ThisMachine};
 use crate::read::stale::Stale;
 use crate::read::{failures, fleet, health, jobs, prometheus, supervisors};
-use crate::record::spool::DiskSpool;
+use crate::record::spool::{DiskSpool, folder};
 use crate::store::prune;
 use crate::store::tags;
 use crate::{Error, Result};
@@ -167,7 +167,8 @@ pub struct Reader {
 
 impl Reader {
     pub fn new(settings: &Settings) -> Self {
-        Self { settings: settings.clone(), spool: DiskSpool::new(settings), store: None, held_back: None, outage: None }
+        let settings = folder::for_reader(settings);
+        Self { spool: DiskSpool::new(&settings), settings, store: None, held_back: None, outage: None }
     }
 
     /// JSON, except that the metrics are the page itself.
@@ -196,7 +197,7 @@ impl Reader {
             }
             Request::Health { store_fault } => {
                 let store = store_fault.map_or_else(|| self.store_health(), health::StoreHealth::unusable);
-                to_json(Health { spool: health::of_spool(&self.spool), store })
+                to_json(Health { spool: health::of_spool(&self.spool, &self.settings), store })
             }
             Request::Metrics(scrape) => {
                 let instances = self.supervisors();

@@ -9,9 +9,11 @@ mod parcel;
 mod pending;
 mod profiles;
 mod sender;
+mod stall;
 mod state;
+pub(crate) mod stranded;
 pub mod tagged_jobs;
 
 pub use outbox::{Outbox, Published};
-pub use sender::Sender;
 pub(crate) use sender::wait_for_turn;
+pub use sender::{Sender, Took};

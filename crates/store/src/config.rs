@@ -35,6 +35,13 @@ pub enum StoreConfig {
     Redis(Box<RedisConfig>),
     /// A table in PostgreSQL or MySQL.
     Database(Box<ServerConfig>),
+    /// Settings that cannot be followed.
+    Unusable {
+        /// Why not, and the cure.
+        reason: String,
+        /// The driver that they ask for, if that much is clear.
+        meant: Option<String>,
+    },
 }
 
 impl StoreConfig {
@@ -62,6 +69,7 @@ impl StoreConfig {
             Self::Queen { namespace, .. } => format!("queen {namespace}"),
             Self::Redis(redis) => format!("redis {}", redis.prefix),
             Self::Database(server) => format!("database {}", server.prefix),
+            Self::Unusable { .. } => "unusable".to_owned(),
         }
     }
 
@@ -72,6 +80,7 @@ impl StoreConfig {
 
     fn open(&self, role: fn(&BrokerConfig) -> BrokerConfig) -> Result<Box<dyn Store + Send>> {
         Ok(match self {
+            Self::Unusable { reason, .. } => return Err(crate::StoreError::Refused(reason.clone())),
             Self::Sqlite { path } => Box::new(SqliteStore::new(path.clone()).if_usable()?),
             Self::Redis(redis) => Box::new(RedisStore::new(redis)?),
             Self::Database(server) => Box::new(DatabaseStore::new(server)?),

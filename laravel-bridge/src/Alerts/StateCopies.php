@@ -5,11 +5,10 @@ declare(strict_types=1);
 namespace QueenMonitor\Alerts;
 
 use Closure;
-use Illuminate\Cache\FileStore;
 use Illuminate\Cache\Repository as CacheRepository;
 use Illuminate\Contracts\Cache\Repository;
-use Illuminate\Filesystem\Filesystem;
 use QueenMonitor\Servers\BoundedCache;
+use QueenMonitor\Settings\HostCache;
 use Throwable;
 
 /**
@@ -64,9 +63,7 @@ final readonly class StateCopies
     /** @return list<Closure(Closure(Repository): mixed): mixed> Each gives null if its place does not work. */
     private function places(): array
     {
-        $disk = new CacheRepository(
-            new FileStore(new Filesystem(), storage_path('framework/cache/queen-monitor'), 0o775),
-        );
+        $disk = new CacheRepository(HostCache::store());
         $quietly = static fn(Closure $use): Closure => static function (Closure $call) use ($use): mixed {
             try {
                 return $use($call);

@@ -15,6 +15,8 @@ final readonly class SpoolHealth implements \JsonSerializable
         public ?string $fault,
         /** Set if the folder's locks do not hold. */
         public ?string $lockFault,
+        /** Set if a private folder stands in for the configured one. */
+        public ?string $moved,
         /** @var list<string> */
         public array $damagedFiles,
     ) {}
@@ -27,6 +29,7 @@ final readonly class SpoolHealth implements \JsonSerializable
             bytes: $json['bytes'],
             fault: $json['fault'] ?? null,
             lockFault: $json['lock_fault'] ?? null,
+            moved: $json['moved'] ?? null,
             damagedFiles: $json['damaged_files'],
         );
     }
@@ -39,6 +42,7 @@ final readonly class SpoolHealth implements \JsonSerializable
             'bytes' => $this->bytes,
             'fault' => $this->fault,
             'lock_fault' => $this->lockFault,
+            'moved' => $this->moved,
             'damaged_files' => $this->damagedFiles,
         ];
     }

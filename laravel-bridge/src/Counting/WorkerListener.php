@@ -17,6 +17,7 @@ use Illuminate\Queue\Events\WorkerStopping;
 use QueenMonitor\Native\Extension;
 use QueenMonitor\Native\FaultLog;
 use QueenMonitor\Settings\Settings;
+use QueenMonitor\Settings\StorageOwner;
 use Symfony\Component\Console\Input\InputInterface;
 use Symfony\Component\Process\Exception\ProcessTimedOutException;
 use Throwable;
@@ -83,8 +84,9 @@ final class WorkerListener
             $profiles = $this->container->make(WorkerProfile::class);
             $profile = $listen === null ? $profiles->current() : $profiles->ofListenCommand($listen);
             $extension = $this->container->make(Extension::class);
-            $extension->configure();
+            $this->container->make(StorageOwner::class)->watch();
             $faults = array_filter([
+                $extension->configureWorker(),
                 $extension->readingProblem(),
                 ...$this->container->make(Settings::class)->problems(),
             ]);
@@ -161,8 +163,12 @@ final class WorkerListener
     {
         try {
             $key = 'queen-monitor:logged:' . sha1(is_string($fault) ? $fault : $fault->getMessage());
+            $isFirst = $this->container->make(Factory::class)->store()->add($key, true, 3600);
+            if ($isFirst) {
+                $this->container->make(StorageOwner::class)->handOverCaches();
+            }
 
-            return $this->container->make(Factory::class)->store()->add($key, true, 3600);
+            return $isFirst;
         } catch (Throwable) {
             return true;
         }

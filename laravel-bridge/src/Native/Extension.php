@@ -79,6 +79,27 @@ final class Extension
         }
     }
 
+    /**
+     * As `configure()`, but a store setting that cannot be used stops no recording. Gives what is wrong with it.
+     *
+     * @throws Unavailable
+     */
+    public function configureWorker(): ?string
+    {
+        try {
+            $this->configure();
+
+            return null;
+        } catch (Unavailable $fault) {
+            if ($fault->kind !== 'settings') {
+                throw $fault;
+            }
+            $settings = $this->app->make(NativeSettings::class)->despiteInvalidSettings();
+
+            return \queen_monitor_configure(self::json($settings)) === null ? $fault->getMessage() : throw $fault;
+        }
+    }
+
     /** @param array<string, mixed> $value */
     public static function json(array $value): string
     {

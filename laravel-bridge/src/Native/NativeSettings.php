@@ -11,6 +11,7 @@ use QueenMonitor\Settings\Brokers;
 use QueenMonitor\Settings\InvalidSetting;
 use QueenMonitor\Settings\Release;
 use QueenMonitor\Settings\Settings;
+use QueenMonitor\Settings\SpoolFolder;
 use QueenMonitor\Settings\StoreChoice;
 
 /** All that the extension is told. It never reads the environment, which `config:cache` leaves empty. */
@@ -32,11 +33,43 @@ final class NativeSettings
      */
     public function all(): array
     {
+        return $this->with($this->store->forExtension(), $this->supervisorStatus());
+    }
+
+    /**
+     * For a worker whose store cannot be chosen. It records all the same, and the spool keeps it.
+     *
+     * @return array<string, mixed>
+     */
+    public function despiteInvalidSettings(): array
+    {
+        try {
+            // What is wrong may concern only the supervisors, which no worker reads.
+            $store = $this->store->forExtension();
+        } catch (InvalidSetting $invalid) {
+            $store = [
+                'driver' => 'unusable',
+                'reason' => $invalid->getMessage(),
+                'meant' => $this->store->meantDriver(),
+            ];
+        }
+
+        return $this->with($store, null);
+    }
+
+    /**
+     * @param array<string, mixed> $store
+     * @param array<string, mixed>|null $supervisorStatus
+     * @return array<string, mixed>
+     */
+    private function with(array $store, ?array $supervisorStatus): array
+    {
         return [
             'interface' => Extension::INTERFACE,
             'application' => Settings::typed($this->config->get('app.name')),
             'folder' => $this->store->folder(),
-            'store' => $this->store->forExtension(),
+            'temporary' => SpoolFolder::temporary(Settings::typed($this->config->get('app.key'))),
+            'store' => $store,
             'hostname' => $this->settings->string('hostname'),
             'release' => $this->release->name,
             'queue_groups' => $this->settings->queueGroups()->valid,
@@ -53,7 +86,7 @@ final class NativeSettings
             'job_log' => $this->settings->string('log_channel') !== null,
             'base_path' => $this->app->basePath(),
             'connections' => (object) $this->connections(),
-            'supervisor_status' => $this->supervisorStatus(),
+            'supervisor_status' => $supervisorStatus,
         ];
     }
 

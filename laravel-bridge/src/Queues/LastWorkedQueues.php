@@ -5,9 +5,8 @@ declare(strict_types=1);
 namespace QueenMonitor\Queues;
 
 use Illuminate\Cache\FileStore;
-use Illuminate\Contracts\Foundation\Application;
-use Illuminate\Filesystem\Filesystem;
 use QueenMonitor\Servers\BoundedCache;
+use QueenMonitor\Settings\HostCache;
 use Throwable;
 
 /**
@@ -25,10 +24,9 @@ final readonly class LastWorkedQueues
     private FileStore $disk;
 
     public function __construct(
-        Application $app,
         private BoundedCache $cache,
     ) {
-        $this->disk = new FileStore(new Filesystem(), $app->storagePath('framework/cache/queen-monitor'));
+        $this->disk = HostCache::store();
     }
 
     /** @param list<Target> $queues */

@@ -11,6 +11,15 @@ use QueenMonitor\Text\PlainText;
 /** The package's config as people type it. A value that means nothing takes its default and is listed as a problem. */
 final class Settings
 {
+    /** These choose the store. Their defaults would send the counts to another one, so they have none to fall back on. */
+    private const STORE_KEYS = [
+        'store',
+        'redis.connection',
+        'database.connection',
+        'queen.connection',
+        'queen.namespace',
+    ];
+
     public function __construct(
         private readonly Repository $config,
         private readonly bool $isUnderUnitTests = false,
@@ -75,7 +84,11 @@ final class Settings
             $isAsked = $prefixes === [] || Str::startsWith($key, $prefixes);
             if ($isAsked && $text !== '' && $type->parse($text) === null) {
                 $default = $this->defaultOf($key);
-                $instead = $default === null ? 'It is ignored.' : 'Using ' . self::typed($default) . '.';
+                $instead = match (true) {
+                    in_array($key, self::STORE_KEYS, true) => 'What needs it waits in the spool until it is corrected.',
+                    $default === null => 'It is ignored.',
+                    default => 'Using ' . self::typed($default) . '.',
+                };
                 $problems[] =
                     "{$variable} is " . self::quoted($text) . ", but must be {$type->expectation()}. {$instead}";
             }

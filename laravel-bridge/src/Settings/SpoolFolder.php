@@ -30,6 +30,20 @@ final class SpoolFolder
         $this->path = $resolved;
     }
 
+    /**
+     * Where the extension may make a private folder, if this one cannot be written to.
+     *
+     * @return array{folders: list<string>, token: string}
+     */
+    public static function temporary(string $applicationKey): array
+    {
+        return [
+            // First the one that all agree on: PHP-FPM and cron drop the TMPDIR that a worker may have.
+            'folders' => array_values(array_unique(['/tmp', sys_get_temp_dir()])),
+            'token' => $applicationKey === '' ? '' : hash_hmac('sha256', 'queen-monitor folder', $applicationKey),
+        ];
+    }
+
     /** As `realpath()`, but the path's last parts, or a link's target, need not exist yet. */
     private static function withoutLinks(string $path, int $followed): string
     {

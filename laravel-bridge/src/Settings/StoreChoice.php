@@ -27,6 +27,12 @@ final class StoreChoice
         return $this->settings->string('store') ?? ($hasBroker ? 'queen' : 'sqlite');
     }
 
+    /** Null if QUEEN_MONITOR_STORE means nothing. */
+    public function meantDriver(): ?string
+    {
+        return $this->settings->problems('store') === [] ? $this->driver() : null;
+    }
+
     public function redisConnection(): string
     {
         return (string) $this->settings->string('redis.connection');
@@ -53,6 +59,12 @@ final class StoreChoice
     public function forExtension(): array
     {
         $driver = $this->driver();
+        $this->requireValid('store', ...match ($driver) {
+            'queen' => ['queen.connection', 'queen.namespace'],
+            'redis' => ['redis.connection', 'queen.namespace'],
+            'database' => ['database.connection'],
+            default => [],
+        });
         $own = match ($driver) {
             'queen' => $this->queen(),
             'redis' => $this->redis->of($this->redisConnection()),
@@ -75,6 +87,7 @@ final class StoreChoice
     public function historyDatabase(): array
     {
         try {
+            $this->requireValid('store', 'database.connection');
             $name = $this->databaseConnection();
             $server = $name === null ? null : $this->database->of($name);
         } catch (InvalidSetting $invalid) {
@@ -96,6 +109,15 @@ final class StoreChoice
             $this->historyDatabase()['driver'] === 'sqlite' => 'sqlite',
             default => "database [{$this->databaseConnection()}]",
         };
+    }
+
+    /** @throws InvalidSetting */
+    private function requireValid(string ...$keys): void
+    {
+        $problem = $this->settings->problems(...$keys)[0] ?? null;
+        if ($problem !== null) {
+            throw new InvalidSetting($problem);
+        }
     }
 
     /**

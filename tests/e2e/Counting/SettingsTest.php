@@ -68,7 +68,7 @@ final class SettingsTest extends TestCase
     #[TestWith([
         'store',
         'mysql',
-        'QUEEN_MONITOR_STORE is "mysql", but must be sqlite, queen, redis or database. It is ignored.',
+        'QUEEN_MONITOR_STORE is "mysql", but must be sqlite, queen, redis or database. What needs it waits in the spool until it is corrected.',
     ])]
     #[TestWith([
         'wait_threshold',

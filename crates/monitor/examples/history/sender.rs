@@ -48,7 +48,7 @@ pub(crate) fn compare(name: &str, history: &HistorySettings) {
         }
         busy = 100 * busy / samples;
     });
-    sender.stop(false);
+    sender.stop(queen_monitor_core::publish::Took::AnyNumber);
     println!(
         "{PER_SECOND} a second, {name}: writing {busy}% of the time, longest wait {longest_wait} s, peak MB by third {:?}",
         peak_bytes.map(|bytes| bytes >> 20)

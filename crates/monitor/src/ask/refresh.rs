@@ -7,7 +7,7 @@ use queen_monitor_store::StoreError;
 use super::Reader;
 use crate::format::Format;
 use crate::model::machine::{Machine, ThisMachine};
-use crate::publish::{Outbox, wait_for_turn};
+use crate::publish::{Outbox, stranded, wait_for_turn};
 use crate::read::stale::Stale;
 use crate::record::spool::DiskSpool;
 use crate::store::fold::{self, lease::CaughtUp};
@@ -56,6 +56,16 @@ impl Reader {
             }
         }
         self.held_back = self.why_held_back(&faults, published_to.contains(&Format::CURRENT));
+        let (spool, settings, in_time) =
+            (self.spool.clone(), self.settings.clone(), &mut || started.elapsed() < 2 * PATIENCE);
+        match stranded::publish(&spool, self.store()?, &settings, false, in_time) {
+            Ok(published) => {
+                let is_new = published.fold_lease.is_some() && !published_to.contains(&Format::CURRENT);
+                published_to.extend(is_new.then_some(Format::CURRENT));
+                faults.extend(published.faults);
+            }
+            Err(error) => faults.push(error),
+        }
         let (groups, started) = (self.settings.queue_groups.clone(), Instant::now());
         let caught_up = fold::lease::catch_up(self.store()?, &published_to, &groups, &|| started.elapsed() < PATIENCE);
         let CaughtUp { faults: fold_faults, behind_seconds } = caught_up?;

@@ -3,6 +3,7 @@ use std::path::PathBuf;
 
 use queen_monitor_store::StoreConfig;
 use queen_monitor_store::queen::BrokerConfig;
+use queen_monitor_store::sql::DatabaseConfig;
 use serde::Deserialize;
 
 use crate::model::history::HistorySettings;
@@ -15,6 +16,12 @@ pub struct Settings {
     pub application: String,
     /// The folder that holds the spools.
     pub folder: PathBuf,
+    /// Where a private folder may stand in for that one.
+    #[serde(default)]
+    pub temporary: Option<Temporary>,
+    /// The configured folder, while `folder` is a private one.
+    #[serde(skip)]
+    pub stands_in_for: Option<PathBuf>,
     pub store: StoreConfig,
     /// Shown in place of the machine's own name.
     #[serde(default)]
@@ -66,6 +73,37 @@ impl Settings {
         })
     }
 
+    /// With the spools and the SQLite files in `folder`.
+    pub(crate) fn moved_to(&self, folder: PathBuf) -> Self {
+        let mut moved = self.clone();
+        let relocate = |path: &mut PathBuf| {
+            if let Ok(name) = path.strip_prefix(&self.folder) {
+                *path = folder.join(name);
+            }
+        };
+        if let StoreConfig::Sqlite { path, .. } = &mut moved.store {
+            relocate(path);
+        }
+        if let Some(HistorySettings { database: DatabaseConfig::Sqlite { path, .. }, .. }) = &mut moved.history {
+            relocate(path);
+        }
+        Self { folder, stands_in_for: Some(self.folder.clone()), ..moved }
+    }
+
+    pub(crate) fn moved_notice(&self) -> Option<String> {
+        Some(format!(
+            "The workers could not write to {}, so this host keeps its files in {}, which a reboot may delete. To \
+             keep them, stop the workers, move them to a folder that they may write to, and name it in \
+             QUEEN_MONITOR_PATH.",
+            self.stands_in_for.as_ref()?.display(),
+            self.folder.display()
+        ))
+    }
+
+    pub(crate) fn has_store(&self) -> bool {
+        !matches!(self.store, StoreConfig::Unusable { .. })
+    }
+
     pub(crate) fn release(&self) -> String {
         crate::model::text::cut(self.release.as_deref().unwrap_or_default(), 64).to_owned()
     }
@@ -74,6 +112,14 @@ impl Settings {
         let own = || rustix::system::uname().nodename().to_string_lossy().into_owned();
         crate::model::text::cut(&self.hostname.clone().unwrap_or_else(own), 64).to_owned()
     }
+}
+
+#[derive(Clone, Deserialize)]
+pub struct Temporary {
+    /// The first that takes a new folder is used.
+    pub folders: Vec<PathBuf>,
+    /// Only the application's own processes can know it. Empty if it has no key.
+    pub token: String,
 }
 
 #[derive(Clone, Copy, Default, Deserialize)]

@@ -14,7 +14,7 @@ pub(super) use writer::HistoryWriter;
 pub(crate) use writer::catch_up;
 
 const DRAFT: &str = ".history-draft";
-const PARCEL: &str = ".history";
+pub(super) const PARCEL: &str = ".history";
 /// Starts a parcel's file, before its format's number. A CRC-32 ends it.
 const MAGIC: &[u8] = b"QMH";
 

@@ -98,7 +98,7 @@ impl Outbox<'_> {
         Ok(faults)
     }
 
-    /// Publishes an earlier release's spool, unless all of it has been. It is then left untouched, and so is swept.
+    /// Publishes a spool that is not this process's own, unless all of it has been. It is then left untouched, and so is swept.
     pub fn publish_leftovers(&mut self, may_go_on: &mut dyn FnMut() -> bool) -> Result<Published> {
         let files = self.spool.list().map_err(|cause| self.spool.error(cause))?;
         let has_journals = files.iter().any(|(name, _)| name.ends_with(journal::EXTENSION));
@@ -224,6 +224,10 @@ impl Outbox<'_> {
     }
 
     fn seal(&self, state: &mut State) {
+        // What is pending never grows too old, and can still be sealed for whichever store is chosen.
+        if !self.settings.has_store() {
+            return;
+        }
         let now_us = self.machine.uptime_us();
         // Mutation `no-drop-rule`.
         if let Some(stale) = state.sealed.take_if(|parcel| now_us.saturating_sub(parcel.sealed_us) > MAX_PARCEL_AGE_US)

@@ -1,10 +1,12 @@
 use std::thread;
 use std::time::{Duration, Instant};
 
-use queen_monitor_store::{Store, StoreError};
+use queen_monitor_store::{Store, StoreConfig, StoreError};
 
 use super::history::{self, HistoryWriter};
 use super::outbox::{Outbox, Published};
+use super::stall::{self, Stall};
+use super::stranded::{self, NoStore};
 use crate::format::Format;
 use crate::model::Settings;
 use crate::model::machine::{Machine, ThisMachine};
@@ -18,6 +20,17 @@ const PARCELS_PER_TICK: u32 = 4;
 /// Attempts that have missed the history at two ticks are told of.
 const HISTORY_PATIENCE_SECONDS: u64 = 15;
 const FOLD_TIME: Duration = Duration::from_secs(8);
+
+/// What a stopping process has taken from its queues.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Took {
+    /// It ran with `--once`, and found no job.
+    Nothing,
+    /// It ran with `--once`, so the next job waits for its exit.
+    OneJob,
+    /// It ran until it was told to stop.
+    AnyNumber,
+}
 
 /// A worker's flush thread runs one. Of all on a host, the one that gets the spool's turn sends for them all.
 pub struct Sender {
@@ -44,7 +57,11 @@ impl Sender {
 
     /// Call it on the main thread, and move the result to the flush thread.
     pub fn new(settings: &Settings, log: impl Fn(String) + Send + 'static) -> Result<Self> {
-        let (spool, store) = (DiskSpool::new(settings), settings.store.open_for_sender()?);
+        let spool = DiskSpool::new(settings);
+        let store = match settings.store.open_for_sender() {
+            Err(refusal @ StoreError::Refused(_)) => Box::new(NoStore(refusal)),
+            opened => opened?,
+        };
         let earlier_spool = DiskSpool::of_format(settings, Format::One);
         Ok(Self {
             spool,
@@ -114,20 +131,52 @@ impl Sender {
     }
 
     /// Publishes once more for a stopping worker, whose container may go with it.
-    ///
-    /// A process that took a single job does so only if a send is due, or `queue:listen` would send for every job.
-    pub fn stop(&mut self, took_one_job: bool) {
-        let started = Instant::now();
-        self.publish_once_more(took_one_job, started);
+    pub fn stop(&mut self, took: Took) {
+        let (started, is_brief) = (Instant::now(), took != Took::AnyNumber);
+        let only_if_due = is_brief && !self.has_sent && (took == Took::Nothing || !self.sends_elsewhere());
+        let hangs = |stall: Stall| is_brief && stall.holds(&self.spool, ThisMachine.uptime_us());
+        if only_if_due && !until_due(&self.spool).is_zero() || hangs(Stall::STORE) {
+            return;
+        }
+        if hangs(Stall::HISTORY) {
+            self.history = None;
+        }
+
+        Stall::STORE.begin_wait(&self.spool, ThisMachine.uptime_us());
+        self.store_answers = false;
+        self.publish_once_more(only_if_due, started);
+        if self.store_answers || started.elapsed() < stall::PATIENCE {
+            Stall::STORE.clear(&self.spool);
+        }
         if self.has_sent {
-            self.write_history(|history| history.finish(started + Self::LAST_PUBLISH * 3 / 4));
+            self.finish_history(started);
             self.report_history_backlog(0);
+        }
+    }
+
+    /// Whether a send takes anything out of the folder. If not, it saves nothing from going with the container.
+    fn sends_elsewhere(&self) -> bool {
+        !matches!(self.settings.store, StoreConfig::Sqlite { .. } | StoreConfig::Unusable { .. })
+            || self.settings.history.as_ref().is_some_and(|history| history.is_shared())
+    }
+
+    fn finish_history(&mut self, started: Instant) {
+        if self.history.is_none() {
+            return;
+        }
+        // Dated from the stop, as the deadline is, so that it holds as soon as this process has given up.
+        let since_us = ThisMachine.uptime_us().saturating_sub(started.elapsed().as_micros() as u64);
+        Stall::HISTORY.begin_wait(&self.spool, since_us);
+        self.write_history(|history| history.finish(started + stall::PATIENCE));
+        if !self.history.as_ref().is_some_and(HistoryWriter::is_at_work) {
+            Stall::HISTORY.clear(&self.spool);
         }
     }
 
     fn write_history(&mut self, write: impl FnOnce(&mut HistoryWriter) -> Option<Error>) {
         let Some(fault) = self.history.as_mut().and_then(write) else { return };
-        if !self.reported.contains(&"history") {
+        // A setting that names no store has been logged, and often names no history either.
+        if self.settings.has_store() && !self.reported.contains(&"history") {
             self.reported.push("history");
             (self.log)(format!(
                 "The history cannot be written. {fault} Attempts are still counted, and wait in the spool."
@@ -143,9 +192,8 @@ impl Sender {
         }
     }
 
-    fn publish_once_more(&mut self, took_one_job: bool, started: Instant) {
+    fn publish_once_more(&mut self, only_if_due: bool, started: Instant) {
         let in_time = || started.elapsed() < Self::LAST_PUBLISH * 3 / 4;
-        let only_if_due = took_one_job && !self.has_sent;
         // A refused connection costs no time, and the next send goes to the next address.
         for _ in 0..3 {
             let patience =
@@ -169,7 +217,8 @@ impl Sender {
             store: &mut *self.store,
             machine: &ThisMachine,
             settings: &self.settings,
-            logs: true,
+            // The package has logged why there is no store.
+            logs: self.settings.has_store(),
         };
         let noted = turn.note_send(ThisMachine.uptime_us()).map_err(|cause| self.spool.error(cause));
         let published = noted.and_then(|()| outbox.publish(may_send));
@@ -180,6 +229,12 @@ impl Sender {
         });
         to_log.into_iter().for_each(&self.log);
         self.store_answers = !faults.iter().any(|fault| matches!(fault, Error::Store(_)));
+        if fold_lease.is_some() && may_fold() {
+            match stranded::publish(&self.spool, &mut *self.store, &self.settings, true, may_send) {
+                Ok(published) => published.to_log.into_iter().for_each(&self.log),
+                Err(error) => self.report(&error),
+            }
+        }
         self.write_history(HistoryWriter::start);
         if fold_lease.is_some() && may_fold() {
             self.publish_earlier_spool(may_send).unwrap_or_else(|error| self.report(&error));

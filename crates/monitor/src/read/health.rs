@@ -7,6 +7,7 @@ use queen_monitor_store::{Result, Store, Write};
 use serde::Serialize;
 
 use crate::format::Format;
+use crate::model::Settings;
 use crate::model::machine::{Machine, ThisMachine};
 use crate::record::spool::{DiskSpool, Spool, UNFINISHED};
 use crate::store::counts::{self, Shard};
@@ -22,6 +23,8 @@ pub struct SpoolHealth {
     fault: Option<String>,
     /// Set if the folder's locks do not hold.
     lock_fault: Option<String>,
+    /// Set if a private folder stands in for the configured one.
+    moved: Option<String>,
     damaged_files: Vec<PathBuf>,
 }
 
@@ -48,7 +51,7 @@ impl StoreHealth {
     }
 }
 
-pub fn of_spool(spool: &DiskSpool) -> SpoolHealth {
+pub fn of_spool(spool: &DiskSpool, settings: &Settings) -> SpoolHealth {
     let probe = format!("{}{UNFINISHED}", ThisMachine.new_id());
     let written = spool.take_turn().and_then(|_| spool.create(&probe)?.write_at(b"probe", 0));
     let _ = spool.remove(&probe);
@@ -57,6 +60,7 @@ pub fn of_spool(spool: &DiskSpool) -> SpoolHealth {
         bytes: spool.list().unwrap_or_default().iter().map(|(_, size)| size).sum(),
         fault: written.err().map(|cause| spool.error(cause).to_string()),
         lock_fault: spool.lock_fault(),
+        moved: settings.moved_notice(),
         damaged_files: spool.damaged_files(),
     }
 }

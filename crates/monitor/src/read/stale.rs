@@ -26,7 +26,7 @@ impl Stale {
         Self {
             cause: "store_takes_no_writes",
             message: format!("The workers' reports cannot be stored. {}.", fault.trim_end_matches('.')),
-            cure: format!("{cure} Workers keep their counts on disk meanwhile."),
+            cure: format!("{cure} Each worker keeps its counts on disk meanwhile, or logs that it cannot."),
         }
     }
 

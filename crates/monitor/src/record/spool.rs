@@ -1,12 +1,16 @@
 //! The folder where a host's workers leave their journals and its sender keeps its state.
 
 mod disk;
+pub mod folder;
 mod locks;
 mod mapped;
+mod origin;
+mod ownership;
 pub mod saved;
 
 pub use disk::{DiskSpool, Turn};
 pub use mapped::{Copied, Mapper, Window};
+pub use origin::Origin;
 
 use std::io;
 

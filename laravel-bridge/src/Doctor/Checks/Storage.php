@@ -57,6 +57,12 @@ final readonly class Storage implements Check
                 "Let the workers' and the web server's users write to {$spool->folder}, for instance through one group.",
             );
 
+        if ($spool->moved !== null) {
+            [$cause, $cure] = CauseAndCure::split($spool->moved);
+            // With a shared store, the folder holds only what is on its way there.
+            $level = $this->store->driver() === 'sqlite' ? Level::Warning : Level::Advice;
+            yield new Finding('spool_moved', $level, 'The files are in a temporary folder', $cause, (string) $cure);
+        }
         if ($spool->lockFault !== null) {
             [$cause, $cure] = CauseAndCure::split($spool->lockFault);
             yield new Finding('spool_locks', Level::Warning, "The spool's locks do not hold", $cause, (string) $cure);

@@ -78,7 +78,7 @@ fn store(fault: &str, facts: &Facts, rules: &Rules) -> Finding {
     Finding::new(Kind::Store, "store", format!("Queen Monitor cannot {verb} its store"))
         .says(
             format!("{}\n{jobs}\nUntil the store is back, failures and missing workers raise no alert.", line(fault)),
-            "Bring the store back. Workers keep their counts on disk meanwhile, and send them then.",
+            "Bring the store back. Each worker keeps its counts on disk until then, or logs that it cannot.",
         )
         .alarm(Alarm::after(1, rules.limit(Topic::of(Kind::Store)), json!([fault])))
         .gap()

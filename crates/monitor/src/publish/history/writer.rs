@@ -58,6 +58,10 @@ impl HistoryWriter {
         self.wait(left()).or_else(|| self.start()).or_else(|| self.wait(left()))
     }
 
+    pub(crate) fn is_at_work(&self) -> bool {
+        self.running.is_some()
+    }
+
     fn wait(&mut self, patience: Duration) -> Option<Error> {
         let result = self.running.as_ref()?.1.recv_timeout(patience);
         if !matches!(result, Err(RecvTimeoutError::Timeout)) {

@@ -11,13 +11,14 @@ use queen_monitor_store::permissions::{create_folder, open_file};
 
 use super::locks::{self, Locks};
 use super::mapped::{MappedWrites, Mapper};
-use super::{DAMAGED, OpenFile, Room, Spool, UNFINISHED};
+use super::{DAMAGED, OpenFile, Origin, Room, Spool, UNFINISHED};
 use crate::format::Format;
 use crate::model::Settings;
 use crate::model::machine::{Machine, ThisMachine};
 use crate::model::text::stable_hash;
+use crate::record::journal;
 
-const FOLDER_PREFIX: &str = "spool-";
+pub(super) const FOLDER_PREFIX: &str = "spool-";
 const TURN: &str = "sender.lock";
 const HISTORY_TURN: &str = "history.lock";
 /// An earlier boot's spool is kept this long, since on a shared disk it may be another host's present one.
@@ -43,8 +44,7 @@ impl DiskSpool {
     /// A release writes journals only to the spool of its own format, and never opens a later one.
     pub fn of_format(settings: &Settings, format: Format) -> Self {
         let ending = if format == Format::One { String::new() } else { format!("-v{}", format as u8) };
-        let boot = fs::read_to_string("/proc/sys/kernel/random/boot_id").unwrap_or_default();
-        let name = stable_hash(&[&settings.application, &settings.store.identity(), boot.trim()]);
+        let name = stable_hash(&[&settings.application, &settings.store.identity(), &boot_id()]);
         let spool = Self {
             path: settings.folder.join(format!("{FOLDER_PREFIX}{name:016x}{ending}")),
             format,
@@ -58,10 +58,26 @@ impl DiskSpool {
     pub fn for_worker(settings: &Settings) -> (Self, Option<String>) {
         let spool = Self::new(settings);
         let stand_in = (spool.locks == Locks::Files && !spool.file_locks_hold()).then(|| spool.with_socket_locks());
-        match stand_in.flatten().filter(|stand_in| create_folder(&stand_in.path).is_ok()) {
+        let (spool, notice) = match stand_in.flatten().filter(|stand_in| create_folder(&stand_in.path).is_ok()) {
             Some(stand_in) => (stand_in, spool.lock_fault()),
             None => (spool, None),
-        }
+        };
+        let _ = Origin::of(settings).write(&spool);
+        (spool, notice)
+    }
+
+    /// The other spools in its folder that have its format and its kind of locks.
+    pub fn siblings(&self) -> impl Iterator<Item = Self> {
+        let ending = |path: &Path| Some(path.file_name()?.to_str()?.strip_prefix(FOLDER_PREFIX)?.get(16..)?.to_owned());
+        let others = self.path.parent().into_iter().flat_map(children);
+        others
+            .filter(move |path| *path != self.path && ending(path) == ending(&self.path))
+            .map(|path| Self { path, ..*self })
+    }
+
+    /// A journal that cannot be tested may be a living worker's.
+    pub fn has_living_worker(&self) -> bool {
+        journals(&self.path).any(|journal| self.locks.is_held(&journal).unwrap_or(true))
     }
 
     /// The files that it creates are written through a memory map, where that is safe.
@@ -152,7 +168,21 @@ impl DiskSpool {
     }
 }
 
-fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+pub(super) fn boot_id() -> String {
+    fs::read_to_string("/proc/sys/kernel/random/boot_id").unwrap_or_default().trim().to_owned()
+}
+
+/// Those of living workers, in every spool of `folder`.
+pub(super) fn open_journals(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let all = children(folder).flat_map(|spool| journals(&spool));
+    all.filter(|journal| Locks::Files.is_held(journal).unwrap_or(false))
+}
+
+fn journals(spool: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    children(spool).filter(|file| file.to_string_lossy().ends_with(journal::EXTENSION))
+}
+
+pub(super) fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
 }
 
