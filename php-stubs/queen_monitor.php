@@ -6,7 +6,7 @@ declare(strict_types=1);
 // it says so. Applications use the Laravel package, which calls these.
 
 /** Rises when a function or an answer is added. */
-const QUEEN_MONITOR_INTERFACE = 2;
+const QUEEN_MONITOR_INTERFACE = 3;
 
 /**
  * Keeps the settings, given as JSON, until the request ends. Gives the reason if they cannot be read.
@@ -120,6 +120,14 @@ function queen_monitor_first_due_ms(string $payload): ?int {}
  * The name that a queue is counted under: of an SQS URL its last part, without the connection's suffix.
  */
 function queen_monitor_queue_name(string $queue, string $suffix): string {}
+
+/**
+ * A typed duration in seconds, or null if the text is none. It needs no settings.
+ *
+ * @param int $unit The seconds that a number alone counts in.
+ * @param bool $may_be_off Whether `off` and its like are 0.
+ */
+function queen_monitor_seconds(string $text, int $unit, bool $may_be_off): ?float {}
 
 /**
  * The `Model:key` tags of the Eloquent models in an object's properties, a collection or an array, or of one model.

@@ -21,6 +21,7 @@ use ext_php_rs::{info_table_end, info_table_row, info_table_start};
 use queen_monitor_core::model::Settings;
 use queen_monitor_core::model::attempt::{Ending, queue_name};
 use queen_monitor_core::model::machine::{Machine, ThisMachine};
+use queen_monitor_core::model::times::duration;
 use queen_monitor_core::record::payload::Payload;
 use queen_monitor_core::record::{Detail, Pickup, Quoting, Thrown, trace};
 
@@ -145,6 +146,14 @@ fn queen_monitor_queue_name(queue: BinarySlice<u8>, suffix: &str) -> Binary<u8> 
     guarded(|| queue_name(&queue, suffix).into_owned()).into()
 }
 
+#[php_function]
+fn queen_monitor_seconds(text: BinarySlice<u8>, unit: i64, may_be_off: bool) -> Option<f64> {
+    guarded(|| {
+        let text = String::from_utf8_lossy(&text);
+        if may_be_off && duration::is_off(&text) { Some(0.0) } else { duration::seconds(&text, unit.try_into().ok()) }
+    })
+}
+
 extern "C" fn request_shutdown(_type: i32, _module: i32) -> i32 {
     with_process(process::Process::end_request);
     0
@@ -179,6 +188,7 @@ pub fn get_module(module: ModuleBuilder) -> ModuleBuilder {
         .function(wrap_function!(queen_monitor_ask))
         .function(wrap_function!(queen_monitor_first_due_ms))
         .function(wrap_function!(queen_monitor_queue_name))
+        .function(wrap_function!(queen_monitor_seconds))
         .startup_function(engine::watch_fatal_errors)
         .request_shutdown_function(request_shutdown)
         .info_function(info)

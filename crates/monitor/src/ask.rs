@@ -22,6 +22,7 @@ use crate::format::Format;
 use crate::judge::{Observation, SilenceOrder, Summary};
 use crate::model::Settings;
 use crate::model::machine::{Machine, ThisMachine};
+use crate::model::times::{Range, Zone};
 use crate::read::stale::Stale;
 use crate::read::{failures, fleet, health, jobs, prometheus, supervisors};
 use crate::record::spool::{DiskSpool, folder};
@@ -117,6 +118,13 @@ pub enum Request {
     },
     Arguments {
         payload: String,
+    },
+    /// What a typed `since` and `until` mean.
+    Range {
+        since: String,
+        until: String,
+        zone: Zone,
+        now: Option<u64>,
     },
     Drain(Box<backlog::Query>),
     Batches {
@@ -238,6 +246,7 @@ impl Reader {
             Request::CloseIncident(ask) => self.in_session(ask, |session, named| session.forget(&named.id)),
             Request::FailedJobs { query, now } => to_json(self.failed_jobs(&query, or_clock(now))?),
             Request::Arguments { payload } => to_json(arguments::of(&payload)),
+            Request::Range { since, until, zone, now } => to_json(Range::typed(&since, &until, &zone, or_clock(now))?),
             Request::Drain(query) => to_json(self.drain(&query)),
             Request::Batches { query, now } => to_json(self.batches(&query, or_clock(now))),
             Request::KilledClasses { now } => to_json(locks::killed_classes(self.store()?, or_clock(now))?),

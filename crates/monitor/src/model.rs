@@ -12,6 +12,7 @@ pub mod stack;
 pub mod stop;
 pub mod tags;
 pub(crate) mod text;
+pub mod times;
 pub mod worker;
 
 pub use settings::Settings;

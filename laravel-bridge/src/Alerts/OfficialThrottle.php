@@ -82,7 +82,7 @@ final readonly class OfficialThrottle
 
     private function seconds(): int
     {
-        return 60 * $this->settings->int('notifications.throttle_minutes');
+        return $this->settings->seconds('notifications.throttle_minutes');
     }
 
     /** @param array<array-key, mixed> $name It begins with the connection, the queue and the consumer group. */

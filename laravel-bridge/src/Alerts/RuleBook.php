@@ -49,7 +49,7 @@ final readonly class RuleBook
             'routes' => $this->routes->forJudge(),
             'problems' => $this->problems(),
             'counting' => $this->settings->bool('counting'),
-            'throttle_seconds' => 60 * $this->settings->int('notifications.throttle_minutes'),
+            'throttle_seconds' => $this->settings->seconds('notifications.throttle_minutes'),
             'recovery' => $this->settings->bool('alerts.recovery'),
             'store' => $this->settings->bool('alerts.store'),
         ];

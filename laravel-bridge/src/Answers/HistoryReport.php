@@ -15,10 +15,14 @@ final readonly class HistoryReport implements \JsonSerializable
         public ?string $next,
         /** @var 'job'|'class'|'tag'|'message'|null What `search` was taken for. */
         public ?string $takenAs,
+        /** The attempts ran at some time in it. */
+        public Range $range,
         /** How many attempts were looked at. */
         public int $lookedAt,
         /** Set if the search stopped at its bound before the page was full. Older attempts may match too. */
         public ?string $lookedBackTo,
+        /** Set if too many attempts ended after the range to look at them all. One that began in time and was still running then is left out. */
+        public ?string $lookedAheadTo,
         public HistoryCoverage $coverage,
     ) {}
 
@@ -29,8 +33,10 @@ final readonly class HistoryReport implements \JsonSerializable
             attempts: array_map(AttemptLine::from(...), $json['attempts']),
             next: $json['next'] ?? null,
             takenAs: $json['taken_as'] ?? null,
+            range: Range::from($json['range']),
             lookedAt: $json['looked_at'],
             lookedBackTo: $json['looked_back_to'] ?? null,
+            lookedAheadTo: $json['looked_ahead_to'] ?? null,
             coverage: HistoryCoverage::from($json['coverage']),
         );
     }
@@ -42,8 +48,10 @@ final readonly class HistoryReport implements \JsonSerializable
             'attempts' => $this->attempts,
             'next' => $this->next,
             'taken_as' => $this->takenAs,
+            'range' => $this->range,
             'looked_at' => $this->lookedAt,
             'looked_back_to' => $this->lookedBackTo,
+            'looked_ahead_to' => $this->lookedAheadTo,
             'coverage' => $this->coverage,
         ];
     }

@@ -283,6 +283,15 @@ trait TypedAnswers
      * @param array<string, mixed> $parameters
      * @throws Unavailable
      */
+    public function range(array $parameters = []): Range
+    {
+        return Range::from($this->ask('range', $parameters));
+    }
+
+    /**
+     * @param array<string, mixed> $parameters
+     * @throws Unavailable
+     */
     public function drain(array $parameters = []): BacklogReport
     {
         return BacklogReport::from($this->ask('drain', $parameters));

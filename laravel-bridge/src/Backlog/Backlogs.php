@@ -12,7 +12,6 @@ use Illuminate\Redis\Connections\Connection as RedisConnection;
 use Illuminate\Support\Carbon;
 use Illuminate\Support\Str;
 use QueenMonitor\Answers\BacklogReport;
-use QueenMonitor\History\TypedTime;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Queues\Connections;
@@ -24,6 +23,7 @@ use QueenMonitor\Servers\BoundedDatabase;
 use QueenMonitor\Servers\BoundedRedis;
 use QueenMonitor\Servers\Deadline;
 use QueenMonitor\Servers\Unanswered;
+use QueenMonitor\Times\Times;
 
 /** Looks into one queue. */
 final readonly class Backlogs
@@ -93,12 +93,9 @@ final readonly class Backlogs
      */
     public function describe(Reports $reports, QueueFact $queue, bool $isInMaintenance, ?string $within): BacklogReport
     {
-        $milliseconds = Str::trim($within ?? '') === ''
-            ? 1000 * self::USUAL_TARGET_SECONDS
-            : TypedTime::milliseconds(Str::trim((string) $within));
-        if ($milliseconds === null || $milliseconds < 1000) {
-            throw new Unavailable('invalid', 'The time to drain in must be a duration such as 90s, 15m or 2h.');
-        }
+        $seconds = Str::trim($within ?? '') === ''
+            ? self::USUAL_TARGET_SECONDS
+            : Times::seconds('The time to drain in', (string) $within, atLeast: 1);
         if ($queue->pending === null) {
             throw new Unavailable(
                 'unavailable',
@@ -111,7 +108,7 @@ final readonly class Backlogs
             ...$queue->jsonSerialize(),
             'is_held' => $queue->paused === true || $isInMaintenance,
             'sample' => $this->sample($queue)?->jobs,
-            'within_seconds' => (int) ($milliseconds / 1000),
+            'within_seconds' => (int) $seconds,
             'now_ms' => Carbon::now()->getTimestampMs(),
         ]);
     }

@@ -9,6 +9,7 @@ use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Settings\Settings;
 use QueenMonitor\Text\Figures;
+use QueenMonitor\Times\Times;
 use Symfony\Component\Console\Helper\Table;
 use Symfony\Component\Console\Helper\TableStyle;
 use Symfony\Component\Console\Output\ConsoleOutputInterface;
@@ -17,17 +18,6 @@ use Symfony\Component\Console\Output\OutputInterface;
 /** A command that prints one report, as a table or with `--json`. A store that cannot be read is never zeros. */
 abstract class ReportCommand extends Command
 {
-    private const WINDOWS = [
-        '1h' => '1h',
-        '60m' => '1h',
-        '6h' => '6h',
-        '24h' => '24h',
-        '1d' => '24h',
-        '7d' => '7d',
-        '1w' => '7d',
-        '30d' => '30d',
-    ];
-
     /** @var list<string> A fault can reach a report by two ways, and is printed once. */
     private array $warned = [];
 
@@ -134,14 +124,9 @@ abstract class ReportCommand extends Command
     /** @throws Unavailable */
     protected function window(): string
     {
-        $typed = str_replace(' ', '', strtolower(Settings::typed($this->option('window'))));
+        $typed = Settings::typed($this->option('window'));
 
-        return (
-            self::WINDOWS[$typed === '' ? '1h' : $typed] ?? throw new Unavailable(
-                'invalid',
-                "--window is \"{$typed}\", but must be 1h, 6h, 24h, 7d or 30d.",
-            )
-        );
+        return Times::window('--window', $typed === '' ? '1h' : $typed);
     }
 
     protected function errors(): OutputInterface

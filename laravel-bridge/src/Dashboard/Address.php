@@ -13,6 +13,7 @@ use QueenMonitor\Answers\Link;
 use QueenMonitor\Dashboard\Http\Assets;
 use QueenMonitor\FailedJobs\Filter;
 use QueenMonitor\History\TypedQuery;
+use QueenMonitor\Times\Times;
 
 /** The URL, which holds the whole view: what it asks for, and links to other views. */
 final class Address
@@ -75,12 +76,12 @@ final class Address
 
     public function window(): string
     {
-        return $this->hasUnknownWindow() ? '1h' : $this->askedWindow();
+        return $this->askedWindow() ?? '1h';
     }
 
     public function hasUnknownWindow(): bool
     {
-        return !array_key_exists($this->askedWindow(), self::WINDOWS);
+        return $this->askedWindow() === null;
     }
 
     public function windowInWords(): string
@@ -164,9 +165,9 @@ final class Address
         return $this->link("assets/{$name}", ['v' => Assets::version($name)]);
     }
 
-    private function askedWindow(): string
+    private function askedWindow(): ?string
     {
-        return strtolower(trim($this->get('window') ?? '1h'));
+        return Times::windowOrNull($this->get('window') ?? '1h');
     }
 
     public function section(): string

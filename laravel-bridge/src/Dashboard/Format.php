@@ -6,6 +6,7 @@ namespace QueenMonitor\Dashboard;
 
 use Illuminate\Support\Carbon;
 use QueenMonitor\Text\Figures;
+use QueenMonitor\Text\LocalTime;
 
 /** Counts, rates and times as pages write them. The figures that a terminal shows too are in `Figures`. */
 final class Format
@@ -44,7 +45,13 @@ final class Format
     /** In the application's time zone, from seconds since 1970 or RFC 3339. */
     public static function moment(int|string $at): Carbon
     {
-        return Carbon::parse(is_int($at) ? "@{$at}" : $at)->setTimezone(date_default_timezone_get());
+        return LocalTime::of($at);
+    }
+
+    /** @param string $format For `date()`, with no zone. */
+    public static function time(int|string $at, string $format): string
+    {
+        return LocalTime::format($at, $format);
     }
 
     public static function ago(int|string $at): string

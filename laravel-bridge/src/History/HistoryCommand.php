@@ -48,6 +48,7 @@ final class HistoryCommand extends ReportCommand
     protected function show(array $report): void
     {
         $page = HistoryReport::from($report);
+        $this->line("Attempts that ran {$page->range->words}.");
         if ($page->takenAs !== null) {
             $this->line(
                 $page->takenAs === 'message'
@@ -61,7 +62,11 @@ final class HistoryCommand extends ReportCommand
         foreach ($page->attempts as $attempt) {
             $this->showAttempt($attempt);
         }
-        $this->warnOf(array_values(array_filter([Notices::bound($page), ...Notices::leftOut($page->coverage)])));
+        $this->warnOf(array_values(array_filter([
+            Notices::bound($page),
+            Notices::boundAhead($page),
+            ...Notices::leftOut($page->coverage),
+        ])));
         if ($page->next !== null) {
             $this->line("For older attempts, add --before={$page->next}");
         }

@@ -4,10 +4,10 @@ declare(strict_types=1);
 
 namespace QueenMonitor\History;
 
-use Illuminate\Support\Carbon;
 use QueenMonitor\Answers\HistoryCoverage;
 use QueenMonitor\Answers\HistoryReport;
 use QueenMonitor\Text\Figures;
+use QueenMonitor\Text\LocalTime;
 
 /** What an answer of the history covers and what it lacks, in a terminal and on a page. */
 final class Notices
@@ -86,9 +86,18 @@ final class Notices
             . '. Older ones may match too.';
     }
 
+    public static function boundAhead(HistoryReport $report): ?string
+    {
+        return $report->lookedAheadTo === null
+            ? null
+            : 'An attempt that was still running at '
+            . self::time($report->lookedAheadTo)
+            . ' is left out: too many have ended since. To find it, search by its job or tag, or with no until.';
+    }
+
     public static function time(string $rfc3339): string
     {
-        return Carbon::parse($rfc3339)->setTimezone(date_default_timezone_get())->format('Y-m-d H:i:s');
+        return LocalTime::format($rfc3339);
     }
 
     private static function between(string $from, string $to): string

@@ -8,6 +8,7 @@ use Closure;
 use Illuminate\Support\Str;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Text\PlainText;
+use QueenMonitor\Times\Times;
 
 /** From a command's options, or a page's query, to the extension's request. */
 final class TypedQuery
@@ -54,21 +55,19 @@ final class TypedQuery
             static fn(string $word): ?string => in_array(strtolower($word), $words, true) ? strtolower($word) : null,
             'one of ' . implode(', ', $words),
         );
-        $time = 'a time such as 2h, "yesterday 14:00" or 2026-01-31T14:00:00Z';
+        $range = Times::range($text('since'), $text('until'));
         $limits = ['options' => ['min_range' => 1, 'max_range' => self::MAX_LIMIT], 'flags' => FILTER_NULL_ON_FAILURE];
 
-        $request = array_filter(
+        return array_filter(
             [
                 ...array_combine(self::TEXTS, array_map($text, self::TEXTS)),
                 'search_as' => $oneOf('as', 'job', 'class', 'tag', 'message'),
-                'within' => $oneOf('within', '1h', '6h', '24h', '7d', '30d'),
-                'since' => $parsed('since', static fn(string $at): ?int => TypedTime::moment($at, isEnd: false), $time),
-                'until' => $parsed('until', static fn(string $at): ?int => TypedTime::moment($at, isEnd: true), $time),
-                'slower_than_ms' => $parsed(
-                    'slower_than',
-                    TypedTime::milliseconds(...),
-                    'a duration such as 500ms, 2s or 5m',
-                ),
+                'within' => $text('within') === '' ? null : Times::window('The filter within', $text('within')),
+                'since' => $range->since,
+                'until' => $range->until,
+                'slower_than_ms' => $text('slower_than') === ''
+                    ? null
+                    : 1000 * Times::seconds('The filter slower-than', $text('slower_than')),
                 'limit' => $parsed(
                     'limit',
                     static fn(string $limit): mixed => filter_var($limit, FILTER_VALIDATE_INT, $limits),
@@ -77,12 +76,5 @@ final class TypedQuery
             ],
             static fn(mixed $value): bool => $value !== null && $value !== '',
         );
-
-        return (int) ($request['since'] ?? 0) > (int) ($request['until'] ?? PHP_INT_MAX)
-            ? throw new Unavailable(
-                'invalid',
-                'The filter since is later than until. For the hour before last, give since 2h and until 1h.',
-            )
-            : $request;
     }
 }

@@ -11,7 +11,7 @@ use QueenMonitor\Settings\InvalidSetting;
 final class Extension
 {
     /** The `QUEEN_MONITOR_INTERFACE` whose answers this package reads. */
-    public const INTERFACE = 2;
+    public const INTERFACE = 3;
 
     /** The oldest that has all that counting and tagging call. */
     private const OLDEST_THAT_COUNTS = 1;

@@ -17,6 +17,8 @@ use QueenMonitor\Settings\StoreChoice;
 /** All that the extension is told. It never reads the environment, which `config:cache` leaves empty. */
 final class NativeSettings
 {
+    private const MAX_RETENTION_SECONDS = 3650 * 86_400;
+
     public function __construct(
         private readonly Application $app,
         private readonly Repository $config,
@@ -74,7 +76,7 @@ final class NativeSettings
             'release' => $this->release->name,
             'queue_groups' => $this->settings->queueGroups()->valid,
             'tag_retention_seconds' => $this->settings->bool('tags.enabled')
-                ? 60 * min(max(1, $this->settings->int('tags.retention_minutes')), 5_256_000)
+                ? $this->retention('tags.retention_minutes')
                 : null,
             'history' => $this->settings->bool('history.enabled') ? $this->history() : null,
             'profiling' => [
@@ -88,6 +90,14 @@ final class NativeSettings
             'connections' => (object) $this->connections(),
             'supervisor_status' => $supervisorStatus,
         ];
+    }
+
+    /** In seconds. The default could be shorter than a duration that cannot be read, and would delete what is to stay. */
+    private function retention(string $key): int
+    {
+        return $this->settings->isUnread($key)
+            ? self::MAX_RETENTION_SECONDS
+            : min($this->settings->seconds($key), self::MAX_RETENTION_SECONDS);
     }
 
     /** @return array<string, array{retry_after: ?int, suffix: string}> */
@@ -109,8 +119,8 @@ final class NativeSettings
     {
         return [
             'database' => $this->store->historyDatabase(),
-            'success_days' => $this->settings->int('history.days'),
-            'failure_days' => $this->settings->int('history.failure_days'),
+            'success_days' => (int) ceil($this->retention('history.days') / 86_400),
+            'failure_days' => (int) ceil($this->retention('history.failure_days') / 86_400),
             'max_bytes' => $this->settings->int('history.max_mb') << 20,
             'sampling' => $this->settings->sampling()->valid,
         ];

@@ -22,6 +22,7 @@ final class Reports
         'health',
         'monitored_tags',
         'arguments',
+        'range',
         'actions',
         'record_action',
         'stop_action',
@@ -83,7 +84,10 @@ final class Reports
             }
         }
 
-        return $this->send(['ask' => $ask, 'now' => Carbon::now()->getTimestamp(), ...$parameters]);
+        $now = Carbon::now()->getTimestamp();
+        $zone = ['name' => date_default_timezone_get(), 'offset' => (int) date('Z', $now)];
+
+        return $this->send(['ask' => $ask, 'now' => $now, 'zone' => $zone, ...$parameters]);
     }
 
     /** @return list<string> Faults that left the numbers readable, but perhaps incomplete. */

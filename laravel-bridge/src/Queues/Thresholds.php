@@ -4,12 +4,16 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Queues;
 
+use Carbon\CarbonInterval;
+use DateInterval;
 use Illuminate\Support\Str;
 use QueenMonitor\Queues\Facts\Fault;
+use QueenMonitor\Settings\Duration;
 use QueenMonitor\Settings\Settings;
+use QueenMonitor\Settings\Type;
 
 /**
- * Reads `waits`: how many seconds each queue's oldest job may wait. The judge does the matching.
+ * Reads `waits`: how long each queue's oldest job may wait. The judge does the matching.
  *
  * @phpstan-type Wait array{connection: string, queue: string, seconds: int}
  */
@@ -30,15 +34,15 @@ final readonly class Thresholds
     {
         $general = $this->settings->int('wait_threshold');
         [$ranked, $hasUsable] = [[], false];
-        foreach ($this->entries() as $key => $value) {
-            [$targets, $seconds] = [$this->named($key), self::seconds($value)];
+        foreach ($this->entries() as $key => $text) {
+            [$targets, $seconds] = [$this->named($key), Type::TimeLimit->parse($text)];
             $hasUsable = $hasUsable || $targets !== [] && $seconds !== null;
             foreach ($targets as $target) {
                 $name = "{$target->connection}:{$target->queue}";
                 $breadth = str_contains($name, '*') ? -strlen(str_replace('*', '', $name)) : PHP_INT_MIN;
                 $ranked[] = [
                     [$seconds === null, $breadth, count($targets) > 1],
-                    self::wait($target, $seconds ?? $general),
+                    self::wait($target, (int) ($seconds ?? $general)),
                 ];
             }
         }
@@ -61,9 +65,9 @@ final readonly class Thresholds
             return [new Fault('waits', "`waits` must be an array such as ['redis:default' => 60].", $cure)];
         }
         $problems = [];
-        foreach ($this->entries() as $key => $value) {
-            if ($this->named($key) === [] || self::seconds($value) === null) {
-                $message = "The wait threshold [{$key}] must name a queue and give whole seconds, as in 'redis:default' => 60.";
+        foreach ($this->entries() as $key => $text) {
+            if ($this->named($key) === [] || Duration::canRead($text) && Type::TimeLimit->parse($text) === null) {
+                $message = "The wait threshold [{$key}] must name a queue and give seconds or a duration, as in 'redis:default' => 60 or '5 minutes'.";
                 $problems[] = new Fault("waits.{$key}", $message, $cure);
             }
         }
@@ -110,12 +114,19 @@ final readonly class Thresholds
         return $isOurs ? [] : array_values(array_filter(array_diff($this->connections->names(), $named), $isOther));
     }
 
-    /** @return array<array-key, mixed> */
+    /** @return array<array-key, string> */
     private function entries(): array
     {
         $waits = $this->settings->raw('waits');
 
-        return is_array($waits) ? $waits : [];
+        return array_map(
+            static fn(mixed $wait): string => match (true) {
+                $wait instanceof DateInterval => (string) (int) CarbonInterval::instance($wait)->totalSeconds,
+                is_array($wait) => '',
+                default => Settings::typed($wait),
+            },
+            is_array($waits) ? $waits : [],
+        );
     }
 
     /** @return list<Target> */
@@ -143,12 +154,5 @@ final readonly class Thresholds
     private static function wait(Target $target, int $seconds): array
     {
         return ['connection' => $target->connection, 'queue' => $target->queue, 'seconds' => $seconds];
-    }
-
-    private static function seconds(mixed $value): ?int
-    {
-        $digits = is_int($value) || is_string($value) ? trim((string) $value) : '';
-
-        return preg_match('/^\d+$/D', $digits) === 1 ? (int) $digits : null;
     }
 }

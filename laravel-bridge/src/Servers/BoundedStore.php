@@ -24,6 +24,7 @@ final class BoundedStore
         'job',
         'failed_jobs',
         'arguments',
+        'range',
         'drain',
         'batches',
     ];

@@ -7,6 +7,14 @@ namespace QueenMonitor\Settings;
 /** Every setting that a variable can give. */
 final class Schema
 {
+    /** The seconds that a duration's default, or a number alone, counts in. For the other durations it is 1. */
+    public const UNITS = [
+        'history.days' => 86_400,
+        'history.failure_days' => 86_400,
+        'tags.retention_minutes' => 60,
+        'notifications.throttle_minutes' => 60,
+    ];
+
     /**
      * By key in config/queen-monitor.php: its variable, type and default, and the key in config/queen.php that
      * stands in when it is unset. OfficialClient fills `as_written`.
@@ -36,8 +44,8 @@ final class Schema
         'redis.connection' => ['QUEEN_MONITOR_REDIS_CONNECTION', Type::Connection, 'default'],
         'database.connection' => ['QUEEN_MONITOR_DATABASE_CONNECTION', Type::Connection, null],
         'history.enabled' => ['QUEEN_MONITOR_HISTORY', Type::Flag, true],
-        'history.days' => ['QUEEN_MONITOR_HISTORY_DAYS', Type::Days, 7],
-        'history.failure_days' => ['QUEEN_MONITOR_HISTORY_FAILURE_DAYS', Type::Days, 30],
+        'history.days' => ['QUEEN_MONITOR_HISTORY_DAYS', Type::Duration, 7],
+        'history.failure_days' => ['QUEEN_MONITOR_HISTORY_FAILURE_DAYS', Type::Duration, 30],
         'history.max_mb' => ['QUEEN_MONITOR_HISTORY_MAX_MB', Type::Megabytes, 1024],
         'history.sample' => ['QUEEN_MONITOR_HISTORY_SAMPLE', Type::Sampling, null],
         'sampler.enabled' => ['QUEEN_MONITOR_SAMPLER', Type::Flag, true],
@@ -45,24 +53,24 @@ final class Schema
         'tags.enabled' => ['QUEEN_TAGS', Type::Flag, true, 'as_written.tags'],
         'tags.connection' => ['QUEEN_TAGS_CONNECTION', Type::Connection, 'queen', 'tags.connection'],
         'tags.namespace' => ['QUEEN_TAGS_NAMESPACE', Type::Namespace, 'queen-metrics', 'tags.namespace'],
-        'tags.retention_minutes' => ['QUEEN_TAGS_RETENTION_MINUTES', Type::Number, 1440, 'tags.retention_minutes'],
+        'tags.retention_minutes' => ['QUEEN_TAGS_RETENTION_MINUTES', Type::Duration, 1440, 'tags.retention_minutes'],
         'failure_messages' => ['QUEEN_MONITOR_FAILURE_MESSAGES', Type::Flag, true],
         'log_channel' => ['QUEEN_MONITOR_LOG_CHANNEL', Type::Text, null],
-        'wait_threshold' => ['QUEEN_WAIT_THRESHOLD', Type::Limit, 60],
+        'wait_threshold' => ['QUEEN_WAIT_THRESHOLD', Type::TimeLimit, 60],
         'notifications.mail' => ['QUEEN_NOTIFY_MAIL', Type::Text, null, 'notifications.mail'],
         'notifications.slack_webhook' => ['QUEEN_NOTIFY_SLACK_WEBHOOK', Type::Hidden, null],
         'notifications.webhook' => ['QUEEN_MONITOR_WEBHOOK', Type::Hidden, null],
         'notifications.throttle_minutes' => [
             'QUEEN_MONITOR_THROTTLE_MINUTES',
-            Type::Limit,
+            Type::TimeLimit,
             5,
             'notifications.throttle_minutes',
         ],
         'alerts.failures' => ['QUEEN_MONITOR_ALERT_FAILURES', Type::Limit, 1],
         'alerts.poison_crashes' => ['QUEEN_MONITOR_ALERT_POISON_CRASHES', Type::Limit, 3],
-        'alerts.no_workers_seconds' => ['QUEEN_MONITOR_ALERT_NO_WORKERS_SECONDS', Type::Limit, 60],
+        'alerts.no_workers_seconds' => ['QUEEN_MONITOR_ALERT_NO_WORKERS_SECONDS', Type::TimeLimit, 60],
         'alerts.depth' => ['QUEEN_MONITOR_ALERT_DEPTH', Type::Limit, 0],
-        'alerts.unreadable_seconds' => ['QUEEN_MONITOR_ALERT_UNREADABLE_SECONDS', Type::Limit, 60],
+        'alerts.unreadable_seconds' => ['QUEEN_MONITOR_ALERT_UNREADABLE_SECONDS', Type::TimeLimit, 60],
         'alerts.long_running_factor' => ['QUEEN_MONITOR_ALERT_LONG_RUNNING_FACTOR', Type::Limit, 5],
         'alerts.failure_percent' => ['QUEEN_MONITOR_ALERT_FAILURE_PERCENT', Type::Percent, 0],
         'alerts.slower_percent' => ['QUEEN_MONITOR_ALERT_SLOWER_PERCENT', Type::Growth, 50],
@@ -76,7 +84,7 @@ final class Schema
         'dashboard.enabled' => ['QUEEN_DASHBOARD_ENABLED', Type::Flag, true],
         'dashboard.path' => ['QUEEN_DASHBOARD_PATH', Type::Path, 'queen'],
         'dashboard.domain' => ['QUEEN_DASHBOARD_DOMAIN', Type::Domain, null, 'dashboard.domain'],
-        'shutdown_grace' => ['QUEEN_SUPERVISOR_SHUTDOWN_GRACE', Type::Number, 75, 'supervisor.shutdown_grace'],
+        'shutdown_grace' => ['QUEEN_SUPERVISOR_SHUTDOWN_GRACE', Type::TimeLimit, 75, 'supervisor.shutdown_grace'],
         'supervisor_status.enabled' => [
             'QUEEN_SUPERVISOR_REMOTE_STATUS',
             Type::Flag,

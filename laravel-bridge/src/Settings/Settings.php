@@ -30,9 +30,23 @@ final class Settings
         return $this->value($key) === true;
     }
 
+    /** Of a duration, the whole units that its name has. */
     public function int(string $key): int
     {
+        return intdiv((int) $this->value($key), Schema::UNITS[$key] ?? 1);
+    }
+
+    public function seconds(string $key): int
+    {
         return (int) $this->value($key);
+    }
+
+    /** Whether it is a duration that only the extension can read, and that is missing or too old. Its default stands in. */
+    public function isUnread(string $key): bool
+    {
+        $text = self::typed($this->raw($key));
+
+        return Schema::SETTINGS[$key][1]->isDuration() && $text !== '' && !Duration::canRead($text);
     }
 
     public function string(string $key): ?string
@@ -82,7 +96,8 @@ final class Settings
         foreach (Schema::SETTINGS as $key => [$variable, $type]) {
             $text = self::typed($this->raw($key));
             $isAsked = $prefixes === [] || Str::startsWith($key, $prefixes);
-            if ($isAsked && $text !== '' && $type->parse($text) === null) {
+            $unit = Schema::UNITS[$key] ?? 1;
+            if ($isAsked && $text !== '' && $type->parse($text, $unit) === null && !$this->isUnread($key)) {
                 $default = $this->defaultOf($key);
                 $instead = match (true) {
                     in_array($key, self::STORE_KEYS, true) => 'What needs it waits in the spool until it is corrected.',
@@ -90,7 +105,7 @@ final class Settings
                     default => 'Using ' . self::typed($default) . '.',
                 };
                 $problems[] =
-                    "{$variable} is " . self::quoted($text) . ", but must be {$type->expectation()}. {$instead}";
+                    "{$variable} is " . self::quoted($text) . ", but must be {$type->expectation($unit)}. {$instead}";
             }
             [$entry, $refused] = match ($isAsked ? $type : null) {
                 Type::Patterns => ['a pattern', $this->queueGroups()->refused],
@@ -114,6 +129,9 @@ final class Settings
             $text = self::typed(match ($type) {
                 Type::Patterns => $this->queueGroups()->valid,
                 Type::Sampling => $this->sampling()->entries(),
+                Type::Duration, Type::TimeLimit => $this->isUnread($key)
+                    ? $this->raw($key)
+                    : round($this->seconds($key) / (Schema::UNITS[$key] ?? 1), 2),
                 default => $this->value($key),
             });
             $settings[$variable] = match (true) {
@@ -186,6 +204,8 @@ final class Settings
                 true,
             );
 
-        return $isUnset ? $default : $type->parse($text) ?? $default;
+        $unit = Schema::UNITS[$key] ?? 1;
+
+        return ($isUnset ? null : $type->parse($text, $unit)) ?? (is_int($default) ? $default * $unit : $default);
     }
 }

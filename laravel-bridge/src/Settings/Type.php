@@ -27,7 +27,10 @@ enum Type
     case Sampling;
     /** The name of one, and not its address. */
     case Connection;
-    case Days;
+    /** At least one of the setting's unit. */
+    case Duration;
+    /** A duration of a second or more, which "off" also sets to 0. */
+    case TimeLimit;
     case Megabytes;
     case Store;
     case Namespace;
@@ -36,8 +39,19 @@ enum Type
     /** Where a route is. Of a whole URL, the path is taken. */
     case Path;
 
-    /** Null if the text means nothing of this type. */
-    public function parse(string $text): bool|int|string|null
+    private const UNITS = [1 => 'seconds', 60 => 'minutes', 86_400 => 'days'];
+
+    public function isDuration(): bool
+    {
+        return $this === self::Duration || $this === self::TimeLimit;
+    }
+
+    /**
+     * Null if the text means nothing of this type. A duration is given in seconds.
+     *
+     * @param int $unit The seconds that a duration's number alone counts in.
+     */
+    public function parse(string $text, int $unit = 1): bool|int|string|null
     {
         $flag = filter_var($text, FILTER_VALIDATE_BOOL, FILTER_NULL_ON_FAILURE);
 
@@ -57,15 +71,8 @@ enum Type
                 : self::Limit->parse((string) preg_replace('~\s*(hz|(/|per )\s*s(ec(ond)?)?)$~i', '', $text)),
             self::Text, self::Hidden, self::Patterns, self::Sampling => $text,
             self::Connection => preg_match('~://|@|=~', $text) === 0 ? $text : null,
-            self::Days => self::measure($text, [
-                '' => 1,
-                'd' => 1,
-                'day' => 1,
-                'days' => 1,
-                'w' => 7,
-                'week' => 7,
-                'weeks' => 7,
-            ]),
+            self::Duration => self::seconds(Duration::seconds($text, $unit), atLeast: $unit),
+            self::TimeLimit => self::seconds(Duration::seconds($text, $unit, mayBeOff: true), atLeast: 0),
             self::Megabytes => self::measure($text, [
                 '' => 1,
                 'm' => 1,
@@ -90,7 +97,7 @@ enum Type
         };
     }
 
-    public function expectation(): string
+    public function expectation(int $unit = 1): string
     {
         return match ($this) {
             self::Flag => 'true or false',
@@ -100,7 +107,12 @@ enum Type
             self::Rate => 'a whole number of samples a second, up to 1000',
             self::Text, self::Hidden, self::Patterns, self::Sampling => 'text',
             self::Connection => "the name of one of the application's connections, not an address",
-            self::Days => 'a whole number of days, 1 or more',
+            self::Duration => 'a number of '
+                . self::UNITS[$unit]
+                . ', 1 or more, or a duration such as 36h or "2 weeks"',
+            self::TimeLimit => 'a number of '
+                . self::UNITS[$unit]
+                . ', a duration such as 90s or "5 minutes", or 0 for off',
             self::Megabytes => 'a size such as 500 or 2GB',
             self::Release => 'one line of at most 64 bytes, with no variable or command left in it',
             self::Domain => 'a host name',
@@ -108,6 +120,12 @@ enum Type
             self::Store => 'sqlite, queen, redis or database',
             self::Namespace => 'up to 64 lower-case letters, digits, dots, dashes and underscores',
         };
+    }
+
+    /** A part of a second would round to 0, which is off. */
+    private static function seconds(?float $seconds, int $atLeast): ?int
+    {
+        return $seconds === null || $seconds < $atLeast || $seconds > 0 && $seconds < 1 ? null : (int) round($seconds);
     }
 
     /** @param array<string, int> $units */

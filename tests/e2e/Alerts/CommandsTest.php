@@ -77,7 +77,7 @@ final class CommandsTest extends AlertTestCase
 
     public function testWithoutTheExtensionThatIsToldOnceAndTheVerdictIsUnknown(): void
     {
-        $app = $this->alerting();
+        $app = $this->alerting(['QUEEN_WAIT_THRESHOLD' => '5m', 'QUEEN_MONITOR_THROTTLE_MINUTES' => '1h']);
         $app->processEnv = ['PHP_INI_SCAN_DIR' => Testbed::folder()];
 
         $this->check($app, exitCode: 1);

@@ -70,13 +70,14 @@ final class RulesTest extends AlertTestCase
     {
         $app = $this->configure($this->app(['QUEEN_WAIT_THRESHOLD' => 45]), ['waits' => [
             '*' => 500,
-            'database:t-*' => 300,
+            'database:t-*' => '5 minutes',
             'database:t-big-*' => 200,
             'database:high,default' => '60',
             'database:high' => 10,
             'database:a:b' => 5,
             'bare' => 7,
             'database:off' => 0,
+            'database:never' => 'off',
             'database:typo' => -1,
             'database' => 5,
         ]]);
@@ -90,6 +91,7 @@ final class RulesTest extends AlertTestCase
                 'bare' => 7,
                 'default' => 60,
                 'high' => 10,
+                'never' => null,
                 'off' => null,
                 'other' => 500,
                 't-1' => 300,

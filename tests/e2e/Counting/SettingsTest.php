@@ -17,6 +17,7 @@ final class SettingsTest extends TestCase
     {
         foreach ([
             'Text/PlainText',
+            'Settings/Duration',
             'Settings/Type',
             'Settings/Schema',
             'Settings/QueuePatterns',
@@ -30,8 +31,16 @@ final class SettingsTest extends TestCase
     #[TestWith(['counting', ['TRUE', ' on ', '1', 1, '"yes"', '', ' ', null], 'true'])]
     #[TestWith(['counting', ['False', '0', 0, 'off', "'no'", "OFF\r", "\u{a0}false", false], 'false'])]
     #[TestWith(['store', ['redis', 'Redis ', '"REDIS"'], 'redis'])]
-    #[TestWith(['wait_threshold', [90, '90', ' 090 ', "'90'", '90.0'], '90'])]
-    #[TestWith(['wait_threshold', ['off', false, '0'], '0'])]
+    #[TestWith(['wait_threshold', [90, '90', ' 090 ', "'90'", '90.0', '90s', '1m30s', '"1.5 Minutes"'], '90'])]
+    #[TestWith(['wait_threshold', ['off', 'never', false, '0'], '0'])]
+    #[TestWith(['alerts.no_workers_seconds', ['300', '5m', "5\u{a0}minutes\r"], '300'])]
+    #[TestWith(['alerts.unreadable_seconds', ['2 min'], '120'])]
+    #[TestWith(['shutdown_grace', ['2m'], '120'])]
+    #[TestWith(['notifications.throttle_minutes', ['90', '90m', '1h30m'], '90'])]
+    #[TestWith(['notifications.throttle_minutes', ['30s', 0.5], '0.5'])]
+    #[TestWith(['tags.retention_minutes', [2880, '2 days'], '2880'])]
+    #[TestWith(['history.days', [14, '14d', '2 weeks', '“336h”'], '14'])]
+    #[TestWith(['history.failure_days', ['3 months'], '93'])]
     #[TestWith([
         'dashboard.domain',
         ['ops.example.com', 'ops.example.com:8443', 'https://ops.example.com/'],
@@ -72,8 +81,13 @@ final class SettingsTest extends TestCase
     ])]
     #[TestWith([
         'wait_threshold',
-        '5m',
-        'QUEEN_WAIT_THRESHOLD is "5m", but must be a whole number, or 0 for off. Using 60.',
+        '500ms',
+        'QUEEN_WAIT_THRESHOLD is "500ms", but must be a number of seconds, a duration such as 90s or "5 minutes", or 0 for off. Using 60.',
+    ])]
+    #[TestWith([
+        'history.days',
+        '6m',
+        'QUEEN_MONITOR_HISTORY_DAYS is "6m", but must be a number of days, 1 or more, or a duration such as 36h or "2 weeks". Using 7.',
     ])]
     public function testAMeaninglessValueIsNamed(string $key, string $typed, string $problem): void
     {

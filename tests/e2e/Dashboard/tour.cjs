@@ -96,6 +96,14 @@ async function history(page) {
     await submit(page, '#since', '2h');
     assert.equal(await rows(), 2);
 
+    await page.click('#range-dates summary');
+    await page.fill('#pick-since', '2025-12-30T14:00');
+    await page.fill('#pick-until', '2025-12-30T15:00');
+    await follow(page, '#filter');
+    assert.deepEqual([await rows(), await texts(page, '#range')], [0, ['from 2025-12-30 14:00:00 to 2025-12-30 15:00:59 UTC']]);
+    await follow(page, '#range-presets a:text-is("1 hour")');
+    assert.equal(await rows(), 2);
+
     await follow(page, 'a.id');
     assert.deepEqual(await texts(page, '.attempts .badge'), ['Retried', 'Retried', 'Failed']);
     await follow(page, '.attempts a:text-is("Others like it") >> nth=0');

@@ -59,36 +59,6 @@ final class SearchTest extends HistoryTestCase
         $this->assertStringNotContainsString("\e", $text);
     }
 
-    public function testTimesAreTakenAsPeopleTypeThem(): void
-    {
-        $moments =
-            [
-                '2h' => '03-10 07:30',
-                '90 min ago' => '03-10 08:00',
-                '1h30m' => '03-10 08:00',
-                'last 2 days' => '03-08 09:30',
-                'yesterday 14:00' => '03-09 14:00',
-                'Yesterday at 2pm' => '03-09 14:00',
-                'today' => '03-10 00:00',
-                '23:00' => '03-09 23:00',
-                'friday' => '03-06 00:00',
-                '2026-03-01' => '03-01 00:00',
-                '2026-03-01 14:00' => '03-01 14:00',
-                '2026-03-01T14:00:00Z' => '03-01 15:00',
-                '2026-03-01T14:00:00.250+05:00' => '03-01 10:00',
-                '2026-03-01T14:00:00 05:00' => '03-01 10:00',
-                '1772373600' => '03-01 15:00',
-            ] + array_fill_keys(['soon', '2', 'h', '2026-02-30', '3/4/2026', '25:61', '2 parsecs'], null);
-        $app = $this->app()->write('config/app.php', "<?php return ['timezone' => 'Europe/Rome'];");
-        $typed = var_export(array_map(strval(...), array_keys($moments)), true);
-
-        $this->assertSame(array_values($moments), $app->run(<<<PHP
-            Illuminate\\Support\\Carbon::setTestNow('2026-03-10 09:30');
-            \$read = fn (\$text) => QueenMonitor\\History\\TypedTime::moment(\$text, false);
-            return array_map(fn (\$text) => \$read(\$text) === null ? null : date('m-d H:i', \$read(\$text)), {$typed})
-            PHP));
-    }
-
     public function testWhatCannotBeFollowedIsRefusedWithAnExample(): void
     {
         $app = $this->app();

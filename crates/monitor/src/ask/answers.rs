@@ -43,6 +43,7 @@ pub(super) fn by_request(types: &mut schemars::SchemaGenerator) -> Vec<(&'static
         ("close_incident", types.subschema_for::<judge::Kept>()),
         ("failed_jobs", types.subschema_for::<failed::FailedMatches>()),
         ("arguments", types.subschema_for::<arguments::Arguments>()),
+        ("range", types.subschema_for::<crate::model::times::Range>()),
         ("drain", types.subschema_for::<backlog::BacklogReport>()),
         ("batches", types.subschema_for::<batches::BatchLines>()),
         ("killed_classes", types.subschema_for::<locks::KilledClasses>()),

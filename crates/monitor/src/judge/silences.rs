@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::rules::{Selector, Topic, seconds};
 use super::state::Unknown;
 use super::{Kind, words};
+use crate::model::times::duration;
 use crate::{Error, Result};
 
 pub(super) const MAX_SILENCES: usize = 500;
@@ -85,7 +86,7 @@ impl SilenceOrder {
                 "That kind of alert is not about a queue, so this would silence nothing."
             }
             // 30 could mean minutes as well as seconds.
-            () if duration.chars().all(|character| character.is_ascii_digit()) => {
+            () if duration.is_empty() || duration::seconds(duration, None) != duration::seconds(duration, Some(1)) => {
                 "Say for how long, with a unit, such as 30m or 2 hours."
             }
             () if reason.is_empty() => "Give a reason, for whoever finds the silence later.",

@@ -62,7 +62,7 @@ pub struct Settings {
 impl Settings {
     /// Rises when a native function or an answer is added, so that the package and the extension can tell which of
     /// them is the older.
-    pub const INTERFACE: u32 = 2;
+    pub const INTERFACE: u32 = 3;
 
     /// A program that calls the native functions itself has no application's root to give, and nothing to upgrade.
     pub fn older_package_notice(&self) -> Option<String> {

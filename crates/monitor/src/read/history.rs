@@ -2,6 +2,7 @@
 
 mod coverage;
 mod filter;
+mod overlap;
 mod query;
 
 pub use coverage::Covered;
@@ -14,10 +15,12 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 
 use self::filter::Filter;
+use self::overlap::Overlap;
 use self::query::Reading;
 use super::attempt_line::AttemptLine;
 use crate::Result;
 use crate::model::text::rfc3339;
+use crate::model::times::Range;
 use crate::store::history::{History, time_of};
 
 /// Where no index leads straight to the answer, one page looks at this many attempts, or for this long.
@@ -34,10 +37,15 @@ pub struct Report {
     pub next: Option<String>,
     /// What `search` was taken for.
     pub taken_as: Option<Reading>,
+    /// The attempts ran at some time in it.
+    pub range: Range,
     /// How many attempts were looked at.
     pub looked_at: u64,
     /// Set if the search stopped at its bound before the page was full. Older attempts may match too.
     pub looked_back_to: Option<String>,
+    /// Set if too many attempts ended after the range to look at them all. One that began in time and was still
+    /// running then is left out.
+    pub looked_ahead_to: Option<String>,
     pub coverage: Covered,
 }
 
@@ -47,6 +55,34 @@ struct Found {
     /// The id that the next page lies below.
     next: Option<i64>,
     looked_at: u64,
+    /// The first id after the range that was not looked at.
+    unseen: Option<i64>,
+    last_taken: i64,
+}
+
+impl Found {
+    /// Takes those of `ids` that match. False once one is met that the page has no room for.
+    fn add(
+        &mut self,
+        history: &mut History,
+        filter: &Filter,
+        ids: &[i64],
+        limit: usize,
+    ) -> queen_monitor_store::Result<bool> {
+        self.looked_at += ids.len() as u64;
+        for (id, attempt) in history.attempts(ids, &filter.selection)? {
+            if !filter.takes(&attempt) {
+                continue;
+            }
+            if self.attempts.len() == limit {
+                self.next = Some(self.last_taken);
+                return Ok(false);
+            }
+            self.attempts.push(AttemptLine::of(&attempt));
+            self.last_taken = id;
+        }
+        Ok(true)
+    }
 }
 
 pub fn read(history: &mut History, query: &Query, now: u64) -> Result<Report> {
@@ -66,6 +102,8 @@ pub fn read(history: &mut History, query: &Query, now: u64) -> Result<Report> {
     let is_bounded = found.attempts.len() < query.limit();
     Ok(Report {
         looked_back_to: found.next.filter(|_| is_bounded).map(|id| rfc3339(time_of(id))),
+        looked_ahead_to: found.unseen.map(|id| rfc3339(time_of(id))),
+        range: query.range(now),
         next: found.next.map(|id| id.to_string()),
         attempts: found.attempts,
         taken_as,
@@ -81,19 +119,22 @@ pub(super) fn lines(history: &mut History, query: &Query) -> queen_monitor_store
 }
 
 fn find(history: &mut History, filter: &Filter, limit: usize) -> queen_monitor_store::Result<Found> {
-    let (started, mut found) = (Instant::now(), Found::default());
-    let (mut top, mut at_once, mut last_taken) = (*filter.ids.end(), limit + 1, 0);
-    while !filter.selection.is_hopeless() {
+    let mut found = Found::default();
+    if filter.selection.is_hopeless() {
+        return Ok(found);
+    }
+    let overlap = Overlap::find(history, filter)?;
+    found.unseen = overlap.unseen;
+    for ids in overlap.ids.chunks(MAX_IDS_AT_ONCE) {
+        if !found.add(history, filter, ids, limit)? {
+            return Ok(found);
+        }
+    }
+    let (started, mut top, mut at_once) = (Instant::now(), *filter.ids.end(), limit + 1);
+    loop {
         let ids = history.ids(filter.index, *filter.ids.start()..=top, at_once)?;
-        found.looked_at += ids.len() as u64;
-        for (id, attempt) in
-            history.attempts(&ids, &filter.selection)?.into_iter().filter(|(_, attempt)| filter.takes(attempt))
-        {
-            if found.attempts.len() == limit {
-                return Ok(Found { next: Some(last_taken), ..found });
-            }
-            found.attempts.push(AttemptLine::of(&attempt));
-            last_taken = id;
+        if !found.add(history, filter, &ids, limit)? {
+            break;
         }
         let Some(last) = ids.last().filter(|_| ids.len() == at_once) else { break };
         if found.looked_at >= MAX_LOOKED_AT || started.elapsed() >= MAX_TIME {

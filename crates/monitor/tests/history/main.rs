@@ -6,6 +6,7 @@ mod fakes;
 mod keeping;
 mod search;
 mod site;
+mod times;
 
 /// Makes a test of each function for each database.
 macro_rules! on_every_database {

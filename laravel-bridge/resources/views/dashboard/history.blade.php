@@ -1,5 +1,4 @@
 @extends('queen-monitor::dashboard.layout', ['title' => 'History', 'section' => 'history', 'refreshSeconds' => 30])
-@use('QueenMonitor\Dashboard\Format')
 @use('QueenMonitor\Text\Figures')
 @use('QueenMonitor\Dashboard\Outcomes')
 @use('QueenMonitor\History\Notices')
@@ -20,8 +19,7 @@
                     @endforeach
                 </select>
             </label>
-            <label>Since <input id="since" name="since" value="{{ $address->get('since') }}" placeholder="2h, yesterday 14:00"></label>
-            <label>Until <input id="until" name="until" value="{{ $address->get('until') }}" placeholder="now"></label>
+            @include('queen-monitor::dashboard.parts.range')
             <label>Slower than <input id="slower-than" name="slower_than" value="{{ $address->get('slower_than') }}" placeholder="500ms, 2s"></label>
             <button id="filter" class="primary">Search</button>
             @include('queen-monitor::dashboard.parts.kept-query', ['names' => array_keys($narrowing)])
@@ -46,8 +44,7 @@
                     {{ Figures::some(count($report->attempts), 'attempt') }}
                     <small>
                         newest first{{ $report->next === null ? '' : ', with more to look at' }}
-                        @isset($request['since']) · since {{ Format::moment($request['since'])->format('D j M, H:i') }} @endisset
-                        @isset($request['until']) · until {{ Format::moment($request['until'])->format('D j M, H:i') }} @endisset
+                        · <span id="range">{{ $report->range->words }}</span>
                     </small>
                 </h2>
                 @if ($report->takenAs !== null)
@@ -64,6 +61,9 @@
                 @include('queen-monitor::dashboard.parts.attempt-rows', ['attempts' => $report->attempts])
             @endif
             @include('queen-monitor::dashboard.parts.older', ['next' => $report->next, 'remark' => Notices::bound($report)])
+            @if ($report->lookedAheadTo !== null)
+                <p class="caveat">{{ Notices::boundAhead($report) }}</p>
+            @endif
             @include('queen-monitor::dashboard.parts.coverage', ['coverage' => $report->coverage])
         </section>
     @endif

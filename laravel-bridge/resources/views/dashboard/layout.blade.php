@@ -70,7 +70,7 @@
         @includeWhen(isset($related), 'queen-monitor::dashboard.parts.related')
         @yield('content')
 
-        <footer id="read-at" data-time="{{ Format::moment($readAt)->format('H:i:s') }}">Read at {{ Format::moment($readAt)->format('H:i:s') }}. Times are in {{ date_default_timezone_get() }}.</footer>
+        <footer id="read-at" data-time="{{ Format::time($readAt, 'H:i:s') }}">Read at {{ Format::time($readAt, 'H:i:s') }}. Times are in {{ date_default_timezone_get() }}.</footer>
     </main>
 </div>
 <template id="unknown-verdict"><section id="verdict" class="card verdict quiet">

@@ -37,7 +37,7 @@
 
         @if ($tag !== null)
             <section class="card" id="tagged">
-                <header><h2>{{ $tag }} @if ($tagged !== null)<small>jobs running now, and the newest {{ $tagged->limit }} attempts, kept for {{ Figures::seconds($retentionMinutes * 60) }}</small>@endif</h2><a href="{{ $address->to('history', ['tag' => $tag]) }}">All its attempts</a></header>
+                <header><h2>{{ $tag }} @if ($tagged !== null)<small>jobs running now, and the newest {{ $tagged->limit }} attempts, kept for {{ Figures::seconds($retentionSeconds) }}</small>@endif</h2><a href="{{ $address->to('history', ['tag' => $tag]) }}">All its attempts</a></header>
                 @if ($tagged === null)
                     <p class="empty">This tag is not monitored. The history has its attempts all the same.</p>
                 @elseif ($jobs === [] && $running === [])

@@ -4,6 +4,8 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Dashboard\Charts;
 
+use QueenMonitor\Text\LocalTime;
+
 /** A moment on a time axis: a new release came into use or, without one, `queue:restart` was run. */
 final readonly class Mark
 {
@@ -22,7 +24,9 @@ final readonly class Mark
     public function label(): string
     {
         return (
-            ($this->release === null ? 'queue:restart' : "Release {$this->release}") . ' at ' . date('H:i:s', $this->at)
+            ($this->release === null ? 'queue:restart' : "Release {$this->release}")
+            . ' at '
+            . LocalTime::format($this->at, 'D j M, H:i:s')
         );
     }
 }

@@ -41,8 +41,8 @@ final class XAxis
         foreach ($starts as $slot => $at) {
             $end = $slot === (count($starts) - 1)
                 ? 'now'
-                : Format::moment($at + $seconds)->format($seconds < 86_400 ? 'H:i' : 'D j M, H:i');
-            $names[] = Format::moment($at)->format($span > 21_600 ? 'D j M, H:i' : 'H:i') . " to {$end}";
+                : Format::time($at + $seconds, $seconds < 86_400 ? 'H:i' : 'D j M, H:i');
+            $names[] = Format::time($at, $span > 21_600 ? 'D j M, H:i' : 'H:i') . " to {$end}";
         }
 
         [$every, $format] = match (true) {
@@ -54,7 +54,7 @@ final class XAxis
         // Round on the local clock, which may be a quarter of an hour off UTC's and may change within the span.
         for ($at = $first; $at < ($first + $span); $at += 300) {
             if ((($at + (int) date('Z', $at)) % $every) === 0) {
-                $ticks[] = ['x' => $x($at), 'label' => date($format, $at)];
+                $ticks[] = ['x' => $x($at), 'label' => Format::time($at, $format)];
             }
         }
 

@@ -12,7 +12,10 @@ final class Assets
 {
     private const FILES = [
         'style' => ['text/css', ['base.css', 'panels.css', 'tables.css', 'charts.css', 'flame.css']],
-        'script' => ['text/javascript', ['theme.js', 'tab.js', 'morph.js', 'refresh.js', 'navigation.js', 'charts.js']],
+        'script' => [
+            'text/javascript',
+            ['theme.js', 'tab.js', 'morph.js', 'refresh.js', 'navigation.js', 'range.js', 'charts.js'],
+        ],
         'icon' => ['image/svg+xml', ['icon.svg']],
     ];
 

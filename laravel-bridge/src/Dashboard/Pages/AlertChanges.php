@@ -51,7 +51,7 @@ final class AlertChanges
                     $form->author(),
                 );
 
-                return ['Silenced until ' . Format::moment($silence->until)->format('D j M, H:i') . '.', $page];
+                return ['Silenced until ' . Format::time($silence->until, 'D j M, H:i') . '.', $page];
             },
             $page,
             ['kind', 'queue', 'class', 'for', 'reason'],

@@ -14,10 +14,9 @@ final class History
 {
     public function __invoke(PageContext $context): Response
     {
-        [$request, $report, $fault] = [[], null, null];
+        [$report, $fault] = [null, null];
         try {
-            $request = TypedQuery::request($context->address->get(...));
-            $report = $context->reports->native->history($request);
+            $report = $context->reports->native->history(TypedQuery::request($context->address->get(...)));
         } catch (Unavailable $unavailable) {
             $fault = $unavailable;
         }
@@ -28,11 +27,6 @@ final class History
             default => 503,
         };
 
-        return $context->show(
-            'history',
-            ['report' => $report, 'fault' => $fault, 'request' => $request],
-            $json,
-            $status,
-        );
+        return $context->show('history', ['report' => $report, 'fault' => $fault], $json, $status);
     }
 }

@@ -38,7 +38,7 @@ final class Tags
                     $tagged->jobs ?? [],
                 ),
                 'isTagging' => $context->settings->bool('tags.enabled'),
-                'retentionMinutes' => $context->settings->int('tags.retention_minutes'),
+                'retentionSeconds' => $context->settings->seconds('tags.retention_minutes'),
                 'flash' => $form->lastResult(),
             ],
             [

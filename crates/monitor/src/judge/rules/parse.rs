@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::{EVENT_ROUTE, Rule, Selector};
 use crate::judge::{Kind, Severity};
+use crate::model::times::duration;
 
 const KEYS: &str = "kind, queue, class, threshold, every, min_attempts, severity or route";
 
@@ -95,7 +96,7 @@ fn known_routes(value: &Value, routes: &[&str]) -> Result<Vec<String>, String> {
 }
 
 fn limit(kind: Kind, text: &str) -> Result<f64, String> {
-    if ["0", "false", "off", "none", "never"].contains(&text.to_lowercase().as_str()) {
+    if duration::is_off(text) {
         return Ok(0.0);
     }
     match kind {
@@ -122,31 +123,10 @@ fn percent(text: &str) -> Result<f64, String> {
     }
 }
 
-/// `90`, `90s`, `1h30m`, `1.5 hours`, `every 15 minutes`, `daily`.
+/// A number alone is seconds.
 pub(crate) fn seconds(text: &str) -> Result<u64, String> {
-    let lower = text.to_lowercase();
-    let mut rest = lower.trim().trim_start_matches("every").trim_start();
-    let mut total = 0.0;
-    while !rest.is_empty() {
-        let (number, tail) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(rest.len()));
-        let tail = tail.trim_start();
-        let (unit, tail) = tail.split_at(tail.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(tail.len()));
-        let unit = match unit {
-            "" if !number.is_empty() && total == 0.0 && tail.is_empty() => 1.0,
-            "s" | "sec" | "secs" | "second" | "seconds" => 1.0,
-            "m" | "min" | "mins" | "minute" | "minutes" => 60.0,
-            "h" | "hr" | "hrs" | "hour" | "hours" | "hourly" => 3600.0,
-            "d" | "day" | "days" | "daily" => 86_400.0,
-            "w" | "week" | "weeks" | "weekly" => 604_800.0,
-            _ => f64::NAN,
-        };
-        total += unit * if number.is_empty() { 1.0 } else { number.parse().unwrap_or(f64::NAN) };
-        rest = if total.is_nan() { "" } else { tail.trim_start() };
-    }
-    match (1.0..=400.0 * 86_400.0).contains(&total) {
-        true => Ok(total.round() as u64),
-        false => {
-            Err(format!("is \"{text}\", but must be a time such as 90s, 15 minutes or 2h, and about a year at most"))
-        }
-    }
+    let seconds = duration::seconds(text, Some(1)).filter(|seconds| (1.0..=400.0 * 86_400.0).contains(seconds));
+    seconds.map(|seconds| seconds.round() as u64).ok_or_else(|| {
+        format!("is \"{text}\", but must be a time such as 90s, 15 minutes or 2h, and about a year at most")
+    })
 }

@@ -7,7 +7,7 @@ use crate::model::attempt::{Attempt, Outcome};
 use crate::model::message::Likeness;
 use crate::model::patterns::Pattern;
 use crate::model::tags;
-use crate::store::history::{History, Index, Name, Selection, Term, first_id_at};
+use crate::store::history::{History, Index, Name, Selection, Term, first_id_at, time_of};
 use crate::{Error, Result};
 
 const MAX_TEXT_BYTES: usize = 1000;
@@ -18,7 +18,10 @@ type Check = Box<dyn Fn(&Attempt) -> bool>;
 pub(super) struct Filter {
     /// The one that is likely to be shortest.
     pub(super) index: Index,
+    /// Of the attempts that ended in the range.
     pub(super) ids: RangeInclusive<i64>,
+    /// Of those that ended after it, some of which began in time. It starts at the range's end.
+    pub(super) later_ids: Option<RangeInclusive<i64>>,
     pub(super) selection: Selection,
     /// The classes that were asked for, if any were.
     pub(super) classes: Option<Vec<String>>,
@@ -31,6 +34,7 @@ impl Filter {
         let mut filter = Self {
             index: Index::Time,
             ids: 0..=i64::MAX,
+            later_ids: None,
             selection: Selection::default(),
             classes: None,
             checks: Vec::new(),
@@ -66,8 +70,13 @@ impl Filter {
         let id_at = |second: u64| first_id_at(second.saturating_mul(1_000_000));
         let before = folded(&query.before)
             .map(|id| id.parse::<i64>().map_err(|_| invalid("before", &id, "the `next` of an earlier page")));
-        let end = query.until.map(|until| id_at(until.saturating_add(1))).into_iter().chain(before.transpose()?).min();
-        filter.ids = query.since.map_or(0, id_at)..=end.map_or(i64::MAX, |end| end.max(0) - 1);
+        let top = before.transpose()?.map_or(i64::MAX, |before| before.max(0) - 1);
+        let (start, end) = (query.since.map_or(0, id_at), query.until.map(|until| id_at(until.saturating_add(1))));
+        filter.ids = start..=end.map_or(top, |end| top.min(end - 1));
+        filter.later_ids = end.filter(|end| start < *end && *end <= top).map(|end| end..=top);
+        if let Some(end_us) = end.map(time_of) {
+            filter.checks.push(Box::new(move |attempt| attempt.started.wall_us < end_us));
+        }
         Ok(filter)
     }
 

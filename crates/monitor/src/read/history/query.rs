@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::model::times::{Range, Zone};
 use crate::read::Window;
 
 const DEFAULT_LIMIT: usize = 50;
@@ -32,11 +33,13 @@ pub struct Query {
     /// The id of a failure group, and that of one of its messages.
     pub group: Option<String>,
     pub like: Option<String>,
-    /// When it ended, in seconds since 1970. Both seconds are included.
+    /// It ran at some time between them. They are in seconds since 1970, and both are included.
     pub since: Option<u64>,
     pub until: Option<u64>,
     /// The same stretch as a report's.
     pub within: Option<Window>,
+    /// In which the answer states its range.
+    pub zone: Zone,
     pub slower_than_ms: Option<f64>,
     /// A page's `next`.
     pub before: Option<String>,
@@ -65,10 +68,17 @@ impl Query {
         self.limit.unwrap_or(DEFAULT_LIMIT).clamp(1, MAX_LIMIT)
     }
 
+    pub(super) fn range(&self, now: u64) -> Range {
+        Range::new(self.start(now), self.until, &self.zone, now)
+    }
+
+    fn start(&self, now: u64) -> Option<u64> {
+        self.since.max(self.within.map(|window| window.first_step(now)))
+    }
+
     /// The query for each thing that `search` may be, likeliest first.
     pub(super) fn readings(&self, now: u64) -> Vec<(Option<Reading>, Self)> {
-        let since = self.since.max(self.within.map(|window| window.first_step(now)));
-        let base = Self { since, ..self.clone() };
+        let base = Self { since: self.start(now), ..self.clone() };
         let Some(text) = self.search.as_deref().map(str::trim).filter(|text| !text.is_empty()) else {
             return vec![(None, base)];
         };

@@ -7,7 +7,7 @@ use queen_monitor_store::sql::Dialect;
 
 use super::prune::Counters;
 use super::row::{COLUMNS, Lane, Stored};
-use super::{Gap, History, Term, listed, time_of};
+use super::{Gap, History, TIE_BITS, Term, listed, time_of};
 use crate::model::attempt::{Attempt, Outcome};
 
 const MAX_GAPS: usize = 20;
@@ -94,6 +94,22 @@ impl History {
         };
         let rows = self.database.run(&format!("SELECT id FROM {source} LIMIT {limit}"), &[])?;
         Ok(rows.iter().map(|row| row[0].integer()).collect())
+    }
+
+    /// Looks at the oldest `limit` of `range` for attempts that began before `moment_us`, which is no later than any of
+    /// them ended. With their ids comes the first that was not looked at.
+    pub fn begun_before(
+        &mut self,
+        moment_us: u64,
+        range: RangeInclusive<i64>,
+        limit: usize,
+    ) -> Result<(Vec<i64>, Option<i64>)> {
+        let (from, to) = range.into_inner();
+        let among = |to: i64| format!("SELECT id FROM @attempts WHERE id >= {from} AND id <= {to}");
+        let next = self.database.integer(&format!("{} ORDER BY id LIMIT 1 OFFSET {limit}", among(to)), &[])?;
+        let sql =
+            format!("{} AND (id >> {TIE_BITS}) - {moment_us} < runtime_us", among(next.map_or(to, |next| next - 1)));
+        Ok((self.database.run(&sql, &[])?.iter().map(|row| row[0].integer()).collect(), next))
     }
 
     /// Those of `ids` that the selection takes, newest first.

@@ -27,7 +27,7 @@
                     <td data-label="Where" class="wide">{{ $attempt->queue }} <small>{{ $attempt->host }}@if ($attempt->release !== null) · {{ ReleaseName::short($attempt->release) }}@endif</small></td>
                     <td data-label="Attempt" class="number">{{ $attempt->attempt }} @if ($attempt->manualRetry)<small>by hand</small>@endif</td>
                     <td data-label="Runtime" class="number">{{ Figures::duration($attempt->runtimeMs) }} @if ($attempt->waitMs !== null)<small>waited {{ Figures::duration($attempt->waitMs) }}</small>@endif</td>
-                    <td data-label="Started" class="number">{{ Format::moment($attempt->startedAt)->format('H:i:s') }} <small>{{ Format::moment($attempt->startedAt)->format('D j M') }}</small></td>
+                    <td data-label="Started" class="number">{{ Format::time($attempt->startedAt, 'H:i:s') }} <small>{{ Format::time($attempt->startedAt, 'D j M') }}</small></td>
                 </tr>
             @endforeach
         </tbody>

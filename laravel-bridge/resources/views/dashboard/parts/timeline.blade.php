@@ -3,7 +3,7 @@
 @use('QueenMonitor\Profiles\ProfileWords')
 @use('QueenMonitor\Text\Figures')
 @use('QueenMonitor\Text\ReleaseName')
-@php($when = fn (string $at) => Format::moment($at)->format('D j M, H:i:s'))
+@php($when = fn (string $at) => Format::time($at, 'D j M, H:i:s'))
 <div>
     @if ($story->dispatchedAt !== null || $story->parentId !== null)
         <p class="between">
