@@ -32,6 +32,7 @@ final class QueenMonitorServiceProvider extends ServiceProvider
         Profiles\ProfilesServiceProvider::class,
         Alerts\AlertsServiceProvider::class,
         Actions\ActionsServiceProvider::class,
+        Applications\ApplicationsServiceProvider::class,
         Doctor\DoctorServiceProvider::class,
         Dashboard\DashboardServiceProvider::class,
         Installation\InstallationServiceProvider::class,

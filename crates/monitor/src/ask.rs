@@ -3,6 +3,7 @@
 mod actions;
 mod alerts;
 pub mod answers;
+mod applications;
 mod history;
 mod notes;
 #[cfg(test)]
@@ -26,6 +27,7 @@ use crate::model::times::{Range, Zone};
 use crate::read::stale::Stale;
 use crate::read::{failures, fleet, health, jobs, prometheus, supervisors};
 use crate::record::spool::{DiskSpool, folder};
+use crate::store::applications::{Change, open_for_reader};
 use crate::store::prune;
 use crate::store::tags;
 use crate::{Error, Result};
@@ -71,12 +73,19 @@ pub enum Request {
         /// Why the store has just failed to answer. It is then not waited for again.
         store_fault: Option<String>,
     },
+    Applications {
+        change: Option<Change>,
+    },
+    /// The SQL that makes our tables, for a database whose user may not.
+    Tables,
     Metrics(prometheus::Scrape),
     /// A queue on a Queen broker.
     Backlog {
         broker: Box<BrokerConfig>,
         queue: String,
         consumer_group: String,
+        /// Requests that name the same one share the broker's list of lags, which covers all its queues.
+        survey: Option<String>,
     },
     /// The queues on a Queen broker that may be this consumer group's.
     BrokerQueues {
@@ -171,12 +180,14 @@ pub struct Reader {
     held_back: Option<Stale>,
     /// Why the last refresh could not reach the store. The history answers without it.
     outage: Option<StoreError>,
+    /// With the survey that it serves.
+    probe: Option<(Option<String>, BacklogProbe)>,
 }
 
 impl Reader {
     pub fn new(settings: &Settings) -> Self {
         let settings = folder::for_reader(settings);
-        Self { spool: DiskSpool::new(&settings), settings, store: None, held_back: None, outage: None }
+        Self { spool: DiskSpool::new(&settings), settings, store: None, held_back: None, outage: None, probe: None }
     }
 
     /// JSON, except that the metrics are the page itself.
@@ -207,13 +218,17 @@ impl Reader {
                 let store = store_fault.map_or_else(|| self.store_health(), health::StoreHealth::unusable);
                 to_json(Health { spool: health::of_spool(&self.spool, &self.settings), store })
             }
+            Request::Applications { change } => to_json(self.applications(change.as_ref())?),
+            Request::Tables => to_json(self.tables()?),
             Request::Metrics(scrape) => {
                 let instances = self.supervisors();
                 let figures = prometheus::render(self.store()?, &scrape, &groups, instances)?;
                 Ok(figures + &Summary::read(self.store()?)?.metrics())
             }
-            Request::Backlog { broker, queue, consumer_group } => {
-                to_json(Backlog::from(BacklogProbe::new(&broker)?.measure(&queue, &consumer_group)?))
+            Request::Backlog { broker, queue, consumer_group, survey } => {
+                let kept = self.probe.take().filter(|(own, _)| own.is_some() && *own == survey);
+                let probe = kept.map_or_else(|| BacklogProbe::new(&broker), |(_, probe)| Ok(probe))?;
+                to_json(Backlog::from(self.probe.insert((survey, probe)).1.measure(&queue, &consumer_group)?))
             }
             Request::BrokerQueues { broker, consumer_group } => {
                 to_json(answers::BrokerQueues { queues: BacklogProbe::new(&broker)?.queues(&consumer_group)? })
@@ -262,7 +277,7 @@ impl Reader {
     }
 
     fn store(&mut self) -> Result<&mut dyn Store> {
-        let store = self.store.take().map_or_else(|| self.settings.store.open_for_reader(), Ok)?;
+        let store = self.store.take().map_or_else(|| open_for_reader(&self.settings), Ok)?;
         Ok(&mut **self.store.insert(store))
     }
 

@@ -1,5 +1,6 @@
 //! What every stage speaks of: attempts, workers, tags, the settings and the machine.
 
+pub mod application;
 pub mod attempt;
 pub mod history;
 pub mod leak;

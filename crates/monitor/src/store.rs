@@ -1,5 +1,6 @@
 //! What a fleet keeps in its store, under which keys, how parcels are merged into it, and the history.
 
+pub mod applications;
 pub(crate) mod changes;
 pub mod counts;
 pub mod failures;

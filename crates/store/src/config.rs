@@ -73,6 +73,12 @@ impl StoreConfig {
         }
     }
 
+    /// Whether tags have a namespace, or a broker, of their own.
+    pub fn has_tags_apart(&self) -> bool {
+        matches!(self, Self::Queen { namespace, tags_broker, tags_namespace, .. }
+            if tags_broker.is_some() || tags_namespace != namespace)
+    }
+
     /// Whether a failed send has another address to move on to.
     pub fn has_spare_address(&self) -> bool {
         matches!(self, Self::Queen { broker, .. } if broker.urls.len() > 1)

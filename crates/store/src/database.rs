@@ -11,6 +11,7 @@ const SCHEMA: Schema = Schema {
         indexes: &[("expires_at", false)],
     }],
     counters: &["store_lock"],
+    common_tables: &[],
 };
 
 /// Keeps a reply to some 13 MB.
@@ -23,6 +24,11 @@ impl DatabaseStore {
     /// Checks the settings and loads certificates. The first call connects.
     pub fn new(config: &ServerConfig) -> Result<Self> {
         Database::new(&DatabaseConfig::Server(config.clone().into()), &SCHEMA, REQUEST_TIMEOUT).map(Self)
+    }
+
+    /// The statements that make its tables.
+    pub fn definition(&self) -> Vec<String> {
+        self.0.definition()
     }
 }
 

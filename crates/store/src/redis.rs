@@ -30,11 +30,16 @@ impl RedisStore {
 
     fn run(&mut self, operation: &str, arguments: &[&[u8]]) -> Result<(Option<String>, Vec<Entry>)> {
         let reused = self.connection.is_some();
-        let reply = match self.invoke(operation, arguments) {
+        let mut reply = match self.invoke(operation, arguments) {
             // Repeating is safe: writes are guarded or give the same result twice.
             Err(error) if reused && calls_for_a_new_connection(&error) => self.invoke(operation, arguments),
             reply => reply,
         };
+        while let Some(cluster) = reply.as_ref().err().and_then(|error| self.config.as_cluster(error)) {
+            self.primary.adapt(&cluster, absent_key(&cluster.prefix));
+            self.config = cluster;
+            reply = self.invoke(operation, arguments);
+        }
         let (now, note, rows) = reply.map_err(|error| failure::explain(&self.config, &self.primary.asked, &error))?;
         let entries = rows.into_iter().map(|(key, value, version, written_at_ms)| Entry {
             key,

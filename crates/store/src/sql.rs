@@ -144,6 +144,8 @@ pub struct Database {
     /// What goes before the name of a table, and of an index.
     table_prefix: String,
     index_prefix: String,
+    /// What follows both, for one of several sets of tables.
+    set: String,
     schema: &'static Schema,
     timeout: Duration,
     /// With when it was last used.
@@ -160,9 +162,16 @@ impl AsMut<Self> for Database {
 impl Clone for Database {
     /// The copy has no connection yet.
     fn clone(&self) -> Self {
-        let (connector, table_prefix, index_prefix) =
-            (self.connector.clone(), self.table_prefix.clone(), self.index_prefix.clone());
-        Self { connector, table_prefix, index_prefix, connection: None, is_in_transaction: false, ..*self }
+        let [table_prefix, index_prefix, set] = [&self.table_prefix, &self.index_prefix, &self.set].map(String::clone);
+        Self {
+            connector: self.connector.clone(),
+            table_prefix,
+            index_prefix,
+            set,
+            connection: None,
+            is_in_transaction: false,
+            ..*self
+        }
     }
 }
 
@@ -176,6 +185,7 @@ impl Database {
             dialect,
             table_prefix,
             index_prefix,
+            set: String::new(),
             schema,
             timeout,
             connection,
@@ -186,6 +196,28 @@ impl Database {
     /// For the few statements that differ.
     pub fn dialect(&self) -> Dialect {
         self.dialect
+    }
+
+    /// Goes over to another set of the schema's tables, whose names have `set` after the prefix.
+    pub fn use_tables_of(&mut self, set: &str) -> Result<()> {
+        if self.set != set {
+            set.clone_into(&mut self.set);
+            if let Some((mut connection, _)) = self.connection.take().filter(|(_, used)| used.elapsed() < MAX_IDLE) {
+                self.schema.bring_up_to_date(&mut *connection, self)?;
+                self.connection = Some((connection, Instant::now()));
+            }
+        }
+        Ok(())
+    }
+
+    /// The statements that make the tables. Each can be run again.
+    pub fn definition(&self) -> Vec<String> {
+        self.schema.statements(self.dialect, self.schema.all_tables()).iter().map(|sql| self.spelled(sql)).collect()
+    }
+
+    /// Whether the tables have been made. Asking does not make them.
+    pub fn has_tables(&self) -> Result<bool> {
+        Ok(self.schema.found_format(&mut *self.connector.connect(self.timeout)?, self)? > 0)
     }
 
     /// Runs one statement.
@@ -249,10 +281,14 @@ impl Database {
 
     fn spelled(&self, sql: &str) -> String {
         let (mut spelled, mut parameters) = (String::with_capacity(2 * sql.len()), 0);
-        for character in sql.chars() {
+        for (at, character) in sql.char_indices() {
             match character {
-                '@' => spelled += &self.table_prefix,
-                '#' => spelled += &self.index_prefix,
+                '@' | '#' => {
+                    spelled += if character == '@' { &self.table_prefix } else { &self.index_prefix };
+                    if !self.schema.common_tables.iter().any(|table| sql[at + 1..].starts_with(table)) {
+                        spelled += &self.set;
+                    }
+                }
                 '?' if self.dialect == Dialect::Postgres => {
                     parameters += 1;
                     spelled += &format!("${parameters}");

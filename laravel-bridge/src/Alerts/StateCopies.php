@@ -17,7 +17,7 @@ use Throwable;
  */
 final readonly class StateCopies
 {
-    private const KEY = 'queen-monitor:alerts:state';
+    private const KEY = 'alerts:state';
 
     private const TTL_SECONDS = 8 * 86_400;
 
@@ -29,7 +29,7 @@ final readonly class StateCopies
     public function read(): array
     {
         $copies = array_map(static fn(Closure $place): mixed => $place(
-            static fn(Repository $cache): mixed => $cache->get(self::KEY),
+            static fn(Repository $cache, string $key): mixed => $cache->get($key),
         ), $this->places());
 
         return array_values(array_unique(array_filter($copies, is_string(...))));
@@ -38,19 +38,18 @@ final readonly class StateCopies
     public function write(string $copy): void
     {
         foreach ($this->places() as $place) {
-            $place(static fn(Repository $cache): bool => $cache->put(self::KEY, $copy, self::TTL_SECONDS));
+            $place(static fn(Repository $cache, string $key): bool => $cache->put($key, $copy, self::TTL_SECONDS));
         }
     }
 
     /** False if another run holds it. With nowhere to remember, it is granted: a repeated alert is better than none. */
     public function claim(string $name, int $seconds): bool
     {
-        $key = self::KEY . ":{$name}";
         foreach ($this->places() as $place) {
             // A cache that keeps nothing also refuses every `add`.
-            $take = static fn(Repository $cache): bool => (
-                $cache->add($key, true, $seconds)
-                || $cache->get($key) === null
+            $take = static fn(Repository $cache, string $key): bool => (
+                $cache->add("{$key}:{$name}", true, $seconds)
+                || $cache->get("{$key}:{$name}") === null
             );
             if ($place($take) === false) {
                 return false;
@@ -60,7 +59,7 @@ final readonly class StateCopies
         return true;
     }
 
-    /** @return list<Closure(Closure(Repository): mixed): mixed> Each gives null if its place does not work. */
+    /** @return list<Closure(Closure(Repository, string): mixed): mixed> Each gives null if its place does not work. */
     private function places(): array
     {
         $disk = new CacheRepository(HostCache::store());
@@ -72,6 +71,13 @@ final readonly class StateCopies
             }
         };
 
-        return [$quietly($this->cache->use(...)), $quietly(static fn(Closure $call): mixed => $call($disk))];
+        $key = $this->cache->ownKey(self::KEY);
+
+        return [
+            $quietly(fn(Closure $call): mixed => $this->cache->use(
+                static fn(Repository $cache): mixed => $call($cache, $key),
+            )),
+            $quietly(static fn(Closure $call): mixed => $call($disk, 'queen-monitor:' . self::KEY)),
+        ];
     }
 }

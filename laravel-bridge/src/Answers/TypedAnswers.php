@@ -121,6 +121,24 @@ trait TypedAnswers
      * @param array<string, mixed> $parameters
      * @throws Unavailable
      */
+    public function applications(array $parameters = []): Applications
+    {
+        return Applications::from($this->ask('applications', $parameters));
+    }
+
+    /**
+     * @param array<string, mixed> $parameters
+     * @throws Unavailable
+     */
+    public function tables(array $parameters = []): Tables
+    {
+        return Tables::from($this->ask('tables', $parameters));
+    }
+
+    /**
+     * @param array<string, mixed> $parameters
+     * @throws Unavailable
+     */
     public function backlog(array $parameters = []): Backlog
     {
         return Backlog::from($this->ask('backlog', $parameters));

@@ -74,6 +74,6 @@ final class ReportCache
     {
         $reader = [gethostname(), $this->app->basePath(), $this->app->make(StoreChoice::class)->driver()];
 
-        return 'queen-monitor:dashboard:' . hash('sha256', serialize([$reader, $question]));
+        return $this->cache->ownKey('dashboard:' . hash('sha256', serialize([$reader, $question])));
     }
 }

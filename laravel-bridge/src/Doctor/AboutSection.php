@@ -7,6 +7,7 @@ namespace QueenMonitor\Doctor;
 use QueenMonitor\Alerts\Routes\Routes;
 use QueenMonitor\Dashboard\DashboardPath;
 use QueenMonitor\Native\Extension;
+use QueenMonitor\Settings\ApplicationName;
 use QueenMonitor\Settings\Release;
 use QueenMonitor\Settings\Settings;
 use QueenMonitor\Settings\StoreChoice;
@@ -21,6 +22,7 @@ final readonly class AboutSection
         private Routes $routes,
         private Release $release,
         private DashboardPath $dashboard,
+        private ApplicationName $application,
     ) {}
 
     /** @return array<string, string> */
@@ -35,6 +37,7 @@ final readonly class AboutSection
             'Extension' => $this->extension->readingProblem() === null
                 ? (string) $this->extension->version()
                 : 'unusable: run queen:doctor',
+            'Numbers of' => $this->application->inWords(),
             'Store' => $this->store->driver(),
             'History' => $this->store->historyInWords(),
             'Release' => $this->release->name ?? 'unknown',

@@ -14,6 +14,7 @@ final readonly class Doctor
         Checks\Installation::class,
         Checks\Storage::class,
         Checks\History::class,
+        Checks\Sharing::class,
         Checks\RedisEviction::class,
         Checks\Alerting::class,
         Checks\WorkerOptions::class,

@@ -27,6 +27,7 @@ final class NativeSettings
         private readonly Brokers $brokers,
         private readonly Release $release,
         private readonly Connections $connections,
+        private readonly ApplicationIdentity $identity,
     ) {}
 
     /**
@@ -72,6 +73,7 @@ final class NativeSettings
             'folder' => $this->store->folder(),
             'temporary' => SpoolFolder::temporary(Settings::typed($this->config->get('app.key'))),
             'store' => $store,
+            'identity' => $this->identity->in($store['driver']),
             'hostname' => $this->settings->string('hostname'),
             'release' => $this->release->name,
             'queue_groups' => $this->settings->queueGroups()->valid,
@@ -117,8 +119,11 @@ final class NativeSettings
     /** @return array<string, mixed> */
     private function history(): array
     {
+        $database = $this->store->historyDatabase();
+
         return [
-            'database' => $this->store->historyDatabase(),
+            'database' => $database,
+            'identity' => $this->identity->in($database['driver']),
             'success_days' => (int) ceil($this->retention('history.days') / 86_400),
             'failure_days' => (int) ceil($this->retention('history.failure_days') / 86_400),
             'max_bytes' => $this->settings->int('history.max_mb') << 20,

@@ -20,6 +20,8 @@ final class Reports
         'broker_queues',
         'supervisors',
         'health',
+        'applications',
+        'tables',
         'monitored_tags',
         'arguments',
         'range',

@@ -14,6 +14,7 @@ use Illuminate\Contracts\Cache\Store;
 use Illuminate\Contracts\Config\Repository as Config;
 use Illuminate\Database\Connection as DatabaseConnection;
 use Illuminate\Redis\Connections\Connection as RedisConnection;
+use QueenMonitor\Settings\ApplicationName;
 use QueenMonitor\Settings\Settings;
 use ReflectionProperty;
 use Throwable;
@@ -27,6 +28,7 @@ final readonly class BoundedCache
         private Deadline $deadline,
         private BoundedRedis $redis,
         private BoundedDatabase $database,
+        private ApplicationName $application,
     ) {}
 
     /**
@@ -61,11 +63,17 @@ final readonly class BoundedCache
         }
     }
 
+    /** One that no other application on the same cache has. */
+    public function ownKey(string $key): string
+    {
+        return $this->application->cacheKey($key);
+    }
+
     /** For what we keep only to save work. Null also if the cache does not answer. */
     public function recall(string $key): mixed
     {
         try {
-            $kept = $this->use(static fn(Repository $cache): mixed => $cache->get("queen-monitor:{$key}"));
+            $kept = $this->use(fn(Repository $cache): mixed => $cache->get($this->ownKey($key)));
         } catch (Unanswered) {
             return null;
         }
@@ -79,11 +87,7 @@ final readonly class BoundedCache
     {
         $text = base64_encode(serialize($value));
         try {
-            return $this->use(static fn(Repository $cache): bool => $cache->put(
-                "queen-monitor:{$key}",
-                $text,
-                $seconds,
-            ));
+            return $this->use(fn(Repository $cache): bool => $cache->put($this->ownKey($key), $text, $seconds));
         } catch (Unanswered) {
             return false;
         }
@@ -129,6 +133,6 @@ final readonly class BoundedCache
             (new ReflectionProperty($copy, $property))->setValue($copy, $value);
         }
 
-        return new CacheRepository($copy);
+        return $copy instanceof RedisStore ? new RedisCache($copy) : new CacheRepository($copy);
     }
 }

@@ -10,6 +10,7 @@ use Illuminate\Contracts\Container\Container;
 use Illuminate\Database\Connection;
 use Illuminate\Database\Connectors\ConnectionFactory;
 use Illuminate\Database\DatabaseManager;
+use Illuminate\Support\Arr;
 use Illuminate\Support\ConfigurationUrlParser;
 use Illuminate\Support\Str;
 use PDO;
@@ -60,16 +61,9 @@ final class BoundedDatabase
      */
     private function run(Connection $database, Closure $call): mixed
     {
-        if ($database->getDriverName() !== 'pgsql' || $database->transactionLevel() > 0) {
-            return $call($database);
-        }
-        // Only for a transaction: behind a pooler, a session's setting would pass to the application's queries.
-        $pdo = $database->getReadPdo();
-        $pdo->exec('begin; set local statement_timeout = ' . (int) ($this->deadline->queryTimeout() * 1000));
-        $result = $call($database);
-        $pdo->exec('commit');
-
-        return $result;
+        return $database->getDriverName() === 'pgsql'
+            ? PostgresTransaction::run($database, $this->deadline->queryTimeout(), $call)
+            : $call($database);
     }
 
     private function connect(string $name): Connection
@@ -113,6 +107,10 @@ final class BoundedDatabase
         /** @var ConnectionFactory $factory */
         $factory = $this->container->make('db.factory');
         $database = $factory->make($config, $name);
+        if ($database->getDriverName() === 'pgsql') {
+            $bare = $factory->make(self::withoutSession($config), $name);
+            $database->setPdo($bare->getRawPdo())->setReadPdo($bare->getRawReadPdo());
+        }
         // Laravel would connect and ask again, and so wait twice.
         $database->setReconnector(
             static fn(): never => throw new RuntimeException('timed out, or closed the connection'),
@@ -120,6 +118,28 @@ final class BoundedDatabase
         $database->getReadPdo();
 
         return $database;
+    }
+
+    /**
+     * So that it sets nothing as it connects, and names no prepared statement.
+     *
+     * @param array<array-key, mixed> $config
+     * @return array<array-key, mixed>
+     */
+    private static function withoutSession(array $config): array
+    {
+        $unnamed = defined('Pdo\Pgsql::ATTR_DISABLE_PREPARES')
+            ? 'Pdo\Pgsql::ATTR_DISABLE_PREPARES'
+            : 'PDO::PGSQL_ATTR_DISABLE_PREPARES';
+        if (defined($unnamed)) {
+            $config['options'] = [(int) constant($unnamed) => true] + (array) $config['options'];
+        }
+        $parts = ['', 'read.', 'write.'];
+
+        return Arr::except($config, array_map(
+            implode(...),
+            Arr::crossJoin($parts, PostgresTransaction::SESSION_OPTIONS),
+        ));
     }
 
     /** @return array<string, mixed> */

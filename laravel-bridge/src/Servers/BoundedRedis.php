@@ -144,6 +144,10 @@ final class BoundedRedis
                 "Allow it to the user of {$place}.",
                 isForbidden: true,
             ),
+            $says('CROSSSLOT') => new Unanswered(
+                "{$server} is a cluster, and the keys that belong together lie in different slots.",
+                'Put braces round the name of each queue, as in {default}. Laravel needs them there too.',
+            ),
             $says('certificate', 'cafile', 'crypto', 'SSL') => new Unanswered(
                 "TLS to {$server} failed ({$cause}).",
                 "Check the scheme, host name and CA file of {$place}.",

@@ -18,6 +18,7 @@ final class BoundedStore
     /** These answer without the store too. */
     private const WITHOUT_STORE = [
         'health',
+        'tables',
         'supervisors',
         'judge',
         'history',

@@ -12,6 +12,8 @@ use InvalidArgumentException;
 /** One of the application's own database connections, in the extension's terms. */
 final class DatabaseSettings
 {
+    private const MYSQLND_SOCKET = '/tmp/mysql.sock';
+
     public function __construct(
         private readonly Repository $config,
         private readonly Paths $paths,
@@ -24,7 +26,7 @@ final class DatabaseSettings
      */
     public function of(string $name): ?array
     {
-        $connection = $this->connection($name);
+        $connection = self::asConnected($this->connection($name));
         $text = static fn(string $key): string => is_scalar($connection[$key] ?? null)
             ? (string) $connection[$key]
             : '';
@@ -82,6 +84,29 @@ final class DatabaseSettings
     }
 
     /**
+     * Where PDO really goes: to PostgreSQL through its pooler, and for MySQL on `localhost` to the socket.
+     *
+     * @param array<array-key, mixed> $connection
+     * @return array<array-key, mixed>
+     */
+    private static function asConnected(array $connection): array
+    {
+        if (($connection['driver'] ?? null) === 'pgsql') {
+            return array_replace($connection, Arr::whereNotNull([
+                'database' => $connection['connect_via_database'] ?? null,
+                'port' => $connection['connect_via_port'] ?? null,
+            ]));
+        }
+        // False without pdo_mysql, where only we use the connection.
+        $socket = ini_get('pdo_mysql.default_socket');
+        $toSocket = static fn(string $host): string => (
+            $host === 'localhost' && $socket !== false ? ($socket ?: self::MYSQLND_SOCKET) : $host
+        );
+
+        return ['host' => array_map($toSocket, Settings::split($connection['host'] ?? '127.0.0.1'))] + $connection;
+    }
+
+    /**
      * @param array<array-key, mixed> $connection
      * @return array{port: int, ...}
      */
@@ -122,17 +147,23 @@ final class DatabaseSettings
                 ? null
                 : ((array) ($connection['options'] ?? []))[(int) constant($constant)] ?? null;
         };
-        $files = $this->certificates($option('CA'), $option('CERT'), $option('KEY'));
+        $isChecked = !in_array($option('VERIFY_SERVER_CERT'), [false, 0, '0', ''], true);
+        $isAsked = array_filter(
+            array_map($option, ['CA', 'CERT', 'KEY', 'CAPATH', 'CIPHER']),
+            static fn(mixed $value): bool => !in_array($value, $isChecked ? [null, false, ''] : [null], true),
+        ) !== [];
+        // Unchecked, PDO never opens the CA file, so people give `true` or any text just to turn TLS on.
+        $authorities = $isChecked && $option('CA') !== true ? $option('CA') : null;
 
         return [
             'dialect' => 'mysql',
             'port' => 3306,
             'tls' => match (true) {
-                array_filter($files) === [] && $option('CAPATH') === null && $option('CIPHER') === null => 'disable',
-                in_array($option('VERIFY_SERVER_CERT'), [false, 0], true) => 'require',
-                default => 'verify-full',
+                !$isAsked => 'disable',
+                $isChecked => 'verify-full',
+                default => 'require',
             },
-            ...$files,
+            ...$this->certificates($authorities, $option('CERT'), $option('KEY')),
         ];
     }
 

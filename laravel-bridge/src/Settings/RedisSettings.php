@@ -58,6 +58,7 @@ final readonly class RedisSettings
             ...$this->forExtension($server),
             ...($isCluster ? ['database' => 0] : []),
             'prefix' => $this->prefix($server->text('prefix') ?? '', $isCluster),
+            'cluster_prefix' => $this->prefix($server->text('prefix') ?? '', isCluster: true),
             'topology' => match (true) {
                 $sentinels !== [] => [
                     'kind' => 'sentinel',

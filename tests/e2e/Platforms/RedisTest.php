@@ -57,6 +57,55 @@ final class RedisTest extends PlatformTestCase
         ]));
     }
 
+    #[TestWith(['predis'])]
+    #[TestWith(['phpredis'])]
+    public function testAClusterBehindOneAddress(string $client): void
+    {
+        $this->ownRedis(
+            $port = Testbed::freePort(),
+            '--cluster-enabled',
+            'yes',
+            '--cluster-port',
+            (string) Testbed::freePort(),
+        );
+        self::ask($port, 'cluster', 'addslotsrange', '0', '16383');
+        $this->eventually(static fn() => str_contains(self::ask($port, 'cluster', 'info'), 'cluster_state:ok'));
+        $app = $this->appWith($client)->env(['REDIS_PORT' => $port, 'REDIS_QUEUE' => '{default}']);
+        $app->run('foreach ([1, 2, 3] as $number) App\History\Order::dispatch($number);
+            App\History\Order::dispatch(4)->onQueue("{mail}");');
+        $app->work('--max-jobs=1')->succeeded();
+        $app->env(['CACHE_STORE' => 'redis', 'REDIS_CACHE_DB' => 0])->artisan(
+            'queue:pause',
+            'redis:{mail}',
+        )->succeeded();
+
+        $this->assertOutcomes($app, ['processed' => 1]);
+        $figures = static fn(array $queue): array => [
+            $queue['queue'],
+            $queue['error'],
+            $queue['pending'],
+            $queue['paused'],
+        ];
+        $this->assertSame(
+            [
+                ['{default}', null, 2, false],
+                ['{mail}',    null, 1, true],
+            ],
+            array_map($figures, $app->json('queen:queues')['queues']),
+        );
+        $this->assertStringContainsString(
+            'Order',
+            $app->artisan('queen:backlog', 'redis:{default}')->succeeded()->output(),
+        );
+        $this->assertSame([true, ['a' => '1', 'b' => '2', 'c' => null]], $app->run('return app(QueenMonitor\Servers\BoundedCache::class)->use(fn ($cache) => [
+                $cache->setMultiple(["a" => "1", "b" => "2"], 60),
+                $cache->getMultiple(["a", "b", "c"]),
+            ])'));
+        $said = $app->env(['REDIS_QUEUE' => 'untagged'])->artisan('queen:queues')->text();
+        $this->assertStringContainsString('braces', $said);
+        $this->assertStringNotContainsString('TLS', $said);
+    }
+
     public function testOneWorkerCountsOnThroughASentinelFailover(): void
     {
         $primary = $this->ownRedis($first = Testbed::freePort(), '--repl-diskless-sync-delay', '0');

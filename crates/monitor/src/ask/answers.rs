@@ -25,6 +25,8 @@ pub(super) fn by_request(types: &mut schemars::SchemaGenerator) -> Vec<(&'static
         ("workers", types.subschema_for::<fleet::Workers>()),
         ("supervisors", types.subschema_for::<Supervisors>()),
         ("health", types.subschema_for::<Health>()),
+        ("applications", types.subschema_for::<super::applications::Applications>()),
+        ("tables", types.subschema_for::<super::applications::Tables>()),
         ("backlog", types.subschema_for::<Backlog>()),
         ("broker_queues", types.subschema_for::<BrokerQueues>()),
         ("monitored_tags", types.subschema_for::<MonitoredTags>()),

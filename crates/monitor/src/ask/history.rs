@@ -56,7 +56,7 @@ impl Reader {
         let is_owed = waiting_since(&self.spool, &ThisMachine).is_some();
         match if is_owed { catch_up(&self.spool, &mut history, &in_time, &in_time) } else { Ok(()) } {
             Err(error @ Error::Store(StoreError::Unreachable(_))) => Err(error),
-            written => Ok((history, written.err())),
+            written => Ok(history.find_tables().map(|()| (history, written.err()))?),
         }
     }
 

@@ -3,6 +3,7 @@
 use queen_monitor_store::sql::DatabaseConfig;
 use serde::Deserialize;
 
+use crate::model::application::Identity;
 use crate::model::attempt::Attempt;
 use crate::model::patterns::Pattern;
 use crate::model::text::stable_hash;
@@ -10,6 +11,9 @@ use crate::model::text::stable_hash;
 #[derive(Clone, Deserialize)]
 pub struct HistorySettings {
     pub database: DatabaseConfig,
+    /// Set where other applications may use the same database.
+    #[serde(default)]
+    pub identity: Option<Identity>,
     pub success_days: u64,
     /// For every attempt that did not simply succeed, and those that followed one.
     pub failure_days: u64,

@@ -6,6 +6,7 @@ use queen_monitor_store::queen::BrokerConfig;
 use queen_monitor_store::sql::DatabaseConfig;
 use serde::Deserialize;
 
+use crate::model::application::Identity;
 use crate::model::history::HistorySettings;
 use crate::model::patterns::QueueGroups;
 
@@ -23,6 +24,9 @@ pub struct Settings {
     #[serde(skip)]
     pub stands_in_for: Option<PathBuf>,
     pub store: StoreConfig,
+    /// Set where other applications may use the same store.
+    #[serde(default)]
+    pub identity: Option<Identity>,
     /// Shown in place of the machine's own name.
     #[serde(default)]
     pub hostname: Option<String>,

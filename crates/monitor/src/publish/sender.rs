@@ -11,8 +11,8 @@ use crate::format::Format;
 use crate::model::Settings;
 use crate::model::machine::{Machine, ThisMachine};
 use crate::record::spool::{DiskSpool, Spool, Turn};
-use crate::store::fold;
 use crate::store::stuck::{SILENCE_SECONDS, StuckSender};
+use crate::store::{applications, fold};
 use crate::{Error, Result};
 
 /// Parcels of one tick. A backlog of tagged jobs takes several, and must not use up the broker's rate limit.
@@ -58,7 +58,7 @@ impl Sender {
     /// Call it on the main thread, and move the result to the flush thread.
     pub fn new(settings: &Settings, log: impl Fn(String) + Send + 'static) -> Result<Self> {
         let spool = DiskSpool::new(settings);
-        let store = match settings.store.open_for_sender() {
+        let store = match applications::open_for_sender(settings) {
             Err(refusal @ StoreError::Refused(_)) => Box::new(NoStore(refusal)),
             opened => opened?,
         };

@@ -2,6 +2,7 @@
 //!
 //! The database narrows by integers and keeps the order. Text is compared here, so all three databases agree.
 
+mod applications;
 pub mod backlog;
 mod names;
 mod parcel;
@@ -55,6 +56,7 @@ const SCHEMA: Schema = Schema {
         },
     ],
     counters: &["success_bytes", "failure_bytes", "successes_from", "failures_from", "pruned_at"],
+    common_tables: &["cursors"],
 };
 
 /// An id is when its attempt ended, in microseconds, followed by this many bits that tell apart those of one moment.
@@ -73,6 +75,7 @@ pub fn time_of(id: i64) -> u64 {
 pub struct History {
     database: Database,
     settings: HistorySettings,
+    has_claimed: bool,
 }
 
 impl AsMut<Database> for History {
@@ -84,7 +87,8 @@ impl AsMut<Database> for History {
 impl History {
     /// Call it on the main thread. `timeout` is for each statement.
     pub fn new(settings: &HistorySettings, timeout: Duration) -> Result<Self> {
-        Ok(Self { database: Database::new(&settings.database, &SCHEMA, timeout)?, settings: settings.clone() })
+        let database = Database::new(&settings.database, &SCHEMA, timeout)?;
+        Ok(Self { database, settings: settings.clone(), has_claimed: false })
     }
 
     pub fn settings(&self) -> &HistorySettings {

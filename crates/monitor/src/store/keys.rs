@@ -19,6 +19,8 @@ pub const TRAILS: &str = "monitor/v2/trail/";
 pub const HOSTS: &str = "monitor/v2/host/";
 pub const WORKERS: &str = "monitor/v2/workers/";
 pub const DAMAGED: &str = "monitor/v2/damaged/";
+/// Which application has which space. Every other key of a later application has its space before it.
+pub const APPLICATIONS: &str = "monitor/v2/applications";
 pub const LEDGER: &str = "monitor/v2/ledger";
 pub const STOPS: &str = "monitor/v2/stops";
 pub const FOLD_LEASE: &str = "monitor/v2/fold-lease";

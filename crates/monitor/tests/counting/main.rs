@@ -3,6 +3,7 @@
 #[path = "../fakes/mod.rs"]
 mod fakes;
 
+mod applications;
 mod caps;
 mod causes;
 mod damage;

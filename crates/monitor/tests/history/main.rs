@@ -3,6 +3,7 @@
 #[path = "../fakes/mod.rs"]
 mod fakes;
 
+mod applications;
 mod keeping;
 mod search;
 mod site;

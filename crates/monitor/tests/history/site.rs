@@ -84,7 +84,9 @@ impl Site {
     pub(crate) fn ask(&mut self, query: Value) -> Result<Value> {
         self.deliver()?;
         let query = serde_json::from_value(query).unwrap();
-        Ok(json!(history::read(&mut self.history(), &query, self.host.clock.now())?))
+        let mut history = self.history();
+        history.find_tables()?;
+        Ok(json!(history::read(&mut history, &query, self.host.clock.now())?))
     }
 
     /// The job ids on all pages, newest first.

@@ -14,6 +14,9 @@ const TIMEOUT: Duration = Duration::from_secs(4);
 /// Early 2.x brokers do not decode a name, so nothing is encoded that need not be.
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
+/// The most partitions that a 2.7 broker lists in one answer, where it would otherwise stop at 1,000.
+const MAX_LISTED: usize = 10_000;
+
 /// What one consumer group has yet to do on one queue.
 #[derive(Debug, Default, PartialEq, Serialize)]
 pub struct Backlog {
@@ -106,16 +109,18 @@ impl Partition {
     }
 }
 
-/// Measures queues on one broker.
+/// Measures queues on one broker, at about one moment.
 pub struct BacklogProbe {
     broker: Broker,
+    /// Of every queue and group. The broker reads all its cursors to list them, so it is asked once.
+    lags: Option<Vec<Lag>>,
 }
 
 impl BacklogProbe {
     /// Checks the settings. The first measurement connects.
     pub fn new(config: &BrokerConfig) -> Result<Self> {
         let timeout = TIMEOUT / config.urls.len().clamp(1, 4) as u32;
-        Ok(Self { broker: Broker::new(config, timeout)? })
+        Ok(Self { broker: Broker::new(config, timeout)?, lags: None })
     }
 
     /// The queues that `group` consumes, and those that no group does. The rest belong to other applications.
@@ -135,7 +140,8 @@ impl BacklogProbe {
     /// The backlog of `group` on `queue`. A queue that nothing was ever pushed to has none.
     pub fn measure(&mut self, queue: &str, group: &str) -> Result<Backlog> {
         let path = format!("/api/v1/resources/queues/{}", utf8_percent_encode(queue, RESERVED));
-        let reply = self.get(&format!("{path}/depth?group={}", utf8_percent_encode(group, RESERVED)))?;
+        let reply =
+            self.get(&format!("{path}/depth?group={}&limit={MAX_LISTED}", utf8_percent_encode(group, RESERVED)))?;
         let empty = Backlog { oldest_wait_seconds: Some(0), ..Backlog::default() };
         if reply.status == 404 && reply.complaint().error == "Queue not found" {
             return Ok(empty);
@@ -146,23 +152,37 @@ impl BacklogProbe {
             return Ok(empty);
         }
 
-        // The filter is "greater than": with 0, a partition whose oldest job is new would pass for one never consumed.
-        let reply = self.get("/api/v1/consumer-groups/lagging?minLagSeconds=-1")?;
-        let lags: Vec<Lag> = self.broker.parse(&reply)?;
-        let lags = lags.iter().filter(|lag| lag.queue_name == queue && lag.consumer_group == group);
-        let lags: HashMap<_, _> = lags.map(|lag| (&lag.partition_name, lag)).collect();
-
+        if self.lags.is_none() {
+            // The filter is "greater than": with 0, a partition whose oldest job is new would pass for one never consumed.
+            let reply = self.get(&format!("/api/v1/consumer-groups/lagging?minLagSeconds=-1&limit={MAX_LISTED}"))?;
+            self.lags = Some(self.broker.parse(&reply)?);
+        }
         let reply = self.get(&path)?;
+        let all_lags = self.lags.as_deref().unwrap_or_default();
+        let lags = all_lags.iter().filter(|lag| lag.queue_name == queue && lag.consumer_group == group);
+        let mut lags: HashMap<_, _> = lags.map(|lag| (&lag.partition_name, lag)).collect();
         let partitions = self.broker.parse::<Queue>(&reply)?.partitions;
         let partitions: HashMap<_, _> = partitions.iter().map(|partition| (&partition.name, partition)).collect();
 
         let (mut leased, mut oldest_wait_seconds) = (0, None);
         for PartitionDepth { partition: name, pending } in &counted.partitions {
             let Some(partition) = partitions.get(name) else { continue };
-            let lag = lags.get(name).copied();
+            let lag = lags.remove(name);
+            // In a list that was cut, a missing row does not mean that the group has never popped.
+            if lag.is_none() && all_lags.len() == MAX_LISTED {
+                continue;
+            }
             let running = partition.running(lag).min(*pending);
             leased += running;
             oldest_wait_seconds = oldest_wait_seconds.max(partition.wait(lag, running, *pending, reply.now_ms));
+        }
+        // Partitions that the other two answers had no room for.
+        if counted.partitions.len() == MAX_LISTED
+            || counted.partitions.iter().any(|own| !partitions.contains_key(&own.partition))
+        {
+            let waiting = lags.values().filter(|lag| lag.worker_id.is_none());
+            oldest_wait_seconds =
+                oldest_wait_seconds.max(waiting.filter_map(|lag| Some(lag.time_lag_seconds? as u64)).max());
         }
         let running = counted.processing.unwrap_or(leased).min(depth);
         Ok(Backlog {

@@ -3,7 +3,8 @@ use std::path::PathBuf;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use redis::{
-    Client, ClientTlsConfig, ConnectionAddr, ConnectionInfo, IntoConnectionInfo, RedisConnectionInfo, TlsCertificates,
+    Client, ClientTlsConfig, ConnectionAddr, ConnectionInfo, IntoConnectionInfo, RedisConnectionInfo, RedisError,
+    TlsCertificates,
 };
 use serde::Deserialize;
 
@@ -28,6 +29,8 @@ pub struct RedisConfig {
     pub database: i64,
     /// Put before every key.
     pub prefix: String,
+    /// The same with a hash tag, for a server that turns out to be a cluster.
+    pub cluster_prefix: Option<String>,
     /// Set to connect over TLS.
     pub tls: Option<TlsConfig>,
     /// The application's own connection does not check the server's certificate, so neither does ours.
@@ -62,6 +65,23 @@ pub enum Topology {
 }
 
 impl RedisConfig {
+    /// What to try instead, if `error` shows that the single server is a cluster behind one address.
+    pub(super) fn as_cluster(&self, error: &RedisError) -> Option<Self> {
+        let mut cluster = self.clone();
+        match error.code() {
+            _ if matches!(self.topology, Topology::Sentinel { .. }) => return None,
+            // A prefix of the application's that has a hash tag never causes this, and so keeps its keys.
+            Some("CROSSSLOT") => cluster.prefix = cluster.cluster_prefix.take().filter(|own| *own != self.prefix)?,
+            Some("MOVED") if matches!(self.topology, Topology::Single) && self.socket.is_none() => {
+                cluster.topology = Topology::Cluster { nodes: vec![(self.host.clone(), self.port)] };
+            }
+            // phpredis, too, goes on in the only database that a cluster has.
+            _ if self.database != 0 && error.to_string().contains("cluster mode") => cluster.database = 0,
+            _ => return None,
+        }
+        Some(cluster)
+    }
+
     pub(super) fn passwords(&self) -> impl Iterator<Item = &str> {
         let sentinels = match &self.topology {
             Topology::Sentinel { sentinels, .. } => sentinels.as_slice(),

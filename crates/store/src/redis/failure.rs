@@ -1,6 +1,6 @@
 use redis::{ErrorKind, RedisError};
 
-use super::config::{RedisConfig, Topology};
+use super::config::RedisConfig;
 use crate::StoreError;
 use crate::error::{TIMED_OUT, quote};
 
@@ -15,12 +15,10 @@ pub(super) fn explain(config: &RedisConfig, server: &str, error: &RedisError) ->
             "{server} watches no service of that name. Correct the service in the connection that \
              QUEEN_MONITOR_REDIS_CONNECTION names."
         )),
-        code if (matches!(code, Some("MOVED" | "CROSSSLOT" | "CLUSTERDOWN")) || cause.contains("cluster mode"))
-            && !matches!(config.topology, Topology::Cluster { .. }) =>
-        {
+        _ if ["undeclared key", "KEYS array"].iter().any(|words| cause.contains(words)) => {
             StoreError::Refused(format!(
-                "{server} is part of a Redis Cluster, but is configured as a single server. Point \
-                 QUEEN_MONITOR_REDIS_CONNECTION at a connection under `clusters` in config/database.php."
+                "{server} lets a script use only the keys that it declares ({cause}), and the store's script finds its \
+             keys in an index. Allow undeclared keys on that server, or use another store."
             ))
         }
         Some("CROSSSLOT") => StoreError::Refused(format!(

@@ -36,17 +36,20 @@ impl Primary {
     pub(super) fn new(config: &RedisConfig, key: String) -> Result<Self> {
         let server = config.server()?;
         let search = match &config.topology {
-            Topology::Single => None,
-            Topology::Cluster { nodes } => Some(Search {
-                question: Question::OwnerOf(key),
-                informants: nodes.iter().map(|node| at(&server, node.clone())).collect(),
-            }),
+            Topology::Single | Topology::Cluster { .. } => Search::in_cluster(config, &server, key),
             Topology::Sentinel { service, sentinels } => Some(Search {
                 question: Question::PrimaryOf(service.clone()),
                 informants: sentinels.iter().map(RedisConfig::server).collect::<Result<_>>()?,
             }),
         };
         Ok(Self { server, search, asked: String::new() })
+    }
+
+    /// To what a single server has shown of its cluster. Unlike `new` it loads no certificates, so any thread may.
+    pub(super) fn adapt(&mut self, config: &RedisConfig, key: String) {
+        let login = self.server.redis_settings().clone().set_db(config.database);
+        self.server = self.server.clone().set_redis_settings(login);
+        self.search = Search::in_cluster(config, &self.server, key);
     }
 
     /// Searches each time, since a connection is only given up when something has changed.
@@ -60,6 +63,12 @@ impl Primary {
 }
 
 impl Search {
+    fn in_cluster(config: &RedisConfig, server: &ConnectionInfo, key: String) -> Option<Self> {
+        let Topology::Cluster { nodes } = &config.topology else { return None };
+        let informants = nodes.iter().map(|node| at(server, node.clone())).collect();
+        Some(Self { question: Question::OwnerOf(key), informants })
+    }
+
     fn run(&mut self, asked: &mut String) -> RedisResult<(String, u16)> {
         let timeout = REQUEST_TIMEOUT / self.informants.len().clamp(1, MOST_TURNS) as u32;
         let (mut failure, mut hung) = ((ErrorKind::InvalidClientConfig, "the connection lists no server").into(), 0);

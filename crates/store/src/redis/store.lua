@@ -1,3 +1,5 @@
+--!df flags=allow-undeclared-keys
+-- The line above is for Dragonfly: the names of the keys that a scan or a clean-up reaches are read from an index.
 -- Each entry is a hash of version (v), write time (t) and value (d) that Redis expires by itself.
 -- Two sorted sets stand in for KEYS: `index` lists the keys in byte order, `expiry` says when to unlist them.
 -- There is a pair for each of two spaces: the keys that the first release also uses, and those with a hash tag.

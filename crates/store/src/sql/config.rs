@@ -149,7 +149,7 @@ impl ServerConfig {
             }
             (Trouble::NoRight, _) => StoreError::Refused(format!(
                 "{server} does not let its user do that ({cause}). Allow the user to create, read and write tables \
-                 named {}*.",
+                 named {}*, or have them made with the SQL that `php artisan queen:tables` prints.",
                 self.prefixes()[1]
             )),
             (Trouble::ReadOnly, _) => {

@@ -91,7 +91,7 @@ fn value(column: mysql::Value) -> Value {
 fn explain(config: &ServerConfig, error: &Error) -> Fault {
     let cause = match error {
         Error::MySqlError(refusal) => return config.explain(trouble(refusal.code), &refusal.message),
-        Error::DriverError(DriverError::CouldNotConnect(Some((_, cause, _)))) => cause.clone(),
+        Error::DriverError(DriverError::CouldNotConnect(Some((address, cause, _)))) => format!("{address}: {cause}"),
         Error::DriverError(cause) => cause.to_string(),
         Error::IoError(cause) => cause.to_string(),
         Error::CodecError(cause) => cause.to_string(),

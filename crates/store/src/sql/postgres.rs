@@ -132,12 +132,16 @@ fn wait<T>(
                 .explain(if cause.contains("password") { Trouble::Credentials } else { Trouble::NoAnswer }, &cause);
         };
         // The message alone: its detail can quote a row.
-        config.explain(trouble(refusal.code().code()), refusal.message())
+        config.explain(trouble(refusal.code().code(), refusal.message()), refusal.message())
     })
 }
 
-fn trouble(sqlstate: &str) -> Trouble {
+fn trouble(sqlstate: &str, message: &str) -> Trouble {
+    let says = |words: &[&str]| words.iter().any(|word| message.contains(word));
     match sqlstate {
+        // PgBouncer gives this one code for all that it refuses itself.
+        "08P01" if says(&["authentication failed", "no such user"]) => Trouble::Credentials,
+        "08P01" if says(&["no such database"]) => Trouble::NoDatabase,
         "28000" | "28P01" => Trouble::Credentials,
         "3D000" | "3F000" => Trouble::NoDatabase,
         "42501" => Trouble::NoRight,

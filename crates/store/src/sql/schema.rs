@@ -14,6 +14,8 @@ pub struct Schema {
     pub tables: &'static [Table],
     /// Rows of `@state` that start at 0.
     pub counters: &'static [&'static str],
+    /// Those that all sets of these tables share.
+    pub common_tables: &'static [&'static str],
 }
 
 /// No column is ever `NULL`.
@@ -31,29 +33,50 @@ pub struct Table {
 impl Schema {
     pub(super) fn bring_up_to_date(&self, connection: &mut dyn Connection, database: &Database) -> Result<()> {
         let (Self { name, format, .. }, dialect) = (self, database.dialect);
-        let found = match connection
-            .run(&database.spelled(&format!("SELECT value FROM @state WHERE name = '{name}_format'")), &[])
-        {
-            Err(Fault::NoTable(_)) => 0,
-            rows => rows?.first().map_or(0, |row| row[0].integer()),
-        };
+        let found = self.found_format(connection, database)?;
         if found > *format {
             return Err(StoreError::newer(&format!("The {name}'s database"), found as u64, *format as u64));
         }
         if found < *format {
-            // Two that make the same table at once would fail each other, in spite of IF NOT EXISTS.
+            // A user who may not create tables is refused even those that exist, in spite of IF NOT EXISTS.
+            let mut missing = Vec::new();
+            for table in self.all_tables() {
+                match connection.run(&database.spelled(&format!("SELECT 1 FROM @{} WHERE 1 = 0", table.name)), &[]) {
+                    Err(Fault::NoTable(_)) => missing.push(table),
+                    rows => drop(rows?),
+                }
+            }
+            // Two that make the same table at once would fail each other.
             let alone =
                 (dialect == Dialect::Postgres).then(|| "SELECT 1 FROM pg_advisory_xact_lock(8175556638)".to_owned());
-            let tables = [&STATE].into_iter().chain(self.tables).flat_map(|table| table.statements(dialect));
-            let rows = self.counters.iter().map(|counter| format!("('{counter}', 0), ")).collect::<String>();
-            let ending = dialect.or_update("name", &[]);
-            let state = format!("INSERT INTO @state (name, value) VALUES {rows}('{name}_format', {format}) {ending}");
             connection.begin()?;
-            for sql in alone.into_iter().chain(tables).chain([state, "COMMIT".to_owned()]) {
+            for sql in alone.into_iter().chain(self.statements(dialect, missing)).chain(["COMMIT".to_owned()]) {
                 connection.run(&database.spelled(&sql), &[])?;
             }
         }
         Ok(())
+    }
+
+    /// 0 before the tables are made.
+    pub(super) fn found_format(&self, connection: &mut dyn Connection, database: &Database) -> Result<i64> {
+        let sql = format!("SELECT value FROM @state WHERE name = '{}_format'", self.name);
+        match connection.run(&database.spelled(&sql), &[]) {
+            Err(Fault::NoTable(_)) => Ok(0),
+            rows => Ok(rows?.first().map_or(0, |row| row[0].integer())),
+        }
+    }
+
+    pub(super) fn all_tables(&self) -> Vec<&'static Table> {
+        [&STATE].into_iter().chain(self.tables).collect()
+    }
+
+    /// They make `tables`, and then the rows of `@state`.
+    pub(super) fn statements(&self, dialect: Dialect, tables: Vec<&Table>) -> Vec<String> {
+        let Self { name, format, .. } = self;
+        let rows = self.counters.iter().map(|counter| format!("('{counter}', 0), ")).collect::<String>();
+        let ending = dialect.or_update("name", &[]);
+        let state = format!("INSERT INTO @state (name, value) VALUES {rows}('{name}_format', {format}) {ending}");
+        tables.into_iter().flat_map(|table| table.statements(dialect)).chain([state]).collect()
     }
 }
 

@@ -148,17 +148,24 @@ fn tls_checks_the_server_and_can_show_a_client_certificate() {
 }
 
 #[test]
-fn a_cluster_that_is_configured_as_one_server_is_refused_by_name() {
+fn a_cluster_behind_one_address_holds_the_store_in_one_slot() {
     let server = Server::start("--cluster-enabled yes --cluster-port SPARE");
-    assert_fails(open(&redis_on(server.port)).get_one("a"), "refused", &["Redis Cluster"]);
+    let with = |prefix: &str| RedisConfig {
+        prefix: format!("{prefix}store:"),
+        cluster_prefix: Some(format!("{prefix}{{store}}:")),
+        ..redis_on(server.port)
+    };
+    assert_fails(open(&with("a:")).get_one("a"), "unavailable", &["cluster"]);
     server.ask::<()>("CLUSTER ADDSLOTSRANGE 0 16383");
     eventually("the cluster is up", || server.ask::<String>("CLUSTER INFO").contains("cluster_state:ok"));
-    assert_fails(open(&redis_on(server.port)).commit(&[put("a")], &[]), "refused", &["Redis Cluster"]);
-    assert_fails(
-        open(&RedisConfig { database: 1, ..redis_on(server.port) }).get_one("a"),
-        "refused",
-        &["Redis Cluster"],
-    );
+
+    assert_works(&with("a:"));
+    assert_works(&RedisConfig { database: 1, ..with("b:") });
+    assert_works(&with("{c}:"));
+    for prefix in ["a:{store}:", "b:{store}:", "{c}:store:"] {
+        assert_eq!(server.ask::<u64>(&format!("EXISTS {prefix}{{v2}}k/a")), 1, "{prefix}");
+    }
+    assert_fails(open(&with("{}")).get_one("a"), "refused", &["empty braces"]);
 }
 
 #[test]

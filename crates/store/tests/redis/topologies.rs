@@ -49,6 +49,9 @@ fn any_node_that_answers_leads_to_the_owner_of_the_slot() {
     apply(&mut store, &[put("k/a"), put("tags/v1/monitored")]);
     assert_eq!(keys(&mut open(&in_cluster(&[owner.port]))), ["k/a"]);
 
+    let one_address = RedisConfig { cluster_prefix: Some("app:{store}:".into()), ..redis_on(other.port) };
+    assert_eq!(keys(&mut open(&one_address)), ["k/a"]);
+
     other.ask::<()>("CONFIG SET cluster-preferred-endpoint-type unknown-endpoint");
     assert_eq!(keys(&mut open(&in_cluster(&[other.port]))), ["k/a"]);
     let spread = RedisConfig { prefix: "{}{store}:".into(), ..in_cluster(&[owner.port]) };

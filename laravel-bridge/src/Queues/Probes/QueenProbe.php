@@ -33,7 +33,8 @@ final readonly class QueenProbe
     public function survey(Reports $reports, string $connection, array $targets, bool $searches): Survey
     {
         $broker = $this->brokers->of($connection);
-        $measure = fn(Target $target): Measurement => $this->measure($reports, $broker, $target);
+        $survey = bin2hex(random_bytes(8));
+        $measure = fn(Target $target): Measurement => $this->measure($reports, $broker, $survey, $target);
         $asked = array_map($measure, $targets);
         $group = $this->brokers->consumerGroup($connection);
         try {
@@ -65,7 +66,7 @@ final readonly class QueenProbe
     }
 
     /** @param array<string, mixed> $broker */
-    private function measure(Reports $reports, array $broker, Target $target): Measurement
+    private function measure(Reports $reports, array $broker, string $survey, Target $target): Measurement
     {
         try {
             $this->deadline->check();
@@ -73,6 +74,7 @@ final readonly class QueenProbe
                 'broker' => $broker,
                 'queue' => $target->queue,
                 'consumer_group' => $target->consumerGroup,
+                'survey' => $survey,
             ]);
         } catch (Throwable $fault) {
             return Measurement::failed($target, $fault);

@@ -16,7 +16,9 @@ use QueenMonitor\Queues\Measurement;
 use QueenMonitor\Queues\Target;
 use QueenMonitor\Servers\BoundedRedis;
 use QueenMonitor\Servers\Deadline;
+use QueenMonitor\Servers\RedisSlots;
 use QueenMonitor\Servers\Unanswered;
+use Throwable;
 
 /**
  * Only a worker moves due jobs and expired reservations to the list, so with no worker they stay in their sorted
@@ -85,20 +87,17 @@ final readonly class RedisProbe
      */
     private function measure(array $targets, RedisKeys $keys, Closure $withRedis): array
     {
-        $measurements = [];
+        [$measurements, $isCluster] = [[], $keys->isCluster];
         while (count($measurements) < count($targets)) {
             // On a cluster one script cannot reach two queues.
-            $next = array_slice($targets, count($measurements), $keys->isCluster ? 1 : self::QUEUES_PER_CALL);
+            $next = array_slice($targets, count($measurements), $isCluster ? 1 : self::QUEUES_PER_CALL);
             $lists = array_map(static fn(Target $target): string => $keys->of($target->queue), $next);
             $now = Carbon::now()->getTimestampMs();
             try {
                 $this->deadline->check();
                 /** @var list<?RedisSnapshot> $snapshots */
-                $snapshots = $withRedis(static fn(Connection $redis): array => RedisSnapshot::take(
-                    $redis,
-                    $lists,
-                    intdiv($now, 1000),
-                ));
+                $snapshots = $withRedis(static fn(Connection $redis): array => self::take($redis, $lists, $now));
+                $isCluster = $isCluster || $snapshots === [];
             } catch (Unanswered $fault) {
                 foreach ($next as $target) {
                     $measurements[] = Measurement::failed($target, $fault);
@@ -111,6 +110,19 @@ final readonly class RedisProbe
         }
 
         return $measurements;
+    }
+
+    /**
+     * @param list<string> $lists
+     * @return list<?RedisSnapshot> Empty if the server turns out to be a cluster, which must be asked queue by queue.
+     */
+    private static function take(Connection $redis, array $lists, int $nowMs): array
+    {
+        try {
+            return RedisSnapshot::take($redis, $lists, intdiv($nowMs, 1000));
+        } catch (Throwable $fault) {
+            return count($lists) > 1 && RedisSlots::wereCrossed($redis, $fault) ? [] : throw $fault;
+        }
     }
 
     private function figures(Target $target, RedisSnapshot $snapshot, int $nowMs): Measurement

@@ -94,6 +94,7 @@ impl History {
     /// Adds the parcel called `name`, unless that is the last one that `spool` added. A spool sends its next parcel
     /// only once it has deleted this one, so no other can come twice (mutation `history-without-cursor`).
     pub fn add(&mut self, spool: &str, name: &str, mut parcel: HistoryParcel, salt: u64) -> Result<()> {
+        self.claim_tables()?;
         let (now_ms, dialect, ids) = (self.now_ms()?, self.database.dialect(), parcel.ids(salt));
         self.note_names(parcel.names.iter(), now_ms)?;
         let cursors = "@cursors (spool, used_at, parcel)";

@@ -44,6 +44,7 @@ impl Counters {
 impl History {
     /// Deletes one batch if one is due, and says whether more may be.
     pub fn prune(&mut self) -> Result<bool> {
+        self.claim_tables()?;
         let (now_ms, max_bytes) = (self.now_ms()?, self.max_bytes());
         let Counters { bytes, pruned_at, .. } = Counters::read(&mut self.database)?;
         if bytes.iter().sum::<i64>() <= max_bytes && (now_ms - pruned_at).abs() < AGE_INTERVAL_MS {

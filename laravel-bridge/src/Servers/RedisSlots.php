@@ -1,0 +1,24 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Servers;
+
+use Illuminate\Redis\Connections\Connection;
+use Illuminate\Redis\Connections\PhpRedisConnection;
+use Throwable;
+
+/** A cluster behind one address looks like a single server, until a command names keys of two slots. */
+final class RedisSlots
+{
+    /** phpredis answers an error with false, so `$fault` may only be what Laravel made of that. */
+    public static function wereCrossed(Connection $redis, Throwable $fault): bool
+    {
+        $lastError = $redis instanceof PhpRedisConnection ? (string) $redis->command('getLastError') : '';
+        if ($lastError !== '') {
+            $redis->command('clearLastError');
+        }
+
+        return str_contains("{$fault->getMessage()} {$lastError}", 'CROSSSLOT');
+    }
+}
