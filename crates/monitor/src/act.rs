@@ -7,6 +7,7 @@ pub mod audit;
 pub mod backlog;
 pub mod batches;
 pub mod failed;
+pub mod forms;
 pub mod locks;
 pub mod queued;
 pub mod serialized;

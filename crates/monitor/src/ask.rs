@@ -18,7 +18,7 @@ use serde_json::Value;
 
 use self::alerts::{AboutAlerts, ById, Listed, Receipts};
 use self::answers::{Backlog, Health, MonitoredTags, Pruned, Refreshed, Supervisors, TaggedJobs};
-use crate::act::{arguments, audit, backlog, batches, failed, locks};
+use crate::act::{arguments, audit, backlog, batches, failed, forms, locks};
 use crate::format::Format;
 use crate::judge::{Observation, SilenceOrder, Summary};
 use crate::model::Settings;
@@ -123,6 +123,7 @@ pub enum Request {
     FailedJobs {
         #[serde(flatten)]
         query: failed::Query,
+        zone: Zone,
         now: Option<u64>,
     },
     Arguments {
@@ -153,6 +154,22 @@ pub enum Request {
         id: Option<String>,
         entry: Box<audit::Action>,
     },
+    /// Notes on this host how far an action has got, after each job.
+    NoteProgress(audit::progress::Counts),
+    Claim {
+        id: String,
+        jobs: String,
+    },
+    Claims,
+    /// Says whether a form has been sent before.
+    SendForm {
+        key: String,
+    },
+    AnswerForm {
+        key: String,
+        /// Null if it changed nothing, and may be sent again.
+        answer: Option<forms::FormAnswer>,
+    },
     StopAction {
         id: String,
         by: String,
@@ -182,12 +199,23 @@ pub struct Reader {
     outage: Option<StoreError>,
     /// With the survey that it serves.
     probe: Option<(Option<String>, BacklogProbe)>,
+    lookups: actions::Lookups,
+    progress: audit::progress::Progress,
 }
 
 impl Reader {
     pub fn new(settings: &Settings) -> Self {
         let settings = folder::for_reader(settings);
-        Self { spool: DiskSpool::new(&settings), settings, store: None, held_back: None, outage: None, probe: None }
+        Self {
+            spool: DiskSpool::new(&settings),
+            settings,
+            store: None,
+            held_back: None,
+            outage: None,
+            probe: None,
+            lookups: Default::default(),
+            progress: Default::default(),
+        }
     }
 
     /// JSON, except that the metrics are the page itself.
@@ -196,8 +224,10 @@ impl Reader {
         let groups = self.settings.queue_groups.clone();
         match request {
             Request::Refresh => {
+                self.lookups = Default::default();
                 let warnings = self.refresh();
                 self.outage = if let Err(Error::Store(error)) = &warnings { Some(error.clone()) } else { None };
+                self.close_dead_actions();
                 to_json(Refreshed { warnings: warnings? })
             }
             Request::Jobs { query, now } => to_json(jobs::read(self.store()?, &query, &groups, or_clock(now))?),
@@ -259,18 +289,21 @@ impl Reader {
                 self.in_session(ask, |session, named| session.acknowledge(&named.id, named.by))
             }
             Request::CloseIncident(ask) => self.in_session(ask, |session, named| session.forget(&named.id)),
-            Request::FailedJobs { query, now } => to_json(self.failed_jobs(&query, or_clock(now))?),
+            Request::FailedJobs { query, zone, now } => to_json(self.failed_jobs(&query, &zone, or_clock(now))?),
             Request::Arguments { payload } => to_json(arguments::of(&payload)),
             Request::Range { since, until, zone, now } => to_json(Range::typed(&since, &until, &zone, or_clock(now))?),
             Request::Drain(query) => to_json(self.drain(&query)),
             Request::Batches { query, now } => to_json(self.batches(&query, or_clock(now))),
             Request::KilledClasses { now } => to_json(locks::killed_classes(self.store()?, or_clock(now))?),
             Request::Locks { query, now } => to_json(self.locks(&query, or_clock(now))?),
-            Request::RecordAction { id, entry } => {
-                to_json(audit::record(self.store()?, id.as_deref(), *entry, &ThisMachine)?)
-            }
+            Request::RecordAction { id, entry } => to_json(self.record_action(id.as_deref(), *entry)?),
+            Request::NoteProgress(counts) => to_json(self.progress.note(&self.spool, &counts).is_ok()),
+            Request::Claim { id, jobs } => to_json(audit::claim(self.store()?, &id, jobs)?),
+            Request::Claims => to_json(self.claims()?),
+            Request::SendForm { key } => to_json(forms::send(self.store()?, &key)?),
+            Request::AnswerForm { key, answer } => to_json(forms::answer(self.store()?, &key, answer)?),
             Request::StopAction { id, by } => to_json(audit::stop(self.store()?, &id, &by)?),
-            Request::Actions(query) => to_json(audit::list(self.store()?, &query)?),
+            Request::Actions(query) => to_json(self.actions(&query)?),
             Request::Note { name } => self.note(&name),
             Request::PutNote { name, value, ttl, version } => self.put_note(&name, &value, ttl, version),
         }

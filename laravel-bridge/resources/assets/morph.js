@@ -11,7 +11,8 @@ const morph = (() => {
             if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
             return;
         }
-        const isInUse = old === document.activeElement && old.matches('select');
+        // New rows would push ticked ones off the page.
+        const isInUse = old.matches('select:focus, [data-holds-ticks]:has(tbody :checked)');
         if (isInUse || old.hasAttribute('data-keep') || old.matches('input:not([type=hidden])')) return;
 
         for (const name of old.getAttributeNames()) {

@@ -17,6 +17,7 @@ final class ActionWords
         'restart' => 'Restart',
         'cancel_batch' => 'Cancel a batch',
         'release_lock' => 'Release a lock',
+        'prune' => 'Forget counts',
     ];
 
     public static function name(ActionLine $line): string
@@ -28,6 +29,10 @@ final class ActionWords
     {
         $isPart = $line->matched !== null && $line->matched !== $line->done;
 
-        return number_format($line->done) . ($isPart ? ' of ' . number_format((int) $line->matched) : '');
+        return (
+            ($line->doneIsExact ? '' : 'at least ')
+            . number_format($line->done)
+            . ($isPart ? ' of ' . number_format((int) $line->matched) : '')
+        );
     }
 }

@@ -10,65 +10,61 @@ use Illuminate\Support\Facades\Log;
 use QueenMonitor\Actions\Events\ActionTaken;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Unavailable;
-use QueenMonitor\Servers\Unanswered;
 use QueenMonitor\Text\PlainText;
-use Throwable;
 
 /** One action in the audit list. A store that is down never holds up the action: the log then has it. */
 final class Entry
 {
     private const SECONDS_AFTER_A_FAULT = 30;
 
-    public ?int $matched = null;
+    public readonly int $matched;
 
     public int $done = 0;
 
-    public int $skipped = 0;
+    /** Someone else took these between the preview and their turn. */
+    public int $gone = 0;
 
-    /** @var list<string> */
-    public array $notes = [];
+    public readonly Left $left;
+
+    /** What it did, once it has ended. */
+    public string $message = '';
+
+    /** Why it ended early. */
+    public ?string $failure = null;
 
     public ?string $stoppedBy = null;
 
     /** Why it is not in the audit list. */
     public ?string $fault = null;
 
-    public int $startedAt;
+    /** @var ?Closure(): mixed */
+    public ?Closure $afterEach = null;
+
+    private ?int $startedAt = null;
 
     private float $nextWriteAt = 0.0;
 
+    /** @param ?string $id Of an entry that another process has begun. */
     public function __construct(
-        private readonly Reports $reports,
-        public readonly string $action,
+        public readonly Reports $reports,
+        private readonly Plan $plan,
         public readonly string $by,
-        public readonly string $subject,
         public ?string $id = null,
     ) {
-        $this->startedAt = Carbon::now()->getTimestamp();
+        $this->left = clone $plan->left;
+        $this->matched = $plan->count + $plan->left->count;
     }
 
-    /**
-     * For what is done in one step.
-     *
-     * @param Closure(): mixed $act
-     * @return string Empty, or a sentence to add to the word of success.
-     * @throws Unavailable
-     */
-    public function once(Closure $act): string
+    public function countDone(): void
     {
-        $this->matched = 1;
-        try {
-            $act();
-        } catch (Throwable $fault) {
-            $this->notes = [Unanswered::quote($fault)];
-            $this->end('failed');
+        $this->done++;
+        $this->noteProgress();
+    }
 
-            throw new Unavailable('unavailable', "That could not be done: {$this->notes[0]}");
-        }
-        $this->done = 1;
-        $this->end('done');
-
-        return $this->fault === null ? '' : " {$this->fault}";
+    public function countLeft(string $id, string $class, string $reason): void
+    {
+        $this->left->add($id, $class, $reason);
+        $this->noteProgress();
     }
 
     /** Call it as often as is convenient. It writes once a second. */
@@ -80,17 +76,66 @@ final class Entry
         }
     }
 
-    public function end(string $state): void
+    public function end(): void
     {
+        $isWhole = $this->failure === null && $this->stoppedBy === null;
+        $this->gone = $isWhole ? max(0, $this->matched - $this->done - $this->left->count) : $this->gone;
+        $state = match (true) {
+            $this->failure !== null, $this->done === 0 && $this->left->count > 0 => 'failed',
+            $isWhole => 'done',
+            default => 'stopped',
+        };
         $this->write($state);
         if ($this->fault !== null) {
             // Without its subject, which only the extension can mask.
-            $line = PlainText::line("Queen Monitor: {$this->action} of {$this->done} by {$this->by}, {$state}.");
+            $line = PlainText::line("Queen Monitor: {$this->plan->action} of {$this->done} by {$this->by}, {$state}.");
             rescue(static fn() => Log::warning($line), report: false);
         }
         rescue(fn() => event(
-            new ActionTaken($this->action, $this->by, $this->subject, $this->done, $state, $this->id),
+            new ActionTaken($this->plan->action, $this->by, $this->plan->subject, $this->done, $state, $this->id),
         ));
+    }
+
+    public function isComplete(): bool
+    {
+        return $this->failure === null && $this->stoppedBy === null && $this->left->count === 0;
+    }
+
+    /** @return list<string> */
+    public function notes(): array
+    {
+        return array_values(array_filter([
+            $this->failure,
+            $this->stoppedBy === null ? null : "Stopped by {$this->stoppedBy}. The rest are as they were.",
+            ...$this->left->inWords(),
+            $this->gone === 0 ? null : 'Someone else had taken ' . number_format($this->gone) . ' of them meanwhile.',
+        ]));
+    }
+
+    /**
+     * What it did and did not do, for the person who asked.
+     *
+     * @throws Unavailable If it changed nothing.
+     */
+    public function result(): string
+    {
+        $text = implode(' ', array_filter([$this->message, ...$this->notes(), $this->fault]));
+
+        return $this->done > 0
+            ? $text
+            : throw new Unavailable($this->failure === null ? 'invalid' : 'unavailable', $text);
+    }
+
+    private function noteProgress(): void
+    {
+        if ($this->id !== null && $this->plan->count > 1) {
+            $this->reports->text('note_progress', [
+                'id' => $this->id,
+                'done' => $this->done,
+                'skipped' => $this->left->count,
+            ]);
+        }
+        value($this->afterEach);
     }
 
     private function write(string $state): void
@@ -99,15 +144,15 @@ final class Entry
             $recorded = $this->reports->recordAction([
                 'id' => $this->id,
                 'entry' => [
-                    'action' => $this->action,
+                    'action' => $this->plan->action,
                     'by' => $this->by,
-                    'subject' => $this->subject,
+                    'subject' => $this->plan->subject,
                     'matched' => $this->matched,
                     'done' => $this->done,
-                    'skipped' => $this->skipped,
+                    'skipped' => $this->left->count,
                     'state' => $state,
-                    'notes' => $this->notes,
-                    'started_at' => $this->startedAt,
+                    'notes' => $this->notes(),
+                    'started_at' => $this->startedAt ??= Carbon::now()->getTimestamp(),
                 ],
             ]);
             [$this->id, $this->fault] = [$recorded->id, null];

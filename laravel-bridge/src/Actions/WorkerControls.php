@@ -16,11 +16,12 @@ use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Queues\Facts\QueueFact;
 use QueenMonitor\Queues\Pauses;
+use QueenMonitor\Queues\QueueReport;
 use QueenMonitor\Servers\BoundedCache;
 use QueenMonitor\Servers\Unanswered;
 use QueenMonitor\Settings\Settings;
 
-/** Pauses, resumes and restarts, by the flags in the cache that Laravel's own commands set. Each says what it did. */
+/** Pauses, resumes and restarts, by the flags in the cache that Laravel's own commands set. */
 final readonly class WorkerControls
 {
     public function __construct(
@@ -30,41 +31,52 @@ final readonly class WorkerControls
     ) {}
 
     /** @throws Unavailable */
-    public function pause(Reports $reports, QueueFact $queue, string $by): string
+    public function pause(Reports $reports, QueueFact $queue): Plan
     {
         $queues = $this->pausable();
-        $note = (new Entry($reports, 'pause', $by, $queue->name()))->once(static function () use (
-            $queues,
-            $queue,
-        ): void {
-            // A worker obeys only the name that it was started with.
-            foreach ($queue->workedAs as [$connection, $name]) {
-                $queues->pause($connection, $name);
-            }
-        });
+        $this->requireKnown($reports, $queue);
 
-        return "Paused {$queue->name()}. Its workers finish their jobs, and take no more.{$note}";
+        return Plan::ofOneStep(
+            'pause',
+            $queue->name(),
+            new Preview("Pause {$queue->name()} until someone resumes it?"),
+            static function () use ($queues, $queue): void {
+                // A worker obeys only the name that it was started with.
+                foreach ($queue->workedAs as [$connection, $name]) {
+                    $queues->pause($connection, $name);
+                }
+            },
+            "Paused {$queue->name()}. Its workers finish their jobs, and take no more.",
+        );
     }
 
     /** @throws Unavailable */
-    public function resume(Reports $reports, QueueFact $queue, string $by): string
+    public function resume(Reports $reports, QueueFact $queue): Plan
     {
         $queues = $this->pausable();
+        if ($queue->paused === false) {
+            $this->requireKnown($reports, $queue);
+        }
         $subject = $queue->isPausedWithAll() ? 'all queues' : $queue->name();
-        $note = (new Entry($reports, 'resume', $by, $subject))->once(static function () use ($queues, $queue): void {
-            if ($queue->isPausedWithAll()) {
-                $queues->resumeAll();
-            }
-            foreach ($queue->workedAs as [$connection, $name]) {
-                $queues->resume($connection, $name);
-            }
-        });
 
-        return "Resumed {$subject}.{$note}";
+        return Plan::ofOneStep(
+            'resume',
+            $subject,
+            new Preview("Resume {$subject}?"),
+            static function () use ($queues, $queue): void {
+                if ($queue->isPausedWithAll()) {
+                    $queues->resumeAll();
+                }
+                foreach ($queue->workedAs as [$connection, $name]) {
+                    $queues->resume($connection, $name);
+                }
+            },
+            "Resumed {$subject}.",
+        );
     }
 
     /** @throws Unavailable */
-    public function restart(Reports $reports, string $by): string
+    public function restart(): Plan
     {
         if ((get_class_vars(Worker::class)['restartable'] ?? true) === false) {
             throw new Unavailable(
@@ -73,11 +85,42 @@ final readonly class WorkerControls
             );
         }
         $this->requireCache();
-        $note = (new Entry($reports, 'restart', $by, 'all workers'))->once(
-            static fn(): int => Artisan::call('queue:restart'),
-        );
 
-        return "Each worker stops after its job. Its supervisor must start it again.{$note}";
+        return Plan::ofOneStep(
+            'restart',
+            'all workers',
+            new Preview('Restart all workers?'),
+            static fn(): int => Artisan::call('queue:restart'),
+            'Each worker stops after its job. Its supervisor must start it again.',
+        );
+    }
+
+    /**
+     * Laravel pauses any name, and a mistyped one would leave the real queue running.
+     *
+     * @throws Unavailable
+     */
+    private function requireKnown(Reports $reports, QueueFact $queue): void
+    {
+        if (max($queue->pending, $queue->delayed, $queue->running, $queue->workers) > 0) {
+            return;
+        }
+        $known = $this->container->make(QueueReport::class)->gather($reports)->queues;
+        $names = array_unique(array_map(static fn(QueueFact $own): string => $own->name(), $known));
+        if (!in_array($queue->name(), $names, true)) {
+            usort(
+                $names,
+                static fn(string $a, string $b): int => (
+                    levenshtein($a, $queue->name()) <=> levenshtein($b, $queue->name())
+                ),
+            );
+
+            throw new Unavailable(
+                'invalid',
+                "There is no such queue: {$queue->name()} holds no job, and no worker or setting names it."
+                . ($names === [] ? '' : " Did you mean {$names[0]}?"),
+            );
+        }
     }
 
     /** @throws Unavailable */

@@ -15,8 +15,10 @@ final readonly class ActionLine implements \JsonSerializable
         public string $subject,
         public ?int $matched,
         public int $done,
+        /** False if its process has fallen silent, and its host has not told how far it got. */
+        public bool $doneIsExact,
         public int $skipped,
-        /** `running`, `done`, `stopped`, `failed`, or `interrupted` if its process has fallen silent. */
+        /** `running`, `done`, `stopped`, `failed`, or `interrupted` if its process has died or fallen silent. */
         public string $state,
         /** @var list<string> */
         public array $notes,
@@ -34,6 +36,7 @@ final readonly class ActionLine implements \JsonSerializable
             subject: $json['subject'],
             matched: $json['matched'] ?? null,
             done: $json['done'],
+            doneIsExact: $json['done_is_exact'],
             skipped: $json['skipped'],
             state: $json['state'],
             notes: $json['notes'],
@@ -52,6 +55,7 @@ final readonly class ActionLine implements \JsonSerializable
             'subject' => $this->subject,
             'matched' => $this->matched,
             'done' => $this->done,
+            'done_is_exact' => $this->doneIsExact,
             'skipped' => $this->skipped,
             'state' => $this->state,
             'notes' => $this->notes,

@@ -9,8 +9,10 @@ namespace QueenMonitor\Answers;
 final readonly class FailedMatches implements \JsonSerializable
 {
     public function __construct(
-        /** @var list<FailedLine> */
+        /** @var list<FailedLine> With those that are in doubt. */
         public array $matches,
+        /** @var list<int> Offsets from UTC, in seconds, other than the application's, in which a `failed_at` was or may have been written. If there are more than were given, earlier rows were judged on too little. */
+        public array $otherOffsets,
     ) {}
 
     /** @param array<array-key, mixed> $json */
@@ -18,6 +20,7 @@ final readonly class FailedMatches implements \JsonSerializable
     {
         return new self(
             matches: array_map(FailedLine::from(...), $json['matches']),
+            otherOffsets: $json['other_offsets'],
         );
     }
 
@@ -26,6 +29,7 @@ final readonly class FailedMatches implements \JsonSerializable
     {
         return [
             'matches' => $this->matches,
+            'other_offsets' => $this->otherOffsets,
         ];
     }
 }

@@ -355,6 +355,42 @@ trait TypedAnswers
      * @param array<string, mixed> $parameters
      * @throws Unavailable
      */
+    public function claim(array $parameters = []): Claims
+    {
+        return Claims::from($this->ask('claim', $parameters));
+    }
+
+    /**
+     * @param array<string, mixed> $parameters
+     * @throws Unavailable
+     */
+    public function claims(array $parameters = []): Claims
+    {
+        return Claims::from($this->ask('claims', $parameters));
+    }
+
+    /**
+     * @param array<string, mixed> $parameters
+     * @throws Unavailable
+     */
+    public function sendForm(array $parameters = []): SentForm
+    {
+        return SentForm::from($this->ask('send_form', $parameters));
+    }
+
+    /**
+     * @param array<string, mixed> $parameters
+     * @throws Unavailable
+     */
+    public function answerForm(array $parameters = []): SentForm
+    {
+        return SentForm::from($this->ask('answer_form', $parameters));
+    }
+
+    /**
+     * @param array<string, mixed> $parameters
+     * @throws Unavailable
+     */
     public function stopAction(array $parameters = []): ActionRecorded
     {
         return ActionRecorded::from($this->ask('stop_action', $parameters));

@@ -8,6 +8,7 @@ use QueenMonitor\Answers\BatchLine;
 use QueenMonitor\FailedJobs\FailedJobs;
 use QueenMonitor\FailedJobs\Filter;
 use QueenMonitor\FailedJobs\Purpose;
+use QueenMonitor\FailedJobs\Tally;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Servers\Budget;
@@ -36,7 +37,7 @@ final readonly class BatchCauses
         }
         [$causes, $budget] = [[], new Budget(self::SECONDS)];
         $filter = Filter::typed(static fn(string $name): ?string => $name === 'batch' ? $batch->id : null);
-        foreach ($this->jobs->lots($reports, $filter, PHP_INT_MAX, Purpose::Show) as $lot) {
+        foreach ($this->jobs->lots($reports, $filter, PHP_INT_MAX, Purpose::Show, new Tally()) as $lot) {
             foreach ($lot as $job) {
                 $line = $job->line;
                 $key = $line->group ?? "{$line->class} {$line->exception}";

@@ -8,7 +8,8 @@ use Closure;
 use Illuminate\Bus\BatchRepository;
 use Illuminate\Contracts\Container\Container;
 use Illuminate\Support\Str;
-use QueenMonitor\Actions\Entry;
+use QueenMonitor\Actions\Plan;
+use QueenMonitor\Actions\Preview;
 use QueenMonitor\Answers\BatchLine;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Unavailable;
@@ -17,6 +18,7 @@ use QueenMonitor\Queues\Facts\Fault;
 use QueenMonitor\Servers\BoundedCache;
 use QueenMonitor\Servers\Deadline;
 use QueenMonitor\Servers\Unanswered;
+use QueenMonitor\Text\Figures;
 use QueenMonitor\Text\PlainText;
 
 /** Laravel's job batches, with how each is moving. */
@@ -106,16 +108,20 @@ final readonly class Batches
     }
 
     /** @throws Unavailable */
-    public function cancel(Reports $reports, BatchLine $batch, string $by): string
+    public function cancel(BatchLine $batch): Plan
     {
         if (!in_array($batch->state, ['running', 'failed'], true)) {
             throw new Unavailable('invalid', "That batch is {$batch->state} already.");
         }
-        $note = (new Entry($reports, 'cancel_batch', $by, trim("{$batch->name} {$batch->id}")))->once(
-            fn() => $this->container->make(BatchRepository::class)->find($batch->id)?->cancel(),
-        );
+        $subject = trim("{$batch->name} {$batch->id}");
 
-        return "Cancelled. Its queued jobs are still taken, and end at once if they check for that.{$note}";
+        return Plan::ofOneStep(
+            'cancel_batch',
+            $subject,
+            new Preview("Cancel the batch {$subject}, with " . Figures::some($batch->pending, 'job') . ' yet to run?'),
+            fn() => $this->container->make(BatchRepository::class)->find($batch->id)?->cancel(),
+            'Cancelled. Its queued jobs are still taken, and end at once if they check for that.',
+        );
     }
 
     /**

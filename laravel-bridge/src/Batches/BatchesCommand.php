@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace QueenMonitor\Batches;
 
 use Illuminate\Support\Str;
+use QueenMonitor\Actions\ActsInTerminal;
 use QueenMonitor\Answers\BatchLine;
 use QueenMonitor\Answers\Finding;
 use QueenMonitor\Console\ReportCommand;
@@ -20,10 +21,13 @@ use Symfony\Component\Console\Attribute\AsCommand;
 #[AsCommand(name: 'queen:batches')]
 final class BatchesCommand extends ReportCommand
 {
+    use ActsInTerminal;
+
     protected $signature = 'queen:batches
         {id? : One batch, with why its jobs failed}
         {--unfinished : Only those of the last week that are neither finished nor cancelled}
         {--cancel : Cancel that batch}
+        {--dry-run : Only show the batch that would be cancelled}
         {--force : Do not ask}
         {--limit=25 : Batches to a page, up to 1,000}
         {--before= : Where the last page ended}
@@ -42,10 +46,8 @@ final class BatchesCommand extends ReportCommand
             $batch = $id === ''
                 ? throw new Unavailable('invalid', 'Name the batch to cancel by its id.')
                 : $batches->find($reports, $id);
-            $this->requireConsent(
-                "Cancel the batch {$batch->name}, with " . Figures::some($batch->pending, 'job') . ' yet to run?',
-            );
-            $message = $batches->cancel($reports, $batch, Terminal::user());
+            $entry = $this->act($reports, $batches->cancel($batch));
+            $message = $this->option('dry-run') === true ? 'Nothing was cancelled.' : $entry->result();
         }
         $limit = (int) (TypedQuery::request($this->typed(...))['limit'] ?? 25);
         [$lines, $next] = $id === ''

@@ -32,6 +32,7 @@ abstract class ReportCommand extends Command
 
     public function handle(Reports $reports, Settings $settings): int
     {
+        $this->warned = [];
         try {
             $report = $this->report($reports);
         } catch (Unavailable $unavailable) {
@@ -46,7 +47,6 @@ abstract class ReportCommand extends Command
 
             return $this->exitCode($report);
         }
-        $this->warned = [];
         $this->show($report);
         $this->warnOf($warnings);
 
@@ -66,20 +66,6 @@ abstract class ReportCommand extends Command
         $text = $this->hasOption($option) ? implode('', (array) $this->option($option)) : '';
 
         return $text === '' ? null : $text;
-    }
-
-    /** @throws Unavailable */
-    protected function requireConsent(string $question): void
-    {
-        if ($this->option('force') === true) {
-            return;
-        }
-        if ($this->option('json') === true || !$this->input->isInteractive()) {
-            throw new Unavailable('invalid', "{$question} Add --force to say yes.");
-        }
-        if (!$this->confirm(Terminal::text($question))) {
-            throw new Unavailable('invalid', 'Nothing was changed. --force does it without asking.');
-        }
     }
 
     /** @return array<string, mixed> As its JSON has it. */

@@ -5,6 +5,10 @@ declare(strict_types=1);
 namespace QueenMonitor\Counting;
 
 use Illuminate\Support\Str;
+use QueenMonitor\Actions\ActsInTerminal;
+use QueenMonitor\Actions\Entry;
+use QueenMonitor\Actions\Plan;
+use QueenMonitor\Actions\Preview;
 use QueenMonitor\Answers\Pruned;
 use QueenMonitor\Console\ReportCommand;
 use QueenMonitor\Console\Terminal;
@@ -16,6 +20,8 @@ use QueenMonitor\Text\Figures;
 
 final class PruneCommand extends ReportCommand
 {
+    use ActsInTerminal;
+
     protected $signature = 'queen:prune
         {--connection= : A queue connection; * matches any text, here and below}
         {--queue= : A queue, with or without its connection, as in redis:mail}
@@ -45,13 +51,24 @@ final class PruneCommand extends ReportCommand
             $matched = $reports->prune([...$this->filter, 'dry_run' => true]);
         }
 
-        $isDryRun = $this->option('dry-run') === true;
-        if (!$isDryRun && !self::isNothing($matched)) {
-            $this->requireConsentFor($matched);
-            $matched = $reports->prune([...$this->filter, 'dry_run' => false]);
-        }
+        $entry = $this->act($reports, new Plan(
+            'prune',
+            $this->filterInWords(),
+            (int) !self::isNothing($matched),
+            new Preview("{$this->describeMatch($matched)} Forget them, on every host and for good?"),
+            function (Entry $entry) use (&$matched): string {
+                $matched = $entry->reports->prune([...$this->filter, 'dry_run' => false]);
+                $entry->countDone();
 
-        return [...$matched->jsonSerialize(), 'dry_run' => $isDryRun];
+                return '';
+            },
+        ));
+
+        return (
+            $entry->failure === null
+                ? [...$matched->jsonSerialize(), 'dry_run' => $this->option('dry-run') === true]
+                : throw new Unavailable('unavailable', $entry->failure)
+        );
     }
 
     protected function show(array $report): void
@@ -86,21 +103,6 @@ final class PruneCommand extends ReportCommand
         return $filter === []
             ? throw new Unavailable('invalid', 'Name what to forget with --connection, --queue or --class.')
             : $filter;
-    }
-
-    /** @throws Unavailable */
-    private function requireConsentFor(Pruned $matched): void
-    {
-        if ($this->option('force') === true) {
-            return;
-        }
-        if ($this->option('json') === true || !$this->input->isInteractive()) {
-            throw new Unavailable('invalid', "{$this->describeMatch($matched)} Add --force to forget them.");
-        }
-        $this->line(Terminal::text($this->describeMatch($matched)));
-        if (!$this->confirm('Forget them, on every host and for good?')) {
-            throw new Unavailable('invalid', 'Nothing was forgotten. --force forgets without asking.');
-        }
     }
 
     private function describeMatch(Pruned $matched): string

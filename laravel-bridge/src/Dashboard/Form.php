@@ -6,10 +6,15 @@ namespace QueenMonitor\Dashboard;
 
 use Closure;
 use Illuminate\Contracts\Auth\Authenticatable;
+use Illuminate\Contracts\Container\Container;
 use Illuminate\Http\RedirectResponse;
 use Illuminate\Http\Request;
 use Illuminate\Support\Arr;
 use Illuminate\Support\Str;
+use QueenMonitor\Actions\Entry;
+use QueenMonitor\Actions\Plan;
+use QueenMonitor\Answers\FormAnswer;
+use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Settings\Settings;
 use Symfony\Component\HttpFoundation\Response;
@@ -24,6 +29,7 @@ final readonly class Form
 
     public function __construct(
         private Request $request,
+        private Container $container,
     ) {}
 
     /** @throws Unavailable */
@@ -42,7 +48,7 @@ final readonly class Form
         return array_values(array_filter(Arr::wrap($this->request->input($field)), is_string(...)));
     }
 
-    /** Who asks, for the record. Never an e-mail address, which the store must not hold. */
+    /** Who asks, for the record. The id is there too, since a name that is an e-mail address is hidden. */
     public function author(): string
     {
         $user = $this->request->user();
@@ -50,7 +56,25 @@ final readonly class Form
             return 'a guest of the dashboard';
         }
 
-        return Settings::typed(data_get($user, 'name')) ?: 'user ' . Settings::typed($user->getAuthIdentifier());
+        [$name, $id] = [
+            Settings::typed(data_get($user, 'name')),
+            'user ' . Settings::typed($user->getAuthIdentifier()),
+        ];
+
+        return $name === '' ? $id : "{$name} ({$id})";
+    }
+
+    /**
+     * Carries out a plan that the page with this form has previewed.
+     *
+     * @return array{string, string, array{action_id: ?string}} For `submit()`.
+     * @throws Unavailable If it changed nothing.
+     */
+    public function act(Reports $reports, Plan $plan, string $nextAddress): array
+    {
+        $entry = $plan->carryOut(new Entry($reports, $plan, $this->author()));
+
+        return [$entry->result(), $nextAddress, ['action_id' => $entry->id]];
     }
 
     /**
@@ -62,7 +86,7 @@ final readonly class Form
     public function submit(Closure $change, string $formAddress, array $fields = []): Response
     {
         try {
-            $done = $change();
+            $done = $this->once($change, $formAddress);
 
             return (
                 $this->request->wantsJson()
@@ -89,6 +113,44 @@ final readonly class Form
     {
         /** @var array{level: string, text: string, typed: array<string, string>}|null */
         return $this->request->session()->get(self::FLASH);
+    }
+
+    /**
+     * A page gives each form a token. A script that sends none acts each time.
+     *
+     * @param Closure(): array{0: string, 1: string, 2?: array<string, mixed>} $change
+     * @return array{0: string, 1: string, 2?: array<string, mixed>}
+     * @throws Unavailable
+     */
+    private function once(Closure $change, string $formAddress): array
+    {
+        if ($this->text('_once') === '') {
+            return $change();
+        }
+        $forms = $this->container->make(SentForms::class);
+        $key = hash('sha256', serialize([$this->request->path(), $this->request->input()]));
+        $earlier = $forms->earlierAnswer($key);
+        if ($earlier !== null) {
+            $action = ['id' => $earlier->actionId];
+
+            return [
+                trim("{$earlier->message} The form was sent twice, and acted once."),
+                $earlier->actionId === null || !$this->request->has('selection')
+                    ? $formAddress
+                    : $this->container->make(Address::class)->to('actions/action', $action),
+                ['action_id' => $earlier->actionId],
+            ];
+        }
+        try {
+            $done = $change();
+        } catch (Unavailable $refusal) {
+            $forms->keepAnswer($key, null);
+
+            throw $refusal;
+        }
+        $forms->keepAnswer($key, new FormAnswer($done[0], Settings::typed($done[2]['action_id'] ?? null) ?: null));
+
+        return $done;
     }
 
     /** @param array<array-key, string> $typed */

@@ -10,16 +10,12 @@ use QueenMonitor\Answers\FailedLine;
 /** A failed job, and what the extension has made of it. */
 final readonly class FailedJob implements JsonSerializable
 {
+    /** @param string $queue The name that it is shown and chosen by. */
     public function __construct(
         public Row $row,
         public FailedLine $line,
+        public string $queue,
     ) {}
-
-    /** In RFC 3339. Providers keep it in the application's time zone. */
-    public function failedAt(): string
-    {
-        return gmdate('Y-m-d\TH:i:s\Z', (int) strtotime($this->row->failedAt));
-    }
 
     /** Why it cannot be retried, as far as that shows without trying. */
     public function flaw(): ?string
@@ -39,8 +35,9 @@ final readonly class FailedJob implements JsonSerializable
             'job_id' => $this->line->jobId,
             'class' => $this->line->class,
             'connection' => $this->row->connection,
-            'queue' => $this->row->queue,
-            'failed_at' => $this->failedAt(),
+            'queue' => $this->queue,
+            'failed_at' => $this->line->failedAt,
+            'failed_at_is_sure' => $this->line->isTimeSure,
             'exception' => $this->line->exception,
             'message' => $this->line->message,
             'group' => $this->line->group,

@@ -11,17 +11,21 @@ use QueenMonitor\FailedJobs\Sources\Source;
 use QueenMonitor\FailedJobs\Sources\SourceOpener;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Unavailable;
+use QueenMonitor\Queues\Connections;
 use QueenMonitor\Servers\Budget;
 use QueenMonitor\Servers\Unanswered;
 
 /** Finds jobs in Laravel's failed-job provider. Make one for each command or request. */
 final class FailedJobs
 {
+    private const SELECTED_AT_ONCE = 100;
+
     private ?Source $source = null;
 
     public function __construct(
         private readonly SourceOpener $opener,
         private readonly Batches $batches,
+        private readonly Connections $connections,
     ) {}
 
     /** @throws Unavailable */
@@ -36,29 +40,28 @@ final class FailedJobs
      */
     public function page(Reports $reports, Filter $filter, ?int $before, int $limit, float $seconds): Page
     {
-        [$upTo, $jobs, $next] = [$this->newest(), [], null];
-        [$some, $any] = [new Budget($seconds), new Budget(5 * $seconds)];
-        foreach ($this->lots(
-            $reports,
-            $filter,
+        [$upTo, $jobs, $next, $tally] = [$this->newest(), [], null, new Tally()];
+        [$some, $any, $from] = [
+            new Budget($seconds),
+            new Budget(5 * $seconds),
             min($upTo, ($before ?? PHP_INT_MAX) - 1),
-            Purpose::Show,
-        ) as $reached => $lot) {
+        ];
+        foreach ($this->lots($reports, $filter, $from, Purpose::Show, $tally) as $reached => $lot) {
             array_push($jobs, ...$lot);
             if (count($jobs) > $limit || ($jobs === [] ? $any : $some)->isSpent()) {
                 $next = count($jobs) > $limit ? $jobs[$limit - 1]->row->position : $reached;
                 break;
             }
         }
-        $tally = new Tally();
         if ($next !== null || $before !== null) {
             $tally = $this->count($reports, $filter, $upTo, new Budget($seconds / 2));
         }
         $tally->jobs = max($tally->jobs, count($jobs));
         // A search that stopped at the oldest job has left nothing out.
         $next = $before === null && $tally->isWhole && $tally->jobs <= min($limit, count($jobs)) ? null : $next;
+        $isCutShort = $next !== null && count($jobs) <= $limit;
 
-        return new Page(array_slice($jobs, 0, $limit), $next, $next !== null && count($jobs) <= $limit, $tally, $upTo);
+        return new Page(array_slice($jobs, 0, $limit), $next, $isCutShort, $tally, $upTo, $filter->range);
     }
 
     /** @throws Unavailable */
@@ -68,59 +71,67 @@ final class FailedJobs
     }
 
     /**
-     * By class.
+     * The sure matches, a few at a time, each lot with the position that has been reached.
      *
-     * @throws Unavailable
-     */
-    public function tally(Reports $reports, Filter $filter, int $upTo, Budget $budget): Tally
-    {
-        [$tally, $isSpent] = [new Tally(), false];
-        foreach ($this->lots($reports, $filter, $upTo, Purpose::Count) as $lot) {
-            if ($isSpent) {
-                $tally->isWhole = false;
-                break;
-            }
-            array_map(static fn(FailedJob $job) => $tally->add($job->line->class), $lot);
-            $isSpent = $budget->isSpent();
-        }
-
-        return $tally;
-    }
-
-    /**
-     * The matches, a few at a time, each lot with the position that has been reached.
-     *
+     * @param Tally $tally Is told of those that are in doubt.
      * @return iterable<int, list<FailedJob>>
      * @throws Unavailable
      */
-    public function lots(Reports $reports, Filter $filter, int $upTo, Purpose $purpose): iterable
+    public function lots(Reports $reports, Filter $filter, int $upTo, Purpose $purpose, Tally $tally): iterable
     {
-        $asked = $filter->forExtension();
-        $isRead = $purpose === Purpose::Show || array_diff_key($asked, ['class' => 0]) !== [];
+        $asked = [...$filter->forExtension(), 'detail' => $purpose->value];
+        $withExceptions = $purpose !== Purpose::Count || $filter->needsExceptions();
         try {
+            if ($filter->range !== null) {
+                $this->learnZones($reports, $tally);
+            }
             $lots = $this->source()->rows(
                 $this->resolved($filter),
                 $upTo,
-                $purpose !== Purpose::Act,
-                $isRead || $purpose === Purpose::Act,
+                $purpose !== Purpose::Preview,
+                $withExceptions,
             );
             foreach ($lots as $reached => $rows) {
-                $given = array_map(static fn(Row $row): array => [
-                    'head' => $row->head,
-                    'tail' => $row->tail,
-                    'exception' => $isRead ? $row->exception : '',
-                ], $rows);
-                $request = [...$asked, 'rows' => $given, 'shown' => $purpose === Purpose::Show ? count($rows) : 0];
-                $lines = $rows === [] ? [] : $reports->failedJobs($request)->matches;
+                $sure = [];
+                foreach ($this->matching($reports, $rows, $asked, $tally->otherOffsets) as $job) {
+                    $job->line->doubt === null
+                        ? ($sure[] = $job)
+                        : $tally->doubtful->add($job->row->id, $job->line->class, $job->line->doubt);
+                }
 
-                yield $reached => array_map(
-                    static fn(FailedLine $line): FailedJob => new FailedJob($rows[$line->row], $line),
-                    $lines,
-                );
+                yield $reached => $sure;
             }
         } catch (Unanswered $fault) {
             throw $fault->asUnavailable();
         }
+    }
+
+    /**
+     * Those of a selection that are still among the failed, a few at a time.
+     *
+     * @return iterable<list<FailedJob>>
+     * @throws Unavailable
+     */
+    public function selected(Reports $reports, Selection $selection): iterable
+    {
+        $offsets = [];
+        foreach ($selection->chunks(self::SELECTED_AT_ONCE) as $marks) {
+            $rows = Unanswered::orUnavailable(fn(): array => $this->source()->marked($marks));
+            $rows = array_filter($rows, static fn(Row $row): bool => $row->failedAt <= $selection->latest);
+
+            yield $this->matching($reports, array_values($rows), ['detail' => Purpose::Count->value], $offsets);
+        }
+    }
+
+    /**
+     * @param list<Row> $rows
+     * @param list<int> $otherOffsets
+     * @return list<FailedJob>
+     * @throws Unavailable
+     */
+    public function shown(Reports $reports, array $rows, array $otherOffsets): array
+    {
+        return $this->matching($reports, $rows, ['detail' => Purpose::Show->value], $otherOffsets);
     }
 
     /** @throws Unavailable */
@@ -144,11 +155,81 @@ final class FailedJobs
         return $this->source ??= $this->opener->open();
     }
 
+    /**
+     * @param list<Row> $rows
+     * @param array<string, string|int> $asked
+     * @param list<int> $otherOffsets Grows by what these rows show.
+     * @return list<FailedJob>
+     * @throws Unavailable
+     */
+    private function matching(Reports $reports, array $rows, array $asked, array &$otherOffsets): array
+    {
+        if ($rows === []) {
+            return [];
+        }
+        $needsExceptions = $asked !== ['detail' => Purpose::Count->value];
+        $queues = array_map(fn(Row $row): string => $this->queueName($row), $rows);
+        $answer = $reports->failedJobs([
+            ...$asked,
+            'other_offsets' => $otherOffsets,
+            'rows' => array_map(
+                static fn(Row $row, string $queue): array => [
+                    'head' => $row->head,
+                    'tail' => $row->tail,
+                    'exception' => $needsExceptions ? $row->exception : '',
+                    'connection' => $row->connection,
+                    'queue' => $queue,
+                    'failed_at' => $row->failedAt,
+                ],
+                $rows,
+                $queues,
+            ),
+        ]);
+        $otherOffsets = $answer->otherOffsets;
+
+        return array_map(
+            static fn(FailedLine $line): FailedJob => new FailedJob($rows[$line->row], $line, $queues[$line->row]),
+            $answer->matches,
+        );
+    }
+
+    /**
+     * The newest failures show in which time zones the workers write, also those that a filter passes over.
+     *
+     * @throws Unavailable|Unanswered
+     */
+    private function learnZones(Reports $reports, Tally $tally): void
+    {
+        foreach ($this->source()->rows(Filter::ofIds([]), $this->newest(), true, false) as $rows) {
+            $newest = array_slice($rows, 0, self::SELECTED_AT_ONCE);
+            $this->matching($reports, $newest, ['detail' => Purpose::Show->value], $tally->otherOffsets);
+
+            return;
+        }
+    }
+
+    /** For SQS, Laravel keeps the queue's URL. */
+    private function queueName(Row $row): string
+    {
+        return str_contains($row->queue, '://')
+            ? $this->connections->queueName($row->connection, $row->queue)
+            : $row->queue;
+    }
+
     /** @throws Unavailable */
     private function count(Reports $reports, Filter $filter, int $upTo, Budget $budget): Tally
     {
         if ($filter->forExtension() !== []) {
-            return $this->tally($reports, $filter, $upTo, $budget);
+            [$tally, $isSpent] = [new Tally(), false];
+            foreach ($this->lots($reports, $filter, $upTo, Purpose::Count, $tally) as $lot) {
+                if ($isSpent) {
+                    $tally->isWhole = false;
+                    break;
+                }
+                [$tally->jobs, $isSpent] = [$tally->jobs + count($lot), $budget->isSpent()];
+            }
+
+            return $tally;
         }
 
         return Unanswered::orUnavailable(function () use ($filter, $upTo, $budget): Tally {

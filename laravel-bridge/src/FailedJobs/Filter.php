@@ -6,11 +6,11 @@ namespace QueenMonitor\FailedJobs;
 
 use Closure;
 use Illuminate\Support\Arr;
-use Illuminate\Support\Carbon;
 use Illuminate\Support\Str;
-use QueenMonitor\History\TypedQuery;
+use QueenMonitor\Answers\Range;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Text\PlainText;
+use QueenMonitor\Times\Times;
 
 /** Which failed jobs are meant. Everything that is set must hold, and text is literal. */
 final readonly class Filter
@@ -21,11 +21,12 @@ final readonly class Filter
 
     /**
      * @param list<string> $ids As `queue:failed` shows them.
-     * @param array<string, string> $fields Of FIELDS. Times are in seconds since 1970.
+     * @param array<string, string> $fields Of FIELDS. Times are as `@1767225600`, and so mean the same at any later time.
      */
     private function __construct(
         public array $ids,
         public array $fields,
+        public ?Range $range = null,
     ) {}
 
     /**
@@ -45,16 +46,20 @@ final readonly class Filter
                 );
             }
         }
-        $times = TypedQuery::request(static fn(string $name): ?string => in_array($name, ['since', 'until'], true)
-            ? $fields[$name]
-            : null);
-        $fields = [...$fields, ...array_map(static fn(mixed $at): string => sprintf('%010d', (int) $at), $times)];
+        $range =
+            $fields['since'] === '' && $fields['until'] === ''
+                ? null
+                : Times::range($fields['since'], $fields['until']);
+        foreach (['since' => $range?->since, 'until' => $range?->until] as $name => $at) {
+            $fields[$name] = $at === null ? '' : "@{$at}";
+        }
         $listed = strtolower(PlainText::line(implode(' ', array_filter($ids, is_string(...)))));
         $ids = preg_split('/[\s,;"\'\[\]]+/u', $listed, flags: PREG_SPLIT_NO_EMPTY) ?: [];
 
         return new self(
             array_values(array_unique($ids)),
             array_filter($fields, static fn(string $text): bool => $text !== ''),
+            $range,
         );
     }
 
@@ -67,7 +72,11 @@ final readonly class Filter
     /** @param list<string> $ids */
     public function narrowedTo(array $ids): self
     {
-        return new self($this->ids === [] ? $ids : array_values(array_intersect($this->ids, $ids)), $this->fields);
+        return new self(
+            $this->ids === [] ? $ids : array_values(array_intersect($this->ids, $ids)),
+            $this->fields,
+            $this->range,
+        );
     }
 
     public function get(string $name): ?string
@@ -85,27 +94,19 @@ final readonly class Filter
         return $this->ids !== [] || $this->get('batch') !== null;
     }
 
-    /** @return array<string, string> What only the extension can tell, from a payload and an exception. */
+    /** @return array<string, string|int> The extension decides all but the ids. A source only spares it some rows. */
     public function forExtension(): array
     {
-        /** @var array<string, string> */
-        return Arr::only($this->fields, ['class', 'message', 'group']);
+        /** @var array<string, string|int> */
+        return [
+            ...Arr::only($this->fields, ['class', 'message', 'queue', 'group']),
+            ...array_filter(['since' => $this->range?->since, 'until' => $this->range?->until], is_int(...)),
+        ];
     }
 
-    /** @return list<array{?string, string}> Each way to read the queue, which may itself hold a colon. */
-    public function queues(): array
+    public function needsExceptions(): bool
     {
-        $name = $this->get('queue');
-        [$connection, $queue] = explode(':', (string) $name, 2) + ['', ''];
-
-        return $name === null ? [] : [[null, $name], ...($queue === '' ? [] : [[$connection, $queue]])];
-    }
-
-    public function time(string $name): ?Carbon
-    {
-        return $this->get($name) === null
-            ? null
-            : Carbon::createFromTimestamp((int) $this->get($name), date_default_timezone_get());
+        return Arr::hasAny($this->fields, ['message', 'group']);
     }
 
     public function inWords(): string
@@ -115,12 +116,10 @@ final readonly class Filter
             1 => ["job {$this->ids[0]}"],
             default => [number_format(count($this->ids)) . ' chosen jobs'],
         };
-        foreach ($this->fields as $name => $text) {
-            $isTime = in_array($name, ['since', 'until'], true);
-            $parts[] = $isTime
-                ? "{$name} " . (string) $this->time($name)?->format('Y-m-d H:i:s')
-                : "{$name} \"{$text}\"";
+        foreach (Arr::except($this->fields, ['since', 'until']) as $name => $text) {
+            $parts[] = "{$name} \"{$text}\"";
         }
+        array_push($parts, ...$this->range === null ? [] : ["failed {$this->range->words}"]);
 
         return $parts === [] ? 'all failed jobs' : implode(', ', $parts);
     }

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace QueenMonitor\FailedJobs;
 
 use JsonSerializable;
+use QueenMonitor\Answers\Range;
 
 /** Some failed jobs, newest first. */
 final readonly class Page implements JsonSerializable
@@ -21,6 +22,7 @@ final readonly class Page implements JsonSerializable
         public bool $isCutShort,
         public Tally $tally,
         public int $upTo,
+        private ?Range $range,
     ) {}
 
     /** @return array<string, mixed> */
@@ -30,6 +32,9 @@ final readonly class Page implements JsonSerializable
             'jobs' => $this->jobs,
             'matched' => $this->tally->jobs,
             'matched_is_exact' => $this->tally->isWhole,
+            'in_doubt' => $this->tally->doubtful->count,
+            'notes' => $this->tally->doubtful->inWords(),
+            'range' => $this->range,
             'next' => $this->next === null ? null : (string) $this->next,
             'up_to' => $this->upTo,
         ];

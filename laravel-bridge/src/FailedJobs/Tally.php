@@ -4,40 +4,26 @@ declare(strict_types=1);
 
 namespace QueenMonitor\FailedJobs;
 
+use QueenMonitor\Actions\Left;
 use QueenMonitor\Text\Figures;
 
 /** How many failed jobs match. */
 final class Tally
 {
-    private const MAX_NAMES = 200;
-
     public int $jobs = 0;
 
     /** False if the time ran out, so that there may be more. */
     public bool $isWhole = true;
 
-    /** @var array<array-key, int> */
-    private array $classes = [];
+    /** Those of which it cannot be known whether they match. */
+    public readonly Left $doubtful;
 
-    public function add(string $class): void
+    /** @var list<int> What the rows so far have shown of their workers' time zones. */
+    public array $otherOffsets = [];
+
+    public function __construct()
     {
-        $name = array_key_exists($class, $this->classes) || count($this->classes) < self::MAX_NAMES
-            ? $class
-            : '(other)';
-        $this->classes[$name] = ($this->classes[$name] ?? 0) + 1;
-        $this->jobs++;
-    }
-
-    /** @return list<array{class: string, jobs: int}> Most first. */
-    public function classes(): array
-    {
-        arsort($this->classes);
-
-        return array_map(
-            static fn(string|int $class, int $jobs): array => ['class' => (string) $class, 'jobs' => $jobs],
-            array_keys($this->classes),
-            $this->classes,
-        );
+        $this->doubtful = new Left(fate: 'left out, since it is not sure that they match');
     }
 
     public function inWords(): string

@@ -4,7 +4,8 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Locks;
 
-use QueenMonitor\Actions\Entry;
+use QueenMonitor\Actions\Plan;
+use QueenMonitor\Actions\Preview;
 use QueenMonitor\Answers\LockLine;
 use QueenMonitor\Answers\LockReport;
 use QueenMonitor\Answers\QueueName;
@@ -81,7 +82,7 @@ final readonly class Locks
     }
 
     /** @throws Unavailable */
-    public function release(Reports $reports, string $id, string $by): string
+    public function release(Reports $reports, string $id): Plan
     {
         // A job that moves between two parts of its queue can be missed by one look, but hardly by two.
         $this->survey($reports)->leftLock($id);
@@ -90,14 +91,17 @@ final readonly class Locks
         ['key' => $key, 'owner' => $owner] = $survey->held[$lock->row];
         // Its name may hold an argument, which is never stored.
         $subject = ($lock->isUnique ? 'a unique' : 'an overlap') . ' lock of ' . ($lock->class ?? 'an unknown class');
-        $note = (new Entry($reports, 'release_lock', $by, $subject))->once(
+
+        return Plan::ofOneStep(
+            'release_lock',
+            $subject,
+            new Preview('Release the lock ' . trim("{$lock->class} {$lock->name}") . '?'),
             fn(): bool => (
                 $this->held->release($key, $owner)
                 ?: throw new RuntimeException('It is no longer held by the same job.')
             ),
+            "Released {$subject}.",
         );
-
-        return "Released {$subject}.{$note}";
     }
 
     /**

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Locks;
 
+use QueenMonitor\Actions\ActsInTerminal;
 use QueenMonitor\Answers\LockLine;
 use QueenMonitor\Console\ReportCommand;
 use QueenMonitor\Console\Terminal;
@@ -14,8 +15,11 @@ use Symfony\Component\Console\Attribute\AsCommand;
 #[AsCommand(name: 'queen:locks')]
 final class LocksCommand extends ReportCommand
 {
+    use ActsInTerminal;
+
     protected $signature = 'queen:locks
         {--release= : The id of a lock that was left behind}
+        {--dry-run : Only say what would be released}
         {--force : Do not ask}
         {--json : Print JSON}';
 
@@ -36,9 +40,8 @@ final class LocksCommand extends ReportCommand
         }
         $id = $this->typed('release');
         if ($id !== null) {
-            $lock = $survey->leftLock($id);
-            $this->requireConsent('Release the lock ' . trim("{$lock->class} {$lock->name}") . '?');
-            $message = $locks->release($this->laravel->make(Reports::class), $id, Terminal::user());
+            $entry = $this->act($reports, $locks->release($this->laravel->make(Reports::class), $id));
+            $message = $this->option('dry-run') === true ? 'Nothing was released.' : $entry->result();
             $survey = $locks->survey($reports);
         }
 

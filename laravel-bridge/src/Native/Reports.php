@@ -28,6 +28,11 @@ final class Reports
         'actions',
         'record_action',
         'stop_action',
+        'note_progress',
+        'claim',
+        'claims',
+        'send_form',
+        'answer_form',
         // These are answered while the store is down too. The judge's caller has refreshed already.
         'watched_queues',
         'judge',

@@ -26,6 +26,7 @@ final class BoundedStore
         'failed_jobs',
         'arguments',
         'range',
+        'note_progress',
         'drain',
         'batches',
     ];

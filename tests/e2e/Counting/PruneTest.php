@@ -56,7 +56,7 @@ final class PruneTest extends TestCase
             'Name what to forget' => ['--force'],
             '--queue is empty' => ['--connection=database', '--queue=', '--force'],
             'Add --force' => ['--queue=mail', '--json'],
-            'Nothing was forgotten' => ['--queue=mail'],
+            'Nothing was changed' => ['--queue=mail'],
         ] as $words => $options) {
             $refused = $app->artisan('queen:prune', ...$options);
             $this->assertSame(1, $refused->exitCode, $words);

@@ -160,6 +160,12 @@ async function failedJobs(page) {
 
     await page.check('#tick-all');
     assert.equal(await page.locator('#failed tbody input:checked').count(), 2);
+    // A refresh that would push the ticked jobs off the page.
+    const other = (await page.content()).replaceAll('<tr id="failed-', '<tr id="failed-9');
+    await page.route(page.url(), (route) => route.fulfill({ contentType: 'text/html', body: other }), { times: 1 });
+    await page.click('#pause');
+    await Promise.all([refreshed(page), page.click('#pause')]);
+    assert.equal(await page.locator('#failed tbody input:checked').count(), 2);
     page.once('dialog', (dialog) => dialog.dismiss());
     await page.click('#discard-chosen');
     await page.uncheck('#failed tbody input >> nth=0');

@@ -1,5 +1,7 @@
 //! Who did what, to how many, and when. An action that takes time keeps its entry current, and is followed by it.
 
+pub mod progress;
+
 use queen_monitor_store::{Commit, Entry, Result, Store, Write};
 use serde::{Deserialize, Serialize};
 
@@ -12,10 +14,11 @@ use crate::store::{keys, packed};
 const KEPT_SECONDS: u64 = 90 * 86_400;
 /// A running action writes every second.
 const SILENCE_MS: u64 = 90_000;
+const CLAIM_SECONDS: u64 = 30 * 86_400;
 const MAX_NOTES: usize = 25;
 const MAX_LISTED: usize = 1000;
 
-/// Only the process that acts writes its entry.
+/// Only the process that acts writes its entry, or once that has died, its host.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Action {
@@ -26,7 +29,7 @@ pub struct Action {
     pub matched: Option<u64>,
     pub done: u64,
     pub skipped: u64,
-    /// `running`, `done`, `stopped` or `failed`.
+    /// `running`, `done`, `stopped`, `failed` or `interrupted`.
     pub state: String,
     pub notes: Vec<String>,
     pub started_at: u64,
@@ -60,8 +63,10 @@ pub struct ActionLine {
     pub subject: String,
     pub matched: Option<u64>,
     pub done: u64,
+    /// False if its process has fallen silent, and its host has not told how far it got.
+    pub done_is_exact: bool,
     pub skipped: u64,
-    /// `running`, `done`, `stopped`, `failed`, or `interrupted` if its process has fallen silent.
+    /// `running`, `done`, `stopped`, `failed`, or `interrupted` if its process has died or fallen silent.
     pub state: String,
     pub notes: Vec<String>,
     pub started_at: String,
@@ -75,6 +80,13 @@ pub struct ActionListing {
     pub actions: Vec<ActionLine>,
     /// Give it as `before` for the next page.
     pub next: Option<String>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Claims {
+    /// Of the actions that are running.
+    pub claims: Vec<String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -100,8 +112,9 @@ pub fn record(
     // A filter may quote a message, and a note an exception.
     entry.notes.iter_mut().chain([&mut entry.subject]).for_each(|text| *text = masked(text.as_bytes()));
     entry.by = masked(entry.by.as_bytes());
-    let write = Write::put(format!("{}{id}", keys::ACTIONS), packed::to_value(&entry), Some(KEPT_SECONDS));
-    let stopped_by = match store.commit(&[write], &[format!("{}{id}", keys::STOPPED_ACTIONS)])? {
+    let mut writes = vec![Write::put(format!("{}{id}", keys::ACTIONS), packed::to_value(&entry), Some(KEPT_SECONDS))];
+    writes.extend((entry.state != "running").then(|| Write::delete(format!("{}{id}", keys::CLAIMS))));
+    let stopped_by = match store.commit(&writes, &[format!("{}{id}", keys::STOPPED_ACTIONS)])? {
         Commit::Applied { read, .. } => read.first().map(|stop| packed::from_value(&stop.value).unwrap_or_default()),
         Commit::Conflict => None,
     };
@@ -112,6 +125,23 @@ pub fn stop(store: &mut dyn Store, id: &str, by: &str) -> Result<ActionRecorded>
     let (id, by) = (clean(id), masked(by.as_bytes()));
     let write = Write::put(format!("{}{id}", keys::STOPPED_ACTIONS), packed::to_value(&by), Some(86_400));
     store.commit(&[write], &[]).map(|_| ActionRecorded { id, stopped_by: Some(by) })
+}
+
+/// Notes which jobs an action is about to take, in the application's own notation, for as long as it runs.
+pub fn claim(store: &mut dyn Store, id: &str, jobs: String) -> Result<Claims> {
+    let write = Write::put(format!("{}{}", keys::CLAIMS, clean(id)), packed::to_value(&jobs), Some(CLAIM_SECONDS));
+    store.commit(&[write], &[]).map(|_| Claims { claims: vec![jobs] })
+}
+
+pub fn claims(store: &mut dyn Store) -> Result<Claims> {
+    let mut claims = Vec::new();
+    for claim in store.scan_all(keys::CLAIMS)? {
+        let query = Query { id: Some(claim.key[keys::CLAIMS.len()..].to_owned()), ..Query::default() };
+        if list(store, &query)?.actions.iter().any(|action| action.state == "running") {
+            claims.push(packed::unpack(store, &claim)?);
+        }
+    }
+    Ok(Claims { claims })
 }
 
 pub fn list(store: &mut dyn Store, query: &Query) -> Result<ActionListing> {
@@ -135,6 +165,7 @@ pub fn list(store: &mut dyn Store, query: &Query) -> Result<ActionListing> {
 
 fn line(entry: &Entry, stored: Action) -> ActionLine {
     let Action { action, by, subject, matched, done, skipped, state, notes, started_at } = stored;
+    let is_silent = state == "running" && entry.age_ms > SILENCE_MS;
     ActionLine {
         id: entry.key[keys::ACTIONS.len()..].to_owned(),
         action,
@@ -142,8 +173,9 @@ fn line(entry: &Entry, stored: Action) -> ActionLine {
         subject,
         matched,
         done,
+        done_is_exact: !is_silent,
         skipped,
-        state: if state == "running" && entry.age_ms > SILENCE_MS { "interrupted".to_owned() } else { state },
+        state: if is_silent { "interrupted".to_owned() } else { state },
         notes,
         started_at: rfc3339(started_at.saturating_mul(1_000_000)),
         updated_at: rfc3339(entry.written_at_ms.saturating_mul(1000)),

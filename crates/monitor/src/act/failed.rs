@@ -1,46 +1,83 @@
-//! Laravel's failed jobs: what each row is, whether a filter takes it, and which failure group it belongs to.
+//! Laravel's failed jobs: what each row is, and whether a filter takes it. Where that cannot be known, it says so.
 
+mod moment;
+mod records;
 mod thrown;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
+use std::ops::RangeInclusive;
 
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use self::thrown::{Masks, Thrown};
-use super::queued::Ends;
+use self::moment::FailedAt;
+pub use self::records::{Failure, RecentFailures, Records};
+use self::thrown::{Masks, Sought, Thrown};
+use super::queued::{Ends, Job};
 use crate::model::Settings;
-use crate::model::attempt::{Attempt, CauseKind};
-use crate::model::message::HIDDEN;
-use crate::read::failures::Report;
-use crate::read::failures::lines::GroupLine;
+use crate::model::message::{Ids, without_ids};
+use crate::model::patterns::TypedQueues;
+use crate::model::text::rfc3339;
+use crate::model::times::Zone;
 use crate::read::history::is_class;
 
-#[derive(Deserialize)]
+const TIME_IN_DOUBT: &str = "Its failed_at has no time zone, workers have written it in another zone than this one, \
+                             and no record here has its true time. Widen the range, or name it by its UUID.";
+const GROUP_IN_DOUBT: &str = "It has that group's class and exception, but no record here says which group it fell in. \
+                              Choose it by its class and message, or by its UUID.";
+
+/// All that is set must hold.
+#[derive(Default, Deserialize)]
+#[serde(default)]
 pub struct Query {
     pub rows: Vec<Row>,
     /// With or without its namespace.
     pub class: Option<String>,
     /// A part of the class or the message of its exception, or of one that led to it. Literal, in any case.
     pub message: Option<String>,
+    pub queue: Option<String>,
     pub group: Option<String>,
-    /// How many of the first matches are to be shown. The others get only their class.
-    #[serde(default)]
-    pub shown: usize,
+    /// In seconds since 1970, both included.
+    pub since: Option<i64>,
+    pub until: Option<i64>,
+    /// Those that the answers for earlier rows gave.
+    pub other_offsets: BTreeSet<i32>,
+    pub detail: Detail,
 }
 
-#[derive(Deserialize)]
+/// How much is told of each match.
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Detail {
+    #[default]
+    Class,
+    /// Enough to count like messages together. Of those in one request, only the first is sure to be given whole.
+    Likeness,
+    /// Also its own message, its time and its group.
+    All,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
 pub struct Row {
     #[serde(flatten)]
     pub ends: Ends,
     /// As PHP prints one. It may be left out if nothing is asked of it.
-    #[serde(default)]
     pub exception: String,
+    pub connection: String,
+    pub queue: String,
+    /// As the provider has it, which is seldom with a zone.
+    pub failed_at: String,
 }
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct FailedMatches {
+    /// With those that are in doubt.
     pub matches: Vec<FailedLine>,
+    /// Offsets from UTC, in seconds, other than the application's, in which a `failed_at` was or may have been written.
+    /// If there are more than were given, earlier rows were judged on too little.
+    pub other_offsets: Vec<i32>,
 }
 
 #[derive(Default, Serialize)]
@@ -51,94 +88,170 @@ pub struct FailedLine {
     pub job_id: String,
     pub class: String,
     pub is_damaged: bool,
+    /// Why it may or may not match. No action takes such a job.
+    pub doubt: Option<String>,
     pub exception: Option<String>,
     pub message: Option<String>,
+    /// The message without its ids, and without those and any number that may be an HTTP error.
+    pub pattern: Option<String>,
+    pub shape: Option<String>,
+    pub failed_at: Option<String>,
+    /// False if `failed_at` is one of several readings.
+    pub is_time_sure: bool,
     /// The id of its failure group.
     pub group: Option<String>,
 }
 
-/// Where groups are looked up.
-pub trait Records {
-    /// The attempts in which these jobs failed, oldest first, as far as the history has them.
-    fn failures_of(&mut self, job_ids: &[&str]) -> crate::Result<Vec<Attempt<'static>>>;
-
-    fn groups(&mut self) -> crate::Result<Report>;
+/// A row that the filters which need no record have taken.
+struct Candidate<'a> {
+    at: usize,
+    row: &'a Row,
+    job: Job,
+    failed_at: FailedAt,
+    record: Option<Failure>,
 }
 
-pub fn matching(query: &Query, settings: &Settings, records: &mut dyn Records) -> crate::Result<FailedMatches> {
-    let (mut masks, sought) = (Masks::new(&settings.base_path), query.message.as_deref().map(plain));
-    let mut matches = Vec::new();
-    for (row, Row { ends, exception }) in query.rows.iter().enumerate() {
-        let job = ends.job();
+pub fn matching(
+    query: &Query,
+    settings: &Settings,
+    zone: &Zone,
+    records: &mut dyn Records,
+    now: u64,
+) -> crate::Result<FailedMatches> {
+    let (mut masks, zone) =
+        (Masks::new(&settings.base_path), zone.rules(Timestamp::from_second(now as i64).unwrap_or_default()));
+    let (sought, queues) = (query.message.as_deref().map(Sought::new), query.queue.as_deref().map(TypedQueues::new));
+    let range = (query.since.is_some() || query.until.is_some())
+        .then(|| query.since.unwrap_or(i64::MIN)..=query.until.unwrap_or(i64::MAX));
+    let mut candidates = Vec::new();
+    for (at, row) in query.rows.iter().enumerate() {
+        let job = row.ends.job();
         if query.class.as_ref().is_none_or(|typed| is_class(&job.class, typed))
-            && sought.as_ref().is_none_or(|sought| says(exception, sought, &mut masks))
+            && queues.as_ref().is_none_or(|queues| queues.has(&row.connection, &row.queue))
+            && sought.as_ref().is_none_or(|sought| sought.is_in(&row.exception, &mut masks))
         {
-            let (job_id, class, is_damaged) = (job.id, job.class, job.is_damaged);
-            matches.push(FailedLine { row, job_id, class, is_damaged, ..Default::default() });
+            let failed_at = FailedAt::read(&row.failed_at, &zone, job.queued_ms(), now);
+            candidates.push(Candidate { at, row, job, failed_at, record: None });
         }
     }
-    if let Some(group) = &query.group {
-        find_groups(&mut matches, &query.rows, records)?;
-        matches.retain(|line| line.group.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(group.trim())));
+
+    let needs_all = query.detail == Detail::All || query.group.is_some();
+    let is_at_an_edge = |own: &Candidate| range.as_ref().is_some_and(|range| own.failed_at.straddles(range));
+    add_records(candidates.iter_mut().filter(|own| needs_all || is_at_an_edge(own)).collect(), records);
+    let mut other_offsets = query.other_offsets.clone();
+    other_offsets.extend(candidates.iter().flat_map(|own| own.failed_at.other_offsets()));
+
+    let (mut matches, mut likenesses) = (Vec::new(), HashMap::new());
+    for candidate in candidates {
+        let in_range = range.as_ref().map_or(Membership::In, |range| candidate.in_range(range, &other_offsets));
+        let membership = match (&query.group, in_range) {
+            (None, _) | (_, Membership::Out) => in_range,
+            (Some(group), _) => in_range.and(candidate.in_group(group, records)?),
+        };
+        let doubt = match membership {
+            Membership::Out => continue,
+            Membership::In => None,
+            Membership::Doubt(why) => Some(why.to_owned()),
+        };
+        let Candidate { at, row, job, failed_at, record } = candidate;
+        let (job_id, class, is_damaged) = (job.id, job.class, job.is_damaged);
+        let mut line = FailedLine { row: at, job_id, class, is_damaged, doubt, ..Default::default() };
+        if let Some(thrown) = Thrown::chain(&row.exception).last().filter(|_| query.detail > Detail::Class) {
+            line.exception = Some(thrown.class.to_owned());
+            if settings.failure_messages && !thrown.message.is_empty() {
+                line.add_message(thrown.message, query.detail, &mut masks, &mut likenesses);
+            }
+        }
+        if query.detail == Detail::All {
+            let readings = failed_at.readings(&other_offsets);
+            line.failed_at = readings.first().map(|at| rfc3339((*at).max(0) as u64 * 1_000_000));
+            line.is_time_sure = readings.len() == 1;
+            line.group = record.and_then(|record| record.group).map(|id| format!("{id:016x}"));
+        }
+        matches.push(line);
     }
-    let shown = query.shown.min(matches.len());
-    // The list is of use without its links, and most of all while the store is down.
-    let _ = find_groups(&mut matches[..if query.group.is_none() { shown } else { 0 }], &query.rows, records);
-    for line in &mut matches[..shown] {
-        let last = Thrown::chain(&query.rows[line.row].exception).last();
-        line.exception = last.as_ref().map(|thrown| thrown.class.to_owned());
-        let message = last.filter(|_| settings.failure_messages).map(|thrown| masks.shown(thrown.message));
-        line.message = message.filter(|message| !message.is_empty());
-    }
-    Ok(FailedMatches { matches })
+    Ok(FailedMatches { matches, other_offsets: other_offsets.into_iter().collect() })
 }
 
-/// Pages and terminals fold line breaks, so a message that was copied from one has none.
-fn plain(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
+impl FailedLine {
+    /// Masking is slow, so a count masks only the first of the messages that differ in nothing but ids.
+    fn add_message<'a>(
+        &mut self,
+        own: &'a str,
+        detail: Detail,
+        masks: &mut Masks,
+        firsts: &mut HashMap<String, &'a str>,
+    ) {
+        let first = match detail {
+            Detail::All => own,
+            _ => *firsts.entry(without_ids(&masks.relative(own), Ids::ButHttpErrors)).or_insert(own),
+        };
+        let shown = masks.shown(first);
+        let pattern = without_ids(&shown, Ids::ButHttpErrors);
+        self.shape = Some(without_ids(&shown, Ids::All));
+        self.message = Some(if first == own { shown } else { pattern.clone() });
+        self.pattern = Some(pattern);
+    }
 }
 
-/// Only what may be shown is searched, or a filter could spell out a secret letter by letter.
-fn says(exception: &str, sought: &str, masks: &mut Masks) -> bool {
-    Thrown::chain(exception).any(|Thrown { class, message }| {
-        let has = |message: &str| plain(&format!("{class}: {message}")).contains(sought);
-        // Masking is slow, and can be spared for most of those that do not match.
-        (sought.contains(HIDDEN) || has(&masks.relative(message))) && has(masks.searchable(message))
-    })
+#[derive(Clone, Copy)]
+enum Membership {
+    In,
+    Out,
+    Doubt(&'static str),
 }
 
-fn find_groups(lines: &mut [FailedLine], rows: &[Row], records: &mut dyn Records) -> crate::Result<()> {
-    if lines.is_empty() {
-        return Ok(());
-    }
-    let attempts = records.failures_of(&lines.iter().map(|line| line.job_id.as_str()).collect::<Vec<_>>())?;
-    let by_job: HashMap<_, _> = attempts.iter().map(|own| (own.started.job_id.as_str(), own.group_id())).collect();
-    for line in lines.iter_mut().filter(|line| !line.job_id.is_empty()) {
-        line.group = by_job.get(line.job_id.as_str()).copied().flatten().map(|id| format!("{id:016x}"));
-    }
-    if lines.iter().any(|line| line.group.is_none()) {
-        let groups = records.groups()?.groups;
-        for line in lines.iter_mut().filter(|line| line.group.is_none()) {
-            line.group = likely_group(&line.class, &rows[line.row].exception, &groups).map(|group| group.id.clone());
+impl Membership {
+    fn and(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::Out, _) | (_, Self::Out) => Self::Out,
+            (Self::In, either) | (either, _) => either,
         }
     }
-    Ok(())
 }
 
-/// For a job that this history does not have: the group of its class and exception whose place is on its stack.
-fn likely_group<'a>(class: &str, exception: &str, groups: &'a [GroupLine]) -> Option<&'a GroupLine> {
-    let thrown = Thrown::chain(exception).last()?;
-    let is_alike = |group: &&GroupLine| match group.cause {
-        CauseKind::Timeout => thrown.class.ends_with("TimeoutExceededException"),
-        _ => group.exception.as_deref() == Some(thrown.class),
-    };
-    let alike = groups.iter().filter(|group| group.class == class && group.total_failed > 0).filter(is_alike);
-    let depth = |group: &GroupLine| match group.place.as_deref().and_then(|place| place.rsplit_once(':')) {
-        Some((file, line)) if group.cause != CauseKind::Timeout => {
-            let last = &exception[exception.rfind("\n\nNext ").unwrap_or(0)..];
-            last.find(&format!("{file}:{line}\n")).or(last.find(&format!("{file}({line})")))
+impl Candidate<'_> {
+    fn in_range(&self, range: &RangeInclusive<i64>, other_offsets: &BTreeSet<i32>) -> Membership {
+        let readings = self.failed_at.readings(other_offsets);
+        match readings.iter().filter(|at| range.contains(at)).count() {
+            0 if !readings.is_empty() => Membership::Out,
+            inside if inside > 0 && inside == readings.len() => Membership::In,
+            _ => Membership::Doubt(TIME_IN_DOUBT),
         }
-        _ => Some(usize::MAX),
-    };
-    alike.filter_map(|group| Some((depth(group)?, group))).min_by_key(|(depth, _)| *depth).map(|(_, group)| group)
+    }
+
+    /// Only the record of its attempt knows: line numbers move with every deploy.
+    fn in_group(&self, typed: &str, records: &mut dyn Records) -> crate::Result<Membership> {
+        let Ok(id) = u64::from_str_radix(typed.trim(), 16) else { return Ok(Membership::Out) };
+        if let Some(record) = &self.record {
+            return Ok(if record.group == Some(id) { Membership::In } else { Membership::Out });
+        }
+        let exception = Thrown::chain(&self.row.exception).last().map_or("", |thrown| thrown.class);
+        let is_alike = records.recent()?.may_hold(id, &self.job.class, exception);
+        Ok(if is_alike { Membership::Doubt(GROUP_IN_DOUBT) } else { Membership::Out })
+    }
+}
+
+/// A list is of use without its records, and most of all while the history or the store is down.
+fn add_records(mut candidates: Vec<&mut Candidate>, records: &mut dyn Records) {
+    candidates.retain(|own| !own.job.id.is_empty());
+    if candidates.is_empty() {
+        return;
+    }
+    let in_history = records.in_history(&candidates.iter().map(|own| own.job.id.as_str()).collect::<Vec<_>>());
+    let mut by_job = HashMap::<_, Vec<_>>::new();
+    for failure in in_history.unwrap_or_default() {
+        by_job.entry(failure.job_id.clone()).or_default().push(failure);
+    }
+    for candidate in candidates {
+        let find = |failures: &[Failure]| {
+            let own = failures.iter().filter(|failure| failure.retried_ms == candidate.job.retried_ms);
+            own.max_by_key(|failure| (candidate.failed_at.offset_for(failure.at).is_some(), failure.at)).cloned()
+        };
+        let from_history = by_job.get(&candidate.job.id).and_then(|failures| find(failures));
+        candidate.record = from_history.or_else(|| find(records.recent().ok()?.of(&candidate.job.id)));
+        if let Some(record) = &candidate.record {
+            candidate.failed_at.settle(record.at);
+        }
+    }
 }

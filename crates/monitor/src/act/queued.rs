@@ -21,7 +21,15 @@ pub(super) struct Job {
     pub(super) command: Option<String>,
     pub(super) dispatched_ms: Option<u64>,
     pub(super) due_ms: Option<u64>,
+    pub(super) retried_ms: Option<u64>,
     pub(super) is_damaged: bool,
+}
+
+impl Job {
+    /// When it was last put on its queue by a dispatch or a retry.
+    pub(super) fn queued_ms(&self) -> Option<u64> {
+        self.retried_ms.or(self.dispatched_ms)
+    }
 }
 
 impl Ends {
@@ -38,6 +46,7 @@ impl Ends {
             command: payload.command_name(buffer).map(Cow::into_owned),
             dispatched_ms: payload.dispatched_ms(),
             due_ms: payload.first_due_ms().or(payload.dispatched_ms()),
+            retried_ms: payload.retried_at_ms,
             is_damaged: !is_sound && self.tail.is_none(),
         }
     }

@@ -1,34 +1,76 @@
 //! The requests about what Laravel keeps. Those that can answer without the store do.
 
-use queen_monitor_store::{Store, StoreConfig};
+use queen_monitor_store::{Store, StoreConfig, StoreError};
 
 use super::Reader;
-use crate::Result;
-use crate::act::{backlog, batches, failed, locks};
-use crate::model::attempt::Attempt;
-use crate::read::{Window, failures, fleet};
+use crate::act::{audit, backlog, batches, failed, locks};
+use crate::model::machine::ThisMachine;
+use crate::model::times::Zone;
+use crate::read::fleet;
+use crate::{Error, Result};
 
-struct Lookup<'a> {
-    reader: &'a mut Reader,
-    now: u64,
+/// Kept from one refresh to the next, since the failed jobs are asked about a hundred at a time.
+#[derive(Default)]
+pub(super) struct Lookups {
+    recent: Option<std::result::Result<failed::RecentFailures, StoreError>>,
+    is_history_down: bool,
 }
 
-impl failed::Records for Lookup<'_> {
-    fn failures_of(&mut self, job_ids: &[&str]) -> Result<Vec<Attempt<'static>>> {
-        match self.reader.settings.history {
-            Some(_) => Ok(self.reader.caught_up_history()?.0.failures_of(job_ids.iter().copied())?),
-            None => Ok(Vec::new()),
+impl failed::Records for Reader {
+    fn in_history(&mut self, job_ids: &[&str]) -> Result<Vec<failed::Failure>> {
+        if self.settings.history.is_none() || self.lookups.is_history_down {
+            return Ok(Vec::new());
         }
+        let attempts = self.caught_up_history().and_then(|(mut own, _)| Ok(own.failures_of(job_ids.iter().copied())?));
+        self.lookups.is_history_down = attempts.is_err();
+        Ok(attempts?.into_iter().map(Into::into).collect())
     }
 
-    fn groups(&mut self) -> Result<failures::Report> {
-        Ok(failures::read(self.reader.answering_store()?, failures::Query { window: Window::Month }, self.now)?)
+    fn recent(&mut self) -> Result<&failed::RecentFailures> {
+        let recent = match self.lookups.recent.take() {
+            Some(recent) => recent,
+            None => failed::RecentFailures::read(self.answering_store()?),
+        };
+        self.lookups.recent.insert(recent).as_ref().map_err(|fault| Error::Store(fault.clone()))
     }
 }
 
 impl Reader {
-    pub(super) fn failed_jobs(&mut self, query: &failed::Query, now: u64) -> Result<failed::FailedMatches> {
-        failed::matching(query, &self.settings.clone(), &mut Lookup { reader: self, now })
+    pub(super) fn failed_jobs(
+        &mut self,
+        query: &failed::Query,
+        zone: &Zone,
+        now: u64,
+    ) -> Result<failed::FailedMatches> {
+        let settings = self.settings.clone();
+        failed::matching(query, &settings, zone, self, now)
+    }
+
+    pub(super) fn record_action(&mut self, id: Option<&str>, entry: audit::Action) -> Result<audit::ActionRecorded> {
+        let has_ended = entry.state != "running";
+        let recorded = self.store().and_then(|store| Ok(audit::record(store, id, entry, &ThisMachine)?));
+        if let Some(id) = id.filter(|_| has_ended) {
+            self.progress.end(&self.spool, id, recorded.is_ok());
+        }
+        recorded
+    }
+
+    pub(super) fn actions(&mut self, query: &audit::Query) -> Result<audit::ActionListing> {
+        self.close_dead_actions();
+        Ok(audit::list(self.store()?, query)?)
+    }
+
+    pub(super) fn claims(&mut self) -> Result<audit::Claims> {
+        self.close_dead_actions();
+        Ok(audit::claims(self.answering_store()?)?)
+    }
+
+    /// What cannot be closed now keeps its file, and is closed later.
+    pub(super) fn close_dead_actions(&mut self) {
+        let spool = self.spool.clone();
+        for counts in audit::progress::of_dead_actions(&spool) {
+            let _ = self.answering_store().map(|store| audit::progress::close(&spool, store, &counts, &ThisMachine));
+        }
     }
 
     pub(super) fn drain(&mut self, query: &backlog::Query) -> backlog::BacklogReport {

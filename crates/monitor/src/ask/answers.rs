@@ -10,7 +10,7 @@ use crate::store::prune::Matched;
 /// `bin/generate-answers` makes a PHP class of each type here and of all that it holds, and a method of each request.
 #[cfg(test)]
 pub(super) fn by_request(types: &mut schemars::SchemaGenerator) -> Vec<(&'static str, schemars::Schema)> {
-    use crate::act::{arguments, audit, backlog, batches, failed, locks};
+    use crate::act::{arguments, audit, backlog, batches, failed, forms, locks};
     use crate::judge;
     use crate::read::{failures, fleet, history, jobs, profile, story};
     vec![
@@ -51,6 +51,10 @@ pub(super) fn by_request(types: &mut schemars::SchemaGenerator) -> Vec<(&'static
         ("killed_classes", types.subschema_for::<locks::KilledClasses>()),
         ("locks", types.subschema_for::<locks::LockReport>()),
         ("record_action", types.subschema_for::<audit::ActionRecorded>()),
+        ("claim", types.subschema_for::<audit::Claims>()),
+        ("claims", types.subschema_for::<audit::Claims>()),
+        ("send_form", types.subschema_for::<forms::SentForm>()),
+        ("answer_form", types.subschema_for::<forms::SentForm>()),
         ("stop_action", types.subschema_for::<audit::ActionRecorded>()),
         ("actions", types.subschema_for::<audit::ActionListing>()),
     ]

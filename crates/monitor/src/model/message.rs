@@ -5,4 +5,5 @@ mod randomness;
 mod secrets;
 
 pub use likeness::Likeness;
+pub(crate) use likeness::{Ids, without_ids};
 pub use secrets::{HIDDEN, is_secret_name, without_secrets};

@@ -25,6 +25,22 @@ impl Pattern {
     }
 }
 
+/// Queues as a filter names them: with or without `connection:`, in any case, with `*`, and several with commas.
+pub struct TypedQueues(Vec<Pattern>);
+
+impl TypedQueues {
+    pub fn new(typed: &str) -> Self {
+        let typed = typed.trim().to_lowercase();
+        // A queue's own name may hold a comma.
+        Self(typed.split(',').map(str::trim).chain([typed.as_str()]).map(|name| name.to_owned().into()).collect())
+    }
+
+    pub fn has(&self, connection: &str, queue: &str) -> bool {
+        let names = [queue.to_lowercase(), format!("{connection}:{queue}").to_lowercase()];
+        self.0.iter().any(|pattern| names.iter().any(|name| pattern.matches(name)))
+    }
+}
+
 /// Queues that are counted under one name, which is their pattern. The first that matches wins.
 #[derive(Clone, Default, Deserialize)]
 pub struct QueueGroups(Vec<Pattern>);

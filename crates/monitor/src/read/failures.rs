@@ -5,7 +5,7 @@ pub(crate) mod lines;
 mod records;
 
 pub(super) use explanation::explain;
-pub(super) use records::Records;
+pub(crate) use records::Records;
 
 use std::cmp::Reverse;
 

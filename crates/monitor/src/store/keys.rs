@@ -36,6 +36,9 @@ pub const ALERT_SUMMARY: &str = "monitor/v2/alerts/summary";
 pub const PACES: &str = "monitor/v2/pace/";
 pub const ACTIONS: &str = "monitor/v2/action/";
 pub const STOPPED_ACTIONS: &str = "monitor/v2/stop-action/";
+/// By action: the failed jobs that a retry has yet to take.
+pub const CLAIMS: &str = "monitor/v2/claim/";
+pub const SENT_FORMS: &str = "monitor/v2/sent-form/";
 pub const BATCH_SIGHTINGS: &str = "monitor/v2/sightings/batches";
 pub const LOCK_SIGHTINGS: &str = "monitor/v2/sightings/locks";
 pub const PROFILE_INBOX: &str = "monitor/v2/profile-inbox/";

@@ -1,25 +1,32 @@
 use queen_monitor_core::Result;
-use queen_monitor_core::act::failed::{self, FailedLine, Records};
-use queen_monitor_core::model::attempt::Attempt;
-use queen_monitor_core::read::failures;
+use queen_monitor_core::act::failed::{self, FailedLine, Failure, RecentFailures, Records};
+use queen_monitor_core::model::times::Zone;
 use serde_json::{Value, json};
 
-use crate::fakes::{Host, Job};
+use crate::fakes::{EPOCH, Host};
 use crate::{payload, typed};
 
-impl Records for Host {
-    fn failures_of(&mut self, _: &[&str]) -> Result<Vec<Attempt<'static>>> {
-        Ok(Vec::new())
+/// One host's history, and what the store has of the fleet.
+#[derive(Default)]
+pub(crate) struct Kept {
+    pub(crate) history: Vec<Failure>,
+    pub(crate) recent: RecentFailures,
+}
+
+impl Records for Kept {
+    fn in_history(&mut self, job_ids: &[&str]) -> Result<Vec<Failure>> {
+        Ok(self.history.iter().filter(|failure| job_ids.contains(&failure.job_id.as_str())).cloned().collect())
     }
 
-    fn groups(&mut self) -> Result<failures::Report> {
-        Ok(failures::read(&mut self.store, Default::default(), self.clock.now())?)
+    fn recent(&mut self) -> Result<&RecentFailures> {
+        Ok(&self.recent)
     }
 }
 
 fn matching(host: &mut Host, row: Value, mut query: Value) -> Option<FailedLine> {
-    (query["rows"], query["shown"]) = (json!([row]), 1.into());
-    failed::matching(&typed(query), &host.settings.clone(), host).unwrap().matches.pop()
+    (query["rows"], query["detail"]) = (json!([row]), "all".into());
+    let found = failed::matching(&typed(query), &host.settings, &Zone::default(), &mut Kept::default(), EPOCH);
+    found.unwrap().matches.pop()
 }
 
 fn thrown(exception: &str) -> Value {
@@ -63,20 +70,33 @@ fn messages_are_not_shown_where_they_are_not_kept() {
 }
 
 #[test]
-fn without_the_history_its_group_is_the_one_whose_place_is_innermost_on_its_stack() {
-    let mut host = Host::new();
-    for place in ["app/Gateway.php:7", "app/Charge.php:20"] {
-        host.worker().run(Job::of("Charge").throwing(["Oops", place, "a"]), 1);
+fn a_number_matches_only_as_a_whole_word() {
+    for (typed, message, is_match) in [
+        ("503", "The gateway answered 503", true),
+        ("503", "HTTP/1.1 503: busy (503).", true),
+        ("503", "Card declined for order 4503", false),
+        ("503", "Card declined for order 5031", false),
+        ("503", "Took 1.503 s, then 503.5, for e503f", false),
+        ("order 45", "Card declined for order 4503", false),
+        ("order 45", "Order 4503 came before order 45.", true),
+        ("declin", "Card declined", true),
+    ] {
+        let found = matching(&mut Host::new(), thrown(&format!("Oops: {message}")), json!({"message": typed}));
+        assert_eq!(found.is_some(), is_match, "{typed} in {message}");
     }
-    host.refresh();
-    let groups = host.failures("1h")["groups"].as_array().unwrap().clone();
-    let id =
-        |place: &str| groups.iter().find(|group| group["place"] == place).unwrap()["id"].as_str().map(String::from);
-    let mut group = |at: &str, caller: &str| {
-        let text = format!("Oops: a in /srv/{at}\nStack trace:\n#0 /srv/{caller}: f()\n#1 {{main}}");
-        matching(&mut host, thrown(&text), json!({})).unwrap().group
+}
+
+#[test]
+fn in_the_hour_that_a_change_of_clocks_repeats_only_a_record_tells_the_time() {
+    // 02:30 in Rome was at 00:30 and at 01:30 UTC.
+    let (first, zone) = (1_761_438_600, Zone { name: "Europe/Rome".to_owned(), offset: 3600 });
+    let row = json!({"head": payload("1", "Charge", "", 0), "failed_at": "2025-10-26 02:30:00"});
+    let query = typed(json!({"rows": [row], "until": first + 60}));
+    let found = |at: Option<i64>| {
+        let history = at.map(|at| Failure { job_id: "1".to_owned(), retried_ms: None, at, group: None });
+        let mut kept = Kept { history: history.into_iter().collect(), ..Kept::default() };
+        let found = failed::matching(&query, &Host::new().settings, &zone, &mut kept, EPOCH).unwrap();
+        found.matches.first().map(|line| line.doubt.is_none())
     };
-    assert_eq!(group("app/Gateway.php:7", "app/Charge.php(20)"), id("app/Gateway.php:7"));
-    assert_eq!(group("vendor/http.php:1", "app/Charge.php(20)"), id("app/Charge.php:20"));
-    assert_eq!(group("app/Gateway.php:70", "app/Charge.php(21)"), None);
+    assert_eq!([None, Some(first), Some(first + 3600)].map(found), [Some(false), Some(true), None]);
 }

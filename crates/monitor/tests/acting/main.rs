@@ -5,6 +5,7 @@ mod audit;
 mod backlog;
 mod batches;
 mod failed;
+mod failed_drill;
 #[path = "../fakes/mod.rs"]
 mod fakes;
 mod locks;

@@ -22,7 +22,7 @@
             </header>
             <p class="caveat"><b>{{ ucfirst($action->subject) }}.</b> Started @include('queen-monitor::dashboard.parts.time', ['at' => $action->startedAt]) by {{ $action->by }}.</p>
             @if ($action->state === 'interrupted')
-                <p class="caveat bad">Its process fell silent @include('queen-monitor::dashboard.parts.time', ['at' => $action->updatedAt]) and may have done a few more than this. The rest are still among the failed jobs, so it can be started again.</p>
+                <p class="caveat bad">{{ $action->doneIsExact ? 'Its process was ended before it had finished.' : 'Its process has fallen silent, and its host has not told how far it got.' }} The rest are as they were, so it can be started again.</p>
             @endif
             @foreach ($action->notes as $note)
                 <p class="caveat">{{ $note }}</p>

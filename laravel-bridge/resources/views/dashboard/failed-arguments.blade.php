@@ -18,7 +18,7 @@
                     @endforeach
                 </dl>
             @endif
-            <p class="caveat">It failed on {{ $job->row->connection }}:{{ $job->row->queue }} @include('queen-monitor::dashboard.parts.time', ['at' => $job->failedAt()]) with {{ implode(': ', array_filter([$job->line->exception, $job->line->message])) }}</p>
+            <p class="caveat">It failed on {{ $job->row->connection }}:{{ $job->queue }} @include('queen-monitor::dashboard.parts.time', ['at' => $job->line->failedAt]) with {{ implode(': ', array_filter([$job->line->exception, $job->line->message])) }}</p>
         </section>
     @endif
 @endsection

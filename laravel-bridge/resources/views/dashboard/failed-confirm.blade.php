@@ -4,35 +4,26 @@
 @section('content')
     @include('queen-monitor::dashboard.parts.fault')
     @if ($fault === null)
-        <section class="card" id="confirm">
-            <header><h2>{{ $tally->inWords() }} <small>{{ $filter->inWords() }}</small></h2></header>
-            @if ($tally->jobs === 0 && $tally->isWhole)
-                <p class="empty">No failed job matches.</p>
-            @else
-                <div class="scroll">
-                    <table>
-                        <thead><tr><th>Class</th><th class="number">Jobs</th></tr></thead>
-                        <tbody>
-                            @foreach ($tally->classes() as $row)
-                                <tr><th scope="row">@include('queen-monitor::dashboard.parts.class-link', ['name' => $row['class']])</th><td data-label="Jobs" class="number">{{ number_format($row['jobs']) }}</td></tr>
-                            @endforeach
-                        </tbody>
-                    </table>
-                </div>
+        {{-- A refresh must not change what was read into something else. --}}
+        <section class="card" id="confirm" data-keep>
+            <header><h2>{{ $choice->selection->count === 0 ? "Nothing to {$action}" : $preview->question }}</h2></header>
+            @if ($choice->tally->jobs === 0 && $preview->warnings === [])
+                <p class="empty">{{ $choice->filter->isEmpty() ? 'There is no failed job.' : "No failed job matches {$choice->filter->inWords()}." }}</p>
+            @endif
+            @include('queen-monitor::dashboard.parts.preview')
+            @if ($choice->selection->count > 0)
                 <p class="caveat">
                     {{ $action === 'retry' ? 'They go back on their queues, oldest first.' : 'They are deleted, and cannot be brought back.' }}
-                    No job that fails from now on is taken.
-                    @unless ($tally->isWhole) The count stopped early. Every job that matches is taken, counted or not. @endunless
+                    No other job is taken.
                 </p>
                 <form class="fields" id="sweep" method="post" action="{{ $address->to("failed/{$action}") }}">
-                    @csrf
-                    @foreach ([...$filter->fields, 'ids' => implode(',', $filter->ids), 'all' => '1', 'up_to' => $upTo, 'matched' => $tally->isWhole ? $tally->jobs : ''] as $field => $value)
-                        <input type="hidden" name="{{ $field }}" value="{{ $value }}">
-                    @endforeach
+                    @include('queen-monitor::dashboard.parts.form-tokens')
+                    <input type="hidden" name="selection" value="{{ $choice->selection }}">
+                    <input type="hidden" name="subject" value="{{ $choice->filter->inWords() }}">
                     @if ($action === 'retry')
-                        <label class="fit">Jobs a second <input id="per-second" name="per_second" inputmode="decimal" pattern="\s*[0-9.,]*[1-9][0-9.,]*\s*" title="A number above 0, such as 50 or 0.5" placeholder="As fast as possible"></label>
+                        <label class="fit">Jobs a second <input id="per-second" name="per_second" value="{{ $flash['typed']['per_second'] ?? '' }}" inputmode="decimal" pattern="\s*[0-9.,]*[1-9][0-9.,]*\s*" title="A number above 0, such as 50 or 0.5" placeholder="As fast as possible"></label>
                     @endif
-                    <button class="primary">{{ ucfirst($action) }} {{ lcfirst($tally->inWords()) }}</button>
+                    <button class="primary">{{ rtrim($preview->question, '?') }}</button>
                     <a class="button" href="{{ $address->up() }}">Back</a>
                 </form>
             @endif

@@ -7,8 +7,7 @@
             <label>Class <input id="class" name="class" value="{{ $address->get('class') }}" autocapitalize="off" spellcheck="false" placeholder="SendInvoice"></label>
             <label class="long">Message <input type="search" id="message" name="message" value="{{ $address->get('message') }}" autocapitalize="off" spellcheck="false" placeholder="A part of it, or the exception's class"></label>
             <label class="short">Queue <input id="queue" name="queue" value="{{ $address->get('queue') }}" autocapitalize="off" spellcheck="false" placeholder="redis:mail"></label>
-            <label class="short">Since <input id="since" name="since" value="{{ $address->get('since') }}" placeholder="2h"></label>
-            <label class="short">Until <input id="until" name="until" value="{{ $address->get('until') }}" placeholder="now"></label>
+            @include('queen-monitor::dashboard.parts.range')
             <button id="filter" class="primary">Filter</button>
             @include('queen-monitor::dashboard.parts.kept-query', ['names' => ['group', 'batch']])
         </form>
@@ -25,8 +24,8 @@
     @include('queen-monitor::dashboard.parts.fault')
 
     @if ($fault === null)
-        <form class="card" id="failed" method="post" action="{{ $address->to('failed/retry') }}">
-            @csrf
+        <form class="card" id="failed" data-holds-ticks method="post" action="{{ $address->to('failed/retry') }}">
+            @include('queen-monitor::dashboard.parts.form-tokens')
             <input type="hidden" name="up_to" value="{{ $page->upTo }}">
             <header>
                 <h2>{{ $page->jobs === [] ? 'Failed jobs' : $page->tally->inWords() }} <small>newest first</small></h2>
@@ -39,8 +38,14 @@
                     </div>
                 @endif
             </header>
+            @if ($filter->range !== null)
+                <p class="caveat" id="range">Failed {{ $filter->range->words }}.</p>
+            @endif
+            @foreach ($page->tally->doubtful->inWords() as $doubt)
+                <p class="caveat bad">{{ $doubt }}</p>
+            @endforeach
             @if ($page->jobs === [])
-                <p class="empty">{{ $page->next !== null ? 'None of those that were searched matches.' : ($filter->isEmpty() ? 'There is no failed job.' : "No failed job matches {$filter->inWords()}.") }}</p>
+                <p class="empty">{{ $page->next !== null ? 'None of those that were searched matches.' : ($filter->isEmpty() ? 'There is no failed job.' : 'No failed job '.($page->tally->doubtful->count > 0 ? 'is sure to match' : 'matches')." {$filter->inWords()}.") }}</p>
             @else
                 <div class="scroll">
                     <table>
@@ -68,8 +73,8 @@
                                         <small>{{ $job->line->message }}</small>
                                         @if ($job->flaw() !== null) <small class="bad">{{ $job->flaw() }}</small> @endif
                                     </td>
-                                    <td data-label="Queue">{{ $job->row->queue }} <small>{{ $job->row->connection }}</small></td>
-                                    <td data-label="Failed" class="number">@include('queen-monitor::dashboard.parts.time', ['at' => $job->failedAt()])</td>
+                                    <td data-label="Queue">{{ $job->queue }} <small>{{ $job->row->connection }}</small></td>
+                                    <td data-label="Failed" class="number">@include('queen-monitor::dashboard.parts.time', ['at' => $job->line->failedAt]) @unless ($job->line->isTimeSure) <small>Its zone is in doubt</small> @endunless</td>
                                     @if ($mayManage)
                                         <td class="number wide">
                                             <a href="{{ $address->to('failed/arguments', ['id' => $job->row->id]) }}">Arguments</a>
@@ -83,6 +88,7 @@
                     </table>
                 </div>
             @endif
+            <p class="caveat while-ticked">This list stays as it is while jobs are ticked.</p>
             @include('queen-monitor::dashboard.parts.older', ['next' => $page->next, 'remark' => $page->isCutShort ? 'The search stopped before the oldest job.' : null])
             @unless ($mayManage)
                 <p class="caveat">To retry, discard or see arguments here, you need the Gate <code>manageQueenDashboard</code>. In a terminal: <code>php artisan queen:retry</code></p>

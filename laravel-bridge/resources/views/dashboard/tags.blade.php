@@ -13,7 +13,7 @@
             <header>
                 <h2>{{ Figures::some(count($monitored), 'monitored tag') }}</h2>
                 <form class="filters" method="post" action="{{ $address->to('tags', ['shown' => $tag]) }}">
-                    @csrf
+                    @include('queen-monitor::dashboard.parts.form-tokens')
                     <input id="new-tag" name="tag" value="{{ $flash['typed']['tag'] ?? '' }}" required autocomplete="off" autocapitalize="off" spellcheck="false" placeholder="App\Models\User:42" aria-label="Tag to monitor">
                     <button class="primary">Monitor</button>
                 </form>
@@ -26,7 +26,7 @@
                         <li id="tag-{{ md5($each) }}">
                             <a href="{{ $address->to('tags', ['tag' => $each]) }}" @if ($each === $tag) aria-current="true" @endif>{{ $each }}</a>
                             <form method="post" action="{{ $address->to('tags/remove', ['tag' => $each, 'shown' => $tag]) }}" data-confirm="Stop monitoring {{ $each }} and delete its list of jobs?">
-                                @csrf
+                                @include('queen-monitor::dashboard.parts.form-tokens')
                                 <button aria-label="Stop monitoring {{ $each }}" title="Stop monitoring">×</button>
                             </form>
                         </li>

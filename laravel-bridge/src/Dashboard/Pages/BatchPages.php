@@ -68,10 +68,11 @@ final class BatchPages
         return $form->submit(static function () use ($context, $form, $batches): array {
             $batch = $batches->find($context->reports->native, $form->text('id'));
 
-            return [
-                $batches->cancel($context->reports->native, $batch, $form->author()),
+            return $form->act(
+                $context->reports->native,
+                $batches->cancel($batch),
                 $context->address->to('batches/batch', ['id' => $batch->id]),
-            ];
+            );
         }, $context->address->up());
     }
 }

@@ -8,6 +8,7 @@ use Illuminate\Support\Str;
 use QueenMonitor\Dashboard\PageContext;
 use QueenMonitor\FailedJobs\FailedJobs;
 use QueenMonitor\FailedJobs\Filter;
+use QueenMonitor\FailedJobs\Sweeping\Chooser;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Servers\Budget;
@@ -23,7 +24,7 @@ final class Failed
 
     private const LATER_PAGE_SECONDS = 1.0;
 
-    private const COUNT_SECONDS = 6.0;
+    private const CHOOSING_SECONDS = 6.0;
 
     public function list(PageContext $context, FailedJobs $jobs): Response
     {
@@ -36,20 +37,27 @@ final class Failed
         });
     }
 
-    /** Counts, and asks. */
-    public function confirm(PageContext $context, FailedJobs $jobs): Response
+    /** Selects, shows and asks. Its form carries the selection. */
+    public function confirm(PageContext $context, Chooser $chooser): Response
     {
-        return $context->attempt('failed-confirm', static function (Reports $reports) use ($context, $jobs): array {
-            [$filter, $upTo] = [self::filter($context), $jobs->newest()];
-            $tally = $jobs->tally($reports, $filter, $upTo, new Budget(self::COUNT_SECONDS));
+        return $context->attempt('failed-confirm', static function (Reports $reports) use ($context, $chooser): array {
+            $action = $context->address->get('action') === 'discard' ? 'discard' : 'retry';
+            $choice = $chooser->choose(
+                $reports,
+                $action,
+                self::filter($context),
+                null,
+                new Budget(self::CHOOSING_SECONDS),
+            );
 
             return [
-                ['filter' => $filter, 'tally' => $tally, 'upTo' => $upTo],
+                ['choice' => $choice, 'preview' => $choice->preview()],
                 [
-                    'matched' => $tally->jobs,
-                    'matched_is_exact' => $tally->isWhole,
-                    'classes' => $tally->classes(),
-                    'up_to' => $upTo,
+                    ...$choice->jsonSerialize(),
+                    'matched_is_exact' => $choice->tally->isWhole,
+                    'skipped' => $choice->left->count,
+                    'notes' => $choice->preview()->warnings,
+                    'selection' => (string) $choice->selection,
                 ],
             ];
         });

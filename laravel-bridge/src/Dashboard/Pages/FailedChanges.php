@@ -4,18 +4,17 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Dashboard\Pages;
 
-use QueenMonitor\Actions\Entry;
 use QueenMonitor\Dashboard\Form;
 use QueenMonitor\Dashboard\PageContext;
-use QueenMonitor\FailedJobs\FailedJobs;
 use QueenMonitor\FailedJobs\Filter;
+use QueenMonitor\FailedJobs\Selection;
+use QueenMonitor\FailedJobs\Sweeping\Choice;
+use QueenMonitor\FailedJobs\Sweeping\Chooser;
 use QueenMonitor\FailedJobs\Sweeping\Detached;
 use QueenMonitor\FailedJobs\Sweeping\Order;
 use QueenMonitor\FailedJobs\Sweeping\Sweep;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Unavailable;
-use QueenMonitor\Servers\Budget;
-use QueenMonitor\Text\Figures;
 use Symfony\Component\HttpFoundation\Response;
 
 /** The forms that retry and discard. A few jobs are done at once, and more in a process of their own. */
@@ -37,71 +36,68 @@ final class FailedChanges
     private static function submit(string $action, PageContext $context, Form $form): Response
     {
         $list = $context->address->up();
+        $formAddress = request()->has('selection')
+            ? $context->address->to('failed/confirm', ['action' => $action])
+            : $list;
 
-        return $form->submit(static function () use ($action, $context, $form, $list): array {
-            [$reports, $order] = [$context->reports->native, self::order($action, $form)];
-            $entry = $order->entry($reports, $form->author());
-            if (
-                $order->filter->ids !== []
-                && count($order->filter->ids) <= self::MAX_AT_ONCE
-                && $order->perSecond === null
-            ) {
-                return [self::atOnce($reports, $order, $entry), $list, ['action_id' => $entry->id]];
-            }
-            $entry->matched = ctype_digit($form->text('matched')) ? (int) $form->text('matched') : null;
-            app(Detached::class)->start($reports, $order, $entry);
+        return $form->submit(
+            static function () use ($action, $context, $form, $list): array {
+                [$reports, $pace] = [
+                    $context->reports->native,
+                    $action === 'retry' ? Order::pace($form->text('per_second')) : null,
+                ];
+                $choice = $form->text('selection') === '' ? self::choice($reports, $action, $form) : null;
+                $order = $choice === null
+                    ? new Order($action, Selection::parse($form->text('selection')), $form->text('subject'), $pace)
+                    : Order::of($choice, $pace);
+                if (
+                    $order->selection->count === 0
+                    || $choice !== null && $order->selection->count <= self::MAX_AT_ONCE && $pace === null
+                ) {
+                    return $form->act($reports, app(Sweep::class)->plan($order, $choice), $list);
+                }
+                $id = app(Detached::class)->start($reports, $order, $form->author())->id;
 
-            return (
-                $entry->id === null
-                    ? [
-                        'It has started, but cannot be followed while the store is down. This list shrinks as it goes.',
-                        $list,
-                        ['action_id' => null],
-                    ]
-                    : [
-                        'It has started, and goes on if you leave this page.',
-                        $context->address->to('actions/action', ['id' => $entry->id]),
-                        ['action_id' => $entry->id],
-                    ]
-            );
-        }, $list);
+                return [
+                    $id === null
+                        ? 'It has started, but cannot be followed while the store is down. This list shrinks as it goes.'
+                        : 'It has started, and goes on if you leave this page.',
+                    $id === null ? $list : $context->address->to('actions/action', ['id' => $id]),
+                    ['action_id' => $id],
+                ];
+            },
+            $formAddress,
+            ['per_second'],
+        );
     }
 
     /**
+     * Jobs that were ticked in a list, which was their preview; or for a script, all that match.
+     *
      * @param 'retry'|'discard' $action
      * @throws Unavailable
      */
-    private static function order(string $action, Form $form): Order
+    private static function choice(Reports $reports, string $action, Form $form): Choice
     {
         // A row's own button means that job, whatever is ticked.
-        $filter = Filter::typed(
-            $form->text(...),
-            $form->text('only') === '' ? $form->texts('ids') : [$form->text('only')],
-        );
-        // A list's address carries its filter, which must not stand in for a selection that is empty.
-        if ($filter->ids === [] && $form->text('all') === '') {
-            throw new Unavailable('invalid', 'No job was chosen.');
-        }
-        $newest = app(FailedJobs::class)->newest();
-        $upTo = ctype_digit($form->text('up_to')) ? min($newest, (int) $form->text('up_to')) : $newest;
+        $ids = $form->text('only') === '' ? $form->texts('ids') : [$form->text('only')];
+        // A list's address carries its filter, which neither narrows what was ticked nor stands in for it.
+        $filter = Filter::typed(static fn(): ?string => null, $ids);
+        $filter = match (true) {
+            $filter->ids !== [] => $filter,
+            $form->text('all') !== '' => Filter::typed($form->text(...)),
+            default => throw new Unavailable('invalid', 'No job was chosen.'),
+        };
+        $upTo = ctype_digit($form->text('up_to')) ? (int) $form->text('up_to') : null;
+        $choice = app(Chooser::class)->choose($reports, $action, $filter, $upTo, null);
 
-        return new Order($action, $filter, $upTo, $action === 'retry' ? Order::pace($form->text('per_second')) : null);
-    }
-
-    /** @throws Unavailable */
-    private static function atOnce(Reports $reports, Order $order, Entry $entry): string
-    {
-        $entry->matched = app(FailedJobs::class)->tally($reports, $order->filter, $order->upTo, new Budget(INF))->jobs;
-        if ($entry->matched === 0) {
-            throw new Unavailable(
+        return $choice->tally->jobs > 0
+            ? $choice
+            : throw new Unavailable(
                 'invalid',
-                'That is no longer among the failed jobs. Someone may have retried or discarded it.',
+                $filter->ids === []
+                    ? implode(' ', ["No failed job matches {$filter->inWords()}.", ...$choice->preview()->warnings])
+                    : 'That is no longer among the failed jobs. Someone may have retried or discarded it.',
             );
-        }
-        app(Sweep::class)->run($reports, $order, $entry);
-        $done = ($order->action === 'retry' ? 'Retried ' : 'Discarded ') . Figures::some($entry->done, 'job') . '.';
-        $text = implode(' ', array_filter([$done, ...$entry->notes, $entry->fault]));
-
-        return $entry->done > 0 ? $text : throw new Unavailable('invalid', $text);
     }
 }

@@ -31,9 +31,10 @@ final class LockPages
     {
         $page = $context->address->to('locks');
 
-        return $form->submit(static fn(): array => [
-            $locks->release($context->reports->native, $form->text('id'), $form->author()),
+        return $form->submit(static fn(): array => $form->act(
+            $context->reports->native,
+            $locks->release($context->reports->native, $form->text('id')),
             $page,
-        ], $page);
+        ), $page);
     }
 }

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace QueenMonitor\Dashboard\Pages;
 
 use Closure;
+use QueenMonitor\Actions\Plan;
 use QueenMonitor\Actions\WorkerControls;
 use QueenMonitor\Backlog\Backlogs;
 use QueenMonitor\Dashboard\Form;
@@ -50,7 +51,7 @@ final class Queue
         return self::change($context, $form, $backlogs, $controls->resume(...));
     }
 
-    /** @param Closure(Reports, QueueFact, string): string $change */
+    /** @param Closure(Reports, QueueFact): Plan $change */
     private static function change(PageContext $context, Form $form, Backlogs $backlogs, Closure $change): Response
     {
         $page = $context->address->to('queue', ['name' => $context->address->get('name')]);
@@ -59,7 +60,7 @@ final class Queue
             $name = $form->text('name') ?: throw new Unavailable('invalid', 'Name the queue, as in redis:mail.');
             [$queue] = $backlogs->measure($context->reports->native, $backlogs->named($name));
 
-            return [$change($context->reports->native, $queue, $form->author()), $page];
+            return $form->act($context->reports->native, $change($context->reports->native, $queue), $page);
         }, $page);
     }
 }

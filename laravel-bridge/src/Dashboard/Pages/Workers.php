@@ -19,10 +19,11 @@ final class Workers
     {
         $page = $context->address->to('workers');
 
-        return $form->submit(static fn(): array => [
-            $controls->restart($context->reports->native, $form->author()),
+        return $form->submit(static fn(): array => $form->act(
+            $context->reports->native,
+            $controls->restart(),
             $page,
-        ], $page);
+        ), $page);
     }
 
     public function __invoke(PageContext $context, RelatedFindings $related): Response

@@ -44,19 +44,23 @@ final class FailedCommand extends FilterCommand
 
     protected function show(array $report): void
     {
-        /** @var array{jobs: list<array<string, mixed>>, matched: int, matched_is_exact: bool, next: ?string} $report */
+        /** @var array{jobs: list<array<string, mixed>>, matched: int, matched_is_exact: bool, in_doubt: int, notes: list<string>, next: ?string} $report */
         array_map($this->showJob(...), $report['jobs']);
         if ($report['matched'] > 0) {
             $this->line(
                 ($report['matched_is_exact'] ? '' : 'At least ')
                 . Figures::some($report['matched'], 'failed job')
+                . ($this->filterInWords() === null ? '' : Terminal::text(" with {$this->filterInWords()}"))
                 . '. queen:retry and queen:discard take the same filters.',
             );
-        } elseif ($report['next'] === null) {
-            $this->sayNothingMatches($this->filter());
+        } elseif ($report['next'] !== null) {
+            $this->line(Terminal::text("None of the newest failed jobs matches {$this->filterInWords()}."));
+        } elseif ($report['in_doubt'] > 0) {
+            $this->line(Terminal::text("No failed job is sure to match {$this->filterInWords()}."));
         } else {
-            $this->line('None of the newest failed jobs matches.');
+            $this->sayNothingMatches();
         }
+        $this->warnOf($report['notes']);
         if ($report['next'] !== null) {
             $this->line("For older ones, add --before={$report['next']}");
         }
@@ -66,7 +70,13 @@ final class FailedCommand extends FilterCommand
     private function showJob(array $job): void
     {
         $text = static fn(string $name): string => Settings::typed($job[$name]);
-        $this->line(Notices::time($text('failed_at')) . '  <options=bold>' . Terminal::text($text('class')) . '</>');
+        $this->line(
+            Notices::time($text('failed_at'))
+            . ($job['failed_at_is_sure'] === true ? '' : ' (its zone is in doubt)')
+            . '  <options=bold>'
+            . Terminal::text($text('class'))
+            . '</>',
+        );
         $arguments = $job['arguments'] ?? null;
         $lines = [
             "job {$text('id')}, {$text('connection')}:{$text('queue')}"

@@ -16,17 +16,20 @@ abstract class FilterCommand extends ReportCommand
         {id?* : UUIDs, as queue:failed shows them}
         {--class= : With or without its namespace}
         {--message= : A part of the message or of the class of its exception}
-        {--queue= : With or without its connection, as in redis:mail}
+        {--queue= : With or without its connection, as in redis:mail; * matches any text}
         {--since= : Such as 2h, "yesterday 14:00" or 2026-01-31T14:00:00Z}
         {--until= : The same}
         {--group= : The id of a failure group}
         {--batch= : The id of a batch}
         {--json : Print JSON}';
 
+    /** As it was read for the report: "2h" means another time a moment later. */
+    private ?Filter $filter = null;
+
     /** @throws Unavailable */
     protected function filter(): Filter
     {
-        $filter = Filter::typed($this->typed(...), (array) $this->argument('id'));
+        $this->filter = $filter = Filter::typed($this->typed(...), (array) $this->argument('id'));
         // Left out, an unset shell variable would widen what is meant.
         foreach (array_diff(Filter::FIELDS, array_keys($filter->fields)) as $name) {
             if ($this->input->hasParameterOption("--{$name}")) {
@@ -39,10 +42,17 @@ abstract class FilterCommand extends ReportCommand
             : $filter;
     }
 
-    protected function sayNothingMatches(Filter $filter): void
+    protected function sayNothingMatches(): void
     {
         $this->line(Terminal::text(
-            $filter->isEmpty() ? 'There is no failed job.' : "No failed job matches {$filter->inWords()}.",
+            $this->filterInWords() === null
+                ? 'There is no failed job.'
+                : "No failed job matches {$this->filterInWords()}.",
         ));
+    }
+
+    protected function filterInWords(): ?string
+    {
+        return $this->filter === null || $this->filter->isEmpty() ? null : $this->filter->inWords();
     }
 }

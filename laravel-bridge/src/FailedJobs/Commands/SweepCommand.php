@@ -4,20 +4,20 @@ declare(strict_types=1);
 
 namespace QueenMonitor\FailedJobs\Commands;
 
-use QueenMonitor\Actions\Entry;
+use QueenMonitor\Actions\ActsInTerminal;
 use QueenMonitor\Console\Terminal;
-use QueenMonitor\FailedJobs\FailedJobs;
+use QueenMonitor\FailedJobs\Sweeping\Chooser;
 use QueenMonitor\FailedJobs\Sweeping\Order;
 use QueenMonitor\FailedJobs\Sweeping\Sweep;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Unavailable;
-use QueenMonitor\Servers\Budget;
 use QueenMonitor\Servers\Deadline;
-use QueenMonitor\Text\Figures;
 
-/** Counts the failed jobs that match, asks, and acts on them. */
+/** Shows the failed jobs that match, asks, and acts on them. */
 abstract class SweepCommand extends FilterCommand
 {
+    use ActsInTerminal;
+
     protected const OPTIONS = self::FILTER . '
         {--all : Every failed job, where no filter is given}
         {--dry-run : Only say what matches}
@@ -39,55 +39,36 @@ abstract class SweepCommand extends FilterCommand
             );
         }
         $this->laravel->make(Deadline::class)->allow(INF);
-        $jobs = $this->laravel->make(FailedJobs::class);
-        $order = new Order($this->action(), $filter, $jobs->newest(), $pace);
-        $tally = $jobs->tally($reports, $filter, $order->upTo, new Budget(INF));
-        [$sweep, $entry] = [$this->laravel->make(Sweep::class), $order->entry($reports, Terminal::user())];
-        $entry->matched = $tally->jobs;
-        if ($tally->jobs > 0 && $this->option('json') !== true) {
-            $this->line(Terminal::text(
-                "{$tally->inWords()} " . ($tally->jobs === 1 ? 'matches' : 'match') . " {$filter->inWords()}.",
-            ));
-            $this->rows(['Class', 'Jobs'], array_map(static fn(array $row): array => [
-                $row['class'],
-                number_format($row['jobs']),
-            ], $tally->classes()));
-        }
-        if ($tally->jobs > 0 && $this->option('dry-run') !== true) {
-            $this->requireConsent(ucfirst($this->action()) . ' ' . Figures::some($tally->jobs, 'failed job') . '?');
-            $this->sweep($reports, $sweep, $order, $entry);
-        }
+        $choice = $this->laravel->make(Chooser::class)->choose($reports, $this->action(), $filter, null, null);
+        $entry = $this->act($reports, $this->laravel->make(Sweep::class)->plan(Order::of($choice, $pace), $choice));
+        [$doubtful, $isDryRun] = [$choice->tally->doubtful, $this->option('dry-run') === true];
 
         return [
-            'matched' => $tally->jobs,
+            ...$choice->jsonSerialize(),
             $this->pastTense() => $entry->done,
-            'skipped' => $entry->skipped,
-            'taken_by_others' => $sweep->gone,
-            'not_found' => $filter->fields === [] ? max(0, count($filter->ids) - $tally->jobs) : 0,
-            'dry_run' => $this->option('dry-run') === true,
-            'complete' => $sweep->fault === null && $entry->stoppedBy === null && $entry->skipped === 0,
-            'classes' => $tally->classes(),
-            'skipped_jobs' => $sweep->skipped,
-            'notes' => array_values(array_filter([...$entry->notes, $entry->fault])),
+            'skipped' => $entry->left->count,
+            'taken_by_others' => $entry->gone,
+            'not_found' => $filter->fields === [] ? max(0, count($filter->ids) - $choice->tally->jobs) : 0,
+            'dry_run' => $isDryRun,
+            'complete' => $isDryRun || $entry->isComplete() && $doubtful->count === 0,
+            'skipped_jobs' => array_slice([...$entry->left->named, ...$doubtful->named], 0, 100),
+            'notes' => array_values(array_filter([...$entry->notes(), ...$doubtful->inWords(), $entry->fault])),
             'action_id' => $entry->id,
         ];
     }
 
     protected function show(array $report): void
     {
-        /** @var array{matched: int, not_found: int, dry_run: bool, notes: list<string>, skipped_jobs: list<array{id: string, reason: string}>} $report */
-        if ($report['matched'] === 0) {
-            $this->sayNothingMatches($this->filter());
+        /** @var array{matched: int, in_doubt: int, not_found: int, dry_run: bool, notes: list<string>, skipped_jobs: list<array{id: string, reason: string}>} $report */
+        if (($report['matched'] + $report['in_doubt']) === 0) {
+            $this->sayNothingMatches();
 
             return;
         }
         $this->line(
             $report['dry_run']
                 ? "Nothing was {$this->pastTense()}."
-                : ucfirst($this->pastTense())
-                . ' '
-                . Figures::some((int) data_get($report, $this->pastTense()), 'job')
-                . '.',
+                : Sweep::result($this->action(), (int) data_get($report, $this->pastTense())),
         );
         $this->warnOf(
             $report['not_found'] === 0
@@ -103,19 +84,5 @@ abstract class SweepCommand extends FilterCommand
     protected function exitCode(array $report): int
     {
         return $report['complete'] === true ? self::SUCCESS : self::FAILURE;
-    }
-
-    private function sweep(Reports $reports, Sweep $sweep, Order $order, Entry $entry): void
-    {
-        // The job in hand is finished first, so that an interrupted run repeats nothing.
-        $this->trap(
-            static fn(): array => [SIGINT, SIGTERM, SIGHUP],
-            static fn(): string => $entry->stoppedBy = 'a signal',
-        );
-        $bar = $this->option('json') !== true && $this->output->isDecorated()
-            ? $this->output->createProgressBar((int) $entry->matched)
-            : null;
-        $sweep->run($reports, $order, $entry, $bar === null ? null : $bar->advance(...));
-        $bar?->clear();
     }
 }

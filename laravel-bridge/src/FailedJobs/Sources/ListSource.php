@@ -22,6 +22,9 @@ final class ListSource implements Source
     /** @var list<Row>|null Oldest first. */
     private ?array $rows = null;
 
+    /** @var array<int, Row>|null */
+    private ?array $byMark = null;
+
     public function __construct(
         private readonly FailedJobProviderInterface $provider,
     ) {}
@@ -34,23 +37,11 @@ final class ListSource implements Source
     public function rows(Filter $filter, int $upTo, bool $isNewestFirst, bool $withExceptions): iterable
     {
         $ids = array_flip($filter->ids);
-        $isOn = static fn(Row $row): bool => (
-            array_filter(
-                $filter->queues(),
-                static fn(array $name): bool => (
-                    $name[1] === $row->queue
-                    && in_array($name[0], [null, $row->connection], true)
-                ),
-            ) !== []
-        );
         $rows = array_filter(
             $this->all(),
             static fn(Row $row): bool => (
                 $row->position <= $upTo
                 && (!$filter->isByIds() || array_key_exists(strtolower($row->id), $ids))
-                && ($filter->queues() === [] || $isOn($row))
-                && (int) strtotime($row->failedAt) >= (int) $filter->get('since')
-                && (int) strtotime($row->failedAt) <= (int) ($filter->get('until') ?? PHP_INT_MAX)
             ),
         );
         foreach (array_chunk($isNewestFirst ? array_reverse($rows) : $rows, 100) as $some) {
@@ -63,6 +54,19 @@ final class ListSource implements Source
         foreach ($this->rows($filter, $upTo, isNewestFirst: true, withExceptions: false) as $some) {
             yield static fn(): int => count($some);
         }
+    }
+
+    /** A position shifts when a job of the same second is taken. */
+    public function mark(Row $row): int
+    {
+        return intval(substr(hash('xxh3', "{$row->id}{$row->failedAt}{$row->head}{$row->tail}"), 0, 13), 16);
+    }
+
+    public function marked(array $marks): array
+    {
+        $this->byMark ??= array_combine(array_map($this->mark(...), $this->all()), $this->all());
+
+        return array_values(array_filter(array_map(fn(int $mark): ?Row => $this->byMark[$mark] ?? null, $marks)));
     }
 
     public function payload(Row $row): ?string

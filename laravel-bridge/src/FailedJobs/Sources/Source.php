@@ -9,7 +9,7 @@ use QueenMonitor\FailedJobs\Filter;
 use QueenMonitor\FailedJobs\Row;
 use QueenMonitor\Servers\Unanswered;
 
-/** Where Laravel's failed-job provider keeps its jobs. It applies what it can of a filter, and the extension the rest. */
+/** Where Laravel's failed-job provider keeps its jobs. Of a filter it applies the ids, and may spare other rows. */
 interface Source extends Taker
 {
     /**
@@ -34,6 +34,18 @@ interface Source extends Taker
      * @throws Unanswered
      */
     public function counts(Filter $filter, int $upTo): iterable;
+
+    /** A number that stands for this one failure, whatever others come and go. */
+    public function mark(Row $row): int;
+
+    /**
+     * Those that are still there, with their exceptions, oldest first.
+     *
+     * @param non-empty-list<int> $marks
+     * @return list<Row>
+     * @throws Unanswered
+     */
+    public function marked(array $marks): array;
 
     /** @throws Unanswered */
     public function payload(Row $row): ?string;

@@ -29,6 +29,9 @@ final readonly class TableSource implements Source
 
     private const MAX_EXCEPTION_CHARACTERS = 65_536;
 
+    /** From UTC. `failed_at` is in its worker's zone, which may be any. */
+    private const FURTHEST_ZONE_SECONDS = 14 * 3600;
+
     /** @param string $key The column that `queue:failed` shows as the id. */
     public function __construct(
         private Connection $database,
@@ -73,6 +76,22 @@ final readonly class TableSource implements Source
         foreach ($this->stretches($filter, $upTo, isNewestFirst: true) as $narrow) {
             yield fn(): int => $this->read(static fn(Builder $table): int => $narrow($table)->count());
         }
+    }
+
+    public function mark(Row $row): int
+    {
+        return $row->position;
+    }
+
+    public function marked(array $marks): array
+    {
+        $query = fn(Builder $table): array => $this
+            ->select($table->whereIntegerInRaw('id', $marks), withExceptions: true)
+            ->orderBy('id')
+            ->get()
+            ->all();
+
+        return array_values(array_map(self::row(...), $this->read($query)));
     }
 
     public function payload(Row $row): ?string
@@ -147,27 +166,28 @@ final readonly class TableSource implements Source
         return array_values(array_filter($positions, static fn(int $position): bool => $position <= $upTo));
     }
 
+    /** Only to spare the extension most of the rows that it would refuse. */
     private static function narrow(Builder $query, Filter $filter): Builder
     {
-        $query->where(static function (Builder $any) use ($filter): void {
-            foreach ($filter->queues() as [$connection, $queue]) {
-                $any->orWhere(static fn(Builder $both): Builder => $both->where([
-                    'queue' => $queue,
-                    ...($connection === null ? [] : ['connection' => $connection]),
-                ]));
-            }
-        });
-        foreach (['since' => '>=', 'until' => '<='] as $name => $operator) {
-            if ($filter->time($name) !== null) {
-                $query->where('failed_at', $operator, $filter->time($name));
+        foreach ([['>=', $filter->range?->since, -1], ['<=', $filter->range?->until, 1]] as [$operator, $at, $side]) {
+            if ($at !== null) {
+                $query->where(
+                    'failed_at',
+                    $operator,
+                    gmdate('Y-m-d H:i:s', max(1, $at + ($side * self::FURTHEST_ZONE_SECONDS))),
+                );
             }
         }
-        // Only to spare the extension most of the rows that it would refuse. A shell may have run a class's words together.
+        $queue = Str::afterLast((string) $filter->get('queue'), ':');
+        // A shell may have run a class's words together.
         $class = Str::afterLast(
             strtr(Str::chopEnd((string) $filter->get('class'), ['.php', '::class']), '/', '\\'),
             '\\',
         );
         $words = [
+            'queue' => Str::contains((string) $filter->get('queue'), ['*', ','])
+                ? null
+                : self::word($queue, '/[a-z0-9]+/i'),
             'payload' => self::word($class, '/[A-Z][a-z]+/'),
             'exception' => self::word((string) $filter->get('message'), '/[a-z0-9]+/i'),
         ];

@@ -8,7 +8,8 @@ use ArrayObject;
 use Illuminate\Contracts\Foundation\Application;
 use Illuminate\Support\Str;
 use QueenMonitor\Actions\Entry;
-use QueenMonitor\FailedJobs\Filter;
+use QueenMonitor\Actions\Plan;
+use QueenMonitor\FailedJobs\Selection;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Servers\Budget;
@@ -23,76 +24,85 @@ final readonly class Detached
 
     private const START_SECONDS = 8;
 
+    /** An order can be longer than an argument may be, and a shell gives a background command no input. */
+    private const ORDER_DESCRIPTOR = 3;
+
     public function __construct(
         private Application $app,
     ) {}
 
     /** Where there can be no such process, this one does it once its response has been sent. */
-    public function start(Reports $reports, Order $order, Entry $entry): void
+    public function start(Reports $reports, Order $order, string $by): Entry
     {
+        $plan = $this->app->make(Sweep::class)->plan($order);
+        $entry = new Entry($reports, $plan, $by);
         $entry->keepCurrent();
         if (rescue(fn(): bool => $this->spawn(self::encode($order, $entry)), false, false) === true) {
-            return;
+            return $entry;
         }
-        // An application that serves many requests may keep its callbacks, so this one uses up its order.
-        $owed = new ArrayObject([$order]);
-        $this->app->terminating(function () use ($reports, $owed, $entry): void {
-            /** @var Order $order */
-            foreach ($owed->exchangeArray([]) as $order) {
+        // An application that serves many requests may keep its callbacks, so this one uses up its plan.
+        $owed = new ArrayObject([$plan]);
+        $this->app->terminating(static function () use ($owed, $entry): void {
+            /** @var Plan $plan */
+            foreach ($owed->exchangeArray([]) as $plan) {
                 ignore_user_abort(true);
                 rescue(static fn(): bool => set_time_limit(0), report: false);
-                $this->app->make(Sweep::class)->run($reports, $order, $entry);
+                $plan->carryOut($entry);
             }
         });
+
+        return $entry;
     }
 
     /**
-     * @return array{Order, Entry}
+     * In the process that `start()` has made.
+     *
+     * @return array{Plan, Entry}
      * @throws Unavailable
      */
-    public static function decode(Reports $reports, string $encoded): array
+    public function receive(Reports $reports): array
     {
-        /** @var array{'retry'|'discard', list<string>, array<string, string>, int, ?float, string, ?string, ?int} $parts */
-        $parts = json_decode((string) base64_decode($encoded, true), true, flags: JSON_THROW_ON_ERROR);
-        [$action, $ids, $fields, $upTo, $perSecond, $by, $id, $matched] = $parts;
-        $order = new Order(
-            $action,
-            Filter::typed(static fn(string $name): ?string => $fields[$name] ?? null, $ids),
-            $upTo,
-            $perSecond,
+        /** @var array{'retry'|'discard', string, string, ?float, string, ?string} $parts */
+        $parts = json_decode(
+            (string) file_get_contents('php://fd/' . self::ORDER_DESCRIPTOR),
+            true,
+            flags: JSON_THROW_ON_ERROR,
         );
-        $entry = $order->entry($reports, $by, $id);
-        $entry->matched = $matched;
+        [$action, $selection, $subject, $perSecond, $by, $id] = $parts;
+        $plan = $this->app
+            ->make(Sweep::class)
+            ->plan(new Order($action, Selection::parse($selection), $subject, $perSecond));
 
-        return [$order, $entry];
+        return [$plan, new Entry($reports, $plan, $by, $id)];
     }
 
     private static function encode(Order $order, Entry $entry): string
     {
         $parts = [
             $order->action,
-            $order->filter->ids,
-            $order->filter->fields,
-            $order->upTo,
+            (string) $order->selection,
+            $order->subject,
             $order->perSecond,
             $entry->by,
             $entry->id,
-            $entry->matched,
         ];
 
-        return base64_encode(json_encode($parts, JSON_INVALID_UTF8_SUBSTITUTE | JSON_THROW_ON_ERROR));
+        return json_encode($parts, JSON_INVALID_UTF8_SUBSTITUTE | JSON_THROW_ON_ERROR);
     }
 
     /** @mago-expect analysis:possibly-invalid-argument PHP has had the `null` descriptor since 7.4. */
     private function spawn(string $order): bool
     {
-        [$php, $output, $pipes] = [(new PhpExecutableFinder())->find(false), tmpfile(), []];
-        if ($php === false || $output === false || $this->app->runningUnitTests()) {
+        [$php, $input, $output, $pipes] = [(new PhpExecutableFinder())->find(false), tmpfile(), tmpfile(), []];
+        if ($php === false || $input === false || $output === false || $this->app->runningUnitTests()) {
             return false;
         }
+        fwrite($input, $order);
+        rewind($input);
         // It would otherwise hold the web server's sockets open, and the browser's request with them.
         $inherited = array_filter(scandir('/dev/fd') ?: [], static fn(string $number): bool => (int) $number > 2);
-        $streams = [['null'], $output, ['null']] + array_fill_keys($inherited, ['null']);
+        $streams =
+            [['null'], $output, ['null'], self::ORDER_DESCRIPTOR => $input] + array_fill_keys($inherited, ['null']);
         // The shell ends at once, so that there is no child to wait for.
         $command = [
             '/bin/sh',
@@ -102,7 +112,6 @@ final readonly class Detached
             $php,
             $this->app->basePath('artisan'),
             'queen:sweep',
-            $order,
         ];
         $shell = proc_open($command, $streams, $pipes, $this->app->basePath() ?: null);
         if ($shell === false || proc_close($shell) > 0) {

@@ -5,54 +5,57 @@ declare(strict_types=1);
 namespace QueenMonitor\FailedJobs\Sweeping;
 
 use Illuminate\Support\Str;
-use QueenMonitor\Actions\Entry;
-use QueenMonitor\FailedJobs\Filter;
-use QueenMonitor\Native\Reports;
+use QueenMonitor\FailedJobs\Selection;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Text\PlainText;
 
-/** To retry or discard the failed jobs that match. */
+/** To retry or discard the failed jobs that a preview showed. It can be handed to another request or process. */
 final readonly class Order
 {
     private const MIN_PER_SECOND = 0.001;
 
     /**
      * @param 'retry'|'discard' $action
-     * @param int $upTo A job that fails later is not taken, and so neither is one that fails again.
+     * @param string $subject How they were chosen, for the audit list.
      */
     public function __construct(
         public string $action,
-        public Filter $filter,
-        public int $upTo,
+        public Selection $selection,
+        public string $subject,
         public ?float $perSecond,
     ) {}
+
+    public static function of(Choice $choice, ?float $perSecond): self
+    {
+        return new self($choice->action, $choice->selection, $choice->filter->inWords(), $perSecond);
+    }
 
     /** @throws Unavailable */
     public static function pace(?string $typed): ?float
     {
         $text = Str::trim($typed ?? '');
-        $number = preg_replace(
-            ['~\s*(/\s*s(ec(ond)?)?|(per|a) second)$~i', '/(?<=\d)[,_ ](?=\d{3}\b)/', '/,/'],
-            ['', '', '.'],
+        $number = (string) preg_replace(
+            ['~\s*(/\s*s(ec(ond)?)?|(per|a) second)$~i', '/(?<=\d)[_\s](?=\d{3}\b)/u'],
+            '',
             $text,
         );
+        $refusal = static fn(string $why): Unavailable => new Unavailable(
+            'invalid',
+            'The pace is "' . Str::limit(PlainText::line($text), 40) . "\", {$why}.",
+        );
+        $pace = strtr($number, ',', '.');
 
         return match (true) {
             $text === '' => null,
-            is_numeric($number) && (float) $number >= self::MIN_PER_SECOND => (float) $number,
-            default => throw new Unavailable(
-                'invalid',
-                'The pace is "'
-                . Str::limit(PlainText::line($text), 40)
-                . '", but must be a number of jobs a second, such as 50 or 0.5.',
+            preg_match('/^\d{1,3},\d{3}$/', $number) === 1 => throw $refusal(
+                'which could be '
+                . (int) strtr($number, [',' => ''])
+                . ' or '
+                . (float) $pace
+                . ' a second. Write one of those',
             ),
+            is_numeric($pace) && is_finite((float) $pace) && (float) $pace >= self::MIN_PER_SECOND => (float) $pace,
+            default => throw $refusal('but must be a number of jobs a second, such as 50 or 0.5'),
         };
-    }
-
-    public function entry(Reports $reports, string $by, ?string $id = null): Entry
-    {
-        $pace = $this->perSecond === null ? '' : ", at {$this->perSecond} a second";
-
-        return new Entry($reports, $this->action, $by, $this->filter->inWords() . $pace, $id);
     }
 }

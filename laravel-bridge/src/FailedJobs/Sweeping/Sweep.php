@@ -4,91 +4,76 @@ declare(strict_types=1);
 
 namespace QueenMonitor\FailedJobs\Sweeping;
 
-use Closure;
 use QueenMonitor\Actions\Entry;
+use QueenMonitor\Actions\Left;
+use QueenMonitor\Actions\Plan;
+use QueenMonitor\Actions\Preview;
 use QueenMonitor\FailedJobs\FailedJob;
 use QueenMonitor\FailedJobs\FailedJobs;
-use QueenMonitor\FailedJobs\Purpose;
-use QueenMonitor\Native\Reports;
-use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Servers\Deadline;
-use QueenMonitor\Servers\Unanswered;
 use QueenMonitor\Text\Figures;
-use Throwable;
 
 /** Carries out one order, a job at a time. A job that cannot be taken stays where it is, and stops no other. */
 final class Sweep
 {
-    private const MAX_REASONS = 20;
-
-    private const MAX_NAMED = 100;
-
-    /** @var list<array{id: string, class: string, reason: string}> The first of those that were skipped. */
-    public array $skipped = [];
-
-    /** Someone else retried or discarded these meanwhile. */
-    public int $gone = 0;
-
-    /** Why it ended early. */
-    public ?string $fault = null;
-
-    /** @var array<string, int> */
-    private array $reasons = [];
-
     private float $nextPushAt = 0.0;
 
     public function __construct(
         private readonly FailedJobs $jobs,
         private readonly Retrier $retrier,
+        private readonly Claims $claims,
         private readonly Deadline $deadline,
     ) {}
 
-    /** @param ?Closure(): mixed $afterEach */
-    public function run(Reports $reports, Order $order, Entry $entry, ?Closure $afterEach = null): void
+    /** @param ?Choice $choice Null if it was previewed in an earlier request. */
+    public function plan(Order $order, ?Choice $choice = null): Plan
+    {
+        return new Plan(
+            $order->action,
+            $order->subject . ($order->perSecond === null ? '' : ", at {$order->perSecond} a second"),
+            $order->selection->count,
+            $choice?->preview() ?? new Preview(''),
+            fn(Entry $entry): string => $this->run($order, $entry),
+            $choice->left ?? new Left(),
+        );
+    }
+
+    public static function result(string $action, int $done): string
+    {
+        return ($action === 'retry' ? 'Retried ' : 'Discarded ') . Figures::some($done, 'job') . '.';
+    }
+
+    private function run(Order $order, Entry $entry): string
     {
         $this->deadline->allow(INF);
         try {
-            foreach ($this->jobs->lots($reports, $order->filter, $order->upTo, Purpose::Act) as $lot) {
-                $entry->keepCurrent();
-                foreach ($lot as $job) {
-                    $this->waitForTurn($entry);
-                    if ($entry->stoppedBy !== null) {
-                        break 2;
-                    }
-                    $this->take($job, $order, $entry);
-                    value($afterEach);
-                }
+            $this->takeAll($order, $entry);
+        } finally {
+            $entry->message = self::result($order->action, $entry->done);
+            if (self::isClaimed($order)) {
+                $this->claims->release($order->selection);
             }
-        } catch (Throwable $fault) {
-            $this->fault = $fault instanceof Unavailable
-                ? $fault->getMessage()
-                : 'The failed jobs could not be changed (' . Unanswered::quote($fault) . ').';
         }
-        $this->end($entry);
+
+        return $entry->message;
     }
 
-    private function end(Entry $entry): void
+    private function takeAll(Order $order, Entry $entry): void
     {
-        $isWhole = $this->fault === null && $entry->stoppedBy === null;
-        if ($isWhole) {
-            $entry->matched = max((int) $entry->matched, $entry->done + $entry->skipped + $this->gone);
-            $this->gone = $entry->matched - $entry->done - $entry->skipped;
+        $source = $this->jobs->source();
+        foreach ($this->jobs->selected($entry->reports, $order->selection) as $lot) {
+            $claimed = $order->action === 'discard' ? $this->claims->obstacles($entry->reports, $source, $lot) : [];
+            $entry->keepCurrent();
+            foreach ($lot as $job) {
+                $this->waitForTurn($order, $entry);
+                if ($entry->stoppedBy !== null) {
+                    return;
+                }
+                array_key_exists($job->row->id, $claimed)
+                    ? $entry->countLeft($job->row->id, $job->line->class, $claimed[$job->row->id])
+                    : $this->take($job, $order, $entry);
+            }
         }
-        $entry->notes = array_values(array_filter([
-            $this->fault,
-            $entry->stoppedBy === null
-                ? null
-                : "Stopped by {$entry->stoppedBy}. The rest are still among the failed jobs.",
-            ...$this->skippedInWords(),
-            $this->gone === 0
-                ? null
-                : Figures::some($this->gone, 'job') . ' had been retried or discarded by someone else.',
-        ]));
-        $entry->end(match (true) {
-            $this->fault !== null, $entry->done === 0 && $entry->skipped > 0 => 'failed',
-            $isWhole => 'done',
-            default => 'stopped',
-        });
     }
 
     private function take(FailedJob $job, Order $order, Entry $entry): void
@@ -98,49 +83,35 @@ final class Sweep
                 ? $this->retrier->retry($job)
                 : $this->jobs->source()->take($job->row, static function (): void {});
         } catch (Unfit $unfit) {
-            $this->skip($job, $unfit->getMessage());
-            [$entry->skipped, $entry->notes] = [$entry->skipped + 1, $this->skippedInWords()];
+            $entry->countLeft($job->row->id, $job->line->class, $unfit->getMessage());
 
             return;
         }
-        $this->gone += (int) !$isOurs;
-        $entry->done += (int) $isOurs;
+        $isOurs ? $entry->countDone() : $entry->gone++;
         if ($isOurs && $order->perSecond !== null) {
             // Time that was lost is not made up for with a burst.
             $this->nextPushAt = max($this->nextPushAt, self::now() - 0.01) + (1 / $order->perSecond);
         }
     }
 
-    private function waitForTurn(Entry $entry): void
+    private function waitForTurn(Order $order, Entry $entry): void
     {
-        $entry->keepCurrent();
-        while ($entry->stoppedBy === null && ($seconds = $this->nextPushAt - self::now()) > 0) {
-            usleep(max(0, (int) (min($seconds, 0.5) * 1e6)));
+        while (true) {
             $entry->keepCurrent();
+            if (self::isClaimed($order)) {
+                $this->claims->hold($entry, $order->selection);
+            }
+            $seconds = $this->nextPushAt - self::now();
+            if ($seconds <= 0 || $entry->stoppedBy !== null) {
+                return;
+            }
+            usleep(max(0, (int) (min($seconds, 0.5) * 1e6)));
         }
     }
 
-    private function skip(FailedJob $job, string $reason): void
+    private static function isClaimed(Order $order): bool
     {
-        if (count($this->skipped) < self::MAX_NAMED) {
-            $this->skipped[] = ['id' => $job->row->id, 'class' => $job->line->class, 'reason' => $reason];
-        }
-        $reason = array_key_exists($reason, $this->reasons) || count($this->reasons) < self::MAX_REASONS
-            ? $reason
-            : 'Other reasons.';
-        $this->reasons[$reason] = ($this->reasons[$reason] ?? 0) + 1;
-    }
-
-    /** @return list<string> */
-    private function skippedInWords(): array
-    {
-        return array_map(
-            static fn(string $reason, int $jobs): string => (
-                Figures::some($jobs, 'job') . " left among the failed: {$reason}"
-            ),
-            array_keys($this->reasons),
-            $this->reasons,
-        );
+        return $order->action === 'retry' && $order->selection->count > 1;
     }
 
     private static function now(): float

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::model::message::without_secrets;
+use crate::model::message::{HIDDEN, without_secrets};
 use crate::model::text::cut;
 use crate::record::causes::{MAX_MESSAGE_BYTES, MAX_SEARCHED_BYTES};
 
@@ -28,6 +28,44 @@ impl<'a> Thrown<'a> {
     }
 }
 
+/// What a filter asks for in an exception.
+pub(super) struct Sought(String);
+
+impl Sought {
+    pub(super) fn new(typed: &str) -> Self {
+        Self(plain(typed))
+    }
+
+    /// Only what may be shown is searched, or a filter could spell out a secret letter by letter.
+    pub(super) fn is_in(&self, exception: &str, masks: &mut Masks) -> bool {
+        Thrown::chain(exception).any(|Thrown { class, message }| {
+            let has = |message: &str| self.is_part_of(&plain(&format!("{class}: {message}")));
+            // Masking is slow, and can be spared for most of those that do not match.
+            (self.0.contains(HIDDEN) || has(&masks.relative(message))) && has(masks.searchable(message))
+        })
+    }
+
+    /// A number at either end must be all of one: 503 is not in 4503, 1.503 or e503f.
+    fn is_part_of(&self, text: &str) -> bool {
+        let runs_on = |edge: Option<char>, beside: &mut dyn Iterator<Item = char>| {
+            edge.is_some_and(|edge| edge.is_ascii_digit())
+                && match beside.next() {
+                    Some('.' | ',') => beside.next().is_some_and(|next| next.is_ascii_digit()),
+                    next => next.is_some_and(|next| next.is_ascii_alphanumeric()),
+                }
+        };
+        text.match_indices(&self.0).any(|(at, found)| {
+            !runs_on(found.chars().next(), &mut text[..at].chars().rev())
+                && !runs_on(found.chars().next_back(), &mut text[at + found.len()..].chars())
+        })
+    }
+}
+
+/// Pages and terminals fold line breaks, so a message that was copied from one has none.
+fn plain(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
+}
+
 /// Remembers what it has masked: after an outage most messages are the same.
 pub(super) struct Masks {
     root: Option<String>,
@@ -44,7 +82,7 @@ impl Masks {
         self.root.as_ref().map_or_else(|| message.to_owned(), |root| message.replace(root, ""))
     }
 
-    pub(super) fn searchable(&mut self, message: &str) -> &str {
+    fn searchable(&mut self, message: &str) -> &str {
         self.known.entry(self.relative(message)).or_insert_with_key(|message| without_secrets(message))
     }
 

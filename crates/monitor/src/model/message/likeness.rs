@@ -27,17 +27,10 @@ pub struct Likeness {
 
 impl Likeness {
     pub fn of(message: &str) -> Self {
-        let words = message.split(|character: char| !character.is_alphanumeric() && !"-_.".contains(character));
-        let words = words.map(|word| word.trim_matches(['.', '-'])).filter(|word| !word.is_empty());
-        let (mut shape, mut codes, mut before) = (Vec::new(), BTreeMap::new(), "");
-        for (place, word) in (0..).zip(words.take(MAX_WORDS)) {
-            let is_code = word.len() <= 5 && BEFORE_A_CODE.iter().any(|label| before.eq_ignore_ascii_case(label));
-            let is_id = !is_code && (word.contains(|digit: char| digit.is_ascii_digit()) || is_prefixed_id(word));
-            if let (true, Ok(code @ (400..=431 | 451 | 499..=511 | 520..=530))) = (is_id, word.parse()) {
-                codes.insert(place, code);
-            }
+        let (mut shape, mut codes) = (Vec::new(), BTreeMap::new());
+        for (place, (word, is_id)) in (0..).zip(words(message).take(MAX_WORDS)) {
+            codes.extend(http_error(word).filter(|_| is_id).map(|code| (place, code)));
             shape.push(if is_id { "#" } else { word });
-            before = word;
         }
         Self { shape: stable_hash(&shape), codes }
     }
@@ -57,6 +50,38 @@ impl Likeness {
         let other = Self::of(message);
         self.shape == other.shape && self.codes.iter().all(|(place, code)| other.codes.get(place) == Some(code))
     }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Ids {
+    All,
+    ButHttpErrors,
+}
+
+/// With an ellipsis in the place of each id.
+pub(crate) fn without_ids(message: &str, ids: Ids) -> String {
+    let (mut pattern, mut copied) = (String::new(), 0);
+    for (id, _) in words(message).filter(|(word, is_id)| *is_id && (ids == Ids::All || http_error(word).is_none())) {
+        let start = id.as_ptr().addr() - message.as_ptr().addr();
+        pattern.extend([&message[copied..start], "…"]);
+        copied = start + id.len();
+    }
+    pattern + &message[copied..]
+}
+
+/// Each word, and whether it is an id.
+fn words(message: &str) -> impl Iterator<Item = (&str, bool)> {
+    let words = message.split(|character: char| !character.is_alphanumeric() && !"-_.".contains(character));
+    let mut before = "";
+    words.map(|word| word.trim_matches(['.', '-'])).filter(|word| !word.is_empty()).map(move |word| {
+        let is_code = word.len() <= 5 && BEFORE_A_CODE.iter().any(|label| before.eq_ignore_ascii_case(label));
+        before = word;
+        (word, !is_code && (word.contains(|digit: char| digit.is_ascii_digit()) || is_prefixed_id(word)))
+    })
+}
+
+fn http_error(word: &str) -> Option<u16> {
+    word.parse().ok().filter(|code| matches!(code, 400..=431 | 451 | 499..=511 | 520..=530))
 }
 
 /// Such as `cus_NffrFeUfNVbHib`.

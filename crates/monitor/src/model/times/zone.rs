@@ -20,7 +20,7 @@ impl Default for Zone {
 
 impl Zone {
     /// PHP prints times by a database of its own. Rules that disagree with it about the present are not used.
-    pub(super) fn rules(&self, now: Timestamp) -> TimeZone {
+    pub(crate) fn rules(&self, now: Timestamp) -> TimeZone {
         let offset = Offset::from_seconds(self.offset).unwrap_or(Offset::UTC);
         known(&self.name).find(|zone| zone.to_offset(now) == offset).unwrap_or(TimeZone::fixed(offset))
     }

@@ -48,6 +48,10 @@ impl Records {
         Ok(records)
     }
 
+    pub(crate) fn into_parts(self) -> (impl Iterator<Item = Group>, impl Iterator<Item = Mark>) {
+        (self.groups.into_values(), self.marks.into_values().flatten())
+    }
+
     fn add_group(&mut self, mut group: Group) {
         // The first release kept no list of messages, and knew fewer secrets.
         if group.messages.0.is_empty() {

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::Query;
 use crate::model::attempt::{Attempt, Outcome};
 use crate::model::message::Likeness;
-use crate::model::patterns::Pattern;
+use crate::model::patterns::TypedQueues;
 use crate::model::tags;
 use crate::store::history::{History, Index, Name, Selection, Term, first_id_at, time_of};
 use crate::{Error, Result};
@@ -185,16 +185,8 @@ impl Filter {
             (self.selection.classes, self.classes) = (Some(keys(&names)), Some(classes));
         }
         if let Some(typed) = folded(&query.queue) {
-            let patterns: Vec<_> = typed
-                .split(',')
-                .map(str::trim)
-                .chain([typed.as_str()])
-                .map(|name| Pattern::from(name.to_owned()))
-                .collect();
-            let is_wanted = |Name { first, second, .. }: &Name| {
-                let names = [second.to_lowercase(), format!("{first}:{second}").to_lowercase()];
-                patterns.iter().any(|pattern| names.iter().any(|name| pattern.matches(name)))
-            };
+            let queues = TypedQueues::new(&typed);
+            let is_wanted = |name: &Name| queues.has(&name.first, &name.second);
             self.selection.queues = Some(keys(&matching(Name::QUEUE, &is_wanted)?));
         }
         let (host, release) = (folded(&query.host), folded(&query.release));

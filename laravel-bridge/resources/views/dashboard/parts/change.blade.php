@@ -1,6 +1,6 @@
 {{-- A button that posts `fields` to the address `to`. --}}
 <form method="post" id="{{ $formId }}" action="{{ $to }}" @isset($question) data-confirm="{{ $question }}" @endisset>
-    @csrf
+    @include('queen-monitor::dashboard.parts.form-tokens')
     @foreach ($fields as $field => $value)
         <input type="hidden" name="{{ $field }}" value="{{ $value }}">
     @endforeach

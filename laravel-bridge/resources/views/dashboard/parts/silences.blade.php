@@ -26,7 +26,7 @@
     @if ($mayManage)
         @php($typed = fn (string $field) => $flash['typed'][$field] ?? $address->get($field))
         <form class="fields" id="new-silence" method="post" action="{{ $address->to('alerts/silence') }}" autocomplete="off" data-keep>
-            @csrf
+            @include('queen-monitor::dashboard.parts.form-tokens')
             <label>Kind
                 <select name="kind">
                     <option value="">any</option>
