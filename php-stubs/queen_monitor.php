@@ -146,3 +146,26 @@ function queen_monitor_find_tags(mixed $carrier): array {}
  * @return list<string> Unless `$kept` holds other values.
  */
 function queen_monitor_clean_tags(array $tags, array $kept): array {}
+
+/**
+ * Whether they are sure to hold no secret, as with integer and UUID keys. It is quick, and allocates nothing.
+ *
+ * @param list<string> $tags
+ */
+function queen_monitor_tags_are_plain(array $tags): bool {}
+
+/**
+ * The tags with a keyed hash in place of each secret, or for an encrypted job in place of each whole tag.
+ *
+ * @param list<string> $tags
+ * @param list<string> $keys The application's key, then its previous ones.
+ * @return list<string>
+ */
+function queen_monitor_hide_tags(array $tags, bool $is_encrypted, array $keys): array {}
+
+/**
+ * The text with its secrets hidden. It needs no settings.
+ *
+ * @param 'text'|'setting'|'message'|'json'|'html' $kind
+ */
+function queen_monitor_mask(string $text, string $kind): string {}

@@ -21,6 +21,7 @@ use ext_php_rs::{info_table_end, info_table_row, info_table_start};
 use queen_monitor_core::model::Settings;
 use queen_monitor_core::model::attempt::{Ending, queue_name};
 use queen_monitor_core::model::machine::{Machine, ThisMachine};
+use queen_monitor_core::model::message::{Source, masked, masked_html, masked_json};
 use queen_monitor_core::model::times::duration;
 use queen_monitor_core::record::payload::Payload;
 use queen_monitor_core::record::{Detail, Pickup, Quoting, Thrown, trace};
@@ -154,6 +155,19 @@ fn queen_monitor_seconds(text: BinarySlice<u8>, unit: i64, may_be_off: bool) -> 
     })
 }
 
+/// After a panic it gives nothing, rather than the text as it was.
+#[php_function]
+fn queen_monitor_mask(text: BinarySlice<u8>, kind: &str) -> String {
+    let text = String::from_utf8_lossy(&text);
+    guarded(|| match kind {
+        "json" => masked_json(&text),
+        "html" => masked_html(&text),
+        "setting" => masked(&text, Source::Setting).into_owned(),
+        "message" => masked(&text, Source::Message).into_owned(),
+        _ => masked(&text, Source::Any).into_owned(),
+    })
+}
+
 extern "C" fn request_shutdown(_type: i32, _module: i32) -> i32 {
     with_process(process::Process::end_request);
     0
@@ -189,6 +203,7 @@ pub fn get_module(module: ModuleBuilder) -> ModuleBuilder {
         .function(wrap_function!(queen_monitor_first_due_ms))
         .function(wrap_function!(queen_monitor_queue_name))
         .function(wrap_function!(queen_monitor_seconds))
+        .function(wrap_function!(queen_monitor_mask))
         .startup_function(engine::watch_fatal_errors)
         .request_shutdown_function(request_shutdown)
         .info_function(info)

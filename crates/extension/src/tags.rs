@@ -10,7 +10,7 @@ use std::collections::BTreeSet;
 use ext_php_rs::boxed::ZBox;
 use ext_php_rs::prelude::*;
 use ext_php_rs::types::{ZendHashTable, ZendStr, Zval};
-use queen_monitor_core::model::tags::{MAX_PER_JOB, clean};
+use queen_monitor_core::model::tags::{MAX_PER_JOB, TagKeys, clean, is_plain};
 
 use self::walk::Found;
 use crate::boundary::guarded;
@@ -20,6 +20,8 @@ pub(crate) fn register(module: ModuleBuilder) -> ModuleBuilder {
     module
         .function(wrap_function!(queen_monitor_find_tags))
         .function(wrap_function!(queen_monitor_clean_tags))
+        .function(wrap_function!(queen_monitor_tags_are_plain))
+        .function(wrap_function!(queen_monitor_hide_tags))
         .post_deactivate_function(after_request)
 }
 
@@ -42,6 +44,19 @@ fn queen_monitor_find_tags(carrier: &Zval) -> ZBox<ZendHashTable> {
 fn queen_monitor_clean_tags(tags: &ZendHashTable, kept: &ZendHashTable) -> ZBox<ZendHashTable> {
     let (kept, added) = guarded(|| merge(tags, kept));
     list(kept.into_iter().map(Zval::shallow_clone).chain(added.into_iter().map(|tag| string(ZendStr::new(tag, false)))))
+}
+
+#[php_function]
+fn queen_monitor_tags_are_plain(tags: &ZendHashTable) -> bool {
+    guarded(|| zend::values(tags).all(|tag| zend::bytes(tag).is_some_and(is_plain)))
+}
+
+#[php_function]
+fn queen_monitor_hide_tags(tags: &ZendHashTable, is_encrypted: bool, keys: &ZendHashTable) -> Vec<String> {
+    let texts = |list| -> Vec<String> {
+        zend::values(list).filter_map(zend::bytes).map(|text| String::from_utf8_lossy(text).into_owned()).collect()
+    };
+    guarded(|| TagKeys::from(texts(keys)).of_job(&texts(tags), is_encrypted))
 }
 
 /// Another package's entries stay as they are, even those that we would refuse: it may depend on them.

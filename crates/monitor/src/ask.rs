@@ -5,11 +5,13 @@ mod alerts;
 pub mod answers;
 mod applications;
 mod history;
+mod masking;
 mod notes;
 #[cfg(test)]
 mod php_classes;
 mod profiles;
 mod refresh;
+mod tags;
 
 use queen_monitor_store::queen::{BacklogProbe, BrokerConfig};
 use queen_monitor_store::{Store, StoreError, Version};
@@ -17,9 +19,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use self::alerts::{AboutAlerts, ById, Listed, Receipts};
-use self::answers::{Backlog, Health, MonitoredTags, Pruned, Refreshed, Supervisors, TaggedJobs};
+use self::answers::{Backlog, Health, Pruned, Refreshed, Supervisors};
+use self::masking::Masking;
 use crate::act::{arguments, audit, backlog, batches, failed, forms, locks};
-use crate::format::Format;
 use crate::judge::{Observation, SilenceOrder, Summary};
 use crate::model::Settings;
 use crate::model::machine::{Machine, ThisMachine};
@@ -29,7 +31,6 @@ use crate::read::{failures, fleet, health, jobs, prometheus, supervisors};
 use crate::record::spool::{DiskSpool, folder};
 use crate::store::applications::{Change, open_for_reader};
 use crate::store::prune;
-use crate::store::tags;
 use crate::{Error, Result};
 
 /// All that a command or a page can ask. `now` is in seconds since 1970, and defaults to this machine's clock.
@@ -92,7 +93,9 @@ pub enum Request {
         broker: Box<BrokerConfig>,
         consumer_group: String,
     },
-    MonitoredTags,
+    MonitoredTags {
+        tag: Option<String>,
+    },
     MonitorTag {
         tag: String,
     },
@@ -220,6 +223,11 @@ impl Reader {
 
     /// JSON, except that the metrics are the page itself.
     pub fn answer(&mut self, request: Request) -> Result<String> {
+        let masking = Masking::of(&request);
+        self.unmasked_answer(request).map(|answer| masking.apply(answer, &self.settings.tag_keys))
+    }
+
+    fn unmasked_answer(&mut self, request: Request) -> Result<String> {
         let or_clock = |now: Option<u64>| now.unwrap_or_else(|| ThisMachine.wall_us() / 1_000_000);
         let groups = self.settings.queue_groups.clone();
         match request {
@@ -263,17 +271,10 @@ impl Reader {
             Request::BrokerQueues { broker, consumer_group } => {
                 to_json(answers::BrokerQueues { queues: BacklogProbe::new(&broker)?.queues(&consumer_group)? })
             }
-            Request::MonitoredTags => to_json(MonitoredTags { monitored: tags::monitored::read(self.store()?)? }),
-            Request::MonitorTag { tag } => self.change_tags(&tag, tags::monitored::add),
-            Request::UnmonitorTag { tag } => self.change_tags(&tag, tags::monitored::remove),
-            Request::TaggedJobs { tag } => {
-                let tag = clean_tag(&tag)?;
-                to_json(TaggedJobs {
-                    jobs: tags::records::newest(self.store()?, tag)?,
-                    limit: tags::records::MAX_PER_TAG,
-                    tag: tag.to_owned(),
-                })
-            }
+            Request::MonitoredTags { tag } => to_json(self.monitored_tags(tag.as_deref())?),
+            Request::MonitorTag { tag } => to_json(self.monitor_tag(&tag)?),
+            Request::UnmonitorTag { tag } => to_json(self.unmonitor_tag(&tag)?),
+            Request::TaggedJobs { tag } => to_json(self.tagged_jobs(&tag)?),
             Request::Prune { filter, .. } if filter.is_empty() => {
                 Err(Error::Invalid("Name a connection, a queue or a class to forget.".to_owned()))
             }
@@ -314,13 +315,6 @@ impl Reader {
         Ok(&mut **self.store.insert(store))
     }
 
-    fn change_tags(&mut self, tag: &str, change: fn(&mut dyn Store, &str) -> Result<Vec<String>>) -> Result<String> {
-        let monitored = change(self.store()?, clean_tag(tag)?)?;
-        // Only spares this host's workers the wait for their next send.
-        let _ = self.with_outbox(Format::CURRENT, |outbox| outbox.adopt_tag_list(&monitored));
-        to_json(MonitoredTags { monitored })
-    }
-
     fn supervisors(&self) -> Option<queen_monitor_store::Result<Vec<supervisors::Instance>>> {
         Some(supervisors::read(self.settings.supervisor_status.as_ref()?, ThisMachine.wall_us() / 1_000_000))
     }
@@ -328,10 +322,6 @@ impl Reader {
     fn store_health(&mut self) -> health::StoreHealth {
         self.store().map_or_else(|error| health::StoreHealth::unusable(error.to_string()), health::of_store)
     }
-}
-
-fn clean_tag(tag: &str) -> Result<&str> {
-    crate::model::tags::clean(tag.as_bytes()).map_err(|flaw| Error::Invalid(flaw.to_string()))
 }
 
 fn to_json(answer: impl Serialize) -> Result<String> {

@@ -2,6 +2,7 @@
 
 pub mod application;
 pub mod attempt;
+pub(crate) mod closures;
 pub mod history;
 pub mod leak;
 pub mod machine;

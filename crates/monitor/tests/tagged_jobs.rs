@@ -5,6 +5,7 @@ mod fakes;
 use queen_monitor_core::Error;
 use queen_monitor_core::model::attempt::{Attempt, Ended, Outcome, Series, Started};
 use queen_monitor_core::model::machine::{Machine, ThisMachine};
+use queen_monitor_core::model::tags::{Monitored, TagKeys};
 use queen_monitor_core::publish::tagged_jobs::Outgoing;
 use queen_monitor_core::store::keys;
 use queen_monitor_core::store::tags::monitored;
@@ -48,8 +49,8 @@ fn attempt(job_id: &str, tags: &[&str], age_us: u64) -> Attempt<'static> {
     Attempt { host: "web-1".into(), release: "".into(), started, ended }
 }
 
-fn list(tags: &[&str]) -> Vec<String> {
-    tags.iter().map(ToString::to_string).collect()
+fn list(tags: &[&str]) -> Monitored {
+    Monitored::new(&tags.iter().map(ToString::to_string).collect::<Vec<_>>(), &TagKeys::default())
 }
 
 /// Each record as `tag/job`.

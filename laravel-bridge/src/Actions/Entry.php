@@ -10,6 +10,7 @@ use Illuminate\Support\Facades\Log;
 use QueenMonitor\Actions\Events\ActionTaken;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Unavailable;
+use QueenMonitor\Text\Mask;
 use QueenMonitor\Text\PlainText;
 
 /** One action in the audit list. A store that is down never holds up the action: the log then has it. */
@@ -87,12 +88,21 @@ final class Entry
         };
         $this->write($state);
         if ($this->fault !== null) {
-            // Without its subject, which only the extension can mask.
-            $line = PlainText::line("Queen Monitor: {$this->plan->action} of {$this->done} by {$this->by}, {$state}.");
+            // Without its subject, which may quote a message that only the extension can mask.
+            $line = PlainText::line(Mask::text(
+                "Queen Monitor: {$this->plan->action} of {$this->done} by {$this->by}, {$state}.",
+            ));
             rescue(static fn() => Log::warning($line), report: false);
         }
         rescue(fn() => event(
-            new ActionTaken($this->plan->action, $this->by, $this->plan->subject, $this->done, $state, $this->id),
+            new ActionTaken(
+                $this->plan->action,
+                $this->by,
+                Mask::message($this->plan->subject),
+                $this->done,
+                $state,
+                $this->id,
+            ),
         ));
     }
 

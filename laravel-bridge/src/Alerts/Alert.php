@@ -8,9 +8,10 @@ use Illuminate\Support\Facades\Route;
 use QueenMonitor\Answers\AlertMessage;
 use QueenMonitor\Answers\IncidentLine;
 use QueenMonitor\Answers\Link;
+use QueenMonitor\Text\Mask;
 use QueenMonitor\Text\PlainText;
 
-/** One message. Its title and detail hold users' text, unescaped. */
+/** One message. Its title and detail hold users' text, masked but unescaped. */
 final readonly class Alert
 {
     /**
@@ -32,6 +33,7 @@ final readonly class Alert
 
     public static function of(AlertMessage $message): self
     {
+        $message = AlertMessage::from((array) json_decode(Mask::json($message, JSON_PRESERVE_ZERO_FRACTION), true));
         $kind = Kind::from($message->kind);
 
         return new self(

@@ -11,6 +11,8 @@ final readonly class MonitoredTags implements \JsonSerializable
     public function __construct(
         /** @var list<string> */
         public array $monitored,
+        /** The tag that was asked about, as it is shown. */
+        public ?string $tag,
     ) {}
 
     /** @param array<array-key, mixed> $json */
@@ -18,6 +20,7 @@ final readonly class MonitoredTags implements \JsonSerializable
     {
         return new self(
             monitored: $json['monitored'],
+            tag: $json['tag'] ?? null,
         );
     }
 
@@ -26,6 +29,7 @@ final readonly class MonitoredTags implements \JsonSerializable
     {
         return [
             'monitored' => $this->monitored,
+            'tag' => $this->tag,
         ];
     }
 }

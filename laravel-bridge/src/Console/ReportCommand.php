@@ -9,6 +9,7 @@ use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Settings\Settings;
 use QueenMonitor\Text\Figures;
+use QueenMonitor\Text\Mask;
 use QueenMonitor\Times\Times;
 use Symfony\Component\Console\Helper\Table;
 use Symfony\Component\Console\Helper\TableStyle;
@@ -135,8 +136,7 @@ abstract class ReportCommand extends Command
     /** @param array<string, mixed> $value */
     private function json(array $value): void
     {
-        $flags =
-            JSON_UNESCAPED_SLASHES | JSON_PRESERVE_ZERO_FRACTION | JSON_INVALID_UTF8_SUBSTITUTE | JSON_THROW_ON_ERROR;
-        $this->output->writeln(json_encode($value, $flags), OutputInterface::OUTPUT_RAW);
+        $flags = JSON_UNESCAPED_SLASHES | JSON_PRESERVE_ZERO_FRACTION;
+        $this->output->writeln(Mask::json($value, $flags), OutputInterface::OUTPUT_RAW);
     }
 }

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Console;
 
+use QueenMonitor\Text\Mask;
 use QueenMonitor\Text\PlainText;
 use Symfony\Component\Console\Formatter\OutputFormatter;
 
@@ -19,9 +20,9 @@ final class Terminal
         );
     }
 
-    /** Users' text, kept from moving the cursor, reordering the line or being read as console markup. */
+    /** Users' text without its secrets, kept from moving the cursor, reordering the line or being read as console markup. */
     public static function text(string $text): string
     {
-        return OutputFormatter::escape(PlainText::line($text));
+        return OutputFormatter::escape(PlainText::line(Mask::text($text)));
     }
 }

@@ -10,6 +10,8 @@ use Illuminate\Container\Container;
 use Illuminate\Contracts\Config\Repository;
 use Illuminate\Contracts\Queue\ShouldQueueAfterCommit;
 use Illuminate\Database\DatabaseTransactionsManager;
+use Illuminate\Events\CallQueuedListener;
+use Illuminate\Queue\CallQueuedClosure;
 use Illuminate\Queue\Events\JobRetryRequested;
 use Illuminate\Support\Carbon;
 use Throwable;
@@ -32,6 +34,9 @@ final class DispatchStamp
         try {
             $job = \is_array($payload['data'] ?? null) ? $payload['data']['command'] ?? null : null;
             $stamp = self::waitsForCommit($connection, $job) ? [] : $this->time();
+            if ($job instanceof CallQueuedClosure || $job instanceof CallQueuedListener) {
+                $stamp += array_filter(['queenClosure' => ClosurePlace::of($job)]);
+            }
             $wrapped = \is_object($job) ? CarriedClass::of($job, $payload['displayName'] ?? null) : null;
             $parent = \function_exists('queen_monitor_running_job') ? \queen_monitor_running_job() : null;
 

@@ -17,6 +17,7 @@ use QueenMonitor\Answers\FormAnswer;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Settings\Settings;
+use QueenMonitor\Text\Mask;
 use Symfony\Component\HttpFoundation\Response;
 
 /** A change that someone asks for, and the word of how it went, which the next page shows. */
@@ -160,7 +161,11 @@ final readonly class Form
             return PageContext::json($status, ['message' => $text]);
         }
         $level = $status === 200 ? 'ok' : 'error';
-        $this->request->session()->flash(self::FLASH, ['level' => $level, 'text' => $text, 'typed' => $typed]);
+        $this->request->session()->flash(self::FLASH, [
+            'level' => $level,
+            'text' => Mask::text($text),
+            'typed' => $typed,
+        ]);
 
         return new RedirectResponse($address, 303);
     }

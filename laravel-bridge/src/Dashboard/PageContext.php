@@ -14,6 +14,7 @@ use QueenMonitor\Dashboard\Http\AuthorizeChanges;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Settings\Settings;
+use QueenMonitor\Text\Mask;
 use Symfony\Component\HttpFoundation\Response as AnyResponse;
 
 /** What every page starts from, and the frame that it is shown in. Made anew for each request. */
@@ -65,7 +66,7 @@ final class PageContext
         // Also 200 in an outage: a proxy would put its own error page in place of the one that names the cause.
         $view = $this->views->make("queen-monitor::dashboard.{$page}", $data + $frame);
 
-        return new Response($view->render(), headers: self::HEADERS);
+        return new Response(Mask::html($view->render()), headers: self::HEADERS);
     }
 
     /**
@@ -110,6 +111,6 @@ final class PageContext
     /** @param array<string, mixed> $body */
     public static function json(int $status, array $body): JsonResponse
     {
-        return new JsonResponse($body, $status, self::HEADERS, JSON_INVALID_UTF8_SUBSTITUTE);
+        return new JsonResponse(Mask::json($body), $status, self::HEADERS, json: true);
     }
 }

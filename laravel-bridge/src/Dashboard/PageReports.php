@@ -79,9 +79,9 @@ final class PageReports
         return $this->through(static fn(Reports $reports): WorkersReport => $reports->workers());
     }
 
-    public function monitoredTags(): ?MonitoredTags
+    public function monitoredTags(?string $tag = null): ?MonitoredTags
     {
-        return $this->through(static fn(Reports $reports): MonitoredTags => $reports->monitoredTags());
+        return $this->through(static fn(Reports $reports): MonitoredTags => $reports->monitoredTags(['tag' => $tag]));
     }
 
     public function taggedJobs(string $tag): ?TaggedJobs

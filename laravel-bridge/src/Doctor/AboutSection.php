@@ -11,6 +11,7 @@ use QueenMonitor\Settings\ApplicationName;
 use QueenMonitor\Settings\Release;
 use QueenMonitor\Settings\Settings;
 use QueenMonitor\Settings\StoreChoice;
+use QueenMonitor\Text\Mask;
 
 /** What `php artisan about` shows: settings only, so that it never waits for a store. */
 final readonly class AboutSection
@@ -33,7 +34,7 @@ final readonly class AboutSection
             ? '/' . ltrim((string) $path, '/')
             : 'off';
 
-        return [
+        return array_map(Mask::text(...), [
             'Extension' => $this->extension->readingProblem() === null
                 ? (string) $this->extension->version()
                 : 'unusable: run queen:doctor',
@@ -47,6 +48,6 @@ final readonly class AboutSection
             'Metrics' => $page('metrics', $this->settings->string('metrics.path')),
             'Alert routes' => implode(', ', $this->routes->names()),
             'Job log' => $this->settings->string('log_channel') ?? 'off',
-        ];
+        ]);
     }
 }

@@ -6,6 +6,7 @@ namespace QueenMonitor\Doctor;
 
 use Illuminate\Contracts\Container\Container;
 use QueenMonitor\Native\Reports;
+use QueenMonitor\Text\Mask;
 use Throwable;
 
 final readonly class Doctor
@@ -48,7 +49,7 @@ final readonly class Doctor
                     'unchecked',
                     Level::Warning,
                     'Could not finish checking ' . str(class_basename($check))->snake(' ')->toString(),
-                    $error->getMessage(),
+                    Mask::message($error->getMessage()),
                     'Remove that cause and run queen:doctor again.',
                 );
             }

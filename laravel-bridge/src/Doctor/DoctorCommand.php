@@ -7,6 +7,7 @@ namespace QueenMonitor\Doctor;
 use Illuminate\Console\Command;
 use Illuminate\Support\Str;
 use QueenMonitor\Console\Terminal;
+use QueenMonitor\Text\Mask;
 use Symfony\Component\Console\Attribute\AsCommand;
 use Symfony\Component\Console\Output\OutputInterface;
 
@@ -27,11 +28,10 @@ final class DoctorCommand extends Command
         $errors = $counts[Level::Error->value] ?? 0;
 
         if ($this->option('json')) {
-            $flags = JSON_THROW_ON_ERROR | JSON_UNESCAPED_SLASHES | JSON_INVALID_UTF8_SUBSTITUTE;
-            $this->output->writeln(json_encode([
+            $this->output->writeln(Mask::json([
                 'ok' => $errors === 0,
                 'findings' => $findings,
-            ], $flags), OutputInterface::OUTPUT_RAW);
+            ], JSON_UNESCAPED_SLASHES), OutputInterface::OUTPUT_RAW);
         } else {
             array_map($this->show(...), $findings);
             $warnings = $counts[Level::Warning->value] ?? 0;

@@ -8,6 +8,7 @@ use Illuminate\Http\JsonResponse;
 use Illuminate\Http\Request;
 use QueenMonitor\Alerts\Judge;
 use QueenMonitor\Native\Reports;
+use QueenMonitor\Text\Mask;
 use Symfony\Component\HttpFoundation\Response;
 
 /** The health URL: what `queen:status --json` prints, with a status that an uptime monitor understands. */
@@ -22,10 +23,10 @@ final class UpController
         $judgement = $judge->current($reports);
 
         return new JsonResponse(
-            $judgement,
+            Mask::json($judgement, JSON_UNESCAPED_SLASHES),
             $judgement->verdict === 'healthy' ? 200 : 503,
             TokenGuard::HEADERS,
-            JSON_UNESCAPED_SLASHES | JSON_INVALID_UTF8_SUBSTITUTE,
+            json: true,
         );
     }
 }

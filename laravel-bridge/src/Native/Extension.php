@@ -13,7 +13,7 @@ final class Extension
     /** The `QUEEN_MONITOR_INTERFACE` whose answers this package reads. */
     public const INTERFACE = 3;
 
-    /** The oldest that has all that counting and tagging call. */
+    /** The oldest that has all that counting calls. */
     private const OLDEST_THAT_COUNTS = 1;
 
     public function __construct(
@@ -53,7 +53,7 @@ final class Extension
 
         return (
             'The queen_monitor PHP extension is an older version than the queen-monitor/laravel package. Jobs are '
-            . 'still counted and tagged, but this host cannot show reports or send alerts. Upgrade the extension to '
+            . 'still counted, but this host cannot tag them, show reports or send alerts. Upgrade the extension to '
             . 'the same release, then restart the workers and PHP-FPM.'
         );
     }

@@ -6,6 +6,7 @@ namespace QueenMonitor\Native;
 
 use Illuminate\Contracts\Container\Container;
 use Psr\Log\LoggerInterface;
+use QueenMonitor\Text\Mask;
 use Throwable;
 
 /** Where monitoring's own troubles go: one line each for a process, and never an exception. */
@@ -47,6 +48,7 @@ final class FaultLog
             return;
         }
         [$this->lastLine, $this->lastLineAt] = [$line, time()];
+        $line = Mask::setting($line);
         try {
             $this->container->make(LoggerInterface::class)->warning("Queen Monitor: {$line}");
         } catch (Throwable) {

@@ -7,6 +7,7 @@ namespace QueenMonitor\Native;
 use Illuminate\Contracts\Config\Repository;
 use Illuminate\Contracts\Foundation\Application;
 use QueenMonitor\Queues\Connections;
+use QueenMonitor\Settings\ApplicationKeys;
 use QueenMonitor\Settings\Brokers;
 use QueenMonitor\Settings\InvalidSetting;
 use QueenMonitor\Settings\Release;
@@ -80,6 +81,7 @@ final class NativeSettings
             'tag_retention_seconds' => $this->settings->bool('tags.enabled')
                 ? $this->retention('tags.retention_minutes')
                 : null,
+            'tag_keys' => $this->app->make(ApplicationKeys::class)->all(),
             'history' => $this->settings->bool('history.enabled') ? $this->history() : null,
             'profiling' => [
                 'samples_per_second' => $this->settings->bool('sampler.enabled')

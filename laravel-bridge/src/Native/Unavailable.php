@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Native;
 
+use QueenMonitor\Text\Mask;
 use RuntimeException;
 
 /** The numbers cannot be had. The message gives the cause and the cure, and never a secret. */
@@ -14,6 +15,6 @@ final class Unavailable extends RuntimeException
         public readonly string $kind,
         string $message,
     ) {
-        parent::__construct($message);
+        parent::__construct(Mask::setting($message));
     }
 }

@@ -8,6 +8,7 @@ use Closure;
 use Illuminate\Database\QueryException;
 use Illuminate\Support\Str;
 use QueenMonitor\Native\Unavailable;
+use QueenMonitor\Text\Mask;
 use RuntimeException;
 use SensitiveParameter;
 use Throwable;
@@ -21,7 +22,7 @@ final class Unanswered extends RuntimeException
         public readonly string $cure,
         public readonly bool $isForbidden = false,
     ) {
-        parent::__construct($message);
+        parent::__construct(Mask::setting($message));
     }
 
     /**
@@ -36,7 +37,7 @@ final class Unanswered extends RuntimeException
         // Hiding a very short password would blot out parts of other words.
         $secrets = array_filter($secrets, static fn(mixed $word): bool => is_string($word) && strlen($word) > 3);
         $message = str_replace(array_map(strval(...), $secrets), '[hidden]', $cause->getMessage());
-        $message = (string) preg_replace('~://\S*@~', '://', mb_scrub($message, 'UTF-8'));
+        $message = Mask::message(mb_scrub($message, 'UTF-8'));
 
         return $message === '' ? $cause::class : Str::limit(Str::squish($message), 300);
     }

@@ -57,7 +57,7 @@ final class Schema
         'failure_messages' => ['QUEEN_MONITOR_FAILURE_MESSAGES', Type::Flag, true],
         'log_channel' => ['QUEEN_MONITOR_LOG_CHANNEL', Type::Text, null],
         'wait_threshold' => ['QUEEN_WAIT_THRESHOLD', Type::TimeLimit, 60],
-        'notifications.mail' => ['QUEEN_NOTIFY_MAIL', Type::Text, null, 'notifications.mail'],
+        'notifications.mail' => ['QUEEN_NOTIFY_MAIL', Type::Addresses, null, 'notifications.mail'],
         'notifications.slack_webhook' => ['QUEEN_NOTIFY_SLACK_WEBHOOK', Type::Hidden, null],
         'notifications.webhook' => ['QUEEN_MONITOR_WEBHOOK', Type::Hidden, null],
         'notifications.throttle_minutes' => [

@@ -6,6 +6,7 @@ namespace QueenMonitor\Settings;
 
 use Illuminate\Contracts\Config\Repository;
 use Illuminate\Support\Str;
+use QueenMonitor\Text\Mask;
 use QueenMonitor\Text\PlainText;
 
 /** The package's config as people type it. A value that means nothing takes its default and is listed as a problem. */
@@ -137,7 +138,9 @@ final class Settings
             $settings[$variable] = match (true) {
                 $text === '' => '(not set)',
                 $type === Type::Hidden => '(set, hidden)',
-                default => self::masked($text),
+                // A commit would pass for a token.
+                $type === Type::Release => Mask::text($text),
+                default => Mask::setting($text),
             };
         }
 
@@ -171,17 +174,7 @@ final class Settings
 
     private static function quoted(string $text): string
     {
-        return '"' . Str::limit(PlainText::line(self::masked($text)), 40) . '"';
-    }
-
-    /** An address pasted into the wrong variable may hold a password, anywhere after its scheme. */
-    private static function masked(string $text): string
-    {
-        return (string) preg_replace(
-            ['~(://).*[@?].*~s', '~^[^:/]*:.*@.*|.*(?:password|pwd)=.*~is'],
-            ['$1[hidden]', '[hidden]'],
-            $text,
-        );
+        return '"' . Str::limit(PlainText::line(Mask::setting($text)), 40) . '"';
     }
 
     private function defaultOf(string $key): bool|int|string|null
@@ -200,7 +193,16 @@ final class Settings
             || $text === 'false'
             && in_array(
                 $type,
-                [Type::Text, Type::Connection, Type::Hidden, Type::Release, Type::Patterns, Type::Domain, Type::Path],
+                [
+                    Type::Text,
+                    Type::Addresses,
+                    Type::Connection,
+                    Type::Hidden,
+                    Type::Release,
+                    Type::Patterns,
+                    Type::Domain,
+                    Type::Path,
+                ],
                 true,
             );
 

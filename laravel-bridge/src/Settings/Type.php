@@ -17,7 +17,10 @@ enum Type
     case Growth;
     /** Times a second. */
     case Rate;
+    /** A name or a path. An address, pasted by mistake, would be stored and shown with whatever it holds. */
     case Text;
+    /** `MailRoute` judges them one by one. */
+    case Addresses;
     /** Text that is never shown: a token, or an address that may hold one. */
     case Hidden;
     case Release;
@@ -69,7 +72,8 @@ enum Type
             self::Rate => (int) $text > 1000
                 ? null
                 : self::Limit->parse((string) preg_replace('~\s*(hz|(/|per )\s*s(ec(ond)?)?)$~i', '', $text)),
-            self::Text, self::Hidden, self::Patterns, self::Sampling => $text,
+            self::Text => str_contains($text, '://') ? null : $text,
+            self::Addresses, self::Hidden, self::Patterns, self::Sampling => $text,
             self::Connection => preg_match('~://|@|=~', $text) === 0 ? $text : null,
             self::Duration => self::seconds(Duration::seconds($text, $unit), atLeast: $unit),
             self::TimeLimit => self::seconds(Duration::seconds($text, $unit, mayBeOff: true), atLeast: 0),
@@ -83,7 +87,7 @@ enum Type
                 'gib' => 1024,
             ]),
             // A shell command or a template that nothing filled in would be the same for every release.
-            self::Release => strlen($text) <= 64 && preg_match('/\p{Cc}|`|\$[({A-Z]|\{\{/u', $text) === 0
+            self::Release => strlen($text) <= 64 && preg_match('/\p{Cc}|`|\$[({A-Z]|\{\{|:\/\//u', $text) === 0
                 ? $text
                 : null,
             self::Store => in_array(strtolower($text), ['sqlite', 'queen', 'redis', 'database'], true)
@@ -105,7 +109,8 @@ enum Type
             self::Limit => 'a whole number, or 0 for off',
             self::Percent, self::Growth => 'a whole percentage, or 0 for off',
             self::Rate => 'a whole number of samples a second, up to 1000',
-            self::Text, self::Hidden, self::Patterns, self::Sampling => 'text',
+            self::Text => 'a name or a path, not an address',
+            self::Addresses, self::Hidden, self::Patterns, self::Sampling => 'text',
             self::Connection => "the name of one of the application's connections, not an address",
             self::Duration => 'a number of '
                 . self::UNITS[$unit]
@@ -114,7 +119,7 @@ enum Type
                 . self::UNITS[$unit]
                 . ', a duration such as 90s or "5 minutes", or 0 for off',
             self::Megabytes => 'a size such as 500 or 2GB',
-            self::Release => 'one line of at most 64 bytes, with no variable or command left in it',
+            self::Release => 'one line of at most 64 bytes, with no address, variable or command left in it',
             self::Domain => 'a host name',
             self::Path => 'a path, such as ops/queues',
             self::Store => 'sqlite, queen, redis or database',

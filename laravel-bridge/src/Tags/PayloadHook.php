@@ -6,7 +6,9 @@ namespace QueenMonitor\Tags;
 
 use Illuminate\Contracts\Container\Container;
 use Illuminate\Contracts\Queue\Factory;
+use Illuminate\Contracts\Queue\ShouldBeEncrypted;
 use QueenMonitor\Native\FaultLog;
+use QueenMonitor\Settings\ApplicationKeys;
 use Throwable;
 
 /** Puts a job's tags in its payload, so that no worker has to unserialise the job to learn them. */
@@ -14,11 +16,17 @@ final class PayloadHook
 {
     private const HORIZON_QUEUE = 'Laravel\Horizon\RedisQueue';
 
+    /** An extension of an earlier release cannot hide a tag, so beside one jobs go untagged. */
+    private readonly bool $canHide;
+
     public function __construct(
         private readonly Container $app,
         private readonly Tagger $tagger,
         private readonly FaultLog $faults,
-    ) {}
+        private readonly ApplicationKeys $keys,
+    ) {
+        $this->canHide = \function_exists('queen_monitor_hide_tags');
+    }
 
     /**
      * @param array<string, mixed> $payload
@@ -39,8 +47,13 @@ final class PayloadHook
         try {
             $isHorizons = \class_exists(self::HORIZON_QUEUE, false) && $this->usesHorizonDriver($connection);
             $tags = $isHorizons ? $this->tagger->tagsThatHorizonMisses($job) : $this->tagger->tags($job);
-            if ($tags === []) {
+            if ($tags === [] || !$this->canHide) {
                 return [];
+            }
+            // As Laravel decides it. It sets the property on the job that carries a listener, mailable or notification.
+            $isEncrypted = $job instanceof ShouldBeEncrypted || (bool) ($job->shouldBeEncrypted ?? false);
+            if ($isEncrypted || !\queen_monitor_tags_are_plain($tags)) {
+                $tags = \queen_monitor_hide_tags($tags, $isEncrypted, $this->keys->all());
             }
 
             $theirs = $payload['tags'] ?? null;

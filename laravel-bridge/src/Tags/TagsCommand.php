@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Tags;
 
+use Illuminate\Support\Arr;
 use QueenMonitor\Answers\MonitoredTags;
 use QueenMonitor\Answers\TaggedJobs;
 use QueenMonitor\Console\ReportCommand;
@@ -25,6 +26,9 @@ final class TagsCommand extends ReportCommand
     /** Whether the tag was monitored before this command changed the list. */
     private bool $wasMonitored = false;
 
+    /** The tag as it is shown, which is not as it was typed if it holds a secret. */
+    private string $shown = '';
+
     protected function report(Reports $reports): array
     {
         $ask = match ($this->action()) {
@@ -38,16 +42,22 @@ final class TagsCommand extends ReportCommand
             ),
         };
         if ($ask === 'monitored_tags') {
-            return $reports->ask($ask);
+            return ['monitored' => $reports->monitoredTags()->monitored];
         }
 
         $tag = $this->tag();
         if ($this->option('json') !== true) {
-            $this->wasMonitored = in_array(trim($tag), $reports->monitoredTags()->monitored, true);
+            $before = $reports->monitoredTags(['tag' => $tag]);
+            [$this->shown, $this->wasMonitored] = [
+                (string) $before->tag,
+                in_array($before->tag, $before->monitored, true),
+            ];
         }
 
-        // Only the page states the cap.
-        return array_diff_key($reports->ask($ask, ['tag' => $tag]), ['limit' => null]);
+        return Arr::only(
+            $reports->ask($ask, ['tag' => $tag]),
+            $ask === 'tagged_jobs' ? ['tag', 'jobs'] : ['monitored'],
+        );
     }
 
     protected function show(array $report): void
@@ -55,7 +65,7 @@ final class TagsCommand extends ReportCommand
         if ($this->action() === 'show') {
             $this->showJobs(TaggedJobs::from([...$report, 'limit' => 0])->jobs);
         } else {
-            $this->showMonitored(MonitoredTags::from($report)->monitored);
+            $this->showMonitored(MonitoredTags::from([...$report, 'tag' => null])->monitored);
         }
         if (!$this->laravel->make(Settings::class)->bool('tags.enabled')) {
             $this->warn('QUEEN_TAGS is off, so jobs are neither tagged nor recorded.');
@@ -67,7 +77,7 @@ final class TagsCommand extends ReportCommand
     {
         if ($this->action() !== 'list') {
             $this->info(
-                Terminal::text(trim($this->tag()))
+                Terminal::text($this->shown)
                     . match ([$this->action(), $this->wasMonitored]) {
                         ['add', false] => ' is monitored. Every worker records its jobs within 30 seconds.',
                         ['add', true] => ' was already monitored.',
@@ -93,7 +103,7 @@ final class TagsCommand extends ReportCommand
             return;
         }
         $this->line(
-            Terminal::text(trim($this->tag()))
+            Terminal::text($this->shown)
                 . (
                     $this->wasMonitored
                         ? ' is monitored, but has no recorded job.'

@@ -106,6 +106,7 @@ impl Arguments {
             Value::Null => "null".to_owned(),
             Value::Bool(flag) => flag.to_string(),
             _ if is_secret_name(name) => return self.push(depth, name, HIDDEN.to_owned()),
+            Value::Text(text) if name == "function" && is_closure_source(text) => "its source is not shown".to_owned(),
             Value::Number(digits) => masked(digits),
             Value::Text(text) => match Value::parse(text) {
                 // The next jobs of a chain are kept so.
@@ -139,6 +140,11 @@ fn is_empty(value: &Value) -> bool {
         Value::Members { class: None, members, left_out } => members.len() + left_out == 0,
         _ => matches!(value, Value::Null | Value::Bool(false) | Value::Text([])),
     }
+}
+
+/// A serialised closure keeps it under `function`.
+fn is_closure_source(text: &[u8]) -> bool {
+    text.contains(&b'(') && [&b"fn"[..], b"function"].iter().any(|word| memchr::memmem::find(text, word).is_some())
 }
 
 fn class_name(bytes: &[u8]) -> Cow<'_, str> {

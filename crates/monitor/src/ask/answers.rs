@@ -107,6 +107,8 @@ pub struct BrokerQueues {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct MonitoredTags {
     pub monitored: Vec<String>,
+    /// The tag that was asked about, as it is shown.
+    pub tag: Option<String>,
 }
 
 #[derive(Serialize)]

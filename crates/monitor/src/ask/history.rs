@@ -20,7 +20,8 @@ const TIMEOUT: Duration = Duration::from_secs(3);
 impl Reader {
     pub(super) fn search(&mut self, query: &Query, now: u64) -> Result<Report> {
         let (mut history, write_fault) = self.caught_up_history()?;
-        let mut report = history::read(&mut history, query, now)?;
+        let query = Query { tag_keys: self.settings.tag_keys.clone(), ..query.clone() };
+        let mut report = history::read(&mut history, &query, now)?;
         drop(history);
         self.complete(&mut report.coverage, write_fault);
         Ok(report)

@@ -4,6 +4,9 @@ use serde::Deserialize;
 
 use super::Reader;
 use crate::Result;
+use crate::model::closures;
+use crate::model::profile::Stacks;
+use crate::model::stack::Frame;
 use crate::read::Window;
 use crate::read::profile::export::{Export, Format};
 use crate::read::profile::{self, Query, Report};
@@ -26,6 +29,15 @@ impl Reader {
     pub(super) fn export_profile(&mut self, order: &ExportOrder, now: u64) -> Result<Export> {
         profiles::fold::catch_up(self.store()?)?;
         let (profile, _) = profile::merged(self.store()?, &order.class, order.window, now)?;
-        Ok(Export::of(&profile.samples.stacks, order.format))
+        // An earlier release kept a closure's source as its file, and an export is not JSON that could be masked.
+        let placed = |(stack, weight): (Vec<&Frame>, _)| {
+            let mut stack: Vec<_> = stack.into_iter().cloned().collect();
+            closures::place(&mut stack, "", "");
+            (stack, weight)
+        };
+        let (placed, mut stacks): (Vec<_>, _) =
+            (profile.samples.stacks.iter().map(placed).collect(), Stacks::default());
+        stacks.extend(placed.iter().map(|(stack, weight)| (stack, *weight)));
+        Ok(Export::of(&stacks, order.format))
     }
 }

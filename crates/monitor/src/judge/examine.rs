@@ -63,6 +63,7 @@ pub(super) fn all(facts: &Facts, rules: &Rules, state: &mut State, now: u64) -> 
         findings.extend(locks::findings(facts));
     }
     state.seen_since = stopwatch.seen;
+    findings.iter_mut().for_each(Finding::mask);
     for finding in findings.iter_mut().filter(|finding| finding.known_kind().is_some_and(|k| Kind::ALERTS.contains(&k)))
     {
         finding.severity = rules.severity(finding.topic()).unwrap_or(finding.severity);

@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::facts::Queue;
 use super::rules::Topic;
 use super::{Kind, Severity};
+use crate::model::message::{Source, masked, masked_json};
 use crate::model::text::stable_hash;
 
 #[derive(Clone, Debug, Serialize)]
@@ -136,6 +137,16 @@ impl Finding {
 
     pub(super) fn gap(self) -> Self {
         Self { is_gap: true, ..self }
+    }
+
+    /// Before any of it is kept with an incident. Its names stay, since rules and silences go by them.
+    pub(super) fn mask(&mut self) {
+        for text in [&mut self.title, &mut self.message, &mut self.cure] {
+            *text = masked(text, Source::Any).into_owned();
+        }
+        if let Alarm::Due(event) = &mut self.alarm {
+            *event = serde_json::from_str(&masked_json(&event.to_string())).expect("masking leaves JSON whole");
+        }
     }
 
     pub(super) fn known_kind(&self) -> Option<Kind> {

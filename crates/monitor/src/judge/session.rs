@@ -164,7 +164,7 @@ impl<'a> Session<'a> {
         let changed = self.by_hand(|state, now| {
             let id = open_id(state, id)?;
             let incident = state.incidents.entry(id).or_default();
-            (incident.acknowledged_at, incident.acknowledged_by) = (Some(now), by.as_deref().map(words::line));
+            (incident.acknowledged_at, incident.acknowledged_by) = (Some(now), by.as_deref().map(words::remark));
             Ok(())
         });
         Ok(changed?.1)

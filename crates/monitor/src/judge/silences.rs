@@ -76,7 +76,7 @@ impl SilenceOrder {
         let kind = kind.map_err(|flaw| Error::Invalid(format!("The kind {flaw}.")))?;
         let classes = |list: String| Selector::items(&list).map(Selector::class_name).collect::<Vec<_>>().join(",");
         let (queue, class) = (given(&self.queue), given(&self.class).map(classes).filter(|class| !class.is_empty()));
-        let (duration, reason) = (self.duration.trim(), words::line(self.reason.trim()));
+        let (duration, reason) = (self.duration.trim(), words::remark(self.reason.trim()));
         let flaw = match () {
             () if kind.is_none() && queue.is_none() && class.is_none() => "Name a class, a queue or a kind to silence.",
             () if class.is_some() && kind.is_some_and(|kind| !kind.is_of_classes()) => {
@@ -96,7 +96,7 @@ impl SilenceOrder {
             return Err(Error::Invalid(flaw.to_owned()));
         }
         let until = now + seconds(duration).map_err(|flaw| Error::Invalid(format!("The duration {flaw}.")))?;
-        let (id, kind, by) = (id.to_owned(), kind.map(Kind::name), self.by.as_deref().map(words::line));
+        let (id, kind, by) = (id.to_owned(), kind.map(Kind::name), self.by.as_deref().map(words::remark));
         Ok(Silence { id, kind, queue, class, since: now, until, reason, by })
     }
 }

@@ -1,9 +1,18 @@
-//! What is done to an exception's text: secrets are taken out, and texts that differ only in ids are found alike.
+//! What is done to text: secrets are taken out, and messages that differ only in ids are found alike.
 
+mod decoded;
+mod documents;
 mod likeness;
+mod named;
+mod personal;
 mod randomness;
+mod rules;
 mod secrets;
+mod value;
 
+pub use documents::{masked_html, masked_json, rewritten_json, rewritten_labels};
 pub use likeness::Likeness;
 pub(crate) use likeness::{Ids, without_ids};
-pub use secrets::{HIDDEN, is_secret_name, without_secrets};
+pub use named::is_secret_name;
+pub use randomness::may_hold_token;
+pub use secrets::{HIDDEN, Source, masked, without_secrets};

@@ -9,6 +9,7 @@ use serde::Deserialize;
 use crate::model::application::Identity;
 use crate::model::history::HistorySettings;
 use crate::model::patterns::QueueGroups;
+use crate::model::tags::TagKeys;
 
 /// What the application hands over. The Laravel package has already parsed what people typed.
 #[derive(Clone, Deserialize)]
@@ -41,6 +42,8 @@ pub struct Settings {
     /// Set when jobs that carry a monitored tag are recorded.
     #[serde(default)]
     pub tag_retention_seconds: Option<u64>,
+    #[serde(default)]
+    pub tag_keys: TagKeys,
     /// Set when attempts are kept one by one.
     #[serde(default)]
     pub history: Option<HistorySettings>,

@@ -1,7 +1,21 @@
 //! What a tag may be.
 
+mod keys;
+mod marker;
+mod monitored;
+mod plain;
+
+pub use keys::TagKeys;
+pub use monitored::Monitored;
+pub use plain::is_plain;
+
+use self::marker::Marker;
+use crate::model::text::stable_hash;
+
 pub const MAX_PER_JOB: usize = 20;
 pub const MAX_BYTES: usize = 128;
+/// Before a hidden tag, it marks a repeat of another under a previous key.
+const ALIAS: &str = "~";
 
 /// Why some text cannot be a tag.
 #[derive(Debug, PartialEq, thiserror::Error)]
@@ -56,8 +70,24 @@ pub fn parse(json: &[u8]) -> Vec<String> {
 /// Those that the history keeps. Another package may have made the list longer than ours can be.
 pub fn kept(json: &[u8]) -> Vec<String> {
     let mut tags = if json.is_empty() { Vec::new() } else { parse(json) };
+    tags.retain(|tag| !is_alias(tag));
     tags.truncate(2 * MAX_PER_JOB);
     tags
+}
+
+fn is_alias(tag: &str) -> bool {
+    tag.starts_with(ALIAS) && Marker::ending(tag.as_bytes()).is_some()
+}
+
+/// What the history indexes a tag by. It is the same in any case, and with and without a model's namespace.
+pub fn fingerprint(tag: &str) -> u32 {
+    let hash = stable_hash(&["tag", &without_namespace(tag).to_lowercase()]);
+    (hash ^ (hash >> 32)) as u32
+}
+
+/// The keyed hash of a tag's value, if that is hidden.
+pub fn value_hash(tag: &str) -> Option<u64> {
+    if let Some(Marker::Value { hash, .. }) = Marker::ending(tag.as_bytes()) { Some(hash) } else { None }
 }
 
 /// `App\Models\Order:7` as `Order:7`.

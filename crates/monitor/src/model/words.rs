@@ -1,5 +1,6 @@
 //! Figures and names inside sentences.
 
+use crate::model::message::{Source, masked};
 use crate::model::text::cut;
 
 pub(crate) fn duration(seconds: u64) -> String {
@@ -55,6 +56,11 @@ pub(crate) fn some(count: u64, noun: &str) -> String {
 pub(crate) fn line(text: &str) -> String {
     let parts = cut(text, 1000).split(char::is_control).filter(|part| !part.is_empty());
     parts.collect::<Vec<_>>().join(" ")
+}
+
+/// What a person typed for the record, as it may be kept.
+pub(crate) fn remark(text: &str) -> String {
+    line(&masked(text, Source::Any))
 }
 
 /// The first few of `names`, and how many more there are.

@@ -6,10 +6,11 @@ use std::collections::BTreeMap;
 use queen_monitor_store::Write;
 
 use crate::format::Format;
+use crate::model::Settings;
 use crate::model::attempt::Started;
 use crate::model::machine::Machine;
+use crate::model::tags::{self, Monitored};
 use crate::model::worker::Worker;
-use crate::model::{Settings, tags};
 use crate::record::journal::Bookmark;
 use crate::record::sampler::files;
 use crate::record::spool::Spool;
@@ -26,14 +27,13 @@ const STACK_AFTER_MS: u64 = 1000;
 const MAX_STACKS: usize = 100;
 
 /// Only the monitored tags leave the host, as for an attempt that has ended.
-fn with_monitored_tags(started: &Started, monitored: &[String]) -> Started {
-    let mut own = tags::parse(&started.tags);
-    own.retain(|tag| monitored.contains(tag));
+fn with_monitored_tags(started: &Started, monitored: &Monitored) -> Started {
+    let own = monitored.take_from(&mut tags::parse(&started.tags));
     let tags = if own.is_empty() { Vec::new() } else { serde_json::to_vec(&own).unwrap_or_default() };
     Started { tags, ..started.clone() }
 }
 
-fn status(bookmark: &Bookmark, monitored_tags: &[String], machine: &dyn Machine) -> WorkerStatus {
+fn status(bookmark: &Bookmark, monitored_tags: &Monitored, machine: &dyn Machine) -> WorkerStatus {
     let (worker, now_us) = (bookmark.worker.clone(), machine.uptime_us());
     let since = |uptime_us| now_us.saturating_sub(uptime_us) / 1000;
     let running = bookmark
@@ -58,7 +58,7 @@ fn add_stacks(workers: &mut [WorkerStatus], spool: &dyn Spool) {
 /// One for each worker, from the journals that are open.
 pub(super) fn workers<'a>(
     journals: impl Iterator<Item = &'a Bookmark>,
-    monitored_tags: &[String],
+    monitored_tags: &Monitored,
     machine: &dyn Machine,
     spool: &dyn Spool,
 ) -> Vec<WorkerStatus> {

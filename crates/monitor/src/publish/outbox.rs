@@ -15,6 +15,7 @@ use crate::format::Format;
 use crate::model::Settings;
 use crate::model::machine::Machine;
 use crate::model::patterns::QueueGroups;
+use crate::model::tags::Monitored;
 use crate::record::journal::{self, Event, Progress};
 use crate::record::spool::{DAMAGED, Spool};
 use crate::store::heartbeat::WorkerStatus;
@@ -111,8 +112,8 @@ impl Outbox<'_> {
     /// Takes over the monitored tags as this host has just left them. The next publish still fetches them first.
     pub fn adopt_tag_list(&mut self, monitored: &[String]) -> Result<()> {
         let mut state = State::load(self.spool, self.machine, &mut Vec::new())?;
-        state.pending.tagged.settle(monitored);
-        (state.monitored_tags, state.tags_read_us) = (monitored.to_vec(), None);
+        self.settle_tags(&mut state, monitored);
+        state.tags_read_us = None;
         state.save(self.spool)
     }
 
@@ -126,9 +127,14 @@ impl Outbox<'_> {
     }
 
     fn note_tag_list(&self, state: &mut State, list: Option<&Entry>) {
-        state.monitored_tags = tags::monitored::decode(list);
-        state.pending.tagged.settle(&state.monitored_tags);
+        self.settle_tags(state, &tags::monitored::decode(list));
         state.tags_read_us = Some(self.machine.uptime_us());
+    }
+
+    fn settle_tags(&self, state: &mut State, list: &[String]) {
+        let monitored = Monitored::new(list, &self.settings.tag_keys);
+        state.pending.tagged.settle(&monitored);
+        state.monitored_tags = monitored.names().to_vec();
     }
 
     /// Reads every journal on into `pending`. Gives the living workers, and the journals that are done with.
@@ -142,6 +148,7 @@ impl Outbox<'_> {
         let _ = state.history.release(self.spool, &listed);
         let mut packer = Packer::new(self.spool, &listed, &state.id, self.machine, self.settings);
         let is_profiling = self.settings.profiling.is_some() && self.spool.format() == Format::CURRENT;
+        let monitored = Monitored::new(&state.monitored_tags, &self.settings.tag_keys);
         let mut keep = |mut event: Event, state: &mut State| {
             if let (Event::Attempt(attempt, worker), true) = (&mut event, is_profiling) {
                 profiles::add_last_stack(attempt, &worker.id, self.spool);
@@ -155,7 +162,7 @@ impl Outbox<'_> {
             if let Event::Attempt(attempt, _) = &event {
                 state.paces.add(attempt);
             }
-            state.pending.add(event, &state.monitored_tags, groups);
+            state.pending.add(event, &monitored, groups);
         };
         let (mut alive, mut finished, mut timeouts) = (Vec::new(), Vec::new(), ListenTimeouts::default());
         let mut gone = Vec::new();
@@ -206,7 +213,7 @@ impl Outbox<'_> {
             }
         }
         let journals = alive.iter().map(|name| &state.bookmarks[name]);
-        Ok((heartbeat::workers(journals, &state.monitored_tags, self.machine, self.spool), finished))
+        Ok((heartbeat::workers(journals, &monitored, self.machine, self.spool), finished))
     }
 
     /// A failure here is harmless: the bookmark stays at the end of the file, and the next publish tries again.

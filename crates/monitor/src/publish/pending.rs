@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::format::numbered_fields;
 use crate::model::attempt::{Attempt, Series};
 use crate::model::patterns::QueueGroups;
+use crate::model::tags::Monitored;
 use crate::model::worker::Worker;
 use crate::publish::profiles::PendingProfiles;
 use crate::publish::tagged_jobs::Outgoing;
@@ -50,7 +51,7 @@ impl Pending {
             && self.ledger == Ledger::default()
     }
 
-    pub(super) fn add(&mut self, event: Event, monitored_tags: &[String], groups: &QueueGroups) {
+    pub(super) fn add(&mut self, event: Event, monitored_tags: &Monitored, groups: &QueueGroups) {
         match event {
             Event::Attempt(attempt, worker) => {
                 let alive_at = attempt.ended_at_us() / 1_000_000;
@@ -69,7 +70,7 @@ impl Pending {
         }
     }
 
-    fn add_attempt(&mut self, mut attempt: Attempt, monitored_tags: &[String], groups: &QueueGroups) {
+    fn add_attempt(&mut self, mut attempt: Attempt, monitored_tags: &Monitored, groups: &QueueGroups) {
         self.tagged.add(&attempt, monitored_tags);
         if let Some(mark) = Mark::of(&attempt) {
             self.trail.add(mark);

@@ -8,7 +8,7 @@ use serde_json::json;
 use crate::format::numbered_fields;
 use crate::model::attempt::{Attempt, CauseKind, Outcome, Series};
 use crate::model::machine::Machine;
-use crate::model::tags;
+use crate::model::tags::{self, Monitored};
 use crate::model::text::rfc3339;
 use crate::store::keys;
 use crate::store::tags::records::MAX_PER_TAG;
@@ -74,7 +74,7 @@ numbered_fields!(Outgoing { 0: by_tag, 1: undecided });
 
 impl Outgoing {
     /// Releases are left out: a rate limiter would fill a tag's list with them.
-    pub fn add(&mut self, attempt: &Attempt, monitored: &[String]) {
+    pub fn add(&mut self, attempt: &Attempt, monitored: &Monitored) {
         let Attempt { started, ended, .. } = attempt;
         let may_match = !monitored.is_empty() || self.undecided.is_some();
         if may_match && !started.tags.is_empty() && ended.outcome != Outcome::Released {
@@ -88,15 +88,16 @@ impl Outgoing {
     }
 
     /// Brings the records in line with a list that has just been read.
-    pub fn settle(&mut self, monitored: &[String]) {
-        self.by_tag.retain(|tag, _| monitored.contains(tag));
+    pub fn settle(&mut self, monitored: &Monitored) {
+        let named = |(tag, jobs): (String, _)| Some((monitored.name_of(&tag)?.clone(), jobs));
+        self.by_tag = std::mem::take(&mut self.by_tag).into_iter().filter_map(named).collect();
         for (tags, job) in self.undecided.take().unwrap_or_default() {
             self.match_tags(tags, || job.clone(), monitored);
         }
     }
 
-    fn match_tags(&mut self, mut tags: Vec<String>, job: impl Fn() -> TaggedJob, monitored: &[String]) {
-        for tag in tags.extract_if(.., |tag| monitored.contains(tag)) {
+    fn match_tags(&mut self, mut tags: Vec<String>, job: impl Fn() -> TaggedJob, monitored: &Monitored) {
+        for tag in monitored.take_from(&mut tags) {
             let (jobs, job) = (self.by_tag.entry(tag).or_default(), job());
             jobs.insert(jobs.partition_point(|own| own.at_us <= job.at_us), job);
             if jobs.len() > MAX_PER_TAG {

@@ -4,6 +4,7 @@ mod coverage;
 mod filter;
 mod overlap;
 mod query;
+mod tag_search;
 
 pub use coverage::Covered;
 pub(crate) use filter::is_class;
@@ -132,7 +133,7 @@ fn find(history: &mut History, filter: &Filter, limit: usize) -> queen_monitor_s
     }
     let (started, mut top, mut at_once) = (Instant::now(), *filter.ids.end(), limit + 1);
     loop {
-        let ids = history.ids(filter.index, *filter.ids.start()..=top, at_once)?;
+        let ids = filter.candidates(history, *filter.ids.start()..=top, at_once)?;
         if !found.add(history, filter, &ids, limit)? {
             break;
         }

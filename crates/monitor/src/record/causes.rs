@@ -6,18 +6,20 @@ pub mod trace;
 use std::collections::HashMap;
 
 use self::source::Site;
-use crate::model::Settings;
 use crate::model::attempt::{Cause, CauseKind};
 use crate::model::machine::Machine;
-use crate::model::message::without_secrets;
+use crate::model::message::{HIDDEN, without_secrets};
 use crate::model::stack::{self, Frame};
 use crate::model::text::cut;
+use crate::model::{Settings, closures};
 
 pub(super) const MAX_NAME_BYTES: usize = 255;
 pub(crate) const MAX_MESSAGE_BYTES: usize = 300;
 /// Secrets are looked for in this much, so that one that begins in the part that is kept is seen whole.
 pub(crate) const MAX_SEARCHED_BYTES: usize = 2048;
 const MAX_REMEMBERED_SITES: usize = 512;
+/// Laravel goes on with the class and the key of a model that the job carried.
+const MISSING_MODEL: &str = "No query results for model ";
 
 #[derive(Clone, Default)]
 pub struct Thrown {
@@ -25,6 +27,13 @@ pub struct Thrown {
     pub message: String,
     /// Innermost first.
     pub frames: Vec<Frame>,
+}
+
+/// What a job's payload says of the text that its failure may quote.
+pub(super) struct Secrecy {
+    /// Where it was written, if it is a closure.
+    pub(super) closure_place: String,
+    pub(super) is_encrypted: bool,
 }
 
 pub(super) struct Causes {
@@ -40,8 +49,12 @@ impl Causes {
         Self { root, keeps_messages: settings.failure_messages, sites: HashMap::new() }
     }
 
-    pub(super) fn of(&mut self, kind: CauseKind, thrown: &Thrown, machine: &dyn Machine) -> Cause {
-        let Thrown { exception, message, frames } = thrown;
+    pub(super) fn of(&mut self, kind: CauseKind, mut thrown: Thrown, job: &Secrecy, machine: &dyn Machine) -> Cause {
+        closures::place(&mut thrown.frames, &job.closure_place, &self.root);
+        if job.is_encrypted && thrown.message.starts_with(MISSING_MODEL) {
+            thrown.message = [MISSING_MODEL, HIDDEN].concat();
+        }
+        let Thrown { exception, message, frames } = &thrown;
         let is_inside = |frame: &&Frame| frame.file.starts_with(&self.root);
         let mut own = frames.iter().filter(|frame| self.is_own(frame));
         // The worker itself raises these two, so its line would tell nobody anything.
@@ -62,9 +75,9 @@ impl Causes {
         }
     }
 
-    pub(super) fn of_fatal(&mut self, thrown: &Thrown, machine: &dyn Machine) -> Cause {
+    pub(super) fn of_fatal(&mut self, thrown: &Thrown, job: &Secrecy, machine: &dyn Machine) -> Cause {
         let is_memory = ["Allowed memory size", "Out of memory"].iter().any(|start| thrown.message.starts_with(start));
-        self.of(if is_memory { CauseKind::OutOfMemory } else { CauseKind::Fatal }, thrown, machine)
+        self.of(if is_memory { CauseKind::OutOfMemory } else { CauseKind::Fatal }, thrown.clone(), job, machine)
     }
 
     fn is_own(&self, frame: &Frame) -> bool {

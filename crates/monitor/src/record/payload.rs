@@ -33,6 +33,7 @@ const ARTISAN_COMMAND: &[u8] = br"Illuminate\\Foundation\\Console\\QueuedCommand
 /// How far from the end to look for the members that follow `data`.
 const TAIL_BYTES: usize = 8192;
 const MAX_ID_BYTES: usize = 64;
+const MAX_PLACE_BYTES: usize = 255;
 
 /// Members of a payload. Strings are still JSON-escaped.
 #[derive(Debug, Default, PartialEq)]
@@ -56,6 +57,9 @@ pub struct Payload<'a> {
     created_at: Option<u64>,
     /// Stamped at a dispatch from inside a job.
     parent_id: Option<&'a [u8]>,
+    /// Stamped at the dispatch of a closure: the `file:line` where it was written.
+    closure_place: Option<&'a [u8]>,
+    pub is_encrypted: bool,
     /// It has a `retryUntil`, which Laravel goes by in place of its tries.
     pub has_deadline: bool,
     /// Horizon's retry copies the payload, stamp and all.
@@ -88,6 +92,7 @@ impl<'a> Payload<'a> {
 
         // Bare quotes cannot be inside a string. A nested `createdAt` fails below: its object ends too early.
         let rest = head.rest();
+        payload.is_encrypted = rest.strip_prefix(br#","command":"#).is_some_and(is_encrypted);
         let window = &rest[rest.len().saturating_sub(TAIL_BYTES)..];
         let start = memchr::memrchr_iter(b'}', window).find(|at| window[*at..].starts_with(br#"},"createdAt":"#))?;
         let mut tail = Scanner::new(&window[start + 2..]);
@@ -114,8 +119,10 @@ impl<'a> Payload<'a> {
         scanner.object(|key, scanner| match key {
             b"data" if scanner.at_object() => scanner.object(|key, scanner| {
                 let value = scanner.value()?;
-                if key == b"commandName" {
-                    self.command_name = string(value);
+                match key {
+                    b"commandName" => self.command_name = string(value),
+                    b"command" => self.is_encrypted = is_encrypted(value),
+                    _ => {}
                 }
                 Some(())
             }),
@@ -137,6 +144,7 @@ impl<'a> Payload<'a> {
             b"queenQueuedAt" => self.queued_at_ms = number(value),
             b"queenRetriedAt" => self.retried_at_ms = number(value),
             b"queenParent" => self.parent_id = string(value),
+            b"queenClosure" => self.closure_place = string(value),
             b"createdAt" => self.created_at = number(value),
             b"retryUntil" => self.has_deadline = number(value).is_some_and(|at| at > 0),
             b"retry_of" => self.is_copy = true,
@@ -176,6 +184,12 @@ impl<'a> Payload<'a> {
         self.parent_id.map(|id| bounded(id, MAX_ID_BYTES))
     }
 
+    /// Empty unless it is a closure whose place is known.
+    pub fn closure_place(&self) -> String {
+        let place = |escaped| Some(bounded(unescape(escaped, &mut Vec::new())?, MAX_PLACE_BYTES).into_owned());
+        self.closure_place.and_then(place).unwrap_or_default()
+    }
+
     /// Whether it reaches its `handle()` through the command bus. A string job does not.
     pub fn uses_the_bus(&self) -> bool {
         self.job == Some(BUS_HANDLER)
@@ -204,4 +218,9 @@ impl<'a> Payload<'a> {
         let dispatched = || Some(self.queued_at_ms?.saturating_add(self.delay?.unwrap_or(0).saturating_mul(1000)));
         self.retried_at_ms.or(self.due_at_ms).or_else(dispatched).filter(|_| !self.is_copy)
     }
+}
+
+/// Laravel's encrypter gives the base64 of a JSON object.
+fn is_encrypted(command: &[u8]) -> bool {
+    command.starts_with(b"\"eyJ")
 }

@@ -9,12 +9,13 @@ use crate::model::attempt::{
     Cause, CauseKind, Ended, Ending, MAX_CONNECTION_BYTES, MAX_QUEUE_BYTES, Outcome, Resources, queue_name,
 };
 use crate::model::machine::Machine;
+use crate::model::message::{Source, masked};
 use crate::model::stack::Frame;
 use crate::model::stop::StopReason;
 use crate::model::text::bounded;
 use crate::model::worker::{Worker, WorkerOptions};
 use crate::model::{Settings, tags};
-use crate::record::causes::{Causes, Thrown};
+use crate::record::causes::{Causes, Secrecy, Thrown};
 use crate::record::journal::{JournalWriter, Record};
 use crate::record::meter::Meter;
 use crate::record::payload::Payload;
@@ -67,6 +68,7 @@ struct Running {
     job_id: String,
     has_deadline: bool,
     uses_the_bus: bool,
+    secrecy: Secrecy,
     detail: Option<Box<Detail>>,
     started_us: u64,
     retry_after_us: Option<u64>,
@@ -173,11 +175,14 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
         let (queue, class, job_id) =
             (bounded(&queue, MAX_QUEUE_BYTES), payload.class(&mut self.class_buffer), payload.job_id());
         let wait_us = wait_us(pickup, &payload, wall_us, retry_after_us);
+        let secrecy = Secrecy { closure_place: payload.closure_place(), is_encrypted: payload.is_encrypted };
+        let given_tags = Some(payload.tags()).filter(|tags| tags.len() <= MAX_TAGS_BYTES).unwrap_or_default();
+        let tags = self.settings.tag_keys.of_payload(given_tags, payload.is_encrypted);
 
         let description = self.settings.job_log.then(|| {
-            let [uuid, class, connection, queue] = [&job_id, &class, &connection, &queue].map(Cow::to_string);
-            let (attempt, tags, wait_ms) =
-                (pickup.attempt, tags::parse(payload.tags()), wait_us.map(|wait| wait / 1000));
+            let [uuid, class] = [&job_id, &class].map(Cow::to_string);
+            let [connection, queue] = [&connection, &queue].map(|name| masked(name, Source::Any).into_owned());
+            let (attempt, tags, wait_ms) = (pickup.attempt, tags::kept(&tags), wait_us.map(|wait| wait / 1000));
             Box::new(Description {
                 uuid,
                 class,
@@ -193,13 +198,14 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
         self.last_described.clone_from(&description);
         let (is_journalled, heap_bytes) = (self.journal.admit(), self.probes.heap_bytes.as_ref().map(|read| read()));
         if let (Some(watch), []) = (&self.probes.watch, &self.running[..]) {
-            watch.begin(uptime_us, &class);
+            watch.begin(uptime_us, &class, &secrecy.closure_place);
         }
         self.running.push(Running {
             handle: pickup.handle,
             job_id: job_id.as_ref().to_owned(),
             has_deadline: payload.has_deadline,
             uses_the_bus: payload.uses_the_bus(),
+            secrecy,
             detail: None,
             started_us: uptime_us,
             retry_after_us,
@@ -210,7 +216,7 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
         });
 
         if is_journalled {
-            let keeps_tags = self.settings.tag_retention_seconds.is_some() && payload.tags().len() <= MAX_TAGS_BYTES;
+            let keeps_tags = self.settings.tag_retention_seconds.is_some() && tags.len() <= MAX_TAGS_BYTES;
             let appended = self.journal.append(&Record::Start {
                 connection: &connection,
                 queue: &queue,
@@ -221,7 +227,7 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
                 wall_us,
                 uptime_us,
                 wait_us,
-                tags: if keeps_tags { payload.tags() } else { &[] },
+                tags: if keeps_tags { &tags } else { &[] },
                 timeout: payload.timeout,
                 parent_id: payload.parent_id().as_deref(),
                 dispatched_ms: payload.dispatched_ms(),
@@ -260,9 +266,10 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
             let [exception, place, message] = thrown.map(|text| bounded(text, MAX_THROWN_BYTES).into_owned());
             let frames = if frames.is_empty() { Frame::at(&place).into_iter().collect() } else { frames };
             let is_past_deadline = kind == CauseKind::Exhausted && running.has_deadline;
-            Box::new(Cause { is_past_deadline, ..causes.of(kind, &Thrown { exception, message, frames }, machine) })
+            let thrown = Thrown { exception, message, frames };
+            Box::new(Cause { is_past_deadline, ..causes.of(kind, thrown, &running.secrecy, machine) })
         });
-        let reported = reported.map(|thrown| causes.of(CauseKind::Exception, &thrown, machine).into());
+        let reported = reported.map(|thrown| causes.of(CauseKind::Exception, thrown, &running.secrecy, machine).into());
         let is_skipped = outcome == Outcome::Processed && running.uses_the_bus && ending.has(Ending::NEVER_HANDLED);
         self.close(depth, ended_us, Ended { outcome, cause, is_skipped, reported, ..Ended::default() }, memory);
         true
@@ -276,7 +283,7 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
         self.stop = fatal.map(|_| StopReason::FatalError).or(self.stop).or(is_untimely.then_some(StopReason::Exited));
         while let Some(depth) = self.running.len().checked_sub(1) {
             let cause = match fatal {
-                Some(fatal) => self.causes.of_fatal(fatal, &self.machine),
+                Some(fatal) => self.causes.of_fatal(fatal, &self.running[depth].secrecy, &self.machine),
                 None => Cause { kind: CauseKind::Exit, ..Cause::default() },
             };
             self.close(

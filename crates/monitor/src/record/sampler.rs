@@ -14,6 +14,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use self::files::Files;
+use crate::model::closures;
 use crate::model::machine::Machine;
 use crate::model::profile::{Samples, Weight};
 use crate::model::stack::{self, Frame, LastSeen};
@@ -104,10 +105,13 @@ impl<S: Spool, M: Machine, R: Memory> Sampler<S, M, R> {
 
     fn look(&mut self, now_us: u64) {
         for reads_left in (0..READS).rev() {
-            let Some((started_us, class)) = self.watch.running() else { return };
+            let Some((started_us, (class, closure_place))) = self.watch.running() else { return };
             let calls = self.reader.calls().filter(|_| self.watch.is_running(started_us));
             match calls.and_then(|calls| self.reader.frames(&calls)) {
-                Some(stack) => return self.note(class, started_us, within_job(stack), now_us),
+                Some(mut stack) => {
+                    closures::place(&mut stack, &closure_place, "");
+                    return self.note(class, started_us, within_job(stack), now_us);
+                }
                 None if reads_left == 0 => self.by_class.entry(class).or_default().torn += 1,
                 None => {}
             }

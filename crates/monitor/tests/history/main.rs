@@ -4,6 +4,7 @@
 mod fakes;
 
 mod applications;
+mod hidden_tags;
 mod keeping;
 mod search;
 mod site;

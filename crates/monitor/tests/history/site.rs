@@ -83,7 +83,8 @@ impl Site {
 
     pub(crate) fn ask(&mut self, query: Value) -> Result<Value> {
         self.deliver()?;
-        let query = serde_json::from_value(query).unwrap();
+        let mut query: history::Query = serde_json::from_value(query).unwrap();
+        query.tag_keys = self.host.settings.tag_keys.clone();
         let mut history = self.history();
         history.find_tables()?;
         Ok(json!(history::read(&mut history, &query, self.host.clock.now())?))

@@ -1,4 +1,6 @@
-//! What is done to an exception's text before it is kept.
+//! What is done to text before it is kept or shown.
 
 mod likeness;
+mod output;
 mod secrets;
+mod tags;

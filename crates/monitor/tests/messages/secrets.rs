@@ -96,6 +96,18 @@ fn what_its_surroundings_give_away_is_hidden() {
         "invalid input syntax for type uuid: \"{}\"",
         "Incorrect integer value: '{}' for column 'age'",
         "-----BEGIN PRIVATE KEY-----\n{}",
+        "sshpass -p {} ssh deploy@host",
+        "'sshpass' '-p' 'two {}' 'ssh'",
+        r"'mysqldump' '-pit'\''s {}' 'shop'",
+        "docker login -u app -p {} registry.test",
+        "openssl rsa -passin pass:{}",
+        "getaddrinfo for :{}@cache failed",
+        "cannot reach default:{}@cache",
+        "https://ops.shop.test/hooks/queue/{} answered 500",
+        "Http::withToken('{}')",
+        r#"<input name="password" value="{}">"#,
+        "<token type=\"a\"><![CDATA[{}]]></token>",
+        "Content-Disposition: form-data; name=\"password\"\r\n\r\ntwo {}\r\n--x",
         r#"unserialize(): a:1:{s:1:"a";s:9:"{}";}"#,
     ];
     let secret = "hunter2x9";

@@ -19,11 +19,11 @@ use QueenMonitor\Answers\Finding;
 use QueenMonitor\Answers\JudgedQueue;
 use QueenMonitor\Answers\Judgement;
 use QueenMonitor\Console\Terminal;
-use QueenMonitor\Native\Extension;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Servers\Deadline;
 use QueenMonitor\Settings\Settings;
+use QueenMonitor\Text\Mask;
 use Symfony\Component\Console\Output\OutputInterface;
 
 /** Has no `AsCommand` attribute: a lazily loaded command would lose its name to the official client's. */
@@ -70,12 +70,12 @@ final class CheckCommand extends Command
         }
         foreach ($errors as $error) {
             // The scheduler discards a command's output.
-            rescue(fn() => Log::error("{$this->getName()}: {$error}"), null, false);
+            rescue(fn() => Log::error(Mask::text("{$this->getName()}: {$error}")), null, false);
         }
 
         if ($this->option('json')) {
             $report = ['verdict' => $judgement?->verdict, 'findings' => $judgement->findings ?? []];
-            $this->output->writeln(Extension::json([
+            $this->output->writeln(Mask::json([
                 ...$report,
                 'sent' => $sent,
                 'errors' => $errors,

@@ -8,6 +8,7 @@ use Illuminate\Console\Command;
 use QueenMonitor\Alerts\Judge;
 use QueenMonitor\Console\Terminal;
 use QueenMonitor\Native\Reports;
+use QueenMonitor\Text\Mask;
 use Symfony\Component\Console\Attribute\AsCommand;
 use Symfony\Component\Console\Output\OutputInterface;
 
@@ -22,8 +23,7 @@ final class StatusCommand extends Command
     {
         $judgement = $judge->current($reports);
         if ($this->option('json')) {
-            $flags = JSON_THROW_ON_ERROR | JSON_UNESCAPED_SLASHES | JSON_INVALID_UTF8_SUBSTITUTE;
-            $this->output->writeln(json_encode($judgement, $flags), OutputInterface::OUTPUT_RAW);
+            $this->output->writeln(Mask::json($judgement, JSON_UNESCAPED_SLASHES), OutputInterface::OUTPUT_RAW);
         } else {
             $this->line("<options=bold>{$judgement->headline}.</> " . Terminal::text($judgement->reason));
             if ($judgement->findings !== []) {

@@ -11,6 +11,7 @@ use QueenMonitor\Alerts\SharedState;
 use QueenMonitor\Answers\AlertMessage;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Unavailable;
+use QueenMonitor\Text\Mask;
 use Throwable;
 
 /** Sends one route's messages in turn, in this process, and records what was sent. */
@@ -64,6 +65,6 @@ final readonly class Courier
 
     private static function inWords(Throwable $fault): string
     {
-        return $fault->getMessage() === '' ? $fault::class : $fault->getMessage();
+        return $fault->getMessage() === '' ? $fault::class : Mask::message($fault->getMessage());
     }
 }

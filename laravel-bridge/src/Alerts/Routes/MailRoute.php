@@ -7,6 +7,7 @@ namespace QueenMonitor\Alerts\Routes;
 use Illuminate\Support\Facades\Mail;
 use QueenMonitor\Alerts\Alert;
 use QueenMonitor\Settings\Settings;
+use QueenMonitor\Text\Mask;
 use RuntimeException;
 
 final readonly class MailRoute implements Route
@@ -23,13 +24,15 @@ final readonly class MailRoute implements Route
     {
         $wrong = array_diff($this->entries(), $this->addresses());
 
-        return $wrong === []
-            ? null
-            : sprintf(
-                '%s takes addresses separated by commas; "%s" is not one.',
-                $this->setting,
-                implode('", "', $wrong),
-            );
+        return (
+            $wrong === []
+                ? null
+                : sprintf(
+                    '%s takes addresses separated by commas; "%s" is not one.',
+                    $this->setting,
+                    implode('", "', array_map(Mask::setting(...), $wrong)),
+                )
+        );
     }
 
     public function send(Alert $alert): void

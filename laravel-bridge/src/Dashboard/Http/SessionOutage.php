@@ -19,6 +19,7 @@ use QueenMonitor\Servers\BoundedDatabase;
 use QueenMonitor\Servers\BoundedRedis;
 use QueenMonitor\Servers\Unanswered;
 use QueenMonitor\Settings\Settings;
+use QueenMonitor\Text\Mask;
 use Symfony\Component\HttpFoundation\Response as AnyResponse;
 
 /**
@@ -93,7 +94,9 @@ final class SessionOutage
 
     private function explain(Request $request, string $driver): AnyResponse
     {
-        $cause = "The application's sessions (SESSION_DRIVER={$driver}) cannot be used, so the dashboard cannot tell who you are.";
+        $cause = Mask::setting(
+            "The application's sessions (SESSION_DRIVER={$driver}) cannot be used, so the dashboard cannot tell who you are.",
+        );
         $headers = ['Cache-Control' => 'no-store', 'Retry-After' => self::RETRY_SECONDS];
         if ($request->wantsJson()) {
             return new JsonResponse(['message' => $cause, 'cure' => self::CURE], 503, $headers);

@@ -15,8 +15,9 @@ final class Tags
 {
     public function show(PageContext $context, Form $form): Response
     {
-        $monitored = $context->reports->monitoredTags()?->monitored;
-        $tag = $context->address->get('tag') ?? $monitored[0] ?? null;
+        $list = $context->reports->monitoredTags($context->address->get('tag'));
+        $monitored = $list?->monitored;
+        $tag = $list->tag ?? $monitored[0] ?? null;
         if ($tag !== null && !in_array($tag, $monitored ?? [], strict: true)) {
             $tag = (new Search($tag))->among($monitored ?? []);
         }
@@ -55,8 +56,7 @@ final class Tags
     {
         return $form->submit(
             static function () use ($context, $form): array {
-                $tag = $form->text('tag');
-                $context->reports->native->ask('monitor_tag', ['tag' => $tag]);
+                $tag = $context->reports->native->monitorTag(['tag' => $form->text('tag')])->tag;
 
                 return [
                     "Monitoring {$tag}. Every worker follows within 30 seconds.",
@@ -71,8 +71,8 @@ final class Tags
     public function remove(PageContext $context, Form $form): Response
     {
         return $form->submit(static function () use ($context, $form): array {
-            $tag = $context->address->get('tag') ?? $form->text('tag');
-            $context->reports->native->ask('unmonitor_tag', ['tag' => $tag]);
+            $typed = $context->address->get('tag') ?? $form->text('tag');
+            $tag = $context->reports->native->unmonitorTag(['tag' => $typed])->tag;
 
             return ["Stopped monitoring {$tag}.", self::shown($context)];
         }, self::shown($context));

@@ -1,5 +1,12 @@
 //! Tells keys and tokens from names that people made up, by how little they read like words.
 
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use regex_lite::{Captures, Regex};
+
+use super::HIDDEN;
+
 /// For each letter, those that commonly follow it in English and in code. Random letters hit about four in ten.
 const FOLLOWERS: [&str; 26] = [
     "bcdgiklmnprstuvxy",
@@ -32,11 +39,70 @@ const FOLLOWERS: [&str; 26] = [
 /// Characters from which a run can be judged at all, and from which it is judged less strictly.
 const MIN_LENGTH: usize = 16;
 const AMPLE_LENGTH: usize = 20;
+/// The shortest token of both cases that is looked for in a tag.
+const MIN_MIXED_LENGTH: usize = 12;
 /// Shorter runs of hexadecimal digits are ids, such as MongoDB's.
 const MIN_HEX_LENGTH: usize = 32;
 
+/// Ids that people look things up by stay: UUIDs, ULIDs, and those that Stripe gives its objects.
+static ID: LazyLock<Regex> = LazyLock::new(|| {
+    let uuid = "[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}";
+    let stripe = "(?:acct|ch|cus|evt|in|pi|pm|price|prod|re|req|sub|txn)_[A-Za-z0-9]{14,24}";
+    Regex::new(&format!(r"{uuid}|\b0[01](?:[0-9A-HJKMNP-TV-Z]{{24}}|[0-9a-hjkmnp-tv-z]{{24}})\b|\b{stripe}\b"))
+        .expect("tested")
+});
+
+/// With whatever looks drawn at random hidden.
+pub(super) fn without_random_runs(text: &str) -> Cow<'_, str> {
+    static RUN: LazyLock<Regex> = LazyLock::new(|| Regex::new("[A-Za-z0-9+/_-]{16,}={0,2}").expect("tested"));
+    let mut runs = text.as_bytes().split(|byte| !byte.is_ascii_alphanumeric() && !b"+/_-".contains(byte));
+    match runs.any(|run| run.len() >= MIN_LENGTH) {
+        true => RUN.replace_all(text, |found: &Captures| without_random_parts(&found[0])),
+        false => Cow::Borrowed(text),
+    }
+}
+
+/// A lower bar than [`without_random_runs`] sets, for text that can still be searched for once it is hidden.
+pub fn may_hold_token(text: &str) -> bool {
+    let is_odd = |run: &str| {
+        let has = |kind: fn(&u8) -> bool| run.as_bytes().iter().any(kind);
+        let is_mixed = has(u8::is_ascii_lowercase) && has(u8::is_ascii_uppercase);
+        let is_short_hex = run.len() < MIN_HEX_LENGTH && run.bytes().all(|byte| byte.is_ascii_hexdigit());
+        run.len() >= if is_mixed { MIN_MIXED_LENGTH } else { MIN_LENGTH } && !is_short_hex && !is_plain(run)
+    };
+    let has_odd_run = |part: &str| part.split(|own: char| !own.is_ascii_alphanumeric()).any(is_odd);
+    has_odd_run(text) && ID.split(text).any(has_odd_run)
+}
+
+fn without_random_parts(run: &str) -> String {
+    let mut ids = ID.find_iter(run);
+    ID.split(run)
+        .flat_map(|rest| [without_random_core(rest), ids.next().map_or(String::new(), |id| id.as_str().to_owned())])
+        .collect()
+}
+
+/// The plain parts at both ends stay, as the folders of a path do. If the rest is no key as a whole, a part may be.
+fn without_random_core(run: &str) -> String {
+    const SEPARATORS: [char; 4] = ['/', '_', '-', '+'];
+    let parts: Vec<_> = run.split_inclusive(SEPARATORS).collect();
+    let bare = |part: &str| part.trim_end_matches(SEPARATORS).to_owned();
+    let is_odd = |part: &&str| !is_plain(&bare(part));
+    let (Some(first), Some(last)) = (parts.iter().position(is_odd), parts.iter().rposition(is_odd)) else {
+        return run.to_owned();
+    };
+    let hide =
+        |part: &str| if looks_random(&bare(part)) { part.replacen(&bare(part), HIDDEN, 1) } else { part.to_owned() };
+    let core = parts[first..=last].concat();
+    let core = if looks_random(&bare(&core)) {
+        hide(&core)
+    } else {
+        parts[first..=last].iter().map(|part| hide(part)).collect()
+    };
+    [parts[..first].concat(), core, parts[last + 1..].concat()].concat()
+}
+
 /// Whether `run`, of letters, digits and separators, looks drawn at random.
-pub(super) fn looks_random(run: &str) -> bool {
+fn looks_random(run: &str) -> bool {
     let has = |kind: fn(&u8) -> bool| run.as_bytes().iter().any(kind);
     if run.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-') {
         return run.split('-').any(|part| part.len() >= MIN_HEX_LENGTH) && has(u8::is_ascii_alphabetic);

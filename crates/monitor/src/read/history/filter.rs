@@ -2,7 +2,10 @@
 
 use std::ops::RangeInclusive;
 
+use queen_monitor_store::Result as StoreResult;
+
 use super::Query;
+use super::tag_search::TagSearch;
 use crate::model::attempt::{Attempt, Outcome};
 use crate::model::message::Likeness;
 use crate::model::patterns::TypedQueues;
@@ -17,7 +20,9 @@ type Check = Box<dyn Fn(&Attempt) -> bool>;
 
 pub(super) struct Filter {
     /// The one that is likely to be shortest.
-    pub(super) index: Index,
+    index: Index,
+    /// Walked beside it, for the other forms of a tag.
+    further_indexes: Vec<Index>,
     /// Of the attempts that ended in the range.
     pub(super) ids: RangeInclusive<i64>,
     /// Of those that ended after it, some of which began in time. It starts at the range's end.
@@ -33,6 +38,7 @@ impl Filter {
     pub(super) fn by_job(query: &Query) -> Self {
         let mut filter = Self {
             index: Index::Time,
+            further_indexes: Vec::new(),
             ids: 0..=i64::MAX,
             later_ids: None,
             selection: Selection::default(),
@@ -80,6 +86,23 @@ impl Filter {
         Ok(filter)
     }
 
+    /// The newest ids that may match.
+    pub(super) fn candidates(
+        &self,
+        history: &mut History,
+        among: RangeInclusive<i64>,
+        limit: usize,
+    ) -> StoreResult<Vec<i64>> {
+        let mut ids = Vec::new();
+        for index in [self.index].iter().chain(&self.further_indexes) {
+            ids.extend(history.ids(*index, among.clone(), limit)?);
+        }
+        ids.sort_unstable_by(|a, b| b.cmp(a));
+        ids.dedup();
+        ids.truncate(limit);
+        Ok(ids)
+    }
+
     pub(super) fn takes(&self, attempt: &Attempt) -> bool {
         self.checks.iter().all(|check| check(attempt))
     }
@@ -115,14 +138,13 @@ impl Filter {
     fn add_tags(&mut self, query: &Query) {
         for (typed, may_be_short) in [(&query.tag, false), (&query.short_tag, true)] {
             let Some(typed) = folded(typed) else { continue };
-            let tag = tags::clean(typed.as_bytes()).unwrap_or(&typed);
-            let wanted = as_class(tag);
-            self.add(Index::Term(Term::tag(tag)), move |attempt| {
-                let is_it = |own: &String| {
-                    as_class(own) == wanted || may_be_short && as_class(tags::without_namespace(own)) == wanted
-                };
-                tags::kept(&attempt.started.tags).iter().any(is_it)
-            });
+            let search = TagSearch::new(&typed, may_be_short, &query.tag_keys);
+            let mut indexes: Vec<_> = search.terms().into_iter().map(Index::Term).collect();
+            let first = indexes.remove(0);
+            if self.index == Index::Time {
+                self.further_indexes = indexes;
+            }
+            self.add(first, move |attempt| tags::kept(&attempt.started.tags).iter().any(|own| search.takes(own)));
         }
     }
 
@@ -207,7 +229,7 @@ pub(crate) fn is_class(class: &str, typed: &str) -> bool {
     class == typed || class.ends_with(&format!("\\{typed}")) || class.replace('\\', "") == typed
 }
 
-fn as_class(text: &str) -> String {
+pub(super) fn as_class(text: &str) -> String {
     let (name, key) = text.split_at(text.find(':').unwrap_or(text.len()));
     (name.replace('/', "\\").replace("\\\\", "\\").trim_start_matches('\\').to_owned() + key).to_lowercase()
 }

@@ -24,7 +24,7 @@ impl Overlap {
     pub(super) fn find(history: &mut History, filter: &Filter) -> Result<Self> {
         let Some(later) = filter.later_ids.clone() else { return Ok(Self::default()) };
         // A job, a tag or a rare class has few attempts, however large the history is.
-        let ids = history.ids(filter.index, later.clone(), MAX_IDS_AT_ONCE)?;
+        let ids = filter.candidates(history, later.clone(), MAX_IDS_AT_ONCE)?;
         if ids.len() < MAX_IDS_AT_ONCE {
             return Ok(Self { ids, unseen: None });
         }

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::model::tags::TagKeys;
 use crate::model::times::{Range, Zone};
 use crate::read::Window;
 
@@ -44,6 +45,9 @@ pub struct Query {
     /// A page's `next`.
     pub before: Option<String>,
     pub limit: Option<usize>,
+    /// What hidden tags are found by.
+    #[serde(skip)]
+    pub tag_keys: TagKeys,
     /// From `search`: a tag whose namespace may be missing, and words in any order.
     #[serde(skip)]
     pub(crate) short_tag: Option<String>,
@@ -101,8 +105,9 @@ impl Query {
 
     /// With nothing but what that reading of `search` added.
     pub(super) fn only(&self, reading: Option<Reading>) -> Self {
-        let Self { short_tag, words, sought_class, job, .. } = self.clone();
-        Self { short_tag, words, sought_class, job: job.filter(|_| reading == Some(Reading::Job)), ..Self::default() }
+        let Self { short_tag, words, sought_class, job, tag_keys, .. } = self.clone();
+        let job = job.filter(|_| reading == Some(Reading::Job));
+        Self { short_tag, words, sought_class, job, tag_keys, ..Self::default() }
     }
 }
 

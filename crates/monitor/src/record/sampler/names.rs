@@ -2,6 +2,7 @@
 //! stale pointer cannot lead to a job's data.
 
 use super::reader::{Layout, Memory, StackReader, half_word, word};
+use crate::model::closures;
 use crate::model::stack::Frame;
 use crate::model::text::cut;
 use crate::record::causes::{MAX_NAME_BYTES, name};
@@ -14,7 +15,8 @@ const IS_TRAMPOLINE: u32 = 1 << 18;
 const IS_TEXT: u32 = 6;
 /// As the name of every native function is.
 const IS_INTERNED: u32 = 1 << 6;
-const MAX_TEXT_BYTES: u64 = 8192;
+/// A queued closure's whole source is its file's name.
+const MAX_TEXT_BYTES: u64 = 1 << 17;
 
 /// Enough of a function to tell it from another that later takes its memory.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -91,7 +93,8 @@ impl<R: Memory> StackReader<R> {
             };
         }
         if !function.is_native {
-            let file = self.text(function.file, 0).filter(|file| !file.contains(char::is_control))?;
+            let is_file = |file: &String| file.starts_with(closures::SCHEME) || !file.contains(char::is_control);
+            let file = self.text(function.file, 0).filter(is_file)?;
             frame.file = cut(file.strip_prefix(&self.root).unwrap_or(&file), MAX_NAME_BYTES).to_owned();
             frame.line = match instruction {
                 Some(at) => half_word(&self.bytes(at.checked_add(self.layout.instruction_line as u64)?, 4)?, 0),

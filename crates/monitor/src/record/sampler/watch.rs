@@ -9,17 +9,18 @@ pub struct Watch {
     /// The uptime at which the running attempt began. 0 between attempts.
     started_us: AtomicU64,
     ended_us: AtomicU64,
-    class: Mutex<String>,
+    /// Its class, and where it was written if it is a closure.
+    job: Mutex<(String, String)>,
     is_resting: AtomicBool,
     sampler: OnceLock<Thread>,
 }
 
 impl Watch {
     /// An attempt that begins at the very moment that the sampler reads the class goes unsampled.
-    pub(crate) fn begin(&self, started_us: u64, class: &str) {
-        if let Ok(mut own) = self.class.try_lock() {
-            own.clear();
-            own.push_str(class);
+    pub(crate) fn begin(&self, started_us: u64, class: &str, closure_place: &str) {
+        if let Ok(mut own) = self.job.try_lock() {
+            class.clone_into(&mut own.0);
+            closure_place.clone_into(&mut own.1);
             drop(own);
             self.started_us.store(started_us, SeqCst);
         }
@@ -43,9 +44,9 @@ impl Watch {
         self.is_resting.store(false, SeqCst);
     }
 
-    pub(super) fn running(&self) -> Option<(u64, String)> {
+    pub(super) fn running(&self) -> Option<(u64, (String, String))> {
         let started_us = Some(self.started_us.load(Acquire)).filter(|started_us| *started_us != 0)?;
-        Some((started_us, self.class.lock().unwrap_or_else(PoisonError::into_inner).clone()))
+        Some((started_us, self.job.lock().unwrap_or_else(PoisonError::into_inner).clone()))
     }
 
     pub(super) fn is_running(&self, started_us: u64) -> bool {

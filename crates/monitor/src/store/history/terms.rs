@@ -26,7 +26,16 @@ impl Term {
 
     /// The same with and without a model's namespace.
     pub fn tag(tag: &str) -> Self {
-        Self::new("tag", tags::without_namespace(tag))
+        Self::of_fingerprint(tags::fingerprint(tag))
+    }
+
+    pub fn of_fingerprint(fingerprint: u32) -> Self {
+        Self(fingerprint as i32)
+    }
+
+    /// A tag's hidden value, whatever name it has.
+    pub fn hidden_value(hash: u64) -> Self {
+        Self::new("hidden", &hash.to_string())
     }
 
     pub fn group(id: u64) -> Self {
@@ -67,7 +76,9 @@ impl Term {
             ended.is_skipped.then(Self::skipped),
         ];
         let tags = tags::kept(&started.tags);
-        let mut terms: Vec<_> = tags.iter().map(|tag| Self::tag(tag)).chain(others.into_iter().flatten()).collect();
+        let values = tags.iter().filter_map(|tag| tags::value_hash(tag)).map(Self::hidden_value);
+        let by_tag = tags.iter().map(|tag| Self::tag(tag)).chain(values);
+        let mut terms: Vec<_> = by_tag.chain(others.into_iter().flatten()).collect();
         terms.sort_unstable();
         terms.dedup();
         terms

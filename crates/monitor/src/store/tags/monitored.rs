@@ -22,14 +22,22 @@ pub fn read(store: &mut dyn Store) -> Result<Vec<String>> {
 }
 
 pub fn add(store: &mut dyn Store, tag: &str) -> Result<Vec<String>> {
-    change(store, |list| match list.iter().any(|own| own == tag) {
-        true => Ok(()),
-        false if list.len() >= MAX => {
-            Err(Error::Invalid(format!("At most {MAX} tags can be monitored. Remove one first.")))
-        }
-        false => {
-            list.push(tag.to_owned());
-            Ok(())
+    replace(store, &[], tag)
+}
+
+/// Adds `tag`, in place of any other of its `forms`.
+pub fn replace(store: &mut dyn Store, forms: &[String], tag: &str) -> Result<Vec<String>> {
+    change(store, |list| {
+        list.retain(|own| own == tag || !forms.contains(own));
+        match list.iter().any(|own| own == tag) {
+            true => Ok(()),
+            false if list.len() >= MAX => {
+                Err(Error::Invalid(format!("At most {MAX} tags can be monitored. Remove one first.")))
+            }
+            false => {
+                list.push(tag.to_owned());
+                Ok(())
+            }
         }
     })
 }

@@ -1,0 +1,71 @@
+//! Requests about monitored tags. A tag may be typed in clear, or as it is shown.
+
+use super::Reader;
+use super::answers::{MonitoredTags, TaggedJobs};
+use crate::format::Format;
+use crate::model::tags::clean;
+use crate::store::tags::{monitored, records};
+use crate::{Error, Result};
+
+impl Reader {
+    pub(super) fn monitored_tags(&mut self, typed: Option<&str>) -> Result<MonitoredTags> {
+        let list = monitored::read(self.store()?)?;
+        // A page shows its list beside whatever was typed, even what cannot be a tag.
+        let tag = typed.map(|typed| self.listed(typed, &list).unwrap_or_else(|_| typed.to_owned()));
+        Ok(MonitoredTags { monitored: list, tag })
+    }
+
+    /// A tag that is listed in clear, or under a previous key, is listed anew under the present one.
+    pub(super) fn monitor_tag(&mut self, typed: &str) -> Result<MonitoredTags> {
+        let tag = self.settings.tag_keys.hidden(cleaned(typed)?).into_owned();
+        let forms = self.forms(typed)?;
+        let list = monitored::replace(self.store()?, &forms, &tag)?;
+        Ok(self.adopted(list, tag))
+    }
+
+    pub(super) fn unmonitor_tag(&mut self, typed: &str) -> Result<MonitoredTags> {
+        let (forms, mut list) = (self.forms(typed)?, Vec::new());
+        for form in &forms {
+            list = monitored::remove(self.store()?, form)?;
+        }
+        let tag = self.listed(typed, &[])?;
+        Ok(self.adopted(list, tag))
+    }
+
+    pub(super) fn tagged_jobs(&mut self, typed: &str) -> Result<TaggedJobs> {
+        let mut jobs = Vec::new();
+        for form in self.forms(typed)? {
+            jobs.extend(records::newest(self.store()?, &form)?);
+        }
+        jobs.sort_by(|a, b| b["at"].as_str().cmp(&a["at"].as_str()));
+        jobs.truncate(records::MAX_PER_TAG);
+        let tag = self.monitored_tags(Some(typed))?.tag.unwrap_or_default();
+        Ok(TaggedJobs { tag, jobs, limit: records::MAX_PER_TAG })
+    }
+
+    /// Each form that the list and the records may hold it in.
+    fn forms(&mut self, typed: &str) -> Result<Vec<String>> {
+        let (tag, keys) = (cleaned(typed)?, self.settings.tag_keys.clone());
+        let mut forms = if keys.hidden(tag) == tag { vec![tag.to_owned()] } else { keys.open_forms(tag) };
+        let in_clear = |own: &String| own != tag && keys.hidden(own) == tag;
+        forms.extend(monitored::read(self.store()?)?.into_iter().filter(in_clear));
+        Ok(forms)
+    }
+
+    /// As the list shows it, or would.
+    fn listed(&self, typed: &str, list: &[String]) -> Result<String> {
+        let (tag, keys) = (cleaned(typed)?, &self.settings.tag_keys);
+        let forms = keys.open_forms(tag);
+        Ok(keys.hidden(list.iter().find(|own| forms.contains(own)).map_or(tag, String::as_str)).into_owned())
+    }
+
+    fn adopted(&mut self, list: Vec<String>, tag: String) -> MonitoredTags {
+        // Only spares this host's workers the wait for their next send.
+        let _ = self.with_outbox(Format::CURRENT, |outbox| outbox.adopt_tag_list(&list));
+        MonitoredTags { monitored: list, tag: Some(tag) }
+    }
+}
+
+fn cleaned(tag: &str) -> Result<&str> {
+    clean(tag.as_bytes()).map_err(|flaw| Error::Invalid(flaw.to_string()))
+}
