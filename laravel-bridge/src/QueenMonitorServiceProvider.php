@@ -24,6 +24,7 @@ final class QueenMonitorServiceProvider extends ServiceProvider
 
     private const FEATURES = [
         Counting\CountingServiceProvider::class,
+        Failover\FailoverServiceProvider::class,
         Tags\TagsServiceProvider::class,
         Queues\QueuesServiceProvider::class,
         Metrics\MetricsServiceProvider::class,

@@ -4,6 +4,7 @@ mod actions;
 mod alerts;
 pub mod answers;
 mod applications;
+mod failover;
 mod history;
 mod masking;
 mod notes;
@@ -11,6 +12,7 @@ mod notes;
 mod php_classes;
 mod profiles;
 mod refresh;
+mod sight;
 mod tags;
 
 use queen_monitor_store::queen::{BacklogProbe, BrokerConfig};
@@ -112,6 +114,15 @@ pub enum Request {
         #[serde(default)]
         dry_run: bool,
     },
+    /// What tells this host's store from another's. It reads no store.
+    Vantage,
+    /// Sets Laravel's own facts against what workers reported.
+    Sight(Box<crate::judge::sight::Traces>),
+    /// These two write to this host's spool, and never wait for the store.
+    FailedOver(Box<crate::record::failover::Refusal>),
+    FallbackFailed(Box<crate::record::failover::FailedJob>),
+    /// Sends this host's spool, unless another process is at it or has just done so.
+    SendIfDue,
     WatchedQueues(AboutAlerts<()>),
     /// Changes nothing.
     Judge(Box<AboutAlerts<Observation>>),
@@ -204,6 +215,8 @@ pub struct Reader {
     probe: Option<(Option<String>, BacklogProbe)>,
     lookups: actions::Lookups,
     progress: audit::progress::Progress,
+    /// When the last refresh began, in milliseconds since 1970.
+    refreshed_at_ms: u64,
 }
 
 impl Reader {
@@ -218,6 +231,7 @@ impl Reader {
             probe: None,
             lookups: Default::default(),
             progress: Default::default(),
+            refreshed_at_ms: 0,
         }
     }
 
@@ -279,6 +293,11 @@ impl Reader {
                 Err(Error::Invalid("Name a connection, a queue or a class to forget.".to_owned()))
             }
             Request::Prune { filter, dry_run } => to_json(Pruned::from(prune::run(self.store()?, &filter, dry_run)?)),
+            Request::Vantage => to_json(self.vantage()),
+            Request::Sight(traces) => to_json(self.sight(&traces)?),
+            Request::FailedOver(refusal) => to_json(self.failed_over(*refusal)?),
+            Request::FallbackFailed(job) => to_json(self.fallback_failed(*job)?),
+            Request::SendIfDue => to_json(self.send_if_due()?),
             Request::WatchedQueues(ask) => self.in_session(ask, |session, ()| Ok(session.watched())),
             Request::Judge(ask) => self.in_session(*ask, |session, seen| Ok(session.judge(seen))),
             Request::Check(ask) => self.in_session(*ask, |session, seen| Ok(session.check(seen))),

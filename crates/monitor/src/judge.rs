@@ -18,6 +18,7 @@ mod kind;
 mod messages;
 mod rules;
 mod session;
+pub mod sight;
 mod silences;
 mod state;
 mod verdict;

@@ -3,6 +3,7 @@
 pub mod application;
 pub mod attempt;
 pub(crate) mod closures;
+pub mod failover;
 pub mod history;
 pub mod leak;
 pub mod machine;

@@ -11,6 +11,7 @@ pub mod jobs;
 pub mod profile;
 pub mod prometheus;
 pub mod releases;
+pub(crate) mod reported;
 pub mod stale;
 pub mod stops;
 pub mod story;
@@ -56,7 +57,7 @@ impl Window {
         (self.seconds() / self.tier().seconds) as usize
     }
 
-    fn first_step(self, now: u64) -> u64 {
+    pub(crate) fn first_step(self, now: u64) -> u64 {
         (self.tier().step(now) + self.tier().seconds).saturating_sub(self.seconds())
     }
 }

@@ -1,6 +1,7 @@
 //! On a worker's own thread: from a payload to a record in the host's spool.
 
 pub(crate) mod causes;
+pub mod failover;
 pub mod journal;
 mod meter;
 pub mod payload;

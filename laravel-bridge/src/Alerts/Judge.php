@@ -16,6 +16,7 @@ use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Queues\Facts\QueueFact;
 use QueenMonitor\Queues\Facts\QueueFacts;
 use QueenMonitor\Queues\QueueReport;
+use QueenMonitor\Sight\Coverage;
 
 /** Gathers the facts that only Laravel can find out, and has the extension judge them. */
 final readonly class Judge
@@ -27,6 +28,7 @@ final readonly class Judge
         private OfficialThrottle $official,
         private Batches $batches,
         private Locks $locks,
+        private Coverage $coverage,
     ) {}
 
     /** It changes nothing, and never throws. */
@@ -80,7 +82,9 @@ final readonly class Judge
         $facts = $this->queues->gather($reports, [...$open, ...$ofBatches]);
 
         return [
-            'facts' => $facts->with($batches, $this->locks->afterKills($reports)),
+            'facts' => $facts
+                ->with($batches, $this->locks->afterKills($reports))
+                ->seenAs($this->coverage->of($reports, queues: $facts->queues)),
             'config' => $this->rules->forJudge(),
             'open_before' => $watched->open,
         ];

@@ -202,6 +202,15 @@ trait TypedAnswers
      * @param array<string, mixed> $parameters
      * @throws Unavailable
      */
+    public function sight(array $parameters = []): Sight
+    {
+        return Sight::from($this->ask('sight', $parameters));
+    }
+
+    /**
+     * @param array<string, mixed> $parameters
+     * @throws Unavailable
+     */
     public function watchedQueues(array $parameters = []): WatchedQueues
     {
         return WatchedQueues::from($this->ask('watched_queues', $parameters));

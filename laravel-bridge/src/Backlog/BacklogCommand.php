@@ -24,6 +24,7 @@ final class BacklogCommand extends ReportCommand
 
     protected function report(Reports $reports): array
     {
+        $this->learnSight($reports, null);
         $backlogs = $this->laravel->make(Backlogs::class);
         [$queue, $isInMaintenance] = $backlogs->measure(
             $reports,

@@ -23,6 +23,7 @@ use QueenMonitor\Servers\BoundedDatabase;
 use QueenMonitor\Servers\BoundedRedis;
 use QueenMonitor\Servers\Deadline;
 use QueenMonitor\Servers\Unanswered;
+use QueenMonitor\Sight\Coverage;
 use QueenMonitor\Times\Times;
 
 /** Looks into one queue. */
@@ -37,6 +38,7 @@ final readonly class Backlogs
         private BoundedRedis $redis,
         private BoundedDatabase $database,
         private Deadline $deadline,
+        private Coverage $coverage,
     ) {}
 
     /**
@@ -78,7 +80,7 @@ final readonly class Backlogs
      */
     public function measure(Reports $reports, Target $target): array
     {
-        $facts = $this->report->gatherOne($reports, $target);
+        $facts = $this->report->gatherOne($reports, $target)->seenAs($this->coverage->of($reports));
         $queue = $facts->queues[0] ?? throw new Unavailable(
             'unavailable',
             "{$target->connection}:{$target->queue} cannot be measured. For why: php artisan queen:queues",

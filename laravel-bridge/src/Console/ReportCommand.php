@@ -5,11 +5,14 @@ declare(strict_types=1);
 namespace QueenMonitor\Console;
 
 use Illuminate\Console\Command;
+use QueenMonitor\Answers\Sight;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Settings\Settings;
+use QueenMonitor\Sight\Coverage;
 use QueenMonitor\Text\Figures;
 use QueenMonitor\Text\Mask;
+use QueenMonitor\Text\SightNotices;
 use QueenMonitor\Times\Times;
 use Symfony\Component\Console\Helper\Table;
 use Symfony\Component\Console\Helper\TableStyle;
@@ -19,6 +22,9 @@ use Symfony\Component\Console\Output\OutputInterface;
 /** A command that prints one report, as a table or with `--json`. A store that cannot be read is never zeros. */
 abstract class ReportCommand extends Command
 {
+    /** Set by a report that is made of what workers reported, so that it says what it lacks. */
+    protected ?Sight $sight = null;
+
     /** @var list<string> A fault can reach a report by two ways, and is printed once. */
     private array $warned = [];
 
@@ -42,7 +48,7 @@ abstract class ReportCommand extends Command
             return self::FAILURE;
         }
 
-        $warnings = [...$settings->problems(), ...$reports->warnings()];
+        $warnings = [...$settings->problems(), ...$reports->warnings(), ...SightNotices::of($this->sight)];
         if ($this->option('json') === true) {
             $this->json($warnings === [] ? $report : [...$report, 'warnings' => $warnings]);
 
@@ -58,6 +64,13 @@ abstract class ReportCommand extends Command
     protected function exitCode(array $report): int
     {
         return self::SUCCESS;
+    }
+
+    /** @param ?string $window Null for a report of the present, to which lost figures do not matter. */
+    protected function learnSight(Reports $reports, ?string $window): void
+    {
+        $sight = $this->laravel->make(Coverage::class)->of($reports, $window ?? '1h');
+        $this->sight = $window === null ? SightNotices::ofThePresent($sight) : $sight;
     }
 
     /** An option, by its name with underscores. Null if it is empty, or this command has none such. */

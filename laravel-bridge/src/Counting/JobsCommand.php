@@ -11,6 +11,7 @@ use QueenMonitor\Native\Reports;
 use QueenMonitor\Settings\Settings;
 use QueenMonitor\Text\CapNotices;
 use QueenMonitor\Text\Figures;
+use QueenMonitor\Text\SightNotices;
 
 final class JobsCommand extends ReportCommand
 {
@@ -24,6 +25,7 @@ final class JobsCommand extends ReportCommand
     protected function report(Reports $reports): array
     {
         $queue = Settings::typed($this->option('queue'));
+        $this->learnSight($reports, $this->window());
 
         return $reports->ask('jobs', ['window' => $this->window(), 'queue' => $queue === '' ? null : $queue]);
     }
@@ -62,6 +64,7 @@ final class JobsCommand extends ReportCommand
                 . ($jobs->totals->currentPerMinute === null ? '.' : ', and Now over the last 5 to 10 minutes.'),
             ($jobs->capped->withoutQueue + $jobs->capped->withoutClass) > 0
                 => "No attempt of the last {$jobs->window} is counted under that queue, but some may have run there.",
+            SightNotices::of($this->sight) !== [] => "What ran in the last {$jobs->window} is not known here.",
             $jobs->queues !== [] => "No attempt ended on that queue in the last {$jobs->window}.",
             default => "No attempt ended in the last {$jobs->window}. Start a worker: php artisan queue:work",
         });

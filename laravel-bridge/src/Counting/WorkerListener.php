@@ -14,10 +14,12 @@ use Illuminate\Queue\Events\JobPopping;
 use Illuminate\Queue\Events\WorkerIdle;
 use Illuminate\Queue\Events\WorkerStarting;
 use Illuminate\Queue\Events\WorkerStopping;
+use Illuminate\Queue\Worker;
 use QueenMonitor\Native\Extension;
 use QueenMonitor\Native\FaultLog;
 use QueenMonitor\Settings\Settings;
 use QueenMonitor\Settings\StorageOwner;
+use QueenMonitor\Sight\RollCall;
 use Symfony\Component\Console\Input\InputInterface;
 use Symfony\Component\Process\Exception\ProcessTimedOutException;
 use Throwable;
@@ -36,6 +38,8 @@ final class WorkerListener
     private bool $hasShutdownFunction = false;
 
     private mixed $restartAtStart = null;
+
+    private ?RollCall $rollCall = null;
 
     public function __construct(
         private readonly Container $container,
@@ -62,14 +66,22 @@ final class WorkerListener
         $events->listen(WorkerStopping::class, function (WorkerStopping $event): void {
             $this->explainStop($event);
             $this->stop(exiting: false);
+            // After a timeout the job is still in the middle of its own calls, perhaps to the cache.
+            if ((int) $event->status !== Worker::EXIT_ERROR && data_get($event, 'reason.value') !== 'timed_out') {
+                $this->rollCall?->leave();
+            }
         });
     }
 
     /** Whether attempts can be recorded. It starts monitoring at the first call, and logs what is waiting. */
     public function isReady(): bool
     {
-        if (($this->isMonitored ?? $this->start()) && \hrtime(true) >= $this->nextPoll) {
+        if ($this->isMonitored === null) {
+            $this->start();
+        }
+        if (\hrtime(true) >= $this->nextPoll) {
             $this->logNotices();
+            $this->rollCall?->repeat();
         }
 
         return $this->isMonitored === true;
@@ -108,6 +120,8 @@ final class WorkerListener
             $this->hasShutdownFunction = true;
             register_shutdown_function($this->stop(...), true);
         }
+        $this->rollCall = $this->container->make(RollCall::class);
+        $this->rollCall->join($profile, $this->isMonitored);
 
         return $this->isMonitored;
     }
@@ -153,7 +167,7 @@ final class WorkerListener
     private function logNotices(): void
     {
         $this->nextPoll = hrtime(true) + self::POLL_NANOSECONDS;
-        while (($notice = \queen_monitor_poll()) !== null) {
+        while ($this->hasShutdownFunction && ($notice = \queen_monitor_poll()) !== null) {
             $this->container->make(FaultLog::class)->write($notice);
         }
     }

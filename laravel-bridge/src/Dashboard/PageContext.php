@@ -15,6 +15,7 @@ use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Settings\Settings;
 use QueenMonitor\Text\Mask;
+use QueenMonitor\Text\SightNotices;
 use Symfony\Component\HttpFoundation\Response as AnyResponse;
 
 /** What every page starts from, and the frame that it is shown in. Made anew for each request. */
@@ -39,11 +40,14 @@ final class PageContext
      */
     public function show(string $page, array $data, array $json, ?int $status = null): AnyResponse
     {
+        $sight = $this->reports->sight($this->address->window());
         $frame = [
             'address' => $this->address,
             'freshness' => Freshness::of($this->reports),
             'fleet' => $this->reports->fleet(),
             'outage' => $this->reports->outage(),
+            'sight' => $sight,
+            'isWhole' => SightNotices::of($sight) === [],
             'warnings' => $this->reports->native->warnings(),
             'readAt' => $this->reports->oldestReadAt(),
             'isCounting' => $this->settings->bool('counting'),
@@ -58,7 +62,11 @@ final class PageContext
                 ...($frame['outage'] === null || $status !== null ? [] : ['message' => $frame['outage']->getMessage()]),
                 ...$json,
                 'freshness' => $frame['freshness'],
-                'warnings' => [...((array) ($json['warnings'] ?? [])), ...$frame['warnings']],
+                'warnings' => [
+                    ...((array) ($json['warnings'] ?? [])),
+                    ...$frame['warnings'],
+                    ...SightNotices::of($sight),
+                ],
                 'read_at' => $frame['readAt'],
             ]);
         }

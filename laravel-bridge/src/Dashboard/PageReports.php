@@ -12,10 +12,12 @@ use QueenMonitor\Answers\JobsReport;
 use QueenMonitor\Answers\JobStory;
 use QueenMonitor\Answers\MonitoredTags;
 use QueenMonitor\Answers\ProfileReport;
+use QueenMonitor\Answers\Sight;
 use QueenMonitor\Answers\TaggedJobs;
 use QueenMonitor\Answers\WorkersReport;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Unavailable;
+use QueenMonitor\Sight\Coverage;
 
 /** One request's reads of the store. Null means that it could not be read, and `outage()` says why. */
 final class PageReports
@@ -31,6 +33,7 @@ final class PageReports
     public function __construct(
         public readonly Reports $native,
         private readonly ReportCache $cache,
+        private readonly Coverage $coverage,
     ) {
         $this->oldestReadAt = Carbon::now()->getTimestamp();
     }
@@ -39,6 +42,11 @@ final class PageReports
     public function fleet(): ?Fleet
     {
         return $this->fleet ??= $this->through(static fn(Reports $reports): Fleet => $reports->fleet());
+    }
+
+    public function sight(string $window): ?Sight
+    {
+        return $this->fleet() === null ? null : $this->coverage->of($this->native, $window);
     }
 
     /** From here on, no report comes from the cache. */

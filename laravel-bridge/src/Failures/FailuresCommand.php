@@ -18,6 +18,7 @@ use QueenMonitor\Settings\Settings;
 use QueenMonitor\Text\CapNotices;
 use QueenMonitor\Text\Figures;
 use QueenMonitor\Text\ReleaseName;
+use QueenMonitor\Text\SightNotices;
 use Symfony\Component\Console\Attribute\AsCommand;
 
 #[AsCommand(name: 'queen:failures')]
@@ -33,6 +34,7 @@ final class FailuresCommand extends ReportCommand
     protected function report(Reports $reports): array
     {
         $job = Settings::typed($this->option('job'));
+        $this->learnSight($reports, $job === '' ? $this->window() : null);
 
         return (
             $job === ''
@@ -51,7 +53,11 @@ final class FailuresCommand extends ReportCommand
 
         $failures = FailuresReport::from($report);
         if ($failures->groups === []) {
-            $this->info("No attempt went wrong in the last {$failures->window}.");
+            SightNotices::of($this->sight) === []
+                ? $this->info(trim(
+                    "No attempt went wrong in the last {$failures->window}. {$this->sight?->countedSince}",
+                ))
+                : $this->line("What went wrong in the last {$failures->window} is not known here.");
         }
         foreach ($failures->groups as $group) {
             $this->showGroup($group);

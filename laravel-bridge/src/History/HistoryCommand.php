@@ -40,6 +40,8 @@ final class HistoryCommand extends ReportCommand
 
     protected function report(Reports $reports): array
     {
+        $this->learnSight($reports, null);
+
         return $reports->ask('history', TypedQuery::request(fn(string $name): ?string => $name === 'search'
             ? implode(' ', (array) $this->argument('search'))
             : $this->typed($name)));

@@ -56,6 +56,7 @@ final class InstallCommand extends Command
         $this->keepDataOutOfGit();
         $this->showGate($gate);
         $this->showSchedule();
+        $this->laravel->make(SeveralHosts::class)->advise($this);
 
         $this->components->info('Checking the installation with queen:doctor.');
         $status = $release === null ? $this->call('queen:doctor') : $this->callDoctorInANewProcess();

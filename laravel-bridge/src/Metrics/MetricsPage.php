@@ -16,6 +16,7 @@ use QueenMonitor\Servers\BoundedRedis;
 use QueenMonitor\Servers\Deadline;
 use QueenMonitor\Settings\Brokers;
 use QueenMonitor\Settings\Settings;
+use QueenMonitor\Sight\Coverage;
 use Throwable;
 
 /** Gathers what only Laravel can find out, and has the extension render the page. */
@@ -31,6 +32,7 @@ final class MetricsPage
         private readonly FaultLog $faults,
         private readonly Deadline $deadline,
         private readonly BoundedRedis $redis,
+        private readonly Coverage $coverage,
     ) {}
 
     /**
@@ -44,7 +46,7 @@ final class MetricsPage
         $probes = array_map(
             static fn(QueueFact $queue): array => ['consumer_group' => $queue->consumerGroup ?? Brokers::USUAL_GROUP]
             + $queue->jsonSerialize(),
-            $this->queues->gather($reports)->queues,
+            $this->queues->gather($reports)->seenAs($this->coverage->of($reports))->queues,
         );
 
         return $reports->text('metrics', [

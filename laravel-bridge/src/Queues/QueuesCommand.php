@@ -12,7 +12,9 @@ use QueenMonitor\Native\Reports;
 use QueenMonitor\Queues\Facts\ListingState;
 use QueenMonitor\Queues\Facts\QueueFact;
 use QueenMonitor\Queues\Facts\QueueFacts;
+use QueenMonitor\Sight\Coverage;
 use QueenMonitor\Text\Figures;
+use QueenMonitor\Text\SightNotices;
 
 final class QueuesCommand extends ReportCommand
 {
@@ -29,8 +31,13 @@ final class QueuesCommand extends ReportCommand
     {
         // A server that is down may come back. A missing extension or a wrong setting needs mending first.
         $this->laravel->make(Extension::class)->configure();
-        $this->facts = $this->laravel->make(QueueReport::class)->gather($reports);
-        [$report, $this->stale] = [$this->facts->jsonSerialize(), null];
+        $facts = $this->laravel->make(QueueReport::class)->gather($reports);
+        $this->sight = SightNotices::ofThePresent($this->laravel->make(Coverage::class)->of(
+            $reports,
+            queues: $facts->queues,
+        ));
+        $this->facts = $facts->seenAs($this->sight);
+        [$report, $this->stale] = [array_diff_key($this->facts->jsonSerialize(), ['sight' => 0]), null];
         if ($this->facts->storeError === null) {
             unset($report['store_error']);
             $this->stale = $reports->fleet()->stale;

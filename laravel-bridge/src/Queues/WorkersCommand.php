@@ -26,6 +26,8 @@ final class WorkersCommand extends ReportCommand
 
     protected function report(Reports $reports): array
     {
+        $this->learnSight($reports, null);
+
         return [...$reports->ask('workers'), 'stale' => $reports->ask('fleet')['stale'] ?? null];
     }
 
@@ -36,7 +38,7 @@ final class WorkersCommand extends ReportCommand
         $settings = $this->laravel->make(Settings::class);
         match (true) {
             $workers->workers !== [] => $this->showLiving($workers),
-            $stale !== null => $this->line('Whether any worker is alive is unknown.'),
+            $stale !== null || $this->sight?->unseen !== null => $this->line('Whether any worker is alive is unknown.'),
             $settings->bool('counting') => $this->line('No worker is alive.'),
             default => $this->line("Workers do not report while counting is off: {$settings->whyNotCounting()}."),
         };

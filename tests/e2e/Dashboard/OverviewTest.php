@@ -29,8 +29,8 @@ final class OverviewTest extends DashboardTestCase
 
         // No check runs from here on, so the incidents stay open.
         $app->work('--queue=forgotten')->succeeded();
-        $this->assertSame(
-            'Healthy. 1 worker running, and 1 job processed in the last hour.',
+        $this->assertMatchesRegularExpression(
+            '/^Healthy\. 1 worker running, and 1 job processed (since counting began [\d.]+ \w+ ago|in the last hour)\.$/',
             $visitor->get('/queen')->text('#verdict'),
         );
         $this->assertSame('1', $visitor->texts('#figures dt + dd')[0]);

@@ -30,6 +30,24 @@ final class WorkersTest extends DoctorTestCase
         $this->assertFinding($faults, 'stale_workers', 'warning', 'started before the queue:restart');
     }
 
+    public function testARunningJobsOwnTimeoutIsHeldAgainstRetryAfter(): void
+    {
+        $app = $this->app()->write(
+            'app/Patient.php',
+            '<?php namespace App; class Patient extends Failures\Mishap { public $timeout = 300; }',
+        );
+        $app->run('App\Patient::dispatch("hold")');
+        $this->worker($app, ...self::SOUND_WORKER);
+        $this->eventually(static fn() => is_file("{$app->path}/storage/holding"));
+
+        $this->assertFinding(
+            $this->faults($app),
+            'timeout_not_below_retry_after',
+            'error',
+            'App\Patient, whose $timeout is 300',
+        );
+    }
+
     public function testAWorkerOnAnotherCacheStoreMissesTheSignal(): void
     {
         $app = $this->app(['CACHE_STORE' => 'file']);

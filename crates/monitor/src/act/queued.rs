@@ -33,12 +33,16 @@ impl Job {
 }
 
 impl Ends {
-    pub(super) fn job(&self) -> Job {
+    pub(crate) fn joined(&self) -> Cow<'_, str> {
         // Both cuts lie in one string. Neither may split an escape, or a quote would seem to end it.
-        let body = self.tail.as_ref().map_or(Cow::Borrowed(self.head.as_str()), |tail| {
+        self.tail.as_ref().map_or(Cow::Borrowed(self.head.as_str()), |tail| {
             let tail = tail.trim_start_matches(|character: char| !character.is_alphanumeric());
             [self.head.trim_end_matches('\\'), tail].concat().into()
-        });
+        })
+    }
+
+    pub(super) fn job(&self) -> Job {
+        let body = self.joined();
         let ((payload, is_sound), buffer) = (Payload::salvage(body.as_bytes()), &mut Vec::new());
         Job {
             id: payload.job_id().into_owned(),

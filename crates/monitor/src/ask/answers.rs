@@ -34,6 +34,7 @@ pub(super) fn by_request(types: &mut schemars::SchemaGenerator) -> Vec<(&'static
         ("unmonitor_tag", types.subschema_for::<MonitoredTags>()),
         ("tagged_jobs", types.subschema_for::<TaggedJobs>()),
         ("prune", types.subschema_for::<Pruned>()),
+        ("sight", types.subschema_for::<judge::sight::Sight>()),
         ("watched_queues", types.subschema_for::<judge::Watched>()),
         ("judge", types.subschema_for::<judge::Judgement>()),
         ("check", types.subschema_for::<judge::Check>()),

@@ -42,6 +42,7 @@ impl Reader {
     /// Gives warnings: faults that leave the numbers readable but perhaps behind.
     pub(super) fn refresh(&mut self) -> Result<Vec<String>> {
         let (started, mut faults, mut published_to) = (Instant::now(), Vec::new(), Vec::new());
+        self.refreshed_at_ms = ThisMachine.wall_us() / 1000;
         for format in Format::ALL {
             let in_time = &mut || started.elapsed() < 2 * PATIENCE;
             let published = self.with_outbox(format, |outbox| match format {

@@ -2,6 +2,7 @@
 
 mod backlog;
 mod batches;
+mod failovers;
 mod failures;
 mod jobs;
 mod leaks;
@@ -10,6 +11,7 @@ mod monitor;
 mod queues;
 mod regressions;
 mod restarts;
+mod sight;
 
 pub(super) use failures::{counts, describe, epoch, topic_of};
 pub(super) use jobs::LONG_RUN_FLOOR_SECONDS;
@@ -55,7 +57,11 @@ pub(super) fn all(facts: &Facts, rules: &Rules, state: &mut State, now: u64) -> 
     if let Some(figures) = facts.current_figures() {
         findings.extend(failures::findings(facts, figures, rules, now));
         findings.extend(jobs::long_running(figures, rules));
-        findings.extend(jobs::missing(figures, rules, &mut state.arrivals, now));
+        // A class that seems to be missing may run where it cannot be seen.
+        let missing = jobs::missing(figures, rules, &mut state.arrivals, now);
+        findings.extend(missing.into_iter().filter(|_| facts.unseen().is_none()));
+        findings.extend(sight::findings(facts, figures, now));
+        findings.extend(failovers::findings(figures, now));
         findings.extend(regressions::findings(figures, rules));
         findings.extend(leaks::findings(figures));
         findings.extend(restarts::findings(figures));
@@ -80,6 +86,10 @@ pub(super) fn standing(incident: &Incident, facts: &Facts, index: &QueueIndex, r
         (_, None) => Standing::Unmeasured,
         (Kind::StaleFigures, Some(_)) => Standing::Recovered,
         _ if !rules.config.counting => Standing::Unchecked("Counting has been turned off."),
+        (Kind::MissingJob, _) if facts.unseen().is_some() => Standing::Unmeasured,
+        (_, Some(figures)) if kind != Kind::MissingJob && figures.emptied_at >= Some(incident.measured_at) => {
+            Standing::Unchecked("The store was emptied, and the figures that showed it went with it.")
+        }
         (Kind::LongRunning | Kind::MissingJob, Some(figures)) => jobs::standing(kind, incident, figures, rules),
         (Kind::Regression, Some(figures)) => regressions::standing(incident, figures, rules),
         (_, Some(figures)) => failures::standing(kind, incident, facts, figures, rules),

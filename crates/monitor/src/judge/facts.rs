@@ -8,6 +8,7 @@ use std::collections::HashSet;
 
 use serde::Deserialize;
 
+use super::sight::{Sight, Unseen};
 use super::words;
 use crate::act::batches::BatchLine;
 use crate::act::locks::LockLine;
@@ -32,9 +33,14 @@ impl Facts {
         self.figures.as_ref().ok().filter(|figures| figures.stale.is_none())
     }
 
-    /// Unknown without current figures, whatever was gathered a moment before.
+    /// Unknown without current figures, whatever was gathered a moment before, and where some work unseen.
     pub(super) fn workers_of(&self, queue: &Queue) -> Option<u64> {
-        self.current_figures().and(queue.workers)
+        let is_worked_unseen = |unseen: &Unseen| queue.names().any(|(_, name)| unseen.queues.contains(name));
+        self.current_figures().and(queue.workers).filter(|_| !self.unseen().is_some_and(is_worked_unseen))
+    }
+
+    pub(super) fn unseen(&self) -> Option<&Unseen> {
+        self.gathered.sight.as_ref()?.unseen.as_ref()
     }
 }
 
@@ -55,6 +61,7 @@ pub struct Gathered {
     pub(super) batches: Vec<BatchLine>,
     #[serde(default)]
     pub(super) locks: Vec<LockLine>,
+    pub(super) sight: Option<Sight>,
 }
 
 #[derive(Clone, Deserialize)]

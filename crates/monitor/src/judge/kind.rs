@@ -10,12 +10,14 @@ use serde::{Deserialize, Serialize};
 pub enum Kind {
     Store,
     StaleFigures,
+    UnseenWork,
     Paused,
     Maintenance,
     NoWorkers,
     LongWait,
     Depth,
     UnreadableQueues,
+    FailedOver,
     PoisonJob,
     LongRunning,
     MissingJob,
@@ -34,7 +36,10 @@ pub enum Kind {
     CountingOff,
     NoReports,
     Unread,
+    StoreEmptied,
+    UncountedFailures,
     IncompleteList,
+    UnmeasuredWait,
     NoThreshold,
     CheckNotRun,
 }
@@ -75,9 +80,10 @@ impl Kind {
     pub(super) fn severity(self) -> Severity {
         match self {
             Self::Store | Self::StaleFigures | Self::UnreadableQueues => Severity::Critical,
-            Self::NoWorkers | Self::LongWait | Self::Depth => Severity::Critical,
+            Self::NoWorkers | Self::LongWait | Self::Depth | Self::UnseenWork => Severity::Critical,
             Self::PoisonJob | Self::MissingJob | Self::FailureRate => Severity::Critical,
             Self::IncompleteList | Self::NoThreshold | Self::CheckNotRun => Severity::Notice,
+            Self::StoreEmptied | Self::UncountedFailures | Self::UnmeasuredWait => Severity::Notice,
             _ => Severity::Warning,
         }
     }

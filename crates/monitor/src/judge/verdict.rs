@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::examine::late_by;
 use super::facts::Queue;
-use super::words::some;
+use super::words::{duration, some};
 use super::{Facts, Finding, Kind, Rules, Severity};
 use crate::model::attempt::Outcome;
 
@@ -88,12 +88,12 @@ pub(super) fn of(mut findings: Vec<Finding>, facts: &Facts, rules: &Rules, check
             None => {
                 let (workers, jobs) =
                     (some(figures.workers.len() as u64, "worker"), some(figures.totals.of(Outcome::Processed), "job"));
-                (
-                    Verdict::Healthy,
-                    "ok",
-                    "Healthy",
-                    format!("{workers} running, and {jobs} processed in the last hour."),
-                )
+                let span = match (figures.counted_seconds.map(duration), figures.emptied_at) {
+                    (None, _) => "in the last hour".to_owned(),
+                    (Some(age), None) => format!("since counting began {age} ago"),
+                    (Some(age), Some(_)) => format!("since counting began again {age} ago, in an emptied store"),
+                };
+                (Verdict::Healthy, "ok", "Healthy", format!("{workers} running, and {jobs} processed {span}."))
             }
         },
     };

@@ -2,6 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::format::numbered_fields;
 use crate::model::attempt::{Attempt, Ended, MAX_CONNECTION_BYTES, MAX_QUEUE_BYTES, Started, queue_name};
+use crate::model::failover::Failover;
 use crate::model::text::{bounded, cut};
 
 const MAX_QUEUES: usize = 64;
@@ -29,6 +30,11 @@ pub struct Worker {
     /// Why its stack cannot be sampled. Empty if it can, or if the sampler is off.
     #[serde(skip)]
     pub sampler_fault: String,
+    /// It takes no job from a queue. It only tells of a failover, or of a job that it ran because of one.
+    #[serde(skip)]
+    pub is_dispatcher: bool,
+    #[serde(skip)]
+    pub failover: Option<Box<Failover>>,
 }
 numbered_fields!(Worker {
     0: id,
@@ -42,7 +48,9 @@ numbered_fields!(Worker {
     8: options,
     9: release,
     10: pid_space,
-    11: sampler_fault
+    11: sampler_fault,
+    12: is_dispatcher,
+    13: failover
 });
 
 impl Worker {

@@ -62,6 +62,7 @@ pub(super) fn workers<'a>(
     machine: &dyn Machine,
     spool: &dyn Spool,
 ) -> Vec<WorkerStatus> {
+    let journals = journals.filter(|journal| !journal.worker.is_dispatcher);
     let mut workers: Vec<_> = journals.map(|journal| status(journal, monitored_tags, machine)).collect();
     // A worker that is rolling its journal has two for a moment.
     workers.sort_by(|a, b| (&a.worker.id, b.worker.attempts).cmp(&(&b.worker.id, a.worker.attempts)));
@@ -91,11 +92,15 @@ pub(super) struct Heartbeat<'a> {
 
 impl Heartbeat<'_> {
     /// The rosters of a host that is running something outlive it: they are all that is left if its disk goes too.
-    /// The first roster is written even when empty, to replace a long-lived one.
+    /// Those of idle workers do so for less long. The first roster is written even when empty, to replace a long-lived one.
     pub(super) fn writes(&self, format: Format, spool: &str) -> Vec<Write> {
         let Self { workers, sent_at_ms, .. } = *self;
-        let is_kept = format != Format::One && workers.iter().any(|status| status.running.is_some());
         let life = HEARTBEAT_LIFE_MS / 1000;
+        let roster_life = match () {
+            () if format == Format::One || workers.is_empty() => life,
+            () if workers.iter().any(|status| status.running.is_some()) => keys::LOST_TTL,
+            () => keys::VANISHED_TTL,
+        };
         let mut rosters = packed::runs(format, workers.iter().cloned());
         rosters.resize(rosters.len().clamp(1, MAX_ROSTERS), Vec::new());
         let unlisted = (workers.len() - rosters.iter().map(Vec::len).sum::<usize>()) as u64;
@@ -104,7 +109,7 @@ impl Heartbeat<'_> {
         let host = (keys::host(spool), packed::to_value_in(format, &host), life);
         let rosters = rosters.into_iter().enumerate().map(|(part, workers)| {
             let roster = packed::to_value_in(format, &Roster { sent_at_ms, workers });
-            (keys::workers(spool, part), roster, if is_kept { keys::LOST_TTL } else { life })
+            (keys::workers(spool, part), roster, roster_life)
         });
         let values = [host].into_iter().chain(rosters);
         values.map(|(key, value, ttl)| Write::put(keys::in_format(format, &key), value, Some(ttl))).collect()

@@ -71,6 +71,12 @@ impl Outbox<'_> {
         self.clear_away(&finished, &mut state);
 
         let mut is_due = state.sealed.is_some() || state.showed_workers || !workers.is_empty();
+        if !is_due && sent.is_ok() && state.cursor.and(state.accepted_at).is_some() {
+            // With nothing to send, a host would not learn that the store has been emptied.
+            let cursor = self.store.get_one(&keys::cursor(&state.id));
+            is_due = matches!(cursor, Ok(None));
+            sent = cursor.map(drop);
+        }
         while is_due && sent.is_ok() {
             let was_copied = state.has_format_1_readers;
             sent = self.send(&mut state, &workers, &mut published);
@@ -275,15 +281,22 @@ impl Outbox<'_> {
         }
         let mut reads = vec![keys::FOLD_LEASE.to_owned(), keys::in_format(Format::One, keys::FOLD_LEASE)];
         reads.extend(self.settings.tag_retention_seconds.map(|_| keys::MONITORED_TAGS.to_owned()));
+        // A parcel's guard shows a missing cursor. A heartbeat alone has none.
+        let cursor_key = (state.sealed.is_none() && format == Format::CURRENT).then(|| keys::cursor(&state.id));
+        reads.extend(cursor_key.clone());
 
         match self.store.commit(&writes, &reads)? {
             Commit::Applied { versions, read } => {
                 if state.sealed.take().is_some() {
                     state.cursor = versions.first().copied();
                 }
+                if cursor_key.is_some_and(|key| read.iter().all(|entry| entry.key != key)) {
+                    state.note_missing_cursor();
+                }
                 state.showed_workers = !workers.is_empty();
                 self.note_tag_list(state, read.iter().find(|entry| entry.key == keys::MONITORED_TAGS));
                 if format == Format::CURRENT {
+                    state.accepted_at = Some(read.first().map_or(self.machine.wall_us() / 1_000_000, Entry::read_at));
                     state.has_format_1_readers =
                         read.iter().any(|entry| entry.key == reads[1] && entry.age_ms < FORMAT_1_READERS_MS);
                 }
@@ -291,6 +304,9 @@ impl Outbox<'_> {
             }
             Commit::Conflict => {
                 let entry = self.store.get_one(&keys::in_format(format, &keys::cursor(&state.id)))?;
+                if entry.is_none() {
+                    state.note_missing_cursor();
+                }
                 state.cursor = entry.as_ref().map(|entry| entry.version);
                 match entry.and_then(|entry| serde_json::from_str::<Cursor>(&entry.value).ok()) {
                     Some(cursor) if state.sealed.as_ref().is_some_and(|parcel| parcel.id == cursor.parcel) => {

@@ -60,6 +60,9 @@ impl Pending {
             }
             Event::Stopped(stop) => self.stops.add(stop),
             Event::Dropped(attempts) => self.ledger.dropped = self.ledger.dropped.saturating_add(attempts),
+            Event::Worker(Worker { is_dispatcher: true, failover, .. }) => {
+                failover.iter().for_each(|failover| self.ledger.note_failover(failover));
+            }
             Event::Worker(Worker { options, release, started_wall_us, .. }) => {
                 let started_at = started_wall_us / 1_000_000;
                 self.ledger.note_counting(started_at);

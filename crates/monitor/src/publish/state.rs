@@ -46,6 +46,9 @@ pub(super) struct State {
     pub(super) history: Packed,
     #[serde(skip)]
     pub(super) paces: Paces,
+    /// When the store last took a send, by its own clock.
+    #[serde(skip)]
+    pub(super) accepted_at: Option<u64>,
 }
 numbered_fields!(State {
     0: id,
@@ -62,7 +65,8 @@ numbered_fields!(State {
     11: logged,
     12: has_format_1_readers,
     13: history,
-    14: paces
+    14: paces,
+    15: accepted_at
 });
 
 impl State {
@@ -123,6 +127,16 @@ impl State {
     /// Whether a publish would have anything to tell the store, journals apart.
     pub(super) fn owes_anything(&self) -> bool {
         self.sealed.is_some() || !self.pending.is_empty() || self.showed_workers
+    }
+
+    /// The store no longer has this spool's cursor. If it was emptied, the figures begin after the last send that it took.
+    pub(super) fn note_missing_cursor(&mut self) {
+        if let Some(until) = self.cursor.take().and(self.accepted_at) {
+            self.pending.ledger.lost_until = Some(until);
+            if self.showed_workers {
+                self.pending.ledger.note_counting(until);
+            }
+        }
     }
 
     pub(super) fn rename(&mut self, machine: &dyn Machine) {

@@ -10,6 +10,7 @@ use super::heartbeats::{self, Heartbeat, Rosters};
 use super::stale::{self, Stale};
 use super::stops::{self, WorkerStop};
 use crate::model::attempt::Series;
+use crate::model::failover::Failover;
 use crate::model::leak::Leak;
 use crate::model::stack::LastSeen;
 use crate::model::text::rfc3339;
@@ -118,6 +119,10 @@ pub struct Fleet {
     pub unreadable: u64,
     /// When workers have seen `queue:restart` run, in seconds since 1970.
     restarts: Vec<u64>,
+    #[serde(skip)]
+    pub(crate) emptied_at: Option<u64>,
+    #[serde(skip)]
+    pub(crate) failovers: Vec<Failover>,
 }
 
 impl Fleet {
@@ -167,7 +172,9 @@ pub(super) fn summarise(store: &mut dyn Store, survey: &Survey, heartbeats: &[He
         stale: None,
         dropped: ledger.dropped,
         unreadable: ledger.unreadable,
+        emptied_at: ledger.emptied_at(),
         restarts: ledger.restarts.into_iter().collect(),
+        failovers: ledger.failovers.into_values().collect(),
     })
 }
 

@@ -42,7 +42,7 @@ pub(super) struct Rosters {
     /// Each with the age of its roster in milliseconds.
     pub(super) living: Vec<(WorkerStatus, u64)>,
     /// As a host that has since fallen silent last told of them.
-    vanished: Vec<WorkerStatus>,
+    pub(super) vanished: Vec<WorkerStatus>,
 }
 
 impl Rosters {

@@ -48,6 +48,9 @@ pub struct Report {
     pub window: Window,
     /// The part of the window that has passed, and that counting was on for.
     pub observed_seconds: u64,
+    /// Counting began inside the window.
+    #[serde(skip)]
+    pub(crate) is_partly_observed: bool,
     /// Busiest first.
     pub classes: Vec<Class>,
     pub totals: Figures,
@@ -339,8 +342,12 @@ pub fn read(store: &mut dyn Store, query: &Query, groups: &QueueGroups, now: u64
     sums.values().for_each(|sum| total.merge(sum));
     let ledger = survey.ledger(store)?;
     // Format 1 does not say since when it has counted.
-    let counting_since = ledger.counting_since.filter(|_| !survey.formats.contains(&Format::One));
-    let observed = Observed::of(window, counting_since.unwrap_or(0), now);
+    let counting_since = if survey.formats.contains(&Format::One) { Some(0) } else { ledger.whole_since() };
+    // Nor does an emptied store, until a host has noticed.
+    let first_counted =
+        timeline.iter().position(|row| row.attempts() > 0).map(|slot| first + slot as u64 * tier.seconds);
+    let counting_since = counting_since.or(first_counted).unwrap_or(now);
+    let observed = Observed::of(window, counting_since, now);
     let charts = query.charts.then(|| Charts {
         step_seconds: tier.seconds,
         timeline: timeline
@@ -359,6 +366,7 @@ pub fn read(store: &mut dyn Store, query: &Query, groups: &QueueGroups, now: u64
     Ok(Report {
         window,
         observed_seconds: observed.seconds,
+        is_partly_observed: counting_since > first,
         classes,
         totals: Figures::of(&total, observed),
         queues,

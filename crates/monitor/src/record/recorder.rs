@@ -140,7 +140,18 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
             release: settings.release(),
             pid_space: machine.pid_space(),
             sampler_fault: probes.sampler_fault.clone(),
+            ..Worker::default()
         };
+        Self::of_worker(journal, machine, settings, worker, probes)
+    }
+
+    pub(super) fn of_worker(
+        journal: JournalWriter<S>,
+        machine: M,
+        settings: &Settings,
+        worker: Worker,
+        probes: Probes,
+    ) -> Self {
         let mut recorder = Self {
             journal,
             machine,

@@ -41,6 +41,7 @@ pub const CLAIMS: &str = "monitor/v2/claim/";
 pub const SENT_FORMS: &str = "monitor/v2/sent-form/";
 pub const BATCH_SIGHTINGS: &str = "monitor/v2/sightings/batches";
 pub const LOCK_SIGHTINGS: &str = "monitor/v2/sightings/locks";
+pub const SIGHT: &str = "monitor/v2/sight";
 pub const PROFILE_INBOX: &str = "monitor/v2/profile-inbox/";
 pub const PROFILES: &str = "monitor/v2/profile/";
 pub const RELEASE_PROFILES: &str = "monitor/v2/profile/release/";
@@ -54,6 +55,8 @@ pub const CURSOR_TTL: u64 = 7 * DAY;
 pub const JOBS_V1_TTL: u64 = 25 * HOUR;
 /// How long the attempts that a vanished host was running are shown as lost.
 pub const LOST_TTL: u64 = 8 * DAY;
+/// How long a host that vanished with idle workers is remembered. One may just have taken a job.
+pub const VANISHED_TTL: u64 = HOUR;
 pub const STOPS_TTL: u64 = 7 * DAY;
 
 /// After a release's last attempt.

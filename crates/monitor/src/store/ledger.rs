@@ -9,11 +9,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use crate::format::{Format, UnknownFields, numbered_fields};
+use crate::model::failover::Failover;
 use crate::store::{counts, keys, packed};
 
 const MAX_QUEUES: usize = 1200;
 const MAX_FORMAT_1_QUEUES: usize = 240;
 const MAX_RESTARTS: usize = 100;
+const MAX_FAILOVERS: usize = 8;
 
 /// Times are seconds since 1970.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -32,10 +34,19 @@ pub struct Ledger {
     pub releases: Releases,
     /// When the first worker started.
     pub counting_since: Option<u64>,
+    /// When the fold that found no ledger made this one, by the store's clock.
+    pub made_at: Option<u64>,
+    /// Set if the store was emptied: what hosts had sent until then is gone.
+    pub lost_until: Option<u64>,
+    /// When `queen:prune` last forgot something.
+    pub pruned_at: Option<u64>,
+    /// The latest of each connection that refused a dispatch.
+    pub failovers: BTreeMap<String, Failover>,
     pub unknown: UnknownFields,
 }
 numbered_fields!(Ledger {
-    0: dropped, 1: unreadable, 2: restarts, 3: queues, 4: queue_left_out_at, 5: releases, 6: counting_since; unknown
+    0: dropped, 1: unreadable, 2: restarts, 3: queues, 4: queue_left_out_at, 5: releases, 6: counting_since,
+    7: made_at, 8: lost_until, 9: pruned_at, 10: failovers; unknown
 });
 
 type Format1 = (u64, u64, BTreeSet<u64>, BTreeSet<(String, String)>);
@@ -63,7 +74,31 @@ impl Ledger {
         self.queue_left_out_at = self.queue_left_out_at.max(other.queue_left_out_at);
         self.releases.merge(&other.releases);
         other.counting_since.into_iter().for_each(|at| self.note_counting(at));
+        self.made_at = self.made_at.or(other.made_at);
+        self.lost_until = self.lost_until.max(other.lost_until);
+        self.pruned_at = self.pruned_at.max(other.pruned_at);
+        other.failovers.values().for_each(|failover| self.note_failover(failover));
         self.unknown.merge(&other.unknown);
+    }
+
+    /// When an emptied store was found so.
+    pub fn emptied_at(&self) -> Option<u64> {
+        self.lost_until.map(|until| self.made_at.unwrap_or(until))
+    }
+
+    /// From when the figures are whole. `None` if no worker has said.
+    pub fn whole_since(&self) -> Option<u64> {
+        self.counting_since.map(|since| since.max(self.lost_until.unwrap_or(0)))
+    }
+
+    pub fn note_failover(&mut self, failover: &Failover) {
+        if self.failovers.get(&failover.connection).is_none_or(|known| known.at <= failover.at) {
+            self.failovers.insert(failover.connection.clone(), failover.clone());
+        }
+        let oldest = self.failovers.values().min_by_key(|known| known.at).map(|known| known.connection.clone());
+        if let Some(oldest) = oldest.filter(|_| self.failovers.len() > MAX_FAILOVERS) {
+            self.failovers.remove(&oldest);
+        }
     }
 
     pub fn note_counting(&mut self, at: u64) {
@@ -95,6 +130,7 @@ impl Ledger {
         self.queues.values_mut().for_each(|at| *at = latest.min(*at));
         self.releases.bring_back_to(latest);
         self.counting_since = self.counting_since.map(|since| since.min(latest));
+        self.failovers.values_mut().for_each(|failover| failover.at = latest.min(failover.at));
     }
 
     /// The queues that have been idle longest make room.

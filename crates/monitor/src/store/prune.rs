@@ -66,7 +66,8 @@ impl Filter {
 /// It takes several commits. Cut short, it has forgotten a part, and can be run again.
 pub fn run(store: &mut dyn Store, filter: &Filter, dry_run: bool) -> Result<Matched> {
     let mut pruning = Pruning { filter, dry_run, matched: Matched::default() };
-    let formats = Survey::take(store)?.formats;
+    let survey = Survey::take(store)?;
+    let (now, formats) = (survey.clock(), survey.formats);
     until_applied(|| pruning.totals(store, &formats))?;
     for format in formats {
         for tier in keys::tiers(format) {
@@ -96,6 +97,14 @@ pub fn run(store: &mut dyn Store, filter: &Filter, dry_run: bool) -> Result<Matc
                 ledger.queue_left_out_at = 0;
             }
             has_changed
+        })?;
+    }
+    if !dry_run && pruning.matched != Matched::default() {
+        until_applied(|| {
+            let mut changes = Changes::new(store, [])?;
+            changes
+                .update(keys::LEDGER.to_owned(), Format::CURRENT, None, |ledger: &mut Ledger| ledger.pruned_at = now)?;
+            changes.commit(Vec::new())
         })?;
     }
     // Profiles are not kept by queue.

@@ -177,3 +177,14 @@ fn workers_keep_restarting_only_if_one_follows_another() {
     assert_eq!(finding.cause.as_deref(), Some("restarting"));
     assert!(shop.after(5 * MINUTE).finding("restarting_workers").is_none());
 }
+
+#[test]
+fn a_backlog_whose_age_is_unknown_is_named_unless_its_depth_is_watched() {
+    let mut shop = Shop::new();
+    let _worker = shop.host.worker();
+    shop.queues([with(queue("default", 500, 0), json!({"oldest_wait_seconds": null}))]);
+    assert!(shop.finding("unmeasured_wait").unwrap().message.contains("redis:default"));
+
+    shop.config["depth"] = json!(1000);
+    assert!(shop.finding("unmeasured_wait").is_none());
+}

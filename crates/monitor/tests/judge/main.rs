@@ -6,10 +6,13 @@ mod fakes;
 mod backlogs;
 mod batches;
 mod classes;
+mod emptied;
+mod failovers;
 mod first_release;
 mod keeping;
 mod releases;
 mod rules;
+mod sight;
 mod simulation;
 
 use fakes::shop;

@@ -51,7 +51,7 @@
                 @forelse (array_slice($groups, 0, 10) as $group)
                     @include('queen-monitor::dashboard.parts.failure-group')
                 @empty
-                    <p class="empty">No failure of this class is on record for {{ $address->windowInWords() }}.</p>
+                    <p class="empty">No failure of this class is on record for {{ $address->windowInWords() }}{{ $isWhole ? '' : ', but the record is not whole' }}.</p>
                 @endforelse
             </section>
         @endif

@@ -21,7 +21,7 @@
                 @if ($search !== '' || $class !== null)
                     <p class="empty">No failure matches. <a href="{{ $address->with(['exception' => null, 'class' => null]) }}">Clear the filters</a></p>
                 @else
-                    <p class="empty">No failure was recorded in {{ $address->windowInWords() }}.</p>
+                    <p class="empty">@if ($isWhole)No failure was recorded in {{ $address->windowInWords() }}. {{ $sight?->countedSince }}@else What went wrong in {{ $address->windowInWords() }} is not known here. <a href="{{ $address->to('failed') }}">See Laravel's failed jobs</a>@endif</p>
                 @endif
             @endforelse
             @include('queen-monitor::dashboard.parts.paging')

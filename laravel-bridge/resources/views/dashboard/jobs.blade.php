@@ -26,7 +26,7 @@
             @elseif ($paging->total === 0 && $search !== '')
                 <p class="empty">No class matches. <a href="{{ $address->with(['search' => null, 'queue' => null]) }}">Clear the filters</a></p>
             @elseif ($paging->total === 0)
-                <p class="empty">No attempt was counted in {{ $address->windowInWords() }}. Dispatch a job, or pick a longer window.</p>
+                <p class="empty">No attempt was counted in {{ $address->windowInWords() }}. {{ $isWhole ? 'Dispatch a job, or pick a longer window.' : 'Some may have run all the same.' }}</p>
             @else
                 <div class="scroll">
                     <table class="sortable">

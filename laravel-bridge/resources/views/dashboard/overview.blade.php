@@ -26,7 +26,7 @@
     @if ($outage === null)
         @php($totals = $report->totals)
         @php($filters = [])
-        @php($seesWorkers = $fleet->stale === null && ($isCounting || $fleet->hosts !== []))
+        @php($seesWorkers = $fleet->stale === null && $sight?->unseen === null && ($isCounting || $fleet->hosts !== []))
         @include('queen-monitor::dashboard.parts.caps', ['notices' => CapNotices::ofJobs($report)])
         <dl class="figures" id="figures">
             @include('queen-monitor::dashboard.parts.outcome-figures', ['of' => $totals])

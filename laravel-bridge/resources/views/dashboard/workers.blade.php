@@ -19,7 +19,7 @@
                     @includeWhen($mayManage, 'queen-monitor::dashboard.parts.change', ['formId' => 'restart', 'to' => $address->to('workers/restart'), 'fields' => [], 'label' => 'Restart all', 'question' => 'Stop every worker after its job? Their supervisor must start them again.'])
                 </div>
             </header>
-            @if ($paging->total === 0 && ($fleet->stale !== null || !$isCounting))
+            @if ($paging->total === 0 && ($fleet->stale !== null || $sight?->unseen !== null || !$isCounting))
                 <p class="empty">No report of a worker can be seen. Some may be running all the same.</p>
             @elseif ($paging->total === 0)
                 <p class="empty">No worker is reporting. Start one with <code>php artisan queue:work</code>.</p>

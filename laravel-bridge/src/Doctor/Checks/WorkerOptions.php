@@ -24,7 +24,9 @@ final class WorkerOptions implements Check
             yield new Finding(
                 'workers',
                 Level::Advice,
-                'No worker is running',
+                in_array('unseen_work', array_column($evidence->judgement()->findings, 'kind'), true)
+                    ? 'The workers cannot be seen from here'
+                    : 'No worker is running',
                 "No live worker has reported, so the workers' options were not checked.",
                 'Start one with php artisan queue:work. If one is running, see that its PHP loads the extension.',
             );
@@ -50,6 +52,15 @@ final class WorkerOptions implements Check
                 'A slow job can run twice at once',
                 $facts,
                 'Keep --timeout several seconds below retry_after in config/queue.php, and restart the workers.',
+            );
+        }
+        foreach (WorkerGroups::describe($daemons, self::ownTimeoutFault(...)) as $facts) {
+            yield new Finding(
+                'timeout_not_below_retry_after',
+                Level::Error,
+                'A slow job can run twice at once',
+                $facts,
+                "Keep that class's \$timeout several seconds below retry_after in config/queue.php.",
             );
         }
         foreach (WorkerGroups::describe($daemons, self::lifetimeFault(...)) as $facts) {
@@ -80,6 +91,19 @@ final class WorkerOptions implements Check
             ? "started with --timeout={$timeout}"
             . ($timeout === 0 ? ' (no limit)' : '')
             . ", but {$worker->connection} hands a job out again after {$retryAfter} s (retry_after)."
+            : null;
+    }
+
+    /** A job's own timeout is known only while it runs. */
+    private static function ownTimeoutFault(WorkerLine $worker): ?string
+    {
+        [$job, $retryAfter] = [$worker->job, $worker->retryAfter];
+        if ($job === null || $retryAfter === null || $job->timeoutSeconds === $worker->timeout) {
+            return null;
+        }
+
+        return $job->timeoutSeconds === 0 || $job->timeoutSeconds >= $retryAfter
+            ? "took {$job->class}, whose \$timeout is {$job->timeoutSeconds}, but {$worker->connection} hands a job out again after {$retryAfter} s (retry_after)."
             : null;
     }
 

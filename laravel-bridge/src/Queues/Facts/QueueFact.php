@@ -34,6 +34,12 @@ final readonly class QueueFact implements JsonSerializable
         return "{$this->connection}:{$this->queue}";
     }
 
+    /** @mago-expect analysis:too-few-arguments The properties are the constructor's parameters. */
+    public function withUnknownWorkers(): self
+    {
+        return new self(...[...get_object_vars($this), 'workers' => null]);
+    }
+
     /** By `queue:pause --all`, which cannot be undone for one queue. */
     public function isPausedWithAll(): bool
     {

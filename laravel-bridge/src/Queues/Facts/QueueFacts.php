@@ -7,6 +7,7 @@ namespace QueenMonitor\Queues\Facts;
 use JsonSerializable;
 use QueenMonitor\Answers\BatchLine;
 use QueenMonitor\Answers\LockLine;
+use QueenMonitor\Answers\Sight;
 
 /** What is so of the queues now, with no verdict. Null is unknown. */
 final readonly class QueueFacts implements JsonSerializable
@@ -29,6 +30,7 @@ final readonly class QueueFacts implements JsonSerializable
         public array $unread,
         public array $batches = [],
         public array $locks = [],
+        public ?Sight $sight = null,
     ) {}
 
     /**
@@ -51,6 +53,30 @@ final readonly class QueueFacts implements JsonSerializable
         );
     }
 
+    /** A queue that is also worked out of sight has an unknown number of workers. */
+    public function seenAs(?Sight $sight): self
+    {
+        $unseen = $sight->unseen->queues ?? [];
+        $queues = array_map(static fn(QueueFact $queue): QueueFact => array_intersect([
+            $queue->queue,
+            ...array_column($queue->workedAs, 1),
+        ], $unseen) === []
+                ? $queue
+                : $queue->withUnknownWorkers(), $this->queues);
+
+        return new self(
+            $queues,
+            $this->listings,
+            $this->maintenance,
+            $this->configurationErrors,
+            $this->storeError,
+            $this->unread,
+            $this->batches,
+            $this->locks,
+            $sight,
+        );
+    }
+
     /** @return array<string, mixed> */
     public function jsonSerialize(): array
     {
@@ -61,7 +87,7 @@ final readonly class QueueFacts implements JsonSerializable
             'configuration_errors' => $this->configurationErrors,
             'store_error' => $this->storeError,
             'unread' => $this->unread,
-            ...array_filter(['batches' => $this->batches, 'locks' => $this->locks]),
+            ...array_filter(['batches' => $this->batches, 'locks' => $this->locks, 'sight' => $this->sight]),
         ];
     }
 }

@@ -38,7 +38,10 @@ pub(super) fn cause(queue: &Queue, facts: &Facts) -> Cause {
     }
     let (Some(figures), Some(count)) = (facts.current_figures(), facts.workers_of(queue)) else {
         let cure = format!("See that a worker is running: {start}");
-        return Cause::new("unknown", "Its workers cannot be seen just now.", cure, "health");
+        return match facts.unseen() {
+            Some(_) => Cause::new("unknown", "Not all of its workers can be seen from here.", cure, "overview"),
+            None => Cause::new("unknown", "Its workers cannot be seen just now.", cure, "health"),
+        };
     };
     let serves = |connection: &str, names: &[String]| names.iter().any(|name| queue.is_named(connection, name));
     let restarts = Restarts::among(figures.stops.iter().filter(|stop| serves(&stop.connection, &stop.queues)));

@@ -85,7 +85,7 @@ fn stall(batch: &BatchLine, unmoved: u64, facts: &Facts, figures: &Figures) -> O
             is_mild: true,
         })
     } else if queue.running > Some(0) {
-        is_long.then(|| Stall {
+        (is_long && facts.unseen().is_none()).then(|| Stall {
             name: "reserved",
             evidence: format!("Its queue {place} has reserved jobs that no worker is running, as after a kill."),
             cure: "They are taken again once the connection's retry_after has passed.".to_owned(),

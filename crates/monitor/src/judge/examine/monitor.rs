@@ -53,7 +53,7 @@ fn figures(facts: &Facts, rules: &Rules, stopwatch: &mut Stopwatch) -> Option<Fi
     }
     let start = "Start one: php artisan queue:work";
     Some(match figures.last_publish_age_seconds {
-        _ if !figures.workers.is_empty() => return None,
+        _ if !figures.workers.is_empty() || facts.unseen().is_some() => return None,
         _ if !rules.config.counting => Finding::new(Kind::CountingOff, "workers", "Counting is off")
             .says("Only the backlogs are known.", "Remove QUEEN_JOB_METRICS=false, and restart the workers.")
             .gap(),

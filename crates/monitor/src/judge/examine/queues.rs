@@ -38,6 +38,16 @@ pub(super) fn findings(facts: &Facts, rules: &Rules, stopwatch: &mut Stopwatch) 
             "When the maintenance is over: php artisan up",
         ));
     }
+    let ageless = queues.iter().filter(|queue| queue.has_backlog() && queue.oldest_wait_seconds.is_none());
+    let ageless: Vec<_> =
+        ageless.filter(|queue| rules.wait(queue).is_some() && limit(Kind::Depth, queue, rules) == 0).collect();
+    if !ageless.is_empty() {
+        let title = format!("How long jobs have waited is unknown on {}", some(ageless.len() as u64, "queue"));
+        findings.push(Finding::new(Kind::UnmeasuredWait, "waits", title).says(
+            format!("A long wait raises no alert on: {}.", list(ageless.iter().map(|queue| queue.subject()))),
+            "Where the driver never tells a job's age, as on SQS, set a limit in QUEEN_MONITOR_ALERT_DEPTH.",
+        ));
+    }
     let unwatched: Vec<_> = queues.iter().filter(|queue| rules.stated_wait(queue).is_none()).collect();
     if !unwatched.is_empty() {
         let title = format!("No wait threshold covers {}", some(unwatched.len() as u64, "queue"));

@@ -4,6 +4,7 @@ use queen_monitor_store::{Result, Store};
 
 use crate::judge::examine::{COMPARED_SECONDS, LONG_RUN_FLOOR_SECONDS};
 use crate::judge::{Rules, State};
+use crate::model::failover::Failover;
 use crate::read::failures::lines::{GroupLine, RepeatCrasher};
 use crate::read::fleet::{RunningJob, WorkerLine};
 use crate::read::jobs::{Class, Counts};
@@ -16,6 +17,10 @@ pub struct Figures {
     pub(crate) stale: Option<Stale>,
     /// `None` if no worker has ever reported.
     pub(crate) last_publish_age_seconds: Option<u64>,
+    /// Set if counting began, or began again, in the last hour: how long ago.
+    pub(crate) counted_seconds: Option<u64>,
+    pub(crate) emptied_at: Option<u64>,
+    pub(crate) failovers: Vec<Failover>,
     pub(crate) workers: Vec<WorkerLine>,
     pub(crate) stops: Vec<WorkerStop>,
     /// These four are of the last hour.
@@ -59,6 +64,9 @@ impl Figures {
         let mut figures = Self {
             stale: fleet.stale,
             last_publish_age_seconds: fleet.last_publish_age_seconds,
+            counted_seconds: hour.is_partly_observed.then_some(hour.observed_seconds),
+            emptied_at: fleet.emptied_at,
+            failovers: fleet.failovers,
             workers,
             stops,
             groups: failures.groups,

@@ -103,7 +103,11 @@ impl Haul {
         for series in rows.keys().filter(|series| series.has_queue() && !is_group(&series.queue)) {
             ledger.note_queue(&series.connection, &series.queue, now);
         }
+        let is_new = !changes.has(&ledger_key);
         changes.update(ledger_key, format, None, |stored: &mut Ledger| {
+            stored.made_at = stored.made_at.or(is_new.then_some(now));
+            // A host also misses its cursor when that has expired. The ledger is then older than the host's last send.
+            ledger.lost_until = ledger.lost_until.filter(|until| stored.made_at >= Some(*until));
             stored.merge(&ledger);
             stored.fit_one_value();
         })?;

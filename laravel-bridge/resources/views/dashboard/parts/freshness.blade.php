@@ -1,7 +1,7 @@
 @use('QueenMonitor\Dashboard\Freshness')
 @use('QueenMonitor\Text\Figures')
 <div id="notices" class="stack">
-    @if (array_intersect(['store', 'stale_figures', 'counting_off', 'no_reports'], $judgedKinds ?? []) !== [])
+    @if (array_intersect(['store', 'stale_figures', 'counting_off', 'no_reports', 'unseen_work'], $judgedKinds ?? []) !== [])
         {{-- A finding above says it. --}}
     @elseif ($freshness === Freshness::Unavailable)
         <div class="notice error">
@@ -15,6 +15,8 @@
         @include('queen-monitor::dashboard.parts.notice', ['level' => 'warning', 'lead' => 'Counting is off.', 'text' => 'Set QUEEN_JOB_METRICS=true and restart the workers to count attempts.'])
     @elseif ($fleet->stale !== null)
         @include('queen-monitor::dashboard.parts.notice', ['level' => 'warning', 'lead' => 'These numbers are out of date.', 'text' => "{$fleet->stale->message} {$fleet->stale->cure}"])
+    @elseif ($sight?->unseen !== null)
+        @include('queen-monitor::dashboard.parts.notice', ['level' => 'warning', 'lead' => "{$sight->unseen->title}.", 'text' => "{$sight->unseen->message} {$sight->unseen->cure}"])
     @elseif ($freshness === Freshness::Stale)
         <div class="notice warning">
             <svg class="icon" aria-hidden="true"><use href="#icon-quiet"/></svg>
@@ -31,6 +33,14 @@
                 Start one with <code>php artisan queue:work</code>, or run <code>php artisan queue:restart</code> if yours started before Queen Monitor was installed.
             </div>
         </div>
+    @endif
+
+    @if (($hasWindow ?? false) && !isset($judgedKinds['store_emptied']) && $sight?->emptied !== null)
+        @include('queen-monitor::dashboard.parts.notice', ['level' => 'warning', 'lead' => '', 'text' => $sight->emptied])
+    @endif
+
+    @if (($hasWindow ?? false) && !isset($judgedKinds['uncounted_failures']) && $sight?->unseen === null && $sight?->uncountedFailures !== null)
+        @include('queen-monitor::dashboard.parts.notice', ['level' => 'warning', 'lead' => '', 'text' => $sight->uncountedFailures])
     @endif
 
     @foreach ($warnings as $warning)
