@@ -54,6 +54,8 @@ pub enum Request {
     Job {
         job_id: String,
     },
+    /// Horizon's copies of failed jobs.
+    Copies,
     History {
         #[serde(flatten)]
         query: Box<crate::read::history::Query>,
@@ -255,6 +257,7 @@ impl Reader {
             Request::Jobs { query, now } => to_json(jobs::read(self.store()?, &query, &groups, or_clock(now))?),
             Request::Failures { query, now } => to_json(failures::read(self.store()?, query, or_clock(now))?),
             Request::Job { job_id } => to_json(self.story(&job_id)?),
+            Request::Copies => to_json(crate::read::copies::all(&mut self.caught_up_history()?.0)?),
             Request::History { query, now } => to_json(self.search(&query, or_clock(now))?),
             Request::Profile { query, now } => to_json(self.profile(query, or_clock(now))?),
             Request::ExportProfile { order, now } => to_json(self.export_profile(&order, or_clock(now))?),

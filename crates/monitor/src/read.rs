@@ -2,6 +2,7 @@
 
 pub mod attempt_line;
 pub mod call;
+pub mod copies;
 pub mod failures;
 pub mod fleet;
 pub mod health;

@@ -12,6 +12,8 @@ final readonly class AttemptLine implements \JsonSerializable
         public string $jobId,
         /** The job that dispatched it, or that came before it in its chain. */
         public ?string $parentId,
+        /** The failed job that Horizon made this copy of, to retry it. */
+        public ?string $retryOf,
         public ?string $class,
         public ?string $connection,
         public ?string $queue,
@@ -36,7 +38,7 @@ final readonly class AttemptLine implements \JsonSerializable
         /** The id of its failure group. */
         public ?string $group,
         public bool $overran,
-        /** It is the first attempt after `queue:retry`. */
+        /** It is the first attempt after a retry by hand. */
         public bool $manualRetry,
         /** @var list<string> */
         public array $tags,
@@ -66,6 +68,7 @@ final readonly class AttemptLine implements \JsonSerializable
         return new self(
             jobId: $json['job_id'],
             parentId: $json['parent_id'] ?? null,
+            retryOf: $json['retry_of'] ?? null,
             class: $json['class'] ?? null,
             connection: $json['connection'] ?? null,
             queue: $json['queue'] ?? null,
@@ -107,6 +110,7 @@ final readonly class AttemptLine implements \JsonSerializable
         return [
             'job_id' => $this->jobId,
             'parent_id' => $this->parentId,
+            'retry_of' => $this->retryOf,
             'class' => $this->class,
             'connection' => $this->connection,
             'queue' => $this->queue,

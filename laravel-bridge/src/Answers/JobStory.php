@@ -14,7 +14,7 @@ final readonly class JobStory implements \JsonSerializable
         public ?string $dispatchedAt,
         /** @var list<string> */
         public array $tags,
-        /** @var list<AttemptLine> In the order that they started. */
+        /** @var list<AttemptLine> In the order that they started. Those of Horizon's copies of the job are among them. */
         public array $attempts,
         /** It has more attempts than are listed, and the oldest are left out. */
         public bool $attemptsCut,

@@ -58,6 +58,15 @@ trait TypedAnswers
      * @param array<string, mixed> $parameters
      * @throws Unavailable
      */
+    public function copies(array $parameters = []): Copies
+    {
+        return Copies::from($this->ask('copies', $parameters));
+    }
+
+    /**
+     * @param array<string, mixed> $parameters
+     * @throws Unavailable
+     */
     public function history(array $parameters = []): HistoryReport
     {
         return HistoryReport::from($this->ask('history', $parameters));

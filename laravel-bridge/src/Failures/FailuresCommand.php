@@ -158,7 +158,9 @@ final class FailuresCommand extends ReportCommand
     private static function storyRow(AttemptLine $attempt): array
     {
         return [
-            $attempt->attempt . ($attempt->manualRetry ? ' (by hand)' : ''),
+            $attempt->attempt
+                . ($attempt->manualRetry ? ' (by hand)' : '')
+                . ($attempt->retryOf === null ? '' : ", Horizon's copy {$attempt->jobId}"),
             $attempt->startedAt,
             $attempt->host . ($attempt->release === null ? '' : ', release ' . ReleaseName::short($attempt->release)),
             Explanation::runtime($attempt->runtimeMs, $attempt->cause),

@@ -46,7 +46,7 @@ final class Reports
     ];
 
     /** These are answered from the history or from what they are given, so a store that is down does not stop them. */
-    private const DESPITE_AN_OUTAGE = ['history', 'job', 'failed_jobs', 'drain', 'batches'];
+    private const DESPITE_AN_OUTAGE = ['history', 'job', 'copies', 'failed_jobs', 'drain', 'batches'];
 
     private bool $isConfigured = false;
 

@@ -18,6 +18,7 @@ pub(super) fn by_request(types: &mut schemars::SchemaGenerator) -> Vec<(&'static
         ("jobs", types.subschema_for::<jobs::Report>()),
         ("failures", types.subschema_for::<failures::Report>()),
         ("job", types.subschema_for::<story::JobStory>()),
+        ("copies", types.subschema_for::<crate::read::copies::Copies>()),
         ("history", types.subschema_for::<history::Report>()),
         ("profile", types.subschema_for::<profile::Report>()),
         ("export_profile", types.subschema_for::<profile::export::Export>()),

@@ -123,6 +123,9 @@ pub struct Started {
     pub dispatched_ms: Option<u64>,
     #[serde(skip)]
     pub retried_ms: Option<u64>,
+    /// The failed job that Horizon made this copy of. Empty if it is no copy.
+    #[serde(skip)]
+    pub retry_of: String,
 }
 numbered_fields!(Started {
     0: series,
@@ -136,7 +139,8 @@ numbered_fields!(Started {
     8: timeout,
     9: parent_id,
     10: dispatched_ms,
-    11: retried_ms
+    11: retried_ms,
+    12: retry_of
 });
 
 /// How it ended.

@@ -14,6 +14,8 @@ pub struct AttemptLine {
     pub job_id: String,
     /// The job that dispatched it, or that came before it in its chain.
     pub parent_id: Option<String>,
+    /// The failed job that Horizon made this copy of, to retry it.
+    pub retry_of: Option<String>,
     pub class: Option<String>,
     pub connection: Option<String>,
     pub queue: Option<String>,
@@ -36,7 +38,7 @@ pub struct AttemptLine {
     /// The id of its failure group.
     pub group: Option<String>,
     pub overran: bool,
-    /// It is the first attempt after `queue:retry`.
+    /// It is the first attempt after a retry by hand.
     pub manual_retry: bool,
     pub tags: Vec<String>,
     pub host: String,
@@ -82,6 +84,7 @@ impl AttemptLine {
         Self {
             job_id: started.job_id.clone(),
             parent_id: filled(&started.parent_id),
+            retry_of: filled(&started.retry_of),
             class: filled(&started.series.class),
             connection: filled(&started.series.connection),
             queue: filled(&started.series.queue),
@@ -103,7 +106,7 @@ impl AttemptLine {
             explanation: None,
             group: attempt.group_id().map(|id| format!("{id:016x}")),
             overran: ended.overran,
-            manual_retry: started.retried_ms.is_some() && started.number <= 1,
+            manual_retry: (started.retried_ms.is_some() || !started.retry_of.is_empty()) && started.number <= 1,
             tags: tags::kept(&started.tags),
             host: host.to_string(),
             release: filled(release),

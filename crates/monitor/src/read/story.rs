@@ -1,9 +1,12 @@
 //! All that is known of one job: its attempts, the job that dispatched it, and those that it dispatched.
 
+use std::collections::BTreeSet;
+
 use queen_monitor_store::{Result, Store};
 use serde::Serialize;
 
 use super::attempt_line::AttemptLine;
+use super::copies;
 use super::failures::{Records, explain};
 use super::history::{self, Covered, Query};
 use crate::model::attempt::{CauseKind, Outcome};
@@ -13,6 +16,7 @@ const MAX_ATTEMPTS: usize = 200;
 /// Of the attempts of the jobs that it dispatched.
 const MAX_CHILD_ATTEMPTS: usize = 100;
 const MAX_ANCESTORS: usize = 20;
+const MAX_COPIES: usize = 100;
 
 #[derive(Default, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -21,7 +25,7 @@ pub struct JobStory {
     class: Option<String>,
     dispatched_at: Option<String>,
     tags: Vec<String>,
-    /// In the order that they started.
+    /// In the order that they started. Those of Horizon's copies of the job are among them.
     attempts: Vec<AttemptLine>,
     /// It has more attempts than are listed, and the oldest are left out.
     attempts_cut: bool,
@@ -50,7 +54,9 @@ impl JobStory {
 
     /// The store knows less of each attempt, but of every host, and also those that are running or were lost.
     pub fn add_from_store(&mut self, store: &mut dyn Store) -> Result<()> {
-        let mut more = Records::read(store)?.attempts_of(&self.job_id);
+        let records = Records::read(store)?;
+        let ids: BTreeSet<_> = self.attempts.iter().map(|own| &own.job_id).chain([&self.job_id]).collect();
+        let mut more: Vec<_> = ids.into_iter().flat_map(|id| records.attempts_of(id)).collect();
         let oldest_us = self.attempts.iter().map(|own| own.started_us).min().filter(|_| self.attempts_cut).unwrap_or(0);
         more.retain(|line| line.started_us >= oldest_us && !self.attempts.iter().any(|own| own.is_same_as(line)));
         self.attempts.extend(more);
@@ -60,7 +66,18 @@ impl JobStory {
     /// Call it before [`Self::add_from_store`].
     pub fn add_from_history(&mut self, history: &mut History) -> Result<()> {
         let of_job = |id: &str, limit| Query { job: Some(id.to_owned()), limit: Some(limit), ..Query::default() };
-        (self.attempts, self.attempts_cut) = history::lines(history, &of_job(&self.job_id, MAX_ATTEMPTS))?;
+        let (mut unread, mut known) = (vec![self.job_id.clone()], BTreeSet::from([self.job_id.clone()]));
+        while let Some(id) = unread.pop() {
+            let (attempts, is_cut) = history::lines(history, &of_job(&id, MAX_ATTEMPTS))?;
+            let original = attempts.iter().find_map(|attempt| attempt.retry_of.clone());
+            for other in copies::of(history, &id)?.into_iter().chain(original) {
+                if known.insert(other.clone()) && known.len() <= MAX_COPIES {
+                    unread.push(other);
+                }
+            }
+            self.attempts.extend(attempts);
+            self.attempts_cut |= is_cut || known.len() > MAX_COPIES;
+        }
 
         let mut next = self.attempts.iter().find_map(|attempt| attempt.parent_id.clone());
         while let Some(id) = next.take().filter(|_| self.ancestors.len() < MAX_ANCESTORS) {

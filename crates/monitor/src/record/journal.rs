@@ -66,6 +66,9 @@ pub enum Record<'a> {
         #[n(14)]
         #[serde(skip)]
         heap_bytes: Option<u64>,
+        #[b(15)]
+        #[serde(skip)]
+        retry_of: Option<&'a str>,
     },
     #[n(2)]
     End {

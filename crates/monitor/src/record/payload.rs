@@ -62,8 +62,8 @@ pub struct Payload<'a> {
     pub is_encrypted: bool,
     /// It has a `retryUntil`, which Laravel goes by in place of its tries.
     pub has_deadline: bool,
-    /// Horizon's retry copies the payload, stamp and all.
-    is_copy: bool,
+    /// Horizon's retry copies the payload, stamps and all, under a new id. This is the old one.
+    retry_of: Option<&'a [u8]>,
 }
 
 impl<'a> Payload<'a> {
@@ -147,7 +147,7 @@ impl<'a> Payload<'a> {
             b"queenClosure" => self.closure_place = string(value),
             b"createdAt" => self.created_at = number(value),
             b"retryUntil" => self.has_deadline = number(value).is_some_and(|at| at > 0),
-            b"retry_of" => self.is_copy = true,
+            b"retry_of" => self.retry_of = string(value),
             _ => {}
         }
     }
@@ -190,6 +190,10 @@ impl<'a> Payload<'a> {
         self.closure_place.and_then(place).unwrap_or_default()
     }
 
+    pub fn retry_of(&self) -> Option<Cow<'a, str>> {
+        self.retry_of.map(|id| bounded(id, MAX_ID_BYTES))
+    }
+
     /// Whether it reaches its `handle()` through the command bus. A string job does not.
     pub fn uses_the_bus(&self) -> bool {
         self.job == Some(BUS_HANDLER)
@@ -208,15 +212,15 @@ impl<'a> Payload<'a> {
         self.tags.unwrap_or_default()
     }
 
-    /// `queue:retry` starts the attempts from 1 again.
+    /// `queue:retry` and Horizon's retry start the attempts from 1 again.
     pub fn was_retried_by_hand(&self) -> bool {
-        self.retried_at_ms.is_some()
+        self.retried_at_ms.is_some() || self.retry_of.is_some()
     }
 
     /// When the job became due for its first attempt. No payload says that of a later one.
     pub fn first_due_ms(&self) -> Option<u64> {
         let dispatched = || Some(self.queued_at_ms?.saturating_add(self.delay?.unwrap_or(0).saturating_mul(1000)));
-        self.retried_at_ms.or(self.due_at_ms).or_else(dispatched).filter(|_| !self.is_copy)
+        self.retried_at_ms.or(self.due_at_ms).or_else(dispatched).filter(|_| self.retry_of.is_none())
     }
 }
 

@@ -244,6 +244,7 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
                 dispatched_ms: payload.dispatched_ms(),
                 retried_ms: payload.retried_at_ms,
                 heap_bytes,
+                retry_of: payload.retry_of().as_deref(),
             });
             self.note(appended);
         }

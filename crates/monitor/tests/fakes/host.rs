@@ -25,6 +25,7 @@ use super::{Clock, FakeMachine, MemorySpool, MemoryStore};
 pub(crate) struct Job<'a> {
     pub(crate) id: &'a str,
     pub(crate) parent_id: Option<&'a str>,
+    pub(crate) retry_of: Option<&'a str>,
     pub(crate) class: &'a str,
     pub(crate) queue: &'a str,
     pub(crate) tags: &'a [&'a str],
@@ -42,6 +43,7 @@ impl<'a> Job<'a> {
         Self {
             id: "job-1",
             parent_id: None,
+            retry_of: None,
             class,
             queue: "default",
             tags: &[],
@@ -78,6 +80,7 @@ impl Worker {
             "job": r"Illuminate\Queue\CallQueuedHandler@call",
             "data": {"commandName": job.class, "command": if job.is_encrypted { "eyJpdiI6" } else { "O:" }},
             "queenParent": job.parent_id,
+            "retry_of": job.retry_of,
             "tags": job.tags,
             "delay": null,
             "queenQueuedAt": self.clock.now_ms() - job.wait_ms,

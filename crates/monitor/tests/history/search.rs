@@ -1,4 +1,5 @@
 use queen_monitor_core::model::attempt::Ending;
+use queen_monitor_core::read::copies;
 use queen_monitor_core::read::story::JobStory;
 use serde_json::{Value, json};
 
@@ -16,6 +17,7 @@ crate::on_every_database! {
     the_one_box_works_out_what_was_typed,
     pages_leave_nothing_out_and_repeat_nothing,
     a_story_has_each_attempt_and_the_jobs_around_it,
+    horizons_copies_are_in_the_story_of_the_first_job,
 }
 
 fn failing<'a>(id: &'a str, message: &'a str) -> Job<'a> {
@@ -181,4 +183,34 @@ fn a_story_has_each_attempt_and_the_jobs_around_it(mut site: Site) {
     let fields = ["job_id", "parent_id", "attempt"];
     assert_eq!(lines("ancestors", fields), json!([["parent", "root", 1], ["root", null, 1]]));
     assert_eq!(lines("children", fields), json!([["child", "own", 2]]));
+}
+
+fn horizons_copies_are_in_the_story_of_the_first_job(mut site: Site) {
+    site.run(&[
+        failing("first", "down"),
+        failing("other", "down"),
+        Job { retry_of: Some("first"), ..failing("second", "still down") },
+        Job { id: "third", retry_of: Some("second"), ..BILL },
+    ]);
+    site.deliver().unwrap();
+
+    for id in ["first", "second", "third"] {
+        let mut story = JobStory::of(id);
+        story.add_from_history(&mut site.history()).unwrap();
+        story.add_from_store(&mut site.host.store).unwrap();
+        let story = json!(story.told());
+        let line = |line: &Value| json!(["job_id", "retry_of", "outcome", "manual_retry"].map(|field| &line[field]));
+        assert_eq!(
+            story["attempts"].as_array().unwrap().iter().map(line).collect::<Value>(),
+            json!([
+                ["first", null, "failed", false],
+                ["second", "first", "failed", true],
+                ["third", "second", "processed", true]
+            ])
+        );
+    }
+    assert_eq!(
+        json!(copies::all(&mut site.history()).unwrap().copies),
+        json!([{"job_id": "second", "retry_of": "first"}, {"job_id": "third", "retry_of": "second"}])
+    );
 }

@@ -5,20 +5,15 @@ declare(strict_types=1);
 namespace QueenMonitor\FailedJobs\Sources;
 
 use Closure;
-use Illuminate\Queue\Failed\FailedJobProviderInterface;
-use Illuminate\Support\Facades\Cache;
 use QueenMonitor\FailedJobs\Filter;
 use QueenMonitor\FailedJobs\Row;
 use QueenMonitor\Servers\PayloadEnds;
 use QueenMonitor\Servers\Unanswered;
 use Throwable;
 
-/** Any other provider, through Laravel's contract. That can only list every job, and has no lock of its own. */
+/** A provider that keeps no table, and so can only list every job. */
 final class ListSource implements Source
 {
-    /** A job whose taker was killed can be taken again after this long. */
-    private const LOCK_SECONDS = 30;
-
     /** @var list<Row>|null Oldest first. */
     private ?array $rows = null;
 
@@ -26,7 +21,8 @@ final class ListSource implements Source
     private ?array $byMark = null;
 
     public function __construct(
-        private readonly FailedJobProviderInterface $provider,
+        private readonly Records $records,
+        private readonly Taker $taker,
     ) {}
 
     public function newest(): int
@@ -71,35 +67,14 @@ final class ListSource implements Source
 
     public function payload(Row $row): ?string
     {
-        $job = $this->provider->find($row->id);
+        $record = $this->records->find($row);
 
-        return $job !== null && self::isSame($row, $job) ? (string) data_get($job, 'payload') : null;
+        return $record === null ? null : (string) data_get($record, 'payload');
     }
 
     public function take(Row $row, Closure $meanwhile): bool
     {
-        return Cache::lock("queen-monitor:failed-job:{$row->id}", self::LOCK_SECONDS)->get(function () use (
-            $row,
-            $meanwhile,
-        ): bool {
-            if ($this->payload($row) === null) {
-                return false;
-            }
-            $meanwhile();
-            // If it has already failed again, forgetting its id would forget that too.
-            if ($this->payload($row) !== null) {
-                $this->provider->forget($row->id);
-            }
-
-            return true;
-        }) === true;
-    }
-
-    private static function isSame(Row $row, object $job): bool
-    {
-        $own = self::row($job, 0);
-
-        return [$own->failedAt, $own->head, $own->tail] === [$row->failedAt, $row->head, $row->tail];
+        return $this->taker->take($row, $meanwhile);
     }
 
     /**
@@ -108,42 +83,51 @@ final class ListSource implements Source
      */
     private function all(): array
     {
+        if ($this->rows !== null) {
+            return $this->rows;
+        }
+        $bySecond = [];
         try {
-            $jobs = $this->rows === null ? array_reverse($this->provider->all()) : [];
+            foreach ($this->records->all() as $job) {
+                $bySecond[(int) strtotime((string) data_get($job, 'failed_at'))][] = self::row($job);
+            }
         } catch (Throwable $fault) {
             throw new Unanswered(
                 'The failed jobs cannot be read (' . Unanswered::quote($fault) . ').',
                 'Check `failed` in config/queue.php.',
             );
         }
-        $position = 0;
-
-        return $this->rows ??= array_values(array_map(
-            static function (mixed $job) use (&$position): Row {
+        ksort($bySecond);
+        [$rows, $position] = [[], 0];
+        foreach ($bySecond as $second => $some) {
+            foreach (array_reverse($some) as $rowAt) {
                 // By its second, so that it keeps its place while others come and go.
-                $position = max($position + 1, (int) strtotime((string) data_get($job, 'failed_at')) * 10_000);
+                $position = max($position + 1, $second * 10_000);
+                $rows[] = $rowAt($position);
+            }
+        }
 
-                return self::row((object) $job, $position);
-            },
-            $jobs,
-        ));
+        return $this->rows = $rows;
     }
 
-    private static function row(object $job, int $position): Row
+    /** @return Closure(int): Row Given its position. It does not hold on to the whole payload. */
+    private static function row(object $job): Closure
     {
         $text = static fn(string $name): string => (string) data_get($job, $name);
         ['head' => $head, 'tail' => $tail] = PayloadEnds::of($text('payload'));
+        [$id, $connection, $queue] = [$text('id'), $text('connection'), $text('queue')];
+        [$failedAt, $size, $exception] = [$text('failed_at'), strlen($text('payload')), $text('exception')];
 
-        return new Row(
+        return static fn(int $position): Row => new Row(
             $position,
-            $text('id'),
-            $text('connection'),
-            $text('queue'),
-            $text('failed_at'),
+            $id,
+            $connection,
+            $queue,
+            $failedAt,
             $head,
             $tail,
-            strlen($text('payload')),
-            $text('exception'),
+            $size,
+            $exception,
         );
     }
 }

@@ -9,7 +9,9 @@ use Illuminate\Database\Connection;
 use Illuminate\Database\Query\Builder;
 use Illuminate\Queue\Failed\DatabaseFailedJobProvider;
 use Illuminate\Queue\Failed\DatabaseUuidFailedJobProvider;
+use Illuminate\Queue\Failed\DynamoDbFailedJobProvider;
 use Illuminate\Queue\Failed\FailedJobProviderInterface;
+use Illuminate\Queue\Failed\FileFailedJobProvider;
 use Illuminate\Queue\Failed\NullFailedJobProvider;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Servers\BoundedDatabase;
@@ -28,37 +30,100 @@ final readonly class SourceOpener
     /** @throws Unavailable */
     public function open(): Source
     {
-        try {
-            /** @var FailedJobProviderInterface $provider */
-            $provider = $this->container->make('queue.failer');
-            $isTable =
-                $provider instanceof DatabaseUuidFailedJobProvider || $provider instanceof DatabaseFailedJobProvider;
-            /** @var ?Builder $table Earlier Laravels keep the method to themselves. */
-            $table = $isTable ? (new ReflectionMethod($provider, 'getTable'))->invoke($provider) : null;
-        } catch (Throwable $fault) {
-            throw new Unavailable(
-                'unavailable',
-                'The failed jobs cannot be read ('
-                . Unanswered::quote($fault)
-                . '). Check `failed` in config/queue.php.',
+        [$outer, $inner, $table] = $this->providers();
+        $database = $table?->getConnection();
+        if ($database instanceof Connection) {
+            $name = Settings::typed($table?->from);
+
+            return new TableSource(
+                $database,
+                $name,
+                $inner instanceof DatabaseUuidFailedJobProvider ? 'uuid' : 'id',
+                $this->container->make(BoundedDatabase::class),
+                $outer === $inner ? new TableTaker($database, $name) : new WrappedTableTaker($outer, $database, $name),
             );
         }
-        if ($provider instanceof NullFailedJobProvider) {
+        $records = self::records($inner);
+        $through = match (true) {
+            $outer !== $inner => new ProviderRecords($outer),
+            $records instanceof ProviderRecords => $records,
+            default => null,
+        };
+
+        return new ListSource($records, new ListTaker($records, $through));
+    }
+
+    /**
+     * The payloads that have this text, and perhaps a few more. It goes through every failed job.
+     *
+     * @return iterable<string>
+     * @throws Unavailable
+     */
+    public function payloadsWith(string $text): iterable
+    {
+        [, $inner, $table] = $this->providers();
+        try {
+            $records = $table?->select(['id', 'payload'])->where('payload', 'like', "%{$text}%")->lazyById(100);
+            foreach ($records ?? self::records($inner)->all() as $record) {
+                if (str_contains($payload = (string) data_get($record, 'payload'), $text)) {
+                    yield $payload;
+                }
+            }
+        } catch (Throwable $fault) {
+            throw self::unreadable($fault);
+        }
+    }
+
+    /**
+     * @return array{FailedJobProviderInterface, FailedJobProviderInterface, ?Builder} The application's provider, the
+     *     one that keeps the jobs, and its table.
+     * @throws Unavailable
+     */
+    private function providers(): array
+    {
+        try {
+            /** @var FailedJobProviderInterface $outer */
+            $outer = $this->container->make('queue.failer');
+            $inner = Wrappers::innermost($outer);
+            $isTable = $inner instanceof DatabaseUuidFailedJobProvider || $inner instanceof DatabaseFailedJobProvider;
+            /** @var ?Builder $table Earlier Laravels keep the method to themselves. */
+            $table = $isTable ? (new ReflectionMethod($inner, 'getTable'))->invoke($inner) : null;
+        } catch (Throwable $fault) {
+            throw self::unreadable($fault);
+        }
+        if ($inner instanceof NullFailedJobProvider) {
             throw new Unavailable(
                 'invalid',
                 'This application keeps no failed jobs. Set QUEUE_FAILED_DRIVER=database-uuids.',
             );
         }
-        $database = $table?->getConnection();
 
-        return $database instanceof Connection
-            ? new TableSource(
-                $database,
-                Settings::typed($table?->from),
-                $provider instanceof DatabaseUuidFailedJobProvider ? 'uuid' : 'id',
-                $this->container->make(BoundedDatabase::class),
-                new TableTaker($database, Settings::typed($table?->from)),
-            )
-            : new ListSource($provider);
+        return [$outer, $inner, $table];
+    }
+
+    /** A subclass that lists, finds or forgets in its own way is taken at its word. */
+    private static function records(FailedJobProviderInterface $provider): Records
+    {
+        $owners = array_values(array_unique(array_map(
+            static fn(string $method): string => (new ReflectionMethod($provider, $method))->class,
+            ['all', 'find', 'forget'],
+        )));
+
+        return match (true) {
+            $provider instanceof FileFailedJobProvider && $owners === [FileFailedJobProvider::class] => new FileRecords(
+                $provider,
+            ),
+            $provider instanceof DynamoDbFailedJobProvider && $owners === [DynamoDbFailedJobProvider::class]
+                => new DynamoDbRecords($provider),
+            default => new ProviderRecords($provider),
+        };
+    }
+
+    private static function unreadable(Throwable $fault): Unavailable
+    {
+        return new Unavailable(
+            'unavailable',
+            'The failed jobs cannot be read (' . Unanswered::quote($fault) . '). Check `failed` in config/queue.php.',
+        );
     }
 }

@@ -4,17 +4,43 @@ declare(strict_types=1);
 
 namespace QueenMonitor\FailedJobs\Sweeping;
 
+use Illuminate\Contracts\Events\Dispatcher;
+use Illuminate\Queue\Events\JobRetryRequested;
+use QueenMonitor\Answers\AttemptLine;
 use QueenMonitor\FailedJobs\FailedJob;
+use QueenMonitor\FailedJobs\Retrying\AlreadyPushed;
+use QueenMonitor\FailedJobs\Retrying\CancelledBatches;
+use QueenMonitor\FailedJobs\Retrying\HorizonCopies;
+use QueenMonitor\FailedJobs\Retrying\JobBuilder;
+use QueenMonitor\FailedJobs\Retrying\JobPayload;
+use QueenMonitor\FailedJobs\Retrying\MissingClasses;
+use QueenMonitor\FailedJobs\Retrying\Pusher;
+use QueenMonitor\FailedJobs\Retrying\UniqueLocks;
+use QueenMonitor\FailedJobs\Row;
 use QueenMonitor\FailedJobs\Sources\Source;
 use QueenMonitor\FailedJobs\Sources\SourceOpener;
+use QueenMonitor\FailedJobs\Sources\TableSource;
+use QueenMonitor\Native\Reports;
+use QueenMonitor\Native\Unavailable;
+use stdClass;
+use Throwable;
 
-/** Moves failed jobs back to their queues. Make one for each run or preview. */
+/** Moves failed jobs back to their queues, if they are still owed and would run. Make one for each run or preview. */
 final class Retrier
 {
+    private const DAMAGED = 'Its payload is damaged.';
+
     private ?Source $source = null;
 
     public function __construct(
         private readonly SourceOpener $opener,
+        private readonly Dispatcher $events,
+        private readonly Reports $reports,
+        private readonly MissingClasses $classes,
+        private readonly HorizonCopies $copies,
+        private readonly CancelledBatches $batches,
+        private readonly JobBuilder $builder,
+        private readonly UniqueLocks $locks,
         private readonly Pusher $pusher,
     ) {}
 
@@ -24,14 +50,16 @@ final class Retrier
      */
     public function retry(FailedJob $job): bool
     {
-        $source = $this->source ??= $this->opener->open();
-        $payload = $job->flaw() === null ? $source->payload($job->row) : throw new Unfit((string) $job->flaw());
-        if ($payload === null) {
+        $text = $job->flaw() === null ? $this->source()->payload($job->row) : throw new Unfit((string) $job->flaw());
+        if ($text === null) {
             return false;
         }
-        $this->pusher->check($job->row, $payload);
-
-        return $source->take($job->row, fn() => $this->pusher->push($job->row, $payload));
+        $this->check($job->row, JobPayload::of($text) ?? throw new Unfit(self::DAMAGED));
+        try {
+            return $this->move($job->row, $text);
+        } catch (AlreadyPushed $earlier) {
+            return $this->finish($job, $earlier);
+        }
     }
 
     /**
@@ -42,13 +70,13 @@ final class Retrier
      */
     public function obstacles(array $lot): array
     {
-        $source = $this->source ??= $this->opener->open();
         $obstacles = [];
         foreach ($lot as $job) {
             try {
-                $payload = $job->flaw() === null ? $source->payload($job->row) : throw new Unfit((string) $job->flaw());
+                $payload = $job->flaw() === null ? $this->outline($job->row) : throw new Unfit((string) $job->flaw());
                 if ($payload !== null) {
-                    $this->pusher->check($job->row, $payload);
+                    $this->check($job->row, $payload);
+                    $this->locks->foresee($job->row->id, $payload);
                 }
             } catch (Unfit $unfit) {
                 $obstacles[$job->row->id] = $unfit->getMessage();
@@ -56,5 +84,112 @@ final class Retrier
         }
 
         return $obstacles;
+    }
+
+    /** @throws Unfit */
+    private function check(Row $row, JobPayload $payload): void
+    {
+        $this->classes->check($payload);
+        $this->pusher->check($row->connection);
+        $this->copies->check($row->connection, $payload);
+        $this->batches->foresee($payload);
+    }
+
+    /** @throws Unfit|AlreadyPushed */
+    private function move(Row $row, string $text): bool
+    {
+        // Only a table gives each failure a number of its own, which no later failure of the job can have.
+        $isNumbered = $this->source() instanceof TableSource;
+        $failure = hash('xxh128', ($isNumbered ? $row->position : '') . "|{$row->id}|{$row->failedAt}");
+        $unusedLock = null;
+        try {
+            $isOurs = $this->source()->take($row, function (?string $handed = null) use (
+                $row,
+                $text,
+                $failure,
+                &$unusedLock,
+            ): void {
+                [$record, $startedAt] = [$row->record($handed ?? $text), time()];
+                // Before the job is built, as a listener may switch to the tenant that has its models.
+                $this->announce($record);
+                $payload = JobPayload::of((string) $record->payload) ?? throw new Unfit(self::DAMAGED);
+                $job = $this->builder->build($payload);
+                $deadline = $this->builder->deadline($job, $payload);
+                $this->batches->check($job);
+                $unusedLock = $this->locks->take($job);
+                $this->pusher->push($record, $deadline, $failure, $startedAt);
+                $unusedLock = null;
+            });
+        } finally {
+            // After the rollback, since PostgreSQL runs nothing in a transaction that has failed.
+            $this->locks->free($unusedLock);
+        }
+        if ($isOurs) {
+            $this->pusher->settle(isUrgent: !$isNumbered);
+        }
+
+        return $isOurs;
+    }
+
+    /** @throws Unfit */
+    private function announce(stdClass $record): void
+    {
+        try {
+            $this->events->dispatch(new JobRetryRequested($record));
+        } catch (Throwable $fault) {
+            throw Unfit::thrownBy('A listener of JobRetryRequested', $fault);
+        }
+    }
+
+    /**
+     * While the old record is there, Laravel cannot write a new failure of the job. So it goes only after a success.
+     *
+     * @throws Unfit
+     */
+    private function finish(FailedJob $job, AlreadyPushed $earlier): bool
+    {
+        try {
+            $attempts = $this->reports->job(['job_id' => $job->line->jobId])->attempts;
+        } catch (Unavailable) {
+            $attempts = [];
+        }
+        $since = array_filter(
+            $attempts,
+            static fn(AttemptLine $attempt): bool => (int) strtotime((string) $attempt->retriedAt) >= $earlier->at,
+        );
+        $outcome = array_pop($since)?->outcome;
+        if (!in_array($outcome, ['processed', 'failed'], true)) {
+            throw new Unfit(
+                'A retry that was cut short has already pushed it, and it has not been seen to end. '
+                . 'If it is no longer on its queue, queue:retry pushes it again.',
+            );
+        }
+        if ($outcome === 'failed') {
+            $this->pusher->settle(isUrgent: true);
+
+            return $this->retry($job);
+        }
+        $this->source()->take($job->row, static function (): void {});
+        $this->pusher->settle(isUrgent: true);
+
+        return false;
+    }
+
+    /**
+     * Null if the job has just been taken.
+     *
+     * @throws Unfit
+     */
+    private function outline(Row $row): ?JobPayload
+    {
+        $outline = JobPayload::ofEnds($row->head, $row->tail);
+        $text = $outline === null ? $this->source()->payload($row) : null;
+
+        return $text === null ? $outline : JobPayload::of($text) ?? throw new Unfit(self::DAMAGED);
+    }
+
+    private function source(): Source
+    {
+        return $this->source ??= $this->opener->open();
     }
 }

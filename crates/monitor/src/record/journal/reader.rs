@@ -205,6 +205,7 @@ impl Bookmark {
                 dispatched_ms,
                 retried_ms,
                 heap_bytes,
+                retry_of,
             } => {
                 if let Some(held) = heap_bytes.filter(|_| self.running.is_empty()) {
                     self.growth.started(held, &self.last_class);
@@ -224,6 +225,7 @@ impl Bookmark {
                     parent_id: parent_id.unwrap_or_default().to_owned(),
                     dispatched_ms,
                     retried_ms,
+                    retry_of: retry_of.unwrap_or_default().to_owned(),
                 });
             }
             Record::End { depth, ended, memory } => {

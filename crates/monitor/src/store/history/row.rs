@@ -87,6 +87,8 @@ struct Details {
     /// Left out if it used nothing.
     #[n(12)]
     resources: Option<Resources>,
+    #[n(13)]
+    retry_of: Option<String>,
 }
 
 impl Row {
@@ -177,6 +179,7 @@ impl Stored {
             dispatched_ms: (!has(HAS_NO_DISPATCH_TIME))
                 .then(|| due_ms.saturating_sub_signed(details.delay_ms.unwrap_or(0))),
             retried_ms: details.retried_ms,
+            retry_of: details.retry_of.unwrap_or_default(),
             ..Started::default()
         };
         let ended = Ended {
@@ -223,6 +226,7 @@ impl Details {
             retried_ms: started.retried_ms,
             job_id: uuid.is_none().then(|| started.job_id.clone()),
             resources: ended.resources.clone().filter(|used| *used != Resources::default()),
+            retry_of: Some(started.retry_of.clone()).filter(|id| !id.is_empty()),
         }
     }
 }

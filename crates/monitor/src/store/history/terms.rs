@@ -24,6 +24,15 @@ impl Term {
         Self::new("parent", id)
     }
 
+    /// It is of a copy that Horizon made of any job.
+    pub fn copy() -> Self {
+        Self::new("copy", "")
+    }
+
+    pub fn copy_of(id: &str) -> Self {
+        Self::new("copy of", id)
+    }
+
     /// The same with and without a model's namespace.
     pub fn tag(tag: &str) -> Self {
         Self::of_fingerprint(tags::fingerprint(tag))
@@ -65,6 +74,8 @@ impl Term {
         let Attempt { started, ended, .. } = attempt;
         let others = [
             (!started.parent_id.is_empty()).then(|| Self::parent(&started.parent_id)),
+            (!started.retry_of.is_empty()).then(Self::copy),
+            (!started.retry_of.is_empty()).then(|| Self::copy_of(&started.retry_of)),
             attempt.group_id().map(Self::group),
             ended
                 .cause

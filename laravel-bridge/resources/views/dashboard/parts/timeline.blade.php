@@ -18,7 +18,9 @@
             <li>
                 <span class="ordinal" title="Attempt {{ $attempt->attempt }}">{{ $attempt->attempt }}</span>
                 <div class="cause">
-                    @if ($attempt->manualRetry)
+                    @if ($attempt->manualRetry && $attempt->retryOf !== null && $before?->jobId !== $attempt->jobId)
+                        <small><b>Retried by hand</b> as Horizon's copy <code>{{ $attempt->jobId }}</code></small>
+                    @elseif ($attempt->manualRetry)
                         <small><b>Retried by hand</b> @if ($attempt->retriedAt !== null) {{ $when($attempt->retriedAt) }} @endif</small>
                     @endif
                     @if ($attempt->waitMs !== null || $pause >= 1)
