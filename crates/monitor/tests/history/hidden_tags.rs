@@ -67,6 +67,7 @@ fn a_tag_that_was_stored_in_clear_is_found_by_its_value_and_as_it_is_shown() {
         dispatched_ms: None,
         retried_ms: None,
         heap_bytes: None,
+        retry_of: None,
     };
     journal.append(&start).unwrap();
     drop(journal);
