@@ -44,6 +44,8 @@ pub(crate) struct Process {
 struct Shift {
     recorder: Recorder<DiskSpool, ThisMachine>,
     flush_thread: Option<FlushThread>,
+    /// For `queue:listen`, which starts it only when it exits.
+    late_flush_thread: Option<Box<dyn FnOnce() -> Result<FlushThread, String>>>,
     sampler_thread: Option<SamplerThread>,
     notices: Receiver<String>,
 }
@@ -81,16 +83,19 @@ impl Process {
             let spawned = SamplerThread::spawn(outfit, spool, id, release, log.clone());
             spawned.map_err(|error| self.notices.push(format!("The sampler's thread could not start ({error})."))).ok()
         });
-        let spawn = || {
-            let sender = Sender::new(settings, log.clone()).map_err(|error| error.to_string())?;
+        let settings = settings.clone();
+        let spawn = move || {
+            let sender = Sender::new(&settings, log.clone()).map_err(|error| error.to_string())?;
             FlushThread::spawn(sender, one_job, room_wanted, log)
                 .map_err(|error| format!("The flush thread could not start ({error})."))
         };
         // Without a thread the journal still fills, and another process of this host publishes it. `queue:listen`
         // leaves that to its children, since it never comes back to log a sender's faults.
-        let flush_thread =
-            (!listens).then(spawn).and_then(|spawned| spawned.map_err(|notice| self.notices.push(notice)).ok());
-        self.shift = Some(Shift { recorder, flush_thread, sampler_thread, notices });
+        let (flush_thread, late_flush_thread) = match listens {
+            true => (None, Some(Box::new(spawn) as Box<_>)),
+            false => (spawn().map_err(|notice| self.notices.push(notice)).ok(), None),
+        };
+        self.shift = Some(Shift { recorder, flush_thread, late_flush_thread, sampler_thread, notices });
     }
 
     pub(crate) fn expect_stop(&mut self, reason: &str, status: i64) {
@@ -102,7 +107,7 @@ impl Process {
     /// Publishes a last time. If the process is `exiting`, what still runs has crashed, and the result says so.
     pub(crate) fn stop_working(&mut self, exiting: bool) -> bool {
         let Some(mut shift) = self.shift.take_if(|shift| exiting || !shift.recorder.is_running()) else { return false };
-        let is_brief = shift.recorder.worker().options.once;
+        let is_brief = shift.recorder.worker().options.once && shift.late_flush_thread.is_none();
         let _postponed = is_brief.then(signals::postpone_termination);
         let crashed = exiting && shift.recorder.crash(engine::fatal_error().as_ref(), engine::memory());
         let took = match (is_brief, shift.recorder.worker().attempts) {
@@ -114,7 +119,9 @@ impl Process {
         shift.sampler_thread.into_iter().for_each(SamplerThread::stop);
         // The journal closes first, so that the last heartbeat no longer lists this worker.
         self.notices.extend(shift.recorder.finish().map(|fault| fault.to_string()));
-        if let Some(flush_thread) = shift.flush_thread {
+        // A child that `queue:listen` has killed for its timeout sent nothing, and no other follows it.
+        let late = || shift.late_flush_thread.filter(|_| exiting)?().ok();
+        if let Some(flush_thread) = shift.flush_thread.or_else(late) {
             flush_thread.stop(took);
         }
         self.notices.extend(shift.notices.try_iter());

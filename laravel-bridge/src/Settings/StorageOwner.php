@@ -128,13 +128,16 @@ final class StorageOwner
     /** @return array{is_folder: bool, uid: int, mtime: int} As it was found. */
     private function give(string $path): array
     {
-        /** @var array{mode: int, nlink: int, uid: int, mtime: int} $found */
+        /** @var array{mode: int, nlink: int, uid: int, gid: int, mtime: int} $found */
         $found = lstat($path);
         $type = $found['mode'] & 0o170_000;
         // No link, and no second name of a file that lies elsewhere.
         if ($found['uid'] === 0 && ($type === 0o040_000 || $type === 0o100_000 && $found['nlink'] === 1)) {
-            lchown($path, (int) fileowner((string) $this->storage));
-            lchgrp($path, (int) filegroup((string) $this->storage));
+            $storage = (string) $this->storage;
+            // The workers may get in through the group, as when `storage` belongs to the user who deploys.
+            chmod($path, ($found['mode'] & 0o7777) | ((int) fileperms($storage) & 0o020));
+            lchgrp($path, $found['gid'] ?: (int) filegroup($storage));
+            lchown($path, (int) fileowner($storage));
         }
 
         return ['is_folder' => $type === 0o040_000, 'uid' => $found['uid'], 'mtime' => $found['mtime']];

@@ -145,6 +145,26 @@ final class OtherUsersTest extends TestCase
         $this->assertSame([], preg_grep('~/framework/~', $this->ownedByRoot($storage), PREG_GREP_INVERT));
     }
 
+    public function testWorkersThatWriteThroughTheGroupOfStorageStillCanAfterRoot(): void
+    {
+        $class = Jobs::write($this->app, 'Logs', '\Log::info("Shipped");');
+        $this->app->env(['QUEEN_MONITOR_WEBHOOK' => 'http://127.0.0.1:' . Testbed::freePort()]);
+        Process::run(
+            ['sh', '-ec', 'chown -R nobody:www-data storage; chmod -R g+w storage'],
+            $this->app->path,
+        )->succeeded();
+        $this->machine->artisan('root', 'queen:check', '--test');
+        $this->machine->artisan('root', 'queen:doctor');
+        $this->assertStringContainsString('Could not send', $this->app->log());
+        $this->app->run("{$class}::dispatch()");
+
+        $this->work(2, more: 1);
+
+        $this->assertStringContainsString('Shipped', $this->app->log());
+        $this->assertCounted(3, 'www-data');
+        $this->assertSame([], glob("{$this->machine->tmp}/queen-monitor-of-*"));
+    }
+
     private function giveStorageToTheWorkers(): void
     {
         Process::run(['chown', '-R', 'www-data', 'storage'], $this->app->path)->succeeded();

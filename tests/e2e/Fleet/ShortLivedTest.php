@@ -4,7 +4,9 @@ declare(strict_types=1);
 
 namespace Tests\Fleet;
 
+use PHPUnit\Framework\Attributes\Group;
 use PHPUnit\Framework\Attributes\TestWith;
+use Tests\Counting\Jobs;
 use Tests\Support\App;
 use Tests\Support\Process;
 use Tests\Support\Services;
@@ -35,6 +37,20 @@ final class ShortLivedTest extends FleetTestCase
         $pod->run('for ($n = 0; $n < 10; $n++) App\Fleet\Task::dispatch()');
         $this->assertSame(128 + SIGTERM, $pod->start('queue:listen', '--sleep=1')->wait()->exitCode);
         $this->eventually(fn() => $this->assertCounted(15, $web), 20);
+    }
+
+    #[Group('release')]
+    public function testAListenerThatEndsWithItsJobsTimeoutSendsThatAttempt(): void
+    {
+        $env = Services::storeEnv('redis');
+        [$pod, $web] = [$this->app($env), $this->app($env)];
+        $class = Jobs::write($pod, 'Hangs', 'sleep(600);');
+        $pod->run("{$class}::dispatch()");
+
+        $pod->artisan('queue:listen', '--timeout=8');
+
+        $this->assertSame([$class => ['timed_out' => 1]], $web->outcomes());
+        $this->assertSame([], $web->json('queen:workers')['workers']);
     }
 
     #[TestWith(['store'])]

@@ -102,7 +102,9 @@ fn give(path: &Path, to: &Metadata) -> io::Result<()> {
     if own.is_dir() {
         children(path).for_each(|child| drop(give(&child, to)));
     }
-    if is_plain_and_roots(&own) { lchown(path, Some(to.uid()), Some(to.gid())) } else { Ok(()) }
+    // Another group than root's may be how the workers get in.
+    let group = (own.gid() == 0).then(|| to.gid());
+    if is_plain_and_roots(&own) { lchown(path, Some(to.uid()), group) } else { Ok(()) }
 }
 
 fn replace_with_copy(path: &Path) -> io::Result<()> {
