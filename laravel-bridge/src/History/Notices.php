@@ -90,7 +90,7 @@ final class Notices
     {
         return $report->lookedAheadTo === null
             ? null
-            : 'An attempt that was still running at '
+            : 'Any attempt that was still running at '
             . self::time($report->lookedAheadTo)
             . ' is left out: too many have ended since. To find it, search by its job or tag, or with no until.';
     }

@@ -18,7 +18,7 @@ use QueenMonitor\Settings\StoreChoice;
 /** All that the extension is told. It never reads the environment, which `config:cache` leaves empty. */
 final class NativeSettings
 {
-    private const MAX_RETENTION_SECONDS = 3650 * 86_400;
+    private const TEN_YEARS = 3650 * 86_400;
 
     public function __construct(
         private readonly Application $app,
@@ -79,7 +79,7 @@ final class NativeSettings
             'release' => $this->release->name,
             'queue_groups' => $this->settings->queueGroups()->valid,
             'tag_retention_seconds' => $this->settings->bool('tags.enabled')
-                ? $this->retention('tags.retention_minutes')
+                ? min($this->retention('tags.retention_minutes'), self::TEN_YEARS)
                 : null,
             'tag_keys' => $this->app->make(ApplicationKeys::class)->all(),
             'history' => $this->settings->bool('history.enabled') ? $this->history() : null,
@@ -99,9 +99,7 @@ final class NativeSettings
     /** In seconds. The default could be shorter than a duration that cannot be read, and would delete what is to stay. */
     private function retention(string $key): int
     {
-        return $this->settings->isUnread($key)
-            ? self::MAX_RETENTION_SECONDS
-            : min($this->settings->seconds($key), self::MAX_RETENTION_SECONDS);
+        return $this->settings->isUnread($key) ? self::TEN_YEARS : $this->settings->seconds($key);
     }
 
     /** @return array<string, array{retry_after: ?int, suffix: string}> */

@@ -16,6 +16,7 @@ final class SettingsTest extends TestCase
     public static function setUpBeforeClass(): void
     {
         foreach ([
+            'Text/Mask',
             'Text/PlainText',
             'Settings/Duration',
             'Settings/Type',

@@ -84,7 +84,7 @@ fn bytes(settings: &HistorySettings) -> u64 {
 /// Each on a new connection, as a page makes it, and for another attempt each round.
 fn search(settings: &HistorySettings, rows: u64) {
     type Query = fn(u64) -> Value;
-    let searches: [(&str, Query); 7] = [
+    let searches: [(&str, Query); 8] = [
         ("the newest (baseline)", |_| json!({})),
         ("uuid", |number| json!({"job": traffic::job_id(number)})),
         ("a tag of one job", |number| json!({"tag": traffic::tags(number)[0]})),
@@ -92,6 +92,7 @@ fn search(settings: &HistorySettings, rows: u64) {
         ("class", |number| json!({"class": traffic::class(number)})),
         ("the box, given a tag", |number| json!({"search": traffic::tags(number)[0]})),
         ("a message that none has", |_| json!({"message": "nothing says this"})),
+        ("until four days ago", |_| json!({"until": ThisMachine.wall_us() / 1_000_000 - 4 * 24 * 3600})),
     ];
     println!(
         "{:<28}{:>11}{:>11}{:>8}{:>8}{:>11}",

@@ -6,6 +6,7 @@ use jiff::civil::{Date, DateTime};
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, ToSpan, ZonedDateTime};
 use queen_monitor_core::model::times::{Range, Zone};
+use queen_monitor_core::read::history;
 use queen_monitor_core::store::history::first_id_at;
 use serde_json::json;
 
@@ -46,6 +47,7 @@ fn each_answer_is_the_ledgers_or_a_refusal(mut site: Site) {
     site.host = Host { settings: site.host.settings.clone(), ..Host::new() };
     (site.settings().success_days, site.settings().failure_days) = (36_500, 36_500);
     let (mut dice, mut ledger, mut asked, mut refused) = (Rng::with_seed(20), Vec::new(), 0, Vec::new());
+    let mut history = site.history();
     for moment in MOMENTS.map(|moment| moment.parse::<Timestamp>().unwrap()) {
         work_until(&mut site, moment.as_second() as u64, &mut dice, &mut ledger);
         for name in ZONES {
@@ -61,13 +63,15 @@ fn each_answer_is_the_ledgers_or_a_refusal(mut site: Site) {
                 let is_meant =
                     |ran: &&Ran| ran.last >= meant[0].unwrap_or(0) && ran.first <= meant[1].unwrap_or(i64::MAX);
                 let expected: Vec<_> = ledger.iter().rev().filter(is_meant).map(|ran| ran.id.as_str()).collect();
-                let found = site.found(json!({"since": range.since, "until": range.until, "limit": 100}));
+                let query = json!({"since": range.since, "until": range.until, "limit": 1000});
+                let page = history::read(&mut history, &serde_json::from_value(query).unwrap(), site.host.clock.now());
+                let found: Vec<_> = page.unwrap().attempts.into_iter().map(|attempt| attempt.job_id).collect();
                 assert_eq!(found, expected, "{since} | {until} at {now} was read as {}", range.words);
                 assert_eq!([range.since, range.until].map(|end| end.map(|end| end as i64)), meant, "{since} | {until}");
             }
         }
     }
-    assert!(refused.len() * 20 < asked, "of {asked}: {refused:#?}");
+    assert!(refused.len() * 100 <= asked, "of {asked}: {refused:#?}");
 }
 
 /// Ever closer to that moment, two at a time of which one runs across the other. The ledger is in the order of ending.
