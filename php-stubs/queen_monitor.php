@@ -81,6 +81,11 @@ function queen_monitor_http_answered(): void {}
 function queen_monitor_running_job(): ?string {}
 
 /**
+ * A new owner for a lock, which names the open attempt. Null if there is none.
+ */
+function queen_monitor_lock_owner(): ?string {}
+
+/**
  * Closes an attempt. False if it is not open.
  *
  * @param int $ending The sum of: 1 failed, 2 released, 4 deleted, 8 threw, 16 timed out, 32 too many attempts,

@@ -34,6 +34,7 @@ final class QueenMonitorServiceProvider extends ServiceProvider
         Alerts\AlertsServiceProvider::class,
         Actions\ActionsServiceProvider::class,
         Applications\ApplicationsServiceProvider::class,
+        Locks\LocksServiceProvider::class,
         Doctor\DoctorServiceProvider::class,
         Dashboard\DashboardServiceProvider::class,
         Installation\InstallationServiceProvider::class,

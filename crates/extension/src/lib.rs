@@ -109,6 +109,11 @@ fn queen_monitor_running_job() -> Option<String> {
 }
 
 #[php_function]
+fn queen_monitor_lock_owner() -> Option<String> {
+    with_process(|process| process.lock_owner())
+}
+
+#[php_function]
 fn queen_monitor_attempt_ended(
     handle: i64,
     ending: i64,
@@ -196,6 +201,7 @@ pub fn get_module(module: ModuleBuilder) -> ModuleBuilder {
         .function(wrap_function!(queen_monitor_http_sent))
         .function(wrap_function!(queen_monitor_http_answered))
         .function(wrap_function!(queen_monitor_running_job))
+        .function(wrap_function!(queen_monitor_lock_owner))
         .function(wrap_function!(queen_monitor_attempt_ended))
         .function(wrap_function!(queen_monitor_last_attempt))
         .function(wrap_function!(queen_monitor_poll))

@@ -157,6 +157,10 @@ impl Process {
         self.shift.as_ref()?.recorder.job_id().map(str::to_owned)
     }
 
+    pub(crate) fn lock_owner(&self) -> Option<String> {
+        self.shift.as_ref()?.recorder.lock_owner()
+    }
+
     pub(crate) fn last_attempt(&self) -> Option<String> {
         let described = self.shift.as_ref().map_or(self.last_attempt.as_ref(), |shift| shift.recorder.last_described());
         serde_json::to_string(described?).ok()

@@ -158,9 +158,10 @@ pub enum Request {
         query: batches::Query,
         now: Option<u64>,
     },
-    KilledClasses {
-        now: Option<u64>,
+    LockSearch {
+        held: Vec<locks::Held>,
     },
+    LockClaims(locks::claims::Query),
     Locks {
         #[serde(flatten)]
         query: locks::Query,
@@ -317,7 +318,8 @@ impl Reader {
             Request::Range { since, until, zone, now } => to_json(Range::typed(&since, &until, &zone, or_clock(now))?),
             Request::Drain(query) => to_json(self.drain(&query)),
             Request::Batches { query, now } => to_json(self.batches(&query, or_clock(now))),
-            Request::KilledClasses { now } => to_json(locks::killed_classes(self.store()?, or_clock(now))?),
+            Request::LockSearch { held } => to_json(locks::search(self.store()?, &held)?),
+            Request::LockClaims(query) => to_json(locks::claims::read(&query)),
             Request::Locks { query, now } => to_json(self.locks(&query, or_clock(now))?),
             Request::RecordAction { id, entry } => to_json(self.record_action(id.as_deref(), *entry)?),
             Request::NoteProgress(counts) => to_json(self.progress.note(&self.spool, &counts).is_ok()),

@@ -6,6 +6,7 @@ pub(crate) mod closures;
 pub mod failover;
 pub mod history;
 pub mod leak;
+pub mod lock_owner;
 pub mod machine;
 pub mod message;
 pub mod patterns;

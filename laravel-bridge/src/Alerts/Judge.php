@@ -10,7 +10,7 @@ use QueenMonitor\Answers\Finding;
 use QueenMonitor\Answers\JudgedQueue;
 use QueenMonitor\Answers\Judgement;
 use QueenMonitor\Batches\Batches;
-use QueenMonitor\Locks\Locks;
+use QueenMonitor\Locks\LockFacts;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Queues\Facts\QueueFact;
@@ -27,7 +27,7 @@ final readonly class Judge
         private StateCopies $copies,
         private OfficialThrottle $official,
         private Batches $batches,
-        private Locks $locks,
+        private LockFacts $locks,
         private Coverage $coverage,
     ) {}
 
@@ -83,7 +83,7 @@ final readonly class Judge
 
         return [
             'facts' => $facts
-                ->with($batches, $this->locks->afterKills($reports))
+                ->with($batches, $this->locks->gather($reports, $facts))
                 ->seenAs($this->coverage->of($reports, queues: $facts->queues)),
             'config' => $this->rules->forJudge(),
             'open_before' => $watched->open,

@@ -14,14 +14,17 @@ final readonly class LockLine implements \JsonSerializable
         /** Its place among those that were given. */
         public int $row,
         public bool $isUnique,
-        /** Unknown for a shared key, or a job with a `displayName()`. */
         public ?string $class,
         /** The rest of its key, masked. */
         public string $name,
-        /** @var 'unsure'|'watched'|'in_use'|'left'|'awaits_retry' */
+        /** @var 'watched'|'in_use'|'left'|'awaits_retry'|'unsure' */
         public string $state,
         public string $reason,
-        /** What last killed a job of its class. */
+        /** Of one that is unsure: what a release may cause. */
+        public ?string $risk,
+        /** It is not shown to be left, but something speaks for that. */
+        public bool $isSuspect,
+        /** What killed the attempt that held it. */
         public ?string $killedBy,
         public int $seenSeconds,
         public ?int $expiresInSeconds,
@@ -38,6 +41,8 @@ final readonly class LockLine implements \JsonSerializable
             name: $json['name'],
             state: $json['state'],
             reason: $json['reason'],
+            risk: $json['risk'] ?? null,
+            isSuspect: $json['is_suspect'],
             killedBy: $json['killed_by'] ?? null,
             seenSeconds: $json['seen_seconds'],
             expiresInSeconds: $json['expires_in_seconds'] ?? null,
@@ -55,6 +60,8 @@ final readonly class LockLine implements \JsonSerializable
             'name' => $this->name,
             'state' => $this->state,
             'reason' => $this->reason,
+            'risk' => $this->risk,
+            'is_suspect' => $this->isSuspect,
             'killed_by' => $this->killedBy,
             'seen_seconds' => $this->seenSeconds,
             'expires_in_seconds' => $this->expiresInSeconds,

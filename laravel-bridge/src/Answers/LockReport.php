@@ -11,8 +11,6 @@ final readonly class LockReport implements \JsonSerializable
     public function __construct(
         /** @var list<LockLine> Those that were left come first. */
         public array $locks,
-        /** @var ?list<QueueName> Ask again with these queues' jobs to decide the unique locks. Without a name, every queue. */
-        public ?array $lookInto,
         /** When those that are watched can be decided. */
         public int $waitSeconds,
     ) {}
@@ -22,7 +20,6 @@ final readonly class LockReport implements \JsonSerializable
     {
         return new self(
             locks: array_map(LockLine::from(...), $json['locks']),
-            lookInto: isset($json['look_into']) ? array_map(QueueName::from(...), $json['look_into']) : null,
             waitSeconds: $json['wait_seconds'],
         );
     }
@@ -32,7 +29,6 @@ final readonly class LockReport implements \JsonSerializable
     {
         return [
             'locks' => $this->locks,
-            'look_into' => $this->lookInto,
             'wait_seconds' => $this->waitSeconds,
         ];
     }

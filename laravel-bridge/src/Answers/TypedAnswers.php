@@ -346,9 +346,18 @@ trait TypedAnswers
      * @param array<string, mixed> $parameters
      * @throws Unavailable
      */
-    public function killedClasses(array $parameters = []): KilledClasses
+    public function lockSearch(array $parameters = []): LockSearch
     {
-        return KilledClasses::from($this->ask('killed_classes', $parameters));
+        return LockSearch::from($this->ask('lock_search', $parameters));
+    }
+
+    /**
+     * @param array<string, mixed> $parameters
+     * @throws Unavailable
+     */
+    public function lockClaims(array $parameters = []): LockClaims
+    {
+        return LockClaims::from($this->ask('lock_claims', $parameters));
     }
 
     /**

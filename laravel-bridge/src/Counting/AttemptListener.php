@@ -246,6 +246,7 @@ final class AttemptListener
         if (function_exists('queen_monitor_query_ran')) {
             $this->resources->begin();
         }
+        LockOwners::name();
 
         return $this->isWatching;
     }

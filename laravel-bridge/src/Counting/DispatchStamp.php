@@ -8,6 +8,7 @@ use DateInterval;
 use DateTimeInterface;
 use Illuminate\Container\Container;
 use Illuminate\Contracts\Config\Repository;
+use Illuminate\Contracts\Queue\ShouldBeUnique;
 use Illuminate\Contracts\Queue\ShouldQueueAfterCommit;
 use Illuminate\Database\DatabaseTransactionsManager;
 use Illuminate\Events\CallQueuedListener;
@@ -16,7 +17,7 @@ use Illuminate\Queue\Events\JobRetryRequested;
 use Illuminate\Support\Carbon;
 use Throwable;
 
-/** Adds a job's due time, class and parent to its payload. Times are in milliseconds, as Redis keeps 14 digits of a number. */
+/** Adds a job's due time, class, parent and lock to its payload. Times are in milliseconds, as Redis keeps 14 digits of a number. */
 final class DispatchStamp
 {
     /** Enough stack frames to reach the driver's `push()` or `later()` call from this hook. */
@@ -24,6 +25,8 @@ final class DispatchStamp
 
     /** How deep that call lay last time. Each frame costs, and an application dispatches the same way again and again. */
     private int $depth = 1;
+
+    private ?UniqueDispatches $unique = null;
 
     /**
      * @param array<array-key, mixed> $payload
@@ -36,6 +39,9 @@ final class DispatchStamp
             $stamp = self::waitsForCommit($connection, $job) ? [] : $this->time();
             if ($job instanceof CallQueuedClosure || $job instanceof CallQueuedListener) {
                 $stamp += array_filter(['queenClosure' => ClosurePlace::of($job)]);
+            }
+            if ($job instanceof ShouldBeUnique || $job instanceof CallQueuedListener) {
+                $stamp += ($this->unique ??= new UniqueDispatches())->begin($job, $connection, $queue);
             }
             $wrapped = \is_object($job) ? CarriedClass::of($job, $payload['displayName'] ?? null) : null;
             $parent = \function_exists('queen_monitor_running_job') ? \queen_monitor_running_job() : null;

@@ -8,7 +8,6 @@ use Illuminate\Cache\DatabaseStore;
 use Illuminate\Cache\RedisStore;
 use Illuminate\Contracts\Cache\Factory;
 use Illuminate\Contracts\Cache\LockProvider;
-use Illuminate\Contracts\Config\Repository;
 use Illuminate\Database\Connection as DatabaseConnection;
 use Illuminate\Database\Query\Builder;
 use Illuminate\Redis\Connections\Connection as RedisConnection;
@@ -16,75 +15,136 @@ use Illuminate\Support\Carbon;
 use Illuminate\Support\Str;
 use QueenMonitor\Queues\Probes\RedisNodes;
 use QueenMonitor\Queues\Probes\RedisScan;
+use QueenMonitor\Servers\BoundedCache;
 use QueenMonitor\Servers\BoundedDatabase;
 use QueenMonitor\Servers\BoundedRedis;
 use QueenMonitor\Servers\Budget;
 use QueenMonitor\Servers\Unanswered;
-use QueenMonitor\Settings\Settings;
+use Throwable;
 
-/** The locks that unique and non-overlapping jobs hold in the default cache. Laravel has no way to list them. */
+/**
+ * The locks that unique and non-overlapping jobs hold in the application's caches. Laravel has no way to list them.
+ *
+ * @phpstan-import-type Held from Look
+ */
 final readonly class HeldLocks
 {
-    public const MAX = 2000;
+    public const MAX = 5000;
 
     private const STARTS = ['laravel_unique_job:', 'laravel-queue-overlap:'];
 
+    /** For this long a cache that is not the default one is passed over, once it could not be read. */
+    private const UNUSED_SECONDS = 300;
+
     public function __construct(
         private Factory $caches,
-        private Repository $config,
+        private LockStores $stores,
         private BoundedRedis $redis,
         private BoundedDatabase $database,
+        private BoundedCache $cache,
     ) {}
 
+    /** @param array{key: string, ...} $lock */
+    public static function isUnique(array $lock): bool
+    {
+        return str_starts_with($lock['key'], self::STARTS[0]);
+    }
+
     /**
-     * As far as can be told at no cost to speak of: a table is looked into, and Redis is not.
+     * @return array{list<Held>, bool} With whether those are all.
+     * @throws Unanswered
+     */
+    public function all(Effort $effort): array
+    {
+        [$locks, $isWhole, $budget, $stores] = [[], true, $effort->budget(), $this->stores->listable()];
+        $usual = $this->stores->usual();
+        foreach ($stores as $name) {
+            [$found, $areAll] = $name === $usual
+                ? $this->in($name, $budget, $effort)
+                : $this->inSpare($name, $budget, $effort);
+            foreach ($found as $lock) {
+                // Two stores may keep their locks in one place.
+                $locks["{$lock['owner']} {$lock['key']}"] ??= [...$lock, 'store' => $name];
+            }
+            $isWhole = $isWhole && $areAll;
+        }
+        $isListed = in_array($usual, $stores, true);
+        if (!$isListed && $locks === []) {
+            throw new Unanswered(
+                "The locks of the cache driver [{$this->stores->option($usual, 'driver')}] cannot be listed.",
+                'Those of redis and database can.',
+                isForbidden: true,
+            );
+        }
+
+        return [array_slice(array_values($locks), 0, self::MAX), $isListed && $isWhole && count($locks) <= self::MAX];
+    }
+
+    /**
+     * Only if it still has that owner.
      *
-     * @throws Unanswered
+     * @param Held $lock
      */
-    public function mayBeFound(): bool
+    public function release(array $lock): bool
     {
-        return $this->option('driver') === 'database' ? $this->all(new Budget(INF))[0] !== [] : $this->canBeListed();
-    }
+        $store = $this->caches->store($lock['store'])->getStore();
 
-    private function canBeListed(): bool
-    {
-        return in_array($this->option('driver'), ['redis', 'database'], true);
+        return $store instanceof LockProvider && $store->restoreLock($lock['key'], $lock['owner'])->release();
     }
 
     /**
-     * @return array{list<array{key: string, owner: string, expires_in_seconds: ?int}>, bool} With whether those are all.
+     * Every application has stores in its configuration that have no table or server, so a failure is no fault.
+     *
+     * @return array{list<array{key: string, owner: string, expires_in_seconds: ?int}>, bool}
+     */
+    private function inSpare(string $name, Budget $budget, Effort $effort): array
+    {
+        try {
+            return (
+                $this->cache->recall("unused-cache:{$name}") === true ? [[], true] : $this->in($name, $budget, $effort)
+            );
+        } catch (Throwable) {
+            $this->cache->keep("unused-cache:{$name}", true, self::UNUSED_SECONDS);
+
+            return [[], true];
+        }
+    }
+
+    /**
+     * @return array{list<array{key: string, owner: string, expires_in_seconds: ?int}>, bool}
      * @throws Unanswered
      */
-    public function all(Budget $budget): array
+    private function in(string $name, Budget $budget, Effort $effort): array
     {
-        $store = $this->canBeListed() ? $this->caches->store()->getStore() : null;
-        $connection = $this->option('lock_connection') ?: $this->option('connection');
+        try {
+            $store = $this->caches->store($name)->getStore();
+        } catch (Throwable $fault) {
+            throw new Unanswered(
+                "The cache store [{$name}] cannot be used (" . Unanswered::quote($fault) . ').',
+                'Check that store in config/cache.php.',
+            );
+        }
 
         return match (true) {
             $store instanceof RedisStore => $this->redis->use(
-                $connection ?: 'default',
-                static fn(RedisConnection $redis): array => self::inRedis($redis, $store->getPrefix(), $budget),
+                $this->stores->connection($name) ?: 'default',
+                static fn(RedisConnection $redis): array => self::inRedis(
+                    $redis,
+                    $store->getPrefix(),
+                    $budget,
+                    $effort,
+                ),
                 $store->getRedis(),
             ),
-            $store instanceof DatabaseStore
-                => $this->database->use($connection, fn(DatabaseConnection $database): array => self::inTable(
-                $database->table($this->option('lock_table') ?: 'cache_locks'),
-                $store->getPrefix(),
-            )),
-            default => throw new Unanswered(
-                "The locks of the cache driver [{$this->option('driver')}] cannot be listed.",
-                'Those of redis and database can. Give jobs uniqueFor or expireAfter(), so that a lock ends by itself.',
-                isForbidden: true,
+            $store instanceof DatabaseStore => $this->database->use(
+                $this->stores->connection($name),
+                fn(DatabaseConnection $database): array => self::inTable(
+                    $database->table($this->stores->option($name, 'lock_table') ?: 'cache_locks')->useWritePdo(),
+                    $store->getPrefix(),
+                ),
             ),
+            default => [[], false],
         };
-    }
-
-    /** Only if it still has that owner. */
-    public function release(string $key, string $owner): bool
-    {
-        $store = $this->caches->store()->getStore();
-
-        return $store instanceof LockProvider && $store->restoreLock($key, $owner)->release();
     }
 
     /** @return array{list<array{key: string, owner: string, expires_in_seconds: ?int}>, bool} */
@@ -117,7 +177,7 @@ final readonly class HeldLocks
     }
 
     /** @return array{list<array{key: string, owner: string, expires_in_seconds: ?int}>, bool} */
-    private static function inRedis(RedisConnection $redis, string $prefix, Budget $budget): array
+    private static function inRedis(RedisConnection $redis, string $prefix, Budget $budget, Effort $effort): array
     {
         [$nodes, $locks] = [RedisNodes::of($redis), []];
         // SCAN takes one pattern, and this one matches both of STARTS.
@@ -125,7 +185,7 @@ final readonly class HeldLocks
         foreach ($nodes->addresses() as $address) {
             $cursor = '0';
             do {
-                if ($budget->isSpent() || count($locks) >= self::MAX) {
+                if ($cursor !== '0' && $budget->isSpent() || count($locks) >= self::MAX) {
                     return [array_slice(array_values($locks), 0, self::MAX), false];
                 }
                 /** @var array{string, list<string>} $reply */
@@ -138,6 +198,7 @@ final readonly class HeldLocks
                     'COUNT',
                     (string) RedisScan::KEYS_PER_CALL,
                 );
+                $effort->calls += 1 + intdiv(count($reply[1]), 10);
                 foreach ($reply[1] as $found) {
                     $key = substr($found, strlen($nodes->prefix . $prefix));
                     $owner = Str::startsWith($key, self::STARTS) ? $redis->command('get', [$prefix . $key]) : null;
@@ -155,12 +216,5 @@ final readonly class HeldLocks
         }
 
         return [array_slice(array_values($locks), 0, self::MAX), count($locks) <= self::MAX];
-    }
-
-    private function option(string $name): string
-    {
-        return Settings::typed($this->config->get(
-            'cache.stores.' . Settings::typed($this->config->get('cache.default')) . ".{$name}",
-        ));
     }
 }

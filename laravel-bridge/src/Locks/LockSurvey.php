@@ -11,7 +11,11 @@ use QueenMonitor\Answers\LockLine;
 use QueenMonitor\Answers\LockReport;
 use QueenMonitor\Native\Unavailable;
 
-/** The locks that were held at one moment. */
+/**
+ * The locks that were held at one moment.
+ *
+ * @phpstan-import-type Held from Look
+ */
 final readonly class LockSurvey implements JsonSerializable
 {
     public const BADGES = [
@@ -24,7 +28,7 @@ final readonly class LockSurvey implements JsonSerializable
 
     public const CUT = 'The cache was not searched to its end, so there may be more.';
 
-    /** @param list<array{key: string, owner: string, expires_in_seconds: ?int}> $held Never shown. */
+    /** @param list<Held> $held Never shown. */
     public function __construct(
         public LockReport $report,
         public array $held,
@@ -51,7 +55,7 @@ final readonly class LockSurvey implements JsonSerializable
             'name' => '',
         ]), $this->report->locks);
 
-        return new self(new LockReport($locks, null, $this->report->waitSeconds), $this->held, $this->isWhole);
+        return new self(new LockReport($locks, $this->report->waitSeconds), $this->held, $this->isWhole);
     }
 
     /** @return array<string, mixed> */

@@ -4,143 +4,113 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Locks;
 
-use QueenMonitor\Actions\Plan;
-use QueenMonitor\Actions\Preview;
-use QueenMonitor\Answers\LockLine;
+use Illuminate\Support\Carbon;
+use QueenMonitor\Actions\Entry;
 use QueenMonitor\Answers\LockReport;
 use QueenMonitor\Answers\QueueName;
-use QueenMonitor\Backlog\Backlogs;
-use QueenMonitor\Backlog\Sample;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Unavailable;
+use QueenMonitor\Queues\Facts\Listing;
+use QueenMonitor\Queues\Facts\ListingState;
 use QueenMonitor\Queues\Facts\QueueFact;
+use QueenMonitor\Queues\Facts\QueueFacts;
 use QueenMonitor\Queues\QueueReport;
 use QueenMonitor\Queues\Target;
-use QueenMonitor\Servers\Budget;
 use QueenMonitor\Servers\Unanswered;
 use QueenMonitor\Settings\Settings;
 use RuntimeException;
 
-/** Finds the locks that no job holds any more, and releases one. */
+/** Gathers what Laravel knows of the locks and their jobs, and has the extension say which were left. */
 final readonly class Locks
 {
-    /** For the search of a Redis cache, by the judge and by a person. */
-    private const JUDGE_SECONDS = 0.3;
-
+    /** How long a person's look may search. */
     private const SECONDS = 4.0;
-
-    private const MAX_QUEUES = 20;
 
     public function __construct(
         private HeldLocks $held,
-        private Backlogs $backlogs,
+        private FailedDispatches $failedDispatches,
+        private QueueSearch $search,
         private QueueReport $queues,
         private Settings $settings,
     ) {}
 
     /**
-     * For the judge, which looks only in a week in which a job was killed. It names a cache that is down itself.
-     *
-     * @return list<LockLine>
+     * @param ?QueueFacts $queues If they have just been gathered.
+     * @throws Unavailable
      */
-    public function afterKills(Reports $reports): array
+    public function survey(Reports $reports, ?Effort $effort = null, ?QueueFacts $queues = null): LockSurvey
     {
-        try {
-            $isWorthIt = $this->held->mayBeFound() && $reports->killedClasses()->classes !== [];
-
-            return $isWorthIt ? $this->survey($reports, self::JUDGE_SECONDS)->report->locks : [];
-        } catch (Unavailable|Unanswered) {
-            return [];
+        $look = $this->list($effort ??= new Effort(self::SECONDS));
+        if ($look->hasUnique()) {
+            $look = $this->withQueues($reports, $look, $queues ?? $this->queues->gather($reports), $effort);
         }
+        $report = $look->held === [] ? new LockReport([], 0) : $reports->locks($look->request());
+
+        return new LockSurvey($report, $look->held, $look->isWhole);
     }
 
-    /** @throws Unavailable */
-    public function survey(Reports $reports, float $seconds = self::SECONDS): LockSurvey
+    /**
+     * The locks alone, with no queue searched.
+     *
+     * @throws Unavailable
+     */
+    public function list(Effort $effort): Look
     {
         if (!$this->settings->bool('counting')) {
             throw new Unavailable('invalid', 'Counting is off, so which jobs are running is unknown.');
         }
+        $beganAt = Carbon::now()->getTimestamp();
         try {
-            [$held, $isWhole] = $this->held->all(new Budget($seconds));
+            [$held, $isWhole] = $this->held->all($effort);
         } catch (Unanswered $fault) {
             throw $fault->isForbidden ? new Unavailable('invalid', $fault->withCure()) : $fault->asUnavailable();
         }
-        if ($held === []) {
-            return new LockSurvey(new LockReport([], null, 0), [], $isWhole);
-        }
-        $hashes = array_map(static fn(string $class): array => [
-            hash('xxh128', $class),
-            $class,
-        ], $reports->killedClasses()->classes);
-        $request = ['held' => $held, 'hashes' => $hashes];
-        $report = $reports->locks($request);
-        if ($report->lookInto !== null) {
-            $report = $reports->locks([...$request, 'queued' => $this->queued($reports, $report->lookInto)]);
+        $owners = array_column(array_filter($held, HeldLocks::isUnique(...)), 'owner');
+        $notes = $this->failedDispatches->of($owners, $effort->budget());
+        foreach ($held as $row => $lock) {
+            $held[$row]['failed_dispatch'] = $notes[$lock['owner']] ?? null;
         }
 
-        return new LockSurvey($report, $held, $isWhole);
+        return new Look($held, $isWhole, $beganAt);
     }
 
     /** @throws Unavailable */
-    public function release(Reports $reports, string $id): Plan
+    public function release(Reports $reports, string $id, string $by): string
     {
-        // A job that moves between two parts of its queue can be missed by one look, but hardly by two.
-        $this->survey($reports)->leftLock($id);
         $survey = $this->survey($reports);
         $lock = $survey->leftLock($id);
-        ['key' => $key, 'owner' => $owner] = $survey->held[$lock->row];
+        $held = $survey->held[$lock->row];
         // Its name may hold an argument, which is never stored.
         $subject = ($lock->isUnique ? 'a unique' : 'an overlap') . ' lock of ' . ($lock->class ?? 'an unknown class');
-
-        return Plan::ofOneStep(
-            'release_lock',
-            $subject,
-            new Preview('Release the lock ' . trim("{$lock->class} {$lock->name}") . '?'),
+        $note = (new Entry($reports, 'release_lock', $by, $subject))->once(
             fn(): bool => (
-                $this->held->release($key, $owner)
-                ?: throw new RuntimeException('It is no longer held by the same job.')
+                $this->held->release($held) ?: throw new RuntimeException('It is no longer held by the same job.')
             ),
-            "Released {$subject}.",
         );
+
+        return "Released {$subject}.{$note}";
     }
 
-    /**
-     * @param list<QueueName> $names Empty for every queue.
-     * @return array{jobs: list<array<string, mixed>>, incomplete_because: ?string}
-     */
-    private function queued(Reports $reports, array $names): array
+    /** @throws Unavailable */
+    private function withQueues(Reports $reports, Look $look, QueueFacts $facts, Effort $effort): Look
     {
-        $jobs = [];
-        try {
-            $queues = $names === []
-                ? array_filter(
-                    $this->queues->gather($reports)->queues,
-                    static fn(QueueFact $queue): bool => (
-                        [$queue->pending, $queue->delayed, $queue->running] !== [0, 0, 0]
-                    ),
-                )
-                : array_map(
-                    fn(QueueName $name): QueueFact => $this->backlogs->measure(
-                        $reports,
-                        new Target($name->connection, $name->queue),
-                    )[0],
-                    array_slice($names, 0, self::MAX_QUEUES + 1),
-                );
-            foreach (array_values($queues) as $at => $queue) {
-                $isSmall =
-                    $at < self::MAX_QUEUES
-                    && $queue->pending !== null
-                    && ($queue->pending + (int) $queue->delayed + (int) $queue->running) <= Sample::WHOLE;
-                $sample = $isSmall ? $this->backlogs->sample($queue) : null;
-                array_push($jobs, ...$sample->jobs ?? []);
-                if ($sample?->isWhole !== true) {
-                    return ['jobs' => $jobs, 'incomplete_because' => "{$queue->name()} cannot be read whole."];
-                }
-            }
-        } catch (Unavailable $fault) {
-            return ['jobs' => $jobs, 'incomplete_because' => $fault->getMessage()];
-        }
+        $search = $reports->lockSearch(['held' => $look->held]);
+        $filled = array_filter(
+            $facts->queues,
+            static fn(QueueFact $queue): bool => [$queue->pending, $queue->delayed, $queue->running] !== [0, 0, 0],
+        );
+        // Short queues first, so that one long queue leaves the others time.
+        usort($filled, static fn(QueueFact $a, QueueFact $b): int => (int) $a->pending <=> (int) $b->pending);
+        $targets = array_map(
+            static fn(QueueName|QueueFact $queue): Target => new Target($queue->connection, $queue->queue),
+            [...$search->queues, ...$filled],
+        );
+        $isPartial = static fn(Listing $listing): bool => $listing->state !== ListingState::Complete;
+        $partial = array_values(array_filter($facts->listings, $isPartial))[0] ?? null;
 
-        return ['jobs' => $jobs, 'incomplete_because' => null];
+        return $look->withQueues(
+            $this->search->search($reports, $search->jobNames, $targets, $effort),
+            $partial === null ? null : "Not all queues of {$partial->connection} are known.",
+        );
     }
 }

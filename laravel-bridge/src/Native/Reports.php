@@ -25,6 +25,7 @@ final class Reports
         'monitored_tags',
         'arguments',
         'range',
+        'lock_claims',
         'actions',
         'record_action',
         'stop_action',

@@ -1,44 +1,47 @@
 //! The locks of unique and non-overlapping jobs, and whether the job that took one is gone.
 //!
-//! A lock does not say who holds it, or since when. So it is watched: if no job that could have taken it is older than
-//! its first sighting, it was left behind.
+//! Not finding a holder proves nothing: it may be in an open transaction, in `dispatchSync`, or on a host that we do
+//! not see. So a lock is left only if we know which job or attempt took it, and what became of that.
 
-use std::collections::BTreeSet;
+pub mod claims;
+mod key;
+mod memory;
+mod overlap;
+mod unique;
+mod workers;
+
+use std::collections::{BTreeMap, BTreeSet};
 
 use queen_monitor_store::{Result, Store};
 use serde::{Deserialize, Serialize};
 
-use super::arguments::masked;
-use super::queued::{Ends, Job};
-use super::sightings::Sightings;
-use crate::model::attempt::CauseKind;
+use self::claims::Claim;
+use self::key::Key;
+use self::memory::{Memory, Sighting};
+use self::workers::Workers;
 use crate::model::text::stable_hash;
 use crate::model::words::duration;
-use crate::read::failures::lines::GroupLine;
-use crate::read::fleet::RunningJob;
-use crate::read::{Window, failures, fleet, jobs};
-use crate::store::keys;
+use crate::read::{Window, jobs};
 
-/// Their sightings fit one value.
-pub const MAX_LOCKS: usize = 2000;
-const UNIQUE: &str = "laravel_unique_job:";
-const OVERLAP: &str = "laravel-queue-overlap:";
 /// Every host has reported twice by then.
 pub const FLEET_SECONDS: u64 = 25;
 /// Where the reader's own host is the only one.
 pub const ONE_HOST_SECONDS: u64 = 3;
-/// For clocks that differ a little.
-const MARGIN_SECONDS: u64 = 2;
+/// A lock with no holder in sight for this long is a finding. Few requests or transactions last longer.
+const SUSPECT_SECONDS: u64 = 60;
 
+/// One look at the cache, and then at the queues.
 #[derive(Deserialize)]
 pub struct Query {
-    /// All that are held: those that are left out are forgotten.
     pub held: Vec<Held>,
-    /// For a job with a `displayName()`, the key has a hash of that. These are the hashes of the killed classes.
+    /// These are all that are held, so any others are forgotten.
+    pub is_whole: bool,
+    /// In seconds since 1970.
+    pub began_at: u64,
     #[serde(default)]
-    pub hashes: Vec<(String, String)>,
-    /// What an earlier answer asked to be looked into.
-    pub queued: Option<Queued>,
+    pub queues: Vec<SearchedQueue>,
+    /// Why there may be queues with jobs that are not among those.
+    pub unlisted_because: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -47,23 +50,60 @@ pub struct Held {
     pub key: String,
     pub owner: String,
     pub expires_in_seconds: Option<u64>,
+    /// What the process that took it noted, once it could no longer queue the job.
+    pub failed_dispatch: Option<FailedDispatch>,
+}
+
+impl Held {
+    /// Of this holding: the same lock taken again has another.
+    fn id(&self) -> u64 {
+        stable_hash(&[&self.key, &self.owner]) >> 16
+    }
 }
 
 #[derive(Deserialize)]
-pub struct Queued {
-    pub jobs: Vec<Ends>,
-    /// Why these are not all.
-    pub incomplete_because: Option<String>,
+pub struct FailedDispatch {
+    #[serde(flatten)]
+    pub to: QueueName,
+    pub class: String,
+}
+
+#[derive(Deserialize)]
+pub struct SearchedQueue {
+    #[serde(flatten)]
+    pub name: QueueName,
+    pub retry_after: u64,
+    pub claims: Vec<Claim>,
+    /// Why a job that was in it all along may have been missed.
+    pub unread_because: Option<String>,
+    /// Set if `queue:clear` has emptied it since it was read.
+    pub cleared: Option<Cleared>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Cleared {
+    AtOnce,
+    /// Workers had time to take jobs in between.
+    Later,
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct QueueName {
+    pub connection: String,
+    pub queue: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum LockState {
-    /// Its job is gone. Only such a lock is released.
+    /// The job or attempt that took it is known, and is gone.
     Left,
     /// Its job was killed, and is still in its queue.
     AwaitsRetry,
+    /// A person may release it, at a risk.
     Unsure,
     Watched,
     InUse,
@@ -77,13 +117,16 @@ pub struct LockLine {
     /// Its place among those that were given.
     pub row: usize,
     pub is_unique: bool,
-    /// Unknown for a shared key, or a job with a `displayName()`.
     pub class: Option<String>,
     /// The rest of its key, masked.
     pub name: String,
     pub state: LockState,
     pub reason: String,
-    /// What last killed a job of its class.
+    /// Of one that is unsure: what a release may cause.
+    pub risk: Option<String>,
+    /// It is not shown to be left, but something speaks for that.
+    pub is_suspect: bool,
+    /// What killed the attempt that held it.
     pub killed_by: Option<String>,
     pub seen_seconds: u64,
     pub expires_in_seconds: Option<u64>,
@@ -94,47 +137,53 @@ pub struct LockLine {
 pub struct LockReport {
     /// Those that were left come first.
     pub locks: Vec<LockLine>,
-    /// Ask again with these queues' jobs to decide the unique locks. Without a name, every queue.
-    pub look_into: Option<Vec<QueueName>>,
     /// When those that are watched can be decided.
     pub wait_seconds: u64,
 }
 
-#[derive(PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-pub struct QueueName {
-    pub connection: String,
-    pub queue: String,
-}
-
+/// What to search the queues for.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
-pub struct KilledClasses {
-    pub classes: BTreeSet<String>,
+pub struct LockSearch {
+    /// What the unique locks' keys call their jobs. Without any, no queue need be read.
+    pub job_names: BTreeSet<String>,
+    /// Where their jobs were seen or sent. These must be read even if they seem empty.
+    pub queues: BTreeSet<QueueName>,
 }
 
-/// Of the last week, in which a job ended without its `finally` blocks being run.
-fn kills(store: &mut dyn Store, now: u64) -> Result<Vec<GroupLine>> {
-    use CauseKind::{Exit, Fatal, Killed, Lost, OutOfMemory, Timeout};
-    let mut groups = failures::read(store, failures::Query { window: Window::Week }, now)?.groups;
-    groups.retain(|group| [Timeout, OutOfMemory, Fatal, Exit, Killed, Lost].contains(&group.cause));
-    groups.sort_by(|a, b| b.last_seen.cmp(&a.last_seen));
-    Ok(groups)
+/// What is concluded about one lock.
+struct Conclusion {
+    state: LockState,
+    reason: String,
+    is_suspect: bool,
+    killed_by: Option<String>,
+    wait_seconds: u64,
 }
 
-pub fn killed_classes(store: &mut dyn Store, now: u64) -> Result<KilledClasses> {
-    Ok(KilledClasses { classes: kills(store, now)?.into_iter().map(|group| group.class).collect() })
+impl Conclusion {
+    fn new(state: LockState, reason: impl Into<String>) -> Self {
+        Self { state, reason: reason.into(), is_suspect: false, killed_by: None, wait_seconds: 0 }
+    }
+
+    fn watched(reason: &str, wait_seconds: u64) -> Self {
+        let reason = format!("{reason} In {} more can be told.", duration(wait_seconds));
+        Self { wait_seconds, ..Self::new(LockState::Watched, reason) }
+    }
+
+    fn suspect_if(self, is_suspect: bool) -> Self {
+        Self { is_suspect, ..self }
+    }
 }
 
-/// All that could hold a lock.
-struct Holders {
-    kills: Vec<GroupLine>,
-    running: Vec<RunningJob>,
-    /// Why some that run may not be seen.
-    blind_because: Option<String>,
-    queued: Option<(Vec<Job>, Option<String>)>,
-    watch_seconds: u64,
-    now: u64,
+pub fn search(store: &mut dyn Store, held: &[Held]) -> Result<LockSearch> {
+    let memory = Memory::read(store)?;
+    let mut search = LockSearch { job_names: BTreeSet::new(), queues: BTreeSet::new() };
+    for (lock, key) in held.iter().filter_map(|lock| Some((lock, Key::parse(&lock.key).filter(|key| key.is_unique)?))) {
+        search.job_names.insert(key.job_name.to_owned());
+        search.queues.extend(memory.of(lock.id()).and_then(|seen| Some(seen.holder.as_ref()?.queue())));
+        search.queues.extend(lock.failed_dispatch.as_ref().map(|dispatch| dispatch.to.clone()));
+    }
+    Ok(search)
 }
 
 /// `blind_because` is why the reader cannot rely on the workers' reports.
@@ -145,126 +194,57 @@ pub fn describe(
     watch_seconds: u64,
     now: u64,
 ) -> Result<LockReport> {
-    let held = &query.held[..query.held.len().min(MAX_LOCKS)];
-    let ages = Sightings::update(store, keys::LOCK_SIGHTINGS, |sightings| {
-        let age = |lock: &Held| {
-            let marks = sightings.of(&[&lock.key, &lock.owner]);
-            marks.resize(1, (now, 0));
-            now.saturating_sub(marks[0].0)
-        };
-        held.iter().map(age).collect::<Vec<_>>()
-    })?;
-    let workers = fleet::workers(store)?;
-    let unlisted = (workers.left_out > 0).then(|| "Some workers are not listed.".to_owned());
-    let holders = Holders {
-        kills: kills(store, now)?,
-        running: workers.workers.into_iter().filter_map(|worker| worker.job).collect(),
-        blind_because: blind_because.or(fleet::read(store)?.stale.map(|stale| stale.message)).or(unlisted),
-        queued: (query.queued.as_ref())
-            .map(|queued| (queued.jobs.iter().map(Ends::job).collect(), queued.incomplete_because.clone())),
-        watch_seconds,
-        now,
-    };
-    let mut locks: Vec<_> = held
-        .iter()
-        .zip(ages)
-        .enumerate()
-        .filter_map(|(row, (lock, age))| holders.line(row, lock, age, query))
-        .collect();
-    locks.sort_by(|a, b| (a.state, &a.class, &a.name).cmp(&(b.state, &b.class, &b.name)));
-
-    let is_open = |lock: &&LockLine| lock.is_unique && lock.reason == NOT_LOOKED_FOR;
-    let classes: BTreeSet<_> = locks.iter().filter(is_open).map(|lock| lock.class.as_deref()).collect();
-    let look_into = (!classes.is_empty()).then(|| queues_of(store, &classes, now)).transpose()?;
-    let watched = locks.iter().filter(|lock| lock.state == LockState::Watched);
-    let wait_seconds = watched.map(|lock| watch_seconds - lock.seen_seconds).max().unwrap_or(0);
-    Ok(LockReport { locks, look_into, wait_seconds })
-}
-
-const NOT_LOOKED_FOR: &str = "Its job has not been looked for in the queues.";
-
-/// Where these classes have run. Empty if that is not known of them all.
-fn queues_of(store: &mut dyn Store, classes: &BTreeSet<Option<&str>>, now: u64) -> Result<Vec<QueueName>> {
-    let query = jobs::Query { window: Window::Week, ..Default::default() };
-    let mut known = jobs::read(store, &query, &Default::default(), now)?.classes;
-    known.retain(|own| classes.contains(&Some(&own.class)));
-    let is_whole = known.len() == classes.len();
-    let places = known.into_iter().flat_map(|class| class.queues);
-    let names: BTreeSet<_> = places.map(|on| QueueName { connection: on.connection, queue: on.queue }).collect();
-    let is_whole = is_whole && names.iter().all(|name| !name.queue.contains('*') && name.queue != "(other)");
-    Ok(names.into_iter().filter(|_| is_whole).collect())
-}
-
-impl Holders {
-    fn line(&self, row: usize, lock: &Held, seen_seconds: u64, query: &Query) -> Option<LockLine> {
-        let rest = lock.key.strip_prefix(UNIQUE).or(lock.key.strip_prefix(OVERLAP))?;
-        let (first, name) = rest.split_once(':').unwrap_or((rest, ""));
-        let hashed = query.hashes.iter().find(|(hash, _)| hash == first).map(|(_, class)| class.as_str());
-        // Laravel's own wrappers stand for many classes. Without a colon, the class may run into the id.
-        let is_class = first.contains('\\') && !first.starts_with("Illuminate\\") && rest.contains(':');
-        let class = hashed.or(is_class.then_some(first));
-        let kill = self.kills.iter().find(|group| class.is_none_or(|class| class == group.class));
-        let is_unique = lock.key.starts_with(UNIQUE);
-        let (state, reason) = self.state(is_unique, class, kill, seen_seconds);
-        Some(LockLine {
-            id: format!("{:012x}", stable_hash(&[&lock.key, &lock.owner]) >> 16),
-            row,
-            is_unique,
-            class: class.map(str::to_owned),
-            name: masked(if class.is_some() { name } else { rest }.as_bytes()),
-            state,
-            reason,
-            killed_by: kill.map(|group| group.summary.clone()),
-            seen_seconds,
-            expires_in_seconds: lock.expires_in_seconds,
-        })
-    }
-
-    fn state(&self, is_unique: bool, class: Option<&str>, kill: Option<&GroupLine>, seen: u64) -> (LockState, String) {
-        let said = |state, reason: &str| (state, reason.to_owned());
-        let is_of_class = |own: &str| class.is_none_or(|class| class == own);
-        let is_old_enough = |job: &&RunningJob| job.running_seconds + self.watch_seconds >= seen;
-        if let Some(cause) = &self.blind_because {
-            return (LockState::Unsure, format!("Its job may be running unseen. {cause}"));
-        } else if !is_unique && self.running.iter().filter(is_old_enough).any(|job| is_of_class(&job.series.class)) {
-            return said(LockState::InUse, "A job that may hold it is running.");
-        } else if seen < self.watch_seconds {
-            return (
-                LockState::Watched,
-                format!("It is new. In {} it can be told.", duration(self.watch_seconds - seen)),
-            );
-        } else if !is_unique {
-            return match kill {
-                Some(_) => said(LockState::Left, "No job that could have taken it is still running."),
-                None => said(
-                    LockState::Unsure,
-                    "No worker's job holds it, but none was killed: one may run outside a worker.",
-                ),
+    let workers = Workers::read(store, blind_because, watch_seconds, now)?;
+    let queues = unique::Queues::index(query, &workers);
+    let mut classes_by_hash = None;
+    Memory::update(store, query, |store, memory| {
+        let mut report = LockReport { locks: Vec::new(), wait_seconds: 0 };
+        for (row, lock) in query.held.iter().enumerate() {
+            let Some(key) = Key::parse(&lock.key) else { continue };
+            let is_new = memory.of(lock.id()).is_none();
+            let seen = memory.note(lock.id(), now);
+            let conclusion = match key.is_unique {
+                true => queues.conclude(lock, &key, seen),
+                false => overlap::conclude(lock, &key, seen, &workers),
             };
-        }
-        let Some((jobs, incomplete_because)) = &self.queued else { return said(LockState::Unsure, NOT_LOOKED_FOR) };
-        let first_seen_ms = (self.now.saturating_sub(seen) + MARGIN_SECONDS) * 1000;
-        let is_its_kind = |job: &&Job| is_of_class(&job.class) || job.command.as_deref().is_some_and(is_of_class);
-        let mut older =
-            jobs.iter().filter(is_its_kind).filter(|job| job.dispatched_ms.is_none_or(|at| at <= first_seen_ms));
-        let is_running = |id: &str| self.running.iter().any(|job| job.job_id == id);
-        let was_killed = |job: &Job| {
-            !is_running(&job.id) && self.kills.iter().flat_map(|group| &group.samples).any(|own| own.job_id == job.id)
-        };
-        // A job that was cleared from its queue runs on.
-        let is_unlisted =
-            |job: &&RunningJob| is_of_class(&job.series.class) && jobs.iter().all(|own| own.id != job.job_id);
-        match (older.clone().next(), incomplete_because) {
-            (Some(_), _) if class.is_some() && older.all(was_killed) => said(
-                LockState::AwaitsRetry,
-                "Its job was killed and is still in its queue. The lock goes when that job is tried again, after retry_after.",
-            ),
-            (Some(_), _) => said(LockState::InUse, "A job that may hold it is in its queue."),
-            _ if self.running.iter().any(|job| is_unlisted(&job)) => {
-                said(LockState::InUse, "A job that may hold it is running.")
+            if is_new && seen.class.is_empty() && key.is_hashed() {
+                let known = classes_by_hash.take().map_or_else(|| counted_classes(store, now), Ok)?;
+                seen.class = classes_by_hash.insert(known).get(key.job_name).cloned().unwrap_or_default();
             }
-            (None, Some(cause)) => (LockState::Unsure, format!("Its job may still be queued. {cause}")),
-            (None, None) => said(LockState::Left, "No job that could have taken it is queued or running."),
+            report.wait_seconds = report.wait_seconds.max(conclusion.wait_seconds);
+            report.locks.push(line(row, lock, &key, seen, conclusion, now));
         }
+        report.locks.sort_by(|a, b| (a.state, &a.class, &a.name).cmp(&(b.state, &b.class, &b.name)));
+        Ok(report)
+    })
+}
+
+/// By the hash of each. A listener's `displayName()`, and many a job's, is its class.
+fn counted_classes(store: &mut dyn Store, now: u64) -> Result<BTreeMap<String, String>> {
+    let query = jobs::Query { window: Window::Week, ..Default::default() };
+    let classes = jobs::read(store, &query, &Default::default(), now)?.classes;
+    Ok(classes.into_iter().map(|line| (key::hash(&line.class), line.class)).collect())
+}
+
+fn line(row: usize, lock: &Held, key: &Key, seen: &Sighting, conclusion: Conclusion, now: u64) -> LockLine {
+    let Conclusion { state, reason, is_suspect, killed_by, .. } = conclusion;
+    let class = key.class().or(Some(seen.class.as_str()).filter(|class| !class.is_empty()));
+    let risk = match key.is_unique {
+        true => "If its job still waits or runs, a second one can be dispatched, and the job runs twice.",
+        false => "If its job is still running, another can start beside it.",
+    };
+    LockLine {
+        id: format!("{:012x}", lock.id()),
+        row,
+        is_unique: key.is_unique,
+        class: class.map(str::to_owned),
+        name: key.shown_name(class),
+        state,
+        reason,
+        risk: (state == LockState::Unsure).then(|| risk.to_owned()),
+        is_suspect,
+        killed_by,
+        seen_seconds: seen.seconds(now),
+        expires_in_seconds: lock.expires_in_seconds,
     }
 }

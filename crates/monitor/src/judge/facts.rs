@@ -60,8 +60,15 @@ pub struct Gathered {
     #[serde(default)]
     pub(super) batches: Vec<BatchLine>,
     #[serde(default)]
-    pub(super) locks: Vec<LockLine>,
+    pub(super) locks: Locks,
     pub(super) sight: Option<Sight>,
+}
+
+#[derive(Clone, Default, Deserialize)]
+pub(super) struct Locks {
+    pub(super) held: Vec<LockLine>,
+    /// There may be more.
+    pub(super) is_cut: bool,
 }
 
 #[derive(Clone, Deserialize)]

@@ -60,7 +60,7 @@ pub struct AttemptLine {
     pub http_ms: Option<Number>,
     pub repeated_query: Option<RepeatedQuery>,
     #[serde(skip)]
-    pub(super) started_us: u64,
+    pub(crate) started_us: u64,
     #[serde(skip)]
     pub(super) is_past_deadline: bool,
 }

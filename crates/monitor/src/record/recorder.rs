@@ -8,6 +8,7 @@ use crate::Error;
 use crate::model::attempt::{
     Cause, CauseKind, Ended, Ending, MAX_CONNECTION_BYTES, MAX_QUEUE_BYTES, Outcome, Resources, queue_name,
 };
+use crate::model::lock_owner;
 use crate::model::machine::Machine;
 use crate::model::message::{Source, masked};
 use crate::model::stack::Frame;
@@ -71,6 +72,7 @@ struct Running {
     secrecy: Secrecy,
     detail: Option<Box<Detail>>,
     started_us: u64,
+    wall_us: u64,
     retry_after_us: Option<u64>,
     is_journalled: bool,
     description: Option<Box<Description>>,
@@ -219,6 +221,7 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
             secrecy,
             detail: None,
             started_us: uptime_us,
+            wall_us,
             retry_after_us,
             is_journalled,
             description,
@@ -311,6 +314,12 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
     /// Of the innermost job that is running.
     pub fn job_id(&self) -> Option<&str> {
         self.running.last().map(|running| running.job_id.as_str()).filter(|id| !id.is_empty())
+    }
+
+    /// For an overlap lock that the innermost job is about to take.
+    pub fn lock_owner(&self) -> Option<String> {
+        let started_us = self.running.last()?.wall_us;
+        Some(lock_owner::of_attempt(self.job_id()?, started_us, self.machine.random()))
     }
 
     /// Lets a worker with no job catch up after a full disk.

@@ -8,6 +8,7 @@ mod failed;
 mod failed_drill;
 #[path = "../fakes/mod.rs"]
 mod fakes;
+mod lock_drill;
 mod locks;
 
 use serde::de::DeserializeOwned;

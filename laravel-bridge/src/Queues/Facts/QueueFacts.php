@@ -6,7 +6,6 @@ namespace QueenMonitor\Queues\Facts;
 
 use JsonSerializable;
 use QueenMonitor\Answers\BatchLine;
-use QueenMonitor\Answers\LockLine;
 use QueenMonitor\Answers\Sight;
 
 /** What is so of the queues now, with no verdict. Null is unknown. */
@@ -19,7 +18,7 @@ final readonly class QueueFacts implements JsonSerializable
      * @param ?string $storeError Why the store could not be read. Workers are then unknown.
      * @param list<Fault> $unread What else could not be read.
      * @param list<BatchLine> $batches The unfinished ones.
-     * @param list<LockLine> $locks
+     * @param array<string, mixed> $locks As `LockFacts` gives them.
      */
     public function __construct(
         public array $queues,
@@ -35,7 +34,7 @@ final readonly class QueueFacts implements JsonSerializable
 
     /**
      * @param list<BatchLine>|Fault $batches Or why they could not be read.
-     * @param list<LockLine> $locks
+     * @param array<string, mixed> $locks As `LockFacts` gives them.
      */
     public function with(array|Fault $batches, array $locks): self
     {

@@ -1,6 +1,6 @@
 //! All that the store remembers of failures. It is bounded, so it is read whole.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use queen_monitor_store::{Result, Store};
 
@@ -76,6 +76,13 @@ impl Records {
             Mark::of(attempt).into_iter().for_each(|mark| self.add_mark(mark));
             self.add_group(group);
         }
+    }
+
+    /// Of the attempts since then whose cause is one of those that are wanted.
+    pub(crate) fn classes_with(&self, is_wanted: fn(CauseKind) -> bool, since_us: u64) -> BTreeSet<String> {
+        let groups = self.marks.values().flatten().filter(|mark| mark.started_us >= since_us);
+        let groups = groups.filter_map(|mark| self.group_of(mark)).filter(|group| is_wanted(group.kind));
+        groups.map(|group| group.class.clone()).collect()
     }
 
     pub(super) fn group_of(&self, mark: &Mark) -> Option<&Group> {

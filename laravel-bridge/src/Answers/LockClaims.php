@@ -6,18 +6,18 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Answers;
 
-final readonly class KilledClasses implements \JsonSerializable
+final readonly class LockClaims implements \JsonSerializable
 {
     public function __construct(
-        /** @var list<string> */
-        public array $classes,
+        /** @var list<LockClaim> */
+        public array $claims,
     ) {}
 
     /** @param array<array-key, mixed> $json */
     public static function from(array $json): self
     {
         return new self(
-            classes: $json['classes'],
+            claims: array_map(LockClaim::from(...), $json['claims']),
         );
     }
 
@@ -25,7 +25,7 @@ final readonly class KilledClasses implements \JsonSerializable
     public function jsonSerialize(): array
     {
         return [
-            'classes' => $this->classes,
+            'claims' => $this->claims,
         ];
     }
 }
