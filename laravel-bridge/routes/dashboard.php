@@ -36,6 +36,7 @@ Route::middleware(AuthorizeChanges::class)->group(static function (): void {
     Route::get('failed/arguments', [Pages\Failed::class, 'arguments'])->name('failed.arguments');
     Route::post('failed/retry', [Pages\FailedChanges::class, 'retry'])->name('failed.retry');
     Route::post('failed/discard', [Pages\FailedChanges::class, 'discard'])->name('failed.discard');
+    Route::get('locks/confirm', [Pages\LockPages::class, 'confirm'])->name('locks.confirm');
     Route::post('locks/release', [Pages\LockPages::class, 'release'])->name('locks.release');
     Route::post('queue/pause', [Pages\Queue::class, 'pause'])->name('queue.pause');
     Route::post('queue/resume', [Pages\Queue::class, 'resume'])->name('queue.resume');

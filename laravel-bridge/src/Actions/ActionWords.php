@@ -16,7 +16,7 @@ final class ActionWords
         'resume' => 'Resume',
         'restart' => 'Restart',
         'cancel_batch' => 'Cancel a batch',
-        'release_lock' => 'Release a lock',
+        'release_lock' => 'Release locks',
         'prune' => 'Forget counts',
     ];
 

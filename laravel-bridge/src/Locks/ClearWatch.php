@@ -84,7 +84,9 @@ final class ClearWatch
             // Versions of the command differ in which queues their arguments mean.
             $seen = array_map(
                 static fn(array $old, array $new): array => (
-                    array_intersect(self::jobIds($old), self::jobIds($new)) === [] ? [...$old, 'cleared' => $when] : $new
+                    array_intersect(self::jobIds($old), self::jobIds($new)) === []
+                        ? [...$old, 'cleared' => $when]
+                        : $new
                 ),
                 $before,
                 $search(),

@@ -5,11 +5,9 @@ declare(strict_types=1);
 namespace QueenMonitor\Locks;
 
 use Illuminate\Support\Arr;
-use Illuminate\Support\Str;
 use JsonSerializable;
 use QueenMonitor\Answers\LockLine;
 use QueenMonitor\Answers\LockReport;
-use QueenMonitor\Native\Unavailable;
 
 /**
  * The locks that were held at one moment.
@@ -21,12 +19,12 @@ final readonly class LockSurvey implements JsonSerializable
     public const BADGES = [
         'left' => ['level' => 'error', 'label' => 'Left behind'],
         'awaits_retry' => ['level' => 'warning', 'label' => 'Awaits a retry'],
-        'unsure' => ['level' => 'quiet', 'label' => 'Unknown'],
+        'unsure' => ['level' => 'quiet', 'label' => 'Unsure'],
         'watched' => ['level' => 'quiet', 'label' => 'Watched'],
         'in_use' => ['level' => 'ok', 'label' => 'In use'],
     ];
 
-    public const CUT = 'The cache was not searched to its end, so there may be more.';
+    public const CUT = 'The caches were not searched to their end, so there may be more.';
 
     /** @param list<Held> $held Never shown. */
     public function __construct(
@@ -35,17 +33,22 @@ final readonly class LockSurvey implements JsonSerializable
         public bool $isWhole,
     ) {}
 
-    /** @throws Unavailable */
-    public function leftLock(string $id): LockLine
+    /** @return list<LockLine> */
+    public function left(): array
     {
-        $lock = array_column($this->report->locks, null, 'id')[strtolower(Str::trim($id))] ?? throw new Unavailable(
-            'invalid',
-            'No lock has that id any more. It may have been released, or have expired.',
-        );
+        return array_values(array_filter(
+            $this->report->locks,
+            static fn(LockLine $lock): bool => $lock->state === 'left',
+        ));
+    }
 
-        return $lock->state === 'left'
-            ? $lock
-            : throw new Unavailable('invalid', "That lock was not released. {$lock->reason}");
+    /** @return list<string> */
+    public function watchedIds(): array
+    {
+        return array_column(
+            array_filter($this->report->locks, static fn(LockLine $lock): bool => $lock->state === 'watched'),
+            'id',
+        );
     }
 
     public function withoutNames(): self

@@ -5,7 +5,6 @@ declare(strict_types=1);
 namespace QueenMonitor\Locks;
 
 use Illuminate\Support\Carbon;
-use QueenMonitor\Actions\Entry;
 use QueenMonitor\Answers\LockReport;
 use QueenMonitor\Answers\QueueName;
 use QueenMonitor\Native\Reports;
@@ -18,7 +17,6 @@ use QueenMonitor\Queues\QueueReport;
 use QueenMonitor\Queues\Target;
 use QueenMonitor\Servers\Unanswered;
 use QueenMonitor\Settings\Settings;
-use RuntimeException;
 
 /** Gathers what Laravel knows of the locks and their jobs, and has the extension say which were left. */
 final readonly class Locks
@@ -72,23 +70,6 @@ final readonly class Locks
         }
 
         return new Look($held, $isWhole, $beganAt);
-    }
-
-    /** @throws Unavailable */
-    public function release(Reports $reports, string $id, string $by): string
-    {
-        $survey = $this->survey($reports);
-        $lock = $survey->leftLock($id);
-        $held = $survey->held[$lock->row];
-        // Its name may hold an argument, which is never stored.
-        $subject = ($lock->isUnique ? 'a unique' : 'an overlap') . ' lock of ' . ($lock->class ?? 'an unknown class');
-        $note = (new Entry($reports, 'release_lock', $by, $subject))->once(
-            fn(): bool => (
-                $this->held->release($held) ?: throw new RuntimeException('It is no longer held by the same job.')
-            ),
-        );
-
-        return "Released {$subject}.{$note}";
     }
 
     /** @throws Unavailable */

@@ -7,8 +7,11 @@ namespace QueenMonitor\Dashboard\Pages;
 use QueenMonitor\Dashboard\Form;
 use QueenMonitor\Dashboard\PageContext;
 use QueenMonitor\Dashboard\Paging;
+use QueenMonitor\Locks\LockChoice;
+use QueenMonitor\Locks\LockRelease;
 use QueenMonitor\Locks\Locks;
 use QueenMonitor\Native\Reports;
+use QueenMonitor\Native\Unavailable;
 use Symfony\Component\HttpFoundation\Response;
 
 final class LockPages
@@ -21,20 +24,46 @@ final class LockPages
             $survey = $context->forForms()['mayManage'] === true ? $survey : $survey->withoutNames();
 
             return [
-                ['isWhole' => $survey->isWhole, 'paging' => new Paging($survey->report->locks, 100, $context->address)],
+                [
+                    'isWhole' => $survey->isWhole,
+                    'left' => count($survey->left()),
+                    'paging' => new Paging($survey->report->locks, 100, $context->address),
+                ],
                 $survey->jsonSerialize(),
             ];
         });
     }
 
-    public function release(PageContext $context, Form $form, Locks $locks): Response
+    /** The preview for all that are left, or for one that is unsure. */
+    public function confirm(PageContext $context, Locks $locks, LockRelease $release): Response
+    {
+        return $context->attempt('locks-confirm', static function (Reports $reports) use (
+            $context,
+            $locks,
+            $release,
+        ): array {
+            $named = LockChoice::parse($context->address->get('id') ?? LockChoice::ALL_LEFT);
+            $choice = LockChoice::of($locks->survey($reports), $named, $named);
+            $preview = $release->plan($choice)->preview;
+
+            return [
+                ['choice' => $choice, 'preview' => $preview],
+                ['selected' => $choice->ids(), 'unsure' => $choice->ids('unsure'), 'warnings' => $preview->warnings],
+            ];
+        });
+    }
+
+    public function release(PageContext $context, Form $form, Locks $locks, LockRelease $release): Response
     {
         $page = $context->address->to('locks');
 
-        return $form->submit(static fn(): array => $form->act(
-            $context->reports->native,
-            $locks->release($context->reports->native, $form->text('id')),
-            $page,
-        ), $page);
+        return $form->submit(static function () use ($context, $form, $locks, $release, $page): array {
+            [$reports, $named] = [$context->reports->native, LockChoice::parse($form->text('id'))];
+            $choice = LockChoice::of($locks->survey($reports), $named, explode(',', $form->text('accept_risk')));
+
+            return $choice->locks === []
+                ? throw new Unavailable('invalid', 'No lock is known to be left behind.')
+                : $form->act($reports, $release->plan($choice), $page);
+        }, $page);
     }
 }
