@@ -17,7 +17,10 @@ use Illuminate\Queue\Events\JobRetryRequested;
 use Illuminate\Support\Carbon;
 use Throwable;
 
-/** Adds a job's due time, class, parent and lock to its payload. Times are in milliseconds, as Redis keeps 14 digits of a number. */
+/**
+ * Adds a job's due time, class, parent and lock to its payload. Times are in milliseconds, as Redis keeps 14 digits of a
+ * number.
+ */
 final class DispatchStamp
 {
     /** Enough stack frames to reach the driver's `push()` or `later()` call from this hook. */

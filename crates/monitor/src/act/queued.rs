@@ -18,7 +18,6 @@ pub struct Ends {
 pub(super) struct Job {
     pub(super) id: String,
     pub(super) class: String,
-    pub(super) command: Option<String>,
     pub(super) dispatched_ms: Option<u64>,
     pub(super) due_ms: Option<u64>,
     pub(super) retried_ms: Option<u64>,
@@ -47,7 +46,6 @@ impl Ends {
         Job {
             id: payload.job_id().into_owned(),
             class: payload.class(buffer).into_owned(),
-            command: payload.command_name(buffer).map(Cow::into_owned),
             dispatched_ms: payload.dispatched_ms(),
             due_ms: payload.first_due_ms().or(payload.dispatched_ms()),
             retried_ms: payload.retried_at_ms,

@@ -171,11 +171,6 @@ impl<'a> Payload<'a> {
         }
     }
 
-    /// The class whose name Laravel puts in the key of a lock.
-    pub fn command_name<'b>(&self, buffer: &'b mut Vec<u8>) -> Option<Cow<'b, str>> {
-        Some(bounded(unescape(self.command_name?, buffer)?, MAX_CLASS_BYTES))
-    }
-
     pub fn job_id(&self) -> Cow<'a, str> {
         bounded(self.uuid.unwrap_or_default(), MAX_ID_BYTES)
     }
