@@ -20,7 +20,7 @@ $rounds = max(1, (int) (getenv('BENCH_ROUNDS') ?: 7));
 $part = static fn(string $file): string => "(require '" . __DIR__ . "/{$file}.php')";
 $deploy = static fn(array $env): array => array_map(
     static fn(Build $build) => new App([...$env, ...Scrape::ENV, 'APP_DEBUG' => 'false'], $build),
-    [Build::Released, Build::Current],
+    [Build::Last, Build::Current],
 );
 $milliseconds = static function (callable $work): float {
     $start = hrtime(true);
@@ -62,7 +62,7 @@ $compare('The same on sqlite, with the history off', 'ms', $record);
 
 // Each build fills its own store with 1,000 series, for as long as it keeps them.
 $apps = $deploy([]);
-foreach ([Build::Released, Build::Current] as $side => $build) {
+foreach ([Build::Last, Build::Current] as $side => $build) {
     mkdir($folder = "{$apps[$side]->path}/storage/queen-monitor");
     $example = basename(glob($build->root() . '/crates/monitor/examples/seed_*.rs')[0], '.rs');
     $seed = ['cargo', 'run', '-q', '--release', '--locked', '-p', 'queen-monitor-core', '--example', $example, '--'];

@@ -102,7 +102,7 @@ final readonly class WorkerControls
      */
     private function requireKnown(Reports $reports, QueueFact $queue): void
     {
-        if (max($queue->pending, $queue->delayed, $queue->running, $queue->workers) > 0) {
+        if (array_filter([$queue->pending, $queue->delayed, $queue->running, $queue->workers]) !== []) {
             return;
         }
         $known = $this->container->make(QueueReport::class)->gather($reports)->queues;

@@ -4,7 +4,7 @@ declare(strict_types=1);
 
 namespace QueenMonitor\FailedJobs;
 
-use Illuminate\Support\Str;
+use Illuminate\Support\Arr;
 
 /** Failed jobs by class, by queue and by distinct message. Its memory does not grow with their number. */
 final class Breakdown
@@ -19,27 +19,19 @@ final class Breakdown
     /** @var array<array-key, int> */
     private array $queues = [];
 
-    /** @var array<string, array{class: string, exception: ?string, message: ?string, jobs: int, pattern: string, shape: string}> */
+    /** @var array<string, MessageCount> */
     private array $messages = [];
 
     public function add(FailedJob $job): void
     {
         self::count($this->classes, $job->line->class);
         self::count($this->queues, "{$job->row->connection}:{$job->queue}");
-        $line = $job->line;
-        $key = "{$line->class}\0{$line->exception}\0{$line->pattern}";
-        $isOwn = array_key_exists($key, $this->messages) || count($this->messages) < self::MAX_LINES;
-        $first = $this->messages[$isOwn ? $key : self::OTHER] ?? [
-            'class' => $isOwn ? $line->class : self::OTHER,
-            'exception' => $isOwn ? $line->exception : null,
-            'message' => $isOwn ? $line->message : null,
-            'jobs' => 0,
-            'pattern' => $isOwn ? (string) $line->pattern : '',
-            'shape' => $isOwn ? "{$line->class}\0{$line->exception}\0{$line->shape}" : '',
-        ];
-        $first['message'] = $isOwn && $first['message'] !== $line->message ? $line->pattern : $first['message'];
-        $first['jobs']++;
-        $this->messages[$isOwn ? $key : self::OTHER] = $first;
+        $own = MessageCount::of($job->line);
+        $hasRoom = array_key_exists($own->key(), $this->messages) || count($this->messages) < self::MAX_LINES;
+        $own = $hasRoom ? $own : new MessageCount(self::OTHER);
+        array_key_exists($own->key(), $this->messages)
+            ? $this->messages[$own->key()]->add($own)
+            : ($this->messages[$own->key()] = $own);
     }
 
     /** @return list<array{class: string, jobs: int}> Most first. */
@@ -62,42 +54,18 @@ final class Breakdown
         return array_map(strval(...), array_keys($this->queues));
     }
 
-    /**
-     * An ellipsis stands for an id that varies.
-     *
-     * @return list<array{class: string, exception: ?string, message: ?string, jobs: int}> Most first.
-     */
+    /** @return list<MessageCount> Most first. */
     public function messages(): array
     {
-        $lines = array_values($this->messages);
-        usort(
-            $lines,
-            static fn(array $a, array $b): int => substr_count($b['pattern'], '…') <=> substr_count($a['pattern'], '…'),
-        );
-        $merged = [];
+        [$lines, $merged] = [array_values($this->messages), []];
+        usort($lines, static fn(MessageCount $a, MessageCount $b): int => $b->ids() <=> $a->ids());
         foreach ($lines as $line) {
-            // A number that could be an HTTP error is an id after all, where others have an id in its place.
-            $wider = array_key_first(array_filter(
-                $merged,
-                static fn(array $own): bool => $own['shape'] === $line['shape']
-                && Str::is(strtr($own['pattern'], ['…' => '*']), $line['pattern']),
-            ));
-            $merged[$wider ?? count($merged)] = $wider === null
-                ? $line
-                : [
-                    ...$merged[$wider],
-                    'message' => $merged[$wider]['pattern'],
-                    'jobs' => $merged[$wider]['jobs'] + $line['jobs'],
-                ];
+            $wider = Arr::first($merged, static fn(MessageCount $own): bool => $own->covers($line));
+            $wider instanceof MessageCount ? $wider->add($line) : ($merged[] = clone $line);
         }
-        usort($merged, static fn(array $a, array $b): int => $b['jobs'] <=> $a['jobs']);
+        usort($merged, static fn(MessageCount $a, MessageCount $b): int => $b->jobs <=> $a->jobs);
 
-        return array_map(static fn(array $line): array => [
-            'class' => $line['class'],
-            'exception' => $line['exception'],
-            'message' => $line['message'],
-            'jobs' => $line['jobs'],
-        ], $merged);
+        return $merged;
     }
 
     /** @param array<array-key, int> $counts */

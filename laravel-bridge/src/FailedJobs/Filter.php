@@ -97,11 +97,17 @@ final readonly class Filter
     /** @return array<string, string|int> The extension decides all but the ids. A source only spares it some rows. */
     public function forExtension(): array
     {
-        /** @var array<string, string|int> */
-        return [
-            ...Arr::only($this->fields, ['class', 'message', 'queue', 'group']),
-            ...array_filter(['since' => $this->range?->since, 'until' => $this->range?->until], is_int(...)),
-        ];
+        return array_filter(
+            [
+                'class' => $this->get('class'),
+                'message' => $this->get('message'),
+                'queue' => $this->get('queue'),
+                'group' => $this->get('group'),
+                'since' => $this->range?->since,
+                'until' => $this->range?->until,
+            ],
+            static fn(string|int|null $value): bool => $value !== null,
+        );
     }
 
     public function needsExceptions(): bool

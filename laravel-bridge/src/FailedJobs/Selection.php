@@ -28,7 +28,7 @@ final class Selection implements Stringable
     public static function parse(string $text): self
     {
         $selection = new self();
-        [$selection->runs, $selection->latest] = explode('@', $text, 2) + ['', ''];
+        [$selection->runs, $selection->latest] = explode('~', $text, 2) + ['', ''];
         if (preg_match('/[^0-9a-z,.-]|[0-9a-z]{12}/', $selection->runs) !== 0) {
             throw new Unavailable('invalid', 'That form has been damaged. Load its page again.');
         }
@@ -95,12 +95,12 @@ final class Selection implements Stringable
             [$lowest, $highest] = [min($lowest, $first), max($highest, $last)];
         }
 
-        return self::parse(',' . self::written($lowest) . '.' . self::written($highest - $lowest) . "@{$this->latest}");
+        return self::parse(',' . self::written($lowest) . '.' . self::written($highest - $lowest) . "~{$this->latest}");
     }
 
     public function __toString(): string
     {
-        return "{$this->runs}{$this->ending()}@{$this->latest}";
+        return "{$this->runs}{$this->ending()}~{$this->latest}";
     }
 
     private function ending(): string

@@ -203,6 +203,7 @@ final class ChoosingTest extends ActingTestCase
         $this->assertSays($twice('/queen/alerts', 'form[action*="alerts/silence"]', [
             'class' => 'Deliver',
             'for' => '1h',
+            'reason' => 'Known',
         ]), 'acted once');
         $this->assertCount(1, $app->json('queen:silence')['silences']);
 

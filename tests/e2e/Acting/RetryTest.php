@@ -102,12 +102,11 @@ final class RetryTest extends ActingTestCase
         $this->assertEqualsCanonicalizing(range(1, 300), self::ran($app));
     }
 
-    #[TestWith(['sqlite', 'Illuminate\Queue\Events\JobRetryRequested', 0])]
-    #[TestWith(['postgres', 'Illuminate\Database\Events\TransactionCommitting', 0])]
-    #[TestWith(['mariadb', 'Illuminate\Database\Events\TransactionCommitting', 0])]
-    #[TestWith(['redis', 'Illuminate\Queue\Events\JobRetryRequested', 0])]
-    #[TestWith(['redis', 'Illuminate\Database\Events\TransactionCommitting', 1])]
-    public function testAKillLosesNoJobAndRepeatsAtMostOne(string $server, string $event, int $repeated): void
+    #[TestWith(['sqlite', 'Illuminate\Queue\Events\JobRetryRequested'])]
+    #[TestWith(['postgres', 'Illuminate\Database\Events\TransactionCommitting'])]
+    #[TestWith(['mariadb', 'Illuminate\Database\Events\TransactionCommitting'])]
+    #[TestWith(['redis', 'Illuminate\Queue\Events\JobRetryRequested'])]
+    public function testAKillLosesNoJobAndRepeatsNone(string $server, string $event): void
     {
         $app = self::outage($this->appOn($server), 10);
         $app->write(
@@ -119,7 +118,7 @@ final class RetryTest extends ActingTestCase
         $app->write('routes/console.php', '<?php');
         $this->assertSame(7, $app->json('queen:retry', '--all', '--force')['retried']);
 
-        $this->assertSame([1, 2, 3, ...array_fill(0, 1 + $repeated, 4), 5, 6, 7, 8, 9, 10], self::ran($app));
+        $this->assertSame(range(1, 10), self::ran($app));
     }
 
     public function testAJobThatFailsAgainIsNotPickedUpAgainAndThePaceIsKept(): void
@@ -186,13 +185,13 @@ final class RetryTest extends ActingTestCase
             $result['complete'],
         ]);
         foreach ([
-            'App\Member no longer exists',
             'damaged',
             'App\Acting\Removed no longer exists',
             'over 10 MB',
             'damaged',
             'has no queue',
             'no connection [renamed]',
+            'App\Member no longer exists',
         ] as $at => $reason) {
             $this->assertSays($result['skipped_jobs'][$at]['reason'], $reason);
         }

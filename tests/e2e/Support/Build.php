@@ -10,19 +10,20 @@ enum Build
     /** This checkout's. */
     case Current;
 
-    /** The last release's, which bin/earlier-release makes from git history. */
-    case Released;
+    /** The first release's, which stores format 1. bin/earlier-release makes both from git history. */
+    case First;
+
+    case Last;
 
     /** The checkout that it is built in. */
     public function root(): string
     {
-        static $released = null;
+        static $folders = [];
+        $command = [Testbed::root() . '/bin/earlier-release', strtolower($this->name)];
 
         return $this === self::Current
             ? Testbed::root()
-            : ($released ??= trim(
-                Process::run([Testbed::root() . '/bin/earlier-release'], seconds: 3600)->succeeded()->output(),
-            ));
+            : ($folders[$this->name] ??= trim(Process::run($command, seconds: 3600)->succeeded()->output()));
     }
 
     /** The variables that make PHP load its extension. The tests themselves run with the current one. */

@@ -14,14 +14,14 @@ final class HalfUpgradedTest extends UpgradeTestCase
     public function testANewPackageBesideTheOldExtensionAsksForTheExtension(): void
     {
         $app = new App();
-        $app->processEnv = Build::Released->extensionEnv();
+        $app->processEnv = Build::First->extensionEnv();
 
         $this->assertJobsRunAndOneLineSays('/(install|upgrade) the (queen_monitor )?(PHP )?extension/i', $app);
     }
 
     public function testTheOldPackageBesideANewExtensionCountsAndAsksForThePackage(): void
     {
-        $app = new App(build: Build::Released);
+        $app = new App(build: Build::First);
         $app->processEnv = Build::Current->extensionEnv();
 
         $this->assertJobsRunAndOneLineSays('/(upgrade|update).*(package|queen-monitor\/laravel)/i', $app);

@@ -11,7 +11,7 @@ use Tests\Support\Build;
 use Tests\Support\Services;
 use Tests\Support\TestCase;
 
-/** One application deployed twice: with the last release, built from git history, and with this checkout. */
+/** One application deployed twice: with an earlier release, built from git history, and with this checkout. */
 abstract class UpgradeTestCase extends TestCase
 {
     protected const JOB = 'App\Failures\Mishap';
@@ -27,10 +27,14 @@ abstract class UpgradeTestCase extends TestCase
      *
      * @return array{App, App} The released and the current.
      */
-    protected function deployments(string $store, bool $onOneHost = true, array $env = []): array
-    {
+    protected function deployments(
+        string $store,
+        bool $onOneHost = true,
+        array $env = [],
+        Build $release = Build::First,
+    ): array {
         $env = [...Scrape::ENV, ...Services::storeEnv($store), 'QUEEN_MONITOR_HOSTNAME' => 'first', ...$env];
-        $old = new App($env, Build::Released);
+        $old = new App($env, $release);
         $new = new App([
             ...$env,
             'DB_DATABASE' => "{$old->path}/database/database.sqlite",

@@ -10,6 +10,7 @@ use QueenMonitor\Actions\Preview;
 use QueenMonitor\FailedJobs\Breakdown;
 use QueenMonitor\FailedJobs\FailedJob;
 use QueenMonitor\FailedJobs\Filter;
+use QueenMonitor\FailedJobs\MessageCount;
 use QueenMonitor\FailedJobs\Selection;
 use QueenMonitor\FailedJobs\Tally;
 use QueenMonitor\History\Notices;
@@ -79,10 +80,10 @@ final class Choice implements JsonSerializable
                     . '.',
             ])),
             ['Jobs', 'Class', 'Why they failed'],
-            array_map(static fn(array $line): array => [
-                number_format($line['jobs']),
-                $line['class'],
-                implode(': ', array_filter([$line['exception'], $line['message']])),
+            array_map(static fn(MessageCount $line): array => [
+                number_format($line->jobs),
+                $line->class,
+                implode(': ', array_filter([$line->exception, $line->message])),
             ], $this->breakdown->messages()),
             array_values(array_filter([
                 ...$this->left->inWords(),
