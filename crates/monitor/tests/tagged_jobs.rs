@@ -3,6 +3,7 @@
 mod fakes;
 
 use queen_monitor_core::Error;
+use queen_monitor_core::ask::Reader;
 use queen_monitor_core::model::attempt::{Attempt, Ended, Outcome, Series, Started};
 use queen_monitor_core::model::machine::{Machine, ThisMachine};
 use queen_monitor_core::model::tags::{Monitored, TagKeys};
@@ -157,4 +158,31 @@ fn a_change_of_the_list_whose_reply_is_lost_is_tried_again_but_not_for_ever() {
 
     assert_eq!(monitored::add(&mut store, "a").unwrap_err().kind(), "unreachable");
     assert_eq!(store.entry(keys::MONITORED_TAGS).map(|list| (list.value, list.version)), Some((r#"["a"]"#.into(), 3)));
+}
+
+#[test]
+fn a_tag_that_was_monitored_in_clear_is_shown_hidden_and_is_found_and_removed_as_shown() {
+    const ADA: &str = "user:ada@example.com";
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("store.sqlite");
+    let mut store = SqliteStore::new(path.clone());
+    monitored::add(&mut store, ADA).unwrap();
+    let record = Write::put(keys::tagged_job(ADA, NOW_US, 1), json!({"tag": ADA, "job_id": "j1"}).to_string(), None);
+    store.commit(&[record], &[]).unwrap();
+    let settings = json!({
+        "application": "shop", "folder": folder.path(), "store": {"driver": "sqlite", "path": path}, "tag_keys": ["key"],
+    });
+    let mut reader = Reader::new(&serde_json::from_value(settings).unwrap());
+    let mut ask = |request: Value| {
+        let answer = reader.answer(serde_json::from_value(request).unwrap()).unwrap();
+        assert!(!answer.contains("example"), "{answer}");
+        serde_json::from_str::<Value>(&answer).unwrap()
+    };
+
+    let shown = ask(json!({"ask": "monitored_tags"}))["monitored"][0].take();
+    for tag in [json!(ADA), shown.clone()] {
+        assert_eq!(ask(json!({"ask": "tagged_jobs", "tag": tag}))["jobs"], json!([{"tag": shown, "job_id": "j1"}]));
+    }
+    assert_eq!(ask(json!({"ask": "unmonitor_tag", "tag": shown}))["monitored"], json!([]));
+    assert_eq!(records::newest(&mut store, ADA).unwrap().len(), 0);
 }

@@ -73,9 +73,9 @@ fn decoded_once(bytes: &[Byte]) -> Vec<Byte> {
         let closes_string = || values[at + 1] == b'"' && bytes[at + 1].escapes.all < first.escapes.all;
         let found = match first.value {
             b'\\' => escape(&values[at..]).filter(|_| !has_others && !closes_string()),
-            // Beside a percent sign, a plus is what `urlencode()` made of a space.
-            b'+' if first.escapes.all == 0 => {
-                let follows = decoded.last().is_some_and(|before| before.escapes.by_percent > 0);
+            // Beside what a percent sign escapes, a plus is what `urlencode()` made of a space.
+            b'+' => {
+                let follows = decoded.last().is_some_and(|before| before.escapes.by_percent > first.escapes.by_percent);
                 (follows || values.get(at + 1) == Some(&b'%')).then_some((b' ', 1))
             }
             _ => escape(&values[at..]),
