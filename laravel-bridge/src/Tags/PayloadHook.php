@@ -51,7 +51,7 @@ final class PayloadHook
                 return [];
             }
             // As Laravel decides it. It sets the property on the job that carries a listener, mailable or notification.
-            $isEncrypted = $job instanceof ShouldBeEncrypted || (bool) ($job->shouldBeEncrypted ?? false);
+            $isEncrypted = $job instanceof ShouldBeEncrypted || \boolval($job->shouldBeEncrypted ?? false);
             if ($isEncrypted || !\queen_monitor_tags_are_plain($tags)) {
                 $tags = \queen_monitor_hide_tags($tags, $isEncrypted, $this->keys->all());
             }

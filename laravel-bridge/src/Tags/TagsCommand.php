@@ -54,6 +54,7 @@ final class TagsCommand extends ReportCommand
             ];
         }
 
+        /** @var array<string, mixed> */
         return Arr::only(
             $reports->ask($ask, ['tag' => $tag]),
             $ask === 'tagged_jobs' ? ['tag', 'jobs'] : ['monitored'],

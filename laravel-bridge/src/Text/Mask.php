@@ -40,18 +40,22 @@ final class Mask
     public static function json(mixed $value, int $flags = 0): string
     {
         $flags |= JSON_INVALID_UTF8_SUBSTITUTE | JSON_THROW_ON_ERROR;
-        $json = json_encode($value, $flags);
+        $json = (string) json_encode($value, $flags);
 
         return (
             self::byExtension($json, 'json')
             ?? (string) preg_replace_callback(
                 '/"(?:[^"\\\\]++|\\\\.)*+"/',
-                static fn(array $found): string => json_encode(self::text((string) json_decode($found[0])), $flags),
+                static fn(array $found): string => (string) json_encode(
+                    self::text((string) json_decode($found[0])),
+                    $flags,
+                ),
                 $json,
             )
         );
     }
 
+    /** @param 'text'|'setting'|'message'|'json'|'html' $kind */
     private static function byExtension(string $text, string $kind): ?string
     {
         return function_exists('queen_monitor_mask') ? \queen_monitor_mask($text, $kind) : null;

@@ -85,8 +85,10 @@ final class PlantedValuesTest extends SecretsTestCase
             $app->json('queen:workers')['workers'][0]['call']['place'] ?? '',
             $hanging,
         ), 180);
-        $output += [...$this->printed($app, ['queen:workers']), ...$this->stored($app)];
+        $output += $this->printed($app, ['queen:workers']);
         $worker->kill();
+        // With the journal and the last stack, which the next command clears away.
+        $output += $this->stored($app);
 
         $places = array_column($app->json('queen:history', '--class=Closure')['attempts'], 'place');
         $this->assertContains(self::placeOf($app, '// throws'), $places);

@@ -55,7 +55,7 @@ abstract class SecretsTestCase extends DashboardTestCase
         foreach (new \RecursiveIteratorIterator($files) as $path => $file) {
             // Laravel's own log has its exceptions as they were thrown.
             if ($file->isFile() && $file->getFilename() !== 'laravel.log') {
-                $stored[$path] = self::withUnpacked((string) @file_get_contents($path));
+                $stored[$path] = self::withUnpacked(file_get_contents($path));
             }
         }
         $stored['our lines in the log'] = implode("\n", preg_grep('/^\[[^\]]+\] \w+\.\w+: (Queen Monitor|queen:)/', explode(

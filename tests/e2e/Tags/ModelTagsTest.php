@@ -32,13 +32,19 @@ final class ModelTagsTest extends DispatchTestCase
             class Ticket extends Token { function getKey() { return \Ramsey\Uuid\Uuid::fromString(parent::getKey()); } }
             class Pair extends Customer { function getKey() { return [1, 2]; } }
             class Broken extends Customer { function getKey() { throw new \Error(); } }
-            return Queued::tagsOf(new CarrierChild([
+            // Only encryption lets a job with a binary key be queued.
+            $job = new EncryptedCarrier([
                 Token::keyed(str_repeat("\xfe", 16)), Token::keyed(str_repeat('é', 57)), new Pair(), new Broken(),
                 Tier::keyed('gold'), Ticket::keyed('00000000-0000-4000-8000-000000000001'), Token::keyed('é'), Customer::keyed(1),
-            ]));
+            ]);
+            return [str_replace('App\\Tags\\', '', app(\QueenMonitor\Tags\Tagger::class)->tags($job)), Queued::tagsOf($job)];
             PHP);
 
-        $this->assertSame(['Tier:gold', 'Ticket:00000000-0000-4000-8000-000000000001', 'Token:é', 'Customer:1'], $tags);
+        $this->assertSame(
+            ['Tier:gold', 'Ticket:00000000-0000-4000-8000-000000000001', 'Token:é', 'Customer:1'],
+            $tags[0],
+        );
+        $this->assertCount(4, $tags[1]);
     }
 
     public function testUuidAndUlidKeysAreReadWithoutPhp(): void

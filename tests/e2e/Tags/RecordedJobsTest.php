@@ -117,7 +117,7 @@ final class RecordedJobsTest extends TestCase
         $app->json('queen:tags', 'add', 'App\Tags\Customer:1');
         $app->run(<<<'PHP'
             Schema::create('customers', fn ($table) => $table->id());
-            dispatch(new App\Tags\CarrierChild($customer = App\Tags\Customer::create()));
+            dispatch(new App\Tags\EncryptedCarrier($customer = App\Tags\Customer::create()));
             dispatch(new App\Erase($customer));
             PHP);
         $app->work()->succeeded();
