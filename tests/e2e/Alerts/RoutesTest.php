@@ -151,7 +151,7 @@ final class RoutesTest extends AlertTestCase
 
         [$wait, $digest] = $this->receivers->received('mail');
         $this->assertSame(['ops@example.com', 'dev@example.com'], $wait['to']);
-        $this->assertStringEndsWith('database:<info>x</info> Bcc: other@example.com', $wait['subject']);
+        $this->assertStringEndsWith('database:<info>x</info> Bcc: [hidden]', $wait['subject']);
         $this->assertDoesNotMatchRegularExpression('/^Bcc/m', $wait['text']);
         $this->assertStringContainsString("--queue='<info>x</info>", $wait['text']);
         $this->assertSame('text/plain', $digest['type']);

@@ -91,6 +91,8 @@ final class ModelTagsTest extends DispatchTestCase
     public function testNativeTagsEqualThoseOfReflectionAndGetKey(): void
     {
         $result = $this->evaluate(<<<'PHP'
+            // Some keys are cast to a time, which must not move between the two readings.
+            \Illuminate\Support\Carbon::setTestNow(now());
             $tagger = app(\QueenMonitor\Tags\Tagger::class);
             $result = ['differences' => [], 'native' => 0, 'asked' => 0];
             foreach ([1, 2, 3] as $seed) {
