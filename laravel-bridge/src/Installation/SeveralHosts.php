@@ -31,11 +31,8 @@ final readonly class SeveralHosts
         if ($others !== '') {
             $command->warn(Terminal::text("  Workers of this application have also run on {$others}."));
         }
-        $command->line(
-            '  If workers and the dashboard run on more than one host, give them all a shared store in .env:',
-        );
-        $command->newLine();
-        $command->line('      QUEEN_MONITOR_STORE=redis    # or database, on PostgreSQL or MySQL', 'comment');
+        $command->line('  If workers and the dashboard run on more than one host, give them all a shared store:');
+        $command->line('  set QUEEN_MONITOR_STORE to redis, or to database on PostgreSQL or MySQL.');
         $command->newLine();
     }
 

@@ -30,7 +30,7 @@ final class OverviewTest extends DashboardTestCase
         // No check runs from here on, so the incidents stay open.
         $app->work('--queue=forgotten')->succeeded();
         $this->assertMatchesRegularExpression(
-            '/^Healthy\. 1 worker running, and 1 job processed (since counting began [\d.]+ \w+ ago|in the last hour)\.$/',
+            '/^Healthy\. 1 worker running, and 1 job processed (since counting began at \d\d:\d\d UTC|in the last hour)\.$/',
             $visitor->get('/queen')->text('#verdict'),
         );
         $this->assertSame('1', $visitor->texts('#figures dt + dd')[0]);

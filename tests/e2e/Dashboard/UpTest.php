@@ -20,7 +20,8 @@ final class UpTest extends DashboardTestCase
 
         $app->start('queue:work');
         $this->eventually(fn() => $this->assertSame([200, 'healthy'], $answer()));
-        $this->assertSame($app->json('queen:status'), $visitor->json());
+        // The first healthy answer may have measured the queue a moment before the worker reported.
+        $this->assertSame($app->json('queen:status'), $visitor->get('/queen/up', self::TOKEN)->json());
         $this->assertArrayNotHasKey('set-cookie', $visitor->headers);
         $this->assertStringContainsString('no-store', $visitor->headers['cache-control']);
 

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::examine::late_by;
 use super::facts::Queue;
-use super::words::{duration, some};
+use super::words::some;
 use super::{Facts, Finding, Kind, Rules, Severity};
 use crate::model::attempt::Outcome;
 
@@ -88,16 +88,20 @@ pub(super) fn of(mut findings: Vec<Finding>, facts: &Facts, rules: &Rules, check
             None => {
                 let (workers, jobs) =
                     (some(figures.workers.len() as u64, "worker"), some(figures.totals.of(Outcome::Processed), "job"));
-                let span = match (figures.counted_seconds.map(duration), figures.emptied_at) {
+                let span = match (figures.counted_since.map(time_of_day), figures.emptied_at) {
                     (None, _) => "in the last hour".to_owned(),
-                    (Some(age), None) => format!("since counting began {age} ago"),
-                    (Some(age), Some(_)) => format!("since counting began again {age} ago, in an emptied store"),
+                    (Some(time), None) => format!("since counting began at {time}"),
+                    (Some(time), Some(_)) => format!("since counting began again at {time}, in an emptied store"),
                 };
                 (Verdict::Healthy, "ok", "Healthy", format!("{workers} running, and {jobs} processed {span}."))
             }
         },
     };
     Judgement { verdict, level, headline, reason, findings, queues, checked_at }
+}
+
+fn time_of_day(at: u64) -> String {
+    format!("{:02}:{:02} UTC", at / 3600 % 24, at / 60 % 60)
 }
 
 fn first(findings: &[&Finding]) -> String {

@@ -30,7 +30,7 @@ fn an_emptied_store_claims_only_the_time_since_and_says_so_for_an_hour() {
 
         let jobs = 50 + u64::from(is_busy);
         let reason = format!(
-            "1 worker running, and {jobs} jobs processed since counting began again 3 min ago, in an emptied store."
+            "1 worker running, and {jobs} jobs processed since counting began again at 03:57 UTC, in an emptied store."
         );
         assert_eq!((judgement.verdict, judgement.reason), (Verdict::Healthy, reason));
         assert_eq!(["1h", "30d"].map(|window| observed(&mut shop, window)), [180, 180]);

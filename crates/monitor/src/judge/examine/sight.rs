@@ -18,7 +18,7 @@ pub(super) fn findings(facts: &Facts, figures: &Figures, now: u64) -> Vec<Findin
         Finding::new(
             Kind::StoreEmptied,
             "store",
-            emptied(figures.counted_seconds.unwrap_or(now.saturating_sub(at))).trim_end_matches('.'),
+            emptied(now.saturating_sub(figures.counted_since.unwrap_or(at))).trim_end_matches('.'),
         )
         .says(
             "Earlier counts, failures and profiles are gone, and so are the monitored tags. No job was touched.",

@@ -17,8 +17,8 @@ pub struct Figures {
     pub(crate) stale: Option<Stale>,
     /// `None` if no worker has ever reported.
     pub(crate) last_publish_age_seconds: Option<u64>,
-    /// Set if counting began, or began again, in the last hour: how long ago.
-    pub(crate) counted_seconds: Option<u64>,
+    /// Set if counting began, or began again, in the last hour.
+    pub(crate) counted_since: Option<u64>,
     pub(crate) emptied_at: Option<u64>,
     pub(crate) failovers: Vec<Failover>,
     pub(crate) workers: Vec<WorkerLine>,
@@ -64,7 +64,7 @@ impl Figures {
         let mut figures = Self {
             stale: fleet.stale,
             last_publish_age_seconds: fleet.last_publish_age_seconds,
-            counted_seconds: hour.is_partly_observed.then_some(hour.observed_seconds),
+            counted_since: hour.is_partly_observed.then_some(now.saturating_sub(hour.observed_seconds)),
             emptied_at: fleet.emptied_at,
             failovers: fleet.failovers,
             workers,
