@@ -18,6 +18,7 @@ final class ActionWords
         'cancel_batch' => 'Cancel a batch',
         'release_lock' => 'Release locks',
         'prune' => 'Forget counts',
+        'applications' => 'Change numbers',
     ];
 
     public static function name(ActionLine $line): string

@@ -15,6 +15,7 @@ use QueenMonitor\Doctor\Checks\RestartSignal;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Queues\Facts\QueueFact;
+use QueenMonitor\Queues\ManagedQueues;
 use QueenMonitor\Queues\Pauses;
 use QueenMonitor\Queues\QueueReport;
 use QueenMonitor\Servers\BoundedCache;
@@ -28,11 +29,13 @@ final readonly class WorkerControls
         private Container $container,
         private Repository $config,
         private BoundedCache $cache,
+        private ManagedQueues $managed,
     ) {}
 
     /** @throws Unavailable */
     public function pause(Reports $reports, QueueFact $queue): Plan
     {
+        $this->managed->refuseSignal($queue->connection, 'pause');
         $queues = $this->pausable();
         $this->requireKnown($reports, $queue);
 
@@ -78,6 +81,7 @@ final readonly class WorkerControls
     /** @throws Unavailable */
     public function restart(): Plan
     {
+        $this->managed->refuseSignal(Settings::typed($this->config->get('queue.default')), 'restart');
         if ((get_class_vars(Worker::class)['restartable'] ?? true) === false) {
             throw new Unavailable(
                 'invalid',

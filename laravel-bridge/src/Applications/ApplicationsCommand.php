@@ -4,6 +4,9 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Applications;
 
+use QueenMonitor\Actions\ActsInTerminal;
+use QueenMonitor\Actions\Plan;
+use QueenMonitor\Actions\Preview;
 use QueenMonitor\Answers\ApplicationLine;
 use QueenMonitor\Answers\Applications;
 use QueenMonitor\Console\ReportCommand;
@@ -12,10 +15,13 @@ use QueenMonitor\Native\Unavailable;
 
 final class ApplicationsCommand extends ReportCommand
 {
+    use ActsInTerminal;
+
     protected $signature = 'queen:applications
         {--take= : The id of numbers that are this application\'s. Whoever has them starts afresh}
         {--join= : The id of an application that is this same one}
         {--leave : Start afresh, apart from an application that this one was taken for}
+        {--dry-run : Change nothing}
         {--force : Do not ask}
         {--json : Print JSON}';
 
@@ -31,13 +37,23 @@ final class ApplicationsCommand extends ReportCommand
             'leave' => $this->option('leave') === true ? 'leave' : null,
         ]);
         $listed = $reports->applications();
-        $this->asksForChange = $changes !== [];
+        $this->asksForChange = $changes !== [] && $this->option('dry-run') !== true;
         if (count($changes) > 1) {
             throw new Unavailable('invalid', 'Give one of --take, --join and --leave.');
         }
         foreach ($changes as $kind => $id) {
-            $this->requireConsent(self::consequence($kind, $id, $listed));
-            $listed = $reports->applications(['change' => $kind === 'leave' ? $kind : [$kind => $id]]);
+            $entry = $this->act($reports, Plan::ofOneStep(
+                'applications',
+                $kind === 'leave' ? '--leave' : "--{$kind}={$id}",
+                new Preview(self::consequence($kind, $id, $listed)),
+                static function () use ($reports, $kind, $id, &$listed): void {
+                    $listed = $reports->applications(['change' => $kind === 'leave' ? $kind : [$kind => $id]]);
+                },
+                '',
+            ));
+            if ($entry->failure !== null) {
+                throw new Unavailable('unavailable', $entry->failure);
+            }
         }
 
         return self::plain($listed);

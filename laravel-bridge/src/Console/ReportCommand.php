@@ -48,7 +48,12 @@ abstract class ReportCommand extends Command
             return self::FAILURE;
         }
 
-        $warnings = [...$settings->problems(), ...$reports->warnings(), ...SightNotices::of($this->sight)];
+        $warnings = [
+            ...$settings->problems(),
+            ...$reports->warnings(),
+            ...$this->omissions(),
+            ...SightNotices::of($this->sight),
+        ];
         if ($this->option('json') === true) {
             $this->json($warnings === [] ? $report : [...$report, 'warnings' => $warnings]);
 
@@ -71,6 +76,12 @@ abstract class ReportCommand extends Command
     {
         $sight = $this->laravel->make(Coverage::class)->of($reports, $window ?? '1h');
         $this->sight = $window === null ? SightNotices::ofThePresent($sight) : $sight;
+    }
+
+    /** @return list<string> What this command's report always lacks here. */
+    protected function omissions(): array
+    {
+        return [];
     }
 
     /** An option, by its name with underscores. Null if it is empty, or this command has none such. */

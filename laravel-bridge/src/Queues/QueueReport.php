@@ -42,6 +42,7 @@ final readonly class QueueReport
         private ConfigurationErrors $configuration,
         private MaintenanceMode $maintenance,
         private BoundedCache $cache,
+        private ManagedQueues $managed,
         private Settings $settings,
         private FaultLog $faults,
         private Deadline $deadline,
@@ -181,7 +182,9 @@ final readonly class QueueReport
                 $pools[$reported->queueKey()][] = $name;
             }
         }
-        $resume = $pauses?->resumeCommand($pools === [] ? [$names] : array_values($pools));
+        $resume = $this->managed->includes($queue->target->connection)
+            ? null
+            : $pauses?->resumeCommand($pools === [] ? [$names] : array_values($pools));
         $text = static fn(string $bytes): string => mb_scrub($bytes, 'UTF-8');
 
         return new QueueFact(

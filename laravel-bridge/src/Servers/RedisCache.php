@@ -24,7 +24,10 @@ final class RedisCache extends Repository
     public function many(array $keys): array
     {
         try {
-            return parent::many($keys);
+            $values = parent::many($keys);
+            if (!RedisSlots::wereCrossed($this->redis->connection())) {
+                return $values;
+            }
         } catch (Throwable $fault) {
             if (!RedisSlots::wereCrossed($this->redis->connection(), $fault)) {
                 throw $fault;

@@ -11,14 +11,14 @@ use Throwable;
 /** A cluster behind one address looks like a single server, until a command names keys of two slots. */
 final class RedisSlots
 {
-    /** phpredis answers an error with false, so `$fault` may only be what Laravel made of that. */
-    public static function wereCrossed(Connection $redis, Throwable $fault): bool
+    /** phpredis answers an error with false, which Laravel may turn into another fault, or into missing values. */
+    public static function wereCrossed(Connection $redis, ?Throwable $fault = null): bool
     {
         $lastError = $redis instanceof PhpRedisConnection ? (string) $redis->command('getLastError') : '';
         if ($lastError !== '') {
             $redis->command('clearLastError');
         }
 
-        return str_contains("{$fault->getMessage()} {$lastError}", 'CROSSSLOT');
+        return str_contains("{$fault?->getMessage()} {$lastError}", 'CROSSSLOT');
     }
 }

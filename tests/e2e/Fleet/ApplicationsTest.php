@@ -88,9 +88,29 @@ final class ApplicationsTest extends FleetTestCase
 
         $said = $production->artisan('queen:applications', '--take=first', '--force')->succeeded()->output();
         $this->assertMatchesRegularExpression('/store +\| first +\| Laravel +\| production .*this one/', $said);
+        $this->assertSame(
+            'done',
+            array_column($production->json('queen:audit')['actions'], 'state', 'subject')['--take=first'],
+        );
         $this->runJobs(4, $production);
         $this->assertHas(6, $production);
         $this->assertHas(0, $staging);
+    }
+
+    public function testAnIdleWorkerClaimsTheHistoryWithTheStore(): void
+    {
+        $env = Services::storeEnv('mariadb');
+        [$shop, $blog] = [$this->app([...$env, 'APP_NAME' => 'Shop']), $this->app([...$env, 'APP_NAME' => 'Blog'])];
+        $shop->start('queue:work', '--sleep=1');
+        $this->eventually(fn() => $this->assertCount(1, $shop->json('queen:workers')['workers']));
+        $this->eventually(static fn() => glob("{$shop->path}/storage/queen-monitor/*/history-claimed") !== []);
+        $this->runJobs(1, $blog);
+        $this->assertHas(1, $blog);
+
+        $listed = $blog->json('queen:applications');
+        foreach (['store', 'history'] as $place) {
+            $this->assertSame('Shop', array_column($listed[$place], 'name', 'id')['first']);
+        }
     }
 
     private function assertHas(int $attempts, App $app): void

@@ -10,7 +10,7 @@ use Tests\Support\Testbed;
 /** Servers that one test may kill, exhaust or lock. */
 final class OwnServices
 {
-    private readonly string $folder;
+    public readonly string $folder;
 
     public function __construct(
         private readonly ?string $jwtSecret = null,

@@ -41,6 +41,60 @@ final class OtherDriversTest extends QueueTestCase
         $this->assertSame([['getQueueAttributes ' . self::URL], 30], [$asked, $threshold]);
     }
 
+    /** Laravel's own Cloud driver, around a stand-in for the SQS client. */
+    public function testLaravelCloudsQueuesAreListedAndNeverPausedAndTheirFailedJobsAreSaidToBeElsewhere(): void
+    {
+        $connection = ['queue' => 'default', 'prefix' => 'https://sqs.test/1', 'suffix' => '-live'];
+        $app = $this->configure($this->app(['QUEUE_CONNECTION' => 'cloud']), 'queue', [
+            'connections' => [
+                'cloud' => [
+                    'driver' => 'cloud',
+                    'queue' => 'default',
+                    'queues' => ['default', 'mail'],
+                    'connection' => $connection,
+                ],
+            ],
+        ]);
+        $app->write('routes/console.php', '<?php namespace Aws\Sqs {
+            class SqsClient {
+                function __call($name, $arguments) {
+                    $waiting = ["https://sqs.test/1/default-live" => "7", "https://sqs.test/1/mail-live" => "2"][$arguments[0]["QueueUrl"]];
+                    return ["Attributes" => array_combine($arguments[0]["AttributeNames"], [$waiting, "0", "0"])];
+                }
+            }
+        } namespace {
+            Queue::extend("cloud", fn () => new class {
+                function connect($config) {
+                    $sqs = new Illuminate\Queue\SqsQueue(new Aws\Sqs\SqsClient(), ...array_values($config["connection"]));
+                    return new Illuminate\Foundation\Cloud\Queue(app(), $sqs, new Illuminate\Foundation\Cloud\Events("unix://" . base_path("none")), $config);
+                }
+            });
+        }');
+        $app->artisan('queue:pause', 'cloud:default')->succeeded();
+
+        $this->assertSame(
+            ['cloud:default' => [7, false], 'cloud:mail' => [2, false]],
+            array_map(static fn($row) => [$row['error'] ?? $row['pending'], $row['paused']], $this->queues($app)),
+        );
+        $refusals = $app->run('$controls = app(QueenMonitor\Actions\WorkerControls::class);
+            $reports = app(QueenMonitor\Native\Reports::class);
+            $queue = app(QueenMonitor\Queues\QueueReport::class)->gather($reports)->queues[0];
+            return array_map(
+                fn ($ask) => rescue($ask, fn ($refusal) => $refusal->getMessage(), false),
+                [fn () => $controls->pause($reports, $queue), $controls->restart(...)],
+            );');
+        $this->assertCount(2, preg_grep('/Laravel Cloud.* obey no (pause|restart)/', $refusals));
+        $page = file_get_contents($app->serve() . '/queen/failed');
+        foreach ([
+            $app->artisan('queen:failed')->text(),
+            $app->artisan('queen:retry', '--all')->text(),
+            $page,
+        ] as $said) {
+            $this->assertStringContainsString('Laravel Cloud keeps them', $said);
+            $this->assertStringNotContainsString('There is no failed job', $said);
+        }
+    }
+
     public function testRabbitMqsZerosAreUnknown(): void
     {
         $app = $this->configure($this->app(['QUEUE_CONNECTION' => 'rabbitmq']), 'queue', [

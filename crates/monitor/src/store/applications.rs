@@ -1,7 +1,8 @@
 //! Keeps apart the applications that share a store or a history.
 //!
 //! Each application has a *space*. The first has the plain keys and tables, which releases that kept nobody apart
-//! also use. Cursors are in no space, so a parcel is accepted once however its application's space changes.
+//! also use. Cursors are in no space, so a parcel is accepted once however its application's space changes
+//! (mutation `cursor-in-own-space`).
 
 mod own_keys;
 mod register;

@@ -22,6 +22,10 @@
         </p>
     @endif
     @include('queen-monitor::dashboard.parts.fault')
+    @inject('managed', 'QueenMonitor\Queues\ManagedQueues')
+    @foreach ($managed->failedJobsNotices() as $notice)
+        <p class="caveat bad">{{ $notice }}</p>
+    @endforeach
 
     @if ($fault === null)
         <form class="card" id="failed" data-holds-ticks method="post" action="{{ $address->to('failed/retry') }}">
@@ -45,7 +49,7 @@
                 <p class="caveat bad">{{ $doubt }}</p>
             @endforeach
             @if ($page->jobs === [])
-                <p class="empty">{{ $page->next !== null ? 'None of those that were searched matches.' : ($filter->isEmpty() ? 'There is no failed job.' : 'No failed job '.($page->tally->doubtful->count > 0 ? 'is sure to match' : 'matches')." {$filter->inWords()}.") }}</p>
+                <p class="empty">{{ $page->next !== null ? 'None of those that were searched matches.' : ($filter->isEmpty() ? $managed->noFailedJob() : 'No failed job '.($page->tally->doubtful->count > 0 ? 'is sure to match' : 'matches')." {$filter->inWords()}.") }}</p>
             @else
                 <div class="scroll">
                     <table>

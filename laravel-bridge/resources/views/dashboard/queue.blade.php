@@ -1,4 +1,5 @@
 @use('QueenMonitor\Backlog\BacklogWords')
+@use('QueenMonitor\Queues\ManagedQueues')
 @use('QueenMonitor\Queues\Pauses')
 @use('QueenMonitor\Text\Figures')
 @extends('queen-monitor::dashboard.layout', ['title' => $fault === null ? $queue->name() : $address->get('name'), 'above' => 'queue', 'section' => 'overview', 'refreshSeconds' => 10])
@@ -27,7 +28,7 @@
                     <a class="button" href="{{ $address->to('failed', ['queue' => $queue->name()]) }}">Its failed jobs</a>
                     @if ($mayManage && $queue->paused === true)
                         @include('queen-monitor::dashboard.parts.change', ['formId' => 'resume', 'to' => $address->to('queue/resume', ['name' => $queue->name()]), 'fields' => ['name' => $queue->name()], 'label' => $queue->isPausedWithAll() ? 'Resume all queues' : 'Resume', 'question' => $queue->isPausedWithAll() ? 'All queues were paused together. Resume them all?' : null])
-                    @elseif ($mayManage && Pauses::areObeyed())
+                    @elseif ($mayManage && Pauses::areObeyed() && !app(ManagedQueues::class)->includes($queue->connection))
                         @include('queen-monitor::dashboard.parts.change', ['formId' => 'pause-queue', 'to' => $address->to('queue/pause', ['name' => $queue->name()]), 'fields' => ['name' => $queue->name()], 'label' => 'Pause', 'question' => "Pause {$queue->name()} until someone resumes it?"])
                     @endif
                 </div>

@@ -11,6 +11,7 @@ use QueenMonitor\Doctor\Evidence;
 use QueenMonitor\Doctor\Finding;
 use QueenMonitor\Doctor\Level;
 use QueenMonitor\Doctor\WorkerGroups;
+use QueenMonitor\Queues\ManagedQueues;
 use QueenMonitor\Servers\BoundedCache;
 use QueenMonitor\Servers\Unanswered;
 
@@ -21,13 +22,14 @@ final class RestartSignal implements Check
 
     public function __construct(
         private readonly BoundedCache $cache,
+        private readonly ManagedQueues $managed,
     ) {}
 
     public function examine(Evidence $evidence): iterable
     {
         $workers = array_values(array_filter(
             $evidence->workers(),
-            static fn(WorkerLine $worker): bool => !$worker->once,
+            fn(WorkerLine $worker): bool => !$worker->once && !$this->managed->includes($worker->connection),
         ));
         $store = (string) (config('cache.default') ?? 'null');
         $driver = (string) config("cache.stores.{$store}.driver", $store);

@@ -8,6 +8,7 @@ use QueenMonitor\Console\ReportCommand;
 use QueenMonitor\Console\Terminal;
 use QueenMonitor\FailedJobs\Filter;
 use QueenMonitor\Native\Unavailable;
+use QueenMonitor\Queues\ManagedQueues;
 
 /** A command that takes a filter of failed jobs. */
 abstract class FilterCommand extends ReportCommand
@@ -42,11 +43,16 @@ abstract class FilterCommand extends ReportCommand
             : $filter;
     }
 
+    protected function omissions(): array
+    {
+        return $this->laravel->make(ManagedQueues::class)->failedJobsNotices();
+    }
+
     protected function sayNothingMatches(): void
     {
         $this->line(Terminal::text(
             $this->filterInWords() === null
-                ? 'There is no failed job.'
+                ? $this->laravel->make(ManagedQueues::class)->noFailedJob()
                 : "No failed job matches {$this->filterInWords()}.",
         ));
     }

@@ -56,7 +56,7 @@ final readonly class Prober
                     $targets,
                     $searches,
                 ),
-                default => $this->container->make(SizeProbe::class)->survey($driver, $connection, $targets),
+                default => $this->container->make(SizeProbe::class)->survey($driver, $connection, $targets, $searches),
             };
         } catch (Throwable $fault) {
             return Survey::failed($connection, $targets, $fault);

@@ -10,6 +10,7 @@ use Illuminate\Support\Carbon;
 use QueenMonitor\Queues\Connections;
 use QueenMonitor\Queues\Facts\Listing;
 use QueenMonitor\Queues\Facts\ListingState;
+use QueenMonitor\Queues\ManagedQueues;
 use QueenMonitor\Queues\Measurement;
 use QueenMonitor\Queues\Target;
 use QueenMonitor\Servers\Deadline;
@@ -29,17 +30,19 @@ final readonly class SizeProbe
         private Connections $connections,
         private SqsProbe $sqs,
         private Deadline $deadline,
+        private ManagedQueues $managed,
     ) {}
 
     /** @param list<Target> $targets */
-    public function survey(Queue $driver, string $connection, array $targets): Survey
+    public function survey(Queue $driver, string $connection, array $targets, bool $searches): Survey
     {
-        $measure = function (Target $target) use ($driver): Measurement {
+        $isManaged = $this->managed->includes($connection);
+        $measure = function (Target $target) use ($driver, $isManaged): Measurement {
             try {
                 $this->deadline->check();
 
-                return $this->deadline->wait("queue {$target->connection}", fn(): Measurement => $driver
-                    instanceof SqsQueue
+                return $this->deadline->wait("queue {$target->connection}", fn(): Measurement => $isManaged
+                    || $driver instanceof SqsQueue
                         ? $this->sqs->measure($driver, $target, $this->deadline->timeout())
                         : $this->measure($driver, $target));
             } catch (Throwable $fault) {
@@ -48,6 +51,17 @@ final readonly class SizeProbe
                     : Measurement::failed($target, $fault);
             }
         };
+
+        if ($isManaged) {
+            $asked = array_map(static fn(Target $target): string => $target->queue, $targets);
+            $others = $searches ? array_values(array_diff($this->managed->of($connection), $asked)) : [];
+
+            return new Survey(
+                array_map($measure, $targets),
+                array_map($measure, Target::each($connection, $others)),
+                new Listing($connection, ListingState::Complete),
+            );
+        }
 
         return new Survey(
             array_map($measure, $targets),

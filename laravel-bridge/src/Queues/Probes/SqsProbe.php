@@ -4,7 +4,7 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Queues\Probes;
 
-use Illuminate\Queue\SqsQueue;
+use Illuminate\Contracts\Queue\Queue;
 use QueenMonitor\Queues\Connections;
 use QueenMonitor\Queues\Measurement;
 use QueenMonitor\Queues\Target;
@@ -23,12 +23,16 @@ final readonly class SqsProbe
         private Connections $connections,
     ) {}
 
-    public function measure(SqsQueue $driver, Target $target, float $timeout): Measurement
+    /** @param Queue $driver Laravel's SQS driver, or Laravel Cloud's, which passes such calls on to one. */
+    public function measure(Queue $driver, Target $target, float $timeout): Measurement
     {
         // By name, because the package does not depend on the AWS SDK.
-        $client = (object) (new ReflectionMethod($driver, 'getSqs'))->invoke($driver);
+        $ask = static fn(string $method, string ...$arguments): mixed => method_exists($driver, $method)
+            ? (new ReflectionMethod($driver, $method))->invoke($driver, ...$arguments)
+            : (new ReflectionMethod($driver, '__call'))->invoke($driver, $method, $arguments);
+        $client = (object) $ask('getSqs');
         $answer = (new ReflectionMethod($client, '__call'))->invoke($client, 'getQueueAttributes', [[
-            'QueueUrl' => $driver->getQueue($this->connections->spelling($target)),
+            'QueueUrl' => $ask('getQueue', $this->connections->spelling($target)),
             'AttributeNames' => [self::WAITING, self::DELAYED, self::HIDDEN],
             '@http' => ['timeout' => $timeout, 'connect_timeout' => $timeout],
             '@retries' => 0,

@@ -16,6 +16,8 @@ use crate::store::packed;
 
 /// An empty file that says that the store holds a [`Backlog`] of this spool.
 const TOLD: &str = "history-backlog";
+/// An empty file that says that this host's application has its place in the shared history.
+const CLAIMED: &str = "history-claimed";
 
 /// Oldest first.
 fn waiting(spool: &dyn Spool) -> Result<Vec<String>> {
@@ -43,6 +45,11 @@ pub fn deliver(
         while history.prune()? && may_go_on() {}
         history.add(spool_id, &name, parcel, machine.random())?;
         spool.remove(&file).map_err(|cause| spool.error(cause))?;
+    }
+    // With nothing to add, too: a heartbeat claims the store, and the same application should be first in both.
+    let is_shared = history.settings().is_shared() && history.settings().identity.is_some();
+    if is_shared && may_go_on() && spool.read(CLAIMED, 0, 0).is_err() && history.claim_tables().is_ok() {
+        let _ = spool.replace(CLAIMED, b"");
     }
     Ok(())
 }

@@ -20,8 +20,8 @@ impl History {
         enter(&mut self.database, &space)
     }
 
-    /// For a writer. The first application to write has the plain tables, with whatever they hold.
-    pub(super) fn claim_tables(&mut self) -> Result<()> {
+    /// For a writer. The first application to claim has the plain tables, with whatever they hold.
+    pub(crate) fn claim_tables(&mut self) -> Result<()> {
         let Some(identity) = self.settings.identity.clone().filter(|_| !self.has_claimed) else { return Ok(()) };
         let add = |register: &Register| register.with(&identity, &register.space_of(&identity, None));
         let mut register = self.register()?;
