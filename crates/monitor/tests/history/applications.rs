@@ -24,7 +24,10 @@ fn each_application_has_its_own_attempts_and_none_is_in_two_histories(mut site: 
 
     act_as(&mut site, Some("onlooker"));
     site.host.spool = MemorySpool::default();
-    assert_eq!(site.found(json!({})), ["job-0"]);
+    let mut history = site.history();
+    history.find_tables().unwrap();
+    assert_eq!(history.as_mut().integer("SELECT COUNT(*) FROM @attempts", &[]), Ok(Some(1)));
+    drop(history);
     act_as(&mut site, Some("shop"));
     site.run_many(SHIP, 1..2);
     assert_eq!(site.found(json!({})), ["job-1", "job-0"]);
