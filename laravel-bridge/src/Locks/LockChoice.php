@@ -52,7 +52,8 @@ final readonly class LockChoice
         [$locks, $refused] = [[], new Left('lock', 'not released')];
         foreach (array_unique([...$left, ...array_diff($named, [self::ALL_LEFT])]) as $id) {
             $lock = $present[$id] ?? null;
-            if ($lock?->state === 'left' || $lock?->state === 'unsure' && in_array($id, $risked, true)) {
+            $states = in_array($id, $risked, true) ? ['left', 'unsure'] : ['left'];
+            if ($lock !== null && in_array($lock->state, $states, true)) {
                 $locks[] = $lock;
             } else {
                 $refused->add($id, (string) $lock?->class, self::refusal($lock));

@@ -120,7 +120,7 @@ final class LocksCommand extends ReportCommand
             if ($this->option('json') !== true) {
                 $this->line("Watching for {$survey->report->waitSeconds} s, to see whether a job holds the new locks.");
             }
-            sleep($survey->report->waitSeconds);
+            sleep(max(1, $survey->report->waitSeconds));
             $survey = $locks->survey($this->laravel->make(Reports::class));
         }
 

@@ -176,6 +176,23 @@ final class LockEvidenceTest extends ActingTestCase
             PHP);
 
         $this->assertSame(array_fill(1, 4, 'in_use'), self::states($app));
+
+        $app->run(<<<'PHP'
+            foreach (array_chunk(range(1, 5001), 300) as $numbers) {
+                DB::table('cache_locks')->insert(array_map(fn ($number) => [
+                    'key' => Cache::getPrefix() . "laravel-queue-overlap:{$number}",
+                    'owner' => 'anyone',
+                    'expiration' => time() + 600,
+                ], $numbers));
+            }
+            PHP);
+        // The second verdict may be given the first one's search.
+        foreach ([0, 1] as $later) {
+            $this->assertSame(
+                ['Not all locks were looked at'],
+                array_column(self::findings($app, 'left_lock', $later), 'title'),
+            );
+        }
     }
 
     /** @return list<string> */

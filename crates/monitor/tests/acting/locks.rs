@@ -70,6 +70,20 @@ fn a_cleared_job_is_given_retry_after_if_a_worker_that_we_do_not_see_could_have_
 }
 
 #[test]
+fn a_job_that_is_gone_has_left_its_lock_only_if_it_is_known_to_have_failed() {
+    for (has_failed, expected) in [(true, LockState::Left), (false, LockState::Unsure)] {
+        let (mut host, lock) = (Host::new(), [UNIQUE, "first"]);
+        look(&mut host, 0, lock, &queue(CLASS, json!([job("job-1", "first", 0)]), None), None);
+        if has_failed {
+            host.worker().run(Job::of(CLASS).throwing(["RuntimeException", "app/Sync.php:9", "No."]), 1);
+            host.refresh();
+        }
+        assert_ne!(look(&mut host, 1, lock, &empty(), None).state, LockState::Left);
+        assert_eq!(look(&mut host, 90, lock, &empty(), None).state, expected);
+    }
+}
+
+#[test]
 fn a_lock_with_no_holder_in_sight_becomes_suspect_but_never_left() {
     let (mut host, lock) = (Host::new(), [UNIQUE, "first"]);
     let said = [0, 30, 30, HOUR].map(|after| look(&mut host, after, lock, &empty(), None));
