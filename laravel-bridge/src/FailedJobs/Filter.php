@@ -125,7 +125,7 @@ final readonly class Filter
         foreach (Arr::except($this->fields, ['since', 'until']) as $name => $text) {
             $parts[] = "{$name} \"{$text}\"";
         }
-        array_push($parts, ...$this->range === null ? [] : ["failed {$this->range->words}"]);
+        array_push($parts, ...$this->range === null ? [] : ["the range {$this->range->words}"]);
 
         return $parts === [] ? 'all failed jobs' : implode(', ', $parts);
     }

@@ -50,7 +50,7 @@ final class FailedCommand extends FilterCommand
             $this->line(
                 ($report['matched_is_exact'] ? '' : 'At least ')
                 . Figures::some($report['matched'], 'failed job')
-                . ($this->filterInWords() === null ? '' : Terminal::text(" with {$this->filterInWords()}"))
+                . ($this->filterInWords() === null ? '' : Terminal::text(" for {$this->filterInWords()}"))
                 . '. queen:retry and queen:discard take the same filters.',
             );
         } elseif ($report['next'] !== null) {
