@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace QueenMonitor\FailedJobs;
 
+use Illuminate\Support\Arr;
 use QueenMonitor\Answers\Arguments;
 use QueenMonitor\Answers\FailedLine;
 use QueenMonitor\Batches\Batches;
@@ -168,7 +169,7 @@ final class FailedJobs
             return [];
         }
         $needsExceptions = $asked !== ['detail' => Purpose::Count->value];
-        $queues = array_map(fn(Row $row): string => $this->queueName($row), $rows);
+        $queues = array_map($this->queueName(...), $rows);
         $answer = $reports->failedJobs([
             ...$asked,
             'other_offsets' => $otherOffsets,
@@ -200,12 +201,9 @@ final class FailedJobs
      */
     private function learnZones(Reports $reports, Tally $tally): void
     {
-        foreach ($this->source()->rows(Filter::ofIds([]), $this->newest(), true, false) as $rows) {
-            $newest = array_slice($rows, 0, self::SELECTED_AT_ONCE);
-            $this->matching($reports, $newest, ['detail' => Purpose::Show->value], $tally->otherOffsets);
-
-            return;
-        }
+        $lots = $this->source()->rows(Filter::ofIds([]), $this->newest(), true, false);
+        $newest = array_slice(Arr::first($lots) ?? [], 0, self::SELECTED_AT_ONCE);
+        $this->matching($reports, $newest, ['detail' => Purpose::Show->value], $tally->otherOffsets);
     }
 
     /** For SQS, Laravel keeps the queue's URL. */

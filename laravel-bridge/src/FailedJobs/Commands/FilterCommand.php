@@ -30,7 +30,8 @@ abstract class FilterCommand extends ReportCommand
     /** @throws Unavailable */
     protected function filter(): Filter
     {
-        $this->filter = $filter = Filter::typed($this->typed(...), (array) $this->argument('id'));
+        $filter = Filter::typed($this->typed(...), (array) $this->argument('id'));
+        $this->filter = $filter;
         // Left out, an unset shell variable would widen what is meant.
         foreach (array_diff(Filter::FIELDS, array_keys($filter->fields)) as $name) {
             if ($this->input->hasParameterOption("--{$name}")) {

@@ -36,8 +36,8 @@ final readonly class Chooser
         [$upTo, $offsets] = [min($upTo ?? PHP_INT_MAX, $this->jobs->newest()), []];
         // A later row can show that workers write in another time zone, which puts earlier rows in doubt.
         do {
-            $choice = new Choice($action, $filter);
-            $choice->tally->otherOffsets = $known = $offsets;
+            [$choice, $known] = [new Choice($action, $filter), $offsets];
+            $choice->tally->otherOffsets = $known;
             $this->fill($choice, $reports, $upTo, $forPage);
             $offsets = $choice->tally->otherOffsets;
         } while ($filter->range !== null && $offsets !== $known);
