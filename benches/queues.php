@@ -28,7 +28,7 @@ foreach (['redis', 'database'] as $driver) {
             . '))->map(fn () => [
                 $time(function () use ($names) {
                     app()->forgetScopedInstances();
-                    $facts = app(QueenMonitor\Queues\QueueReport::class)->gather(app(QueenMonitor\Native\Reports::class));
+                    $facts = app(QueenMonitor\Sources\Queues\QueueReport::class)->gather(app(QueenMonitor\Native\Reports::class));
                     throw_if(collect($facts->queues)->sum("pending") !== 25 * count($names), "Jobs were missed.");
                 }),
                 $time(fn () => array_map(Queue::size(...), $names)),

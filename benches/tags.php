@@ -33,7 +33,7 @@ const CHARGE_JOB = <<<'PHP'
 const TIME_TAGGING = <<<'PHP'
     class Order extends App\Tags\Customer { use Illuminate\Database\Eloquent\Concerns\HasUuids; }
     class Coded extends App\Tags\Customer { function getIdAttribute($id) { return "C-{$id}"; } }
-    $hook = app(QueenMonitor\Tags\PayloadHook::class);
+    $hook = app(QueenMonitor\Recording\Tags\PayloadHook::class);
     $bare = fn ($connection, $queue, $payload) => ['tags' => queen_monitor_find_tags($payload['data']['command'])];
     return array_map(function ($job) use ($hook, $bare) {
         $payload = ['data' => ['commandName' => $job, 'command' => $job]];

@@ -8,8 +8,8 @@ use Illuminate\Queue\Events\JobAttempted;
 use Illuminate\Queue\Events\JobProcessed;
 use Illuminate\Queue\Events\JobProcessing;
 use Illuminate\Support\Facades\Redis;
-use QueenMonitor\Counting\AttemptListener;
-use QueenMonitor\Counting\WorkerListener;
+use QueenMonitor\Recording\AttemptListener;
+use QueenMonitor\Recording\WorkerListener;
 
 $dispatchers = array_map(static fn() => new Dispatcher(app()), array_flip([
     'none',

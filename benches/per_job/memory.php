@@ -4,8 +4,8 @@ declare(strict_types=1);
 
 use Illuminate\Bus\Dispatcher as Bus;
 use Illuminate\Events\Dispatcher;
-use QueenMonitor\Counting\AttemptListener;
-use QueenMonitor\Counting\WorkerListener;
+use QueenMonitor\Recording\AttemptListener;
+use QueenMonitor\Recording\WorkerListener;
 
 // With the journal's window, which is a file's pages but no other process's.
 $private = static function (): int {

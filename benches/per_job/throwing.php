@@ -5,8 +5,8 @@ declare(strict_types=1);
 use Illuminate\Bus\Dispatcher as Bus;
 use Illuminate\Events\Dispatcher;
 use Illuminate\Queue\Events;
-use QueenMonitor\Counting\AttemptListener;
-use QueenMonitor\Counting\WorkerListener;
+use QueenMonitor\Recording\AttemptListener;
+use QueenMonitor\Recording\WorkerListener;
 
 const FRAMES = 60;
 

@@ -4,13 +4,13 @@ declare(strict_types=1);
 
 use Illuminate\Bus\Dispatcher as Bus;
 use Illuminate\Events\Dispatcher;
-use QueenMonitor\Counting\AttemptListener;
-use QueenMonitor\Counting\WorkerListener;
 
 // Gives the microseconds that the package's listeners add to one job, on the worker's own thread.
 $dispatchers = ['none' => new Dispatcher(app()), 'ours' => new Dispatcher(app())];
-app(WorkerListener::class)->listenTo($dispatchers['ours']);
-app(AttemptListener::class)->listenTo($dispatchers['ours']);
+// This runs on the last release too, which has its listeners in another folder.
+$folder = class_exists('QueenMonitor\Counting\WorkerListener') ? 'Counting' : 'Recording';
+app("QueenMonitor\\{$folder}\\WorkerListener")->listenTo($dispatchers['ours']);
+app("QueenMonitor\\{$folder}\\AttemptListener")->listenTo($dispatchers['ours']);
 $jobOf = require __DIR__ . '/../per_job/job.php';
 [, $play] = $jobOf(700);
 

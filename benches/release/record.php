@@ -2,12 +2,13 @@
 
 declare(strict_types=1);
 
-use QueenMonitor\Native\Extension;
+use QueenMonitor\Native\Reports;
 
 // Records `$attempts` over `$classes` and `$queues`, one in 100 a failure, and gives the milliseconds that it then
 // takes to publish and fold them.
 return static function (int $attempts, int $classes, int $queues, string $queuePrefix = 'queue-'): float {
-    app(Extension::class)->configure();
+    // Any question hands the extension its settings.
+    app(Reports::class)->health();
     // As `queue:listen` does, which has no flush thread to send anything early.
     queen_monitor_worker_started('{"listens":true}');
     $failedByThrowing = 1 | 4 | 8;

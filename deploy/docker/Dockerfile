@@ -5,7 +5,7 @@ ARG PHP_IMAGE=php:8.5-cli
 FROM ${PHP_IMAGE}
 
 RUN --mount=target=/source cd /source/dist \
-    && platform=$(php -r 'require "../laravel-bridge/src/Installation/Platform.php"; echo QueenMonitor\Installation\Platform::ofThisPhp();') \
+    && platform=$(php -r 'require "../laravel-bridge/src/Console/Installation/Platform.php"; echo QueenMonitor\Console\Installation\Platform::ofThisPhp();') \
     && archive=$(ls -v php_queen_monitor-*_"$platform".zip | tail -n 1) \
     && grep -F "  $archive" SHA256SUMS | sha256sum -c \
     && php -r 'exit(copy("phar://$argv[1]/queen_monitor.so", ini_get("extension_dir") . "/queen_monitor.so") ? 0 : 1);' "$PWD/$archive"

@@ -3,8 +3,8 @@
 
 mod edits;
 
-use queen_monitor_core::act::arguments::{self, MAX_LINES};
-use queen_monitor_core::act::serialized::Value;
+use queen_monitor_core::inspect::arguments::{self, MAX_LINES};
+use queen_monitor_core::inspect::serialized::Value;
 use serde_json::json;
 
 const SAMPLE: &str = concat!(

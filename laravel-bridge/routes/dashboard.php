@@ -3,9 +3,9 @@
 declare(strict_types=1);
 
 use Illuminate\Support\Facades\Route;
-use QueenMonitor\Dashboard\Http\Assets;
-use QueenMonitor\Dashboard\Http\AuthorizeChanges;
-use QueenMonitor\Dashboard\Pages;
+use QueenMonitor\Http\Dashboard\Assets;
+use QueenMonitor\Http\Dashboard\Pages;
+use QueenMonitor\Http\Middleware\AuthorizeChanges;
 
 // Class names, tags and job ids go in the query, never the path: web servers rewrite slashes and dots there.
 Route::get('/', Pages\Overview::class)->name('overview');

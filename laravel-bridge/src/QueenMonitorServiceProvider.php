@@ -4,40 +4,34 @@ declare(strict_types=1);
 
 namespace QueenMonitor;
 
-use Illuminate\Console\Events\CommandStarting;
 use Illuminate\Contracts\Config\Repository;
-use Illuminate\Contracts\Events\Dispatcher;
 use Illuminate\Contracts\Foundation\Application;
 use Illuminate\Support\ServiceProvider;
+use QueenMonitor\Native\Channel;
 use QueenMonitor\Native\Extension;
 use QueenMonitor\Native\FaultLog;
+use QueenMonitor\Servers\BoundedDatabase;
+use QueenMonitor\Servers\BoundedRedis;
+use QueenMonitor\Servers\Deadline;
+use QueenMonitor\Servers\Store\BoundedStore;
 use QueenMonitor\Settings\OfficialClient;
 use QueenMonitor\Settings\Release;
 use QueenMonitor\Settings\Settings;
 use QueenMonitor\Settings\SpoolFolder;
 use QueenMonitor\Settings\StorageOwner;
 
-/** The package's one entry point. Each feature is a folder with a provider of its own. */
+/** The package's one entry point. The folders beside it are layers, in the order that `LayersTest` holds. */
 final class QueenMonitorServiceProvider extends ServiceProvider
 {
     private const CONFIG = __DIR__ . '/../config/queen-monitor.php';
 
-    private const FEATURES = [
-        Counting\CountingServiceProvider::class,
-        Failover\FailoverServiceProvider::class,
-        Tags\TagsServiceProvider::class,
-        Queues\QueuesServiceProvider::class,
-        Metrics\MetricsServiceProvider::class,
-        Failures\FailuresServiceProvider::class,
-        History\HistoryServiceProvider::class,
-        Profiles\ProfilesServiceProvider::class,
-        Alerts\AlertsServiceProvider::class,
-        Actions\ActionsServiceProvider::class,
-        Applications\ApplicationsServiceProvider::class,
-        Locks\LocksServiceProvider::class,
-        Doctor\DoctorServiceProvider::class,
-        Dashboard\DashboardServiceProvider::class,
-        Installation\InstallationServiceProvider::class,
+    private const PROVIDERS = [
+        Recording\RecordingServiceProvider::class,
+        Recording\Failover\FailoverServiceProvider::class,
+        Recording\Tags\TagsServiceProvider::class,
+        Console\ConsoleServiceProvider::class,
+        Http\Metrics\MetricsServiceProvider::class,
+        Http\Dashboard\DashboardServiceProvider::class,
     ];
 
     public function register(): void
@@ -58,6 +52,10 @@ final class QueenMonitorServiceProvider extends ServiceProvider
         $this->app->singleton(Release::class);
         $this->app->singleton(Extension::class);
         $this->app->singleton(FaultLog::class);
+        $this->app->bind(Channel::class, BoundedStore::class);
+        $this->app->scoped(Deadline::class);
+        $this->app->scoped(BoundedRedis::class);
+        $this->app->scoped(BoundedDatabase::class);
 
         // After the official client has merged its config, and before it boots. Without our extension, that
         // client is left to go on counting.
@@ -69,8 +67,8 @@ final class QueenMonitorServiceProvider extends ServiceProvider
 
         $this->app->booted(fn() => $this->app->make(SpoolFolder::class));
 
-        foreach (self::FEATURES as $feature) {
-            $this->app->register($feature);
+        foreach (self::PROVIDERS as $provider) {
+            $this->app->register($provider);
         }
     }
 
@@ -78,12 +76,5 @@ final class QueenMonitorServiceProvider extends ServiceProvider
     {
         $this->loadViewsFrom(__DIR__ . '/../resources/views', 'queen-monitor');
         $this->publishes([self::CONFIG => $this->app->configPath('queen-monitor.php')], 'queen-monitor-config');
-
-        $this->app->make(Dispatcher::class)->listen(CommandStarting::class, function (CommandStarting $event): void {
-            $owner = str_starts_with((string) $event->command, 'queen:') ? $this->app->make(StorageOwner::class) : null;
-            if ($owner?->watch() === true) {
-                register_shutdown_function($owner->handOverCaches(...));
-            }
-        });
     }
 }

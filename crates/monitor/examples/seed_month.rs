@@ -7,7 +7,7 @@ use std::time::SystemTime;
 use queen_monitor_core::format::Format;
 use queen_monitor_core::model::attempt::{Attempt, Cause, CauseKind, Ended, Outcome, Series, Started};
 use queen_monitor_core::store::counts::Row;
-use queen_monitor_core::store::failures::{Group, Groups, Mark, Trail};
+use queen_monitor_core::store::failures::{Group, Groups, Mark, RecentMarks};
 use queen_monitor_core::store::fold::{self, Item};
 use queen_monitor_core::store::keys::{self, TIERS};
 use queen_monitor_core::store::ledger::Ledger;
@@ -40,21 +40,21 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         // One parcel for each of the narrowest steps that are still kept at this age.
         let tier = TIERS.iter().find(|tier| now - at < tier.ttl).expect("a month is kept");
         let end = (tier.step(at) + tier.seconds).min(now + 1);
-        let (mut items, mut groups, mut trail) = (Vec::new(), Groups::default(), Trail::default());
+        let (mut items, mut groups, mut recent_marks) = (Vec::new(), Groups::default(), RecentMarks::default());
         for (class, queue) in (0..classes).flat_map(|class| (0..queues).map(move |queue| (class, queue))) {
             let (series, mut row) = (series(class, queue), Row::default());
             for _ in 0..attempts_between(at, end, class, &mut random) {
                 let attempt = attempt(&series, class, random.u64(at..end), &mut random);
                 row.add(&attempt);
                 if let Some(group) = Group::of(&attempt) {
-                    Mark::of(&attempt).into_iter().for_each(|mark| trail.add(mark));
+                    Mark::of(&attempt).into_iter().for_each(|mark| recent_marks.add(mark));
                     groups.add(group);
                 }
             }
             items.push(Item::Row(series, row));
         }
         items.extend(groups.into_groups().map(|group| Item::Failures(group.into())));
-        items.extend(trail.into_marks().map(Item::Mark));
+        items.extend(recent_marks.into_marks().map(Item::Mark));
         items.push(Item::Ledger(Ledger { restarts: [now - 9000, now - 200_000].into(), ..Ledger::default() }));
 
         for (part, items) in packed::runs(Format::CURRENT, items).iter().enumerate() {

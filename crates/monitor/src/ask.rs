@@ -23,7 +23,8 @@ use serde_json::Value;
 use self::alerts::{AboutAlerts, ById, Listed, Receipts};
 use self::answers::{Backlog, Health, Pruned, Refreshed, Supervisors};
 use self::masking::Masking;
-use crate::act::{arguments, audit, backlog, batches, failed, forms, locks};
+use crate::actions::{audit, forms};
+use crate::inspect::{arguments, backlog, batches, failed, locks};
 use crate::judge::{Observation, SilenceOrder, Summary};
 use crate::model::Settings;
 use crate::model::machine::{Machine, ThisMachine};
@@ -257,7 +258,7 @@ impl Reader {
             }
             Request::Jobs { query, now } => to_json(jobs::read(self.store()?, &query, &groups, or_clock(now))?),
             Request::Failures { query, now } => to_json(failures::read(self.store()?, query, or_clock(now))?),
-            Request::Job { job_id } => to_json(self.story(&job_id)?),
+            Request::Job { job_id } => to_json(self.job_report(&job_id)?),
             Request::Copies => to_json(crate::read::copies::all(&mut self.caught_up_history()?.0)?),
             Request::History { query, now } => to_json(self.search(&query, or_clock(now))?),
             Request::Profile { query, now } => to_json(self.profile(query, or_clock(now))?),

@@ -13,7 +13,6 @@ mod examine;
 mod facts;
 mod finding;
 mod incidents;
-mod keep;
 mod kind;
 mod messages;
 mod rules;
@@ -21,6 +20,7 @@ mod session;
 pub mod sight;
 mod silences;
 mod state;
+mod storage;
 mod verdict;
 
 use crate::model::words;
@@ -28,13 +28,13 @@ use crate::model::words;
 pub use answers::{AlertListing, Check, IncidentLine, Kept, Silenced, Watched};
 pub use facts::{Facts, Figures, Gathered};
 pub use finding::{Finding, Link};
-pub use keep::summary::Summary;
 pub use kind::{Kind, Severity};
 pub use messages::{Message, Receipt};
 pub use rules::{Config, Rules};
 pub use session::{Observation, Session};
 pub use silences::{Silence, SilenceOrder};
 pub use state::State;
+pub use storage::summary::Summary;
 pub use verdict::{JudgedQueue, Judgement, Verdict};
 
 /// What one look at the facts comes to.

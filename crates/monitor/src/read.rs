@@ -8,6 +8,7 @@ pub mod fleet;
 pub mod health;
 mod heartbeats;
 pub mod history;
+pub mod job_report;
 pub mod jobs;
 pub mod profile;
 pub mod prometheus;
@@ -15,7 +16,6 @@ pub mod releases;
 pub(crate) mod reported;
 pub mod stale;
 pub mod stops;
-pub mod story;
 pub mod supervisors;
 
 use serde::{Deserialize, Serialize};

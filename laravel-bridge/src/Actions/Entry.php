@@ -10,6 +10,7 @@ use Illuminate\Support\Facades\Log;
 use QueenMonitor\Actions\Events\ActionTaken;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Unavailable;
+use QueenMonitor\Sources\Left;
 use QueenMonitor\Text\Mask;
 use QueenMonitor\Text\PlainText;
 

@@ -7,6 +7,7 @@ namespace QueenMonitor\Actions;
 use Closure;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Servers\Unanswered;
+use QueenMonitor\Sources\Left;
 use Throwable;
 
 /**

@@ -10,17 +10,16 @@ use Illuminate\Contracts\Container\Container;
 use Illuminate\Queue\QueueManager;
 use Illuminate\Queue\Worker;
 use Illuminate\Support\Facades\Artisan;
-use QueenMonitor\Counting\WorkerProfile;
-use QueenMonitor\Doctor\Checks\RestartSignal;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Unavailable;
-use QueenMonitor\Queues\Facts\QueueFact;
-use QueenMonitor\Queues\ManagedQueues;
-use QueenMonitor\Queues\Pauses;
-use QueenMonitor\Queues\QueueReport;
+use QueenMonitor\Recording\WorkerProfile;
 use QueenMonitor\Servers\BoundedCache;
 use QueenMonitor\Servers\Unanswered;
 use QueenMonitor\Settings\Settings;
+use QueenMonitor\Sources\Queues\Facts\QueueFact;
+use QueenMonitor\Sources\Queues\ManagedQueues;
+use QueenMonitor\Sources\Queues\Pauses;
+use QueenMonitor\Sources\Queues\QueueReport;
 
 /** Pauses, resumes and restarts, by the flags in the cache that Laravel's own commands set. */
 final readonly class WorkerControls
@@ -148,7 +147,7 @@ final readonly class WorkerControls
         $driver = $this->config->get(
             'cache.stores.' . Settings::typed($this->config->get('cache.default')) . '.driver',
         );
-        if (in_array($driver, [...RestartSignal::PER_PROCESS, null], true)) {
+        if (in_array($driver, [...BoundedCache::PER_PROCESS_DRIVERS, null], true)) {
             throw new Unavailable(
                 'invalid',
                 'Workers are told through the cache, and they do not share this one. Set CACHE_STORE.',

@@ -5,9 +5,9 @@ declare(strict_types=1);
 namespace QueenMonitor\Alerts;
 
 use Illuminate\Support\Facades\Route;
-use QueenMonitor\Answers\AlertMessage;
-use QueenMonitor\Answers\IncidentLine;
-use QueenMonitor\Answers\Link;
+use QueenMonitor\Native\Answers\AlertMessage;
+use QueenMonitor\Native\Answers\IncidentLine;
+use QueenMonitor\Native\Answers\Link;
 use QueenMonitor\Text\Mask;
 use QueenMonitor\Text\PlainText;
 

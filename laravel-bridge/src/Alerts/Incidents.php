@@ -4,8 +4,8 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Alerts;
 
-use QueenMonitor\Answers\AlertListing;
-use QueenMonitor\Answers\Silence;
+use QueenMonitor\Native\Answers\AlertListing;
+use QueenMonitor\Native\Answers\Silence;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Unavailable;
 

@@ -4,19 +4,19 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Alerts;
 
-use QueenMonitor\Answers\BatchLine;
-use QueenMonitor\Answers\CheckResult;
-use QueenMonitor\Answers\Finding;
-use QueenMonitor\Answers\JudgedQueue;
-use QueenMonitor\Answers\Judgement;
-use QueenMonitor\Batches\Batches;
-use QueenMonitor\Locks\LockFacts;
+use QueenMonitor\Native\Answers\BatchLine;
+use QueenMonitor\Native\Answers\CheckResult;
+use QueenMonitor\Native\Answers\Finding;
+use QueenMonitor\Native\Answers\JudgedQueue;
+use QueenMonitor\Native\Answers\Judgement;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Unavailable;
-use QueenMonitor\Queues\Facts\QueueFact;
-use QueenMonitor\Queues\Facts\QueueFacts;
-use QueenMonitor\Queues\QueueReport;
-use QueenMonitor\Sight\Coverage;
+use QueenMonitor\Sources\Batches\Batches;
+use QueenMonitor\Sources\Locks\LockFacts;
+use QueenMonitor\Sources\Queues\Facts\QueueFact;
+use QueenMonitor\Sources\Queues\Facts\QueueFacts;
+use QueenMonitor\Sources\Queues\QueueReport;
+use QueenMonitor\Sources\Sight\Coverage;
 
 /** Gathers the facts that only Laravel can find out, and has the extension judge them. */
 final readonly class Judge

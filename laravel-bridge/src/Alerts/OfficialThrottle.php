@@ -6,11 +6,11 @@ namespace QueenMonitor\Alerts;
 
 use Closure;
 use Illuminate\Contracts\Cache\Repository;
-use QueenMonitor\Answers\AlertMessage;
-use QueenMonitor\Queues\Facts\QueueFact;
+use QueenMonitor\Native\Answers\AlertMessage;
 use QueenMonitor\Servers\BoundedCache;
 use QueenMonitor\Servers\Unanswered;
 use QueenMonitor\Settings\Settings;
+use QueenMonitor\Sources\Queues\Facts\QueueFact;
 
 /** The cache keys by which the official client throttles long waits, shared so that a host still running it adds none. */
 final readonly class OfficialThrottle

@@ -8,9 +8,9 @@ use BackedEnum;
 use Carbon\CarbonInterval;
 use DateInterval;
 use QueenMonitor\Alerts\Routes\Routes;
-use QueenMonitor\Queues\Facts\Fault;
-use QueenMonitor\Queues\Thresholds;
 use QueenMonitor\Settings\Settings;
+use QueenMonitor\Sources\Queues\Facts\Fault;
+use QueenMonitor\Sources\Queues\Thresholds;
 use UnitEnum;
 
 /** The application's settings for alerts, as the judge takes them. The judge reads the rules, and names a wrong one. */

@@ -5,7 +5,7 @@ declare(strict_types=1);
 namespace QueenMonitor\Alerts;
 
 use Closure;
-use QueenMonitor\Answers\KeptState;
+use QueenMonitor\Native\Answers\KeptState;
 use QueenMonitor\Native\Unavailable;
 
 /** Hands the extension the copies of the alerts' state with each request, and keeps the new one. Make one for each run. */

@@ -5,12 +5,12 @@ declare(strict_types=1);
 namespace QueenMonitor\Doctor;
 
 use QueenMonitor\Alerts\Judge;
-use QueenMonitor\Answers\Fleet;
-use QueenMonitor\Answers\Health;
-use QueenMonitor\Answers\JobsReport;
-use QueenMonitor\Answers\Judgement;
-use QueenMonitor\Answers\WorkerLine;
-use QueenMonitor\Answers\WorkersReport;
+use QueenMonitor\Native\Answers\Fleet;
+use QueenMonitor\Native\Answers\Health;
+use QueenMonitor\Native\Answers\JobsReport;
+use QueenMonitor\Native\Answers\Judgement;
+use QueenMonitor\Native\Answers\WorkerLine;
+use QueenMonitor\Native\Answers\WorkersReport;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Unavailable;
 

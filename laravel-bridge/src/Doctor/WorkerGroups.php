@@ -6,7 +6,7 @@ namespace QueenMonitor\Doctor;
 
 use Closure;
 use Illuminate\Support\Str;
-use QueenMonitor\Answers\WorkerLine;
+use QueenMonitor\Native\Answers\WorkerLine;
 
 /** Lets a hundred workers with one fault be one finding. */
 final class WorkerGroups

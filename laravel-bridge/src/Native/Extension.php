@@ -4,10 +4,7 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Native;
 
-use Illuminate\Contracts\Foundation\Application;
-use QueenMonitor\Settings\InvalidSetting;
-
-/** Whether the native extension can be used, and handing it the application's settings. */
+/** Whether the native extension can be used. */
 final class Extension
 {
     /** The `QUEEN_MONITOR_INTERFACE` whose answers this package reads. */
@@ -15,10 +12,6 @@ final class Extension
 
     /** The oldest that has all that counting calls. */
     private const OLDEST_THAT_COUNTS = 1;
-
-    public function __construct(
-        private readonly Application $app,
-    ) {}
 
     public function version(): ?string
     {
@@ -56,48 +49,6 @@ final class Extension
             . 'still counted, but this host cannot tag them, show reports or send alerts. Upgrade the extension to '
             . 'the same release, then restart the workers and PHP-FPM.'
         );
-    }
-
-    /**
-     * Opens nothing: the extension only keeps the settings until they are needed.
-     *
-     * @throws Unavailable
-     */
-    public function configure(): void
-    {
-        $problem = $this->problem();
-        if ($problem !== null) {
-            throw new Unavailable('extension', $problem);
-        }
-        try {
-            $refusal = \queen_monitor_configure(self::json($this->app->make(NativeSettings::class)->all()));
-        } catch (InvalidSetting $invalid) {
-            $refusal = $invalid->getMessage();
-        }
-        if ($refusal !== null) {
-            throw new Unavailable('settings', $refusal);
-        }
-    }
-
-    /**
-     * As `configure()`, but a store setting that cannot be used stops no recording. Gives what is wrong with it.
-     *
-     * @throws Unavailable
-     */
-    public function configureWorker(): ?string
-    {
-        try {
-            $this->configure();
-
-            return null;
-        } catch (Unavailable $fault) {
-            if ($fault->kind !== 'settings') {
-                throw $fault;
-            }
-            $settings = $this->app->make(NativeSettings::class)->despiteInvalidSettings();
-
-            return \queen_monitor_configure(self::json($settings)) === null ? $fault->getMessage() : throw $fault;
-        }
     }
 
     /** @param array<string, mixed> $value */

@@ -5,9 +5,8 @@ declare(strict_types=1);
 namespace QueenMonitor\Native;
 
 use Illuminate\Support\Carbon;
-use QueenMonitor\Answers\Refreshed;
-use QueenMonitor\Answers\TypedAnswers;
-use QueenMonitor\Servers\BoundedStore;
+use QueenMonitor\Native\Answers\Refreshed;
+use QueenMonitor\Native\Answers\TypedAnswers;
 
 /** Asks the extension. Make one for each command or request: it brings the numbers up to date once. */
 final class Reports
@@ -56,7 +55,7 @@ final class Reports
 
     public function __construct(
         private readonly Extension $extension,
-        private readonly BoundedStore $store,
+        private readonly Channel $channel,
     ) {}
 
     /**
@@ -82,7 +81,7 @@ final class Reports
             if ($problem !== null) {
                 throw new Unavailable('extension', $problem);
             }
-            $this->extension->configure();
+            $this->channel->open();
             $this->isConfigured = true;
         }
         if (!in_array($ask, self::WITHOUT_REFRESH, true)) {
@@ -122,7 +121,7 @@ final class Reports
      */
     private function send(array $request): string
     {
-        $answer = $this->store->ask($request, static fn(): array => \queen_monitor_ask(Extension::json($request)));
+        $answer = $this->channel->send($request);
         $kind = $answer[0] ?? 'unavailable';
 
         return $kind === 'ok'

@@ -22,6 +22,9 @@ use Throwable;
 /** The application's cache stores, reached through connections that keep to the deadline. */
 final readonly class BoundedCache
 {
+    /** No other process can read what one of these caches holds. */
+    public const PER_PROCESS_DRIVERS = ['array', 'null', 'apc', 'octane', 'session'];
+
     public function __construct(
         private Factory $caches,
         private Config $config,

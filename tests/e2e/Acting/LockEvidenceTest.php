@@ -67,7 +67,7 @@ final class LockEvidenceTest extends ActingTestCase
         $this->eventually(static fn() => substr_count($worker->text(), 'RUNNING') > 3);
 
         $states = $app->run(<<<'PHP'
-            $look = fn () => app(QueenMonitor\Locks\Locks::class)->survey(app(QueenMonitor\Native\Reports::class));
+            $look = fn () => app(QueenMonitor\Sources\Locks\Locks::class)->survey(app(QueenMonitor\Native\Reports::class));
             return array_count_values(array_map(fn () => $look()->report->locks[0]->state, range(1, 40)))
             PHP);
         $worker->kill();

@@ -26,9 +26,9 @@ abstract class RetryingTestCase extends ActingTestCase
     protected static function foreseen(App $app): array
     {
         return $app->run(<<<'PHP'
-            [$jobs, $reports] = [app(QueenMonitor\FailedJobs\FailedJobs::class), app(QueenMonitor\Native\Reports::class)];
+            [$jobs, $reports] = [app(QueenMonitor\Sources\FailedJobs\FailedJobs::class), app(QueenMonitor\Native\Reports::class)];
             $lot = array_map(fn ($id) => $jobs->find($reports, $id), array_reverse(app('queue.failer')->ids()));
-            return array_values(app(QueenMonitor\FailedJobs\Sweeping\Retrier::class)->obstacles($lot))
+            return array_values(app(QueenMonitor\Actions\FailedJobs\Retrying\Retrier::class)->obstacles($lot))
             PHP);
     }
 

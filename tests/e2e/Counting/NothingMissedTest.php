@@ -50,7 +50,7 @@ final class NothingMissedTest extends TestCase
     {
         $app = $this->app(['QUEEN_MONITOR_PATH' => 'link/monitor/']);
         symlink('not-yet/made', "{$app->path}/link");
-        $folder = 'app(QueenMonitor\Settings\StoreChoice::class)->folder()';
+        $folder = 'app(QueenMonitor\Servers\Store\StoreChoice::class)->folder()';
         $this->assertSame(realpath($app->path) . '/not-yet/made/monitor', $app->run("return {$folder}"));
 
         $app->env(['QUEEN_MONITOR_PATH' => null]);

@@ -44,7 +44,7 @@ final class ReleasesTest extends TestCase
         $this->assertStringContainsString('attempts per day', $visitor->text('#chart-throughput h2'));
         $this->assertStringContainsString(
             $short,
-            $visitor->get("/queen/failures/job?id={$sample['job_id']}")->text('#story'),
+            $visitor->get("/queen/failures/job?id={$sample['job_id']}")->text('#attempts'),
         );
     }
 

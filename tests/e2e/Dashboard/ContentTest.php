@@ -131,11 +131,11 @@ final class ContentTest extends TestCase
             date_default_timezone_set('Asia/Kathmandu');
             $day = strtotime('2026-03-01T00:00Z');
             return array_map(fn ($ticks) => implode(', ', array_column($ticks, 'label')), [
-                QueenMonitor\Dashboard\Charts\YAxis::ofCounts(1)->ticks(),
-                QueenMonitor\Dashboard\Charts\YAxis::ofCounts(17_300)->ticks(),
-                QueenMonitor\Dashboard\Charts\YAxis::ofMilliseconds(0.3)->ticks(),
-                QueenMonitor\Dashboard\Charts\YAxis::ofMilliseconds(310_000)->ticks(),
-                QueenMonitor\Dashboard\Charts\XAxis::ofTime(range($day, $day + 82_800, 3600), 3600, [])->ticks,
+                QueenMonitor\Http\Dashboard\Charts\YAxis::ofCounts(1)->ticks(),
+                QueenMonitor\Http\Dashboard\Charts\YAxis::ofCounts(17_300)->ticks(),
+                QueenMonitor\Http\Dashboard\Charts\YAxis::ofMilliseconds(0.3)->ticks(),
+                QueenMonitor\Http\Dashboard\Charts\YAxis::ofMilliseconds(310_000)->ticks(),
+                QueenMonitor\Http\Dashboard\Charts\XAxis::ofTime(range($day, $day + 82_800, 3600), 3600, [])->ticks,
             ])
             PHP);
 

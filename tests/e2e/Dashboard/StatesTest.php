@@ -59,7 +59,7 @@ final class StatesTest extends DashboardTestCase
         $this->assertSame(['1', '0', '–', '0'], $visitor->get('/queen/queue?name=default')->texts('#flow dt + dd'));
         $this->assertStringContainsString(
             'Attempts may be missing',
-            $visitor->get('/queen/history/job?id=1')->text('#story'),
+            $visitor->get('/queen/history/job?id=1')->text('#attempts'),
         );
         $this->assertStringStartsWith('Unknown', $visitor->get('/queen')->text('#verdict'));
         $this->assertSame(['1', '–'], $visitor->texts('[data-label=Pending], [data-label=Workers]'));

@@ -38,7 +38,7 @@ final class LostHostTest extends TestCase
         }
         foreach ([
             $reader->artisan('queen:failures', "--job={$job['job_id']}")->output(),
-            $visitor->get("/queen/failures/job?id={$job['job_id']}")->text('#story'),
+            $visitor->get("/queen/failures/job?id={$job['job_id']}")->text('#attempts'),
         ] as $text) {
             $this->assertStringContainsStringIgnoringCase('lost with its host', $text);
             $this->assertStringNotContainsStringIgnoringCase('running', $text);

@@ -79,7 +79,7 @@ final class RedisConnectionTest extends FleetTestCase
 
         $understood = $app->run('return array_map(function ($redis) use ($app) {
             config(["database.redis" => $redis]);
-            return $app->make(QueenMonitor\Settings\RedisSettings::class)->of("default");
+            return $app->make(QueenMonitor\Servers\Store\RedisSettings::class)->of("default");
         }, ' . var_export(array_column($cases, 0), true) . ')');
 
         foreach ($cases as $at => [$redis, $expected]) {
@@ -107,7 +107,7 @@ final class RedisConnectionTest extends FleetTestCase
 
         $understood = $this->app()->run('return array_map(function ($connection) use ($app) {
             config(["database.redis" => ["default" => $connection]]);
-            $redis = $app->make(QueenMonitor\Settings\RedisSettings::class)->of("default");
+            $redis = $app->make(QueenMonitor\Servers\Store\RedisSettings::class)->of("default");
             $sentinels = array_map(fn ($one) => "{$one["password"]}@{$one["host"]}:{$one["port"]}/{$one["database"]}", $redis["topology"]["sentinels"]);
             return [$redis["password"], $redis["database"], $redis["topology"]["service"], ...$sentinels];
         }, ' . var_export($ways, true) . ')');

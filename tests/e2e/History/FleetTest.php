@@ -75,7 +75,7 @@ final class FleetTest extends HistoryTestCase
         );
         $this->assertSays($web->artisan('queen:doctor')->text(), 'Search covers this host alone');
         $this->assertSays(
-            (new Visitor($web->serve()))->get("/queen/history/job?id={$id}")->text('#story'),
+            (new Visitor($web->serve()))->get("/queen/history/job?id={$id}")->text('#attempts'),
             'No such state',
             'this host alone',
         );

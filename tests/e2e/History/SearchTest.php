@@ -96,22 +96,22 @@ final class SearchTest extends HistoryTestCase
         ]);
 
         $visitor = new Visitor($app->serve());
-        $story = $visitor->get("/queen/history/job?id={$ids[10]}", Visitor::JSON)->json();
+        $jobReport = $visitor->get("/queen/history/job?id={$ids[10]}", Visitor::JSON)->json();
         $this->assertSame(
             [
                 ['retried',   'The gateway is down', false],
                 ['failed',    'No such state',       false],
                 ['processed', null,                  true],
             ],
-            array_map(static fn($own) => [$own['outcome'], $own['message'], $own['manual_retry']], $story['attempts']),
+            array_map(static fn($own) => [$own['outcome'], $own['message'], $own['manual_retry']], $jobReport['attempts']),
         );
-        $this->assertNotSame($story['attempts'][0]['place'], $story['attempts'][1]['place']);
+        $this->assertNotSame($jobReport['attempts'][0]['place'], $jobReport['attempts'][1]['place']);
         $this->assertSays(
-            implode(' ', $story['attempts'][0]['frames']),
+            implode(' ', $jobReport['attempts'][0]['frames']),
             'App\History\Order::callGateway',
             'App\History\Order::handle',
         );
-        $this->assertSame([$ids[1], [$ids[20]]], [$story['parent_id'], array_column($story['children'], 'job_id')]);
+        $this->assertSame([$ids[1], [$ids[20]]], [$jobReport['parent_id'], array_column($jobReport['children'], 'job_id')]);
         $this->assertSame(
             [$ids[10], $ids[2]],
             array_values(array_unique(self::found($app, 'job_id', "--parent={$ids[1]}"))),
@@ -119,7 +119,7 @@ final class SearchTest extends HistoryTestCase
 
         $page = $visitor->get("/queen/history/job?id={$ids[10]}");
         $this->assertSays(
-            $page->text('#story'),
+            $page->text('#attempts'),
             'Dispatched',
             'for a worker',
             'The gateway is down',

@@ -61,9 +61,9 @@ final class TimesTest extends HistoryTestCase
                         // Carbon cannot set its clock to the second pass of a repeated hour.
                         Illuminate\Support\Carbon::setTestNow('@' . ($at + $dice->getInt(8000, $ages[$place])));
                         $length = str_ends_with($format, ':s') ? 1 : (str_contains($format, 'H') ? 60 : 25 * 3600);
-                        $title = QueenMonitor\Dashboard\Format::moment($at)->format('D j M Y, H:i:s T');
-                        foreach ([[QueenMonitor\Text\LocalTime::format($at, $format), $length], [$title, 1]] as [$text, $length]) {
-                            $range = QueenMonitor\Times\Times::range($text, $text);
+                        $title = QueenMonitor\Http\Dashboard\Format::moment($at)->format('D j M Y, H:i:s T');
+                        foreach ([[QueenMonitor\Wording\LocalTime::format($at, $format), $length], [$title, 1]] as [$text, $length]) {
+                            $range = QueenMonitor\Native\Times::range($text, $text);
                             $tried++;
                             if ($range->since > $at || $range->until < $at || $range->until - $range->since >= $length) {
                                 $wrong[] = "{$text} is {$range->words}";
@@ -73,11 +73,11 @@ final class TimesTest extends HistoryTestCase
                 }
             }
             for ($milliseconds = 0.13; $milliseconds < 2e11; $milliseconds *= 1.37) {
-                $text = QueenMonitor\Text\Figures::duration($milliseconds);
-                $ago = QueenMonitor\Dashboard\Format::ago(now()->getTimestamp() - (int) ($milliseconds / 1000));
+                $text = QueenMonitor\Wording\Figures::duration($milliseconds);
+                $ago = QueenMonitor\Http\Dashboard\Format::ago(now()->getTimestamp() - (int) ($milliseconds / 1000));
                 $again = [
-                    QueenMonitor\Text\Figures::duration(1000 * QueenMonitor\Times\Times::seconds('It', $text)),
-                    QueenMonitor\Dashboard\Format::ago(QueenMonitor\Times\Times::range($ago, null)->since),
+                    QueenMonitor\Wording\Figures::duration(1000 * QueenMonitor\Native\Times::seconds('It', $text)),
+                    QueenMonitor\Http\Dashboard\Format::ago(QueenMonitor\Native\Times::range($ago, null)->since),
                 ];
                 $wrong = $again === [$text, $ago] ? $wrong : [...$wrong, [$text, $ago, ...$again]];
             }
@@ -131,7 +131,7 @@ final class TimesTest extends HistoryTestCase
     public function testAnExtensionThatCannotReadARetentionPrunesNothingByItsDefault(): void
     {
         $app = $this->app(['QUEEN_MONITOR_HISTORY_DAYS' => '36h', 'QUEEN_MONITOR_HISTORY_FAILURE_DAYS' => '45']);
-        $days = 'return Arr::only(app(QueenMonitor\Native\NativeSettings::class)->all()["history"], ["success_days", "failure_days"])';
+        $days = 'return Arr::only(app(QueenMonitor\Servers\Store\ExtensionSettings::class)->all()["history"], ["success_days", "failure_days"])';
         $this->assertSame(['success_days' => 2, 'failure_days' => 45], $app->run($days));
 
         $app->phpOptions = ['-d', 'disable_functions=queen_monitor_seconds'];

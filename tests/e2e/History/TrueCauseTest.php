@@ -74,7 +74,7 @@ final class TrueCauseTest extends HistoryTestCase
             [[$id, $cause]] = self::found($app, ['job_id', 'cause'], "--tag=order:{$number}");
             $this->assertSame('exhausted', $cause);
             foreach ([
-                $visitor->get("/queen/history/job?id={$id}")->text('#story'),
+                $visitor->get("/queen/history/job?id={$id}")->text('#attempts'),
                 $app->artisan('queen:failures', "--job={$id}")->output(),
             ] as $text) {
                 $this->assertSays($text, $reason);

@@ -41,7 +41,7 @@ final class FastCgiTest extends TestCase
         [$app, $fpm] = [$this->app(), new Fpm()];
         $app->write(
             'settings.json',
-            $app->run('return json_encode(app(QueenMonitor\Native\NativeSettings::class)->all())'),
+            $app->run('return json_encode(app(QueenMonitor\Servers\Store\ExtensionSettings::class)->all())'),
         );
         $app->write('metrics.php', '<?php
             queen_monitor_configure(file_get_contents(__DIR__ . "/settings.json"));

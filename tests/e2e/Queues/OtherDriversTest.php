@@ -34,7 +34,7 @@ final class OtherDriversTest extends QueueTestCase
                 function __construct(private $client) {}
                 function connect($config) { return new Illuminate\Queue\SqsQueue($this->client, $config["queue"], "", $config["suffix"]); }
             });
-            return [$rows(["sqs", "orders"]), $client->asked, app(QueenMonitor\Queues\Thresholds::class)->for("sqs", "orders")];');
+            return [$rows(["sqs", "orders"]), $client->asked, app(QueenMonitor\Sources\Queues\Thresholds::class)->for("sqs", "orders")];');
 
         $figures = static fn($row) => [$row['queue'], $row['pending'], $row['delayed'], $row['running']];
         $this->assertSame([['orders', 7, 5, 0]], array_map($figures, $rows));
@@ -78,7 +78,7 @@ final class OtherDriversTest extends QueueTestCase
         );
         $refusals = $app->run('$controls = app(QueenMonitor\Actions\WorkerControls::class);
             $reports = app(QueenMonitor\Native\Reports::class);
-            $queue = app(QueenMonitor\Queues\QueueReport::class)->gather($reports)->queues[0];
+            $queue = app(QueenMonitor\Sources\Queues\QueueReport::class)->gather($reports)->queues[0];
             return array_map(
                 fn ($ask) => rescue($ask, fn ($refusal) => $refusal->getMessage(), false),
                 [fn () => $controls->pause($reports, $queue), $controls->restart(...)],
@@ -121,7 +121,7 @@ final class OtherDriversTest extends QueueTestCase
             ],
         ]);
         $read = static fn() => $app->run(
-            '$all = app(QueenMonitor\Queues\Connections::class);
+            '$all = app(QueenMonitor\Servers\Connections::class);
             return [...array_map($all->retryAfter(...), ["plain", "own", "renewing", "redis"]), $all->queueName("cloud", "'
             . self::URL
             . '")];',

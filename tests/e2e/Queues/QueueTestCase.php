@@ -24,7 +24,7 @@ abstract class QueueTestCase extends TestCase
             . self::START
             . ' + $seconds));
             $reports = app(QueenMonitor\Native\Reports::class);
-            $facts = fn (...$also) => json_decode(json_encode(app(QueenMonitor\Queues\QueueReport::class)->gather($reports, $also)), true);
+            $facts = fn (...$also) => json_decode(json_encode(app(QueenMonitor\Sources\Queues\QueueReport::class)->gather($reports, $also)), true);
             $rows = fn (...$also) => $facts(...$also)["queues"];
             $look = function ($queue = "default") use ($rows) {
                 $row = collect($rows())->firstWhere("queue", $queue);

@@ -37,7 +37,7 @@ final class ModelTagsTest extends DispatchTestCase
                 Token::keyed(str_repeat("\xfe", 16)), Token::keyed(str_repeat('é', 57)), new Pair(), new Broken(),
                 Tier::keyed('gold'), Ticket::keyed('00000000-0000-4000-8000-000000000001'), Token::keyed('é'), Customer::keyed(1),
             ]);
-            return [str_replace('App\\Tags\\', '', app(\QueenMonitor\Tags\Tagger::class)->tags($job)), Queued::tagsOf($job)];
+            return [str_replace('App\\Tags\\', '', app(\QueenMonitor\Recording\Tags\Tagger::class)->tags($job)), Queued::tagsOf($job)];
             PHP);
 
         $this->assertSame(
@@ -93,7 +93,7 @@ final class ModelTagsTest extends DispatchTestCase
         $result = $this->evaluate(<<<'PHP'
             // Some keys are cast to a time, which must not move between the two readings.
             \Illuminate\Support\Carbon::setTestNow(now());
-            $tagger = app(\QueenMonitor\Tags\Tagger::class);
+            $tagger = app(\QueenMonitor\Recording\Tags\Tagger::class);
             $result = ['differences' => [], 'native' => 0, 'asked' => 0];
             foreach ([1, 2, 3] as $seed) {
                 $jobs = new RandomJobs($seed);

@@ -70,7 +70,7 @@ final class TagsMethodTest extends DispatchTestCase
             $before = serialize($job = new Meddler());
             $tags = [Queued::tagsOf($job)];
             $isUnchanged = [serialize($job) === $before, Queued::lastPayload()['data']['command'] === $before];
-            $tags[] = app(\QueenMonitor\Tags\Tagger::class)->tags($counted = new Counted());
+            $tags[] = app(\QueenMonitor\Recording\Tags\Tagger::class)->tags($counted = new Counted());
             return [$tags, $isUnchanged, Counted::$calls];
             PHP);
 

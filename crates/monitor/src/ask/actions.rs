@@ -3,7 +3,8 @@
 use queen_monitor_store::{Store, StoreConfig, StoreError};
 
 use super::Reader;
-use crate::act::{audit, backlog, batches, failed, locks};
+use crate::actions::audit;
+use crate::inspect::{backlog, batches, failed, locks};
 use crate::model::machine::ThisMachine;
 use crate::model::times::Zone;
 use crate::read::fleet;

@@ -10,14 +10,15 @@ use crate::store::prune::Matched;
 /// `bin/generate-answers` makes a PHP class of each type here and of all that it holds, and a method of each request.
 #[cfg(test)]
 pub(super) fn by_request(types: &mut schemars::SchemaGenerator) -> Vec<(&'static str, schemars::Schema)> {
-    use crate::act::{arguments, audit, backlog, batches, failed, forms, locks};
+    use crate::actions::{audit, forms};
+    use crate::inspect::{arguments, backlog, batches, failed, locks};
     use crate::judge;
-    use crate::read::{failures, fleet, history, jobs, profile, story};
+    use crate::read::{failures, fleet, history, job_report, jobs, profile};
     vec![
         ("refresh", types.subschema_for::<Refreshed>()),
         ("jobs", types.subschema_for::<jobs::Report>()),
         ("failures", types.subschema_for::<failures::Report>()),
-        ("job", types.subschema_for::<story::JobStory>()),
+        ("job", types.subschema_for::<job_report::JobReport>()),
         ("copies", types.subschema_for::<crate::read::copies::Copies>()),
         ("history", types.subschema_for::<history::Report>()),
         ("profile", types.subschema_for::<profile::Report>()),

@@ -9,7 +9,7 @@ use super::refresh::PATIENCE;
 use crate::model::machine::{Machine, ThisMachine};
 use crate::publish::history::{catch_up, report_backlog, waiting_since};
 use crate::read::history::{self, Covered, Query, Report};
-use crate::read::story::JobStory;
+use crate::read::job_report::JobReport;
 use crate::store::history::History;
 use crate::store::history::backlog::Backlog;
 use crate::{Error, Result};
@@ -28,23 +28,23 @@ impl Reader {
     }
 
     /// From the history and the store. It fails only if neither can be read.
-    pub(super) fn story(&mut self, job_id: &str) -> Result<JobStory> {
-        let mut story = JobStory::of(job_id);
+    pub(super) fn job_report(&mut self, job_id: &str) -> Result<JobReport> {
+        let mut job_report = JobReport::of(job_id);
         let from_history = self.caught_up_history().and_then(|(mut history, write_fault)| {
-            story.add_from_history(&mut history)?;
+            job_report.add_from_history(&mut history)?;
             Ok((Covered::of_all(&mut history)?, write_fault))
         });
-        let from_store = self.answering_store().and_then(|store| Ok(story.add_from_store(store)?));
+        let from_store = self.answering_store().and_then(|store| Ok(job_report.add_from_store(store)?));
         match (from_history, from_store) {
             (Err(_), Err(error)) => return Err(error),
-            (Err(error), Ok(())) => story.unread.push(error.to_string()),
+            (Err(error), Ok(())) => job_report.unread.push(error.to_string()),
             (Ok((mut coverage, write_fault)), from_store) => {
                 self.complete(&mut coverage, write_fault);
-                story.coverage = Some(coverage);
-                story.unread.extend(from_store.err().map(|error| error.to_string()));
+                job_report.coverage = Some(coverage);
+                job_report.unread.extend(from_store.err().map(|error| error.to_string()));
             }
         }
-        Ok(story.told())
+        Ok(job_report.told())
     }
 
     /// With why this host could not write to it, if it can still be read.

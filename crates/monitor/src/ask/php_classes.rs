@@ -13,7 +13,7 @@ const HEAD: &str = "<?php
 
 declare(strict_types=1);
 
-namespace QueenMonitor\\Answers;
+namespace QueenMonitor\\Native\\Answers;
 ";
 
 type Definitions = Map<String, Value>;
@@ -245,7 +245,7 @@ fn generate() -> BTreeMap<String, String> {
 
 #[test]
 fn the_php_answer_classes_are_current() {
-    let (folder, wanted) = (Path::new("../../laravel-bridge/src/Answers"), generate());
+    let (folder, wanted) = (Path::new("../../laravel-bridge/src/Native/Answers"), generate());
     if env::var_os("GENERATE_ANSWERS").is_some() {
         let _ = fs::remove_dir_all(folder);
         fs::create_dir(folder).unwrap();
@@ -254,6 +254,6 @@ fn the_php_answer_classes_are_current() {
     let present = fs::read_dir(folder).unwrap().map(|file| file.unwrap().file_name().into_string().unwrap());
     for name in present.chain(wanted.keys().cloned()) {
         let is_current = fs::read_to_string(folder.join(&name)).ok().as_ref() == wanted.get(&name);
-        assert!(is_current, "laravel-bridge/src/Answers/{name} is stale. Run bin/generate-answers.");
+        assert!(is_current, "laravel-bridge/src/Native/Answers/{name} is stale. Run bin/generate-answers.");
     }
 }

@@ -10,8 +10,8 @@ use serde::Deserialize;
 
 use super::sight::{Sight, Unseen};
 use super::words;
-use crate::act::batches::BatchLine;
-use crate::act::locks::LockLine;
+use crate::inspect::batches::BatchLine;
+use crate::inspect::locks::LockLine;
 
 pub struct Facts {
     pub gathered: Gathered,

@@ -6,9 +6,9 @@ use queen_monitor_store::{Store, StoreError, Write};
 use serde::Deserialize;
 
 use super::facts::subject;
-use super::keep::{self, FirstRelease, Stored, history};
 use super::silences::MAX_SILENCES;
 use super::state::Incident;
+use super::storage::{self, FirstRelease, Stored, history};
 use super::{
     AlertListing, Check, Config, Facts, Figures, Gathered, IncidentLine, Judgement, Kept, Kind, Receipt, Rules,
     Silence, SilenceOrder, Silenced, State, Summary, Watched, digest, incidents, judge, messages, words,
@@ -189,7 +189,7 @@ impl<'a> Session<'a> {
         // By the store's clock, hosts agree on when a claim or a throttle window ends.
         let by_store = stored.clock().map(|clock| clock.saturating_add_signed(self.offset));
         self.now = by_store.filter(|time| time.abs_diff(self.now) > 2).unwrap_or(self.now);
-        let mut state = keep::newest(stored.state.take(), &self.copies, self.now);
+        let mut state = storage::newest(stored.state.take(), &self.copies, self.now);
         if self.store.is_ok() {
             first_release.hand_over(&mut state, self.now);
         }
@@ -250,7 +250,7 @@ impl<'a> Session<'a> {
                 }
             }
             let store_error = store_error.map(|error| error.to_string());
-            return Ok((result, Kept { copy: keep::to_copy(&state), revision: state.revision, store_error }));
+            return Ok((result, Kept { copy: storage::to_copy(&state), revision: state.revision, store_error }));
         }
         unreachable!("a change without the store always ends")
     }

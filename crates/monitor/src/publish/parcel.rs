@@ -77,7 +77,7 @@ impl Parcel {
         let (step, mut items) =
             steps.pop().unwrap_or_else(|| (FIVE_MINUTES.step(machine.wall_us() / 1_000_000), Vec::new()));
         items.extend(mem::take(&mut pending.failures).into_groups().map(|group| Item::Failures(group.into())));
-        items.extend(mem::take(&mut pending.trail).into_marks().map(Item::Mark));
+        items.extend(mem::take(&mut pending.recent_marks).into_marks().map(Item::Mark));
         items.extend(pending.tagged.tags().map(Item::Tagged));
         pending.stops.fit_one_value();
         let stops = Some(mem::take(&mut pending.stops)).filter(|stops| !stops.list.is_empty() && format != Format::One);

@@ -11,7 +11,7 @@ use crate::publish::profiles::PendingProfiles;
 use crate::publish::tagged_jobs::Outgoing;
 use crate::record::journal::Event;
 use crate::store::counts::Row;
-use crate::store::failures::{Group, Groups, Mark, Trail};
+use crate::store::failures::{Group, Groups, Mark, RecentMarks};
 use crate::store::keys::FIVE_MINUTES;
 use crate::store::ledger::Ledger;
 use crate::store::stops::Stops;
@@ -31,7 +31,7 @@ pub(super) type Rows = BTreeMap<Series, Row>;
 pub(super) struct Pending {
     pub(super) steps: BTreeMap<u64, Rows>,
     pub(super) failures: Groups,
-    pub(super) trail: Trail,
+    pub(super) recent_marks: RecentMarks,
     pub(super) tagged: Outgoing,
     pub(super) ledger: Ledger,
     #[serde(skip)]
@@ -39,11 +39,11 @@ pub(super) struct Pending {
     #[serde(skip)]
     pub(super) profiles: PendingProfiles,
 }
-numbered_fields!(Pending { 0: steps, 1: failures, 2: trail, 3: tagged, 4: ledger, 5: stops, 6: profiles });
+numbered_fields!(Pending { 0: steps, 1: failures, 2: recent_marks, 3: tagged, 4: ledger, 5: stops, 6: profiles });
 
 impl Pending {
     pub(super) fn is_empty(&self) -> bool {
-        // Failures and the trail come only with rows, and leave with the first parcel.
+        // Failures and the recent marks come only with rows, and leave with the first parcel.
         self.steps.is_empty()
             && self.tagged.is_empty()
             && self.stops.list.is_empty()
@@ -76,7 +76,7 @@ impl Pending {
     fn add_attempt(&mut self, mut attempt: Attempt, monitored_tags: &Monitored, groups: &QueueGroups) {
         self.tagged.add(&attempt, monitored_tags);
         if let Some(mark) = Mark::of(&attempt) {
-            self.trail.add(mark);
+            self.recent_marks.add(mark);
         }
         if let Some(group) = Group::of(&attempt) {
             self.failures.add(group);

@@ -33,7 +33,7 @@ pub struct AttemptLine {
     pub frames: Vec<String>,
     /// An exception that did not end it: one that it reported, or that a middleware swallowed.
     pub reported: Option<Reported>,
-    /// For "attempted too many times", in a job's story: what ended its earlier attempts.
+    /// For "attempted too many times", in a job's report: what ended its earlier attempts.
     pub explanation: Option<String>,
     /// The id of its failure group.
     pub group: Option<String>,

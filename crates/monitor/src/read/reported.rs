@@ -7,7 +7,7 @@ use queen_monitor_store::{Result, Store};
 use super::heartbeats::{self, Heartbeat, Rosters};
 use crate::model::attempt::Outcome;
 use crate::model::worker::Worker;
-use crate::store::failures::{Group, Groups, Trail};
+use crate::store::failures::{Group, Groups, RecentMarks};
 use crate::store::heartbeat::WorkerStatus;
 use crate::store::keys::{DAYS, FIVE_MINUTES};
 use crate::store::ledger::Ledger;
@@ -61,9 +61,9 @@ impl Reported {
     }
 
     fn read_ends(&mut self, store: &mut dyn Store, survey: &Survey) -> Result<()> {
-        for prefix in survey.prefixes(keys::TRAILS) {
-            packed::unpack_each(store, &prefix, None, |_, trail: Trail| {
-                for mark in trail.into_marks() {
+        for prefix in survey.prefixes(keys::RECENT_MARKS) {
+            packed::unpack_each(store, &prefix, None, |_, recent_marks: RecentMarks| {
+                for mark in recent_marks.into_marks() {
                     let ended_at = mark.started_us.saturating_add(mark.runtime_us.unwrap_or(0)) / 1_000_000;
                     self.ends.entry(mark.job_id).or_default().push((mark.outcome, ended_at));
                 }

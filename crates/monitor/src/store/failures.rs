@@ -2,10 +2,10 @@
 
 mod group;
 mod messages;
+mod recent_marks;
 mod tally;
-mod trail;
 
 pub use group::{Group, Groups, Sample};
 pub use messages::Message;
+pub use recent_marks::{Mark, RecentMarks};
 pub use tally::Tally;
-pub use trail::{Mark, Trail};

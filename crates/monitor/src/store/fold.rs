@@ -2,8 +2,8 @@
 //!
 //! Each format's inbox goes into that format's keys, so the first release still finds all that its workers sent.
 
-mod haul;
 pub mod lease;
+mod step_merge;
 
 use std::collections::BTreeSet;
 
@@ -11,7 +11,7 @@ use minicbor::{Decode, Encode};
 use queen_monitor_store::{Entry, MAX_OPERATIONS, Result, Store, Write};
 use serde::{Deserialize, Serialize};
 
-use self::haul::Haul;
+use self::step_merge::StepMerge;
 use crate::format::Format;
 use crate::model::attempt::Series;
 use crate::model::patterns::QueueGroups;
@@ -60,19 +60,19 @@ pub fn run(store: &mut dyn Store, format: Format, groups: &QueueGroups, may_go_o
     loop {
         let page = store.scan(&inbox, passed_over.as_ref().map(|(key, _)| key.as_str()), max_parts(format))?;
         let Some(parts) = page.entries.chunk_by(|a, b| step_of(a) == step_of(b)).next() else { break };
-        let (mut haul, mut taken) = (Haul::new(format, parts, step_of(&parts[0])), 0);
+        let (mut merge, mut taken) = (StepMerge::new(format, parts, step_of(&parts[0])), 0);
         let flaw = parts.iter().find_map(|part| {
-            packed::from_value(&part.value).map(|items| (haul.add(items), taken += 1)).err().map(|flaw| (part, flaw))
+            packed::from_value(&part.value).map(|items| (merge.add(items), taken += 1)).err().map(|flaw| (part, flaw))
         });
         match flaw.filter(|_| taken == 0) {
             Some((part, Unreadable::Newer(number))) => passed_over = Some((part.key.clone(), number)),
             Some((part, Unreadable::Damaged)) => set_aside(store, format, part)?,
             None => {
-                tagged.append(&mut haul.tagged);
+                tagged.append(&mut merge.tagged);
                 // Guarded, or two folds could each add the same part (mutation `unguarded-inbox-delete`).
                 let deletes = parts[..taken].iter().map(|part| Write::delete(&part.key).guarded(Some(part.version)));
                 // Deleting and adding are one commit, or a kill in between loses parts (mutation `fold-in-two-commits`).
-                if haul.changes(store, groups)?.commit(deletes.collect())? {
+                if merge.changes(store, groups)?.commit(deletes.collect())? {
                     folded += taken;
                     // What has arrived since the scan is the next fold's: a busy fleet's inbox is never empty.
                     if page.next.is_none() && taken == page.entries.len() {

@@ -15,7 +15,7 @@ const ROOT: &str = "monitor/v2/";
 pub const INBOX: &str = "monitor/v2/inbox/";
 pub const TOTALS: &str = "monitor/v2/total/";
 pub const FAILURES: &str = "monitor/v2/failures/";
-pub const TRAILS: &str = "monitor/v2/trail/";
+pub const RECENT_MARKS: &str = "monitor/v2/trail/";
 pub const HOSTS: &str = "monitor/v2/host/";
 pub const WORKERS: &str = "monitor/v2/workers/";
 pub const DAMAGED: &str = "monitor/v2/damaged/";
@@ -143,7 +143,7 @@ impl Shards {
     }
 }
 
-/// Of the failure groups, and of the trail.
+/// Of the failure groups, and of the recent marks.
 pub fn failure_shards(format: Format) -> u64 {
     if format == Format::One { 8 } else { 12 }
 }
@@ -170,8 +170,8 @@ pub fn failures(format: Format, group: u64) -> String {
     in_format(format, &format!("{FAILURES}{}", group % failure_shards(format)))
 }
 
-pub fn trail(format: Format, job_id: &str) -> String {
-    in_format(format, &format!("{TRAILS}{}", stable_hash(&[job_id]) % failure_shards(format)))
+pub fn recent_marks(format: Format, job_id: &str) -> String {
+    in_format(format, &format!("{RECENT_MARKS}{}", stable_hash(&[job_id]) % failure_shards(format)))
 }
 
 pub fn profile_inbox_part(step: u64, parcel: &str, part: usize) -> String {

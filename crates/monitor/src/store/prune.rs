@@ -10,7 +10,7 @@ use crate::model::attempt::Series;
 use crate::model::patterns::Pattern;
 use crate::store::changes::Changes;
 use crate::store::counts::{self, Shard};
-use crate::store::failures::{Groups, Trail};
+use crate::store::failures::{Groups, RecentMarks};
 use crate::store::keys::{self, Shards};
 use crate::store::ledger::Ledger;
 use crate::store::packed;
@@ -86,8 +86,8 @@ pub fn run(store: &mut dyn Store, filter: &Filter, dry_run: bool) -> Result<Matc
             matched.failure_groups.extend(&gone);
             !gone.is_empty()
         })?;
-        pruning.each(store, format, keys::TRAILS, ttl, |trail: &mut Trail, matched| {
-            trail.remove_if(|mark| mark.cause.is_some_and(|(_, group)| matched.failure_groups.contains(&group)))
+        pruning.each(store, format, keys::RECENT_MARKS, ttl, |recent_marks: &mut RecentMarks, matched| {
+            recent_marks.remove_if(|mark| mark.cause.is_some_and(|(_, group)| matched.failure_groups.contains(&group)))
         })?;
         pruning.each(store, format, keys::LEDGER, None, |ledger: &mut Ledger, matched| {
             let is_gone = |(connection, queue): &(String, String)| filter.takes(connection, queue, "");

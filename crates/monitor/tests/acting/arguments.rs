@@ -1,5 +1,5 @@
-use queen_monitor_core::act::arguments::{self, MAX_LINES};
-use queen_monitor_core::act::serialized::{Flaw, Value};
+use queen_monitor_core::inspect::arguments::{self, MAX_LINES};
+use queen_monitor_core::inspect::serialized::{Flaw, Value};
 
 use crate::payload;
 

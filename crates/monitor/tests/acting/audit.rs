@@ -1,5 +1,5 @@
-use queen_monitor_core::act::audit::progress::{self, Counts, Progress};
-use queen_monitor_core::act::{audit, forms};
+use queen_monitor_core::actions::audit::progress::{self, Counts, Progress};
+use queen_monitor_core::actions::{audit, forms};
 use serde_json::{Value, json};
 
 use crate::fakes::{DAY, Host};

@@ -1,6 +1,6 @@
 use std::collections::VecDeque;
 
-use queen_monitor_core::act::backlog::{self, BacklogReport, Query, Trend, Work};
+use queen_monitor_core::inspect::backlog::{self, BacklogReport, Query, Trend, Work};
 use serde_json::json;
 
 use crate::fakes::{Host, Job, Worker};

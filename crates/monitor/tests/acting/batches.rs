@@ -1,4 +1,4 @@
-use queen_monitor_core::act::batches::{self, BatchLine};
+use queen_monitor_core::inspect::batches::{self, BatchLine};
 use serde_json::json;
 
 use crate::fakes::{EPOCH, Host};

@@ -1,5 +1,5 @@
 use queen_monitor_core::Result;
-use queen_monitor_core::act::failed::{self, FailedLine, Failure, RecentFailures, Records};
+use queen_monitor_core::inspect::failed::{self, FailedLine, Failure, RecentFailures, Records};
 use queen_monitor_core::model::times::Zone;
 use serde_json::{Value, json};
 

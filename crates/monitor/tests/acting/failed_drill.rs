@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use fastrand::Rng;
 use jiff::Timestamp;
 use jiff::tz::Offset;
-use queen_monitor_core::act::failed::{self, FailedMatches, Failure, RecentFailures};
+use queen_monitor_core::inspect::failed::{self, FailedMatches, Failure, RecentFailures};
 use queen_monitor_core::model::times::Zone;
 use serde_json::{Value, json};
 

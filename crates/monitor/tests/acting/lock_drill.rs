@@ -6,7 +6,7 @@ mod world;
 
 use std::ops::Range;
 
-use queen_monitor_core::act::locks::{self, FLEET_SECONDS, Held, LockLine, LockState, claims};
+use queen_monitor_core::inspect::locks::{self, FLEET_SECONDS, Held, LockLine, LockState, claims};
 use serde_json::{Value, json};
 
 use self::world::{Payloads, QUEUES, RETRY_AFTER, World};

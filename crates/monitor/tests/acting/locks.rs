@@ -1,6 +1,6 @@
 //! What the drill does not reach: times, names, and workers that cannot be heard.
 
-use queen_monitor_core::act::locks::{self, FLEET_SECONDS, LockLine, LockState, claims};
+use queen_monitor_core::inspect::locks::{self, FLEET_SECONDS, LockLine, LockState, claims};
 use serde_json::{Value, json};
 
 use crate::fakes::{HOUR, Host, Job};

@@ -110,7 +110,7 @@ fn a_job_that_failed_for_good_is_never_called_unfinished_after_a_flood() {
 
     let crasher = host.failures("1h")["repeat_crashers"][0].take();
     assert_eq!(json!([crasher["job_id"], crasher["unfinished"]]), json!(["job-1", false]));
-    assert_eq!(host.story("job-1").unwrap()["attempts"][3]["outcome"], "failed");
+    assert_eq!(host.job_report("job-1").unwrap()["attempts"][3]["outcome"], "failed");
 }
 
 #[test]

@@ -24,8 +24,8 @@ fn an_attempt_whose_host_vanishes_is_lost_with_it_and_counts_towards_a_poison_jo
         worker.start(Job { attempt, ..JOB });
         host.clock.pass(6);
         host.refresh();
-        let story = host.story(JOB.id).unwrap();
-        assert_eq!(story["attempts"][attempt as usize - 1]["summary"], "still running on web-1");
+        let job_report = host.job_report(JOB.id).unwrap();
+        assert_eq!(job_report["attempts"][attempt as usize - 1]["summary"], "still running on web-1");
         host.clock.pass(MINUTE);
     }
 
@@ -159,7 +159,7 @@ fn a_release_is_recorded_with_attempts_and_workers_and_marked_where_it_changed()
 
     assert_eq!(host.jobs(json!({"charts": true}))["charts"]["releases"], json!([a, b, again]));
     assert_eq!(host.failures("1h")["groups"][0]["samples"][1]["release"], "b2");
-    assert_eq!(host.story(JOB.id).unwrap()["attempts"][1]["release"], "b2");
+    assert_eq!(host.job_report(JOB.id).unwrap()["attempts"][1]["release"], "b2");
 }
 
 #[test]

@@ -3,7 +3,8 @@
 use std::path::Path;
 use std::time::Duration;
 
-use queen_monitor_core::act::{audit, batches};
+use queen_monitor_core::actions::audit;
+use queen_monitor_core::inspect::batches;
 use queen_monitor_core::model::settings::Profiling;
 use queen_monitor_core::publish::history::deliver;
 use queen_monitor_core::read::{fleet, history, profile};

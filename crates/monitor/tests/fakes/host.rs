@@ -7,7 +7,7 @@ use queen_monitor_core::model::attempt::{Ending, Series};
 use queen_monitor_core::model::patterns::QueueGroups;
 use queen_monitor_core::model::worker::WorkerOptions;
 use queen_monitor_core::publish::{Outbox, Published};
-use queen_monitor_core::read::story::JobStory;
+use queen_monitor_core::read::job_report::JobReport;
 use queen_monitor_core::read::{failures, jobs};
 use queen_monitor_core::record::journal::JournalWriter;
 use queen_monitor_core::record::{Frame, Pickup, Probes, Recorder, Thrown};
@@ -207,9 +207,9 @@ impl Host {
     }
 
     /// As the store alone knows it.
-    pub(crate) fn story(&mut self, job_id: &str) -> queen_monitor_store::Result<Value> {
-        let mut story = JobStory::of(job_id);
-        story.add_from_store(&mut self.store).map(|()| json!(story.told()))
+    pub(crate) fn job_report(&mut self, job_id: &str) -> queen_monitor_store::Result<Value> {
+        let mut job_report = JobReport::of(job_id);
+        job_report.add_from_store(&mut self.store).map(|()| json!(job_report.told()))
     }
 
     pub(crate) fn failures(&mut self, window: &str) -> Value {

@@ -60,7 +60,7 @@ pub(crate) fn history() -> (Host, [MemorySpool; 2]) {
 
 /// All that can be asked of the store.
 pub(crate) fn answers(host: &mut Host) -> queen_monitor_store::Result<Value> {
-    let story = host.story(IMPORT.id)?;
+    let job_report = host.job_report(IMPORT.id)?;
     let (store, now) = (&mut host.store, host.clock.now());
     let mut jobs = Vec::new();
     for (window, charts) in [("1h", true), ("24h", false), ("7d", false)] {
@@ -70,7 +70,7 @@ pub(crate) fn answers(host: &mut Host) -> queen_monitor_store::Result<Value> {
     Ok(json!({
         "jobs": jobs,
         "failures": failures::read(store, Default::default(), now)?,
-        "job": story,
+        "job": job_report,
         "fleet": fleet::read(store)?,
         "workers": fleet::workers(store)?,
         "tagged": tags::records::newest(store, TAG)?,

@@ -96,7 +96,7 @@ fn a_fold_and_a_prune_keep_the_fields_that_they_do_not_know() {
     extend_all(&mut host);
     host.fold().unwrap();
     // From the inbox: the group and its sample; the mark; the ledger, its releases and their one spell.
-    let merged = [(keys::FAILURES, 2), (keys::TRAILS, 1), (keys::LEDGER, 3)];
+    let merged = [(keys::FAILURES, 2), (keys::RECENT_MARKS, 1), (keys::LEDGER, 3)];
     assert_eq!(merged.map(|(prefix, _)| (prefix, later_fields(&host, prefix))), merged);
 
     extend_all(&mut host);

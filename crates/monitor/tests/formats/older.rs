@@ -4,7 +4,7 @@ use queen_monitor_core::format::{Format, Stored};
 use queen_monitor_core::publish::Outbox;
 use queen_monitor_core::record::journal;
 use queen_monitor_core::store::counts::{Row, Shard};
-use queen_monitor_core::store::failures::{Groups, Trail};
+use queen_monitor_core::store::failures::{Groups, RecentMarks};
 use queen_monitor_core::store::fold::Item;
 use queen_monitor_core::store::heartbeat::{Host, Roster};
 use queen_monitor_core::store::ledger::Ledger;
@@ -70,7 +70,7 @@ pub(crate) fn assert_all_in_format_1(store: &MemoryStore) -> BTreeSet<String> {
             "inbox" => assert_read_whole::<Vec<Item>>(&entry),
             "total" | "step" | "hour" | "six-hours" => assert_read_whole::<Shard>(&entry),
             "failures" => assert_read_whole::<Groups>(&entry),
-            "trail" => assert_read_whole::<Trail>(&entry),
+            "trail" => assert_read_whole::<RecentMarks>(&entry),
             "ledger" => assert_read_whole::<Ledger>(&entry),
             "host" => assert_read_whole::<Host>(&entry),
             "workers" => assert_read_whole::<Roster>(&entry),

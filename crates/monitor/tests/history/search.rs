@@ -1,6 +1,6 @@
 use queen_monitor_core::model::attempt::Ending;
 use queen_monitor_core::read::copies;
-use queen_monitor_core::read::story::JobStory;
+use queen_monitor_core::read::job_report::JobReport;
 use serde_json::{Value, json};
 
 use crate::fakes::{HOUR, Job};
@@ -169,12 +169,17 @@ fn a_story_has_each_attempt_and_the_jobs_around_it(mut site: Site) {
     ]);
     site.deliver().unwrap();
 
-    let mut story = JobStory::of("own");
-    story.add_from_history(&mut site.history()).unwrap();
-    story.add_from_store(&mut site.host.store).unwrap();
-    let story = json!(story.told());
+    let mut job_report = JobReport::of("own");
+    job_report.add_from_history(&mut site.history()).unwrap();
+    job_report.add_from_store(&mut site.host.store).unwrap();
+    let job_report = json!(job_report.told());
     let lines = |list: &str, fields: [&str; 3]| {
-        story[list].as_array().unwrap().iter().map(|line| json!(fields.map(|field| &line[field]))).collect::<Value>()
+        job_report[list]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|line| json!(fields.map(|field| &line[field])))
+            .collect::<Value>()
     };
     assert_eq!(
         lines("attempts", ["outcome", "message", "manual_retry"]),
@@ -195,13 +200,13 @@ fn horizons_copies_are_in_the_story_of_the_first_job(mut site: Site) {
     site.deliver().unwrap();
 
     for id in ["first", "second", "third"] {
-        let mut story = JobStory::of(id);
-        story.add_from_history(&mut site.history()).unwrap();
-        story.add_from_store(&mut site.host.store).unwrap();
-        let story = json!(story.told());
+        let mut job_report = JobReport::of(id);
+        job_report.add_from_history(&mut site.history()).unwrap();
+        job_report.add_from_store(&mut site.host.store).unwrap();
+        let job_report = json!(job_report.told());
         let line = |line: &Value| json!(["job_id", "retry_of", "outcome", "manual_retry"].map(|field| &line[field]));
         assert_eq!(
-            story["attempts"].as_array().unwrap().iter().map(line).collect::<Value>(),
+            job_report["attempts"].as_array().unwrap().iter().map(line).collect::<Value>(),
             json!([
                 ["first", null, "failed", false],
                 ["second", "first", "failed", true],

@@ -1,4 +1,4 @@
-@use('QueenMonitor\Actions\ActionWords')
+@use('QueenMonitor\Wording\ActionWords')
 @extends('queen-monitor::dashboard.layout', ['title' => $fault === null ? ActionWords::name($action) : 'Action', 'above' => $address->get('id'), 'section' => 'actions', 'refreshSeconds' => ($action->state ?? '') === 'running' ? 2 : 30])
 
 @section('content')

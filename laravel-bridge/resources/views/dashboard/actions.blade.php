@@ -1,5 +1,5 @@
 @extends('queen-monitor::dashboard.layout', ['title' => 'Actions', 'section' => 'actions'])
-@use('QueenMonitor\Actions\ActionWords')
+@use('QueenMonitor\Wording\ActionWords')
 
 @section('content')
     @include('queen-monitor::dashboard.parts.fault')

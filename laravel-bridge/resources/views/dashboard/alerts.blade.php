@@ -1,6 +1,6 @@
 @extends('queen-monitor::dashboard.layout', ['title' => 'Alerts', 'section' => 'alerts'])
-@use('QueenMonitor\Dashboard\Format')
-@use('QueenMonitor\Text\Figures')
+@use('QueenMonitor\Http\Dashboard\Format')
+@use('QueenMonitor\Wording\Figures')
 
 @section('lead')
     @include('queen-monitor::dashboard.parts.flash')

@@ -1,5 +1,5 @@
-@use('QueenMonitor\Batches\Stalls')
-@use('QueenMonitor\Text\Figures')
+@use('QueenMonitor\Alerts\Stalls')
+@use('QueenMonitor\Wording\Figures')
 @extends('queen-monitor::dashboard.layout', ['title' => ($batch->name ?? '') === '' ? 'Batch' : $batch->name, 'above' => $address->get('id'), 'section' => 'batches'])
 
 @section('content')

@@ -1,6 +1,6 @@
 @extends('queen-monitor::dashboard.layout', ['title' => 'Batches', 'section' => 'batches'])
-@use('QueenMonitor\Batches\Stalls')
-@use('QueenMonitor\Text\Figures')
+@use('QueenMonitor\Alerts\Stalls')
+@use('QueenMonitor\Wording\Figures')
 
 @section('content')
     @include('queen-monitor::dashboard.parts.fault')

@@ -1,7 +1,7 @@
-@use('QueenMonitor\Dashboard\Charts\JobCharts')
-@use('QueenMonitor\Dashboard\Format')
-@use('QueenMonitor\Text\CapNotices')
-@use('QueenMonitor\Text\Figures')
+@use('QueenMonitor\Http\Dashboard\Charts\JobCharts')
+@use('QueenMonitor\Http\Dashboard\Format')
+@use('QueenMonitor\Wording\CapNotices')
+@use('QueenMonitor\Wording\Figures')
 @extends('queen-monitor::dashboard.layout', ['title' => Format::splitClass($class)[1], 'above' => $class, 'section' => 'jobs', 'hasWindow' => true])
 
 @section('content')

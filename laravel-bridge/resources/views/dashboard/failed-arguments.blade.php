@@ -1,4 +1,4 @@
-@use('QueenMonitor\Dashboard\Format')
+@use('QueenMonitor\Http\Dashboard\Format')
 @extends('queen-monitor::dashboard.layout', ['title' => Format::splitClass($job->line->class ?? 'Arguments')[1], 'above' => $address->get('id'), 'parent' => 'Failed jobs', 'section' => 'failures', 'refreshSeconds' => 86400])
 
 @section('content')

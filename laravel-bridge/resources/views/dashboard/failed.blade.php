@@ -22,7 +22,7 @@
         </p>
     @endif
     @include('queen-monitor::dashboard.parts.fault')
-    @inject('managed', 'QueenMonitor\Queues\ManagedQueues')
+    @inject('managed', 'QueenMonitor\Sources\Queues\ManagedQueues')
     @foreach ($managed->failedJobsNotices() as $notice)
         <p class="caveat bad">{{ $notice }}</p>
     @endforeach

@@ -1,5 +1,5 @@
 @extends('queen-monitor::dashboard.layout', ['title' => 'Failures', 'section' => 'failures', 'hasWindow' => true])
-@use('QueenMonitor\Text\Figures')
+@use('QueenMonitor\Wording\Figures')
 
 @section('content')
     @include('queen-monitor::dashboard.parts.failure-tabs')

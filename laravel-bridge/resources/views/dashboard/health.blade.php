@@ -1,5 +1,5 @@
 @extends('queen-monitor::dashboard.layout', ['title' => 'Health', 'section' => 'health', 'refreshSeconds' => 30])
-@use('QueenMonitor\Text\Figures')
+@use('QueenMonitor\Wording\Figures')
 
 @section('content')
     @foreach ([

@@ -1,7 +1,7 @@
 @extends('queen-monitor::dashboard.layout', ['title' => 'History', 'section' => 'history', 'refreshSeconds' => 30])
-@use('QueenMonitor\Text\Figures')
-@use('QueenMonitor\Dashboard\Outcomes')
-@use('QueenMonitor\History\Notices')
+@use('QueenMonitor\Wording\Figures')
+@use('QueenMonitor\Http\Dashboard\Outcomes')
+@use('QueenMonitor\Wording\HistoryNotices')
 
 @section('content')
     @php($narrowing = ['job' => 'Job', 'parent' => 'Dispatched by', 'tag' => 'Tag', 'class' => 'Class', 'queue' => 'Queue', 'message' => 'Message', 'host' => 'Host', 'release' => 'Release', 'group' => 'Failure group', 'like' => 'Message id', 'within' => 'In the last'])
@@ -60,9 +60,9 @@
             @else
                 @include('queen-monitor::dashboard.parts.attempt-rows', ['attempts' => $report->attempts])
             @endif
-            @include('queen-monitor::dashboard.parts.older', ['next' => $report->next, 'remark' => Notices::bound($report)])
+            @include('queen-monitor::dashboard.parts.older', ['next' => $report->next, 'remark' => HistoryNotices::bound($report)])
             @if ($report->lookedAheadTo !== null)
-                <p class="caveat">{{ Notices::boundAhead($report) }}</p>
+                <p class="caveat">{{ HistoryNotices::boundAhead($report) }}</p>
             @endif
             @include('queen-monitor::dashboard.parts.coverage', ['coverage' => $report->coverage])
         </section>

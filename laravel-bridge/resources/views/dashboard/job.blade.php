@@ -1,6 +1,6 @@
-@use('QueenMonitor\Dashboard\Format')
-@use('QueenMonitor\Text\Figures')
-@extends('queen-monitor::dashboard.layout', ['title' => Format::splitClass($story->class ?? 'Job')[1], 'above' => $id, 'section' => $address->section()])
+@use('QueenMonitor\Http\Dashboard\Format')
+@use('QueenMonitor\Wording\Figures')
+@extends('queen-monitor::dashboard.layout', ['title' => Format::splitClass($jobReport->class ?? 'Job')[1], 'above' => $id, 'section' => $address->section()])
 
 @section('content')
     @if ($failed !== null)
@@ -11,7 +11,7 @@
             </header>
         </section>
     @endif
-    @if ($story !== null)
+    @if ($jobReport !== null)
         @if ($worker !== null)
             <dl class="figures" id="running">
                 <div><dt>Running for</dt><dd>{{ Figures::seconds($worker->job->runningSeconds) }}</dd><dd>on {{ $worker->job->connection }}:{{ $worker->job->queue }}</dd></div>
@@ -20,50 +20,50 @@
                 <div><dt>Resident memory</dt><dd>{{ Format::bytes($worker->residentBytes) }}</dd><dd>at its last report</dd></div>
             </dl>
         @endif
-        @if ($story->tags !== [])
+        @if ($jobReport->tags !== [])
             <p class="chips" id="job-tags">
                 Tagged
-                @foreach ($story->tags as $own)
+                @foreach ($jobReport->tags as $own)
                     <a class="button" href="{{ $address->to('history', ['tag' => $own]) }}">{{ $own }}</a>
                 @endforeach
             </p>
         @endif
-        <section class="card" id="story">
+        <section class="card" id="attempts">
             <header>
-                <h2>{{ Figures::some(count($story->attempts), 'attempt') }} <small>on record, oldest first</small></h2>
-                @if ($story->class !== null)
-                    <a href="{{ $address->to('jobs/class', ['name' => $story->class]) }}">{{ $story->class }}</a>
+                <h2>{{ Figures::some(count($jobReport->attempts), 'attempt') }} <small>on record, oldest first</small></h2>
+                @if ($jobReport->class !== null)
+                    <a href="{{ $address->to('jobs/class', ['name' => $jobReport->class]) }}">{{ $jobReport->class }}</a>
                 @endif
             </header>
-            @if ($story->attemptsCut)
+            @if ($jobReport->attemptsCut)
                 <p class="caveat">Its oldest attempts are left out. <a href="{{ $address->to('history', ['job' => $id]) }}">The history has them.</a></p>
             @endif
-            @if ($story->attempts === [])
+            @if ($jobReport->attempts === [])
                 <p class="empty">Nothing is on record for this job. It may still be waiting, or be older than the history. Check the id against <code>php artisan queue:failed</code>.</p>
             @else
                 @include('queen-monitor::dashboard.parts.timeline')
             @endif
-            @foreach ($story->unread as $fault)
+            @foreach ($jobReport->unread as $fault)
                 <p class="caveat"><b>Attempts may be missing.</b> {{ $fault }}</p>
             @endforeach
-            @includeWhen($story->coverage !== null, 'queen-monitor::dashboard.parts.coverage', ['coverage' => $story->coverage])
+            @includeWhen($jobReport->coverage !== null, 'queen-monitor::dashboard.parts.coverage', ['coverage' => $jobReport->coverage])
         </section>
 
-        @if ($story->children !== [])
+        @if ($jobReport->children !== [])
             <section class="card" id="children">
                 <header>
                     <h2>It dispatched <small>jobs that have run, with the next of its chain; the latest attempt of each</small></h2>
-                    @if ($story->childrenCut)
+                    @if ($jobReport->childrenCut)
                         <a href="{{ $address->to('history', ['parent' => $id]) }}">All of them</a>
                     @endif
                 </header>
-                @include('queen-monitor::dashboard.parts.attempt-rows', ['attempts' => $story->children])
+                @include('queen-monitor::dashboard.parts.attempt-rows', ['attempts' => $jobReport->children])
             </section>
         @endif
-        @if ($story->ancestors !== [])
+        @if ($jobReport->ancestors !== [])
             <section class="card" id="ancestors">
                 <header><h2>It came from <small>the job that dispatched it, and those before that</small></h2></header>
-                @include('queen-monitor::dashboard.parts.attempt-rows', ['attempts' => $story->ancestors])
+                @include('queen-monitor::dashboard.parts.attempt-rows', ['attempts' => $jobReport->ancestors])
             </section>
         @endif
     @endif

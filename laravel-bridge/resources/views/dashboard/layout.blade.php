@@ -1,4 +1,4 @@
-@use('QueenMonitor\Dashboard\Format')
+@use('QueenMonitor\Http\Dashboard\Format')
 <!DOCTYPE html>
 <html lang="en">
 <head>

@@ -1,6 +1,6 @@
 @extends('queen-monitor::dashboard.layout', ['title' => 'Locks', 'section' => 'failures', 'refreshSeconds' => 10])
-@use('QueenMonitor\Locks\LockSurvey')
-@use('QueenMonitor\Text\Figures')
+@use('QueenMonitor\Sources\Locks\LockSnapshot')
+@use('QueenMonitor\Wording\Figures')
 
 @section('content')
     @include('queen-monitor::dashboard.parts.failure-tabs')
@@ -24,7 +24,7 @@
                                 <tr id="lock-{{ $lock->id }}">
                                     <th scope="row">@includeWhen($lock->class !== null, 'queen-monitor::dashboard.parts.class-link', ['name' => $lock->class]) <small>{{ $lock->name }}</small></th>
                                     <td data-label="Keeps it from">{{ $lock->isUnique ? 'Being dispatched' : 'Running' }}</td>
-                                    <td data-label="State" class="wide said">@include('queen-monitor::dashboard.parts.badge', LockSurvey::BADGES[$lock->state]) <small>{{ $lock->reason }}</small></td>
+                                    <td data-label="State" class="wide said">@include('queen-monitor::dashboard.parts.badge', LockSnapshot::BADGES[$lock->state]) <small>{{ $lock->reason }}</small></td>
                                     <td data-label="Expires in" class="number">{{ $lock->expiresInSeconds === null ? 'never' : Figures::seconds($lock->expiresInSeconds) }}</td>
                                     <td class="number">
                                         @includeWhen($mayManage && $lock->state === 'left', 'queen-monitor::dashboard.parts.change', ['formId' => "release-{$lock->id}", 'to' => $address->to('locks/release'), 'fields' => ['id' => $lock->id], 'label' => 'Release', 'question' => 'Release this lock?'])
@@ -39,7 +39,7 @@
                 </div>
                 @include('queen-monitor::dashboard.parts.paging')
             @endif
-            @unless ($isWhole) <p class="caveat">{{ LockSurvey::CUT }}</p> @endunless
+            @unless ($isWhole) <p class="caveat">{{ LockSnapshot::CUT }}</p> @endunless
         </section>
     @endif
 @endsection

@@ -1,7 +1,7 @@
 @extends('queen-monitor::dashboard.layout', ['title' => 'Overview', 'section' => 'overview', 'hasWindow' => true])
-@use('QueenMonitor\Dashboard\Charts\JobCharts')
-@use('QueenMonitor\Text\Figures')
-@use('QueenMonitor\Text\CapNotices')
+@use('QueenMonitor\Http\Dashboard\Charts\JobCharts')
+@use('QueenMonitor\Wording\Figures')
+@use('QueenMonitor\Wording\CapNotices')
 
 @section('lead')
     @includeWhen($isGone, 'queen-monitor::dashboard.parts.gone')

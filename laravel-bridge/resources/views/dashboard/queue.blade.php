@@ -1,7 +1,7 @@
-@use('QueenMonitor\Backlog\BacklogWords')
-@use('QueenMonitor\Queues\ManagedQueues')
-@use('QueenMonitor\Queues\Pauses')
-@use('QueenMonitor\Text\Figures')
+@use('QueenMonitor\Wording\BacklogWords')
+@use('QueenMonitor\Sources\Queues\ManagedQueues')
+@use('QueenMonitor\Sources\Queues\Pauses')
+@use('QueenMonitor\Wording\Figures')
 @extends('queen-monitor::dashboard.layout', ['title' => $fault === null ? $queue->name() : $address->get('name'), 'above' => 'queue', 'section' => 'overview', 'refreshSeconds' => 10])
 
 @section('content')

@@ -1,5 +1,5 @@
 @extends('queen-monitor::dashboard.layout', ['title' => 'Tags', 'section' => 'tags'])
-@use('QueenMonitor\Text\Figures')
+@use('QueenMonitor\Wording\Figures')
 
 @section('content')
     @include('queen-monitor::dashboard.parts.flash')

@@ -1,8 +1,8 @@
 @extends('queen-monitor::dashboard.layout', ['title' => 'Workers', 'section' => 'workers'])
-@use('QueenMonitor\Dashboard\Format')
-@use('QueenMonitor\Text\CapNotices')
-@use('QueenMonitor\Text\Figures')
-@use('QueenMonitor\Text\ReleaseName')
+@use('QueenMonitor\Http\Dashboard\Format')
+@use('QueenMonitor\Wording\CapNotices')
+@use('QueenMonitor\Wording\Figures')
+@use('QueenMonitor\Wording\ReleaseName')
 
 @section('content')
     @include('queen-monitor::dashboard.parts.flash')

@@ -8,7 +8,7 @@ use QueenMonitor\Alerts\Alert;
 use QueenMonitor\Alerts\Routes\RouteDown;
 use QueenMonitor\Alerts\Routes\Routes;
 use QueenMonitor\Alerts\SharedState;
-use QueenMonitor\Answers\AlertMessage;
+use QueenMonitor\Native\Answers\AlertMessage;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Text\Mask;

@@ -5,7 +5,7 @@ declare(strict_types=1);
 namespace QueenMonitor\Alerts\Delivery;
 
 use QueenMonitor\Alerts\SharedState;
-use QueenMonitor\Answers\AlertMessage;
+use QueenMonitor\Native\Answers\AlertMessage;
 
 /** Sends by all routes at once: listeners in this process, and each other route in one of its own. */
 final readonly class Deliveries

@@ -4,7 +4,7 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Alerts\Delivery;
 
-use QueenMonitor\Answers\AlertMessage;
+use QueenMonitor\Native\Answers\AlertMessage;
 
 /** What became of one message. */
 final readonly class Outcome

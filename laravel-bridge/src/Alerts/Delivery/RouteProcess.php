@@ -6,7 +6,7 @@ namespace QueenMonitor\Alerts\Delivery;
 
 use Illuminate\Support\Facades\App;
 use QueenMonitor\Alerts\SharedState;
-use QueenMonitor\Answers\AlertMessage;
+use QueenMonitor\Native\Answers\AlertMessage;
 use QueenMonitor\Native\Extension;
 use Symfony\Component\Process\PhpExecutableFinder;
 

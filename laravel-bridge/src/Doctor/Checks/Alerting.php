@@ -13,7 +13,7 @@ use QueenMonitor\Alerts\Routes\Routes;
 use QueenMonitor\Doctor\Evidence;
 use QueenMonitor\Doctor\Finding;
 use QueenMonitor\Doctor\Level;
-use QueenMonitor\Text\Figures;
+use QueenMonitor\Wording\Figures;
 
 /** Whether an incident would reach anyone. */
 final readonly class Alerting implements Check

@@ -4,10 +4,10 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Doctor\Checks;
 
-use QueenMonitor\Answers\Finding as Judged;
 use QueenMonitor\Doctor\Evidence;
 use QueenMonitor\Doctor\Finding;
 use QueenMonitor\Doctor\Level;
+use QueenMonitor\Native\Answers\Finding as Judged;
 
 /** The judge's findings about queues and jobs, under the doctor's ids. */
 final readonly class Backlogs implements Check

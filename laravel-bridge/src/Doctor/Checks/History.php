@@ -7,12 +7,12 @@ namespace QueenMonitor\Doctor\Checks;
 use QueenMonitor\Doctor\Evidence;
 use QueenMonitor\Doctor\Finding;
 use QueenMonitor\Doctor\Level;
-use QueenMonitor\History\Notices;
 use QueenMonitor\Native\Unavailable;
+use QueenMonitor\Servers\Store\StoreChoice;
 use QueenMonitor\Settings\Settings;
-use QueenMonitor\Settings\StoreChoice;
-use QueenMonitor\Text\CauseAndCure;
-use QueenMonitor\Text\Figures;
+use QueenMonitor\Wording\CauseAndCure;
+use QueenMonitor\Wording\Figures;
+use QueenMonitor\Wording\HistoryNotices;
 
 /** Whether attempts can be found afterwards. */
 final readonly class History implements Check
@@ -47,7 +47,7 @@ final readonly class History implements Check
             return;
         }
 
-        $missing = Notices::missing($coverage);
+        $missing = HistoryNotices::missing($coverage);
         yield $missing === []
             ? new Finding(
                 'history',

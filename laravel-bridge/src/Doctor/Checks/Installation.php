@@ -8,8 +8,8 @@ use Illuminate\Contracts\Foundation\Application;
 use QueenMonitor\Doctor\Evidence;
 use QueenMonitor\Doctor\Finding;
 use QueenMonitor\Doctor\Level;
-use QueenMonitor\Metrics\TokenGuard;
 use QueenMonitor\Native\Extension;
+use QueenMonitor\Settings\Access;
 use QueenMonitor\Settings\Settings;
 
 final readonly class Installation implements Check
@@ -91,13 +91,13 @@ final readonly class Installation implements Check
         }
 
         $tokenBytes = strlen($this->settings->string('metrics.token') ?? '');
-        if ($this->settings->bool('metrics.enabled') && $tokenBytes < TokenGuard::MIN_TOKEN_LENGTH) {
+        if ($this->settings->bool('metrics.enabled') && $tokenBytes < Access::MIN_TOKEN_LENGTH) {
             yield new Finding(
                 'metrics_token',
                 Level::Error,
                 'The metrics endpoint has no usable token',
                 "QUEEN_METRICS_ENABLED is true, and QUEEN_METRICS_TOKEN has {$tokenBytes} of the "
-                . TokenGuard::MIN_TOKEN_LENGTH
+                . Access::MIN_TOKEN_LENGTH
                 . ' characters needed.',
                 'Set QUEEN_METRICS_TOKEN to the output of: openssl rand -hex 32',
             );

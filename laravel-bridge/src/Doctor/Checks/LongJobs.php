@@ -4,15 +4,15 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Doctor\Checks;
 
-use QueenMonitor\Answers\ClassLine;
-use QueenMonitor\Answers\OnQueue;
-use QueenMonitor\Answers\WorkerLine;
 use QueenMonitor\Doctor\Evidence;
 use QueenMonitor\Doctor\Finding;
 use QueenMonitor\Doctor\Level;
-use QueenMonitor\Queues\Connections;
+use QueenMonitor\Native\Answers\ClassLine;
+use QueenMonitor\Native\Answers\OnQueue;
+use QueenMonitor\Native\Answers\WorkerLine;
+use QueenMonitor\Servers\Connections;
 use QueenMonitor\Settings\Settings;
-use QueenMonitor\Text\Figures;
+use QueenMonitor\Wording\Figures;
 
 /** Classes whose longest attempt of the last day outlasted `retry_after` or the shutdown grace. */
 final readonly class LongJobs implements Check

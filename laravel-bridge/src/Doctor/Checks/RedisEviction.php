@@ -6,13 +6,13 @@ namespace QueenMonitor\Doctor\Checks;
 
 use Illuminate\Redis\Connections\Connection;
 use Illuminate\Support\Arr;
-use QueenMonitor\Answers\QueueLine;
 use QueenMonitor\Doctor\Evidence;
 use QueenMonitor\Doctor\Finding;
 use QueenMonitor\Doctor\Level;
+use QueenMonitor\Native\Answers\QueueLine;
 use QueenMonitor\Servers\BoundedRedis;
+use QueenMonitor\Servers\Store\StoreChoice;
 use QueenMonitor\Servers\Unanswered;
-use QueenMonitor\Settings\StoreChoice;
 
 final readonly class RedisEviction implements Check
 {

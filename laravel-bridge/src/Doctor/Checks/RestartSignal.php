@@ -5,21 +5,19 @@ declare(strict_types=1);
 namespace QueenMonitor\Doctor\Checks;
 
 use Illuminate\Contracts\Cache\Repository;
-use QueenMonitor\Answers\WorkerLine;
-use QueenMonitor\Counting\WorkerProfile;
 use QueenMonitor\Doctor\Evidence;
 use QueenMonitor\Doctor\Finding;
 use QueenMonitor\Doctor\Level;
 use QueenMonitor\Doctor\WorkerGroups;
-use QueenMonitor\Queues\ManagedQueues;
+use QueenMonitor\Native\Answers\WorkerLine;
+use QueenMonitor\Recording\WorkerProfile;
 use QueenMonitor\Servers\BoundedCache;
 use QueenMonitor\Servers\Unanswered;
+use QueenMonitor\Sources\Queues\ManagedQueues;
 
 /** `queue:restart` leaves a time in the default cache, and each worker stops when it sees that change. */
 final class RestartSignal implements Check
 {
-    public const PER_PROCESS = ['array', 'null', 'apc', 'octane', 'session'];
-
     public function __construct(
         private readonly BoundedCache $cache,
         private readonly ManagedQueues $managed,
@@ -36,7 +34,7 @@ final class RestartSignal implements Check
         $hosts = count(array_unique(array_column($workers, 'host')));
 
         $faults = WorkerGroups::describe($workers, static fn(WorkerLine $worker): ?string => match (true) {
-            in_array($worker->cacheDriver, self::PER_PROCESS, true)
+            in_array($worker->cacheDriver, BoundedCache::PER_PROCESS_DRIVERS, true)
                 => "started with the {$worker->cacheDriver} cache driver, which no other process can write to.",
             $worker->cacheDriver === 'file' && $hosts > 1
                 => "started with the file cache driver, but workers run on {$hosts} hosts. Unless they share that folder, only one hears the signal.",
@@ -44,7 +42,7 @@ final class RestartSignal implements Check
                 => "started with the cache store {$worker->cacheStore}, but queue:restart writes to {$store} here.",
             default => null,
         });
-        if ($faults === [] && in_array($driver, self::PER_PROCESS, true)) {
+        if ($faults === [] && in_array($driver, BoundedCache::PER_PROCESS_DRIVERS, true)) {
             $faults[] = "The default cache store has the {$driver} driver, which no other process can read.";
         }
         foreach ($faults as $facts) {

@@ -4,11 +4,11 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Doctor\Checks;
 
-use QueenMonitor\Answers\WorkerLine;
 use QueenMonitor\Doctor\Evidence;
 use QueenMonitor\Doctor\Finding;
 use QueenMonitor\Doctor\Level;
 use QueenMonitor\Doctor\WorkerGroups;
+use QueenMonitor\Native\Answers\WorkerLine;
 
 /** Each worker tries the read when it starts, since its container or service may forbid what this process may do. */
 final readonly class Sampler implements Check

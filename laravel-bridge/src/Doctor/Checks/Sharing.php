@@ -4,10 +4,10 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Doctor\Checks;
 
-use QueenMonitor\Answers\ApplicationLine;
 use QueenMonitor\Doctor\Evidence;
 use QueenMonitor\Doctor\Finding;
 use QueenMonitor\Doctor\Level;
+use QueenMonitor\Native\Answers\ApplicationLine;
 use QueenMonitor\Settings\ApplicationName;
 
 /** Whose numbers these are, where other applications may use the same store or history. */

@@ -4,17 +4,17 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Doctor\Checks;
 
-use QueenMonitor\Answers\Fleet;
-use QueenMonitor\Answers\HostLine;
-use QueenMonitor\Answers\StoreHealth;
 use QueenMonitor\Doctor\Evidence;
 use QueenMonitor\Doctor\Finding;
 use QueenMonitor\Doctor\Level;
+use QueenMonitor\Native\Answers\Fleet;
+use QueenMonitor\Native\Answers\HostLine;
+use QueenMonitor\Native\Answers\StoreHealth;
 use QueenMonitor\Native\Extension;
-use QueenMonitor\Settings\StoreChoice;
-use QueenMonitor\Text\CapNotices;
-use QueenMonitor\Text\CauseAndCure;
-use QueenMonitor\Text\Figures;
+use QueenMonitor\Servers\Store\StoreChoice;
+use QueenMonitor\Wording\CapNotices;
+use QueenMonitor\Wording\CauseAndCure;
+use QueenMonitor\Wording\Figures;
 
 /** The spool, the store, and whatever they have lost. */
 final readonly class Storage implements Check

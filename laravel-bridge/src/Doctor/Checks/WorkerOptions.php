@@ -5,11 +5,11 @@ declare(strict_types=1);
 namespace QueenMonitor\Doctor\Checks;
 
 use Illuminate\Support\Str;
-use QueenMonitor\Answers\WorkerLine;
 use QueenMonitor\Doctor\Evidence;
 use QueenMonitor\Doctor\Finding;
 use QueenMonitor\Doctor\Level;
 use QueenMonitor\Doctor\WorkerGroups;
+use QueenMonitor\Native\Answers\WorkerLine;
 
 /** What the live workers were started with, which may differ from the configuration that this process sees. */
 final class WorkerOptions implements Check

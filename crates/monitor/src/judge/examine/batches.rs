@@ -1,7 +1,7 @@
 //! Batches that have stopped moving, and why.
 
 use super::backlog::cause;
-use crate::act::batches::{BatchLine, BatchState, RESTING_SECONDS};
+use crate::inspect::batches::{BatchLine, BatchState, RESTING_SECONDS};
 use crate::judge::{Facts, Figures, Finding, Kind, Link, Severity};
 use crate::model::words::{duration, line, number, shell_word, some};
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::act::locks::{LockLine, LockState};
+use crate::inspect::locks::{LockLine, LockState};
 use crate::judge::{Facts, Finding, Kind, Link, Severity};
 use crate::model::words::{duration, line, some};
 

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::roll_call::Answer;
-use crate::act::queued::Ends;
+use crate::inspect::queued::Ends;
 use crate::judge::facts::Queue;
 use crate::read::Window;
 use crate::record::payload::Payload;

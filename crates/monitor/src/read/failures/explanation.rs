@@ -21,7 +21,7 @@ pub(crate) fn explain(attempt: u32, is_past_deadline: bool, earlier: &[AttemptLi
         .to_owned();
     };
     let (attempt, host) = (last.attempt, &last.host);
-    let story = match last.outcome {
+    let explanation = match last.outcome {
         None => format!("Attempt {attempt} is still running on {host}, past retry_after, {RETRY_AFTER}"),
         Some(Outcome::Processed) => {
             format!("Attempt {attempt} succeeded on {host}, but ran past retry_after, {RETRY_AFTER}")
@@ -38,7 +38,7 @@ pub(crate) fn explain(attempt: u32, is_past_deadline: bool, earlier: &[AttemptLi
         },
         Some(_) => ending(last),
     };
-    if is_past_deadline { format!("Its retryUntil had passed. {story}") } else { story }
+    if is_past_deadline { format!("Its retryUntil had passed. {explanation}") } else { explanation }
 }
 
 fn ending(line: &AttemptLine) -> String {

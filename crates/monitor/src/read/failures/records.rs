@@ -9,7 +9,7 @@ use crate::model::message::without_secrets;
 use crate::read::attempt_line::AttemptLine;
 use crate::read::call::Call;
 use crate::read::heartbeats::Rosters;
-use crate::store::failures::{Group, Groups, Mark, Sample, Trail};
+use crate::store::failures::{Group, Groups, Mark, RecentMarks, Sample};
 use crate::store::heartbeat::WorkerStatus;
 use crate::store::survey::Survey;
 use crate::store::{keys, packed};
@@ -32,9 +32,9 @@ impl Records {
                 shard.into_groups().for_each(|group| records.add_group(group));
             })?;
         }
-        for prefix in survey.prefixes(keys::TRAILS) {
-            packed::unpack_each(store, &prefix, None, |_, trail: Trail| {
-                trail.into_marks().for_each(|mark| records.add_mark(mark));
+        for prefix in survey.prefixes(keys::RECENT_MARKS) {
+            packed::unpack_each(store, &prefix, None, |_, recent_marks: RecentMarks| {
+                recent_marks.into_marks().for_each(|mark| records.add_mark(mark));
             })?;
         }
         let rosters = Rosters::read(store, &survey)?;

@@ -28,7 +28,7 @@ const IS_UNMETERED: u8 = 16;
 pub(super) enum Lane {
     #[n(0)]
     Success,
-    /// Also what followed a failure, so that a job's story stays whole.
+    /// Also what followed a failure, so that a job's timeline stays whole.
     #[n(1)]
     Failure,
 }

@@ -1,7 +1,7 @@
 {{-- A table of `attempts`, each of which leads to its job. --}}
-@use('QueenMonitor\Dashboard\Format')
-@use('QueenMonitor\Text\Figures')
-@use('QueenMonitor\Text\ReleaseName')
+@use('QueenMonitor\Http\Dashboard\Format')
+@use('QueenMonitor\Wording\Figures')
+@use('QueenMonitor\Wording\ReleaseName')
 <div class="scroll">
     <table>
         <thead><tr><th>Job</th><th>Outcome</th><th>Tags</th><th>Where</th><th class="number">Attempt</th><th class="number">Runtime</th><th class="number">Started</th></tr></thead>

@@ -1,5 +1,5 @@
-@use('QueenMonitor\History\Notices')
-@foreach (Notices::leftOut($coverage) as $notice)
+@use('QueenMonitor\Wording\HistoryNotices')
+@foreach (HistoryNotices::leftOut($coverage) as $notice)
     <p class="caveat">{{ $notice }}</p>
 @endforeach
-<p class="caveat">{{ Notices::covered($coverage) }}</p>
+<p class="caveat">{{ HistoryNotices::covered($coverage) }}</p>

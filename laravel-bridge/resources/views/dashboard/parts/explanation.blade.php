@@ -1,5 +1,5 @@
 {{-- Of a finding or an incident. --}}
-@use('QueenMonitor\Dashboard\Format')
+@use('QueenMonitor\Http\Dashboard\Format')
 <p class="lines">{{ $of->message }}</p>
 @foreach (array_filter(explode("\n", $of->cure)) as $step)
     @php([$words, $command] = Format::splitCommand($step))

@@ -1,7 +1,7 @@
-@use('QueenMonitor\Dashboard\Format')
-@use('QueenMonitor\Failures\Explanation')
-@use('QueenMonitor\Text\Figures')
-@use('QueenMonitor\Text\ReleaseName')
+@use('QueenMonitor\Http\Dashboard\Format')
+@use('QueenMonitor\Wording\Explanation')
+@use('QueenMonitor\Wording\Figures')
+@use('QueenMonitor\Wording\ReleaseName')
 @php($hasSeveral = count($group->messages) > 1 && $group->explanation === null)
 <details class="group" id="group-{{ $group->id }}" @if ($group->id === $address->get('group')) open @endif>
     <summary>

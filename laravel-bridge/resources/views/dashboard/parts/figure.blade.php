@@ -1,2 +1,2 @@
 {{-- A figure that leads to the attempts behind it. Those past a cap have no name to be found by. --}}
-@if ($text === '0' || $text === \QueenMonitor\Text\Figures::UNKNOWN || str_contains(implode(' ', $by), '(other)')){{ $text }}@else<a class="figure" href="{{ $address->attempts($by) }}" title="Show these attempts">{{ $text }}</a>@endif
+@if ($text === '0' || $text === \QueenMonitor\Wording\Figures::UNKNOWN || str_contains(implode(' ', $by), '(other)')){{ $text }}@else<a class="figure" href="{{ $address->attempts($by) }}" title="Show these attempts">{{ $text }}</a>@endif

@@ -1,5 +1,5 @@
-@use('QueenMonitor\Dashboard\Format')
-@use('QueenMonitor\Text\Figures')
+@use('QueenMonitor\Http\Dashboard\Format')
+@use('QueenMonitor\Wording\Figures')
 @php([$row, $isUnfolded] = [22, $address->get('frames') === 'all'])
 <section class="card" id="flame">
     <header>

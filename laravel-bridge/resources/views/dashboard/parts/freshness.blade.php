@@ -1,5 +1,5 @@
-@use('QueenMonitor\Dashboard\Freshness')
-@use('QueenMonitor\Text\Figures')
+@use('QueenMonitor\Http\Dashboard\Freshness')
+@use('QueenMonitor\Wording\Figures')
 <div id="notices" class="stack">
     @if (array_intersect(['store', 'stale_figures', 'counting_off', 'no_reports', 'unseen_work'], $judgedKinds ?? []) !== [])
         {{-- A finding above says it. --}}

@@ -1,5 +1,5 @@
 {{-- The first three cells of a page's figures. `of` has the counts, and `filters` what they are of. --}}
-@use('QueenMonitor\Text\Figures')
+@use('QueenMonitor\Wording\Figures')
 @php($count = fn (string $outcome, int $attempts) => view('queen-monitor::dashboard.parts.figure', ['address' => $address, 'text' => Figures::count($attempts), 'by' => [...$filters, 'outcome' => $outcome]]))
 <div>
     <dt>Processed</dt><dd>{{ $count('processed', $of->processed) }}</dd>

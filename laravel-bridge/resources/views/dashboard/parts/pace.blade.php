@@ -1,5 +1,5 @@
-@use('QueenMonitor\Dashboard\Format')
-@use('QueenMonitor\Text\Figures')
+@use('QueenMonitor\Http\Dashboard\Format')
+@use('QueenMonitor\Wording\Figures')
 <div id="pace">
     @if ($figures->currentPerMinute === null)
         <dt>Attempts a minute</dt><dd>{{ Format::rate($figures->perMinute) }}</dd><dd>average over {{ Figures::seconds($report->observedSeconds) }}</dd>

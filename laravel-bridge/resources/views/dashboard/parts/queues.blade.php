@@ -1,5 +1,5 @@
-@use('QueenMonitor\Text\CapNotices')
-@use('QueenMonitor\Text\Figures')
+@use('QueenMonitor\Wording\CapNotices')
+@use('QueenMonitor\Wording\Figures')
 <section class="card" id="queues">
     <header>
         <h2>{{ Figures::some($paging->total, 'queue') }} <small>now, those in trouble first</small></h2>

@@ -1,5 +1,5 @@
-@use('QueenMonitor\Dashboard\Format')
-@use('QueenMonitor\Text\Figures')
+@use('QueenMonitor\Http\Dashboard\Format')
+@use('QueenMonitor\Wording\Figures')
 <section class="card" id="silences">
     <header><h2>{{ Figures::some(count($listing->silences), 'silence') }} <small>A silence holds back messages. The verdict stays as it is.</small></h2></header>
     @if ($listing->silences !== [])

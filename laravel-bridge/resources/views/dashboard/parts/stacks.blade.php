@@ -1,4 +1,4 @@
-@use('QueenMonitor\Text\Figures')
+@use('QueenMonitor\Wording\Figures')
 @php($sampled = collect($report->workers)->filter(fn ($worker) => $worker->stack !== [])->sortByDesc('job.runningSeconds'))
 @if ($sampled->isNotEmpty())
     <section class="card" id="stacks">

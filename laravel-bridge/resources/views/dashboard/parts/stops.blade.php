@@ -1,6 +1,6 @@
-@use('QueenMonitor\Dashboard\Format')
-@use('QueenMonitor\Text\Figures')
-@use('QueenMonitor\Text\ReleaseName')
+@use('QueenMonitor\Http\Dashboard\Format')
+@use('QueenMonitor\Wording\Figures')
+@use('QueenMonitor\Wording\ReleaseName')
 <section class="card" id="stops">
     <header>
         <h2>Why workers stopped <small>{{ $report->stopsCapped ? 'only the newest '.number_format($stops->total).' are kept' : 'the last 7 days' }}</small></h2>

@@ -1,4 +1,4 @@
-@use('QueenMonitor\Text\Figures')
+@use('QueenMonitor\Wording\Figures')
 <section class="card" id="supervisor-{{ $instance->instanceId }}">
     <header>
         <h2>Queen supervisor on {{ $instance->hostname }} <small>heard {{ Figures::seconds($instance->heartbeatAgeSeconds) }} ago</small></h2>

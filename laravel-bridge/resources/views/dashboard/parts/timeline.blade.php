@@ -1,19 +1,19 @@
-@use('QueenMonitor\Dashboard\Format')
-@use('QueenMonitor\Failures\Explanation')
-@use('QueenMonitor\Profiles\ProfileWords')
-@use('QueenMonitor\Text\Figures')
-@use('QueenMonitor\Text\ReleaseName')
+@use('QueenMonitor\Http\Dashboard\Format')
+@use('QueenMonitor\Wording\Explanation')
+@use('QueenMonitor\Wording\ProfileWords')
+@use('QueenMonitor\Wording\Figures')
+@use('QueenMonitor\Wording\ReleaseName')
 @php($when = fn (string $at) => Format::time($at, 'D j M, H:i:s'))
 <div>
-    @if ($story->dispatchedAt !== null || $story->parentId !== null)
+    @if ($jobReport->dispatchedAt !== null || $jobReport->parentId !== null)
         <p class="between">
-            Dispatched @if ($story->dispatchedAt !== null) {{ $when($story->dispatchedAt) }} @endif
-            @if ($story->parentId !== null) by <a href="{{ $address->job($story->parentId) }}">{{ $story->ancestors[0]->class ?? "job {$story->parentId}" }}</a> @endif
+            Dispatched @if ($jobReport->dispatchedAt !== null) {{ $when($jobReport->dispatchedAt) }} @endif
+            @if ($jobReport->parentId !== null) by <a href="{{ $address->job($jobReport->parentId) }}">{{ $jobReport->ancestors[0]->class ?? "job {$jobReport->parentId}" }}</a> @endif
         </p>
     @endif
     <ol class="attempts">
-        @foreach ($story->attempts as $at => $attempt)
-            @php($before = $story->attempts[$at - 1] ?? null)
+        @foreach ($jobReport->attempts as $at => $attempt)
+            @php($before = $jobReport->attempts[$at - 1] ?? null)
             @php($pause = $before === null ? null : Format::moment($before->startedAt)->diffInSeconds(Format::moment($attempt->startedAt)) - intdiv((int) $before->runtimeMs, 1000))
             <li>
                 <span class="ordinal" title="Attempt {{ $attempt->attempt }}">{{ $attempt->attempt }}</span>

@@ -1,0 +1,12 @@
+//! Makes sense of what Laravel keeps: failed jobs, backlogs, batches and locks.
+//!
+//! The application reads its own tables and keys, and changes them through Laravel. Payloads only pass through here.
+
+pub mod arguments;
+pub mod backlog;
+pub mod batches;
+pub mod failed;
+pub mod locks;
+pub mod queued;
+pub mod serialized;
+mod sightings;

@@ -1,0 +1,77 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Actions\FailedJobs\Retrying;
+
+use QueenMonitor\Servers\Budget;
+use QueenMonitor\Servers\Unanswered;
+use QueenMonitor\Sources\Batches\BatchRows;
+
+/**
+ * A job of a cancelled batch ends at once if it checks for that, and counts as a success. Whether it checks cannot be
+ * known. Nor can the batch be revived: its other jobs were passed over, so it would finish without them.
+ */
+final class CancelledBatches
+{
+    private const REASON =
+        'Its batch was cancelled, so it may end without running. Dispatch the work again, '
+            . 'or use queue:retry if the job does not check for that.';
+
+    /** A batch may be cancelled during the run. */
+    private const REMEMBERED_SECONDS = 1.0;
+
+    /** @var array<string, bool> */
+    private array $isCancelled = [];
+
+    private ?Budget $fresh = null;
+
+    public function __construct(
+        private readonly BatchRows $rows,
+    ) {}
+
+    /**
+     * From the payload, which names the batch from Laravel 12.51.
+     *
+     * @throws NotRetryable
+     */
+    public function foresee(JobPayload $payload): void
+    {
+        try {
+            $this->refuse((string) $payload->commandName(), $payload->text('data', 'batchId'));
+        } catch (Unanswered) {
+            // A listener may yet switch to the database that has it.
+            return;
+        }
+    }
+
+    /** @throws NotRetryable */
+    public function check(?object $job): void
+    {
+        try {
+            $this->refuse($job ?? '', $job->batchId ?? null);
+        } catch (Unanswered $fault) {
+            throw new NotRetryable("Whether its batch was cancelled is unknown. {$fault->withCure()}");
+        }
+    }
+
+    /** @throws NotRetryable|Unanswered */
+    private function refuse(object|string $job, mixed $id): void
+    {
+        // A job that cleans up after a batch may have such a property too.
+        if (!is_string($id) || !method_exists($job, 'withBatchId')) {
+            return;
+        }
+        if ($this->fresh?->isSpent() ?? true) {
+            [$this->isCancelled, $this->fresh] = [[], new Budget(self::REMEMBERED_SECONDS)];
+        }
+        if (!array_key_exists($id, $this->isCancelled)) {
+            foreach ($this->rows->withId($id) as $batch) {
+                $this->isCancelled[$id] = $batch['cancelled_at'] !== null;
+            }
+        }
+        if ($this->isCancelled[$id] ?? false) {
+            throw new NotRetryable(self::REASON);
+        }
+    }
+}

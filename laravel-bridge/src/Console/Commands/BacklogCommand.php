@@ -1,0 +1,65 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Console\Commands;
+
+use QueenMonitor\Console\ReportCommand;
+use QueenMonitor\Console\Terminal;
+use QueenMonitor\Native\Answers\BacklogReport;
+use QueenMonitor\Native\Reports;
+use QueenMonitor\Settings\Settings;
+use QueenMonitor\Sources\Backlog\Backlogs;
+use QueenMonitor\Wording\BacklogWords;
+use QueenMonitor\Wording\Figures;
+use Symfony\Component\Console\Attribute\AsCommand;
+
+#[AsCommand(name: 'queen:backlog')]
+final class BacklogCommand extends ReportCommand
+{
+    protected $signature = 'queen:backlog
+        {queue? : CONNECTION:QUEUE, as in redis:mail. The default one if left out}
+        {--within=10m : Say how many workers would drain it in this time}
+        {--json : Print JSON}';
+
+    protected $description = 'Show what waits in a queue, and when it will have drained';
+
+    protected function report(Reports $reports): array
+    {
+        $this->learnSight($reports, null);
+        $backlogs = $this->laravel->make(Backlogs::class);
+        [$queue, $isInMaintenance] = $backlogs->measure(
+            $reports,
+            $backlogs->named(Settings::typed($this->argument('queue'))),
+        );
+
+        return self::plain($backlogs->describe($reports, $queue, $isInMaintenance, $this->typed('within')));
+    }
+
+    protected function show(array $report): void
+    {
+        $backlog = BacklogReport::from($report);
+        $count = Figures::count(...);
+        $this->line(Terminal::text(
+            "{$backlog->connection}:{$backlog->queue}: {$count($backlog->pending)} pending, {$count($backlog->delayed)} delayed, "
+            . "{$count($backlog->reserved)} reserved."
+            . (
+                $backlog->pending > 0 && $backlog->oldestWaitSeconds !== null
+                    ? ' The oldest has waited ' . Figures::seconds($backlog->oldestWaitSeconds) . '.'
+                    : ''
+            ),
+        ));
+        $rows = [];
+        foreach (BacklogWords::byClass($backlog) as $class => $jobs) {
+            $rows[] = [(string) $class, ...array_map($count, $jobs)];
+        }
+        if ($rows !== []) {
+            $this->rows(['Class', 'Pending', 'Delayed', 'Reserved'], $rows);
+        }
+        $this->line("A minute: {$count($backlog->inPerMinute)} in, {$count($backlog->outPerMinute)} out.");
+        foreach (array_filter([$backlog->outlook, BacklogWords::workers($backlog)]) as $sentence) {
+            $this->line(Terminal::text($sentence));
+        }
+        $this->warnOf(array_values(array_filter([BacklogWords::caveat($backlog)])));
+    }
+}

@@ -1,0 +1,111 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Console\Commands;
+
+use Illuminate\Support\Str;
+use QueenMonitor\Actions\BatchControls;
+use QueenMonitor\Alerts\Stalls;
+use QueenMonitor\Console\ActsInTerminal;
+use QueenMonitor\Console\ReportCommand;
+use QueenMonitor\Console\Terminal;
+use QueenMonitor\Native\Answers\BatchLine;
+use QueenMonitor\Native\Answers\Finding;
+use QueenMonitor\Native\Reports;
+use QueenMonitor\Native\Unavailable;
+use QueenMonitor\Settings\Settings;
+use QueenMonitor\Sources\Batches\Batches;
+use QueenMonitor\Sources\FailedJobs\BatchCauses;
+use QueenMonitor\Sources\History\TypedQuery;
+use QueenMonitor\Wording\Figures;
+use QueenMonitor\Wording\HistoryNotices;
+use Symfony\Component\Console\Attribute\AsCommand;
+
+#[AsCommand(name: 'queen:batches')]
+final class BatchesCommand extends ReportCommand
+{
+    use ActsInTerminal;
+
+    protected $signature = 'queen:batches
+        {id? : One batch, with why its jobs failed}
+        {--unfinished : Only those of the last week that are neither finished nor cancelled}
+        {--cancel : Cancel that batch}
+        {--dry-run : Only show the batch that would be cancelled}
+        {--force : Do not ask}
+        {--limit=25 : Batches to a page, up to 1,000}
+        {--before= : Where the last page ended}
+        {--json : Print JSON}';
+
+    protected $description = "Show Laravel's job batches, newest first: progress, failures and time left";
+
+    protected function report(Reports $reports): array
+    {
+        [$batches, $id, $message] = [
+            $this->laravel->make(Batches::class),
+            Settings::typed($this->argument('id')),
+            null,
+        ];
+        if ($this->option('cancel') === true) {
+            $batch = $id === ''
+                ? throw new Unavailable('invalid', 'Name the batch to cancel by its id.')
+                : $batches->find($reports, $id);
+            $entry = $this->act($reports, $this->laravel->make(BatchControls::class)->cancel($batch));
+            $message = $this->option('dry-run') === true ? 'Nothing was cancelled.' : $entry->result();
+        }
+        $limit = (int) (TypedQuery::request($this->typed(...))['limit'] ?? 25);
+        [$lines, $next] = $id === ''
+            ? $batches->page($reports, $limit, $this->typed('before'), $this->option('unfinished') === true)
+            : [[$batches->find($reports, $id)], null];
+
+        return self::plain([
+            'batches' => $lines,
+            'findings' => array_values($this->laravel->make(Stalls::class)->among($reports, $lines)),
+            'causes' => $id === '' ? null : $this->laravel->make(BatchCauses::class)->of($reports, $lines[0]),
+            'next' => $next,
+            'message' => $message,
+        ]);
+    }
+
+    protected function show(array $report): void
+    {
+        /** @var array{batches: list<array<string, mixed>>, findings: list<array<string, mixed>>, causes: ?list<array{class: string, exception: ?string, message: ?string, jobs: int}>, next: ?string, message: ?string} $report */
+        $stalls = array_column(array_map(Finding::from(...), $report['findings']), null, 'subject');
+        if ($report['batches'] === []) {
+            $this->line($this->option('unfinished') === true ? 'No batch is unfinished.' : 'There is no batch.');
+
+            return;
+        }
+        $this->rows(
+            ['Batch', 'Name', 'State', 'Jobs', 'Run', 'Failed', 'Time left', 'Created'],
+            array_map(
+                static fn(BatchLine $batch): array => [
+                    $batch->id,
+                    Str::limit($batch->name, 40),
+                    Stalls::badge($batch, $stalls[$batch->id] ?? null)['label'],
+                    number_format($batch->total),
+                    "{$batch->percent}%",
+                    number_format($batch->failed),
+                    Figures::seconds($batch->secondsLeft),
+                    HistoryNotices::time($batch->createdAt),
+                ],
+                array_map(BatchLine::from(...), $report['batches']),
+            ),
+        );
+        foreach ($report['causes'] ?? [] as $cause) {
+            $this->line(Terminal::text(
+                number_format($cause['jobs']) . " × {$cause['class']}: "
+                    . implode(': ', array_filter([$cause['exception'], $cause['message']])),
+            ));
+        }
+        foreach ($stalls as $stall) {
+            $this->warnOf(["{$stall->title}. {$stall->message} {$stall->cure}"]);
+        }
+        foreach (array_filter([
+            $report['message'],
+            $report['next'] === null ? null : "For older ones, add --before={$report['next']}",
+        ]) as $line) {
+            $this->line(Terminal::text($line));
+        }
+    }
+}

@@ -1,0 +1,172 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Console\Commands;
+
+use QueenMonitor\Console\ReportCommand;
+use QueenMonitor\Console\Terminal;
+use QueenMonitor\Native\Answers\AttemptLine;
+use QueenMonitor\Native\Answers\FailuresReport;
+use QueenMonitor\Native\Answers\GroupLine;
+use QueenMonitor\Native\Answers\JobReport;
+use QueenMonitor\Native\Answers\MessageLine;
+use QueenMonitor\Native\Answers\RepeatCrasher;
+use QueenMonitor\Native\Reports;
+use QueenMonitor\Settings\Settings;
+use QueenMonitor\Wording\CapNotices;
+use QueenMonitor\Wording\Explanation;
+use QueenMonitor\Wording\Figures;
+use QueenMonitor\Wording\HistoryNotices;
+use QueenMonitor\Wording\ReleaseName;
+use QueenMonitor\Wording\SightNotices;
+use Symfony\Component\Console\Attribute\AsCommand;
+
+#[AsCommand(name: 'queen:failures')]
+final class FailuresCommand extends ReportCommand
+{
+    protected $signature = 'queen:failures
+        {--window=1h : How far back to look: 1h, 6h, 24h, 7d or 30d}
+        {--job= : Show each attempt of the job with this uuid}
+        {--json : Print JSON}';
+
+    protected $description = 'List what went wrong, grouped by job class and cause';
+
+    protected function report(Reports $reports): array
+    {
+        $job = Settings::typed($this->option('job'));
+        $this->learnSight($reports, $job === '' ? $this->window() : null);
+
+        return (
+            $job === ''
+                ? $reports->ask('failures', ['window' => $this->window()])
+                : $reports->ask('job', ['job_id' => $job])
+        );
+    }
+
+    protected function show(array $report): void
+    {
+        if (array_key_exists('attempts', $report)) {
+            $this->showJob(JobReport::from($report));
+
+            return;
+        }
+
+        $failures = FailuresReport::from($report);
+        if ($failures->groups === []) {
+            SightNotices::of($this->sight) === []
+                ? $this->info(trim(
+                    "No attempt went wrong in the last {$failures->window}. {$this->sight?->countedSince}",
+                ))
+                : $this->line("What went wrong in the last {$failures->window} is not known here.");
+        }
+        foreach ($failures->groups as $group) {
+            $this->showGroup($group);
+        }
+        if ($failures->repeatCrashers !== []) {
+            $this->line('Jobs that killed more than one worker:');
+            $this->rows(['Job', 'Class', 'Crashes', 'Last by', 'Unfinished'], array_map(
+                static fn(RepeatCrasher $job): array => [
+                    $job->jobId,
+                    $job->class,
+                    $job->crashes,
+                    $job->summary,
+                    $job->unfinished ? 'yes' : 'no',
+                ],
+                $failures->repeatCrashers,
+            ));
+        }
+        $this->warnOf(CapNotices::ofFailures($failures));
+    }
+
+    private function showGroup(GroupLine $group): void
+    {
+        $this->line(
+            '<options=bold>' . number_format($group->count) . ' x</> '
+                . Terminal::text("{$group->class}: {$group->summary}"),
+        );
+        $messages = array_map(
+            static fn(MessageLine $own): string => number_format($own->count) . " x {$own->message}",
+            count($group->messages) > 1 && $group->explanation === null ? $group->messages : [],
+        );
+        $lines = [
+            ...($messages ?: [Explanation::of($group)]),
+            $messages !== [] && $group->otherMessages > 0
+                ? number_format($group->otherMessages) . ' x other messages'
+                : null,
+            $group->place === null || $group->explanation !== null ? null : "at {$group->place}",
+            $group->stack === [] ? null : 'last seen in:',
+            ...array_map(static fn(string $frame): string => "    {$frame}", $group->stack),
+            number_format($group->failed)
+                . " failed for good; first seen {$group->firstSeen}"
+                . ($group->firstRelease === null ? '' : ' in release ' . ReleaseName::short($group->firstRelease))
+                . ", last {$group->lastSeen}",
+        ];
+        foreach (array_slice($group->samples, 0, $this->output->isVerbose() ? null : 1) as $sample) {
+            $lines[] = implode(', ', array_filter([
+                "job {$sample->jobId}",
+                "attempt {$sample->attempt}",
+                "{$sample->connection}:{$sample->queue} on {$sample->host}",
+                $sample->release === null ? null : 'release ' . ReleaseName::short($sample->release),
+                $sample->runtimeMs === null ? null : Explanation::runtime($sample->runtimeMs, $group->cause),
+                $sample->memoryBytes === null ? null : Figures::bytes($sample->memoryBytes),
+            ]));
+        }
+        $lines[] =
+            $group->cause === 'lost' || $group->cause === 'other'
+                ? null
+                : "all of them: php artisan queen:history --group={$group->id}";
+        foreach (array_filter($lines) as $line) {
+            $this->line('    ' . Terminal::text($line));
+        }
+        $this->newLine();
+    }
+
+    private function showJob(JobReport $jobReport): void
+    {
+        if ($jobReport->attempts === []) {
+            $this->line(Terminal::text("Nothing is on record for job {$jobReport->jobId}. It may not have run yet."));
+            if ($jobReport->coverage !== null) {
+                $this->line(Terminal::text(HistoryNotices::covered($jobReport->coverage)));
+            }
+        } else {
+            $this->line(Terminal::text(trim("Job {$jobReport->jobId} {$jobReport->class}")));
+            if ($jobReport->parentId !== null) {
+                $this->line(Terminal::text(
+                    "Dispatched by job {$jobReport->parentId} " . ($jobReport->ancestors[0]->class ?? ''),
+                ));
+            }
+            $this->rows(
+                ['Attempt', 'Started', 'Host', 'Runtime', 'Outcome', 'Cause'],
+                array_map(self::storyRow(...), $jobReport->attempts),
+            );
+        }
+        foreach ($jobReport->children as $child) {
+            $this->line(Terminal::text("It dispatched job {$child->jobId} {$child->class}: {$child->outcome}"));
+        }
+        $cut = [
+            $jobReport->attemptsCut ? 'Its oldest attempts are left out. queen:history --job has them.' : null,
+            $jobReport->childrenCut ? 'It dispatched more. queen:history --parent has them.' : null,
+        ];
+        $this->warnOf([
+            ...array_filter($cut),
+            ...$jobReport->unread,
+            ...($jobReport->coverage === null ? [] : HistoryNotices::leftOut($jobReport->coverage)),
+        ]);
+    }
+
+    /** @return list<int|string> */
+    private static function storyRow(AttemptLine $attempt): array
+    {
+        return [
+            $attempt->attempt
+                . ($attempt->manualRetry ? ' (by hand)' : '')
+                . ($attempt->retryOf === null ? '' : ", Horizon's copy {$attempt->jobId}"),
+            $attempt->startedAt,
+            $attempt->host . ($attempt->release === null ? '' : ', release ' . ReleaseName::short($attempt->release)),
+            Explanation::runtime($attempt->runtimeMs, $attempt->cause),
+            $attempt->skipped ? 'skipped' : $attempt->outcome ?? 'running',
+            implode('; ', Explanation::lines($attempt)),
+        ];
+    }
+}

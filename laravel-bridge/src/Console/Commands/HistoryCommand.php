@@ -1,0 +1,115 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Console\Commands;
+
+use QueenMonitor\Console\ReportCommand;
+use QueenMonitor\Console\Terminal;
+use QueenMonitor\Native\Answers\AttemptLine;
+use QueenMonitor\Native\Answers\HistoryReport;
+use QueenMonitor\Native\Reports;
+use QueenMonitor\Sources\History\TypedQuery;
+use QueenMonitor\Wording\Explanation;
+use QueenMonitor\Wording\Figures;
+use QueenMonitor\Wording\HistoryNotices;
+use QueenMonitor\Wording\ProfileWords;
+use Symfony\Component\Console\Attribute\AsCommand;
+
+#[AsCommand(name: 'queen:history')]
+final class HistoryCommand extends ReportCommand
+{
+    protected $signature = 'queen:history
+        {search?* : A uuid, a tag, a class or words of a message}
+        {--job= : The uuid of a job}
+        {--parent= : The uuid of the job that dispatched it}
+        {--tag= : Any tag, monitored or not}
+        {--class= : With or without its namespace}
+        {--queue= : With or without its connection, as in redis:mail}
+        {--outcome= : processed, skipped, released, retried, failed, timed_out or crashed; or several with commas}
+        {--message= : A part of the message}
+        {--group= : The id of a failure group}
+        {--host= : The host that ran it}
+        {--release= : The release that ran it}
+        {--since= : Such as 2h, "yesterday 14:00" or 2026-01-31T14:00:00Z}
+        {--until= : The same}
+        {--slower-than= : Such as 500ms or 2s}
+        {--limit=50 : Attempts to a page, up to 1,000}
+        {--before= : Where the last page ended}
+        {--json : Print JSON}';
+
+    protected $description = 'Find attempts of any job, newest first';
+
+    protected function report(Reports $reports): array
+    {
+        $this->learnSight($reports, null);
+
+        return $reports->ask('history', TypedQuery::request(fn(string $name): ?string => $name === 'search'
+            ? implode(' ', (array) $this->argument('search'))
+            : $this->typed($name)));
+    }
+
+    protected function show(array $report): void
+    {
+        $page = HistoryReport::from($report);
+        $this->line("Attempts that ran {$page->range->words}.");
+        if ($page->takenAs !== null) {
+            $this->line(
+                $page->takenAs === 'message'
+                    ? 'No job, class or tag has that name, so messages were searched.'
+                    : "Taken as a {$page->takenAs}.",
+            );
+        }
+        if ($page->attempts === []) {
+            $this->line('No attempt matches.');
+        }
+        foreach ($page->attempts as $attempt) {
+            $this->showAttempt($attempt);
+        }
+        $this->warnOf(array_values(array_filter([
+            HistoryNotices::bound($page),
+            HistoryNotices::boundAhead($page),
+            ...HistoryNotices::leftOut($page->coverage),
+        ])));
+        if ($page->next !== null) {
+            $this->line("For older attempts, add --before={$page->next}");
+        }
+        $this->line(Terminal::text(HistoryNotices::covered($page->coverage)));
+    }
+
+    /** Lines, since a table of uuids, classes and messages is wider than a terminal. */
+    private function showAttempt(AttemptLine $attempt): void
+    {
+        $colour =
+            [
+                'failed' => 'red',
+                'crashed' => 'red',
+                'retried' => 'yellow',
+                'timed_out' => 'yellow',
+            ][(string) $attempt->outcome] ?? 'default';
+        $outcome = str_pad($attempt->skipped ? 'skipped' : (string) $attempt->outcome, 9);
+        $this->line(
+            HistoryNotices::time($attempt->startedAt) . "  <fg={$colour};options=bold>{$outcome}</>  "
+                . Terminal::text((string) $attempt->class),
+        );
+        $facts = [
+            "job {$attempt->jobId}",
+            "attempt {$attempt->attempt}" . ($attempt->manualRetry ? ' (retried by hand)' : ''),
+            "{$attempt->connection}:{$attempt->queue} on {$attempt->host}",
+            $attempt->runtimeMs === null ? null : Figures::duration($attempt->runtimeMs),
+            ...ProfileWords::used($attempt),
+            $attempt->tags === [] ? null : 'tagged ' . implode(' ', $attempt->tags),
+        ];
+        $frames = $this->output->isVerbose() ? $attempt->frames : [];
+        foreach (array_filter([
+            implode(', ', array_filter($facts)),
+            ...Explanation::lines($attempt),
+            $attempt->repeatedQuery === null
+                ? null
+                : 'ran ' . number_format($attempt->repeatedQuery->times) . " times: {$attempt->repeatedQuery->shape}",
+            ...$frames,
+        ]) as $line) {
+            $this->line('    ' . Terminal::text($line));
+        }
+    }
+}

@@ -1,0 +1,157 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Console\Commands;
+
+use Illuminate\Support\Str;
+use QueenMonitor\Actions\Entry;
+use QueenMonitor\Actions\Plan;
+use QueenMonitor\Actions\Preview;
+use QueenMonitor\Console\ActsInTerminal;
+use QueenMonitor\Console\ReportCommand;
+use QueenMonitor\Console\Terminal;
+use QueenMonitor\Native\Answers\Pruned;
+use QueenMonitor\Native\Reports;
+use QueenMonitor\Native\Unavailable;
+use QueenMonitor\Settings\Settings;
+use QueenMonitor\Text\ClassName;
+use QueenMonitor\Wording\Figures;
+
+final class PruneCommand extends ReportCommand
+{
+    use ActsInTerminal;
+
+    protected $signature = 'queen:prune
+        {--connection= : A queue connection; * matches any text, here and below}
+        {--queue= : A queue, with or without its connection, as in redis:mail}
+        {--class= : A job class, as in App/Jobs/SendInvoice}
+        {--dry-run : Only say what matches}
+        {--force : Do not ask}
+        {--json : Print JSON}';
+
+    protected $description = 'Forget the counts and failures of a queue, a connection or a class. No job is touched';
+
+    /** @var array<string, string> */
+    private array $filter = [];
+
+    protected function report(Reports $reports): array
+    {
+        $this->filter = $this->typedFilter();
+        $matched = $reports->prune([...$this->filter, 'dry_run' => true]);
+
+        // A queue's own name may hold a colon, so the name is first tried whole.
+        [$connection, $queue] = explode(':', $this->filter['queue'] ?? '', 2) + ['', ''];
+        if (
+            self::isNothing($matched)
+            && $queue !== ''
+            && ($this->filter['connection'] ?? $connection) === $connection
+        ) {
+            $this->filter = ['connection' => $connection, ...$this->filter, 'queue' => $queue];
+            $matched = $reports->prune([...$this->filter, 'dry_run' => true]);
+        }
+
+        $entry = $this->act($reports, new Plan(
+            'prune',
+            $this->filterInWords(),
+            (int) !self::isNothing($matched),
+            new Preview("{$this->describeMatch($matched)} Forget them, on every host and for good?"),
+            function (Entry $entry) use (&$matched): string {
+                $matched = $entry->reports->prune([...$this->filter, 'dry_run' => false]);
+                $entry->countDone();
+
+                return '';
+            },
+        ));
+
+        return (
+            $entry->failure === null
+                ? [...$matched->jsonSerialize(), 'dry_run' => $this->option('dry-run') === true]
+                : throw new Unavailable('unavailable', $entry->failure)
+        );
+    }
+
+    protected function show(array $report): void
+    {
+        $pruned = Pruned::from($report);
+        $this->line(Terminal::text(match (true) {
+            self::isNothing($pruned) => "Nothing on record matches {$this->filterInWords()}. {$this->hint()}",
+            $this->option('dry-run') === true => "{$this->describeMatch($pruned)} Nothing was forgotten.",
+            default => "Forgot {$this->filterInWords()}: "
+                . self::inWords($pruned)
+                . '. A new attempt starts it afresh.',
+        }));
+    }
+
+    /**
+     * @return array<string, string>
+     * @throws Unavailable
+     */
+    private function typedFilter(): array
+    {
+        $filter = [];
+        foreach (['connection', 'queue', 'class'] as $part) {
+            $name = Settings::typed($this->option($part));
+            if ($name !== '') {
+                $filter[$part] = $part === 'class' ? ClassName::typed($name) : $name;
+            } elseif ($this->input->hasParameterOption("--{$part}")) {
+                // Left out, an unset shell variable would widen what is forgotten.
+                throw new Unavailable('invalid', "--{$part} is empty. Name one, or leave the option out.");
+            }
+        }
+
+        return $filter === []
+            ? throw new Unavailable('invalid', 'Name what to forget with --connection, --queue or --class.')
+            : $filter;
+    }
+
+    private function describeMatch(Pruned $matched): string
+    {
+        return rtrim("On record for {$this->filterInWords()}: " . self::inWords($matched) . ". {$this->groupHint()}");
+    }
+
+    private function filterInWords(): string
+    {
+        return collect($this->filter)
+            ->map(static fn(string $name, string $part): string => "{$part} \"{$name}\"")
+            ->join(', ', ' and ');
+    }
+
+    private function hint(): string
+    {
+        return (
+            $this->groupHint()
+            ?? 'Give one whole name as queen:jobs or queen:queues shows it, or a pattern in quotes, such as "*Invoice".'
+        );
+    }
+
+    private function groupHint(): ?string
+    {
+        $queue = $this->filter['queue'] ?? null;
+        $groups = $this->laravel->make(Settings::class)->queueGroups()->valid;
+        $group = collect($groups)->first(
+            static fn(string $pattern): bool => $pattern !== $queue && Str::is($pattern, (string) $queue),
+        );
+
+        return $queue !== null && $group !== null
+            ? "That queue is counted in the group {$group}, which can only be forgotten whole."
+            : null;
+    }
+
+    private static function inWords(Pruned $pruned): string
+    {
+        $counted = Figures::some(...);
+
+        return (
+            "{$counted($pruned->attempts, 'attempt')} in "
+            . number_format($pruned->series)
+            . ' series, '
+            . "{$counted($pruned->failureGroups, 'failure group')} and {$counted($pruned->queues, 'listed queue')}"
+        );
+    }
+
+    private static function isNothing(Pruned $pruned): bool
+    {
+        return ($pruned->series + $pruned->failureGroups + $pruned->queues) === 0;
+    }
+}

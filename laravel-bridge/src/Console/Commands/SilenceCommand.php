@@ -1,0 +1,77 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Console\Commands;
+
+use Illuminate\Support\Carbon;
+use QueenMonitor\Alerts\Incidents;
+use QueenMonitor\Console\ReportCommand;
+use QueenMonitor\Console\Terminal;
+use QueenMonitor\Native\Answers\Silence;
+use QueenMonitor\Native\Reports;
+use QueenMonitor\Settings\Settings;
+use QueenMonitor\Wording\Figures;
+use Symfony\Component\Console\Attribute\AsCommand;
+
+#[AsCommand(name: 'queen:silence')]
+final class SilenceCommand extends ReportCommand
+{
+    protected $signature = 'queen:silence
+        {--class= : A job class; * stands for anything}
+        {--queue= : A queue, with or without its connection: ; * stands for anything}
+        {--kind= : A kind of alert, such as long_wait}
+        {--for=1h : For how long, such as 30m or "2 days"}
+        {--reason= : Why}
+        {--end= : The id of a silence to end}
+        {--json : Print the silences as JSON}';
+
+    protected $description = 'Hold back the alerts of a class, a queue or a kind for a time. With no options, list the silences';
+
+    protected function report(Reports $reports): array
+    {
+        $incidents = $this->laravel->make(Incidents::class);
+        $typed = fn(string $name): string => Settings::typed($this->option($name));
+        $made = null;
+        if ($this->input->hasParameterOption('--end')) {
+            $incidents->unsilence($reports, $typed('end'));
+        } elseif ($this->input->hasParameterOption(['--class', '--queue', '--kind', '--for', '--reason'])) {
+            $made = $incidents->silence(
+                $reports,
+                $typed('kind'),
+                $typed('queue'),
+                $typed('class'),
+                $typed('for'),
+                $typed('reason'),
+                Terminal::user(),
+            );
+        }
+
+        return ['made' => $made?->id, 'silences' => $incidents->listing($reports, 0)->silences];
+    }
+
+    protected function show(array $report): void
+    {
+        /** @var array{made: ?string, silences: list<Silence>} $report */
+        if ($report['silences'] === []) {
+            $this->line('No silence is in force.');
+
+            return;
+        }
+        $this->rows(['Id', 'Kind', 'Queue', 'Class', 'Ends in', 'Reason', 'By'], array_map(
+            static fn(Silence $silence): array => [
+                $silence->id,
+                $silence->kind ?? 'any',
+                $silence->queue ?? 'any',
+                $silence->class ?? 'any',
+                Figures::seconds(max(0, $silence->until - Carbon::now()->getTimestamp())),
+                $silence->reason,
+                $silence->by,
+            ],
+            $report['silences'],
+        ));
+        if ($report['made'] !== null) {
+            $this->info("Silenced. To end it early: php artisan queen:silence --end={$report['made']}");
+        }
+    }
+}

@@ -1,0 +1,47 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Console;
+
+use Illuminate\Console\Command;
+use QueenMonitor\Native\Answers\Finding;
+
+/** Findings in a terminal. */
+final class FindingList
+{
+    private const MAX_SHOWN = 50;
+
+    /** @param array<Finding> $findings */
+    public static function show(Command $command, array $findings): void
+    {
+        foreach (array_slice($findings, 0, self::MAX_SHOWN) as $finding) {
+            $colour = ['critical' => 'red', 'warning' => 'yellow'][$finding->severity] ?? 'cyan';
+            $label = sprintf('<fg=%s;options=bold>%-8s</>  ', $colour, strtoupper($finding->severity));
+            $command->line($label . self::title($finding));
+            foreach (self::details($finding) as $line) {
+                $command->line("          {$line}");
+            }
+            $command->newLine();
+        }
+        $more = count($findings) - self::MAX_SHOWN;
+        if ($more > 0) {
+            $command->line('And ' . number_format($more) . ' more. --json gives them all.');
+        }
+    }
+
+    public static function title(Finding $finding): string
+    {
+        $marks = ($finding->silenced ? ' (silenced)' : '') . ($finding->acknowledged ? ' (acknowledged)' : '');
+
+        return Terminal::text($finding->title) . $marks;
+    }
+
+    /** @return list<string> */
+    public static function details(Finding $finding): array
+    {
+        $lines = array_filter(explode("\n", "{$finding->message}\n{$finding->cure}"));
+
+        return array_values(array_map(Terminal::text(...), $lines));
+    }
+}

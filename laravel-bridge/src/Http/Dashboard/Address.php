@@ -1,0 +1,196 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Http\Dashboard;
+
+use Illuminate\Contracts\Routing\UrlGenerator;
+use Illuminate\Http\Request;
+use Illuminate\Routing\Route;
+use Illuminate\Support\Arr;
+use Illuminate\Support\Carbon;
+use QueenMonitor\Native\Answers\Link;
+use QueenMonitor\Native\Times;
+use QueenMonitor\Sources\FailedJobs\Filter;
+use QueenMonitor\Sources\History\TypedQuery;
+
+/** The URL, which holds the whole view: what it asks for, and links to other views. */
+final class Address
+{
+    public const WINDOWS = [
+        '1h' => 'hour',
+        '6h' => '6 hours',
+        '24h' => '24 hours',
+        '7d' => '7 days',
+        '30d' => '30 days',
+    ];
+
+    /** The pages whose route name, which a finding's link gives, is not their path. */
+    private const PATHS = [
+        'overview' => '',
+        'class' => 'jobs/class',
+        'job' => 'failures/job',
+        'batch' => 'batches/batch',
+    ];
+
+    /** What narrows and orders each list. The pages under a list carry it along, for the way back. */
+    private const LIST_QUERIES = [
+        'jobs' => ['queue', 'search', 'sort', 'order', 'page'],
+        'failures' => ['class', 'exception', 'page'],
+        'failed' => Filter::FIELDS,
+        'batches' => ['unfinished', 'before'],
+        'history' => [...TypedQuery::TEXTS, 'as', 'within', 'since', 'until', 'slower_than'],
+    ];
+
+    /** @var array<array-key, string> */
+    private array $query = [];
+
+    private readonly string $prefix;
+
+    /** This page's path within the dashboard. */
+    private readonly string $page;
+
+    public function __construct(
+        Request $request,
+        Route $route,
+        private readonly UrlGenerator $urls,
+    ) {
+        // Laravel's copy of the query is trimmed, and a queue or a tag must match exactly.
+        $query = [];
+        parse_str((string) $request->server->get('QUERY_STRING'), $query);
+        foreach (array_filter($query, is_string(...)) as $name => $value) {
+            $this->query[$name] = mb_scrub($value, 'UTF-8');
+        }
+
+        $this->prefix = trim((string) $route->getPrefix(), '/');
+        $this->page = trim(substr(trim($route->uri(), '/'), strlen($this->prefix)), '/');
+    }
+
+    public function get(string $name): ?string
+    {
+        $value = $this->query[$name] ?? '';
+
+        return $value === '' ? null : $value;
+    }
+
+    public function window(): string
+    {
+        return $this->askedWindow() ?? '1h';
+    }
+
+    public function hasUnknownWindow(): bool
+    {
+        return $this->askedWindow() === null;
+    }
+
+    public function windowInWords(): string
+    {
+        return 'the last ' . self::WINDOWS[$this->window()];
+    }
+
+    /**
+     * Another page, in the same window.
+     *
+     * @param array<string, string|int|null> $query
+     */
+    public function to(string $page, array $query = []): string
+    {
+        $window = $this->window() === '1h' ? null : $this->window();
+
+        $carried = str_starts_with($page, "{$this->section()}/") ? $this->listQuery() : [];
+
+        return $this->link($page, $query + $carried + ['window' => $window]);
+    }
+
+    /**
+     * The attempts behind a figure of this page's window.
+     *
+     * @param array<string, string|null> $filters
+     */
+    public function attempts(array $filters): string
+    {
+        return $this->link('history', [...$filters, 'within' => $this->window()]);
+    }
+
+    /** A job's page, from which the way back leads to the search that found it. */
+    public function job(string $id): string
+    {
+        return $this->to($this->section() === 'history' ? 'history/job' : 'failures/job', ['id' => $id]);
+    }
+
+    /** Where a finding leads, in a window that reaches back to its start. */
+    public function follow(Link $link, ?int $since, ?string $incident): string
+    {
+        $age = $since === null ? 0 : Carbon::now()->getTimestamp() - $since;
+        $window = match (true) {
+            !in_array($link->page, ['overview', 'class', 'failures'], true), $age < 3000 => null,
+            $age < (5 * 3600) => '6h',
+            $age < (23 * 3600) => '24h',
+            $age < (6 * 86_400) => '7d',
+            default => '30d',
+        };
+
+        return $this->link(self::PATHS[$link->page] ?? $link->page, [
+            ...$link->query,
+            'incident' => $incident,
+            'window' => $window,
+        ]);
+    }
+
+    /** The list above this page, as it was left. */
+    public function up(): string
+    {
+        return $this->to($this->section() === 'queue' ? '' : $this->section(), $this->listQuery());
+    }
+
+    /**
+     * This page with some of its query changed; null takes a part out.
+     *
+     * @param array<string, string|int|null> $changes
+     */
+    public function with(array $changes): string
+    {
+        return $this->link($this->page, array_replace($this->query, ['page' => null], $changes));
+    }
+
+    /** Where a form on this page sends its fields. */
+    public function here(): string
+    {
+        return $this->link($this->page, []);
+    }
+
+    public function asset(string $name): string
+    {
+        return $this->link("assets/{$name}", ['v' => Assets::version($name)]);
+    }
+
+    private function askedWindow(): ?string
+    {
+        return Times::windowOrNull($this->get('window') ?? '1h');
+    }
+
+    public function section(): string
+    {
+        return explode('/', $this->page)[0];
+    }
+
+    /** @return array<string, string> */
+    private function listQuery(): array
+    {
+        /** @var array<string, string> */
+        return Arr::only($this->query, (array) (self::LIST_QUERIES[$this->section()] ?? []));
+    }
+
+    /**
+     * Without the scheme and host, which are wrong behind a proxy that the application does not trust.
+     *
+     * @param array<array-key, string|int|null> $query
+     */
+    private function link(string $page, array $query): string
+    {
+        $path = parse_url($this->urls->to(trim("{$this->prefix}/{$page}", '/')), PHP_URL_PATH);
+        $encoded = http_build_query($query, '', '&', PHP_QUERY_RFC3986);
+
+        return (is_string($path) ? $path : '/') . ($encoded === '' ? '' : "?{$encoded}");
+    }
+}

@@ -1,0 +1,117 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Http\Dashboard\Charts;
+
+use QueenMonitor\Http\Dashboard\Format;
+use QueenMonitor\Native\Answers\ReleaseChange;
+use QueenMonitor\Native\Answers\RuntimeBucket;
+use QueenMonitor\Wording\Figures;
+use QueenMonitor\Wording\ReleaseName;
+
+/** The horizontal axis: equal slots, each with a name, and labels and marks along them. Positions are in percent. */
+final class XAxis
+{
+    /** What a release's name takes up on a phone. */
+    private const NAME_WIDTH = 30.0;
+
+    /**
+     * @param list<string> $names
+     * @param list<array{x: float, label: string}> $ticks
+     * @param list<Mark> $marks
+     */
+    private function __construct(
+        public readonly array $names,
+        public readonly array $ticks,
+        public readonly array $marks = [],
+    ) {}
+
+    /**
+     * @param list<int> $starts
+     * @param list<int> $restarts
+     * @param list<ReleaseChange> $releases
+     */
+    public static function ofTime(array $starts, int $seconds, array $restarts, array $releases = []): self
+    {
+        [$first, $span] = [$starts[0] ?? 0, max(1, count($starts) * $seconds)];
+        $x = static fn(int $at): float => round((100 * ($at - $first)) / $span, 2);
+
+        $names = [];
+        foreach ($starts as $slot => $at) {
+            $end = $slot === (count($starts) - 1)
+                ? 'now'
+                : Format::time($at + $seconds, $seconds < 86_400 ? 'H:i' : 'D j M, H:i');
+            $names[] = Format::time($at, $span > 21_600 ? 'D j M, H:i' : 'H:i') . " to {$end}";
+        }
+
+        [$every, $format] = match (true) {
+            $span > (8 * 86_400) => [5 * 86_400, 'j M'],
+            $span > 86_400 => [86_400, 'D j'],
+            default => [intdiv($span, 6), 'H:i'],
+        };
+        $ticks = [];
+        // Round on the local clock, which may be a quarter of an hour off UTC's and may change within the span.
+        for ($at = $first; $at < ($first + $span); $at += 300) {
+            if ((($at + (int) date('Z', $at)) % $every) === 0) {
+                $ticks[] = ['x' => $x($at), 'label' => Format::time($at, $format)];
+            }
+        }
+
+        $events = [
+            ...array_map(static fn(int $at): array => [$at, null], $restarts),
+            ...array_map(static fn(ReleaseChange $change): array => [
+                $change->at,
+                ReleaseName::short($change->release),
+            ], $releases),
+        ];
+        sort($events);
+        $marks = [];
+        foreach ($events as [$at, $release]) {
+            if ($at >= $first && $at < ($first + $span)) {
+                $marks[] = new Mark($x($at), intdiv($at - $first, $seconds), $at, $release);
+            }
+        }
+
+        return new self($names, $ticks, $marks);
+    }
+
+    /** @param list<RuntimeBucket> $buckets */
+    public static function ofRuntimes(array $buckets): self
+    {
+        [$names, $ticks, $every] = [[], [], max(1, (int) ceil(count($buckets) / 5))];
+        foreach ($buckets as $slot => $bucket) {
+            [$from, $to] = [Figures::duration($bucket->fromMs), Figures::duration($bucket->toMs)];
+            $names[] = $from === $to ? $from : "{$from} to {$to}";
+            if (($slot % $every) === 0) {
+                $ticks[] = ['x' => round((100 * $slot) / count($buckets), 2), 'label' => $from];
+            }
+        }
+
+        return new self($names, $ticks);
+    }
+
+    /** @return list<Mark> The releases whose names there is room for, the latest first. */
+    public function namedMarks(): array
+    {
+        [$named, $free] = [[], 100.0];
+        foreach (array_reverse($this->marks) as $mark) {
+            if ($mark->release !== null && $mark->x <= $free) {
+                [$named[], $free] = [$mark, $mark->x - self::NAME_WIDTH];
+            }
+        }
+
+        return $named;
+    }
+
+    public function width(): float
+    {
+        return 100 / max(1, count($this->names));
+    }
+
+    /** The point `share` of the way across a slot. */
+    public function x(int $slot, float $share = 0.0): float
+    {
+        return round(($slot + $share) * $this->width(), 2);
+    }
+}

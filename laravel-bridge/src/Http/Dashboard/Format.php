@@ -1,0 +1,85 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Http\Dashboard;
+
+use Illuminate\Support\Carbon;
+use QueenMonitor\Wording\Figures;
+use QueenMonitor\Wording\LocalTime;
+
+/** Counts, rates and times as pages write them. The figures that a terminal shows too are in `Figures`. */
+final class Format
+{
+    public static function bytes(?int $bytes): string
+    {
+        return Figures::bytes($bytes === 0 ? null : $bytes);
+    }
+
+    public static function rate(?float $rate): string
+    {
+        if ($rate === null) {
+            return Figures::UNKNOWN;
+        }
+
+        return (
+            $rate > 0 && $rate < 0.01
+                ? '<0.01'
+                : number_format($rate, match (true) {
+                    $rate >= 100 => 0,
+                    $rate >= 1 => 1,
+                    default => 2,
+                })
+        );
+    }
+
+    public static function percent(?float $share): string
+    {
+        if ($share === null) {
+            return Figures::UNKNOWN;
+        }
+
+        return $share > 0 && $share < 0.001 ? '<0.1%' : round($share * 100, 1) . '%';
+    }
+
+    /** In the application's time zone, from seconds since 1970 or RFC 3339. */
+    public static function moment(int|string $at): Carbon
+    {
+        return LocalTime::of($at);
+    }
+
+    /** @param string $format For `date()`, with no zone. */
+    public static function time(int|string $at, string $format): string
+    {
+        return LocalTime::format($at, $format);
+    }
+
+    public static function ago(int|string $at): string
+    {
+        $seconds = Carbon::now()->getTimestamp() - self::moment($at)->getTimestamp();
+
+        return match (true) {
+            $seconds < 2 => 'just now',
+            $seconds < 60 => "{$seconds} s ago",
+            $seconds < 3600 => intdiv($seconds, 60) . ' min ago',
+            $seconds < (48 * 3600) => intdiv($seconds, 3600) . ' h ago',
+            default => intdiv($seconds, 86_400) . ' days ago',
+        };
+    }
+
+    /** @return array{string, string} A line of a cure, and the command that it ends with, if any. */
+    public static function splitCommand(string $line): array
+    {
+        $at = strpos($line, ': php artisan ');
+
+        return $at === false ? [$line, ''] : [substr($line, 0, $at + 1), substr($line, $at + 2)];
+    }
+
+    /** @return array{string, string} The namespace with its last backslash, and the rest. */
+    public static function splitClass(string $class): array
+    {
+        $last = strrpos(rtrim($class, '\\'), '\\');
+
+        return $last === false ? ['', $class] : [substr($class, 0, $last + 1), substr($class, $last + 1)];
+    }
+}

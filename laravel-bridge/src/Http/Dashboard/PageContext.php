@@ -1,0 +1,124 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Http\Dashboard;
+
+use Closure;
+use Illuminate\Contracts\View\Factory;
+use Illuminate\Http\JsonResponse;
+use Illuminate\Http\RedirectResponse;
+use Illuminate\Http\Request;
+use Illuminate\Http\Response;
+use QueenMonitor\Http\Middleware\AuthorizeChanges;
+use QueenMonitor\Native\Reports;
+use QueenMonitor\Native\Unavailable;
+use QueenMonitor\Settings\Settings;
+use QueenMonitor\Text\Mask;
+use QueenMonitor\Wording\SightNotices;
+use Symfony\Component\HttpFoundation\Response as AnyResponse;
+
+/** What every page starts from, and the frame that it is shown in. Made anew for each request. */
+final class PageContext
+{
+    private const HEADERS = ['Cache-Control' => 'no-store'];
+
+    public function __construct(
+        public readonly Address $address,
+        public readonly PageReports $reports,
+        public readonly Settings $settings,
+        private readonly Request $request,
+        private readonly Factory $views,
+        private readonly AuthorizeChanges $changes,
+        private readonly Form $form,
+    ) {}
+
+    /**
+     * @param array<string, mixed> $data For the view.
+     * @param array<string, mixed> $json The same for a script. Its names are public.
+     * @param ?int $status Of the JSON, for a page that does not stand and fall with the store.
+     */
+    public function show(string $page, array $data, array $json, ?int $status = null): AnyResponse
+    {
+        $sight = $this->reports->sight($this->address->window());
+        $frame = [
+            'address' => $this->address,
+            'freshness' => Freshness::of($this->reports),
+            'fleet' => $this->reports->fleet(),
+            'outage' => $this->reports->outage(),
+            'sight' => $sight,
+            'isWhole' => SightNotices::of($sight) === [],
+            'warnings' => $this->reports->native->warnings(),
+            'readAt' => $this->reports->oldestReadAt(),
+            'isCounting' => $this->settings->bool('counting'),
+        ];
+        if ($this->request->wantsJson() && $this->address->hasUnknownWindow()) {
+            return self::json(422, [
+                'message' => 'The window must be one of ' . implode(', ', array_keys(Address::WINDOWS)) . '.',
+            ]);
+        }
+        if ($this->request->wantsJson()) {
+            return self::json($status ?? ($frame['outage'] === null ? 200 : 503), [
+                ...($frame['outage'] === null || $status !== null ? [] : ['message' => $frame['outage']->getMessage()]),
+                ...$json,
+                'freshness' => $frame['freshness'],
+                'warnings' => [
+                    ...((array) ($json['warnings'] ?? [])),
+                    ...$frame['warnings'],
+                    ...SightNotices::of($sight),
+                ],
+                'read_at' => $frame['readAt'],
+            ]);
+        }
+
+        // Also 200 in an outage: a proxy would put its own error page in place of the one that names the cause.
+        $view = $this->views->make("queen-monitor::dashboard.{$page}", $data + $frame);
+
+        return new Response(Mask::html($view->render()), headers: self::HEADERS);
+    }
+
+    /**
+     * A page that reads from the application's own servers, and has forms. What it cannot read is its `fault`.
+     *
+     * @param Closure(Reports): array{array<string, mixed>, array<string, mixed>} $read Gives the view's data and the JSON.
+     */
+    public function attempt(string $page, Closure $read): AnyResponse
+    {
+        try {
+            [$data, $json] = $read($this->reports->native);
+
+            return $this->show($page, [...$data, 'fault' => null, ...$this->forForms()], $json, 200);
+        } catch (Unavailable $fault) {
+            $status = $fault->kind === 'invalid' ? 422 : 503;
+
+            return $this->show(
+                $page,
+                ['fault' => $fault, ...$this->forForms()],
+                ['message' => $fault->getMessage()],
+                $status,
+            );
+        }
+    }
+
+    /** @return array<string, mixed> Whether the visitor may change things, and how the last change went. */
+    public function forForms(): array
+    {
+        return ['mayManage' => $this->changes->allows(), 'flash' => $this->form->lastResult()];
+    }
+
+    /** For an address that lacks the parameter which says what to show. */
+    public function lacks(string $parameter): AnyResponse
+    {
+        return (
+            $this->request->wantsJson()
+                ? self::json(422, ['message' => "The query needs `{$parameter}`."])
+                : new RedirectResponse($this->address->up())
+        );
+    }
+
+    /** @param array<string, mixed> $body */
+    public static function json(int $status, array $body): JsonResponse
+    {
+        return new JsonResponse(Mask::json($body), $status, self::HEADERS, json: true);
+    }
+}

@@ -1,0 +1,94 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Http\Dashboard\Pages;
+
+use Illuminate\Support\Collection;
+use QueenMonitor\Alerts\Incidents;
+use QueenMonitor\Alerts\Judge;
+use QueenMonitor\Http\Dashboard\Form;
+use QueenMonitor\Http\Dashboard\PageContext;
+use QueenMonitor\Http\Dashboard\Paging;
+use QueenMonitor\Http\Middleware\AuthorizeChanges;
+use QueenMonitor\Native\Answers\Finding;
+use QueenMonitor\Native\Answers\IncidentLine;
+use QueenMonitor\Native\Unavailable;
+use Symfony\Component\HttpFoundation\Response;
+
+/** Incidents are as the last check left them, so the judge is asked too: none open must not pass for all being well. */
+final class Alerts
+{
+    private const HISTORY_PER_PAGE = 25;
+
+    /** Findings that mean an alert may not be sent. */
+    private const ABOUT_ALERTING = ['check_stopped', 'check_not_run', 'alert_state', 'configuration'];
+
+    public function __invoke(
+        PageContext $context,
+        Judge $judge,
+        Incidents $incidents,
+        Form $form,
+        AuthorizeChanges $changes,
+    ): Response {
+        $address = $context->address;
+        $judgement = $judge->current($context->reports->native);
+        // One more than the page takes, which tells whether there is a next.
+        $historyLimit = (min(max(1, (int) $address->get('history_page')), 10_000) * self::HISTORY_PER_PAGE) + 1;
+        try {
+            [$listing, $problem] = [$incidents->listing($context->reports->native, $historyLimit), null];
+        } catch (Unavailable $fault) {
+            [$listing, $problem] = [null, $fault->getMessage()];
+        }
+
+        // The judge has them gravest first, and the one that a link asks for leads.
+        $rank = array_flip(array_column($judgement->findings, 'id'));
+        $asked = $address->get('incident');
+        $open = new Paging(
+            Collection::make($listing->open ?? [])->sortBy(static fn(IncidentLine $line): int => $line->id === $asked
+                ? -1
+                : $rank[$line->id] ?? PHP_INT_MAX)->all(),
+            10,
+            $address,
+        );
+        $history = new Paging($listing->history ?? [], self::HISTORY_PER_PAGE, $address, 'history_page');
+        $mayManage = $changes->allows();
+
+        return $context->show(
+            'alerts',
+            [
+                'judgement' => $judgement,
+                'current' => array_column($judgement->findings, null, 'id'),
+                'obstacles' => array_filter($judgement->findings, static fn(Finding $finding): bool => in_array(
+                    $finding->kind,
+                    self::ABOUT_ALERTING,
+                    true,
+                )),
+                'listing' => $listing,
+                'remembered' => array_filter(
+                    $judgement->findings,
+                    static fn(Finding $finding): bool => $finding->since !== null,
+                ),
+                'problem' => $problem,
+                'open' => $open,
+                'history' => $history,
+                'mayManage' => $mayManage,
+                'flash' => $form->lastResult(),
+            ],
+            [
+                ...(
+                    $listing === null
+                        ? []
+                        : [
+                            ...$listing->jsonSerialize(),
+                            ...$open->json('open'),
+                            'history' => $history->rows,
+                            'history_is_cut' => $history->page < $history->pages,
+                        ]
+                ),
+                'verdict' => $judgement->verdict,
+                'may_manage' => $mayManage,
+            ],
+        );
+    }
+}

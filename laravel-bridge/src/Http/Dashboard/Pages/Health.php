@@ -1,0 +1,27 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Http\Dashboard\Pages;
+
+use QueenMonitor\Doctor\Doctor;
+use QueenMonitor\Http\Dashboard\PageContext;
+use Symfony\Component\HttpFoundation\Response;
+
+final class Health
+{
+    public function __invoke(PageContext $context, Doctor $doctor): Response
+    {
+        [$findings, $settings] = [$doctor->findings(), $context->settings->inForce()];
+        $byLevel = ['error' => [], 'warning' => [], 'advice' => [], 'ok' => []];
+        foreach ($findings as $finding) {
+            $byLevel[$finding->level->value][] = $finding;
+        }
+
+        return $context->show(
+            'health',
+            ['findings' => $byLevel, 'settings' => $settings],
+            ['findings' => $findings, 'settings' => $settings],
+        );
+    }
+}

@@ -1,0 +1,32 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Http\Dashboard\Pages;
+
+use QueenMonitor\Http\Dashboard\PageContext;
+use QueenMonitor\Native\Unavailable;
+use QueenMonitor\Sources\History\TypedQuery;
+use Symfony\Component\HttpFoundation\Response;
+
+/** It answers while the store is down, since the history is apart from that. */
+final class History
+{
+    public function __invoke(PageContext $context): Response
+    {
+        [$report, $fault] = [null, null];
+        try {
+            $report = $context->reports->native->history(TypedQuery::request($context->address->get(...)));
+        } catch (Unavailable $unavailable) {
+            $fault = $unavailable;
+        }
+        $json = $report?->jsonSerialize() ?? ['message' => $fault?->getMessage()];
+        $status = match ($fault?->kind) {
+            null => 200,
+            'invalid' => 422,
+            default => 503,
+        };
+
+        return $context->show('history', ['report' => $report, 'fault' => $fault], $json, $status);
+    }
+}

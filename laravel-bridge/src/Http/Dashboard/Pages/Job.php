@@ -1,0 +1,50 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Http\Dashboard\Pages;
+
+use Illuminate\Support\Arr;
+use Illuminate\Support\Str;
+use QueenMonitor\Http\Dashboard\PageContext;
+use QueenMonitor\Http\Dashboard\RelatedFindings;
+use QueenMonitor\Native\Answers\WorkerLine;
+use QueenMonitor\Native\Unavailable;
+use QueenMonitor\Sources\FailedJobs\FailedJobs;
+use QueenMonitor\Text\PlainText;
+use Symfony\Component\HttpFoundation\Response;
+
+/** One job's timeline, and the jobs around it. */
+final class Job
+{
+    public function __invoke(PageContext $context, RelatedFindings $related, FailedJobs $failedJobs): Response
+    {
+        $id = Str::trim($context->address->get('id') ?? '');
+        if ($id === '') {
+            return $context->lacks('id');
+        }
+
+        $jobReport = $context->reports->job($id);
+        $id = $jobReport->jobId ?? $id;
+        $isRunning = in_array(null, array_column($jobReport->attempts ?? [], 'outcome'), true);
+        $worker = Arr::first(
+            $isRunning ? $context->reports->workers()->workers ?? [] : [],
+            static fn(WorkerLine $worker): bool => $worker->job?->jobId === $id,
+        );
+
+        try {
+            $hasFailed = in_array('failed', array_column($jobReport->attempts ?? [], 'outcome'), true);
+            $failed = $hasFailed || ($jobReport->attempts ?? []) === []
+                ? $failedJobs->find($context->reports->native, PlainText::line($id))
+                : null;
+        } catch (Unavailable) {
+            // The page of failed jobs names the fault, and the timeline does not depend on it.
+            $failed = null;
+        }
+        $data = ['related' => $related->of($context, 'job', [
+                'id' => $id,
+            ]), 'id' => $id, 'jobReport' => $jobReport, 'worker' => $worker, 'failed' => $failed];
+
+        return $context->show('job', [...$data, ...$context->forForms()], $jobReport?->jsonSerialize() ?? []);
+    }
+}

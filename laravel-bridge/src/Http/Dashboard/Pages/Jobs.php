@@ -1,0 +1,66 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Http\Dashboard\Pages;
+
+use Illuminate\Support\Collection;
+use Illuminate\Support\Str;
+use QueenMonitor\Http\Dashboard\Outcomes;
+use QueenMonitor\Http\Dashboard\PageContext;
+use QueenMonitor\Http\Dashboard\Paging;
+use QueenMonitor\Http\Dashboard\Search;
+use QueenMonitor\Native\Answers\ClassLine;
+use Symfony\Component\HttpFoundation\Response;
+
+final class Jobs
+{
+    /** @var array<string, string> */
+    private const COLUMNS = [
+        'class' => 'Class',
+        ...Outcomes::LABELS,
+        'per_minute' => 'Per min',
+        'current_per_minute' => 'Now',
+        'avg_ms' => 'Average',
+        'p95_ms' => 'p95',
+        'max_ms' => 'Longest',
+        'share' => 'Worker time',
+    ];
+
+    private const RUNTIMES = ['avg_ms', 'p95_ms', 'max_ms'];
+
+    public function __invoke(PageContext $context): Response
+    {
+        $address = $context->address;
+        $report = $context->reports->jobs($address->window(), $address->get('queue'));
+
+        $search = new Search($address->get('search'));
+        $sort = $address->get('sort') ?? '';
+        $sort = array_key_exists($sort, self::COLUMNS) ? $sort : 'processed';
+        $descending = ($address->get('order') ?? ($sort === 'class' ? 'asc' : 'desc')) !== 'asc';
+
+        $classes = Collection::make($report->classes ?? [])
+            ->filter(static fn(ClassLine $line): bool => $search->isIn($line->class))
+            ->sortBy(Str::camel($sort), $sort === 'class' ? SORT_NATURAL | SORT_FLAG_CASE : SORT_NUMERIC, $descending)
+            // A dash is neither the least nor the most, so it comes last in both orders.
+            ->sortBy(static fn(ClassLine $line): bool => in_array($sort, self::RUNTIMES, true)
+                ? $line->timed === 0
+                : data_get($line, Str::camel($sort)) === null);
+        $paging = new Paging($classes->all(), 50, $address);
+
+        return $context->show(
+            'jobs',
+            [
+                'report' => $report,
+                'paging' => $paging,
+                'columns' => $report?->totals->currentPerMinute === null
+                    ? array_diff_key(self::COLUMNS, ['current_per_minute' => true])
+                    : self::COLUMNS,
+                'sort' => $sort,
+                'descending' => $descending,
+                'search' => $search->text,
+            ],
+            $report === null ? [] : [...$report->jsonSerialize(), ...$paging->json('classes')],
+        );
+    }
+}

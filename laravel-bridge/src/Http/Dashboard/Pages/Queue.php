@@ -1,0 +1,66 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Http\Dashboard\Pages;
+
+use Closure;
+use QueenMonitor\Actions\Plan;
+use QueenMonitor\Actions\WorkerControls;
+use QueenMonitor\Http\Dashboard\Form;
+use QueenMonitor\Http\Dashboard\PageContext;
+use QueenMonitor\Native\Reports;
+use QueenMonitor\Native\Unavailable;
+use QueenMonitor\Sources\Backlog\Backlogs;
+use QueenMonitor\Sources\Queues\Facts\QueueFact;
+use Symfony\Component\HttpFoundation\Response;
+
+/** One queue: what waits in it, and its pause. */
+final class Queue
+{
+    public function show(PageContext $context, Backlogs $backlogs): Response
+    {
+        $name = $context->address->get('name');
+
+        return (
+            $name === null
+                ? $context->lacks('name')
+                : $context->attempt('queue', static function (Reports $reports) use (
+                    $context,
+                    $backlogs,
+                    $name,
+                ): array {
+                    [$queue, $isInMaintenance] = $backlogs->measure($reports, $backlogs->named($name));
+                    $report = $backlogs->describe($reports, $queue, $isInMaintenance, $context->address->get('within'));
+
+                    return [
+                        ['queue' => $queue, 'report' => $report],
+                        [...$report->jsonSerialize(), 'paused' => $queue->paused],
+                    ];
+                })
+        );
+    }
+
+    public function pause(PageContext $context, Form $form, Backlogs $backlogs, WorkerControls $controls): Response
+    {
+        return self::change($context, $form, $backlogs, $controls->pause(...));
+    }
+
+    public function resume(PageContext $context, Form $form, Backlogs $backlogs, WorkerControls $controls): Response
+    {
+        return self::change($context, $form, $backlogs, $controls->resume(...));
+    }
+
+    /** @param Closure(Reports, QueueFact): Plan $change */
+    private static function change(PageContext $context, Form $form, Backlogs $backlogs, Closure $change): Response
+    {
+        $page = $context->address->to('queue', ['name' => $context->address->get('name')]);
+
+        return $form->submit(static function () use ($context, $form, $backlogs, $change, $page): array {
+            $name = $form->text('name') ?: throw new Unavailable('invalid', 'Name the queue, as in redis:mail.');
+            [$queue] = $backlogs->measure($context->reports->native, $backlogs->named($name));
+
+            return $form->act($context->reports->native, $change($context->reports->native, $queue), $page);
+        }, $page);
+    }
+}

@@ -1,0 +1,86 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Http\Dashboard\Pages;
+
+use QueenMonitor\Http\Dashboard\Form;
+use QueenMonitor\Http\Dashboard\PageContext;
+use QueenMonitor\Http\Dashboard\Search;
+use QueenMonitor\Native\Answers\RunningJob;
+use QueenMonitor\Wording\RecordedJob;
+use Symfony\Component\HttpFoundation\Response;
+
+final class Tags
+{
+    public function show(PageContext $context, Form $form): Response
+    {
+        $list = $context->reports->monitoredTags($context->address->get('tag'));
+        $monitored = $list?->monitored;
+        $tag = $list->tag ?? $monitored[0] ?? null;
+        if ($tag !== null && !in_array($tag, $monitored ?? [], strict: true)) {
+            $tag = (new Search($tag))->among($monitored ?? []);
+        }
+        $tagged = in_array($tag, $monitored ?? [], strict: true) ? $context->reports->taggedJobs((string) $tag) : null;
+        $running = array_values(array_filter(
+            array_column($tagged === null ? [] : $context->reports->workers()->workers ?? [], 'job'),
+            static fn(?RunningJob $job): bool => $job !== null && in_array($tag, $job->tags, strict: true),
+        ));
+
+        return $context->show(
+            'tags',
+            [
+                'monitored' => $monitored,
+                'tag' => $tag,
+                'tagged' => $tagged,
+                'running' => $running,
+                'jobs' => array_map(
+                    static fn(array $record): RecordedJob => new RecordedJob($record),
+                    $tagged->jobs ?? [],
+                ),
+                'isTagging' => $context->settings->bool('tags.enabled'),
+                'retentionSeconds' => $context->settings->seconds('tags.retention_minutes'),
+                'flash' => $form->lastResult(),
+            ],
+            [
+                'monitored' => $monitored,
+                'tag' => $tag,
+                'jobs' => null,
+                'running' => $running,
+                ...($tagged?->jsonSerialize() ?? []),
+            ],
+        );
+    }
+
+    public function add(PageContext $context, Form $form): Response
+    {
+        return $form->submit(
+            static function () use ($context, $form): array {
+                $tag = $context->reports->native->monitorTag(['tag' => $form->text('tag')])->tag;
+
+                return [
+                    "Monitoring {$tag}. Every worker follows within 30 seconds.",
+                    $context->address->to('tags', ['tag' => $tag]),
+                ];
+            },
+            self::shown($context),
+            ['tag'],
+        );
+    }
+
+    public function remove(PageContext $context, Form $form): Response
+    {
+        return $form->submit(static function () use ($context, $form): array {
+            $typed = $context->address->get('tag') ?? $form->text('tag');
+            $tag = $context->reports->native->unmonitorTag(['tag' => $typed])->tag;
+
+            return ["Stopped monitoring {$tag}.", self::shown($context)];
+        }, self::shown($context));
+    }
+
+    /** The page that the form was on, so that no other tag's jobs take its place. */
+    private static function shown(PageContext $context): string
+    {
+        return $context->address->to('tags', ['tag' => $context->address->get('shown')]);
+    }
+}

@@ -1,0 +1,66 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Http\Dashboard\Pages;
+
+use Illuminate\Support\Collection;
+use QueenMonitor\Actions\WorkerControls;
+use QueenMonitor\Http\Dashboard\Form;
+use QueenMonitor\Http\Dashboard\PageContext;
+use QueenMonitor\Http\Dashboard\Paging;
+use QueenMonitor\Http\Dashboard\RelatedFindings;
+use QueenMonitor\Native\Unavailable;
+use Symfony\Component\HttpFoundation\Response;
+
+final class Workers
+{
+    public function restart(PageContext $context, Form $form, WorkerControls $controls): Response
+    {
+        $page = $context->address->to('workers');
+
+        return $form->submit(static fn(): array => $form->act(
+            $context->reports->native,
+            $controls->restart(),
+            $page,
+        ), $page);
+    }
+
+    public function __invoke(PageContext $context, RelatedFindings $related): Response
+    {
+        $report = $context->reports->workers();
+
+        // Supervisors may publish to another server than the store, so their outage is not the page's.
+        [$supervisors, $supervisorProblem] = [[], null];
+        try {
+            $supervisors = $report === null ? [] : $context->reports->native->supervisors()->instances;
+        } catch (Unavailable $problem) {
+            $supervisorProblem = $problem->getMessage();
+        }
+
+        // Those on an old release lead, or in a large fleet they could be on any page.
+        $workers = Collection::make($report->workers ?? [])->sortByDesc('isOutdated')->all();
+        $paging = new Paging($workers, 100, $context->address);
+
+        return $context->show(
+            'workers',
+            [
+                'related' => $related->of($context, 'workers'),
+                ...$context->forForms(),
+                'report' => $report,
+                'paging' => $paging,
+                'stops' => new Paging($report->stops ?? [], 10, $context->address, 'stops_page'),
+                'instances' => $supervisors,
+                'supervisorProblem' => $supervisorProblem,
+            ],
+            $report === null
+                ? []
+                : [
+                    ...$report->jsonSerialize(),
+                    ...$paging->json('workers'),
+                    'supervisors' => $supervisorProblem === null ? $supervisors : null,
+                    'supervisors_error' => $supervisorProblem,
+                ],
+        );
+    }
+}

@@ -1,0 +1,65 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Http\Dashboard;
+
+use Illuminate\Support\Collection;
+use QueenMonitor\Alerts\Incidents;
+use QueenMonitor\Alerts\Judge;
+use QueenMonitor\Native\Answers\Finding;
+use QueenMonitor\Native\Answers\IncidentLine;
+use QueenMonitor\Native\Unavailable;
+
+/** Whoever follows an alert's link finds the alert on that page, as the judge has it now. */
+final readonly class RelatedFindings
+{
+    public function __construct(
+        private Incidents $incidents,
+        private Judge $judge,
+    ) {}
+
+    /**
+     * @param array<string, string> $query
+     * @return list<Finding> The one that the address asks for, and the open incidents that link to this page.
+     */
+    public function of(PageContext $context, string $page, array $query = []): array
+    {
+        $asked = $context->address->get('incident');
+        $ids = array_filter([$asked, ...$this->linkedHere($context->reports, $page, $query)], is_string(...));
+        // The judge measures every queue, which these pages otherwise have no need of.
+        if ($ids === []) {
+            return [];
+        }
+
+        /** @var list<Finding> */
+        return array_values(
+            Collection::make($this->judge->current($context->reports->native)->findings)
+                ->whereInStrict('id', $ids)
+                ->sortBy(static fn(Finding $finding): bool => $finding->id !== $asked)
+                ->all(),
+        );
+    }
+
+    /**
+     * @param array<string, string> $query
+     * @return list<string>
+     */
+    private function linkedHere(PageReports $reports, string $page, array $query): array
+    {
+        try {
+            $open = $reports->fleet() === null ? [] : $this->incidents->listing($reports->native, 0)->open;
+        } catch (Unavailable) {
+            // The Alerts page and the verdict name the fault, and this page's own figures do not depend on it.
+            return [];
+        }
+        // A class's failures are what the Failures page lists anyway.
+        $linksHere = static fn(IncidentLine $line): bool => (
+            $line->kind !== 'failures'
+            && $line->link->page === $page
+            && array_diff_assoc($query, $line->link->query) === []
+        );
+
+        return array_column(array_filter($open, $linksHere), 'id');
+    }
+}

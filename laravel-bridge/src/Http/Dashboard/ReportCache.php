@@ -1,0 +1,79 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Http\Dashboard;
+
+use Illuminate\Contracts\Cache\Repository;
+use Illuminate\Contracts\Foundation\Application;
+use Illuminate\Support\Carbon;
+use QueenMonitor\Servers\BoundedCache;
+use QueenMonitor\Servers\Store\StoreChoice;
+use Throwable;
+
+/** Keeps reports in the application's cache for a moment. When that cache is broken, pages read the store. */
+final class ReportCache
+{
+    public const SECONDS = 15;
+
+    /** After one fault the cache is left alone, so that a page waits for one timeout at most. */
+    private bool $isBroken = false;
+
+    public function __construct(
+        private readonly Application $app,
+        private readonly BoundedCache $cache,
+    ) {}
+
+    /**
+     * @param array<string, mixed> $question
+     * @return array{read_at: int, report: array<string, mixed>}|null
+     */
+    public function get(array $question): ?array
+    {
+        if ($this->isBroken) {
+            return null;
+        }
+
+        try {
+            $text = $this->cache->use(fn(Repository $cache): mixed => $cache->get($this->key($question)));
+            /** @var array{read_at: int, report: array<string, mixed>}|null $kept */
+            $kept = json_decode((string) $text, true);
+
+            return is_array($kept['report'] ?? null) && is_int($kept['read_at'] ?? null) ? $kept : null;
+        } catch (Throwable) {
+            $this->isBroken = true;
+
+            return null;
+        }
+    }
+
+    /**
+     * @param array<string, mixed> $question
+     * @param array<array-key, mixed> $report
+     */
+    public function put(array $question, array $report): void
+    {
+        if ($this->isBroken) {
+            return;
+        }
+
+        try {
+            $kept = json_encode(['read_at' => Carbon::now()->getTimestamp(), 'report' => $report], JSON_THROW_ON_ERROR);
+            $this->cache->use(fn(Repository $cache): bool => $cache->put($this->key($question), $kept, self::SECONDS));
+        } catch (Throwable) {
+            $this->isBroken = true;
+        }
+    }
+
+    /**
+     * Hosts and applications that share a cache need not share a store.
+     *
+     * @param array<string, mixed> $question
+     */
+    private function key(array $question): string
+    {
+        $reader = [gethostname(), $this->app->basePath(), $this->app->make(StoreChoice::class)->driver()];
+
+        return $this->cache->ownKey('dashboard:' . hash('sha256', serialize([$reader, $question])));
+    }
+}

@@ -1,0 +1,39 @@
+<?php
+
+// Generated from the Rust answer types by bin/generate-answers. Do not edit.
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Native\Answers;
+
+/** What one consumer group has yet to do on one queue of a Queen broker. */
+final readonly class Backlog implements \JsonSerializable
+{
+    public function __construct(
+        /** Jobs not yet acknowledged, running ones included. */
+        public int $depth,
+        public int $running,
+        /** Of the oldest that is not running, where the broker can tell. */
+        public ?int $oldestWaitSeconds,
+    ) {}
+
+    /** @param array<array-key, mixed> $json */
+    public static function from(array $json): self
+    {
+        return new self(
+            depth: $json['depth'],
+            running: $json['running'],
+            oldestWaitSeconds: $json['oldest_wait_seconds'] ?? null,
+        );
+    }
+
+    /** @return array<string, mixed> */
+    public function jsonSerialize(): array
+    {
+        return [
+            'depth' => $this->depth,
+            'running' => $this->running,
+            'oldest_wait_seconds' => $this->oldestWaitSeconds,
+        ];
+    }
+}

@@ -1,0 +1,33 @@
+<?php
+
+// Generated from the Rust answer types by bin/generate-answers. Do not edit.
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Native\Answers;
+
+final readonly class ClassShare implements \JsonSerializable
+{
+    public function __construct(
+        public string $class,
+        public int $jobs,
+    ) {}
+
+    /** @param array<array-key, mixed> $json */
+    public static function from(array $json): self
+    {
+        return new self(
+            class: $json['class'],
+            jobs: $json['jobs'],
+        );
+    }
+
+    /** @return array<string, mixed> */
+    public function jsonSerialize(): array
+    {
+        return [
+            'class' => $this->class,
+            'jobs' => $this->jobs,
+        ];
+    }
+}

@@ -1,0 +1,68 @@
+<?php
+
+// Generated from the Rust answer types by bin/generate-answers. Do not edit.
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Native\Answers;
+
+final readonly class FailedLine implements \JsonSerializable
+{
+    public function __construct(
+        /** Its place among the rows that were given. */
+        public int $row,
+        public string $jobId,
+        public string $class,
+        public bool $isDamaged,
+        /** Why it may or may not match. No action takes such a job. */
+        public ?string $doubt,
+        public ?string $exception,
+        public ?string $message,
+        /** The message without its ids, and without those and any number that may be an HTTP error. */
+        public ?string $pattern,
+        public ?string $shape,
+        public ?string $failedAt,
+        /** False if `failed_at` is one of several readings. */
+        public bool $isTimeSure,
+        /** The id of its failure group. */
+        public ?string $group,
+    ) {}
+
+    /** @param array<array-key, mixed> $json */
+    public static function from(array $json): self
+    {
+        return new self(
+            row: $json['row'],
+            jobId: $json['job_id'],
+            class: $json['class'],
+            isDamaged: $json['is_damaged'],
+            doubt: $json['doubt'] ?? null,
+            exception: $json['exception'] ?? null,
+            message: $json['message'] ?? null,
+            pattern: $json['pattern'] ?? null,
+            shape: $json['shape'] ?? null,
+            failedAt: $json['failed_at'] ?? null,
+            isTimeSure: $json['is_time_sure'],
+            group: $json['group'] ?? null,
+        );
+    }
+
+    /** @return array<string, mixed> */
+    public function jsonSerialize(): array
+    {
+        return [
+            'row' => $this->row,
+            'job_id' => $this->jobId,
+            'class' => $this->class,
+            'is_damaged' => $this->isDamaged,
+            'doubt' => $this->doubt,
+            'exception' => $this->exception,
+            'message' => $this->message,
+            'pattern' => $this->pattern,
+            'shape' => $this->shape,
+            'failed_at' => $this->failedAt,
+            'is_time_sure' => $this->isTimeSure,
+            'group' => $this->group,
+        ];
+    }
+}

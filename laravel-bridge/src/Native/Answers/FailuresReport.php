@@ -1,0 +1,43 @@
+<?php
+
+// Generated from the Rust answer types by bin/generate-answers. Do not edit.
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Native\Answers;
+
+final readonly class FailuresReport implements \JsonSerializable
+{
+    public function __construct(
+        /** @var '1h'|'6h'|'24h'|'7d'|'30d' */
+        public string $window,
+        /** @var list<GroupLine> Most attempts first. */
+        public array $groups,
+        /** @var list<RepeatCrasher> Jobs whose worker died under them more than once, most first. */
+        public array $repeatCrashers,
+        /** How many more there are than that list takes. */
+        public int $repeatCrashersLeftOut,
+    ) {}
+
+    /** @param array<array-key, mixed> $json */
+    public static function from(array $json): self
+    {
+        return new self(
+            window: $json['window'],
+            groups: array_map(GroupLine::from(...), $json['groups']),
+            repeatCrashers: array_map(RepeatCrasher::from(...), $json['repeat_crashers']),
+            repeatCrashersLeftOut: $json['repeat_crashers_left_out'],
+        );
+    }
+
+    /** @return array<string, mixed> */
+    public function jsonSerialize(): array
+    {
+        return [
+            'window' => $this->window,
+            'groups' => $this->groups,
+            'repeat_crashers' => $this->repeatCrashers,
+            'repeat_crashers_left_out' => $this->repeatCrashersLeftOut,
+        ];
+    }
+}

@@ -1,0 +1,80 @@
+<?php
+
+// Generated from the Rust answer types by bin/generate-answers. Do not edit.
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Native\Answers;
+
+final readonly class Finding implements \JsonSerializable
+{
+    public function __construct(
+        /** Made from the kind and the subject, so it is the same on every host and each time that it comes back. */
+        public string $id,
+        public string $kind,
+        public string $subject,
+        public string $title,
+        public string $message,
+        public string $cure,
+        /** @var 'critical'|'warning'|'notice' */
+        public string $severity,
+        /** Why a queue is backed up. */
+        public ?string $cause,
+        public Link $link,
+        public ?string $connection,
+        public ?string $queue,
+        public ?string $class,
+        /** Set if it is an open incident. */
+        public ?int $since,
+        /** False for an open incident that cannot be measured now. */
+        public bool $measured,
+        public bool $silenced,
+        public bool $acknowledged,
+    ) {}
+
+    /** @param array<array-key, mixed> $json */
+    public static function from(array $json): self
+    {
+        return new self(
+            id: $json['id'],
+            kind: $json['kind'],
+            subject: $json['subject'],
+            title: $json['title'],
+            message: $json['message'],
+            cure: $json['cure'],
+            severity: $json['severity'],
+            cause: $json['cause'] ?? null,
+            link: Link::from($json['link']),
+            connection: $json['connection'] ?? null,
+            queue: $json['queue'] ?? null,
+            class: $json['class'] ?? null,
+            since: $json['since'] ?? null,
+            measured: $json['measured'],
+            silenced: $json['silenced'],
+            acknowledged: $json['acknowledged'],
+        );
+    }
+
+    /** @return array<string, mixed> */
+    public function jsonSerialize(): array
+    {
+        return [
+            'id' => $this->id,
+            'kind' => $this->kind,
+            'subject' => $this->subject,
+            'title' => $this->title,
+            'message' => $this->message,
+            'cure' => $this->cure,
+            'severity' => $this->severity,
+            'cause' => $this->cause,
+            'link' => $this->link,
+            'connection' => $this->connection,
+            'queue' => $this->queue,
+            'class' => $this->class,
+            'since' => $this->since,
+            'measured' => $this->measured,
+            'silenced' => $this->silenced,
+            'acknowledged' => $this->acknowledged,
+        ];
+    }
+}

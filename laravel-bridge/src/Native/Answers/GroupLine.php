@@ -1,0 +1,95 @@
+<?php
+
+// Generated from the Rust answer types by bin/generate-answers. Do not edit.
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Native\Answers;
+
+final readonly class GroupLine implements \JsonSerializable
+{
+    public function __construct(
+        public string $id,
+        public string $class,
+        /** @var 'exception'|'timeout'|'out_of_memory'|'fatal'|'exit'|'killed'|'manual'|'exhausted'|'other'|'lost' */
+        public string $cause,
+        /** The cause for a person: the exception's class, or a few words. */
+        public string $summary,
+        public ?string $exception,
+        /** Of the newest sample. */
+        public ?string $place,
+        public ?string $message,
+        /** Attempts in the window, and those of them that were the job's last. */
+        public int $count,
+        public int $failed,
+        /** The same since `first_seen`. They only grow, so an alert can tell what is new. */
+        public int $total,
+        public int $totalFailed,
+        public string $firstSeen,
+        public string $lastSeen,
+        /** The application's release when it was first seen. */
+        public ?string $firstRelease,
+        /** @var list<MessageLine> Its distinct messages in the window, most attempts first. */
+        public array $messages,
+        /** Attempts in the window with none of those: their message gave way to others, or they had none. */
+        public int $otherMessages,
+        /** For "attempted too many times": what ended the newest sample's earlier attempts. */
+        public ?string $explanation,
+        /** @var list<string> Where a timeout or a kill last found one of its attempts, innermost first. */
+        public array $stack,
+        /** @var list<SampleLine> */
+        public array $samples,
+    ) {}
+
+    /** @param array<array-key, mixed> $json */
+    public static function from(array $json): self
+    {
+        return new self(
+            id: $json['id'],
+            class: $json['class'],
+            cause: $json['cause'],
+            summary: $json['summary'],
+            exception: $json['exception'] ?? null,
+            place: $json['place'] ?? null,
+            message: $json['message'] ?? null,
+            count: $json['count'],
+            failed: $json['failed'],
+            total: $json['total'],
+            totalFailed: $json['total_failed'],
+            firstSeen: $json['first_seen'],
+            lastSeen: $json['last_seen'],
+            firstRelease: $json['first_release'] ?? null,
+            messages: array_map(MessageLine::from(...), $json['messages']),
+            otherMessages: $json['other_messages'],
+            explanation: $json['explanation'] ?? null,
+            stack: $json['stack'],
+            samples: array_map(SampleLine::from(...), $json['samples']),
+        );
+    }
+
+    /** @return array<string, mixed> */
+    public function jsonSerialize(): array
+    {
+        return [
+            'id' => $this->id,
+            'class' => $this->class,
+            'cause' => $this->cause,
+            'summary' => $this->summary,
+            'exception' => $this->exception,
+            'place' => $this->place,
+            'message' => $this->message,
+            'count' => $this->count,
+            'failed' => $this->failed,
+            'total' => $this->total,
+            'total_failed' => $this->totalFailed,
+            'first_seen' => $this->firstSeen,
+            'last_seen' => $this->lastSeen,
+            'first_release' => $this->firstRelease,
+            'messages' => $this->messages,
+            'other_messages' => $this->otherMessages,
+            'explanation' => $this->explanation,
+            'stack' => $this->stack,
+            'samples' => $this->samples,
+        ];
+    }
+}

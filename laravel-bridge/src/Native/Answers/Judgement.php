@@ -1,0 +1,53 @@
+<?php
+
+// Generated from the Rust answer types by bin/generate-answers. Do not edit.
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Native\Answers;
+
+final readonly class Judgement implements \JsonSerializable
+{
+    public function __construct(
+        /** @var 'healthy'|'attention'|'unknown' */
+        public string $verdict,
+        /** `ok`, `warning`, `error` or `quiet`. */
+        public string $level,
+        public string $headline,
+        public string $reason,
+        /** @var list<Finding> Gravest first. */
+        public array $findings,
+        /** @var list<JudgedQueue> Those in trouble first. */
+        public array $queues,
+        /** When a check last ran, on any host. */
+        public ?int $checkedAt,
+    ) {}
+
+    /** @param array<array-key, mixed> $json */
+    public static function from(array $json): self
+    {
+        return new self(
+            verdict: $json['verdict'],
+            level: $json['level'],
+            headline: $json['headline'],
+            reason: $json['reason'],
+            findings: array_map(Finding::from(...), $json['findings']),
+            queues: array_map(JudgedQueue::from(...), $json['queues']),
+            checkedAt: $json['checked_at'] ?? null,
+        );
+    }
+
+    /** @return array<string, mixed> */
+    public function jsonSerialize(): array
+    {
+        return [
+            'verdict' => $this->verdict,
+            'level' => $this->level,
+            'headline' => $this->headline,
+            'reason' => $this->reason,
+            'findings' => $this->findings,
+            'queues' => $this->queues,
+            'checked_at' => $this->checkedAt,
+        ];
+    }
+}

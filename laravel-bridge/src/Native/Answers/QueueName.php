@@ -1,0 +1,33 @@
+<?php
+
+// Generated from the Rust answer types by bin/generate-answers. Do not edit.
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Native\Answers;
+
+final readonly class QueueName implements \JsonSerializable
+{
+    public function __construct(
+        public string $connection,
+        public string $queue,
+    ) {}
+
+    /** @param array<array-key, mixed> $json */
+    public static function from(array $json): self
+    {
+        return new self(
+            connection: $json['connection'],
+            queue: $json['queue'],
+        );
+    }
+
+    /** @return array<string, mixed> */
+    public function jsonSerialize(): array
+    {
+        return [
+            'connection' => $this->connection,
+            'queue' => $this->queue,
+        ];
+    }
+}

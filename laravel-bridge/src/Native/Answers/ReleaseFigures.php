@@ -1,0 +1,43 @@
+<?php
+
+// Generated from the Rust answer types by bin/generate-answers. Do not edit.
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Native\Answers;
+
+final readonly class ReleaseFigures implements \JsonSerializable
+{
+    public function __construct(
+        public string $release,
+        public int $attempts,
+        public int $wentWrong,
+        /** Of its successes. */
+        public int|float|null $p50Ms,
+        public int $samples,
+    ) {}
+
+    /** @param array<array-key, mixed> $json */
+    public static function from(array $json): self
+    {
+        return new self(
+            release: $json['release'],
+            attempts: $json['attempts'],
+            wentWrong: $json['went_wrong'],
+            p50Ms: $json['p50_ms'] ?? null,
+            samples: $json['samples'],
+        );
+    }
+
+    /** @return array<string, mixed> */
+    public function jsonSerialize(): array
+    {
+        return [
+            'release' => $this->release,
+            'attempts' => $this->attempts,
+            'went_wrong' => $this->wentWrong,
+            'p50_ms' => $this->p50Ms,
+            'samples' => $this->samples,
+        ];
+    }
+}

@@ -1,0 +1,34 @@
+<?php
+
+// Generated from the Rust answer types by bin/generate-answers. Do not edit.
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Native\Answers;
+
+final readonly class RepeatedQuery implements \JsonSerializable
+{
+    public function __construct(
+        /** Its text, with `?` for every value. */
+        public string $shape,
+        public int $times,
+    ) {}
+
+    /** @param array<array-key, mixed> $json */
+    public static function from(array $json): self
+    {
+        return new self(
+            shape: $json['shape'],
+            times: $json['times'],
+        );
+    }
+
+    /** @return array<string, mixed> */
+    public function jsonSerialize(): array
+    {
+        return [
+            'shape' => $this->shape,
+            'times' => $this->times,
+        ];
+    }
+}

@@ -1,0 +1,54 @@
+<?php
+
+// Generated from the Rust answer types by bin/generate-answers. Do not edit.
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Native\Answers;
+
+/** What attempts are counted by. Counting by anything more would be a new family of keys. */
+final readonly class RunningJob implements \JsonSerializable
+{
+    public function __construct(
+        public string $jobId,
+        public string $class,
+        public string $connection,
+        public string $queue,
+        public int $attempt,
+        public int $runningSeconds,
+        /** The job's own, or else its worker's. 0 is none. */
+        public int $timeoutSeconds,
+        /** @var list<string> Those of its tags that are monitored. */
+        public array $tags,
+    ) {}
+
+    /** @param array<array-key, mixed> $json */
+    public static function from(array $json): self
+    {
+        return new self(
+            jobId: $json['job_id'],
+            class: $json['class'],
+            connection: $json['connection'],
+            queue: $json['queue'],
+            attempt: $json['attempt'],
+            runningSeconds: $json['running_seconds'],
+            timeoutSeconds: $json['timeout_seconds'],
+            tags: $json['tags'],
+        );
+    }
+
+    /** @return array<string, mixed> */
+    public function jsonSerialize(): array
+    {
+        return [
+            'job_id' => $this->jobId,
+            'class' => $this->class,
+            'connection' => $this->connection,
+            'queue' => $this->queue,
+            'attempt' => $this->attempt,
+            'running_seconds' => $this->runningSeconds,
+            'timeout_seconds' => $this->timeoutSeconds,
+            'tags' => $this->tags,
+        ];
+    }
+}

@@ -1,0 +1,36 @@
+<?php
+
+// Generated from the Rust answer types by bin/generate-answers. Do not edit.
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Native\Answers;
+
+/** What must be known before the facts are gathered. */
+final readonly class WatchedQueues implements \JsonSerializable
+{
+    public function __construct(
+        /** @var list<string> To be handed back with the facts. */
+        public array $open,
+        /** @var list<list<string>> The connection and queue of each open incident, which must be measured whether or not it is found. */
+        public array $queues,
+    ) {}
+
+    /** @param array<array-key, mixed> $json */
+    public static function from(array $json): self
+    {
+        return new self(
+            open: $json['open'],
+            queues: $json['queues'],
+        );
+    }
+
+    /** @return array<string, mixed> */
+    public function jsonSerialize(): array
+    {
+        return [
+            'open' => $this->open,
+            'queues' => $this->queues,
+        ];
+    }
+}

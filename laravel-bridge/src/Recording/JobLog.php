@@ -1,0 +1,50 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Recording;
+
+use Illuminate\Support\Facades\Log;
+use Psr\Log\LogLevel;
+use QueenMonitor\Native\FaultLog;
+
+/** One line at each start and end of an attempt. The extension describes it, so the payload is not decoded. */
+final readonly class JobLog
+{
+    public function __construct(
+        private string $channel,
+        private FaultLog $faults,
+    ) {}
+
+    public function write(): void
+    {
+        // Laravel would write a stack trace to its emergency log for each line.
+        if (config("logging.channels.{$this->channel}") === null) {
+            $this->faults->report(
+                "QUEEN_MONITOR_LOG_CHANNEL is \"{$this->channel}\", which config/logging.php does not define.",
+            );
+
+            return;
+        }
+        $description = \queen_monitor_last_attempt();
+        if ($description === null) {
+            return;
+        }
+
+        /** @var array{outcome: ?string, runtime_ms: ?int, ...} $attempt */
+        $attempt = json_decode($description, true, flags: JSON_THROW_ON_ERROR);
+        $log = Log::channel($this->channel);
+        if ($attempt['outcome'] === null) {
+            $log->info('job.started', array_diff_key($attempt, ['outcome' => null, 'runtime_ms' => null]));
+
+            return;
+        }
+
+        $level = match ($attempt['outcome']) {
+            'processed', 'released' => LogLevel::INFO,
+            'retried', 'timed_out' => LogLevel::WARNING,
+            default => LogLevel::ERROR,
+        };
+        $log->log($level, 'job.ended', $attempt);
+    }
+}

@@ -1,0 +1,151 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Sources\Backlog;
+
+use Illuminate\Contracts\Queue\Factory;
+use Illuminate\Database\Connection as DatabaseConnection;
+use Illuminate\Queue\DatabaseQueue;
+use Illuminate\Queue\RedisQueue;
+use Illuminate\Redis\Connections\Connection as RedisConnection;
+use Illuminate\Support\Carbon;
+use Illuminate\Support\Str;
+use QueenMonitor\Native\Answers\BacklogReport;
+use QueenMonitor\Native\Reports;
+use QueenMonitor\Native\Times;
+use QueenMonitor\Native\Unavailable;
+use QueenMonitor\Servers\BoundedDatabase;
+use QueenMonitor\Servers\BoundedRedis;
+use QueenMonitor\Servers\Connections;
+use QueenMonitor\Servers\Deadline;
+use QueenMonitor\Servers\Target;
+use QueenMonitor\Servers\Unanswered;
+use QueenMonitor\Sources\Queues\Facts\QueueFact;
+use QueenMonitor\Sources\Queues\Probes\RedisKeys;
+use QueenMonitor\Sources\Queues\QueueReport;
+use QueenMonitor\Sources\Sight\Coverage;
+
+/** Looks into one queue. */
+final readonly class Backlogs
+{
+    private const USUAL_TARGET_SECONDS = 600;
+
+    public function __construct(
+        private QueueReport $report,
+        private Connections $connections,
+        private Factory $queues,
+        private BoundedRedis $redis,
+        private BoundedDatabase $database,
+        private Deadline $deadline,
+        private Coverage $coverage,
+    ) {}
+
+    /**
+     * From `redis:mail`, or from a queue or a connection alone.
+     *
+     * @throws Unavailable
+     */
+    public function named(string $typed): Target
+    {
+        $name = Str::trim($typed);
+        $isConnection = fn(string $text): bool => in_array($text, $this->connections->names(), true);
+        [$connection, $queue] = str_contains($name, ':') || $isConnection($name)
+            ? array_map(trim(...), explode(':', $name, 2)) + ['', '']
+            : [$this->connections->default(), $name];
+        $connection = $isConnection($connection) ? $connection : strtolower($connection);
+
+        return match (true) {
+            !$isConnection($connection) => throw new Unavailable(
+                'invalid',
+                'There is no connection ['
+                . Str::limit($connection, 60)
+                . '] in config/queue.php. Name a queue as in '
+                . "{$this->connections->default()}:default.",
+            ),
+            !$this->connections->holdsJobs($connection) => throw new Unavailable(
+                'invalid',
+                "The connection [{$connection}] has no queue: its jobs run where they are dispatched.",
+            ),
+            default => new Target(
+                $connection,
+                $queue === '' ? $this->connections->defaultQueues($connection)[0] : $queue,
+            ),
+        };
+    }
+
+    /**
+     * @return array{QueueFact, bool} The queue, and whether the application is in maintenance mode.
+     * @throws Unavailable
+     */
+    public function measure(Reports $reports, Target $target): array
+    {
+        $facts = $this->report->gatherOne($reports, $target)->seenAs($this->coverage->of($reports));
+        $queue = $facts->queues[0] ?? throw new Unavailable(
+            'unavailable',
+            "{$target->connection}:{$target->queue} cannot be measured. For why: php artisan queen:queues",
+        );
+
+        return [$queue, $facts->maintenance === true];
+    }
+
+    /**
+     * @param ?string $within As typed: the time that `workersNeeded` is for.
+     * @throws Unavailable
+     */
+    public function describe(Reports $reports, QueueFact $queue, bool $isInMaintenance, ?string $within): BacklogReport
+    {
+        $seconds = Str::trim($within ?? '') === ''
+            ? self::USUAL_TARGET_SECONDS
+            : Times::seconds('The time to drain in', (string) $within, atLeast: 1);
+        if ($queue->pending === null) {
+            throw new Unavailable(
+                'unavailable',
+                trim("{$queue->error} {$queue->cure}")
+                ?: "The driver does not say how many jobs {$queue->name()} holds.",
+            );
+        }
+
+        return $reports->drain([
+            ...$queue->jsonSerialize(),
+            'is_held' => $queue->paused === true || $isInMaintenance,
+            'sample' => $this->sample($queue)?->jobs,
+            'within_seconds' => (int) $seconds,
+            'now_ms' => Carbon::now()->getTimestampMs(),
+        ]);
+    }
+
+    /**
+     * Null if the driver cannot be looked into.
+     *
+     * @throws Unavailable
+     */
+    public function sample(QueueFact $queue): ?Sample
+    {
+        $connection = $queue->connection;
+        $driver = $this->connections->driver($connection) === 'queen' ? null : $this->queues->connection($connection);
+
+        return Unanswered::orUnavailable(function () use ($queue, $connection, $driver): ?Sample {
+            $this->deadline->check();
+
+            return match (true) {
+                $driver instanceof RedisQueue => $this->redis->use(
+                    $this->connections->redisConnection($connection),
+                    static fn(RedisConnection $redis): Sample => RedisSampler::take(
+                        $redis,
+                        (new RedisKeys($driver, $redis))->of($queue->queue),
+                    ),
+                    $driver->getRedis(),
+                ),
+                $driver instanceof DatabaseQueue => $this->database->use($driver
+                    ->getDatabase()
+                    ->getName(), fn(DatabaseConnection $database): Sample => DatabaseSampler::take(
+                    $database->table((string) $this->connections->option($connection, 'table')),
+                    $queue,
+                    $this->connections->retryAfter($connection) ?? 60,
+                )),
+                default => null,
+            };
+        });
+    }
+}

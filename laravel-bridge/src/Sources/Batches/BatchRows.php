@@ -1,0 +1,197 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Sources\Batches;
+
+use Closure;
+use Illuminate\Bus\Batch;
+use Illuminate\Bus\BatchRepository;
+use Illuminate\Bus\DatabaseBatchRepository;
+use Illuminate\Contracts\Container\Container;
+use Illuminate\Database\Connection;
+use Illuminate\Database\Query\Builder;
+use Illuminate\Support\Arr;
+use Illuminate\Support\Carbon;
+use QueenMonitor\Servers\BoundedDatabase;
+use QueenMonitor\Servers\PayloadEnds;
+use QueenMonitor\Servers\Unanswered;
+use ReflectionProperty;
+use stdClass;
+use Throwable;
+
+/**
+ * Laravel's batches as the extension takes them. Its table is read directly: the repository cannot pick out the
+ * unfinished ones, and would build every batch's callbacks.
+ */
+final readonly class BatchRows
+{
+    /** An unfinished batch is watched for this long. */
+    private const WATCHED_SECONDS = 7 * 86_400;
+
+    private const MAX_UNFINISHED = 300;
+
+    private const MAX_OPTIONS_CHARACTERS = 100_000;
+
+    public function __construct(
+        private Container $container,
+        private BoundedDatabase $databases,
+    ) {}
+
+    /**
+     * @return list<array<string, mixed>> Newest first.
+     * @throws Unanswered
+     */
+    public function unfinished(): array
+    {
+        return $this->read(
+            static fn(Builder $table): Builder => $table
+                ->whereNull('finished_at')
+                ->where('pending_jobs', '>', 0)
+                ->where('created_at', '>', Carbon::now()->getTimestamp() - self::WATCHED_SECONDS)
+                ->limit(self::MAX_UNFINISHED),
+            static fn(BatchRepository $batches): array => array_filter(
+                $batches->get(self::MAX_UNFINISHED, null),
+                static fn(Batch $batch): bool => !$batch->finished(),
+            ),
+        );
+    }
+
+    /**
+     * @return list<array<string, mixed>>
+     * @throws Unanswered
+     */
+    public function newest(int $limit, ?string $before): array
+    {
+        return $this->read(
+            static fn(Builder $table): Builder => ($before === null
+                ? $table
+                : $table->where('id', '<', $before))->limit($limit),
+            static fn(BatchRepository $batches): array => $batches->get($limit, $before),
+        );
+    }
+
+    /**
+     * @return list<array<string, mixed>> One or none.
+     * @throws Unanswered
+     */
+    public function withId(string $id): array
+    {
+        return $this->read(
+            static fn(Builder $table): Builder => $table->where('id', $id),
+            static fn(BatchRepository $batches): array => array_filter([$batches->find($id)]),
+        );
+    }
+
+    /**
+     * @return list<string>|null Null if there is no such batch.
+     * @throws Unanswered
+     */
+    public function failedJobIds(string $id): ?array
+    {
+        $ids = $this->ask(
+            static fn(Builder $table): mixed => json_decode(
+                (string) $table->where('id', $id)->value('failed_job_ids'),
+                true,
+            ),
+            static fn(BatchRepository $batches): mixed => $batches->find($id)?->failedJobIds,
+        );
+
+        return is_array($ids) ? array_values(array_filter($ids, is_string(...))) : null;
+    }
+
+    /**
+     * @param Closure(Builder): Builder $narrow
+     * @param Closure(BatchRepository): array<Batch> $otherwise
+     * @return list<array<string, mixed>>
+     */
+    private function read(Closure $narrow, Closure $otherwise): array
+    {
+        return array_values($this->ask(
+            static fn(Builder $table): array => array_map(
+                self::ofRow(...),
+                self::select($narrow($table))->orderByDesc('id')->get()->all(),
+            ),
+            static fn(BatchRepository $batches): array => array_map(self::ofBatch(...), $otherwise($batches)),
+        ));
+    }
+
+    /**
+     * @template T
+     * @param Closure(Builder): T $ofTable
+     * @param Closure(BatchRepository): T $otherwise
+     * @return T
+     * @throws Unanswered
+     */
+    private function ask(Closure $ofTable, Closure $otherwise): mixed
+    {
+        try {
+            $batches = $this->container->make(BatchRepository::class);
+            if (!$batches instanceof DatabaseBatchRepository) {
+                return $otherwise($batches);
+            }
+            $table = (string) (new ReflectionProperty(DatabaseBatchRepository::class, 'table'))->getValue($batches);
+        } catch (Throwable $fault) {
+            throw new Unanswered(
+                'The batches cannot be read (' . Unanswered::quote($fault) . ').',
+                'Check `batching` in config/queue.php.',
+            );
+        }
+
+        return $this->databases->use($batches
+            ->getConnection()
+            ->getName(), static fn(Connection $database): mixed => $ofTable($database->table($table)));
+    }
+
+    /** The column `failed_jobs` does not fall when a retried job succeeds, so the ids are counted, by their quotes. */
+    private static function select(Builder $query): Builder
+    {
+        [$length, $cut] = PayloadEnds::driver($query) === 'sqlsrv' ? ['len', 'substring'] : ['length', 'substr'];
+
+        return $query
+            ->select(['id', 'name', 'total_jobs', 'pending_jobs', 'created_at', 'cancelled_at', 'finished_at'])
+            ->selectRaw("{$length}(failed_job_ids) - {$length}(replace(failed_job_ids, '\"', '')) as quotes")
+            ->selectRaw("{$cut}(options, 1, " . self::MAX_OPTIONS_CHARACTERS . ') as settings');
+    }
+
+    /** @return array<string, mixed> */
+    private static function ofRow(stdClass $row): array
+    {
+        $time = static fn(mixed $at): ?int => $at === null ? null : max(0, (int) $at);
+
+        return [
+            'id' => (string) $row->id,
+            'name' => (string) $row->name,
+            'total' => max(0, (int) $row->total_jobs),
+            // A job that ran twice takes it below zero.
+            'pending' => max(0, (int) $row->pending_jobs),
+            'failed' => intdiv((int) $row->quotes, 2),
+            'options' => self::asBase64((string) $row->settings),
+            'created_at' => (int) $time($row->created_at),
+            'cancelled_at' => $time($row->cancelled_at),
+            'finished_at' => $time($row->finished_at),
+        ];
+    }
+
+    /** @return array<string, mixed> */
+    private static function ofBatch(Batch $batch): array
+    {
+        return [
+            'id' => $batch->id,
+            'name' => $batch->name,
+            'total' => max(0, $batch->totalJobs),
+            'pending' => max(0, $batch->pendingJobs),
+            'failed' => count($batch->failedJobIds),
+            'options' => base64_encode(serialize(Arr::only($batch->options, ['connection', 'queue']))),
+            'created_at' => $batch->createdAt->getTimestamp(),
+            'cancelled_at' => $batch->cancelledAt?->getTimestamp(),
+            'finished_at' => $batch->finishedAt?->getTimestamp(),
+        ];
+    }
+
+    /** Serialised text need not be UTF-8. On PostgreSQL, Laravel has encoded it already. */
+    private static function asBase64(string $options): string
+    {
+        return str_contains($options, ':') ? base64_encode($options) : $options;
+    }
+}

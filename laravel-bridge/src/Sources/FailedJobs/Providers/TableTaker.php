@@ -1,0 +1,30 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Sources\FailedJobs\Providers;
+
+use Closure;
+use Illuminate\Database\Connection;
+use QueenMonitor\Sources\FailedJobs\Row;
+
+/** The delete locks the row until the commit. On the application's own connection, a database queue shares it. */
+final readonly class TableTaker implements Taker
+{
+    public function __construct(
+        private Connection $database,
+        private string $table,
+    ) {}
+
+    public function take(Row $row, Closure $meanwhile): bool
+    {
+        return $this->database->transaction(function () use ($row, $meanwhile): bool {
+            $isOurs = $this->database->table($this->table)->where('id', $row->position)->delete() > 0;
+            if ($isOurs) {
+                $meanwhile();
+            }
+
+            return $isOurs;
+        });
+    }
+}

@@ -1,0 +1,146 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Sources\Locks;
+
+use Closure;
+use Generator;
+use Illuminate\Contracts\Queue\Factory;
+use Illuminate\Database\Connection as DatabaseConnection;
+use Illuminate\Queue\DatabaseQueue;
+use Illuminate\Queue\RedisQueue;
+use Illuminate\Redis\Connections\Connection as RedisConnection;
+use QueenMonitor\Native\Answers\LockClaim;
+use QueenMonitor\Native\Reports;
+use QueenMonitor\Native\Unavailable;
+use QueenMonitor\Servers\BoundedDatabase;
+use QueenMonitor\Servers\BoundedRedis;
+use QueenMonitor\Servers\Budget;
+use QueenMonitor\Servers\Connections;
+use QueenMonitor\Servers\Target;
+use QueenMonitor\Servers\Unanswered;
+use QueenMonitor\Sources\Queues\Probes\RedisKeys;
+use Throwable;
+
+/**
+ * Searches queues for the jobs that hold unique locks. Only a page of payloads is in memory at a time.
+ *
+ * @phpstan-type Searched array{
+ *     connection: string, queue: string, retry_after: int, claims: list<LockClaim>, unread_because: ?string
+ * }
+ */
+final readonly class QueueSearch
+{
+    private const MAX_CLAIMS = 4 * HeldLocks::MAX;
+
+    /** The calls that a queue gets even when the time is up. A short one needs no more. */
+    private const LEAST_PAGES = 2;
+
+    private const MAX_LATE_QUEUES = 20;
+
+    public function __construct(
+        private Connections $connections,
+        private Factory $queues,
+        private BoundedRedis $redis,
+        private BoundedDatabase $database,
+    ) {}
+
+    /**
+     * @param list<string> $jobNames
+     * @param list<Target> $targets
+     * @return list<Searched> As the `locks` request takes them.
+     * @throws Unavailable
+     */
+    public function search(Reports $reports, array $jobNames, array $targets, SearchBudget $effort): array
+    {
+        [$budget, $searched, $room, $late] = [$effort->budget(), [], self::MAX_CLAIMS, 0];
+        foreach ($targets as $target) {
+            if (array_key_exists($target->queueKey(), $searched)) {
+                continue;
+            }
+            [$claims, $unread] = $budget->isSpent() && ++$late > self::MAX_LATE_QUEUES
+                ? [[], 'There was no time to search it.']
+                : $this->searchOne($reports, $jobNames, $target, $budget, $effort, $room);
+            $room -= count($claims);
+            $searched[$target->queueKey()] = [
+                'connection' => $target->connection,
+                'queue' => $target->queue,
+                'retry_after' => $this->connections->retryAfter($target->connection) ?? 0,
+                'claims' => array_values($claims),
+                'unread_because' => $unread,
+            ];
+        }
+
+        return array_values($searched);
+    }
+
+    /**
+     * @param list<string> $jobNames
+     * @return array{array<string, LockClaim>, ?string}
+     * @throws Unavailable
+     */
+    private function searchOne(
+        Reports $reports,
+        array $jobNames,
+        Target $target,
+        Budget $budget,
+        SearchBudget $effort,
+        int $room,
+    ): array {
+        [$claims, $read] = [[], 0];
+        try {
+            $pages = $this->pages($target);
+            foreach ($pages as $jobs) {
+                $effort->calls++;
+                $found = $jobs === [] ? [] : $reports->lockClaims(['job_names' => $jobNames, 'jobs' => $jobs])->claims;
+                foreach ($found as $claim) {
+                    // The last reading of a job stands.
+                    $claims["{$claim->jobName} {$claim->class} {$claim->jobId}"] = $claim;
+                }
+                if (count($claims) > $room || ++$read > self::LEAST_PAGES && $budget->isSpent()) {
+                    return [$claims, 'It is too long to be searched to its end.'];
+                }
+            }
+
+            return [$claims, $pages->getReturn()];
+        } catch (Unanswered $fault) {
+            return [$claims, $fault->getMessage()];
+        }
+    }
+
+    /**
+     * @return Generator<int, list<array<string, mixed>>, null, ?string>
+     * @throws Unanswered
+     */
+    private function pages(Target $target): Generator
+    {
+        $name = $target->connection;
+        try {
+            $driver = $this->connections->driver($name) === 'queen' ? null : $this->queues->connection($name);
+        } catch (Throwable $fault) {
+            throw new Unanswered('Its connection cannot be used (' . Unanswered::quote($fault) . ').', '');
+        }
+        if ($driver instanceof DatabaseQueue) {
+            $table = (string) $this->connections->option($name, 'table');
+
+            // A replica may not have a job yet.
+            return DatabaseQueuePages::read(fn(Closure $call): mixed => $this->database->use($driver
+                ->getDatabase()
+                ->getName(), static fn(DatabaseConnection $database): mixed => $call(
+                $database->table($table)->useWritePdo()->where('queue', $target->queue),
+            )));
+        }
+        if (!$driver instanceof RedisQueue) {
+            throw new Unanswered('Its driver cannot be looked into.', '');
+        }
+        $server = $this->connections->redisConnection($name);
+        $withRedis = fn(Closure $call): mixed => $this->redis->use($server, $call, $driver->getRedis());
+        $key = $withRedis(static fn(RedisConnection $redis): string => (new RedisKeys(
+            $driver,
+            $redis,
+        ))->of($target->queue));
+
+        return (new RedisQueuePages($withRedis, (string) $key))->read();
+    }
+}

@@ -1,0 +1,168 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Sources\Locks;
+
+use Closure;
+use Generator;
+use Illuminate\Redis\Connections\Connection;
+use Illuminate\Support\Carbon;
+use QueenMonitor\Servers\RedisScript;
+
+/**
+ * Every job of a Redis queue. A job goes round from the list to the reserved set, to the delayed one and back, so calls
+ * that follow each other can all miss it. The jobs that can move are therefore read by one script, if they are few.
+ */
+final readonly class RedisQueuePages
+{
+    /** It leaves a long payload's serialised job behind. */
+    private const SLIM = <<<'LUA'
+        local function slim(job)
+            if #job <= 8192 then return job end
+            local is_json, members = pcall(cjson.decode, job)
+            if not is_json or type(members) ~= 'table' or type(members.data) ~= 'table' then return '' end
+            members.data = {commandName = members.data.commandName}
+            return cjson.encode(members)
+        end
+
+        LUA;
+
+    /** The number of reserved jobs and of those due later, then the jobs. Or -1, where that would hold the server up. */
+    private const MOVING = <<<'LUA'
+        local sizes = {redis.call('zcard', KEYS[2]), redis.call('llen', KEYS[1]), redis.call('zcount', KEYS[3], '-inf', ARGV[1])}
+        if sizes[1] + sizes[2] + sizes[3] > 2000 then return {-1} end
+        local reply, bytes = {sizes[1], redis.call('zcard', KEYS[3]) - sizes[3]}, 0
+        for part, source in ipairs({{'zrange', KEYS[2]}, {'lrange', KEYS[1]}, {'zrange', KEYS[3]}}) do
+            for from = 0, sizes[part] - 1, 20 do
+                for _, job in ipairs(redis.call(source[1], source[2], from, math.min(from + 19, sizes[part] - 1))) do
+                    bytes = bytes + #job
+                    if bytes > 2000000 then return {-1} end
+                    reply[#reply + 1] = slim(job)
+                end
+            end
+        end
+        return reply
+        LUA;
+
+    /** The size of the longest job, the next cursor, then the jobs. */
+    private const PAGE = <<<'LUA'
+        local is_list = ARGV[1] == 'list'
+        local page = is_list and {'', redis.call('lrange', KEYS[1], ARGV[2], ARGV[3])} or redis.call('zscan', KEYS[1], ARGV[2], 'count', ARGV[3])
+        local reply = {0, page[1]}
+        for at = 1, #page[2], is_list and 1 or 2 do
+            reply[1] = math.max(reply[1], #page[2][at])
+            reply[#reply + 1] = slim(page[2][at])
+        end
+        return reply
+        LUA;
+
+    private const HEAD = <<<'LUA'
+        return {redis.call('llen', KEYS[1]), redis.sha1hex(redis.call('lindex', KEYS[1], 0) or '')}
+        LUA;
+
+    /** A job that is due later than this stays where it is for as long as any search lasts. */
+    private const SOON_SECONDS = 120;
+
+    private const FIRST_PAGE = 10;
+
+    /** @param Closure(Closure(Connection): mixed): mixed $withRedis */
+    public function __construct(
+        private Closure $withRedis,
+        private string $key,
+    ) {}
+
+    /** @return Generator<int, list<array{payload: string, is_reserved: bool}>, null, ?string> With why one may be missed. */
+    public function read(): Generator
+    {
+        [$list, $reserved, $delayed] = [$this->key, "{$this->key}:reserved", "{$this->key}:delayed"];
+        $moving = $this->run(
+            self::MOVING,
+            [$list, $reserved, $delayed],
+            [
+                Carbon::now()->getTimestamp() + self::SOON_SECONDS,
+            ],
+        );
+        if ($moving[0] !== -1) {
+            yield [
+                ...self::jobs(array_slice($moving, 2, (int) $moving[0]), true),
+                ...self::jobs(array_slice($moving, 2 + (int) $moving[0]), false),
+            ];
+            yield from $moving[1] === 0 ? [] : $this->set($delayed, false);
+
+            return null;
+        }
+
+        // While no worker takes from the list, jobs move only in the order in which these are read.
+        [$length, $head] = $this->run(self::HEAD, [$list], []) + [0, ''];
+        yield from $this->set($reserved, true);
+        yield from $this->set($delayed, false);
+        yield from $this->fromTheTail();
+
+        return $length !== 0 && $head === ($this->run(self::HEAD, [$list], [])[1] ?? null)
+            ? null
+            : 'It is too long to be read at once, and workers move its jobs.';
+    }
+
+    /** @return Generator<int, list<array{payload: string, is_reserved: bool}>> */
+    private function set(string $key, bool $isReserved): Generator
+    {
+        [$cursor, $size] = ['0', self::FIRST_PAGE];
+        do {
+            $page = $this->run(self::PAGE, [$key], ['set', $cursor, $size]);
+            [$cursor, $size] = [(string) $page[1], self::nextSize((int) $page[0])];
+
+            yield self::jobs(array_slice($page, 2), $isReserved);
+        } while ($cursor !== '0');
+    }
+
+    /**
+     * As workers take jobs the others move towards the head, and so into what is yet to be read.
+     *
+     * @return Generator<int, list<array{payload: string, is_reserved: bool}>>
+     */
+    private function fromTheTail(): Generator
+    {
+        [$end, $size] = [(int) $this->run(self::HEAD, [$this->key], [])[0], self::FIRST_PAGE];
+        while ($end > 0) {
+            $start = max(0, $end - $size);
+            $page = $this->run(self::PAGE, [$this->key], ['list', $start, $end - 1]);
+            [$end, $size] = [$start, self::nextSize((int) $page[0])];
+
+            yield self::jobs(array_slice($page, 2), false);
+        }
+    }
+
+    private static function nextSize(int $longest): int
+    {
+        return max(1, min(300, intdiv(500_000, max(1, $longest))));
+    }
+
+    /**
+     * @param list<mixed> $payloads
+     * @return list<array{payload: string, is_reserved: bool}>
+     */
+    private static function jobs(array $payloads, bool $isReserved): array
+    {
+        return array_map(static fn(mixed $payload): array => [
+            'payload' => (string) $payload,
+            'is_reserved' => $isReserved,
+        ], $payloads);
+    }
+
+    /**
+     * @param list<string> $keys
+     * @param list<int|string> $arguments
+     * @return non-empty-list<mixed>
+     */
+    private function run(string $script, array $keys, array $arguments): array
+    {
+        /** @var non-empty-list<mixed> */
+        return ($this->withRedis)(static fn(Connection $redis): array => RedisScript::run(
+            $redis,
+            self::SLIM . $script,
+            $keys,
+            array_map(strval(...), $arguments),
+        ));
+    }
+}

@@ -1,0 +1,224 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Sources\Queues;
+
+use Closure;
+use QueenMonitor\Native\FaultLog;
+use QueenMonitor\Native\Reports;
+use QueenMonitor\Native\Unavailable;
+use QueenMonitor\Servers\BoundedCache;
+use QueenMonitor\Servers\Deadline;
+use QueenMonitor\Servers\Target;
+use QueenMonitor\Servers\Unanswered;
+use QueenMonitor\Settings\Settings;
+use QueenMonitor\Sources\Queues\Facts\Fault;
+use QueenMonitor\Sources\Queues\Facts\Listing;
+use QueenMonitor\Sources\Queues\Facts\QueueFact;
+use QueenMonitor\Sources\Queues\Facts\QueueFacts;
+use QueenMonitor\Wording\Figures;
+use Throwable;
+
+/**
+ * Gathers the facts about every queue, now.
+ *
+ * @phpstan-type Row array{
+ *     connection: string, queue: string, consumer_group: ?string, pending: ?int, delayed: ?int, running: ?int,
+ *     oldest_wait_seconds: ?int, workers: ?int, error: ?string
+ * }
+ */
+final readonly class QueueReport
+{
+    /** Half of Prometheus's default scrape timeout. */
+    public const BUDGET_SECONDS = 5.0;
+
+    /** For this long after its last worker, a connection that cannot be read is a fault. */
+    private const IN_USE_SECONDS = 86_400;
+
+    public function __construct(
+        private LastWorkedQueues $lastWorked,
+        private QueueInventory $census,
+        private QueueIdentity $identity,
+        private ConfigurationErrors $configuration,
+        private MaintenanceMode $maintenance,
+        private BoundedCache $cache,
+        private ManagedQueues $managed,
+        private Settings $settings,
+        private FaultLog $faults,
+        private Deadline $deadline,
+    ) {}
+
+    /**
+     * Kept for callers of the first release. `$fleet` is ignored.
+     *
+     * @param array<array-key, mixed>|null $fleet
+     * @param list<array{string, string}> $remembered
+     * @return list<Row>
+     */
+    public function measure(
+        ?array $fleet,
+        Reports $reports,
+        float $budgetSeconds = self::BUDGET_SECONDS,
+        array $remembered = [],
+    ): array {
+        $this->deadline->allow($budgetSeconds);
+
+        /** @var list<Row> */
+        return array_map(
+            static fn(QueueFact $queue): array => $queue->jsonSerialize(),
+            $this->gather($reports, $remembered)->queues,
+        );
+    }
+
+    /**
+     * It never throws: what cannot be read is null, and the facts say why.
+     *
+     * @param list<array{string, string}> $alsoMeasure Connections and queues to list even if they are empty.
+     */
+    public function gather(Reports $reports, array $alsoMeasure = []): QueueFacts
+    {
+        $asked = array_map(static fn(array $name): Target => new Target(...$name), $alsoMeasure);
+
+        return $this->facts($reports, fn(WorkerCounts $workers): array => $this->census->take(
+            $workers->worked,
+            [...$workers->workedLongAgo, ...$asked],
+            $reports,
+        ));
+    }
+
+    /** The same of one queue, or on the Queen driver of its consumer groups. */
+    public function gatherOne(Reports $reports, Target $queue): QueueFacts
+    {
+        return $this->facts($reports, fn(): array => [$this->census->measure($queue, $reports), []]);
+    }
+
+    /** @param Closure(WorkerCounts): array{list<Measurement>, list<Listing>} $measure */
+    private function facts(Reports $reports, Closure $measure): QueueFacts
+    {
+        [$errors, $unread, $storeError] = [$this->configuration->all(), [], null];
+        try {
+            $workers = $this->workers($reports);
+        } catch (Unavailable $fault) {
+            [$workers, $storeError] = [new WorkerCounts($this->lastWorked->recall()), $fault->getMessage()];
+        }
+        try {
+            [$measurements, $listings] = $measure($workers);
+            $measurements = $workers->isComplete ? Backoff::countAsDelayed($measurements, $reports) : $measurements;
+        } catch (Throwable $fault) {
+            $this->faults->report($fault);
+            [$measurements, $listings] = [[], []];
+            $unread[] = new Fault('queues', 'The queues could not be listed.', "See the application's log.");
+        }
+
+        $names = array_map(fn(Measurement $queue): array => $this->identity->names($queue->target), $measurements);
+        try {
+            $pauses = Pauses::read($this->cache, array_merge(...$names));
+        } catch (Unanswered $fault) {
+            $pauses = null;
+            $unread[] = new Fault(
+                'pauses',
+                "Whether queues are paused is unknown. {$fault->getMessage()}",
+                $fault->cure,
+            );
+        }
+        try {
+            $isDown = $this->maintenance->isOn();
+        } catch (Throwable $fault) {
+            $isDown = null;
+            $unread[] = new Fault(
+                'maintenance',
+                'Whether the application is in maintenance mode is unknown. ' . Unanswered::quote($fault),
+                $fault instanceof Unanswered ? $fault->cure : 'Check APP_MAINTENANCE_DRIVER.',
+            );
+        }
+
+        $queues = [];
+        foreach ($measurements as $at => $queue) {
+            $order = "{$queue->target->queueKey()}\0{$queue->target->consumerGroup}";
+            if ($names[$at] === []) {
+                $errors[] = $this->stranded($queue);
+            } else {
+                $queues[$order] = $this->fact($queue, $names[$at], $workers, $pauses);
+            }
+        }
+        ksort($queues, SORT_STRING);
+
+        return new QueueFacts(array_values($queues), $listings, $isDown, $errors, $storeError, $unread);
+    }
+
+    /** @throws Unavailable */
+    private function workers(Reports $reports): WorkerCounts
+    {
+        $fleet = $reports->fleet();
+        [$worked, $longAgo, $living] = [[], [], []];
+        foreach ($fleet->queues as $line) {
+            $name = new Target($this->identity->source($line->connection), $line->queue);
+            if ($line->workers === 0 && (int) $line->idleSeconds > self::IN_USE_SECONDS) {
+                $longAgo[] = $name;
+            } else {
+                $worked[] = $name;
+            }
+            $living[$name->queueKey()] = ($living[$name->queueKey()] ?? 0) + $line->workers;
+        }
+        $this->lastWorked->keep($worked);
+
+        // Workers that count nothing send no heartbeat.
+        return new WorkerCounts(
+            $worked,
+            $longAgo,
+            $living,
+            $this->settings->bool('counting') && $fleet->stale === null,
+        );
+    }
+
+    /** @param list<Target> $names */
+    private function fact(Measurement $queue, array $names, WorkerCounts $workers, ?Pauses $pauses): QueueFact
+    {
+        // A worker of a failover connection reports the connection that it takes its jobs from.
+        $pools = [];
+        foreach ($names as $name) {
+            $reported = new Target($this->identity->source($name->connection), $name->queue);
+            if ($workers->under($reported) > 0) {
+                $pools[$reported->queueKey()][] = $name;
+            }
+        }
+        $resume = $this->managed->includes($queue->target->connection)
+            ? null
+            : $pauses?->resumeCommand($pools === [] ? [$names] : array_values($pools));
+        $text = static fn(string $bytes): string => mb_scrub($bytes, 'UTF-8');
+
+        return new QueueFact(
+            connection: $text($queue->target->connection),
+            queue: $text($queue->target->queue),
+            consumerGroup: $queue->target->consumerGroup,
+            pending: $queue->pending,
+            delayed: $queue->delayed,
+            running: $queue->running,
+            oldestWaitSeconds: $queue->oldestWaitSeconds,
+            workers: $workers->of($names),
+            error: $queue->error,
+            cure: $queue->cure,
+            paused: $pauses === null ? null : $resume !== null,
+            resumeCommand: $resume === null ? null : $text($resume),
+            workedAs: array_map(static fn(Target $name): array => [
+                $text($name->connection),
+                $text($name->queue),
+            ], $names),
+        );
+    }
+
+    /** Jobs from before a queue was forwarded. A worker started on its name takes those of the other queue. */
+    private function stranded(Measurement $queue): Fault
+    {
+        $name = mb_scrub("{$queue->target->connection}:{$queue->target->queue}", 'UTF-8');
+        $jobs = Figures::some($queue->jobs(), 'job');
+
+        return new Fault(
+            $name,
+            "{$name} holds {$jobs} that no worker can take, because Queue::forward leads its workers to "
+            . "{$this->identity->actual($queue->target)->queue}.",
+            'Work that queue off with the forward removed.',
+        );
+    }
+}

@@ -1,0 +1,165 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Sources\Sight;
+
+use Illuminate\Contracts\Queue\Factory;
+use Illuminate\Database\Connection as DatabaseConnection;
+use Illuminate\Queue\DatabaseQueue;
+use Illuminate\Queue\RedisQueue;
+use Illuminate\Redis\Connections\Connection as RedisConnection;
+use QueenMonitor\Servers\BoundedDatabase;
+use QueenMonitor\Servers\BoundedRedis;
+use QueenMonitor\Servers\Connections;
+use QueenMonitor\Servers\Deadline;
+use QueenMonitor\Servers\PayloadEnds;
+use QueenMonitor\Servers\RedisScript;
+use QueenMonitor\Servers\Unanswered;
+use QueenMonitor\Sources\Queues\Facts\QueueFact;
+use QueenMonitor\Sources\Queues\Probes\RedisKeys;
+
+/** Some of the reserved jobs of database and Redis queues, with when each was taken. */
+final readonly class ReservedTraces
+{
+    private const QUEUES = 10;
+
+    private const JOBS_A_QUEUE = 20;
+
+    /** Those that expire first, each with when it does and the ends of its payload. */
+    private const SCRIPT = <<<'LUA'
+        local jobs, ends, reply = redis.call('zrangebyscore', KEYS[1], '(' .. ARGV[1], '+inf', 'withscores', 'limit', 0, ARGV[2]), tonumber(ARGV[3]), {0}
+        for at = 1, #jobs, 2 do
+            local job = jobs[at]
+            reply[#reply + 1] = #job > 2 * ends and {jobs[at + 1], job:sub(1, ends), job:sub(-ends)} or {jobs[at + 1], job}
+        end
+        return reply
+        LUA;
+
+    public function __construct(
+        private Factory $queues,
+        private Connections $connections,
+        private BoundedDatabase $databases,
+        private BoundedRedis $redis,
+        private Deadline $deadline,
+    ) {}
+
+    /**
+     * @param list<QueueFact> $queues
+     * @return list<array<string, mixed>>
+     */
+    public function on(array $queues): array
+    {
+        $busy = array_filter(
+            $queues,
+            fn(QueueFact $queue): bool => (
+                (int) $queue->running > 0
+                && in_array($this->connections->driver($queue->connection), ['database', 'redis'], true)
+            ),
+        );
+        $beyondItsWorkers = static fn(QueueFact $queue): int => (int) $queue->running - (int) $queue->workers;
+        usort($busy, static fn(QueueFact $a, QueueFact $b): int => $beyondItsWorkers($b) <=> $beyondItsWorkers($a));
+
+        $traces = [];
+        foreach (array_slice($busy, 0, self::QUEUES) as $queue) {
+            try {
+                $this->deadline->check();
+                foreach ($this->read($queue) as [$at, $head, $tail]) {
+                    // Two connections can lead to the same jobs.
+                    $traces[$head] ??= [
+                        'connection' => $queue->connection,
+                        'queue' => $queue->queue,
+                        'at' => max(0, $at),
+                        'head' => $head,
+                        'tail' => $tail,
+                    ];
+                }
+            } catch (Unanswered) {
+                // The queue was measured a moment ago, and the next look will name its server.
+                continue;
+            }
+        }
+
+        return array_values($traces);
+    }
+
+    /**
+     * @return list<array{int, string, ?string}>
+     * @throws Unanswered
+     */
+    private function read(QueueFact $queue): array
+    {
+        $driver = $this->queues->connection($queue->connection);
+
+        return match (true) {
+            $driver instanceof DatabaseQueue => $this->inTheTable($driver, $queue),
+            $driver instanceof RedisQueue => $this->inRedis($driver, $queue),
+            default => [],
+        };
+    }
+
+    /** @return list<array{int, string, ?string}> */
+    private function inTheTable(DatabaseQueue $driver, QueueFact $queue): array
+    {
+        $table = (string) $this->connections->option($queue->connection, 'table');
+        $expired = time() - ($this->connections->retryAfter($queue->connection) ?? 60);
+        // Reserved jobs are the oldest, and the limit ends the search once they have been found.
+        $rows = $this->databases->use($driver
+            ->getDatabase()
+            ->getName(), static fn(DatabaseConnection $database): array => PayloadEnds::select(
+            $database->table($table)->select('reserved_at'),
+        )
+            ->where('queue', $queue->queue)
+            ->where('reserved_at', '>', $expired)
+            ->orderBy('id')
+            ->limit(min(self::JOBS_A_QUEUE, (int) $queue->running))
+            ->get()
+            ->all());
+
+        return array_values(array_map(static fn(\stdClass $row): array => [
+            (int) $row->reserved_at,
+            (string) $row->head,
+            $row->tail === null ? null : (string) $row->tail,
+        ], $rows));
+    }
+
+    /** @return list<array{int, string, ?string}> */
+    private function inRedis(RedisQueue $driver, QueueFact $queue): array
+    {
+        $reply = $this->redis->use(
+            $this->connections->redisConnection($queue->connection),
+            static fn(RedisConnection $redis): array => RedisScript::run(
+                $redis,
+                self::SCRIPT,
+                [(new RedisKeys($driver, $redis))->of($queue->queue) . ':reserved'],
+                [(string) time(), (string) self::JOBS_A_QUEUE, (string) PayloadEnds::CHARACTERS],
+            ),
+            $driver->getRedis(),
+        );
+        $retryAfter = $this->shortestRetryAfter($queue->connection);
+        /** @var list<array{0: string, 1: string, 2?: string}> $jobs */
+        $jobs = array_slice($reply, 1);
+
+        return array_map(static fn(array $job): array => [
+            (int) $job[0] - $retryAfter,
+            $job[1],
+            $job[2] ?? null,
+        ], $jobs);
+    }
+
+    /** Redis keeps only when a reservation expires. By this, a job never seems to have been taken earlier than it was. */
+    private function shortestRetryAfter(string $connection): int
+    {
+        $seconds = $this->connections->retryAfter($connection) ?? 60;
+        foreach ($this->connections->names() as $name) {
+            if (
+                $this->connections->driver($name) === 'redis'
+                && $this->connections->place($name) === $this->connections->place($connection)
+            ) {
+                $seconds = min($seconds, $this->connections->retryAfter($name) ?? 60);
+            }
+        }
+
+        return $seconds;
+    }
+}

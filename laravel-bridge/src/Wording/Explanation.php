@@ -1,0 +1,52 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Wording;
+
+use QueenMonitor\Native\Answers\AttemptLine;
+use QueenMonitor\Native\Answers\GroupLine;
+
+/** What is said of a failure beside its summary, in a terminal and on a page. */
+final class Explanation
+{
+    public const LOST =
+        'Its host stopped reporting while the job ran, and has not come back. '
+            . 'Look for an evicted or replaced container, or a host that cannot reach the store.';
+
+    public static function of(GroupLine $group): ?string
+    {
+        return $group->cause === 'lost' ? self::LOST : $group->explanation ?? $group->message;
+    }
+
+    /** @return list<string> Why an attempt went wrong, and what else it met. */
+    public static function lines(AttemptLine $attempt): array
+    {
+        $said = static fn(string $what, ?string $message, ?string $place): string => (
+            $what . ($message === null ? '' : ": {$message}") . ($place === null ? '' : " (at {$place})")
+        );
+        $reported = $attempt->reported;
+
+        return array_values(array_filter([
+            $attempt->cause === null
+                ? null
+                : $said($attempt->summary, $attempt->explanation ?? $attempt->message, $attempt->place),
+            $reported === null ? null : $said("met {$reported->exception}", $reported->message, $reported->place),
+            $attempt->overran ? 'ran past retry_after' : null,
+            self::wasInterrupted($attempt) && $attempt->frames !== [] ? "last seen in {$attempt->frames[0]}" : null,
+            $attempt->outcome === null ? $attempt->message : null,
+        ]));
+    }
+
+    /** Its frames then show where it happened to be, and not what went wrong. */
+    public static function wasInterrupted(AttemptLine $attempt): bool
+    {
+        return in_array($attempt->cause, ['timeout', 'killed', 'lost'], true);
+    }
+
+    /** A lost attempt is timed only up to its host's last report. */
+    public static function runtime(int|float|null $milliseconds, ?string $cause): string
+    {
+        return ($cause === 'lost' && $milliseconds !== null ? 'at least ' : '') . Figures::duration($milliseconds);
+    }
+}

@@ -1,0 +1,140 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Wording;
+
+use QueenMonitor\Native\Answers\AttemptLine;
+use QueenMonitor\Native\Answers\ProfileReport;
+use QueenMonitor\Native\Answers\ReleaseComparison;
+use QueenMonitor\Native\Answers\ReleaseFigures;
+use QueenMonitor\Native\Answers\RepeatedLine;
+use QueenMonitor\Native\Answers\TimeShares;
+
+/** What is said of a profile, in a terminal and on a page. */
+final class ProfileWords
+{
+    public const NO_SAMPLES =
+        'No sample was taken. Its jobs may have been too short and too few, or the sampler is off: '
+            . 'see QUEEN_MONITOR_SAMPLER and queen:doctor.';
+
+    /** Below this a share can be 10 points out. */
+    private const FEW_SAMPLES = 100;
+
+    public static function basis(ProfileReport $profile): string
+    {
+        return (
+            'From '
+            . Figures::some($profile->samples, 'sample')
+            . ' over '
+            . Figures::duration($profile->sampledMs)
+            . ' of work'
+            . ($profile->tornSamples > 0 ? ', with ' . number_format($profile->tornSamples) . ' torn and dropped' : '')
+            . ($profile->samples < self::FEW_SAMPLES ? '. That is few, so the shares are rough.' : '.')
+        );
+    }
+
+    /** @return array<string, float> */
+    public static function shares(TimeShares $shares): array
+    {
+        return [
+            'Computing' => $shares->computing,
+            'Database' => $shares->database,
+            'HTTP' => $shares->http,
+            'Asleep' => $shares->asleep,
+            'Other waiting' => $shares->waiting,
+        ];
+    }
+
+    public static function perAttempt(ProfileReport $profile): ?string
+    {
+        $each = $profile->perAttempt;
+
+        return $each === null
+            ? null
+            : 'On average an attempt makes '
+            . self::calls($each->queries, 'query', 'queries', $each->queryMs)
+            . ' and '
+            . self::calls($each->httpCalls, 'HTTP call', 'HTTP calls', $each->httpMs)
+            . '.';
+    }
+
+    public static function repeats(RepeatedLine $query): string
+    {
+        return (
+            'One query ran '
+            . Figures::some($query->averageTimes, 'time')
+            . ' an attempt in '
+            . Figures::some($query->attempts, 'attempt')
+            . (
+                $query->mostTimes > $query->averageTimes
+                    ? ', and ' . number_format($query->mostTimes) . ' at most:'
+                    : ':'
+            )
+        );
+    }
+
+    /** @return list<string> What one attempt used, if anything. */
+    public static function used(AttemptLine $attempt): array
+    {
+        return array_values(array_filter([
+            $attempt->queries ? self::calls($attempt->queries, 'query', 'queries', $attempt->queryMs) : null,
+            $attempt->httpCalls ? self::calls($attempt->httpCalls, 'HTTP call', 'HTTP calls', $attempt->httpMs) : null,
+            $attempt->memoryKeptBytes ? 'kept ' . Figures::bytes($attempt->memoryKeptBytes) : null,
+        ]));
+    }
+
+    public static function verdict(ReleaseComparison $compared): string
+    {
+        $worse = array_filter([
+            $compared->slowerPercent === null ? null : 'is ' . number_format($compared->slowerPercent) . '% slower',
+            $compared->failsMore ? 'fails more often' : null,
+        ]);
+        $earlier = ReleaseName::short($compared->before->release);
+
+        return (
+            'In release ' . ReleaseName::short($compared->after->release) . ' it ' . match (true) {
+                $worse !== [] => implode(' and ', $worse) . " than in {$earlier}.",
+                $compared->isEnough => "is not measurably worse than in {$earlier}.",
+                default => "cannot be compared with {$earlier} yet: that takes 20 attempts in each.",
+            }
+        );
+    }
+
+    public static function side(ReleaseFigures $side): string
+    {
+        return (
+            ReleaseName::short($side->release)
+            . ': median '
+            . Figures::duration($side->p50Ms)
+            . ', and '
+            . number_format($side->wentWrong)
+            . ' of '
+            . Figures::some($side->attempts, 'attempt')
+            . ' went wrong'
+        );
+    }
+
+    /** @return list<string> */
+    public static function caps(ProfileReport $profile): array
+    {
+        $cap =
+            'Profiles are capped at ' . Figures::bytes($profile->maxBytes) . ' a step for a sixteenth of the classes';
+
+        return array_values(array_filter([
+            $profile->mergedShare > 0 ? "{$cap}, so the smallest stacks are taken together as (smaller stacks)." : null,
+            $profile->isCapped ? "{$cap}, and the least busy classes found no room in some of this window." : null,
+        ]));
+    }
+
+    private static function calls(int|float $count, string $noun, string $nouns, int|float|null $milliseconds): string
+    {
+        return (float) $count === 0.0
+            ? "no {$nouns}"
+            : Figures::count($count)
+            . ' '
+            . ((float) $count === 1.0 ? $noun : $nouns)
+            . ' in '
+            . Figures::duration($milliseconds);
+    }
+}
