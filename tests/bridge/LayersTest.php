@@ -27,7 +27,10 @@ final class LayersTest extends TestCase
 
     public function testNoLayerNamesALaterOne(): void
     {
-        $files = Finder::create()->files()->in(__DIR__ . '/../../laravel-bridge/src')->depth('> 0');
+        $files = Finder::create()
+            ->files()
+            ->in(__DIR__ . '/../../laravel-bridge/src')
+            ->depth('> 0');
         $faults = [];
         foreach ($files as $file) {
             $layer = strtok($file->getRelativePath(), '/');

@@ -80,7 +80,12 @@ final class ClearWatch
     {
         [$reports, $queues] = [$this->app->make(Reports::class), $this->app->make(QueueSearch::class)];
         $names = $reports->lockSearch(['held' => $look->held])->jobNames;
-        $search = static fn(): array => $queues->search($reports, $names, $targets, new SearchBudget(self::SEARCH_SECONDS));
+        $search = static fn(): array => $queues->search(
+            $reports,
+            $names,
+            $targets,
+            new SearchBudget(self::SEARCH_SECONDS),
+        );
         $atOnce = new Budget(self::AT_ONCE_SECONDS);
         $before = $search();
 

@@ -103,7 +103,11 @@ final class SearchTest extends HistoryTestCase
                 ['failed',    'No such state',       false],
                 ['processed', null,                  true],
             ],
-            array_map(static fn($own) => [$own['outcome'], $own['message'], $own['manual_retry']], $jobReport['attempts']),
+            array_map(static fn($own) => [
+                $own['outcome'],
+                $own['message'],
+                $own['manual_retry'],
+            ], $jobReport['attempts']),
         );
         $this->assertNotSame($jobReport['attempts'][0]['place'], $jobReport['attempts'][1]['place']);
         $this->assertSays(
@@ -111,7 +115,10 @@ final class SearchTest extends HistoryTestCase
             'App\History\Order::callGateway',
             'App\History\Order::handle',
         );
-        $this->assertSame([$ids[1], [$ids[20]]], [$jobReport['parent_id'], array_column($jobReport['children'], 'job_id')]);
+        $this->assertSame([$ids[1], [$ids[20]]], [
+            $jobReport['parent_id'],
+            array_column($jobReport['children'], 'job_id'),
+        ]);
         $this->assertSame(
             [$ids[10], $ids[2]],
             array_values(array_unique(self::found($app, 'job_id', "--parent={$ids[1]}"))),

@@ -15,7 +15,6 @@ use Symfony\Component\HttpFoundation\Response as AnyResponse;
 /** The only guard of the metrics and the health URL, which have no session and no Gate. */
 final readonly class TokenGuard
 {
-
     public const HEADERS = ['Cache-Control' => 'no-store', 'X-Content-Type-Options' => 'nosniff'];
 
     public function __construct(

@@ -74,8 +74,12 @@ final readonly class Locks
     }
 
     /** @throws Unavailable */
-    private function withQueues(Reports $reports, LockInspection $look, QueueFacts $facts, SearchBudget $effort): LockInspection
-    {
+    private function withQueues(
+        Reports $reports,
+        LockInspection $look,
+        QueueFacts $facts,
+        SearchBudget $effort,
+    ): LockInspection {
         $search = $reports->lockSearch(['held' => $look->held]);
         $filled = array_filter(
             $facts->queues,

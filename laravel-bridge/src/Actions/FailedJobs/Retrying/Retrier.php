@@ -42,7 +42,9 @@ final class Retrier
      */
     public function retry(FailedJob $job): bool
     {
-        $text = $job->flaw() === null ? $this->source()->payload($job->row) : throw new NotRetryable((string) $job->flaw());
+        $text = $job->flaw() === null
+            ? $this->source()->payload($job->row)
+            : throw new NotRetryable((string) $job->flaw());
         if ($text === null) {
             return false;
         }
@@ -65,7 +67,9 @@ final class Retrier
         $obstacles = [];
         foreach ($lot as $job) {
             try {
-                $payload = $job->flaw() === null ? $this->outline($job->row) : throw new NotRetryable((string) $job->flaw());
+                $payload = $job->flaw() === null
+                    ? $this->outline($job->row)
+                    : throw new NotRetryable((string) $job->flaw());
                 if ($payload !== null) {
                     $this->check($job->row, $payload);
                     $this->locks->foresee($job->row->id, $payload);
