@@ -151,7 +151,7 @@ fn class_name(bytes: &[u8]) -> Cow<'_, str> {
     bounded(bytes, MAX_SHOWN_BYTES)
 }
 
-pub(super) fn masked(bytes: &[u8]) -> String {
+pub(crate) fn masked(bytes: &[u8]) -> String {
     cut(&without_secrets(&bounded(bytes, MAX_SEARCHED_BYTES)), MAX_SHOWN_BYTES).to_owned()
 }
 
