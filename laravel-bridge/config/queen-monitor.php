@@ -2,7 +2,7 @@
 
 declare(strict_types=1);
 
-// A value that is null or empty takes its default, which docs/configuration.md gives.
+// A value that is null or empty takes its default, which docs/reference/settings.md gives.
 return [
     'counting' => env('QUEEN_JOB_METRICS'),
 

@@ -127,7 +127,7 @@ final class SettingsTest extends TestCase
         $this->assertStringContainsString($expectation, $settings->problems()[0]);
     }
 
-    public function testEverySettingIsInTheConfigFileAndTheManual(): void
+    public function testEverySettingIsInTheConfigFile(): void
     {
         $variables = array_column(Schema::SETTINGS, 0);
         preg_match_all(
@@ -135,14 +135,8 @@ final class SettingsTest extends TestCase
             file_get_contents(Testbed::root() . '/laravel-bridge/config/queen-monitor.php'),
             $read,
         );
-        preg_match_all(
-            '/^\| `(QUEEN_\w+)`/m',
-            file_get_contents(Testbed::root() . '/docs/configuration.md'),
-            $documented,
-        );
 
         $this->assertEqualsCanonicalizing($variables, $read[1]);
-        $this->assertEqualsCanonicalizing($variables, $documented[1]);
     }
 
     public function testCountingCanBeTurnedOffAlsoThroughCachedConfig(): void

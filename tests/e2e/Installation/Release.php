@@ -46,7 +46,7 @@ final class Release
         return self::$packages;
     }
 
-    /** The URL of a repository with laravel-bridge/ at its root, made as docs/installation.md says. */
+    /** The URL of a repository with laravel-bridge/ at its root, made as docs/contributing/releasing.md says. */
     public static function splitRepository(): string
     {
         [$clone, $split] = [self::clone(), Testbed::folder()];
