@@ -73,7 +73,7 @@ const TIME_MONITORING = <<<'PHP'
             $ended = new Illuminate\Queue\Events\JobProcessed('redis', $job);
             $start = hrtime(true);
             for ($call = 0; $call < 20_000; $call++) { $events->dispatch($started); $events->dispatch($ended); }
-            app(QueenMonitor\Native\Reports::class)->ask('refresh');
+            app(QueenMonitor\Native\Reports::class)->refresh();
             $times[$kind][] = (hrtime(true) - $start) / 2e7;
         }
     }

@@ -3,10 +3,10 @@
 declare(strict_types=1);
 
 // The native functions, for editors and type checkers. None throws, and none opens a thread, socket or file unless
-// it says so. Applications use the Laravel package, which calls these.
+// it says so. They are internal: only the Laravel package of the same release calls them.
 
-/** Rises when a function or an answer is added. */
-const QUEEN_MONITOR_INTERFACE = 3;
+/** The package works only beside its own number. */
+const QUEEN_MONITOR_INTERFACE = 4;
 
 /**
  * Keeps the settings, given as JSON, until the request ends. Gives the reason if they cannot be read.
@@ -112,7 +112,7 @@ function queen_monitor_poll(): ?string {}
 /**
  * Answers a request, given as JSON, from the store.
  *
- * @return list<string> `ok` and the answer, or the kind of fault and its message. Empty after an internal error.
+ * @return list<string> `ok` and the answer, or the kind of fault, its cause and its cure. Empty after an internal error.
  */
 function queen_monitor_ask(string $request): array {}
 
@@ -167,6 +167,13 @@ function queen_monitor_tags_are_plain(array $tags): bool {}
  * @return list<string>
  */
 function queen_monitor_hide_tags(array $tags, bool $is_encrypted, array $keys): array {}
+
+/**
+ * A figure for people, such as `1.5 min`. It needs no settings.
+ *
+ * @param 'milliseconds'|'bytes'|'count' $unit
+ */
+function queen_monitor_figure(float $figure, string $unit): string {}
 
 /**
  * The text with its secrets hidden. It needs no settings.

@@ -5,6 +5,7 @@ declare(strict_types=1);
 const RATE = 20;
 
 queen_monitor_configure(json_encode([
+    'interface' => QUEEN_MONITOR_INTERFACE,
     'application' => 'bench',
     'folder' => $argv[1],
     'store' => ['driver' => 'sqlite', 'path' => "{$argv[1]}/monitor.sqlite"],

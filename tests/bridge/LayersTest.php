@@ -11,6 +11,7 @@ final class LayersTest extends TestCase
 {
     /** Each folder may name only itself and those of an earlier row. */
     private const LAYERS = [
+        'Version' => -1,
         'Text' => 0,
         'Settings' => 1,
         'Native' => 2,

@@ -4,6 +4,7 @@ The sampler of an idle worker is never woken, and a forked child starts one of i
 <?php
 require __DIR__ . '/native.inc';
 echo queen_monitor_configure(json_encode([
+    'interface' => QUEEN_MONITOR_INTERFACE,
     'application' => 'test',
     'folder' => folder(),
     'store' => ['driver' => 'sqlite', 'path' => folder() . '/monitor.sqlite'],

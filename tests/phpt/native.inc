@@ -23,7 +23,7 @@ function configure(?array $store = null): void
 {
     $store ??= ['driver' => 'sqlite', 'path' => folder() . '/monitor.sqlite'];
     $settings = ['application' => 'test', 'folder' => folder(), 'store' => $store, 'failure_messages' => true];
-    echo queen_monitor_configure(json_encode($settings));
+    echo queen_monitor_configure(json_encode(['interface' => QUEEN_MONITOR_INTERFACE] + $settings));
 }
 
 function queenStore(string $url, array $broker = []): array

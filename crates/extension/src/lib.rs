@@ -18,16 +18,20 @@ use ext_php_rs::prelude::*;
 use ext_php_rs::types::ZendHashTable;
 use ext_php_rs::zend::ModuleEntry;
 use ext_php_rs::{info_table_end, info_table_row, info_table_start};
-use queen_monitor_core::model::Settings;
 use queen_monitor_core::model::attempt::{Ending, queue_name};
 use queen_monitor_core::model::machine::{Machine, ThisMachine};
 use queen_monitor_core::model::message::{Source, masked, masked_html, masked_json};
 use queen_monitor_core::model::times::duration;
+use queen_monitor_core::model::words;
 use queen_monitor_core::record::payload::Payload;
 use queen_monitor_core::record::{Detail, Pickup, Quoting, Thrown, trace};
 
 use crate::boundary::guarded;
 use crate::process::with_process;
+
+/// The Laravel package works only beside its own number. It rises in each release that changes a native function, a
+/// request or an answer.
+const INTERFACE: i64 = 4;
 
 #[php_function]
 fn queen_monitor_configure(settings: BinarySlice<u8>) -> Option<String> {
@@ -138,7 +142,10 @@ fn queen_monitor_poll() -> Option<String> {
 fn queen_monitor_ask(request: BinarySlice<u8>) -> Vec<String> {
     with_process(|process| match process.answer(&request) {
         Ok(answer) => vec!["ok".to_owned(), answer],
-        Err(error) => vec![error.kind().to_owned(), error.to_string()],
+        Err(error) => {
+            let fault = error.diagnosis();
+            vec![error.kind().to_owned(), fault.cause, fault.cure]
+        }
     })
 }
 
@@ -157,6 +164,15 @@ fn queen_monitor_seconds(text: BinarySlice<u8>, unit: i64, may_be_off: bool) -> 
     guarded(|| {
         let text = String::from_utf8_lossy(&text);
         if may_be_off && duration::is_off(&text) { Some(0.0) } else { duration::seconds(&text, unit.try_into().ok()) }
+    })
+}
+
+#[php_function]
+fn queen_monitor_figure(figure: f64, unit: &str) -> String {
+    guarded(|| match unit {
+        "milliseconds" => words::milliseconds(figure),
+        "bytes" => words::bytes(figure as u64),
+        _ => words::short(figure),
     })
 }
 
@@ -189,7 +205,7 @@ extern "C" fn info(_module: *mut ModuleEntry) {
 pub fn get_module(module: ModuleBuilder) -> ModuleBuilder {
     boundary::silence_panics();
     tags::register(module)
-        .constant(("QUEEN_MONITOR_INTERFACE", i64::from(Settings::INTERFACE), &[]))
+        .constant(("QUEEN_MONITOR_INTERFACE", INTERFACE, &[]))
         .function(wrap_function!(queen_monitor_configure))
         .function(wrap_function!(queen_monitor_worker_started))
         .function(wrap_function!(queen_monitor_stop_reason))
@@ -209,6 +225,7 @@ pub fn get_module(module: ModuleBuilder) -> ModuleBuilder {
         .function(wrap_function!(queen_monitor_first_due_ms))
         .function(wrap_function!(queen_monitor_queue_name))
         .function(wrap_function!(queen_monitor_seconds))
+        .function(wrap_function!(queen_monitor_figure))
         .function(wrap_function!(queen_monitor_mask))
         .startup_function(engine::watch_fatal_errors)
         .request_shutdown_function(request_shutdown)

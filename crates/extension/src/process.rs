@@ -18,7 +18,7 @@ use queen_monitor_core::record::{Description, Detail, Meter, Pickup, Probes, Rec
 use crate::boundary::{guarded, take_panic};
 use crate::flush_thread::FlushThread;
 use crate::sampler_thread::{Outfit, SamplerThread};
-use crate::{engine, mapped_window, signals};
+use crate::{INTERFACE, engine, mapped_window, signals};
 
 thread_local! {
     static PROCESS: RefCell<Process> = RefCell::default();
@@ -53,10 +53,7 @@ struct Shift {
 impl Process {
     pub(crate) fn configure(&mut self, json: &[u8]) -> Result<(), String> {
         if self.settings.as_ref().is_none_or(|(_, known)| known != json) {
-            // Only the position: the parser's own words could quote a password.
-            let settings = serde_json::from_slice(json).map_err(|error| {
-                format!("The extension cannot read its settings (at character {}).", error.column())
-            })?;
+            let settings = read_settings(json)?;
             self.stop_working(false);
             (self.settings, self.reader) = (Some((settings, json.to_vec())), None);
         }
@@ -68,8 +65,6 @@ impl Process {
         let (settings, folder_notice) = &signals::surviving_the_file_limit(|| folder::for_worker(settings));
         self.notices.extend(folder_notice.clone());
         let (one_job, listens, (log, notices)) = (options.once, options.listens, unbounded());
-        // Not for each process of a `queue:listen`.
-        self.notices.extend(settings.older_package_notice().filter(|_| !one_job));
         let log = move |notice| drop(log.send(notice));
         let (spool, lock_notice) = DiskSpool::for_worker(settings);
         self.notices.extend(lock_notice);
@@ -197,6 +192,20 @@ impl Process {
         let settings = self.settings.take();
         mem::forget(mem::replace(self, Self { settings, ..Self::default() }));
     }
+}
+
+/// Packages up to 0.3.0 accept any later extension, so the extension has to turn them away itself.
+fn read_settings(json: &[u8]) -> Result<Settings, String> {
+    // Only the position: the parser's own words could quote a password.
+    let unreadable =
+        |error: serde_json::Error| format!("The extension cannot read its settings (at character {}).", error.column());
+    let document: serde_json::Value = serde_json::from_slice(json).map_err(unreadable)?;
+    if document["interface"] != INTERFACE {
+        return Err("The queen-monitor/laravel package is an older version than the queen_monitor PHP extension, so \
+                    nothing is monitored. Upgrade the package to the same release, and restart the workers."
+            .to_owned());
+    }
+    serde_json::from_slice(json).map_err(unreadable)
 }
 
 /// With what a sampler needs, if one is wanted and can be had. `queue:listen` runs no job itself.

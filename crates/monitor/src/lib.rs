@@ -24,30 +24,43 @@ pub mod read;
 pub mod record;
 pub mod store;
 
-use queen_monitor_store::StoreError;
+use queen_monitor_store::{Diagnosis, StoreError};
 
 /// Why monitoring could not do something, in words fit for a log or a terminal.
 #[derive(Debug, thiserror::Error)]
+#[error("{}", self.diagnosis())]
 pub enum Error {
-    #[error(transparent)]
     Store(#[from] StoreError),
-    #[error(
-        "The spool {folder} cannot be used ({cause}). Check that its disk has room and that this user may write \
-         there, or move it with QUEEN_MONITOR_PATH."
-    )]
-    Spool { folder: String, cause: std::io::Error },
-    #[error(
-        "The spool {folder} was deleted under this worker, which goes on in a new one with what no sender had read. \
-         Other attempts that were waiting there may be missing from the counts. Keep the folder across deploys and out of clean-ups, or \
-         move it with QUEEN_MONITOR_PATH."
-    )]
-    SpoolDeleted { folder: String },
-    /// The request itself is at fault.
-    #[error("{0}")]
+    Spool {
+        folder: String,
+        cause: std::io::Error,
+    },
+    SpoolDeleted {
+        folder: String,
+    },
+    /// The request itself is at fault. The text is for whoever typed it.
     Invalid(String),
 }
 
 impl Error {
+    pub fn diagnosis(&self) -> Diagnosis {
+        match self {
+            Self::Store(error) => error.diagnosis().clone(),
+            Self::Spool { folder, cause } => Diagnosis::new(
+                format!("The spool {folder} cannot be used ({cause})."),
+                "Check that its disk has room and that this user may write there, or move it with QUEEN_MONITOR_PATH.",
+            ),
+            Self::SpoolDeleted { folder } => Diagnosis::new(
+                format!(
+                    "The spool {folder} was deleted under this worker, which goes on in a new one with what no sender \
+                     had read. Other attempts that were waiting there may be missing from the counts."
+                ),
+                "Keep the folder across deploys and out of clean-ups, or move it with QUEEN_MONITOR_PATH.",
+            ),
+            Self::Invalid(text) => text.into(),
+        }
+    }
+
     pub fn kind(&self) -> &'static str {
         match self {
             Self::Store(error) => error.kind(),

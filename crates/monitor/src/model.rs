@@ -20,4 +20,4 @@ pub mod times;
 pub mod worker;
 
 pub use settings::Settings;
-pub(crate) mod words;
+pub mod words;

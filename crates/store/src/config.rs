@@ -38,7 +38,7 @@ pub enum StoreConfig {
     /// Settings that cannot be followed.
     Unusable {
         /// Why not, and the cure.
-        reason: String,
+        reason: crate::Diagnosis,
         /// The driver that they ask for, if that much is clear.
         meant: Option<String>,
     },

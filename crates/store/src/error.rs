@@ -1,33 +1,89 @@
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
 /// The result of asking a store.
 pub type Result<T> = std::result::Result<T, StoreError>;
 
-/// Why a store gave no answer. A text's first sentence is the cause, and any other the cure. None holds a secret.
+/// What is wrong, and what to do about it. Each is whole sentences, and holds no secret.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemas", derive(schemars::JsonSchema))]
+pub struct Diagnosis {
+    /// What is wrong.
+    pub cause: String,
+    /// Empty if there is no advice to give.
+    pub cure: String,
+}
+
+impl Diagnosis {
+    /// A cause with its cure.
+    pub fn new(cause: impl Into<String>, cure: impl Into<String>) -> Self {
+        Self { cause: cause.into(), cure: cure.into() }
+    }
+}
+
+impl<T: Into<String>> From<T> for Diagnosis {
+    fn from(cause: T) -> Self {
+        Self::new(cause, "")
+    }
+}
+
+impl fmt::Display for Diagnosis {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}{}{}", self.cause, if self.cure.is_empty() { "" } else { " " }, self.cure)
+    }
+}
+
+/// Why a store gave no answer.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}", self.diagnosis())]
 pub enum StoreError {
     /// No connection, or no reply in time.
-    #[error("{0}")]
-    Unreachable(String),
+    Unreachable(Diagnosis),
     /// It answered that it cannot serve now, or answered nonsense.
-    #[error("{0}")]
-    Unavailable(String),
+    Unavailable(Diagnosis),
     /// It will not accept these credentials or settings, or we will not accept its certificate.
-    #[error("{0}")]
-    Refused(String),
+    Refused(Diagnosis),
     /// What it holds cannot be read.
-    #[error("{0}")]
-    Damaged(String),
+    Damaged(Diagnosis),
     /// What it holds was written by a later release, and is left alone.
-    #[error("{0}")]
-    Newer(String),
+    Newer(Diagnosis),
 }
 
 impl StoreError {
+    /// [`Self::Unreachable`], with a cure.
+    pub fn unreachable(cause: impl Into<String>, cure: impl Into<String>) -> Self {
+        Self::Unreachable(Diagnosis::new(cause, cure))
+    }
+
+    /// [`Self::Unavailable`], with a cure.
+    pub fn unavailable(cause: impl Into<String>, cure: impl Into<String>) -> Self {
+        Self::Unavailable(Diagnosis::new(cause, cure))
+    }
+
+    /// [`Self::Refused`], with a cure.
+    pub fn refused(cause: impl Into<String>, cure: impl Into<String>) -> Self {
+        Self::Refused(Diagnosis::new(cause, cure))
+    }
+
+    /// [`Self::Damaged`], with a cure.
+    pub fn damaged(cause: impl Into<String>, cure: impl Into<String>) -> Self {
+        Self::Damaged(Diagnosis::new(cause, cure))
+    }
+
     /// The refusal of `what`, found to be in format `found`.
     pub fn newer(what: &str, found: u64, known: u64) -> Self {
-        Self::Newer(format!(
-            "{what} is in format {found}, and this release of Queen Monitor reads up to format {known}. \
-             It was left untouched: upgrade the queen_monitor extension on this host."
+        Self::Newer(Diagnosis::new(
+            format!("{what} is in format {found}, and this release of Queen Monitor reads up to format {known}."),
+            "It was left untouched: upgrade the queen_monitor extension on this host.",
         ))
+    }
+
+    /// Its cause and its cure.
+    pub fn diagnosis(&self) -> &Diagnosis {
+        let (Self::Unreachable(it) | Self::Unavailable(it) | Self::Refused(it) | Self::Damaged(it) | Self::Newer(it)) =
+            self;
+        it
     }
 
     /// The same for every error of one kind, so that an outage is logged once however its details vary.

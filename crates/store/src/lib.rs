@@ -20,7 +20,7 @@ mod tls;
 
 pub use config::{StoreConfig, TAGS_PREFIX};
 pub use database::DatabaseStore;
-pub use error::{Result, StoreError};
+pub use error::{Diagnosis, Result, StoreError};
 pub use redis::{RedisConfig, RedisStore, Topology};
 pub use sqlite::SqliteStore;
 pub use tls::TlsConfig;
@@ -196,5 +196,5 @@ pub fn now_ms() -> u64 {
 
 /// Random rather than counted, so that a flushed or restored store never repeats a version that a sender holds.
 fn new_version() -> Result<Version> {
-    getrandom::u64().map(|bits| (bits >> 1) | 1).map_err(|error| StoreError::Unavailable(error.to_string()))
+    getrandom::u64().map(|bits| (bits >> 1) | 1).map_err(|error| StoreError::Unavailable(error.to_string().into()))
 }

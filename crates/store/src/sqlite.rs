@@ -111,19 +111,18 @@ fn set_aside(path: &Path, inode: u64) -> StoreError {
     // Another process may have replaced the file since; the new one must stay.
     let moved = match fs::metadata(path) {
         Ok(file) if file.ino() == inode => fs::rename(path, &aside),
-        _ => return StoreError::Unavailable(format!("{} was replaced while it was read.", path.display())),
+        _ => return StoreError::Unavailable(format!("{} was replaced while it was read.", path.display()).into()),
     };
-    StoreError::Damaged(match moved {
-        Ok(()) => format!(
-            "The SQLite file was corrupt and has been set aside as {}. A new file starts from zero; restore a backup \
-             over it to get back what it held.",
-            aside.display()
+    match moved {
+        Ok(()) => StoreError::damaged(
+            format!("The SQLite file was corrupt and has been set aside as {}.", aside.display()),
+            "A new file starts from zero; restore a backup over it to get back what it held.",
         ),
-        Err(error) => format!(
-            "The SQLite file {} is corrupt and could not be set aside ({error}). Move it away by hand.",
-            path.display()
+        Err(error) => StoreError::damaged(
+            format!("The SQLite file {} is corrupt and could not be set aside ({error}).", path.display()),
+            "Move it away by hand.",
         ),
-    })
+    }
 }
 
 pub(crate) fn start_library() {
@@ -134,20 +133,21 @@ pub(crate) fn start_library() {
 
 pub(crate) fn begin_call(path: &Path) -> Result<SqliteCall> {
     SqliteCall::begin().ok_or_else(|| {
-        StoreError::Unavailable(format!(
-            "This process was forked while its parent was using {}, so it cannot safely use that file. Its attempts \
-             are still counted: any other worker, command or page of this host sends them.",
-            path.display()
-        ))
+        StoreError::unavailable(
+            format!(
+                "This process was forked while its parent was using {}, so it cannot safely use that file.",
+                path.display()
+            ),
+            "Its attempts are still counted: any other worker, command or page of this host sends them.",
+        )
     })
 }
 
 pub(crate) fn unusable(path: &Path, cause: &str) -> StoreError {
-    StoreError::Unavailable(format!(
-        "The SQLite file {} cannot be used ({cause}). Check that its disk has room and that this user may write to \
-         the file and its folder.",
-        path.display()
-    ))
+    StoreError::unavailable(
+        format!("The SQLite file {} cannot be used ({cause}).", path.display()),
+        "Check that its disk has room and that this user may write to the file and its folder.",
+    )
 }
 
 pub(crate) fn create_if_missing(path: &Path) -> io::Result<()> {

@@ -30,44 +30,47 @@ impl TlsConfig {
         if !found.certs.is_empty() {
             return Ok(found.certs);
         }
-        Err(StoreError::Refused(match self.ca_file.as_ref().map(|file| (file.display(), File::open(file))) {
-            None => "The system has no certificate authorities. Install ca-certificates, or name a PEM file in \
-                     QUEEN_MONITOR_CA_FILE."
-                .to_owned(),
-            Some((file, Err(cause))) => format!(
-                "The CA file {file} cannot be opened ({cause}). Correct that path or its permissions; {CA_SETTING}."
+        Err(match self.ca_file.as_ref().map(|file| (file.display(), File::open(file))) {
+            None => StoreError::refused(
+                "The system has no certificate authorities.",
+                "Install ca-certificates, or name a PEM file in QUEEN_MONITOR_CA_FILE.",
             ),
-            Some((file, Ok(_))) => format!(
-                "The CA file {file} holds no certificate. Name a PEM file, with a BEGIN CERTIFICATE line; {CA_SETTING}."
+            Some((file, Err(cause))) => StoreError::refused(
+                format!("The CA file {file} cannot be opened ({cause})."),
+                format!("Correct that path or its permissions; {CA_SETTING}."),
             ),
-        }))
+            Some((file, Ok(_))) => StoreError::refused(
+                format!("The CA file {file} holds no certificate."),
+                format!("Name a PEM file, with a BEGIN CERTIFICATE line; {CA_SETTING}."),
+            ),
+        })
     }
 
     /// The refusal to give if `cause` is about TLS. The clients report those as plain I/O errors.
     pub(crate) fn refusal(&self, server: &str, cause: &str) -> Option<StoreError> {
         let says = |words: &[&str]| words.iter().any(|word| cause.contains(word));
-        let rejected = format!("The certificate of {server} was not accepted ({cause}).");
-        Some(StoreError::Refused(match &self.ca_file {
-            _ if says(&["CertificateRequired"]) => {
-                format!(
-                    "A client certificate is required by {server}. Give its connection one: local_cert and local_pk for \
-                     Redis, sslcert and sslkey for PostgreSQL."
-                )
-            }
-            _ if says(&["corrupt message"]) => {
-                format!("{server} does not speak TLS ({cause}). Correct the scheme or the port in its address.")
-            }
+        let rejected =
+            |cure: &str| StoreError::refused(format!("The certificate of {server} was not accepted ({cause})."), cure);
+        Some(match &self.ca_file {
+            _ if says(&["CertificateRequired"]) => StoreError::refused(
+                format!("A client certificate is required by {server}."),
+                "Give its connection one: local_cert and local_pk for Redis, sslcert and sslkey for PostgreSQL.",
+            ),
+            _ if says(&["corrupt message"]) => StoreError::refused(
+                format!("{server} does not speak TLS ({cause})."),
+                "Correct the scheme or the port in its address.",
+            ),
             _ if !says(&["certificate"]) => return None,
             _ if says(&["not valid for name", "NotValidForName"]) => {
-                format!("{rejected} Address the server by a name that its certificate has.")
+                rejected("Address the server by a name that its certificate has.")
             }
             _ if says(&["expired", "Expired", "not valid yet", "NotValidYet"]) => {
-                format!("{rejected} Renew it, or correct this host's clock.")
+                rejected("Renew it, or correct this host's clock.")
             }
             Some(file) => {
-                format!("{rejected} Replace {} with the authority that signed it; {CA_SETTING}.", file.display())
+                rejected(&format!("Replace {} with the authority that signed it; {CA_SETTING}.", file.display()))
             }
-            None => format!("{rejected} Name a PEM file with its authority in QUEEN_MONITOR_CA_FILE."),
-        }))
+            None => rejected("Name a PEM file with its authority in QUEEN_MONITOR_CA_FILE."),
+        })
     }
 }

@@ -9,6 +9,7 @@ use Illuminate\Support\Carbon;
 use Illuminate\Support\Facades\Log;
 use QueenMonitor\Actions\Events\ActionTaken;
 use QueenMonitor\Native\Reports;
+use QueenMonitor\Native\Requests\AuditEntry;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Sources\Left;
 use QueenMonitor\Text\Mask;
@@ -140,11 +141,7 @@ final class Entry
     private function noteProgress(): void
     {
         if ($this->id !== null && $this->plan->count > 1) {
-            $this->reports->text('note_progress', [
-                'id' => $this->id,
-                'done' => $this->done,
-                'skipped' => $this->left->count,
-            ]);
+            $this->reports->noteProgress(id: $this->id, done: $this->done, skipped: $this->left->count);
         }
         value($this->afterEach);
     }
@@ -152,20 +149,20 @@ final class Entry
     private function write(string $state): void
     {
         try {
-            $recorded = $this->reports->recordAction([
-                'id' => $this->id,
-                'entry' => [
-                    'action' => $this->plan->action,
-                    'by' => $this->by,
-                    'subject' => $this->plan->subject,
-                    'matched' => $this->matched,
-                    'done' => $this->done,
-                    'skipped' => $this->left->count,
-                    'state' => $state,
-                    'notes' => $this->notes(),
-                    'started_at' => $this->startedAt ??= Carbon::now()->getTimestamp(),
-                ],
-            ]);
+            $recorded = $this->reports->recordAction(
+                id: $this->id,
+                entry: new AuditEntry(
+                    action: $this->plan->action,
+                    by: $this->by,
+                    subject: $this->plan->subject,
+                    matched: $this->matched,
+                    done: $this->done,
+                    skipped: $this->left->count,
+                    state: $state,
+                    notes: $this->notes(),
+                    startedAt: $this->startedAt ??= Carbon::now()->getTimestamp(),
+                ),
+            );
             [$this->id, $this->fault] = [$recorded->id, null];
             $this->stoppedBy ??= $recorded->stoppedBy;
         } catch (Unavailable $fault) {

@@ -5,8 +5,12 @@ declare(strict_types=1);
 namespace QueenMonitor\Alerts;
 
 use QueenMonitor\Native\Answers\AlertListing;
+use QueenMonitor\Native\Answers\KeptState;
 use QueenMonitor\Native\Answers\Silence;
+use QueenMonitor\Native\Answers\Silenced;
 use QueenMonitor\Native\Reports;
+use QueenMonitor\Native\Requests\KnownState;
+use QueenMonitor\Native\Requests\SilenceOrder;
 use QueenMonitor\Native\Unavailable;
 
 /** Incidents and silences, for commands and pages. A fault of the kind `invalid` is a message for whoever typed. */
@@ -19,7 +23,10 @@ final readonly class Incidents
     /** @throws Unavailable */
     public function listing(Reports $reports, int $historyLimit = 200): AlertListing
     {
-        return $this->state()->read($reports->alerts(...), ['history_limit' => max(0, $historyLimit)]);
+        return $this->state()->read(static fn(KnownState $known): AlertListing => $reports->alerts($known, max(
+            0,
+            $historyLimit,
+        )));
     }
 
     /**
@@ -35,21 +42,23 @@ final readonly class Incidents
         string $reason,
         ?string $by,
     ): Silence {
-        $order = ['kind' => $kind, 'queue' => $queue, 'class' => $class, 'duration' => $for, 'reason' => $reason];
+        $order = new SilenceOrder($kind, $queue, $class, $for, $reason, $by);
 
-        return $this->state()->change($reports->silence(...), [...$order, 'by' => $by])->silence;
+        return $this->state()->change(
+            static fn(KnownState $known): Silenced => $reports->silence($known, $order),
+        )->silence;
     }
 
     /** @throws Unavailable */
     public function unsilence(Reports $reports, string $id): void
     {
-        $this->state()->change($reports->unsilence(...), ['id' => $id]);
+        $this->state()->change(static fn(KnownState $known): KeptState => $reports->unsilence($known, $id));
     }
 
     /** @throws Unavailable */
     public function acknowledge(Reports $reports, string $id, ?string $by): void
     {
-        $this->state()->change($reports->acknowledge(...), ['id' => $id, 'by' => $by]);
+        $this->state()->change(static fn(KnownState $known): KeptState => $reports->acknowledge($known, $id, $by));
     }
 
     /**
@@ -59,7 +68,7 @@ final readonly class Incidents
      */
     public function forget(Reports $reports, string $id): void
     {
-        $this->state()->change($reports->closeIncident(...), ['id' => $id]);
+        $this->state()->change(static fn(KnownState $known): KeptState => $reports->closeIncident($known, $id));
     }
 
     private function state(): SharedState

@@ -10,6 +10,9 @@ use QueenMonitor\Native\Answers\Finding;
 use QueenMonitor\Native\Answers\JudgedQueue;
 use QueenMonitor\Native\Answers\Judgement;
 use QueenMonitor\Native\Reports;
+use QueenMonitor\Native\Requests\Gathered;
+use QueenMonitor\Native\Requests\KnownState;
+use QueenMonitor\Native\Requests\Observation;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Sources\Batches\Batches;
 use QueenMonitor\Sources\Locks\LockFacts;
@@ -36,7 +39,9 @@ final readonly class Judge
     {
         $state = new SharedState($this->copies);
         try {
-            return $state->read($reports->judge(...), $this->observe($reports, $state));
+            $seen = $this->observe($reports, $state, isCheck: false);
+
+            return $state->read(static fn(KnownState $known): Judgement => $reports->judge($known, $seen));
         } catch (Unavailable $fault) {
             return self::unknown($fault, $this->queues->gather($reports));
         }
@@ -49,19 +54,15 @@ final readonly class Judge
      */
     public function check(Reports $reports, SharedState $state): CheckResult
     {
-        $observation = $this->observe($reports, $state);
-        $told = $this->official->told($observation['facts']->queues);
-        $result = $state->change($reports->check(...), [...$observation, 'told_by_official' => $told]);
+        $seen = $this->observe($reports, $state, isCheck: true);
+        $result = $state->change(static fn(KnownState $known): CheckResult => $reports->check($known, $seen));
         $this->official->take($result->messages);
 
         return $result;
     }
 
-    /**
-     * @return array{facts: QueueFacts, config: array<string, mixed>, open_before: list<string>}
-     * @throws Unavailable
-     */
-    private function observe(Reports $reports, SharedState $state): array
+    /** @throws Unavailable */
+    private function observe(Reports $reports, SharedState $state, bool $isCheck): Observation
     {
         try {
             // Through the deadline, which then spares every later question the wait for a store that hangs.
@@ -70,8 +71,6 @@ final readonly class Judge
             $state->storeError = $fault->kind === 'unreachable' ? $fault->getMessage() : null;
         }
         $watched = $state->read($reports->watchedQueues(...));
-        /** @var list<array{string, string}> $open */
-        $open = $watched->queues;
 
         $batches = $this->batches->watched($reports);
         // A batch's queue is listed even if it is empty, which is one reason for a batch to stop.
@@ -79,15 +78,23 @@ final readonly class Judge
             static fn(BatchLine $batch): array => [$batch->connection, $batch->queue],
             is_array($batches) ? $batches : [],
         );
-        $facts = $this->queues->gather($reports, [...$open, ...$ofBatches]);
+        $facts = $this->queues->gather($reports, [...$watched->queues, ...$ofBatches]);
+        $locks = $this->locks->gather($reports, $facts);
+        $sight = $this->coverage->of($reports, queues: $facts->queues);
+        $gathered = new Gathered(
+            queues: $facts->seenAs($sight)->queues,
+            listings: $facts->listings,
+            maintenance: $facts->maintenance,
+            configurationErrors: $facts->configurationErrors,
+            storeError: $facts->storeError,
+            unread: is_array($batches) ? $facts->unread : [...$facts->unread, $batches],
+            batches: is_array($batches) ? $batches : [],
+            locks: $locks,
+            sight: $sight,
+        );
+        $told = $isCheck ? $this->official->told($facts->queues) : [];
 
-        return [
-            'facts' => $facts
-                ->with($batches, $this->locks->gather($reports, $facts))
-                ->seenAs($this->coverage->of($reports, queues: $facts->queues)),
-            'config' => $this->rules->forJudge(),
-            'open_before' => $watched->open,
-        ];
+        return new Observation($gathered, $this->rules->forJudge(), $watched->open, $told);
     }
 
     /** The judge is in the extension, so without it nothing is judged. The queues are still shown. */

@@ -8,51 +8,47 @@ use BackedEnum;
 use Carbon\CarbonInterval;
 use DateInterval;
 use QueenMonitor\Alerts\Routes\Routes;
+use QueenMonitor\Native\Requests\AlertConfig;
+use QueenMonitor\Native\Requests\Fault;
 use QueenMonitor\Settings\Settings;
-use QueenMonitor\Sources\Queues\Facts\Fault;
 use QueenMonitor\Sources\Queues\Thresholds;
 use UnitEnum;
 
 /** The application's settings for alerts, as the judge takes them. The judge reads the rules, and names a wrong one. */
 final readonly class RuleBook
 {
-    private const LIMITS = [
-        'failures',
-        'poison_crashes',
-        'no_workers_seconds',
-        'depth',
-        'unreadable_seconds',
-        'long_running_factor',
-        'failure_percent',
-        'slower_percent',
-    ];
-
     public function __construct(
         private Settings $settings,
         private Thresholds $thresholds,
         private Routes $routes,
     ) {}
 
-    /** @return array<string, mixed> */
-    public function forJudge(): array
+    public function forJudge(): AlertConfig
     {
-        $limits = array_map(fn(string $name): int => $this->settings->int("alerts.{$name}"), self::LIMITS);
+        $limit = fn(string $name): int => $this->settings->int("alerts.{$name}");
         $rules = [];
         foreach ((array) $this->settings->raw('alerts.rules') as $key => $rule) {
             $rules[] = [(string) $key, self::plain($rule)];
         }
 
-        return [
-            ...array_combine(self::LIMITS, $limits),
-            'rules' => $rules,
-            'waits' => $this->thresholds->inOrder(),
-            'routes' => $this->routes->forJudge(),
-            'problems' => $this->problems(),
-            'counting' => $this->settings->bool('counting'),
-            'throttle_seconds' => $this->settings->seconds('notifications.throttle_minutes'),
-            'recovery' => $this->settings->bool('alerts.recovery'),
-            'store' => $this->settings->bool('alerts.store'),
-        ];
+        return new AlertConfig(
+            rules: $rules,
+            waits: $this->thresholds->inOrder(),
+            routes: $this->routes->forJudge(),
+            problems: $this->problems(),
+            counting: $this->settings->bool('counting'),
+            throttleSeconds: $this->settings->seconds('notifications.throttle_minutes'),
+            recovery: $this->settings->bool('alerts.recovery'),
+            store: $this->settings->bool('alerts.store'),
+            failures: $limit('failures'),
+            poisonCrashes: $limit('poison_crashes'),
+            noWorkersSeconds: $limit('no_workers_seconds'),
+            depth: $limit('depth'),
+            unreadableSeconds: $limit('unreadable_seconds'),
+            longRunningFactor: $limit('long_running_factor'),
+            failurePercent: $limit('failure_percent'),
+            slowerPercent: $limit('slower_percent'),
+        );
     }
 
     /** @return list<Fault> */

@@ -6,6 +6,7 @@ namespace QueenMonitor\Alerts;
 
 use Closure;
 use QueenMonitor\Native\Answers\KeptState;
+use QueenMonitor\Native\Requests\KnownState;
 use QueenMonitor\Native\Unavailable;
 
 /** Hands the extension the copies of the alerts' state with each request, and keeps the new one. Make one for each run. */
@@ -24,16 +25,15 @@ final class SharedState
 
     /**
      * @template T
-     * @param Closure(array<string, mixed>): T $ask
-     * @param array<string, mixed> $parameters
+     * @param Closure(KnownState): T $ask
      * @return T
      * @throws Unavailable
      */
-    public function read(Closure $ask, array $parameters = []): mixed
+    public function read(Closure $ask): mixed
     {
-        $parameters['copies'] = $this->copies->read();
+        $copies = $this->copies->read();
         try {
-            return $ask([...$parameters, 'store_error' => $this->storeError]);
+            return $ask(new KnownState($copies, $this->storeError));
         } catch (Unavailable $fault) {
             if ($fault->kind !== 'unreachable' || $this->storeError !== null) {
                 throw $fault;
@@ -41,24 +41,23 @@ final class SharedState
         }
 
         // Its server had already hung under a queue or the cache, so the extension was not asked.
-        return $ask([...$parameters, 'store_error' => $this->storeError = $fault->getMessage()]);
+        return $ask(new KnownState($copies, $this->storeError = $fault->getMessage()));
     }
 
     /**
      * The store decides between hosts. While it is down the cache does: a change counts if it can claim its revision.
      *
      * @template T of object
-     * @param Closure(array<string, mixed>): T $ask Its answer is a `KeptState`, or has one as `kept`.
-     * @param array<string, mixed> $parameters
+     * @param Closure(KnownState): T $ask Its answer is a `KeptState`, or has one as `kept`.
      * @return T
      * @throws Unavailable
      */
-    public function change(Closure $ask, array $parameters): object
+    public function change(Closure $ask): object
     {
         $tries = 0;
         do {
             usleep($tries++ === 0 ? 0 : random_int(20_000, 120_000));
-            $answer = $this->read($ask, $parameters);
+            $answer = $this->read($ask);
             /** @var KeptState $kept */
             $kept = get_object_vars($answer)['kept'] ?? $answer;
             // Names are reused, because file and database caches keep an expired key until it is read.

@@ -35,7 +35,7 @@ final readonly class AboutSection
             : 'off';
 
         return array_map(Mask::text(...), [
-            'Extension' => $this->extension->readingProblem() === null
+            'Extension' => $this->extension->problem() === null
                 ? (string) $this->extension->version()
                 : 'unusable: run queen:doctor',
             'Numbers of' => $this->application->inWords(),

@@ -11,6 +11,7 @@ use Illuminate\Contracts\Events\Dispatcher;
 use Illuminate\Contracts\Foundation\Application;
 use QueenMonitor\Native\FaultLog;
 use QueenMonitor\Native\Reports;
+use QueenMonitor\Native\Requests\SearchedQueue;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Servers\Budget;
 use QueenMonitor\Servers\Connections;
@@ -27,8 +28,6 @@ use Throwable;
 
 /**
  * Sees which unique jobs `queue:clear` removes. It releases none of their locks, and afterwards nothing names them.
- *
- * @phpstan-import-type Searched from QueueSearch
  */
 final class ClearWatch
 {
@@ -79,7 +78,7 @@ final class ClearWatch
     private function search(LockInspection $look, array $targets): Closure
     {
         [$reports, $queues] = [$this->app->make(Reports::class), $this->app->make(QueueSearch::class)];
-        $names = $reports->lockSearch(['held' => $look->held])->jobNames;
+        $names = $reports->lockSearch($look->locks())->jobNames;
         $search = static fn(): array => $queues->search(
             $reports,
             $names,
@@ -93,15 +92,23 @@ final class ClearWatch
             $when = $atOnce->isSpent() ? 'later' : 'at_once';
             // Versions of the command differ in which queues their arguments mean.
             $seen = array_map(
-                static fn(array $old, array $new): array => (
-                    array_intersect(self::jobIds($old), self::jobIds($new)) === []
-                        ? [...$old, 'cleared' => $when]
-                        : $new
-                ),
+                static fn(SearchedQueue $old, SearchedQueue $new): SearchedQueue => array_intersect(
+                    self::jobIds($old),
+                    self::jobIds($new),
+                ) === []
+                        ? new SearchedQueue(
+                            $old->connection,
+                            $old->queue,
+                            $old->retryAfter,
+                            $old->claims,
+                            $old->unreadBecause,
+                            $when,
+                        )
+                        : $new,
                 $before,
                 $search(),
             );
-            $this->app->make(Reports::class)->locks($look->withQueues($seen, 'Only some were searched.')->request());
+            $this->app->make(Reports::class)->ask($look->withQueues($seen, 'Only some were searched.')->request());
             $this->app->make(LockFacts::class)->forget();
         };
     }
@@ -116,13 +123,10 @@ final class ClearWatch
         }
     }
 
-    /**
-     * @param Searched $queue
-     * @return array<int, string>
-     */
-    private static function jobIds(array $queue): array
+    /** @return array<int, string> */
+    private static function jobIds(SearchedQueue $queue): array
     {
-        return array_filter(array_column($queue['claims'], 'jobId'));
+        return array_filter(array_column($queue->claims, 'jobId'));
     }
 
     /** @return list<Target> */

@@ -5,19 +5,24 @@ declare(strict_types=1);
 namespace QueenMonitor\Doctor;
 
 use QueenMonitor\Alerts\Judge;
+use QueenMonitor\Native\Answers\Diagnosis;
 use QueenMonitor\Native\Answers\Fleet;
 use QueenMonitor\Native\Answers\Health;
 use QueenMonitor\Native\Answers\JobsReport;
 use QueenMonitor\Native\Answers\Judgement;
 use QueenMonitor\Native\Answers\WorkerLine;
-use QueenMonitor\Native\Answers\WorkersReport;
 use QueenMonitor\Native\Reports;
+use QueenMonitor\Native\Request;
+use QueenMonitor\Native\Requests\FleetRequest;
+use QueenMonitor\Native\Requests\HealthRequest;
+use QueenMonitor\Native\Requests\JobsRequest;
+use QueenMonitor\Native\Requests\WorkersRequest;
 use QueenMonitor\Native\Unavailable;
 
 /** The reports that checks share, each read once. Null means that it could not be read. */
 final class Evidence
 {
-    /** @var array<string, array<string, mixed>|null> */
+    /** @var array<string, mixed> */
     private array $answers = [];
 
     private ?Unavailable $fault = null;
@@ -29,42 +34,40 @@ final class Evidence
     ) {}
 
     /**
-     * @param array<string, mixed> $parameters
-     * @return array<string, mixed>|null
+     * @template T
+     * @param Request<T> $request
+     * @return T|null
      */
-    public function report(string $ask, array $parameters = []): ?array
+    public function report(Request $request): mixed
     {
-        if (!array_key_exists($ask, $this->answers)) {
+        if (!array_key_exists($request->name(), $this->answers)) {
             try {
-                $this->answers[$ask] = $this->reports->ask($ask, $parameters);
+                $this->answers[$request->name()] = $this->reports->ask($request);
             } catch (Unavailable $unavailable) {
                 $this->fault ??= $unavailable;
-                $this->answers[$ask] = null;
+                $this->answers[$request->name()] = null;
             }
         }
 
-        return $this->answers[$ask];
+        /** @var T|null */
+        return $this->answers[$request->name()];
     }
 
     /** Why the first report that could not be read could not. */
-    public function fault(): ?string
+    public function fault(): ?Diagnosis
     {
-        return $this->fault?->getMessage();
+        return $this->fault === null ? null : new Diagnosis($this->fault->cause, (string) $this->fault->cure);
     }
 
     /** @return list<WorkerLine> The live ones. */
     public function workers(): array
     {
-        $answer = $this->report('workers');
-
-        return $answer === null ? [] : WorkersReport::from($answer)->workers;
+        return $this->report(new WorkersRequest())->workers ?? [];
     }
 
     public function fleet(): ?Fleet
     {
-        $answer = $this->report('fleet');
-
-        return $answer === null ? null : Fleet::from($answer);
+        return $this->report(new FleetRequest());
     }
 
     public function judgement(): Judgement
@@ -74,17 +77,11 @@ final class Evidence
 
     public function health(): ?Health
     {
-        $answer = $this->report('health', [
-            'store_fault' => $this->fault?->kind === 'unreachable' ? $this->fault() : null,
-        ]);
-
-        return $answer === null ? null : Health::from($answer);
+        return $this->report(new HealthRequest($this->fault?->kind === 'unreachable' ? $this->fault() : null));
     }
 
     public function jobsOfLastDay(): ?JobsReport
     {
-        $answer = $this->report('jobs', ['window' => '24h']);
-
-        return $answer === null ? null : JobsReport::from($answer);
+        return $this->report(new JobsRequest('24h'));
     }
 }

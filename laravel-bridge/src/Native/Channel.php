@@ -11,8 +11,8 @@ interface Channel
     public function open(): void;
 
     /**
-     * @param array<string, mixed> $request
-     * @return array<array-key, string> The kind of answer, and its text.
+     * @param Request<mixed> $request
+     * @throws Unavailable
      */
-    public function send(array $request): array;
+    public function send(Request $request): string;
 }

@@ -4,15 +4,13 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Native;
 
-/** Whether the native extension can be used. */
+use Illuminate\Support\Carbon;
+use JsonSerializable;
+use QueenMonitor\Version\ExtensionVersion;
+
+/** Whether the native extension can be used, and the call that takes a request to it. */
 final class Extension
 {
-    /** The `QUEEN_MONITOR_INTERFACE` whose answers this package reads. */
-    public const INTERFACE = 3;
-
-    /** The oldest that has all that counting calls. */
-    private const OLDEST_THAT_COUNTS = 1;
-
     public function version(): ?string
     {
         $version = phpversion('queen_monitor');
@@ -20,40 +18,72 @@ final class Extension
         return $version === false ? null : $version;
     }
 
-    /** Why nothing can be counted or tagged. */
+    /** Why nothing can be counted, tagged or read. */
     public function problem(): ?string
     {
-        if (!defined('QUEEN_MONITOR_INTERFACE')) {
-            return (
-                'The queen_monitor PHP extension is not loaded, so nothing is monitored. Run php artisan queen:install, '
-                . 'or if it is installed add "extension=queen_monitor" to php.ini, and restart the workers.'
-            );
-        }
-
-        return (int) constant('QUEEN_MONITOR_INTERFACE') >= self::OLDEST_THAT_COUNTS
-            ? null
-            : 'The queen_monitor PHP extension is an older version than the queen-monitor/laravel package needs, so '
-            . 'nothing is monitored. Install the extension of the same release, and restart the workers.';
+        return $this->fault()?->getMessage();
     }
 
-    /** Why no report can be read. An older extension goes on counting, and an upgraded host can read its figures. */
-    public function readingProblem(): ?string
+    /** @throws Unavailable */
+    public function require(): void
     {
-        $problem = $this->problem();
-        if ($problem !== null || (int) constant('QUEEN_MONITOR_INTERFACE') >= self::INTERFACE) {
-            return $problem;
+        $fault = $this->fault();
+        if ($fault !== null) {
+            throw $fault;
         }
-
-        return (
-            'The queen_monitor PHP extension is an older version than the queen-monitor/laravel package. Jobs are '
-            . 'still counted, but this host cannot tag them, show reports or send alerts. Upgrade the extension to '
-            . 'the same release, then restart the workers and PHP-FPM.'
-        );
     }
 
-    /** @param array<string, mixed> $value */
-    public static function json(array $value): string
+    /**
+     * With no deadline and no refresh, which `Reports` adds. The extension must fit, and have its settings.
+     *
+     * @param Request<mixed> $request
+     * @throws Unavailable
+     */
+    public static function send(Request $request): string
+    {
+        $now = Carbon::now()->getTimestamp();
+        $zone = ['name' => date_default_timezone_get(), 'offset' => (int) date('Z', $now)];
+        $answer = \queen_monitor_ask(self::json([
+            'ask' => $request->name(),
+            'now' => $now,
+            'zone' => $zone,
+            ...$request->jsonSerialize(),
+        ]));
+
+        return match ($answer[0] ?? null) {
+            'ok' => $answer[1],
+            null => throw new Unavailable('unavailable', (string) \queen_monitor_poll()),
+            default => throw new Unavailable($answer[0], $answer[1], $answer[2]),
+        };
+    }
+
+    /** @param array<string, mixed>|JsonSerializable $value */
+    public static function json(array|JsonSerializable $value): string
     {
         return json_encode($value, JSON_INVALID_UTF8_SUBSTITUTE | JSON_THROW_ON_ERROR);
+    }
+
+    private function fault(): ?Unavailable
+    {
+        $loaded = ExtensionVersion::loaded();
+
+        return match (true) {
+            ExtensionVersion::fits() => null,
+            $loaded === null => new Unavailable(
+                'extension',
+                'The queen_monitor PHP extension is not loaded, so nothing is monitored.',
+                'Run php artisan queen:install, or if it is installed add "extension=queen_monitor" to php.ini, and restart the workers.',
+            ),
+            $loaded < ExtensionVersion::EXPECTED => new Unavailable(
+                'extension',
+                'The queen_monitor PHP extension is an older version than the queen-monitor/laravel package needs, so nothing is monitored.',
+                'Install the extension of the same release, and restart the workers and PHP-FPM.',
+            ),
+            default => new Unavailable(
+                'extension',
+                'The queen-monitor/laravel package is an older version than the queen_monitor PHP extension, so nothing is monitored.',
+                'Upgrade the package to the same release, and restart the workers.',
+            ),
+        };
     }
 }

@@ -22,7 +22,7 @@ final class Times
      */
     public static function range(?string $since, ?string $until): Range
     {
-        return app(Reports::class)->range(['since' => Str::trim($since ?? ''), 'until' => Str::trim($until ?? '')]);
+        return app(Reports::class)->range(since: Str::trim($since ?? ''), until: Str::trim($until ?? ''));
     }
 
     /**
@@ -62,7 +62,7 @@ final class Times
 
     private static function refusal(string $subject, string $typed, string $expectation): Unavailable
     {
-        $problem = app(Extension::class)->readingProblem();
+        $problem = app(Extension::class)->problem();
         $shown = Str::limit(PlainText::line($typed), 60);
 
         return $problem === null

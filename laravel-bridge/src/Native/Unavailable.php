@@ -7,14 +7,22 @@ namespace QueenMonitor\Native;
 use QueenMonitor\Text\Mask;
 use RuntimeException;
 
-/** The numbers cannot be had. The message gives the cause and the cure, and never a secret. */
+/** The numbers cannot be had. The message is the cause and then the cure, and never holds a secret. */
 final class Unavailable extends RuntimeException
 {
+    public readonly string $cause;
+
+    /** Null if there is no advice to give. */
+    public readonly ?string $cure;
+
     /** @param string $kind extension, settings, invalid, spool, unreachable, unavailable, refused, damaged or newer */
     public function __construct(
         public readonly string $kind,
-        string $message,
+        string $cause,
+        string $cure = '',
     ) {
-        parent::__construct(Mask::setting($message));
+        $this->cause = Mask::setting($cause);
+        $this->cure = $cure === '' ? null : Mask::setting($cure);
+        parent::__construct($this->cure === null ? $this->cause : "{$this->cause} {$this->cure}");
     }
 }

@@ -44,8 +44,7 @@ final class AttemptListener
 
     private int $open = 0;
 
-    /** Null until the first attempt. False with an extension that takes no detail. */
-    private ?bool $isWatching = null;
+    private bool $isWatching = false;
 
     /** @var WeakMap<Job, true> Jobs whose attempt has ended, and that could still raise `JobFailed`. */
     private WeakMap $ended;
@@ -127,9 +126,10 @@ final class AttemptListener
             if ($job instanceof DatabaseJob) {
                 $this->resources->databaseJob = WeakReference::create($job);
             }
-            if ($this->isWatching ?? $this->beginWatching()) {
-                $this->watch->wasHandled = false;
+            if (!$this->isWatching) {
+                $this->beginWatching();
             }
+            $this->watch->wasHandled = false;
         } catch (Throwable $fault) {
             $this->faults->report($fault);
 
@@ -223,7 +223,7 @@ final class AttemptListener
             [$class, $place, $message] = $exception instanceof Throwable
                 ? [$exception::class, "{$exception->getFile()}:{$exception->getLine()}", $exception->getMessage()]
                 : ['', '', ''];
-            if ($this->isWatching === true) {
+            if ($this->isWatching) {
                 $stack = $exception instanceof Throwable ? $this->watch->stackOf($exception) : Stack::here();
                 $this->addDetail($job, $stack, $exception);
             }
@@ -237,18 +237,12 @@ final class AttemptListener
         }
     }
 
-    private function beginWatching(): bool
+    private function beginWatching(): void
     {
-        $this->isWatching = function_exists('queen_monitor_attempt_detail');
-        if ($this->isWatching) {
-            $this->watch->join();
-        }
-        if (function_exists('queen_monitor_query_ran')) {
-            $this->resources->begin();
-        }
+        $this->isWatching = true;
+        $this->watch->join();
+        $this->resources->begin();
         LockOwners::name();
-
-        return $this->isWatching;
     }
 
     private function addDetail(Job $job, string $stack, mixed $exception): void

@@ -15,6 +15,7 @@ use Illuminate\Events\CallQueuedListener;
 use Illuminate\Queue\CallQueuedClosure;
 use Illuminate\Queue\Events\JobRetryRequested;
 use Illuminate\Support\Carbon;
+use QueenMonitor\Version\ExtensionVersion;
 use Throwable;
 
 /**
@@ -30,6 +31,13 @@ final class DispatchStamp
     private int $depth = 1;
 
     private ?UniqueDispatches $unique = null;
+
+    private readonly bool $hasExtension;
+
+    public function __construct()
+    {
+        $this->hasExtension = ExtensionVersion::fits();
+    }
 
     /**
      * @param array<array-key, mixed> $payload
@@ -47,7 +55,7 @@ final class DispatchStamp
                 $stamp += ($this->unique ??= new UniqueDispatches())->begin($job, $connection, $queue);
             }
             $wrapped = \is_object($job) ? CarriedClass::of($job, $payload['displayName'] ?? null) : null;
-            $parent = \function_exists('queen_monitor_running_job') ? \queen_monitor_running_job() : null;
+            $parent = $this->hasExtension ? \queen_monitor_running_job() : null;
 
             return (
                 $wrapped === null && $parent === null

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace QueenMonitor\Recording;
 
 use Illuminate\Contracts\Cache\Repository;
+use QueenMonitor\Native\Requests\FailedDispatch;
 use QueenMonitor\Servers\BoundedCache;
 use QueenMonitor\Servers\Budget;
 use QueenMonitor\Servers\Unanswered;
@@ -38,7 +39,7 @@ final readonly class FailedDispatches
      * A note that cannot be read leaves its lock unsure.
      *
      * @param list<string> $owners
-     * @return array<array-key, mixed> By owner.
+     * @return array<array-key, ?FailedDispatch> By owner.
      */
     public function of(array $owners, Budget $budget): array
     {
@@ -48,7 +49,8 @@ final readonly class FailedDispatches
             $texts = $at > 0 && $budget->isSpent() ? [] : $this->read($keys);
             foreach ($some as $place => $owner) {
                 $text = $texts[$keys[$place]] ?? null;
-                $notes[$owner] = is_string($text) ? json_decode($text, true) : null;
+                $note = is_string($text) ? json_decode($text, true) : null;
+                $notes[$owner] = is_array($note) ? FailedDispatch::from($note) : null;
             }
         }
 

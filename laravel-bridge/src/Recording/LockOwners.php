@@ -15,7 +15,7 @@ final class LockOwners
     /** A cache has no `lock()` of its own: it passes the call to its store, unless there is a macro. */
     public static function name(): void
     {
-        if (!function_exists('queen_monitor_lock_owner') || Repository::hasMacro('lock')) {
+        if (Repository::hasMacro('lock')) {
             return;
         }
         Repository::macro('lock', function (mixed ...$arguments): mixed {

@@ -12,8 +12,11 @@ use Illuminate\Database\DatabaseTransactionsManager;
 use Illuminate\Queue\QueueManager;
 use Illuminate\Queue\Worker;
 use QueenMonitor\Native\Extension;
+use QueenMonitor\Native\Requests\VantageRequest;
+use QueenMonitor\Native\Requests\WorkerStart;
 use QueenMonitor\Settings\Settings;
 use QueenMonitor\Settings\SpoolFolder;
+use QueenMonitor\Version\ExtensionVersion;
 use ReflectionClass;
 use Throwable;
 
@@ -57,25 +60,21 @@ final class RollCall
         return is_array($answers) ? $answers : [];
     }
 
-    /** @param array<string, mixed> $profile Of the worker. */
-    public function join(array $profile, bool $isCounted): void
+    public function join(WorkerStart $profile, bool $isCounted): void
     {
         try {
-            $vantage = $isCounted ? \queen_monitor_ask('{"ask":"vantage"}') : null;
-            // An older extension counts, but cannot say where.
-            if ($vantage !== null && $vantage[0] !== 'ok') {
-                return;
-            }
+            $request = new VantageRequest();
+            $vantage = $isCounted ? $request->answer(Extension::send($request))->vantage : null;
             // A process that takes one job is gone before it could repeat itself.
-            $takesOneJob = ($profile['once'] ?? true) === true;
+            $takesOneJob = $profile->once;
             if (!self::laravelReadsTheCache($takesOneJob)) {
                 return;
             }
             $this->own = [
                 ...$this->ofThisHost(),
-                'vantage' => (array) json_decode($vantage[1] ?? 'null', true) ?: null,
-                'has_extension' => $this->container->make(Extension::class)->problem() === null,
-                'queues' => array_values(array_map(strval(...), (array) ($profile['queues'] ?? []))),
+                'vantage' => $vantage?->jsonSerialize(),
+                'has_extension' => ExtensionVersion::fits(),
+                'queues' => $profile->queues,
                 'started_at' => time(),
                 'seen_at' => time(),
                 'has_stopped' => $takesOneJob,

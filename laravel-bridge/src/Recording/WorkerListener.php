@@ -17,6 +17,7 @@ use Illuminate\Queue\Events\WorkerStopping;
 use Illuminate\Queue\Worker;
 use QueenMonitor\Native\Extension;
 use QueenMonitor\Native\FaultLog;
+use QueenMonitor\Native\Requests\WorkerStart;
 use QueenMonitor\Servers\Store\ExtensionSettings;
 use QueenMonitor\Settings\Settings;
 use QueenMonitor\Settings\StorageOwner;
@@ -37,7 +38,7 @@ final class WorkerListener
 
     private bool $hasShutdownFunction = false;
 
-    private mixed $restartAtStart = null;
+    private ?int $restartAtStart = null;
 
     private ?RollCall $rollCall = null;
 
@@ -91,28 +92,26 @@ final class WorkerListener
     private function start(?InputInterface $listen = null): bool
     {
         $this->isMonitored = false;
-        $profile = [];
+        $profile = new WorkerStart();
         try {
             $profiles = $this->container->make(WorkerProfile::class);
             $profile = $listen === null ? $profiles->current() : $profiles->ofListenCommand($listen);
-            $extension = $this->container->make(Extension::class);
             $this->container->make(StorageOwner::class)->watch();
             $faults = array_filter([
                 $this->container->make(ExtensionSettings::class)->applyInWorker(),
-                $extension->readingProblem(),
                 ...$this->container->make(Settings::class)->problems(),
             ]);
             \queen_monitor_worker_started(Extension::json($profile));
             $this->isMonitored = true;
-            $this->restartAtStart = $profile['last_restart'] ?? null;
-            if (($profile['once'] ?? false) === false) {
+            $this->restartAtStart = $profile->lastRestart;
+            if (!$profile->once) {
                 WorkerClasses::load();
             }
         } catch (Throwable $fault) {
             $faults = [$fault];
         }
         foreach ($faults as $fault) {
-            if (($profile['once'] ?? false) === false || $this->isFirstThisHour($fault)) {
+            if (!$profile->once || $this->isFirstThisHour($fault)) {
                 $this->container->make(FaultLog::class)->report($fault);
             }
         }
@@ -128,7 +127,7 @@ final class WorkerListener
 
     private function explainStop(WorkerStopping $event): void
     {
-        if ($this->isMonitored !== true || !function_exists('queen_monitor_stop_reason')) {
+        if ($this->isMonitored !== true) {
             return;
         }
         // Older versions of Laravel give no reason, and of the others only a restart can be found out here.
@@ -147,7 +146,7 @@ final class WorkerListener
     private function noteListenTimeout(MessageLogged $event): void
     {
         $exception = ((array) $event->context)['exception'] ?? null;
-        if ($exception instanceof ProcessTimedOutException && function_exists('queen_monitor_stop_reason')) {
+        if ($exception instanceof ProcessTimedOutException && $this->isMonitored === true) {
             \queen_monitor_stop_reason('timed_out', 1);
         }
     }

@@ -8,6 +8,7 @@ use Illuminate\Contracts\Cache\Factory;
 use Illuminate\Contracts\Config\Repository;
 use Illuminate\Queue\Worker;
 use Illuminate\Queue\WorkerOptions;
+use QueenMonitor\Native\Requests\WorkerStart;
 use QueenMonitor\Servers\Connections;
 use QueenMonitor\Settings\Settings;
 use Symfony\Component\Console\Input\InputInterface;
@@ -25,12 +26,8 @@ final class WorkerProfile
         private readonly Factory $cache,
     ) {}
 
-    /**
-     * Read from the worker's own call, because no event carries it in every Laravel version, or under `--once`.
-     *
-     * @return array<string, mixed>
-     */
-    public function current(): array
+    /** Read from the worker's own call, because no event carries it in every Laravel version, or under `--once`. */
+    public function current(): WorkerStart
     {
         /** @var list<array{function: string, object?: object, args?: list<mixed>}> $frames */
         $frames = debug_backtrace(DEBUG_BACKTRACE_PROVIDE_OBJECT, 32);
@@ -47,11 +44,10 @@ final class WorkerProfile
             }
         }
 
-        return ['once' => true];
+        return new WorkerStart(once: true);
     }
 
-    /** @return array<string, mixed> */
-    public function ofListenCommand(InputInterface $input): array
+    public function ofListenCommand(InputInterface $input): WorkerStart
     {
         $connection = (string) ($input->getArgument('connection') ?: $this->connections->default());
         $queues = (string) ($input->getOption('queue') ?: implode(',', $this->connections->defaultQueues($connection)));
@@ -63,32 +59,37 @@ final class WorkerProfile
             maxTries: (int) $input->getOption('tries'),
         );
 
-        return ['listens' => true, ...$this->describe($connection, $queues, $options, once: true)];
+        return $this->describe($connection, $queues, $options, once: true, listens: true);
     }
 
-    /** @return array<string, mixed> */
-    private function describe(string $connection, string $queues, WorkerOptions $options, bool $once): array
-    {
+    private function describe(
+        string $connection,
+        string $queues,
+        WorkerOptions $options,
+        bool $once,
+        bool $listens = false,
+    ): WorkerStart {
         $connection = $this->connections->source($connection);
         $cacheStore = Settings::typed($this->config->get('cache.default'));
         $count = static fn(mixed $option): int => max(0, (int) $option);
 
-        return [
-            'connection' => $connection,
-            'queues' => array_values(array_unique(explode(',', $queues))),
-            'name' => Settings::typed($options->name),
-            'once' => $once,
-            'timeout' => $count($options->timeout),
-            'tries' => $count($options->maxTries),
-            'max_jobs' => $count($options->maxJobs),
-            'max_time' => $count($options->maxTime),
-            'memory_limit_mb' => $count($options->memory),
-            'retry_after' => $this->connections->retryAfter($connection),
-            'after_commit' => filter_var($this->connections->option($connection, 'after_commit'), FILTER_VALIDATE_BOOL),
-            'cache_store' => $cacheStore,
-            'cache_driver' => Settings::typed($this->config->get("cache.stores.{$cacheStore}.driver")),
-            'last_restart' => $once ? null : $this->lastRestart(),
-        ];
+        return new WorkerStart(
+            connection: $connection,
+            queues: array_values(array_unique(explode(',', $queues))),
+            name: Settings::typed($options->name),
+            once: $once,
+            listens: $listens,
+            timeout: $count($options->timeout),
+            tries: $count($options->maxTries),
+            maxJobs: $count($options->maxJobs),
+            maxTime: $count($options->maxTime),
+            memoryLimitMb: $count($options->memory),
+            retryAfter: $this->connections->retryAfter($connection),
+            afterCommit: filter_var($this->connections->option($connection, 'after_commit'), FILTER_VALIDATE_BOOL),
+            cacheStore: $cacheStore,
+            cacheDriver: Settings::typed($this->config->get("cache.stores.{$cacheStore}.driver")),
+            lastRestart: $once ? null : $this->lastRestart(),
+        );
     }
 
     public function lastRestart(): ?int

@@ -6,6 +6,7 @@ namespace QueenMonitor\Servers;
 
 use Illuminate\Contracts\Config\Repository;
 use QueenMonitor\Settings\Settings;
+use QueenMonitor\Version\ExtensionVersion;
 
 /** What config/queue.php says of each connection. Nothing here connects. */
 final class Connections
@@ -79,9 +80,7 @@ final class Connections
     /** The name that workers count a queue under, which for SQS may be written as a URL. */
     public function queueName(string $connection, string $written): string
     {
-        return function_exists('queen_monitor_queue_name')
-            ? \queen_monitor_queue_name($written, $this->suffix($connection))
-            : $written;
+        return ExtensionVersion::fits() ? \queen_monitor_queue_name($written, $this->suffix($connection)) : $written;
     }
 
     /** The other way round: the URL, where the connection has one for this queue. */

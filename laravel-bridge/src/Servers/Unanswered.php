@@ -59,9 +59,9 @@ final class Unanswered extends RuntimeException
         }
     }
 
-    public function asUnavailable(): Unavailable
+    public function asUnavailable(string $kind = 'unavailable'): Unavailable
     {
-        return new Unavailable('unavailable', $this->withCure());
+        return new Unavailable($kind, $this->getMessage(), $this->cure);
     }
 
     public function withCure(): string

@@ -4,6 +4,8 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Settings;
 
+use QueenMonitor\Version\ExtensionVersion;
+
 /** Has the extension read a duration. Settings are also read where it is missing, and a plain number needs no grammar. */
 final class Duration
 {
@@ -24,7 +26,7 @@ final class Duration
 
     public static function canRead(string $text): bool
     {
-        return self::isPlainNumber($text) || function_exists('queen_monitor_seconds');
+        return self::isPlainNumber($text) || ExtensionVersion::fits();
     }
 
     private static function isPlainNumber(string $text): bool

@@ -4,6 +4,8 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Text;
 
+use QueenMonitor\Version\ExtensionVersion;
+
 /** Passes text that is about to leave through the extension's masking step. */
 final class Mask
 {
@@ -58,7 +60,7 @@ final class Mask
     /** @param 'text'|'setting'|'message'|'json'|'html' $kind */
     private static function byExtension(string $text, string $kind): ?string
     {
-        return function_exists('queen_monitor_mask') ? \queen_monitor_mask($text, $kind) : null;
+        return ExtensionVersion::fits() ? \queen_monitor_mask($text, $kind) : null;
     }
 
     private static function withheld(string $text, string ...$patterns): string

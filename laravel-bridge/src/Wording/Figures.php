@@ -4,21 +4,16 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Wording;
 
-/** Numbers for people, the same in a terminal and on a page. Null is unknown. */
+use QueenMonitor\Version\ExtensionVersion;
+
+/** Numbers for people, the same in a terminal and on a page. The extension words them. Null is unknown. */
 final class Figures
 {
     public const UNKNOWN = '–';
 
     public static function duration(int|float|null $milliseconds): string
     {
-        return match (true) {
-            $milliseconds === null => self::UNKNOWN,
-            $milliseconds < 999.5 => self::short($milliseconds) . ' ms',
-            $milliseconds < 120_000 => self::short($milliseconds / 1000) . ' s',
-            $milliseconds < 7_200_000 => self::short($milliseconds / 60_000) . ' min',
-            $milliseconds < 172_800_000 => self::short($milliseconds / 3_600_000) . ' h',
-            default => self::short($milliseconds / 86_400_000) . ' d',
-        };
+        return self::worded($milliseconds, 'milliseconds');
     }
 
     public static function seconds(?int $seconds): string
@@ -28,17 +23,12 @@ final class Figures
 
     public static function bytes(?int $bytes): string
     {
-        return match (true) {
-            $bytes === null => self::UNKNOWN,
-            $bytes < (1 << 20) => self::short($bytes / 1024) . ' KB',
-            $bytes < (1 << 30) => self::short($bytes / (1 << 20)) . ' MB',
-            default => self::short($bytes / (1 << 30)) . ' GB',
-        };
+        return self::worded($bytes, 'bytes');
     }
 
     public static function count(int|float|null $count): string
     {
-        return $count === null ? self::UNKNOWN : self::short($count);
+        return self::worded($count, 'count');
     }
 
     /** "1 job", "2 jobs". */
@@ -47,9 +37,15 @@ final class Figures
         return number_format($count) . ' ' . ($count === 1 ? $noun : $nouns ?? "{$noun}s");
     }
 
-    /** Decimals only where they tell something. */
-    private static function short(int|float $number): string
+    /** @param 'milliseconds'|'bytes'|'count' $unit */
+    private static function worded(int|float|null $figure, string $unit): string
     {
-        return $number >= 10 ? number_format($number) : (string) round($number, $number >= 1 ? 1 : 2);
+        return match (true) {
+            $figure === null => self::UNKNOWN,
+            ExtensionVersion::fits() => \queen_monitor_figure((float) $figure, $unit),
+            // Without the extension only the queues are shown: their waits, and whole numbers of jobs.
+            $unit === 'milliseconds' => number_format($figure / 1000) . ' s',
+            default => number_format($figure),
+        };
     }
 }

@@ -22,15 +22,6 @@ final class HarmlessTest extends TestCase
         $this->assertCommandFails('extension=queen_monitor', $app);
     }
 
-    public function testWithAnOlderExtension(): void
-    {
-        $app = $this->app()->write('older.php', '<?php const QUEEN_MONITOR_INTERFACE = 0;');
-        $app->phpOptions = ['-n', '-d', 'auto_prepend_file=older.php'];
-
-        $this->assertJobsRunAndOneLineSays('older version', $app);
-        $this->assertCommandFails('Install the extension of the same release', $app);
-    }
-
     public function testProcessesThatTakeOneJobEachDoNotRepeatTheLine(): void
     {
         $app = $this->app();

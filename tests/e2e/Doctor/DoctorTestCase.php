@@ -39,7 +39,7 @@ abstract class DoctorTestCase extends TestCase
     protected function worker(App $app, string ...$options): Process
     {
         $worker = $app->start('queue:work', ...$options);
-        $pids = 'return array_column(app(QueenMonitor\Native\Reports::class)->ask("workers")["workers"], "pid")';
+        $pids = 'return array_column(app(QueenMonitor\Native\Reports::class)->workers()->workers, "pid")';
         $this->eventually(static fn() => in_array($worker->pid, $app->run($pids), true));
 
         return $worker;

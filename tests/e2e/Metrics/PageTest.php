@@ -140,8 +140,7 @@ final class PageTest extends TestCase
         $this->assertSame(0, $scrape->sum('queen_workers'));
         $this->assertSame(
             [],
-            $app->run($later
-            . 'return app(QueenMonitor\Native\Reports::class)->ask("jobs", ["window" => "1h"])["classes"]'),
+            $app->run($later . 'return app(QueenMonitor\Native\Reports::class)->jobs("1h")->classes'),
         );
     }
 }

@@ -34,7 +34,7 @@ final class OtherDriversTest extends QueueTestCase
                 function __construct(private $client) {}
                 function connect($config) { return new Illuminate\Queue\SqsQueue($this->client, $config["queue"], "", $config["suffix"]); }
             });
-            return [$rows(["sqs", "orders"]), $client->asked, app(QueenMonitor\Sources\Queues\Thresholds::class)->for("sqs", "orders")];');
+            return [$rows(["sqs", "orders"]), $client->asked, collect(app(QueenMonitor\Sources\Queues\Thresholds::class)->inOrder())->firstWhere("queue", "orders")->seconds];');
 
         $figures = static fn($row) => [$row['queue'], $row['pending'], $row['delayed'], $row['running']];
         $this->assertSame([['orders', 7, 5, 0]], array_map($figures, $rows));

@@ -9,11 +9,6 @@ use Tests\Support\Testbed;
 
 final class NativeTest extends SurfaceTestCase
 {
-    public function testTheModuleExportsThePinnedFunctions(): void
-    {
-        $this->assertPinned('native', $this->declarations());
-    }
-
     public function testTheStubDescribesTheModule(): void
     {
         $stub = Testbed::root() . '/php-stubs/queen_monitor.php';

@@ -24,7 +24,7 @@ impl Metered {
         self.requests += 1;
         loop {
             match request(&mut *self.store) {
-                Err(StoreError::Unavailable(cause)) if cause.contains("rate_limited") => self.rate_limited += 1,
+                Err(StoreError::Unavailable(fault)) if fault.cause.contains("rate_limited") => self.rate_limited += 1,
                 result => return result,
             }
             thread::sleep(Duration::from_millis(100));

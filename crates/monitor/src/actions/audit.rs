@@ -20,6 +20,7 @@ const MAX_LISTED: usize = 1000;
 
 /// Only the process that acts writes its entry, or once that has died, its host.
 #[derive(Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "AuditEntry"))]
 #[serde(default)]
 pub struct Action {
     pub action: String,
@@ -90,6 +91,7 @@ pub struct Claims {
 }
 
 #[derive(Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Query {
     pub id: Option<String>,

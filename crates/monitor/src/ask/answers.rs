@@ -1,67 +1,18 @@
-//! Which type answers each request, and the small answers that have no report of their own.
+//! The small answers that have no report of their own.
 
 use queen_monitor_store::queen;
 use serde::Serialize;
 use serde_json::Value;
 
+use crate::judge::sight::Vantage;
 use crate::read::{health, supervisors};
 use crate::store::prune::Matched;
 
-/// `bin/generate-answers` makes a PHP class of each type here and of all that it holds, and a method of each request.
-#[cfg(test)]
-pub(super) fn by_request(types: &mut schemars::SchemaGenerator) -> Vec<(&'static str, schemars::Schema)> {
-    use crate::actions::{audit, forms};
-    use crate::inspect::{arguments, backlog, batches, failed, locks};
-    use crate::judge;
-    use crate::read::{failures, fleet, history, job_report, jobs, profile};
-    vec![
-        ("refresh", types.subschema_for::<Refreshed>()),
-        ("jobs", types.subschema_for::<jobs::Report>()),
-        ("failures", types.subschema_for::<failures::Report>()),
-        ("job", types.subschema_for::<job_report::JobReport>()),
-        ("copies", types.subschema_for::<crate::read::copies::Copies>()),
-        ("history", types.subschema_for::<history::Report>()),
-        ("profile", types.subschema_for::<profile::Report>()),
-        ("export_profile", types.subschema_for::<profile::export::Export>()),
-        ("fleet", types.subschema_for::<fleet::Fleet>()),
-        ("workers", types.subschema_for::<fleet::Workers>()),
-        ("supervisors", types.subschema_for::<Supervisors>()),
-        ("health", types.subschema_for::<Health>()),
-        ("applications", types.subschema_for::<super::applications::Applications>()),
-        ("tables", types.subschema_for::<super::applications::Tables>()),
-        ("backlog", types.subschema_for::<Backlog>()),
-        ("broker_queues", types.subschema_for::<BrokerQueues>()),
-        ("monitored_tags", types.subschema_for::<MonitoredTags>()),
-        ("monitor_tag", types.subschema_for::<MonitoredTags>()),
-        ("unmonitor_tag", types.subschema_for::<MonitoredTags>()),
-        ("tagged_jobs", types.subschema_for::<TaggedJobs>()),
-        ("prune", types.subschema_for::<Pruned>()),
-        ("sight", types.subschema_for::<judge::sight::Sight>()),
-        ("watched_queues", types.subschema_for::<judge::Watched>()),
-        ("judge", types.subschema_for::<judge::Judgement>()),
-        ("check", types.subschema_for::<judge::Check>()),
-        ("settle", types.subschema_for::<judge::Kept>()),
-        ("alerts", types.subschema_for::<judge::AlertListing>()),
-        ("silence", types.subschema_for::<judge::Silenced>()),
-        ("unsilence", types.subschema_for::<judge::Kept>()),
-        ("acknowledge", types.subschema_for::<judge::Kept>()),
-        ("close_incident", types.subschema_for::<judge::Kept>()),
-        ("failed_jobs", types.subschema_for::<failed::FailedMatches>()),
-        ("arguments", types.subschema_for::<arguments::Arguments>()),
-        ("range", types.subschema_for::<crate::model::times::Range>()),
-        ("drain", types.subschema_for::<backlog::BacklogReport>()),
-        ("batches", types.subschema_for::<batches::BatchLines>()),
-        ("lock_search", types.subschema_for::<locks::LockSearch>()),
-        ("lock_claims", types.subschema_for::<locks::claims::LockClaims>()),
-        ("locks", types.subschema_for::<locks::LockReport>()),
-        ("record_action", types.subschema_for::<audit::ActionRecorded>()),
-        ("claim", types.subschema_for::<audit::Claims>()),
-        ("claims", types.subschema_for::<audit::Claims>()),
-        ("send_form", types.subschema_for::<forms::SentForm>()),
-        ("answer_form", types.subschema_for::<forms::SentForm>()),
-        ("stop_action", types.subschema_for::<audit::ActionRecorded>()),
-        ("actions", types.subschema_for::<audit::ActionListing>()),
-    ]
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct OwnVantage {
+    /// `None` if the settings name no store.
+    pub vantage: Option<Vantage>,
 }
 
 #[derive(Serialize)]

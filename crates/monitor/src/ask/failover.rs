@@ -11,6 +11,7 @@ use crate::record::spool::{DiskSpool, Spool, folder};
 use crate::store::applications;
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(super) struct Sent {
     /// The store has all that the spool held.
     was_sent: bool,

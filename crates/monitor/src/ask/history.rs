@@ -7,6 +7,7 @@ use queen_monitor_store::{Store, StoreConfig, StoreError};
 use super::Reader;
 use super::refresh::PATIENCE;
 use crate::model::machine::{Machine, ThisMachine};
+use crate::model::times::Zone;
 use crate::publish::history::{catch_up, report_backlog, waiting_since};
 use crate::read::history::{self, Covered, Query, Report};
 use crate::read::job_report::JobReport;
@@ -18,9 +19,9 @@ use crate::{Error, Result};
 const TIMEOUT: Duration = Duration::from_secs(3);
 
 impl Reader {
-    pub(super) fn search(&mut self, query: &Query, now: u64) -> Result<Report> {
+    pub(super) fn search(&mut self, query: Query, zone: Zone, now: u64) -> Result<Report> {
         let (mut history, write_fault) = self.caught_up_history()?;
-        let query = Query { tag_keys: self.settings.tag_keys.clone(), ..query.clone() };
+        let query = Query { tag_keys: self.settings.tag_keys.clone(), zone, ..query };
         let mut report = history::read(&mut history, &query, now)?;
         drop(history);
         self.complete(&mut report.coverage, write_fault);

@@ -13,7 +13,8 @@ use crate::read::profile::{self, Query, Report};
 use crate::store::profiles;
 
 #[derive(Deserialize)]
-pub struct ExportOrder {
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub(super) struct ExportOrder {
     class: String,
     #[serde(default)]
     window: Window,

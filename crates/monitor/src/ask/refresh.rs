@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use queen_monitor_store::StoreError;
 
 use super::Reader;
+use super::answers::Refreshed;
 use crate::format::Format;
 use crate::model::machine::{Machine, ThisMachine};
 use crate::publish::{Outbox, stranded, wait_for_turn};
@@ -37,6 +38,15 @@ impl Reader {
             logs: false,
         })
         .map(Some)
+    }
+
+    /// Also forgets what earlier requests looked up, and notes an outage for those that can answer without the store.
+    pub(super) fn refresh_all(&mut self) -> Result<Refreshed> {
+        self.lookups = Default::default();
+        let warnings = self.refresh();
+        self.outage = if let Err(Error::Store(error)) = &warnings { Some(error.clone()) } else { None };
+        self.close_dead_actions();
+        Ok(Refreshed { warnings: warnings? })
     }
 
     /// Gives warnings: faults that leave the numbers readable but perhaps behind.
@@ -81,7 +91,6 @@ impl Reader {
         }));
         let stuck = self.held_back.iter().filter(|_| !published_to.contains(&Format::CURRENT) && faults.is_empty());
         warnings.extend(stuck.map(|stale| format!("{} {}", stale.message, stale.cure)));
-        warnings.extend(self.settings.older_package_notice());
         for file in self.spool.damaged_files().iter().map(|file| file.display().to_string()) {
             if !warnings.iter().any(|warning| warning.contains(&file)) {
                 warnings.push(format!(

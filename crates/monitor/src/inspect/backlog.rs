@@ -16,6 +16,7 @@ const MAX_CLASSES: usize = 100;
 const HELD: &str = "it is paused, or the application is in maintenance mode";
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Query {
     pub connection: String,
     pub queue: String,

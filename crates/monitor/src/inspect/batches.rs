@@ -18,6 +18,7 @@ const MARK_SECONDS: u64 = 60;
 pub(crate) const RESTING_SECONDS: u64 = 60;
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Query {
     /// Must include every unfinished batch: the sightings of one that is left out are forgotten.
     pub rows: Vec<Row>,
@@ -27,6 +28,7 @@ pub struct Query {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "BatchRow"))]
 pub struct Row {
     pub id: String,
     pub name: String,

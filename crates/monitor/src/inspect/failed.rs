@@ -28,6 +28,7 @@ const GROUP_IN_DOUBT: &str = "It has that group's class and exception, but no re
 
 /// All that is set must hold.
 #[derive(Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Query {
     pub rows: Vec<Row>,
@@ -47,6 +48,7 @@ pub struct Query {
 
 /// How much is told of each match.
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Detail {
     #[default]
@@ -58,6 +60,7 @@ pub enum Detail {
 }
 
 #[derive(Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "FailedRow"))]
 #[serde(default)]
 pub struct Row {
     #[serde(flatten)]

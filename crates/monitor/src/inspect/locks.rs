@@ -32,6 +32,7 @@ const SUSPECT_SECONDS: u64 = 60;
 
 /// One look at the cache, and then at the queues.
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Query {
     pub held: Vec<Held>,
     /// These are all that are held, so any others are forgotten.
@@ -45,6 +46,7 @@ pub struct Query {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "HeldLock"))]
 pub struct Held {
     /// Without the cache's prefix.
     pub key: String,
@@ -62,6 +64,7 @@ impl Held {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct FailedDispatch {
     #[serde(flatten)]
     pub to: QueueName,
@@ -69,6 +72,7 @@ pub struct FailedDispatch {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct SearchedQueue {
     #[serde(flatten)]
     pub name: QueueName,
@@ -81,6 +85,7 @@ pub struct SearchedQueue {
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Cleared {
     AtOnce,

@@ -8,6 +8,7 @@ use crate::record::payload::Payload;
 
 /// A short payload, or the two ends of a long one. The serialised job between them says nothing that is needed.
 #[derive(Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Ends {
     pub head: String,
     #[serde(default)]
@@ -55,6 +56,7 @@ impl Ends {
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Part {
     Pending,
@@ -64,6 +66,7 @@ pub enum Part {
 
 /// One job of a queue's sample.
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "SampledJob"))]
 pub struct Sampled {
     #[serde(flatten)]
     pub ends: Ends,

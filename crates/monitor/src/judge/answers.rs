@@ -79,7 +79,6 @@ pub struct Watched {
     /// To be handed back with the facts.
     pub open: Vec<String>,
     /// The connection and queue of each open incident, which must be measured whether or not it is found.
-    #[cfg_attr(test, schemars(with = "Vec<Vec<String>>"))]
     pub queues: Vec<(String, String)>,
 }
 

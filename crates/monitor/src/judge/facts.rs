@@ -46,6 +46,7 @@ impl Facts {
 
 /// What only the application can find out.
 #[derive(Clone, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Gathered {
     pub(super) queues: Vec<Queue>,
     #[serde(default)]
@@ -65,6 +66,7 @@ pub struct Gathered {
 }
 
 #[derive(Clone, Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "NotableLocks"))]
 pub(super) struct Locks {
     pub(super) held: Vec<LockLine>,
     /// There may be more.
@@ -72,6 +74,7 @@ pub(super) struct Locks {
 }
 
 #[derive(Clone, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "MeasuredQueue"))]
 pub(super) struct Queue {
     pub(super) connection: String,
     pub(super) queue: String,
@@ -126,6 +129,7 @@ impl Queue {
 
 /// Whether all of a connection's queues were found.
 #[derive(Clone, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(super) struct Listing {
     pub(super) connection: String,
     pub(super) state: ListingState,
@@ -133,6 +137,7 @@ pub(super) struct Listing {
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub(super) enum ListingState {
     Complete,
@@ -142,6 +147,7 @@ pub(super) enum ListingState {
 }
 
 #[derive(Clone, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct Fault {
     #[serde(default)]
     pub(super) subject: String,

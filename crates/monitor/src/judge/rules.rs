@@ -19,6 +19,7 @@ pub(super) const EVENT_ROUTE: &str = "event";
 
 /// As the application hands it over. A limit of 0 turns its alert off.
 #[derive(Clone, Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "AlertConfig"))]
 #[serde(default)]
 pub struct Config {
     /// Each with its key, as it was typed.
@@ -43,6 +44,7 @@ pub struct Config {
 }
 
 #[derive(Clone, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 struct Wait {
     connection: String,
     queue: String,
@@ -50,6 +52,7 @@ struct Wait {
 }
 
 #[derive(Clone, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "AlertRoute"))]
 struct Route {
     name: String,
     /// It gets what no rule routes elsewhere.

@@ -21,6 +21,7 @@ use crate::{Error, Result};
 const MAX_TRIES: usize = 200;
 
 #[derive(Clone, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Observation {
     pub facts: Gathered,
     pub config: Config,

@@ -56,6 +56,7 @@ impl Silence {
 
 /// A silence as it was typed.
 #[derive(Clone, Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct SilenceOrder {
     kind: Option<String>,

@@ -49,14 +49,14 @@ impl Stored {
                     previous = entries.iter().map(|entry| entry.version).collect();
                     continue;
                 }
-                Err(Flaw::Damaged) => StoreError::Damaged(format!(
-                    "The store's keys {ALERT_STATE}* are damaged. The next check sets them aside under {}.",
-                    keys::DAMAGED
-                )),
+                Err(Flaw::Damaged) => StoreError::damaged(
+                    format!("The store's keys {ALERT_STATE}* are damaged."),
+                    format!("The next check sets them aside under {}.", keys::DAMAGED),
+                ),
             };
             return Ok(Self { state: None, fault: Some(fault), entries });
         }
-        Err(StoreError::Unavailable("The record of alerts kept changing while it was read.".to_owned()))
+        Err(StoreError::Unavailable("The record of alerts kept changing while it was read.".into()))
     }
 
     /// The store's clock, in seconds since 1970.
@@ -71,7 +71,7 @@ impl Stored {
         }
         let parts = to_parts(state);
         if parts.len() > MAX_STATE_PARTS {
-            return Err(StoreError::Unavailable("There are too many incidents to record in the store.".to_owned()));
+            return Err(StoreError::Unavailable("There are too many incidents to record in the store.".into()));
         }
         let first = self.entries.iter().find(|entry| entry.key == part_key(0)).map(|entry| entry.version);
         let mut writes: Vec<_> = parts

@@ -7,6 +7,7 @@ use crate::model::attempt::Series;
 
 /// Only `*` is special. NUL stands in for the library's second wildcard, since nobody can type it.
 #[derive(Clone, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(with = "String"))]
 #[serde(from = "String")]
 pub struct Pattern {
     text: String,

@@ -1,9 +1,9 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use queen_monitor_store::StoreConfig;
 use queen_monitor_store::queen::BrokerConfig;
 use queen_monitor_store::sql::DatabaseConfig;
+use queen_monitor_store::{Diagnosis, StoreConfig};
 use serde::Deserialize;
 
 use crate::model::application::Identity;
@@ -36,9 +36,6 @@ pub struct Settings {
     pub release: Option<String>,
     #[serde(default)]
     pub queue_groups: QueueGroups,
-    /// The `QUEEN_MONITOR_INTERFACE` that the Laravel package was written for. The first one does not say.
-    #[serde(default)]
-    pub interface: Option<u32>,
     /// Set when jobs that carry a monitored tag are recorded.
     #[serde(default)]
     pub tag_retention_seconds: Option<u64>,
@@ -67,19 +64,6 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// Rises when a native function or an answer is added, so that the package and the extension can tell which of
-    /// them is the older.
-    pub const INTERFACE: u32 = 3;
-
-    /// A program that calls the native functions itself has no application's root to give, and nothing to upgrade.
-    pub fn older_package_notice(&self) -> Option<String> {
-        (self.interface.unwrap_or(1) < Self::INTERFACE && !self.base_path.is_empty()).then(|| {
-            "The queen-monitor/laravel package is older than the queen_monitor PHP extension. Every attempt is still \
-             counted; upgrade the package to see all that is recorded."
-                .to_owned()
-        })
-    }
-
     /// With the spools and the SQLite files in `folder`.
     pub(crate) fn moved_to(&self, folder: PathBuf) -> Self {
         let mut moved = self.clone();
@@ -97,13 +81,15 @@ impl Settings {
         Self { folder, stands_in_for: Some(self.folder.clone()), ..moved }
     }
 
-    pub(crate) fn moved_notice(&self) -> Option<String> {
-        Some(format!(
-            "The workers could not write to {}, so this host keeps its files in {}, which a reboot may delete. To \
-             keep them, stop the workers, move them to a folder that they may write to, and name it in \
+    pub(crate) fn moved_notice(&self) -> Option<Diagnosis> {
+        let (meant, used) = (self.stands_in_for.as_ref()?.display(), self.folder.display());
+        Some(Diagnosis::new(
+            format!(
+                "The workers could not write to {meant}, so this host keeps its files in {used}, which a reboot may \
+                 delete."
+            ),
+            "To keep them, stop the workers, move them to a folder that they may write to, and name it in \
              QUEEN_MONITOR_PATH.",
-            self.stands_in_for.as_ref()?.display(),
-            self.folder.display()
         ))
     }
 

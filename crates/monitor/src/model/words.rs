@@ -1,4 +1,4 @@
-//! Figures and names inside sentences.
+//! Figures and names for people: in findings, in a terminal and on the pages.
 
 use crate::model::message::{Source, masked};
 use crate::model::text::cut;
@@ -13,7 +13,7 @@ pub(crate) fn duration(seconds: u64) -> String {
     format!("{} {name}", short(seconds as f64 / unit))
 }
 
-pub(crate) fn milliseconds(milliseconds: f64) -> String {
+pub fn milliseconds(milliseconds: f64) -> String {
     match milliseconds {
         ..999.5 => format!("{} ms", short(milliseconds)),
         ..10_000.0 => format!("{} s", short(milliseconds / 1000.0)),
@@ -30,8 +30,17 @@ pub(crate) fn megabytes(bytes: u64) -> String {
     if megabytes < 0.01 { format!("{megabytes:.3} MB") } else { format!("{} MB", short(megabytes)) }
 }
 
+pub fn bytes(bytes: u64) -> String {
+    let (shift, name) = match bytes {
+        ..0x10_0000 => (10, "KB"),
+        0x10_0000..0x4000_0000 => (20, "MB"),
+        _ => (30, "GB"),
+    };
+    format!("{} {name}", short(bytes as f64 / f64::from(1 << shift)))
+}
+
 /// Decimals only where they tell something.
-fn short(figure: f64) -> String {
+pub fn short(figure: f64) -> String {
     match figure {
         ..1.0 => ((figure * 100.0).round() / 100.0).to_string(),
         ..10.0 => ((figure * 10.0).round() / 10.0).to_string(),

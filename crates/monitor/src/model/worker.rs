@@ -65,7 +65,7 @@ impl Worker {
 
 /// What a worker really runs with, which may differ from the configuration that a reader sees.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "WorkerStart"))]
 #[serde(default)]
 pub struct WorkerOptions {
     pub connection: String,

@@ -161,8 +161,9 @@ impl State {
 
 pub(super) fn damaged(spool: &dyn Spool, name: &str, consequence: &str) -> Error {
     let folder = spool.folder();
-    StoreError::Damaged(format!(
-        "A spool file was damaged and has been set aside as {folder}/{name}{DAMAGED}. {consequence}"
-    ))
+    StoreError::damaged(
+        format!("A spool file was damaged and has been set aside as {folder}/{name}{DAMAGED}."),
+        consequence,
+    )
     .into()
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use queen_monitor_store::{Result, Store, Write};
+use queen_monitor_store::{Diagnosis, Result, Store, Write};
 use serde::Serialize;
 
 use crate::format::Format;
@@ -22,9 +22,9 @@ pub struct SpoolHealth {
     /// Why this user cannot write there.
     fault: Option<String>,
     /// Set if the folder's locks do not hold.
-    lock_fault: Option<String>,
+    lock_fault: Option<Diagnosis>,
     /// Set if a private folder stands in for the configured one.
-    moved: Option<String>,
+    moved: Option<Diagnosis>,
     damaged_files: Vec<PathBuf>,
 }
 
@@ -32,8 +32,8 @@ pub struct SpoolHealth {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct StoreHealth {
     /// Why it could not be read, or written.
-    read_fault: Option<String>,
-    write_fault: Option<String>,
+    read_fault: Option<Diagnosis>,
+    write_fault: Option<Diagnosis>,
     series: usize,
     /// Attempts counted under `(other)`, because the series were past their cap.
     attempts_past_series_cap: u64,
@@ -46,7 +46,7 @@ pub struct StoreHealth {
 
 impl StoreHealth {
     /// It does not answer, or its settings are such that it cannot even be opened.
-    pub fn unusable(fault: String) -> Self {
+    pub fn unusable(fault: Diagnosis) -> Self {
         Self { read_fault: Some(fault.clone()), write_fault: Some(fault), ..Self::default() }
     }
 }
@@ -67,9 +67,9 @@ pub fn of_spool(spool: &DiskSpool, settings: &Settings) -> SpoolHealth {
 
 pub fn of_store(store: &mut dyn Store) -> StoreHealth {
     let mut health = StoreHealth::default();
-    health.read_fault = examine(store, &mut health).err().map(|error| error.to_string());
+    health.read_fault = examine(store, &mut health).err().map(|error| error.diagnosis().clone());
     health.write_fault =
-        store.commit(&[Write::put(keys::PROBE, "true", Some(60))], &[]).err().map(|error| error.to_string());
+        store.commit(&[Write::put(keys::PROBE, "true", Some(60))], &[]).err().map(|error| error.diagnosis().clone());
     health
 }
 

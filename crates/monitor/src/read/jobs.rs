@@ -16,6 +16,7 @@ use crate::store::survey::Survey;
 use crate::store::{keys, packed};
 
 #[derive(Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Query {
     pub window: Window,

@@ -21,6 +21,7 @@ use crate::store::profiles::{MAX_SHARD_BYTES, Profile, Profiles};
 use crate::store::{counts, keys, packed};
 
 #[derive(Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Query {
     pub class: String,

@@ -20,6 +20,7 @@ use crate::store::survey::Survey;
 
 /// What only the application can find out for a scrape.
 #[derive(Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Scrape {
     pub probes: Vec<Probe>,
@@ -42,6 +43,7 @@ impl Scrape {
 
 /// One queue as its driver measured it, for one consumer group. An unknown figure is left out of the page.
 #[derive(Clone, Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "QueueProbe"))]
 #[serde(default)]
 pub struct Probe {
     pub connection: String,

@@ -1,6 +1,6 @@
 //! Whether the store's figures can be trusted to describe the present. Stale ones never give a verdict.
 
-use queen_monitor_store::{Result, Store, StoreError, Write};
+use queen_monitor_store::{Diagnosis, Result, Store, StoreError, Write};
 use serde::Serialize;
 
 use super::Window;
@@ -21,11 +21,11 @@ pub struct Stale {
 impl Stale {
     /// The store can be read, and turns away what the workers send.
     pub(crate) fn refused(error: &StoreError) -> Self {
-        let text = error.to_string();
-        let (fault, cure) = text.split_once(". ").unwrap_or((&text, "Look at the store's own log."));
+        let Diagnosis { cause, cure } = error.diagnosis();
+        let cure = if cure.is_empty() { "Look at the store's own log." } else { cure };
         Self {
             cause: "store_takes_no_writes",
-            message: format!("The workers' reports cannot be stored. {}.", fault.trim_end_matches('.')),
+            message: format!("The workers' reports cannot be stored. {cause}"),
             cure: format!("{cure} Each worker keeps its counts on disk meanwhile, or logs that it cannot."),
         }
     }

@@ -21,6 +21,7 @@ use crate::model::worker::{Worker, WorkerOptions};
 const REPEAT_US: u64 = 10_000_000;
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Refusal {
     connection: String,
     next: Option<String>,
@@ -31,6 +32,7 @@ pub struct Refusal {
 
 /// A job that a failover had this process run, and that failed.
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct FailedJob {
     connection: String,
     queue: String,

@@ -94,11 +94,14 @@ pub fn unpack<T: Stored>(store: &mut dyn Store, entry: &Entry) -> Result<T, Stor
         Err(Unreadable::Damaged) => {
             let delete = Write::delete(&entry.key).guarded(Some(entry.version));
             store.commit(&[vec![delete], set_aside(entry)].concat(), &[])?;
-            Err(StoreError::Damaged(format!(
-                "The store's key {} was damaged and has been set aside as {}. What it counted starts again from zero.",
-                entry.key,
-                keys::damaged(&entry.key, entry.version)
-            )))
+            Err(StoreError::damaged(
+                format!(
+                    "The store's key {} was damaged and has been set aside as {}.",
+                    entry.key,
+                    keys::damaged(&entry.key, entry.version)
+                ),
+                "What it counted starts again from zero.",
+            ))
         }
     }
 }

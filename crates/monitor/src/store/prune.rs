@@ -22,6 +22,7 @@ const MAX_TRIES: usize = 20;
 
 /// Every part that is given must match.
 #[derive(Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Filter {
     connection: Option<Pattern>,
@@ -194,5 +195,5 @@ fn until_applied(mut attempt: impl FnMut() -> Result<bool>) -> Result<()> {
             return Ok(());
         }
     }
-    Err(StoreError::Unavailable("The numbers kept changing while they were pruned. Run it again.".to_owned()))
+    Err(StoreError::unavailable("The numbers kept changing while they were pruned.", "Run it again."))
 }

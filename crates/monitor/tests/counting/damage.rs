@@ -118,7 +118,7 @@ fn a_damaged_shard_is_an_error_once_and_is_set_aside() {
     worker.run(JOB, 4);
     host.publish().unwrap();
 
-    assert!(matches!(host.fold(), Err(StoreError::Damaged(text)) if text.contains(&aside)));
+    assert!(matches!(host.fold(), Err(StoreError::Damaged(fault)) if fault.cause.contains(&aside)));
     let pieces = host.store.entries(&aside).into_iter().map(|piece| serde_json::from_str::<String>(&piece.value));
     assert_eq!(pieces.map(Result::unwrap).collect::<String>(), scribble);
     assert_eq!(host.counted().attempts(), 4);

@@ -86,7 +86,7 @@ impl Store for RefusesFolds<'_> {
 
     fn commit(&mut self, writes: &[Write], reads: &[String]) -> Result<Commit> {
         match writes.iter().any(|write| write.key == keys::LEDGER) {
-            true => Err(StoreError::Unavailable("The request is too large.".to_owned())),
+            true => Err(StoreError::Unavailable("The request is too large.".into())),
             false => self.0.commit(writes, reads),
         }
     }

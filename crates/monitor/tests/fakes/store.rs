@@ -1,7 +1,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Bound;
 
-use queen_monitor_store::{Commit, Entry, Page, Result, Store, StoreError, Version, Write};
+use queen_monitor_store::{Commit, Diagnosis, Entry, Page, Result, Store, StoreError, Version, Write};
 use serde::de::IgnoredAny;
 
 use super::Clock;
@@ -31,7 +31,7 @@ pub(crate) struct MemoryStore {
     /// Commits take effect and then fail.
     pub(crate) loses_replies: bool,
     /// Reads work, and every commit fails with this.
-    pub(crate) refusal: Option<fn(String) -> StoreError>,
+    pub(crate) refusal: Option<fn(Diagnosis) -> StoreError>,
     pub(crate) bytes_read: usize,
 }
 
@@ -93,7 +93,7 @@ impl MemoryStore {
 }
 
 fn unreachable() -> StoreError {
-    StoreError::Unreachable("The store did not answer.".to_owned())
+    StoreError::Unreachable("The store did not answer.".into())
 }
 
 fn assert_within_limits(writes: &[Write], reads: &[String]) {
@@ -128,7 +128,7 @@ impl Store for MemoryStore {
         assert_within_limits(writes, reads);
         let read = self.get(reads)?;
         if let Some(refusal) = self.refusal {
-            return Err(refusal("The store is full. Give it more memory.".to_owned()));
+            return Err(refusal(Diagnosis::new("The store is full.", "Give it more memory.")));
         }
         if !writes.iter().all(|write| write.guard.allows(self.entry(&write.key).map(|entry| entry.version))) {
             return Ok(Commit::Conflict);

@@ -63,7 +63,7 @@ impl Process {
 }
 
 fn no_reply() -> StoreError {
-    StoreError::Unreachable("no reply".to_owned())
+    StoreError::Unreachable("no reply".into())
 }
 
 impl Spool for Process {

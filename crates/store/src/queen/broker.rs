@@ -81,10 +81,9 @@ impl Broker {
         let addresses: Vec<Uri> = config.urls.iter().filter_map(|url| url.parse().ok()).collect();
         let names: Vec<String> = addresses.iter().filter_map(name).collect();
         if names.is_empty() || names.len() < config.urls.len() {
-            return Err(StoreError::Refused(
-                "The Queen broker's address is missing or malformed. Set QUEEN_URL or QUEEN_URLS to addresses like \
-                 http://queen:6632."
-                    .to_owned(),
+            return Err(StoreError::refused(
+                "The Queen broker's address is missing or malformed.",
+                "Set QUEEN_URL or QUEEN_URLS to addresses like http://queen:6632.",
             ));
         }
         let secure = addresses.iter().any(|address| address.scheme_str() == Some("https"));
@@ -171,40 +170,50 @@ impl Broker {
         let said = said.trim();
         let (server, variable) = (self.server(), self.token_setting(reply.access));
         Err(match reply.status {
-            400 if reason == "kv_bad_namespace" => StoreError::Refused(format!(
-                "{server} refused the namespace ({said}). It takes up to 64 lower-case letters, digits, dots, dashes \
-                 and underscores: check QUEEN_JOB_METRICS_NAMESPACE and the other QUEEN_*_NAMESPACE variables."
-            )),
+            400 if reason == "kv_bad_namespace" => StoreError::refused(
+                format!("{server} refused the namespace ({said})."),
+                "It takes up to 64 lower-case letters, digits, dots, dashes and underscores: check \
+                 QUEEN_JOB_METRICS_NAMESPACE and the other QUEEN_*_NAMESPACE variables.",
+            ),
             403 if error == "kv_quota_exceeded" => {
-                StoreError::Unavailable(format!("{server} is out of key/value quota ({said}). Raise the quota."))
+                StoreError::unavailable(format!("{server} is out of key/value quota ({said})."), "Raise the quota.")
             }
             // The broker always says why, so this answer is from something in front of it.
-            401 | 403 | 407 if error.is_empty() => StoreError::Refused(format!(
-                "A gateway before {server} refused the request ({said}). Give it the headers that it expects in \
-                 QUEEN_MONITOR_HEADERS, or a token that it accepts in {variable}."
-            )),
-            401 => StoreError::Refused(format!("{server} refused the token ({said}). Set a valid one in {variable}.")),
-            403 => StoreError::Refused(format!(
-                "{server} refused the token ({said}). The key/value store takes a read-write token even for reading: \
-                 set one in {}.",
-                self.token_setting(Access::Write)
-            )),
-            429 => StoreError::Unavailable(format!(
-                "{server} is limiting requests ({said}). If this lasts, raise its QUEEN_KV_WRITE_RATE and \
-                 QUEEN_KV_READ_RATE."
-            )),
-            300..=399 | 404 | 405 => StoreError::Refused(format!(
-                "{server} does not offer the Queen API at that address ({said}). Check QUEEN_URL or QUEEN_URLS."
-            )),
-            _ => StoreError::Unavailable(format!("{server} could not serve the request ({said}).")),
+            401 | 403 | 407 if error.is_empty() => StoreError::refused(
+                format!("A gateway before {server} refused the request ({said})."),
+                format!(
+                    "Give it the headers that it expects in QUEEN_MONITOR_HEADERS, or a token that it accepts in \
+                     {variable}."
+                ),
+            ),
+            401 => StoreError::refused(
+                format!("{server} refused the token ({said})."),
+                format!("Set a valid one in {variable}."),
+            ),
+            403 => StoreError::refused(
+                format!("{server} refused the token ({said})."),
+                format!(
+                    "The key/value store takes a read-write token even for reading: set one in {}.",
+                    self.token_setting(Access::Write)
+                ),
+            ),
+            429 => StoreError::unavailable(
+                format!("{server} is limiting requests ({said})."),
+                "If this lasts, raise its QUEEN_KV_WRITE_RATE and QUEEN_KV_READ_RATE.",
+            ),
+            300..=399 | 404 | 405 => StoreError::refused(
+                format!("{server} does not offer the Queen API at that address ({said})."),
+                "Check QUEEN_URL or QUEEN_URLS.",
+            ),
+            _ => StoreError::Unavailable(format!("{server} could not serve the request ({said}).").into()),
         })
     }
 
     pub(super) fn garbled(&self) -> StoreError {
-        StoreError::Unavailable(format!(
-            "{} gave an answer that is not the Queen API's. Check QUEEN_URL and any proxy in between.",
-            self.server()
-        ))
+        StoreError::unavailable(
+            format!("{} gave an answer that is not the Queen API's.", self.server()),
+            "Check QUEEN_URL and any proxy in between.",
+        )
     }
 
     fn unreachable(&self, error: &ureq::Error) -> StoreError {
@@ -215,9 +224,10 @@ impl Broker {
             _ => self.quote(&error.to_string()),
         };
         self.config.tls.refusal(&server, &cause).unwrap_or_else(|| {
-            StoreError::Unreachable(format!(
-                "{server} cannot be reached ({cause}). Check that it is running, and QUEEN_URL or QUEEN_URLS."
-            ))
+            StoreError::unreachable(
+                format!("{server} cannot be reached ({cause})."),
+                "Check that it is running, and QUEEN_URL or QUEEN_URLS.",
+            )
         })
     }
 
@@ -247,7 +257,10 @@ impl Broker {
             true => ("A header for the Queen broker", "QUEEN_MONITOR_HEADERS, or in the connection's headers"),
             false => ("The Queen token", self.token(access).0),
         };
-        StoreError::Refused(format!("{what} holds characters that HTTP does not allow. Correct it in {setting}."))
+        StoreError::refused(
+            format!("{what} holds characters that HTTP does not allow."),
+            format!("Correct it in {setting}."),
+        )
     }
 
     fn server(&self) -> String {

@@ -112,7 +112,7 @@ impl Namespaces {
         };
         let Some(value) = &write.value else { return Ok(Operation::Delete { ns, key, guard }) };
         let value = serde_json::from_str(value)
-            .map_err(|_| StoreError::Damaged(format!("The value for {key} is not JSON.")))?;
+            .map_err(|_| StoreError::Damaged(format!("The value for {key} is not JSON.").into()))?;
         Ok(Operation::Put {
             ns,
             key,

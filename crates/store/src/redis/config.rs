@@ -141,9 +141,12 @@ impl RedisConfig {
     }
 
     fn unusable(&self, cause: &dyn ToString) -> StoreError {
-        StoreError::Refused(format!(
-            "The connection that QUEEN_MONITOR_REDIS_CONNECTION names cannot be used ({}).",
-            quote(&cause.to_string(), self.passwords())
-        ))
+        StoreError::Refused(
+            format!(
+                "The connection that QUEEN_MONITOR_REDIS_CONNECTION names cannot be used ({}).",
+                quote(&cause.to_string(), self.passwords())
+            )
+            .into(),
+        )
     }
 }

@@ -21,7 +21,7 @@ pub enum DatabaseConfig {
     /// Settings that cannot be followed.
     Unusable {
         /// Why not, and the cure.
-        reason: String,
+        reason: crate::Diagnosis,
     },
 }
 
@@ -96,10 +96,10 @@ impl ServerConfig {
             Dialect::Postgres => Ok(Arc::new(super::postgres::Server::new(self)?)),
             #[cfg(feature = "mysql")]
             Dialect::Mysql => Ok(Arc::new(super::mysql::Server::new(self))),
-            _ => Err(StoreError::Refused(format!(
-                "This build of the extension has no client for the database [{}]. Build it with its default features.",
-                self.name
-            ))),
+            _ => Err(StoreError::refused(
+                format!("This build of the extension has no client for the database [{}].", self.name),
+                "Build it with its default features.",
+            )),
         }
     }
 
@@ -128,7 +128,7 @@ pub(super) enum Trouble {
 impl ServerConfig {
     /// The first connection that one of the hosts gives, or else the last one's error.
     pub(super) fn first_host<T>(&self, connect: impl Fn(&str) -> Result<T>) -> Result<T> {
-        let none = Err(StoreError::Refused(format!("The database [{}] has no host. Give it one.", self.name)));
+        let none = Err(StoreError::refused(format!("The database [{}] has no host.", self.name), "Give it one."));
         self.hosts.iter().fold(none, |found, host| found.or_else(|_| connect(host)))
     }
 
@@ -138,26 +138,33 @@ impl ServerConfig {
         let tls = crate::TlsConfig { ca_file: self.ca_file.clone() };
         let error = match (trouble, tls.refusal(&format!("the database [{}]", self.name), &cause)) {
             (Trouble::NoAnswer | Trouble::Other, Some(refusal)) => refusal,
-            (Trouble::NoAnswer, _) => StoreError::Unreachable(format!(
-                "{server} cannot be reached ({cause}). Check that it is running, and the address of {place}."
-            )),
-            (Trouble::Credentials, _) => StoreError::Refused(format!(
-                "{server} refused the credentials ({cause}). Correct the user name and password of {place}."
-            )),
-            (Trouble::NoDatabase, _) => {
-                StoreError::Refused(format!("{server} does not exist ({cause}). Create it, or correct {place}."))
-            }
-            (Trouble::NoRight, _) => StoreError::Refused(format!(
-                "{server} does not let its user do that ({cause}). Allow the user to create, read and write tables \
-                 named {}*, or have them made with the SQL that `php artisan queen:tables` prints.",
-                self.prefixes()[1]
-            )),
-            (Trouble::ReadOnly, _) => {
-                StoreError::Unavailable(format!("{server} takes no writes ({cause}). Point {place} at the primary."))
-            }
-            (Trouble::Full, _) => StoreError::Unavailable(format!("{server} is full ({cause}). Give it more room.")),
+            (Trouble::NoAnswer, _) => StoreError::unreachable(
+                format!("{server} cannot be reached ({cause})."),
+                format!("Check that it is running, and the address of {place}."),
+            ),
+            (Trouble::Credentials, _) => StoreError::refused(
+                format!("{server} refused the credentials ({cause})."),
+                format!("Correct the user name and password of {place}."),
+            ),
+            (Trouble::NoDatabase, _) => StoreError::refused(
+                format!("{server} does not exist ({cause})."),
+                format!("Create it, or correct {place}."),
+            ),
+            (Trouble::NoRight, _) => StoreError::refused(
+                format!("{server} does not let its user do that ({cause})."),
+                format!(
+                    "Allow the user to create, read and write tables named {}*, or have them made with the SQL that \
+                     `php artisan queen:tables` prints.",
+                    self.prefixes()[1]
+                ),
+            ),
+            (Trouble::ReadOnly, _) => StoreError::unavailable(
+                format!("{server} takes no writes ({cause})."),
+                format!("Point {place} at the primary."),
+            ),
+            (Trouble::Full, _) => StoreError::unavailable(format!("{server} is full ({cause})."), "Give it more room."),
             (Trouble::NoTable | Trouble::Other, _) => {
-                StoreError::Unavailable(format!("{server} could not serve the request ({cause})."))
+                StoreError::Unavailable(format!("{server} could not serve the request ({cause}).").into())
             }
         };
         if trouble == Trouble::NoTable { super::Fault::NoTable(error) } else { super::Fault::Other(error) }

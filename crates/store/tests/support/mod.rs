@@ -81,7 +81,8 @@ fn repeat<T>(is_harmless: bool, mut request: impl FnMut() -> Result<T>) -> Resul
         match request() {
             Err(error) if started.elapsed() > PATIENCE => return Err(error),
             Err(StoreError::Unreachable(_)) if is_harmless => {}
-            Err(StoreError::Unavailable(cause)) if cause.contains("rate_limited") || cause.contains("is locked") => {}
+            Err(StoreError::Unavailable(fault))
+                if fault.cause.contains("rate_limited") || fault.cause.contains("is locked") => {}
             result => return result,
         }
         thread::sleep(Duration::from_millis(50));

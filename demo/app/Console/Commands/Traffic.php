@@ -26,7 +26,7 @@ final class Traffic extends Command
     public function handle(Reports $reports, Incidents $incidents): never
     {
         foreach (['billing', 'customer:42'] as $tag) {
-            $reports->monitorTag(['tag' => $tag]);
+            $reports->monitorTag(tag: $tag);
         }
 
         $incidents->silence(

@@ -52,8 +52,8 @@ final class Claims
         }
         $this->renewAt = microtime(true) + self::RENEWAL_SECONDS;
         $jobs = self::text($selection);
-        if ($entry->id !== $this->storedUnder) {
-            $claim = static fn(): mixed => $entry->reports->claim(['id' => $entry->id, 'jobs' => $jobs]);
+        if ($entry->id !== null && $entry->id !== $this->storedUnder) {
+            $claim = static fn(): mixed => $entry->reports->claim(id: (string) $entry->id, jobs: $jobs);
             $this->storedUnder = rescue($claim, report: false) === null ? null : $entry->id;
         }
         $this->changeCached($jobs, [$entry->id, time() + self::CACHED_SECONDS]);
@@ -97,7 +97,7 @@ final class Claims
             // The store knows at once of a retry that was killed, where the cache must wait for its claim to lapse.
             $cached = array_filter(
                 $cached,
-                static fn(array $own): bool => $own[0] === null || $reports->actions(['id' => $own[0]])->actions === [],
+                static fn(array $own): bool => $own[0] === null || $reports->actions(id: $own[0])->actions === [],
             );
         } catch (Unavailable) {
             $claims = [];

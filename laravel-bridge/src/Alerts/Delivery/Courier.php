@@ -9,7 +9,10 @@ use QueenMonitor\Alerts\Routes\RouteDown;
 use QueenMonitor\Alerts\Routes\Routes;
 use QueenMonitor\Alerts\SharedState;
 use QueenMonitor\Native\Answers\AlertMessage;
+use QueenMonitor\Native\Answers\KeptState;
+use QueenMonitor\Native\Answers\Receipt;
 use QueenMonitor\Native\Reports;
+use QueenMonitor\Native\Requests\KnownState;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Text\Mask;
 use Throwable;
@@ -52,10 +55,10 @@ final readonly class Courier
     public function record(array $outcomes, SharedState $state): void
     {
         $claimed = array_filter($outcomes, static fn(Outcome $outcome): bool => $outcome->message->receipt->run !== '');
-        $receipts = array_map(static fn(Outcome $outcome): array => $outcome->receipt(), array_values($claimed));
+        $receipts = array_map(static fn(Outcome $outcome): Receipt => $outcome->receipt(), array_values($claimed));
         try {
             if ($receipts !== []) {
-                $state->change($this->reports->settle(...), ['receipts' => $receipts]);
+                $state->change(fn(KnownState $known): KeptState => $this->reports->settle($known, $receipts));
             }
         } catch (Unavailable) {
             // A child process may lack an extension that its parent was given with -d. The parent records it then.

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace QueenMonitor\Alerts\Delivery;
 
 use QueenMonitor\Native\Answers\AlertMessage;
+use QueenMonitor\Native\Answers\Receipt;
 
 /** What became of one message. */
 final readonly class Outcome
@@ -16,13 +17,12 @@ final readonly class Outcome
         public ?int $retryAfterSeconds = null,
     ) {}
 
-    /** @return array<string, mixed> */
-    public function receipt(): array
+    public function receipt(): Receipt
     {
-        return [
+        return Receipt::from([
             ...$this->message->receipt->jsonSerialize(),
             'was_sent' => $this->error === null,
             'retry_after_seconds' => $this->retryAfterSeconds,
-        ];
+        ]);
     }
 }

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Alerts\Routes;
 
+use QueenMonitor\Native\Requests\AlertRoute;
 use QueenMonitor\Settings\Settings;
 
 /** Every way of telling that is set up, by name. */
@@ -67,13 +68,17 @@ final class Routes
         return array_diff_key($this->routes, ['event' => true]);
     }
 
-    /** @return list<array{name: string, is_default: bool}> */
+    /** @return list<AlertRoute> */
     public function forJudge(): array
     {
-        return array_map(fn(string $name): array => [
-            'name' => $name,
-            'is_default' => in_array($name, $this->defaults, true),
-        ], array_keys($this->toPeople()));
+        return array_map(
+            fn(string $name): AlertRoute => new AlertRoute(name: $name, isDefault: in_array(
+                $name,
+                $this->defaults,
+                true,
+            )),
+            array_keys($this->toPeople()),
+        );
     }
 
     /** @return array<string, string> By route. */

@@ -47,7 +47,7 @@ final class ApplicationsCommand extends ReportCommand
                 $kind === 'leave' ? '--leave' : "--{$kind}={$id}",
                 new Preview(self::consequence($kind, $id, $listed)),
                 static function () use ($reports, $kind, $id, &$listed): void {
-                    $listed = $reports->applications(['change' => $kind === 'leave' ? $kind : [$kind => $id]]);
+                    $listed = $reports->applications(change: $kind === 'leave' ? $kind : [$kind => $id]);
                 },
                 '',
             ));

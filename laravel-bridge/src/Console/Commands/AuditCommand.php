@@ -8,6 +8,7 @@ use QueenMonitor\Console\ReportCommand;
 use QueenMonitor\Native\Answers\ActionLine;
 use QueenMonitor\Native\Answers\ActionListing;
 use QueenMonitor\Native\Reports;
+use QueenMonitor\Native\Requests\ActionsRequest;
 use QueenMonitor\Sources\History\TypedQuery;
 use QueenMonitor\Wording\ActionWords;
 use QueenMonitor\Wording\HistoryNotices;
@@ -25,7 +26,9 @@ final class AuditCommand extends ReportCommand
 
     protected function report(Reports $reports): array
     {
-        return $reports->ask('actions', ['limit' => 50, ...TypedQuery::request($this->typed(...))]);
+        $typed = TypedQuery::request($this->typed(...));
+
+        return $reports->json(new ActionsRequest(before: $typed->before, limit: $typed->limit ?? 50));
     }
 
     protected function show(array $report): void

@@ -53,7 +53,7 @@ final class BatchesCommand extends ReportCommand
             $entry = $this->act($reports, $this->laravel->make(BatchControls::class)->cancel($batch));
             $message = $this->option('dry-run') === true ? 'Nothing was cancelled.' : $entry->result();
         }
-        $limit = (int) (TypedQuery::request($this->typed(...))['limit'] ?? 25);
+        $limit = TypedQuery::limit($this->typed('limit')) ?? 25;
         [$lines, $next] = $id === ''
             ? $batches->page($reports, $limit, $this->typed('before'), $this->option('unfinished') === true)
             : [[$batches->find($reports, $id)], null];

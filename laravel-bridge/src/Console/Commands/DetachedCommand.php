@@ -22,7 +22,7 @@ final class DetachedCommand extends Command
     public function handle(Reports $reports, Detached $detached, Extension $extension): int
     {
         // The command line may have another php.ini than the web server.
-        if ($extension->readingProblem() !== null) {
+        if ($extension->problem() !== null) {
             return self::FAILURE;
         }
         [$plan, $entry] = $detached->receive($reports);

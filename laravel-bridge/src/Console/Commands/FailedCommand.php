@@ -32,9 +32,9 @@ final class FailedCommand extends FilterCommand
     protected function report(Reports $reports): array
     {
         $jobs = $this->laravel->make(FailedJobs::class);
-        $limit = TypedQuery::request(fn(string $name): ?string => $name === 'limit' ? $this->typed($name) : null);
+        $limit = TypedQuery::limit($this->typed('limit')) ?? 50;
         $before = $this->typed('before') === null ? null : (int) $this->typed('before');
-        $page = $jobs->page($reports, $this->filter(), $before, (int) ($limit['limit'] ?? 50), self::SEARCH_SECONDS);
+        $page = $jobs->page($reports, $this->filter(), $before, $limit, self::SEARCH_SECONDS);
         $described = fn(FailedJob $job): array => [
             ...$job->jsonSerialize(),
             ...($this->option('arguments') === true ? ['arguments' => $jobs->arguments($reports, $job)] : []),

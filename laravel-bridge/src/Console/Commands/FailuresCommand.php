@@ -13,6 +13,8 @@ use QueenMonitor\Native\Answers\JobReport;
 use QueenMonitor\Native\Answers\MessageLine;
 use QueenMonitor\Native\Answers\RepeatCrasher;
 use QueenMonitor\Native\Reports;
+use QueenMonitor\Native\Requests\FailuresRequest;
+use QueenMonitor\Native\Requests\JobRequest;
 use QueenMonitor\Settings\Settings;
 use QueenMonitor\Wording\CapNotices;
 use QueenMonitor\Wording\Explanation;
@@ -37,11 +39,9 @@ final class FailuresCommand extends ReportCommand
         $job = Settings::typed($this->option('job'));
         $this->learnSight($reports, $job === '' ? $this->window() : null);
 
-        return (
-            $job === ''
-                ? $reports->ask('failures', ['window' => $this->window()])
-                : $reports->ask('job', ['job_id' => $job])
-        );
+        return $job === ''
+            ? $reports->json(new FailuresRequest(window: $this->window()))
+            : $reports->json(new JobRequest(jobId: $job));
     }
 
     protected function show(array $report): void

@@ -44,7 +44,7 @@ final class HistoryCommand extends ReportCommand
     {
         $this->learnSight($reports, null);
 
-        return $reports->ask('history', TypedQuery::request(fn(string $name): ?string => $name === 'search'
+        return $reports->json(TypedQuery::request(fn(string $name): ?string => $name === 'search'
             ? implode(' ', (array) $this->argument('search'))
             : $this->typed($name)));
     }

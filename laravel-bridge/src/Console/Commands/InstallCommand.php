@@ -45,7 +45,7 @@ final class InstallCommand extends Command
         try {
             $release = match (true) {
                 $from !== '' => new ReleaseFolder($from),
-                $extension->readingProblem() !== null => ReleaseFolder::ofThePackage(),
+                $extension->problem() !== null => ReleaseFolder::ofThePackage(),
                 default => null,
             };
             if ($release !== null && !$this->installExtension($release)) {
@@ -70,7 +70,7 @@ final class InstallCommand extends Command
             $this->components->info(
                 'Run php artisan queue:restart and reload PHP-FPM, so that they load the extension.',
             );
-        } elseif ($extension->readingProblem() !== null) {
+        } elseif ($extension->problem() !== null) {
             $this->line('To install a prebuilt extension, give the address or folder of a release in --from.');
             $this->line(self::FROM_SOURCE);
         }

@@ -8,6 +8,7 @@ use QueenMonitor\Console\ReportCommand;
 use QueenMonitor\Native\Answers\ClassLine;
 use QueenMonitor\Native\Answers\JobsReport;
 use QueenMonitor\Native\Reports;
+use QueenMonitor\Native\Requests\JobsRequest;
 use QueenMonitor\Settings\Settings;
 use QueenMonitor\Wording\CapNotices;
 use QueenMonitor\Wording\Figures;
@@ -27,7 +28,7 @@ final class JobsCommand extends ReportCommand
         $queue = Settings::typed($this->option('queue'));
         $this->learnSight($reports, $this->window());
 
-        return $reports->ask('jobs', ['window' => $this->window(), 'queue' => $queue === '' ? null : $queue]);
+        return $reports->json(new JobsRequest(window: $this->window(), queue: $queue === '' ? null : $queue));
     }
 
     protected function show(array $report): void

@@ -14,6 +14,8 @@ use QueenMonitor\Native\Answers\ProfileReport;
 use QueenMonitor\Native\Answers\ReleaseComparison;
 use QueenMonitor\Native\Answers\Spot;
 use QueenMonitor\Native\Reports;
+use QueenMonitor\Native\Requests\ExportProfileRequest;
+use QueenMonitor\Native\Requests\ProfileRequest;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Settings\Settings;
 use QueenMonitor\Wording\Figures;
@@ -35,7 +37,7 @@ final class ProfileCommand extends ReportCommand
     {
         [$window, $format] = [$this->window(), $this->format()];
         $classes = [
-            ...array_column($reports->jobs(['window' => $window])->classes, 'class'),
+            ...array_column($reports->jobs(window: $window)->classes, 'class'),
             ...array_column(array_filter(array_column($reports->workers()->workers, 'job')), 'class'),
         ];
         $class = TypedClass::among(Settings::typed($this->argument('class')), $classes);
@@ -46,9 +48,9 @@ final class ProfileCommand extends ReportCommand
             );
         }
         if ($format === null) {
-            return $reports->ask('profile', ['class' => $class, 'window' => $window]);
+            return $reports->json(new ProfileRequest(class: $class, window: $window));
         }
-        $export = $reports->ask('export_profile', ['class' => $class, 'window' => $window, 'format' => $format]);
+        $export = $reports->json(new ExportProfileRequest(class: $class, window: $window, format: $format));
 
         return $export['samples'] === 0 ? throw new Unavailable('invalid', ProfileWords::NO_SAMPLES) : $export;
     }

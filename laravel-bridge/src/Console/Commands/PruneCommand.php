@@ -38,7 +38,7 @@ final class PruneCommand extends ReportCommand
     protected function report(Reports $reports): array
     {
         $this->filter = $this->typedFilter();
-        $matched = $reports->prune([...$this->filter, 'dry_run' => true]);
+        $matched = $this->prune($reports, dryRun: true);
 
         // A queue's own name may hold a colon, so the name is first tried whole.
         [$connection, $queue] = explode(':', $this->filter['queue'] ?? '', 2) + ['', ''];
@@ -48,7 +48,7 @@ final class PruneCommand extends ReportCommand
             && ($this->filter['connection'] ?? $connection) === $connection
         ) {
             $this->filter = ['connection' => $connection, ...$this->filter, 'queue' => $queue];
-            $matched = $reports->prune([...$this->filter, 'dry_run' => true]);
+            $matched = $this->prune($reports, dryRun: true);
         }
 
         $entry = $this->act($reports, new Plan(
@@ -57,7 +57,7 @@ final class PruneCommand extends ReportCommand
             (int) !self::isNothing($matched),
             new Preview("{$this->describeMatch($matched)} Forget them, on every host and for good?"),
             function (Entry $entry) use (&$matched): string {
-                $matched = $entry->reports->prune([...$this->filter, 'dry_run' => false]);
+                $matched = $this->prune($entry->reports, dryRun: false);
                 $entry->countDone();
 
                 return '';
@@ -81,6 +81,19 @@ final class PruneCommand extends ReportCommand
                 . self::inWords($pruned)
                 . '. A new attempt starts it afresh.',
         }));
+    }
+
+    /** @throws Unavailable */
+    private function prune(Reports $reports, bool $dryRun): Pruned
+    {
+        $filter = $this->filter;
+
+        return $reports->prune(
+            $filter['connection'] ?? null,
+            $filter['queue'] ?? null,
+            $filter['class'] ?? null,
+            $dryRun,
+        );
     }
 
     /**

@@ -9,7 +9,6 @@ use QueenMonitor\Console\Terminal;
 use QueenMonitor\Native\Answers\Stale;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Servers\Store\ExtensionSettings;
-use QueenMonitor\Sources\Queues\Facts\ListingState;
 use QueenMonitor\Sources\Queues\Facts\QueueFact;
 use QueenMonitor\Sources\Queues\Facts\QueueFacts;
 use QueenMonitor\Sources\Queues\QueueReport;
@@ -38,7 +37,7 @@ final class QueuesCommand extends ReportCommand
             queues: $facts->queues,
         ));
         $this->facts = $facts->seenAs($this->sight);
-        [$report, $this->stale] = [array_diff_key($this->facts->jsonSerialize(), ['sight' => 0]), null];
+        [$report, $this->stale] = [$this->facts->jsonSerialize(), null];
         if ($this->facts->storeError === null) {
             unset($report['store_error']);
             $this->stale = $reports->fleet()->stale;
@@ -91,7 +90,7 @@ final class QueuesCommand extends ReportCommand
             $warnings[] = 'The application is in maintenance mode, so only workers started with --force take jobs. To end it: php artisan up';
         }
         foreach ($facts->listings as $listing) {
-            $isExplained = $listing->state === ListingState::Failed && $unmeasured !== [];
+            $isExplained = $listing->state === 'failed' && $unmeasured !== [];
             if ($listing->reason !== null) {
                 $warnings[] = $isExplained
                     ? "Queues of {$listing->connection} may be missing from this list."

@@ -4,12 +4,12 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Console\Commands;
 
-use Illuminate\Support\Arr;
 use QueenMonitor\Console\ReportCommand;
 use QueenMonitor\Console\Terminal;
 use QueenMonitor\Native\Answers\MonitoredTags;
 use QueenMonitor\Native\Answers\TaggedJobs;
 use QueenMonitor\Native\Reports;
+use QueenMonitor\Native\Requests\TaggedJobsRequest;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Settings\Settings;
 use QueenMonitor\Wording\Figures;
@@ -32,34 +32,28 @@ final class TagsCommand extends ReportCommand
 
     protected function report(Reports $reports): array
     {
-        $ask = match ($this->action()) {
-            'list' => 'monitored_tags',
-            'add' => 'monitor_tag',
-            'remove' => 'unmonitor_tag',
-            'show' => 'tagged_jobs',
-            default => throw new Unavailable(
-                'invalid',
-                "The action is \"{$this->action()}\", but must be list, add, remove or show.",
-            ),
-        };
-        if ($ask === 'monitored_tags') {
+        $action = $this->action();
+        if (!in_array($action, ['list', 'add', 'remove', 'show'], true)) {
+            throw new Unavailable('invalid', "The action is \"{$action}\", but must be list, add, remove or show.");
+        }
+        if ($action === 'list') {
             return ['monitored' => $reports->monitoredTags()->monitored];
         }
 
         $tag = $this->tag();
         if ($this->option('json') !== true) {
-            $before = $reports->monitoredTags(['tag' => $tag]);
+            $before = $reports->monitoredTags(tag: $tag);
             [$this->shown, $this->wasMonitored] = [
                 (string) $before->tag,
                 in_array($before->tag, $before->monitored, true),
             ];
         }
 
-        /** @var array<string, mixed> */
-        return Arr::only(
-            $reports->ask($ask, ['tag' => $tag]),
-            $ask === 'tagged_jobs' ? ['tag', 'jobs'] : ['monitored'],
-        );
+        return match ($action) {
+            'add' => ['monitored' => $reports->monitorTag($tag)->monitored],
+            'remove' => ['monitored' => $reports->unmonitorTag($tag)->monitored],
+            default => array_diff_key($reports->json(new TaggedJobsRequest($tag)), ['limit' => 0]),
+        };
     }
 
     protected function show(array $report): void

@@ -11,6 +11,8 @@ use QueenMonitor\Native\Answers\WorkerLine;
 use QueenMonitor\Native\Answers\WorkersReport;
 use QueenMonitor\Native\Answers\WorkerStop;
 use QueenMonitor\Native\Reports;
+use QueenMonitor\Native\Requests\FleetRequest;
+use QueenMonitor\Native\Requests\WorkersRequest;
 use QueenMonitor\Settings\Settings;
 use QueenMonitor\Wording\CapNotices;
 use QueenMonitor\Wording\Figures;
@@ -28,7 +30,10 @@ final class WorkersCommand extends ReportCommand
     {
         $this->learnSight($reports, null);
 
-        return [...$reports->ask('workers'), 'stale' => $reports->ask('fleet')['stale'] ?? null];
+        return [
+            ...$reports->json(new WorkersRequest()),
+            'stale' => $reports->json(new FleetRequest())['stale'] ?? null,
+        ];
     }
 
     protected function show(array $report): void

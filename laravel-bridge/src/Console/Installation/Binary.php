@@ -6,7 +6,7 @@ namespace QueenMonitor\Console\Installation;
 
 use Illuminate\Support\Facades\File;
 use Illuminate\Support\Str;
-use QueenMonitor\Native\Extension;
+use QueenMonitor\Version\ExtensionVersion;
 use Symfony\Component\Process\Exception\ExceptionInterface;
 use Symfony\Component\Process\Process;
 use Throwable;
@@ -88,8 +88,9 @@ final class Binary
         if (!ctype_digit($said)) {
             throw new CannotInstall("This PHP cannot load {$this->name} (" . Str::limit($said, 600) . ').');
         }
-        if ((int) $said < Extension::INTERFACE) {
-            throw new CannotInstall("{$this->name} is older than the package needs. Use that of the same release.");
+        if ((int) $said !== ExtensionVersion::EXPECTED) {
+            $age = (int) $said < ExtensionVersion::EXPECTED ? 'older' : 'newer';
+            throw new CannotInstall("{$this->name} is {$age} than the package needs. Use that of the same release.");
         }
     }
 }

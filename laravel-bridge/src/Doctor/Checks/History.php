@@ -10,7 +10,6 @@ use QueenMonitor\Doctor\Level;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Servers\Store\StoreChoice;
 use QueenMonitor\Settings\Settings;
-use QueenMonitor\Wording\CauseAndCure;
 use QueenMonitor\Wording\Figures;
 use QueenMonitor\Wording\HistoryNotices;
 
@@ -33,15 +32,14 @@ final readonly class History implements Check
             return;
         }
         try {
-            $coverage = $evidence->reports->history(['limit' => 1])->coverage;
+            $coverage = $evidence->reports->history(limit: 1)->coverage;
         } catch (Unavailable $fault) {
-            [$cause, $cure] = CauseAndCure::split($fault->getMessage());
             yield new Finding(
                 'history',
                 Level::Error,
                 'The history cannot be read',
-                $cause,
-                $cure ?? 'Remove that cause and run queen:doctor again.',
+                $fault->cause,
+                $fault->cure ?? 'Remove that cause and run queen:doctor again.',
             );
 
             return;

@@ -33,7 +33,7 @@ final readonly class Installation implements Check
 
     private function extension(): Finding
     {
-        $problem = $this->extension->readingProblem();
+        $problem = $this->extension->problem();
         $php = 'PHP ' . PHP_VERSION . ' (' . PHP_SAPI . ')';
 
         return $problem === null

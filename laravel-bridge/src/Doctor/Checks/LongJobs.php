@@ -81,9 +81,9 @@ final readonly class LongJobs implements Check
         }
         $names = implode(',', array_map(static fn(OnQueue $on): string => "{$connection}:{$on->queue}", $left));
         $lastStep = static function (string $window, ?string $queue) use ($line, $evidence): int {
-            $query = ['window' => $window, 'class' => $line->class, 'queue' => $queue, 'charts' => true];
+            $report = $evidence->reports->jobs($window, $queue, $line->class, charts: true);
 
-            return array_key_last(array_filter($evidence->reports->jobs($query)->classes[0]->sparkline ?? [])) ?? -1;
+            return array_key_last(array_filter($report->classes[0]->sparkline ?? [])) ?? -1;
         };
         // Six hours have the narrower steps.
         $window = $lastStep('6h', null) < 0 ? '24h' : '6h';

@@ -7,13 +7,13 @@ namespace QueenMonitor\Doctor\Checks;
 use QueenMonitor\Doctor\Evidence;
 use QueenMonitor\Doctor\Finding;
 use QueenMonitor\Doctor\Level;
+use QueenMonitor\Native\Answers\Diagnosis;
 use QueenMonitor\Native\Answers\Fleet;
 use QueenMonitor\Native\Answers\HostLine;
 use QueenMonitor\Native\Answers\StoreHealth;
 use QueenMonitor\Native\Extension;
 use QueenMonitor\Servers\Store\StoreChoice;
 use QueenMonitor\Wording\CapNotices;
-use QueenMonitor\Wording\CauseAndCure;
 use QueenMonitor\Wording\Figures;
 
 /** The spool, the store, and whatever they have lost. */
@@ -28,7 +28,7 @@ final readonly class Storage implements Check
 
     public function examine(Evidence $evidence): iterable
     {
-        if ($this->extension->readingProblem() !== null) {
+        if ($this->extension->problem() !== null) {
             return;
         }
 
@@ -36,7 +36,7 @@ final readonly class Storage implements Check
         $fleet = $evidence->fleet();
         $health = $evidence->health();
         if ($health === null) {
-            yield $this->brokenStore('cannot be opened', (string) $evidence->fault());
+            yield $this->brokenStore('cannot be opened', $evidence->fault());
 
             return;
         }
@@ -58,20 +58,30 @@ final readonly class Storage implements Check
             );
 
         if ($spool->moved !== null) {
-            [$cause, $cure] = CauseAndCure::split($spool->moved);
             // With a shared store, the folder holds only what is on its way there.
             $level = $this->store->driver() === 'sqlite' ? Level::Warning : Level::Advice;
-            yield new Finding('spool_moved', $level, 'The files are in a temporary folder', $cause, (string) $cure);
+            yield new Finding(
+                'spool_moved',
+                $level,
+                'The files are in a temporary folder',
+                $spool->moved->cause,
+                $spool->moved->cure,
+            );
         }
         if ($spool->lockFault !== null) {
-            [$cause, $cure] = CauseAndCure::split($spool->lockFault);
-            yield new Finding('spool_locks', Level::Warning, "The spool's locks do not hold", $cause, (string) $cure);
+            yield new Finding(
+                'spool_locks',
+                Level::Warning,
+                "The spool's locks do not hold",
+                $spool->lockFault->cause,
+                $spool->lockFault->cure,
+            );
         }
 
         yield match (true) {
             $fleet === null || $store->readFault !== null => $this->brokenStore(
                 'cannot be read',
-                $store->readFault ?? (string) $evidence->fault(),
+                $store->readFault ?? $evidence->fault(),
             ),
             $store->writeFault !== null => $this->brokenStore('cannot be written', $store->writeFault),
             default => new Finding(
@@ -87,14 +97,19 @@ final readonly class Storage implements Check
         yield from $this->clocks($fleet->hosts ?? []);
     }
 
-    private function brokenStore(string $how, string $fault): Finding
+    private function brokenStore(string $how, ?Diagnosis $fault): Finding
     {
-        [$cause, $cure] = CauseAndCure::split($fault);
         $otherwise = $this->store->driver() === 'sqlite'
             ? 'Check QUEEN_MONITOR_STORE, and that this user may write to the SQLite file and its folder.'
             : 'Remove that cause and run queen:doctor again.';
 
-        return new Finding('store', Level::Error, "The store {$how}", $cause, $cure ?? $otherwise);
+        return new Finding(
+            'store',
+            Level::Error,
+            "The store {$how}",
+            (string) $fault?->cause,
+            $fault?->cure ?: $otherwise,
+        );
     }
 
     /**

@@ -10,13 +10,14 @@ use QueenMonitor\Doctor\Finding;
 use QueenMonitor\Doctor\Level;
 use QueenMonitor\Doctor\WorkerGroups;
 use QueenMonitor\Native\Answers\WorkerLine;
+use QueenMonitor\Native\Requests\WorkersRequest;
 
 /** What the live workers were started with, which may differ from the configuration that this process sees. */
 final class WorkerOptions implements Check
 {
     public function examine(Evidence $evidence): iterable
     {
-        if ($evidence->report('workers') === null) {
+        if ($evidence->report(new WorkersRequest()) === null) {
             return;
         }
         $workers = $evidence->workers();

@@ -16,6 +16,11 @@ use QueenMonitor\Native\Answers\Sight;
 use QueenMonitor\Native\Answers\TaggedJobs;
 use QueenMonitor\Native\Answers\WorkersReport;
 use QueenMonitor\Native\Reports;
+use QueenMonitor\Native\Request;
+use QueenMonitor\Native\Requests\FailuresRequest;
+use QueenMonitor\Native\Requests\FlameView;
+use QueenMonitor\Native\Requests\JobsRequest;
+use QueenMonitor\Native\Requests\ProfileRequest;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Sources\Sight\Coverage;
 
@@ -57,29 +62,22 @@ final class PageReports
 
     public function jobs(string $window, ?string $queue = null, ?string $class = null): ?JobsReport
     {
-        $answer = $this->cached('jobs', ['window' => $window, 'queue' => $queue, 'class' => $class, 'charts' => true]);
-
-        return $answer === null ? null : JobsReport::from($answer);
+        return $this->cached(new JobsRequest(window: $window, queue: $queue, class: $class, charts: true));
     }
 
     public function failures(string $window): ?FailuresReport
     {
-        $answer = $this->cached('failures', ['window' => $window]);
-
-        return $answer === null ? null : FailuresReport::from($answer);
+        return $this->cached(new FailuresRequest(window: $window));
     }
 
-    /** @param array{unfolded: bool, zoom: ?string, find: ?string} $flame */
-    public function profile(string $window, string $class, array $flame): ?ProfileReport
+    public function profile(string $window, string $class, FlameView $flame): ?ProfileReport
     {
-        $answer = $this->cached('profile', ['window' => $window, 'class' => $class, 'flame' => $flame]);
-
-        return $answer === null ? null : ProfileReport::from($answer);
+        return $this->cached(new ProfileRequest(window: $window, class: $class, flame: $flame));
     }
 
     public function job(string $id): ?JobReport
     {
-        return $this->through(static fn(Reports $reports): JobReport => $reports->job(['job_id' => $id]));
+        return $this->through(static fn(Reports $reports): JobReport => $reports->job(jobId: $id));
     }
 
     public function workers(): ?WorkersReport
@@ -89,12 +87,12 @@ final class PageReports
 
     public function monitoredTags(?string $tag = null): ?MonitoredTags
     {
-        return $this->through(static fn(Reports $reports): MonitoredTags => $reports->monitoredTags(['tag' => $tag]));
+        return $this->through(static fn(Reports $reports): MonitoredTags => $reports->monitoredTags(tag: $tag));
     }
 
     public function taggedJobs(string $tag): ?TaggedJobs
     {
-        return $this->through(static fn(Reports $reports): TaggedJobs => $reports->taggedJobs(['tag' => $tag]));
+        return $this->through(static fn(Reports $reports): TaggedJobs => $reports->taggedJobs(tag: $tag));
     }
 
     /**
@@ -126,29 +124,29 @@ final class PageReports
     }
 
     /**
-     * @param array<string, mixed> $parameters
-     * @return array<array-key, mixed>|null
+     * @template T
+     * @param Request<T> $request
+     * @return T|null
      */
-    private function cached(string $ask, array $parameters): ?array
+    private function cached(Request $request): mixed
     {
         if ($this->fleet() === null) {
             return null;
         }
 
-        $question = ['ask' => $ask] + $parameters;
-        $kept = $this->isCaching ? $this->cache->get($question) : null;
+        $kept = $this->isCaching ? $this->cache->get($request) : null;
         if ($kept !== null) {
             $this->oldestReadAt = min($this->oldestReadAt, $kept['read_at']);
 
-            return $kept['report'];
+            return $request->answer($kept['report']);
         }
 
-        $report = $this->through(static fn(Reports $reports): array => $reports->ask($ask, $parameters));
+        $report = $this->through(static fn(Reports $reports): string => $reports->text($request));
         // With a warning the numbers may be behind, and must not outlive the warning that says so.
         if ($report !== null && $this->native->warnings() === [] && $this->fleet?->stale === null) {
-            $this->cache->put($question, $report);
+            $this->cache->put($request, $report);
         }
 
-        return $report;
+        return $report === null ? null : $request->answer($report);
     }
 }

@@ -7,6 +7,7 @@ namespace QueenMonitor\Http\Dashboard;
 use Illuminate\Contracts\Cache\Repository;
 use Illuminate\Contracts\Foundation\Application;
 use Illuminate\Support\Carbon;
+use QueenMonitor\Native\Request;
 use QueenMonitor\Servers\BoundedCache;
 use QueenMonitor\Servers\Store\StoreChoice;
 use Throwable;
@@ -25,21 +26,21 @@ final class ReportCache
     ) {}
 
     /**
-     * @param array<string, mixed> $question
-     * @return array{read_at: int, report: array<string, mixed>}|null
+     * @param Request<mixed> $request
+     * @return array{read_at: int, report: string}|null
      */
-    public function get(array $question): ?array
+    public function get(Request $request): ?array
     {
         if ($this->isBroken) {
             return null;
         }
 
         try {
-            $text = $this->cache->use(fn(Repository $cache): mixed => $cache->get($this->key($question)));
-            /** @var array{read_at: int, report: array<string, mixed>}|null $kept */
+            $text = $this->cache->use(fn(Repository $cache): mixed => $cache->get($this->key($request)));
+            /** @var array{read_at: int, report: string}|null $kept */
             $kept = json_decode((string) $text, true);
 
-            return is_array($kept['report'] ?? null) && is_int($kept['read_at'] ?? null) ? $kept : null;
+            return is_string($kept['report'] ?? null) && is_int($kept['read_at'] ?? null) ? $kept : null;
         } catch (Throwable) {
             $this->isBroken = true;
 
@@ -47,11 +48,8 @@ final class ReportCache
         }
     }
 
-    /**
-     * @param array<string, mixed> $question
-     * @param array<array-key, mixed> $report
-     */
-    public function put(array $question, array $report): void
+    /** @param Request<mixed> $request */
+    public function put(Request $request, string $report): void
     {
         if ($this->isBroken) {
             return;
@@ -59,7 +57,7 @@ final class ReportCache
 
         try {
             $kept = json_encode(['read_at' => Carbon::now()->getTimestamp(), 'report' => $report], JSON_THROW_ON_ERROR);
-            $this->cache->use(fn(Repository $cache): bool => $cache->put($this->key($question), $kept, self::SECONDS));
+            $this->cache->use(fn(Repository $cache): bool => $cache->put($this->key($request), $kept, self::SECONDS));
         } catch (Throwable) {
             $this->isBroken = true;
         }
@@ -68,12 +66,12 @@ final class ReportCache
     /**
      * Hosts and applications that share a cache need not share a store.
      *
-     * @param array<string, mixed> $question
+     * @param Request<mixed> $request
      */
-    private function key(array $question): string
+    private function key(Request $request): string
     {
         $reader = [gethostname(), $this->app->basePath(), $this->app->make(StoreChoice::class)->driver()];
 
-        return $this->cache->ownKey('dashboard:' . hash('sha256', serialize([$reader, $question])));
+        return $this->cache->ownKey('dashboard:' . hash('sha256', serialize([$reader, $request])));
     }
 }

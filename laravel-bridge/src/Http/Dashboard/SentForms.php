@@ -31,7 +31,7 @@ final readonly class SentForms
         $untold = new FormAnswer('', null);
         try {
             for ($budget = new Budget(self::PATIENCE_SECONDS); !$budget->isSpent(); usleep(100_000)) {
-                $sent = $this->reports->sendForm(['key' => $key]);
+                $sent = $this->reports->sendForm(key: $key);
                 if ($sent->isFirst || $sent->answer !== null) {
                     return $sent->answer;
                 }
@@ -47,7 +47,7 @@ final readonly class SentForms
     public function keepAnswer(string $key, ?FormAnswer $answer): void
     {
         try {
-            $this->reports->answerForm(['key' => $key, 'answer' => $answer]);
+            $this->reports->answerForm(key: $key, answer: $answer);
         } catch (Unavailable) {
             $forget = static fn(Repository $cache): bool => $answer === null && $cache->forget(self::cached($key));
             rescue(fn(): bool => $this->cache->use($forget), report: false);

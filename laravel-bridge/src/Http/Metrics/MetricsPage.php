@@ -8,6 +8,8 @@ use Illuminate\Contracts\Container\Container;
 use Illuminate\Redis\Connections\Connection;
 use QueenMonitor\Native\FaultLog;
 use QueenMonitor\Native\Reports;
+use QueenMonitor\Native\Requests\Horizon;
+use QueenMonitor\Native\Requests\QueueProbe;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Servers\BoundedRedis;
 use QueenMonitor\Servers\Connections;
@@ -44,17 +46,19 @@ final class MetricsPage
         $this->deadline->allow($probeSeconds);
         // Drivers that have no groups get Queen's usual one, so that one autoscaler query serves every driver.
         $probes = array_map(
-            static fn(QueueFact $queue): array => ['consumer_group' => $queue->consumerGroup ?? Brokers::USUAL_GROUP]
-            + $queue->jsonSerialize(),
+            static fn(QueueFact $queue): QueueProbe => QueueProbe::from([
+                ...$queue->jsonSerialize(),
+                'consumer_group' => $queue->consumerGroup ?? Brokers::USUAL_GROUP,
+            ]),
             $this->queues->gather($reports)->seenAs($this->coverage->of($reports))->queues,
         );
 
-        return $reports->text('metrics', [
-            'probes' => $probes,
-            'horizon' => $this->settings->bool('metrics.horizon_names') ? ['masters' => $this->horizonMasters()] : null,
-            'by_scraper' => $byScraper,
-            'aliases' => $this->connections->aliases(),
-        ]);
+        return $reports->metrics(
+            probes: $probes,
+            horizon: $this->settings->bool('metrics.horizon_names') ? new Horizon($this->horizonMasters()) : null,
+            byScraper: $byScraper,
+            aliases: $this->connections->aliases(),
+        );
     }
 
     private function horizonMasters(): ?int

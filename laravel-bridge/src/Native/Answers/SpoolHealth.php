@@ -1,6 +1,6 @@
 <?php
 
-// Generated from the Rust answer types by bin/generate-answers. Do not edit.
+// Generated from the Rust types by bin/generate-boundary. Do not edit.
 
 declare(strict_types=1);
 
@@ -14,9 +14,9 @@ final readonly class SpoolHealth implements \JsonSerializable
         /** Why this user cannot write there. */
         public ?string $fault,
         /** Set if the folder's locks do not hold. */
-        public ?string $lockFault,
+        public ?Diagnosis $lockFault,
         /** Set if a private folder stands in for the configured one. */
-        public ?string $moved,
+        public ?Diagnosis $moved,
         /** @var list<string> */
         public array $damagedFiles,
     ) {}
@@ -28,8 +28,8 @@ final readonly class SpoolHealth implements \JsonSerializable
             folder: $json['folder'],
             bytes: $json['bytes'],
             fault: $json['fault'] ?? null,
-            lockFault: $json['lock_fault'] ?? null,
-            moved: $json['moved'] ?? null,
+            lockFault: isset($json['lock_fault']) ? Diagnosis::from($json['lock_fault']) : null,
+            moved: isset($json['moved']) ? Diagnosis::from($json['moved']) : null,
             damagedFiles: $json['damaged_files'],
         );
     }

@@ -1,6 +1,6 @@
 <?php
 
-// Generated from the Rust answer types by bin/generate-answers. Do not edit.
+// Generated from the Rust types by bin/generate-boundary. Do not edit.
 
 declare(strict_types=1);
 
@@ -10,8 +10,8 @@ final readonly class StoreHealth implements \JsonSerializable
 {
     public function __construct(
         /** Why it could not be read, or written. */
-        public ?string $readFault,
-        public ?string $writeFault,
+        public ?Diagnosis $readFault,
+        public ?Diagnosis $writeFault,
         public int $series,
         /** Attempts counted under `(other)`, because the series were past their cap. */
         public int $attemptsPastSeriesCap,
@@ -27,8 +27,8 @@ final readonly class StoreHealth implements \JsonSerializable
     public static function from(array $json): self
     {
         return new self(
-            readFault: $json['read_fault'] ?? null,
-            writeFault: $json['write_fault'] ?? null,
+            readFault: isset($json['read_fault']) ? Diagnosis::from($json['read_fault']) : null,
+            writeFault: isset($json['write_fault']) ? Diagnosis::from($json['write_fault']) : null,
             series: $json['series'],
             attemptsPastSeriesCap: $json['attempts_past_series_cap'],
             attemptsWithoutQueue: $json['attempts_without_queue'],

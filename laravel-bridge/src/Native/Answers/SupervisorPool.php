@@ -1,6 +1,6 @@
 <?php
 
-// Generated from the Rust answer types by bin/generate-answers. Do not edit.
+// Generated from the Rust types by bin/generate-boundary. Do not edit.
 
 declare(strict_types=1);
 

@@ -1,6 +1,6 @@
 <?php
 
-// Generated from the Rust answer types by bin/generate-answers. Do not edit.
+// Generated from the Rust types by bin/generate-boundary. Do not edit.
 
 declare(strict_types=1);
 
@@ -12,7 +12,7 @@ final readonly class WatchedQueues implements \JsonSerializable
     public function __construct(
         /** @var list<string> To be handed back with the facts. */
         public array $open,
-        /** @var list<list<string>> The connection and queue of each open incident, which must be measured whether or not it is found. */
+        /** @var list<array{string, string}> The connection and queue of each open incident, which must be measured whether or not it is found. */
         public array $queues,
     ) {}
 

@@ -9,6 +9,11 @@ use Illuminate\Contracts\Queue\Job;
 use Illuminate\Queue\ManuallyFailedException;
 use QueenMonitor\Native\Extension;
 use QueenMonitor\Native\FaultLog;
+use QueenMonitor\Native\Request;
+use QueenMonitor\Native\Requests\FailedOverRequest;
+use QueenMonitor\Native\Requests\FallbackFailedRequest;
+use QueenMonitor\Native\Requests\SendIfDueRequest;
+use QueenMonitor\Native\Requests\VantageRequest;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Recording\Stack;
 use QueenMonitor\Servers\Store\ExtensionSettings;
@@ -23,39 +28,38 @@ final readonly class FailoverRecords
     public function __construct(
         private Container $container,
         private SpoolFolder $folder,
+        private Extension $extension,
     ) {}
 
     /** @throws Unavailable */
     public function refusal(string $connection, ?string $next, bool $nextHoldsJobs, Throwable $exception): void
     {
-        $this->ask([
-            'ask' => 'failed_over',
-            'connection' => $connection,
-            'next' => $next,
-            'next_holds_jobs' => $nextHoldsJobs,
-            'exception' => $exception::class,
-            'message' => substr($exception->getMessage(), 0, self::MAX_MESSAGE_BYTES),
-        ]);
+        $this->ask(new FailedOverRequest(
+            connection: $connection,
+            next: $next,
+            nextHoldsJobs: $nextHoldsJobs,
+            exception: $exception::class,
+            message: substr($exception->getMessage(), 0, self::MAX_MESSAGE_BYTES),
+        ));
         touch($this->marker());
     }
 
     /** @throws Unavailable */
     public function failure(string $connection, Job $job, int $microseconds, Throwable $exception): void
     {
-        $this->requireExtension();
+        $this->extension->require();
         // Laravel makes this exception itself, for a job that calls `fail()` without one.
         $isManual = $exception instanceof ManuallyFailedException;
-        $this->ask([
-            'ask' => 'fallback_failed',
-            'connection' => $connection,
-            'queue' => $job->getQueue(),
-            'payload' => $job->getRawBody(),
-            'runtime_us' => $microseconds,
-            'exception' => $isManual ? '' : $exception::class,
-            'message' => substr($exception->getMessage(), 0, self::MAX_MESSAGE_BYTES),
-            'stack' => array_values(unpack('C*', Stack::of($exception)) ?: []),
-            'peak_memory' => memory_get_peak_usage(true),
-        ]);
+        $this->ask(new FallbackFailedRequest(
+            connection: $connection,
+            queue: $job->getQueue(),
+            payload: $job->getRawBody(),
+            runtimeUs: $microseconds,
+            exception: $isManual ? '' : $exception::class,
+            message: substr($exception->getMessage(), 0, self::MAX_MESSAGE_BYTES),
+            stack: array_map(intval(...), array_values(unpack('C*', Stack::of($exception)) ?: [])),
+            peakMemory: memory_get_peak_usage(true),
+        ));
         touch($this->marker());
     }
 
@@ -74,7 +78,7 @@ final readonly class FailoverRecords
         try {
             $wasSent = false;
             try {
-                $wasSent = data_get(json_decode($this->ask(['ask' => 'send_if_due'])), 'was_sent') === true;
+                $wasSent = $this->ask(new SendIfDueRequest())->wasSent;
             } finally {
                 if (!$wasSent) {
                     touch($this->marker());
@@ -94,30 +98,21 @@ final readonly class FailoverRecords
     }
 
     /**
-     * @param array<string, mixed> $request
+     * @template T
+     * @param Request<T> $request
+     * @return T
      * @throws Unavailable
      */
-    private function ask(array $request): string
+    private function ask(Request $request): mixed
     {
-        $this->requireExtension();
-        $json = Extension::json($request);
-        // A worker has its settings already, and would stop counting if a tenant's were to replace them.
-        if (\queen_monitor_ask('{"ask":"vantage"}')[0] !== 'ok') {
+        $this->extension->require();
+        try {
+            // A worker has its settings already, and would stop counting if a tenant's were to replace them.
+            Extension::send(new VantageRequest());
+        } catch (Unavailable) {
             $this->container->make(ExtensionSettings::class)->apply();
         }
-        $answer = \queen_monitor_ask($json);
 
-        return ($answer[0] ?? null) === 'ok'
-            ? $answer[1]
-            : throw new Unavailable($answer[0] ?? 'unavailable', $answer[1] ?? '');
-    }
-
-    /** @throws Unavailable */
-    private function requireExtension(): void
-    {
-        $problem = $this->container->make(Extension::class)->readingProblem();
-        if ($problem !== null) {
-            throw new Unavailable('extension', $problem);
-        }
+        return $request->answer(Extension::send($request));
     }
 }

@@ -16,17 +16,12 @@ final class PayloadHook
 {
     private const HORIZON_QUEUE = 'Laravel\Horizon\RedisQueue';
 
-    /** An extension of an earlier release cannot hide a tag, so beside one jobs go untagged. */
-    private readonly bool $canHide;
-
     public function __construct(
         private readonly Container $app,
         private readonly Tagger $tagger,
         private readonly FaultLog $faults,
         private readonly ApplicationKeys $keys,
-    ) {
-        $this->canHide = \function_exists('queen_monitor_hide_tags');
-    }
+    ) {}
 
     /**
      * @param array<string, mixed> $payload
@@ -47,7 +42,7 @@ final class PayloadHook
         try {
             $isHorizons = \class_exists(self::HORIZON_QUEUE, false) && $this->usesHorizonDriver($connection);
             $tags = $isHorizons ? $this->tagger->tagsThatHorizonMisses($job) : $this->tagger->tags($job);
-            if ($tags === [] || !$this->canHide) {
+            if ($tags === []) {
                 return [];
             }
             // As Laravel decides it. It sets the property on the job that carries a listener, mailable or notification.

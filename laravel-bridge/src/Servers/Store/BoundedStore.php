@@ -7,6 +7,8 @@ namespace QueenMonitor\Servers\Store;
 use Illuminate\Contracts\Container\Container;
 use QueenMonitor\Native\Channel;
 use QueenMonitor\Native\Extension;
+use QueenMonitor\Native\Needs;
+use QueenMonitor\Native\Request;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Servers\Deadline;
 use QueenMonitor\Servers\RedisAddresses;
@@ -18,22 +20,6 @@ use QueenMonitor\Servers\Unanswered;
  */
 final class BoundedStore implements Channel
 {
-    /** These answer without the store too. */
-    private const WITHOUT_STORE = [
-        'health',
-        'tables',
-        'supervisors',
-        'judge',
-        'history',
-        'job',
-        'failed_jobs',
-        'arguments',
-        'range',
-        'note_progress',
-        'drain',
-        'batches',
-    ];
-
     private ?string $server = null;
 
     public function __construct(
@@ -45,29 +31,30 @@ final class BoundedStore implements Channel
         $this->container->make(ExtensionSettings::class)->apply();
     }
 
-    public function send(array $request): array
+    public function send(Request $request): string
     {
-        $send = static fn(): array => \queen_monitor_ask(Extension::json($request));
-        if (in_array($request['ask'], self::WITHOUT_STORE, true)) {
-            return $send();
+        if (in_array($request->needs(), [Needs::Nothing, Needs::FiguresIfAny], true)) {
+            return Extension::send($request);
         }
-        $broker = $request['broker'] ?? null;
-        $server = $broker === null ? ($this->server ??= $this->storeServer()) : self::broker($broker);
+        $isToBroker = $request->needs() === Needs::Broker;
+        $server = $isToBroker
+            ? self::broker($request->jsonSerialize()['broker'])
+            : ($this->server ??= $this->storeServer());
+        // The deadline takes whatever is thrown for the server's silence, so other faults pass it as values.
+        $send = static function () use ($request): string|Unavailable {
+            try {
+                return Extension::send($request);
+            } catch (Unavailable $fault) {
+                return $fault->kind === 'unreachable' ? throw $fault : $fault;
+            }
+        };
         try {
-            return $this->container->make(Deadline::class)->wait(
-                $server,
-                static function () use ($send): array {
-                    $answer = $send();
-
-                    return ($answer[0] ?? null) === 'unreachable'
-                        ? throw new Unavailable('unreachable', $answer[1] ?? '')
-                        : $answer;
-                },
-                isAllWaiting: $broker !== null,
-            );
-        } catch (Unavailable|Unanswered $fault) {
-            return ['unreachable', $fault instanceof Unanswered ? $fault->withCure() : $fault->getMessage()];
+            $answer = $this->container->make(Deadline::class)->wait($server, $send, isAllWaiting: $isToBroker);
+        } catch (Unanswered $fault) {
+            throw $fault->asUnavailable('unreachable');
         }
+
+        return is_string($answer) ? $answer : throw $answer;
     }
 
     private function storeServer(): string

@@ -186,7 +186,8 @@ final class DatabaseSettings
     private static function refusal(string $name, string $why): InvalidSetting
     {
         return new InvalidSetting(
-            "The database connection \"{$name}\" {$why}. Set QUEEN_MONITOR_DATABASE_CONNECTION to a PostgreSQL, MySQL or MariaDB connection.",
+            "The database connection \"{$name}\" {$why}.",
+            'Set QUEEN_MONITOR_DATABASE_CONNECTION to a PostgreSQL, MySQL or MariaDB connection.',
         );
     }
 }

@@ -14,6 +14,7 @@ use QueenMonitor\Settings\InvalidSetting;
 use QueenMonitor\Settings\Release;
 use QueenMonitor\Settings\Settings;
 use QueenMonitor\Settings\SpoolFolder;
+use QueenMonitor\Version\ExtensionVersion;
 
 /** All that the extension is told. It never reads the environment, which `config:cache` leaves empty. */
 final class ExtensionSettings
@@ -39,14 +40,11 @@ final class ExtensionSettings
      */
     public function apply(): void
     {
-        $problem = $this->extension->problem();
-        if ($problem !== null) {
-            throw new Unavailable('extension', $problem);
-        }
+        $this->extension->require();
         try {
             $refusal = \queen_monitor_configure(Extension::json($this->all()));
         } catch (InvalidSetting $invalid) {
-            $refusal = $invalid->getMessage();
+            throw new Unavailable('settings', $invalid->cause, $invalid->cure);
         }
         if ($refusal !== null) {
             throw new Unavailable('settings', $refusal);
@@ -94,11 +92,7 @@ final class ExtensionSettings
             // What is wrong may concern only the supervisors, which no worker reads.
             $store = $this->store->forExtension();
         } catch (InvalidSetting $invalid) {
-            $store = [
-                'driver' => 'unusable',
-                'reason' => $invalid->getMessage(),
-                'meant' => $this->store->meantDriver(),
-            ];
+            $store = [...$invalid->forExtension(), 'meant' => $this->store->meantDriver()];
         }
 
         return $this->with($store, null);
@@ -112,7 +106,7 @@ final class ExtensionSettings
     private function with(array $store, ?array $supervisorStatus): array
     {
         return [
-            'interface' => Extension::INTERFACE,
+            'interface' => ExtensionVersion::EXPECTED,
             'application' => Settings::typed($this->config->get('app.name')),
             'folder' => $this->store->folder(),
             'temporary' => SpoolFolder::temporary(Settings::typed($this->config->get('app.key'))),

@@ -133,7 +133,8 @@ final readonly class RedisSettings
     private static function refusal(string $name, string $why): InvalidSetting
     {
         return new InvalidSetting(
-            "The Redis connection \"{$name}\" {$why}. Correct it, or name another in QUEEN_MONITOR_REDIS_CONNECTION.",
+            "The Redis connection \"{$name}\" {$why}.",
+            'Correct it, or name another in QUEEN_MONITOR_REDIS_CONNECTION.',
         );
     }
 

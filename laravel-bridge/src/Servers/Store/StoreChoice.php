@@ -94,7 +94,7 @@ final class StoreChoice
             $name = $this->databaseConnection();
             $server = $name === null ? null : $this->database->of($name);
         } catch (InvalidSetting $invalid) {
-            return ['driver' => 'unusable', 'reason' => $invalid->getMessage()];
+            return $invalid->forExtension();
         }
 
         return (

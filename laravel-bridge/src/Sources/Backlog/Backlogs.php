@@ -106,13 +106,20 @@ final readonly class Backlogs
             );
         }
 
-        return $reports->drain([
-            ...$queue->jsonSerialize(),
-            'is_held' => $queue->paused === true || $isInMaintenance,
-            'sample' => $this->sample($queue)?->jobs,
-            'within_seconds' => (int) $seconds,
-            'now_ms' => Carbon::now()->getTimestampMs(),
-        ]);
+        return $reports->drain(
+            connection: $queue->connection,
+            queue: $queue->queue,
+            workedAs: $queue->workedAs,
+            pending: $queue->pending,
+            delayed: $queue->delayed,
+            running: $queue->running,
+            oldestWaitSeconds: $queue->oldestWaitSeconds,
+            workers: $queue->workers,
+            isHeld: $queue->paused === true || $isInMaintenance,
+            sample: $this->sample($queue)?->jobs,
+            withinSeconds: (int) $seconds,
+            nowMs: Carbon::now()->getTimestampMs(),
+        );
     }
 
     /**

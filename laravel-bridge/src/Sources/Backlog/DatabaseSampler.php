@@ -55,6 +55,7 @@ final readonly class DatabaseSampler
         return $sampler->sample;
     }
 
+    /** @param 'pending'|'delayed'|'reserved' $part */
     private function read(string $part, Builder $jobs, int $count, bool $isSmall): void
     {
         if ($count <= Sample::WHOLE) {
@@ -81,7 +82,10 @@ final readonly class DatabaseSampler
         );
     }
 
-    /** @return int The last id. */
+    /**
+     * @param 'pending'|'delayed'|'reserved' $part
+     * @return int The last id.
+     */
     private function add(string $part, Builder $jobs, int $weight): int
     {
         $id = 0;

@@ -67,6 +67,7 @@ final class RedisSampler
         return $sampler->sample;
     }
 
+    /** @param 'pending'|'delayed'|'reserved' $part */
     private function read(string $part, string $command, string $key, int $from, int $count, int $stretches): void
     {
         if ($count === 0) {

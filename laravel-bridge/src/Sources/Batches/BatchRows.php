@@ -13,6 +13,7 @@ use Illuminate\Database\Connection;
 use Illuminate\Database\Query\Builder;
 use Illuminate\Support\Arr;
 use Illuminate\Support\Carbon;
+use QueenMonitor\Native\Requests\BatchRow;
 use QueenMonitor\Servers\BoundedDatabase;
 use QueenMonitor\Servers\PayloadEnds;
 use QueenMonitor\Servers\Unanswered;
@@ -39,7 +40,7 @@ final readonly class BatchRows
     ) {}
 
     /**
-     * @return list<array<string, mixed>> Newest first.
+     * @return list<BatchRow> Newest first.
      * @throws Unanswered
      */
     public function unfinished(): array
@@ -58,7 +59,7 @@ final readonly class BatchRows
     }
 
     /**
-     * @return list<array<string, mixed>>
+     * @return list<BatchRow>
      * @throws Unanswered
      */
     public function newest(int $limit, ?string $before): array
@@ -72,7 +73,7 @@ final readonly class BatchRows
     }
 
     /**
-     * @return list<array<string, mixed>> One or none.
+     * @return list<BatchRow> One or none.
      * @throws Unanswered
      */
     public function withId(string $id): array
@@ -103,7 +104,7 @@ final readonly class BatchRows
     /**
      * @param Closure(Builder): Builder $narrow
      * @param Closure(BatchRepository): array<Batch> $otherwise
-     * @return list<array<string, mixed>>
+     * @return list<BatchRow>
      */
     private function read(Closure $narrow, Closure $otherwise): array
     {
@@ -154,39 +155,37 @@ final readonly class BatchRows
             ->selectRaw("{$cut}(options, 1, " . self::MAX_OPTIONS_CHARACTERS . ') as settings');
     }
 
-    /** @return array<string, mixed> */
-    private static function ofRow(stdClass $row): array
+    private static function ofRow(stdClass $row): BatchRow
     {
         $time = static fn(mixed $at): ?int => $at === null ? null : max(0, (int) $at);
 
-        return [
-            'id' => (string) $row->id,
-            'name' => (string) $row->name,
-            'total' => max(0, (int) $row->total_jobs),
+        return new BatchRow(
+            id: (string) $row->id,
+            name: (string) $row->name,
+            total: max(0, (int) $row->total_jobs),
             // A job that ran twice takes it below zero.
-            'pending' => max(0, (int) $row->pending_jobs),
-            'failed' => intdiv((int) $row->quotes, 2),
-            'options' => self::asBase64((string) $row->settings),
-            'created_at' => (int) $time($row->created_at),
-            'cancelled_at' => $time($row->cancelled_at),
-            'finished_at' => $time($row->finished_at),
-        ];
+            pending: max(0, (int) $row->pending_jobs),
+            failed: intdiv((int) $row->quotes, 2),
+            options: self::asBase64((string) $row->settings),
+            createdAt: (int) $time($row->created_at),
+            cancelledAt: $time($row->cancelled_at),
+            finishedAt: $time($row->finished_at),
+        );
     }
 
-    /** @return array<string, mixed> */
-    private static function ofBatch(Batch $batch): array
+    private static function ofBatch(Batch $batch): BatchRow
     {
-        return [
-            'id' => $batch->id,
-            'name' => $batch->name,
-            'total' => max(0, $batch->totalJobs),
-            'pending' => max(0, $batch->pendingJobs),
-            'failed' => count($batch->failedJobIds),
-            'options' => base64_encode(serialize(Arr::only($batch->options, ['connection', 'queue']))),
-            'created_at' => $batch->createdAt->getTimestamp(),
-            'cancelled_at' => $batch->cancelledAt?->getTimestamp(),
-            'finished_at' => $batch->finishedAt?->getTimestamp(),
-        ];
+        return new BatchRow(
+            id: $batch->id,
+            name: $batch->name,
+            total: max(0, $batch->totalJobs),
+            pending: max(0, $batch->pendingJobs),
+            failed: count($batch->failedJobIds),
+            options: base64_encode(serialize(Arr::only($batch->options, ['connection', 'queue']))),
+            createdAt: $batch->createdAt->getTimestamp(),
+            cancelledAt: $batch->cancelledAt?->getTimestamp(),
+            finishedAt: $batch->finishedAt?->getTimestamp(),
+        );
     }
 
     /** Serialised text need not be UTF-8. On PostgreSQL, Laravel has encoded it already. */

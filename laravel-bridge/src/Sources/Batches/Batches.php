@@ -8,12 +8,13 @@ use Closure;
 use Illuminate\Support\Str;
 use QueenMonitor\Native\Answers\BatchLine;
 use QueenMonitor\Native\Reports;
+use QueenMonitor\Native\Requests\BatchRow;
+use QueenMonitor\Native\Requests\Fault;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Servers\BoundedCache;
 use QueenMonitor\Servers\Connections;
 use QueenMonitor\Servers\Deadline;
 use QueenMonitor\Servers\Unanswered;
-use QueenMonitor\Sources\Queues\Facts\Fault;
 use QueenMonitor\Text\PlainText;
 
 /** Laravel's job batches, with how each is moving. */
@@ -104,7 +105,7 @@ final readonly class Batches
     /**
      * The extension forgets the pace of every batch that it is not shown, so it is always shown the unfinished ones.
      *
-     * @param Closure(): list<array<string, mixed>> $read
+     * @param Closure(): list<BatchRow> $read
      * @return list<BatchLine>
      * @throws Unavailable
      */
@@ -112,14 +113,14 @@ final readonly class Batches
     {
         $wanted = Unanswered::orUnavailable($read);
         $others = $wanted === [] ? [] : Unanswered::orUnavailable($this->rows->unfinished(...));
-        /** @var array<string, array<string, mixed>> $rows */
+        /** @var array<string, BatchRow> $rows */
         $rows = array_column($wanted, null, 'id') + array_column($others, null, 'id');
 
         return array_slice($this->describe($reports, array_values($rows)), 0, count($wanted));
     }
 
     /**
-     * @param list<array<string, mixed>> $rows
+     * @param list<BatchRow> $rows
      * @return list<BatchLine>
      * @throws Unavailable
      */
@@ -128,14 +129,14 @@ final readonly class Batches
         return (
             $rows === []
                 ? []
-                : $reports->batches([
-                    'rows' => $rows,
-                    'default_connection' => $this->connections->default(),
-                    'default_queues' => array_map(fn(string $name): array => [
+                : $reports->batches(
+                    rows: $rows,
+                    defaultConnection: $this->connections->default(),
+                    defaultQueues: array_map(fn(string $name): array => [
                         $name,
                         $this->connections->defaultQueues($name)[0],
                     ], $this->connections->names()),
-                ])->batches
+                )->batches
         );
     }
 

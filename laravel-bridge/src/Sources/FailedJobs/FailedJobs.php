@@ -8,6 +8,7 @@ use Illuminate\Support\Arr;
 use QueenMonitor\Native\Answers\Arguments;
 use QueenMonitor\Native\Answers\FailedLine;
 use QueenMonitor\Native\Reports;
+use QueenMonitor\Native\Requests\FailedRow;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Servers\Budget;
 use QueenMonitor\Servers\Connections;
@@ -78,10 +79,9 @@ final class FailedJobs
      * @return iterable<int, list<FailedJob>>
      * @throws Unavailable
      */
-    public function lots(Reports $reports, Filter $filter, int $upTo, Detail $purpose, Tally $tally): iterable
+    public function lots(Reports $reports, Filter $filter, int $upTo, Detail $detail, Tally $tally): iterable
     {
-        $asked = [...$filter->forExtension(), 'detail' => $purpose->value];
-        $withExceptions = $purpose !== Detail::Count || $filter->needsExceptions();
+        $withExceptions = $detail !== Detail::Count || $filter->needsExceptions();
         try {
             if ($filter->range !== null) {
                 $this->learnZones($reports, $tally);
@@ -89,12 +89,12 @@ final class FailedJobs
             $lots = $this->source()->rows(
                 $this->resolved($filter),
                 $upTo,
-                $purpose !== Detail::Preview,
+                $detail !== Detail::Preview,
                 $withExceptions,
             );
             foreach ($lots as $reached => $rows) {
                 $sure = [];
-                foreach ($this->matching($reports, $rows, $asked, $tally->otherOffsets) as $job) {
+                foreach ($this->matching($reports, $rows, $detail, $tally->otherOffsets, $filter) as $job) {
                     $job->line->doubt === null
                         ? ($sure[] = $job)
                         : $tally->doubtful->add($job->row->id, $job->line->class, $job->line->doubt);
@@ -120,7 +120,7 @@ final class FailedJobs
             $rows = Unanswered::orUnavailable(fn(): array => $this->source()->marked($marks));
             $rows = array_filter($rows, static fn(Row $row): bool => $row->failedAt <= $selection->latest);
 
-            yield $this->matching($reports, array_values($rows), ['detail' => Detail::Count->value], $offsets);
+            yield $this->matching($reports, array_values($rows), Detail::Count, $offsets);
         }
     }
 
@@ -132,7 +132,7 @@ final class FailedJobs
      */
     public function shown(Reports $reports, array $rows, array $otherOffsets): array
     {
-        return $this->matching($reports, $rows, ['detail' => Detail::Show->value], $otherOffsets);
+        return $this->matching($reports, $rows, Detail::Show, $otherOffsets);
     }
 
     /** @throws Unavailable */
@@ -146,7 +146,7 @@ final class FailedJobs
         return (
             $payload === null
                 ? new Arguments([], 'It has just been retried or discarded.')
-                : $reports->arguments(['payload' => $payload])
+                : $reports->arguments(payload: $payload)
         );
     }
 
@@ -158,34 +158,44 @@ final class FailedJobs
 
     /**
      * @param list<Row> $rows
-     * @param array<string, string|int> $asked
      * @param list<int> $otherOffsets Grows by what these rows show.
      * @return list<FailedJob>
      * @throws Unavailable
      */
-    private function matching(Reports $reports, array $rows, array $asked, array &$otherOffsets): array
-    {
+    private function matching(
+        Reports $reports,
+        array $rows,
+        Detail $detail,
+        array &$otherOffsets,
+        ?Filter $filter = null,
+    ): array {
         if ($rows === []) {
             return [];
         }
-        $needsExceptions = $asked !== ['detail' => Detail::Count->value];
+        $needsExceptions = $detail !== Detail::Count || $filter?->needsExceptions() === true;
         $queues = array_map($this->queueName(...), $rows);
-        $answer = $reports->failedJobs([
-            ...$asked,
-            'other_offsets' => $otherOffsets,
-            'rows' => array_map(
-                static fn(Row $row, string $queue): array => [
-                    'head' => $row->head,
-                    'tail' => $row->tail,
-                    'exception' => $needsExceptions ? $row->exception : '',
-                    'connection' => $row->connection,
-                    'queue' => $queue,
-                    'failed_at' => $row->failedAt,
-                ],
+        $answer = $reports->failedJobs(
+            class: $filter?->get('class'),
+            message: $filter?->get('message'),
+            queue: $filter?->get('queue'),
+            group: $filter?->get('group'),
+            since: $filter?->range?->since,
+            until: $filter?->range?->until,
+            detail: $detail->value,
+            otherOffsets: $otherOffsets,
+            rows: array_map(
+                static fn(Row $row, string $queue): FailedRow => new FailedRow(
+                    head: $row->head,
+                    tail: $row->tail,
+                    exception: $needsExceptions ? $row->exception : '',
+                    connection: $row->connection,
+                    queue: $queue,
+                    failedAt: $row->failedAt,
+                ),
                 $rows,
                 $queues,
             ),
-        ]);
+        );
         $otherOffsets = $answer->otherOffsets;
 
         return array_map(
@@ -203,7 +213,7 @@ final class FailedJobs
     {
         $lots = $this->source()->rows(Filter::ofIds([]), $this->newest(), true, false);
         $newest = array_slice(Arr::first($lots) ?? [], 0, self::SELECTED_AT_ONCE);
-        $this->matching($reports, $newest, ['detail' => Detail::Show->value], $tally->otherOffsets);
+        $this->matching($reports, $newest, Detail::Show, $tally->otherOffsets);
     }
 
     /** For SQS, Laravel keeps the queue's URL. */
@@ -217,7 +227,7 @@ final class FailedJobs
     /** @throws Unavailable */
     private function count(Reports $reports, Filter $filter, int $upTo, Budget $budget): Tally
     {
-        if ($filter->forExtension() !== []) {
+        if ($filter->needsExtension()) {
             [$tally, $isSpent] = [new Tally(), false];
             foreach ($this->lots($reports, $filter, $upTo, Detail::Count, $tally) as $lot) {
                 if ($isSpent) {

@@ -94,20 +94,10 @@ final readonly class Filter
         return $this->ids !== [] || $this->get('batch') !== null;
     }
 
-    /** @return array<string, string|int> The extension decides all but the ids. A source only spares it some rows. */
-    public function forExtension(): array
+    /** The extension decides all but the ids and the batch. A source only spares it some rows. */
+    public function needsExtension(): bool
     {
-        return array_filter(
-            [
-                'class' => $this->get('class'),
-                'message' => $this->get('message'),
-                'queue' => $this->get('queue'),
-                'group' => $this->get('group'),
-                'since' => $this->range?->since,
-                'until' => $this->range?->until,
-            ],
-            static fn(string|int|null $value): bool => $value !== null,
-        );
+        return Arr::except($this->fields, 'batch') !== [];
     }
 
     public function needsExceptions(): bool

@@ -6,6 +6,7 @@ namespace QueenMonitor\Sources\History;
 
 use Closure;
 use Illuminate\Support\Str;
+use QueenMonitor\Native\Requests\HistoryRequest;
 use QueenMonitor\Native\Times;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Text\PlainText;
@@ -30,51 +31,75 @@ final class TypedQuery
         'before',
     ];
 
+    private const READINGS = ['job', 'class', 'tag', 'message'];
+
     private const MAX_LIMIT = 1000;
 
     /**
      * @param Closure(string): ?string $typed By the filter's name, with underscores.
-     * @return array<string, mixed>
      * @throws Unavailable
      */
-    public static function request(Closure $typed): array
+    public static function request(Closure $typed): HistoryRequest
     {
         $text = static fn(string $name): string => Str::trim($typed($name) ?? '');
-        $parsed = static fn(string $name, Closure $parse, string $expectation): mixed => $text($name) === ''
-            ? null
-            : $parse($text($name)) ?? throw new Unavailable(
-                'invalid',
-                'The filter '
-                . strtr($name, '_', '-')
-                . ' is "'
-                . Str::limit(PlainText::line($text($name)), 60)
-                . "\", but must be {$expectation}.",
-            );
-        $oneOf = static fn(string $name, string ...$words): mixed => $parsed(
-            $name,
-            static fn(string $word): ?string => in_array(strtolower($word), $words, true) ? strtolower($word) : null,
-            'one of ' . implode(', ', $words),
-        );
         $range = Times::range($text('since'), $text('until'));
-        $limits = ['options' => ['min_range' => 1, 'max_range' => self::MAX_LIMIT], 'flags' => FILTER_NULL_ON_FAILURE];
+        $given = static fn(string $name): ?string => $text($name) === '' ? null : $text($name);
 
-        return array_filter(
-            [
-                ...array_combine(self::TEXTS, array_map($text, self::TEXTS)),
-                'search_as' => $oneOf('as', 'job', 'class', 'tag', 'message'),
-                'within' => $text('within') === '' ? null : Times::window('The filter within', $text('within')),
-                'since' => $range->since,
-                'until' => $range->until,
-                'slower_than_ms' => $text('slower_than') === ''
-                    ? null
-                    : 1000 * Times::seconds('The filter slower-than', $text('slower_than')),
-                'limit' => $parsed(
-                    'limit',
-                    static fn(string $limit): mixed => filter_var($limit, FILTER_VALIDATE_INT, $limits),
-                    'a number from 1 to 1,000',
-                ),
-            ],
-            static fn(mixed $value): bool => $value !== null && $value !== '',
+        return new HistoryRequest(
+            search: $given('search'),
+            job: $given('job'),
+            parent: $given('parent'),
+            tag: $given('tag'),
+            class: $given('class'),
+            queue: $given('queue'),
+            outcome: $given('outcome'),
+            message: $given('message'),
+            host: $given('host'),
+            release: $given('release'),
+            group: $given('group'),
+            like: $given('like'),
+            before: $given('before'),
+            searchAs: self::reading($given('as')),
+            within: $text('within') === '' ? null : Times::window('The filter within', $text('within')),
+            since: $range->since,
+            until: $range->until,
+            slowerThanMs: $text('slower_than') === ''
+                ? null
+                : 1000 * Times::seconds('The filter slower-than', $text('slower_than')),
+            limit: self::limit($typed('limit')),
         );
+    }
+
+    /**
+     * Null if none was typed.
+     *
+     * @throws Unavailable
+     */
+    public static function limit(?string $typed): ?int
+    {
+        $text = Str::trim($typed ?? '');
+        $limit = filter_var($text, FILTER_VALIDATE_INT, ['options' => [
+            'min_range' => 1,
+            'max_range' => self::MAX_LIMIT,
+        ]]);
+
+        return $text === '' ? null : ($limit ?: throw self::refusal('limit', $text, 'a number from 1 to 1,000'));
+    }
+
+    /** @throws Unavailable */
+    private static function reading(?string $typed): ?string
+    {
+        return match (true) {
+            $typed === null => null,
+            in_array(strtolower($typed), self::READINGS, true) => strtolower($typed),
+            default => throw self::refusal('as', $typed, 'one of ' . implode(', ', self::READINGS)),
+        };
+    }
+
+    private static function refusal(string $name, string $typed, string $expectation): Unavailable
+    {
+        $shown = Str::limit(PlainText::line($typed), 60);
+
+        return new Unavailable('invalid', "The filter {$name} is \"{$shown}\", but must be {$expectation}.");
     }
 }

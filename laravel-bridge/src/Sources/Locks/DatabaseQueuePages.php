@@ -7,6 +7,7 @@ namespace QueenMonitor\Sources\Locks;
 use Closure;
 use Generator;
 use Illuminate\Database\Query\Builder;
+use QueenMonitor\Native\Requests\QueuedJob;
 use QueenMonitor\Servers\PayloadEnds;
 use stdClass;
 
@@ -22,7 +23,7 @@ final class DatabaseQueuePages
 
     /**
      * @param Closure(Closure(Builder): mixed): mixed $withQueue Gives a query for the queue's rows.
-     * @return Generator<int, list<array{payload: string, is_reserved: bool, attempts: int}>, null, null>
+     * @return Generator<int, list<QueuedJob>, null, null>
      */
     public static function read(Closure $withQueue): Generator
     {
@@ -40,11 +41,14 @@ final class DatabaseQueuePages
                     ->all(),
             );
 
-            yield array_map(static fn(stdClass $row): array => [
-                'payload' => (string) $row->payload,
-                'is_reserved' => $row->reserved_at !== null,
-                'attempts' => (int) $row->attempts,
-            ], $rows);
+            yield array_map(
+                static fn(stdClass $row): QueuedJob => new QueuedJob(
+                    payload: (string) $row->payload,
+                    isReserved: $row->reserved_at !== null,
+                    attempts: (int) $row->attempts,
+                ),
+                $rows,
+            );
         }
     }
 

@@ -8,6 +8,7 @@ use Illuminate\Contracts\Foundation\Application;
 use Illuminate\Support\Carbon;
 use QueenMonitor\Native\Answers\LockLine;
 use QueenMonitor\Native\Reports;
+use QueenMonitor\Native\Requests\NotableLocks;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Servers\BoundedCache;
 use QueenMonitor\Sources\Queues\Facts\QueueFacts;
@@ -31,27 +32,23 @@ final readonly class LockFacts
         private BoundedCache $cache,
     ) {}
 
-    /**
-     * Empty if they cannot be listed. The judge names a cache that is down itself.
-     *
-     * @return array<string, mixed>
-     */
-    public function gather(Reports $reports, QueueFacts $queues): array
+    /** Null if they cannot be listed. The judge names a cache that is down itself. */
+    public function gather(Reports $reports, QueueFacts $queues): ?NotableLocks
     {
         if ($this->stores->listable() === []) {
-            return [];
+            return null;
         }
         [$seconds, $freshSeconds] = $this->app->runningInConsole() ? self::FOR_A_COMMAND : self::FOR_A_REQUEST;
         /** @var array{int, array<string, mixed>}|null $kept */
         $kept = $this->cache->recall(self::KEY);
         $now = Carbon::now()->getTimestamp();
         if ($kept !== null && abs($now - $kept[0]) < $freshSeconds) {
-            return $kept[1];
+            return $kept[1] === [] ? null : NotableLocks::from($kept[1]);
         }
         try {
             $survey = $this->locks->survey($reports, $effort = new SearchBudget($seconds), $queues)->withoutNames();
         } catch (Unavailable) {
-            return [];
+            return null;
         }
         $notable = array_filter(
             $survey->report->locks,
@@ -65,7 +62,7 @@ final readonly class LockFacts
             $this->cache->keep(self::KEY, [$now, $facts], self::FOR_A_REQUEST[1]);
         }
 
-        return $facts;
+        return $facts === [] ? null : NotableLocks::from($facts);
     }
 
     /** After something has changed the locks. */

@@ -4,18 +4,23 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Sources\Locks;
 
+use QueenMonitor\Native\Requests\FailedDispatch;
+use QueenMonitor\Native\Requests\HeldLock;
+use QueenMonitor\Native\Requests\LocksRequest;
+use QueenMonitor\Native\Requests\SearchedQueue;
+
 /**
  * What one look found in the caches and the queues. It has the locks' keys and owners, so it is never shown or kept.
  *
  * @phpstan-type Held array{
- *     key: string, owner: string, expires_in_seconds: ?int, store: string, failed_dispatch?: mixed
+ *     key: string, owner: string, expires_in_seconds: ?int, store: string, failed_dispatch?: ?FailedDispatch
  * }
  */
 final readonly class LockInspection
 {
     /**
      * @param list<Held> $held
-     * @param list<array<string, mixed>> $queues
+     * @param list<SearchedQueue> $queues
      */
     public function __construct(
         public array $held,
@@ -30,21 +35,28 @@ final readonly class LockInspection
         return array_filter($this->held, HeldLocks::isUnique(...)) !== [];
     }
 
-    /** @param list<array<string, mixed>> $queues */
+    /** @param list<SearchedQueue> $queues */
     public function withQueues(array $queues, ?string $unlistedBecause): self
     {
         return new self($this->held, $this->isWhole, $this->beganAt, $queues, $unlistedBecause);
     }
 
-    /** @return array<string, mixed> */
-    public function request(): array
+    /** @return list<HeldLock> */
+    public function locks(): array
     {
-        return [
-            'held' => $this->held,
-            'is_whole' => $this->isWhole,
-            'began_at' => $this->beganAt,
-            'queues' => $this->queues,
-            'unlisted_because' => $this->unlistedBecause,
-        ];
+        return array_map(
+            static fn(array $lock): HeldLock => new HeldLock(
+                $lock['key'],
+                $lock['owner'],
+                $lock['expires_in_seconds'],
+                $lock['failed_dispatch'] ?? null,
+            ),
+            $this->held,
+        );
+    }
+
+    public function request(): LocksRequest
+    {
+        return new LocksRequest($this->locks(), $this->isWhole, $this->beganAt, $this->queues, $this->unlistedBecause);
     }
 }

@@ -8,13 +8,12 @@ use Illuminate\Support\Carbon;
 use QueenMonitor\Native\Answers\LockReport;
 use QueenMonitor\Native\Answers\QueueName;
 use QueenMonitor\Native\Reports;
+use QueenMonitor\Native\Requests\Listing;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Recording\FailedDispatches;
 use QueenMonitor\Servers\Target;
 use QueenMonitor\Servers\Unanswered;
 use QueenMonitor\Settings\Settings;
-use QueenMonitor\Sources\Queues\Facts\Listing;
-use QueenMonitor\Sources\Queues\Facts\ListingState;
 use QueenMonitor\Sources\Queues\Facts\QueueFact;
 use QueenMonitor\Sources\Queues\Facts\QueueFacts;
 use QueenMonitor\Sources\Queues\QueueReport;
@@ -43,7 +42,7 @@ final readonly class Locks
         if ($look->hasUnique()) {
             $look = $this->withQueues($reports, $look, $queues ?? $this->queues->gather($reports), $effort);
         }
-        $report = $look->held === [] ? new LockReport([], 0) : $reports->locks($look->request());
+        $report = $look->held === [] ? new LockReport([], 0) : $reports->ask($look->request());
 
         return new LockSnapshot($report, $look->held, $look->isWhole);
     }
@@ -62,7 +61,7 @@ final readonly class Locks
         try {
             [$held, $isWhole] = $this->held->all($effort);
         } catch (Unanswered $fault) {
-            throw $fault->isForbidden ? new Unavailable('invalid', $fault->withCure()) : $fault->asUnavailable();
+            throw $fault->asUnavailable($fault->isForbidden ? 'invalid' : 'unavailable');
         }
         $owners = array_column(array_filter($held, HeldLocks::isUnique(...)), 'owner');
         $notes = $this->failedDispatches->of($owners, $effort->budget());
@@ -80,7 +79,7 @@ final readonly class Locks
         QueueFacts $facts,
         SearchBudget $effort,
     ): LockInspection {
-        $search = $reports->lockSearch(['held' => $look->held]);
+        $search = $reports->lockSearch($look->locks());
         $filled = array_filter(
             $facts->queues,
             static fn(QueueFact $queue): bool => [$queue->pending, $queue->delayed, $queue->running] !== [0, 0, 0],
@@ -91,7 +90,7 @@ final readonly class Locks
             static fn(QueueName|QueueFact $queue): Target => new Target($queue->connection, $queue->queue),
             [...$search->queues, ...$filled],
         );
-        $isPartial = static fn(Listing $listing): bool => $listing->state !== ListingState::Complete;
+        $isPartial = static fn(Listing $listing): bool => $listing->state !== 'complete';
         $partial = array_values(array_filter($facts->listings, $isPartial))[0] ?? null;
 
         return $look->withQueues(

@@ -13,6 +13,8 @@ use Illuminate\Queue\RedisQueue;
 use Illuminate\Redis\Connections\Connection as RedisConnection;
 use QueenMonitor\Native\Answers\LockClaim;
 use QueenMonitor\Native\Reports;
+use QueenMonitor\Native\Requests\QueuedJob;
+use QueenMonitor\Native\Requests\SearchedQueue;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Servers\BoundedDatabase;
 use QueenMonitor\Servers\BoundedRedis;
@@ -23,13 +25,7 @@ use QueenMonitor\Servers\Unanswered;
 use QueenMonitor\Sources\Queues\Probes\RedisKeys;
 use Throwable;
 
-/**
- * Searches queues for the jobs that hold unique locks. Only a page of payloads is in memory at a time.
- *
- * @phpstan-type Searched array{
- *     connection: string, queue: string, retry_after: int, claims: list<LockClaim>, unread_because: ?string
- * }
- */
+/** Searches queues for the jobs that hold unique locks. Only a page of payloads is in memory at a time. */
 final readonly class QueueSearch
 {
     private const MAX_CLAIMS = 4 * HeldLocks::MAX;
@@ -49,7 +45,7 @@ final readonly class QueueSearch
     /**
      * @param list<string> $jobNames
      * @param list<Target> $targets
-     * @return list<Searched> As the `locks` request takes them.
+     * @return list<SearchedQueue>
      * @throws Unavailable
      */
     public function search(Reports $reports, array $jobNames, array $targets, SearchBudget $effort): array
@@ -63,13 +59,13 @@ final readonly class QueueSearch
                 ? [[], 'There was no time to search it.']
                 : $this->searchOne($reports, $jobNames, $target, $budget, $effort, $room);
             $room -= count($claims);
-            $searched[$target->queueKey()] = [
-                'connection' => $target->connection,
-                'queue' => $target->queue,
-                'retry_after' => $this->connections->retryAfter($target->connection) ?? 0,
-                'claims' => array_values($claims),
-                'unread_because' => $unread,
-            ];
+            $searched[$target->queueKey()] = new SearchedQueue(
+                connection: $target->connection,
+                queue: $target->queue,
+                retryAfter: $this->connections->retryAfter($target->connection) ?? 0,
+                claims: array_values($claims),
+                unreadBecause: $unread,
+            );
         }
 
         return array_values($searched);
@@ -93,7 +89,7 @@ final readonly class QueueSearch
             $pages = $this->pages($target);
             foreach ($pages as $jobs) {
                 $effort->calls++;
-                $found = $jobs === [] ? [] : $reports->lockClaims(['job_names' => $jobNames, 'jobs' => $jobs])->claims;
+                $found = $jobs === [] ? [] : $reports->lockClaims(jobNames: $jobNames, jobs: $jobs)->claims;
                 foreach ($found as $claim) {
                     // The last reading of a job stands.
                     $claims["{$claim->jobName} {$claim->class} {$claim->jobId}"] = $claim;
@@ -110,7 +106,7 @@ final readonly class QueueSearch
     }
 
     /**
-     * @return Generator<int, list<array<string, mixed>>, null, ?string>
+     * @return Generator<int, list<QueuedJob>, null, ?string>
      * @throws Unanswered
      */
     private function pages(Target $target): Generator

@@ -8,6 +8,7 @@ use Closure;
 use Generator;
 use Illuminate\Redis\Connections\Connection;
 use Illuminate\Support\Carbon;
+use QueenMonitor\Native\Requests\QueuedJob;
 use QueenMonitor\Servers\RedisScript;
 
 /**
@@ -72,7 +73,7 @@ final readonly class RedisQueuePages
         private string $key,
     ) {}
 
-    /** @return Generator<int, list<array{payload: string, is_reserved: bool}>, null, ?string> With why one may be missed. */
+    /** @return Generator<int, list<QueuedJob>, null, ?string> With why one may be missed. */
     public function read(): Generator
     {
         [$list, $reserved, $delayed] = [$this->key, "{$this->key}:reserved", "{$this->key}:delayed"];
@@ -104,7 +105,7 @@ final readonly class RedisQueuePages
             : 'It is too long to be read at once, and workers move its jobs.';
     }
 
-    /** @return Generator<int, list<array{payload: string, is_reserved: bool}>> */
+    /** @return Generator<int, list<QueuedJob>> */
     private function set(string $key, bool $isReserved): Generator
     {
         [$cursor, $size] = ['0', self::FIRST_PAGE];
@@ -119,7 +120,7 @@ final readonly class RedisQueuePages
     /**
      * As workers take jobs the others move towards the head, and so into what is yet to be read.
      *
-     * @return Generator<int, list<array{payload: string, is_reserved: bool}>>
+     * @return Generator<int, list<QueuedJob>>
      */
     private function fromTheTail(): Generator
     {
@@ -140,14 +141,14 @@ final readonly class RedisQueuePages
 
     /**
      * @param list<mixed> $payloads
-     * @return list<array{payload: string, is_reserved: bool}>
+     * @return list<QueuedJob>
      */
     private static function jobs(array $payloads, bool $isReserved): array
     {
-        return array_map(static fn(mixed $payload): array => [
-            'payload' => (string) $payload,
-            'is_reserved' => $isReserved,
-        ], $payloads);
+        return array_map(
+            static fn(mixed $payload): QueuedJob => new QueuedJob(payload: (string) $payload, isReserved: $isReserved),
+            $payloads,
+        );
     }
 
     /**

@@ -6,8 +6,8 @@ namespace QueenMonitor\Sources\Queues;
 
 use BackedEnum;
 use Illuminate\Contracts\Config\Repository;
+use QueenMonitor\Native\Requests\Fault;
 use QueenMonitor\Servers\Connections;
-use QueenMonitor\Sources\Queues\Facts\Fault;
 
 /** Mistakes in config/queue.php that make a dispatch throw, and leave no queue to show them. */
 final readonly class ConfigurationErrors

@@ -7,7 +7,6 @@ namespace QueenMonitor\Sources\Queues;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Servers\Target;
 use QueenMonitor\Servers\Unanswered;
-use QueenMonitor\Wording\CauseAndCure;
 use Throwable;
 
 /** A queue's figures. Null is unknown. */
@@ -27,11 +26,9 @@ final readonly class Measurement
 
     public static function failed(Target $target, Throwable $fault): self
     {
-        [$cause, $cure] = CauseAndCure::split($fault->getMessage());
-
         return match (true) {
             $fault instanceof Unanswered => new self($target, error: $fault->getMessage(), cure: $fault->cure),
-            $fault instanceof Unavailable => new self($target, error: $cause, cure: $cure),
+            $fault instanceof Unavailable => new self($target, error: $fault->cause, cure: $fault->cure),
             default => new self(
                 $target,
                 error: Unanswered::quote($fault),

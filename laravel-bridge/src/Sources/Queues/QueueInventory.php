@@ -5,8 +5,8 @@ declare(strict_types=1);
 namespace QueenMonitor\Sources\Queues;
 
 use QueenMonitor\Native\Reports;
+use QueenMonitor\Native\Requests\Listing;
 use QueenMonitor\Servers\Target;
-use QueenMonitor\Sources\Queues\Facts\Listing;
 use QueenMonitor\Sources\Queues\Probes\Prober;
 use QueenMonitor\Sources\Queues\Probes\ProbeResult;
 

@@ -7,27 +7,19 @@ namespace QueenMonitor\Sources\Queues;
 use Closure;
 use QueenMonitor\Native\FaultLog;
 use QueenMonitor\Native\Reports;
+use QueenMonitor\Native\Requests\Fault;
+use QueenMonitor\Native\Requests\Listing;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Servers\BoundedCache;
-use QueenMonitor\Servers\Deadline;
 use QueenMonitor\Servers\Target;
 use QueenMonitor\Servers\Unanswered;
 use QueenMonitor\Settings\Settings;
-use QueenMonitor\Sources\Queues\Facts\Fault;
-use QueenMonitor\Sources\Queues\Facts\Listing;
 use QueenMonitor\Sources\Queues\Facts\QueueFact;
 use QueenMonitor\Sources\Queues\Facts\QueueFacts;
 use QueenMonitor\Wording\Figures;
 use Throwable;
 
-/**
- * Gathers the facts about every queue, now.
- *
- * @phpstan-type Row array{
- *     connection: string, queue: string, consumer_group: ?string, pending: ?int, delayed: ?int, running: ?int,
- *     oldest_wait_seconds: ?int, workers: ?int, error: ?string
- * }
- */
+/** Gathers the facts about every queue, now. */
 final readonly class QueueReport
 {
     /** Half of Prometheus's default scrape timeout. */
@@ -38,7 +30,7 @@ final readonly class QueueReport
 
     public function __construct(
         private LastWorkedQueues $lastWorked,
-        private QueueInventory $census,
+        private QueueInventory $inventory,
         private QueueIdentity $identity,
         private ConfigurationErrors $configuration,
         private MaintenanceMode $maintenance,
@@ -46,30 +38,7 @@ final readonly class QueueReport
         private ManagedQueues $managed,
         private Settings $settings,
         private FaultLog $faults,
-        private Deadline $deadline,
     ) {}
-
-    /**
-     * Kept for callers of the first release. `$fleet` is ignored.
-     *
-     * @param array<array-key, mixed>|null $fleet
-     * @param list<array{string, string}> $remembered
-     * @return list<Row>
-     */
-    public function measure(
-        ?array $fleet,
-        Reports $reports,
-        float $budgetSeconds = self::BUDGET_SECONDS,
-        array $remembered = [],
-    ): array {
-        $this->deadline->allow($budgetSeconds);
-
-        /** @var list<Row> */
-        return array_map(
-            static fn(QueueFact $queue): array => $queue->jsonSerialize(),
-            $this->gather($reports, $remembered)->queues,
-        );
-    }
 
     /**
      * It never throws: what cannot be read is null, and the facts say why.
@@ -80,7 +49,7 @@ final readonly class QueueReport
     {
         $asked = array_map(static fn(array $name): Target => new Target(...$name), $alsoMeasure);
 
-        return $this->facts($reports, fn(WorkerCounts $workers): array => $this->census->take(
+        return $this->facts($reports, fn(WorkerCounts $workers): array => $this->inventory->take(
             $workers->worked,
             [...$workers->workedLongAgo, ...$asked],
             $reports,
@@ -90,7 +59,7 @@ final readonly class QueueReport
     /** The same of one queue, or on the Queen driver of its consumer groups. */
     public function gatherOne(Reports $reports, Target $queue): QueueFacts
     {
-        return $this->facts($reports, fn(): array => [$this->census->measure($queue, $reports), []]);
+        return $this->facts($reports, fn(): array => [$this->inventory->measure($queue, $reports), []]);
     }
 
     /** @param Closure(WorkerCounts): array{list<Measurement>, list<Listing>} $measure */

@@ -6,20 +6,16 @@ namespace QueenMonitor\Sources\Queues;
 
 use Carbon\CarbonInterval;
 use DateInterval;
-use Illuminate\Support\Str;
+use QueenMonitor\Native\Requests\Fault;
+use QueenMonitor\Native\Requests\Wait;
 use QueenMonitor\Servers\Connections;
 use QueenMonitor\Servers\Names;
 use QueenMonitor\Servers\Target;
 use QueenMonitor\Settings\Duration;
 use QueenMonitor\Settings\Settings;
 use QueenMonitor\Settings\Type;
-use QueenMonitor\Sources\Queues\Facts\Fault;
 
-/**
- * Reads `waits`: how long each queue's oldest job may wait. The judge does the matching.
- *
- * @phpstan-type Wait array{connection: string, queue: string, seconds: int}
- */
+/** Reads `waits`: how long each queue's oldest job may wait. The judge does the matching. */
 final readonly class Thresholds
 {
     public function __construct(
@@ -45,7 +41,7 @@ final readonly class Thresholds
                 $breadth = str_contains($name, '*') ? -strlen(str_replace('*', '', $name)) : PHP_INT_MIN;
                 $ranked[] = [
                     [$seconds === null, $breadth, count($targets) > 1],
-                    self::wait($target, (int) ($seconds ?? $general)),
+                    new Wait($target->connection, $target->queue, (int) ($seconds ?? $general)),
                 ];
             }
         }
@@ -54,7 +50,7 @@ final readonly class Thresholds
         $waits = array_column($ranked, 1);
 
         foreach ($hasUsable ? $this->beyondOfficialWaits(array_column($waits, 'connection')) : ['*'] as $connection) {
-            $waits[] = self::wait(new Target($connection, '*'), $general);
+            $waits[] = new Wait($connection, '*', $general);
         }
 
         return $waits;
@@ -89,18 +85,6 @@ final readonly class Thresholds
             array_merge(...array_map($this->named(...), array_keys($this->entries()))),
             static fn(Target $target): bool => !str_contains($target->queueKey(), '*'),
         ));
-    }
-
-    /** Kept for callers of the first release. */
-    public function for(string $connection, string $queue): ?int
-    {
-        foreach ($this->inOrder() as $wait) {
-            if (Str::is("{$wait['connection']}:{$wait['queue']}", "{$connection}:{$queue}")) {
-                return $wait['seconds'] > 0 ? $wait['seconds'] : null;
-            }
-        }
-
-        return null;
     }
 
     /**
@@ -151,11 +135,5 @@ final readonly class Thresholds
         $name = fn(string $written): string => $this->connections->queueName($connection, $written);
 
         return Target::each($connection, $connection === '' ? [] : array_map($name, Names::listed($queues)));
-    }
-
-    /** @return Wait */
-    private static function wait(Target $target, int $seconds): array
-    {
-        return ['connection' => $target->connection, 'queue' => $target->queue, 'seconds' => $seconds];
     }
 }

@@ -7,6 +7,7 @@ namespace QueenMonitor\Sources\Sight;
 use Illuminate\Contracts\Cache\Repository;
 use QueenMonitor\Native\Answers\Sight;
 use QueenMonitor\Native\Reports;
+use QueenMonitor\Native\Requests\RollCallAnswer;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Recording\RollCall;
 use QueenMonitor\Recording\WorkerProfile;
@@ -56,29 +57,26 @@ final class Coverage
         try {
             // First, so that nothing is gathered for a store that is down, and this host's jobs are older than its send.
             $reports->fleet();
+            $reserved = $this->reserved->on($queues ?? []);
+            [$failed, $failedIsCut] = $this->failed->newest($window);
+            [$rollCall, $restartedAt] = $this->fromTheCache();
 
-            return $reports->sight([
-                'window' => $window,
-                'queues' => $queues,
-                'reserved' => $this->reserved->on($queues ?? []),
-                ...$this->failed->newest($window),
-                ...$this->fromTheCache(),
-            ]);
+            return $reports->sight($window, $failed, $failedIsCut, $queues, $reserved, $rollCall, $restartedAt);
         } catch (Unavailable) {
             return null;
         }
     }
 
-    /** @return array<string, mixed> Empty while the cache is down, which the verdict names for the pauses. */
+    /** @return array{list<RollCallAnswer>, ?int} With the last restart. Empty while the cache is down, which the verdict names for the pauses. */
     private function fromTheCache(): array
     {
         try {
             return $this->cache->use(fn(Repository $cache): array => [
-                'roll_call' => array_values($this->rollCall->read($cache->getStore())),
-                'restarted_at' => max(0, (int) $cache->get(WorkerProfile::RESTART_KEY)),
+                array_map(RollCallAnswer::from(...), array_values($this->rollCall->read($cache->getStore()))),
+                max(0, (int) $cache->get(WorkerProfile::RESTART_KEY)),
             ]);
         } catch (Unanswered) {
-            return [];
+            return [[], null];
         }
     }
 }

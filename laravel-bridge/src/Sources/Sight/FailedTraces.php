@@ -9,6 +9,7 @@ use Illuminate\Contracts\Container\Container;
 use Illuminate\Database\Connection;
 use Illuminate\Queue\Failed\FailedJobProviderInterface;
 use Illuminate\Support\Carbon;
+use QueenMonitor\Native\Requests\JobTrace;
 use QueenMonitor\Servers\BoundedDatabase;
 use QueenMonitor\Servers\Connections;
 use QueenMonitor\Servers\PayloadEnds;
@@ -33,7 +34,7 @@ final readonly class FailedTraces
         private BoundedDatabase $databases,
     ) {}
 
-    /** @return array{failed: list<array<string, mixed>>, failed_is_cut: bool} Oldest first. */
+    /** @return array{list<JobTrace>, bool} Oldest first, and whether older ones were left unread. */
     public function newest(string $window): array
     {
         $hours = (int) $window * (str_ends_with($window, 'd') ? 24 : 1);
@@ -51,17 +52,17 @@ final readonly class FailedTraces
         foreach (array_reverse($rows) as $row) {
             // A worker also logs a job that another job ran with `dispatchSync`.
             if ($this->connections->holdsJobs((string) $row['connection'])) {
-                $traces[] = [
-                    'connection' => (string) $row['connection'],
-                    'queue' => $this->connections->queueName((string) $row['connection'], (string) $row['queue']),
-                    'at' => max(0, (int) strtotime((string) $row['failed_at'])),
-                    'head' => (string) $row['head'],
-                    'tail' => $row['tail'],
-                ];
+                $traces[] = new JobTrace(
+                    connection: (string) $row['connection'],
+                    queue: $this->connections->queueName((string) $row['connection'], (string) $row['queue']),
+                    at: max(0, (int) strtotime((string) $row['failed_at'])),
+                    head: (string) $row['head'],
+                    tail: $row['tail'] === null ? null : (string) $row['tail'],
+                );
             }
         }
 
-        return ['failed' => $traces, 'failed_is_cut' => count($rows) >= self::ROWS];
+        return [$traces, count($rows) >= self::ROWS];
     }
 
     /** @return list<array<array-key, mixed>> Newest first. */

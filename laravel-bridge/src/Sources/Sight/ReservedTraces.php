@@ -9,6 +9,7 @@ use Illuminate\Database\Connection as DatabaseConnection;
 use Illuminate\Queue\DatabaseQueue;
 use Illuminate\Queue\RedisQueue;
 use Illuminate\Redis\Connections\Connection as RedisConnection;
+use QueenMonitor\Native\Requests\JobTrace;
 use QueenMonitor\Servers\BoundedDatabase;
 use QueenMonitor\Servers\BoundedRedis;
 use QueenMonitor\Servers\Connections;
@@ -46,7 +47,7 @@ final readonly class ReservedTraces
 
     /**
      * @param list<QueueFact> $queues
-     * @return list<array<string, mixed>>
+     * @return list<JobTrace>
      */
     public function on(array $queues): array
     {
@@ -66,13 +67,13 @@ final readonly class ReservedTraces
                 $this->deadline->check();
                 foreach ($this->read($queue) as [$at, $head, $tail]) {
                     // Two connections can lead to the same jobs.
-                    $traces[$head] ??= [
-                        'connection' => $queue->connection,
-                        'queue' => $queue->queue,
-                        'at' => max(0, $at),
-                        'head' => $head,
-                        'tail' => $tail,
-                    ];
+                    $traces[$head] ??= new JobTrace(
+                        connection: $queue->connection,
+                        queue: $queue->queue,
+                        at: max(0, $at),
+                        head: $head,
+                        tail: $tail,
+                    );
                 }
             } catch (Unanswered) {
                 // The queue was measured a moment ago, and the next look will name its server.

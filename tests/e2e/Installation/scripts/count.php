@@ -8,6 +8,7 @@ declare(strict_types=1);
 [$folder, $jobs] = PHP_SAPI === 'cli' ? [$argv[1], (int) $argv[2]] : [$_GET['folder'], (int) $_GET['jobs']];
 
 queen_monitor_configure(json_encode([
+    'interface' => QUEEN_MONITOR_INTERFACE,
     'application' => 'installation',
     'folder' => $folder,
     'store' => ['driver' => 'sqlite', 'path' => "{$folder}/store.sqlite"],

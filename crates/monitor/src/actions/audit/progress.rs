@@ -14,6 +14,7 @@ use crate::store::{keys, packed};
 const ENDING: &str = ".progress";
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Counts {
     pub id: String,
     pub done: u64,

@@ -10,6 +10,7 @@ use crate::inspect::serialized::Value;
 use crate::record::payload::Payload;
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Query {
     /// From [`super::search`].
     pub job_names: BTreeSet<String>,
@@ -17,6 +18,7 @@ pub struct Query {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct QueuedJob {
     pub payload: String,
     pub is_reserved: bool,

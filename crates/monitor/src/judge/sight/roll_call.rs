@@ -11,6 +11,7 @@ const ALIVE_SECONDS: u64 = 75;
 
 /// The store that a host counts in and reads.
 #[derive(Clone, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Vantage {
     pub store: String,
     /// Of an SQLite file. Hosts that have one of these in common have the same file.
@@ -29,6 +30,7 @@ impl Vantage {
 
 /// For the workers of one host. Times are seconds since 1970, by its clock.
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "RollCallAnswer"))]
 pub(super) struct Answer {
     pub(super) host: String,
     /// `None` if they count nothing.

@@ -9,16 +9,19 @@ use crate::read::Window;
 use crate::record::payload::Payload;
 
 #[derive(Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Traces {
     pub(super) window: Window,
     /// The newest failed jobs that came from a queue, oldest first.
+    #[cfg_attr(test, schemars(with = "Vec<Row>"))]
     pub(super) failed: Vec<Trace>,
     /// Older ones were not read.
     pub(super) failed_is_cut: bool,
     /// `None` for a caller that does not measure queues.
     pub(super) queues: Option<Vec<Queue>>,
     /// Some of the jobs that are reserved on those.
+    #[cfg_attr(test, schemars(with = "Vec<Row>"))]
     pub(super) reserved: Vec<Trace>,
     pub(super) roll_call: Vec<Answer>,
     /// When `queue:restart` last ran.
@@ -42,6 +45,7 @@ pub(super) struct Trace {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "JobTrace"))]
 struct Row {
     connection: String,
     queue: String,

@@ -11,6 +11,7 @@ const MAX_LIMIT: usize = 1000;
 
 /// Every filter that is set must hold. Text is literal, and its case is ignored.
 #[derive(Clone, Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Query {
     /// A UUID, a class, a tag or words of a message.
@@ -40,6 +41,7 @@ pub struct Query {
     /// The same stretch as a report's.
     pub within: Option<Window>,
     /// In which the answer states its range.
+    #[cfg_attr(test, schemars(skip))]
     pub zone: Zone,
     pub slower_than_ms: Option<f64>,
     /// A page's `next`.

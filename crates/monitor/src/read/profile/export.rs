@@ -14,6 +14,7 @@ use crate::model::profile::Stacks;
 use crate::store::counts;
 
 #[derive(Clone, Copy, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "ExportFormat"))]
 #[serde(rename_all = "snake_case")]
 pub enum Format {
     /// A line for each stack, as speedscope and the flame graph scripts read them.

@@ -16,6 +16,7 @@ const LEAST_WIDTH: f64 = 0.002;
 const MAX_BOXES: usize = 2000;
 
 #[derive(Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "FlameView"))]
 #[serde(default)]
 pub struct View {
     /// The framework's inner frames are shown too.

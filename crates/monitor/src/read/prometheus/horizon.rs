@@ -11,6 +11,7 @@ use crate::model::attempt::{Outcome, Series};
 use crate::store::counts;
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Horizon {
     /// `None` unless Horizon is installed and answered.
     pub masters: Option<u64>,

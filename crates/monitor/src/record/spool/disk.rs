@@ -5,6 +5,7 @@ use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use queen_monitor_store::Diagnosis;
 use queen_monitor_store::file_limit;
 use queen_monitor_store::fork::LockFile;
 use queen_monitor_store::permissions::{create_folder, open_file};
@@ -59,7 +60,7 @@ impl DiskSpool {
         let spool = Self::new(settings);
         let stand_in = (spool.locks == Locks::Files && !spool.file_locks_hold()).then(|| spool.with_socket_locks());
         let (spool, notice) = match stand_in.flatten().filter(|stand_in| create_folder(&stand_in.path).is_ok()) {
-            Some(stand_in) => (stand_in, spool.lock_fault()),
+            Some(stand_in) => (stand_in, spool.lock_fault().map(|fault| fault.to_string())),
             None => (spool, None),
         };
         let _ = Origin::of(settings).write(&spool);
@@ -86,14 +87,13 @@ impl DiskSpool {
     }
 
     /// What to tell a person, if the folder's locks do not hold.
-    pub fn lock_fault(&self) -> Option<String> {
+    pub fn lock_fault(&self) -> Option<Diagnosis> {
         (self.locks == Locks::Sockets || !self.file_locks_hold()).then(|| {
-            format!(
-                "The folder {} is a poor place for the spool: {}. Workers count without them on Linux, but a \
-                 container's unsent attempts go with it, and an SQLite file there is not safe. Move it to a local \
-                 disk with QUEEN_MONITOR_PATH.",
-                self.path.parent().unwrap_or(&self.path).display(),
-                locks::DO_NOT_HOLD
+            let folder = self.path.parent().unwrap_or(&self.path).display();
+            Diagnosis::new(
+                format!("The folder {folder} is a poor place for the spool: {}.", locks::DO_NOT_HOLD),
+                "Workers count without them on Linux, but a container's unsent attempts go with it, and an SQLite file \
+                 there is not safe. Move it to a local disk with QUEEN_MONITOR_PATH.",
             )
         })
     }

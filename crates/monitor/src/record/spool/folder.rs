@@ -28,7 +28,7 @@ pub fn for_worker(settings: &Settings) -> (Settings, Option<String>) {
     let mark = private.join(format!("{WORKED}{}", temporary.token));
     let is_first = !mark.exists() && open_file(&mark).is_ok();
     let moved = settings.moved_to(private);
-    let notice = moved.moved_notice().filter(|_| is_first);
+    let notice = moved.moved_notice().filter(|_| is_first).map(|notice| notice.to_string());
     (moved, notice)
 }
 

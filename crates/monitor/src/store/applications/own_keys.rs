@@ -197,5 +197,5 @@ fn is_under(key: &str, family: &str) -> bool {
 }
 
 fn contested() -> StoreError {
-    StoreError::Unavailable("Other hosts keep changing the store's list of applications. Try again.".to_owned())
+    StoreError::unavailable("Other hosts keep changing the store's list of applications.", "Try again.")
 }

@@ -52,6 +52,7 @@ numbered_fields!(Member { 0: name, 1: environment, 2: key, 3: queue, 4: location
 
 /// What a person can put right.
 #[derive(Clone, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Change {
     /// Moves into that space, whose application starts afresh in another.

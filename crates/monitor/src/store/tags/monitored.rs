@@ -70,5 +70,5 @@ fn change(store: &mut dyn Store, edit: impl Fn(&mut Vec<String>) -> Result<()>) 
         }
         thread::sleep(Duration::from_millis(ThisMachine.random() % 100));
     }
-    Err(StoreError::Unavailable("The list of monitored tags kept changing under us. Try again.".to_owned()).into())
+    Err(StoreError::unavailable("The list of monitored tags kept changing under us.", "Try again.").into())
 }

@@ -40,10 +40,10 @@ pub(super) fn client_config(server: &ServerConfig) -> Result<ClientConfig> {
         Ok(builder.with_client_auth_cert(chain, PrivateKeyDer::from_pem_file(key)?)?)
     };
     load().map_err(|cause| {
-        StoreError::Refused(format!(
-            "The client certificate of the database [{}] cannot be used ({cause}). Correct its sslcert and sslkey.",
-            server.name
-        ))
+        StoreError::refused(
+            format!("The client certificate of the database [{}] cannot be used ({cause}).", server.name),
+            "Correct its sslcert and sslkey.",
+        )
     })
 }
 

@@ -67,7 +67,7 @@ final class CancelledBatches
         }
         if (!array_key_exists($id, $this->isCancelled)) {
             foreach ($this->rows->withId($id) as $batch) {
-                $this->isCancelled[$id] = $batch['cancelled_at'] !== null;
+                $this->isCancelled[$id] = $batch->cancelledAt !== null;
             }
         }
         if ($this->isCancelled[$id] ?? false) {

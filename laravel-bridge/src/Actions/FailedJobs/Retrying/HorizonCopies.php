@@ -111,7 +111,7 @@ final class HorizonCopies
     {
         $statuses = [];
         try {
-            foreach ($this->reports->job(['job_id' => $id])->attempts as $attempt) {
+            foreach ($this->reports->job(jobId: $id)->attempts as $attempt) {
                 $statuses[$attempt->jobId] = match ($attempt->outcome) {
                     'processed' => 'completed',
                     'failed' => 'failed',

@@ -145,7 +145,7 @@ final class Retrier
     private function finish(FailedJob $job, AlreadyPushed $earlier): bool
     {
         try {
-            $attempts = $this->reports->job(['job_id' => $job->line->jobId])->attempts;
+            $attempts = $this->reports->job(jobId: $job->line->jobId)->attempts;
         } catch (Unavailable) {
             $attempts = [];
         }

@@ -17,7 +17,7 @@ final class Actions
     public function list(PageContext $context): Response
     {
         return $context->attempt('actions', static function (Reports $reports) use ($context): array {
-            $listing = $reports->actions(['before' => $context->address->get('before'), 'limit' => 50]);
+            $listing = $reports->actions(before: $context->address->get('before'), limit: 50);
 
             return [['listing' => $listing], $listing->jsonSerialize()];
         });
@@ -45,7 +45,7 @@ final class Actions
             if ($action->state !== 'running') {
                 throw new Unavailable('invalid', 'That action is no longer running.');
             }
-            $context->reports->native->stopAction(['id' => $action->id, 'by' => $form->author()]);
+            $context->reports->native->stopAction(id: $action->id, by: $form->author());
 
             return ['It has been asked to stop.', $context->address->to('actions/action', ['id' => $action->id])];
         }, $context->address->up());
@@ -55,7 +55,7 @@ final class Actions
     private static function find(Reports $reports, string $id): ActionLine
     {
         return (
-            $reports->actions(['id' => $id])->actions[0] ?? throw new Unavailable(
+            $reports->actions(id: $id)->actions[0] ?? throw new Unavailable(
                 'invalid',
                 'No action of the last 90 days has that id.',
             )

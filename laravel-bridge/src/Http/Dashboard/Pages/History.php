@@ -16,7 +16,7 @@ final class History
     {
         [$report, $fault] = [null, null];
         try {
-            $report = $context->reports->native->history(TypedQuery::request($context->address->get(...)));
+            $report = $context->reports->native->ask(TypedQuery::request($context->address->get(...)));
         } catch (Unavailable $unavailable) {
             $fault = $unavailable;
         }

@@ -8,6 +8,7 @@ use Illuminate\Support\Collection;
 use QueenMonitor\Http\Dashboard\PageContext;
 use QueenMonitor\Http\Dashboard\RelatedFindings;
 use QueenMonitor\Http\Dashboard\Search;
+use QueenMonitor\Native\Requests\FlameView;
 use Symfony\Component\HttpFoundation\Response;
 
 final class JobClass
@@ -33,11 +34,15 @@ final class JobClass
             ->sortByDesc('lastSeen')
             ->values()
             ->all();
-        $profile = $reports->profile($address->window(), $class, [
-            'unfolded' => $address->get('frames') === 'all',
-            'zoom' => $address->get('zoom'),
-            'find' => $address->get('find'),
-        ]);
+        $profile = $reports->profile(
+            $address->window(),
+            $class,
+            new FlameView(
+                unfolded: $address->get('frames') === 'all',
+                zoom: $address->get('zoom'),
+                find: $address->get('find'),
+            ),
+        );
 
         return $context->show(
             'class',

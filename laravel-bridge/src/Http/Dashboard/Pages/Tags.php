@@ -56,7 +56,7 @@ final class Tags
     {
         return $form->submit(
             static function () use ($context, $form): array {
-                $tag = $context->reports->native->monitorTag(['tag' => $form->text('tag')])->tag;
+                $tag = $context->reports->native->monitorTag($form->text('tag'))->tag;
 
                 return [
                     "Monitoring {$tag}. Every worker follows within 30 seconds.",
@@ -72,7 +72,7 @@ final class Tags
     {
         return $form->submit(static function () use ($context, $form): array {
             $typed = $context->address->get('tag') ?? $form->text('tag');
-            $tag = $context->reports->native->unmonitorTag(['tag' => $typed])->tag;
+            $tag = $context->reports->native->unmonitorTag($typed)->tag;
 
             return ["Stopped monitoring {$tag}.", self::shown($context)];
         }, self::shown($context));

@@ -5,8 +5,9 @@ declare(strict_types=1);
 namespace QueenMonitor\Sources\Queues\Facts;
 
 use JsonSerializable;
-use QueenMonitor\Native\Answers\BatchLine;
 use QueenMonitor\Native\Answers\Sight;
+use QueenMonitor\Native\Requests\Fault;
+use QueenMonitor\Native\Requests\Listing;
 
 /** What is so of the queues now, with no verdict. Null is unknown. */
 final readonly class QueueFacts implements JsonSerializable
@@ -17,8 +18,6 @@ final readonly class QueueFacts implements JsonSerializable
      * @param list<Fault> $configurationErrors
      * @param ?string $storeError Why the store could not be read. Workers are then unknown.
      * @param list<Fault> $unread What else could not be read.
-     * @param list<BatchLine> $batches The unfinished ones.
-     * @param array<string, mixed> $locks As `LockFacts` gives them.
      */
     public function __construct(
         public array $queues,
@@ -27,30 +26,7 @@ final readonly class QueueFacts implements JsonSerializable
         public array $configurationErrors,
         public ?string $storeError,
         public array $unread,
-        public array $batches = [],
-        public array $locks = [],
-        public ?Sight $sight = null,
     ) {}
-
-    /**
-     * @param list<BatchLine>|Fault $batches Or why they could not be read.
-     * @param array<string, mixed> $locks As `LockFacts` gives them.
-     */
-    public function with(array|Fault $batches, array $locks): self
-    {
-        [$lines, $unread] = is_array($batches) ? [$batches, $this->unread] : [[], [...$this->unread, $batches]];
-
-        return new self(
-            $this->queues,
-            $this->listings,
-            $this->maintenance,
-            $this->configurationErrors,
-            $this->storeError,
-            $unread,
-            $lines,
-            $locks,
-        );
-    }
 
     /** A queue that is also worked out of sight has an unknown number of workers. */
     public function seenAs(?Sight $sight): self
@@ -70,9 +46,6 @@ final readonly class QueueFacts implements JsonSerializable
             $this->configurationErrors,
             $this->storeError,
             $this->unread,
-            $this->batches,
-            $this->locks,
-            $sight,
         );
     }
 
@@ -86,7 +59,6 @@ final readonly class QueueFacts implements JsonSerializable
             'configuration_errors' => $this->configurationErrors,
             'store_error' => $this->storeError,
             'unread' => $this->unread,
-            ...array_filter(['batches' => $this->batches, 'locks' => $this->locks, 'sight' => $this->sight]),
         ];
     }
 }

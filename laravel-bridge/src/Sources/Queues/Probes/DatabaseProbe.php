@@ -9,11 +9,10 @@ use Illuminate\Database\Query\Builder;
 use Illuminate\Queue\DatabaseQueue;
 use Illuminate\Support\Carbon;
 use Illuminate\Support\Str;
+use QueenMonitor\Native\Requests\Listing;
 use QueenMonitor\Servers\BoundedDatabase;
 use QueenMonitor\Servers\Connections;
 use QueenMonitor\Servers\Target;
-use QueenMonitor\Sources\Queues\Facts\Listing;
-use QueenMonitor\Sources\Queues\Facts\ListingState;
 use QueenMonitor\Sources\Queues\Measurement;
 
 /** One grouped query finds and measures every queue of a table. It takes no lock and fetches no payload. */
@@ -65,7 +64,7 @@ final readonly class DatabaseProbe
         return new ProbeResult(
             array_map($measure, $names),
             array_map($measure, array_keys(array_diff_key($rows, array_flip($names)))),
-            new Listing($connection, ListingState::Complete),
+            new Listing($connection, 'complete'),
         );
     }
 

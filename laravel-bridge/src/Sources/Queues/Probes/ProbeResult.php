@@ -4,9 +4,8 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Sources\Queues\Probes;
 
+use QueenMonitor\Native\Requests\Listing;
 use QueenMonitor\Servers\Target;
-use QueenMonitor\Sources\Queues\Facts\Listing;
-use QueenMonitor\Sources\Queues\Facts\ListingState;
 use QueenMonitor\Sources\Queues\Measurement;
 use QueenMonitor\Text\Shell;
 use Throwable;
@@ -49,10 +48,6 @@ final readonly class ProbeResult
     {
         $cause = Measurement::failed(new Target($connection, ''), $fault)->error;
 
-        return new Listing(
-            $connection,
-            ListingState::Failed,
-            "The queues of {$connection} could not be listed. {$cause}",
-        );
+        return new Listing($connection, 'failed', "The queues of {$connection} could not be listed. {$cause}");
     }
 }

@@ -6,13 +6,12 @@ namespace QueenMonitor\Sources\Queues\Probes;
 
 use Illuminate\Contracts\Foundation\Application;
 use QueenMonitor\Native\Reports;
+use QueenMonitor\Native\Requests\Listing;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Servers\BoundedCache;
 use QueenMonitor\Servers\Deadline;
 use QueenMonitor\Servers\Store\Brokers;
 use QueenMonitor\Servers\Target;
-use QueenMonitor\Sources\Queues\Facts\Listing;
-use QueenMonitor\Sources\Queues\Facts\ListingState;
 use QueenMonitor\Sources\Queues\Measurement;
 use Throwable;
 
@@ -45,7 +44,7 @@ final readonly class QueenProbe
         $others = array_diff($names, array_map(static fn(Target $target): string => $target->queue, $targets));
         $found = array_map($measure, Target::each($connection, array_values($others), $group));
 
-        return new ProbeResult($asked, $found, new Listing($connection, ListingState::Complete));
+        return new ProbeResult($asked, $found, new Listing($connection, 'complete'));
     }
 
     /**
@@ -58,7 +57,7 @@ final readonly class QueenProbe
         $key = 'queen-queues:' . sha1($connection);
         $names = $this->app->runningInConsole() ? null : $this->cache->recall($key);
         if (!is_array($names)) {
-            $names = $reports->brokerQueues(['broker' => $broker, 'consumer_group' => $group])->queues;
+            $names = $reports->brokerQueues(broker: $broker, consumerGroup: $group)->queues;
             $this->cache->keep($key, $names, self::LIST_SECONDS);
         }
 
@@ -70,12 +69,12 @@ final readonly class QueenProbe
     {
         try {
             $this->deadline->check();
-            $backlog = $reports->backlog([
-                'broker' => $broker,
-                'queue' => $target->queue,
-                'consumer_group' => $target->consumerGroup,
-                'survey' => $survey,
-            ]);
+            $backlog = $reports->backlog(
+                broker: $broker,
+                queue: $target->queue,
+                consumerGroup: (string) $target->consumerGroup,
+                survey: $survey,
+            );
         } catch (Throwable $fault) {
             return Measurement::failed($target, $fault);
         }

@@ -9,14 +9,13 @@ use Illuminate\Queue\RedisQueue;
 use Illuminate\Redis\Connections\Connection;
 use Illuminate\Support\Carbon;
 use QueenMonitor\Native\Extension;
+use QueenMonitor\Native\Requests\Listing;
 use QueenMonitor\Servers\BoundedRedis;
 use QueenMonitor\Servers\Connections;
 use QueenMonitor\Servers\Deadline;
 use QueenMonitor\Servers\RedisSlots;
 use QueenMonitor\Servers\Target;
 use QueenMonitor\Servers\Unanswered;
-use QueenMonitor\Sources\Queues\Facts\Listing;
-use QueenMonitor\Sources\Queues\Facts\ListingState;
 use QueenMonitor\Sources\Queues\Measurement;
 use Throwable;
 
@@ -48,7 +47,7 @@ final readonly class RedisProbe
 
         [$names, $listing] = $searches
             ? $this->search->find($connection, $keys, $withRedis)
-            : [[], new Listing($connection, ListingState::Complete)];
+            : [[], new Listing($connection, 'complete')];
         $askedKeys = array_flip(array_map(static fn(Target $target): string => $keys->of($target->queue), $targets));
         $others = array_filter(
             $names,

@@ -8,12 +8,11 @@ use Closure;
 use Illuminate\Contracts\Foundation\Application;
 use Illuminate\Redis\Connections\Connection;
 use Illuminate\Support\Carbon;
+use QueenMonitor\Native\Requests\Listing;
 use QueenMonitor\Servers\BoundedCache;
 use QueenMonitor\Servers\Budget;
 use QueenMonitor\Servers\Connections;
 use QueenMonitor\Servers\Unanswered;
-use QueenMonitor\Sources\Queues\Facts\Listing;
-use QueenMonitor\Sources\Queues\Facts\ListingState;
 
 /**
  * Finds a Redis connection's queues. Redis keeps no list of them, so every key must be looked at. A small server is
@@ -80,14 +79,14 @@ final readonly class RedisSearch
             }
             $advance($scan = RedisScan::begin($nodes), INF);
 
-            return [self::names($scan->queues), new Listing($connection, ListingState::Complete)];
+            return [self::names($scan->queues), new Listing($connection, 'complete')];
         } catch (Unanswered $fault) {
             return [
                 [],
                 $fault->isForbidden
                     ? new Listing(
                         $connection,
-                        ListingState::Unsupported,
+                        'unsupported',
                         "The queues of {$connection} cannot be listed without SCAN and DBSIZE. {$fault->withCure()}",
                     )
                     : ProbeResult::failedListing($connection, $fault),
@@ -130,7 +129,7 @@ final readonly class RedisSearch
 
         $names = self::names($progress['queues'] + $scan->queues);
         if (($progress['ended_at'] ?? 0) > ($now->getTimestamp() - self::FRESH_SECONDS)) {
-            return [$names, new Listing($connection, ListingState::Complete)];
+            return [$names, new Listing($connection, 'complete')];
         }
         $percent = min(99, intdiv(100 * $scan->calls * RedisScan::KEYS_PER_CALL, $size));
 
@@ -138,7 +137,7 @@ final readonly class RedisSearch
             $names,
             new Listing(
                 $connection,
-                ListingState::Partial,
+                'partial',
                 "The Redis of {$connection} has "
                 . number_format($size)
                 . " keys, of which about {$percent}% have been "

@@ -7,11 +7,10 @@ namespace QueenMonitor\Sources\Queues\Probes;
 use Illuminate\Contracts\Queue\Queue;
 use Illuminate\Queue\SqsQueue;
 use Illuminate\Support\Carbon;
+use QueenMonitor\Native\Requests\Listing;
 use QueenMonitor\Servers\Connections;
 use QueenMonitor\Servers\Deadline;
 use QueenMonitor\Servers\Target;
-use QueenMonitor\Sources\Queues\Facts\Listing;
-use QueenMonitor\Sources\Queues\Facts\ListingState;
 use QueenMonitor\Sources\Queues\ManagedQueues;
 use QueenMonitor\Sources\Queues\Measurement;
 use ReflectionMethod;
@@ -59,7 +58,7 @@ final readonly class SizeProbe
             return new ProbeResult(
                 array_map($measure, $targets),
                 array_map($measure, Target::each($connection, $others)),
-                new Listing($connection, ListingState::Complete),
+                new Listing($connection, 'complete'),
             );
         }
 
@@ -68,7 +67,7 @@ final readonly class SizeProbe
             [],
             new Listing(
                 $connection,
-                ListingState::Unsupported,
+                'unsupported',
                 "The {$this->connections->driver(
                     $connection,
                 )} driver cannot list its queues, so one of {$connection} that no "

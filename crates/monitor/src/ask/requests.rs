@@ -1,0 +1,163 @@
+//! The one definition of what the Laravel package can ask. `bin/generate-boundary` writes its PHP side from this table.
+//!
+//! A row reads `Name(whole: Type) { field: Type } -> Answer, Needs, masking = code;`. The fields of the type in
+//! round brackets are the request's own. `Needs` is a case of `Native\Needs`, and `masking` a function of [`masking`].
+
+use queen_monitor_store::Diagnosis;
+use queen_monitor_store::queen::{BacklogProbe, BrokerConfig};
+use serde::Deserialize;
+
+use super::alerts::KnownState;
+use super::applications::{Applications, Tables};
+use super::{Reader, answers, failover, masking, profiles};
+use crate::Result;
+use crate::actions::{audit, forms};
+use crate::inspect::{arguments, backlog, batches, failed, locks};
+use crate::judge::{self, sight};
+use crate::model::times::{Range, Zone};
+use crate::read::{copies, failures, fleet, history, job_report, jobs, profile, prometheus};
+use crate::record::failover::{FailedJob, Refusal};
+use crate::store::{applications, prune};
+
+macro_rules! requests {
+    (|$reader:ident, $now:ident, $zone:ident| $(
+        $(#[$note:meta])*
+        $name:ident $(($whole:ident: $whole_type:ty))? $({ $($(#[$field_note:meta])* $field:ident: $type:ty),+ $(,)? })?
+            -> $answer:ty, $needs:ident, $masking:ident = $code:expr;
+    )+) => {
+        #[derive(Deserialize)]
+        #[cfg_attr(test, derive(schemars::JsonSchema))]
+        #[serde(tag = "ask", rename_all = "snake_case")]
+        #[allow(clippy::large_enum_variant, reason = "there is one at a time")]
+        pub(super) enum Question {
+            $($(#[$note])* $name { $(#[serde(flatten)] $whole: $whole_type,)? $($($(#[$field_note])* $field: $type,)+)? },)+
+        }
+
+        impl Question {
+            pub(super) fn answer(self, $reader: &mut Reader, $now: u64, $zone: Zone) -> Result<String> {
+                Ok(match self {
+                    $(Self::$name { $($whole,)? $($($field,)+)? } => {
+                        let answer: $answer = $code;
+                        masking::$masking(answer, &$reader.settings.tag_keys)
+                    })+
+                })
+            }
+
+            /// What each needs, and its answer, in the order of the table.
+            #[cfg(test)]
+            pub(super) fn rows(types: &mut schemars::SchemaGenerator) -> Vec<(&'static str, schemars::Schema)> {
+                vec![$((stringify!($needs), types.subschema_for::<$answer>())),+]
+            }
+        }
+    };
+}
+
+requests! { |reader, now, zone|
+    /// Publishes this host's spool and folds, so that what is read next is current.
+    Refresh -> answers::Refreshed, Store, plain = reader.refresh_all()?;
+    Jobs(query: jobs::Query) -> jobs::Report, Figures, plain = reader.jobs(&query, now)?;
+    Failures(query: failures::Query) -> failures::Report, Figures, report = failures::read(reader.store()?, query, now)?;
+    Fleet -> fleet::Fleet, Figures, plain = fleet::read(reader.store()?)?.knowing(reader.held_back.clone());
+    Workers -> fleet::Workers, Figures, report = fleet::workers(reader.store()?)?;
+    Supervisors -> answers::Supervisors, Nothing, plain =
+        answers::Supervisors { instances: reader.supervisors().transpose()?.unwrap_or_default() };
+    Metrics(scrape: prometheus::Scrape) -> String, Figures, metrics = reader.metrics(&scrape)?;
+    Profile(query: profile::Query) -> profile::Report, Figures, report = reader.profile(query, now)?;
+    ExportProfile(order: profiles::ExportOrder) -> profile::export::Export, Figures, plain =
+        reader.export_profile(&order, now)?;
+    /// Forgets what the filter matches.
+    Prune(filter: prune::Filter) { #[serde(default)] dry_run: bool } -> answers::Pruned, Figures, plain =
+        reader.prune(&filter, dry_run)?;
+
+    Job { job_id: String } -> job_report::JobReport, FiguresIfAny, report = reader.job_report(&job_id)?;
+    /// Horizon's copies of failed jobs.
+    Copies -> copies::Copies, FiguresIfAny, plain = copies::all(&mut reader.caught_up_history()?.0)?;
+    History(query: history::Query) -> history::Report, FiguresIfAny, report = reader.search(query, zone, now)?;
+
+    Health {
+        /// Why the store has just failed to answer. It is then not waited for again.
+        store_fault: Option<Diagnosis>,
+    } -> answers::Health, Nothing, plain = reader.health(store_fault);
+    Applications { change: Option<applications::Change> } -> Applications, Store, plain =
+        reader.applications(change.as_ref())?;
+    /// The SQL that makes our tables, for a database whose user may not.
+    Tables -> Tables, Nothing, plain = reader.tables()?;
+    /// What tells this host's store from another's.
+    Vantage -> answers::OwnVantage, Nothing, plain = answers::OwnVantage { vantage: reader.vantage() };
+    /// Sets Laravel's own facts against what workers reported.
+    Sight(traces: sight::Traces) -> sight::Sight, Figures, plain = reader.sight(&traces)?;
+
+    /// A queue on a Queen broker.
+    Backlog {
+        #[cfg_attr(test, schemars(with = "serde_json::Map<String, serde_json::Value>"))]
+        broker: BrokerConfig,
+        queue: String,
+        consumer_group: String,
+        /// Requests that name the same one share the broker's list of lags, which covers all its queues.
+        survey: Option<String>,
+    } -> answers::Backlog, Broker, plain = reader.probe(&broker, survey)?.measure(&queue, &consumer_group)?.into();
+    /// The queues on a Queen broker that may be this consumer group's.
+    BrokerQueues {
+        #[cfg_attr(test, schemars(with = "serde_json::Map<String, serde_json::Value>"))]
+        broker: BrokerConfig,
+        consumer_group: String,
+    } -> answers::BrokerQueues, Broker, plain =
+        answers::BrokerQueues { queues: BacklogProbe::new(&broker)?.queues(&consumer_group)? };
+
+    MonitoredTags { tag: Option<String> } -> answers::MonitoredTags, Store, report = reader.monitored_tags(tag.as_deref())?;
+    MonitorTag { tag: String } -> answers::MonitoredTags, Figures, report = reader.monitor_tag(&tag)?;
+    UnmonitorTag { tag: String } -> answers::MonitoredTags, Figures, report = reader.unmonitor_tag(&tag)?;
+    TaggedJobs { tag: String } -> answers::TaggedJobs, Figures, report = reader.tagged_jobs(&tag)?;
+
+    /// Writes to this host's spool that a connection has refused a dispatch.
+    FailedOver(refusal: Refusal) -> (), Nothing, plain = reader.failed_over(refusal)?;
+    /// Writes to this host's spool that a job has failed in the process that dispatched it.
+    FallbackFailed(job: FailedJob) -> (), Nothing, plain = reader.fallback_failed(job)?;
+    /// Sends this host's spool, unless another process is at it or has just done so.
+    SendIfDue -> failover::Sent, Store, plain = reader.send_if_due()?;
+
+    WatchedQueues { known: KnownState } -> judge::Watched, Store, plain = reader.session(known, now).watched();
+    /// Changes nothing.
+    Judge { known: KnownState, seen: judge::Observation } -> judge::Judgement, Nothing, plain =
+        reader.session(known, now).judge(seen);
+    /// Judges, records the incidents, and claims the messages that are owed.
+    Check { known: KnownState, seen: judge::Observation } -> judge::Check, Store, plain =
+        reader.session(known, now).check(seen);
+    Settle { known: KnownState, receipts: Vec<judge::Receipt> } -> judge::Kept, Store, plain =
+        reader.session(known, now).settle(&receipts);
+    Alerts { known: KnownState, history_limit: usize } -> judge::AlertListing, Store, plain =
+        reader.session(known, now).list(history_limit)?;
+    Silence { known: KnownState, order: judge::SilenceOrder } -> judge::Silenced, Store, plain =
+        reader.session(known, now).silence(&order)?;
+    Unsilence { known: KnownState, id: String } -> judge::Kept, Store, plain = reader.session(known, now).unsilence(&id)?;
+    Acknowledge { known: KnownState, id: String, by: Option<String> } -> judge::Kept, Store, plain =
+        reader.session(known, now).acknowledge(&id, by)?;
+    CloseIncident { known: KnownState, id: String } -> judge::Kept, Store, plain = reader.session(known, now).forget(&id)?;
+
+    FailedJobs(query: failed::Query) -> failed::FailedMatches, FiguresIfAny, plain = reader.failed_jobs(&query, &zone, now)?;
+    Arguments { payload: String } -> arguments::Arguments, Nothing, plain = arguments::of(&payload);
+    /// What a typed `since` and `until` mean.
+    Range { since: String, until: String } -> Range, Nothing, plain = Range::typed(&since, &until, &zone, now)?;
+    Drain(query: backlog::Query) -> backlog::BacklogReport, FiguresIfAny, plain = reader.drain(&query);
+    Batches(query: batches::Query) -> batches::BatchLines, FiguresIfAny, plain = reader.batches(&query, now);
+    LockSearch { held: Vec<locks::Held> } -> locks::LockSearch, Figures, plain = locks::search(reader.store()?, &held)?;
+    LockClaims(query: locks::claims::Query) -> locks::claims::LockClaims, Nothing, plain = locks::claims::read(&query);
+    Locks(query: locks::Query) -> locks::LockReport, Figures, plain = reader.locks(&query, now)?;
+
+    RecordAction { id: Option<String>, entry: audit::Action } -> audit::ActionRecorded, Store, plain =
+        reader.record_action(id.as_deref(), entry)?;
+    /// Notes on this host how far an action has got, after each job. A spool that cannot be written stops no action.
+    NoteProgress(counts: audit::progress::Counts) -> (), Nothing, plain =
+        reader.progress.note(&reader.spool, &counts).unwrap_or_default();
+    StopAction { id: String, by: String } -> audit::ActionRecorded, Store, plain = audit::stop(reader.store()?, &id, &by)?;
+    Actions(query: audit::Query) -> audit::ActionListing, Store, plain = reader.actions(&query)?;
+    Claim { id: String, jobs: String } -> audit::Claims, Store, plain = audit::claim(reader.store()?, &id, jobs)?;
+    Claims -> audit::Claims, Store, plain = reader.claims()?;
+    /// Says whether a form has been sent before.
+    SendForm { key: String } -> forms::SentForm, Store, plain = forms::send(reader.store()?, &key)?;
+    AnswerForm {
+        key: String,
+        /// Null if it changed nothing, and may be sent again.
+        answer: Option<forms::FormAnswer>,
+    } -> forms::SentForm, Store, plain = forms::answer(reader.store()?, &key, answer)?;
+}

@@ -1,0 +1,44 @@
+<?php
+
+// Generated from the Rust types by bin/generate-boundary. Do not edit.
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Native\Requests;
+
+use QueenMonitor\Native\Answers;
+use QueenMonitor\Native\Needs;
+use QueenMonitor\Native\Request;
+
+/** @extends Request<Answers\Claims> */
+final readonly class ClaimRequest extends Request
+{
+    public function __construct(
+        public string $id,
+        public string $jobs,
+    ) {}
+
+    public function name(): string
+    {
+        return 'claim';
+    }
+
+    public function needs(): Needs
+    {
+        return Needs::Store;
+    }
+
+    public function answer(string $text): Answers\Claims
+    {
+        return Answers\Claims::from(self::decode($text));
+    }
+
+    /** @return array<string, mixed> */
+    public function jsonSerialize(): array
+    {
+        return [
+            'id' => $this->id,
+            'jobs' => $this->jobs,
+        ];
+    }
+}

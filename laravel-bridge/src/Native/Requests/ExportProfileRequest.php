@@ -1,0 +1,46 @@
+<?php
+
+// Generated from the Rust types by bin/generate-boundary. Do not edit.
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Native\Requests;
+
+use QueenMonitor\Native\Answers;
+use QueenMonitor\Native\Needs;
+use QueenMonitor\Native\Request;
+
+/** @extends Request<Answers\ProfileExport> */
+final readonly class ExportProfileRequest extends Request
+{
+    public function __construct(
+        public string $class,
+        public string $window,
+        public string $format,
+    ) {}
+
+    public function name(): string
+    {
+        return 'export_profile';
+    }
+
+    public function needs(): Needs
+    {
+        return Needs::Figures;
+    }
+
+    public function answer(string $text): Answers\ProfileExport
+    {
+        return Answers\ProfileExport::from(self::decode($text));
+    }
+
+    /** @return array<string, mixed> */
+    public function jsonSerialize(): array
+    {
+        return [
+            'class' => $this->class,
+            'window' => $this->window,
+            'format' => $this->format,
+        ];
+    }
+}

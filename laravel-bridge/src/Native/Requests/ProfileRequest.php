@@ -1,0 +1,47 @@
+<?php
+
+// Generated from the Rust types by bin/generate-boundary. Do not edit.
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Native\Requests;
+
+use QueenMonitor\Native\Answers;
+use QueenMonitor\Native\Needs;
+use QueenMonitor\Native\Request;
+
+/** @extends Request<Answers\ProfileReport> */
+final readonly class ProfileRequest extends Request
+{
+    public function __construct(
+        public string $class = '',
+        public string $window = '1h',
+        /** Adds the flame graph. */
+        public ?FlameView $flame = null,
+    ) {}
+
+    public function name(): string
+    {
+        return 'profile';
+    }
+
+    public function needs(): Needs
+    {
+        return Needs::Figures;
+    }
+
+    public function answer(string $text): Answers\ProfileReport
+    {
+        return Answers\ProfileReport::from(self::decode($text));
+    }
+
+    /** @return array<string, mixed> */
+    public function jsonSerialize(): array
+    {
+        return [
+            'class' => $this->class,
+            'window' => $this->window,
+            'flame' => $this->flame,
+        ];
+    }
+}
