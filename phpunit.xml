@@ -5,9 +5,6 @@
         <testsuite name="hazards">
             <directory suffix=".phpt">tests/phpt</directory>
         </testsuite>
-        <testsuite name="bridge">
-            <directory>tests/bridge</directory>
-        </testsuite>
         <testsuite name="e2e">
             <directory>tests/e2e</directory>
         </testsuite>

@@ -2,11 +2,11 @@
 
 declare(strict_types=1);
 
-spl_autoload_register(static function (string $class): void {
-    $file = __DIR__ . strtr(substr($class, strlen('Tests')), '\\', '/') . '.php';
-    if (str_starts_with($class, 'Tests\\') && is_file($file)) {
-        require $file;
-    }
-});
+use Tests\Support\Testbed;
 
-require_once Tests\Support\Testbed::libraries() . '/vendor/autoload.php';
+require_once __DIR__ . '/Support/Testbed.php';
+require_once Testbed::libraries() . '/vendor/autoload.php';
+
+Testbed::autoload('Tests\\', __DIR__);
+Testbed::autoload('Tests\\Bridge\\', Testbed::root() . '/tests/bridge');
+Testbed::autoload('QueenMonitor\\', Testbed::root() . '/laravel-bridge/src');

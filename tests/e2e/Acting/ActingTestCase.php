@@ -14,7 +14,7 @@ abstract class ActingTestCase extends HistoryTestCase
     protected static function with(App $app, string $statements): mixed
     {
         return $app->run(
-            'foreach (["Deliver", "Refund", "Sealed", "Single", "Exclusive"] as $name) class_alias("App\\\\Acting\\\\{$name}", $name);'
+            'foreach (["Deliver", "Refund", "Sealed", "Single", "Exclusive"] as $name) class_exists($name, false) || class_alias("App\\\\Acting\\\\{$name}", $name);'
             . $statements,
         );
     }
@@ -107,5 +107,12 @@ abstract class ActingTestCase extends HistoryTestCase
             PHP);
 
         return array_values(array_filter($findings, static fn($finding) => $finding['kind'] === $kind));
+    }
+
+    protected static function failedNumbers(App $app): array
+    {
+        return $app->run(
+            'return DB::table("failed_jobs")->pluck("payload")->map(fn ($payload) => unserialize(json_decode($payload)->data->command)->number)->sort()->values()',
+        );
     }
 }

@@ -4,17 +4,15 @@ declare(strict_types=1);
 
 namespace Tests\Acting;
 
+use PHPUnit\Framework\Attributes\Group;
 use PHPUnit\Framework\Attributes\TestWith;
 use Tests\Dashboard\Visitor;
-use Tests\Support\Testbed;
 
 final class BacklogTest extends ActingTestCase
 {
     #[TestWith(['sqlite'])]
     #[TestWith(['redis'])]
-    #[TestWith(['phpredis'])]
     #[TestWith(['postgres'])]
-    #[TestWith(['mariadb'])]
     public function testASmallQueueIsCountedExactly(string $server): void
     {
         $app = $this->appOn($server);
@@ -51,11 +49,17 @@ final class BacklogTest extends ActingTestCase
         $this->assertSame('It is not draining: no worker serves it.', $backlog['outlook']);
     }
 
+    #[Group('release')]
+    #[TestWith(['phpredis'])]
+    #[TestWith(['mariadb'])]
+    public function testASmallQueueIsCountedExactlyWithMoreClients(string $server): void
+    {
+        $this->testASmallQueueIsCountedExactly($server);
+    }
+
     #[TestWith(['sqlite'])]
     #[TestWith(['redis'])]
-    #[TestWith(['phpredis'])]
     #[TestWith(['postgres'])]
-    #[TestWith(['mariadb'])]
     public function testALargeOneIsSampledOverItsWholeLength(string $server): void
     {
         $app = $this->appOn($server);
@@ -82,6 +86,14 @@ final class BacklogTest extends ActingTestCase
             3000,
         );
         $this->assertSays($app->artisan('queen:backlog')->text(), 'sampled over the whole length');
+    }
+
+    #[Group('release')]
+    #[TestWith(['phpredis'])]
+    #[TestWith(['mariadb'])]
+    public function testALargeOneIsSampledOverItsWholeLengthWithMoreClients(string $server): void
+    {
+        $this->testALargeOneIsSampledOverItsWholeLength($server);
     }
 
     public function testItsPaceIsThatOfItsRealWorkers(): void
@@ -114,37 +126,5 @@ final class BacklogTest extends ActingTestCase
         $backlog = $app->json('queen:backlog', '--within=60');
         $this->assertSame(['not_draining', null], [$backlog['trend'], $backlog['drain_seconds']]);
         $this->assertContains($backlog['workers_needed'], [3, 4]);
-    }
-
-    public function testWhatCannotBeLookedIntoSaysSo(): void
-    {
-        $app = $this->app(['REDIS_PORT' => Testbed::freePort()]);
-        $app->write('config/queue.php', '<?php return ["connections" => ["closed" => ["driver" => "closed"]]];');
-        $app->write('routes/console.php', <<<'PHP'
-            <?php
-            Queue::extend('closed', fn () => new class extends Illuminate\Queue\Connectors\NullConnector {
-                public function connect(array $config) {
-                    return new class extends Illuminate\Queue\NullQueue { public function pendingSize($queue = null) { return 12; } };
-                }
-            });
-            PHP);
-
-        $backlog = $app->json('queen:backlog', 'closed:default');
-        $this->assertSame([12, [], false, null], [
-            $backlog['pending'],
-            $backlog['classes'],
-            $backlog['looked_into'],
-            $backlog['in_per_minute'],
-        ]);
-        foreach ([
-            'closed:default' => 'cannot be looked into',
-            'redsi:default' => 'There is no connection [redsi]',
-            'sync:default' => 'has no queue',
-            'redis:default' => 'cannot be read',
-            '--within=soon' => 'must be a duration',
-            'mail' => 'No job is waiting',
-        ] as $argument => $words) {
-            $this->assertSays($app->artisan('queen:backlog', $argument)->text(), $words);
-        }
     }
 }

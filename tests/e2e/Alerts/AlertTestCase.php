@@ -6,10 +6,13 @@ namespace Tests\Alerts;
 
 use Tests\Support\App;
 use Tests\Support\Process;
+use Tests\Support\Result;
 use Tests\Support\TestCase;
 
 abstract class AlertTestCase extends TestCase
 {
+    protected const LONG_WAIT = 'Long wait on database:default';
+
     protected Receivers $receivers;
 
     protected function setUp(): void
@@ -30,7 +33,7 @@ abstract class AlertTestCase extends TestCase
             PHP);
     }
 
-    protected function check(App $app, int $minutesOn = 0, int $exitCode = 0): Process
+    protected function check(App $app, int $minutesOn = 0, int $exitCode = 0): Result
     {
         $app->processEnv['MINUTES_ON'] = $minutesOn;
         $run = $app->artisan('queen:check');
@@ -93,18 +96,15 @@ abstract class AlertTestCase extends TestCase
         return array_values(array_filter($this->judgement($app)['findings'], static fn($found) => $found['since']));
     }
 
-    /** Sets keys of the package's config. */
-    protected function configure(App $app, array $config): App
-    {
-        return $app->write('config/queen-monitor.php', sprintf('<?php return array_replace_recursive(require base_path("vendor/queen-monitor/laravel/config/queen-monitor.php"), %s);', var_export(
-            $config,
-            true,
-        )));
-    }
-
     protected function assertTold(array $titles): void
     {
         $this->assertSame($titles, $this->receivers->titles('mail'));
         $this->assertSame($titles, $this->receivers->titles('slack'));
+    }
+
+    protected function failOne(App $app, string $job): void
+    {
+        $app->run("Queue::push({$job})");
+        $app->work();
     }
 }

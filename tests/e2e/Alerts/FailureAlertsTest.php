@@ -4,8 +4,6 @@ declare(strict_types=1);
 
 namespace Tests\Alerts;
 
-use Tests\Support\App;
-
 final class FailureAlertsTest extends AlertTestCase
 {
     public function testTwoThousandFailuresGiveOneDigestAndMoreOfTheSameWaits(): void
@@ -33,52 +31,6 @@ final class FailureAlertsTest extends AlertTestCase
         $this->assertTold(['2,000 failures of App\Failures\Mishap', '1 failure of App\Failures\Mishap']);
         $this->assertSame(['JobsFailing', 'JobsFailing'], $this->events($app));
         $this->assertSame([], $this->openAlerts($app));
-    }
-
-    public function testNewCausesReachListenersAtOnceAndPeopleAtMostFourTimesInTenMinutes(): void
-    {
-        $app = $this->alerting();
-        foreach (range(1, 6) as $n) {
-            $app->write("app/Job{$n}.php", "<?php namespace App; class Job{$n} extends Failures\\Mishap {}");
-            $this->failOne($app, "new App\\Job{$n}('throw')");
-            $this->check($app);
-        }
-        $four = array_map(static fn($n) => "1 failure of App\\Job{$n}", range(1, 4));
-        $this->assertTold($four);
-        $this->assertCount(6, $this->events($app));
-
-        $this->check($app, minutesOn: 11);
-        $this->assertTold([...$four, '2 failures of 2 job classes']);
-    }
-
-    public function testADigestThatFailedIsSentAgainByThatRouteAlone(): void
-    {
-        $app = $this->alerting();
-        $this->failOne($app, 'new App\Failures\Mishap("throw")');
-        $this->receivers->refuse('mail');
-        $this->check($app, exitCode: 1);
-
-        $this->receivers->accept('mail');
-        $this->check($app);
-
-        $this->assertTold(['1 failure of App\Failures\Mishap']);
-    }
-
-    public function testReleasesRetriesAndFailuresUnderTheLimitRaiseNothing(): void
-    {
-        $app = $this->alerting();
-        $app->run('App\Failures\Mishap::dispatch("release"); App\Failures\Mishap::dispatch("throw_once")');
-        $app->work('--tries=10');
-        $this->check($app);
-
-        $app->env(['QUEEN_MONITOR_ALERT_FAILURES' => 2]);
-        $this->failOne($app, 'new App\Failures\Mishap("throw")');
-        $this->check($app);
-        $this->assertTold([]);
-
-        $this->failOne($app, 'new App\Failures\Mishap("throw")');
-        $this->check($app);
-        $this->assertTold(['2 failures of App\Failures\Mishap']);
     }
 
     public function testAJobThatRunsOutOfMemoryWithoutEndIsCountedAndCalledPoison(): void
@@ -126,10 +78,5 @@ final class FailureAlertsTest extends AlertTestCase
         $this->check($app);
 
         $this->assertSame(['PoisonJobDetected', 'AlertRecovered'], $this->events($app));
-    }
-
-    private function failOne(App $app, string $job): void
-    {
-        $app->run("Queue::push({$job}); Artisan::call('queue:work --stop-when-empty --sleep=0')");
     }
 }

@@ -9,13 +9,13 @@ use Tests\Support\Process;
 use Tests\Support\Testbed;
 
 /** A real SMTP server and a real webhook, until the test ends. */
-final class Receivers
+class Receivers
 {
     public const HOOK_PATH = 'T000/B000/s3cr3tpath';
 
     public readonly array $env;
 
-    private string $folder;
+    protected string $folder;
 
     private Process $servers;
 
@@ -31,8 +31,7 @@ final class Receivers
             'MAIL_MAILER' => 'smtp',
             'MAIL_HOST' => '127.0.0.1',
             'MAIL_PORT' => $smtp,
-            'QUEEN_NOTIFY_MAIL' => 'ops@example.com, dev@example.com',
-            'QUEEN_NOTIFY_SLACK_WEBHOOK' => "http://127.0.0.1:{$http}/services/" . self::HOOK_PATH,
+            ...self::addresses($http),
         ];
     }
 
@@ -73,5 +72,13 @@ final class Receivers
     public function stop(): void
     {
         $this->servers->kill();
+    }
+
+    protected static function addresses(int $port): array
+    {
+        return [
+            'QUEEN_NOTIFY_MAIL' => 'ops@example.com, dev@example.com',
+            'QUEEN_NOTIFY_SLACK_WEBHOOK' => "http://127.0.0.1:{$port}/services/" . self::HOOK_PATH,
+        ];
     }
 }

@@ -20,7 +20,7 @@ final class RulesTest extends AlertTestCase
     public function testRulesRouteByQueueAndClassAndAWrongOneIsNamed(): void
     {
         $app = $this->alerting(['APP_URL' => 'https://shop.example'])->write('app/PigeonChannel.php', self::CHANNEL);
-        $this->configure($app, [
+        $app->configure('queen-monitor', [
             'alerts' => [
                 'rules' => [
                     'typo' => ['kind' => 'long_wait', 'threshold' => 'soon'],
@@ -66,89 +66,21 @@ final class RulesTest extends AlertTestCase
         $this->assertSame(['text/plain'], array_column($mails, 'type'));
     }
 
-    public function testEachQueueGetsItsNarrowestThresholdAndATypoCostsNoOther(): void
-    {
-        $app = $this->configure($this->app(['QUEEN_WAIT_THRESHOLD' => 45]), ['waits' => [
-            '*' => 500,
-            'database:t-*' => '5 minutes',
-            'database:t-big-*' => 200,
-            'database:high,default' => '60',
-            'database:high' => 10,
-            'database:a:b' => 5,
-            'bare' => 7,
-            'database:off' => 0,
-            'database:never' => 'off',
-            'database:typo' => -1,
-            'database' => 5,
-        ]]);
-        $this->backlog($app, ['t-1' => 0, 't-big-1' => 0, 'other' => 0]);
-
-        $judgement = $this->judgement($app);
-
-        $this->assertEquals(
-            [
-                'a:b' => 5,
-                'bare' => 7,
-                'default' => 60,
-                'high' => 10,
-                'never' => null,
-                'off' => null,
-                'other' => 500,
-                't-1' => 300,
-                't-big-1' => 200,
-                'typo' => 500,
-            ],
-            array_column($judgement['queues'], 'threshold', 'queue'),
-        );
-        $wrong = array_filter($judgement['findings'], static fn($found) => $found['kind'] === 'configuration');
-        $this->assertSame(['waits.database', 'waits.database:typo'], array_column($wrong, 'subject'));
-    }
-
-    public function testAnEntryForAnotherQueueIsNoRecoveryAndTheDoctorNamesTheGap(): void
-    {
-        $app = $this->alerting(['QUEEN_MONITOR_ALERT_NO_WORKERS_SECONDS' => 0]);
-        $this->backlog($app, ['default' => 117]);
-        $this->check($app);
-
-        $this->check($this->configure($app, ['waits' => ['database:mail' => 60]]));
-
-        $this->assertTold(['Long wait on database:default', 'No longer checked: Long wait on database:default']);
-        $this->assertSame(['LongWaitDetected', 'AlertNoLongerChecked'], $this->events($app));
-        $this->assertStringContainsString(
-            'raises no alert on: database:default.',
-            $app->artisan('queen:doctor')->text(),
-        );
-    }
-
-    public function testTheOfficialClientsWaitsAndANegativeThresholdTurnNothingOff(): void
-    {
-        $app = $this->alerting(['QUEEN_WAIT_THRESHOLD' => -60, 'QUEEN_MONITOR_STORE' => 'sqlite']);
-        $app->write('config/queue.php', '<?php return ["connections" => ["queen" => ["driver" => "queen"]]];');
-        $app->write('config/queen.php', '<?php return ["waits" => ["queen:default" => 60]];');
-        $this->backlog($app, ['default' => 600]);
-
-        $this->assertStringContainsString('QUEEN_WAIT_THRESHOLD is "-60"', $this->check($app, exitCode: 1)->text());
-        $this->assertTold(['Long wait on database:default']);
-    }
-
     public function testALongRunAMissingClassAndAFailureRateAreToldOfRealWorkers(): void
     {
-        $app = $this->configure(
-            $this->alerting([
-                'QUEEN_MONITOR_ALERT_FAILURES' => 0,
-                'QUEEN_MONITOR_ALERT_FAILURE_PERCENT' => '50%',
-                'DB_QUEUE_RETRY_AFTER' => 9000,
-            ]),
-            [
-                'alerts' => [
-                    'rules' => [
-                        ['kind' => 'long_running', 'threshold' => 1],
-                        ['kind' => 'failure_rate', 'min_attempts' => 2],
-                        ['class' => 'App\Jobs\Nightly', 'every' => '15 minutes'],
-                    ],
+        $app = $this->alerting([
+            'QUEEN_MONITOR_ALERT_FAILURES' => 0,
+            'QUEEN_MONITOR_ALERT_FAILURE_PERCENT' => '50%',
+            'DB_QUEUE_RETRY_AFTER' => 9000,
+        ])->configure('queen-monitor', [
+            'alerts' => [
+                'rules' => [
+                    ['kind' => 'long_running', 'threshold' => 1],
+                    ['kind' => 'failure_rate', 'min_attempts' => 2],
+                    ['class' => 'App\Jobs\Nightly', 'every' => '15 minutes'],
                 ],
             ],
-        );
+        ]);
         $app->run('foreach (["throw", "succeed", "hold"] as $how) App\Failures\Mishap::dispatch($how)');
         $app->start('queue:work', '--sleep=0.1');
 

@@ -4,11 +4,14 @@ declare(strict_types=1);
 
 namespace Tests\Dashboard;
 
+use Tests\Metrics\Scrape;
 use Tests\Support\App;
 use Tests\Support\TestCase;
 
 abstract class DashboardTestCase extends TestCase
 {
+    protected const TOKEN = ['Authorization: Bearer ' . Scrape::BEARER];
+
     protected const PAGES = [
         '',
         '/alerts',

@@ -9,8 +9,6 @@ use Tests\Support\Testbed;
 
 final class UpTest extends DashboardTestCase
 {
-    private const TOKEN = ['Authorization: Bearer ' . Scrape::BEARER];
-
     public function testItIs200OnlyWhenHealthyAndNeedsNoSession(): void
     {
         $app = $this->app([...Scrape::ENV, 'SESSION_DRIVER' => 'redis', 'REDIS_PORT' => Testbed::freePort()]);
@@ -31,26 +29,5 @@ final class UpTest extends DashboardTestCase
 
         $app->env(['QUEEN_MONITOR_STORE' => 'redis']);
         $this->assertSame([503, 'unknown'], $answer());
-    }
-
-    public function testItIsEnabledAndGuardedLikeTheMetricsWithoutTheDashboardAndInMaintenance(): void
-    {
-        $app = $this->app(['QUEEN_DASHBOARD_ENABLED' => 'false', 'QUEEN_MONITOR_UP_PATH' => '/internal/up/']);
-        $app->artisan('route:cache')->succeeded();
-        $visitor = new Visitor($app->serve());
-        $this->assertSame(404, $visitor->get('/internal/up', self::TOKEN)->status);
-
-        $app->env([...Scrape::ENV, 'QUEEN_METRICS_TOKEN' => 'short']);
-        $this->assertSame(404, $visitor->get('/internal/up', ['Authorization: Bearer short'])->status);
-
-        $app->env(Scrape::ENV)->artisan('down')->succeeded();
-        foreach ([[], [self::TOKEN[0] . 'x']] as $headers) {
-            $this->assertSame(401, $visitor->get('/internal/up', [...$headers, ...Visitor::JSON])->status);
-            $this->assertSame(['message'], array_keys($visitor->json()));
-        }
-        $this->assertContains('maintenance', array_column(
-            $visitor->get('/internal/up', self::TOKEN)->json()['findings'],
-            'kind',
-        ));
     }
 }

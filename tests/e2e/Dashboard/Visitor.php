@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Tests\Dashboard;
 
+use Closure;
 use Dom\HTMLDocument;
 use PHPUnit\Framework\Assert;
 
@@ -21,8 +22,9 @@ final class Visitor
 
     private array $cookies = [];
 
+    /** @param string|Closure $site An address, or what answers in place of `overHttp()`. */
     public function __construct(
-        private string $site,
+        private string|Closure $site,
     ) {}
 
     public function get(string $path, array $headers = []): self
@@ -95,19 +97,13 @@ final class Visitor
 
     private function request(string $method, string $path, array $headers, string $content): self
     {
-        $stream = fopen($this->site . $path, 'r', context: stream_context_create([
-            'http' => [
-                'method' => $method,
-                'header' => [...$headers, "Cookie: {$this->cookie()}"],
-                'content' => $content,
-                'follow_location' => 0,
-                'ignore_errors' => true,
-                'timeout' => 120,
-            ],
-        ]));
-        $lines = stream_get_meta_data($stream)['wrapper_data'];
-        $this->body = stream_get_contents($stream);
-        $this->status = (int) explode(' ', array_shift($lines))[1];
+        $send = is_string($this->site) ? $this->overHttp(...) : $this->site;
+        [$this->status, $lines, $this->body] = $send(
+            $method,
+            $path,
+            [...$headers, "Cookie: {$this->cookie()}"],
+            $content,
+        );
 
         $this->headers = [];
         foreach ($lines as $line) {
@@ -119,5 +115,23 @@ final class Visitor
         }
 
         return $this;
+    }
+
+    /** @return array{int, list<string>, string} The status, the header lines and the body. */
+    private function overHttp(string $method, string $path, array $headers, string $content): array
+    {
+        $stream = fopen($this->site . $path, 'r', context: stream_context_create([
+            'http' => [
+                'method' => $method,
+                'header' => $headers,
+                'content' => $content,
+                'follow_location' => 0,
+                'ignore_errors' => true,
+                'timeout' => 120,
+            ],
+        ]));
+        $lines = stream_get_meta_data($stream)['wrapper_data'];
+
+        return [(int) explode(' ', array_shift($lines))[1], $lines, stream_get_contents($stream)];
     }
 }

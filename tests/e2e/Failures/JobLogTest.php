@@ -4,10 +4,7 @@ declare(strict_types=1);
 
 namespace Tests\Failures;
 
-use Tests\Support\App;
-use Tests\Support\TestCase;
-
-final class JobLogTest extends TestCase
+final class JobLogTest extends JobLogTestCase
 {
     public function testEachAttemptHasOneLineAtItsStartAndOneAtItsEnd(): void
     {
@@ -46,35 +43,5 @@ final class JobLogTest extends TestCase
         $this->assertSame($start, array_slice($end, 0, 7));
         $this->assertGreaterThan(900, $lines[7]['context']['runtime_ms']);
         $this->assertStringNotContainsString('card 4242', $app->read('storage/jobs.log'));
-    }
-
-    public function testItIsOffByDefault(): void
-    {
-        $app = $this->logging(null);
-        $app->run('App\Failures\Mishap::dispatch()');
-        $app->work();
-
-        $this->assertSame('', $app->read('storage/jobs.log') . $app->log());
-        $this->assertSame(['App\Failures\Mishap' => ['processed' => 1]], $app->outcomes());
-    }
-
-    public function testAChannelThatIsMissingOrBrokenCostsOneLineAndNoJob(): void
-    {
-        foreach (['jbos', 'broken'] as $channel) {
-            $app = $this->logging($channel);
-            $app->run('App\Failures\Mishap::dispatch(); App\Failures\Mishap::dispatch()');
-            $app->work();
-
-            $this->assertSame(['App\Failures\Mishap' => ['processed' => 2]], $app->outcomes());
-            $this->assertSame(1, substr_count($app->log(), 'Queen Monitor:'), $app->log());
-        }
-    }
-
-    private function logging(?string $channel): App
-    {
-        return $this->app(['QUEEN_MONITOR_LOG_CHANNEL' => $channel])->write('config/logging.php', '<?php return ["channels" => [
-            "jobs" => ["driver" => "single", "path" => storage_path("jobs.log"), "formatter" => Monolog\Formatter\JsonFormatter::class],
-            "broken" => ["driver" => "single", "path" => storage_path("logs")],
-        ]];');
     }
 }

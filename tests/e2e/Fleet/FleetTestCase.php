@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Tests\Fleet;
 
+use Symfony\Component\Finder\Finder;
 use Tests\Support\App;
 use Tests\Support\Process;
 use Tests\Support\TestCase;
@@ -73,9 +74,10 @@ abstract class FleetTestCase extends TestCase
     /** Neither in the log, nor in the spool, nor in what the commands print. */
     protected function assertKeptSecret(App $host, string ...$secrets): void
     {
-        $files = Process::run(['find', 'storage', '-type', 'f', '-exec', 'cat', '{}', '+'], $host->path)->output();
+        $files = Finder::create()->files()->ignoreDotFiles(false)->in("{$host->path}/storage");
         $texts = [
-            $files,
+            // A running worker may delete a file before it is read.
+            ...array_map(static fn($file) => is_file($file) ? file_get_contents($file) : '', array_keys([...$files])),
             $host->artisan('queen:jobs', '-vvv')->text(),
             $host->artisan('queen:doctor', '--json')->text(),
         ];

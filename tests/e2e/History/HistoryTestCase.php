@@ -22,7 +22,7 @@ abstract class HistoryTestCase extends FleetTestCase
     /** Dispatches by these statements, in which `Order` is the fixture, and has a worker run all that follows. */
     protected static function perform(App $app, string $statements, string ...$options): App
     {
-        $app->run('class_alias(App\History\Order::class, "Order"); ' . $statements);
+        $app->run('class_exists("Order", false) || class_alias(App\History\Order::class, "Order"); ' . $statements);
         $app->work(...$options);
 
         return $app;

@@ -4,9 +4,11 @@ declare(strict_types=1);
 
 namespace Tests\Installation;
 
+use PHPUnit\Framework\Attributes\Group;
 use PHPUnit\Framework\Attributes\TestWith;
 use Tests\Support\App;
 use Tests\Support\Process;
+use Tests\Support\Result;
 use Tests\Support\Testbed;
 use Tests\Support\TestCase;
 use ZipArchive;
@@ -31,7 +33,7 @@ final class InstallExtensionTest extends TestCase
 
     public function testFromAnAddressToACountedJob(): void
     {
-        $address = $this->serve($this->release());
+        $address = Process::serve([PHP_BINARY], [], $this->release());
 
         $output = $this->app->artisan('queen:install', "--from= {$address}/", '--yes')->succeeded()->output();
 
@@ -102,7 +104,11 @@ final class InstallExtensionTest extends TestCase
         $release = $this->release();
         $package = $by === 'folder'
             ? ['dist' => ['url' => "{$release}/queen-monitor-laravel-1.2.3.zip"]]
-            : ['extra' => ['queen-monitor' => ['release-address' => $this->serve(dirname($release)) . '/{version}']]];
+            : [
+                'extra' => ['queen-monitor' => [
+                    'release-address' => Process::serve([PHP_BINARY], [], dirname($release)) . '/{version}',
+                ]],
+            ];
         $this->app->write('composer.lock', json_encode([
             'packages' => [['name' => 'queen-monitor/laravel', 'version' => 'v1.2.3', ...$package]],
         ]));
@@ -128,10 +134,10 @@ final class InstallExtensionTest extends TestCase
 
         foreach ([
             [$damaged, 'does not have the checksum'],
-            [$this->release(Testbed::module('8.2')), 'This PHP cannot load'],
+            [$this->release(__FILE__), 'This PHP cannot load'],
             [$this->release(name: str_replace('8.5', '8.2', self::ARCHIVE)), 'It has php8.2-x86_64-linux-glibc-nts.'],
-            [$this->serve($cutting, 'router.php'), 'cURL error 18'],
-            [$this->serve(Testbed::folder()), 'the server answered 404'],
+            [Process::serve([PHP_BINARY], ['router.php'], $cutting), 'cURL error 18'],
+            [Process::serve([PHP_BINARY], [], Testbed::folder()), 'the server answered 404'],
             [Testbed::folder(), 'SHA256SUMS could not be read'],
             ['http://app:s3cret@127.0.0.1:1', 'from http://127.0.0.1:1'],
             ['http://127.0.0.2:1', 'must begin with https://'],
@@ -140,6 +146,14 @@ final class InstallExtensionTest extends TestCase
             $this->assertRefused($run, $cause, 'To build from source');
             $this->assertStringNotContainsString('s3cret', $run->text());
         }
+    }
+
+    #[Group('release')]
+    public function testABuildForAnotherPhpIsRefused(): void
+    {
+        $run = $this->app->artisan('queen:install', "--from={$this->release(Testbed::module('8.2'))}", '--yes');
+
+        $this->assertRefused($run, 'This PHP cannot load', 'To build from source');
     }
 
     public function testWhereItMayNotWriteItGivesALineThatWorks(): void
@@ -160,7 +174,7 @@ final class InstallExtensionTest extends TestCase
         $this->app->artisan('queen:install')->succeeded();
     }
 
-    private function assertRefused(Process $run, string ...$words): void
+    private function assertRefused(Result $run, string ...$words): void
     {
         $this->assertSame(1, $run->exitCode, $run->text());
         foreach ($words as $word) {
@@ -181,14 +195,5 @@ final class InstallExtensionTest extends TestCase
         file_put_contents("{$folder}/SHA256SUMS", Process::run(['sha256sum', $name], $folder)->output());
 
         return $folder;
-    }
-
-    private function serve(string $folder, string ...$router): string
-    {
-        $address = '127.0.0.1:' . Testbed::freePort();
-        $server = new Process([PHP_BINARY, '-S', $address, ...$router], $folder);
-        $this->eventually(static fn() => str_contains($server->text(), 'started'));
-
-        return "http://{$address}";
     }
 }

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Tests\Metrics;
 
+use PHPUnit\Framework\Attributes\Group;
 use Tests\Support\FastCgi;
 use Tests\Support\Fpm;
 use Tests\Support\Process;
@@ -36,6 +37,7 @@ final class FastCgiTest extends TestCase
         }
     }
 
+    #[Group('release')]
     public function testAnFpmChildPublishesFoldsAndRenders(): void
     {
         [$app, $fpm] = [$this->app(), new Fpm()];

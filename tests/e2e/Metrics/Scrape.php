@@ -4,6 +4,9 @@ declare(strict_types=1);
 
 namespace Tests\Metrics;
 
+use Closure;
+use Tests\Dashboard\Visitor;
+
 /** One answer of the metrics route. */
 final class Scrape
 {
@@ -13,16 +16,15 @@ final class Scrape
 
     public readonly int $status;
 
-    public readonly string $headers;
+    /** By lower-case name. */
+    public readonly array $headers;
 
     public readonly string $body;
 
-    public function __construct(string $site, ?string $bearer = self::BEARER, string $path = 'queen/metrics')
+    public function __construct(string|Closure $site, ?string $bearer = self::BEARER, string $path = 'queen/metrics')
     {
-        $http = ['ignore_errors' => true, 'header' => $bearer === null ? [] : ["Authorization: Bearer {$bearer}"]];
-        $this->body = file_get_contents("{$site}/{$path}", context: stream_context_create(['http' => $http]));
-        $this->headers = implode("\n", http_get_last_response_headers());
-        $this->status = (int) explode(' ', $this->headers)[1];
+        $page = (new Visitor($site))->get("/{$path}", $bearer === null ? [] : ["Authorization: Bearer {$bearer}"]);
+        [$this->status, $this->headers, $this->body] = [$page->status, $page->headers, $page->body];
     }
 
     /** Values by name and labels, as the page spells them, of the samples that start with one of `$prefixes`. */

@@ -66,7 +66,7 @@ final class DriversTest extends PlatformTestCase
         $app = $this->onBeanstalkd();
         $this->assertMonitors($app);
 
-        $this->configure($app, 'queen-monitor', ['waits' => ['beanstalkd:never-used' => 60]]);
+        $app->configure('queen-monitor', ['waits' => ['beanstalkd:never-used' => 60]]);
         $tube = array_column($app->json('queen:queues')['queues'], null, 'queue')['never-used'];
         $this->assertSame([null, 0, 0, 0], [$tube['error'], $tube['pending'], $tube['delayed'], $tube['running']]);
     }
@@ -89,7 +89,7 @@ final class DriversTest extends PlatformTestCase
             spl_autoload_register(fn (\$class) => is_file(\$file = '{$client}/' . strtr(\$class, '\\\\', '/') . '.php') && require \$file);
             PHP);
 
-        return $this->configure($app, 'queue', [
+        return $app->configure('queue', [
             'connections' => [
                 'beanstalkd' => [
                     'driver' => 'beanstalkd',

@@ -41,12 +41,4 @@ abstract class PlatformTestCase extends TestCase
 
         $this->assertSame([null, $pending, $delayed], [$queue['error'], $queue['pending'], $queue['delayed']]);
     }
-
-    /** Gives the file's settings on top of those that the application has. */
-    protected function configure(App $app, string $file, array $values): App
-    {
-        $usual = $app->read("config/{$file}.php") === '' ? [] : $app->run("return config('{$file}')");
-
-        return $app->write("config/{$file}.php", '<?php return ' . var_export([...$usual, ...$values], true) . ';');
-    }
 }

@@ -48,7 +48,7 @@ final class RedisTest extends PlatformTestCase
             $this->eventually(static fn() => str_contains(self::ask($port, 'cluster', 'info'), 'cluster_state:ok'));
         }
 
-        $this->assertMonitors($this->configure($this->appWith($client), 'database', [
+        $this->assertMonitors($this->appWith($client)->configure('database', [
             'redis' => [
                 'client' => $client,
                 'options' => ['cluster' => 'redis', 'prefix' => 'shop-'],
@@ -112,7 +112,7 @@ final class RedisTest extends PlatformTestCase
         $this->ownRedis($second = Testbed::freePort(), '--replicaof', '127.0.0.1', (string) $first);
         $this->eventually(static fn() => str_contains(self::ask($first, 'info', 'replication'), 'state=online'));
         $sentinel = $this->sentinel($first);
-        $app = $this->configure($this->appWith('predis'), 'database', [
+        $app = $this->appWith('predis')->configure('database', [
             'redis' => [
                 'client' => 'predis',
                 'default' => [

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Tests\Profiles;
 
 use PHPUnit\Framework\Attributes\DataProviderExternal;
+use PHPUnit\Framework\Attributes\Group;
 use Tests\Counting\Jobs;
 use Tests\Dashboard\Chromium;
 use Tests\Dashboard\Visitor;
@@ -17,7 +18,7 @@ final class ProfileTest extends TestCase
     private const SLOW_QUERY = '\DB::select("with recursive n(i) as (select 1 union all select i + 1 from n where i < 1000000) select count(*) from n");';
 
     #[DataProviderExternal(Services::class, 'everyStore')]
-    public function testTheProfilesOfTwoHostsAreOne(string $store): void
+    public function testTheProfilesOfTwoHostsAreOne(string $store, ?string $php = null): void
     {
         $env = [...Services::storeEnv($store), 'QUEEN_MONITOR_SAMPLER_RATE' => '200 Hz'];
         $first = $this->app($env);
@@ -27,7 +28,7 @@ final class ProfileTest extends TestCase
             [$second, 'time_nanosleep(0, 800_000_000);'],
         ] as [$app, $code]) {
             $app = $store === 'sqlite' ? $first : $app;
-            $store === 'mariadb' && $app->withMoreClients();
+            $php === null || $app->withPhp($php);
             $class = Jobs::write($app, 'Rest', $code);
             $app->run("Queue::push(new {$class})");
             $app->work()->succeeded();
@@ -38,6 +39,12 @@ final class ProfileTest extends TestCase
         $this->assertEqualsWithDelta([0.5, 0.5], [$shares['usleep'], $shares['time_nanosleep']], 0.2);
         $this->assertSame([$class, 2], [$profile['class'], $profile['per_attempt']['attempts']]);
         $this->assertSame($profile['samples'], $first->json('queen:profile', $class, '--window=30d')['samples']);
+    }
+
+    #[Group('release')]
+    public function testAnotherPhpIsSampledAlike(): void
+    {
+        $this->testTheProfilesOfTwoHostsAreOne('mariadb', '8.4');
     }
 
     public function testTimeIsToldByActivityListedDrawnAndExported(): void

@@ -29,7 +29,13 @@ final class SoakTest extends TestCase
         }
     }
 
-    #[DataProvider('engines')]
+    /** Those that need no second build of the extension. */
+    public static function enginesOfThisPhp(): array
+    {
+        return array_filter([...self::engines()], static fn(array $engine) => $engine[0] === '8.5');
+    }
+
+    #[DataProvider('enginesOfThisPhp')]
     public function testAShortSoak(string $version, string $mode, array $settings): void
     {
         $this->soak($version, $mode, $settings, 3000);

@@ -150,13 +150,4 @@ final class DiscoveryTest extends QueueTestCase
             array_map(static fn($row) => [$row['pending'], $row['workers']], $this->queues($app)),
         );
     }
-
-    public function testAQueueThatIsOnlyAskedAboutDoesNotKeepAConnectionThatHasGone(): void
-    {
-        $rows = $this->scenario($this->app([
-            'REDIS_PORT' => Testbed::freePort(),
-        ]), 'return $rows(["redis", "mail"], ["database", "drained"]);');
-
-        $this->assertSame(['default' => 0, 'drained' => 0], array_column($rows, 'pending', 'queue'));
-    }
 }

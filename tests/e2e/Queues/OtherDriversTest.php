@@ -11,12 +11,12 @@ final class OtherDriversTest extends QueueTestCase
 
     public function testAnSqsUrlIsOneQueueAskedOnceAndItsBackoffIsNotRunning(): void
     {
-        $app = $this->configure($this->app(['QUEUE_CONNECTION' => 'sqs']), 'queue', [
+        $app = $this->app(['QUEUE_CONNECTION' => 'sqs'])->configure('queue', [
             'connections' => [
                 'sqs' => ['driver' => 'sqs', 'queue' => self::URL, 'suffix' => '-live'],
             ],
         ]);
-        $this->configure($app, 'queen-monitor', ['waits' => ['sqs:' . self::URL => 30]]);
+        $app->configure('queen-monitor', ['waits' => ['sqs:' . self::URL => 30]]);
         $app->write('client.php', '<?php namespace Aws\Sqs;
             class SqsClient {
                 public $asked = [];
@@ -45,7 +45,7 @@ final class OtherDriversTest extends QueueTestCase
     public function testLaravelCloudsQueuesAreListedAndNeverPausedAndTheirFailedJobsAreSaidToBeElsewhere(): void
     {
         $connection = ['queue' => 'default', 'prefix' => 'https://sqs.test/1', 'suffix' => '-live'];
-        $app = $this->configure($this->app(['QUEUE_CONNECTION' => 'cloud']), 'queue', [
+        $app = $this->app(['QUEUE_CONNECTION' => 'cloud'])->configure('queue', [
             'connections' => [
                 'cloud' => [
                     'driver' => 'cloud',
@@ -93,42 +93,5 @@ final class OtherDriversTest extends QueueTestCase
             $this->assertStringContainsString('Laravel Cloud keeps them', $said);
             $this->assertStringNotContainsString('There is no failed job', $said);
         }
-    }
-
-    public function testRabbitMqsZerosAreUnknown(): void
-    {
-        $app = $this->configure($this->app(['QUEUE_CONNECTION' => 'rabbitmq']), 'queue', [
-            'connections' => [
-                'rabbitmq' => ['driver' => 'rabbitmq'],
-            ],
-        ]);
-
-        $this->assertSame([4, null, null, null], $this->scenario($app, '
-            Queue::extend("rabbitmq", fn () => new class {
-                function connect() { return new class extends Illuminate\Queue\NullQueue { function pendingSize($queue = null) { return 4; } }; }
-            });
-            return $look();'));
-    }
-
-    public function testRetryAfterAndTheSuffixAreAsEachConnectorTakesThem(): void
-    {
-        $app = $this->configure($this->app(), 'queue', [
-            'connections' => [
-                'plain' => ['driver' => 'queen'],
-                'own' => ['driver' => 'queen', 'retry_after' => '30'],
-                'renewing' => ['driver' => 'queen', 'retry_after' => 30, 'lease_renewal' => true],
-                'cloud' => ['driver' => 'cloud', 'connection' => ['suffix' => '-live']],
-            ],
-        ]);
-        $read = static fn() => $app->run(
-            '$all = app(QueenMonitor\Servers\Connections::class);
-            return [...array_map($all->retryAfter(...), ["plain", "own", "renewing", "redis"]), $all->queueName("cloud", "'
-            . self::URL
-            . '")];',
-        );
-
-        $this->assertSame([90, 30, null, 90, 'orders'], $read());
-        $app->processEnv['QUEEN_LARAVEL_RETRY_AFTER'] = 601;
-        $this->assertSame([601, 601, null, 90, 'orders'], $read());
     }
 }

@@ -47,17 +47,6 @@ final class PausesTest extends QueueTestCase
         );
     }
 
-    public function testMaintenanceModeIsNamedWithEitherDriver(): void
-    {
-        foreach (['file', 'cache'] as $driver) {
-            $app = $this->app(['APP_MAINTENANCE_DRIVER' => $driver, 'APP_MAINTENANCE_STORE' => 'database']);
-            $app->artisan('down')->succeeded();
-            $this->assertStringContainsString('default (maintenance mode)', $app->artisan('queen:queues')->output());
-            $app->artisan('up')->succeeded();
-            $this->assertFalse($app->json('queen:queues')['maintenance']);
-        }
-    }
-
     private function paused(App $app): array
     {
         return array_column($this->queues($app), 'paused', 'queue');

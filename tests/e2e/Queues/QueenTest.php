@@ -18,18 +18,14 @@ final class QueenTest extends QueueTestCase
     protected function setUp(): void
     {
         $this->broker = new Broker();
-        $this->app = $this->configure(
-            $this->app(['QUEUE_CONNECTION' => 'queen', ...Services::storeEnv('queen')]),
-            'queue',
-            [
-                'connections' => ['queen' => ['driver' => 'queen', 'queue' => $this->broker->queue]],
-            ],
-        );
+        $this->app = $this->app(['QUEUE_CONNECTION' => 'queen', ...Services::storeEnv('queen')])->configure('queue', [
+            'connections' => ['queen' => ['driver' => 'queen', 'queue' => $this->broker->queue]],
+        ]);
     }
 
     public function testEachConsumerGroupHasItsOwnBacklogAlsoIfItNeverConsumed(): void
     {
-        $this->configure($this->app, 'queen', [
+        $this->app->configure('queen', [
             'supervisor' => [
                 'supervisors' => [
                     'main' => ['queues' => [$this->broker->queue]],

@@ -37,11 +37,6 @@ abstract class QueueTestCase extends TestCase
         );
     }
 
-    protected function configure(App $app, string $file, array $values): App
-    {
-        return $app->write("config/{$file}.php", '<?php return ' . var_export($values, true) . ';');
-    }
-
     /** The rows of `queen:queues` by `connection:queue`. */
     protected function queues(App $app): array
     {

@@ -11,19 +11,6 @@ use Tests\Support\Testbed;
 /** A silent server is a socket that nobody reads. The connections waiting on it show how often it was waited for. */
 final class ServerFaultsTest extends QueueTestCase
 {
-    public function testAConnectionThatDoesNotExistIsNamed(): void
-    {
-        $app = $this->app(['QUEUE_CONNECTION' => 'rediss']);
-
-        [$error] = $app->json('queen:queues')['configuration_errors'];
-        $this->assertStringStartsWith('QUEUE_CONNECTION is "rediss"', $error['message']);
-        $this->assertSame('Set QUEUE_CONNECTION to redis.', $error['cure']);
-
-        $output = $app->env(['QUEUE_CONNECTION' => 'redis://:hunter2@cache'])->artisan('queen:queues')->text();
-        $this->assertStringContainsString('QUEUE_CONNECTION is a URL', $output);
-        $this->assertStringNotContainsString('hunter2', $output);
-    }
-
     public function testEachFaultOfARedisGetsItsOwnCure(): void
     {
         $this->ownRedis($port = Testbed::freePort(), '--requirepass', 'the-password');

@@ -165,7 +165,7 @@ final class WaitTest extends QueueTestCase
             Process::run(['redis-cli', '-p', $port, 'cluster', 'info'])->output(),
             'cluster_state:ok',
         ));
-        $app = $this->configure($this->app(['QUEUE_CONNECTION' => 'redis']), 'queen-monitor', ['waits' => [
+        $app = $this->app(['QUEUE_CONNECTION' => 'redis'])->configure('queen-monitor', ['waits' => [
             'redis:{mail}' => 60,
         ]]);
 
@@ -189,7 +189,7 @@ final class WaitTest extends QueueTestCase
     public function testASilentRedisIsAskedOnceAndHidesNoOtherQueue(): void
     {
         $redis = $this->ownRedis($port = Testbed::freePort());
-        $app = $this->configure($this->app(['REDIS_PORT' => $port]), 'queen-monitor', ['waits' => [
+        $app = $this->app(['REDIS_PORT' => $port])->configure('queen-monitor', ['waits' => [
             'redis:a,b,c,d,e,f' => 60,
         ]]);
         $redis->signal(SIGSTOP);

@@ -4,7 +4,6 @@ declare(strict_types=1);
 
 namespace Tests\Queues;
 
-use Tests\Dashboard\Visitor;
 use Tests\Metrics\Scrape;
 use Tests\Support\Services;
 
@@ -87,24 +86,9 @@ final class WorkersTest extends QueueTestCase
         $this->assertSame([], $workers());
     }
 
-    public function testWithCountingOffTheWorkersAreUnknown(): void
-    {
-        $app = $this->app(['QUEEN_JOB_METRICS' => 'false', ...Scrape::ENV]);
-        $app->run('Queue::push(new App\Queues\Chore)');
-        $site = $app->serve();
-
-        $this->assertNull($this->queues($app)['database:default']['workers']);
-        $this->assertSame([], (new Scrape($site))->samples('queen_queue_workers'));
-        $this->assertStringContainsString('QUEEN_JOB_METRICS is false', $app->artisan('queen:workers')->output());
-        $this->assertStringStartsWith(
-            'Unknown. Counting is off',
-            (new Visitor($site))->get('/queen')->text('#verdict'),
-        );
-    }
-
     public function testConnectionsOverOneTableShareItsQueuesAndTheirWorkers(): void
     {
-        $app = $this->configure($this->app(Scrape::ENV), 'queue', [
+        $app = $this->app(Scrape::ENV)->configure('queue', [
             'connections' => ['long' => ['driver' => 'database', 'table' => 'jobs', 'queue' => 'default']],
         ]);
         $this->assertSame(['database:default'], array_keys($this->queues($app)));

@@ -4,10 +4,11 @@ declare(strict_types=1);
 
 namespace Tests\Support;
 
+use Closure;
 use RuntimeException;
 
 /** A real Laravel application of a test's own, copied from one that bin/new-app made. */
-final class App
+class App
 {
     /** By the name of the build. */
     private static array $templates = [];
@@ -71,6 +72,17 @@ final class App
         return $this;
     }
 
+    /** Sets top-level keys of a config file, and keeps the others that it has. */
+    public function configure(string $file, array $values): self
+    {
+        $earlier = "{$file}.before-" . bin2hex(random_bytes(4));
+
+        return $this->write("config/{$earlier}", $this->read("config/{$file}.php") ?: '<?php return [];')->write(
+            "config/{$file}.php",
+            '<?php return ' . var_export($values, true) . " + require __DIR__ . '/{$earlier}';",
+        );
+    }
+
     /** Empty if there is no such file. */
     public function read(string $file): string
     {
@@ -85,7 +97,7 @@ final class App
     /** Starts PHP in the application's folder, without waiting. */
     public function php(string ...$arguments): Process
     {
-        return new Process([$this->binary, ...$this->phpOptions, ...$arguments], $this->path, $this->processEnv);
+        return new Process([...$this->interpreter(), ...$arguments], $this->path, $this->processEnv);
     }
 
     /** Starts an Artisan command, without waiting. */
@@ -95,7 +107,7 @@ final class App
     }
 
     /** Runs an Artisan command to its end, whatever its exit code. */
-    public function artisan(string ...$arguments): Process
+    public function artisan(string ...$arguments): Result
     {
         return $this->start(...$arguments)->wait();
     }
@@ -111,7 +123,7 @@ final class App
     }
 
     /** A worker, until its queue is empty or it dies. */
-    public function work(string ...$options): Process
+    public function work(string ...$options): Result
     {
         return $this->artisan('queue:work', '--stop-when-empty', '--sleep=0', ...$options);
     }
@@ -136,18 +148,15 @@ final class App
             : json_decode($result, true);
     }
 
-    /** Serves the application on loopback until the test ends, and gives its address. */
-    public function serve(): string
+    /** Serves the application on loopback until the test ends, and gives the site for a `Visitor`. */
+    public function serve(): string|Closure
     {
-        $address = '127.0.0.1:' . Testbed::freePort();
-        $server = $this->php('-S', $address, '-t', 'public', 'public/index.php');
-        for ($deadline = time() + 60; !str_contains($server->text(), 'started'); usleep(10_000)) {
-            if (time() > $deadline || !$server->isRunning()) {
-                throw new RuntimeException("The web server did not start: {$server->text()}");
-            }
-        }
-
-        return "http://{$address}";
+        return Process::serve(
+            $this->interpreter(),
+            ['-t', 'public', 'public/index.php'],
+            $this->path,
+            $this->processEnv,
+        );
     }
 
     /** The outcomes of `queen:jobs` by class, without the zeros. */
@@ -158,6 +167,11 @@ final class App
         ksort($classes);
 
         return array_map(static fn($class) => array_filter(array_intersect_key($class, $outcomes)), $classes);
+    }
+
+    private function interpreter(): array
+    {
+        return [$this->binary, ...$this->phpOptions];
     }
 
     /** Composer's link to the package is relative, which holds for copies at the same depth. */

@@ -7,48 +7,62 @@ namespace Tests\Support;
 use RuntimeException;
 
 /** A child process. It is killed when the test ends, if it is still running. */
-final class Process
+final class Process extends Result
 {
     /** @var array<int, self> */
     private static array $all = [];
 
     public readonly int $pid;
 
-    /** 128 plus the signal, if one ended it. */
-    public ?int $exitCode = null;
-
     private $handle;
 
     private string $files;
 
-    /** `$env` is added to this process's own, from which settings for the product are left out. Null unsets. */
-    public function __construct(
-        private array $command,
-        ?string $folder = null,
-        array $env = [],
-    ) {
-        $isSetting = static fn($name) => preg_match('/^(QUEEN_(?!MONITOR_TESTBED)|REDIS_)/', $name) === 1;
-        $inherited = array_filter(getenv(), static fn($name) => !$isSetting($name), ARRAY_FILTER_USE_KEY);
+    public function __construct(array $command, ?string $folder = null, array $env = [])
+    {
+        $this->command = $command;
         $this->files = Testbed::folder();
         $streams = [
             ['file', '/dev/null', 'r'],
             ['file', "{$this->files}/out", 'a'],
             ['file', "{$this->files}/err", 'a'],
         ];
-        $env = array_filter([...$inherited, ...$env], static fn($value) => $value !== null);
         // Its own process group, so that what it starts can be ended with it.
         $this->handle = proc_open(
             ['setsid', ...array_map(strval(...), $command)],
             $streams,
             $_pipes,
             $folder,
-            array_map(strval(...), $env),
+            self::environment($env),
         );
         $this->pid = proc_get_status($this->handle)['pid'];
         if (self::$all === []) {
             register_shutdown_function(self::killAll(...));
         }
         self::$all[$this->pid] = $this;
+    }
+
+    /** `$env` on top of this process's own, from which settings for the product are left out. Null unsets. */
+    public static function environment(array $env): array
+    {
+        $isSetting = static fn($name) => preg_match('/^(QUEEN_(?!MONITOR_TESTBED)|REDIS_)/', $name) === 1;
+        $inherited = array_filter(getenv(), static fn($name) => !$isSetting($name), ARRAY_FILTER_USE_KEY);
+
+        return array_map(strval(...), array_filter([...$inherited, ...$env], static fn($value) => $value !== null));
+    }
+
+    /** Starts PHP's web server on loopback with these arguments, and gives its address once it listens. */
+    public static function serve(array $php, array $arguments, string $folder, array $env = []): string
+    {
+        $address = '127.0.0.1:' . Testbed::freePort();
+        $server = new self([...$php, '-S', $address, ...$arguments], $folder, $env);
+        for ($deadline = time() + 60; !str_contains($server->text(), 'started'); usleep(10_000)) {
+            if (time() > $deadline || !$server->isRunning()) {
+                throw new RuntimeException("The web server did not start: {$server->text()}");
+            }
+        }
+
+        return "http://{$address}";
     }
 
     /** Runs a command to its end, whatever its exit code. */
@@ -130,23 +144,5 @@ final class Process
     public function errors(): string
     {
         return file_get_contents("{$this->files}/err");
-    }
-
-    /** Both streams. */
-    public function text(): string
-    {
-        return $this->output() . $this->errors();
-    }
-
-    public function succeeded(): self
-    {
-        return $this->exitCode === 0
-            ? $this
-            : throw new RuntimeException("Exit {$this->exitCode}: {$this->describe()}");
-    }
-
-    private function describe(): string
-    {
-        return implode(' ', $this->command) . "\n" . substr($this->text(), -4000);
     }
 }

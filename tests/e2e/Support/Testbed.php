@@ -14,6 +14,16 @@ final class Testbed
         return dirname(__DIR__, 3);
     }
 
+    public static function autoload(string $prefix, string $folder): void
+    {
+        spl_autoload_register(static function (string $class) use ($prefix, $folder): void {
+            $file = "{$folder}/" . strtr(substr($class, strlen($prefix)), '\\', '/') . '.php';
+            if (str_starts_with($class, $prefix) && is_file($file)) {
+                require $file;
+            }
+        });
+    }
+
     public static function libraries(): string
     {
         return dirname(PHP_BINARY, 3) . '/libraries';

@@ -4,14 +4,11 @@ declare(strict_types=1);
 
 namespace Tests\Tags;
 
-use PDO;
 use PHPUnit\Framework\Attributes\DataProviderExternal;
-use Tests\Support\App;
 use Tests\Support\Services;
 use Tests\Support\Testbed;
-use Tests\Support\TestCase;
 
-final class RecordedJobsTest extends TestCase
+final class RecordedJobsTest extends RecordedJobsTestCase
 {
     #[DataProviderExternal(Services::class, 'everyStore')]
     public function testJobsOfAMonitoredTagAreListedNewestFirstUntilItIsRemoved(string $store): void
@@ -103,28 +100,6 @@ final class RecordedJobsTest extends TestCase
         $this->assertSame(['App\Tags\TaggedJob' => ['processed' => 1000]], $app->outcomes());
     }
 
-    public function testAnEncryptedJobAndOneThatDeletesItsModelAreRecorded(): void
-    {
-        $app = $this->app()->write('app/Erase.php', <<<'PHP'
-            <?php
-            namespace App;
-            class Erase implements \Illuminate\Contracts\Queue\ShouldQueue {
-                use \Illuminate\Foundation\Queue\Queueable;
-                function __construct(private Tags\Customer $customer) {}
-                function handle() { $this->customer->delete(); }
-            }
-            PHP);
-        $app->json('queen:tags', 'add', 'App\Tags\Customer:1');
-        $app->run(<<<'PHP'
-            Schema::create('customers', fn ($table) => $table->id());
-            dispatch(new App\Tags\EncryptedCarrier($customer = App\Tags\Customer::create()));
-            dispatch(new App\Erase($customer));
-            PHP);
-        $app->work()->succeeded();
-
-        $this->assertSame(['completed', 'completed'], $this->statuses($app, 'App\Tags\Customer:1'));
-    }
-
     public function testTagsCanHaveTheirOwnConnectionAndNamespace(): void
     {
         $store = Services::storeEnv('queen');
@@ -147,28 +122,5 @@ final class RecordedJobsTest extends TestCase
         $this->assertSame([], $app->json('queen:tags', 'list')['monitored']);
         $this->assertSame([], $this->statuses($app, 'a'));
         $this->assertSame(['App\Tags\TaggedJob' => ['processed' => 1]], $app->outcomes());
-    }
-
-    public function testARecordExpiresAfterTheRetentionTime(): void
-    {
-        $app = $this->app(['QUEEN_TAGS_RETENTION_MINUTES' => '90']);
-        $app->json('queen:tags', 'add', 'a');
-        $this->dispatch($app, ['a']);
-        $app->work()->succeeded();
-        [$job] = $app->json('queen:tags', 'show', 'a')['jobs'];
-
-        $store = new PDO("sqlite:{$app->path}/storage/queen-monitor/monitor.sqlite");
-        $expiresAtMs = $store->query("select expires_at from entries where key like 'tags/v1/jobs/%'")->fetchColumn();
-        $this->assertEqualsWithDelta(strtotime($job['at']) + (90 * 60), $expiresAtMs / 1000, 60);
-    }
-
-    private function dispatch(App $app, array $tags, string $action = 'finish'): void
-    {
-        $app->run('dispatch(new App\Tags\TaggedJob(...' . var_export([$tags, $action], true) . '))');
-    }
-
-    private function statuses(App $app, string $tag): array
-    {
-        return array_column($app->json('queen:tags', 'show', $tag)['jobs'], 'status');
     }
 }

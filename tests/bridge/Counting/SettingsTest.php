@@ -2,32 +2,20 @@
 
 declare(strict_types=1);
 
-namespace Tests\Counting;
+namespace Tests\Bridge\Counting;
 
 use Illuminate\Config\Repository;
 use PHPUnit\Framework\Attributes\TestWith;
 use QueenMonitor\Settings\Schema;
 use QueenMonitor\Settings\Settings;
+use Tests\Bridge\Support\InOneProcess;
+use Tests\Counting\Jobs;
 use Tests\Support\Testbed;
 use Tests\Support\TestCase;
 
 final class SettingsTest extends TestCase
 {
-    public static function setUpBeforeClass(): void
-    {
-        foreach ([
-            'Text/Mask',
-            'Text/PlainText',
-            'Settings/Duration',
-            'Settings/Type',
-            'Settings/Schema',
-            'Settings/QueuePatterns',
-            'Settings/Sampling',
-            'Settings/Settings',
-        ] as $class) {
-            require_once Testbed::root() . "/laravel-bridge/src/{$class}.php";
-        }
-    }
+    use InOneProcess;
 
     #[TestWith(['counting', ['TRUE', ' on ', '1', 1, '"yes"', '', ' ', null], 'true'])]
     #[TestWith(['counting', ['False', '0', 0, 'off', "'no'", "OFF\r", "\u{a0}false", false], 'false'])]
@@ -142,7 +130,7 @@ final class SettingsTest extends TestCase
     public function testCountingCanBeTurnedOffAlsoThroughCachedConfig(): void
     {
         $app = $this->app(['QUEEN_JOB_METRICS' => ' Off ']);
-        $class = Jobs::write($app, 'Good', '$this->note("ran");');
+        $class = Jobs::write($app, 'Noting', '$this->note("ran");');
         $app->artisan('config:cache')->succeeded();
         $app->run("{$class}::dispatch()");
 

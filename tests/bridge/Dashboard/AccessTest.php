@@ -2,20 +2,24 @@
 
 declare(strict_types=1);
 
-namespace Tests\Dashboard;
+namespace Tests\Bridge\Dashboard;
 
+use Tests\Bridge\Support\InOneProcess;
+use Tests\Dashboard\Visitor;
 use Tests\Support\App;
 use Tests\Support\TestCase;
 
 final class AccessTest extends TestCase
 {
+    use InOneProcess;
+
     public function testOutsideLocalOnlyTheGateOpensIt(): void
     {
         $app = $this->app(['APP_ENV' => 'production']);
         $visitor = new Visitor($app->serve());
 
         $routes = $app->json('route:list', '--name=queen-monitor.dashboard', '--method=GET');
-        $this->assertCount(21, $routes);
+        $this->assertCount(22, $routes);
         foreach (array_column($routes, 'uri') as $uri) {
             $this->assertSame(403, $visitor->get('/' . str_replace('{name}', 'style', $uri))->status, $uri);
         }
@@ -30,8 +34,7 @@ final class AccessTest extends TestCase
             'a Gate that hides it' => [$signIn, 'fn ($user) => Illuminate\Auth\Access\Response::denyAsNotFound()', 404],
         ] as $case => [$before, $gate, $status]) {
             $app->write('routes/web.php', "<?php {$before} Gate::define('viewQueenDashboard', {$gate});");
-            // A new server each time, or OPcache could answer with the last Gate.
-            $this->assertSame($status, (new Visitor($app->serve()))->get('/queen/jobs')->status, $case);
+            $this->assertSame($status, $visitor->get('/queen/jobs')->status, $case);
         }
     }
 
@@ -68,12 +71,7 @@ final class AccessTest extends TestCase
         $app->write('config/queen-monitor.php', '<?php return ["dashboard" => ["middleware" => ["needs:ours"]]];');
         $app->write('routes/web.php', <<<'PHP'
             <?php
-            class NeedsParameter {
-                public function handle($request, $next, $name) {
-                    return $request->has($name) ? $next($request) : abort(401);
-                }
-            }
-            Route::aliasMiddleware('needs', NeedsParameter::class);
+            Route::aliasMiddleware('needs', App\Dashboard\NeedsParameter::class);
             Gate::define('viewQueenDashboard', fn (?object $user) => true);
             PHP);
         $visitor = new Visitor($app->serve());

@@ -2,13 +2,17 @@
 
 declare(strict_types=1);
 
-namespace Tests\Metrics;
+namespace Tests\Bridge\Metrics;
 
+use Tests\Bridge\Support\InOneProcess;
+use Tests\Metrics\Scrape;
 use Tests\Support\Testbed;
 use Tests\Support\TestCase;
 
 final class RouteTest extends TestCase
 {
+    use InOneProcess;
+
     public function testOnlyTheTokenOpensTheRouteAndOnlyWhileItIsOn(): void
     {
         $app = $this->app(['QUEEN_METRICS_TOKEN' => Scrape::BEARER]);
@@ -19,14 +23,14 @@ final class RouteTest extends TestCase
         foreach ([null, '', substr(Scrape::BEARER, 0, -1), Scrape::BEARER . 'x'] as $token) {
             $refused = new Scrape($site, $token);
             $this->assertSame(401, $refused->status);
-            $this->assertStringContainsString('WWW-Authenticate: Bearer', $refused->headers);
+            $this->assertStringStartsWith('Bearer', $refused->headers['www-authenticate']);
         }
 
         $scrape = new Scrape($site);
         $this->assertSame(200, $scrape->status);
-        $this->assertStringContainsString('text/plain; version=0.0.4; charset=utf-8', $scrape->headers);
-        $this->assertStringContainsString('no-store', $scrape->headers);
-        $this->assertStringNotContainsStringIgnoringCase('Set-Cookie', $scrape->headers);
+        $this->assertStringContainsString('text/plain; version=0.0.4; charset=utf-8', $scrape->headers['content-type']);
+        $this->assertStringContainsString('no-store', $scrape->headers['cache-control']);
+        $this->assertArrayNotHasKey('set-cookie', $scrape->headers);
         $this->assertSame('', $app->log());
     }
 

@@ -2,10 +2,15 @@
 
 declare(strict_types=1);
 
-namespace Tests\Tags;
+namespace Tests\Bridge\Tags;
+
+use Tests\Bridge\Support\InOneProcess;
+use Tests\Tags\DispatchTestCase;
 
 final class ModelTagsTest extends DispatchTestCase
 {
+    use InOneProcess;
+
     public function testModelsAreFoundWhereverAJobHoldsThem(): void
     {
         $tags = $this->evaluate(<<<'PHP'

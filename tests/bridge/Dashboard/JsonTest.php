@@ -2,13 +2,17 @@
 
 declare(strict_types=1);
 
-namespace Tests\Dashboard;
+namespace Tests\Bridge\Dashboard;
 
+use Tests\Bridge\Support\InOneProcess;
+use Tests\Dashboard\Visitor;
 use Tests\Support\Testbed;
 use Tests\Support\TestCase;
 
 final class JsonTest extends TestCase
 {
+    use InOneProcess;
+
     public function testEveryPageGivesWhatItShowsWithItsFiltersApplied(): void
     {
         $app = $this->app();

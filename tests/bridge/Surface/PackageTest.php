@@ -2,13 +2,17 @@
 
 declare(strict_types=1);
 
-namespace Tests\Surface;
+namespace Tests\Bridge\Surface;
 
 use Illuminate\Support\Arr;
+use Tests\Bridge\Support\InOneProcess;
 use Tests\Support\Testbed;
+use Tests\Surface\SurfaceTestCase;
 
 final class PackageTest extends SurfaceTestCase
 {
+    use InOneProcess;
+
     private const EVERY_COMMANDS_OPTIONS = [
         'help',
         'silent',

@@ -2,14 +2,14 @@
 
 declare(strict_types=1);
 
-namespace Tests\Alerts;
+namespace Tests\Bridge\Alerts;
 
 /** Notification channels as applications write them, most of which throw nothing when they send nothing. */
 final class ChannelsTest extends AlertTestCase
 {
     private const CLASSES = <<<'PHP'
         <?php
-        use Illuminate\Notifications\Events\{NotificationFailed, NotificationSending};
+        use Illuminate\Notifications\Events\NotificationFailed;
         use QueenMonitor\Alerts\Routes\AlertNotification;
         function note($to, $text) { file_put_contents(storage_path("sent-{$to}"), "{$text}\n", FILE_APPEND); }
         class SmsChannel {
@@ -36,7 +36,6 @@ final class ChannelsTest extends AlertTestCase
         class WithSms extends AlertNotification { function toSms() { return $this->alert->title; } }
         class WithFixedSms extends AlertNotification { function toSms() { return 'Look at the queues'; } }
         class WithOther extends AlertNotification { function toOther() { return 'Look at the queues'; } }
-        Event::listen(fn (NotificationSending $event) => $event->channel === 'VetoedChannel' ? false : null);
         PHP;
 
     public function testAnAlertIsDeliveredOrItsRouteFails(): void
@@ -58,8 +57,12 @@ final class ChannelsTest extends AlertTestCase
             'vetoed' => [['channel' => 'VetoedChannel'], 'never read the alert'],
         ];
         $routes = [...$sent, ...array_map(static fn($case) => $case[0], $failing)];
-        $app = $this->app()->write('routes/console.php', self::CLASSES);
-        $this->configure($app, ['alerts' => ['routes' => $routes]]);
+        $app = $this->app()->write('channels.php', self::CLASSES)->write('routes/console.php', <<<'PHP'
+            <?php
+            require_once base_path('channels.php');
+            Event::listen(fn (Illuminate\Notifications\Events\NotificationSending $event) => $event->channel === 'VetoedChannel' ? false : null);
+            PHP);
+        $app->configure('queen-monitor', ['alerts' => ['routes' => $routes]]);
 
         $trial = $app->artisan('queen:check', '--test', '--json');
 
@@ -78,9 +81,9 @@ final class ChannelsTest extends AlertTestCase
         $route = static fn(array $more) => [
             'alerts' => ['routes' => ['sms' => [...$failing['plain'][0], 'default' => true, ...$more]]],
         ];
-        $this->backlog($this->configure($app, $route([])), ['default' => 600]);
+        $this->backlog($app->configure('queen-monitor', $route([])), ['default' => 600]);
         $this->assertStringContainsString('declares toSms()', $this->check($app, exitCode: 1)->text());
-        $this->check($this->configure($app, $route(['notification' => 'WithSms'])), minutesOn: 1);
+        $this->check($app->configure('queen-monitor', $route(['notification' => 'WithSms'])), minutesOn: 1);
         $this->assertStringContainsString('Long wait on database:default', $app->read('storage/sent-plain'));
     }
 }

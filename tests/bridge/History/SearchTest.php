@@ -2,12 +2,16 @@
 
 declare(strict_types=1);
 
-namespace Tests\History;
+namespace Tests\Bridge\History;
 
+use Tests\Bridge\Support\InOneProcess;
 use Tests\Dashboard\Visitor;
+use Tests\History\HistoryTestCase;
 
 final class SearchTest extends HistoryTestCase
 {
+    use InOneProcess;
+
     public function testAnyJobIsFoundWithNoSetUp(): void
     {
         $app = $this->app(['QUEEN_MONITOR_HOSTNAME' => 'box-1', 'QUEEN_MONITOR_RELEASE' => 'v7']);

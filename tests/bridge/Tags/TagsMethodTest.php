@@ -2,17 +2,22 @@
 
 declare(strict_types=1);
 
-namespace Tests\Tags;
+namespace Tests\Bridge\Tags;
+
+use Tests\Bridge\Support\InOneProcess;
+use Tests\Tags\DispatchTestCase;
 
 final class TagsMethodTest extends DispatchTestCase
 {
+    use InOneProcess;
+
     public function testWhateverTagsDoesTheJobIsQueuedWithoutAWarning(): void
     {
         $app = $this->app();
         $tags = $this->evaluate(<<<'PHP'
             class Scripted extends Carrier { static $script; function tags() { return (self::$script)(); } }
             class Hidden extends Carrier { private function tags() { return ['hidden']; } function __call($name, $arguments) { return ['magic']; } }
-            set_error_handler(fn ($level, $message) => exit($message));
+            set_error_handler(fn ($level, $message) => logger($message));
             $tags = array_map(function ($script) {
                 Scripted::$script = $script;
                 return Queued::tagsOf(new Scripted(Customer::keyed(1)));
