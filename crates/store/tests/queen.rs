@@ -6,7 +6,7 @@ use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use queen_monitor_store::queen::{BrokerConfig, QueenStore};
 use queen_monitor_store::{MAX_OPERATIONS, MAX_VALUE_BYTES, Store, StoreConfig, Write};
 use serde_json::json;
-use support::{Patient, Services, assert_fails, broker, eventually, shared, unique};
+use support::{Patient, Services, assert_fails, broker, eventually, put, shared, unique};
 
 const JWT_SECRET: &str = "a-secret-that-only-these-tests-use";
 /// Reserved, so nothing listens there.
@@ -14,10 +14,6 @@ const DEAD_URL: &str = "http://127.0.0.1:1";
 
 fn open(config: &BrokerConfig, namespace: &str) -> QueenStore {
     QueenStore::new(config, namespace, namespace).unwrap()
-}
-
-fn put(key: &str) -> Write {
-    Write::put(key, "1", Some(600))
 }
 
 fn counts_on(broker: BrokerConfig, tags_broker: Option<BrokerConfig>) -> StoreConfig {

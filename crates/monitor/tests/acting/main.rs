@@ -11,12 +11,8 @@ mod fakes;
 mod lock_drill;
 mod locks;
 
-use serde::de::DeserializeOwned;
+use fakes::typed;
 use serde_json::Value;
-
-fn typed<T: DeserializeOwned>(json: Value) -> T {
-    serde_json::from_value(json).unwrap()
-}
 
 /// In Laravel's order, with our stamp.
 fn payload(id: &str, class: &str, command: &str, due_ms: u64) -> String {

@@ -12,18 +12,13 @@ use queen_monitor_core::record::Quoting;
 use queen_monitor_core::record::spool::FILLER;
 use queen_monitor_core::store::history::History;
 use queen_monitor_core::store::profiles;
-use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::shop::{Shop, queue};
-use super::{EPOCH, Host, Job, MemorySpool, Sampled};
+use super::{EPOCH, Host, Job, MemorySpool, Sampled, typed};
 
 const CHARGE: Job = Job { tags: &["order:4711"], parent_id: Some("job-0"), ..Job::of(r"App\Jobs\Charge") };
 const CALLS: [&str; 2] = [r"app/Jobs/Charge.php:7 App\Jobs\Charge::handle", "curl_exec"];
-
-fn typed<T: DeserializeOwned>(value: Value) -> T {
-    serde_json::from_value(value).unwrap()
-}
 
 /// The database prunes by its own clock, so nothing may ever be old enough.
 pub(crate) fn turn_on(host: &mut Host, history: &Path) {

@@ -19,15 +19,20 @@ pub(crate) use spool::MemorySpool;
 pub(crate) use store::MemoryStore;
 
 use queen_monitor_core::model::Settings;
-use serde_json::json;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
 
 pub(crate) const MINUTE: u64 = 60;
 pub(crate) const HOUR: u64 = 60 * MINUTE;
 pub(crate) const DAY: u64 = 24 * HOUR;
 
+pub(crate) fn typed<T: DeserializeOwned>(json: Value) -> T {
+    serde_json::from_value(json).unwrap()
+}
+
 /// With every feature that stores something turned on. Only the Queen store gets `jobs/v1` keys.
 pub(crate) fn settings() -> Settings {
-    let settings = json!({
+    typed(json!({
         "application": "shop",
         "folder": "/spools",
         "hostname": "web-1",
@@ -36,6 +41,5 @@ pub(crate) fn settings() -> Settings {
         "failure_messages": true,
         "base_path": "/srv/shop",
         "connections": {"redis": {"retry_after": 90}},
-    });
-    serde_json::from_value(settings).unwrap()
+    }))
 }

@@ -9,20 +9,16 @@ use std::process::Command;
 
 use queen_monitor_store::{RedisConfig, RedisStore, Store, TlsConfig, Write};
 use server::Server;
-use support::{Patient, apply, assert_fails, eventually, redis_on};
+use support::{Patient, apply, assert_fails, eventually, put, redis_on};
 
 fn open(config: &RedisConfig) -> Patient<RedisStore> {
     Patient(RedisStore::new(config).unwrap())
 }
 
-fn put(key: &str) -> Write {
-    Write::put(key, "1", None)
-}
-
 #[track_caller]
 fn assert_works(config: &RedisConfig) {
     let store = &mut open(config);
-    apply(store, &[put("k/a"), Write::put("k/b", "1", Some(600)), Write::delete("k/c")]);
+    apply(store, &[Write::put("k/a", "1", None), put("k/b"), Write::delete("k/c")]);
     assert_eq!(store.scan_all("k/").unwrap().len(), 2);
 }
 
@@ -47,7 +43,10 @@ fn a_key_or_an_index_that_goes_before_its_time_is_noticed_and_one_that_expires_i
     let server = Server::start("");
     let config = redis_on(server.port);
     let (mut store, evict) = (open(&config), |name| server.ask::<u64>(&format!("DEL {}{{v2}}{name}", config.prefix)));
-    apply(&mut store, &[put("lease"), Write::put("k/a", "1", Some(1)), Write::put("k/b", "1", Some(600)), put("k/c")]);
+    apply(
+        &mut store,
+        &[Write::put("lease", "1", None), Write::put("k/a", "1", Some(1)), put("k/b"), Write::put("k/c", "1", None)],
+    );
     eventually("a key expires", || store.get_one("k/a").unwrap().is_none());
     let mut has_lost = |after| store.0.has_lost_keys("k/", after, "lease").unwrap();
     assert!(!has_lost(None));
@@ -97,7 +96,7 @@ fn a_user_needs_only_the_prefix_and_the_documented_commands() {
     // Redis does not undo a script that it stops halfway, so a missing right must be found before the first write.
     for missing in ["zadd", "zrem", "expire", "persist", "del", "zrangebyscore"] {
         server.ask::<()>(&format!("{allow} -{missing}"));
-        let writes = [put("cursor"), Write::put("part", "1", Some(600)), Write::delete("gone")];
+        let writes = [Write::put("cursor", "1", None), put("part"), Write::delete("gone")];
         assert_fails(open(&config).commit(&writes, &[]), "refused", &[&missing.to_uppercase()]);
         assert_eq!(server.ask::<u64>("DBSIZE"), 0);
     }

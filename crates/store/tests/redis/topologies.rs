@@ -6,14 +6,10 @@ use queen_monitor_store::{RedisConfig, Store, Topology, Write};
 
 use crate::open;
 use crate::server::Server;
-use crate::support::{apply, assert_fails, eventually, redis_on};
+use crate::support::{apply, assert_fails, eventually, put, redis_on};
 
 fn keys(store: &mut dyn Store) -> Vec<String> {
     store.scan_all("k/").unwrap().into_iter().map(|entry| entry.key).collect()
-}
-
-fn put(key: &str) -> Write {
-    Write::put(key, "1", Some(600))
 }
 
 /// The first owns every slot.

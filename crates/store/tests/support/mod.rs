@@ -23,6 +23,10 @@ pub(crate) fn shared(variable: &str) -> String {
     env::var(variable).unwrap_or_else(|_| panic!("{variable} is not set: run `export $(bin/services start)` first"))
 }
 
+pub(crate) fn put(key: &str) -> Write {
+    Write::put(key, "1", Some(600))
+}
+
 pub(crate) fn broker(url: &str) -> BrokerConfig {
     BrokerConfig { urls: vec![url.to_owned()], ..BrokerConfig::default() }
 }
