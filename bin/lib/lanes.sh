@@ -9,7 +9,6 @@ test_folders() {
         [ ! -e "${tests[0]}" ] || echo "$(cat "${tests[@]}" | grep -c 'function test') ${folder%/}"
     done | sort -rn | cut -d' ' -f2
     echo tests/phpt
-    echo tests/bridge
 }
 
 # Takes each folder that no other lane has taken. It has servers of its own, which a test may load or fill.

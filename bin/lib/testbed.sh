@@ -28,6 +28,11 @@ die() {
 
 project_version() { sed -n '/^\[workspace.package\]/,/^\[/s/^version = "\(.*\)"/\1/p' "$ROOT/Cargo.toml"; }
 
+# bin/test sets TEST_ONE_BUILD, because each further build of the extension would cost it minutes.
+refuse_under_bin_test() {
+    [ -z "${TEST_ONE_BUILD:-}" ] || die "bin/test does not build $1. Mark the test that needs it #[Group('release')]."
+}
+
 # Points the build at one of the test bed's PHPs, installing it first.
 use_php() {
     local prefix=$TESTBED/php-$1
