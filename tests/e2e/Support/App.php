@@ -23,6 +23,9 @@ class App
 
     public string $binary = PHP_BINARY;
 
+    /** Whether its processes share compiled scripts, which halves the cost of a boot. The benchmarks leave it off. */
+    public bool $sharesCompiledScripts = false;
+
     public function __construct(array $env = [], Build $build = Build::Current)
     {
         $this->path = Testbed::folder();
@@ -97,7 +100,7 @@ class App
     /** Starts PHP in the application's folder, without waiting. */
     public function php(string ...$arguments): Process
     {
-        return new Process([...$this->interpreter(), ...$arguments], $this->path, $this->processEnv);
+        return new Process([...$this->interpreter(), ...$arguments], $this->path, $this->environment());
     }
 
     /** Starts an Artisan command, without waiting. */
@@ -155,7 +158,7 @@ class App
             $this->interpreter(),
             ['-t', 'public', 'public/index.php'],
             $this->path,
-            $this->processEnv,
+            $this->environment(),
         );
     }
 
@@ -172,6 +175,14 @@ class App
     private function interpreter(): array
     {
         return [$this->binary, ...$this->phpOptions];
+    }
+
+    /** A compiled script is bound to the functions that PHP had, so only the usual PHP shares them. */
+    private function environment(): array
+    {
+        $isUsual = $this->binary === PHP_BINARY && $this->phpOptions === [];
+
+        return $this->processEnv + ($this->sharesCompiledScripts && $isUsual ? Testbed::sharingCompiledScripts() : []);
     }
 
     /** Composer's link to the package is relative, which holds for copies at the same depth. */

@@ -15,7 +15,10 @@ abstract class TestCase extends \PHPUnit\Framework\TestCase
 
     protected function app(array $env = []): App
     {
-        return new App($env);
+        $app = new App($env);
+        $app->sharesCompiledScripts = true;
+
+        return $app;
     }
 
     /** A Redis that the test may stop, kill or set up as it likes. */

@@ -73,6 +73,23 @@ final class Testbed
         return ['PHP_INI_SCAN_DIR' => $folder];
     }
 
+    /** The variable that makes PHP keep its compiled scripts in files. They are not optimised, so they run as ever. */
+    public static function sharingCompiledScripts(): array
+    {
+        static $folder = null;
+        if ($folder === null) {
+            $folder = self::folder();
+            file_put_contents("{$folder}/opcache.ini", <<<INI
+                opcache.enable_cli=1
+                opcache.file_cache={$folder}
+                opcache.file_cache_only=1
+                opcache.optimization_level=0
+                INI);
+        }
+
+        return ['PHP_INI_SCAN_DIR' => getenv('PHP_INI_SCAN_DIR') . ":{$folder}"];
+    }
+
     public static function freePort(): int
     {
         $socket = stream_socket_server('tcp://127.0.0.1:0');
