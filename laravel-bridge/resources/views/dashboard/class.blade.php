@@ -2,7 +2,7 @@
 @use('QueenMonitor\Http\Dashboard\Format')
 @use('QueenMonitor\Wording\CapNotices')
 @use('QueenMonitor\Wording\Figures')
-@extends('queen-monitor::dashboard.layout', ['title' => Format::splitClass($class)[1], 'above' => $class, 'section' => 'jobs', 'hasWindow' => true])
+@extends('queen-monitor::dashboard.layout', ['title' => Format::splitClass($class)[1], 'above' => $class, 'section' => 'jobs'])
 
 @section('content')
     @if ($outage === null)

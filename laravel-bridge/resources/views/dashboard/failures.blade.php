@@ -1,4 +1,4 @@
-@extends('queen-monitor::dashboard.layout', ['title' => 'Failures', 'section' => 'failures', 'hasWindow' => true])
+@extends('queen-monitor::dashboard.layout', ['title' => 'Failures', 'section' => 'failures'])
 @use('QueenMonitor\Wording\Figures')
 
 @section('content')

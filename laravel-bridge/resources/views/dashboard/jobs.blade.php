@@ -1,4 +1,4 @@
-@extends('queen-monitor::dashboard.layout', ['title' => 'Jobs', 'section' => 'jobs', 'hasWindow' => true])
+@extends('queen-monitor::dashboard.layout', ['title' => 'Jobs', 'section' => 'jobs'])
 @use('QueenMonitor\Http\Dashboard\Charts\JobCharts')
 @use('QueenMonitor\Http\Dashboard\Format')
 @use('QueenMonitor\Http\Dashboard\Outcomes')

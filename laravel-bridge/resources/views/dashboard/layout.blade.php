@@ -1,4 +1,5 @@
 @use('QueenMonitor\Http\Dashboard\Format')
+@use('QueenMonitor\Http\Dashboard\PageList')
 <!DOCTYPE html>
 <html lang="en">
 <head>
@@ -19,9 +20,10 @@
         <span><b>Queen Monitor</b><small>{{ config('app.name') }} · {{ app()->environment() }}</small></span>
     </a>
     <nav id="pages" aria-label="Pages" data-live>
-        @foreach (['overview', 'alerts', 'jobs', 'history', 'tags', 'failures', 'batches', 'workers', 'actions', 'health'] as $entry)
-            <a href="{{ $address->to($entry === 'overview' ? '' : $entry) }}" @if ($entry === $section) aria-current="page" @endif>
-                <svg class="icon" aria-hidden="true"><use href="#icon-{{ $entry }}"/></svg>{{ ucfirst($entry) }}
+        @foreach (PageList::pages() as $entryName => $entry)
+            @continue($entry->menu === null)
+            <a href="{{ $address->to($entry->path) }}" @if ($entryName === $section) aria-current="page" @endif>
+                <svg class="icon" viewBox="0 0 20 20" aria-hidden="true"><path d="{{ $entry->icon }}"/></svg>{{ $entry->menu }}
             </a>
         @endforeach
     </nav>
@@ -56,7 +58,7 @@
                 @endisset
                 <h1>{{ $title }}</h1>
             </div>
-            @if ($hasWindow ?? false)
+            @if ($address->hasWindow())
                 <nav class="segments" aria-label="Time window">
                     @foreach ($address::WINDOWS as $window => $words)
                         <a id="window-{{ $window }}" href="{{ $address->with(['window' => $window]) }}" title="The last {{ $words }}" @if ($window === $address->window()) aria-current="true" @endif>{{ $window }}</a>

@@ -1,4 +1,4 @@
-@extends('queen-monitor::dashboard.layout', ['title' => 'Overview', 'section' => 'overview', 'hasWindow' => true])
+@extends('queen-monitor::dashboard.layout', ['title' => 'Overview', 'section' => 'overview'])
 @use('QueenMonitor\Http\Dashboard\Charts\JobCharts')
 @use('QueenMonitor\Wording\Figures')
 @use('QueenMonitor\Wording\CapNotices')

@@ -11,8 +11,6 @@ use Illuminate\Support\Arr;
 use Illuminate\Support\Carbon;
 use QueenMonitor\Native\Answers\Link;
 use QueenMonitor\Native\Times;
-use QueenMonitor\Sources\FailedJobs\Filter;
-use QueenMonitor\Sources\History\TypedQuery;
 
 /** The URL, which holds the whole view: what it asks for, and links to other views. */
 final class Address
@@ -23,23 +21,6 @@ final class Address
         '24h' => '24 hours',
         '7d' => '7 days',
         '30d' => '30 days',
-    ];
-
-    /** The pages whose route name, which a finding's link gives, is not their path. */
-    private const PATHS = [
-        'overview' => '',
-        'class' => 'jobs/class',
-        'job' => 'failures/job',
-        'batch' => 'batches/batch',
-    ];
-
-    /** What narrows and orders each list. The pages under a list carry it along, for the way back. */
-    private const LIST_QUERIES = [
-        'jobs' => ['queue', 'search', 'sort', 'order', 'page'],
-        'failures' => ['class', 'exception', 'page'],
-        'failed' => Filter::FIELDS,
-        'batches' => ['unfinished', 'before'],
-        'history' => [...TypedQuery::TEXTS, 'as', 'within', 'since', 'until', 'slower_than'],
     ];
 
     /** @var array<array-key, string> */
@@ -76,6 +57,11 @@ final class Address
     public function window(): string
     {
         return $this->askedWindow() ?? '1h';
+    }
+
+    public function hasWindow(): bool
+    {
+        return self::pageAt($this->page)->hasWindow;
     }
 
     public function hasUnknownWindow(): bool
@@ -122,25 +108,22 @@ final class Address
     public function follow(Link $link, ?int $since, ?string $incident): string
     {
         $age = $since === null ? 0 : Carbon::now()->getTimestamp() - $since;
+        $page = PageList::pages()[$link->page] ?? new Page($link->page);
         $window = match (true) {
-            !in_array($link->page, ['overview', 'class', 'failures'], true), $age < 3000 => null,
+            !$page->hasWindow, $age < 3000 => null,
             $age < (5 * 3600) => '6h',
             $age < (23 * 3600) => '24h',
             $age < (6 * 86_400) => '7d',
             default => '30d',
         };
 
-        return $this->link(self::PATHS[$link->page] ?? $link->page, [
-            ...$link->query,
-            'incident' => $incident,
-            'window' => $window,
-        ]);
+        return $this->link($page->path, [...$link->query, 'incident' => $incident, 'window' => $window]);
     }
 
-    /** The list above this page, as it was left. */
+    /** The list above this page, as it was left. Above a page with no list is the Overview. */
     public function up(): string
     {
-        return $this->to($this->section() === 'queue' ? '' : $this->section(), $this->listQuery());
+        return $this->to($this->section() === $this->page ? '' : $this->section(), $this->listQuery());
     }
 
     /**
@@ -178,7 +161,12 @@ final class Address
     private function listQuery(): array
     {
         /** @var array<string, string> */
-        return Arr::only($this->query, (array) (self::LIST_QUERIES[$this->section()] ?? []));
+        return Arr::only($this->query, self::pageAt($this->section())->listQuery);
+    }
+
+    private static function pageAt(string $path): Page
+    {
+        return array_column(PageList::pages(), null, 'path')[$path] ?? new Page($path);
     }
 
     /**

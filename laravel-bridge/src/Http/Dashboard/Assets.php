@@ -30,6 +30,12 @@ final class Assets
         ]);
     }
 
+    /** @return list<string> */
+    public static function paths(): array
+    {
+        return array_map(static fn(string $name): string => "assets/{$name}", array_keys(self::FILES));
+    }
+
     /** Changes with the content, so that browsers may keep a file for ever. */
     public static function version(string $name): string
     {

@@ -10,6 +10,7 @@ use Illuminate\Routing\Router;
 use Illuminate\Support\Arr;
 use Illuminate\Support\ServiceProvider;
 use QueenMonitor\Http\Middleware\Authorize;
+use QueenMonitor\Http\Middleware\AuthorizeChanges;
 use QueenMonitor\Http\Middleware\BackgroundRequests;
 use QueenMonitor\Http\Middleware\JsonErrors;
 use QueenMonitor\Http\Middleware\SecurityHeaders;
@@ -22,46 +23,6 @@ use Throwable;
 
 final class DashboardServiceProvider extends ServiceProvider
 {
-    /** Listed, because a wildcard could take in routes of the application's. */
-    private const OPEN_IN_MAINTENANCE = [
-        '',
-        'jobs',
-        'jobs/class',
-        'history',
-        'history/job',
-        'tags',
-        'tags/remove',
-        'failures',
-        'failures/job',
-        'failed',
-        'failed/confirm',
-        'failed/arguments',
-        'failed/retry',
-        'failed/discard',
-        'locks',
-        'locks/release',
-        'queue',
-        'queue/pause',
-        'queue/resume',
-        'batches',
-        'batches/batch',
-        'batches/cancel',
-        'actions',
-        'actions/action',
-        'actions/stop',
-        'workers',
-        'workers/restart',
-        'health',
-        'alerts',
-        'alerts/acknowledge',
-        'alerts/close',
-        'alerts/silence',
-        'alerts/unsilence',
-        'assets/icon',
-        'assets/script',
-        'assets/style',
-    ];
-
     public function boot(): void
     {
         try {
@@ -99,7 +60,15 @@ final class DashboardServiceProvider extends ServiceProvider
                 Authorize::class,
                 SecurityHeaders::class,
             ]),
-        ], __DIR__ . '/../../../routes/dashboard.php');
+        ], static function (Router $router): void {
+            foreach (PageList::routes() as $name => [$route, $action]) {
+                $router
+                    ->match($route instanceof Page ? ['GET', 'HEAD'] : ['POST'], $route->path, $action)
+                    ->name($name)
+                    ->middleware($route->needsManageGate ? [AuthorizeChanges::class] : []);
+            }
+            $router->get('assets/{name}', Assets::class)->name('asset');
+        });
     }
 
     /** Workers rest during maintenance, which is just when a backlog builds. The Gate applies as ever. */
@@ -110,7 +79,9 @@ final class DashboardServiceProvider extends ServiceProvider
             $settings->string('dashboard.domain'),
             [],
         ];
-        foreach (self::OPEN_IN_MAINTENANCE as $page) {
+        // Each by name, because a wildcard could take in routes of the application's.
+        $paths = array_map(static fn(array $route): string => $route[0]->path, array_values(PageList::routes()));
+        foreach ([...$paths, ...Assets::paths()] as $page) {
             $path = trim("{$prefix}/{$page}", '/');
             if ($domain === null) {
                 $patterns[] = $path === '' ? '/' : $path;

@@ -35,11 +35,11 @@
         </div>
     @endif
 
-    @if (($hasWindow ?? false) && !isset($judgedKinds['store_emptied']) && $sight?->emptied !== null)
+    @if ($address->hasWindow() && !isset($judgedKinds['store_emptied']) && $sight?->emptied !== null)
         @include('queen-monitor::dashboard.parts.notice', ['level' => 'warning', 'lead' => '', 'text' => $sight->emptied])
     @endif
 
-    @if (($hasWindow ?? false) && !isset($judgedKinds['uncounted_failures']) && $sight?->unseen === null && $sight?->uncountedFailures !== null)
+    @if ($address->hasWindow() && !isset($judgedKinds['uncounted_failures']) && $sight?->unseen === null && $sight?->uncountedFailures !== null)
         @include('queen-monitor::dashboard.parts.notice', ['level' => 'warning', 'lead' => '', 'text' => $sight->uncountedFailures])
     @endif
 
@@ -47,11 +47,11 @@
         @include('queen-monitor::dashboard.parts.notice', ['level' => 'warning', 'lead' => 'The numbers may be behind.', 'text' => $warning])
     @endforeach
 
-    @if (($fleet->dropped ?? 0) > 0 && ($hasWindow ?? false))
+    @if (($fleet->dropped ?? 0) > 0 && $address->hasWindow())
         @include('queen-monitor::dashboard.parts.notice', ['level' => 'warning', 'lead' => Figures::some($fleet->dropped, 'attempt').' went uncounted', 'text' => 'since counting began, past a cap or on a full disk. Health has the details.'])
     @endif
 
-    @if (($hasWindow ?? false) && $address->hasUnknownWindow())
+    @if ($address->hasWindow() && $address->hasUnknownWindow())
         @include('queen-monitor::dashboard.parts.notice', ['level' => 'advice', 'lead' => 'Showing the last hour.', 'text' => 'The window must be 1h, 6h, 24h, 7d or 30d.'])
     @endif
 </div>

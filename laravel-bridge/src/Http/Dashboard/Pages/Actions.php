@@ -4,7 +4,9 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Http\Dashboard\Pages;
 
+use QueenMonitor\Http\Dashboard\Change;
 use QueenMonitor\Http\Dashboard\Form;
+use QueenMonitor\Http\Dashboard\Page;
 use QueenMonitor\Http\Dashboard\PageContext;
 use QueenMonitor\Native\Answers\ActionLine;
 use QueenMonitor\Native\Reports;
@@ -14,6 +16,7 @@ use Symfony\Component\HttpFoundation\Response;
 /** The audit list, and one action's progress. */
 final class Actions
 {
+    #[Page('actions', menu: 'Actions', icon: 'M16.5 10a6.5 6.5 0 1 1-2.1-4.8M15 2v3.75h-3.75')]
     public function list(PageContext $context): Response
     {
         return $context->attempt('actions', static function (Reports $reports) use ($context): array {
@@ -23,6 +26,7 @@ final class Actions
         });
     }
 
+    #[Page('actions/action', 'action')]
     public function show(PageContext $context): Response
     {
         $id = $context->address->get('id');
@@ -38,6 +42,7 @@ final class Actions
         );
     }
 
+    #[Change('actions/stop')]
     public function stop(PageContext $context, Form $form): Response
     {
         return $form->submit(static function () use ($context, $form): array {

@@ -7,7 +7,10 @@ namespace QueenMonitor\Http\Dashboard\Pages;
 use Illuminate\Support\Collection;
 use QueenMonitor\Alerts\Incidents;
 use QueenMonitor\Alerts\Judge;
+use QueenMonitor\Http\Dashboard\Change;
 use QueenMonitor\Http\Dashboard\Form;
+use QueenMonitor\Http\Dashboard\Format;
+use QueenMonitor\Http\Dashboard\Page;
 use QueenMonitor\Http\Dashboard\PageContext;
 use QueenMonitor\Http\Dashboard\Paging;
 use QueenMonitor\Http\Middleware\AuthorizeChanges;
@@ -24,6 +27,7 @@ final class Alerts
     /** Findings that mean an alert may not be sent. */
     private const ABOUT_ALERTING = ['check_stopped', 'check_not_run', 'alert_state', 'configuration'];
 
+    #[Page('alerts', menu: 'Alerts', icon: 'M3.5 14.5h13L15 12V8A5 5 0 0 0 5 8v4zM8.5 17.25h3')]
     public function __invoke(
         PageContext $context,
         Judge $judge,
@@ -90,5 +94,65 @@ final class Alerts
                 'may_manage' => $mayManage,
             ],
         );
+    }
+
+    #[Change('alerts/acknowledge')]
+    public function acknowledge(PageContext $context, Form $form, Incidents $incidents): Response
+    {
+        $page = $context->address->to('alerts');
+
+        return $form->submit(static function () use ($context, $form, $incidents, $page): array {
+            $incidents->acknowledge($context->reports->native, $form->text('id'), $form->author());
+
+            return ['Acknowledged. No more reminders are sent, but its end is.', $page];
+        }, $page);
+    }
+
+    #[Change('alerts/close')]
+    public function close(PageContext $context, Form $form, Incidents $incidents): Response
+    {
+        $page = $context->address->to('alerts');
+
+        return $form->submit(static function () use ($context, $form, $incidents, $page): array {
+            $incidents->forget($context->reports->native, $form->text('id'));
+
+            return ['Closed. If its cause is found again, a new incident opens.', $page];
+        }, $page);
+    }
+
+    #[Change('alerts/silence')]
+    public function silence(PageContext $context, Form $form, Incidents $incidents): Response
+    {
+        $page = $context->address->to('alerts');
+
+        return $form->submit(
+            static function () use ($context, $form, $incidents, $page): array {
+                $silence = $incidents->silence(
+                    $context->reports->native,
+                    $form->text('kind'),
+                    $form->text('queue'),
+                    $form->text('class'),
+                    $form->text('for'),
+                    $form->text('reason'),
+                    $form->author(),
+                );
+
+                return ['Silenced until ' . Format::time($silence->until, 'D j M, H:i') . '.', $page];
+            },
+            $page,
+            ['kind', 'queue', 'class', 'for', 'reason'],
+        );
+    }
+
+    #[Change('alerts/unsilence')]
+    public function unsilence(PageContext $context, Form $form, Incidents $incidents): Response
+    {
+        $page = $context->address->to('alerts');
+
+        return $form->submit(static function () use ($context, $form, $incidents, $page): array {
+            $incidents->unsilence($context->reports->native, $form->text('id'));
+
+            return ['The silence has ended.', $page];
+        }, $page);
     }
 }

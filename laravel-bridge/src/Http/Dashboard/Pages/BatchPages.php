@@ -6,7 +6,9 @@ namespace QueenMonitor\Http\Dashboard\Pages;
 
 use QueenMonitor\Actions\BatchControls;
 use QueenMonitor\Alerts\Stalls;
+use QueenMonitor\Http\Dashboard\Change;
 use QueenMonitor\Http\Dashboard\Form;
+use QueenMonitor\Http\Dashboard\Page;
 use QueenMonitor\Http\Dashboard\PageContext;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Sources\Batches\Batches;
@@ -16,6 +18,7 @@ use Symfony\Component\HttpFoundation\Response;
 
 final class BatchPages
 {
+    #[Page('batches', menu: 'Batches', icon: 'M3 8h14v9H3zM5 5.5h10M7 3h6', listQuery: ['unfinished', 'before'])]
     public function list(PageContext $context, Batches $batches, Stalls $stalls): Response
     {
         return $context->attempt('batches', static function (Reports $reports) use (
@@ -39,6 +42,7 @@ final class BatchPages
         });
     }
 
+    #[Page('batches/batch', 'batch')]
     public function show(PageContext $context, Batches $batches, Stalls $stalls, BatchCauses $causes): Response
     {
         $id = $context->address->get('id');
@@ -64,6 +68,7 @@ final class BatchPages
         );
     }
 
+    #[Change('batches/cancel')]
     public function cancel(PageContext $context, Form $form, Batches $batches, BatchControls $controls): Response
     {
         return $form->submit(static function () use ($context, $form, $batches, $controls): array {

@@ -6,6 +6,7 @@ namespace QueenMonitor\Http\Dashboard\Pages;
 
 use Illuminate\Support\Str;
 use QueenMonitor\Actions\FailedJobs\Chooser;
+use QueenMonitor\Http\Dashboard\Page;
 use QueenMonitor\Http\Dashboard\PageContext;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Unavailable;
@@ -26,6 +27,7 @@ final class Failed
 
     private const CHOOSING_SECONDS = 6.0;
 
+    #[Page('failed', listQuery: Filter::FIELDS)]
     public function list(PageContext $context, FailedJobs $jobs): Response
     {
         return $context->attempt('failed', static function (Reports $reports) use ($context, $jobs): array {
@@ -38,6 +40,7 @@ final class Failed
     }
 
     /** Selects, shows and asks. Its form carries the selection. */
+    #[Page('failed/confirm', needsManageGate: true)]
     public function confirm(PageContext $context, Chooser $chooser): Response
     {
         return $context->attempt('failed-confirm', static function (Reports $reports) use ($context, $chooser): array {
@@ -63,6 +66,7 @@ final class Failed
         });
     }
 
+    #[Page('failed/arguments', needsManageGate: true)]
     public function arguments(PageContext $context, FailedJobs $jobs): Response
     {
         $id = Str::trim(PlainText::line($context->address->get('id') ?? ''));

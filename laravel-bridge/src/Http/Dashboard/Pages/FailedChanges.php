@@ -9,6 +9,7 @@ use QueenMonitor\Actions\FailedJobs\Chooser;
 use QueenMonitor\Actions\FailedJobs\Detached;
 use QueenMonitor\Actions\FailedJobs\Order;
 use QueenMonitor\Actions\FailedJobs\Sweep;
+use QueenMonitor\Http\Dashboard\Change;
 use QueenMonitor\Http\Dashboard\Form;
 use QueenMonitor\Http\Dashboard\PageContext;
 use QueenMonitor\Native\Reports;
@@ -22,11 +23,13 @@ final class FailedChanges
 {
     private const MAX_AT_ONCE = 50;
 
+    #[Change('failed/retry')]
     public function retry(PageContext $context, Form $form): Response
     {
         return self::submit('retry', $context, $form);
     }
 
+    #[Change('failed/discard')]
     public function discard(PageContext $context, Form $form): Response
     {
         return self::submit('discard', $context, $form);

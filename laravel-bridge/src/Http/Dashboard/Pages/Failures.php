@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Http\Dashboard\Pages;
 
+use QueenMonitor\Http\Dashboard\Page;
 use QueenMonitor\Http\Dashboard\PageContext;
 use QueenMonitor\Http\Dashboard\Paging;
 use QueenMonitor\Http\Dashboard\RelatedFindings;
@@ -15,6 +16,13 @@ use Symfony\Component\HttpFoundation\Response;
 
 final class Failures
 {
+    #[Page(
+        'failures',
+        menu: 'Failures',
+        icon: 'M7 2.5h6L17.5 7v6L13 17.5H7L2.5 13V7zM10 6.5v4M10 13.5h.01',
+        hasWindow: true,
+        listQuery: ['class', 'exception', 'page'],
+    )]
     public function __invoke(PageContext $context, RelatedFindings $related): Response
     {
         $address = $context->address;

@@ -5,11 +5,13 @@ declare(strict_types=1);
 namespace QueenMonitor\Http\Dashboard\Pages;
 
 use QueenMonitor\Doctor\Doctor;
+use QueenMonitor\Http\Dashboard\Page;
 use QueenMonitor\Http\Dashboard\PageContext;
 use Symfony\Component\HttpFoundation\Response;
 
 final class Health
 {
+    #[Page('health', menu: 'Health', icon: 'M2 10h3.5L8 4l4 12 2.5-6H18')]
     public function __invoke(PageContext $context, Doctor $doctor): Response
     {
         [$findings, $settings] = [$doctor->findings(), $context->settings->inForce()];

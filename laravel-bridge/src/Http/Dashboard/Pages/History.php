@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Http\Dashboard\Pages;
 
+use QueenMonitor\Http\Dashboard\Page;
 use QueenMonitor\Http\Dashboard\PageContext;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Sources\History\TypedQuery;
@@ -12,6 +13,12 @@ use Symfony\Component\HttpFoundation\Response;
 /** It answers while the store is down, since the history is apart from that. */
 final class History
 {
+    #[Page(
+        'history',
+        menu: 'History',
+        icon: 'm13 13 4.5 4.5M8.75 6v3l1.75 1M3 8.75a5.75 5.75 0 0 0 11.5 0 5.75 5.75 0 0 0-11.5 0',
+        listQuery: [...TypedQuery::TEXTS, 'as', 'within', 'since', 'until', 'slower_than'],
+    )]
     public function __invoke(PageContext $context): Response
     {
         [$report, $fault] = [null, null];

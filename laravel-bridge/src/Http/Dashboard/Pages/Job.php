@@ -6,6 +6,7 @@ namespace QueenMonitor\Http\Dashboard\Pages;
 
 use Illuminate\Support\Arr;
 use Illuminate\Support\Str;
+use QueenMonitor\Http\Dashboard\Page;
 use QueenMonitor\Http\Dashboard\PageContext;
 use QueenMonitor\Http\Dashboard\RelatedFindings;
 use QueenMonitor\Native\Answers\WorkerLine;
@@ -17,6 +18,8 @@ use Symfony\Component\HttpFoundation\Response;
 /** One job's timeline, and the jobs around it. */
 final class Job
 {
+    #[Page('failures/job', 'job')]
+    #[Page('history/job')]
     public function __invoke(PageContext $context, RelatedFindings $related, FailedJobs $failedJobs): Response
     {
         $id = Str::trim($context->address->get('id') ?? '');

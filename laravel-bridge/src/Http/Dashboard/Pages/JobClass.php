@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace QueenMonitor\Http\Dashboard\Pages;
 
 use Illuminate\Support\Collection;
+use QueenMonitor\Http\Dashboard\Page;
 use QueenMonitor\Http\Dashboard\PageContext;
 use QueenMonitor\Http\Dashboard\RelatedFindings;
 use QueenMonitor\Http\Dashboard\Search;
@@ -13,6 +14,7 @@ use Symfony\Component\HttpFoundation\Response;
 
 final class JobClass
 {
+    #[Page('jobs/class', 'class', hasWindow: true)]
     public function __invoke(PageContext $context, RelatedFindings $related): Response
     {
         [$address, $reports] = [$context->address, $context->reports];

@@ -7,6 +7,7 @@ namespace QueenMonitor\Http\Dashboard\Pages;
 use Illuminate\Support\Collection;
 use Illuminate\Support\Str;
 use QueenMonitor\Http\Dashboard\Outcomes;
+use QueenMonitor\Http\Dashboard\Page;
 use QueenMonitor\Http\Dashboard\PageContext;
 use QueenMonitor\Http\Dashboard\Paging;
 use QueenMonitor\Http\Dashboard\Search;
@@ -29,6 +30,13 @@ final class Jobs
 
     private const RUNTIMES = ['avg_ms', 'p95_ms', 'max_ms'];
 
+    #[Page(
+        'jobs',
+        menu: 'Jobs',
+        icon: 'm10 3 7 3.5-7 3.5-7-3.5zM3 10l7 3.5 7-3.5M3 13.5 10 17l7-3.5',
+        hasWindow: true,
+        listQuery: ['queue', 'search', 'sort', 'order', 'page'],
+    )]
     public function __invoke(PageContext $context): Response
     {
         $address = $context->address;

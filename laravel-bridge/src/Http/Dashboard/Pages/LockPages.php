@@ -6,7 +6,9 @@ namespace QueenMonitor\Http\Dashboard\Pages;
 
 use QueenMonitor\Actions\Locks\LockChoice;
 use QueenMonitor\Actions\Locks\LockRelease;
+use QueenMonitor\Http\Dashboard\Change;
 use QueenMonitor\Http\Dashboard\Form;
+use QueenMonitor\Http\Dashboard\Page;
 use QueenMonitor\Http\Dashboard\PageContext;
 use QueenMonitor\Http\Dashboard\Paging;
 use QueenMonitor\Native\Reports;
@@ -16,6 +18,7 @@ use Symfony\Component\HttpFoundation\Response;
 
 final class LockPages
 {
+    #[Page('locks')]
     public function list(PageContext $context, Locks $locks): Response
     {
         return $context->attempt('locks', static function (Reports $reports) use ($context, $locks): array {
@@ -35,6 +38,7 @@ final class LockPages
     }
 
     /** The preview for all that are left, or for one that is unsure. */
+    #[Page('locks/confirm', needsManageGate: true)]
     public function confirm(PageContext $context, Locks $locks, LockRelease $release): Response
     {
         return $context->attempt('locks-confirm', static function (Reports $reports) use (
@@ -53,6 +57,7 @@ final class LockPages
         });
     }
 
+    #[Change('locks/release')]
     public function release(PageContext $context, Form $form, Locks $locks, LockRelease $release): Response
     {
         $page = $context->address->to('locks');

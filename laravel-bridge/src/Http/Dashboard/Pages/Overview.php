@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace QueenMonitor\Http\Dashboard\Pages;
 
 use QueenMonitor\Alerts\Judge;
+use QueenMonitor\Http\Dashboard\Page;
 use QueenMonitor\Http\Dashboard\PageContext;
 use QueenMonitor\Http\Dashboard\Paging;
 use QueenMonitor\Http\Dashboard\Search;
@@ -18,6 +19,13 @@ final class Overview
     /** One outage can give each of 1,000 queues the same finding, which must not bury those of other kinds. */
     private const SHOWN_OF_A_KIND = 3;
 
+    #[Page(
+        '',
+        'overview',
+        menu: 'Overview',
+        icon: 'M3 3h6v8H3zM12 3h5v4h-5zM12 10h5v7h-5zM3 14h6v3H3z',
+        hasWindow: true,
+    )]
     public function __invoke(PageContext $context, Judge $judge): Response
     {
         [$address, $reports, $window] = [$context->address, $context->reports, $context->address->window()];

@@ -7,7 +7,9 @@ namespace QueenMonitor\Http\Dashboard\Pages;
 use Closure;
 use QueenMonitor\Actions\Plan;
 use QueenMonitor\Actions\WorkerControls;
+use QueenMonitor\Http\Dashboard\Change;
 use QueenMonitor\Http\Dashboard\Form;
+use QueenMonitor\Http\Dashboard\Page;
 use QueenMonitor\Http\Dashboard\PageContext;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Unavailable;
@@ -18,6 +20,7 @@ use Symfony\Component\HttpFoundation\Response;
 /** One queue: what waits in it, and its pause. */
 final class Queue
 {
+    #[Page('queue')]
     public function show(PageContext $context, Backlogs $backlogs): Response
     {
         $name = $context->address->get('name');
@@ -41,11 +44,13 @@ final class Queue
         );
     }
 
+    #[Change('queue/pause')]
     public function pause(PageContext $context, Form $form, Backlogs $backlogs, WorkerControls $controls): Response
     {
         return self::change($context, $form, $backlogs, $controls->pause(...));
     }
 
+    #[Change('queue/resume')]
     public function resume(PageContext $context, Form $form, Backlogs $backlogs, WorkerControls $controls): Response
     {
         return self::change($context, $form, $backlogs, $controls->resume(...));

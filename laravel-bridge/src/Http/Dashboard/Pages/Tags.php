@@ -4,7 +4,9 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Http\Dashboard\Pages;
 
+use QueenMonitor\Http\Dashboard\Change;
 use QueenMonitor\Http\Dashboard\Form;
+use QueenMonitor\Http\Dashboard\Page;
 use QueenMonitor\Http\Dashboard\PageContext;
 use QueenMonitor\Http\Dashboard\Search;
 use QueenMonitor\Native\Answers\RunningJob;
@@ -13,6 +15,7 @@ use Symfony\Component\HttpFoundation\Response;
 
 final class Tags
 {
+    #[Page('tags', menu: 'Tags', icon: 'M3 3h6.5l8 8-6.5 6.5-8-8zM6.75 6.75h.01')]
     public function show(PageContext $context, Form $form): Response
     {
         $list = $context->reports->monitoredTags($context->address->get('tag'));
@@ -52,6 +55,7 @@ final class Tags
         );
     }
 
+    #[Change('tags', 'tags.add', needsManageGate: false)]
     public function add(PageContext $context, Form $form): Response
     {
         return $form->submit(
@@ -68,6 +72,7 @@ final class Tags
         );
     }
 
+    #[Change('tags/remove', needsManageGate: false)]
     public function remove(PageContext $context, Form $form): Response
     {
         return $form->submit(static function () use ($context, $form): array {

@@ -6,7 +6,9 @@ namespace QueenMonitor\Http\Dashboard\Pages;
 
 use Illuminate\Support\Collection;
 use QueenMonitor\Actions\WorkerControls;
+use QueenMonitor\Http\Dashboard\Change;
 use QueenMonitor\Http\Dashboard\Form;
+use QueenMonitor\Http\Dashboard\Page;
 use QueenMonitor\Http\Dashboard\PageContext;
 use QueenMonitor\Http\Dashboard\Paging;
 use QueenMonitor\Http\Dashboard\RelatedFindings;
@@ -15,6 +17,7 @@ use Symfony\Component\HttpFoundation\Response;
 
 final class Workers
 {
+    #[Change('workers/restart')]
     public function restart(PageContext $context, Form $form, WorkerControls $controls): Response
     {
         $page = $context->address->to('workers');
@@ -26,6 +29,7 @@ final class Workers
         ), $page);
     }
 
+    #[Page('workers', menu: 'Workers', icon: 'M3 3.5h14v5H3zM3 11.5h14v5H3zM6 6h.01M6 14h.01')]
     public function __invoke(PageContext $context, RelatedFindings $related): Response
     {
         $report = $context->reports->workers();
