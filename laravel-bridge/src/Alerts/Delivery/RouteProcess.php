@@ -5,33 +5,32 @@ declare(strict_types=1);
 namespace QueenMonitor\Alerts\Delivery;
 
 use Illuminate\Support\Facades\App;
+use Illuminate\Support\Facades\File;
 use QueenMonitor\Alerts\SharedState;
 use QueenMonitor\Native\Answers\AlertMessage;
 use QueenMonitor\Native\Extension;
+use SplFileObject;
+use Symfony\Component\Process\Exception\ProcessSignaledException;
+use Symfony\Component\Process\Exception\ProcessTimedOutException;
 use Symfony\Component\Process\PhpExecutableFinder;
+use Symfony\Component\Process\Process;
+use Throwable;
 
 /**
  * One route's messages, sent by `queen:deliver` in a process of its own, so that a route that hangs delays no other.
  *
- * It talks through temporary files: pipes would need tending while this process is busy with the listeners.
+ * The two share a temporary file, since a pipe would stall or break when a listener hangs or kills the check. Its first
+ * line has the messages. The process adds a line when it starts, and one for each message that it has tried.
  */
 final readonly class RouteProcess
 {
-    /** Marks the lines that are for us, among whatever the application prints. */
-    public const MARK = 'queen:deliver ';
-
     private const SECONDS = 30;
 
-    /**
-     * @param resource $process
-     * @param resource $output
-     * @param list<AlertMessage> $messages
-     */
+    /** @param list<AlertMessage> $messages */
     private function __construct(
-        private mixed $process,
-        private mixed $output,
+        private Process $process,
+        private SplFileObject $file,
         private array $messages,
-        private int $deadline,
     ) {}
 
     /**
@@ -44,51 +43,45 @@ final readonly class RouteProcess
         if (App::runningUnitTests() || !function_exists('proc_open') || !is_file(base_path('artisan'))) {
             return null;
         }
+        $path = '';
+        try {
+            $file = new SplFileObject($path = (string) tempnam(sys_get_temp_dir(), 'queen-alerts'), 'r+');
+            $file->fwrite(Extension::json(['messages' => $messages, 'store_error' => $state->storeError]) . "\n");
+            $command = [(string) (new PhpExecutableFinder())->find(false), 'artisan', 'queen:deliver', $path];
+            $process = new Process($command, base_path(), timeout: self::SECONDS);
+            // Without this option, Symfony ends the process when the check exits.
+            $process->setOptions(['create_new_console' => true]);
+            $process->disableOutput()->start();
 
-        return rescue(
-            static function () use ($messages, $state): ?self {
-                [$php, $input, $output] = [(new PhpExecutableFinder())->find(false), tmpfile(), tmpfile()];
-                if ($php === false || $input === false || $output === false) {
-                    return null;
-                }
-                fwrite($input, Extension::json(['messages' => $messages, 'store_error' => $state->storeError]));
-                rewind($input);
-                $pipes = [];
-                $command = [$php, base_path('artisan'), 'queen:deliver'];
-                $process = proc_open($command, [$input, $output, $output], $pipes, base_path() ?: null);
+            return new self($process, $file, $messages);
+        } catch (Throwable) {
+            File::delete($path);
 
-                return $process === false ? null : new self($process, $output, $messages, time() + self::SECONDS);
-            },
-            null,
-            false,
-        );
+            return null;
+        }
     }
 
     /** @return list<Outcome>|null Null if it ended before it tried anything. */
     public function wait(): ?array
     {
-        while (proc_get_status($this->process)['running'] && time() < $this->deadline) {
-            usleep(10_000);
+        $unreported = 'Its process ended early.';
+        try {
+            $this->process->wait();
+        } catch (ProcessTimedOutException|ProcessSignaledException $fault) {
+            if ($fault instanceof ProcessTimedOutException) {
+                $unreported = 'It did not answer within ' . self::SECONDS . ' s.';
+            }
         }
-        $isRunning = proc_get_status($this->process)['running'];
-        if ($isRunning) {
-            proc_terminate($this->process, 9);
-        }
-        proc_close($this->process);
-
-        rewind($this->output);
-        $lines = [];
-        preg_match_all('/^' . self::MARK . '(.*)$/m', (string) stream_get_contents($this->output), $lines);
-        // The first says only that it has started.
-        $reports = array_slice($lines[1], 1);
-        $silence = $isRunning ? 'It did not answer within ' . self::SECONDS . ' s.' : 'Its process ended early.';
+        File::delete($this->file->getPathname());
+        // From the end of the first line, where writing left off.
+        $lines = explode("\n", (string) $this->file->fread((int) $this->file->fstat()['size']));
         $outcomes = [];
         foreach ($this->messages as $at => $message) {
-            /** @var array{?string, ?int} $report */
-            $report = json_decode($reports[$at] ?? '', true) ?? [$silence, null];
-            $outcomes[] = new Outcome($message, $report[0], $report[1]);
+            /** @var array{error: ?string, retry_after?: ?int} $report */
+            $report = json_decode($lines[$at + 1] ?? '', true) ?? ['error' => $unreported];
+            $outcomes[] = new Outcome($message, $report['error'], $report['retry_after'] ?? null);
         }
 
-        return $lines[1] === [] ? null : $outcomes;
+        return $lines[0] === '' ? null : $outcomes;
     }
 }

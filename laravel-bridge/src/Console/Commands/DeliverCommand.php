@@ -6,16 +6,17 @@ namespace QueenMonitor\Console\Commands;
 
 use Illuminate\Console\Command;
 use QueenMonitor\Alerts\Delivery\Courier;
-use QueenMonitor\Alerts\Delivery\RouteProcess;
 use QueenMonitor\Alerts\SharedState;
 use QueenMonitor\Native\Answers\AlertMessage;
+use QueenMonitor\Native\Extension;
+use SplFileObject;
 use Symfony\Component\Console\Attribute\AsCommand;
 
 /** The other end of a `RouteProcess`. */
 #[AsCommand(name: 'queen:deliver', hidden: true)]
 final class DeliverCommand extends Command
 {
-    protected $signature = 'queen:deliver';
+    protected $signature = 'queen:deliver {file?}';
 
     protected $description = 'Send the messages of one route, for queen:check';
 
@@ -23,31 +24,28 @@ final class DeliverCommand extends Command
 
     public function handle(Courier $courier, SharedState $state): int
     {
+        $path = $this->argument('file');
+        $file = is_string($path) && is_file($path) ? new SplFileObject($path, 'r+') : null;
         /** @var array{messages?: list<array<string, mixed>>, store_error?: ?string} $order */
-        $order = stream_isatty(STDIN) ? [] : (array) json_decode((string) stream_get_contents(STDIN), true);
-        if (!array_key_exists('messages', $order)) {
+        $order = (array) json_decode((string) $file?->fgets(), true);
+        if ($file === null || !array_key_exists('messages', $order)) {
             $this->error('This command is run by queen:check. For a trial: php artisan queen:check --test');
 
             return self::FAILURE;
         }
+        // The check has it open, and may not live to delete it.
+        unlink($file->getPathname());
         $state->storeError = $order['store_error'] ?? null;
         $messages = array_map(AlertMessage::from(...), $order['messages']);
 
-        $this->report([]);
+        $file->fwrite("started\n");
         foreach ($courier->send($messages) as $outcome) {
-            $this->report([$outcome->error, $outcome->retryAfterSeconds]);
+            $file->fwrite(Extension::json(['error' => $outcome->error, 'retry_after' => $outcome->retryAfterSeconds])
+                . "\n");
             // At once, since the check may be held up by a listener, or killed.
             $courier->record([$outcome], $state);
         }
 
         return self::SUCCESS;
-    }
-
-    /** @param list<string|int|null> $report */
-    private function report(array $report): void
-    {
-        $json = json_encode($report, JSON_INVALID_UTF8_SUBSTITUTE | JSON_THROW_ON_ERROR);
-        // Past the console's output, which inherits the check's --quiet.
-        fwrite(STDOUT, "\n" . RouteProcess::MARK . "{$json}\n");
     }
 }
