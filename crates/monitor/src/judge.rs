@@ -5,15 +5,18 @@
 //!                     `-> verdict
 //! ```
 //!
-//! [`judge`] is pure. [`Session`] reads what it needs from the store, and keeps what it changed.
+//! Each kind of alert is one file in `kinds/`. [`judge`] is pure.
+//! [`Session`] reads what it needs from the store, and keeps what it changed.
 
+mod alert;
 mod answers;
 mod digest;
+mod event;
 mod examine;
 mod facts;
 mod finding;
 mod incidents;
-mod kind;
+mod kinds;
 mod messages;
 mod rules;
 mod session;
@@ -28,7 +31,7 @@ use crate::model::words;
 pub use answers::{AlertListing, Check, IncidentLine, Kept, Silenced, Watched};
 pub use facts::{Facts, Figures, Gathered};
 pub use finding::{Finding, Link};
-pub use kind::{Kind, Severity};
+pub use kinds::{Kind, Severity};
 pub use messages::{Message, Receipt};
 pub use rules::{Config, Rules};
 pub use session::{Observation, Session};
@@ -52,11 +55,12 @@ pub fn judge(facts: &Facts, rules: &Rules, mut state: State, now: u64, claim: Op
         state.checked_at = Some(now);
     }
     state.silences.retain(|silence| silence.until > now);
-    let mut findings = examine::all(facts, rules, &mut state, now);
-    incidents::follow(&mut findings, facts, rules, &mut state, now, claim.is_some());
+    let mut exam = examine::Examination::new(facts, rules, &mut state, now);
+    let mut findings = exam.findings(&mut state);
+    incidents::follow(&mut findings, &exam, &mut state, claim.is_some());
     let mut messages = Vec::new();
     if let Some(claim) = claim {
-        incidents::owe(&findings, facts, rules, &mut state, now);
+        incidents::owe(&findings, &exam, &mut state);
         messages = messages::claim(rules, &mut state, now, claim);
         messages.extend(digest::claim(facts, rules, &mut state, now, claim));
     }

@@ -68,25 +68,8 @@ final readonly class Alert
         if ($kind === Kind::Recovery || $kind === Kind::Unchecked) {
             $arguments[0] = Kind::from((string) $arguments[0]);
         }
-        $class = match ($kind) {
-            Kind::LongWait => Events\LongWaitDetected::class,
-            Kind::NoWorkers => Events\QueueHasNoWorkers::class,
-            Kind::Depth => Events\QueueDepthExceeded::class,
-            Kind::UnreadableQueues => Events\QueuesUnreadable::class,
-            Kind::Failures => Events\JobsFailing::class,
-            Kind::PoisonJob => Events\PoisonJobDetected::class,
-            Kind::Store => Events\StoreUnreadable::class,
-            Kind::StaleFigures => Events\FiguresStale::class,
-            Kind::LongRunning => Events\JobRunningLong::class,
-            Kind::MissingJob => Events\JobMissing::class,
-            Kind::FailureRate => Events\FailureRateExceeded::class,
-            Kind::Regression => Events\ReleaseRegressed::class,
-            Kind::Unchecked => Events\AlertNoLongerChecked::class,
-            Kind::Recovery => Events\AlertRecovered::class,
-            Kind::Trial => Events\TrialAlert::class,
-        };
 
         /** @var object */
-        return (new \ReflectionClass($class))->newInstanceArgs($arguments);
+        return (new \ReflectionClass($kind->eventClass()))->newInstanceArgs($arguments);
     }
 }

@@ -10,6 +10,7 @@ use DateInterval;
 use QueenMonitor\Alerts\Routes\Routes;
 use QueenMonitor\Native\Requests\AlertConfig;
 use QueenMonitor\Native\Requests\Fault;
+use QueenMonitor\Settings\Schema;
 use QueenMonitor\Settings\Settings;
 use QueenMonitor\Sources\Queues\Thresholds;
 use UnitEnum;
@@ -25,7 +26,12 @@ final readonly class RuleBook
 
     public function forJudge(): AlertConfig
     {
-        $limit = fn(string $name): int => $this->settings->int("alerts.{$name}");
+        $limits = [];
+        foreach (array_keys(Schema::SETTINGS) as $key) {
+            if (str_starts_with($key, 'alerts.')) {
+                $limits[substr($key, strlen('alerts.'))] = $this->settings->int($key);
+            }
+        }
         $rules = [];
         foreach ((array) $this->settings->raw('alerts.rules') as $key => $rule) {
             $rules[] = [(string) $key, self::plain($rule)];
@@ -39,15 +45,7 @@ final readonly class RuleBook
             counting: $this->settings->bool('counting'),
             throttleSeconds: $this->settings->seconds('notifications.throttle_minutes'),
             recovery: $this->settings->bool('alerts.recovery'),
-            store: $this->settings->bool('alerts.store'),
-            failures: $limit('failures'),
-            poisonCrashes: $limit('poison_crashes'),
-            noWorkersSeconds: $limit('no_workers_seconds'),
-            depth: $limit('depth'),
-            unreadableSeconds: $limit('unreadable_seconds'),
-            longRunningFactor: $limit('long_running_factor'),
-            failurePercent: $limit('failure_percent'),
-            slowerPercent: $limit('slower_percent'),
+            limits: $limits,
         );
     }
 

@@ -9,7 +9,7 @@ use Illuminate\Console\Events\CommandStarting;
 use Illuminate\Contracts\Events\Dispatcher;
 use Illuminate\Foundation\Console\AboutCommand;
 use Illuminate\Support\ServiceProvider;
-use QueenMonitor\Alerts\Events\LongWaitDetected;
+use QueenMonitor\Alerts\Routes\EventRoute;
 use QueenMonitor\Settings\StorageOwner;
 
 final class ConsoleServiceProvider extends ServiceProvider
@@ -54,7 +54,7 @@ final class ConsoleServiceProvider extends ServiceProvider
             return;
         }
         // In workers too, where a queued listener is handed the event.
-        LongWaitDetected::standInForOfficialEvent();
+        EventRoute::standInForOfficialEvent();
         AboutCommand::add('Queen Monitor', static fn(): array => app(AboutSection::class)());
         // Of two commands with one name the later wins, and the official client registers its own at boot.
         $this->app->booted(static fn() => Artisan::starting(static fn(Artisan $artisan) => $artisan->resolveCommands([

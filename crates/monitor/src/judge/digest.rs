@@ -8,8 +8,9 @@ use std::collections::BTreeSet;
 
 use serde_json::json;
 
-use super::examine::{counts, describe, epoch, topic_of};
+use super::event::Event;
 use super::finding::id_of;
+use super::kinds::failures::{JobsFailing, counts, describe, epoch, topic_of};
 use super::rules::EVENT_ROUTE;
 use super::state::{Claim, Digest};
 use super::words::{line, some};
@@ -146,7 +147,7 @@ fn word(news: &[(&GroupLine, u64)], receipt: Receipt, rules: &Rules) -> Message 
         detail: parts.join("\n\n"),
         severity: severities.min().unwrap_or(Kind::Failures.severity()),
         link,
-        event: json!([count, news.iter().map(with_news).collect::<Vec<_>>()]),
+        event: JobsFailing { count, groups: news.iter().map(with_news).collect() }.arguments(),
         incidents: Vec::new(),
         receipt,
     }

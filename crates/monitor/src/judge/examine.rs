@@ -1,97 +1,94 @@
-//! From facts to findings.
+//! From facts to findings. Each kind of alert finds its own; the modules here find those that are only shown.
 
 mod backlog;
 mod batches;
 mod failovers;
-mod failures;
-mod jobs;
+mod failure_share;
 mod leaks;
 mod locks;
 mod monitor;
-mod queues;
-mod regressions;
+pub(super) mod queues;
 mod restarts;
 mod sight;
 
-pub(super) use failures::{counts, describe, epoch, topic_of};
-pub(super) use jobs::LONG_RUN_FLOOR_SECONDS;
 pub(super) use monitor::CHECK_STOPPED_SECONDS;
-pub(super) use queues::{QueueIndex, late_by};
-pub(super) use regressions::COMPARED_SECONDS;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
+use std::mem::take;
 
-use super::state::Incident;
+use super::alert::{COUNTING_OFF, Check, Standing};
+use super::facts::Queue;
+use super::kinds::ALERTS;
+use super::state::{Arrival, Incident};
 use super::{Facts, Finding, Kind, Rules, State};
 
-/// What has become of an open incident that is not among the findings.
-pub(super) enum Standing {
-    /// A measurement shows that it is over. Nothing else is a recovery.
-    Recovered,
-    /// Nothing watches it any more, for this reason.
-    Unchecked(&'static str),
-    Unmeasured,
+/// What one judgement goes by.
+pub(super) struct Examination<'a> {
+    pub(super) facts: &'a Facts,
+    pub(super) rules: &'a Rules,
+    /// In seconds since 1970.
+    pub(super) now: u64,
+    /// By subject.
+    queues: HashMap<String, &'a Queue>,
+    /// These three are taken from the state, and what `findings` leaves in the last two goes back there.
+    seen_before: BTreeMap<String, u64>,
+    seen_since: BTreeMap<String, u64>,
+    pub(super) arrivals: BTreeMap<String, Arrival>,
 }
 
-pub(super) const TURNED_OFF: Standing = Standing::Unchecked("This alert has been turned off.");
+impl<'a> Examination<'a> {
+    pub(super) fn new(facts: &'a Facts, rules: &'a Rules, state: &mut State, now: u64) -> Self {
+        let queues = facts.gathered.queues.iter().map(|queue| (queue.subject(), queue)).collect();
+        let (seen_before, arrivals) = (take(&mut state.seen_since), take(&mut state.arrivals));
+        Self { facts, rules, now, queues, seen_before, seen_since: BTreeMap::new(), arrivals }
+    }
 
-/// Times what cannot tell its own age. What a check does not see again is forgotten.
-struct Stopwatch {
-    before: BTreeMap<String, u64>,
-    seen: BTreeMap<String, u64>,
-    now: u64,
-}
-
-impl Stopwatch {
-    fn seconds(&mut self, id: &str) -> u64 {
-        let since = self.before.get(id).copied().unwrap_or(self.now);
-        self.seen.insert(id.to_owned(), since);
+    /// For how long every check has asked this of the finding. It times what cannot tell its own age.
+    pub(super) fn seconds_seen(&mut self, finding_id: &str) -> u64 {
+        let since = self.seen_before.get(finding_id).copied().unwrap_or(self.now);
+        self.seen_since.insert(finding_id.to_owned(), since);
         self.now.saturating_sub(since)
     }
-}
 
-pub(super) fn all(facts: &Facts, rules: &Rules, state: &mut State, now: u64) -> Vec<Finding> {
-    let mut stopwatch = Stopwatch { before: std::mem::take(&mut state.seen_since), seen: BTreeMap::new(), now };
-    let mut findings = monitor::findings(facts, rules, state, &mut stopwatch);
-    findings.extend(queues::findings(facts, rules, &mut stopwatch));
-    if let Some(figures) = facts.current_figures() {
-        findings.extend(failures::findings(facts, figures, rules, now));
-        findings.extend(jobs::long_running(figures, rules));
-        // A class that seems to be missing may run where it cannot be seen.
-        let missing = jobs::missing(figures, rules, &mut state.arrivals, now);
-        findings.extend(missing.into_iter().filter(|_| facts.unseen().is_none()));
-        findings.extend(sight::findings(facts, figures, now));
-        findings.extend(failovers::findings(figures, now));
-        findings.extend(regressions::findings(figures, rules));
-        findings.extend(leaks::findings(figures));
-        findings.extend(restarts::findings(figures));
-        findings.extend(batches::findings(facts, figures));
-        findings.extend(locks::findings(facts));
-    }
-    state.seen_since = stopwatch.seen;
-    findings.iter_mut().for_each(Finding::mask);
-    for finding in findings.iter_mut().filter(|finding| finding.known_kind().is_some_and(|k| Kind::ALERTS.contains(&k)))
-    {
-        finding.severity = rules.severity(finding.topic()).unwrap_or(finding.severity);
-    }
-    findings
-}
-
-pub(super) fn standing(incident: &Incident, facts: &Facts, index: &QueueIndex, rules: &Rules) -> Standing {
-    let Some(kind) = Kind::stored(&incident.kind) else { return Standing::Unmeasured };
-    match (kind, facts.current_figures()) {
-        (Kind::UnreadableQueues, _) => queues::standing_of_connection(incident, facts),
-        (kind, _) if kind.is_of_queues() => queues::standing(kind, incident, facts, index, rules),
-        (Kind::Store, _) if facts.figures.is_ok() => Standing::Recovered,
-        (_, None) => Standing::Unmeasured,
-        (Kind::StaleFigures, Some(_)) => Standing::Recovered,
-        _ if !rules.config.counting => Standing::Unchecked("Counting has been turned off."),
-        (Kind::MissingJob, _) if facts.unseen().is_some() => Standing::Unmeasured,
-        (_, Some(figures)) if kind != Kind::MissingJob && figures.emptied_at >= Some(incident.measured_at) => {
-            Standing::Unchecked("The store was emptied, and the figures that showed it went with it.")
+    pub(super) fn findings(&mut self, state: &mut State) -> Vec<Finding> {
+        let (facts, rules, now) = (self.facts, self.rules, self.now);
+        let mut findings = Vec::new();
+        for (_, alert) in ALERTS {
+            findings.extend(match (&alert.check, facts.current_figures()) {
+                (Check::Always { find, .. }, _) => find(self),
+                (Check::OfFigures { find, .. }, Some(figures)) => find(figures, self),
+                (Check::OfFigures { .. }, None) => continue,
+            });
         }
-        (Kind::LongRunning | Kind::MissingJob, Some(figures)) => jobs::standing(kind, incident, figures, rules),
-        (Kind::Regression, Some(figures)) => regressions::standing(incident, figures, rules),
-        (_, Some(figures)) => failures::standing(kind, incident, facts, figures, rules),
+        for finding in &mut findings {
+            finding.severity = rules.severity(finding.topic()).unwrap_or(finding.severity);
+        }
+        (state.seen_since, state.arrivals) = (take(&mut self.seen_since), take(&mut self.arrivals));
+        findings.extend(monitor::findings(facts, rules, state, now));
+        findings.extend(queues::findings(facts, rules));
+        if let Some(figures) = facts.current_figures() {
+            findings.extend(failure_share::finding(figures));
+            findings.extend(sight::findings(facts, figures, now));
+            findings.extend(failovers::findings(figures, now));
+            findings.extend(leaks::findings(figures));
+            findings.extend(restarts::findings(figures));
+            findings.extend(batches::findings(facts, figures));
+            findings.extend(locks::findings(facts));
+        }
+        findings.iter_mut().for_each(Finding::mask);
+        findings
+    }
+
+    pub(super) fn standing(&self, incident: &Incident) -> Standing {
+        let Some(alert) = Kind::stored(&incident.kind).and_then(Kind::alert) else { return Standing::Unmeasured };
+        match (&alert.check, self.facts.current_figures()) {
+            (Check::Always { standing, .. }, _) => standing(incident, self),
+            (_, None) => Standing::Unmeasured,
+            _ if !self.rules.config.counting => COUNTING_OFF,
+            (_, Some(figures)) if figures.emptied_at >= Some(incident.measured_at) => {
+                Standing::Unchecked("The store was emptied, and the figures that showed it went with it.")
+            }
+            (Check::OfFigures { standing, .. }, Some(figures)) => standing(incident, figures, self),
+        }
     }
 }

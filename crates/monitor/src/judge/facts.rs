@@ -8,8 +8,9 @@ use std::collections::HashSet;
 
 use serde::Deserialize;
 
+use super::rules::Topic;
 use super::sight::{Sight, Unseen};
-use super::words;
+use super::{Kind, words};
 use crate::inspect::batches::BatchLine;
 use crate::inspect::locks::LockLine;
 
@@ -22,7 +23,7 @@ pub struct Facts {
     /// The incidents that were open before anything was measured. These facts can end no other.
     pub open_before: HashSet<String>,
     /// Queues whose long wait the official Queen client has just told of.
-    pub told_by_official: Vec<String>,
+    pub told_by_official: HashSet<String>,
     /// Why the record of incidents is not in the store, or was started afresh.
     pub state_fault: Option<String>,
 }
@@ -37,6 +38,10 @@ impl Facts {
     pub(super) fn workers_of(&self, queue: &Queue) -> Option<u64> {
         let is_worked_unseen = |unseen: &Unseen| queue.names().any(|(_, name)| unseen.queues.contains(name));
         self.current_figures().and(queue.workers).filter(|_| !self.unseen().is_some_and(is_worked_unseen))
+    }
+
+    pub(super) fn readable_queues(&self) -> impl Iterator<Item = &Queue> {
+        self.gathered.queues.iter().filter(|queue| queue.error.is_none())
     }
 
     pub(super) fn unseen(&self) -> Option<&Unseen> {
@@ -101,6 +106,15 @@ pub(super) fn subject(connection: &str, queue: &str, consumer_group: Option<&str
 impl Queue {
     pub(super) fn subject(&self) -> String {
         subject(&self.connection, &self.queue, self.consumer_group.as_deref())
+    }
+
+    /// Its connection, name and consumer group, as an event gives them.
+    pub(super) fn identity(&self) -> (String, String, String) {
+        (self.connection.clone(), self.queue.clone(), self.consumer_group.clone().unwrap_or_default())
+    }
+
+    pub(super) fn topic(&self, kind: Kind) -> Topic<'_> {
+        Topic::of(kind).at(Some((&self.connection, &self.queue)))
     }
 
     /// Its own connection and name first.

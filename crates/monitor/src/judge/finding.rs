@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::event::Event;
 use super::facts::Queue;
 use super::rules::Topic;
 use super::{Kind, Severity};
@@ -52,12 +53,16 @@ pub(super) enum Alarm {
 }
 
 impl Alarm {
+    pub(super) fn due(event: impl Event) -> Self {
+        Self::Due(event.arguments())
+    }
+
     /// A `limit` of 0 turns an alert off.
-    pub(super) fn after(seconds: u64, limit: u64, event: Value) -> Self {
+    pub(super) fn after(seconds: u64, limit: u64, event: impl Event) -> Self {
         match limit {
             0 => Self::Off,
             _ if seconds < limit => Self::NotYet,
-            _ => Self::Due(event),
+            _ => Self::due(event),
         }
     }
 }

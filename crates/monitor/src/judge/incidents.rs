@@ -1,8 +1,9 @@
 //! From findings to incidents, and to what each route is owed.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
-use super::examine::{self, QueueIndex, Standing, TURNED_OFF};
+use super::alert::{Sending, Standing, TURNED_OFF};
+use super::examine::Examination;
 use super::finding::{Alarm, id_of};
 use super::rules::EVENT_ROUTE;
 use super::state::{Claim, Incident, Notice, TOMBSTONE_SECONDS};
@@ -14,20 +15,13 @@ const DAY: u64 = 86_400;
 const UNMEASURED_SECONDS: u64 = 7 * DAY;
 
 /// Opens, updates and ends incidents. One that cannot be measured stays open, and is added to the findings.
-pub(super) fn follow(
-    findings: &mut Vec<Finding>,
-    facts: &Facts,
-    rules: &Rules,
-    state: &mut State,
-    now: u64,
-    may_open: bool,
-) {
+pub(super) fn follow(findings: &mut Vec<Finding>, exam: &Examination, state: &mut State, may_open: bool) {
+    let (facts, now) = (exam.facts, exam.now);
     for finding in findings.iter().filter(|finding| finding.alarm != Alarm::Off) {
         if may_open || state.incidents.get(&finding.id).is_some_and(Incident::is_open) {
             record(finding, facts, state, now);
         }
     }
-    let index: QueueIndex = facts.gathered.queues.iter().map(|queue| (queue.subject(), queue)).collect();
     let (on, off): (HashSet<_>, HashSet<_>) = {
         let ids = |is_off| findings.iter().filter(move |f| (f.alarm == Alarm::Off) == is_off).map(|f| f.id.clone());
         (ids(false).collect(), ids(true).collect())
@@ -39,7 +33,7 @@ pub(super) fn follow(
             // Another host opened it after these facts were gathered.
             _ if !facts.open_before.contains(&incident.episode(&id)) => Standing::Unmeasured,
             true => TURNED_OFF,
-            false => examine::standing(incident, facts, &index, rules),
+            false => exam.standing(incident),
         };
         match standing {
             Standing::Recovered => end(state, &id, None, now),
@@ -123,33 +117,25 @@ fn unmeasured(id: &str, incident: &Incident, now: u64) -> Finding {
 }
 
 /// Records which routes are to hear of each incident. A message stays owed until a run reports it sent.
-pub(super) fn owe(findings: &[Finding], facts: &Facts, rules: &Rules, state: &mut State, now: u64) {
-    let long_waits =
-        findings.iter().filter(|finding| finding.known_kind() == Some(Kind::LongWait) && !finding.silenced);
-    let long_waits: HashSet<_> = long_waits.flat_map(|finding| routes_of(finding, rules)).collect();
-    let by_official: HashSet<_> = facts.told_by_official.iter().collect();
-    let throttle = rules.config.throttle_seconds;
+pub(super) fn owe(findings: &[Finding], exam: &Examination, state: &mut State) {
+    let (rules, now, throttle) = (exam.rules, exam.now, exam.rules.config.throttle_seconds);
+    let unsilenced = findings.iter().filter(|finding| !finding.silenced);
+    let unsilenced: HashMap<_, _> = unsilenced.map(|finding| (&finding.id, finding)).collect();
     for finding in findings.iter().filter(|finding| matches!(finding.alarm, Alarm::Due(_)) && finding.since.is_some()) {
-        let (Some(kind), Some(incident)) = (finding.known_kind(), state.incidents.get_mut(&finding.id)) else {
-            continue;
-        };
-        if kind == Kind::Failures || finding.silenced || finding.acknowledged {
-            continue;
-        }
+        let alert = finding.known_kind().and_then(Kind::alert).filter(|_| !finding.silenced && !finding.acknowledged);
+        let (Some(alert), Some(incident)) = (alert, state.incidents.get_mut(&finding.id)) else { continue };
         for route in rules.routes(finding.topic()) {
-            let is_covered = match kind {
-                // The long wait's message says that there is no worker.
-                Kind::NoWorkers => {
-                    route != EVENT_ROUTE
-                        && long_waits.contains(&(id_of(&Kind::LongWait.name(), &finding.subject), route))
-                }
-                // That client raises the event and sends the mail.
-                Kind::LongWait => [EVENT_ROUTE, "mail"].contains(&route) && by_official.contains(&finding.subject),
-                _ => false,
+            let is_covered = match alert.sending {
+                Sending::Once => false,
+                Sending::OnceUnlessWith(other) => unsilenced
+                    .get(&id_of(&other.name(), &finding.subject))
+                    .is_some_and(|other| route != EVENT_ROUTE && rules.routes(other.topic()).contains(&route)),
+                Sending::EachWindow { is_sent_elsewhere } => is_sent_elsewhere(finding, route, exam),
+                Sending::InDigest => continue,
             };
             let notice = incident.notices.entry(route.to_owned()).or_default();
             let is_throttled = throttle > 0 && notice.told_at.is_some_and(|told_at| now < told_at + throttle);
-            let is_news = !notice.is_told || kind == Kind::LongWait;
+            let is_news = !notice.is_told || matches!(alert.sending, Sending::EachWindow { .. });
             if is_news && !is_covered && !is_throttled && !notice.is_owed && !Claim::holds(&notice.claim, now) {
                 notice.is_owed = true;
                 notice.changed.advance(now);
@@ -157,10 +143,6 @@ pub(super) fn owe(findings: &[Finding], facts: &Facts, rules: &Rules, state: &mu
         }
     }
     forgive(rules, state, now);
-}
-
-fn routes_of<'a>(finding: &Finding, rules: &'a Rules) -> Vec<(String, &'a str)> {
-    rules.routes(finding.topic()).into_iter().map(|route| (finding.id.clone(), route)).collect()
 }
 
 /// Drops the messages that nobody wants any more, and the ended incidents that owe nothing.

@@ -1,13 +1,14 @@
 //! Claiming what is owed, wording it, and noting what was sent. Related incidents make one message.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::alert::Sending;
 use super::rules::EVENT_ROUTE;
 use super::state::{Claim, Incident};
-use super::words::{duration, line, list, number, some};
+use super::words::{duration, line, list, number};
 use super::{IncidentLine, Kind, Link, Rules, Severity, State};
 
 const MAX_DESCRIBED: usize = 5;
@@ -100,31 +101,32 @@ pub(super) fn claim(rules: &Rules, state: &mut State, now: u64, run: &str) -> Ve
 }
 
 fn due(route: &str, state: &State, now: u64) -> BTreeMap<(News, Kind), Vec<String>> {
-    let (mut due, mut reminders, mut is_reminding) = (BTreeMap::<_, Vec<_>>::new(), Vec::new(), false);
+    let (mut due, mut reminders, mut repeated) = (BTreeMap::<_, Vec<_>>::new(), Vec::new(), BTreeSet::new());
     let mut incidents: Vec<_> = state.incidents.iter().collect();
     incidents.sort_by_key(|(_, incident)| &incident.subject);
     for (id, incident) in incidents {
         let notice = incident.notices.get(route).filter(|notice| !Claim::holds(&notice.claim, now));
         let (Some(kind), Some(notice)) = (Kind::stored(&incident.kind), notice) else { continue };
+        let Some(alert) = kind.alert() else { continue };
         let news = match () {
             () if notice.is_owed => News::Alert,
             () if !notice.is_told => continue,
             () if incident.is_open() => {
                 let is_muted = incident.acknowledged_at.is_some() || state.is_silenced(incident.topic());
-                if kind == Kind::LongWait && !incident.is_unmeasured && !is_muted {
-                    reminders.push(id.clone());
+                if matches!(alert.sending, Sending::EachWindow { .. }) && !incident.is_unmeasured && !is_muted {
+                    reminders.push((kind, id.clone()));
                 }
                 continue;
             }
             () if incident.unchecked_because.is_some() => News::Unchecked,
             () => News::Recovery,
         };
-        is_reminding |= notice.is_owed && notice.is_told;
+        repeated.extend((notice.is_owed && notice.is_told).then_some(kind));
         due.entry((news, kind)).or_default().push(id.clone());
     }
-    // Waits that began minutes apart are repeated together, and so in one message a window.
-    if is_reminding && route != EVENT_ROUTE {
-        due.entry((News::Alert, Kind::LongWait)).or_default().extend(reminders);
+    // Incidents that began minutes apart are repeated together, so that people get one message a window.
+    for (kind, id) in reminders.into_iter().filter(|(kind, _)| route != EVENT_ROUTE && repeated.contains(kind)) {
+        due.entry((News::Alert, kind)).or_default().push(id);
     }
     due
 }
@@ -149,11 +151,12 @@ fn word(news: News, kind: Kind, receipt: Receipt, state: &State, now: u64) -> Me
     let (first, count) = (incidents[0], incidents.len() as u64);
     let lasted = now.saturating_sub(first.notices[&receipt.route].first_told_at);
     let names = || list(incidents.iter().map(|incident| &incident.subject));
-    let what = if count == 1 { first.title.clone() } else { plural_title(kind, count) };
+    let alert = kind.alert().expect("only alerts are due");
+    let what = if count == 1 { first.title.clone() } else { (alert.title_of_many)(&number(count)) };
     let (name, title, detail) = match news {
         News::Alert => (kind.name(), what, describe(&incidents)),
         News::Recovery if count == 1 => {
-            let title = format!("Recovered: {}", recovery(kind, &line(&first.subject)));
+            let title = format!("Recovered: {}", (alert.recovery)(&line(&first.subject)));
             ("recovery".to_owned(), title, format!("The first alert was sent {} ago.", duration(lasted)))
         }
         News::Recovery => ("recovery".to_owned(), format!("Recovered: {what}"), format!("It is over on: {}.", names())),
@@ -201,36 +204,4 @@ fn describe(incidents: &[&Incident]) -> String {
         parts.push(format!("And {more} more: {}{cut}\nFor all of them: php artisan queen:alerts", named.join(", ")));
     }
     parts.join("\n\n")
-}
-
-fn plural_title(kind: Kind, count: u64) -> String {
-    let (queues, classes) = (some(count, "queue"), some(count, "job class"));
-    match kind {
-        Kind::LongWait => format!("Long wait on {queues}"),
-        Kind::NoWorkers => format!("No worker serves {queues}"),
-        Kind::Depth => format!("Too many jobs on {queues}"),
-        Kind::UnreadableQueues => format!("Queues of {} cannot be read", some(count, "connection")),
-        Kind::PoisonJob => format!("{classes} keep killing workers"),
-        Kind::LongRunning => format!("{classes} are running too long"),
-        Kind::MissingJob => format!("{classes} have stopped arriving"),
-        Kind::FailureRate => format!("{classes} fail too often"),
-        Kind::Regression => format!("{classes} have got worse since the release"),
-        _ => some(count, "alert"),
-    }
-}
-
-fn recovery(kind: Kind, subject: &str) -> String {
-    match kind {
-        Kind::LongWait => format!("the wait on {subject} is under its threshold"),
-        Kind::NoWorkers => format!("{subject} has no jobs waiting without a worker"),
-        Kind::Depth => format!("{subject} is within its depth limit"),
-        Kind::UnreadableQueues => format!("the queues of the {subject} connection can be read again"),
-        Kind::PoisonJob => format!("{subject} has stopped killing workers"),
-        Kind::LongRunning => format!("the long run of {subject} has ended"),
-        Kind::MissingJob => format!("{subject} has run again"),
-        Kind::FailureRate => format!("the failure rate of {subject} is under its limit"),
-        Kind::Regression => format!("{subject} runs as it did before the release"),
-        Kind::StaleFigures => "the figures are current again".to_owned(),
-        _ => "the store can be read and written again".to_owned(),
-    }
 }

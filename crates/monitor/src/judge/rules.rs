@@ -11,6 +11,7 @@ use std::collections::HashMap;
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::alert::Threshold;
 use super::facts::{Fault, Queue};
 use super::{Kind, Severity};
 
@@ -32,15 +33,8 @@ pub struct Config {
     pub(super) counting: bool,
     pub(super) throttle_seconds: u64,
     pub(super) recovery: bool,
-    store: bool,
-    failures: u64,
-    poison_crashes: u64,
-    no_workers_seconds: u64,
-    depth: u64,
-    unreadable_seconds: u64,
-    pub(super) long_running_factor: u64,
-    failure_percent: u64,
-    slower_percent: u64,
+    /// The numbers under `alerts` in the package's config, by key.
+    limits: HashMap<String, u64>,
 }
 
 #[derive(Clone, Deserialize)]
@@ -71,7 +65,7 @@ pub(super) struct Rule {
 
 pub struct Rules {
     pub(super) config: Config,
-    rules: Vec<Rule>,
+    pub(super) rules: Vec<Rule>,
     /// The place in `waits` of each entry without a wildcard, and of the others.
     exact_waits: HashMap<(String, String), usize>,
     pattern_waits: Vec<usize>,
@@ -118,19 +112,16 @@ impl Rules {
         self.first(topic, |rule| rule.threshold)
     }
 
-    /// A rule's, or else the general setting. 0 is off.
+    pub(super) fn setting(&self, key: &str) -> u64 {
+        self.config.limits.get(key).copied().unwrap_or(0)
+    }
+
+    /// A rule's, or else its kind's. 0 is off.
     pub(super) fn threshold(&self, topic: Topic) -> f64 {
-        let config = &self.config;
-        self.own_threshold(topic).unwrap_or(match topic.kind {
-            Some(Kind::Store | Kind::StaleFigures) => config.store.into(),
-            Some(Kind::NoWorkers) => config.no_workers_seconds,
-            Some(Kind::Depth) => config.depth,
-            Some(Kind::UnreadableQueues) => config.unreadable_seconds,
-            Some(Kind::PoisonJob) => config.poison_crashes,
-            Some(Kind::FailureRate) => config.failure_percent,
-            Some(Kind::Regression) => config.slower_percent,
-            Some(Kind::Failures) => config.failures,
-            _ => 0,
+        self.own_threshold(topic).unwrap_or(match topic.kind.and_then(Kind::alert).map(|alert| &alert.threshold) {
+            Some(Threshold::Setting(key)) => self.setting(key),
+            Some(Threshold::Fixed(threshold)) => *threshold,
+            None => 0,
         } as f64)
     }
 
@@ -162,11 +153,6 @@ impl Rules {
 
     pub(super) fn severity(&self, topic: Topic) -> Option<Severity> {
         self.first(topic, |rule| rule.severity)
-    }
-
-    /// The rules that say how often a class runs.
-    pub(super) fn schedules(&self) -> impl Iterator<Item = &Rule> {
-        self.rules.iter().filter(|rule| rule.selector.is_only(Kind::MissingJob) && rule.threshold > Some(0.0))
     }
 
     pub(super) fn own_routes(&self, topic: Topic) -> Option<&[String]> {

@@ -131,7 +131,7 @@ impl<'a> Session<'a> {
             silences: state.silences.iter().map(|stored| stored.silence.clone()).collect(),
             checked_at: state.checked_at,
             warnings: stored.fault.iter().map(StoreError::to_string).chain(history.warnings).collect(),
-            kinds: Kind::ALERTS.map(Kind::name).to_vec(),
+            kinds: Kind::alert_names(),
         })
     }
 

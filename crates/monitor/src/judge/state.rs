@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::rules::{Rule, Topic};
+use super::rules::Topic;
 use super::silences::StoredSilence;
 use super::{IncidentLine, Kind, Link};
 
@@ -166,15 +166,6 @@ impl Stamp {
 impl State {
     pub(super) fn is_silenced(&self, topic: Topic) -> bool {
         self.silences.iter().any(|silence| silence.covers(topic))
-    }
-
-    /// Whether the class is overdue by a schedule longer than the narrow steps reach back.
-    pub(super) fn may_have_missed_a_run(&self, rule: &Rule, now: u64) -> bool {
-        let every = rule.threshold.unwrap_or(0.0) as u64;
-        let is_overdue = |class| {
-            self.arrivals.get(class).is_none_or(|seen| now >= seen.last_run_by.unwrap_or(seen.watched_since) + every)
-        };
-        every > 5 * 3600 && rule.selector.classes.iter().any(is_overdue)
     }
 
     /// Takes in what was done without the store. Silences and acknowledgements are only ever made with it.

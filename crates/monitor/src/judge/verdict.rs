@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::examine::late_by;
+use super::examine::queues::late_by;
 use super::facts::Queue;
 use super::words::some;
 use super::{Facts, Finding, Kind, Rules, Severity};

@@ -12,12 +12,10 @@ pub(crate) fn config() -> Value {
         "counting": true,
         "throttle_seconds": 300,
         "recovery": true,
-        "store": true,
-        "failures": 1,
-        "poison_crashes": 3,
-        "no_workers_seconds": 60,
-        "unreadable_seconds": 60,
-        "long_running_factor": 5,
+        "limits": {
+            "store": 1, "failures": 1, "poison_crashes": 3, "no_workers_seconds": 60, "unreadable_seconds": 60,
+            "long_running_factor": 5,
+        },
     })
 }
 

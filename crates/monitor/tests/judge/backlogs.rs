@@ -185,6 +185,6 @@ fn a_backlog_whose_age_is_unknown_is_named_unless_its_depth_is_watched() {
     shop.queues([with(queue("default", 500, 0), json!({"oldest_wait_seconds": null}))]);
     assert!(shop.finding("unmeasured_wait").unwrap().message.contains("redis:default"));
 
-    shop.config["depth"] = json!(1000);
+    shop.config["limits"]["depth"] = json!(1000);
     assert!(shop.finding("unmeasured_wait").is_none());
 }

@@ -76,7 +76,7 @@ fn a_failure_rate_needs_enough_attempts_to_rise_and_some_to_recover() {
         let mut shop = Shop::new();
         let mut worker = shop.host.worker();
         shop.rules(json!([{"kind": "failure_rate", "class": "App\\Jobs\\*", "threshold": "10%"}]));
-        shop.config["failures"] = json!(0);
+        shop.config["limits"]["failures"] = json!(0);
         fail(&mut worker, SYNC.class, 5);
         assert_eq!(shop.mails(), NOTHING);
         worker.run(SYNC, 15);

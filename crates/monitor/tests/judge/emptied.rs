@@ -66,7 +66,7 @@ fn a_cursor_that_expires_under_an_idle_worker_is_no_emptying() {
 #[test]
 fn an_incident_whose_figures_went_with_the_store_has_not_recovered() {
     let mut shop = Shop::new();
-    shop.config["failure_percent"] = json!(10);
+    shop.config["limits"]["failure_percent"] = json!(10);
     let mut worker = shop.host.worker();
     worker.run(JOB.throwing(["RuntimeException", "/srv/shop/app/Import.php:7", "It broke."]), 30);
     shop.check();

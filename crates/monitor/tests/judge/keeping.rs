@@ -20,7 +20,7 @@ fn stored(shop: &Shop) -> Value {
 #[test]
 fn three_incidents_on_each_of_a_thousand_queues_fit_and_are_remembered_for_30_days() {
     let mut shop = Shop::new();
-    shop.config["depth"] = json!(5);
+    shop.config["limits"]["depth"] = json!(5);
     let mut dice = fastrand::Rng::with_seed(1);
     let names: Vec<String> = (0..1000).map(|_| (0..100).map(|_| dice.alphanumeric()).collect()).collect();
     let all = |pending| names.iter().map(move |name| with(queue(name, pending, 100), json!({"workers": 0})));

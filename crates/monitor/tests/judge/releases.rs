@@ -9,7 +9,7 @@ const SYNC: Job = Job::of("Sync");
 fn shop() -> Shop {
     let mut shop = Shop::new();
     shop.host.settings.profiling = Some(Profiling::default());
-    (shop.config["slower_percent"], shop.config["failures"]) = (json!(50), json!(0));
+    (shop.config["limits"]["slower_percent"], shop.config["limits"]["failures"]) = (json!(50), json!(0));
     shop
 }
 

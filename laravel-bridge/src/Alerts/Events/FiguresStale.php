@@ -1,5 +1,7 @@
 <?php
 
+// Generated from crates/monitor/src/judge/kinds by bin/generate-boundary. Do not edit.
+
 declare(strict_types=1);
 
 namespace QueenMonitor\Alerts\Events;

@@ -1,5 +1,7 @@
 <?php
 
+// Generated from crates/monitor/src/judge/kinds by bin/generate-boundary. Do not edit.
+
 declare(strict_types=1);
 
 namespace QueenMonitor\Alerts\Events;
@@ -7,9 +9,9 @@ namespace QueenMonitor\Alerts\Events;
 /** Jobs have failed for good, timed out or crashed since the last such event. */
 final readonly class JobsFailing
 {
-    /** @param list<array<string, mixed>> $groups As in `queen:failures --json`, each with `new`: its share of `$count`. */
     public function __construct(
         public int $count,
+        /** @var list<array<string, mixed>> As in `queen:failures --json`, each with `new`: its share of `$count`. */
         public array $groups,
     ) {}
 }

@@ -1,5 +1,7 @@
 <?php
 
+// Generated from crates/monitor/src/judge/kinds by bin/generate-boundary. Do not edit.
+
 declare(strict_types=1);
 
 namespace QueenMonitor\Alerts\Events;
@@ -7,13 +9,11 @@ namespace QueenMonitor\Alerts\Events;
 /** Jobs of one class keep killing their workers, and are still queued. */
 final readonly class PoisonJobDetected
 {
-    /**
-     * @param list<string> $jobIds
-     * @param int $crashes Those of the worst job.
-     */
     public function __construct(
         public string $class,
+        /** @var list<string> */
         public array $jobIds,
+        /** Those of the worst job. */
         public int $crashes,
         public string $cause,
     ) {}

@@ -1,5 +1,7 @@
 <?php
 
+// Generated from crates/monitor/src/judge/kinds by bin/generate-boundary. Do not edit.
+
 declare(strict_types=1);
 
 namespace QueenMonitor\Alerts\Events;
@@ -10,6 +12,7 @@ final readonly class QueueHasNoWorkers
     public function __construct(
         public string $connection,
         public string $queue,
+        /** Empty on drivers other than Queen's. */
         public string $consumerGroup,
         public int $pending,
         public int $seconds,

@@ -1,5 +1,7 @@
 <?php
 
+// Generated from crates/monitor/src/judge/kinds by bin/generate-boundary. Do not edit.
+
 declare(strict_types=1);
 
 namespace QueenMonitor\Alerts\Events;
@@ -7,9 +9,9 @@ namespace QueenMonitor\Alerts\Events;
 /** Queues of one connection have given an error at every check for `$seconds`. */
 final readonly class QueuesUnreadable
 {
-    /** @param list<string> $queues */
     public function __construct(
         public string $connection,
+        /** @var list<string> */
         public array $queues,
         public string $reason,
         public int $seconds,

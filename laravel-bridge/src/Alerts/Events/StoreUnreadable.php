@@ -1,9 +1,12 @@
 <?php
 
+// Generated from crates/monitor/src/judge/kinds by bin/generate-boundary. Do not edit.
+
 declare(strict_types=1);
 
 namespace QueenMonitor\Alerts\Events;
 
+/** The monitor's store cannot be read or written, or the extension is missing. */
 final readonly class StoreUnreadable
 {
     public function __construct(

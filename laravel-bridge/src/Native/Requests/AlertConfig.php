@@ -21,15 +21,8 @@ readonly class AlertConfig implements \JsonSerializable
         public bool $counting = false,
         public int $throttleSeconds = 0,
         public bool $recovery = false,
-        public bool $store = false,
-        public int $failures = 0,
-        public int $poisonCrashes = 0,
-        public int $noWorkersSeconds = 0,
-        public int $depth = 0,
-        public int $unreadableSeconds = 0,
-        public int $longRunningFactor = 0,
-        public int $failurePercent = 0,
-        public int $slowerPercent = 0,
+        /** @var array<array-key, int> The numbers under `alerts` in the package's config, by key. */
+        public array $limits = [],
     ) {}
 
     /** @param array<array-key, mixed> $json */
@@ -43,15 +36,7 @@ readonly class AlertConfig implements \JsonSerializable
             counting: $json['counting'] ?? false,
             throttleSeconds: $json['throttle_seconds'] ?? 0,
             recovery: $json['recovery'] ?? false,
-            store: $json['store'] ?? false,
-            failures: $json['failures'] ?? 0,
-            poisonCrashes: $json['poison_crashes'] ?? 0,
-            noWorkersSeconds: $json['no_workers_seconds'] ?? 0,
-            depth: $json['depth'] ?? 0,
-            unreadableSeconds: $json['unreadable_seconds'] ?? 0,
-            longRunningFactor: $json['long_running_factor'] ?? 0,
-            failurePercent: $json['failure_percent'] ?? 0,
-            slowerPercent: $json['slower_percent'] ?? 0,
+            limits: $json['limits'] ?? [],
         );
     }
 
@@ -66,15 +51,7 @@ readonly class AlertConfig implements \JsonSerializable
             'counting' => $this->counting,
             'throttle_seconds' => $this->throttleSeconds,
             'recovery' => $this->recovery,
-            'store' => $this->store,
-            'failures' => $this->failures,
-            'poison_crashes' => $this->poisonCrashes,
-            'no_workers_seconds' => $this->noWorkersSeconds,
-            'depth' => $this->depth,
-            'unreadable_seconds' => $this->unreadableSeconds,
-            'long_running_factor' => $this->longRunningFactor,
-            'failure_percent' => $this->failurePercent,
-            'slower_percent' => $this->slowerPercent,
+            'limits' => (object) $this->limits,
         ];
     }
 }

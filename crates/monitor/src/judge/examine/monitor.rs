@@ -1,21 +1,13 @@
 //! Whether the monitor itself can see, and can tell.
 
-use serde_json::json;
-
-use super::Stopwatch;
 use crate::judge::facts::{Fault, ListingState};
-use crate::judge::finding::Alarm;
-use crate::judge::rules::Topic;
 use crate::judge::{Facts, Finding, Kind, Link, Rules, Severity, State};
-use crate::model::words::{duration, line, list};
-use crate::read::stale::Stale;
+use crate::model::words::{duration, line};
 
 /// Three runs of a check that is scheduled every five minutes.
 pub(crate) const CHECK_STOPPED_SECONDS: u64 = 900;
-/// A sender that was only slow has caught up by then.
-const STALE_ALERT_SECONDS: u64 = 50;
 
-pub(super) fn findings(facts: &Facts, rules: &Rules, state: &State, stopwatch: &mut Stopwatch) -> Vec<Finding> {
+pub(super) fn findings(facts: &Facts, rules: &Rules, state: &State, now: u64) -> Vec<Finding> {
     let of_fault = |kind, title: &str, Fault { subject, message, cure }: &Fault| {
         Finding::new(kind, subject, format!("{} {title}", line(subject))).says(line(message), line(cure))
     };
@@ -26,8 +18,8 @@ pub(super) fn findings(facts: &Facts, rules: &Rules, state: &State, stopwatch: &
         Finding { title: format!("Could not read: {}", line(&fault.subject)), ..of_fault(Kind::Unread, "", fault) }
             .gap()
     }));
-    findings.extend(figures(facts, rules, stopwatch));
-    findings.extend(check(state, stopwatch.now));
+    findings.extend(no_workers(facts, rules));
+    findings.extend(check(state, now));
     findings.extend(facts.state_fault.as_ref().map(|fault| {
         Finding::new(Kind::AlertState, "alerts", "The record of alerts cannot be read")
             .says(fault, "Meanwhile the copies in the cache and on disk serve, so an alert may be repeated.")
@@ -39,18 +31,8 @@ pub(super) fn findings(facts: &Facts, rules: &Rules, state: &State, stopwatch: &
     findings
 }
 
-fn figures(facts: &Facts, rules: &Rules, stopwatch: &mut Stopwatch) -> Option<Finding> {
-    let figures = match &facts.figures {
-        Ok(figures) => figures,
-        Err(fault) => return Some(store(fault, facts, rules)),
-    };
-    if let Some(Stale { message, cure, .. }) = &figures.stale {
-        let finding = Finding::new(Kind::StaleFigures, "figures", "Queen Monitor's figures are out of date");
-        let limit = rules.limit(Topic::of(Kind::StaleFigures)) * STALE_ALERT_SECONDS;
-        let alarm = Alarm::after(stopwatch.seconds(&finding.id), limit, json!([message]));
-        let message = format!("{}\nMeanwhile failures and missing workers raise no alert.", line(message));
-        return Some(finding.says(message, line(cure)).alarm(alarm).gap());
-    }
+fn no_workers(facts: &Facts, rules: &Rules) -> Option<Finding> {
+    let figures = facts.current_figures()?;
     let start = "Start one: php artisan queue:work";
     Some(match figures.last_publish_age_seconds {
         _ if !figures.workers.is_empty() || facts.unseen().is_some() => return None,
@@ -63,25 +45,6 @@ fn figures(facts: &Facts, rules: &Rules, stopwatch: &mut Stopwatch) -> Option<Fi
         Some(_) => Finding::new(Kind::NoLiveWorker, "workers", "No worker is running")
             .says("Jobs dispatched now would wait.", start),
     })
-}
-
-fn store(fault: &str, facts: &Facts, rules: &Rules) -> Finding {
-    let down: Vec<_> = facts.gathered.queues.iter().filter(|queue| queue.error.is_some()).collect();
-    let jobs = match down.is_empty() {
-        true => "The queues can still be reached.".to_owned(),
-        false => format!(
-            "These queues cannot be reached either, so their jobs may have stopped: {}.",
-            list(down.iter().map(|queue| queue.subject()))
-        ),
-    };
-    let verb = if facts.store_is_read_only { "write to" } else { "read" };
-    Finding::new(Kind::Store, "store", format!("Queen Monitor cannot {verb} its store"))
-        .says(
-            format!("{}\n{jobs}\nUntil the store is back, failures and missing workers raise no alert.", line(fault)),
-            "Bring the store back. Each worker keeps its counts on disk until then, or logs that it cannot.",
-        )
-        .alarm(Alarm::after(1, rules.limit(Topic::of(Kind::Store)), json!([fault])))
-        .gap()
 }
 
 fn check(state: &State, now: u64) -> Option<Finding> {

@@ -2,7 +2,9 @@
 
 use queen_monitor_store::{Result, Store};
 
-use crate::judge::examine::{COMPARED_SECONDS, LONG_RUN_FLOOR_SECONDS};
+use crate::judge::kinds::long_running::LONG_RUN_FLOOR_SECONDS;
+use crate::judge::kinds::missing_job::{may_have_missed_a_run, schedules};
+use crate::judge::kinds::regression::COMPARED_SECONDS;
 use crate::judge::{Rules, State};
 use crate::model::failover::Failover;
 use crate::read::failures::lines::{GroupLine, RepeatCrasher};
@@ -81,11 +83,11 @@ impl Figures {
         if figures.running().any(|(_, job)| job.running_seconds >= LONG_RUN_FLOOR_SECONDS) {
             figures.usual = jobs_of(Window::Day, false)?.classes;
         }
-        if rules.schedules().next().is_some() {
+        if schedules(rules).next().is_some() {
             figures.last_runs = last_runs(jobs_of(Window::SixHours, true)?);
         }
         // A run that no check noted, as when none ran for hours, shows only in the wider steps.
-        if rules.schedules().any(|rule| state.may_have_missed_a_run(rule, now)) {
+        if schedules(rules).any(|rule| may_have_missed_a_run(rule, state, now)) {
             let mut wide = last_runs(jobs_of(Window::Week, true)?);
             wide.retain(|run| figures.last_runs.iter().all(|recent| recent.class != run.class));
             figures.last_runs.extend(wide);

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::{EVENT_ROUTE, Rule, Selector};
+use crate::judge::alert::Unit;
 use crate::judge::{Kind, Severity};
 use crate::model::times::duration;
 
@@ -99,12 +100,12 @@ fn limit(kind: Kind, text: &str) -> Result<f64, String> {
     if duration::is_off(text) {
         return Ok(0.0);
     }
-    match kind {
-        Kind::FailureRate => percent(text),
-        Kind::Regression => count(text.trim_end_matches('%').trim()).map(|percent| percent as f64),
-        Kind::Depth | Kind::Failures | Kind::PoisonJob => count(text).map(|count| count as f64),
-        Kind::Store | Kind::StaleFigures => Err(format!("of {} can only be off", kind.name())),
-        _ => seconds(text).map(|seconds| seconds as f64),
+    match kind.alert().map_or(Unit::Switch, |alert| alert.unit) {
+        Unit::Seconds => seconds(text).map(|seconds| seconds as f64),
+        Unit::Count => count(text).map(|count| count as f64),
+        Unit::Share => percent(text),
+        Unit::Growth => count(text.trim_end_matches('%').trim()).map(|percent| percent as f64),
+        Unit::Switch => Err(format!("of {} can only be off", kind.name())),
     }
 }
 

@@ -154,7 +154,8 @@ impl World {
             Step::Begin => Step::Gather(self.ask(host, |session| session.watched())),
             Step::Gather(Watched { open, queues }) => {
                 let facts = json!({"queues": self.measure(&queues), "maintenance": false});
-                let config = with(config(), json!({"waits": [], "depth": 100}));
+                let mut config = with(config(), json!({"waits": []}));
+                config["limits"]["depth"] = json!(100);
                 Step::Judge(json!({"facts": facts, "config": config, "open_before": open}))
             }
             Step::Judge(seen) => {

@@ -1,14 +1,34 @@
 //! Classes that became slower, or fail more, after a release.
 
-use serde_json::json;
-
-use super::{Standing, TURNED_OFF};
-use crate::judge::finding::Alarm;
-use crate::judge::rules::Topic;
-use crate::judge::state::Incident;
-use crate::judge::{Figures, Finding, Kind, Rules};
+use crate::judge::Rules;
+use crate::judge::alert::*;
 use crate::model::words::{line, milliseconds, number, percent, shell_word};
 use crate::read::releases::{Comparison, Side};
+
+pub(super) const ALERT: Alert = Alert {
+    severity: Severity::Warning,
+    about: About::Class,
+    unit: Unit::Growth,
+    threshold: Threshold::Setting("slower_percent"),
+    check: Check::OfFigures { find, standing },
+    sending: Sending::Once,
+    title_of_many: |count| format!("{count} job classes have got worse since the release"),
+    recovery: |class| format!("{class} runs as it did before the release"),
+    event: ReleaseRegressed::CLASS,
+};
+
+event! {
+    /// A class is slower, or fails more, than under the release before.
+    struct ReleaseRegressed {
+        class: String,
+        release: String,
+        earlier_release: String,
+        /// `runtime`, a median in milliseconds, or `failures`, a percentage of attempts.
+        measure: String,
+        before: f64,
+        after: f64,
+    }
+}
 
 /// After this a release is the way things are.
 pub(crate) const COMPARED_SECONDS: u64 = 24 * 3600;
@@ -16,8 +36,8 @@ const MAX_NAMED: usize = 3;
 const RUNTIME: &str = "runtime";
 const FAILURES: &str = "failures";
 
-pub(super) fn findings(figures: &Figures, rules: &Rules) -> Vec<Finding> {
-    figures.compared.iter().flatten().filter_map(|compared| finding(compared, rules)).collect()
+fn find(figures: &Figures, exam: &mut Examination) -> Vec<Finding> {
+    figures.compared.iter().flatten().filter_map(|compared| finding(compared, exam.rules)).collect()
 }
 
 fn finding(compared: &Comparison, rules: &Rules) -> Option<Finding> {
@@ -51,9 +71,16 @@ fn finding(compared: &Comparison, rules: &Rules) -> Option<Finding> {
         cures.push(format!("For where its time goes: php artisan queen:profile {}", shell_word(class)));
     }
     let title = format!("{} {what} since release {}", line(class), line(&after.release));
-    let event = json!([class, after.release, before.release, measure, figure(before, measure), figure(after, measure)]);
+    let event = ReleaseRegressed {
+        class: class.clone(),
+        release: after.release.clone(),
+        earlier_release: before.release.clone(),
+        measure: measure.to_owned(),
+        before: figure(before, measure).unwrap_or_default(),
+        after: figure(after, measure).unwrap_or_default(),
+    };
     let finding = Finding::new(Kind::Regression, class, title).says(lines.join("\n"), cures.join("\n"));
-    Some(finding.of_class(class).alarm(Alarm::Due(event)))
+    Some(finding.of_class(class).alarm(Alarm::due(event)))
 }
 
 fn figure(side: &Side, measure: &str) -> Option<f64> {
@@ -61,19 +88,18 @@ fn figure(side: &Side, measure: &str) -> Option<f64> {
 }
 
 /// A later release that is just as bad shows no regression, and is no recovery either.
-pub(super) fn standing(incident: &Incident, figures: &Figures, rules: &Rules) -> Standing {
-    if rules.threshold(incident.topic()) == 0.0 {
+fn standing(incident: &Incident, figures: &Figures, exam: &Examination) -> Standing {
+    if exam.rules.threshold(incident.topic()) == 0.0 {
         return TURNED_OFF;
     }
     let Some(compared) = &figures.compared else {
         return Standing::Unchecked("Its release is over a day old, and is no longer compared with the one before.");
     };
-    let (measure, [was, became]) = (incident.event[3].as_str(), [4, 5].map(|at| incident.event[at].as_f64()));
+    let Some(told) = ReleaseRegressed::from_arguments(&incident.event) else { return Standing::Unmeasured };
     let latest = compared.iter().find(|own| own.class == incident.subject).map(|own| &own.after);
-    let is = latest.filter(|own| own.is_timed()).zip(measure).and_then(|(own, measure)| figure(own, measure));
-    match (was, became, is) {
-        (Some(was), Some(became), Some(is)) if is < was + (became - was) / 4.0 => Standing::Recovered,
-        (.., Some(_)) => Standing::Unchecked("It is not back to what it was, but no longer stands out."),
-        _ => Standing::Unmeasured,
+    match latest.filter(|own| own.is_timed()).and_then(|own| figure(own, &told.measure)) {
+        Some(is) if is < told.before + (told.after - told.before) / 4.0 => Standing::Recovered,
+        Some(_) => Standing::Unchecked("It is not back to what it was, but no longer stands out."),
+        None => Standing::Unmeasured,
     }
 }
