@@ -26,8 +26,6 @@ final class InProcessApp extends App
 
     private static ?string $migratedDatabase = null;
 
-    private static ?string $compiledViews = null;
-
     /** Called whenever it has booted. */
     public ?Closure $booted = null;
 
@@ -39,7 +37,8 @@ final class InProcessApp extends App
         [$this->path, self::$current] = [AppFolder::fresh(), $this];
         $this->env([
             'APP_KEY' => 'base64:' . base64_encode(random_bytes(32)),
-            'VIEW_COMPILED_PATH' => self::$compiledViews ??= Testbed::folder(),
+            // Kept between runs, since OPcache takes no file that is newer than the process.
+            'VIEW_COMPILED_PATH' => Testbed::root() . '/target/phpunit/views',
         ]);
         if (self::$migratedDatabase === null) {
             $this->artisan('migrate', '--force')->succeeded();

@@ -34,17 +34,21 @@ abstract class TestCase extends \PHPUnit\Framework\TestCase
     /** Tries until `$check` neither fails an assertion nor returns false, and gives what it returned. */
     protected function eventually(callable $check, int $seconds = 90): mixed
     {
-        for ($deadline = time() + $seconds;; usleep(100_000)) {
+        for ($started = microtime(true);;) {
+            $tried = microtime(true);
             try {
                 $result = $check();
                 $this->assertNotFalse($result, "Still not so after {$seconds} s.");
 
                 return $result;
             } catch (AssertionFailedError $failure) {
-                if (time() > $deadline) {
+                if ((microtime(true) - $started) > $seconds) {
                     throw $failure;
                 }
             }
+            // A check that starts processes would keep a core busy for all of a long wait.
+            $pause = min(1, 3 * (microtime(true) - $tried), (microtime(true) - $started) / 5);
+            usleep((int) (1e6 * max(0.1, $pause)));
         }
     }
 }
