@@ -116,6 +116,7 @@ final class ProcessState
     private static function resetExtension(): void
     {
         $fault = queen_monitor_configure(json_encode([
+            'interface' => QUEEN_MONITOR_INTERFACE,
             'application' => 'none',
             'folder' => '/dev/null',
             'store' => ['driver' => 'sqlite', 'path' => '/dev/null/none'],
