@@ -17,34 +17,21 @@ use QueenMonitor\Native\Unavailable;
 final readonly class Incidents
 {
     public function __construct(
-        private StateCopies $copies,
+        private SharedState $state,
     ) {}
 
     /** @throws Unavailable */
-    public function listing(Reports $reports, int $historyLimit = 200): AlertListing
+    public function listing(Reports $reports, int $historyLimit): AlertListing
     {
-        return $this->state()->read(static fn(KnownState $known): AlertListing => $reports->alerts($known, max(
-            0,
-            $historyLimit,
-        )));
+        return $this->state->read(
+            static fn(KnownState $known): AlertListing => $reports->alerts($known, $historyLimit),
+        );
     }
 
-    /**
-     * @param string $for Such as `2h` or `30 minutes`.
-     * @throws Unavailable
-     */
-    public function silence(
-        Reports $reports,
-        ?string $kind,
-        ?string $queue,
-        ?string $class,
-        string $for,
-        string $reason,
-        ?string $by,
-    ): Silence {
-        $order = new SilenceOrder($kind, $queue, $class, $for, $reason, $by);
-
-        return $this->state()->change(
+    /** @throws Unavailable */
+    public function silence(Reports $reports, SilenceOrder $order): Silence
+    {
+        return $this->state->change(
             static fn(KnownState $known): Silenced => $reports->silence($known, $order),
         )->silence;
     }
@@ -52,13 +39,13 @@ final readonly class Incidents
     /** @throws Unavailable */
     public function unsilence(Reports $reports, string $id): void
     {
-        $this->state()->change(static fn(KnownState $known): KeptState => $reports->unsilence($known, $id));
+        $this->state->change(static fn(KnownState $known): KeptState => $reports->unsilence($known, $id));
     }
 
     /** @throws Unavailable */
     public function acknowledge(Reports $reports, string $id, ?string $by): void
     {
-        $this->state()->change(static fn(KnownState $known): KeptState => $reports->acknowledge($known, $id, $by));
+        $this->state->change(static fn(KnownState $known): KeptState => $reports->acknowledge($known, $id, $by));
     }
 
     /**
@@ -68,11 +55,6 @@ final readonly class Incidents
      */
     public function forget(Reports $reports, string $id): void
     {
-        $this->state()->change(static fn(KnownState $known): KeptState => $reports->closeIncident($known, $id));
-    }
-
-    private function state(): SharedState
-    {
-        return new SharedState($this->copies);
+        $this->state->change(static fn(KnownState $known): KeptState => $reports->closeIncident($known, $id));
     }
 }

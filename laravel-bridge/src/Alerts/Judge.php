@@ -27,7 +27,7 @@ final readonly class Judge
     public function __construct(
         private QueueReport $queues,
         private RuleBook $rules,
-        private StateCopies $copies,
+        private SharedState $state,
         private OfficialThrottle $official,
         private Batches $batches,
         private LockFacts $locks,
@@ -37,7 +37,7 @@ final readonly class Judge
     /** It changes nothing, and never throws. */
     public function current(Reports $reports): Judgement
     {
-        $state = new SharedState($this->copies);
+        $state = clone $this->state;
         try {
             $seen = $this->observe($reports, $state, isCheck: false);
 

@@ -13,6 +13,7 @@ use Illuminate\Support\Facades\Process;
 use Illuminate\Support\Facades\Queue;
 use QueenMonitor\Alerts\Incidents;
 use QueenMonitor\Native\Reports;
+use QueenMonitor\Native\Requests\SilenceOrder;
 
 final class Traffic extends Command
 {
@@ -31,12 +32,14 @@ final class Traffic extends Command
 
         $incidents->silence(
             $reports,
-            'failures',
-            null,
-            'FetchSupplierFeed',
-            '4 hours',
-            'The supplier is moving its servers',
-            'the demo',
+            new SilenceOrder(
+                'failures',
+                null,
+                'FetchSupplierFeed',
+                '4 hours',
+                'The supplier is moving its servers',
+                'the demo',
+            ),
         );
         // A mistyped queue, which no worker serves.
         Jobs\SendReceipt::dispatch(42)->onQueue('mails');

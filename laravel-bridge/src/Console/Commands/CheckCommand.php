@@ -12,7 +12,6 @@ use QueenMonitor\Alerts\Judge;
 use QueenMonitor\Alerts\Kind;
 use QueenMonitor\Alerts\Routes\Routes;
 use QueenMonitor\Alerts\SharedState;
-use QueenMonitor\Alerts\StateCopies;
 use QueenMonitor\Console\FindingList;
 use QueenMonitor\Console\Terminal;
 use QueenMonitor\Native\Answers\AlertMessage;
@@ -57,7 +56,7 @@ final class CheckCommand extends Command
             [$judgement, $messages] = [$result?->judgement, $result->messages ?? self::trial($routes)];
             $errors = $result === null ? array_values($routes->problems()) : self::errors($result);
         } catch (Unavailable $fault) {
-            [$messages, $errors] = [$this->withoutJudge($fault, $routes), [$fault->getMessage()]];
+            [$messages, $errors] = [$this->withoutJudge($fault, $routes, $state), [$fault->getMessage()]];
         }
 
         $sent = [];
@@ -162,11 +161,11 @@ final class CheckCommand extends Command
      *
      * @return list<AlertMessage>
      */
-    private function withoutJudge(Unavailable $fault, Routes $routes): array
+    private function withoutJudge(Unavailable $fault, Routes $routes, SharedState $state): array
     {
         $isDue =
             $this->laravel->make(Settings::class)->bool('alerts.store')
-            && $this->laravel->make(StateCopies::class)->claim('without-judge', self::WITHOUT_JUDGE_REPEAT_SECONDS);
+            && $state->claim('without-judge', self::WITHOUT_JUDGE_REPEAT_SECONDS);
         $detail =
             "{$fault->getMessage()}\nUntil that is mended, "
             . (string) gethostname()

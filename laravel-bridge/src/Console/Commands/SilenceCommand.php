@@ -10,6 +10,7 @@ use QueenMonitor\Console\ReportCommand;
 use QueenMonitor\Console\Terminal;
 use QueenMonitor\Native\Answers\Silence;
 use QueenMonitor\Native\Reports;
+use QueenMonitor\Native\Requests\SilenceOrder;
 use QueenMonitor\Settings\Settings;
 use QueenMonitor\Wording\Figures;
 use Symfony\Component\Console\Attribute\AsCommand;
@@ -38,12 +39,14 @@ final class SilenceCommand extends ReportCommand
         } elseif ($this->input->hasParameterOption(['--class', '--queue', '--kind', '--for', '--reason'])) {
             $made = $incidents->silence(
                 $reports,
-                $typed('kind'),
-                $typed('queue'),
-                $typed('class'),
-                $typed('for'),
-                $typed('reason'),
-                Terminal::user(),
+                new SilenceOrder(
+                    $typed('kind'),
+                    $typed('queue'),
+                    $typed('class'),
+                    $typed('for'),
+                    $typed('reason'),
+                    Terminal::user(),
+                ),
             );
         }
 

@@ -21,7 +21,6 @@ final class PageList
         Pages\Failures::class,
         Pages\Job::class,
         Pages\Failed::class,
-        Pages\FailedChanges::class,
         Pages\LockPages::class,
         Pages\BatchPages::class,
         Pages\Workers::class,

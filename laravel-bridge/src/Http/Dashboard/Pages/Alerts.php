@@ -16,6 +16,7 @@ use QueenMonitor\Http\Dashboard\Paging;
 use QueenMonitor\Http\Middleware\AuthorizeChanges;
 use QueenMonitor\Native\Answers\Finding;
 use QueenMonitor\Native\Answers\IncidentLine;
+use QueenMonitor\Native\Requests\SilenceOrder;
 use QueenMonitor\Native\Unavailable;
 use Symfony\Component\HttpFoundation\Response;
 
@@ -129,12 +130,14 @@ final class Alerts
             static function () use ($context, $form, $incidents, $page): array {
                 $silence = $incidents->silence(
                     $context->reports->native,
-                    $form->text('kind'),
-                    $form->text('queue'),
-                    $form->text('class'),
-                    $form->text('for'),
-                    $form->text('reason'),
-                    $form->author(),
+                    new SilenceOrder(
+                        $form->text('kind'),
+                        $form->text('queue'),
+                        $form->text('class'),
+                        $form->text('for'),
+                        $form->text('reason'),
+                        $form->author(),
+                    ),
                 );
 
                 return ['Silenced until ' . Format::time($silence->until, 'D j M, H:i') . '.', $page];
