@@ -29,6 +29,8 @@ mod verdict;
 use crate::model::words;
 
 pub use answers::{AlertListing, Check, IncidentLine, Kept, Silenced, Watched};
+#[cfg(test)]
+pub(crate) use event::event_schemas;
 pub use facts::{Facts, Figures, Gathered};
 pub use finding::{Finding, Link};
 pub use kinds::{Kind, Severity};

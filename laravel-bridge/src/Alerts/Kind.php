@@ -1,6 +1,6 @@
 <?php
 
-// Generated from crates/monitor/src/judge/kinds by bin/generate-boundary. Do not edit.
+// Generated from the Rust types by bin/generate-boundary. Do not edit.
 
 declare(strict_types=1);
 

@@ -1,6 +1,7 @@
-//! Writes the Laravel package's `Native/Answers` and `Native/Requests` from the Rust types. Only tests compile it.
+//! Writes the Laravel package's requests, answers and alert events from the Rust types. Only tests compile it.
 
 mod class;
+mod events;
 mod types;
 
 use std::collections::BTreeMap;
@@ -15,6 +16,8 @@ use self::class::{Field, camel_case, capitalised, description, doc_block};
 use self::types::{Definitions, Type, list};
 use super::requests::Question;
 use crate::model::worker::WorkerOptions;
+
+const NOTICE: &str = "// Generated from the Rust types by bin/generate-boundary. Do not edit.";
 
 /// The text of each class, by its name.
 type Classes = BTreeMap<String, String>;
@@ -143,11 +146,11 @@ fn file(namespace: &str, class: &str) -> String {
     format!(
         "<?php
 
-// Generated from the Rust types by bin/generate-boundary. Do not edit.
+{NOTICE}
 
 declare(strict_types=1);
 
-namespace QueenMonitor\\Native\\{namespace};
+namespace QueenMonitor\\{namespace};
 
 {imports}{}{class}",
         if imports.is_empty() { "" } else { "\n" }
@@ -156,19 +159,21 @@ namespace QueenMonitor\\Native\\{namespace};
 
 #[test]
 fn the_php_classes_are_current() {
-    for (namespace, classes) in ["Answers", "Requests"].into_iter().zip(generate()) {
-        let folder = Path::new("../../laravel-bridge/src/Native").join(namespace);
-        let wanted: Classes =
-            classes.iter().map(|(name, text)| (format!("{name}.php"), file(namespace, text))).collect();
+    let folders = ["Native/Answers", "Native/Requests", "Alerts", "Alerts/Events"];
+    for (folder, classes) in folders.into_iter().zip(generate().into_iter().chain(events::generate())) {
+        let (namespace, folder) = (folder.replace('/', "\\"), Path::new("../../laravel-bridge/src").join(folder));
+        let wanted: BTreeMap<_, _> =
+            classes.iter().map(|(name, text)| (folder.join(format!("{name}.php")), file(&namespace, text))).collect();
+        let present = fs::read_dir(&folder).unwrap().map(|file| file.unwrap().path());
+        let generated: Vec<_> =
+            present.filter(|path| fs::read_to_string(path).is_ok_and(|text| text.contains(NOTICE))).collect();
         if env::var_os("GENERATE_BOUNDARY").is_some() {
-            let _ = fs::remove_dir_all(&folder);
-            fs::create_dir(&folder).unwrap();
-            wanted.iter().for_each(|(name, text)| fs::write(folder.join(name), text).unwrap());
+            generated.iter().for_each(|path| fs::remove_file(path).unwrap());
+            wanted.iter().for_each(|(path, text)| fs::write(path, text).unwrap());
         }
-        let present = fs::read_dir(&folder).unwrap().map(|file| file.unwrap().file_name().into_string().unwrap());
-        for name in present.chain(wanted.keys().cloned()) {
-            let is_current = fs::read_to_string(folder.join(&name)).ok().as_ref() == wanted.get(&name);
-            assert!(is_current, "laravel-bridge/src/Native/{namespace}/{name} is stale. Run bin/generate-boundary.");
+        for path in generated.iter().chain(wanted.keys()) {
+            let is_current = fs::read_to_string(path).ok().as_ref() == wanted.get(path);
+            assert!(is_current, "{} is stale. Run bin/generate-boundary.", path.display());
         }
     }
 }

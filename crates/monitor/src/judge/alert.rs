@@ -1,6 +1,6 @@
 //! What a kind of alert must define. Each file in `kinds/` begins by importing all of this.
 
-pub(super) use super::event::{Event, event};
+pub(super) use super::event::{Event, EventClass, event};
 pub(super) use super::examine::Examination;
 pub(super) use super::finding::Alarm;
 pub(super) use super::rules::Topic;
@@ -22,7 +22,7 @@ pub(super) struct Alert {
     /// What follows "Recovered: ", given the incident's subject.
     pub(super) recovery: fn(&str) -> String,
     #[cfg_attr(not(test), expect(dead_code, reason = "only the generator of the PHP classes reads it"))]
-    pub(super) event: super::event::Class,
+    pub(super) event: EventClass,
 }
 
 /// What its subject is, and so what a rule or a silence can select it by.

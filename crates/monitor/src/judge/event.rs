@@ -1,12 +1,9 @@
 //! The Laravel event of a kind of alert. `bin/generate-boundary` writes its PHP class, and the enum `Alerts\Kind`.
 
-#[cfg(test)]
-mod php;
-
 use serde_json::Value;
 
 pub(super) trait Event: Sized {
-    const CLASS: Class;
+    const CLASS: EventClass;
 
     /// Its fields in order, as they are stored and as PHP's constructor takes them. So a field is never moved.
     fn arguments(self) -> Value;
@@ -14,27 +11,26 @@ pub(super) trait Event: Sized {
     fn from_arguments(arguments: &Value) -> Option<Self>;
 }
 
-#[cfg_attr(not(test), expect(dead_code, reason = "only the generator of the PHP classes reads it"))]
-pub(super) struct Class {
-    pub(super) name: &'static str,
-    pub(super) comment: &'static [&'static str],
-    /// The name, Rust type and comment of each.
-    pub(super) fields: &'static [(&'static str, &'static str, &'static [&'static str])],
+/// What the PHP class is written from. Only tests compile the generator.
+pub(super) struct EventClass(#[cfg(test)] pub(super) fn(&mut schemars::SchemaGenerator) -> schemars::Schema);
+
+/// Each kind of alert by name, with its event.
+#[cfg(test)]
+pub(crate) fn event_schemas(types: &mut schemars::SchemaGenerator) -> Vec<(String, schemars::Schema)> {
+    super::kinds::ALERTS.iter().map(|(kind, alert)| (kind.name(), alert.event.0(types))).collect()
 }
 
 /// Defines a struct that is an [`Event`]. Its comments become those of the PHP class.
 macro_rules! event {
-    ($(#[doc = $comment:literal])* struct $name:ident { $($(#[doc = $note:literal])* $field:ident: $type:ty,)* }) => {
+    ($(#[$meta:meta])* struct $name:ident { $($(#[$field_meta:meta])* $field:ident: $type:ty,)* }) => {
+        $(#[$meta])*
+        #[cfg_attr(test, derive(schemars::JsonSchema))]
         pub(in crate::judge) struct $name {
-            $(pub(in crate::judge) $field: $type,)*
+            $($(#[$field_meta])* pub(in crate::judge) $field: $type,)*
         }
 
         impl Event for $name {
-            const CLASS: crate::judge::event::Class = crate::judge::event::Class {
-                name: stringify!($name),
-                comment: &[$($comment),*],
-                fields: &[$((stringify!($field), stringify!($type), &[$($note),*])),*],
-            };
+            const CLASS: EventClass = EventClass(#[cfg(test)] schemars::SchemaGenerator::root_schema_for::<Self>);
 
             fn arguments(self) -> serde_json::Value {
                 serde_json::json!([$(self.$field),*])

@@ -10,6 +10,7 @@ mod emptied;
 mod failovers;
 mod first_release;
 mod keeping;
+mod kinds;
 mod releases;
 mod rules;
 mod sight;

@@ -1,6 +1,6 @@
 <?php
 
-// Generated from crates/monitor/src/judge/kinds by bin/generate-boundary. Do not edit.
+// Generated from the Rust types by bin/generate-boundary. Do not edit.
 
 declare(strict_types=1);
 
@@ -11,7 +11,7 @@ final readonly class JobsFailing
 {
     public function __construct(
         public int $count,
-        /** @var list<array<string, mixed>> As in `queen:failures --json`, each with `new`: its share of `$count`. */
+        /** @var list<array<array-key, mixed>> As in `queen:failures --json`, each with `new`: its share of `$count`. */
         public array $groups,
     ) {}
 }

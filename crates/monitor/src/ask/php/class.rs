@@ -57,7 +57,7 @@ impl Field {
         format!("{} ${}{}", self.held.written(false), self.property, default.unwrap_or_default())
     }
 
-    fn promoted(&self) -> String {
+    pub(super) fn promoted(&self) -> String {
         let exact = self.held.written(true);
         let annotation = if exact == self.held.written(false) { String::new() } else { format!("@var {exact}") };
         format!("{}        public {},\n", doc_block("        ", &[&annotation, &self.description]), self.parameter())

@@ -26,6 +26,7 @@ event! {
     struct JobsFailing {
         count: u64,
         /// As in `queen:failures --json`, each with `new`: its share of `$count`.
+        #[cfg_attr(test, schemars(with = "Vec<serde_json::Map<String, Value>>"))]
         groups: Vec<Value>,
     }
 }
