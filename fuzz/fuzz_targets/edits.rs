@@ -1,5 +1,5 @@
-/// `u64::MAX` in postcard. Chance alone hardly ever writes a number that overflows a sum.
-const LARGEST_NUMBER: [u8; 10] = [0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 1];
+/// `u64::MAX` in CBOR. Chance alone hardly ever writes a number that overflows a sum.
+const LARGEST_NUMBER: [u8; 9] = [0x1b, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff];
 
 /// `sample` as changed by `input`, so that even an empty corpus starts from valid data.
 ///
@@ -11,7 +11,10 @@ pub fn edited(sample: &[u8], mut input: &[u8]) -> Vec<u8> {
         let at = usize::from(u16::from_le_bytes([*low, *high])) % (bytes.len() + 1);
         let (removed, inserted);
         if *insert >= 0xc0 {
-            removed = 1 + bytes[at..].iter().take_while(|byte| **byte >= 0x80).count();
+            removed = match bytes.get(at) {
+                Some(head @ 0x18..=0x1b) => 1 + (1 << (head - 0x18)),
+                _ => 1,
+            };
             (inserted, input) = (&LARGEST_NUMBER[..], rest);
         } else {
             removed = if *remove == u8::MAX { bytes.len() } else { usize::from(remove % 32) };

@@ -4,7 +4,6 @@
 
 use std::time::SystemTime;
 
-use queen_monitor_core::format::Format;
 use queen_monitor_core::model::attempt::{Attempt, Cause, CauseKind, Ended, Outcome, Series, Started};
 use queen_monitor_core::store::counts::Row;
 use queen_monitor_core::store::failures::{Group, Groups, Mark, RecentMarks};
@@ -57,10 +56,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         items.extend(recent_marks.into_marks().map(Item::Mark));
         items.push(Item::Ledger(Ledger { restarts: [now - 9000, now - 200_000].into(), ..Ledger::default() }));
 
-        for (part, items) in packed::runs(Format::CURRENT, items).iter().enumerate() {
+        for (part, items) in packed::runs(items).iter().enumerate() {
             store.commit(&[Write::put(keys::inbox_part(at, "seed", at, part), packed::to_value(items), None)], &[])?;
         }
-        fold::run(&mut store, Format::CURRENT, &Default::default(), &|| true)?;
+        fold::run(&mut store, &Default::default(), &|| true)?;
         at = end;
     }
     Ok(())

@@ -8,14 +8,14 @@ use std::path::Path;
 use std::{fs, io};
 
 use fakes::{DAY, Host, MemorySpool, features, sample};
-use queen_monitor_core::format::Format;
+use queen_monitor_core::format::FORMAT;
 use queen_monitor_store::{SqliteStore, Store, Write};
 use serde_json::{Value, json};
 
 const CENTURY: u64 = 36_500 * DAY;
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/formats/v{}", Format::CURRENT as u8));
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/formats/v{}", FORMAT));
     fs::create_dir(&folder).map_err(|cause| format!("{} is never written again: {cause}", folder.display()))?;
     write_counts(&folder)?;
     write_features(&folder.join("features"))

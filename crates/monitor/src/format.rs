@@ -1,62 +1,51 @@
-//! The two ways in which stored values are encoded.
-//!
-//! A stored type has both. Its serde derive is format 1, where a field is known by its position: that can never
-//! change, so a later field is marked `#[serde(skip)]`. Its `numbered_fields!` is format 2, which can grow.
+//! How stored values are encoded: CBOR, with numbered fields so that a record can grow, under a checksum.
 
 mod fields;
+pub mod frame;
 
 pub use fields::UnknownFields;
 pub(crate) use fields::numbered_fields;
 
 use minicbor::{Decode, Encode};
-use serde::Serialize;
-use serde::de::DeserializeOwned;
 
-/// Each has its own keys and its own spool, so that neither release meets what it cannot read.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Format {
-    /// Postcard. It is written only to finish what the first release began, in that release's own files and keys.
-    One = 1,
-    /// CBOR maps with numbered fields.
-    #[default]
-    Two = 2,
+/// The format that this release reads and writes. `import` turns the one before into it.
+pub const FORMAT: u8 = 2;
+
+/// What can be written and read back.
+pub trait Stored: Encode<()> + for<'a> Decode<'a, ()> {}
+impl<T: Encode<()> + for<'a> Decode<'a, ()>> Stored for T {}
+
+#[derive(Debug, PartialEq)]
+pub enum Unreadable {
+    Damaged,
+    Newer(u8),
 }
 
-/// What can be written in either format.
-pub trait Encodable: Serialize + Encode<()> {}
-impl<T: Serialize + Encode<()> + ?Sized> Encodable for T {}
+pub fn size(value: &impl Encode<()>) -> usize {
+    minicbor::to_vec(value).expect("stored types are plain data").len()
+}
 
-/// What can also be read back.
-pub trait Stored: Encodable + DeserializeOwned + for<'a> Decode<'a, ()> {}
-impl<T: Encodable + DeserializeOwned + for<'a> Decode<'a, ()>> Stored for T {}
+/// A whole file or store value: `magic`, the format's number, the value, and a CRC-32 of those.
+pub fn seal(magic: &[u8], value: &(impl Encode<()> + ?Sized)) -> Vec<u8> {
+    let mut bytes = [magic, &[FORMAT]].concat();
+    minicbor::encode(value, &mut bytes).expect("stored types are plain data");
+    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    bytes
+}
 
-impl Format {
-    pub const ALL: [Self; 2] = [Self::One, Self::Two];
-    pub const CURRENT: Self = Self::Two;
-
-    pub fn numbered(number: u8) -> Option<Self> {
-        Self::ALL.into_iter().find(|format| *format as u8 == number)
+pub fn unseal<T: for<'a> Decode<'a, ()>>(magic: &[u8], bytes: &[u8]) -> Result<T, Unreadable> {
+    match sealed_body(magic, bytes)? {
+        (FORMAT, body) => minicbor::decode(body).map_err(|_| Unreadable::Damaged),
+        _ => Err(Unreadable::Damaged),
     }
+}
 
-    pub fn append<T: Encodable + ?Sized>(self, value: &T, bytes: &mut Vec<u8>) {
-        match self {
-            Self::One => {
-                *bytes = postcard::to_extend(value, std::mem::take(bytes)).expect("stored types are plain data")
-            }
-            Self::Two => minicbor::encode(value, bytes).expect("stored types are plain data"),
-        }
-    }
-
-    pub fn size<T: Encodable + ?Sized>(self, value: &T) -> usize {
-        let mut bytes = Vec::new();
-        self.append(value, &mut bytes);
-        bytes.len()
-    }
-
-    pub fn decode<'a, T: serde::Deserialize<'a> + Decode<'a, ()>>(self, bytes: &'a [u8]) -> Option<T> {
-        match self {
-            Self::One => postcard::from_bytes(bytes).ok(),
-            Self::Two => minicbor::decode(bytes).ok(),
-        }
+/// The format's number, and the value still encoded.
+pub(crate) fn sealed_body<'a>(magic: &[u8], bytes: &'a [u8]) -> Result<(u8, &'a [u8]), Unreadable> {
+    let (checked, checksum) = bytes.split_last_chunk().ok_or(Unreadable::Damaged)?;
+    match checked.strip_prefix(magic) {
+        Some([number, ..]) if *number > FORMAT => Err(Unreadable::Newer(*number)),
+        Some([number, body @ ..]) if crc32fast::hash(checked) == u32::from_le_bytes(*checksum) => Ok((*number, body)),
+        _ => Err(Unreadable::Damaged),
     }
 }

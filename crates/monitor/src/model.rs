@@ -15,7 +15,7 @@ pub mod settings;
 pub mod stack;
 pub mod stop;
 pub mod tags;
-pub(crate) mod text;
+pub mod text;
 pub mod times;
 pub mod worker;
 

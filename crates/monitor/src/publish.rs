@@ -2,6 +2,7 @@
 
 mod heartbeat;
 pub mod history;
+mod intake;
 mod jobs_v1;
 mod listen_timeouts;
 mod outbox;

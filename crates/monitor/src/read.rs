@@ -20,8 +20,7 @@ pub mod supervisors;
 
 use serde::{Deserialize, Serialize};
 
-use crate::format::Format;
-use crate::store::keys::{self, DAYS, FIVE_MINUTES, HOURS, SIX_HOURS, Tier};
+use crate::store::keys::{DAYS, FIVE_MINUTES, HOURS, SIX_HOURS, Tier};
 
 /// How far back a report looks: the step now running and as many before it as make up the length.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -47,11 +46,6 @@ impl Window {
 
     fn tier(self) -> Tier {
         [FIVE_MINUTES, FIVE_MINUTES, HOURS, SIX_HOURS, DAYS][self as usize]
-    }
-
-    /// Where a format lacks the window's own steps, its widest fill as much of the window as they reach.
-    fn tier_in(self, format: Format) -> Tier {
-        *keys::tiers(format).iter().rfind(|tier| tier.seconds <= self.tier().seconds).expect("all have five minutes")
     }
 
     fn steps(self) -> usize {

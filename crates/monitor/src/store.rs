@@ -13,7 +13,7 @@ pub mod pace;
 pub mod packed;
 pub mod profiles;
 pub mod prune;
+pub mod status;
 pub mod stops;
 pub(crate) mod stuck;
-pub mod survey;
 pub mod tags;

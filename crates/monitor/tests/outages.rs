@@ -9,7 +9,6 @@ use std::cell::Cell;
 use std::process::Command;
 use std::rc::Rc;
 
-use queen_monitor_core::format::Format;
 use queen_monitor_core::model::Settings;
 use queen_monitor_core::model::attempt::Ending;
 use queen_monitor_core::model::machine::{Machine, ThisMachine};
@@ -20,7 +19,7 @@ use queen_monitor_core::record::journal::JournalWriter;
 use queen_monitor_core::record::spool::DiskSpool;
 use queen_monitor_core::record::{Pickup, Recorder};
 use queen_monitor_core::store::counts::Shard;
-use queen_monitor_core::store::survey::Survey;
+use queen_monitor_core::store::status::Status;
 use queen_monitor_core::store::{fold, keys, packed};
 use queen_monitor_store::{Result, Store};
 use serde_json::{Value, json};
@@ -140,7 +139,7 @@ impl Fleet {
     fn settled_total(&mut self) -> u64 {
         self.hosts.iter_mut().for_each(|host| eventually("a host has published", || host.publish()));
         self.read(|store| {
-            fold::run(store, Format::CURRENT, &Default::default(), &|| true)?;
+            fold::run(store, &Default::default(), &|| true)?;
             let mut total = 0;
             packed::unpack_each(store, keys::TOTALS, None, |_, shard: Shard| {
                 total += shard.into_rows().map(|(_, row)| row.attempts()).sum::<u64>();
@@ -170,7 +169,7 @@ fn an_hour_without_the_store_loses_nothing(fleet: &mut Fleet) {
     let at_first = logged(fleet);
     assert!(at_first.iter().all(|log| log.last().unwrap().contains("cannot be reached")), "{at_first:?}");
     fleet.work(359, 10);
-    assert!(fold::run(&mut *fleet.reader, Format::CURRENT, &Default::default(), &|| true).is_err());
+    assert!(fold::run(&mut *fleet.reader, &Default::default(), &|| true).is_err());
     assert_eq!(logged(fleet), at_first, "one outage is logged once");
 
     fleet.services("start");
@@ -182,10 +181,7 @@ fn a_parcel_too_old_to_resend_safely_is_dropped_and_counted(fleet: &mut Fleet) {
     fleet.services("kill");
     fleet.work(5, 24 * 3600);
     fleet.services("start");
-    assert_eq!(
-        (fleet.settled_total() - before, fleet.read(|store| Survey::take(store)?.ledger(store)).dropped),
-        (3 * 4, 3)
-    );
+    assert_eq!((fleet.settled_total() - before, fleet.read(|store| Status::read(store)).ledger.dropped), (3 * 4, 3));
 }
 
 fn counting_goes_on_from_a_backup_and_from_nothing(fleet: &mut Fleet) {

@@ -10,6 +10,7 @@ const SCHEMA: Schema = Schema {
         key: "name",
         indexes: &[("expires_at", false)],
     }],
+    migrations: &[],
     counters: &["store_lock"],
     common_tables: &[],
 };
@@ -68,12 +69,11 @@ impl Store for DatabaseStore {
     }
 
     fn scan(&mut self, prefix: &str, after: Option<&str>, limit: usize) -> Result<Page> {
-        let (end, limit) = (format!("{prefix}{}", char::MAX), limit.min(MAX_PAGE));
-        let (comparison, start) = after.filter(|after| *after >= prefix).map_or((">=", prefix), |after| (">", after));
+        let (comparison, start, end) = crate::scan_range(prefix, after);
+        let limit = limit.min(MAX_PAGE);
         let condition = format!("name {comparison} ? AND name < ? ORDER BY name LIMIT {limit}");
         let entries = select(&mut self.0, &condition, &[start.into(), end.as_str().into()])?;
-        let next = entries.last().filter(|_| entries.len() == limit).map(|last| last.key.clone());
-        Ok(Page { entries, next })
+        Ok(Page::of(entries, limit))
     }
 
     fn commit(&mut self, writes: &[Write], reads: &[String]) -> Result<Commit> {

@@ -71,6 +71,19 @@ pub struct Page {
     pub next: Option<String>,
 }
 
+impl Page {
+    /// For a store that gives as many entries as it is asked for, while there are that many.
+    fn of(entries: Vec<Entry>, limit: usize) -> Self {
+        Self { next: entries.last().filter(|_| entries.len() == limit).map(|last| last.key.clone()), entries }
+    }
+}
+
+/// The keys of a scan: how they compare with the start, `>` or `>=`; the start; and the end, which they lie below.
+fn scan_range<'a>(prefix: &'a str, after: Option<&'a str>) -> (&'static str, &'a str, String) {
+    let (comparison, start) = after.filter(|after| *after >= prefix).map_or((">=", prefix), |after| (">", after));
+    (comparison, start, format!("{prefix}{}", char::MAX))
+}
+
 /// What must be true of a key for a commit to apply.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Guard {

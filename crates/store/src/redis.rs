@@ -87,8 +87,8 @@ fn calls_for_a_new_connection(error: &RedisError) -> bool {
 
 /// As `ZRANGEBYLEX` takes it.
 fn range(prefix: &str, after: Option<&str>) -> [String; 2] {
-    let start = after.filter(|after| *after >= prefix).map_or(format!("[{prefix}"), |after| format!("({after}"));
-    [start, format!("({prefix}{}", char::MAX)]
+    let (comparison, start, end) = crate::scan_range(prefix, after);
+    [format!("{}{start}", if comparison == ">" { '(' } else { '[' }), format!("({end}")]
 }
 
 impl Store for RedisStore {

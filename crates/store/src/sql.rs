@@ -5,6 +5,7 @@
 
 mod config;
 #[cfg(feature = "mysql")]
+mod migration;
 mod mysql;
 #[cfg(feature = "postgres")]
 mod postgres;
@@ -12,6 +13,7 @@ mod schema;
 mod sqlite;
 
 pub use config::{DatabaseConfig, ServerConfig, TlsMode};
+pub use migration::Migration;
 pub use schema::{Schema, Table};
 
 use std::sync::Arc;
@@ -117,11 +119,13 @@ pub type Row = Vec<Value>;
 enum Fault {
     /// It names a table that is not there yet.
     NoTable(StoreError),
+    /// It adds a column or an index that is there already.
+    Exists(StoreError),
     Other(StoreError),
 }
 
 impl From<Fault> for StoreError {
-    fn from((Fault::NoTable(error) | Fault::Other(error)): Fault) -> Self {
+    fn from((Fault::NoTable(error) | Fault::Exists(error) | Fault::Other(error)): Fault) -> Self {
         error
     }
 }
@@ -210,14 +214,20 @@ impl Database {
         Ok(())
     }
 
-    /// The statements that make the tables. Each can be run again.
+    /// The statements that make the tables, and then migrate them. Each can be run again, though MySQL and SQLite
+    /// refuse to add what is there.
     pub fn definition(&self) -> Vec<String> {
-        self.schema.statements(self.dialect, self.schema.all_tables()).iter().map(|sql| self.spelled(sql)).collect()
+        let tables = self.schema.statements(self.dialect, self.schema.all_tables());
+        tables
+            .into_iter()
+            .chain(self.schema.migration_statements(self.dialect).flatten())
+            .map(|sql| self.spelled(&sql))
+            .collect()
     }
 
     /// Whether the tables have been made. Asking does not make them.
     pub fn has_tables(&self) -> Result<bool> {
-        Ok(self.schema.found_format(&mut *self.connector.connect(self.timeout)?, self)? > 0)
+        Ok(self.schema.found(&mut *self.connector.connect(self.timeout)?, self)?.0 > 0)
     }
 
     /// Runs one statement.

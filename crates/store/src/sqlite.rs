@@ -185,16 +185,14 @@ impl Store for SqliteStore {
     }
 
     fn scan(&mut self, prefix: &str, after: Option<&str>, limit: usize) -> Result<Page> {
-        let end = format!("{prefix}{}", char::MAX);
-        let (comparison, start) = after.filter(|after| *after >= prefix).map_or((">=", prefix), |after| (">", after));
+        let (comparison, start, end) = crate::scan_range(prefix, after);
         let entries: Vec<Entry> = self.with_connection(|connection, now| {
             connection
                 .prepare(&format!("{SELECT} key {comparison} ?2 AND key < ?3 ORDER BY key LIMIT ?4"))?
                 .query_map(params![now, start, end, limit as i64], |row| entry(row, now))?
                 .collect()
         })?;
-        let next = entries.last().filter(|_| entries.len() == limit).map(|last| last.key.clone());
-        Ok(Page { entries, next })
+        Ok(Page::of(entries, limit))
     }
 
     fn commit(&mut self, writes: &[Write], reads: &[String]) -> Result<Commit> {

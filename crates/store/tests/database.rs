@@ -21,7 +21,8 @@ fn read(config: &ServerConfig) -> Result<()> {
 }
 
 fn administer(config: &ServerConfig, statements: &[&str]) {
-    static NO_TABLES: Schema = Schema { name: "test", format: 1, tables: &[], counters: &[], common_tables: &[] };
+    static NO_TABLES: Schema =
+        Schema { name: "test", format: 1, tables: &[], migrations: &[], counters: &[], common_tables: &[] };
     let config = DatabaseConfig::Server(config.clone().into());
     let mut database = Database::new(&config, &NO_TABLES, Duration::from_secs(60)).unwrap();
     statements.iter().for_each(|sql| drop(database.run(sql, &[]).unwrap()));

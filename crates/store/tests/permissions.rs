@@ -7,7 +7,8 @@ use std::time::Duration;
 use queen_monitor_store::permissions::{create_folder, is_private, open_file, private_name};
 use queen_monitor_store::sql::{Database, DatabaseConfig, Schema};
 
-const SCHEMA: Schema = Schema { name: "test", format: 1, tables: &[], counters: &[], common_tables: &[] };
+const SCHEMA: Schema =
+    Schema { name: "test", format: 1, tables: &[], migrations: &[], counters: &[], common_tables: &[] };
 
 #[test]
 fn an_open_sqlite_file_and_its_companions_belong_to_the_owner_of_the_folder_above() {

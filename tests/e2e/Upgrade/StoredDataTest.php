@@ -9,10 +9,13 @@ use PHPUnit\Framework\Attributes\Group;
 use Tests\Alerts\Receivers;
 use Tests\Counting\Jobs;
 use Tests\Support\App;
+use Tests\Support\Build;
+use Tests\Support\Process;
 use Tests\Support\Services;
 use Tests\Support\Testbed;
 
-/** What the release stored opens whole. */
+/** What the first release stored is imported whole. */
+#[Group('release')]
 final class StoredDataTest extends UpgradeTestCase
 {
     #[DataProviderExternal(Services::class, 'stores')]
@@ -38,10 +41,8 @@ final class StoredDataTest extends UpgradeTestCase
         $this->assertEquals([self::JOB => $outcomes], $new->outcomes());
         $this->assertSame(11, $this->assertNoCounterFell($new));
         $this->assertSame([], Jobs::logged($new));
-        $this->assertReleasedCommandsWork($old);
     }
 
-    #[Group('release')]
     #[DataProviderExternal(Services::class, 'stores')]
     public function testSpoolsThatTheReleaseNeverSentAreCountedOnce(string $store): void
     {
@@ -68,11 +69,9 @@ final class StoredDataTest extends UpgradeTestCase
             array_column($new->json('queen:failures')['groups'], 'cause'),
         );
         $this->assertSame([], glob("{$old->path}/storage/queen-monitor/*/*.journal"));
-        $this->assertSame($outcomes, $old->outcomes(), 'after a rollback');
         $this->assertSame($outcomes, $new->outcomes());
     }
 
-    #[Group('release')]
     #[DataProviderExternal(Services::class, 'stores')]
     public function testAnOpenAlertIsNotToldAgainAndItsRecoveryIs(string $store): void
     {
@@ -96,6 +95,32 @@ final class StoredDataTest extends UpgradeTestCase
         $new->artisan('queen:check-waits')->succeeded();
         $this->assertCount(3, $receivers->titles('mail'));
         $this->assertStringStartsWith('Recovered', $receivers->titles('mail')[2]);
+    }
+
+    #[DataProviderExternal(Services::class, 'stores')]
+    public function testHostsThatImportAtOnceBesideTheLastReleaseAndALastOldWorkerCountEachAttemptOnce(string $store): void
+    {
+        [$old, $new] = $this->deployments($store);
+        $last = new App(build: Build::Last);
+        copy("{$new->path}/.env", "{$last->path}/.env");
+        $worker = $old->start('queue:work', '--sleep=0.1');
+        $this->assertNoCounterFell($last);
+
+        foreach (range(1, 3) as $_) {
+            $this->dispatch($old, ['succeed' => 50, 'throw' => 2]);
+            $this->eventually(static fn() => $new->run('return DB::table("jobs")->count()') === 0);
+            $old->json('queen:jobs');
+            $readers = [$new->start('queen:jobs'), $last->start('queen:jobs'), $new->start('queen:failures')];
+            array_map(static fn(Process $reader) => $reader->wait()->succeeded(), $readers);
+            array_map($this->assertNoCounterFell(...), [$last, $new]);
+        }
+        $worker->stop();
+
+        foreach ([$last, $new, $last] as $app) {
+            $this->assertSame([self::JOB => ['processed' => 150, 'failed' => 6]], $app->outcomes());
+            $this->assertSame(6, array_sum(array_column($app->json('queen:failures')['groups'], 'count')));
+            $this->assertSame(156, $this->assertNoCounterFell($app));
+        }
     }
 
     private function reports(App $app, string $jobId): array

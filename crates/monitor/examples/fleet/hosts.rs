@@ -6,7 +6,6 @@ use std::rc::Rc;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use queen_monitor_core::format::Format;
 use queen_monitor_core::model::Settings;
 use queen_monitor_core::model::attempt::{Ending, Outcome, Series};
 use queen_monitor_core::model::machine::{Machine, ThisMachine};
@@ -125,7 +124,7 @@ impl Fleet {
             (0..per_class / samples).for_each(|_| row.merge(&sample));
             Item::Row(Series::new("redis", "default", &class(number)), row)
         });
-        let parts = packed::runs(Format::CURRENT, rows);
+        let parts = packed::runs(rows);
         for hours_ago in 1..=22 {
             let step = keys::FIVE_MINUTES.step(ThisMachine.wall_us() / 1_000_000 - hours_ago * 3600);
             let writes = parts.iter().enumerate().map(|(part, items)| {

@@ -6,26 +6,20 @@ use queen_monitor_store::StoreError;
 
 use super::Reader;
 use super::answers::Refreshed;
-use crate::format::Format;
 use crate::model::machine::{Machine, ThisMachine};
 use crate::publish::{Outbox, stranded, wait_for_turn};
 use crate::read::stale::Stale;
-use crate::record::spool::DiskSpool;
 use crate::store::fold::{self, lease::CaughtUp};
 use crate::store::stuck::SILENCE_SECONDS;
-use crate::{Error, Result};
+use crate::{Error, Result, import};
 
 /// For each of waiting for the turn, sending and folding. What is left over is the next reader's.
 pub(super) const PATIENCE: Duration = Duration::from_millis(2500);
 
 impl Reader {
     /// Runs `work` as this host's sender, if any worker has ever run here.
-    pub(super) fn with_outbox<T>(
-        &mut self,
-        format: Format,
-        work: impl FnOnce(&mut Outbox) -> Result<T>,
-    ) -> Result<Option<T>> {
-        let (spool, settings) = (DiskSpool::of_format(&self.settings, format), self.settings.clone());
+    pub(super) fn with_outbox<T>(&mut self, work: impl FnOnce(&mut Outbox) -> Result<T>) -> Result<Option<T>> {
+        let (spool, settings) = (self.spool.clone(), self.settings.clone());
         if matches!(spool.path().try_exists(), Ok(false)) {
             return Ok(None);
         }
@@ -51,34 +45,25 @@ impl Reader {
 
     /// Gives warnings: faults that leave the numbers readable but perhaps behind.
     pub(super) fn refresh(&mut self) -> Result<Vec<String>> {
-        let (started, mut faults, mut published_to) = (Instant::now(), Vec::new(), Vec::new());
         self.refreshed_at_ms = ThisMachine.wall_us() / 1000;
-        for format in Format::ALL {
-            let in_time = &mut || started.elapsed() < 2 * PATIENCE;
-            let published = self.with_outbox(format, |outbox| match format {
-                Format::CURRENT => outbox.publish(in_time),
-                _ => outbox.publish_leftovers(in_time),
-            });
-            published_to.extend(matches!(published, Ok(Some(_))).then_some(format));
-            faults.extend(published.map_or_else(|error| vec![error], |published| published.unwrap_or_default().faults));
-            if let Some(at) = faults.iter().position(|fault| matches!(fault, Error::Store(StoreError::Unreachable(_))))
-            {
-                return Err(faults.swap_remove(at));
-            }
-        }
-        self.held_back = self.why_held_back(&faults, published_to.contains(&Format::CURRENT));
-        let (spool, settings, in_time) =
-            (self.spool.clone(), self.settings.clone(), &mut || started.elapsed() < 2 * PATIENCE);
-        match stranded::publish(&spool, self.store()?, &settings, false, in_time) {
-            Ok(published) => {
-                let is_new = published.fold_lease.is_some() && !published_to.contains(&Format::CURRENT);
-                published_to.extend(is_new.then_some(Format::CURRENT));
-                faults.extend(published.faults);
-            }
-            Err(error) => faults.push(error),
-        }
-        let (groups, started) = (self.settings.queue_groups.clone(), Instant::now());
-        let caught_up = fold::lease::catch_up(self.store()?, &published_to, &groups, &|| started.elapsed() < PATIENCE);
+        let started = Instant::now();
+        let in_time = &mut || started.elapsed() < 2 * PATIENCE;
+        let published = self.with_outbox(|outbox| outbox.publish(in_time));
+        let had_turn = matches!(published, Ok(Some(_)));
+        let mut faults = published.map_or_else(|error| vec![error], |published| published.unwrap_or_default().faults);
+        give_up_if_unreachable(&mut faults)?;
+        self.held_back = self.why_held_back(&faults, had_turn);
+
+        let (spool, settings) = (self.spool.clone(), self.settings.clone());
+        let (store, groups) = (self.store()?, &settings.queue_groups);
+        let is_imported = import::store::run(store, groups, &|| started.elapsed() < 2 * PATIENCE);
+        let is_imported = is_imported.map_err(|error| faults.push(error.into())).unwrap_or(true);
+        give_up_if_unreachable(&mut faults)?;
+        faults.extend(import::spool::run(&spool, store, &settings).err());
+        let stranded = stranded::publish(&spool, store, &settings, false, in_time);
+        faults.extend(stranded.map_or_else(|error| vec![error], |published| published.faults));
+        let started = Instant::now();
+        let caught_up = fold::lease::catch_up(store, groups, &|| started.elapsed() < PATIENCE);
         let CaughtUp { faults: fold_faults, behind_seconds } = caught_up?;
         faults.extend(fold_faults.into_iter().map(Error::from));
         let mut warnings: Vec<String> = faults.iter().map(Error::to_string).collect();
@@ -89,7 +74,10 @@ impl Reader {
                  up. Nothing is lost. Look for the store's faults in the workers' logs."
             )
         }));
-        let stuck = self.held_back.iter().filter(|_| !published_to.contains(&Format::CURRENT) && faults.is_empty());
+        warnings.extend((!is_imported).then(|| {
+            "Some figures from before the upgrade are still being imported, and are missing here.".to_owned()
+        }));
+        let stuck = self.held_back.iter().filter(|_| !had_turn && faults.is_empty());
         warnings.extend(stuck.map(|stale| format!("{} {}", stale.message, stale.cure)));
         for file in self.spool.damaged_files().iter().map(|file| file.display().to_string()) {
             if !warnings.iter().any(|warning| warning.contains(&file)) {
@@ -114,4 +102,10 @@ impl Reader {
             is_stuck.then(|| Stale::sender_stuck(&self.settings.host(), &lock, silent_seconds))
         })
     }
+}
+
+/// Each further request would wait as long again.
+fn give_up_if_unreachable(faults: &mut Vec<Error>) -> Result<()> {
+    let at = faults.iter().position(|fault| matches!(fault, Error::Store(StoreError::Unreachable(_))));
+    at.map_or(Ok(()), |at| Err(faults.swap_remove(at)))
 }

@@ -2,7 +2,6 @@
 
 use super::Reader;
 use super::answers::{MonitoredTags, TaggedJobs};
-use crate::format::Format;
 use crate::model::tags::clean;
 use crate::store::tags::{monitored, records};
 use crate::{Error, Result};
@@ -61,7 +60,7 @@ impl Reader {
 
     fn adopted(&mut self, list: Vec<String>, tag: String) -> MonitoredTags {
         // Only spares this host's workers the wait for their next send.
-        let _ = self.with_outbox(Format::CURRENT, |outbox| outbox.adopt_tag_list(&list));
+        let _ = self.with_outbox(|outbox| outbox.adopt_tag_list(&list));
         MonitoredTags { monitored: list, tag: Some(tag) }
     }
 }

@@ -33,7 +33,7 @@ impl UnknownFields {
     }
 }
 
-/// Gives a struct its format 2: `numbered_fields!(Name { 0: first, 1: second; unknown })`.
+/// Gives a struct its encoding: `numbered_fields!(Name { 0: first, 1: second; unknown })`.
 ///
 /// A number is never used for another meaning. A missing field takes its default. Name an [`UnknownFields`] member
 /// after the semicolon if any release may rewrite the record; without one, unknown fields are skipped.

@@ -21,7 +21,7 @@ const MAX_MESSAGES: usize = 4;
 const PERIOD_SECONDS: u64 = 600;
 const MAX_GROUPS_LISTED: usize = 10;
 
-/// As the first release spells it, whose marks are taken over.
+/// A group's name in the stored state.
 fn key(group: &GroupLine) -> String {
     format!("g{}", group.id.get(group.id.len().saturating_sub(11)..).unwrap_or(&group.id))
 }

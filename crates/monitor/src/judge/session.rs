@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::facts::subject;
 use super::silences::MAX_SILENCES;
 use super::state::Incident;
-use super::storage::{self, FirstRelease, Stored, history};
+use super::storage::{self, Stored, history};
 use super::{
     AlertListing, Check, Config, Facts, Figures, Gathered, IncidentLine, Judgement, Kept, Kind, Receipt, Rules,
     Silence, SilenceOrder, Silenced, State, Summary, Watched, digest, incidents, judge, messages, words,
@@ -47,7 +47,6 @@ pub struct Session<'a> {
 struct Loaded {
     state: State,
     stored: Stored,
-    first_release: FirstRelease,
 }
 
 impl<'a> Session<'a> {
@@ -84,7 +83,7 @@ impl<'a> Session<'a> {
         let loaded = self.load();
         let (mut facts, rules) = self.facts(observation, &loaded);
         let run = self.machine.new_id();
-        let changed = self.change(loaded, |state, first_release, now, store_error| {
+        let changed = self.change(loaded, |state, now, store_error| {
             // A store that refuses writes is losing the workers' reports too.
             if let Some(error) = store_error.filter(|error| !matches!(error, StoreError::Newer(_))) {
                 facts.store_is_read_only |= facts.figures.is_ok() && !matches!(error, StoreError::Unreachable(_));
@@ -92,8 +91,7 @@ impl<'a> Session<'a> {
             }
             let decision = judge(&facts, &rules, std::mem::take(state), now, Some(&run));
             *state = decision.state;
-            let mut writes = first_release.share(state, &run, now);
-            writes.push(Summary::write(&decision.judgement));
+            let writes = vec![Summary::write(&decision.judgement)];
             Ok(((decision.judgement, decision.messages), writes))
         });
         let ((judgement, messages), kept) = changed.expect("a check refuses nothing");
@@ -102,7 +100,7 @@ impl<'a> Session<'a> {
 
     pub fn settle(&mut self, receipts: &[Receipt]) -> Kept {
         let loaded = self.load();
-        let changed = self.change(loaded, |state, _, now, _| {
+        let changed = self.change(loaded, |state, now, _| {
             for receipt in receipts {
                 match receipt.incidents.is_empty() {
                     true => digest::settle(receipt, state, now),
@@ -186,15 +184,11 @@ impl<'a> Session<'a> {
 
     fn load(&mut self) -> Loaded {
         let mut stored = self.through(Stored::read).unwrap_or_default();
-        let first_release = self.through(FirstRelease::read).unwrap_or_default();
         // By the store's clock, hosts agree on when a claim or a throttle window ends.
         let by_store = stored.clock().map(|clock| clock.saturating_add_signed(self.offset));
         self.now = by_store.filter(|time| time.abs_diff(self.now) > 2).unwrap_or(self.now);
-        let mut state = storage::newest(stored.state.take(), &self.copies, self.now);
-        if self.store.is_ok() {
-            first_release.hand_over(&mut state, self.now);
-        }
-        Loaded { state, stored, first_release }
+        let state = storage::newest(stored.state.take(), &self.copies, self.now);
+        Loaded { state, stored }
     }
 
     fn facts(&mut self, observation: Observation, loaded: &Loaded) -> (Facts, Rules) {
@@ -217,7 +211,7 @@ impl<'a> Session<'a> {
     /// A person's change must reach every host, so it is refused without the store.
     fn by_hand<T>(&mut self, change: impl Fn(&mut State, u64) -> Result<T>) -> Result<(T, Kept)> {
         let loaded = self.load();
-        self.change(loaded, |state, _, now, store_error| {
+        self.change(loaded, |state, now, store_error| {
             let result = change(state, now)?;
             store_error.map_or(Ok((result, Vec::new())), |error| Err(error.clone().into()))
         })
@@ -227,12 +221,12 @@ impl<'a> Session<'a> {
     fn change<T>(
         &mut self,
         mut loaded: Loaded,
-        mut change: impl FnMut(&mut State, &FirstRelease, u64, Option<&StoreError>) -> Result<(T, Vec<Write>)>,
+        mut change: impl FnMut(&mut State, u64, Option<&StoreError>) -> Result<(T, Vec<Write>)>,
     ) -> Result<(T, Kept)> {
         for tries in 1.. {
             let (mut state, now, store_error) = (loaded.state.clone(), self.now, self.store.as_ref().err().cloned());
             state.is_apart |= store_error.is_some();
-            let (result, mut writes) = change(&mut state, &loaded.first_release, now, store_error.as_ref())?;
+            let (result, mut writes) = change(&mut state, now, store_error.as_ref())?;
             (state.revision, state.written_at, state.is_apart) = (state.revision + 1, now, store_error.is_some());
             if store_error.is_none() {
                 writes.extend(history::writes(&mut state.unarchived, &self.machine.new_id(), now));

@@ -24,8 +24,6 @@ pub struct State {
     /// It holds changes that were made without the store.
     pub(super) is_apart: bool,
     pub(super) checked_at: Option<u64>,
-    /// The first release's record has been read.
-    pub(super) took_over: bool,
     pub(super) incidents: BTreeMap<String, Incident>,
     pub(super) silences: Vec<StoredSilence>,
     /// By route.
@@ -100,8 +98,6 @@ pub(super) struct Notice {
     pub(super) first_told_at: u64,
     pub(super) told_at: Option<u64>,
     pub(super) claim: Option<Claim>,
-    /// The first release's record has it too, and a host of that release may tell of its end.
-    pub(super) is_shared: bool,
     pub(super) changed: Stamp,
     #[serde(flatten)]
     rest: Unknown,

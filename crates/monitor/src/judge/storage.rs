@@ -1,12 +1,10 @@
 //! Where the state lives: in the store, changed by compare-and-swap, with copies that stand in while the store is down.
 
 mod encoding;
-mod first_release;
 pub(super) mod history;
 pub(super) mod summary;
 
 pub(super) use encoding::to_copy;
-pub(super) use first_release::FirstRelease;
 
 use queen_monitor_store::{Commit, Entry, Result, Store, StoreError, Write};
 

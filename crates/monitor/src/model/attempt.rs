@@ -99,7 +99,7 @@ impl Ending {
 }
 
 /// An attempt that has begun.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Started {
     pub series: Series,
     pub job_id: String,
@@ -113,18 +113,13 @@ pub struct Started {
     /// The payload's tag list, as JSON.
     pub tags: Vec<u8>,
     /// The job's own, in seconds.
-    #[serde(skip)]
     pub timeout: Option<u64>,
     /// The job that was running when this one was dispatched. Empty if none was.
-    #[serde(skip)]
     pub parent_id: String,
     /// By the clock of the host that dispatched it, and of the one that last ran `queue:retry` for it.
-    #[serde(skip)]
     pub dispatched_ms: Option<u64>,
-    #[serde(skip)]
     pub retried_ms: Option<u64>,
     /// The failed job that Horizon made this copy of. Empty if it is no copy.
-    #[serde(skip)]
     pub retry_of: String,
 }
 numbered_fields!(Started {
@@ -144,7 +139,7 @@ numbered_fields!(Started {
 });
 
 /// How it ended.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Ended {
     pub outcome: Outcome,
     /// Unknown when the process was killed.
@@ -154,16 +149,12 @@ pub struct Ended {
     pub overran: bool,
     pub cause: Option<Box<Cause>>,
     /// Of a killed attempt: for how long it was seen to run, which is the least that it took.
-    #[serde(skip)]
     pub seen_running_us: u64,
     /// It counts as processed, but its `handle()` never ran: a middleware passed it over, or its model was gone.
-    #[serde(skip)]
     pub is_skipped: bool,
     /// An exception that did not end it: one that it reported, or that a middleware swallowed.
-    #[serde(skip)]
     pub reported: Option<Box<Cause>>,
     /// Unknown when the process was killed, or nothing measured them.
-    #[serde(skip)]
     pub resources: Option<Resources>,
 }
 numbered_fields!(Ended {

@@ -14,7 +14,7 @@ pub(crate) fn cut(text: &str, limit: usize) -> &str {
 }
 
 /// FNV-1a over `parts` joined by NUL. Stored keys are made from it, so it can never change.
-pub(crate) fn stable_hash(parts: &[&str]) -> u64 {
+pub fn stable_hash(parts: &[&str]) -> u64 {
     let mut hasher = fnv::FnvHasher::default();
     for (position, part) in parts.iter().enumerate() {
         if position > 0 {

@@ -8,7 +8,7 @@ use crate::model::text::{bounded, cut};
 const MAX_QUEUES: usize = 64;
 
 /// Who writes a journal.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Worker {
     /// The same in each journal that one process rolls through.
     pub id: String,
@@ -22,18 +22,13 @@ pub struct Worker {
     pub memory: u64,
     pub options: WorkerOptions,
     /// Of the application. Empty if it is not known.
-    #[serde(skip)]
     pub release: String,
     /// Processes that share it mean the same by a pid.
-    #[serde(skip)]
     pub pid_space: Option<u64>,
     /// Why its stack cannot be sampled. Empty if it can, or if the sampler is off.
-    #[serde(skip)]
     pub sampler_fault: String,
     /// It takes no job from a queue. It only tells of a failover, or of a job that it ran because of one.
-    #[serde(skip)]
     pub is_dispatcher: bool,
-    #[serde(skip)]
     pub failover: Option<Box<Failover>>,
 }
 numbered_fields!(Worker {

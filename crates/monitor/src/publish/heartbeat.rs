@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 
 use queen_monitor_store::Write;
 
-use crate::format::Format;
 use crate::model::Settings;
 use crate::model::attempt::Started;
 use crate::model::machine::Machine;
@@ -19,8 +18,7 @@ use crate::store::{counts, keys, packed};
 
 /// About 4,000 busy workers.
 const MAX_ROSTERS: usize = 26;
-/// With the copy in format 1.
-pub(super) const MAX_WRITES: usize = 2 * (1 + MAX_ROSTERS);
+pub(super) const MAX_WRITES: usize = 1 + MAX_ROSTERS;
 
 /// Stacks are told of a host's longest attempts, once they have run this long.
 const STACK_AFTER_MS: u64 = 1000;
@@ -93,29 +91,29 @@ pub(super) struct Heartbeat<'a> {
 impl Heartbeat<'_> {
     /// The rosters of a host that is running something outlive it: they are all that is left if its disk goes too.
     /// Those of idle workers do so for less long. The first roster is written even when empty, to replace a long-lived one.
-    pub(super) fn writes(&self, format: Format, spool: &str) -> Vec<Write> {
+    pub(super) fn writes(&self, spool: &str) -> Vec<Write> {
         let Self { workers, sent_at_ms, .. } = *self;
         let life = HEARTBEAT_LIFE_MS / 1000;
         let roster_life = match () {
-            () if format == Format::One || workers.is_empty() => life,
+            () if workers.is_empty() => life,
             () if workers.iter().any(|status| status.running.is_some()) => keys::LOST_TTL,
             () => keys::VANISHED_TTL,
         };
-        let mut rosters = packed::runs(format, workers.iter().cloned());
+        let mut rosters = packed::runs(workers.iter().cloned());
         rosters.resize(rosters.len().clamp(1, MAX_ROSTERS), Vec::new());
         let unlisted = (workers.len() - rosters.iter().map(Vec::len).sum::<usize>()) as u64;
 
-        let host = Host { name: self.settings.host(), sent_at_ms, pools: self.pools(format), unlisted };
-        let host = (keys::host(spool), packed::to_value_in(format, &host), life);
+        let host = Host { name: self.settings.host(), sent_at_ms, pools: self.pools(), unlisted };
+        let host = (keys::host(spool), packed::to_value(&host), life);
         let rosters = rosters.into_iter().enumerate().map(|(part, workers)| {
-            let roster = packed::to_value_in(format, &Roster { sent_at_ms, workers });
+            let roster = packed::to_value(&Roster { sent_at_ms, workers });
             (keys::workers(spool, part), roster, roster_life)
         });
         let values = [host].into_iter().chain(rosters);
-        values.map(|(key, value, ttl)| Write::put(keys::in_format(format, &key), value, Some(ttl))).collect()
+        values.map(|(key, value, ttl)| Write::put(key, value, Some(ttl))).collect()
     }
 
-    fn pools(&self, format: Format) -> Vec<Pool> {
+    fn pools(&self) -> Vec<Pool> {
         let mut pools = BTreeMap::new();
         for WorkerStatus { worker: Worker { options, .. }, running, .. } in self.workers {
             let new =
@@ -128,6 +126,6 @@ impl Heartbeat<'_> {
                 *longest = (*longest).max(*running_ms);
             }
         }
-        packed::runs(format, pools.into_values()).into_iter().next().unwrap_or_default()
+        packed::runs(pools.into_values()).into_iter().next().unwrap_or_default()
     }
 }

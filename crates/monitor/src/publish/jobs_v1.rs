@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use minicbor::{Decode, Encode};
 use queen_monitor_store::MAX_VALUE_BYTES;
-use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::pending::Rows;
@@ -21,11 +20,10 @@ const MAX_FIGURES_BYTES: usize = 150;
 const OPEN_STEPS: usize = 2;
 
 /// The running sums of this host's latest keys, by step. A key's value is absolute, so it must be remembered.
-#[derive(Default, Serialize, Deserialize, Encode, Decode)]
+#[derive(Default, Encode, Decode)]
 #[cbor(transparent)]
 pub(super) struct JobsV1(#[n(0)] BTreeMap<u64, Accumulator>);
 
-#[derive(Serialize, Deserialize)]
 struct Accumulator {
     key: String,
     classes: BTreeMap<String, Figures>,
@@ -33,7 +31,7 @@ struct Accumulator {
 }
 numbered_fields!(Accumulator { 0: key, 1: classes, 2: bytes });
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default)]
 struct Figures {
     processed: u64,
     failed: u64,

@@ -5,34 +5,24 @@
 
 use queen_monitor_store::{Commit, Entry, Store, StoreError};
 
-use super::heartbeat::{self, Heartbeat};
-use super::history::Packer;
-use super::listen_timeouts::ListenTimeouts;
+use super::heartbeat::Heartbeat;
+use super::intake::{DoneJournal, read_journals};
 use super::parcel::{Cursor, Parcel};
-use super::profiles;
-use super::state::{self, State};
-use crate::format::Format;
+use super::state::State;
 use crate::model::Settings;
 use crate::model::machine::Machine;
-use crate::model::patterns::QueueGroups;
 use crate::model::tags::Monitored;
-use crate::record::journal::{self, Event, Progress};
+use crate::record::journal::{self, Progress};
 use crate::record::spool::{DAMAGED, Spool};
 use crate::store::heartbeat::WorkerStatus;
 use crate::store::tags;
-use crate::store::{counts, keys, packed};
+use crate::store::{counts, keys};
 use crate::{Error, Result};
 
 /// Half the cursor's life: were the cursor to expire first, a resend could not tell that it had been applied.
 const MAX_PARCEL_AGE_US: u64 = keys::CURSOR_TTL / 2 * 1_000_000;
 /// A send refreshes the monitored tags; after a longer silence they are fetched before any journal is read.
 const MAX_TAG_LIST_AGE_US: u64 = 15_000_000;
-
-/// For this long after the first release's last worker, its commands may still be running somewhere.
-const FORMAT_1_READERS_MS: u64 = 7 * 24 * 3600 * 1000;
-
-/// The name of a journal whose process is gone, and how its reading ended.
-type DoneJournal = (String, Progress);
 
 /// What a publish leaves for its caller.
 #[derive(Default)]
@@ -63,7 +53,8 @@ impl Outbox<'_> {
         self.store.use_address(state.failed_sends);
 
         let mut sent = self.refresh_tag_list(&mut state);
-        let (workers, finished) = self.drain(&mut state, &mut published.faults)?;
+        let (workers, finished) =
+            read_journals(self.spool, self.machine, self.settings, &mut state, &mut published.faults)?;
         self.seal(&mut state);
         // Saved before anything is deleted or sent, or a kill in between loses or repeats attempts
         // (mutations `unlink-before-save`, `send-before-save`).
@@ -78,10 +69,8 @@ impl Outbox<'_> {
             sent = cursor.map(drop);
         }
         while is_due && sent.is_ok() {
-            let was_copied = state.has_format_1_readers;
             sent = self.send(&mut state, &workers, &mut published);
-            let owes_copy = state.has_format_1_readers && !was_copied && !workers.is_empty();
-            is_due = (state.sealed.is_some() || !state.pending.is_empty() || owes_copy) && may_go_on();
+            is_due = (state.sealed.is_some() || !state.pending.is_empty()) && may_go_on();
             if is_due && sent.is_ok() {
                 self.seal(&mut state);
                 state.save(self.spool)?;
@@ -100,7 +89,7 @@ impl Outbox<'_> {
     pub fn make_room(&mut self) -> Result<Vec<Error>> {
         let mut faults = Vec::new();
         let mut state = State::load(self.spool, self.machine, &mut faults)?;
-        let (_, done) = self.drain(&mut state, &mut faults)?;
+        let (_, done) = read_journals(self.spool, self.machine, self.settings, &mut state, &mut faults)?;
         state.save(self.spool).map(|()| self.clear_away(&done, &mut state))?;
         Ok(faults)
     }
@@ -143,85 +132,6 @@ impl Outbox<'_> {
         state.monitored_tags = monitored.names().to_vec();
     }
 
-    /// Reads every journal on into `pending`. Gives the living workers, and the journals that are done with.
-    fn drain(&self, state: &mut State, faults: &mut Vec<Error>) -> Result<(Vec<WorkerStatus>, Vec<DoneJournal>)> {
-        let listed = self.spool.list().map_err(|cause| self.spool.error(cause))?;
-        let mut bookmarks = std::mem::take(&mut state.bookmarks);
-        // The first release would take a group for a queue, and try to measure it.
-        let no_groups = QueueGroups::default();
-        let groups = if self.spool.format() == Format::One { &no_groups } else { &self.settings.queue_groups };
-        // What a killed sender left. If this fails, its drafts stay named for the next try.
-        let _ = state.history.release(self.spool, &listed);
-        let mut packer = Packer::new(self.spool, &listed, &state.id, self.machine, self.settings);
-        let is_profiling = self.settings.profiling.is_some() && self.spool.format() == Format::CURRENT;
-        let monitored = Monitored::new(&state.monitored_tags, &self.settings.tag_keys);
-        let mut keep = |mut event: Event, state: &mut State| {
-            if let (Event::Attempt(attempt, worker), true) = (&mut event, is_profiling) {
-                profiles::add_last_stack(attempt, &worker.id, self.spool);
-                state.pending.profiles.add(attempt);
-            }
-            match (&event, &mut packer) {
-                (Event::Attempt(attempt, _), Some(packer)) => packer.add(attempt, &mut state.history),
-                (Event::Dropped(attempts), Some(packer)) => packer.note_dropped(*attempts, &mut state.history),
-                _ => {}
-            }
-            if let Event::Attempt(attempt, _) = &event {
-                state.paces.add(attempt);
-            }
-            state.pending.add(event, &monitored, groups);
-        };
-        let (mut alive, mut finished, mut timeouts) = (Vec::new(), Vec::new(), ListenTimeouts::default());
-        let mut gone = Vec::new();
-        for name in listed.iter().map(|(name, _)| name).filter(|name| name.ends_with(journal::EXTENSION)).cloned() {
-            let mut bookmark = bookmarks.remove(&name).unwrap_or_default();
-            let (counted_before, was_finished) = (bookmark.counted_to, bookmark.is_finished);
-            let progress = bookmark.advance(self.spool, &name, self.machine.uptime_us(), &mut |event| {
-                if !timeouts.holds(&event) {
-                    keep(event, state);
-                }
-            });
-            // A journal that cannot be opened has nothing to mark, and must not hold up the others.
-            let is_shut = progress.is_err() && bookmark.counted_to == counted_before;
-            if !is_shut && !matches!(progress, Ok(Progress::Finished | Progress::Damaged)) {
-                bookmark.mark_as_taken(self.spool, &name).map_err(|cause| self.spool.error(cause))?;
-            }
-            match progress {
-                Ok(Progress::Alive) => alive.push(name.clone()),
-                Ok(Progress::Newer(format)) => {
-                    faults.push(packed::newer(&format!("The journal {}/{name}", self.spool.folder()), format).into());
-                }
-                Ok(progress) if was_finished => finished.push((name.clone(), progress)),
-                Ok(progress) => {
-                    gone.push(bookmark.worker.clone());
-                    if progress == Progress::Damaged {
-                        state.pending.ledger.unreadable += 1;
-                        faults.push(state::damaged(
-                            self.spool,
-                            &name,
-                            "The attempts after the damage are not counted.",
-                        ));
-                    }
-                    finished.push((name.clone(), progress));
-                }
-                Err(cause) => faults.push(self.spool.error(cause)),
-            }
-            state.bookmarks.insert(name, bookmark);
-        }
-        for (worker, started, ended) in timeouts.settle(state.bookmarks.values().map(|bookmark| &bookmark.worker)) {
-            keep(Event::Attempt(worker.attempt(started, ended), &worker), state);
-        }
-        packer.into_iter().for_each(|packer| packer.finish(&mut state.history));
-        state.pending.profiles.take_samples(self.spool, &listed);
-        profiles::forget_stacks(self.spool, &listed, &state.bookmarks);
-        for child in gone {
-            if let Some(listener) = state.bookmarks.values_mut().find(|own| own.worker.listens_through(&child)) {
-                counts::add(&mut listener.worker.attempts, child.attempts);
-            }
-        }
-        let journals = alive.iter().map(|name| &state.bookmarks[name]);
-        Ok((heartbeat::workers(journals, &monitored, self.machine, self.spool), finished))
-    }
-
     /// A failure here is harmless: the bookmark stays at the end of the file, and the next publish tries again.
     fn clear_away(&self, finished: &[DoneJournal], state: &mut State) {
         if state.history.has_drafts() {
@@ -251,13 +161,7 @@ impl Outbox<'_> {
         // A sealed parcel never changes: an earlier copy of it may yet be applied (mutation `reseal-on-retry`).
         if state.sealed.is_none() && !state.pending.is_empty() {
             state.seq += 1;
-            state.sealed = Some(Parcel::seal(
-                self.spool.format(),
-                &mut state.pending,
-                &mut state.jobs_v1,
-                self.machine,
-                self.settings,
-            ));
+            state.sealed = Some(Parcel::seal(&mut state.pending, &mut state.jobs_v1, self.machine, self.settings));
         }
     }
 
@@ -268,21 +172,16 @@ impl Outbox<'_> {
         workers: &[WorkerStatus],
         published: &mut Published,
     ) -> std::result::Result<(), StoreError> {
-        let format = self.spool.format();
-        let parcel = state.sealed.iter().flat_map(|parcel| parcel.writes(format, &state.id, state.seq, state.cursor));
+        let parcel = state.sealed.iter().flat_map(|parcel| parcel.writes(&state.id, state.seq, state.cursor));
         let heartbeat = Heartbeat { workers, settings: self.settings, sent_at_ms: self.machine.wall_us() / 1000 };
-        let mut writes: Vec<_> = parcel.chain(heartbeat.writes(format, &state.id)).collect();
-        if format == Format::CURRENT && !workers.is_empty() {
+        let mut writes: Vec<_> = parcel.chain(heartbeat.writes(&state.id)).collect();
+        if !workers.is_empty() {
             writes.extend(state.paces.write(&state.id, self.machine.wall_us()));
         }
-        if state.has_format_1_readers {
-            // Without this copy, the first release's commands would raise "no workers" in the middle of every upgrade.
-            writes.extend(heartbeat.writes(Format::One, &format!("{}{}", keys::COPY, state.id)));
-        }
-        let mut reads = vec![keys::FOLD_LEASE.to_owned(), keys::in_format(Format::One, keys::FOLD_LEASE)];
+        let mut reads = vec![keys::FOLD_LEASE.to_owned()];
         reads.extend(self.settings.tag_retention_seconds.map(|_| keys::MONITORED_TAGS.to_owned()));
         // A parcel's guard shows a missing cursor. A heartbeat alone has none.
-        let cursor_key = (state.sealed.is_none() && format == Format::CURRENT).then(|| keys::cursor(&state.id));
+        let cursor_key = state.sealed.is_none().then(|| keys::cursor(&state.id));
         reads.extend(cursor_key.clone());
 
         match self.store.commit(&writes, &reads)? {
@@ -295,15 +194,11 @@ impl Outbox<'_> {
                 }
                 state.showed_workers = !workers.is_empty();
                 self.note_tag_list(state, read.iter().find(|entry| entry.key == keys::MONITORED_TAGS));
-                if format == Format::CURRENT {
-                    state.accepted_at = Some(read.first().map_or(self.machine.wall_us() / 1_000_000, Entry::read_at));
-                    state.has_format_1_readers =
-                        read.iter().any(|entry| entry.key == reads[1] && entry.age_ms < FORMAT_1_READERS_MS);
-                }
+                state.accepted_at = Some(read.first().map_or(self.machine.wall_us() / 1_000_000, Entry::read_at));
                 published.fold_lease = Some(read.into_iter().find(|entry| entry.key == keys::FOLD_LEASE));
             }
             Commit::Conflict => {
-                let entry = self.store.get_one(&keys::in_format(format, &keys::cursor(&state.id)))?;
+                let entry = self.store.get_one(&keys::cursor(&state.id))?;
                 if entry.is_none() {
                     state.note_missing_cursor();
                 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::heartbeat;
 use super::jobs_v1::JobsV1;
 use super::pending::{Pending, Rows};
-use crate::format::{Format, numbered_fields};
+use crate::format::numbered_fields;
 use crate::model::Settings;
 use crate::model::machine::Machine;
 use crate::store::fold::Item;
@@ -17,7 +17,7 @@ use crate::store::{counts, packed};
 /// Even at their largest these rows, their `jobs/v1` keys and the failures leave room in a commit.
 const MAX_ROWS: usize = 2600;
 const MAX_STEPS: usize = 12;
-/// The cursor, the part that names the tags, three reads, the paces, two that keep applications apart, the heartbeat,
+/// The cursor, the part that names the tags, up to three reads, the paces, two that keep applications apart, the heartbeat,
 /// and room for families to come.
 const OTHER_OPERATIONS: usize = 8 + heartbeat::MAX_WRITES + 7;
 
@@ -30,7 +30,6 @@ pub(super) struct Cursor {
 }
 
 /// One commit's worth of what was pending, encoded once and sent until it is known to have been applied.
-#[derive(Serialize, Deserialize)]
 pub(super) struct Parcel {
     pub(super) id: String,
     pub(super) sealed_us: u64,
@@ -45,7 +44,6 @@ numbered_fields!(Parcel { 0: id, 1: sealed_us, 2: attempts, 3: parts, 4: records
 
 impl Parcel {
     pub(super) fn seal(
-        format: Format,
         pending: &mut Pending,
         jobs_v1: &mut JobsV1,
         machine: &dyn Machine,
@@ -80,16 +78,14 @@ impl Parcel {
         items.extend(mem::take(&mut pending.recent_marks).into_marks().map(Item::Mark));
         items.extend(pending.tagged.tags().map(Item::Tagged));
         pending.stops.fit_one_value();
-        let stops = Some(mem::take(&mut pending.stops)).filter(|stops| !stops.list.is_empty() && format != Format::One);
+        let stops = Some(mem::take(&mut pending.stops)).filter(|stops| !stops.list.is_empty());
         items.extend(stops.map(Item::Stops));
         pending.ledger.fit_one_value();
         items.extend(
             Some(mem::take(&mut pending.ledger)).filter(|ledger| *ledger != Default::default()).map(Item::Ledger),
         );
         for (step, items) in steps.into_iter().chain([(step, items)]) {
-            parcel
-                .parts
-                .extend(packed::runs(format, items).iter().map(|part| (step, packed::to_value_in(format, part))));
+            parcel.parts.extend(packed::runs(items).iter().map(|part| (step, packed::to_value(part))));
         }
 
         parcel.records.extend(pending.profiles.seal(&parcel.id));
@@ -118,13 +114,14 @@ impl Parcel {
     }
 
     /// The cursor comes first. Its guard is what keeps a second copy out (mutation `no-cursor-guard`).
-    pub(super) fn writes(&self, format: Format, spool: &str, seq: u64, cursor: Option<Version>) -> Vec<Write> {
+    pub(super) fn writes(&self, spool: &str, seq: u64, cursor: Option<Version>) -> Vec<Write> {
         let accepted = serde_json::to_string(&Cursor { seq, parcel: self.id.clone() }).expect("plain data");
-        let cursor =
-            Write::put(keys::in_format(format, &keys::cursor(spool)), accepted, Some(keys::CURSOR_TTL)).guarded(cursor);
-        let parts = self.parts.iter().enumerate().map(|(part, (step, value))| {
-            Write::put(keys::in_format(format, &keys::inbox_part(*step, spool, seq, part)), value, None)
-        });
+        let cursor = Write::put(keys::cursor(spool), accepted, Some(keys::CURSOR_TTL)).guarded(cursor);
+        let parts = self
+            .parts
+            .iter()
+            .enumerate()
+            .map(|(part, (step, value))| Write::put(keys::inbox_part(*step, spool, seq, part), value, None));
         let records = self.records.iter().map(|(key, value, ttl)| Write::put(key, value, Some(*ttl)));
         [cursor].into_iter().chain(parts).chain(records).collect()
     }

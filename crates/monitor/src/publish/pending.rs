@@ -1,7 +1,5 @@
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
-
 use crate::format::numbered_fields;
 use crate::model::attempt::{Attempt, Series};
 use crate::model::patterns::QueueGroups;
@@ -27,16 +25,14 @@ const MAX_ROWS: usize = 5200;
 pub(super) type Rows = BTreeMap<Series, Row>;
 
 /// What has been read from journals and is not in a parcel yet. It only merges, so an outage cannot grow it for ever.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default)]
 pub(super) struct Pending {
     pub(super) steps: BTreeMap<u64, Rows>,
     pub(super) failures: Groups,
     pub(super) recent_marks: RecentMarks,
     pub(super) tagged: Outgoing,
     pub(super) ledger: Ledger,
-    #[serde(skip)]
     pub(super) stops: Stops,
-    #[serde(skip)]
     pub(super) profiles: PendingProfiles,
 }
 numbered_fields!(Pending { 0: steps, 1: failures, 2: recent_marks, 3: tagged, 4: ledger, 5: stops, 6: profiles });

@@ -7,13 +7,12 @@ use super::history::{self, HistoryWriter};
 use super::outbox::{Outbox, Published};
 use super::stall::{self, Stall};
 use super::stranded::{self, NoStore};
-use crate::format::Format;
 use crate::model::Settings;
 use crate::model::machine::{Machine, ThisMachine};
 use crate::record::spool::{DiskSpool, Spool, Turn};
 use crate::store::stuck::{SILENCE_SECONDS, StuckSender};
 use crate::store::{applications, fold};
-use crate::{Error, Result};
+use crate::{Error, Result, import};
 
 /// Parcels of one tick. A backlog of tagged jobs takes several, and must not use up the broker's rate limit.
 const PARCELS_PER_TICK: u32 = 4;
@@ -35,8 +34,6 @@ pub enum Took {
 /// A worker's flush thread runs one. Of all on a host, the one that gets the spool's turn sends for them all.
 pub struct Sender {
     spool: DiskSpool,
-    /// The first release's, which most hosts do not have.
-    earlier_spool: DiskSpool,
     store: Box<dyn Store + Send>,
     history: Option<HistoryWriter>,
     settings: Settings,
@@ -62,10 +59,8 @@ impl Sender {
             Err(refusal @ StoreError::Refused(_)) => Box::new(NoStore(refusal)),
             opened => opened?,
         };
-        let earlier_spool = DiskSpool::of_format(settings, Format::One);
         Ok(Self {
             spool,
-            earlier_spool,
             store,
             history: HistoryWriter::new(settings),
             settings: settings.clone(),
@@ -230,20 +225,21 @@ impl Sender {
         to_log.into_iter().for_each(&self.log);
         self.store_answers = !faults.iter().any(|fault| matches!(fault, Error::Store(_)));
         if fold_lease.is_some() && may_fold() {
+            import::spool::run(&self.spool, &mut *self.store, &self.settings)
+                .unwrap_or_else(|error| self.report(&error));
             match stranded::publish(&self.spool, &mut *self.store, &self.settings, true, may_send) {
                 Ok(published) => published.to_log.into_iter().for_each(&self.log),
                 Err(error) => self.report(&error),
             }
         }
         self.write_history(HistoryWriter::start);
-        if fold_lease.is_some() && may_fold() {
-            self.publish_earlier_spool(may_send).unwrap_or_else(|error| self.report(&error));
-        }
         if let Some(lease) = fold_lease.filter(|lease| fold::lease::has_run_out(lease.as_ref())) {
             self.spool.sweep();
+            let (store, groups) = (&mut *self.store, &self.settings.queue_groups);
+            let imported = import::store::run(store, groups, may_fold);
             // Other failures of a fold are the store's, which the next send reports.
             if let Err(error @ (StoreError::Damaged(_) | StoreError::Newer(_))) =
-                fold::lease::fold(&mut *self.store, lease, &self.settings.queue_groups, may_fold)
+                fold::lease::fold(store, lease, groups, may_fold).and(imported)
             {
                 self.report(&error.into());
             }
@@ -253,17 +249,6 @@ impl Sender {
             Error::Store(StoreError::Unavailable(_)) => self.settings.store.has_spare_address(),
             _ => false,
         })
-    }
-
-    /// While the first release has a worker on this host, that worker sends and this never becomes due.
-    fn publish_earlier_spool(&mut self, may_send: &mut dyn FnMut() -> bool) -> Result<()> {
-        let Self { earlier_spool: spool, settings, .. } = self;
-        let turn = if spool.path().is_dir() { wait_for_turn(spool, Duration::ZERO)? } else { None };
-        if turn.is_some() && until_due(spool).is_zero() {
-            let mut outbox = Outbox { spool, store: &mut *self.store, machine: &ThisMachine, settings, logs: true };
-            outbox.publish_leftovers(may_send)?.to_log.into_iter().for_each(&self.log);
-        }
-        Ok(())
     }
 
     /// For faults that the spool cannot remember: once for each process.

@@ -2,26 +2,24 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io::ErrorKind;
 
 use queen_monitor_store::{StoreError, Version};
-use serde::{Deserialize, Serialize};
 
 use super::history::Packed;
 use super::jobs_v1::JobsV1;
 use super::parcel::Parcel;
 use super::pending::Pending;
-use crate::format::numbered_fields;
+use crate::format::{Unreadable, numbered_fields};
 use crate::model::machine::Machine;
 use crate::record::journal::{self, Bookmark};
-use crate::record::spool::{DAMAGED, Spool, saved};
+use crate::record::spool::{DAMAGED, STATE, Spool, saved};
 use crate::store::pace::Paces;
-use crate::store::packed::{self, Unreadable};
+use crate::store::packed;
 use crate::{Error, Result};
 
-const FILE: &str = "state";
 /// An empty file that tells a state that was deleted from one that was never saved.
 const BEGUN: &str = "begun";
 
 /// All that a host's sender remembers. It is saved whole, so bookmarks, pending and the parcel always agree.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default)]
 pub(super) struct State {
     /// The spool's name in the store.
     pub(super) id: String,
@@ -39,17 +37,12 @@ pub(super) struct State {
     pub(super) showed_workers: bool,
     pub(super) failed_sends: u64,
     logged: BTreeSet<String>,
-    /// Whether the first release may still be reading this store, and so is owed a copy of the heartbeat.
-    #[serde(skip)]
-    pub(super) has_format_1_readers: bool,
-    #[serde(skip)]
     pub(super) history: Packed,
-    #[serde(skip)]
     pub(super) paces: Paces,
     /// When the store last took a send, by its own clock.
-    #[serde(skip)]
     pub(super) accepted_at: Option<u64>,
 }
+// Number 12 is retired.
 numbered_fields!(State {
     0: id,
     1: seq,
@@ -63,7 +56,6 @@ numbered_fields!(State {
     9: showed_workers,
     10: failed_sends,
     11: logged,
-    12: has_format_1_readers,
     13: history,
     14: paces,
     15: accepted_at
@@ -72,14 +64,14 @@ numbered_fields!(State {
 impl State {
     pub(super) fn load(spool: &dyn Spool, machine: &dyn Machine, faults: &mut Vec<Error>) -> Result<Self> {
         let fresh = || Self { id: machine.new_id(), ..Self::default() };
-        match saved::load(spool, FILE).map(|bytes| packed::from_bytes(&bytes)) {
+        match saved::load(spool, STATE).map(|bytes| packed::from_bytes(&bytes)) {
             Ok(Ok(state)) => Ok(state),
             Ok(Err(Unreadable::Newer(format))) => {
                 Err(packed::newer(&format!("The spool {}", spool.folder()), format).into())
             }
             Ok(Err(Unreadable::Damaged)) => {
                 let state = fresh().replacing_damaged(spool).map_err(|cause| spool.error(cause))?;
-                faults.push(damaged(spool, &format!("{FILE}.{}", state.id), "Attempts not yet sent are not counted."));
+                faults.push(damaged(spool, &format!("{STATE}.{}", state.id), "Attempts not yet sent are not counted."));
                 Ok(state)
             }
             Err(cause) if cause.kind() == ErrorKind::NotFound => {
@@ -91,22 +83,22 @@ impl State {
 
     /// As it is on the disk, if it can be read. Nothing is changed.
     pub(super) fn peek(spool: &dyn Spool) -> Option<Self> {
-        packed::from_bytes(&saved::load(spool, FILE).ok()?).ok()
+        packed::from_bytes(&saved::load(spool, STATE).ok()?).ok()
     }
 
     fn replacing_missing(mut self, spool: &dyn Spool) -> std::io::Result<Self> {
         if spool.list()?.iter().any(|(name, _)| name == BEGUN) {
             self.skip_journals(spool)?;
         }
-        saved::save(spool, FILE, &packed::to_bytes(spool.format(), &self))?;
+        saved::save(spool, STATE, &packed::to_bytes(&self))?;
         spool.replace(BEGUN, b"")?;
         Ok(self)
     }
 
     fn replacing_damaged(mut self, spool: &dyn Spool) -> std::io::Result<Self> {
         self.skip_journals(spool)?;
-        saved::save(spool, &format!("{FILE}.{}{DAMAGED}", self.id), &saved::load(spool, FILE)?)?;
-        saved::save(spool, FILE, &packed::to_bytes(spool.format(), &self))?;
+        saved::save(spool, &format!("{STATE}.{}{DAMAGED}", self.id), &saved::load(spool, STATE)?)?;
+        saved::save(spool, STATE, &packed::to_bytes(&self))?;
         Ok(self)
     }
 
@@ -121,7 +113,7 @@ impl State {
     }
 
     pub(super) fn save(&self, spool: &dyn Spool) -> Result<()> {
-        saved::save(spool, FILE, &packed::to_bytes(spool.format(), self)).map_err(|cause| spool.error(cause))
+        saved::save(spool, STATE, &packed::to_bytes(self)).map_err(|cause| spool.error(cause))
     }
 
     /// Whether a publish would have anything to tell the store, journals apart.

@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::format::numbered_fields;
@@ -15,7 +14,7 @@ use crate::store::tags::records::MAX_PER_TAG;
 
 const MAX_UNDECIDED: usize = 1000;
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 struct TaggedJob {
     at_us: u64,
     job_id: String,
@@ -63,7 +62,7 @@ impl TaggedJob {
 }
 
 /// A host's records that are not in a parcel yet.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default)]
 pub struct Outgoing {
     /// Oldest first.
     by_tag: BTreeMap<String, VecDeque<TaggedJob>>,

@@ -19,7 +19,7 @@ use crate::store::counts;
 use crate::store::fold::lease;
 use crate::store::heartbeat::WorkerStatus;
 use crate::store::ledger::Releases;
-use crate::store::survey::Survey;
+use crate::store::status::Status;
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "WorkersReport"))]
@@ -133,14 +133,14 @@ impl Fleet {
 }
 
 pub fn read(store: &mut dyn Store) -> Result<Fleet> {
-    let survey = Survey::take(store)?;
-    let heartbeats = heartbeats::read(store, &survey)?;
-    let fleet = summarise(store, &survey, &heartbeats)?;
-    Ok(Fleet { stale: stale::find(store, &survey, &heartbeats, fleet.behind_seconds)?, ..fleet })
+    let status = Status::read(store)?;
+    let (clock, heartbeats) = (status.clock, heartbeats::read(store)?);
+    let fleet = summarise(store, status, &heartbeats)?;
+    Ok(Fleet { stale: stale::find(store, clock, &heartbeats, fleet.behind_seconds)?, ..fleet })
 }
 
-pub(super) fn summarise(store: &mut dyn Store, survey: &Survey, heartbeats: &[Heartbeat]) -> Result<Fleet> {
-    let ledger = survey.ledger(store)?;
+pub(super) fn summarise(store: &mut dyn Store, status: Status, heartbeats: &[Heartbeat]) -> Result<Fleet> {
+    let Status { ledger, fold_lease, clock } = status;
     let queues_capped = ledger.leaves_out_queues();
     let mut queues: BTreeMap<_, (u64, u64)> = ledger.queues.keys().map(|queue| (queue.clone(), (0, 0))).collect();
     for pool in heartbeats.iter().flat_map(|heartbeat| &heartbeat.host.pools) {
@@ -152,17 +152,14 @@ pub(super) fn summarise(store: &mut dyn Store, survey: &Survey, heartbeats: &[He
             *longest = (*longest).max(running_ms / 1000);
         }
     }
-    let leases = survey.formats.iter().filter_map(|format| survey.fold_lease(*format));
-    let ages_ms = heartbeats.iter().map(|heartbeat| heartbeat.age_ms).chain(leases.map(|lease| lease.age_ms));
+    let ages_ms =
+        heartbeats.iter().map(|heartbeat| heartbeat.age_ms).chain(fold_lease.iter().map(|lease| lease.age_ms));
     let queues = queues.into_iter().map(|(name, (workers, longest_running_seconds))| {
         let used_at = ledger.queues.get(&name).filter(|at| **at > 0 && workers == 0);
-        let idle_seconds = used_at.zip(survey.clock()).map(|(at, now)| now.saturating_sub(*at));
+        let idle_seconds = used_at.zip(clock).map(|(at, now)| now.saturating_sub(*at));
         QueueLine { connection: name.0, queue: name.1, workers, longest_running_seconds, idle_seconds }
     });
-    let mut behind_seconds = None;
-    for format in &survey.formats {
-        behind_seconds = behind_seconds.max(lease::behind_seconds(store, *format, survey.fold_lease(*format))?);
-    }
+    let behind_seconds = lease::behind_seconds(store, fold_lease.as_ref())?;
     Ok(Fleet {
         queues: queues.collect(),
         queues_capped,
@@ -179,9 +176,8 @@ pub(super) fn summarise(store: &mut dyn Store, survey: &Survey, heartbeats: &[He
 }
 
 pub fn workers(store: &mut dyn Store) -> Result<Workers> {
-    let survey = Survey::take(store)?;
-    let Rosters { heartbeats, living, .. } = Rosters::read(store, &survey)?;
-    let release = latest_release(&living, &survey.ledger(store)?.releases);
+    let Rosters { heartbeats, living, .. } = Rosters::read(store)?;
+    let release = latest_release(&living, &Status::read(store)?.ledger.releases);
     let mut workers = worker_lines(living);
     workers.iter_mut().for_each(|worker| worker.is_outdated = worker.release != release);
     let left_out = counts::sum(heartbeats.iter().map(|heartbeat| heartbeat.host.unlisted));
@@ -201,21 +197,10 @@ fn latest_release(living: &[(WorkerStatus, u64)], releases: &Releases) -> Option
     latest.map(|worker| worker.release.clone())
 }
 
-/// During an upgrade a host has a heartbeat in each format, and is still one host.
 fn host_lines(heartbeats: &[Heartbeat]) -> Vec<HostLine> {
-    let lines = heartbeats.iter().map(|heartbeat| (heartbeat.format, host_line(heartbeat)));
-    let mut lines: Vec<_> = lines.filter(|(_, line)| line.workers > 0).collect();
-    lines.sort_by(|(_, a), (_, b)| a.host.cmp(&b.host));
-    lines.dedup_by(|(format, line), (kept_format, kept)| {
-        let is_same = line.host == kept.host && format != kept_format;
-        if is_same {
-            counts::add(&mut kept.workers, line.workers);
-            counts::add(&mut kept.busy, line.busy);
-            *kept_format = *format;
-        }
-        is_same
-    });
-    lines.into_iter().map(|(_, line)| line).collect()
+    let mut lines: Vec<_> = heartbeats.iter().map(host_line).filter(|line| line.workers > 0).collect();
+    lines.sort_by(|a, b| a.host.cmp(&b.host));
+    lines
 }
 
 fn host_line(Heartbeat { host, written_at_ms, age_ms, .. }: &Heartbeat) -> HostLine {

@@ -6,12 +6,10 @@ use std::path::PathBuf;
 use queen_monitor_store::{Diagnosis, Result, Store, Write};
 use serde::Serialize;
 
-use crate::format::Format;
 use crate::model::Settings;
 use crate::model::machine::{Machine, ThisMachine};
 use crate::record::spool::{DiskSpool, Spool, UNFINISHED};
 use crate::store::counts::{self, Shard};
-use crate::store::survey::Survey;
 use crate::store::{keys, packed};
 
 #[derive(Serialize)]
@@ -75,20 +73,16 @@ pub fn of_store(store: &mut dyn Store) -> StoreHealth {
 
 fn examine(store: &mut dyn Store, health: &mut StoreHealth) -> Result<()> {
     let mut named = HashSet::new();
-    for prefix in Survey::take(store)?.prefixes(keys::TOTALS) {
-        packed::unpack_each(store, &prefix, None, |_, shard: Shard| {
-            counts::add(&mut health.series_retired, shard.arrivals.saturating_sub(shard.places.len() as u64));
-            for (series, row) in shard.into_rows() {
-                match () {
-                    () if series.is_other() => counts::add(&mut health.attempts_past_series_cap, row.attempts()),
-                    () if !series.has_queue() => counts::add(&mut health.attempts_without_queue, row.attempts()),
-                    () => drop(named.insert(series)),
-                }
+    packed::unpack_each(store, keys::TOTALS, None, |_, shard: Shard| {
+        counts::add(&mut health.series_retired, shard.arrivals.saturating_sub(shard.places.len() as u64));
+        for (series, row) in shard.into_rows() {
+            match () {
+                () if series.is_other() => counts::add(&mut health.attempts_past_series_cap, row.attempts()),
+                () if !series.has_queue() => counts::add(&mut health.attempts_without_queue, row.attempts()),
+                () => drop(named.insert(series)),
             }
-        })?;
-    }
+        }
+    })?;
     health.series = named.len();
-    Format::ALL.into_iter().try_for_each(|format| {
-        store.for_each(&keys::in_format(format, keys::DAMAGED), &mut |entry| health.damaged_keys.push(entry.key))
-    })
+    store.for_each(keys::DAMAGED, &mut |entry| health.damaged_keys.push(entry.key))
 }

@@ -1,18 +1,15 @@
-//! The heartbeats of every format, as they are stored.
+//! The heartbeats, as they are stored.
 
 use std::collections::BTreeMap;
 
 use queen_monitor_store::{Result, Store};
 
-use crate::format::Format;
 use crate::model::attempt::{Attempt, Cause, CauseKind, Ended};
 use crate::model::stack::LastSeen;
 use crate::store::heartbeat::{HEARTBEAT_LIFE_MS, Host, Roster, WorkerStatus};
-use crate::store::survey::Survey;
 use crate::store::{keys, packed};
 
 pub(super) struct Heartbeat {
-    pub(super) format: Format,
     spool: String,
     pub(super) host: Host,
     /// By the store's clock.
@@ -21,18 +18,12 @@ pub(super) struct Heartbeat {
 }
 
 /// Of the living hosts.
-pub(super) fn read(store: &mut dyn Store, survey: &Survey) -> Result<Vec<Heartbeat>> {
+pub(super) fn read(store: &mut dyn Store) -> Result<Vec<Heartbeat>> {
     let mut heartbeats = Vec::new();
-    for format in survey.formats.iter().copied() {
-        let prefix = keys::in_format(format, keys::HOSTS);
-        packed::unpack_each(store, &prefix, None, |entry, host: Host| {
-            let (spool, written_at_ms, age_ms) =
-                (entry.key[prefix.len()..].to_owned(), entry.written_at_ms, entry.age_ms);
-            if !spool.starts_with(keys::COPY) {
-                heartbeats.push(Heartbeat { format, spool, host, written_at_ms, age_ms });
-            }
-        })?;
-    }
+    packed::unpack_each(store, keys::HOSTS, None, |entry, host: Host| {
+        let spool = entry.key[keys::HOSTS.len()..].to_owned();
+        heartbeats.push(Heartbeat { spool, host, written_at_ms: entry.written_at_ms, age_ms: entry.age_ms });
+    })?;
     Ok(heartbeats)
 }
 
@@ -46,29 +37,26 @@ pub(super) struct Rosters {
 }
 
 impl Rosters {
-    pub(super) fn read(store: &mut dyn Store, survey: &Survey) -> Result<Self> {
-        let mut rosters = Self { heartbeats: read(store, survey)?, ..Self::default() };
-        for format in survey.formats.iter().copied() {
-            let prefix = keys::in_format(format, keys::WORKERS);
-            let hosts = rosters.heartbeats.iter().filter(|heartbeat| heartbeat.format == format);
-            let sent_at: BTreeMap<_, _> = hosts.map(|own| (own.spool.as_str(), own.host.sent_at_ms)).collect();
-            let mut first_part = None;
-            packed::unpack_each(store, &prefix, None, |entry, Roster { sent_at_ms, workers }| {
-                let (spool, part) = entry.key[prefix.len()..].split_once('/').unwrap_or_default();
-                let this = Some((spool.to_owned(), sent_at_ms));
-                if part == "0" {
-                    first_part.clone_from(&this);
+    pub(super) fn read(store: &mut dyn Store) -> Result<Self> {
+        let mut rosters = Self { heartbeats: read(store)?, ..Self::default() };
+        let sent_at: BTreeMap<_, _> =
+            rosters.heartbeats.iter().map(|own| (own.spool.as_str(), own.host.sent_at_ms)).collect();
+        let mut first_part = None;
+        packed::unpack_each(store, keys::WORKERS, None, |entry, Roster { sent_at_ms, workers }| {
+            let (spool, part) = entry.key[keys::WORKERS.len()..].split_once('/').unwrap_or_default();
+            let this = Some((spool.to_owned(), sent_at_ms));
+            if part == "0" {
+                first_part.clone_from(&this);
+            }
+            // A newer one has been sent since the hosts were read; an older one lists workers that have gone.
+            match sent_at.get(spool) {
+                Some(host_sent_at) if sent_at_ms >= *host_sent_at => {
+                    rosters.living.extend(workers.into_iter().map(|status| (status, entry.age_ms)));
                 }
-                // A newer one has been sent since the hosts were read; an older one lists workers that have gone.
-                match sent_at.get(spool) {
-                    Some(host_sent_at) if sent_at_ms >= *host_sent_at => {
-                        rosters.living.extend(workers.into_iter().map(|status| (status, entry.age_ms)));
-                    }
-                    None if entry.age_ms >= HEARTBEAT_LIFE_MS && first_part == this => rosters.vanished.extend(workers),
-                    _ => {}
-                }
-            })?;
-        }
+                None if entry.age_ms >= HEARTBEAT_LIFE_MS && first_part == this => rosters.vanished.extend(workers),
+                _ => {}
+            }
+        })?;
         Ok(rosters)
     }
 

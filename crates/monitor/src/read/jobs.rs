@@ -8,11 +8,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Number;
 
 use super::{Window, milliseconds};
-use crate::format::Format;
 use crate::model::attempt::{Outcome, Series};
 use crate::model::patterns::QueueGroups;
 use crate::store::counts::{self, Histogram, Row, Shard};
-use crate::store::survey::Survey;
+use crate::store::status::Status;
 use crate::store::{keys, packed};
 
 #[derive(Default, Deserialize)]
@@ -305,7 +304,7 @@ type Sums = HashMap<Series, Sum>;
 
 pub fn read(store: &mut dyn Store, query: &Query, groups: &QueueGroups, now: u64) -> Result<Report> {
     let (window, tier, asked) = (query.window, query.window.tier(), query.queues());
-    let (first, survey) = (window.first_step(now), Survey::take(store)?);
+    let (first, ledger) = (window.first_step(now), Status::read(store)?.ledger);
     let wanted: Vec<_> = asked.iter().map(|(connection, queue)| (*connection, groups.name_for(queue))).collect();
     let takes = |Series { connection, queue, class }: &Series| {
         let is_it = |(on, name): &(Option<&str>, &str)| name == queue && on.is_none_or(|on| on == connection);
@@ -313,41 +312,34 @@ pub fn read(store: &mut dyn Store, query: &Query, groups: &QueueGroups, now: u64
     };
     let (mut sums, mut queues, mut timeline) = (Sums::new(), BTreeSet::new(), vec![Row::default(); window.steps()]);
     let mut capped = Capped::default();
-    for format in survey.formats.iter().copied() {
-        let stored = window.tier_in(format);
-        let [prefix, after] = [stored.prefix, &stored.step_prefix(first)].map(|key| keys::in_format(format, key));
-        // It reads on past the present step, because the store's clock may be ahead of this host's.
-        packed::unpack_each(store, &prefix, Some(after), |entry, shard: Shard| {
-            let step = keys::number_after(&prefix, &entry.key).unwrap_or(first);
-            let slot = ((step.saturating_sub(first) / tier.seconds) as usize).min(window.steps() - 1);
-            for (series, row) in shard.into_rows() {
-                // What was counted before a group was set up is shown as part of it.
-                let series = groups.regroup(&series).unwrap_or(series);
-                if !queues.contains(&series.queue) {
-                    queues.insert(series.queue.clone());
-                }
-                if series.is_other() {
-                    counts::add(&mut capped.without_class, row.attempts());
-                } else if !series.has_queue() && query.takes_class(&series.class) {
-                    counts::add(&mut capped.without_queue, row.attempts());
-                }
-                if takes(&series) {
-                    sums.entry(series).or_default().add_step(&row, slot, window.steps());
-                    timeline[slot].merge(&row);
-                }
+    // It reads on past the present step, because the store's clock may be ahead of this host's.
+    packed::unpack_each(store, tier.prefix, Some(tier.step_prefix(first)), |entry, shard: Shard| {
+        let step = keys::number_after(tier.prefix, &entry.key).unwrap_or(first);
+        let slot = ((step.saturating_sub(first) / tier.seconds) as usize).min(window.steps() - 1);
+        for (series, row) in shard.into_rows() {
+            // What was counted before a group was set up is shown as part of it.
+            let series = groups.regroup(&series).unwrap_or(series);
+            if !queues.contains(&series.queue) {
+                queues.insert(series.queue.clone());
             }
-        })?;
-    }
+            if series.is_other() {
+                counts::add(&mut capped.without_class, row.attempts());
+            } else if !series.has_queue() && query.takes_class(&series.class) {
+                counts::add(&mut capped.without_queue, row.attempts());
+            }
+            if takes(&series) {
+                sums.entry(series).or_default().add_step(&row, slot, window.steps());
+                timeline[slot].merge(&row);
+            }
+        }
+    })?;
 
     let mut total = Sum::default();
     sums.values().for_each(|sum| total.merge(sum));
-    let ledger = survey.ledger(store)?;
-    // Format 1 does not say since when it has counted.
-    let counting_since = if survey.formats.contains(&Format::One) { Some(0) } else { ledger.whole_since() };
-    // Nor does an emptied store, until a host has noticed.
+    // An emptied store does not say since when it has counted, until a host has noticed.
     let first_counted =
         timeline.iter().position(|row| row.attempts() > 0).map(|slot| first + slot as u64 * tier.seconds);
-    let counting_since = counting_since.or(first_counted).unwrap_or(now);
+    let counting_since = ledger.whole_since().or(first_counted).unwrap_or(now);
     let observed = Observed::of(window, counting_since, now);
     let charts = query.charts.then(|| Charts {
         step_seconds: tier.seconds,

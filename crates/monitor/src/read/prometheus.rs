@@ -16,7 +16,7 @@ use crate::model::patterns::QueueGroups;
 use crate::read::fleet::{self, Fleet};
 use crate::read::supervisors::Instance;
 use crate::store::counts;
-use crate::store::survey::Survey;
+use crate::store::status::Status;
 
 /// What only the application can find out for a scrape.
 #[derive(Default, Deserialize)]
@@ -65,10 +65,10 @@ pub fn render(
     groups: &QueueGroups,
     instances: Option<Result<Vec<Instance>>>,
 ) -> Result<String> {
-    let survey = Survey::take(store)?;
-    let heartbeats = super::heartbeats::read(store, &survey)?;
-    let mut fleet = fleet::summarise(store, &survey, &heartbeats)?;
-    let totals = totals::read(store, &survey, scrape, groups)?;
+    let status = Status::read(store)?;
+    let heartbeats = super::heartbeats::read(store)?;
+    let mut fleet = fleet::summarise(store, status, &heartbeats)?;
+    let totals = totals::read(store, scrape, groups)?;
     fleet.queues = groups::merge_lines(fleet.queues, groups);
     let probes = groups::merge_probes(&scrape.probes, groups);
     fleet.queues.iter_mut().for_each(|line| scrape.rename(&mut line.connection));

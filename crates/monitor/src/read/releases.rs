@@ -11,7 +11,7 @@ use super::profile::by_spot;
 use crate::store::counts::Histogram;
 use crate::store::ledger::Releases;
 use crate::store::profiles::{self, Profile, Profiles};
-use crate::store::survey::Survey;
+use crate::store::status::Status;
 use crate::store::{keys, packed};
 
 /// On each side.
@@ -74,7 +74,7 @@ pub struct Pair {
 
 impl Pair {
     pub fn read(store: &mut dyn Store) -> Result<Option<Self>> {
-        let Releases { spells, .. } = Survey::take(store)?.ledger(store)?.releases;
+        let Releases { spells, .. } = Status::read(store)?.ledger.releases;
         Ok(spells.last().and_then(|latest| {
             let before = spells.iter().rfind(|spell| spell.release != latest.release)?;
             Some(Self { before: before.release.clone(), after: latest.release.clone(), since: latest.from })

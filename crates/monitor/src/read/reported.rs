@@ -11,7 +11,7 @@ use crate::store::failures::{Group, Groups, RecentMarks};
 use crate::store::heartbeat::WorkerStatus;
 use crate::store::keys::{DAYS, FIVE_MINUTES};
 use crate::store::ledger::Ledger;
-use crate::store::survey::Survey;
+use crate::store::status::Status;
 use crate::store::{counts, keys, packed};
 
 /// Times are seconds since 1970.
@@ -37,17 +37,17 @@ pub(crate) struct Reported {
 impl Reported {
     /// The workers are read only if asked for, since that costs more for each of them.
     pub(crate) fn read(store: &mut dyn Store, with_ends: bool, with_workers: bool) -> Result<Self> {
-        let survey = Survey::take(store)?;
-        let mut reported = Self { ledger: survey.ledger(store)?, clock: survey.clock(), ..Self::default() };
+        let Status { ledger, clock, .. } = Status::read(store)?;
+        let mut reported = Self { ledger, clock, ..Self::default() };
         // Before the ends, so that an attempt that ends meanwhile is in both rather than in neither.
         let heartbeats = match with_workers {
             true => {
-                let Rosters { heartbeats, living, vanished } = Rosters::read(store, &survey)?;
+                let Rosters { heartbeats, living, vanished } = Rosters::read(store)?;
                 (reported.living, reported.vanished) =
                     (living.into_iter().map(|(status, _)| status).collect(), vanished);
                 heartbeats
             }
-            false => heartbeats::read(store, &survey)?,
+            false => heartbeats::read(store)?,
         };
         let working = heartbeats.iter().filter(|heartbeat| !heartbeat.host.pools.is_empty());
         let skew = |heartbeat: &Heartbeat| heartbeat.host.sent_at_ms.abs_diff(heartbeat.written_at_ms) / 1000;
@@ -55,23 +55,19 @@ impl Reported {
         reported.skew_seconds = working.map(skew).max().unwrap_or(0);
         reported.leaves_out_workers = heartbeats.iter().any(|heartbeat| heartbeat.host.unlisted > 0);
         if with_ends {
-            reported.read_ends(store, &survey)?;
+            reported.read_ends(store)?;
         }
         Ok(reported)
     }
 
-    fn read_ends(&mut self, store: &mut dyn Store, survey: &Survey) -> Result<()> {
-        for prefix in survey.prefixes(keys::RECENT_MARKS) {
-            packed::unpack_each(store, &prefix, None, |_, recent_marks: RecentMarks| {
-                for mark in recent_marks.into_marks() {
-                    let ended_at = mark.started_us.saturating_add(mark.runtime_us.unwrap_or(0)) / 1_000_000;
-                    self.ends.entry(mark.job_id).or_default().push((mark.outcome, ended_at));
-                }
-            })?;
-        }
-        for prefix in survey.prefixes(keys::FAILURES) {
-            packed::unpack_each(store, &prefix, None, |_, shard: Groups| self.groups.extend(shard.into_groups()))?;
-        }
+    fn read_ends(&mut self, store: &mut dyn Store) -> Result<()> {
+        packed::unpack_each(store, keys::RECENT_MARKS, None, |_, recent_marks: RecentMarks| {
+            for mark in recent_marks.into_marks() {
+                let ended_at = mark.started_us.saturating_add(mark.runtime_us.unwrap_or(0)) / 1_000_000;
+                self.ends.entry(mark.job_id).or_default().push((mark.outcome, ended_at));
+            }
+        })?;
+        packed::unpack_each(store, keys::FAILURES, None, |_, shard: Groups| self.groups.extend(shard.into_groups()))?;
         Ok(())
     }
 

@@ -7,7 +7,6 @@ use super::Window;
 use super::heartbeats::Heartbeat;
 use crate::store::keys::{self, FIVE_MINUTES};
 use crate::store::stuck::{SILENCE_SECONDS, StuckSender};
-use crate::store::survey::Survey;
 
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -64,7 +63,7 @@ impl Stale {
 /// What any host can tell. One with a spool may know more: see `Reader::refresh`.
 pub(super) fn find(
     store: &mut dyn Store,
-    survey: &Survey,
+    clock: Option<u64>,
     heartbeats: &[Heartbeat],
     behind_seconds: Option<u64>,
 ) -> Result<Option<Stale>> {
@@ -84,7 +83,7 @@ pub(super) fn find(
         return Ok(Some(Stale::sender_stuck(&host, &lock, silent_seconds.saturating_add(entry.age_ms / 1000))));
     }
     let mut recent = vec![(keys::HOSTS, None), (keys::WORKERS, None)];
-    let first_step = survey.clock().map(|now| FIVE_MINUTES.step_prefix(Window::Hour.first_step(now)));
+    let first_step = clock.map(|now| FIVE_MINUTES.step_prefix(Window::Hour.first_step(now)));
     recent.push((FIVE_MINUTES.prefix, first_step));
     for (prefix, after) in recent {
         if store.has_lost_keys(prefix, after.as_deref(), keys::FOLD_LEASE)? {

@@ -7,23 +7,22 @@ mod header;
 mod reader;
 mod writer;
 
+pub(crate) use header::header_without_stop;
 pub use reader::{Bookmark, Event, Progress};
 pub use writer::JournalWriter;
 
 use minicbor::{Decode, Encode};
-use serde::{Deserialize, Serialize};
 
-use crate::format::Format;
+use crate::format::frame;
 use crate::model::attempt::Ended;
 use crate::model::worker::Worker;
 use crate::record::spool::FILLER;
 
 pub const EXTENSION: &str = ".journal";
 
-const FRAME_BYTES: usize = 8;
 const MAX_RECORD_BYTES: usize = 32 * 1024;
 
-#[derive(Serialize, Deserialize, Encode, Decode)]
+#[derive(Encode, Decode)]
 #[cbor(map)]
 pub enum Record<'a> {
     #[n(0)]
@@ -51,23 +50,17 @@ pub enum Record<'a> {
         #[cbor(b(9), with = "minicbor::bytes")]
         tags: &'a [u8],
         #[n(10)]
-        #[serde(skip)]
         timeout: Option<u64>,
         #[b(11)]
-        #[serde(skip)]
         parent_id: Option<&'a str>,
         #[n(12)]
-        #[serde(skip)]
         dispatched_ms: Option<u64>,
         #[n(13)]
-        #[serde(skip)]
         retried_ms: Option<u64>,
         /// What PHP has in use, to the byte.
         #[n(14)]
-        #[serde(skip)]
         heap_bytes: Option<u64>,
         #[b(15)]
-        #[serde(skip)]
         retry_of: Option<&'a str>,
     },
     #[n(2)]
@@ -95,15 +88,6 @@ impl Record<'_> {
             _ => 0,
         }
     }
-
-    fn append_to(&self, bytes: &mut Vec<u8>) {
-        let start = bytes.len();
-        bytes.extend([0; FRAME_BYTES]);
-        Format::CURRENT.append(self, bytes);
-        let (frame, body) = bytes[start..].split_at_mut(FRAME_BYTES);
-        frame[..4].copy_from_slice(&(body.len() as u32).to_le_bytes());
-        frame[4..].copy_from_slice(&crc32fast::hash(body).to_le_bytes());
-    }
 }
 
 #[expect(clippy::large_enum_variant, reason = "nearly all are whole, and none is kept")]
@@ -117,17 +101,18 @@ enum Frame<'a> {
 }
 
 impl<'a> Frame<'a> {
-    fn first_of(format: Format, bytes: &'a [u8]) -> Self {
-        let Some((&[a, b, c, d, e, f, g, h], rest)) = bytes.split_first_chunk() else { return Self::Incomplete };
-        let length = u32::from_le_bytes([a, b, c, d]) as usize;
-        match rest.split_at_checked(length) {
-            _ if [a, b, c, d, e, f, g, h] == [FILLER; FRAME_BYTES] => Self::Unwritten,
+    fn first_of(bytes: &'a [u8]) -> Self {
+        let (Some(length), Some((head, rest))) = (frame::length(bytes), bytes.split_at_checked(frame::HEAD_BYTES))
+        else {
+            return Self::Incomplete;
+        };
+        match frame::split(bytes) {
+            _ if head == [FILLER; frame::HEAD_BYTES] => Self::Unwritten,
             _ if length > MAX_RECORD_BYTES => Self::Damaged,
-            // The start of a record never decodes, so it is the length that is wrong.
-            None if format.decode::<Record>(rest).is_some() => Self::Damaged,
-            None => Self::Incomplete,
-            Some((body, _)) if crc32fast::hash(body) != u32::from_le_bytes([e, f, g, h]) => Self::Damaged,
-            Some((body, rest)) => format.decode(body).map_or(Self::Damaged, |record| Self::Whole(record, rest)),
+            Some((body, rest)) => minicbor::decode(body).map_or(Self::Damaged, |record| Self::Whole(record, rest)),
+            // The start of a record never decodes, so if this does it is the length that is wrong.
+            None if rest.len() < length && minicbor::decode::<Record>(rest).is_err() => Self::Incomplete,
+            None => Self::Damaged,
         }
     }
 }

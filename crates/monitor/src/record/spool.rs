@@ -14,8 +14,8 @@ pub use origin::Origin;
 
 use std::io;
 
-use crate::format::Format;
-
+/// The file in which the sender keeps all that it remembers.
+pub const STATE: &str = "state";
 /// Ends the name of a file that could not be read. Only a person removes it.
 pub const DAMAGED: &str = ".damaged";
 /// Ends the name of a file that is still being made.
@@ -38,8 +38,6 @@ pub trait Spool {
     /// For messages.
     fn folder(&self) -> String;
     fn room(&self) -> Room;
-    /// That of its state, and of the keys that it is sent to.
-    fn format(&self) -> Format;
     fn create(&self, name: &str) -> io::Result<Box<dyn OpenFile>>;
     fn rename(&self, from: &str, to: &str) -> io::Result<()>;
     fn remove(&self, name: &str) -> io::Result<()>;

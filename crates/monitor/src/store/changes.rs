@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use queen_monitor_store::{Commit, Entry, MAX_VALUE_BYTES, Result, Store, Write};
 
-use crate::format::{Encodable, Format, Stored};
+use crate::format::Stored;
 use crate::store::packed;
 
 /// One commit in the making.
@@ -26,10 +26,6 @@ impl<'a> Changes<'a> {
         Ok(Self { store, stored, writes: BTreeMap::new() })
     }
 
-    pub(crate) fn store(&mut self) -> &mut dyn Store {
-        self.store
-    }
-
     pub(crate) fn read<T: Stored + Default>(&mut self, key: &str) -> Result<T> {
         if !self.stored.contains_key(key) {
             self.stored.insert(key.to_owned(), self.store.get_one(key)?);
@@ -43,8 +39,8 @@ impl<'a> Changes<'a> {
     }
 
     /// Replaces a key that has been read. False if the value is too large, and must be written again when smaller.
-    pub(crate) fn write(&mut self, key: String, format: Format, value: &impl Encodable, ttl: Option<u64>) -> bool {
-        let (value, read) = (packed::to_value_in(format, value), self.stored[&key].as_ref().map(|entry| entry.version));
+    pub(crate) fn write(&mut self, key: String, value: &impl Stored, ttl: Option<u64>) -> bool {
+        let (value, read) = (packed::to_value(value), self.stored[&key].as_ref().map(|entry| entry.version));
         let fits = value.len() <= MAX_VALUE_BYTES;
         // Guarded, or one fold could overwrite what another added (mutation `unguarded-shard`).
         self.writes.insert(key.clone(), Write::put(key, value, ttl).guarded(read));
@@ -54,13 +50,12 @@ impl<'a> Changes<'a> {
     pub(crate) fn update<T: Stored + Default>(
         &mut self,
         key: String,
-        format: Format,
         ttl: Option<u64>,
         change: impl FnOnce(&mut T),
     ) -> Result<()> {
         let mut value = self.read(&key)?;
         change(&mut value);
-        self.write(key, format, &value, ttl);
+        self.write(key, &value, ttl);
         Ok(())
     }
 

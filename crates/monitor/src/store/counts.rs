@@ -10,13 +10,10 @@ pub use measures::{Measure, Measures};
 pub use shard::{Place, Retired, Shard};
 pub(crate) use table::{Retirement, Table};
 
-use serde::{Deserialize, Serialize};
-
 use crate::model::attempt::{Attempt, CauseKind, Outcome};
 
 /// All that is counted of some attempts. It is stored as a map of measures, which `measures.rs` numbers.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(from = "Format1", into = "Format1")]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Row {
     /// In the order of [`Outcome::ALL`].
     pub counts: [u64; 6],
@@ -29,21 +26,6 @@ pub struct Row {
     pub skipped: u64,
     /// A later release's.
     pub unknown: Measures,
-}
-
-type Format1 = ([u64; 6], Histogram, Histogram, u64);
-
-impl From<Format1> for Row {
-    fn from((counts, runtime, wait, peak_memory): Format1) -> Self {
-        let worked_us = runtime.sum.try_into().unwrap_or(u64::MAX);
-        Self { counts, runtime, wait, peak_memory, worked_us, ..Self::default() }
-    }
-}
-
-impl From<Row> for Format1 {
-    fn from(row: Row) -> Self {
-        (row.counts, row.runtime, row.wait, row.peak_memory)
-    }
 }
 
 impl Row {

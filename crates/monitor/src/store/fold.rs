@@ -1,6 +1,4 @@
 //! From the inbox into totals and steps. Any process may fold at any time: guards keep it exact.
-//!
-//! Each format's inbox goes into that format's keys, so the first release still finds all that its workers sent.
 
 pub mod lease;
 mod step_merge;
@@ -9,22 +7,21 @@ use std::collections::BTreeSet;
 
 use minicbor::{Decode, Encode};
 use queen_monitor_store::{Entry, MAX_OPERATIONS, Result, Store, Write};
-use serde::{Deserialize, Serialize};
 
 use self::step_merge::StepMerge;
-use crate::format::Format;
+use crate::format::Unreadable;
 use crate::model::attempt::Series;
 use crate::model::patterns::QueueGroups;
 use crate::store::counts::Row;
 use crate::store::failures::{Group, Mark};
-use crate::store::keys::{self, Shards};
+use crate::store::keys;
 use crate::store::ledger::Ledger;
-use crate::store::packed::{self, Unreadable};
+use crate::store::packed;
 use crate::store::stops::Stops;
 use crate::store::tags;
 
 /// An inbox part is a list of these. The list of kinds is closed: a new kind of data gets an inbox of its own.
-#[derive(Serialize, Deserialize, Encode, Decode)]
+#[derive(Encode, Decode)]
 #[cbor(flat)]
 pub enum Item {
     #[n(0)]
@@ -39,34 +36,31 @@ pub enum Item {
     #[n(4)]
     Tagged(#[n(0)] String),
     #[n(5)]
-    #[serde(skip)]
     Stops(#[n(0)] Stops),
 }
 
 /// What one commit can delete after writing every key that a step can touch, the ledger and the stops.
-fn max_parts(format: Format) -> usize {
-    let steps = keys::tiers(format).iter().map(|tier| Shards::of_step(format, *tier, 0).count);
-    MAX_OPERATIONS
-        - (Shards::of_totals(format).count + steps.sum::<u64>() + 2 * keys::failure_shards(format) + 2) as usize
+fn max_parts() -> usize {
+    let steps: u64 = keys::TIERS.iter().map(|tier| tier.shards).sum();
+    MAX_OPERATIONS - (keys::TOTAL_SHARDS + steps + 2 * keys::FAILURE_SHARDS + 2) as usize
 }
 
 /// Folds until the inbox is empty or `may_go_on` says no, and gives the number of parts folded.
 ///
 /// A part of a newer format is passed over, and named in an error once the rest is folded.
-pub fn run(store: &mut dyn Store, format: Format, groups: &QueueGroups, may_go_on: &dyn Fn() -> bool) -> Result<usize> {
-    let inbox = keys::in_format(format, keys::INBOX);
-    let step_of = |part: &Entry| keys::number_after(&inbox, &part.key);
+pub fn run(store: &mut dyn Store, groups: &QueueGroups, may_go_on: &dyn Fn() -> bool) -> Result<usize> {
+    let step_of = |part: &Entry| keys::number_after(keys::INBOX, &part.key);
     let (mut folded, mut tagged, mut passed_over) = (0, BTreeSet::new(), None::<(String, u8)>);
     loop {
-        let page = store.scan(&inbox, passed_over.as_ref().map(|(key, _)| key.as_str()), max_parts(format))?;
+        let page = store.scan(keys::INBOX, passed_over.as_ref().map(|(key, _)| key.as_str()), max_parts())?;
         let Some(parts) = page.entries.chunk_by(|a, b| step_of(a) == step_of(b)).next() else { break };
-        let (mut merge, mut taken) = (StepMerge::new(format, parts, step_of(&parts[0])), 0);
+        let (mut merge, mut taken) = (StepMerge::new(parts, step_of(&parts[0])), 0);
         let flaw = parts.iter().find_map(|part| {
             packed::from_value(&part.value).map(|items| (merge.add(items), taken += 1)).err().map(|flaw| (part, flaw))
         });
         match flaw.filter(|_| taken == 0) {
             Some((part, Unreadable::Newer(number))) => passed_over = Some((part.key.clone(), number)),
-            Some((part, Unreadable::Damaged)) => set_aside(store, format, part)?,
+            Some((part, Unreadable::Damaged)) => set_aside(store, part)?,
             None => {
                 tagged.append(&mut merge.tagged);
                 // Guarded, or two folds could each add the same part (mutation `unguarded-inbox-delete`).
@@ -90,8 +84,8 @@ pub fn run(store: &mut dyn Store, format: Format, groups: &QueueGroups, may_go_o
 }
 
 /// The part's place is taken by one that counts it as unreadable.
-fn set_aside(store: &mut dyn Store, format: Format, part: &Entry) -> Result<()> {
-    let count = packed::to_value_in(format, &vec![Item::Ledger(Ledger { unreadable: 1, ..Ledger::default() })]);
+fn set_aside(store: &mut dyn Store, part: &Entry) -> Result<()> {
+    let count = packed::to_value(&vec![Item::Ledger(Ledger { unreadable: 1, ..Ledger::default() })]);
     let replace = Write::put(&part.key, count, None).guarded(Some(part.version));
     store.commit(&[vec![replace], packed::set_aside(part)].concat(), &[]).map(drop)
 }

@@ -2,8 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
-
 use crate::format::numbered_fields;
 use crate::model::attempt::Started;
 use crate::model::leak::Leak;
@@ -13,20 +11,18 @@ use crate::model::worker::Worker;
 /// Three missed sends, by the store's clock.
 pub const HEARTBEAT_LIFE_MS: u64 = 35_000;
 
-#[derive(Serialize, Deserialize)]
 pub struct Host {
     pub name: String,
     /// By the host's own clock; beside the store's it shows their skew.
     pub sent_at_ms: u64,
     pub pools: Vec<Pool>,
     /// Workers that its rosters have no room for.
-    #[serde(skip)]
     pub unlisted: u64,
 }
 numbered_fields!(Host { 0: name, 1: sent_at_ms, 2: pools, 3: unlisted });
 
 /// The workers of one host that serve the same queues.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default)]
 pub struct Pool {
     pub connection: String,
     pub queues: Vec<String>,
@@ -37,7 +33,6 @@ pub struct Pool {
 }
 numbered_fields!(Pool { 0: connection, 1: queues, 2: workers, 3: busy, 4: longest_running_ms });
 
-#[derive(Serialize, Deserialize)]
 pub struct Roster {
     /// The same as its host's. A roster left over from a larger heartbeat has an older one.
     pub sent_at_ms: u64,
@@ -45,19 +40,16 @@ pub struct Roster {
 }
 numbered_fields!(Roster { 0: sent_at_ms, 1: workers });
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub struct WorkerStatus {
     pub worker: Worker,
     pub uptime_ms: u64,
     /// The attempt that it is running, and for how many milliseconds.
     pub running: Option<(Started, u64)>,
     /// Unknown for a worker in another container than the sender.
-    #[serde(skip)]
     pub resident_bytes: Option<u64>,
     /// Where its attempt is, once that has run for a while.
-    #[serde(skip)]
     pub seen: Option<LastSeen>,
-    #[serde(skip)]
     pub leak: Option<Leak>,
 }
 numbered_fields!(WorkerStatus { 0: worker, 1: uptime_ms, 2: running, 3: resident_bytes, 4: seen, 5: leak });

@@ -55,6 +55,7 @@ const SCHEMA: Schema = Schema {
             indexes: &[],
         },
     ],
+    migrations: &[],
     counters: &["success_bytes", "failure_bytes", "successes_from", "failures_from", "pruned_at"],
     common_tables: &["cursors"],
 };

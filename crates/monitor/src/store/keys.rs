@@ -1,10 +1,9 @@
 //! Every key that Queen Monitor keeps in a store. Writers and readers both spell them here.
 //!
 //! Each name after `monitor/v2/` is a family. A release reads only the families that it knows, so a new kind of data
-//! takes a new name, with an inbox of its own if it is folded. [`in_format`] gives the first release's spelling.
+//! takes a new name, with an inbox of its own if it is folded.
 //! `jobs/v1/` and `tags/v1/` are the official Queen client's formats.
 
-use crate::format::Format;
 use crate::model::attempt::Series;
 use crate::model::text::stable_hash;
 
@@ -45,11 +44,10 @@ pub const SIGHT: &str = "monitor/v2/sight";
 pub const PROFILE_INBOX: &str = "monitor/v2/profile-inbox/";
 pub const PROFILES: &str = "monitor/v2/profile/";
 pub const RELEASE_PROFILES: &str = "monitor/v2/profile/release/";
+/// A store that has any of these holds numbers, or will once the first release's are imported.
+pub const SIGNS_OF_NUMBERS: [&str; 4] = [LEDGER, FOLD_LEASE, "monitor/v1/ledger", "monitor/v1/fold-lease"];
 pub const JOBS_V1: &str = "jobs/v1/";
 pub const MONITORED_TAGS: &str = "tags/v1/monitored";
-
-/// Before a spool's name in the copies of its heartbeat that the first release reads.
-pub const COPY: &str = "copy-";
 
 pub const CURSOR_TTL: u64 = 7 * DAY;
 pub const JOBS_V1_TTL: u64 = 25 * HOUR;
@@ -64,13 +62,10 @@ pub const RELEASE_PROFILE_TTL: u64 = 8 * DAY;
 
 pub const TOTAL_SHARDS: u64 = 48;
 pub const PROFILE_SHARDS: u64 = 16;
-/// Of its totals and of each of its steps.
-const FORMAT_1_SHARDS: u64 = 40;
-
-/// A key or a prefix of this file, as `format` spells it.
-pub fn in_format(format: Format, key: &str) -> String {
-    key.replacen(ROOT, &format!("monitor/v{}/", format as u8), 1)
-}
+/// Of the failure groups, and of the recent marks.
+pub const FAILURE_SHARDS: u64 = 12;
+/// As long as the widest steps.
+pub const FAILURES_TTL: u64 = DAYS.ttl;
 
 /// One width of step. Every attempt is added to a step of each.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -87,12 +82,8 @@ pub const FIVE_MINUTES: Tier = Tier { prefix: "monitor/v2/step/", seconds: 300, 
 pub const HOURS: Tier = Tier { prefix: "monitor/v2/hour/", seconds: HOUR, ttl: 26 * HOUR, shards: 20 };
 pub const SIX_HOURS: Tier = Tier { prefix: "monitor/v2/six-hours/", seconds: 6 * HOUR, ttl: 8 * DAY, shards: 24 };
 pub const DAYS: Tier = Tier { prefix: "monitor/v2/day/", seconds: DAY, ttl: 31 * DAY, shards: 32 };
+/// Narrowest first.
 pub const TIERS: [Tier; 4] = [FIVE_MINUTES, HOURS, SIX_HOURS, DAYS];
-
-/// Narrowest first. Format 1 has no days.
-pub fn tiers(format: Format) -> &'static [Tier] {
-    if format == Format::One { &TIERS[..3] } else { &TIERS }
-}
 
 impl Tier {
     /// The start of the step that holds `epoch_seconds`.
@@ -114,20 +105,12 @@ pub struct Shards {
 }
 
 impl Shards {
-    pub fn of_totals(format: Format) -> Self {
-        Self::new(format, TOTALS, TOTAL_SHARDS, None)
+    pub fn of_totals() -> Self {
+        Self { prefix: TOTALS.to_owned(), count: TOTAL_SHARDS, ttl: None }
     }
 
-    pub fn of_step(format: Format, tier: Tier, epoch_seconds: u64) -> Self {
-        Self::new(format, &tier.step_prefix(epoch_seconds), tier.shards, Some(tier.ttl))
-    }
-
-    fn new(format: Format, prefix: &str, count: u64, ttl: Option<u64>) -> Self {
-        Self {
-            prefix: in_format(format, prefix),
-            count: if format == Format::One { FORMAT_1_SHARDS } else { count },
-            ttl,
-        }
+    pub fn of_step(tier: Tier, epoch_seconds: u64) -> Self {
+        Self { prefix: tier.step_prefix(epoch_seconds), count: tier.shards, ttl: Some(tier.ttl) }
     }
 
     pub fn number_of(&self, series: &Series) -> u64 {
@@ -143,16 +126,6 @@ impl Shards {
     }
 }
 
-/// Of the failure groups, and of the recent marks.
-pub fn failure_shards(format: Format) -> u64 {
-    if format == Format::One { 8 } else { 12 }
-}
-
-/// As long as the format's widest steps.
-pub fn failures_ttl(format: Format) -> u64 {
-    tiers(format).last().map_or(0, |tier| tier.ttl)
-}
-
 /// The number that follows `prefix` in `key`: a step or a shard.
 pub fn number_after(prefix: &str, key: &str) -> Option<u64> {
     key.strip_prefix(prefix)?.split('/').next()?.parse().ok()
@@ -162,16 +135,21 @@ pub fn cursor(spool: &str) -> String {
     format!("{ROOT}cursor/{spool}")
 }
 
+/// In any format.
+pub fn is_cursor(key: &str) -> bool {
+    key.starts_with("monitor/") && key.split('/').nth(2) == Some("cursor")
+}
+
 pub fn inbox_part(step: u64, spool: &str, seq: u64, part: usize) -> String {
     format!("{INBOX}{step:010}/{spool}/{seq}.{part}")
 }
 
-pub fn failures(format: Format, group: u64) -> String {
-    in_format(format, &format!("{FAILURES}{}", group % failure_shards(format)))
+pub fn failures(group: u64) -> String {
+    format!("{FAILURES}{}", group % FAILURE_SHARDS)
 }
 
-pub fn recent_marks(format: Format, job_id: &str) -> String {
-    in_format(format, &format!("{RECENT_MARKS}{}", stable_hash(&[job_id]) % failure_shards(format)))
+pub fn recent_marks(job_id: &str) -> String {
+    format!("{RECENT_MARKS}{}", stable_hash(&[job_id]) % FAILURE_SHARDS)
 }
 
 pub fn profile_inbox_part(step: u64, parcel: &str, part: usize) -> String {
@@ -200,11 +178,6 @@ pub fn host(spool: &str) -> String {
 
 pub fn workers(spool: &str, part: usize) -> String {
     format!("{WORKERS}{spool}/{part}")
-}
-
-/// Notes are shared with the first release, and so stay in its format.
-pub fn note(name: &str) -> String {
-    format!("monitor/v1/note/{:016x}", stable_hash(&[name]))
 }
 
 /// With the version, so that a key that is damaged twice keeps both values.

@@ -6,20 +6,16 @@ pub use releases::{Releases, Spell};
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde::{Deserialize, Serialize};
-
-use crate::format::{Format, UnknownFields, numbered_fields};
+use crate::format::{self, UnknownFields, numbered_fields};
 use crate::model::failover::Failover;
 use crate::store::{counts, keys, packed};
 
 const MAX_QUEUES: usize = 1200;
-const MAX_FORMAT_1_QUEUES: usize = 240;
 const MAX_RESTARTS: usize = 100;
 const MAX_FAILOVERS: usize = 8;
 
 /// Times are seconds since 1970.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(from = "Format1", into = "Format1")]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Ledger {
     /// Attempts that ran and were not counted, because a cap was passed or a disk was full.
     pub dropped: u64,
@@ -27,7 +23,7 @@ pub struct Ledger {
     pub unreadable: u64,
     /// When `queue:restart` was run.
     pub restarts: BTreeSet<u64>,
-    /// When each connection and queue was last worked. Format 1 does not say, and gives 0.
+    /// When each connection and queue was last worked. 0 if that is not known.
     pub queues: BTreeMap<(String, String), u64>,
     /// The last use of the most recent queue that was left out for lack of room.
     pub queue_left_out_at: u64,
@@ -48,22 +44,6 @@ numbered_fields!(Ledger {
     0: dropped, 1: unreadable, 2: restarts, 3: queues, 4: queue_left_out_at, 5: releases, 6: counting_since,
     7: made_at, 8: lost_until, 9: pruned_at, 10: failovers; unknown
 });
-
-type Format1 = (u64, u64, BTreeSet<u64>, BTreeSet<(String, String)>);
-
-impl From<Format1> for Ledger {
-    fn from((dropped, unreadable, restarts, queues): Format1) -> Self {
-        let queues = queues.into_iter().map(|queue| (queue, 0)).collect();
-        Self { dropped, unreadable, restarts, queues, ..Self::default() }
-    }
-}
-
-impl From<Ledger> for Format1 {
-    fn from(ledger: Ledger) -> Self {
-        let queues = ledger.queues_oldest_first().into_iter().take(MAX_FORMAT_1_QUEUES).collect();
-        (ledger.dropped, ledger.unreadable, ledger.restarts, queues)
-    }
-}
 
 impl Ledger {
     pub fn merge(&mut self, other: &Self) {
@@ -135,13 +115,13 @@ impl Ledger {
 
     /// The queues that have been idle longest make room.
     pub fn fit_one_value(&mut self) {
-        let (mut size, budget) = (Format::CURRENT.size(self), packed::VALUE_BUDGET);
+        let (mut size, budget) = (format::size(self), packed::VALUE_BUDGET);
         if size <= budget && self.queues.len() <= MAX_QUEUES {
             return;
         }
         for queue in self.queues_oldest_first() {
             if size > budget || self.queues.len() > MAX_QUEUES {
-                size -= Format::CURRENT.size(&queue);
+                size -= format::size(&queue);
                 self.queue_left_out_at = self.queue_left_out_at.max(self.queues.remove(&queue).unwrap_or(0));
             }
         }

@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 
 use minicbor::{Decode, Encode};
 use queen_monitor_store::{Result, Store, Write};
-use serde::{Deserialize, Serialize};
 
 use crate::format::numbered_fields;
 use crate::model::attempt::{Attempt, Outcome};
@@ -76,7 +75,7 @@ impl Spell {
 pub(crate) struct Paces(#[n(0)] BTreeMap<String, BTreeMap<String, Spell>>);
 
 /// What it tells the store of one queue.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default)]
 pub struct Pace {
     pub connection: String,
     pub queue: String,
@@ -132,7 +131,7 @@ impl Paces {
                 quiet_ms: now_us.saturating_sub(spell.last_end_us) / 1000,
             })
         });
-        let value = packed::to_value(packed::runs(Default::default(), paces).first()?);
+        let value = packed::to_value(packed::runs(paces).first()?);
         Some(Write::put(format!("{}{spool}", keys::PACES), value, Some(HEARTBEAT_LIFE_MS / 1000)))
     }
 }

@@ -4,58 +4,43 @@
 //! text cannot upset one.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use minicbor::Encode;
 use queen_monitor_store::{Entry, MAX_VALUE_BYTES, Store, StoreError, Write};
 
-use crate::format::{Encodable, Format, Stored};
+use crate::format::{self, FORMAT, Stored, Unreadable};
 use crate::model::text::cut;
 use crate::store::keys;
 
-const MAGIC: &[u8] = b"QM";
+pub(crate) const MAGIC: &[u8] = b"QM";
 
 /// What fits one store value before base64, less room for the header and a few fields around a list.
 pub const VALUE_BUDGET: usize = MAX_VALUE_BYTES / 4 * 3 - 128;
 
-#[derive(Debug, PartialEq)]
-pub enum Unreadable {
-    Damaged,
-    Newer(u8),
-}
-
-pub fn to_bytes<T: Encodable + ?Sized>(format: Format, value: &T) -> Vec<u8> {
-    let mut bytes = [MAGIC, &[format as u8]].concat();
-    format.append(value, &mut bytes);
-    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-    bytes
+pub fn to_bytes(value: &(impl Encode<()> + ?Sized)) -> Vec<u8> {
+    format::seal(MAGIC, value)
 }
 
 pub fn from_bytes<T: Stored>(bytes: &[u8]) -> Result<T, Unreadable> {
-    let (checked, checksum) = bytes.split_last_chunk().ok_or(Unreadable::Damaged)?;
-    match checked.strip_prefix(MAGIC) {
-        Some([number, ..]) if *number > Format::CURRENT as u8 => Err(Unreadable::Newer(*number)),
-        Some([number, body @ ..]) if crc32fast::hash(checked) == u32::from_le_bytes(*checksum) => {
-            Format::numbered(*number).and_then(|format| format.decode(body)).ok_or(Unreadable::Damaged)
-        }
-        _ => Err(Unreadable::Damaged),
-    }
+    format::unseal(MAGIC, bytes)
 }
 
-pub fn to_value<T: Encodable + ?Sized>(value: &T) -> String {
-    to_value_in(Format::CURRENT, value)
-}
-
-pub fn to_value_in<T: Encodable + ?Sized>(format: Format, value: &T) -> String {
-    format!("\"{}\"", BASE64_STANDARD.encode(to_bytes(format, value)))
+pub fn to_value(value: &(impl Encode<()> + ?Sized)) -> String {
+    format!("\"{}\"", BASE64_STANDARD.encode(to_bytes(value)))
 }
 
 pub fn from_value<T: Stored>(value: &str) -> Result<T, Unreadable> {
-    from_bytes(&BASE64_STANDARD.decode(value.trim_matches('"')).map_err(|_| Unreadable::Damaged)?)
+    from_bytes(&bytes_of(value)?)
+}
+
+pub(crate) fn bytes_of(value: &str) -> Result<Vec<u8>, Unreadable> {
+    BASE64_STANDARD.decode(value.trim_matches('"')).map_err(|_| Unreadable::Damaged)
 }
 
 /// Splits `items` into runs that each fit one store value.
-pub fn runs<T: Encodable>(format: Format, items: impl IntoIterator<Item = T>) -> Vec<Vec<T>> {
+pub fn runs<T: Encode<()>>(items: impl IntoIterator<Item = T>) -> Vec<Vec<T>> {
     let (mut runs, mut room) = (Vec::<Vec<T>>::new(), 0);
     for item in items {
-        let size = format.size(&item);
+        let size = format::size(&item);
         if size > room {
             runs.push(Vec::new());
             room = VALUE_BUDGET;
@@ -67,7 +52,7 @@ pub fn runs<T: Encodable>(format: Format, items: impl IntoIterator<Item = T>) ->
 }
 
 pub fn newer(what: &str, format: u8) -> StoreError {
-    StoreError::newer(what, format.into(), Format::CURRENT as u64)
+    StoreError::newer(what, format.into(), FORMAT.into())
 }
 
 /// Writes that keep a damaged value whole, as JSON strings. Escaping makes a byte at most six, hence the pieces.

@@ -7,9 +7,8 @@ use std::collections::BTreeMap;
 
 use minicbor::encode::{self, Write};
 use minicbor::{Decode, Decoder, Encode, Encoder, decode};
-use serde::{Deserialize, Serialize};
 
-use crate::format::{Format, UnknownFields, numbered_fields};
+use crate::format::{self, UnknownFields, numbered_fields};
 use crate::model::attempt::{Attempt, Outcome};
 use crate::model::profile::Samples;
 use crate::store::counts::{self, Histogram};
@@ -106,10 +105,9 @@ pub struct Contents {
 }
 numbered_fields!(Contents { 0: release, 1: by_class, 2: is_capped; unknown });
 
-/// An inbox part or a shard. Names repeat a great deal, so it is stored deflated. Format 1 has none.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+/// An inbox part or a shard. Names repeat a great deal, so it is stored deflated.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Profiles {
-    #[serde(skip)]
     pub contents: Contents,
 }
 
@@ -132,7 +130,7 @@ impl Profiles {
 
     /// The classes with the most stacks give up detail first. Only when none has any left do the least busy go.
     pub fn fit(&mut self, bytes: usize) {
-        while Format::CURRENT.size(self) > bytes && !self.contents.by_class.is_empty() {
+        while format::size(self) > bytes && !self.contents.by_class.is_empty() {
             let classes = &mut self.contents.by_class;
             let most = classes.values().map(|profile| profile.samples.stacks.count()).max().unwrap_or(0);
             if most > 2 {

@@ -1,11 +1,11 @@
-//! Forgets a queue, a connection or a class, in every format.
+//! Forgets a queue, a connection or a class.
 
 use std::collections::BTreeSet;
 
 use queen_monitor_store::{Result, Store, StoreError};
 use serde::Deserialize;
 
-use crate::format::{Format, Stored};
+use crate::format::Stored;
 use crate::model::attempt::Series;
 use crate::model::patterns::Pattern;
 use crate::store::changes::Changes;
@@ -15,7 +15,7 @@ use crate::store::keys::{self, Shards};
 use crate::store::ledger::Ledger;
 use crate::store::packed;
 use crate::store::profiles::Profiles;
-use crate::store::survey::Survey;
+use crate::store::status::Status;
 
 const KEYS_PER_COMMIT: usize = 32;
 const MAX_TRIES: usize = 20;
@@ -67,44 +67,40 @@ impl Filter {
 /// It takes several commits. Cut short, it has forgotten a part, and can be run again.
 pub fn run(store: &mut dyn Store, filter: &Filter, dry_run: bool) -> Result<Matched> {
     let mut pruning = Pruning { filter, dry_run, matched: Matched::default() };
-    let survey = Survey::take(store)?;
-    let (now, formats) = (survey.clock(), survey.formats);
-    until_applied(|| pruning.totals(store, &formats))?;
-    for format in formats {
-        for tier in keys::tiers(format) {
-            pruning.each(store, format, tier.prefix, Some(tier.ttl), |shard: &mut Shard, matched| {
-                let gone = shard.places.extract_if(.., |place| filter.takes_series(&place.series));
-                gone.map(|place| matched.series.insert(place.series)).count() > 0
-            })?;
-        }
-        let ttl = Some(keys::failures_ttl(format));
-        pruning.each(store, format, keys::FAILURES, ttl, |groups: &mut Groups, matched| {
-            // A group is not counted by queue, so it goes with a queue only if all that is known of it was there.
-            let gone = groups.remove_if(|group| {
-                let mut samples = group.samples.iter();
-                samples.len() > 0 && samples.all(|sample| filter.takes(&sample.connection, &sample.queue, &group.class))
-            });
-            matched.failure_groups.extend(&gone);
-            !gone.is_empty()
-        })?;
-        pruning.each(store, format, keys::RECENT_MARKS, ttl, |recent_marks: &mut RecentMarks, matched| {
-            recent_marks.remove_if(|mark| mark.cause.is_some_and(|(_, group)| matched.failure_groups.contains(&group)))
-        })?;
-        pruning.each(store, format, keys::LEDGER, None, |ledger: &mut Ledger, matched| {
-            let is_gone = |(connection, queue): &(String, String)| filter.takes(connection, queue, "");
-            let gone = ledger.queues.extract_if(.., |queue, _| filter.class.is_none() && is_gone(queue));
-            let has_changed = gone.map(|(queue, _)| matched.queues.insert(queue)).count() > 0;
-            if has_changed {
-                ledger.queue_left_out_at = 0;
-            }
-            has_changed
+    let now = Status::read(store)?.clock;
+    until_applied(|| pruning.totals(store))?;
+    for tier in keys::TIERS {
+        pruning.each(store, tier.prefix, Some(tier.ttl), |shard: &mut Shard, matched| {
+            let gone = shard.places.extract_if(.., |place| filter.takes_series(&place.series));
+            gone.map(|place| matched.series.insert(place.series)).count() > 0
         })?;
     }
+    let ttl = Some(keys::FAILURES_TTL);
+    pruning.each(store, keys::FAILURES, ttl, |groups: &mut Groups, matched| {
+        // A group is not counted by queue, so it goes with a queue only if all that is known of it was there.
+        let gone = groups.remove_if(|group| {
+            let mut samples = group.samples.iter();
+            samples.len() > 0 && samples.all(|sample| filter.takes(&sample.connection, &sample.queue, &group.class))
+        });
+        matched.failure_groups.extend(&gone);
+        !gone.is_empty()
+    })?;
+    pruning.each(store, keys::RECENT_MARKS, ttl, |recent_marks: &mut RecentMarks, matched| {
+        recent_marks.remove_if(|mark| mark.cause.is_some_and(|(_, group)| matched.failure_groups.contains(&group)))
+    })?;
+    pruning.each(store, keys::LEDGER, None, |ledger: &mut Ledger, matched| {
+        let is_gone = |(connection, queue): &(String, String)| filter.takes(connection, queue, "");
+        let gone = ledger.queues.extract_if(.., |queue, _| filter.class.is_none() && is_gone(queue));
+        let has_changed = gone.map(|(queue, _)| matched.queues.insert(queue)).count() > 0;
+        if has_changed {
+            ledger.queue_left_out_at = 0;
+        }
+        has_changed
+    })?;
     if !dry_run && pruning.matched != Matched::default() {
         until_applied(|| {
             let mut changes = Changes::new(store, [])?;
-            changes
-                .update(keys::LEDGER.to_owned(), Format::CURRENT, None, |ledger: &mut Ledger| ledger.pruned_at = now)?;
+            changes.update(keys::LEDGER.to_owned(), None, |ledger: &mut Ledger| ledger.pruned_at = now)?;
             changes.commit(Vec::new())
         })?;
     }
@@ -113,7 +109,7 @@ pub fn run(store: &mut dyn Store, filter: &Filter, dry_run: bool) -> Result<Matc
         let steps = keys::TIERS.map(|tier| (keys::profiles_of_tier(tier), tier.ttl));
         let others = [(keys::RELEASE_PROFILES, keys::RELEASE_PROFILE_TTL), (keys::PROFILE_INBOX, keys::DAYS.ttl)];
         for (prefix, ttl) in others.map(|(prefix, ttl)| (prefix.to_owned(), ttl)).into_iter().chain(steps) {
-            pruning.each(store, Format::CURRENT, &prefix, Some(ttl), |profiles: &mut Profiles, _| {
+            pruning.each(store, &prefix, Some(ttl), |profiles: &mut Profiles, _| {
                 profiles.contents.by_class.extract_if(.., |class, _| filter.takes("", "", class)).count() > 0
             })?;
         }
@@ -128,36 +124,25 @@ struct Pruning<'a> {
 }
 
 impl Pruning<'_> {
-    /// Of all formats in one commit, so that no scrape sees a counter with only some of its rows.
-    fn totals(&mut self, store: &mut dyn Store, formats: &[Format]) -> Result<bool> {
-        let keys_of = |format: &Format| Shards::of_totals(*format).keys().map(|key| (*format, key)).collect::<Vec<_>>();
-        let keys: Vec<_> = formats.iter().flat_map(keys_of).collect();
-        let mut changes = Changes::new(store, keys.iter().map(|(_, key)| key.clone()))?;
+    /// In one commit, so that no scrape sees a counter with only some of its rows.
+    fn totals(&mut self, store: &mut dyn Store) -> Result<bool> {
+        let mut changes = Changes::new(store, Shards::of_totals().keys())?;
         let mut gone = Vec::new();
-        // The current format comes last, and takes what the others gave up.
-        for (format, key) in keys {
+        for key in Shards::of_totals().keys() {
             let mut shard: Shard = changes.read(&key)?;
             let before = shard.clone();
             let places = shard.places.extract_if(.., |place| self.filter.takes_series(&place.series));
-            gone.extend(places.map(|place| (place.series, place.row.counts, None)));
+            let places: Vec<_> = places.map(|place| (place.series, place.row.counts)).collect();
             let retired = shard.retired.extract_if(.., |retired| self.filter.takes_series(&retired.series));
-            for retired in retired.collect::<Vec<_>>() {
-                shard.retire(self.filter.blank(&retired.series), retired.counts);
-            }
-            if format == Format::CURRENT {
-                let shards = Shards::of_totals(format);
-                for (series, counts, home) in &mut gone {
-                    if *home.get_or_insert_with(|| shards.key(shards.number_of(series))) == key {
-                        shard.retire(self.filter.blank(series), *counts);
-                    }
-                }
-            }
+            let retired: Vec<_> = retired.map(|retired| (retired.series, retired.counts)).collect();
+            retired.iter().chain(&places).for_each(|(series, counts)| shard.retire(self.filter.blank(series), *counts));
+            gone.extend(places);
             if shard != before && !self.dry_run {
-                changes.write(key, format, &shard, None);
+                changes.write(key, &shard, None);
             }
         }
-        self.matched.attempts = counts::sum(gone.iter().flat_map(|(_, counts, _)| *counts));
-        self.matched.series.extend(gone.into_iter().map(|(series, ..)| series));
+        self.matched.attempts = counts::sum(gone.iter().flat_map(|(_, counts)| *counts));
+        self.matched.series.extend(gone.into_iter().map(|(series, _)| series));
         changes.commit(Vec::new())
     }
 
@@ -165,13 +150,12 @@ impl Pruning<'_> {
     fn each<T: Stored + Default>(
         &mut self,
         store: &mut dyn Store,
-        format: Format,
         prefix: &str,
         ttl: Option<u64>,
         forget: impl Fn(&mut T, &mut Matched) -> bool,
     ) -> Result<()> {
         let mut affected = Vec::new();
-        packed::unpack_each(store, &keys::in_format(format, prefix), None, |entry, mut value: T| {
+        packed::unpack_each(store, prefix, None, |entry, mut value: T| {
             if forget(&mut value, &mut self.matched) && !self.dry_run {
                 affected.push((entry.key.clone(), ttl.map(|ttl| ttl.saturating_sub(entry.age_ms / 1000).max(1))));
             }
@@ -180,7 +164,7 @@ impl Pruning<'_> {
             until_applied(|| {
                 let mut changes = Changes::new(store, keys.iter().map(|(key, _)| key.clone()))?;
                 for (key, ttl) in keys {
-                    changes.update(key.clone(), format, *ttl, |value| _ = forget(value, &mut self.matched))?;
+                    changes.update(key.clone(), *ttl, |value| _ = forget(value, &mut self.matched))?;
                 }
                 changes.commit(Vec::new())
             })?;

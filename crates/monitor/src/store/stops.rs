@@ -1,23 +1,17 @@
 //! The workers that stopped last, and why.
 
-use serde::{Deserialize, Serialize};
-
-use crate::format::{Format, UnknownFields, numbered_fields};
+use crate::format::{self, UnknownFields, numbered_fields};
 use crate::model::stop::{Stop, StopReason};
 use crate::store::{keys, packed};
 
 const MAX_STOPS: usize = 200;
 
-/// Format 1 has none.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Stops {
     /// Oldest first.
-    #[serde(skip)]
     pub list: Vec<Stop>,
     /// The time of the latest that gave up its place.
-    #[serde(skip)]
     pub left_out_at: u64,
-    #[serde(skip)]
     unknown: UnknownFields,
 }
 numbered_fields!(Stops { 0: list, 1: left_out_at; unknown });
@@ -49,7 +43,7 @@ impl Stops {
     }
 
     pub fn fit_one_value(&mut self) {
-        while !self.list.is_empty() && Format::CURRENT.size(self) > packed::VALUE_BUDGET {
+        while !self.list.is_empty() && format::size(self) > packed::VALUE_BUDGET {
             self.leave_one_out();
         }
     }

@@ -1,6 +1,5 @@
 //! What the store shows of hosts that vanish, fall behind or run another release.
 
-use queen_monitor_core::format::Format;
 use queen_monitor_core::read::fleet;
 use queen_monitor_core::store::fold::lease;
 use queen_monitor_core::store::keys;
@@ -111,28 +110,13 @@ fn a_large_fleet_whose_folds_all_fail_is_reported_as_behind() {
         let current = host.store.entry(keys::FOLD_LEASE);
         assert!(lease::fold(&mut RefusesFolds(&mut host.store), current, &groups, &|| true).is_err());
 
-        let caught_up = lease::catch_up(&mut RefusesFolds(&mut host.store), &[], &groups, &|| true).unwrap();
+        let caught_up = lease::catch_up(&mut RefusesFolds(&mut host.store), &groups, &|| true).unwrap();
         assert_eq!((caught_up.behind_seconds, caught_up.faults.len()), (behind, behind.iter().len()), "{round}");
         assert_eq!(fleet::read(&mut host.store).unwrap().behind_seconds, behind);
         host.clock.pass(10);
     }
-    assert_eq!(lease::catch_up(&mut host.store, &[], &groups, &|| true).unwrap().behind_seconds, None);
+    assert_eq!(lease::catch_up(&mut host.store, &groups, &|| true).unwrap().behind_seconds, None);
     assert_eq!(host.jobs(json!({}))["totals"]["attempts"], 120);
-}
-
-#[test]
-fn a_senders_fold_takes_the_first_releases_inbox_once_that_no_longer_does() {
-    let mut host = Host::new();
-    host.spool = MemorySpool::default().in_format(Format::One);
-    host.worker().run(JOB, 3);
-    host.publish().unwrap();
-    host.store.put(&keys::in_format(Format::One, keys::FOLD_LEASE), "60");
-    for attempts in [0, 3] {
-        let current = host.store.entry(keys::FOLD_LEASE);
-        lease::fold(&mut host.store, current, &Default::default(), &|| true).unwrap();
-        assert_eq!(host.jobs(json!({}))["totals"]["attempts"], attempts);
-        host.clock.pass(MINUTE);
-    }
 }
 
 #[test]

@@ -2,14 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use queen_monitor_core::format::Format;
 use queen_monitor_core::model::attempt::Series;
 use queen_monitor_core::read::{fleet, prometheus};
 use queen_monitor_core::store::prune::{self, Matched};
 use serde_json::{Value, json};
 
 use crate::JOB;
-use crate::fakes::{HOUR, Host, Job, MemorySpool, totals};
+use crate::fakes::{HOUR, Host, Job, totals};
 
 const PAYMENT: Job = Job { queue: "payments", ..Job::of(r"App\Jobs\Charge") };
 
@@ -86,20 +85,6 @@ fn idle_series_give_up_their_places_and_no_counter_falls() {
     assert_eq!(last[r#"horizon_queue_processed_total{queue="default"}"#], 1007.0);
     let kept: u64 = totals(&mut host.store).values().map(|row| row.attempts()).sum();
     assert_eq!(kept as f64 + last["queen_monitor_retired_attempts_total"], 8507.0);
-}
-
-#[test]
-fn a_series_that_the_first_release_also_counted_keeps_its_place() {
-    let (mut host, mut last) = (Host::new(), BTreeMap::new());
-    for format in Format::ALL {
-        host.spool = MemorySpool::default().in_format(format);
-        host.worker().run(JOB, 3);
-        host.refresh();
-    }
-    assert_none_fell(&mut host, &mut last);
-    host.clock.pass(2 * HOUR);
-    run_tenants(&mut host, 0..3000, 1);
-    assert_none_fell(&mut host, &mut last);
 }
 
 #[test]

@@ -1,7 +1,6 @@
 use std::collections::BTreeMap;
 
 use queen_monitor_core::Result;
-use queen_monitor_core::format::Format;
 use queen_monitor_core::model::Settings;
 use queen_monitor_core::model::attempt::{Ending, Series};
 use queen_monitor_core::model::patterns::QueueGroups;
@@ -13,7 +12,7 @@ use queen_monitor_core::record::journal::JournalWriter;
 use queen_monitor_core::record::{Frame, Pickup, Probes, Recorder, Thrown};
 use queen_monitor_core::store::counts::{Row, Shard};
 use queen_monitor_core::store::ledger::Ledger;
-use queen_monitor_core::store::survey::Survey;
+use queen_monitor_core::store::status::Status;
 use queen_monitor_core::store::{fold, keys, packed};
 use queen_monitor_store::Store;
 use serde_json::{Value, json};
@@ -219,21 +218,18 @@ impl Host {
 }
 
 pub(crate) fn fold_all(store: &mut dyn Store, groups: &QueueGroups) -> queen_monitor_store::Result<usize> {
-    Format::ALL.into_iter().map(|format| fold::run(store, format, groups, &|| true)).sum()
+    fold::run(store, groups, &|| true)
 }
 
 pub(crate) fn ledger(store: &mut dyn Store) -> Ledger {
-    Survey::take(store).unwrap().ledger(store).unwrap()
+    Status::read(store).unwrap().ledger
 }
 
-/// Of both formats.
 pub(crate) fn totals(store: &mut dyn Store) -> BTreeMap<Series, Row> {
     let mut totals = BTreeMap::<Series, Row>::new();
-    for prefix in Format::ALL.map(|format| keys::in_format(format, keys::TOTALS)) {
-        packed::unpack_each(store, &prefix, None, |_, shard: Shard| {
-            shard.into_rows().for_each(|(series, row)| totals.entry(series).or_default().merge(&row));
-        })
-        .unwrap();
-    }
+    packed::unpack_each(store, keys::TOTALS, None, |_, shard: Shard| {
+        shard.into_rows().for_each(|(series, row)| totals.entry(series).or_default().merge(&row));
+    })
+    .unwrap();
     totals
 }

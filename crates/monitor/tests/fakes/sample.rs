@@ -1,11 +1,10 @@
 //! A short history that leaves something in every kind of record. The format fixtures and the fuzzers start from it.
 
-use queen_monitor_core::format::Format;
 use queen_monitor_core::model::attempt::Ending;
 use queen_monitor_core::read::prometheus::{self, Scrape};
 use queen_monitor_core::read::{failures, fleet};
+use queen_monitor_core::store::fold;
 use queen_monitor_core::store::tags;
-use queen_monitor_core::store::{fold, keys, packed};
 use serde_json::{Value, json};
 
 use super::{FakeMachine, Host, Job, MemorySpool, Worker, fatal};
@@ -35,7 +34,6 @@ fn round(worker: &mut Worker) {
 pub(crate) fn history() -> (Host, [MemorySpool; 2]) {
     let mut host = Host::new();
     tags::monitored::add(&mut host.store, TAG).unwrap();
-    host.store.put(&keys::note("alerts"), &packed::to_value_in(Format::One, r#"{"open":[]}"#));
     let spools = [false, true].map(|is_accepted| {
         (host.spool, host.machine) = (MemorySpool::default(), FakeMachine::new(&host.clock, is_accepted.into()));
         let (mut worker, mut doomed) = (host.worker(), host.worker());

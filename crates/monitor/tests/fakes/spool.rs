@@ -3,7 +3,6 @@ use std::collections::BTreeMap;
 use std::io::{self, ErrorKind};
 use std::rc::Rc;
 
-use queen_monitor_core::format::Format;
 use queen_monitor_core::record::spool::{OpenFile, Room, Spool, UNFINISHED};
 
 struct Inode {
@@ -33,14 +32,9 @@ pub(crate) struct MemorySpool {
     free_bytes: Rc<Cell<Option<usize>>>,
     file_limit: Rc<Cell<Option<u64>>>,
     forbidden: Rc<RefCell<Option<String>>>,
-    format: Format,
 }
 
 impl MemorySpool {
-    pub(crate) fn in_format(self, format: Format) -> Self {
-        Self { format, ..self }
-    }
-
     /// As `ulimit -f` does. The panic for a write that starts beyond it stands for SIGXFSZ.
     pub(crate) fn limit_files(&self, bytes: Option<u64>) {
         self.file_limit.set(bytes);
@@ -102,10 +96,6 @@ impl Spool for MemorySpool {
     fn room(&self) -> Room {
         let free_bytes = self.free_bytes.get().map_or(u64::MAX, |free| free as u64);
         Room { free_bytes, file_bytes: self.file_limit.get().unwrap_or(u64::MAX) }
-    }
-
-    fn format(&self) -> Format {
-        self.format
     }
 
     fn create(&self, name: &str) -> io::Result<Box<dyn OpenFile>> {

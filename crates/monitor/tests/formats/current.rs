@@ -1,26 +1,25 @@
 //! The present format's own fixtures, which hold its field numbers and keys still.
 
-use queen_monitor_core::format::Format;
 use queen_monitor_core::publish::Outbox;
 use queen_monitor_core::store::counts::Row;
 use queen_monitor_store::{SqliteStore, Store};
 
 use crate::fakes::{self, features, sample};
 use crate::older::{ALL_ATTEMPTS, SPOOLS, assert_still_says};
-use crate::{fixture, host_with_dump, host_with_old_store, json, old_spool, old_sqlite_file};
+use crate::{SECOND, fixture, host_with_dump, host_with_old_store, json, old_spool, old_sqlite_file};
 
 #[test]
 fn the_store_gives_the_answers_that_it_gave() {
-    let mut host = host_with_old_store(Format::Two);
+    let mut host = host_with_old_store(SECOND);
     host.fold().unwrap();
-    assert_still_says(&sample::answers(&mut host).unwrap(), &json(Format::Two, "answers.json"), "answers");
+    assert_still_says(&sample::answers(&mut host).unwrap(), &json(SECOND, "answers.json"), "answers");
 }
 
 #[test]
 fn its_spools_are_published_exactly_once_into_its_store_and_its_sqlite_file() {
-    let (host, (_folder, path)) = (host_with_old_store(Format::Two), old_sqlite_file(Format::Two));
+    let (host, (_folder, path)) = (host_with_old_store(SECOND), old_sqlite_file(SECOND));
     for store in [&mut host.store.clone() as &mut dyn Store, &mut SqliteStore::new(path)] {
-        for spool in SPOOLS.map(|name| old_spool(Format::Two, name)) {
+        for spool in SPOOLS.map(|name| old_spool(SECOND, name)) {
             let mut outbox =
                 Outbox { spool: &spool, store, machine: &host.machine, settings: &host.settings, logs: true };
             assert_eq!(outbox.publish(&mut || true).unwrap().to_log, [""; 0]);
@@ -36,13 +35,13 @@ fn its_spools_are_published_exactly_once_into_its_store_and_its_sqlite_file() {
 
 #[test]
 fn its_history_profiles_alerts_and_actions_give_the_answers_that_they_gave() {
-    let (mut host, folder) = (host_with_dump(Format::Two, "features/store.json"), tempfile::tempdir().unwrap());
+    let (mut host, folder) = (host_with_dump(SECOND, "features/store.json"), tempfile::tempdir().unwrap());
     let history = folder.path().join("history.sqlite");
-    std::fs::copy(fixture(Format::Two, "features/history.sqlite"), &history).unwrap();
+    std::fs::copy(fixture(SECOND, "features/history.sqlite"), &history).unwrap();
     features::turn_on(&mut host, &history);
-    host.spool = old_spool(Format::Two, "features/spool");
+    host.spool = old_spool(SECOND, "features/spool");
 
     let answers = features::answers(host);
-    assert_still_says(&answers, &json(Format::Two, "features/answers.json"), "answers");
+    assert_still_says(&answers, &json(SECOND, "features/answers.json"), "answers");
     assert_eq!(answers["history"][0].as_array().unwrap().len(), 7);
 }

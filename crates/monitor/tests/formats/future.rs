@@ -146,7 +146,7 @@ fn a_thousand_series_keep_their_rows_with_five_more_histograms_each() {
     row.unknown.0.extend((0..5).map(|at| (QUERY_TIME + 4 * at, Measure::Histogram(time.clone()))));
     let series = |at| Series::new("redis", &format!("queue-{}", at % 5), &format!(r"App\Jobs\SendInvoice{}", at / 5));
     let items = (0..1000).map(|at| Item::Row(series(at), row.clone()));
-    for (part, items) in packed::runs(Default::default(), items).iter().enumerate() {
+    for (part, items) in packed::runs(items).iter().enumerate() {
         host.store.put(&keys::inbox_part(host.clock.now(), "later", 1, part), &packed::to_value(items));
     }
     host.fold().unwrap();

@@ -7,40 +7,41 @@ mod fakes;
 
 mod current;
 mod future;
+mod interrupted;
 mod newer;
 mod older;
-mod side_by_side;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use fakes::{FakeMachine, Host, MemorySpool};
-use queen_monitor_core::format::Format;
 use queen_monitor_store::Entry;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-fn fixture(format: Format, name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/formats/v{}", format as u8)).join(name)
+const FIRST: u8 = 1;
+const SECOND: u8 = 2;
+
+fn fixture(format: u8, name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/formats/v{format}")).join(name)
 }
 
-fn json<T: DeserializeOwned>(format: Format, name: &str) -> T {
+fn json<T: DeserializeOwned>(format: u8, name: &str) -> T {
     serde_json::from_slice(&fs::read(fixture(format, name)).unwrap()).unwrap()
 }
 
-fn old_spool(format: Format, name: &str) -> MemorySpool {
+fn old_spool(format: u8, name: &str) -> MemorySpool {
     let files = fs::read_dir(fixture(format, name)).unwrap().map(|file| file.unwrap());
     MemorySpool::holding(
         files.map(|file| (file.file_name().into_string().unwrap(), fs::read(file.path()).unwrap())).collect(),
     )
-    .in_format(format)
 }
 
-fn host_with_old_store(format: Format) -> Host {
+fn host_with_old_store(format: u8) -> Host {
     host_with_dump(format, "store.json")
 }
 
-fn host_with_dump(format: Format, name: &str) -> Host {
+fn host_with_dump(format: u8, name: &str) -> Host {
     #[derive(Deserialize)]
     struct Dump {
         uptime_us: u64,
@@ -57,7 +58,7 @@ fn host_with_dump(format: Format, name: &str) -> Host {
 }
 
 /// A copy of the SQLite file, which is removed with the folder.
-fn old_sqlite_file(format: Format) -> (tempfile::TempDir, PathBuf) {
+fn old_sqlite_file(format: u8) -> (tempfile::TempDir, PathBuf) {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("monitor.sqlite");
     fs::copy(fixture(format, "monitor.sqlite"), &path).unwrap();

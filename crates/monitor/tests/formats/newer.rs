@@ -1,15 +1,15 @@
 use std::fs;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use queen_monitor_core::format::Format;
+use queen_monitor_core::format::FORMAT;
 use queen_monitor_core::record::journal;
 use queen_monitor_core::store::keys;
 use queen_monitor_store::{SqliteStore, Store, Write};
 
 use crate::fakes::{Host, Job, sample};
-use crate::{host_with_old_store, old_spool, old_sqlite_file};
+use crate::{SECOND, host_with_old_store, old_spool, old_sqlite_file};
 
-const NEXT: u8 = Format::CURRENT as u8 + 1;
+const NEXT: u8 = FORMAT + 1;
 
 fn assert_refuses(name: &str, error: impl ToString) {
     let text = error.to_string();
@@ -18,8 +18,8 @@ fn assert_refuses(name: &str, error: impl ToString) {
 
 #[test]
 fn a_newer_state_is_refused_and_its_spool_is_left_alone() {
-    let mut host = host_with_old_store(Format::One);
-    host.spool = old_spool(Format::One, "spool-unsent");
+    let mut host = host_with_old_store(SECOND);
+    host.spool = old_spool(SECOND, "spool-unsent");
     host.spool.edit("state", |bytes| bytes[2] = NEXT);
     let before = (host.spool.snapshot(), host.store.entries(""));
 
@@ -29,8 +29,8 @@ fn a_newer_state_is_refused_and_its_spool_is_left_alone() {
 
 #[test]
 fn a_newer_journal_waits_for_a_release_that_can_read_it_and_holds_up_no_other() {
-    let mut host = host_with_old_store(Format::One);
-    host.spool = old_spool(Format::One, "spool-unsent");
+    let mut host = host_with_old_store(SECOND);
+    host.spool = old_spool(SECOND, "spool-unsent");
     let name = host.spool.names(journal::EXTENSION).into_iter().max_by_key(|name| host.spool.content(name).len());
     let name = name.unwrap();
     let format = host.spool.content(&name)[3];
@@ -51,12 +51,12 @@ fn each_newer_key_is_refused_by_name_and_never_overwritten() {
         sample::scrape(&mut host).unwrap();
         host
     };
-    let makers: [fn() -> Host; 2] = [|| host_with_old_store(Format::One), with_new_store];
+    let makers: [fn() -> Host; 2] = [|| host_with_old_store(SECOND), with_new_store];
     for (make, entry) in
         makers.into_iter().flat_map(|make| std::iter::repeat(make).zip(make().store.entries("monitor/")))
     {
         let is_packed = entry.value.starts_with('"');
-        if !is_packed || entry.key == keys::note("alerts") {
+        if !is_packed || entry.key.starts_with("monitor/v1/") {
             continue;
         }
         let mut bytes = BASE64_STANDARD.decode(entry.value.trim_matches('"')).unwrap();
@@ -86,7 +86,7 @@ fn a_newer_inbox_part_holds_up_no_other() {
 #[test]
 fn a_newer_sqlite_file_is_refused_and_not_touched() {
     const USER_VERSION_LOW_BYTE: usize = 63;
-    let (_folder, path) = old_sqlite_file(Format::One);
+    let (_folder, path) = old_sqlite_file(SECOND);
     let mut bytes = fs::read(&path).unwrap();
     bytes[USER_VERSION_LOW_BYTE] = NEXT;
     fs::write(&path, &bytes).unwrap();

@@ -1,4 +1,4 @@
-use queen_monitor_core::format::Format;
+use queen_monitor_core::format;
 use queen_monitor_core::model::profile::{Samples, Weight};
 use queen_monitor_core::model::stack::Frame;
 use queen_monitor_core::read::fleet;
@@ -100,7 +100,7 @@ fn under_the_cap_no_sample_is_lost_and_the_largest_stack_stays_whole() {
     profiles.of_class("A").samples = Samples::of(stacks.iter().enumerate().map(|(at, own)| (&own[..], weight(at))), 0);
     profiles.fit(MAX_SHARD_BYTES);
 
-    assert!((MAX_SHARD_BYTES / 2..=MAX_SHARD_BYTES).contains(&Format::CURRENT.size(&profiles)));
+    assert!((MAX_SHARD_BYTES / 2..=MAX_SHARD_BYTES).contains(&format::size(&profiles)));
     let mut stored: Profiles = packed::from_value(&packed::to_value(&profiles)).unwrap();
     let kept = &stored.of_class("A").samples.stacks;
     assert_eq!(kept.total(), Weight { samples: 3000, time_us: 3899 });

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use queen_monitor_core::format::Format;
 use queen_monitor_core::model::attempt::Outcome;
 use queen_monitor_core::store::counts::{Row, Shard};
 use queen_monitor_core::store::fold::Item;
@@ -12,10 +11,6 @@ use queen_monitor_store::{Entry, Write};
 use serde::Deserialize;
 
 use crate::fakes::{self, MemoryStore};
-
-pub(crate) fn of_both_formats(store: &MemoryStore, prefix: &str) -> Vec<Entry> {
-    Format::ALL.map(|format| store.entries(&keys::in_format(format, prefix))).concat()
-}
 
 /// Attempts and their microseconds of runtime, by class and outcome.
 #[derive(Debug, Default, PartialEq)]
@@ -81,15 +76,14 @@ impl Audit {
     pub(crate) fn applied(&mut self, writes: &[Write]) {
         let seed = self.seed;
         for (key, value) in writes.iter().filter_map(|write| Some((&write.key, write.value.as_ref()?))) {
-            let is_under = |prefix| Format::ALL.iter().any(|format| key.starts_with(&keys::in_format(*format, prefix)));
-            if is_under(keys::INBOX) {
+            if key.starts_with(keys::INBOX) {
                 for item in packed::from_value::<Vec<Item>>(value).unwrap() {
                     if let Item::Row(series, row) = item {
                         self.accepted.add(&series.class, &row);
                     }
                 }
                 self.assert_all_happened(&self.accepted);
-            } else if is_under(keys::TOTALS) {
+            } else if key.starts_with(keys::TOTALS) {
                 let mut new = Sums::default();
                 let rows = packed::from_value::<Shard>(value).unwrap().into_rows();
                 rows.for_each(|(series, row)| new.add(&series.class, &row));
@@ -111,7 +105,7 @@ impl Audit {
 
     /// Checks what must hold once everything has been sent and folded.
     pub(crate) fn settled(&self, store: &mut MemoryStore, may_have_dropped: bool) {
-        let (seed, totals) = (self.seed, Sums::of_shards(&of_both_formats(store, keys::TOTALS)));
+        let (seed, totals) = (self.seed, Sums::of_shards(&store.entries(keys::TOTALS)));
         let Ledger { dropped, unreadable, .. } = fakes::ledger(store);
         self.assert_all_happened(&totals);
         let missing = self.truth.total() - totals.total();
@@ -123,11 +117,7 @@ impl Audit {
         if !may_have_dropped {
             assert_eq!((&totals, dropped), (&self.truth, 0), "seed {seed}: the totals are not the truth");
             for tier in keys::TIERS {
-                // Format 1 has no days.
-                let mut shards = of_both_formats(store, tier.prefix);
-                if tier == keys::DAYS {
-                    shards.extend(store.entries(&keys::in_format(Format::One, keys::SIX_HOURS.prefix)));
-                }
+                let shards = store.entries(tier.prefix);
                 assert_eq!(Sums::of_shards(&shards), totals, "seed {seed}: {}", tier.prefix);
             }
         }

@@ -25,7 +25,6 @@ const SEEDS: Range<u64> = 0..150;
 /// A run that met none of these would pass without proving anything.
 const HAZARDS: [&str; 16] = [
     "gap in the history",
-    "hosts of both formats",
     "worker killed in a job",
     "torn record",
     "sender killed",

@@ -4,7 +4,6 @@ use std::cell::Cell;
 use std::io;
 use std::rc::Rc;
 
-use queen_monitor_core::format::Format;
 use queen_monitor_core::record::spool::{OpenFile, Room, Spool};
 use queen_monitor_store::{Commit, Entry, Page, Result, Store, StoreError, Write};
 
@@ -73,10 +72,6 @@ impl Spool for Process {
 
     fn room(&self) -> Room {
         self.disk.room()
-    }
-
-    fn format(&self) -> Format {
-        self.disk.format()
     }
 
     fn create(&self, name: &str) -> io::Result<Box<dyn OpenFile>> {

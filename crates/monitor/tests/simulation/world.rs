@@ -3,7 +3,6 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use queen_monitor_core::format::Format;
 use queen_monitor_core::model::Settings;
 use queen_monitor_core::model::attempt::{Ending, Outcome};
 use queen_monitor_core::model::worker::WorkerOptions;
@@ -15,7 +14,7 @@ use queen_monitor_core::store::{fold, keys};
 use queen_monitor_store::{Commit, Store, Write};
 
 use crate::archive::Archive;
-use crate::audit::{Audit, of_both_formats};
+use crate::audit::Audit;
 use crate::fakes::{self, Clock, DAY, FakeMachine, MemorySpool, MemoryStore};
 use crate::process::{Process, Role};
 
@@ -83,9 +82,6 @@ impl World {
     /// Plays and audits one history, and gives its events.
     pub(crate) fn play(seed: u64, narrates: bool) -> Vec<&'static str> {
         let world = Rc::new(Self::new(seed, narrates));
-        if Format::ALL.iter().all(|format| world.hosts.iter().any(|host| host.disk.format() == *format)) {
-            world.note("hosts of both formats");
-        }
         for _ in 0..ACTIONS {
             world.act();
             if world.chance(world.odds.long_outage) {
@@ -117,7 +113,7 @@ impl World {
             long_outage: one_of(&[0.0, 0.0, 0.02]),
         };
         let hosts = (0..dice.usize(1..=3)).map(|_| Host {
-            disk: MemorySpool::default().in_format(if dice.u8(..4) == 0 { Format::One } else { Format::CURRENT }),
+            disk: MemorySpool::default(),
             machine: FakeMachine::new(&clock, dice.u64(..)),
             turn: RefCell::default(),
             history_turn: RefCell::default(),
@@ -241,7 +237,7 @@ impl World {
         worker.recorder.start(&pickup);
         // Killed before that returned, it never ran the job.
         worker.job = Some((class, began_us)).filter(|_| !worker.process.is_dead());
-        if worker.job.is_some() && worker.process.format() == Format::CURRENT {
+        if worker.job.is_some() {
             self.archive.expect(id.to_string());
         }
     }
@@ -289,10 +285,8 @@ impl World {
 
     fn fold(self: &Rc<Self>, host: &Host) {
         self.note("fold");
-        for format in Format::ALL {
-            let store = &mut Process::new(self, &host.disk, Role::Folder);
-            let _ = fold::run(store, format, &self.settings.queue_groups, &|| !self.chance(0.3));
-        }
+        let store = &mut Process::new(self, &host.disk, Role::Folder);
+        let _ = fold::run(store, &self.settings.queue_groups, &|| !self.chance(0.3));
     }
 
     fn land_late_write(&self) {
@@ -327,7 +321,7 @@ impl World {
         }
         self.fold(&self.hosts[0]);
         self.hosts.iter().for_each(|host| self.deliver(host));
-        assert_eq!(of_both_formats(&self.store.borrow(), keys::INBOX), []);
+        assert_eq!(self.store.borrow().entries(keys::INBOX), []);
         assert!(self.hosts.iter().all(|host| host.disk.names(journal::EXTENSION).is_empty()));
     }
 }

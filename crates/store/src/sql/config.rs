@@ -119,6 +119,7 @@ pub(super) enum Trouble {
     NoDatabase,
     NoRight,
     NoTable,
+    Exists,
     ReadOnly,
     Full,
     Other,
@@ -163,10 +164,14 @@ impl ServerConfig {
                 format!("Point {place} at the primary."),
             ),
             (Trouble::Full, _) => StoreError::unavailable(format!("{server} is full ({cause})."), "Give it more room."),
-            (Trouble::NoTable | Trouble::Other, _) => {
+            (Trouble::NoTable | Trouble::Exists | Trouble::Other, _) => {
                 StoreError::Unavailable(format!("{server} could not serve the request ({cause}).").into())
             }
         };
-        if trouble == Trouble::NoTable { super::Fault::NoTable(error) } else { super::Fault::Other(error) }
+        match trouble {
+            Trouble::NoTable => super::Fault::NoTable(error),
+            Trouble::Exists => super::Fault::Exists(error),
+            _ => super::Fault::Other(error),
+        }
     }
 }

@@ -107,6 +107,7 @@ fn trouble(code: u16) -> Trouble {
         1049 => Trouble::NoDatabase,
         1044 | 1142 | 1143 => Trouble::NoRight,
         1146 => Trouble::NoTable,
+        1060 | 1061 => Trouble::Exists,
         1290 | 1836 => Trouble::ReadOnly,
         1021 | 1114 => Trouble::Full,
         1053 | 1205 => Trouble::NoAnswer,

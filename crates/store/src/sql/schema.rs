@@ -1,8 +1,13 @@
-use super::{Connection, Database, Dialect, Fault};
+use std::time::Duration;
+
+use super::{Connection, Database, Dialect, Fault, Migration};
 use crate::{Result, StoreError};
 
 /// Numbers by name, for every schema: its format, its counters, and rows that serve as locks.
 const STATE: Table = Table { name: "state", columns: "name VARCHAR(64), value BIGINT", key: "name", indexes: &[] };
+
+/// For each statement of a migration. An index on millions of rows takes far longer than any other statement may.
+const MIGRATION_TIMEOUT: Duration = Duration::from_secs(1800);
 
 /// Tables that belong together.
 pub struct Schema {
@@ -10,8 +15,11 @@ pub struct Schema {
     pub name: &'static str,
     /// Rises only when an earlier release could no longer use the tables.
     pub format: i64,
-    /// Each is made if it is missing.
+    /// As they were first released. Each is made if it is missing.
     pub tables: &'static [Table],
+    /// What has been added since, in order. The list only grows at its end. How many have been made is kept as
+    /// `<name>_migrations`, which an earlier release does not read.
+    pub migrations: &'static [Migration],
     /// Rows of `@state` that start at 0.
     pub counters: &'static [&'static str],
     /// Those that all sets of these tables share.
@@ -33,7 +41,7 @@ pub struct Table {
 impl Schema {
     pub(super) fn bring_up_to_date(&self, connection: &mut dyn Connection, database: &Database) -> Result<()> {
         let (Self { name, format, .. }, dialect) = (self, database.dialect);
-        let found = self.found_format(connection, database)?;
+        let (found, migrated) = self.found(connection, database)?;
         if found > *format {
             return Err(StoreError::newer(&format!("The {name}'s database"), found as u64, *format as u64));
         }
@@ -46,24 +54,37 @@ impl Schema {
                     rows => drop(rows?),
                 }
             }
-            // Two that make the same table at once would fail each other.
-            let alone =
-                (dialect == Dialect::Postgres).then(|| "SELECT 1 FROM pg_advisory_xact_lock(8175556638)".to_owned());
-            connection.begin()?;
-            for sql in alone.into_iter().chain(self.statements(dialect, missing)).chain(["COMMIT".to_owned()]) {
-                connection.run(&database.spelled(&sql), &[])?;
-            }
+            change_tables(connection, database, self.statements(dialect, missing))?;
+        }
+        if migrated < self.migrations.len() {
+            let mut patient = database.connector.connect(MIGRATION_TIMEOUT)?;
+            self.migration_statements(dialect)
+                .skip(migrated)
+                .try_for_each(|sql| change_tables(&mut *patient, database, sql))?;
         }
         Ok(())
     }
 
-    /// 0 before the tables are made.
-    pub(super) fn found_format(&self, connection: &mut dyn Connection, database: &Database) -> Result<i64> {
-        let sql = format!("SELECT value FROM @state WHERE name = '{}_format'", self.name);
-        match connection.run(&database.spelled(&sql), &[]) {
-            Err(Fault::NoTable(_)) => Ok(0),
-            rows => Ok(rows?.first().map_or(0, |row| row[0].integer())),
-        }
+    /// The format, which is 0 before the tables are made, and how many migrations they have had.
+    pub(super) fn found(&self, connection: &mut dyn Connection, database: &Database) -> Result<(i64, usize)> {
+        let sql =
+            format!("SELECT value FROM @state WHERE name IN ('{0}_format', '{0}_migrations') ORDER BY name", self.name);
+        let rows = match connection.run(&database.spelled(&sql), &[]) {
+            Err(Fault::NoTable(_)) => Vec::new(),
+            rows => rows?,
+        };
+        let number = |at: usize| rows.get(at).map_or(0, |row| row[0].integer());
+        Ok((number(0), number(1) as usize))
+    }
+
+    /// For each migration: what makes it, and what counts it. A slower host never lowers the count.
+    pub(super) fn migration_statements(&self, dialect: Dialect) -> impl Iterator<Item = Vec<String>> {
+        let (counter, ending) = (format!("'{}_migrations'", self.name), dialect.or_update("name", &[]));
+        self.migrations.iter().zip(1..).map(move |(migration, number)| {
+            let begin = format!("INSERT INTO @state (name, value) VALUES ({counter}, 0) {ending}");
+            let count = format!("UPDATE @state SET value = {number} WHERE name = {counter} AND value < {number}");
+            [migration.statements(dialect), vec![begin, count]].concat()
+        })
     }
 
     pub(super) fn all_tables(&self) -> Vec<&'static Table> {
@@ -80,22 +101,39 @@ impl Schema {
     }
 }
 
+/// In one transaction, where the dialect allows that. Every statement may have been run before.
+fn change_tables(connection: &mut dyn Connection, database: &Database, statements: Vec<String>) -> Result<()> {
+    // Two that make the same table at once would fail each other.
+    let alone =
+        (database.dialect == Dialect::Postgres).then(|| "SELECT 1 FROM pg_advisory_xact_lock(8175556638)".to_owned());
+    connection.begin()?;
+    for sql in alone.into_iter().chain(statements).chain(["COMMIT".to_owned()]) {
+        match connection.run(&database.spelled(&sql), &[]) {
+            Err(Fault::Exists(_)) => {}
+            rows => drop(rows?),
+        }
+    }
+    Ok(())
+}
+
 impl Table {
-    fn statements(&self, dialect: Dialect) -> Vec<String> {
-        let Self { name, key, indexes, .. } = self;
-        let column = |column: &str| {
-            let (name, kind) = column.trim().split_once(' ').expect("a name and a type");
-            let kind = match (dialect, kind) {
-                (Dialect::Postgres, "BLOB" | "SHORT_BLOB") => "BYTEA",
-                (Dialect::Mysql, "BLOB") => "MEDIUMBLOB",
-                (Dialect::Mysql, "SHORT_BLOB") => "VARBINARY(512)",
-                // Only this spelling makes a key the row's own id.
-                (Dialect::Sqlite, "BIGINT") => "INTEGER",
-                _ => kind,
-            };
-            format!("{name} {kind} NOT NULL, ")
+    /// A name and a type of ours, as the dialect spells them.
+    pub(super) fn column(column: &str, dialect: Dialect) -> String {
+        let (name, kind) = column.trim().split_once(' ').expect("a name and a type");
+        let kind = match (dialect, kind) {
+            (Dialect::Postgres, "BLOB" | "SHORT_BLOB") => "BYTEA",
+            (Dialect::Mysql, "BLOB") => "MEDIUMBLOB",
+            (Dialect::Mysql, "SHORT_BLOB") => "VARBINARY(512)",
+            // Only this spelling makes a key the row's own id.
+            (Dialect::Sqlite, "BIGINT") => "INTEGER",
+            _ => kind,
         };
-        let columns: String = self.columns.split(',').map(column).collect();
+        format!("{name} {kind} NOT NULL")
+    }
+
+    pub(super) fn statements(&self, dialect: Dialect) -> Vec<String> {
+        let Self { name, key, indexes, .. } = self;
+        let columns: String = self.columns.split(',').map(|column| Self::column(column, dialect) + ", ").collect();
         let table = format!("CREATE TABLE IF NOT EXISTS @{name} ({columns}PRIMARY KEY ({key})");
         if dialect == Dialect::Mysql {
             let indexes: String =

@@ -79,5 +79,9 @@ fn value(column: ValueRef) -> Value {
 fn explain(path: &Path, inode: u64, error: &rusqlite::Error) -> Fault {
     let cause = error.to_string();
     let error = crate::sqlite::explain(path, inode, error.sqlite_error_code(), &cause);
-    if cause.starts_with("no such table") { Fault::NoTable(error) } else { Fault::Other(error) }
+    match () {
+        () if cause.starts_with("no such table") => Fault::NoTable(error),
+        () if cause.starts_with("duplicate column name") => Fault::Exists(error),
+        () => Fault::Other(error),
+    }
 }

@@ -6,7 +6,7 @@ use queen_monitor_store::{Commit, Result, Store, Version, Write};
 use serde::{Deserialize, Serialize};
 
 use super::{Held, Query, QueueName};
-use crate::format::{Format, UnknownFields, numbered_fields};
+use crate::format::{self, UnknownFields, numbered_fields};
 use crate::store::{keys, packed};
 
 /// Each holds some 300 locks.
@@ -133,10 +133,10 @@ impl Memory {
 
 /// A lock that is forgotten is only unsure again.
 fn fit_one_value(shard: &mut Shard, held: &BTreeSet<u64>) {
-    if Format::CURRENT.size(shard) > packed::VALUE_BUDGET {
+    if format::size(shard) > packed::VALUE_BUDGET {
         shard.retain(|id, _| held.contains(id));
     }
-    while Format::CURRENT.size(shard) > packed::VALUE_BUDGET {
+    while format::size(shard) > packed::VALUE_BUDGET {
         shard.pop_last();
     }
 }

@@ -92,7 +92,7 @@ impl CauseKind {
 }
 
 /// Why an attempt went wrong. Any of the texts may be empty.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Cause {
     pub kind: CauseKind,
     pub exception: String,
@@ -100,13 +100,10 @@ pub struct Cause {
     pub place: String,
     pub message: String,
     /// Stands for the code at `place`, and stays the same when that moves to another line. 0 if it could not be read.
-    #[serde(skip)]
     pub site: u64,
     /// `file:line function`, innermost first.
-    #[serde(skip)]
     pub frames: Vec<String>,
     /// Of an exhausted job: it was its `retryUntil` that ran out, and not its tries.
-    #[serde(skip)]
     pub is_past_deadline: bool,
 }
 numbered_fields!(Cause { 0: kind, 1: exception, 2: place, 3: message, 4: site, 5: frames, 6: is_past_deadline });

@@ -4,7 +4,7 @@ use queen_monitor_store::{Store, Write};
 
 use super::{MAGIC, PARCEL, parse_name};
 use crate::Result;
-use crate::format::Format;
+use crate::format::{self, Unreadable};
 use crate::model::Settings;
 use crate::model::machine::Machine;
 use crate::model::text::stable_hash;
@@ -55,13 +55,11 @@ pub fn deliver(
 }
 
 fn decode(spool: &dyn Spool, file: &str, bytes: &[u8]) -> Result<Option<HistoryParcel>> {
-    let Some((checked, checksum)) = bytes.split_last_chunk() else { return Ok(None) };
-    match checked.strip_prefix(MAGIC).filter(|_| crc32fast::hash(checked) == u32::from_le_bytes(*checksum)) {
-        Some([format, ..]) if *format > Format::CURRENT as u8 => {
-            Err(packed::newer(&format!("The file {}/{file}", spool.folder()), *format).into())
+    match format::unseal(MAGIC, bytes) {
+        Err(Unreadable::Newer(format)) => {
+            Err(packed::newer(&format!("The file {}/{file}", spool.folder()), format).into())
         }
-        Some([_, body @ ..]) => Ok(minicbor::decode(body).ok()),
-        _ => Ok(None),
+        parcel => Ok(parcel.ok()),
     }
 }
 

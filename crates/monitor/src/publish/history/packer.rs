@@ -1,7 +1,7 @@
 use std::{io, mem};
 
 use super::{DRAFT, MAGIC, PARCEL, name};
-use crate::format::{Format, numbered_fields};
+use crate::format::{self, numbered_fields};
 use crate::model::Settings;
 use crate::model::attempt::Attempt;
 use crate::model::history::HistorySettings;
@@ -65,7 +65,7 @@ pub(crate) struct Packer<'a> {
 }
 
 impl<'a> Packer<'a> {
-    /// `None` if no history is kept. An earlier release's state has no place for one.
+    /// `None` if no history is kept.
     pub(crate) fn new(
         spool: &'a dyn Spool,
         files: &[(String, u64)],
@@ -73,7 +73,7 @@ impl<'a> Packer<'a> {
         machine: &'a dyn Machine,
         settings: &'a Settings,
     ) -> Option<Self> {
-        let history = settings.history.as_ref().filter(|_| spool.format() == Format::CURRENT)?;
+        let history = settings.history.as_ref()?;
         let waiting = || files.iter().filter(|(name, _)| name.ends_with(PARCEL) || name.ends_with(DRAFT));
         let (bytes, Room { free_bytes, file_bytes }) = (waiting().map(|(_, size)| size).sum(), spool.room());
         let allowed = MAX_WAITING_BYTES.min(free_bytes.saturating_add(bytes) / SHARE_OF_VOLUME);
@@ -115,10 +115,7 @@ impl<'a> Packer<'a> {
         if parcel.is_empty() {
             return;
         }
-        let mut bytes = [MAGIC, &[Format::CURRENT as u8]].concat();
-        minicbor::encode(&parcel, &mut bytes).expect("plain data");
-        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-
+        let bytes = format::seal(MAGIC, &parcel);
         let name = name(self.started_us, self.drafts.len(), &self.spool_id, &self.machine.new_id());
         let (file, size) = (format!("{name}{DRAFT}"), bytes.len() as u64);
         let fits = size <= self.room.0.min(self.spool.room().file_bytes) && self.room.1 > 0;

@@ -5,13 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use queen_monitor_store::{Result, Store};
 
 use crate::model::attempt::{Attempt, Cause, CauseKind, Ended, Series, Started};
-use crate::model::message::without_secrets;
 use crate::read::attempt_line::AttemptLine;
 use crate::read::call::Call;
 use crate::read::heartbeats::Rosters;
 use crate::store::failures::{Group, Groups, Mark, RecentMarks, Sample};
 use crate::store::heartbeat::WorkerStatus;
-use crate::store::survey::Survey;
 use crate::store::{keys, packed};
 
 #[derive(Default)]
@@ -25,19 +23,14 @@ pub(crate) struct Records {
 
 impl Records {
     pub(crate) fn read(store: &mut dyn Store) -> Result<Self> {
-        let survey = Survey::take(store)?;
         let mut records = Self::default();
-        for prefix in survey.prefixes(keys::FAILURES) {
-            packed::unpack_each(store, &prefix, None, |_, shard: Groups| {
-                shard.into_groups().for_each(|group| records.add_group(group));
-            })?;
-        }
-        for prefix in survey.prefixes(keys::RECENT_MARKS) {
-            packed::unpack_each(store, &prefix, None, |_, recent_marks: RecentMarks| {
-                recent_marks.into_marks().for_each(|mark| records.add_mark(mark));
-            })?;
-        }
-        let rosters = Rosters::read(store, &survey)?;
+        packed::unpack_each(store, keys::FAILURES, None, |_, shard: Groups| {
+            shard.into_groups().for_each(|group| records.add_group(group));
+        })?;
+        packed::unpack_each(store, keys::RECENT_MARKS, None, |_, recent_marks: RecentMarks| {
+            recent_marks.into_marks().for_each(|mark| records.add_mark(mark));
+        })?;
+        let rosters = Rosters::read(store)?;
         rosters.lost().for_each(|attempt| records.add_lost(&attempt));
         records.marks.values_mut().for_each(|marks| marks.sort_by_key(|mark| (mark.started_us, mark.attempt)));
         for (status, _) in rosters.living {
@@ -52,12 +45,7 @@ impl Records {
         (self.groups.into_values(), self.marks.into_values().flatten())
     }
 
-    fn add_group(&mut self, mut group: Group) {
-        // The first release kept no list of messages, and knew fewer secrets.
-        if group.messages.0.is_empty() {
-            let told = group.samples.iter_mut().filter(|sample| !sample.message.is_empty());
-            told.for_each(|sample| sample.message = without_secrets(&sample.message));
-        }
+    fn add_group(&mut self, group: Group) {
         match self.groups.get_mut(&group.id) {
             Some(own) => own.merge(group),
             None => drop(self.groups.insert(group.id, Group { kind: group.kind.known(), ..group })),

@@ -6,13 +6,11 @@ use queen_monitor_store::{Result, Store};
 
 use super::Scrape;
 use super::page::Page;
-use crate::format::Format;
 use crate::model::attempt::{Outcome, Series};
 use crate::model::patterns::QueueGroups;
 use crate::store::changes::Changes;
 use crate::store::counts::{self, Place, Retired, Row, Shard};
 use crate::store::keys::{self, Shards};
-use crate::store::survey::Survey;
 
 const DURATION_BOUNDS_MS: [u64; 17] =
     [5, 10, 25, 50, 100, 250, 500, 1000, 2500, 5000, 10_000, 30_000, 60_000, 120_000, 300_000, 600_000, 3_000_000];
@@ -28,18 +26,10 @@ pub(super) struct Totals {
 /// By the key of a shard, how many of its arrivals a scraper has been shown.
 type Shown = BTreeMap<String, u64>;
 
-pub(super) fn read(store: &mut dyn Store, survey: &Survey, scrape: &Scrape, groups: &QueueGroups) -> Result<Totals> {
-    let keys_of = |format: &Format| {
-        Shards::of_totals(*format).keys().chain([keys::in_format(*format, keys::SCRAPED)]).collect::<Vec<_>>()
-    };
+pub(super) fn read(store: &mut dyn Store, scrape: &Scrape, groups: &QueueGroups) -> Result<Totals> {
     // In one request, since a fold may move a row from one shard to another.
-    let mut changes = Changes::new(store, survey.formats.iter().flat_map(keys_of))?;
-    let mut shards = Vec::new();
-    for format in survey.formats.iter().copied() {
-        for key in Shards::of_totals(format).keys() {
-            shards.push((format, changes.read::<Shard>(&key)?, key));
-        }
-    }
+    let mut changes = Changes::new(store, Shards::of_totals().keys().chain([keys::SCRAPED.to_owned()]))?;
+    let shards = Shards::of_totals().keys().map(|key| Ok((changes.read(&key)?, key))).collect::<Result<Vec<_>>>()?;
     let shown = if scrape.by_scraper { note_as_shown(changes, &shards)? } else { None };
 
     let exported = |mut series: Series| {
@@ -47,7 +37,7 @@ pub(super) fn read(store: &mut dyn Store, survey: &Survey, scrape: &Scrape, grou
         groups.regroup(&series).unwrap_or(series)
     };
     let (mut totals, mut known) = (Totals::default(), HashSet::new());
-    for (_, Shard { places, retired, .. }, key) in shards {
+    for (Shard { places, retired, .. }, key) in shards {
         for Place { series, row, arrival, .. } in places {
             let series = exported(series);
             if shown.as_ref().is_some_and(|shown| arrival <= shown.get(&key).copied().unwrap_or(0)) {
@@ -66,23 +56,16 @@ pub(super) fn read(store: &mut dyn Store, survey: &Survey, scrape: &Scrape, grou
 }
 
 /// Gives what had been shown before, or `None` if all is to be shown as it is.
-fn note_as_shown(mut changes: Changes, shards: &[(Format, Shard, String)]) -> Result<Option<Shown>> {
-    let (mut before, mut is_first_scrape) = (Shown::new(), true);
-    for shards in shards.chunk_by(|(a, ..), (b, ..)| a == b) {
-        let format = shards[0].0;
-        let key = keys::in_format(format, keys::SCRAPED);
-        let (shown, exists): (Shown, _) = (changes.read(&key)?, changes.has(&key));
-        let mut now = shown.clone();
-        for (_, shard, key) in shards.iter().filter(|(_, shard, _)| shard.arrivals > 0) {
-            // Never lowered: a scrape that read the totals a moment later may already have shown more.
-            let arrivals = now.entry(key.clone()).or_default();
-            *arrivals = shard.arrivals.max(*arrivals);
-        }
-        if now != shown || !exists && format == Format::CURRENT {
-            changes.write(key, format, &now, None);
-        }
-        is_first_scrape &= !exists;
-        before.extend(shown);
+fn note_as_shown(mut changes: Changes, shards: &[(Shard, String)]) -> Result<Option<Shown>> {
+    let (before, is_first_scrape): (Shown, _) = (changes.read(keys::SCRAPED)?, !changes.has(keys::SCRAPED));
+    let mut now = before.clone();
+    for (shard, key) in shards.iter().filter(|(shard, _)| shard.arrivals > 0) {
+        // Never lowered: a scrape that read the totals a moment later may already have shown more.
+        let arrivals = now.entry(key.clone()).or_default();
+        *arrivals = shard.arrivals.max(*arrivals);
+    }
+    if now != before || is_first_scrape {
+        changes.write(keys::SCRAPED.to_owned(), &now, None);
     }
     // The very first scrape gets the truth, or all history would look like one burst. After a conflict the zeros
     // stand: showing a value that is not yet noted as shown could make the next scrape fall.

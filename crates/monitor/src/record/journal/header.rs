@@ -1,13 +1,13 @@
 //! A journal's first bytes. Its fields are changed in place, which needs no free space.
 
-use crate::format::Format;
+use crate::format::FORMAT;
 use crate::model::stop::StopReason;
 
 const MAGIC: &[u8] = b"QMJ";
 
 /// 1 while the owner holds records that it could not write.
 pub(super) const BEHIND_AT: u64 = 4;
-/// Why the owner left the file: a [`StopReason`]'s number, or [`NO_STOP`]. Format 1's header ends before it.
+/// Why the owner left the file: a [`StopReason`]'s number, or [`NO_STOP`].
 pub(super) const CLOSING_AT: u64 = 5;
 /// The sender's field: the offset up to which attempts may have been sent.
 pub(super) const TAKEN_AT: u64 = 6;
@@ -21,11 +21,9 @@ pub(super) const NO_STOP: u8 = u8::MAX;
 pub(super) enum Header {
     /// `unwritten` is set while the owner is behind.
     Known {
-        format: Format,
-        length: u64,
         unwritten: Option<u64>,
         stop: Option<StopReason>,
-        taken: Option<u64>,
+        taken: u64,
     },
     Newer(u8),
     Damaged,
@@ -33,32 +31,30 @@ pub(super) enum Header {
 
 impl Header {
     pub(super) fn fresh() -> Vec<u8> {
-        let mut bytes = [MAGIC, &[Format::CURRENT as u8]].concat();
+        let mut bytes = [MAGIC, &[FORMAT]].concat();
         bytes.resize(LENGTH as usize, 0);
         bytes
     }
 
     pub(super) fn parse(bytes: &[u8]) -> Self {
         match bytes.strip_prefix(MAGIC).unwrap_or_default() {
-            [number, ..] if *number > Format::CURRENT as u8 => Self::Newer(*number),
-            [1, behind, ..] => Self::Known {
-                format: Format::One,
-                length: CLOSING_AT,
-                unwritten: (*behind != 0).then_some(0),
-                stop: None,
-                taken: None,
-            },
-            [2, behind, closing, rest @ ..] => match rest.as_chunks().0 {
+            [number, ..] if *number > FORMAT => Self::Newer(*number),
+            [FORMAT, behind, closing, rest @ ..] => match rest.as_chunks().0 {
                 [taken, unwritten, ..] => Self::Known {
-                    format: Format::Two,
-                    length: LENGTH,
                     unwritten: (*behind != 0).then(|| u32::from_le_bytes(*unwritten).into()),
                     stop: (*closing != NO_STOP).then(|| StopReason::numbered(*closing)),
-                    taken: Some(u32::from_le_bytes(*taken).into()),
+                    taken: u32::from_le_bytes(*taken).into(),
                 },
                 _ => Self::Damaged,
             },
             _ => Self::Damaged,
         }
     }
+}
+
+/// For a journal whose owner is gone without a word of why.
+pub(crate) fn header_without_stop(is_behind: bool) -> Vec<u8> {
+    let mut bytes = Header::fresh();
+    (bytes[BEHIND_AT as usize], bytes[CLOSING_AT as usize]) = (is_behind.into(), NO_STOP);
+    bytes
 }

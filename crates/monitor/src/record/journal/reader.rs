@@ -1,10 +1,8 @@
 use std::io;
 
-use serde::{Deserialize, Serialize};
-
 use super::header::{self, Header};
 use super::{Frame, MAX_RECORD_BYTES, Record, Worker};
-use crate::format::{Format, numbered_fields};
+use crate::format::numbered_fields;
 use crate::model::attempt::{Attempt, CauseKind, Ended, Outcome, Series, Started};
 use crate::model::leak::Growth;
 use crate::model::stop::{Stop, StopReason};
@@ -35,29 +33,30 @@ pub enum Progress {
     Newer(u8),
 }
 
+/// How one look at a journal went.
+pub struct Reading {
+    pub progress: io::Result<Progress>,
+    /// This is the look that found its owner gone.
+    pub has_just_ended: bool,
+}
+
 /// How far the sender has read one journal, and what was true at that point.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Bookmark {
     offset: u64,
     pub worker: Worker,
     /// Innermost last.
     pub running: Vec<Started>,
     /// Past the last record that has been counted. Only starts lie between here and `offset`.
-    #[serde(skip)]
-    pub(crate) counted_to: u64,
+    counted_to: u64,
     /// The latest uptime at which its owner is known to have lived.
-    #[serde(skip)]
     alive_us: u64,
     /// Of the attempt that ended last, and what its process died of in it.
-    #[serde(skip)]
     last_class: String,
-    #[serde(skip)]
     last_crash: Option<CauseKind>,
-    #[serde(skip)]
     pub(crate) growth: Growth,
     /// Its owner's end has been counted, and only the file is left to remove.
-    #[serde(skip)]
-    pub(crate) is_finished: bool,
+    is_finished: bool,
 }
 // Number 6 is retired.
 numbered_fields!(Bookmark {
@@ -73,6 +72,24 @@ numbered_fields!(Bookmark {
 });
 
 impl Bookmark {
+    /// Advances, and marks what was read as taken. After an error nothing that was `found` may be kept.
+    pub fn take(
+        &mut self,
+        spool: &dyn Spool,
+        name: &str,
+        now_us: u64,
+        found: &mut dyn FnMut(Event),
+    ) -> io::Result<Reading> {
+        let (counted_before, was_finished) = (self.counted_to, self.is_finished);
+        let progress = self.advance(spool, name, now_us, found);
+        // A journal that cannot be opened has nothing to mark, and must not hold up the others.
+        let is_shut = progress.is_err() && self.counted_to == counted_before;
+        if !is_shut && !matches!(progress, Ok(Progress::Finished | Progress::Damaged)) {
+            self.mark_as_taken(spool, name)?;
+        }
+        Ok(Reading { progress, has_just_ended: self.is_finished && !was_finished })
+    }
+
     /// Reads on to the end of the journal `name`. `now_us` is the machine's uptime.
     pub fn advance(
         &mut self,
@@ -87,9 +104,9 @@ impl Bookmark {
         let (readable, unwritten, stop) = match Header::parse(&spool.read(name, 0, header::LENGTH)?) {
             Header::Newer(format) => return Ok(Progress::Newer(format)),
             Header::Damaged => (false, None, None),
-            Header::Known { format, length, unwritten, stop, .. } => {
-                self.offset = self.offset.max(length);
-                (self.read_records(spool, name, format, found)?, unwritten, stop)
+            Header::Known { unwritten, stop, .. } => {
+                self.offset = self.offset.max(header::LENGTH);
+                (self.read_records(spool, name, found)?, unwritten, stop)
             }
         };
         if alive {
@@ -114,9 +131,9 @@ impl Bookmark {
 
     /// Tells a living owner what has been read, so that it can save the rest if the spool is deleted under it. Nothing
     /// that was read may be kept unless this succeeds, or it could be counted twice.
-    pub fn mark_as_taken(&self, spool: &dyn Spool, name: &str) -> io::Result<()> {
+    fn mark_as_taken(&self, spool: &dyn Spool, name: &str) -> io::Result<()> {
         match Header::parse(&spool.read(name, 0, header::LENGTH)?) {
-            Header::Known { taken: Some(taken), .. } if taken < self.counted_to => spool.overwrite(
+            Header::Known { taken, .. } if taken < self.counted_to => spool.overwrite(
                 name,
                 header::TAKEN_AT,
                 &u32::try_from(self.counted_to).unwrap_or(u32::MAX).to_le_bytes(),
@@ -154,18 +171,12 @@ impl Bookmark {
     }
 
     /// False if it met a damaged record.
-    fn read_records(
-        &mut self,
-        spool: &dyn Spool,
-        name: &str,
-        format: Format,
-        found: &mut dyn FnMut(Event),
-    ) -> io::Result<bool> {
+    fn read_records(&mut self, spool: &dyn Spool, name: &str, found: &mut dyn FnMut(Event)) -> io::Result<bool> {
         loop {
             let chunk = spool.read(name, self.offset, CHUNK_BYTES as u64)?;
             let mut rest = chunk.as_slice();
             loop {
-                match Frame::first_of(format, rest) {
+                match Frame::first_of(rest) {
                     Frame::Whole(record, after) => {
                         self.offset += (rest.len() - after.len()) as u64;
                         if !matches!(record, Record::Start { .. }) {

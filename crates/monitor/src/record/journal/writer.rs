@@ -5,7 +5,7 @@ use queen_monitor_store::file_limit;
 
 use super::header::{self, Header};
 use super::{EXTENSION, Frame, Record, Worker};
-use crate::format::Format;
+use crate::format::frame;
 use crate::model::stop::StopReason;
 use crate::record::spool::{OpenFile, Room, Spool, UNFINISHED};
 
@@ -73,7 +73,7 @@ impl<S: Spool> JournalWriter<S> {
     }
 
     pub fn append(&mut self, record: &Record) -> io::Result<()> {
-        record.append_to(&mut self.unwritten);
+        frame::append(&record, &mut self.unwritten);
         // Trying again at every record would snatch the room that the sender frees for its state.
         if self.is_behind { Ok(()) } else { self.flush() }
     }
@@ -149,7 +149,7 @@ impl<S: Spool> JournalWriter<S> {
             self.measure_spool()?;
         }
         if self.dropped > 0 {
-            Record::Dropped(mem::take(&mut self.dropped)).append_to(&mut self.unwritten);
+            frame::append(&Record::Dropped(mem::take(&mut self.dropped)), &mut self.unwritten);
         }
         self.flush()
     }
@@ -157,14 +157,14 @@ impl<S: Spool> JournalWriter<S> {
     /// The records that no sender has read.
     fn not_yet_taken(&self, file: &dyn OpenFile) -> Option<Vec<u8>> {
         let header = Header::parse(&file.read_at(0, header::LENGTH).ok()?);
-        let Header::Known { taken: Some(taken), .. } = header else { return None };
+        let Header::Known { taken, .. } = header else { return None };
         let from = taken.max(self.opening_length);
         file.read_at(from, self.length.saturating_sub(from)).ok()
     }
 
     /// It does not fit an empty journal, and would hold up all that follows.
     fn give_up_first_record(&mut self) {
-        if let Frame::Whole(record, rest) = Frame::first_of(Format::CURRENT, &self.unwritten) {
+        if let Frame::Whole(record, rest) = Frame::first_of(&self.unwritten) {
             self.dropped += record.attempts();
             self.unwritten = rest.to_vec();
         }
@@ -188,7 +188,7 @@ impl<S: Spool> JournalWriter<S> {
         let unwritten = records(&self.unwritten).filter(|(record, _)| matches!(record, Record::End { .. })).count();
         let worker = Worker { attempts: worker.attempts.saturating_sub(unwritten as u64), ..worker.clone() };
         let mut opening = Header::fresh();
-        Record::Worker(worker.into()).append_to(&mut opening);
+        frame::append(&Record::Worker(worker.into()), &mut opening);
         let file = self.spool.create(&draft)?;
         let make_visible = || {
             self.write(&*file, &opening, 0).map_err(|(_, cause)| cause)?;
@@ -258,7 +258,7 @@ impl<S: Spool> JournalWriter<S> {
 /// The whole records at the start of `bytes`, each with its size.
 fn records(mut bytes: &[u8]) -> impl Iterator<Item = (Record<'_>, usize)> {
     std::iter::from_fn(move || {
-        let Frame::Whole(record, after) = Frame::first_of(Format::CURRENT, bytes) else { return None };
+        let Frame::Whole(record, after) = Frame::first_of(bytes) else { return None };
         Some((record, mem::replace(&mut bytes, after).len() - after.len()))
     })
 }

@@ -1,12 +1,12 @@
 //! What a sampler leaves in the spool: where its job was last seen, and lots of samples for the sender to take.
 //!
-//! Each is a length, a CRC-32 and CBOR. Nothing here is worth a fault: what cannot be written is left out.
+//! Nothing here is worth a fault: what cannot be written is left out.
 
 use std::collections::VecDeque;
 
 use minicbor::{Decode, Encode};
 
-use crate::format::numbered_fields;
+use crate::format::{frame, numbered_fields};
 use crate::model::profile::SamplesByClass;
 use crate::model::stack::LastSeen;
 use crate::record::spool::{OpenFile, Spool, UNFINISHED};
@@ -82,13 +82,11 @@ pub fn lot(spool: &dyn Spool, name: &str) -> Option<Lot> {
 }
 
 fn framed(value: &impl Encode<()>) -> Vec<u8> {
-    let body = minicbor::to_vec(value).expect("plain data");
-    [&(body.len() as u32).to_le_bytes(), &crc32fast::hash(&body).to_le_bytes(), &body[..]].concat()
+    let mut bytes = Vec::new();
+    frame::append(value, &mut bytes);
+    bytes
 }
 
 fn unframed<T: for<'a> Decode<'a, ()>>(bytes: &[u8]) -> Option<T> {
-    let (length, rest) = bytes.split_first_chunk()?;
-    let (checksum, rest) = rest.split_first_chunk()?;
-    let body = rest.get(..u32::from_le_bytes(*length) as usize)?;
-    (crc32fast::hash(body) == u32::from_le_bytes(*checksum)).then(|| minicbor::decode(body).ok())?
+    minicbor::decode(frame::split(bytes)?.0).ok()
 }

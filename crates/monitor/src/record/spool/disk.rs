@@ -13,7 +13,7 @@ use queen_monitor_store::permissions::{create_folder, open_file};
 use super::locks::{self, Locks};
 use super::mapped::{MappedWrites, Mapper};
 use super::{DAMAGED, OpenFile, Origin, Room, Spool, UNFINISHED};
-use crate::format::Format;
+use crate::format::FORMAT;
 use crate::model::Settings;
 use crate::model::machine::{Machine, ThisMachine};
 use crate::model::text::stable_hash;
@@ -33,22 +33,15 @@ const ABANDONED_AFTER: Duration = Duration::from_secs(7 * 24 * 3600);
 pub struct DiskSpool {
     path: PathBuf,
     locks: Locks,
-    format: Format,
     map: Option<Mapper>,
 }
 
 impl DiskSpool {
+    /// Its name ends in the format, so that no release opens a later one's.
     pub fn new(settings: &Settings) -> Self {
-        Self::of_format(settings, Format::CURRENT)
-    }
-
-    /// A release writes journals only to the spool of its own format, and never opens a later one.
-    pub fn of_format(settings: &Settings, format: Format) -> Self {
-        let ending = if format == Format::One { String::new() } else { format!("-v{}", format as u8) };
         let name = stable_hash(&[&settings.application, &settings.store.identity(), &boot_id()]);
         let spool = Self {
-            path: settings.folder.join(format!("{FOLDER_PREFIX}{name:016x}{ending}")),
-            format,
+            path: settings.folder.join(format!("{FOLDER_PREFIX}{name:016x}-v{FORMAT}")),
             locks: Locks::Files,
             map: None,
         };
@@ -69,11 +62,21 @@ impl DiskSpool {
 
     /// The other spools in its folder that have its format and its kind of locks.
     pub fn siblings(&self) -> impl Iterator<Item = Self> {
-        let ending = |path: &Path| Some(path.file_name()?.to_str()?.strip_prefix(FOLDER_PREFIX)?.get(16..)?.to_owned());
         let others = self.path.parent().into_iter().flat_map(children);
         others
-            .filter(move |path| *path != self.path && ending(path) == ending(&self.path))
+            .filter(move |path| *path != self.path && split_name(path).1 == split_name(&self.path).1)
             .map(|path| Self { path, ..*self })
+    }
+
+    /// Where a sibling of this name would lie.
+    pub(crate) fn sibling(&self, name: u64) -> PathBuf {
+        self.path.with_file_name(format!("{FOLDER_PREFIX}{name:016x}{}", split_name(&self.path).1))
+    }
+
+    /// The folder of the same application, store and boot that has another ending.
+    pub(crate) fn with_ending(&self, ending: &str) -> Self {
+        let path = self.path.with_file_name(format!("{FOLDER_PREFIX}{}{ending}", split_name(&self.path).0));
+        Self { path, locks: Locks::Files, map: None }
     }
 
     /// A journal that cannot be tested may be a living worker's.
@@ -168,6 +171,12 @@ impl DiskSpool {
     }
 }
 
+/// The hash in a spool's name, and the ending after it. Both are empty for any other file.
+fn split_name(path: &Path) -> (&str, &str) {
+    let name = path.file_name().and_then(|name| name.to_str()?.strip_prefix(FOLDER_PREFIX));
+    name.and_then(|name| name.split_at_checked(16)).unwrap_or_default()
+}
+
 pub(super) fn boot_id() -> String {
     fs::read_to_string("/proc/sys/kernel/random/boot_id").unwrap_or_default().trim().to_owned()
 }
@@ -196,10 +205,6 @@ impl Spool for DiskSpool {
         let volume = rustix::fs::statvfs(&self.path).ok().filter(|volume| volume.f_blocks > 0);
         let free_bytes = volume.map_or(u64::MAX, |volume| volume.f_bavail.saturating_mul(volume.f_frsize));
         Room { free_bytes, file_bytes: file_limit::current() }
-    }
-
-    fn format(&self) -> Format {
-        self.format
     }
 
     fn create(&self, name: &str) -> io::Result<Box<dyn OpenFile>> {

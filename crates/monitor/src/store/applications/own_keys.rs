@@ -3,7 +3,6 @@
 use queen_monitor_store::{Commit, Entry, Page, Result, Store, StoreError, TAGS_PREFIX, Version, Write};
 
 use super::{Change, FIRST, Register};
-use crate::format::Format;
 use crate::model::application::Identity;
 use crate::store::keys::{self, APPLICATIONS};
 use crate::store::packed;
@@ -32,7 +31,7 @@ impl OwnKeys {
 
     /// `jobs/v1` is summed by Queen's dashboard for all that share its namespace, and is never read by us.
     fn stored(&self, key: &str) -> String {
-        let is_common = is_under(key, &keys::cursor(""))
+        let is_common = keys::is_cursor(key)
             || key.starts_with(keys::JOBS_V1)
             || self.has_tags_apart && key.starts_with(TAGS_PREFIX);
         in_space(if is_common { FIRST } else { &self.space }, key)
@@ -81,7 +80,7 @@ impl OwnKeys {
 
     /// Numbers that nobody has claimed go to an application whose workers report, never to one that only looks.
     fn register_before(&mut self, writes: &[Write]) -> Result<()> {
-        let is_send = || writes.iter().any(|write| is_under(&write.key, keys::HOSTS));
+        let is_send = || writes.iter().any(|write| write.key.starts_with(keys::HOSTS));
         if self.known_register()?.0.is_empty() && !is_send() && self.holds_numbers()? {
             return Ok(());
         }
@@ -101,8 +100,7 @@ impl OwnKeys {
     }
 
     fn holds_numbers(&mut self) -> Result<bool> {
-        let signs = Format::ALL.map(|format| [keys::LEDGER, keys::FOLD_LEASE].map(|key| keys::in_format(format, key)));
-        Ok(!self.store.get(&signs.concat())?.is_empty())
+        Ok(!self.store.get(&keys::SIGNS_OF_NUMBERS.map(str::to_owned))?.is_empty())
     }
 }
 
@@ -190,10 +188,6 @@ fn save(store: &mut dyn Store, register: &Register, read: Option<Version>) -> Re
 
 fn in_space(space: &str, key: &str) -> String {
     if space == FIRST { key.to_owned() } else { format!("{space}/{key}") }
-}
-
-fn is_under(key: &str, family: &str) -> bool {
-    Format::ALL.into_iter().any(|format| key.starts_with(&keys::in_format(format, family)))
 }
 
 fn contested() -> StoreError {

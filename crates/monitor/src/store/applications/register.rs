@@ -5,7 +5,7 @@ use std::mem;
 
 use serde::{Deserialize, Serialize};
 
-use crate::format::{Format, UnknownFields, numbered_fields};
+use crate::format::{self, UnknownFields, numbered_fields};
 use crate::model::application::Identity;
 use crate::model::text::{cut, stable_hash};
 use crate::store::packed::VALUE_BUDGET;
@@ -17,35 +17,32 @@ pub const FIRST: &str = "first";
 const MAX_MEMBERS: usize = 8;
 const MAX_TEXT_BYTES: usize = 100;
 
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Register {
     spaces: Vec<Space>,
-    #[serde(skip)]
     unknown: UnknownFields,
 }
 numbered_fields!(Register { 0: spaces; unknown });
 
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq)]
 struct Space {
     id: String,
     /// The newest is last.
     members: Vec<Member>,
     /// Whose it was, once it has no members. Its numbers can still be taken back.
     former: Option<Member>,
-    #[serde(skip)]
     unknown: UnknownFields,
 }
 numbered_fields!(Space { 0: id, 1: members, 2: former; unknown });
 
 /// An identity that an application has had, on some host and at some time.
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq)]
 struct Member {
     name: String,
     environment: String,
     key: String,
     queue: String,
     location: String,
-    #[serde(skip)]
     unknown: UnknownFields,
 }
 numbered_fields!(Member { 0: name, 1: environment, 2: key, 3: queue, 4: location; unknown });
@@ -143,7 +140,7 @@ impl Register {
             None => changed.spaces.push(Space { id: space.to_owned(), members: vec![own], ..Space::default() }),
         }
         // The rest is kept for what a person changes.
-        (Format::CURRENT.size(&changed) <= VALUE_BUDGET / 4 * 3).then_some(changed)
+        (format::size(&changed) <= VALUE_BUDGET / 4 * 3).then_some(changed)
     }
 
     /// `None` if it names a space that is not here, or is so already.

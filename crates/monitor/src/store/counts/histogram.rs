@@ -1,6 +1,5 @@
 use minicbor::encode::{self, Write};
 use minicbor::{Decode, Decoder, Encode, Encoder, decode};
-use serde::{Deserialize, Serialize};
 
 use super::{add_each, sum};
 
@@ -19,7 +18,7 @@ const BOUNDS: [u64; 91] = {
 const TOLERANCE: f64 = 1.18;
 
 /// Durations in microseconds.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Histogram {
     /// Only the run of buckets in use is kept; this is the first of them.
     first: u8,
@@ -31,9 +30,6 @@ pub struct Histogram {
 }
 
 impl Histogram {
-    /// In format 1, four bytes a bucket hold 268 million attempts in every one of them.
-    pub(super) const MAX_PACKED_BYTES: usize = (BOUNDS.len() + 1) * 4 + 32;
-
     pub fn add(&mut self, value: u64) {
         self.include(BOUNDS.partition_point(|bound| *bound < value) as u8, &[1], value.into(), value, value);
     }

@@ -1,5 +1,3 @@
-use serde::{Deserialize, Serialize};
-
 use super::{Row, add_each};
 use crate::format::{UnknownFields, numbered_fields};
 use crate::model::attempt::Series;
@@ -8,8 +6,7 @@ use crate::model::attempt::Series;
 const MAX_RETIRED_BYTES: usize = 8 * 1024;
 
 /// The rows under one key of a total or a step, in order of arrival.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(from = "Vec<(Series, Row)>", into = "Vec<(Series, Row)>")]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Shard {
     pub places: Vec<Place>,
     /// How many series have ever been given a place here.
@@ -42,20 +39,6 @@ pub struct Retired {
     pub unknown: UnknownFields,
 }
 numbered_fields!(Retired { 0: series, 1: counts; unknown });
-
-impl From<Vec<(Series, Row)>> for Shard {
-    fn from(rows: Vec<(Series, Row)>) -> Self {
-        let mut shard = Self::default();
-        rows.into_iter().for_each(|(series, row)| shard.admit(series).row = row);
-        shard
-    }
-}
-
-impl From<Shard> for Vec<(Series, Row)> {
-    fn from(shard: Shard) -> Self {
-        shard.into_rows().collect()
-    }
-}
 
 impl Shard {
     pub fn into_rows(self) -> impl Iterator<Item = (Series, Row)> {

@@ -4,17 +4,16 @@
 //! frees its places by ending; in the totals an idle series gives up its place to a new one.
 
 use std::collections::btree_map::Entry;
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
 use queen_monitor_store::Result;
 
-use super::{Histogram, Place, Row, Shard};
-use crate::format::Format;
+use super::{Place, Row, Shard};
 use crate::model::attempt::Series;
 use crate::model::patterns::{QueueGroups, is_group};
 use crate::store::changes::Changes;
 use crate::store::keys::Shards;
-use crate::store::packed::{self, VALUE_BUDGET};
+use crate::store::packed::VALUE_BUDGET;
 
 /// In a table, for names of ordinary length. A busy total needs under half of the 817 bytes that this leaves it, and
 /// the rest is for measures to come.
@@ -27,14 +26,10 @@ const FOR_MORE_OF_A_CLASS: usize = 70;
 const FOR_THE_FIRST_OF_A_CLASS: usize = 90;
 const FOR_A_CLASS_WITHOUT_ITS_QUEUE: usize = 100;
 
-/// The first release counts on every row of a shard having room to grow to this.
-const FORMAT_1_ROW_BYTES: usize = 2 * Histogram::MAX_PACKED_BYTES + 7 * 6;
-
 const IDLE_SECONDS: u64 = 3600;
 
 /// The totals or one step, as one commit changes them.
 pub(crate) struct Table<'a> {
-    format: Format,
     shards: Shards,
     loaded: BTreeMap<u64, Shard>,
     retirement: Option<Retirement<'a>>,
@@ -44,41 +39,29 @@ pub(crate) struct Table<'a> {
 pub(crate) struct Retirement<'a> {
     now: u64,
     groups: &'a QueueGroups,
-    /// Read when first needed.
-    in_format_1: Option<HashSet<Series>>,
 }
 
 impl<'a> Retirement<'a> {
     pub(crate) fn new(now: u64, groups: &'a QueueGroups) -> Self {
-        Self { now, groups, in_format_1: None }
+        Self { now, groups }
     }
 
     /// The place that is best given up. A counter that a scrape adds up from several rows would fall if one of them
-    /// went, so a group stays, and so does a series that the first release has counted too.
-    fn choose(&mut self, shard: &Shard, newcomer: &Series, changes: &mut Changes) -> Result<Option<usize>> {
-        if let Some(at) = shard.places.iter().position(|place| self.groups.regroup(&place.series).is_some()) {
-            return Ok(Some(at));
-        }
+    /// went, so a group stays.
+    fn choose(&self, shard: &Shard, newcomer: &Series) -> Option<usize> {
+        let regrouped = shard.places.iter().position(|place| self.groups.regroup(&place.series).is_some());
         let may_go = |Place { series, used_at, .. }: &Place| {
             let is_of_no_higher_sort = series.has_queue() || !newcomer.has_queue() && !series.is_other();
             self.now.saturating_sub(*used_at) >= IDLE_SECONDS && !is_group(&series.queue) && is_of_no_higher_sort
         };
-        let mut idle = shard.places.iter().enumerate().filter(|(_, place)| may_go(place)).peekable();
-        if idle.peek().is_some() && self.in_format_1.is_none() {
-            let mut series = HashSet::new();
-            for entry in changes.store().get(&Shards::of_totals(Format::One).keys().collect::<Vec<_>>())? {
-                series.extend(packed::unpack::<Shard>(changes.store(), &entry)?.into_rows().map(|(series, _)| series));
-            }
-            self.in_format_1 = Some(series);
-        }
-        let unshared = idle.filter(|(_, place)| self.in_format_1.iter().all(|known| !known.contains(&place.series)));
-        Ok(unshared.min_by_key(|(_, place)| place.used_at).map(|(at, _)| at))
+        let idle = shard.places.iter().enumerate().filter(|(_, place)| may_go(place));
+        regrouped.or_else(|| idle.min_by_key(|(_, place)| place.used_at).map(|(at, _)| at))
     }
 }
 
 impl<'a> Table<'a> {
-    pub(crate) fn new(format: Format, shards: Shards, retirement: Option<Retirement<'a>>) -> Self {
-        Self { format, shards, loaded: BTreeMap::new(), retirement: retirement.filter(|_| format != Format::One) }
+    pub(crate) fn new(shards: Shards, retirement: Option<Retirement<'a>>) -> Self {
+        Self { shards, loaded: BTreeMap::new(), retirement }
     }
 
     pub(crate) fn keys_of<'s>(&self, series: impl Iterator<Item = &'s Series>) -> Vec<String> {
@@ -105,11 +88,17 @@ impl<'a> Table<'a> {
             place.row.merge(row);
             place.used_at = now;
             Ok(())
-        } else if series.has_queue() && self.format != Format::One {
+        } else if series.has_queue() {
             self.add(&series.without_queue(), row, changes)
         } else {
             self.add(&Series::other(), row, changes)
         }
+    }
+
+    /// A scrape shows zeros for a series that is new to it, which must not happen to these.
+    pub(crate) fn mark_as_scraped(&mut self, rows: &BTreeMap<Series, Row>) {
+        let places = self.loaded.values_mut().flat_map(|shard| &mut shard.places);
+        places.filter(|place| rows.contains_key(&place.series)).for_each(|place| place.arrival = 0);
     }
 
     /// The shard that holds the series, or would.
@@ -126,7 +115,7 @@ impl<'a> Table<'a> {
     pub(crate) fn write(self, changes: &mut Changes) {
         for (number, mut shard) in self.loaded {
             // Rows have outgrown their room, perhaps by a later release's measures.
-            while !changes.write(self.shards.key(number), self.format, &shard, self.shards.ttl) {
+            while !changes.write(self.shards.key(number), &shard, self.shards.ttl) {
                 let others = shard.places.iter().enumerate().filter(|(_, place)| !place.series.is_other());
                 let Some((least, _)) = others.min_by_key(|(_, place)| (place.used_at, place.row.attempts())) else {
                     break;
@@ -146,9 +135,9 @@ impl<'a> Table<'a> {
             return Ok(true);
         }
         while !self.has_room(&self.loaded[&number], series) {
-            let Some(retirement) = &mut self.retirement else { return Ok(false) };
+            let Some(retirement) = &self.retirement else { return Ok(false) };
             let shard = self.loaded.get_mut(&number).expect("it was loaded above");
-            let Some(at) = retirement.choose(shard, series, changes)? else { return Ok(false) };
+            let Some(at) = retirement.choose(shard, series) else { return Ok(false) };
             let gone = shard.places.remove(at);
             match retirement.groups.regroup(&gone.series) {
                 // It was counted before its group was set up, and scrapes already show it as part of that.
@@ -164,14 +153,10 @@ impl<'a> Table<'a> {
     }
 
     fn has_room(&self, shard: &Shard, series: &Series) -> bool {
-        let row_bytes = match self.format {
-            Format::One => FORMAT_1_ROW_BYTES,
-            Format::Two => VALUE_BUDGET * self.shards.count as usize / PLACES - ORDINARY_NAME_BYTES,
-        };
+        let row_bytes = VALUE_BUDGET * self.shards.count as usize / PLACES - ORDINARY_NAME_BYTES;
         let reserve = |own: &Series| own.class.len() + own.connection.len() + own.queue.len() + 6 + row_bytes;
         let needed: usize = shard.places.iter().map(|place| &place.series).chain([series]).map(reserve).sum();
         let per_cent = match () {
-            () if self.format == Format::One => return needed + reserve(&Series::other()) <= VALUE_BUDGET,
             () if !series.has_queue() => FOR_A_CLASS_WITHOUT_ITS_QUEUE,
             () if shard.places.iter().any(|place| place.series.class == series.class) => FOR_MORE_OF_A_CLASS,
             () => FOR_THE_FIRST_OF_A_CLASS,

@@ -2,11 +2,10 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use minicbor::{Decode, Encode};
-use serde::{Deserialize, Serialize};
 
 use super::messages::Messages;
 use super::tally::{Steps, Tally, doublings};
-use crate::format::{Format, UnknownFields, numbered_fields};
+use crate::format::{self, UnknownFields, numbered_fields};
 use crate::model::attempt::{Attempt, Cause, CauseKind, Outcome, Series};
 use crate::store::packed;
 
@@ -15,7 +14,7 @@ const MAX_GROUPS: usize = 200;
 const OTHER_ID: u64 = 0;
 
 /// One attempt of a group.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Sample {
     pub at_us: u64,
     pub job_id: String,
@@ -29,12 +28,9 @@ pub struct Sample {
     pub place: String,
     pub message: String,
     /// Of the application. Empty if it is not known.
-    #[serde(skip)]
     pub release: String,
     /// Where it was when a timeout or a kill ended it. Only the newest sample that has one keeps it.
-    #[serde(skip)]
     pub stack: Vec<String>,
-    #[serde(skip)]
     pub unknown: UnknownFields,
 }
 numbered_fields!(Sample {
@@ -43,7 +39,7 @@ numbered_fields!(Sample {
 });
 
 /// Like failures of one class.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Group {
     pub id: u64,
     pub class: String,
@@ -56,14 +52,10 @@ pub struct Group {
     pub steps: Steps,
     /// Newest first.
     pub samples: Vec<Sample>,
-    #[serde(skip)]
     pub messages: Messages,
     /// The application's release at `first_us`. Empty if it is not known.
-    #[serde(skip)]
     pub first_release: String,
-    #[serde(skip)]
     pub is_past_deadline: bool,
-    #[serde(skip)]
     pub unknown: UnknownFields,
 }
 numbered_fields!(Group {
@@ -155,7 +147,7 @@ impl Group {
 }
 
 /// Groups by id. Past a cap the least important joins `(other)`, so the counts stay whole.
-#[derive(Default, Serialize, Deserialize, Encode, Decode)]
+#[derive(Default, Encode, Decode)]
 #[cbor(transparent)]
 pub struct Groups(#[n(0)] BTreeMap<u64, Group>);
 
@@ -170,10 +162,10 @@ impl Groups {
         }
     }
 
-    pub fn fit_one_value(&mut self, format: Format, now: u64) {
+    pub fn fit_one_value(&mut self, now: u64) {
         self.0.values_mut().for_each(|group| group.widen_old_steps(now));
         self.0.retain(|_, group| !group.steps.is_empty());
-        while format.size(self) > packed::VALUE_BUDGET && self.evict() {}
+        while format::size(self) > packed::VALUE_BUDGET && self.evict() {}
     }
 
     fn evict(&mut self) -> bool {

@@ -1,9 +1,8 @@
 use std::collections::VecDeque;
 
 use minicbor::{Decode, Encode};
-use serde::{Deserialize, Serialize};
 
-use crate::format::{Format, UnknownFields, numbered_fields};
+use crate::format::{self, UnknownFields, numbered_fields};
 use crate::model::attempt::{Attempt, CauseKind, Outcome};
 use crate::model::text::cut;
 use crate::store::{keys, packed};
@@ -13,7 +12,7 @@ const MAX_REPORTED_BYTES: usize = 120;
 const DEATHS: usize = 0;
 
 /// The little of an attempt that every host is told, also without a shared history. A plain success has none.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Mark {
     pub job_id: String,
     pub attempt: u32,
@@ -25,15 +24,11 @@ pub struct Mark {
     pub runtime_us: Option<u64>,
     pub host: String,
     /// Of the application. Empty if it is not known.
-    #[serde(skip)]
     pub release: String,
     /// The class and the start of the message of an exception that did not end it.
-    #[serde(skip)]
     pub reported: Option<(String, String)>,
     /// Since 1970: when `queue:retry` last ran for its job.
-    #[serde(skip)]
     pub retried_ms: Option<u64>,
-    #[serde(skip)]
     pub unknown: UnknownFields,
 }
 numbered_fields!(Mark {
@@ -45,7 +40,7 @@ impl Mark {
     pub fn of(attempt: &Attempt) -> Option<Self> {
         let Attempt { host, release, started, ended } = attempt;
         let reported = ended.reported.as_ref().filter(|_| ended.cause.is_none());
-        // A job that always reports something and succeeds would wash out the ends of other jobs' stories.
+        // A job that always reports something and succeeds would wash out the ends of other jobs.
         let is_told = ended.outcome != Outcome::Processed || started.is_rerun || ended.overran;
         (is_told && !started.job_id.is_empty()).then(|| Self {
             job_id: started.job_id.clone(),
@@ -81,7 +76,7 @@ impl Mark {
 }
 
 /// The latest marks, oldest first in each lane.
-#[derive(Default, Serialize, Deserialize, Encode, Decode)]
+#[derive(Default, Encode, Decode)]
 #[cbor(transparent)]
 pub struct RecentMarks(#[n(0)] [VecDeque<Mark>; 3]);
 
@@ -99,13 +94,13 @@ impl RecentMarks {
         }
     }
 
-    pub fn fit_one_value(&mut self, format: Format, now: u64) {
+    pub fn fit_one_value(&mut self, now: u64) {
         let share = packed::VALUE_BUDGET / self.0.len();
         for lane in &mut self.0 {
-            let mut size: usize = lane.iter().map(|mark| format.size(mark)).sum();
-            let is_old = |mark: &Mark| now.saturating_sub(mark.started_us / 1_000_000) > keys::failures_ttl(format);
+            let mut size: usize = lane.iter().map(|mark| format::size(mark)).sum();
+            let is_old = |mark: &Mark| now.saturating_sub(mark.started_us / 1_000_000) > keys::FAILURES_TTL;
             while let Some(mark) = lane.pop_front_if(|mark| size > share || is_old(mark)) {
-                size -= format.size(&mark);
+                size -= format::size(&mark);
             }
         }
     }

@@ -1,12 +1,11 @@
 use std::collections::BTreeMap;
 
 use minicbor::{Decode, Encode};
-use serde::{Deserialize, Serialize};
 
 use crate::store::keys::{FIVE_MINUTES, TIERS};
 
 /// How many attempts went wrong, and how many of those were the job's last.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, Encode, Decode)]
+#[derive(Clone, Copy, Debug, Default, Encode, Decode)]
 pub struct Tally {
     #[n(0)]
     pub attempts: u64,
@@ -22,8 +21,7 @@ impl std::ops::AddAssign for Tally {
 }
 
 /// Tallies by step. Older steps are wider, as those of the counts are.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, Encode, Decode)]
-#[serde(transparent)]
+#[derive(Clone, Debug, Default, Encode, Decode)]
 #[cbor(transparent)]
 pub struct Steps(#[n(0)] BTreeMap<u64, Tally>);
 

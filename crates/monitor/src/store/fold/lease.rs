@@ -2,11 +2,9 @@
 
 use queen_monitor_store::{Commit, Entry, Result, Store, StoreError, Write};
 
-use crate::format::Format;
 use crate::model::patterns::QueueGroups;
 use crate::store::keys::{self, FOLD_LEASE, HOSTS};
 use crate::store::profiles;
-use crate::store::survey::Survey;
 
 /// A large fleet folds more often, so that its inbox stays short.
 const BUSY_PARTS: usize = 30;
@@ -26,13 +24,8 @@ pub struct CaughtUp {
     pub behind_seconds: Option<u64>,
 }
 
-/// Folds for a reader: the inbox of each format that is in use, or that it has just `sent_to`.
-pub fn catch_up(
-    store: &mut dyn Store,
-    sent_to: &[Format],
-    groups: &QueueGroups,
-    may_go_on: &dyn Fn() -> bool,
-) -> Result<CaughtUp> {
+/// Folds for a reader.
+pub fn catch_up(store: &mut dyn Store, groups: &QueueGroups, may_go_on: &dyn Fn() -> bool) -> Result<CaughtUp> {
     let mut caught_up = CaughtUp::default();
     let mut note = |error| match error {
         StoreError::Unreachable(_) | StoreError::Damaged(_) => Err(error),
@@ -41,38 +34,34 @@ pub fn catch_up(
             Ok(())
         }
     };
-    let survey = match Survey::take(store) {
-        Ok(survey) => survey,
+    let lease = match store.get_one(FOLD_LEASE) {
+        Ok(lease) => lease,
         Err(error) => return note(error).map(|()| caught_up),
     };
-    for format in Format::ALL.into_iter().filter(|format| survey.formats.contains(format) || sent_to.contains(format)) {
-        let lease = survey.fold_lease(format);
-        let folded = is_kept_up(store, format, lease)
-            .and_then(|is_kept_up| if is_kept_up { Ok(0) } else { super::run(store, format, groups, may_go_on) });
-        let is_done = folded.is_ok() && may_go_on();
-        folded.map(drop).or_else(&mut note)?;
-        if !is_done {
-            let behind_seconds = behind_seconds(store, format, lease).or_else(|error| note(error).map(|()| None))?;
-            caught_up.behind_seconds = caught_up.behind_seconds.max(behind_seconds);
-        }
+    let folded = is_kept_up(store, lease.as_ref())
+        .and_then(|is_kept_up| if is_kept_up { Ok(0) } else { super::run(store, groups, may_go_on) });
+    let is_done = folded.is_ok() && may_go_on();
+    folded.map(drop).or_else(&mut note)?;
+    if !is_done {
+        caught_up.behind_seconds = behind_seconds(store, lease.as_ref()).or_else(|error| note(error).map(|()| None))?;
     }
     Ok(caught_up)
 }
 
 /// Whether a large fleet's senders are folding every few seconds. A reader then leaves the inbox to them: its own
 /// fold would cost more with every host, and make theirs conflict.
-fn is_kept_up(store: &mut dyn Store, format: Format, lease: Option<&Entry>) -> Result<bool> {
+fn is_kept_up(store: &mut dyn Store, lease: Option<&Entry>) -> Result<bool> {
     // One machine can be busy too, when many workers stop at once, and its reports must stay current.
     Ok(lease.is_some_and(|lease| is_busy(lease) && lease.age_ms / 1000 < 2 * BUSY_SECONDS)
-        && store.scan(&keys::in_format(format, HOSTS), None, BUSY_PARTS)?.entries.len() == BUSY_PARTS
-        && behind_seconds(store, format, lease)?.is_none())
+        && store.scan(HOSTS, None, BUSY_PARTS)?.entries.len() == BUSY_PARTS
+        && behind_seconds(store, lease)?.is_none())
 }
 
 /// How long the inbox's first part has waited, if a fold should have taken it by now. A lease only shows that
 /// senders try.
-pub fn behind_seconds(store: &mut dyn Store, format: Format, lease: Option<&Entry>) -> Result<Option<u64>> {
+pub fn behind_seconds(store: &mut dyn Store, lease: Option<&Entry>) -> Result<Option<u64>> {
     let due = 2 * BUSY_SECONDS + if lease.is_some_and(is_busy) { BUSY_SECONDS } else { QUIET_SECONDS };
-    let first = store.scan(&keys::in_format(format, keys::INBOX), None, 1)?.entries.pop();
+    let first = store.scan(keys::INBOX, None, 1)?.entries.pop();
     Ok(first.map(|part| part.age_ms / 1000).filter(|waited| *waited >= due))
 }
 
@@ -90,13 +79,9 @@ pub fn fold(
     let lease_for = |seconds: u64| Write::put(FOLD_LEASE, seconds.to_string(), None);
     let taken = store.commit(&[lease_for(BUSY_SECONDS).guarded(lease.map(|lease| lease.version))], &[])?;
     if matches!(taken, Commit::Applied { .. }) {
-        let folded = super::run(store, Format::CURRENT, groups, may_go_on);
+        let folded = super::run(store, groups, may_go_on);
         if folded.as_ref().is_ok_and(|parts| *parts < BUSY_PARTS) {
             store.commit(&[lease_for(QUIET_SECONDS)], &[])?;
-        }
-        // The first release folds its own inbox for as long as it has a worker.
-        if may_go_on() && has_run_out(store.get_one(&keys::in_format(Format::One, FOLD_LEASE))?.as_ref()) {
-            super::run(store, Format::One, groups, may_go_on)?;
         }
         folded?;
         if may_go_on() {
@@ -125,7 +110,7 @@ mod tests {
             let lease = Write::put(FOLD_LEASE, lease_seconds.to_string(), None);
             store.commit(&hosts.chain([lease]).collect::<Vec<_>>(), &[]).unwrap();
             let lease = store.get_one(FOLD_LEASE).unwrap();
-            assert_eq!(is_kept_up(store, Format::CURRENT, lease.as_ref()), Ok(expected));
+            assert_eq!(is_kept_up(store, lease.as_ref()), Ok(expected));
         }
     }
 }

@@ -6,9 +6,9 @@ use queen_monitor_store::Result;
 use queen_monitor_store::sql::Database;
 
 use super::History;
-use crate::format::Format;
+use crate::format::Unreadable;
 use crate::store::applications::{Change, FIRST, Register};
-use crate::store::packed::{self, Unreadable};
+use crate::store::packed;
 
 /// Its `name_key` and its `kind`, which no name has.
 const ROW: i64 = -1;
@@ -78,7 +78,7 @@ impl History {
         Database::transaction(&mut self.database, |database| {
             let register = read(database, dialect.for_update())?;
             let Some(changed) = change(&register) else { return Ok((register, false)) };
-            let value = queen_monitor_store::sql::Value::Bytes(packed::to_bytes(Format::CURRENT, &changed));
+            let value = queen_monitor_store::sql::Value::Bytes(packed::to_bytes(&changed));
             database.run("UPDATE @names SET part_1 = ? WHERE name_key = ?", &[value, ROW.into()])?;
             Ok((changed, true))
         })

@@ -6,7 +6,6 @@ use std::time::{Duration, Instant};
 use queen_monitor_store::{Entry, MAX_OPERATIONS, Result, Store, StoreError, Write};
 
 use super::{MAX_SHARD_BYTES, Profiles};
-use crate::format::Format;
 use crate::store::changes::Changes;
 use crate::store::keys::{self, PROFILE_INBOX, PROFILE_SHARDS, TIERS};
 use crate::store::packed;
@@ -44,7 +43,7 @@ pub fn run(store: &mut dyn Store, may_go_on: &dyn Fn() -> bool) -> Result<()> {
         let additions = additions(by_release, step_of(&parts[0]).unwrap_or(now).min(now), now);
         let mut changes = Changes::new(store, additions.keys().cloned())?;
         for (key, (more, ttl)) in additions {
-            changes.update(key, Format::CURRENT, Some(ttl), |shard: &mut Profiles| {
+            changes.update(key, Some(ttl), |shard: &mut Profiles| {
                 shard.merge(&more);
                 shard.fit(MAX_SHARD_BYTES);
             })?;
