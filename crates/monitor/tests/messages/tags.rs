@@ -25,6 +25,8 @@ fn ids_take_the_quick_way_and_other_harmless_tags_stay_too() {
         r"App\Models\Invoice:INV-2026-000123",
         "OrderShippedNotification",
         "city:Zürich",
+        "campaign:Black-Friday-2026_EU",
+        "region:eu-west-1-Production",
         "day:2026-01-05",
     ];
     quick.iter().for_each(|tag| assert!(is_plain(tag.as_bytes()), "{tag}"));
@@ -40,6 +42,8 @@ fn a_secret_value_becomes_a_hash_that_depends_on_the_key() {
         ("ada@example.com:7", ""),
         ("sk_live_abcdef", ""),
         ("stripe:sk_live_abcdef", "stripe:"),
+        ("reset:Zq52k8Jd-72hX_p0Lm", "reset:"),
+        ("invite:Bb-wD7MnCjekp_vrVxPBGg", "invite:"),
         ("password:zebra", "password:"),
         (r"App\Models\ApiToken:zebra42", r"App\Models\ApiToken:"),
         (r"App\Models\Invite:Zk8qXw3Jv7Lp", r"App\Models\Invite:"),

@@ -23,6 +23,8 @@ pub(super) fn pattern() -> String {
     let suffix = r"[_-]\w+|hash|key|confirmation| (?:provided|given|supplied|received|value)";
     let visibility = r#""?:(?:"?[\w\\]+"?:)?(?:protected|private)"#;
     let joints = [
+        // A list of pairs, as in `{"name":"password","value":"x"}`.
+        r#",?\s*["'\[](?:value|contents?)["'\]]\s*(?:=>|:)\s*"#,
         r"\s*(?:=>|=|:)\s*",
         // `serialize()`, a form's field, a multipart body, a call, a sentence.
         r";",
@@ -44,8 +46,10 @@ pub(super) fn secret(found: &Captures, decoded: &Decoded, source: Source) -> Opt
     let is_password = name.contains("pass") || name.contains("pw");
     let is_telling = is_password || ["secret", "token", "key"].iter().any(|word| name.contains(word));
     let is_multipart = found["joint"].ends_with('\n') && closer == "\"" && !["=>", "=", ":"].contains(&joint);
+    let is_pair = joint.trim_start_matches(',').trim_start().starts_with(['"', '\'', '[']);
     let is_cookie_header = name == "cookie" && joint == ":" && closer.is_empty();
-    let takes_line = is_multipart || is_cookie_header || joint == "=>" && closer.ends_with(']');
+    let takes_line =
+        is_multipart || is_cookie_header || joint == "=>" && closer.ends_with(']') || joint.ends_with("] =>");
     let Value { place, form } = Value::at(decoded, start, if takes_line { Ending::Line } else { Ending::Punctuation })?;
     let value = &decoded.text[place.clone()];
     let is_nothing = ["null", "true", "false", "bool(true", "bool(false"]
@@ -60,7 +64,7 @@ pub(super) fn secret(found: &Captures, decoded: &Decoded, source: Source) -> Opt
     // Elsewhere a name and a colon may be a class and its exception, and a name and a value may be a cure.
     let (is_message, is_key) = (source == Source::Message, !closer.is_empty());
     let is_secret = match joint {
-        _ if is_multipart => true,
+        _ if is_multipart || is_pair => true,
         "=>" => true,
         "=" if is_message || is_key => true,
         "=" => is_telling && !value.starts_with(['$', '.']),

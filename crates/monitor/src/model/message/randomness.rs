@@ -70,7 +70,16 @@ pub fn may_hold_token(text: &str) -> bool {
         let is_short_hex = run.len() < MIN_HEX_LENGTH && run.bytes().all(|byte| byte.is_ascii_hexdigit());
         run.len() >= if is_mixed { MIN_MIXED_LENGTH } else { MIN_LENGTH } && !is_short_hex && !is_plain(run)
     };
-    let has_odd_run = |part: &str| part.split(|own: char| !own.is_ascii_alphanumeric()).any(is_odd);
+    // In base64url the dashes can cut a token into parts that are each too short to judge.
+    let is_odd_across_dashes = |run: &str| {
+        let (odd, pairs) = oddness(run);
+        let is_mixed = run.contains(char::is_lowercase) && run.contains(char::is_uppercase);
+        run.len() >= MIN_LENGTH && is_mixed && pairs >= 10.0 && odd >= 0.35 * pairs
+    };
+    let has_odd_run = |part: &str| {
+        part.split(|own: char| !own.is_ascii_alphanumeric()).any(is_odd)
+            || part.split(|own: char| !own.is_ascii_alphanumeric() && !"-_".contains(own)).any(is_odd_across_dashes)
+    };
     has_odd_run(text) && ID.split(text).any(has_odd_run)
 }
 
