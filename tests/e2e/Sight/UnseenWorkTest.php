@@ -8,6 +8,7 @@ use PHPUnit\Framework\Attributes\DataProvider;
 use Tests\Dashboard\Visitor;
 use Tests\Metrics\Scrape;
 use Tests\Support\Services;
+use Tests\Support\Testbed;
 
 final class UnseenWorkTest extends SightTestCase
 {
@@ -86,6 +87,31 @@ final class UnseenWorkTest extends SightTestCase
         $this->dispatch($first, 'throw', 3, 'mail');
         $second->work('--queue=mail')->succeeded();
         $this->assertUnseen($first, "3 jobs failed on {$driver}:mail that no worker reported");
+
+        // The signal is in this host's own cache, which the other never reads.
+        $first->run('Cache::forever("illuminate:queue:restart", time() + 1)');
+        $this->assertUnseen($first, '3 jobs failed', 'queue:restart on every host');
+    }
+
+    public function testFailuresThatAnotherApplicationReportedIntoTheSameTableAreNotUnseen(): void
+    {
+        $env = ['CACHE_STORE' => 'file', 'QUEEN_MONITOR_PATH' => Testbed::folder()];
+        $production = $this->app($env);
+        $this->worker($production);
+        $staging = $this->secondHost($production, [
+            ...$env,
+            'APP_ENV' => 'staging',
+            'APP_KEY' => 'base64:' . base64_encode(random_bytes(32)),
+            'DB_QUEUE' => 'staging',
+        ]);
+
+        $this->dispatch($staging, 'throw', 3, 'staging');
+        $staging->work()->succeeded();
+
+        $this->assertSame(['App\Failures\Mishap' => ['failed' => 3]], $staging->outcomes());
+        $this->assertSame([], $production->outcomes());
+        $findings = $this->judgement($production)['findings'];
+        $this->assertSame([], array_intersect(['unseen_work', 'uncounted_failures'], array_keys($findings)));
     }
 
     public function testAWorkerWithoutTheExtensionIsNamedOnASharedStoreUntilItHasIt(): void

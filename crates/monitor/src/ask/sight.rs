@@ -9,6 +9,7 @@ use super::Reader;
 use crate::judge::sight::{Look, Sight, Traces, Vantage};
 use crate::model::machine::{Machine, ThisMachine};
 use crate::model::text::stable_hash;
+use crate::read::reported::jobs_of_other_applications;
 use crate::{Error, Result};
 
 impl Reader {
@@ -40,6 +41,9 @@ impl Reader {
         if look.wants_a_second() {
             self.refresh()?;
             look.take_a_second(self.store()?, now_ms)?;
+        }
+        if let Some(own) = &self.settings.identity {
+            look.excuse(|| jobs_of_other_applications(&mut *self.settings.store.open_for_reader()?, own))?;
         }
         Ok(look.conclude(self.store()?)?)
     }

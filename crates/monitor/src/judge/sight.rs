@@ -13,7 +13,7 @@ pub use roll_call::Vantage;
 pub use traces::Traces;
 pub(super) use wording::emptied;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use queen_monitor_store::{Result, Store};
 use serde::{Deserialize, Serialize};
@@ -66,6 +66,8 @@ pub struct Look<'a> {
     heard_until: u64,
     /// Read after every worker of ours had been heard again, so it has all that the traces can show.
     second: Option<Reported>,
+    /// Jobs of other applications, which may share Laravel's tables with this one.
+    foreign: HashSet<String>,
 }
 
 impl<'a> Look<'a> {
@@ -83,7 +85,7 @@ impl<'a> Look<'a> {
             true => now.saturating_sub(FLEET_LAG_SECONDS + first.skew_seconds),
             false => refreshed_at.min(first.oldest_heartbeat_ms.map_or(now, |at_ms| at_ms / 1000)),
         };
-        Ok(Self { traces, vantage, now, first, heard_until, second: None })
+        Ok(Self { traces, vantage, now, first, heard_until, second: None, foreign: HashSet::new() })
     }
 
     /// Whether this host should send its spool again, since that would settle a doubt. A fleet cannot be asked.
@@ -95,6 +97,14 @@ impl<'a> Look<'a> {
     pub fn take_a_second(&mut self, store: &mut dyn Store, sent_at_ms: u64) -> Result<()> {
         let second = Self::read(store, self.traces)?;
         self.second = second.oldest_heartbeat_ms.is_none_or(|at_ms| at_ms >= sent_at_ms).then_some(second);
+        Ok(())
+    }
+
+    /// Has `foreign` say which jobs other applications have reported, if any job is unaccounted for.
+    pub fn excuse(&mut self, foreign: impl FnOnce() -> Result<HashSet<String>>) -> Result<()> {
+        if failed::evidence(self).1 > 0 || reserved::evidence(self).is_some() {
+            self.foreign = foreign()?;
+        }
         Ok(())
     }
 
@@ -119,8 +129,9 @@ impl<'a> Look<'a> {
     }
 
     /// Every cure ends with `queue:restart`, so what came before the last one says nothing of today's workers.
+    /// A signal in a cache of this host's own has reached no other host.
     fn restarted_at(&self) -> u64 {
-        self.traces.restarted_at.unwrap_or(0)
+        self.traces.restarted_at.filter(|_| !self.traces.cache_is_local).unwrap_or(0)
     }
 
     /// Until then, an attempt that our workers reported may have been forgotten since.

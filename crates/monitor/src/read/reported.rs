@@ -1,14 +1,16 @@
 //! What workers have reported, in the shape in which it is set against Laravel's own records.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use queen_monitor_store::{Result, Store};
 
 use super::heartbeats::{self, Heartbeat, Rosters};
+use crate::model::application::Identity;
 use crate::model::attempt::Outcome;
 use crate::model::worker::Worker;
+use crate::store::applications::{self, in_space};
 use crate::store::failures::{Group, Groups, RecentMarks};
-use crate::store::heartbeat::WorkerStatus;
+use crate::store::heartbeat::{Roster, WorkerStatus};
 use crate::store::keys::{DAYS, FIVE_MINUTES};
 use crate::store::ledger::Ledger;
 use crate::store::status::Status;
@@ -32,6 +34,20 @@ pub(crate) struct Reported {
     pub(crate) leaves_out_workers: bool,
     /// The workers of hosts that have fallen silent, as last heard of.
     pub(crate) vanished: Vec<WorkerStatus>,
+}
+
+/// The jobs that the workers of other applications are running or have marked. `whole` is the store that all share.
+pub(crate) fn jobs_of_other_applications(whole: &mut dyn Store, own: &Identity) -> Result<HashSet<String>> {
+    let mut jobs = HashSet::new();
+    for space in applications::read(whole)?.0.other_spaces(own) {
+        packed::unpack_each(whole, &in_space(space, keys::RECENT_MARKS), None, |_, marks: RecentMarks| {
+            jobs.extend(marks.into_marks().map(|mark| mark.job_id));
+        })?;
+        packed::unpack_each(whole, &in_space(space, keys::WORKERS), None, |_, roster: Roster| {
+            jobs.extend(roster.workers.into_iter().filter_map(|status| Some(status.running?.0.job_id)));
+        })?;
+    }
+    Ok(jobs)
 }
 
 impl Reported {

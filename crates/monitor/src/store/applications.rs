@@ -7,7 +7,7 @@
 mod own_keys;
 mod register;
 
-pub use own_keys::{OwnKeys, change, read};
+pub use own_keys::{OwnKeys, change, in_space, read};
 pub use register::{Change, FIRST, Line, Register};
 
 use queen_monitor_store::{Result, Store};

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Sources\Sight;
 
+use Illuminate\Cache\FileStore;
 use Illuminate\Contracts\Cache\Repository;
 use QueenMonitor\Native\Answers\Sight;
 use QueenMonitor\Native\Reports;
@@ -59,24 +60,29 @@ final class Coverage
             $reports->fleet();
             $reserved = $this->reserved->on($queues ?? []);
             [$failed, $failedIsCut] = $this->failed->newest($window);
-            [$rollCall, $restartedAt] = $this->fromTheCache();
 
-            return $reports->sight($window, $failed, $failedIsCut, $queues, $reserved, $rollCall, $restartedAt);
+            return $reports->sight($window, $failed, $failedIsCut, $queues, $reserved, ...$this->fromTheCache());
         } catch (Unavailable) {
             return null;
         }
     }
 
-    /** @return array{list<RollCallAnswer>, ?int} With the last restart. Empty while the cache is down, which the verdict names for the pauses. */
+    /**
+     * The roll call, the last restart, and whether the cache is this host's alone. Empty while the cache is down,
+     * which the verdict names for the pauses.
+     *
+     * @return array{list<RollCallAnswer>, ?int, bool}
+     */
     private function fromTheCache(): array
     {
         try {
             return $this->cache->use(fn(Repository $cache): array => [
                 array_map(RollCallAnswer::from(...), array_values($this->rollCall->read($cache->getStore()))),
                 max(0, (int) $cache->get(WorkerProfile::RESTART_KEY)),
+                $cache->getStore() instanceof FileStore,
             ]);
         } catch (Unanswered) {
-            return [[], null];
+            return [[], null, false];
         }
     }
 }

@@ -68,7 +68,7 @@ fn strangers<'a>(look: &Look<'a>, reported: &Reported) -> Vec<Stranger<'a>> {
     let (now, skew) = (look.now, reported.skew_seconds);
     let (lag, tolerance) = (now.saturating_sub(look.heard_until), TOLERATED_SKEW_SECONDS + skew);
     let (mut strangers, mut last_reported_at) = (Vec::new(), None);
-    for row in look.traces.failed.iter().filter(|row| !row.job_id.is_empty()) {
+    for row in look.traces.failed.iter().filter(|row| !row.job_id.is_empty() && !look.foreign.contains(&row.job_id)) {
         // A job that was put back after an exception may have failed elsewhere. A listener can fail one that was released.
         let ends = reported.ends.get(&row.job_id).into_iter().flatten().filter(|end| end.0 != Outcome::Retried);
         if ends.clone().next().is_some() {

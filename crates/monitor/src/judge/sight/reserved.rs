@@ -40,6 +40,7 @@ fn strangers<'a>(look: &'a Look) -> impl Iterator<Item = &'a Trace> {
         job.at > look.restarted_at().max(look.now.saturating_sub(VANISHED_TTL - LAST_WORDS_SECONDS))
             && look.should_have_seen(job.at, job.is_stamped)
             && !is_explained(job, &look.first)
+            && !look.foreign.contains(&job.job_id)
     })
 }
 

@@ -55,7 +55,7 @@ pub(super) fn outsiders<'a>(look: &Look<'a>) -> Vec<Outsider<'a>> {
         let age = look.now.saturating_sub(answer.seen_at);
         let is_alive = !answer.has_stopped && age < ALIVE_SECONDS;
         // As cron starts one each minute. One from before counting began is the container that this one replaced.
-        let comes_and_goes = answer.started_at > look.restarted_at()
+        let comes_and_goes = answer.started_at > look.traces.restarted_at.unwrap_or(0)
             && look.latest().ledger.counting_since.is_none_or(|since| answer.started_at >= since);
         (age <= RECENT_SECONDS).then_some(Outsider { answer, is_at_work: is_alive || comes_and_goes })
     };

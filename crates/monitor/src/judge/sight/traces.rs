@@ -26,6 +26,8 @@ pub struct Traces {
     pub(super) roll_call: Vec<Answer>,
     /// When `queue:restart` last ran.
     pub(super) restarted_at: Option<u64>,
+    /// The cache, which has that signal and the roll call, is one that other hosts do not share.
+    pub(super) cache_is_local: bool,
 }
 
 #[derive(Deserialize)]

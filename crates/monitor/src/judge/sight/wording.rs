@@ -13,6 +13,8 @@ const LOAD_THE_EXTENSION: &str = "Load the extension in the PHP of every worker:
 const ASK_THE_DOCTOR: &str = "See that each host with workers reaches this same store: php artisan queen:doctor";
 const RESTART: &str =
     "Then run php artisan queue:restart. This clears then, or 10 minutes after those workers' last trace.";
+const RESTART_EVERYWHERE: &str = "Then run php artisan queue:restart on every host, since they share no cache. This \
+                                  clears 10 minutes after those workers' last trace.";
 
 pub(super) fn sight(look: &Look, outsiders: &[Outsider], evidence: &[Evidence], uncounted: u64) -> Sight {
     let (ledger, first_step) = (&look.latest().ledger, look.traces.window.first_step(look.now));
@@ -60,7 +62,7 @@ fn unseen(look: &Look, outsiders: &[Outsider], evidence: &[Evidence]) -> Option<
         cures = vec![cure, LOAD_THE_EXTENSION];
     }
     lines.push("Their jobs and failures are in no figure here, and raise no alert here.".to_owned());
-    cures.push(RESTART);
+    cures.push(if look.traces.cache_is_local { RESTART_EVERYWHERE } else { RESTART });
     let queues = evidence.iter().flat_map(|evidence| &evidence.queues).chain(named.iter().flat_map(|own| &own.queues));
     Some(Unseen {
         title: "Work is done where Queen Monitor cannot see it".to_owned(),

@@ -186,7 +186,8 @@ fn save(store: &mut dyn Store, register: &Register, read: Option<Version>) -> Re
     })
 }
 
-fn in_space(space: &str, key: &str) -> String {
+/// The key as it is stored for the application that has `space`.
+pub fn in_space(space: &str, key: &str) -> String {
     if space == FIRST { key.to_owned() } else { format!("{space}/{key}") }
 }
 

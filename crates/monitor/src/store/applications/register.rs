@@ -104,6 +104,12 @@ impl Member {
 }
 
 impl Register {
+    /// The spaces of every application but this one.
+    pub fn other_spaces(&self, identity: &Identity) -> impl Iterator<Item = &str> {
+        let own = self.space_of(identity, None);
+        self.spaces.iter().map(|space| space.id.as_str()).filter(move |id| *id != own)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.spaces.is_empty()
     }
