@@ -16,6 +16,7 @@ use QueenMonitor\Wording\Figures;
 use QueenMonitor\Wording\SightNotices;
 use Symfony\Component\Console\Helper\Table;
 use Symfony\Component\Console\Helper\TableStyle;
+use Symfony\Component\Console\Input\ArgvInput;
 use Symfony\Component\Console\Output\ConsoleOutputInterface;
 use Symfony\Component\Console\Output\OutputInterface;
 
@@ -41,6 +42,7 @@ abstract class ReportCommand extends Command
     {
         $this->warned = [];
         try {
+            $this->refuseRepeatedOptions();
             $report = $this->report($reports);
         } catch (Unavailable $unavailable) {
             $this->refuse($unavailable);
@@ -145,6 +147,21 @@ abstract class ReportCommand extends Command
         $output = $this->output->getOutput();
 
         return $output instanceof ConsoleOutputInterface ? $output->getErrorOutput() : $output;
+    }
+
+    /**
+     * Of an option that is given twice Symfony keeps the last, which is not what was meant.
+     *
+     * @throws Unavailable
+     */
+    private function refuseRepeatedOptions(): void
+    {
+        $typed = $this->input instanceof ArgvInput ? (string) $this->input : '';
+        foreach ($this->getDefinition()->getOptions() as $name => $option) {
+            if ($option->acceptValue() && !$option->isArray() && preg_match_all("/ --{$name}[= ]/", " {$typed}") > 1) {
+                throw new Unavailable('invalid', "--{$name} takes one value. Run the command once for each.");
+            }
+        }
     }
 
     private function refuse(Unavailable $unavailable): void

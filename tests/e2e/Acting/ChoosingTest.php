@@ -139,4 +139,34 @@ final class ChoosingTest extends ActingTestCase
         $this->assertSays($app->artisan('queen:audit')->output(), '| 55 of 249 | interrupted');
         $this->assertSame(194, $app->json('queen:discard', '--all', '--force')['discarded']);
     }
+
+    public function testThePreviewsTimesHoldEveryJobAndAnOptionIsGivenOnce(): void
+    {
+        $app = self::failing($this->app(), 'array_map(Deliver::dispatch(...), [1, 2, 3])');
+        $app->run('DB::table("failed_jobs")->where("id", 2)->update(["failed_at" => "2020-11-20 10:00:00"])');
+
+        $preview = $app->json('queen:discard', '--all', '--dry-run');
+        $twice = $app->artisan('queen:discard', '--class=Refund', '--class', 'Deliver', '--force');
+
+        $this->assertStringStartsWith('2020-11-20T10:00:00', $preview['first_failed_at']);
+        $this->assertSays($twice->text(), '--class takes one value');
+        $this->assertSame([[1, 2, 3], 1], [self::failedNumbers($app), $twice->exitCode]);
+    }
+
+    public function testATimeInDoubtIsMarkedInAListThatLeavesOutTheJobsThatShowIt(): void
+    {
+        $app = $this->app();
+        $app->write('config/app.php', '<?php return ["timezone" => env("ZONE", "UTC")];');
+        self::failing($app->env(['ZONE' => 'America/Los_Angeles']), 'Deliver::dispatch(1)');
+        self::failing($app->env([
+            'QUEEN_JOB_METRICS' => 'false',
+        ]), 'Carbon\Carbon::setTestNow(now()->subDay()); Refund::dispatch(2)');
+
+        $jobs = $app->env(['ZONE' => null, 'QUEEN_JOB_METRICS' => null])->json(
+            'queen:failed',
+            '--class=Refund',
+        )['jobs'];
+
+        $this->assertSame([false], array_column($jobs, 'failed_at_is_sure'));
+    }
 }

@@ -80,6 +80,9 @@ fn a_number_matches_only_as_a_whole_word() {
         ("order 45", "Card declined for order 4503", false),
         ("order 45", "Order 4503 came before order 45.", true),
         ("declin", "Card declined", true),
+        ("answered 503 for order …", "Gateway answered 503 for order 4711", true),
+        ("answered 503 for order …", "Gateway answered 502 for order 4711", false),
+        ("declined for order #…", "Card declined for order #503", true),
     ] {
         let found = matching(&mut Host::new(), thrown(&format!("Oops: {message}")), json!({"message": typed}));
         assert_eq!(found.is_some(), is_match, "{typed} in {message}");

@@ -28,7 +28,12 @@ final class Choice implements JsonSerializable
 
     public readonly Left $left;
 
-    /** @var list<FailedJob> The first and the last that are taken. */
+    /**
+     * Of those that are taken, the first and last by position, and by `failed_at`. Neither order is that of time:
+     * rows can be written late, and in another time zone.
+     *
+     * @var list<FailedJob>
+     */
     public array $ends = [];
 
     /** @param 'retry'|'discard' $action */
@@ -46,11 +51,11 @@ final class Choice implements JsonSerializable
     {
         [$count, $matched, $queues] = [$this->selection->count, $this->tally->jobs, $this->breakdown->queues()];
         $moreQueues = count($queues) - self::MAX_NAMED_QUEUES;
-        $times = array_unique(array_map(
+        $times = array_map(
             static fn(FailedJob $job): string => HistoryNotices::time((string) $job->line->failedAt),
             $this->ends,
-        ));
-        sort($times);
+        );
+        $times = $times === [] ? [] : array_unique([min($times), max($times)]);
         $isSure = array_filter($this->ends, static fn(FailedJob $job): bool => !$job->line->isTimeSure) === [];
 
         return new Preview(

@@ -75,6 +75,12 @@ final readonly class Chooser
     {
         $choice->selection->add($mark, $job->row->failedAt);
         $choice->breakdown->add($job);
-        $choice->ends = [$choice->ends[0] ?? $job, $job];
+        [$first, , $earliest, $latest] = $choice->ends + [$job, $job, $job, $job];
+        $choice->ends = [
+            $first,
+            $job,
+            $job->row->failedAt < $earliest->row->failedAt ? $job : $earliest,
+            $job->row->failedAt > $latest->row->failedAt ? $job : $latest,
+        ];
     }
 }

@@ -135,7 +135,8 @@ final readonly class Form
             $action = ['id' => $earlier->actionId];
 
             return [
-                trim("{$earlier->message} The form was sent twice, and acted once."),
+                'This form was sent before, so nothing was done now.'
+                    . ($earlier->message === '' ? '' : " The first time it was told: {$earlier->message}"),
                 $earlier->actionId === null || !$this->request->has('selection')
                     ? $formAddress
                     : $this->container->make(Address::class)->to('actions/action', $action),

@@ -83,7 +83,7 @@ final class FailedJobs
     {
         $withExceptions = $detail !== Detail::Count || $filter->needsExceptions();
         try {
-            if ($filter->range !== null) {
+            if ($filter->range !== null || $purpose !== Purpose::Count) {
                 $this->learnZones($reports, $tally);
             }
             $lots = $this->source()->rows(

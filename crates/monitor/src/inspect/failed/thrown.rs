@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::model::message::{HIDDEN, without_secrets};
+use crate::model::message::{HIDDEN, Ids, without_ids, without_secrets};
 use crate::model::text::cut;
 use crate::record::causes::{MAX_MESSAGE_BYTES, MAX_SEARCHED_BYTES};
 
@@ -39,7 +39,10 @@ impl Sought {
     /// Only what may be shown is searched, or a filter could spell out a secret letter by letter.
     pub(super) fn is_in(&self, exception: &str, masks: &mut Masks) -> bool {
         Thrown::chain(exception).any(|Thrown { class, message }| {
-            let has = |message: &str| self.is_part_of(&plain(&format!("{class}: {message}")));
+            let says = |message: &str| self.is_part_of(&plain(&format!("{class}: {message}")));
+            // A preview prints an ellipsis for an id that varies, and people paste that.
+            let patterns = if self.0.contains('…') { &[Ids::ButHttpErrors, Ids::All][..] } else { &[] };
+            let has = |message: &str| says(message) || patterns.iter().any(|ids| says(&without_ids(message, *ids)));
             // Masking is slow, and can be spared for most of those that do not match.
             (self.0.contains(HIDDEN) || has(&masks.relative(message))) && has(masks.searchable(message))
         })
