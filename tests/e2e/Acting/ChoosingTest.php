@@ -82,7 +82,7 @@ final class ChoosingTest extends ActingTestCase
         };
         $id = $app->json('queen:failed')['jobs'][0]['id'];
 
-        $this->assertSame('Retried 1 job. The form was sent twice, and acted once.', $twice(
+        $this->assertSame('This form was sent before, so nothing was done now. The first time it was told: Retried 1 job.', $twice(
             "/queen/failures/job?id={$id}",
             '#retry-job',
             [],

@@ -41,7 +41,7 @@ impl Store for Meddled<'_> {
 }
 
 fn killed<T>() -> Result<T> {
-    Err(StoreError::Unreachable("Killed.".into()))
+    Err(StoreError::unreachable("Killed.", ""))
 }
 
 fn outcome(host: &mut Host) -> (Value, BTreeMap<Series, Row>, usize) {

@@ -27,6 +27,8 @@ final readonly class SightRequest extends Request
         public array $rollCall = [],
         /** When `queue:restart` last ran. */
         public ?int $restartedAt = null,
+        /** The cache, which has that signal and the roll call, is one that other hosts do not share. */
+        public bool $cacheIsLocal = false,
     ) {}
 
     public function name(): string
@@ -55,6 +57,7 @@ final readonly class SightRequest extends Request
             'reserved' => $this->reserved,
             'roll_call' => $this->rollCall,
             'restarted_at' => $this->restartedAt,
+            'cache_is_local' => $this->cacheIsLocal,
         ];
     }
 }

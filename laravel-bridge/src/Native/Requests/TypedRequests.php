@@ -214,11 +214,12 @@ trait TypedRequests
      * @param list<JobTrace> $reserved
      * @param list<RollCallAnswer> $rollCall
      * @param ?int $restartedAt
+     * @param bool $cacheIsLocal
      * @throws Unavailable
      */
-    public function sight(string $window = '1h', array $failed = [], bool $failedIsCut = false, ?array $queues = null, array $reserved = [], array $rollCall = [], ?int $restartedAt = null): Answers\Sight
+    public function sight(string $window = '1h', array $failed = [], bool $failedIsCut = false, ?array $queues = null, array $reserved = [], array $rollCall = [], ?int $restartedAt = null, bool $cacheIsLocal = false): Answers\Sight
     {
-        return $this->ask(new SightRequest($window, $failed, $failedIsCut, $queues, $reserved, $rollCall, $restartedAt));
+        return $this->ask(new SightRequest($window, $failed, $failedIsCut, $queues, $reserved, $rollCall, $restartedAt, $cacheIsLocal));
     }
 
     /**
