@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace QueenMonitor\Console;
 
 use Illuminate\Console\Command;
+use Illuminate\Support\Str;
 use QueenMonitor\Native\Answers\Sight;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Times;
@@ -158,7 +159,11 @@ abstract class ReportCommand extends Command
     {
         $typed = $this->input instanceof ArgvInput ? (string) $this->input : '';
         foreach ($this->getDefinition()->getOptions() as $name => $option) {
-            if ($option->acceptValue() && !$option->isArray() && preg_match_all("/ --{$name}[= ]/", " {$typed}") > 1) {
+            if (
+                $option->acceptValue()
+                && !$option->isArray()
+                && Str::matchAll("/ --{$name}[= ]/", " {$typed}")->count() > 1
+            ) {
                 throw new Unavailable('invalid', "--{$name} takes one value. Run the command once for each.");
             }
         }

@@ -144,11 +144,13 @@ type Ended = Numbered<(Outcome, Optional, u64, bool, Option<Numbered<(CauseKind,
 #[cbor(transparent)]
 pub(super) struct Tags(#[cbor(n(0), with = "minicbor::bytes")] pub(super) Vec<u8>);
 
+type Start = Numbered<(String, String, String, String, u32, bool, u64, u64, Optional, Tags)>;
+
 /// Of a journal.
 #[derive(Deserialize)]
 pub(super) enum Record {
     Worker(Box<Numbered<(Worker,)>>),
-    Start(Numbered<(String, String, String, String, u32, bool, u64, u64, Optional, Tags)>),
+    Start(Start),
     End(Numbered<(u8, Ended, u64)>),
     Dropped(Numbered<(u64,)>),
 }

@@ -8,6 +8,7 @@ use queen_monitor_store::{Entry, Result, Store, Write};
 use super::{ROOT, alerts, layout};
 use crate::model::attempt::Series;
 use crate::model::patterns::QueueGroups;
+use crate::model::text::stable_hash;
 use crate::store::changes::Changes;
 use crate::store::counts::{Retirement, Row, Table};
 use crate::store::failures::{Groups, RecentMarks};
@@ -82,7 +83,8 @@ impl Family {
                     }),
                 Self::Items(convert) => convert(&entry.value).map(|items| writes.extend(inbox_parts(entry, items))),
                 Self::SetAside => {
-                    Some(writes.push(Write::put(keys::damaged(&entry.key, entry.version), &entry.value, None)))
+                    writes.push(Write::put(keys::damaged(&entry.key, entry.version), &entry.value, None));
+                    Some(())
                 }
                 Self::Dropped => Some(()),
             };
@@ -120,7 +122,7 @@ pub(super) fn delete(entry: &Entry) -> Write {
 /// Only rows belong to a step, and only inbox parts hold any. All else carries its own times.
 fn inbox_parts(entry: &Entry, items: Vec<Item>) -> Vec<Write> {
     let step = keys::number_after(&format!("{ROOT}inbox/"), &entry.key).unwrap_or(FIVE_MINUTES.step(entry.read_at()));
-    let source = format!("import-{:016x}", crate::model::text::stable_hash(&[&entry.key]));
+    let source = format!("import-{:016x}", stable_hash(&[&entry.key]));
     let key = |part| keys::inbox_part(step, &source, entry.version, part);
     packed::runs(items)
         .iter()

@@ -1,6 +1,5 @@
 //! The import of format 1 when it is killed at any point, or another host runs it at the same time.
 
-use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use queen_monitor_core::import;
@@ -79,16 +78,16 @@ fn another_host_that_imports_and_folds_meanwhile_changes_nothing() {
 
 #[test]
 fn a_reader_of_both_formats_sees_the_same_totals_after_every_commit() {
-    let (mut host, sums) = (host_with_old_store(FIRST), RefCell::new(Vec::new()));
+    let (mut host, mut sums) = (host_with_old_store(FIRST), Vec::new());
     while !import::store::run(&mut host.store, &Default::default(), &|| false).unwrap() {
         let imported: u64 = fakes::totals(&mut host.store).values().map(Row::attempts).sum();
-        sums.borrow_mut().push((host.store.entries("monitor/v1/total/").len(), imported));
+        sums.push((host.store.entries("monitor/v1/total/").len(), imported));
         let signs = ["monitor/v1/ledger", "monitor/v1/fold-lease"].map(|key| host.store.entry(key));
         let is_left = host.store.entries("monitor/v1/").iter().any(|entry| !entry.key.contains("/cursor/"));
         assert!(!is_left || signs.iter().any(Option::is_some), "0.2.0 would no longer read what is left");
     }
-    sums.borrow_mut().dedup();
-    assert_eq!(sums.into_inner(), [(0, sample::ROUND.iter().sum())]);
+    sums.dedup();
+    assert_eq!(sums, [(0, sample::ROUND.iter().sum())]);
 }
 
 #[test]

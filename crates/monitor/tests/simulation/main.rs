@@ -23,7 +23,7 @@ use world::World;
 const SEEDS: Range<u64> = 0..150;
 
 /// A run that met none of these would pass without proving anything.
-const HAZARDS: [&str; 16] = [
+const HAZARDS: [&str; 15] = [
     "gap in the history",
     "worker killed in a job",
     "torn record",

@@ -8,7 +8,6 @@ use queen_monitor_core::model::attempt::{Ending, Outcome};
 use queen_monitor_core::model::worker::WorkerOptions;
 use queen_monitor_core::publish::Outbox;
 use queen_monitor_core::record::journal::{self, JournalWriter};
-use queen_monitor_core::record::spool::Spool;
 use queen_monitor_core::record::{Pickup, Recorder};
 use queen_monitor_core::store::{fold, keys};
 use queen_monitor_store::{Commit, Store, Write};

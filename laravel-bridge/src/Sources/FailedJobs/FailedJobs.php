@@ -83,7 +83,7 @@ final class FailedJobs
     {
         $withExceptions = $detail !== Detail::Count || $filter->needsExceptions();
         try {
-            if ($filter->range !== null || $purpose !== Purpose::Count) {
+            if ($filter->range !== null || $detail !== Detail::Count) {
                 $this->learnZones($reports, $tally);
             }
             $lots = $this->source()->rows(

@@ -60,8 +60,18 @@ final class Coverage
             $reports->fleet();
             $reserved = $this->reserved->on($queues ?? []);
             [$failed, $failedIsCut] = $this->failed->newest($window);
+            [$rollCall, $restartedAt, $isLocal] = $this->fromTheCache();
 
-            return $reports->sight($window, $failed, $failedIsCut, $queues, $reserved, ...$this->fromTheCache());
+            return $reports->sight(
+                $window,
+                $failed,
+                $failedIsCut,
+                $queues,
+                $reserved,
+                $rollCall,
+                $restartedAt,
+                $isLocal,
+            );
         } catch (Unavailable) {
             return null;
         }

@@ -97,7 +97,7 @@ impl RecentMarks {
     pub fn fit_one_value(&mut self, now: u64) {
         let share = packed::VALUE_BUDGET / self.0.len();
         for lane in &mut self.0 {
-            let mut size: usize = lane.iter().map(|mark| format::size(mark)).sum();
+            let mut size: usize = lane.iter().map(format::size).sum();
             let is_old = |mark: &Mark| now.saturating_sub(mark.started_us / 1_000_000) > keys::FAILURES_TTL;
             while let Some(mark) = lane.pop_front_if(|mark| size > share || is_old(mark)) {
                 size -= format::size(&mark);
