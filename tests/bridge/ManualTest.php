@@ -29,17 +29,6 @@ final class ManualTest extends TestCase
         'sentinel_username',
     ];
 
-    public static function setUpBeforeClass(): void
-    {
-        spl_autoload_register(static function (string $class): void {
-            $file =
-                self::ROOT . '/laravel-bridge/src' . strtr(substr($class, strlen('QueenMonitor')), '\\', '/') . '.php';
-            if (is_file($file)) {
-                require $file;
-            }
-        });
-    }
-
     public static function generatedParts(): array
     {
         return [
