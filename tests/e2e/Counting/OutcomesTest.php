@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Tests\Counting;
 
 use PHPUnit\Framework\Attributes\DataProvider;
+use PHPUnit\Framework\Attributes\Group;
 use Tests\Support\App;
 use Tests\Support\Services;
 use Tests\Support\TestCase;
@@ -104,7 +105,6 @@ final class OutcomesTest extends TestCase
         return [
             'database queue, SQLite store' => ['database', 'sqlite', false],
             'Redis queue, Redis store, cached config' => ['redis', 'redis', true],
-            'database queue, Queen store, cached config' => ['database', 'queen', true],
         ];
     }
 
@@ -213,6 +213,13 @@ final class OutcomesTest extends TestCase
             ],
             $app->outcomes(),
         );
+    }
+
+    #[Group('release')]
+    public function testTheQueenStoreCountsThemAlike(): void
+    {
+        $this->testEachEndingGetsItsOutcome('database', 'queen', cached: true);
+        $this->testEachKindOfJobIsCountedUnderItsOwnClass('database', 'queen', cached: true);
     }
 
     public function testOneJobToAProcessUnderOnceAndListen(): void

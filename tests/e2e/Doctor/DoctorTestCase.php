@@ -10,6 +10,8 @@ use Tests\Support\TestCase;
 
 abstract class DoctorTestCase extends TestCase
 {
+    protected const SCHEDULE = '<?php Schedule::command("queen:check-waits")->everyMinute();';
+
     protected const SOUND_WORKER = ['--timeout=60', '--max-time=3600'];
 
     /** All that is not "ok", by id. The exit code is checked against it. */

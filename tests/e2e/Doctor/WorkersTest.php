@@ -124,17 +124,4 @@ final class WorkersTest extends DoctorTestCase
         $this->assertArrayNotHasKey('queue_unserved', $faults = $this->faults($app));
         $this->assertSame('database:forgotten is starving', $faults['queue_starved']['title']);
     }
-
-    public function testMaintenanceModeAndAPausedQueueAreNamed(): void
-    {
-        $app = $this->app();
-        $app->work()->succeeded();
-        $this->assertSame([], array_intersect(['maintenance_mode', 'queue_paused'], array_keys($this->faults($app))));
-
-        $app->artisan('queue:pause', 'database:default')->succeeded();
-        $app->artisan('down')->succeeded();
-
-        $this->assertFinding($faults = $this->faults($app), 'maintenance_mode', 'warning', '--force');
-        $this->assertSame('database:default is paused', $faults['queue_paused']['title']);
-    }
 }

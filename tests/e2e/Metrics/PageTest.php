@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Tests\Metrics;
 
 use PHPUnit\Framework\Attributes\DataProviderExternal;
+use PHPUnit\Framework\Attributes\Group;
 use Tests\Support\Process;
 use Tests\Support\Services;
 use Tests\Support\TestCase;
@@ -73,14 +74,20 @@ final class PageTest extends TestCase
         $this->eventually(static fn() => (new Scrape($site))->sum('queen_queue_longest_running_seconds') > 0);
     }
 
-    public function testCountersOutliveTheWindowAndTheWorkers(): void
+    #[Group('release')]
+    public function testCountersOutliveTwoHundredWorkers(): void
+    {
+        $this->testCountersOutliveTheWindowAndTheWorkers(fifties: 4);
+    }
+
+    public function testCountersOutliveTheWindowAndTheWorkers(int $fifties = 1): void
     {
         $app = $this->app(Scrape::ENV);
         $app->run('foreach ([1, 2, 3] as $_) Queue::push(new App\Queues\Chore("throw"))');
         $app->work()->succeeded();
         $series = array_keys((new Scrape($app->serve()))->samples('queen_'));
 
-        // Forked, since booting 200 would take minutes on a busy machine.
+        // Forked, since booting each would take minutes on a busy machine.
         $fiftyWorkers = 'Artisan::all(); app("queue.worker"); app("queue.failer"); Cache::get("warm"); dispatch_sync(new App\Queues\Chore);
         Queue::push(new App\Queues\Chore); Queue::pop()->delete(); DB::statement("pragma synchronous = off");
         for ($n = 0; $n < 50; $n++) {
@@ -92,13 +99,16 @@ final class PageTest extends TestCase
             pcntl_wait($status);
             DB::table("jobs")->delete();
         }';
-        array_map($app->run(...), array_fill(0, 4, $fiftyWorkers));
+        array_map($app->run(...), array_fill(0, $fifties, $fiftyWorkers));
         $later = 'Illuminate\Support\Carbon::setTestNow(now()->addHours(2));';
         $app->write('routes/web.php', "<?php {$later}");
 
         $scrape = new Scrape($app->serve());
         $this->assertSame($series, array_keys($scrape->samples('queen_')));
-        $this->assertSame([160, 3, 40], array_values(array_filter($scrape->samples('queen_job_attempts_total'))));
+        $this->assertSame(
+            [40 * $fifties, 3, 10 * $fifties],
+            array_values(array_filter($scrape->samples('queen_job_attempts_total'))),
+        );
         $this->assertSame(0, $scrape->sum('queen_workers'));
         $this->assertSame(
             [],

@@ -4,7 +4,8 @@ declare(strict_types=1);
 
 namespace Tests\Profiles;
 
-use PHPUnit\Framework\Attributes\DataProviderExternal;
+use PHPUnit\Framework\Attributes\Group;
+use PHPUnit\Framework\Attributes\TestWith;
 use Tests\Counting\Jobs;
 use Tests\Dashboard\Visitor;
 use Tests\Doctor\DoctorTestCase;
@@ -21,7 +22,8 @@ final class StacksTest extends DoctorTestCase
     /** It accepts connections, and never answers. */
     private mixed $silent = null;
 
-    #[DataProviderExternal(Services::class, 'stores')]
+    #[TestWith(['sqlite'])]
+    #[TestWith(['redis'])]
     public function testAStuckJobShowsItsCallEverywhereAndKeepsItWhenKilled(string $store): void
     {
         $app = $this->app($env = Services::storeEnv($store));
@@ -55,6 +57,12 @@ final class StacksTest extends DoctorTestCase
         $app->json('queen:jobs');
         $this->assertSame([], glob("{$app->path}/storage/*/spool-*/*.{stack,samples}", GLOB_BRACE));
         $this->assertNotSame([], glob("{$app->path}/storage/*/spool-*"));
+    }
+
+    #[Group('release')]
+    public function testAStuckJobShowsItsCallThroughTheQueenStore(): void
+    {
+        $this->testAStuckJobShowsItsCallEverywhereAndKeepsItWhenKilled('queen');
     }
 
     public function testATimeoutKeepsTheCallThatOutlastedItAndNotTheHandlerThatFollowed(): void
