@@ -21,21 +21,13 @@ final readonly class Stalls
      */
     public function among(Reports $reports, array $batches): array
     {
-        // The judge measures every queue, which is needless while all of them move.
-        $resting = array_filter(
-            $batches,
-            static fn(BatchLine $batch): bool => (
-                $batch->state === 'failed'
-                || $batch->state === 'running'
-                && $batch->secondsLeft === null
-            ),
-        );
+        // The judge measures every queue, which is needless while no batch rests.
         $findings = array_filter(
-            $resting === [] ? [] : $this->judge->current($reports)->findings,
+            in_array(true, array_column($batches, 'isResting'), true) ? $this->judge->current($reports)->findings : [],
             static fn(Finding $finding): bool => $finding->kind === 'stalled_batch',
         );
 
-        return array_intersect_key(array_column($findings, null, 'subject'), array_column($resting, null, 'id'));
+        return array_intersect_key(array_column($findings, null, 'subject'), array_column($batches, null, 'id'));
     }
 
     /** @return array{level: string, label: string} */

@@ -27,8 +27,8 @@ pub struct Query {
     pub running: Option<u64>,
     pub oldest_wait_seconds: Option<u64>,
     pub workers: Option<u64>,
-    /// Paused, or in maintenance mode.
-    pub is_held: bool,
+    /// Paused, or in maintenance mode. `None` is unknown.
+    pub is_held: Option<bool>,
     /// `None` if the driver cannot be looked into.
     pub sample: Option<Vec<Sampled>>,
     /// The time that `workers_needed` is for.
@@ -69,6 +69,8 @@ pub struct BacklogReport {
     /// Jobs that were processed or failed for good.
     pub out_per_minute: Option<f64>,
     pub trend: Trend,
+    /// How good that trend is: `ok`, `error` or `quiet`.
+    pub level: &'static str,
     /// The trend in a sentence.
     pub outlook: String,
     pub drain_seconds: Option<u64>,
@@ -113,6 +115,12 @@ pub fn describe(query: &Query, work: Option<&Work>) -> BacklogReport {
         in_per_minute: flow.arriving.map(per_minute),
         out_per_minute: flow.leaving.map(per_minute),
         trend,
+        level: match trend {
+            Trend::Empty if query.is_held == Some(false) && query.workers > Some(0) => "ok",
+            Trend::Draining => "ok",
+            Trend::NotDraining => "error",
+            Trend::Empty | Trend::Unknown => "quiet",
+        },
         outlook,
         drain_seconds,
         workers_needed: flow.seconds_a_job.filter(|_| query.pending > 0).map(|seconds| {
@@ -149,11 +157,11 @@ fn outlook(query: &Query, flow: &Flow) -> (Trend, Option<u64>, String) {
     let draining = |seconds| (Trend::Draining, Some(seconds), format!("It drains in about {}.", duration(seconds)));
     let a_minute = |per_second: f64| number((per_second * 60.0).round() as u64);
     match (flow.arriving, flow.leaving) {
-        _ if query.pending == 0 && query.is_held => {
+        _ if query.pending == 0 && query.is_held == Some(true) => {
             (Trend::Empty, Some(0), format!("No job is waiting, but none would be taken: {HELD}."))
         }
         _ if query.pending == 0 => (Trend::Empty, Some(0), "No job is waiting.".to_owned()),
-        _ if query.is_held => not_draining(HELD),
+        _ if query.is_held == Some(true) => not_draining(HELD),
         _ if query.workers == Some(0) => not_draining("no worker serves it"),
         (_, None) => (Trend::Unknown, None, "Whether it drains is unknown: its workers cannot be seen.".to_owned()),
         (_, Some(0.0)) => not_draining(&format!(

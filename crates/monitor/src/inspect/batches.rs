@@ -73,6 +73,9 @@ pub struct BatchLine {
     pub seconds_left: Option<u64>,
     /// Since a job of it was last seen to end.
     pub unmoved_seconds: Option<u64>,
+    /// It has ended with failures, or has not moved for a minute. The judge names no other batch.
+    #[serde(default)]
+    pub is_resting: bool,
     pub created_at: String,
     pub ended_at: Option<String>,
 }
@@ -128,6 +131,7 @@ fn line(row: &Row, query: &Query) -> BatchLine {
         percent: (processed + failed).saturating_mul(100).checked_div(row.total).unwrap_or(100),
         seconds_left: None,
         unmoved_seconds: None,
+        is_resting: false,
         created_at: rfc3339(row.created_at.saturating_mul(1_000_000)),
         ended_at: row.cancelled_at.or(row.finished_at).map(|at| rfc3339(at.saturating_mul(1_000_000))),
     }
@@ -155,5 +159,6 @@ impl BatchLine {
         let each = each.filter(|each| self.pending > 0 && (unmoved < RESTING_SECONDS || (unmoved as f64) < 2.0 * each));
         self.seconds_left = each.map(|each| (each * self.pending as f64).ceil() as u64);
         self.unmoved_seconds = Some(unmoved);
+        self.is_resting = self.state == BatchState::Failed || unmoved >= RESTING_SECONDS;
     }
 }

@@ -21,6 +21,10 @@ use crate::store::heartbeat::WorkerStatus;
 use crate::store::ledger::Releases;
 use crate::store::status::Status;
 
+const IN_USE_SECONDS: u64 = 86_400;
+/// Hosts send every 10 seconds, so this is six missed sends.
+const SILENT_SECONDS: u64 = 60;
+
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "WorkersReport"))]
 pub struct Workers {
@@ -98,6 +102,8 @@ pub struct QueueLine {
     pub longest_running_seconds: u64,
     /// Since a worker last started or ran a job on it, if none serves it now and that time is known.
     pub idle_seconds: Option<u64>,
+    /// It has had no worker for a day, so it is no fault if its connection cannot be read.
+    pub is_disused: bool,
 }
 
 /// The living hosts in brief. Its cost does not grow with their workers.
@@ -111,6 +117,8 @@ pub struct Fleet {
     pub hosts: Vec<HostLine>,
     /// `None` if no worker has ever published. Once all are gone it may be up to a minute too high.
     pub last_publish_age_seconds: Option<u64>,
+    /// That was too long ago for the figures to be called current.
+    pub is_silent: bool,
     /// How long sent numbers have waited to be added up, if that is longer than it should be.
     pub behind_seconds: Option<u64>,
     /// Why these figures may not describe the present.
@@ -157,14 +165,17 @@ pub(super) fn summarise(store: &mut dyn Store, status: Status, heartbeats: &[Hea
     let queues = queues.into_iter().map(|(name, (workers, longest_running_seconds))| {
         let used_at = ledger.queues.get(&name).filter(|at| **at > 0 && workers == 0);
         let idle_seconds = used_at.zip(clock).map(|(at, now)| now.saturating_sub(*at));
-        QueueLine { connection: name.0, queue: name.1, workers, longest_running_seconds, idle_seconds }
+        let is_disused = idle_seconds > Some(IN_USE_SECONDS);
+        QueueLine { connection: name.0, queue: name.1, workers, longest_running_seconds, idle_seconds, is_disused }
     });
     let behind_seconds = lease::behind_seconds(store, fold_lease.as_ref())?;
+    let last_publish_age_seconds = ages_ms.min().map(|age_ms| age_ms / 1000);
     Ok(Fleet {
         queues: queues.collect(),
         queues_capped,
         hosts: host_lines(heartbeats),
-        last_publish_age_seconds: ages_ms.min().map(|age_ms| age_ms / 1000),
+        last_publish_age_seconds,
+        is_silent: last_publish_age_seconds >= Some(SILENT_SECONDS),
         behind_seconds,
         stale: None,
         dropped: ledger.dropped,

@@ -117,3 +117,20 @@ fn without_the_workers_figures_the_trend_is_unknown_and_the_shares_still_add_up(
     assert_eq!((report.trend, report.out_per_minute, report.workers_needed), (Trend::Unknown, None, None));
     assert_eq!((report.sampled, report.classes.iter().map(|share| share.jobs).sum::<u64>()), (true, 1000));
 }
+
+#[test]
+fn an_empty_queue_is_well_only_if_it_is_known_that_a_job_would_be_taken() {
+    for (is_held, workers, expected) in [
+        (Some(false), Some(1), "ok"),
+        (Some(true), Some(1), "quiet"),
+        (None, Some(1), "quiet"),
+        (Some(false), Some(0), "quiet"),
+        (Some(false), None, "quiet"),
+    ] {
+        let query = typed(json!({
+            "connection": "redis", "queue": "default", "worked_as": [], "pending": 0, "is_held": is_held,
+            "workers": workers, "within_seconds": 100, "now_ms": 0,
+        }));
+        assert_eq!(backlog::describe(&query, None).level, expected, "{is_held:?} {workers:?}");
+    }
+}

@@ -33,3 +33,14 @@ fn a_reader_that_may_not_write_learns_nothing_from_that() {
     host.store.refusal = Some(StoreError::Refused);
     assert!(stale(&mut host).is_none());
 }
+
+#[test]
+fn the_fleet_is_silent_after_a_minute_without_a_report() {
+    let mut host = Host::new();
+    let _worker = host.worker();
+    host.refresh();
+    for (seconds, is_silent) in [(59, false), (1, true)] {
+        host.clock.pass(seconds);
+        assert_eq!(fleet::read(&mut host.store).unwrap().is_silent, is_silent);
+    }
+}

@@ -7,10 +7,9 @@
 @section('content')
     @include('queen-monitor::dashboard.parts.fault')
     @if ($fault === null)
-        @php($level = ['empty' => $queue->paused === false && $report->workers > 0 ? 'ok' : 'quiet', 'draining' => 'ok', 'not_draining' => 'error'][$report->trend] ?? 'quiet')
-        <section class="card verdict {{ $level }}" id="outlook" data-judged="unknown-verdict">
+        <section class="card verdict {{ $report->level }}" id="outlook" data-judged="unknown-verdict">
             <p>
-                <svg class="icon" aria-hidden="true"><use href="#icon-{{ $level }}"/></svg>
+                <svg class="icon" aria-hidden="true"><use href="#icon-{{ $report->level }}"/></svg>
                 <span><b>{{ $report->outlook }}</b> {{ BacklogWords::workers($report) }}</span>
             </p>
         </section>

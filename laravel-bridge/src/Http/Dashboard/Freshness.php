@@ -14,19 +14,14 @@ enum Freshness: string
     case Stale = 'stale';
     case Unavailable = 'unavailable';
 
-    /** Hosts send every 10 seconds, so this is six missed sends. */
-    private const STALE_SECONDS = 60;
-
     public static function of(PageReports $reports): self
     {
         $fleet = $reports->fleet();
-        $age = $fleet?->lastPublishAgeSeconds;
 
         return match (true) {
-            $reports->outage() !== null => self::Unavailable,
-            $fleet?->stale !== null => self::Stale,
-            $age === null => self::Empty,
-            $age >= self::STALE_SECONDS => self::Stale,
+            $fleet === null, $reports->outage() !== null => self::Unavailable,
+            $fleet->stale !== null, $fleet->isSilent => self::Stale,
+            $fleet->lastPublishAgeSeconds === null => self::Empty,
             default => self::Current,
         };
     }

@@ -8,12 +8,14 @@ use Illuminate\Http\Request;
 use QueenMonitor\Native\FaultLog;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Unavailable;
-use QueenMonitor\Sources\Queues\QueueReport;
 use Symfony\Component\HttpFoundation\Response;
 
 /** Answers a scrape. */
 final class MetricsController
 {
+    /** Half of Prometheus's default scrape timeout. */
+    private const BUDGET_SECONDS = 5.0;
+
     /** Prometheus and the agents that imitate it send this with every scrape. */
     private const TIMEOUT_HEADER = 'X-Prometheus-Scrape-Timeout-Seconds';
 
@@ -46,7 +48,7 @@ final class MetricsController
     {
         $timeout = (float) $request->headers->get(self::TIMEOUT_HEADER);
 
-        return $timeout > 0 ? min($timeout / 2, 30.0) : QueueReport::BUDGET_SECONDS;
+        return $timeout > 0 ? min($timeout / 2, 30.0) : self::BUDGET_SECONDS;
     }
 
     private static function response(int $status, string $body, string $type): Response

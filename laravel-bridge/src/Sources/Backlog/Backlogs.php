@@ -115,7 +115,7 @@ final readonly class Backlogs
             running: $queue->running,
             oldestWaitSeconds: $queue->oldestWaitSeconds,
             workers: $queue->workers,
-            isHeld: $queue->paused === true || $isInMaintenance,
+            isHeld: $isInMaintenance ? true : $queue->paused,
             sample: $this->sample($queue)?->jobs,
             withinSeconds: (int) $seconds,
             nowMs: Carbon::now()->getTimestampMs(),

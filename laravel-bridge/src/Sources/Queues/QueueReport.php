@@ -22,12 +22,6 @@ use Throwable;
 /** Gathers the facts about every queue, now. */
 final readonly class QueueReport
 {
-    /** Half of Prometheus's default scrape timeout. */
-    public const BUDGET_SECONDS = 5.0;
-
-    /** For this long after its last worker, a connection that cannot be read is a fault. */
-    private const IN_USE_SECONDS = 86_400;
-
     public function __construct(
         private LastWorkedQueues $lastWorked,
         private QueueInventory $inventory,
@@ -123,7 +117,7 @@ final readonly class QueueReport
         [$worked, $longAgo, $living] = [[], [], []];
         foreach ($fleet->queues as $line) {
             $name = new Target($this->identity->source($line->connection), $line->queue);
-            if ($line->workers === 0 && (int) $line->idleSeconds > self::IN_USE_SECONDS) {
+            if ($line->isDisused) {
                 $longAgo[] = $name;
             } else {
                 $worked[] = $name;

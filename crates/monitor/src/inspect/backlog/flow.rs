@@ -89,7 +89,7 @@ pub(super) struct Flow {
 
 impl Flow {
     pub(super) fn of(query: &Query, pending: &[(Job, f64)], classes: &[ClassShare], work: Option<&Work>) -> Self {
-        let is_worked = query.workers != Some(0) && !query.is_held;
+        let is_worked = query.workers != Some(0) && query.is_held != Some(true);
         let pace = work.filter(|_| query.workers.is_some()).map(|work| if is_worked { work.pace() } else { 0.0 });
         let is_fresh = query.oldest_wait_seconds.is_some_and(|wait| wait < KEEPING_UP_SECONDS);
         let keeps_up = query.pending == 0
