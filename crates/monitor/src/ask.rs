@@ -4,6 +4,7 @@ mod actions;
 mod alerts;
 pub mod answers;
 mod applications;
+mod doctor;
 mod failover;
 mod figures;
 mod history;

@@ -8,13 +8,14 @@
 //! ```
 //!
 //! Between the last two, [`inspect`] makes sense of what Laravel keeps: failed jobs, backlogs, batches and locks.
-//! [`actions`] records what people have done to those.
+//! [`actions`] records what people have done to those, and [`doctor`] checks the installation.
 //! [`model`] has the words that they share, [`format`] the encoding, [`import`] reads the first release's, and [`ask`] is the door for commands and pages.
 //! Imports run one way, in the order that `tests/layers.rs` gives.
 #![forbid(unsafe_code)]
 
 pub mod actions;
 pub mod ask;
+pub mod doctor;
 pub mod format;
 pub mod import;
 pub mod inspect;

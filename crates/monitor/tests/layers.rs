@@ -4,8 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each may import only itself and those before it.
-const LAYERS: [&str; 11] =
-    ["format", "model", "record", "store", "import", "publish", "read", "inspect", "actions", "judge", "ask"];
+const LAYERS: [&str; 12] =
+    ["format", "model", "record", "store", "import", "publish", "read", "inspect", "actions", "judge", "doctor", "ask"];
 
 fn files_under(folder: &Path) -> Vec<PathBuf> {
     let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());

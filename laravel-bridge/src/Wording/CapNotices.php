@@ -29,7 +29,7 @@ final class CapNotices
         ]));
     }
 
-    public static function pastSeriesCap(int $withoutQueue, int $withoutClass): ?string
+    private static function pastSeriesCap(int $withoutQueue, int $withoutClass): ?string
     {
         $parts = array_filter([
             $withoutQueue === 0 ? null : Figures::some($withoutQueue, 'attempt') . ' kept the class but not the queue',

@@ -42,7 +42,7 @@ final class InstallationTest extends DoctorTestCase
         );
     }
 
-    public function testAMissingExtensionIsAnErrorAndTheRestIsStillChecked(): void
+    public function testAMissingExtensionIsAnErrorWithItsCure(): void
     {
         $app = $this->app();
         $app->processEnv['PHP_INI_SCAN_DIR'] = null;
@@ -50,7 +50,8 @@ final class InstallationTest extends DoctorTestCase
         $faults = $this->faults($app);
 
         $this->assertFinding($faults, 'extension', 'error', 'is not loaded');
-        $this->assertEqualsCanonicalizing(['extension', 'check_not_scheduled', 'alert_routes'], array_keys($faults));
+        $this->assertFinding($faults, 'extension', 'error', 'Run php artisan queen:install');
+        $this->assertSame(['extension', 'unchecked'], array_keys($faults));
         $this->assertStringContainsString('run queen:doctor', $app->artisan('about')->succeeded()->output());
     }
 

@@ -5,7 +5,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::judge::sight::Vantage;
-use crate::read::{health, supervisors};
+use crate::read::supervisors;
 use crate::store::prune::Matched;
 
 #[derive(Serialize)]
@@ -26,13 +26,6 @@ pub struct Refreshed {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Supervisors {
     pub instances: Vec<supervisors::Instance>,
-}
-
-#[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-pub struct Health {
-    pub spool: health::SpoolHealth,
-    pub store: health::StoreHealth,
 }
 
 /// What one consumer group has yet to do on one queue of a Queen broker.

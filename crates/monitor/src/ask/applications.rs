@@ -17,8 +17,8 @@ const TIMEOUT: Duration = Duration::from_secs(3);
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(super) struct Applications {
-    store: Vec<Line>,
-    history: Vec<Line>,
+    pub(super) store: Vec<Line>,
+    pub(super) history: Vec<Line>,
     /// Why the history's list could not be read.
     history_fault: Option<String>,
     /// Whether the change that was asked for made a difference.

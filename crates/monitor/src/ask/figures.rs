@@ -1,13 +1,12 @@
 //! The requests that read the store's figures, or a Queen broker's.
 
-use queen_monitor_store::Diagnosis;
 use queen_monitor_store::queen::{BacklogProbe, BrokerConfig};
 
 use super::Reader;
-use super::answers::{Health, Pruned};
+use super::answers::Pruned;
 use crate::judge::Summary;
 use crate::model::machine::{Machine, ThisMachine};
-use crate::read::{health, jobs, prometheus, supervisors};
+use crate::read::{jobs, prometheus, supervisors};
 use crate::store::prune;
 use crate::{Error, Result};
 
@@ -28,12 +27,6 @@ impl Reader {
             return Err(Error::Invalid("Name a connection, a queue or a class to forget.".to_owned()));
         }
         Ok(prune::run(self.store()?, filter, dry_run)?.into())
-    }
-
-    pub(super) fn health(&mut self, store_fault: Option<Diagnosis>) -> Health {
-        let store = store_fault.map_or_else(|| self.store().map_err(|error| error.diagnosis()), Err);
-        let store = store.map_or_else(health::StoreHealth::unusable, health::of_store);
-        Health { spool: health::of_spool(&self.spool, &self.settings), store }
     }
 
     pub(super) fn supervisors(&self) -> Option<queen_monitor_store::Result<Vec<supervisors::Instance>>> {

@@ -3,15 +3,16 @@
 //! A row reads `Name(whole: Type) { field: Type } -> Answer, Needs, masking = code;`. The fields of the type in
 //! round brackets are the request's own. `Needs` is a case of `Native\Needs`, and `masking` a function of [`masking`].
 
-use queen_monitor_store::Diagnosis;
 use queen_monitor_store::queen::{BacklogProbe, BrokerConfig};
 use serde::Deserialize;
 
 use super::alerts::KnownState;
 use super::applications::{Applications, Tables};
+use super::doctor::DoctorReport;
 use super::{Reader, answers, failover, masking, profiles};
 use crate::Result;
 use crate::actions::{audit, forms};
+use crate::doctor::Setup;
 use crate::inspect::{arguments, backlog, batches, failed, locks};
 use crate::judge::{self, sight};
 use crate::model::times::{Range, Zone};
@@ -74,10 +75,7 @@ requests! { |reader, now, zone|
     Copies -> copies::Copies, FiguresIfAny, plain = copies::all(&mut reader.caught_up_history()?.0)?;
     History(query: history::Query) -> history::Report, FiguresIfAny, report = reader.search(query, zone, now)?;
 
-    Health {
-        /// Why the store has just failed to answer. It is then not waited for again.
-        store_fault: Option<Diagnosis>,
-    } -> answers::Health, Nothing, plain = reader.health(store_fault);
+    Doctor { setup: Setup } -> DoctorReport, Nothing, plain = reader.doctor(&setup, now);
     Applications { change: Option<applications::Change> } -> Applications, Store, plain =
         reader.applications(change.as_ref())?;
     /// The SQL that makes our tables, for a database whose user may not.

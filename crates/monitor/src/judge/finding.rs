@@ -12,7 +12,7 @@ use super::{Kind, Severity};
 use crate::model::message::{Source, masked, masked_json};
 use crate::model::text::stable_hash;
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Finding {
     /// Made from the kind and the subject, so it is the same on every host and each time that it comes back.
@@ -43,8 +43,9 @@ pub struct Finding {
 }
 
 /// Whether a finding calls for an alert.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(super) enum Alarm {
+    #[default]
     Off,
     /// It has not lasted long enough to open an incident, but one that is open goes on.
     NotYet,
@@ -154,7 +155,7 @@ impl Finding {
         }
     }
 
-    pub(super) fn known_kind(&self) -> Option<Kind> {
+    pub(crate) fn known_kind(&self) -> Option<Kind> {
         Kind::stored(&self.kind)
     }
 

@@ -47,7 +47,7 @@ pub struct WorkerLine {
     pub pid: u32,
     #[serde(flatten)]
     pub options: WorkerOptions,
-    started_at: String,
+    pub started_at: String,
     uptime_seconds: u64,
     /// As PHP counted it after its last attempt, which is what `--memory` is held against.
     memory_bytes: u64,
@@ -85,7 +85,7 @@ pub struct RunningJob {
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct HostLine {
-    host: String,
+    pub host: String,
     pub workers: u64,
     pub busy: u64,
     heartbeat_age_seconds: u64,
@@ -126,7 +126,8 @@ pub struct Fleet {
     pub dropped: u64,
     pub unreadable: u64,
     /// When workers have seen `queue:restart` run, in seconds since 1970.
-    restarts: Vec<u64>,
+    #[serde(skip)]
+    pub restarts: Vec<u64>,
     #[serde(skip)]
     pub(crate) emptied_at: Option<u64>,
     #[serde(skip)]

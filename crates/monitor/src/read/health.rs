@@ -4,7 +4,6 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use queen_monitor_store::{Diagnosis, Result, Store, Write};
-use serde::Serialize;
 
 use crate::model::Settings;
 use crate::model::machine::{Machine, ThisMachine};
@@ -12,41 +11,32 @@ use crate::record::spool::{DiskSpool, Spool, UNFINISHED};
 use crate::store::counts::{self, Shard};
 use crate::store::{keys, packed};
 
-#[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[derive(Default)]
 pub struct SpoolHealth {
-    folder: String,
-    bytes: u64,
+    pub folder: String,
+    pub bytes: u64,
     /// Why this user cannot write there.
-    fault: Option<String>,
+    pub fault: Option<String>,
     /// Set if the folder's locks do not hold.
-    lock_fault: Option<Diagnosis>,
+    pub lock_fault: Option<Diagnosis>,
     /// Set if a private folder stands in for the configured one.
-    moved: Option<Diagnosis>,
-    damaged_files: Vec<PathBuf>,
+    pub moved: Option<Diagnosis>,
+    pub damaged_files: Vec<PathBuf>,
 }
 
-#[derive(Default, Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[derive(Default)]
 pub struct StoreHealth {
     /// Why it could not be read, or written.
-    read_fault: Option<Diagnosis>,
-    write_fault: Option<Diagnosis>,
-    series: usize,
+    pub read_fault: Option<Diagnosis>,
+    pub write_fault: Option<Diagnosis>,
+    pub series: usize,
     /// Attempts counted under `(other)`, because the series were past their cap.
-    attempts_past_series_cap: u64,
+    pub attempts_past_series_cap: u64,
     /// Those past the cap that kept their class, and lost only their queue.
-    attempts_without_queue: u64,
+    pub attempts_without_queue: u64,
     /// Series that gave up their place in the totals, or were pruned.
-    series_retired: u64,
-    damaged_keys: Vec<String>,
-}
-
-impl StoreHealth {
-    /// It does not answer, or its settings are such that it cannot even be opened.
-    pub fn unusable(fault: Diagnosis) -> Self {
-        Self { read_fault: Some(fault.clone()), write_fault: Some(fault), ..Self::default() }
-    }
+    pub series_retired: u64,
+    pub damaged_keys: Vec<String>,
 }
 
 pub fn of_spool(spool: &DiskSpool, settings: &Settings) -> SpoolHealth {

@@ -95,10 +95,13 @@ pub(crate) struct OnQueue {
     pub(crate) connection: String,
     pub(crate) queue: String,
     pub(crate) attempts: u64,
-    max_ms: Number,
+    pub(crate) max_ms: Number,
     /// Runs in the [`RECENT_STEPS`].
     #[serde(skip)]
     pub(crate) recent: u64,
+    /// The last of the window's steps that has an attempt.
+    #[serde(skip)]
+    pub(crate) last_step: Option<usize>,
 }
 
 /// The six counts, each under its outcome's name.
@@ -166,7 +169,7 @@ pub struct Figures {
     p50_ms: Number,
     p95_ms: Number,
     pub(crate) p99_ms: Number,
-    max_ms: Number,
+    pub(crate) max_ms: Number,
     total_ms: Number,
     wait_p50_ms: Option<Number>,
     wait_p95_ms: Option<Number>,
@@ -376,7 +379,8 @@ fn classes(sums: Sums, total: &Row, observed: Observed, with_charts: bool) -> Ve
         let (sum, queues) = by_class.entry(class).or_default();
         sum.merge(&own);
         let (attempts, max_ms) = (own.row.attempts(), milliseconds(own.row.runtime.max as f64));
-        queues.push(OnQueue { connection, queue, attempts, max_ms, recent: own.recent });
+        let last_step = own.sparkline.iter().rposition(|attempts| *attempts > 0);
+        queues.push(OnQueue { connection, queue, attempts, max_ms, recent: own.recent, last_step });
     }
     let mut classes: Vec<Class> = by_class
         .into_iter()

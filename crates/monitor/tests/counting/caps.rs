@@ -55,8 +55,8 @@ fn series_past_the_cap_are_counted_together_and_known_ones_keep_their_rows() {
     let totals = totals(&mut host.store);
     assert_eq!(totals[&Series::new("redis", "default", JOB.class)].attempts(), 2);
     assert!((2000..2900).contains(&totals.len()), "{} series", totals.len());
-    let health = json!(health::of_store(&mut host.store));
-    assert_eq!(health["attempts_past_series_cap"], totals[&Series::other()].attempts());
+    let health = health::of_store(&mut host.store);
+    assert_eq!(health.attempts_past_series_cap, totals[&Series::other()].attempts());
     assert_eq!(host.jobs(json!({}))["totals"]["attempts"], 4002);
 }
 

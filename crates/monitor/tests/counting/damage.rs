@@ -174,7 +174,7 @@ fn the_largest_stored_numbers_stay_the_largest_when_they_are_summed() {
     let answers = sample::answers(&mut host).unwrap();
     assert_eq!(answers["jobs"][0]["classes"][0]["sparkline"][11], u64::MAX);
     assert_eq!(answers["fleet"]["hosts"][0]["workers"], u64::MAX);
-    assert_eq!(json!(health::of_store(&mut host.store))["attempts_past_series_cap"], u64::MAX);
+    assert_eq!(health::of_store(&mut host.store).attempts_past_series_cap, u64::MAX);
     let scrape = serde_json::from_value(json!({"horizon": {"masters": null}})).unwrap();
     let page = prometheus::render(&mut host.store, &scrape, &Default::default(), None).unwrap();
     assert!(page.contains(r#"queen_worker_processes{state="busy"} 18446744073709552000"#), "{page}");

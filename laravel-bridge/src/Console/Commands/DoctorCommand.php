@@ -5,12 +5,11 @@ declare(strict_types=1);
 namespace QueenMonitor\Console\Commands;
 
 use Illuminate\Console\Command;
-use Illuminate\Support\Str;
 use QueenMonitor\Console\Terminal;
 use QueenMonitor\Doctor\Doctor;
-use QueenMonitor\Doctor\Finding;
-use QueenMonitor\Doctor\Level;
+use QueenMonitor\Native\Answers\DoctorFinding;
 use QueenMonitor\Text\Mask;
+use QueenMonitor\Wording\Figures;
 use Symfony\Component\Console\Attribute\AsCommand;
 use Symfony\Component\Console\Output\OutputInterface;
 
@@ -24,11 +23,8 @@ final class DoctorCommand extends Command
     public function handle(Doctor $doctor): int
     {
         $findings = $doctor->findings();
-        $counts = array_count_values(array_map(
-            static fn(Finding $finding): string => $finding->level->value,
-            $findings,
-        ));
-        $errors = $counts[Level::Error->value] ?? 0;
+        $counts = array_count_values(array_column($findings, 'level'));
+        $errors = $counts['error'] ?? 0;
 
         if ($this->option('json')) {
             $this->output->writeln(Mask::json([
@@ -37,31 +33,21 @@ final class DoctorCommand extends Command
             ], JSON_UNESCAPED_SLASHES), OutputInterface::OUTPUT_RAW);
         } else {
             array_map($this->show(...), $findings);
-            $warnings = $counts[Level::Warning->value] ?? 0;
             $this->newLine();
             $this->line(
-                "{$errors} "
-                . Str::plural('error', $errors)
-                . ", {$warnings} "
-                . Str::plural('warning', $warnings)
-                . '.',
+                Figures::some($errors, 'error') . ', ' . Figures::some($counts['warning'] ?? 0, 'warning') . '.',
             );
         }
 
         return $errors === 0 ? self::SUCCESS : self::FAILURE;
     }
 
-    private function show(Finding $finding): void
+    private function show(DoctorFinding $finding): void
     {
-        $colour = match ($finding->level) {
-            Level::Error => 'red',
-            Level::Warning => 'yellow',
-            Level::Advice => 'cyan',
-            Level::Ok => 'green',
-        };
-        $label = sprintf('<fg=%s;options=bold>%-7s</>  ', $colour, strtoupper($finding->level->value));
+        $colour = ['error' => 'red', 'warning' => 'yellow', 'advice' => 'cyan', 'ok' => 'green'][$finding->level];
+        $label = sprintf('<fg=%s;options=bold>%-7s</>  ', $colour, strtoupper($finding->level));
 
-        if ($finding->level === Level::Ok) {
+        if ($finding->level === 'ok') {
             $this->line($label . Terminal::text(rtrim("{$finding->title}. {$finding->evidence}")));
 
             return;

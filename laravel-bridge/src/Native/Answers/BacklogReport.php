@@ -32,6 +32,8 @@ final readonly class BacklogReport implements \JsonSerializable
         public ?float $outPerMinute,
         /** @var 'empty'|'draining'|'not_draining'|'unknown' */
         public string $trend,
+        /** How good that trend is: `ok`, `error` or `quiet`. */
+        public string $level,
         /** The trend in a sentence. */
         public string $outlook,
         public ?int $drainSeconds,
@@ -60,6 +62,7 @@ final readonly class BacklogReport implements \JsonSerializable
             inPerMinute: $json['in_per_minute'] ?? null,
             outPerMinute: $json['out_per_minute'] ?? null,
             trend: $json['trend'],
+            level: $json['level'],
             outlook: $json['outlook'],
             drainSeconds: $json['drain_seconds'] ?? null,
             workersNeeded: $json['workers_needed'] ?? null,
@@ -87,6 +90,7 @@ final readonly class BacklogReport implements \JsonSerializable
             'in_per_minute' => $this->inPerMinute,
             'out_per_minute' => $this->outPerMinute,
             'trend' => $this->trend,
+            'level' => $this->level,
             'outlook' => $this->outlook,
             'drain_seconds' => $this->drainSeconds,
             'workers_needed' => $this->workersNeeded,

@@ -25,6 +25,8 @@ final readonly class BatchLine implements \JsonSerializable
         public ?int $secondsLeft,
         /** Since a job of it was last seen to end. */
         public ?int $unmovedSeconds,
+        /** It has ended with failures, or has not moved for a minute. The judge names no other batch. */
+        public bool $isResting,
         public string $createdAt,
         public ?string $endedAt,
     ) {}
@@ -45,6 +47,7 @@ final readonly class BatchLine implements \JsonSerializable
             percent: $json['percent'],
             secondsLeft: $json['seconds_left'] ?? null,
             unmovedSeconds: $json['unmoved_seconds'] ?? null,
+            isResting: $json['is_resting'],
             createdAt: $json['created_at'],
             endedAt: $json['ended_at'] ?? null,
         );
@@ -66,6 +69,7 @@ final readonly class BatchLine implements \JsonSerializable
             'percent' => $this->percent,
             'seconds_left' => $this->secondsLeft,
             'unmoved_seconds' => $this->unmovedSeconds,
+            'is_resting' => $this->isResting,
             'created_at' => $this->createdAt,
             'ended_at' => $this->endedAt,
         ];

@@ -18,14 +18,14 @@ final readonly class Fleet implements \JsonSerializable
         public array $hosts,
         /** Null if no worker has ever published. Once all are gone it may be up to a minute too high. */
         public ?int $lastPublishAgeSeconds,
+        /** That was too long ago for the figures to be called current. */
+        public bool $isSilent,
         /** How long sent numbers have waited to be added up, if that is longer than it should be. */
         public ?int $behindSeconds,
         /** Why these figures may not describe the present. */
         public ?Stale $stale,
         public int $dropped,
         public int $unreadable,
-        /** @var list<int> When workers have seen `queue:restart` run, in seconds since 1970. */
-        public array $restarts,
     ) {}
 
     /** @param array<array-key, mixed> $json */
@@ -36,11 +36,11 @@ final readonly class Fleet implements \JsonSerializable
             queuesCapped: $json['queues_capped'],
             hosts: array_map(HostLine::from(...), $json['hosts']),
             lastPublishAgeSeconds: $json['last_publish_age_seconds'] ?? null,
+            isSilent: $json['is_silent'],
             behindSeconds: $json['behind_seconds'] ?? null,
             stale: isset($json['stale']) ? Stale::from($json['stale']) : null,
             dropped: $json['dropped'],
             unreadable: $json['unreadable'],
-            restarts: $json['restarts'],
         );
     }
 
@@ -52,11 +52,11 @@ final readonly class Fleet implements \JsonSerializable
             'queues_capped' => $this->queuesCapped,
             'hosts' => $this->hosts,
             'last_publish_age_seconds' => $this->lastPublishAgeSeconds,
+            'is_silent' => $this->isSilent,
             'behind_seconds' => $this->behindSeconds,
             'stale' => $this->stale,
             'dropped' => $this->dropped,
             'unreadable' => $this->unreadable,
-            'restarts' => $this->restarts,
         ];
     }
 }

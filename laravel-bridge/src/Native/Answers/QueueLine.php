@@ -15,6 +15,8 @@ final readonly class QueueLine implements \JsonSerializable
         public int $longestRunningSeconds,
         /** Since a worker last started or ran a job on it, if none serves it now and that time is known. */
         public ?int $idleSeconds,
+        /** It has had no worker for a day, so it is no fault if its connection cannot be read. */
+        public bool $isDisused,
     ) {}
 
     /** @param array<array-key, mixed> $json */
@@ -26,6 +28,7 @@ final readonly class QueueLine implements \JsonSerializable
             workers: $json['workers'],
             longestRunningSeconds: $json['longest_running_seconds'],
             idleSeconds: $json['idle_seconds'] ?? null,
+            isDisused: $json['is_disused'],
         );
     }
 
@@ -38,6 +41,7 @@ final readonly class QueueLine implements \JsonSerializable
             'workers' => $this->workers,
             'longest_running_seconds' => $this->longestRunningSeconds,
             'idle_seconds' => $this->idleSeconds,
+            'is_disused' => $this->isDisused,
         ];
     }
 }

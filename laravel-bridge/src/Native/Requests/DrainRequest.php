@@ -23,8 +23,8 @@ final readonly class DrainRequest extends Request
         public ?int $running,
         public ?int $oldestWaitSeconds,
         public ?int $workers,
-        /** Paused, or in maintenance mode. */
-        public bool $isHeld,
+        /** Paused, or in maintenance mode. Null is unknown. */
+        public ?bool $isHeld,
         /** @var ?list<SampledJob> Null if the driver cannot be looked into. */
         public ?array $sample,
         /** The time that `workers_needed` is for. */

@@ -170,12 +170,12 @@ trait TypedRequests
     }
 
     /**
-     * @param ?Answers\Diagnosis $storeFault
+     * @param Setup $setup
      * @throws Unavailable
      */
-    public function health(?Answers\Diagnosis $storeFault = null): Answers\Health
+    public function doctor(Setup $setup): Answers\DoctorReport
     {
-        return $this->ask(new HealthRequest($storeFault));
+        return $this->ask(new DoctorRequest($setup));
     }
 
     /**
@@ -461,13 +461,13 @@ trait TypedRequests
      * @param ?int $running
      * @param ?int $oldestWaitSeconds
      * @param ?int $workers
-     * @param bool $isHeld
+     * @param ?bool $isHeld
      * @param ?list<SampledJob> $sample
      * @param int $withinSeconds
      * @param int $nowMs
      * @throws Unavailable
      */
-    public function drain(string $connection, string $queue, array $workedAs, int $pending, ?int $delayed, ?int $running, ?int $oldestWaitSeconds, ?int $workers, bool $isHeld, ?array $sample, int $withinSeconds, int $nowMs): Answers\BacklogReport
+    public function drain(string $connection, string $queue, array $workedAs, int $pending, ?int $delayed, ?int $running, ?int $oldestWaitSeconds, ?int $workers, ?bool $isHeld, ?array $sample, int $withinSeconds, int $nowMs): Answers\BacklogReport
     {
         return $this->ask(new DrainRequest($connection, $queue, $workedAs, $pending, $delayed, $running, $oldestWaitSeconds, $workers, $isHeld, $sample, $withinSeconds, $nowMs));
     }

@@ -15,9 +15,9 @@ final class Health
     public function __invoke(PageContext $context, Doctor $doctor): Response
     {
         [$findings, $settings] = [$doctor->findings(), $context->settings->inForce()];
-        $byLevel = ['error' => [], 'warning' => [], 'advice' => [], 'ok' => []];
+        $byLevel = array_fill_keys(Doctor::LEVELS, []);
         foreach ($findings as $finding) {
-            $byLevel[$finding->level->value][] = $finding;
+            $byLevel[$finding->level][] = $finding;
         }
 
         return $context->show(

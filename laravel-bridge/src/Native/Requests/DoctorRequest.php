@@ -10,17 +10,16 @@ use QueenMonitor\Native\Answers;
 use QueenMonitor\Native\Needs;
 use QueenMonitor\Native\Request;
 
-/** @extends Request<Answers\Health> */
-final readonly class HealthRequest extends Request
+/** @extends Request<Answers\DoctorReport> */
+final readonly class DoctorRequest extends Request
 {
     public function __construct(
-        /** Why the store has just failed to answer. It is then not waited for again. */
-        public ?Answers\Diagnosis $storeFault = null,
+        public Setup $setup,
     ) {}
 
     public function name(): string
     {
-        return 'health';
+        return 'doctor';
     }
 
     public function needs(): Needs
@@ -28,16 +27,16 @@ final readonly class HealthRequest extends Request
         return Needs::Nothing;
     }
 
-    public function answer(string $text): Answers\Health
+    public function answer(string $text): Answers\DoctorReport
     {
-        return Answers\Health::from(self::decode($text));
+        return Answers\DoctorReport::from(self::decode($text));
     }
 
     /** @return array<string, mixed> */
     public function jsonSerialize(): array
     {
         return [
-            'store_fault' => $this->storeFault,
+            'setup' => $this->setup,
         ];
     }
 }

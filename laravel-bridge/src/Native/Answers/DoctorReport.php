@@ -6,22 +6,18 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Native\Answers;
 
-/** What is wrong, and what to do about it. Each is whole sentences, and holds no secret. */
-final readonly class Diagnosis implements \JsonSerializable
+final readonly class DoctorReport implements \JsonSerializable
 {
     public function __construct(
-        /** What is wrong. */
-        public string $cause,
-        /** Empty if there is no advice to give. */
-        public string $cure,
+        /** @var list<DoctorFinding> */
+        public array $findings,
     ) {}
 
     /** @param array<array-key, mixed> $json */
     public static function from(array $json): self
     {
         return new self(
-            cause: $json['cause'],
-            cure: $json['cure'],
+            findings: array_map(DoctorFinding::from(...), $json['findings']),
         );
     }
 
@@ -29,8 +25,7 @@ final readonly class Diagnosis implements \JsonSerializable
     public function jsonSerialize(): array
     {
         return [
-            'cause' => $this->cause,
-            'cure' => $this->cure,
+            'findings' => $this->findings,
         ];
     }
 }
