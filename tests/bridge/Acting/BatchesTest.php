@@ -39,6 +39,25 @@ final class BatchesTest extends ActingTestCase
         $this->assertSame('cancel_batch', $app->json('queen:audit')['actions'][0]['action']);
     }
 
+    public function testASlowOneThatStillHasATimeLeftIsShownAsTheJudgeFindsIt(): void
+    {
+        $app = $this->app();
+        $app->work();
+        self::with($app, 'Bus::batch([new Deliver(1, null), new Deliver(2, null)])->onQueue("imports")->dispatch()');
+        $app->run('DB::table("job_batches")->update(["pending_jobs" => 1, "created_at" => time() - 600])');
+        $this->assertSame([], $app->json('queen:batches')['findings']);
+
+        $report = $app->run('
+            Illuminate\Support\Carbon::setTestNow(now()->addSeconds(90));
+            Artisan::call("queen:batches --json");
+
+            return json_decode(Artisan::output());
+        ');
+
+        $this->assertNotNull($report['batches'][0]['seconds_left']);
+        $this->assertSame(['no_worker'], array_column($report['findings'], 'cause'));
+    }
+
     public function testAMissingTableIsAFaultOnlyWhereBatchesAreUsed(): void
     {
         $app = $this->app();

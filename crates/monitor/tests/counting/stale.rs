@@ -1,5 +1,6 @@
 use queen_monitor_core::read::fleet;
 use queen_monitor_core::read::stale::Stale;
+use queen_monitor_core::store::fold::lease;
 use queen_monitor_store::StoreError;
 
 use crate::JOB;
@@ -37,8 +38,8 @@ fn a_reader_that_may_not_write_learns_nothing_from_that() {
 #[test]
 fn the_fleet_is_silent_after_a_minute_without_a_report() {
     let mut host = Host::new();
-    let _worker = host.worker();
-    host.refresh();
+    // Heartbeats expire sooner, so the senders' lease is what tells the age.
+    lease::fold(&mut host.store, None, &host.settings.queue_groups, &|| true).unwrap();
     for (seconds, is_silent) in [(59, false), (1, true)] {
         host.clock.pass(seconds);
         assert_eq!(fleet::read(&mut host.store).unwrap().is_silent, is_silent);
