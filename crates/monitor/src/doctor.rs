@@ -29,7 +29,8 @@ pub fn examine(setup: &Setup, readings: Option<&Readings>, now: u64) -> Vec<Find
     found.extend(history::check(setup));
     found.extend(figures.and_then(|figures| applications::check(setup, figures)));
     found.extend(setup.redis_servers.iter().map(redis_eviction::check));
-    found.extend(alerting::check(setup, now));
+    found.push(alerting::schedule(setup, now));
+    found.extend(alerting::routes(setup));
     found.extend(figures.iter().flat_map(|figures| workers::check(setup, &figures.workers)));
     found.extend(restart_signal::check(setup, figures));
     found.extend(figures.iter().flat_map(|figures| long_jobs::check(setup, figures)));

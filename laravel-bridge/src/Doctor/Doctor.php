@@ -5,11 +5,13 @@ declare(strict_types=1);
 namespace QueenMonitor\Doctor;
 
 use Illuminate\Contracts\Foundation\Application;
+use QueenMonitor\Alerts\Routes\Routes;
 use QueenMonitor\Native\Answers\DoctorFinding;
 use QueenMonitor\Native\Extension;
 use QueenMonitor\Native\Requests\DoctorRequest;
 use QueenMonitor\Servers\Store\ExtensionSettings;
 use QueenMonitor\Servers\Unanswered;
+use QueenMonitor\Settings\Settings;
 use QueenMonitor\Text\Mask;
 use Throwable;
 
@@ -34,7 +36,13 @@ final readonly class Doctor
      */
     public function findings(): array
     {
-        $findings = [$this->extension(), $this->laravel(), ...$this->examined()];
+        $findings = [$this->extension(), $this->laravel(), ...$this->wrongSettings()];
+        try {
+            array_push($findings, ...$this->wrongRoutes());
+            array_push($findings, ...$this->examined());
+        } catch (Throwable $fault) {
+            $findings[] = self::unchecked('the rest', Mask::message($fault->getMessage()));
+        }
         $rank = static fn(DoctorFinding $finding): int => (int) array_search($finding->level, self::LEVELS, true);
         usort($findings, static fn(DoctorFinding $a, DoctorFinding $b): int => $rank($a) <=> $rank($b));
 
@@ -51,16 +59,12 @@ final readonly class Doctor
                 'Run queen:doctor again once it is loaded.',
             )];
         }
-        try {
-            $facts = $this->app->make(SetupFacts::class);
-            $request = new DoctorRequest($facts->gather());
-            // `Reports` asks nothing while the store's settings are wrong, which the doctor must go on to name.
-            $this->app->make(ExtensionSettings::class)->applyInWorker();
-            [$findings, $faults] = [$request->answer(Extension::send($request))->findings, $facts->faults()];
-        } catch (Throwable $fault) {
-            [$findings, $faults] = [[], ['the rest' => $fault]];
-        }
-        foreach ($faults as $part => $fault) {
+        $facts = $this->app->make(SetupFacts::class);
+        $request = new DoctorRequest($facts->gather());
+        // `Reports` asks nothing while the store's settings are wrong, and the other checks must still be made.
+        $this->app->make(ExtensionSettings::class)->applyInWorker();
+        $findings = $request->answer(Extension::send($request))->findings;
+        foreach ($facts->faults() as $part => $fault) {
             $findings[] = $fault instanceof Unanswered
                 ? self::unchecked($part, $fault->getMessage(), $fault->cure)
                 : self::unchecked($part, Mask::message($fault->getMessage()));
@@ -75,6 +79,36 @@ final readonly class Doctor
         string $cure = 'Remove that cause and run queen:doctor again.',
     ): DoctorFinding {
         return new DoctorFinding('unchecked', 'warning', "Could not finish checking {$part}", $cause, $cure);
+    }
+
+    /** @return list<DoctorFinding> */
+    private function wrongSettings(): array
+    {
+        return array_map(
+            static fn(string $problem): DoctorFinding => new DoctorFinding(
+                'settings',
+                'error',
+                'A setting cannot be used',
+                $problem,
+                'Correct it, run config:cache again if you use it, and restart the workers.',
+            ),
+            $this->app->make(Settings::class)->problems(),
+        );
+    }
+
+    /** @return list<DoctorFinding> */
+    private function wrongRoutes(): array
+    {
+        return array_map(
+            static fn(string $problem): DoctorFinding => new DoctorFinding(
+                'alert_routes',
+                'error',
+                'An alert route is set wrongly',
+                $problem,
+                'Correct it, then try: php artisan queen:check --test',
+            ),
+            array_values($this->app->make(Routes::class)->problems()),
+        );
     }
 
     private function extension(): DoctorFinding

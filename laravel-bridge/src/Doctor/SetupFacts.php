@@ -67,7 +67,6 @@ final class SetupFacts
 
         return new Setup(
             application: $this->app->make(ApplicationName::class)->inWords(),
-            settingProblems: $this->settings->problems(),
             whyNotCounting: $this->settings->bool('counting') ? null : $this->settings->whyNotCounting(),
             tokenLengths: $this->settings->bool('metrics.enabled')
                 ? [strlen($this->settings->string('metrics.token') ?? ''), Access::MIN_TOKEN_LENGTH]
@@ -84,7 +83,7 @@ final class SetupFacts
             redisServers: $redis ?? [],
             isScheduled: $this->attempt('schedule', $this->isScheduled(...)),
             routes: array_keys($routes),
-            routeProblems: array_values($this->routes->problems()),
+            hasWrongRoute: $this->routes->problems() !== [],
             privateCacheDrivers: BoundedCache::PER_PROCESS_DRIVERS,
             managedConnections: array_values(array_filter(
                 $this->app->make(Connections::class)->names(),

@@ -8,14 +8,7 @@ const SCHEDULE_IT: &str = "Add to routes/console.php: Schedule::command('queen:c
 const RUN_SCHEDULER: &str = "See that cron runs php artisan schedule:run every minute.";
 const TRY_IT: &str = "then try: php artisan queen:check --test";
 
-pub(super) fn check(setup: &Setup, now: u64) -> Vec<Finding> {
-    let wrong = |problem| {
-        Level::Error.of("alert_routes", "An alert route is set wrongly").says(problem, format!("Correct it, {TRY_IT}"))
-    };
-    [schedule(setup, now)].into_iter().chain(setup.route_problems.iter().map(wrong)).chain(routes(setup)).collect()
-}
-
-fn schedule(setup: &Setup, now: u64) -> Finding {
+pub(super) fn schedule(setup: &Setup, now: u64) -> Finding {
     let last_run = match setup.checked_at {
         Some(at) => format!("It last ran {} ago.", duration(now.saturating_sub(at))),
         None => "No run is on record.".to_owned(),
@@ -35,7 +28,7 @@ fn schedule(setup: &Setup, now: u64) -> Finding {
     }
 }
 
-fn routes(setup: &Setup) -> Option<Finding> {
+pub(super) fn routes(setup: &Setup) -> Option<Finding> {
     Some(match &setup.mailer {
         Some((mailer, transport)) if ["log", "array"].contains(&transport.as_str()) => {
             Level::Warning.of("alert_routes", "Alert mail is not delivered").says(
@@ -46,7 +39,7 @@ fn routes(setup: &Setup) -> Option<Finding> {
         _ if setup.routes.is_empty() => Level::Advice
             .of("alert_routes", "Alerts reach only event listeners")
             .says("Neither QUEEN_NOTIFY_MAIL nor QUEEN_NOTIFY_SLACK_WEBHOOK is set.", format!("Set one, {TRY_IT}")),
-        _ if !setup.route_problems.is_empty() => return None,
+        _ if setup.has_wrong_route => return None,
         _ => {
             Level::Ok.of("alert_routes", "Alerts have a route").says(format!("By {}.", setup.routes.join(" and ")), "")
         }

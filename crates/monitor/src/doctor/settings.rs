@@ -1,13 +1,9 @@
-//! Settings that cannot be used, or that leave nothing to count.
+//! Settings that can be read, but leave nothing to count or to show.
 
 use super::{Finding, Level, Setup};
 
 pub(super) fn check(setup: &Setup) -> Vec<Finding> {
     let mut found = Vec::new();
-    for problem in &setup.setting_problems {
-        let cure = "Correct it, run config:cache again if you use it, and restart the workers.";
-        found.push(Level::Error.of("settings", "A setting cannot be used").says(problem, cure));
-    }
     if let Some(reason) = &setup.why_not_counting {
         found.push(Level::Warning.of("counting_off", "Counting is turned off").says(
             format!("{reason}, so no attempt, failure or worker is recorded."),

@@ -10,7 +10,6 @@ use crate::judge::{self, Kind};
 pub struct Setup {
     /// Its name and environment, in words.
     pub(super) application: String,
-    pub(super) setting_problems: Vec<String>,
     pub(super) why_not_counting: Option<String>,
     /// The metrics token's length and the least that opens the endpoint, if metrics are on.
     pub(super) token_lengths: Option<(u64, u64)>,
@@ -33,7 +32,7 @@ pub struct Setup {
     pub(super) is_scheduled: Option<bool>,
     /// The alert routes that lead to people.
     pub(super) routes: Vec<String>,
-    pub(super) route_problems: Vec<String>,
+    pub(super) has_wrong_route: bool,
     /// The cache drivers that no other process can read.
     pub(super) private_cache_drivers: Vec<String>,
     /// The connections whose workers obey no `queue:restart`.

@@ -14,7 +14,6 @@ fn assert_each<const N: usize>(cases: [(Value, &str); N]) {
 fn each_wrong_setting_is_named() {
     assert_each([
         (json!({}), ""),
-        (json!({"setting_problems": ["QUEEN_TAGS is odd."]}), "Error settings: QUEEN_TAGS is odd."),
         (json!({"why_not_counting": "It is off"}), "Warning counting_off: It is off, so no attempt"),
         (json!({"token_lengths": [31, 32]}), "Error metrics_token: has 31 of the 32"),
         (json!({"log_channel": ["jbos", false]}), "Warning log_channel: is \"jbos\""),
@@ -29,7 +28,6 @@ fn an_alert_needs_a_running_check_and_a_route() {
         (json!({"is_scheduled": false, "checked_at": null}), "Warning check_not_scheduled: No run is on record."),
         (json!({"is_scheduled": null}), ""),
         (json!({"is_scheduled": null, "checked_at": null}), "Warning check_not_running: Add to routes/console.php"),
-        (json!({"route_problems": ["No URL."]}), "Error alert_routes: No URL."),
         (json!({"mailer": ["paper", "log"]}), "Warning alert_routes: paper, has the log transport"),
         (json!({"mailer": null, "routes": []}), "Advice alert_routes: only event listeners"),
     ]);

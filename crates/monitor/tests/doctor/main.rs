@@ -48,10 +48,10 @@ fn fault(cause: &str, cure: &str) -> Value {
 /// All that is not ok, once `changes` are made to a sound set-up.
 fn faults(changes: Value, readings: Option<&Readings>) -> Vec<Finding> {
     let setup = json!({
-        "application": "Shop (production)", "setting_problems": [], "token_lengths": [32, 32],
+        "application": "Shop (production)", "token_lengths": [32, 32],
         "log_channel": ["jobs", true], "queue": ["redis", "redis"], "cache": ["shared", "redis"],
         "mailer": ["smtp", "smtp"], "store_driver": "redis", "redis_servers": [], "is_scheduled": true,
-        "routes": ["mail"], "route_problems": [], "private_cache_drivers": ["array"], "managed_connections": [],
+        "routes": ["mail"], "has_wrong_route": false, "private_cache_drivers": ["array"], "managed_connections": [],
         "last_restart": EPOCH, "shutdown_grace_seconds": 75, "failed_jobs": {"count": 0, "oldest": ""},
         "findings": [], "checked_at": EPOCH,
     });

@@ -13,8 +13,6 @@ readonly class Setup implements \JsonSerializable
     public function __construct(
         /** Its name and environment, in words. */
         public string $application,
-        /** @var list<string> */
-        public array $settingProblems,
         public ?string $whyNotCounting,
         /** @var ?array{int, int} The metrics token's length and the least that opens the endpoint, if metrics are on. */
         public ?array $tokenLengths,
@@ -38,8 +36,7 @@ readonly class Setup implements \JsonSerializable
         public ?bool $isScheduled,
         /** @var list<string> The alert routes that lead to people. */
         public array $routes,
-        /** @var list<string> */
-        public array $routeProblems,
+        public bool $hasWrongRoute,
         /** @var list<string> The cache drivers that no other process can read. */
         public array $privateCacheDrivers,
         /** @var list<string> The connections whose workers obey no `queue:restart`. */
@@ -60,7 +57,6 @@ readonly class Setup implements \JsonSerializable
     {
         return new self(
             application: $json['application'],
-            settingProblems: $json['setting_problems'],
             whyNotCounting: $json['why_not_counting'] ?? null,
             tokenLengths: $json['token_lengths'] ?? null,
             logChannel: $json['log_channel'] ?? null,
@@ -75,7 +71,7 @@ readonly class Setup implements \JsonSerializable
             redisServers: array_map(RedisMemory::from(...), $json['redis_servers']),
             isScheduled: $json['is_scheduled'] ?? null,
             routes: $json['routes'],
-            routeProblems: $json['route_problems'],
+            hasWrongRoute: $json['has_wrong_route'],
             privateCacheDrivers: $json['private_cache_drivers'],
             managedConnections: $json['managed_connections'],
             lastRestart: $json['last_restart'],
@@ -92,7 +88,6 @@ readonly class Setup implements \JsonSerializable
     {
         return [
             'application' => $this->application,
-            'setting_problems' => $this->settingProblems,
             'why_not_counting' => $this->whyNotCounting,
             'token_lengths' => $this->tokenLengths,
             'log_channel' => $this->logChannel,
@@ -107,7 +102,7 @@ readonly class Setup implements \JsonSerializable
             'redis_servers' => $this->redisServers,
             'is_scheduled' => $this->isScheduled,
             'routes' => $this->routes,
-            'route_problems' => $this->routeProblems,
+            'has_wrong_route' => $this->hasWrongRoute,
             'private_cache_drivers' => $this->privateCacheDrivers,
             'managed_connections' => $this->managedConnections,
             'last_restart' => $this->lastRestart,
