@@ -27,7 +27,7 @@ fn only_the_keys_that_the_first_release_uses_go_without_a_hash_tag() {
     let server = Server::start("");
     let (config, keys) = (redis_on(server.port), ["monitor/v1/ledger", "tags/v1/monitored", "monitor/v2/ledger"]);
     let mut store = open(&config);
-    apply(&mut store, &keys.map(put));
+    apply(&mut store, &keys.map(|key| Write::put(key, "1", None)));
 
     let mut names = server.ask::<Vec<String>>("KEYS *");
     names.sort();
