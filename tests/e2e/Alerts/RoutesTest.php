@@ -84,13 +84,15 @@ final class RoutesTest extends AlertTestCase
         $this->assertTold(['Long wait on database:default', 'Too many jobs on database:default']);
     }
 
-    public function testAKillBetweenRecordingAndSendingLosesNothingAndRepeatsNothing(): void
+    #[TestWith(['kill'])]
+    #[TestWith(['exit'])]
+    public function testAKillBetweenRecordingAndSendingLosesNothingAndRepeatsNothing(string $end): void
     {
-        $app = $this->alerting();
+        $app = $this->alerting(['CHECK_ENDS_BY' => $end]);
         $this->backlog($app, ['default' => 600]);
         $app->write('routes/console.php', $app->read('routes/console.php') . <<<'PHP'
             Event::listen(QueenMonitor\Alerts\Events\QueueHasNoWorkers::class, function () {
-                is_file(storage_path('spared')) || posix_kill(getmypid(), SIGKILL);
+                is_file(storage_path('spared')) || (env('CHECK_ENDS_BY') === 'exit' ? exit : posix_kill(getmypid(), SIGKILL));
             });
             PHP);
 
