@@ -97,27 +97,16 @@ fn is_due(route: &str, news: &[(&GroupLine, u64)], digest: &Digest, rules: &Rule
 pub(super) fn settle(receipt: &Receipt, state: &mut State, now: u64) {
     let Some(digest) = state.digests.get_mut(&receipt.route) else { return };
     if let Some(sent_at) = receipt.release(&mut digest.claim, now) {
-        let totals = std::mem::take(&mut digest.telling);
-        digest.note(totals, [sent_at]);
-    }
-    digest.changed.advance(now);
-}
-
-impl Digest {
-    pub(super) fn note(
-        &mut self,
-        totals: impl IntoIterator<Item = (String, u64)>,
-        sent: impl IntoIterator<Item = u64>,
-    ) {
-        for (key, total) in totals {
+        for (key, total) in std::mem::take(&mut digest.telling) {
             // Another host may have told of more than this one had read.
-            let told = self.told.entry(key).or_default();
+            let told = digest.told.entry(key).or_default();
             *told = total.max(*told);
         }
-        self.sent.extend(sent);
-        self.sent.sort_unstable();
-        self.sent.drain(..self.sent.len().saturating_sub(MAX_MESSAGES));
+        digest.sent.push(sent_at);
+        digest.sent.sort_unstable();
+        digest.sent.drain(..digest.sent.len().saturating_sub(MAX_MESSAGES));
     }
+    digest.changed.advance(now);
 }
 
 fn word(news: &[(&GroupLine, u64)], receipt: Receipt, rules: &Rules) -> Message {
