@@ -4,8 +4,8 @@
 //! statement, `?` is a parameter, `@name` one of our tables and `#name` one of our indexes.
 
 mod config;
-#[cfg(feature = "mysql")]
 mod migration;
+#[cfg(feature = "mysql")]
 mod mysql;
 #[cfg(feature = "postgres")]
 mod postgres;

@@ -76,6 +76,8 @@ pub struct RunningJob {
     pub series: Series,
     pub attempt: u32,
     pub running_seconds: u64,
+    /// The queue may have handed it to a second worker.
+    is_past_retry_after: bool,
     /// The job's own, or else its worker's. 0 is none.
     pub timeout_seconds: u64,
     /// Those of its tags that are monitored.
@@ -243,6 +245,7 @@ fn worker_line(status: WorkerStatus, age_ms: u64) -> WorkerLine {
             series: started.series,
             attempt: started.number,
             running_seconds: running_ms / 1000,
+            is_past_retry_after: worker.options.retry_after.is_some_and(|seconds| running_ms / 1000 >= seconds),
             timeout_seconds: started.timeout.unwrap_or(worker.options.timeout),
             tags: crate::model::tags::parse(&started.tags),
         }),

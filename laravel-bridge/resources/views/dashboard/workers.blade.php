@@ -56,7 +56,7 @@
                                     </td>
                                     <td data-label="For" class="number">
                                         {{ Figures::seconds($job->runningSeconds ?? null) }}
-                                        @if ($job !== null && $worker->retryAfter !== null && $job->runningSeconds >= $worker->retryAfter)
+                                        @if ($job?->isPastRetryAfter)
                                             <small class="bad">past retry_after</small>
                                         @endif
                                     </td>

@@ -6,6 +6,7 @@ namespace QueenMonitor\Http\Dashboard;
 
 use Illuminate\Contracts\Foundation\CachesRoutes;
 use Illuminate\Foundation\Http\Middleware\PreventRequestsDuringMaintenance;
+use Illuminate\Http\Request;
 use Illuminate\Routing\Router;
 use Illuminate\Support\Arr;
 use Illuminate\Support\ServiceProvider;
@@ -79,6 +80,13 @@ final class DashboardServiceProvider extends ServiceProvider
             $settings->string('dashboard.domain'),
             [],
         ];
+        // Listing the pages loads their classes, which the application's own requests should not pay for.
+        if (
+            !$this->app->runningInConsole()
+            && !str_starts_with($this->app->make(Request::class)->decodedPath(), $prefix)
+        ) {
+            return;
+        }
         // Each by name, because a wildcard could take in routes of the application's.
         $paths = array_map(static fn(array $route): string => $route[0]->path, array_values(PageList::routes()));
         foreach ([...$paths, ...Assets::paths()] as $page) {

@@ -16,6 +16,8 @@ final readonly class RunningJob implements \JsonSerializable
         public string $queue,
         public int $attempt,
         public int $runningSeconds,
+        /** The queue may have handed it to a second worker. */
+        public bool $isPastRetryAfter,
         /** The job's own, or else its worker's. 0 is none. */
         public int $timeoutSeconds,
         /** @var list<string> Those of its tags that are monitored. */
@@ -32,6 +34,7 @@ final readonly class RunningJob implements \JsonSerializable
             queue: $json['queue'],
             attempt: $json['attempt'],
             runningSeconds: $json['running_seconds'],
+            isPastRetryAfter: $json['is_past_retry_after'],
             timeoutSeconds: $json['timeout_seconds'],
             tags: $json['tags'],
         );
@@ -47,6 +50,7 @@ final readonly class RunningJob implements \JsonSerializable
             'queue' => $this->queue,
             'attempt' => $this->attempt,
             'running_seconds' => $this->runningSeconds,
+            'is_past_retry_after' => $this->isPastRetryAfter,
             'timeout_seconds' => $this->timeoutSeconds,
             'tags' => $this->tags,
         ];
