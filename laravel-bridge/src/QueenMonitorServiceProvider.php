@@ -19,6 +19,7 @@ use QueenMonitor\Settings\Release;
 use QueenMonitor\Settings\Settings;
 use QueenMonitor\Settings\SpoolFolder;
 use QueenMonitor\Settings\StorageOwner;
+use QueenMonitor\Version\ExtensionVersion;
 
 /** The package's one entry point. The folders beside it are layers, in the order that `LayersTest` holds. */
 final class QueenMonitorServiceProvider extends ServiceProvider
@@ -60,7 +61,7 @@ final class QueenMonitorServiceProvider extends ServiceProvider
         // After the official client has merged its config, and before it boots. Without our extension, that
         // client is left to go on counting.
         $this->app->booting(function (): void {
-            if ($this->app->make(Extension::class)->problem() === null) {
+            if (ExtensionVersion::fits()) {
                 $this->app->make(OfficialClient::class)->takeOver();
             }
         });

@@ -14,7 +14,6 @@ use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Recording\WorkerProfile;
 use QueenMonitor\Servers\BoundedCache;
-use QueenMonitor\Servers\Unanswered;
 use QueenMonitor\Settings\Settings;
 use QueenMonitor\Sources\Queues\Facts\QueueFact;
 use QueenMonitor\Sources\Queues\ManagedQueues;
@@ -153,11 +152,7 @@ final readonly class WorkerControls
                 'Workers are told through the cache, and they do not share this one. Set CACHE_STORE.',
             );
         }
-        try {
-            // Laravel's own connection would wait for a hung server.
-            $this->cache->use(static fn(CacheRepository $cache): bool => $cache->has(WorkerProfile::RESTART_KEY));
-        } catch (Unanswered $fault) {
-            throw $fault->asUnavailable();
-        }
+        // Laravel's own connection would wait for a hung server.
+        $this->cache->use(static fn(CacheRepository $cache): bool => $cache->has(WorkerProfile::RESTART_KEY));
     }
 }

@@ -66,7 +66,7 @@ final readonly class Doctor
         $findings = $request->answer(Extension::send($request))->findings;
         foreach ($facts->faults() as $part => $fault) {
             $findings[] = $fault instanceof Unanswered
-                ? self::unchecked($part, $fault->getMessage(), $fault->cure)
+                ? self::unchecked($part, $fault->cause, $fault->cure)
                 : self::unchecked($part, Mask::message($fault->getMessage()));
         }
 

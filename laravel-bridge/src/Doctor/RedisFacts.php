@@ -48,7 +48,7 @@ final readonly class RedisFacts
         try {
             [$info, $cause] = [$this->redis->use($name, $ask), null];
         } catch (Unanswered $fault) {
-            [$info, $cause] = [[], $fault->getMessage()];
+            [$info, $cause] = [[], $fault->cause];
         }
         // Predis nests the figures under their section.
         $memory = (array) ($info['Memory'] ?? $info);

@@ -76,7 +76,7 @@ final class SetupFacts
             cache: [$cache, (string) config("cache.stores.{$cache}.driver", $cache)],
             mailer: $usesMail ? [$mailer, (string) config("mail.mailers.{$mailer}.transport")] : null,
             storeDriver: $this->store->driver(),
-            storeFault: $storeFault === null ? null : new Diagnosis($storeFault->cause, (string) $storeFault->cure),
+            storeFault: $storeFault === null ? null : new Diagnosis($storeFault->cause, $storeFault->cure),
             storeFaultKind: $storeFault?->kind,
             history: $history instanceof HistoryState ? $history : null,
             historyFault: $history instanceof Diagnosis ? $history : null,
@@ -131,7 +131,7 @@ final class SetupFacts
         try {
             $coverage = $this->reports->history(limit: 1)->coverage;
         } catch (Unavailable $fault) {
-            return new Diagnosis($fault->cause, (string) $fault->cure);
+            return new Diagnosis($fault->cause, $fault->cure);
         }
 
         return new HistoryState(
@@ -149,7 +149,7 @@ final class SetupFacts
         try {
             return $this->app->make(BoundedCache::class)->use($read);
         } catch (Unanswered $fault) {
-            return new Diagnosis($fault->getMessage(), $fault->cure);
+            return new Diagnosis($fault->cause, $fault->cure);
         }
     }
 

@@ -7,7 +7,7 @@ namespace QueenMonitor\Native;
 /** How a request reaches the extension, which needs the application's settings first and may wait for a server. */
 interface Channel
 {
-    /** @throws Unavailable */
+    /** @throws Unavailable if the extension does not fit, or the settings cannot be used */
     public function open(): void;
 
     /**

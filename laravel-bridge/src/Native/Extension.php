@@ -33,6 +33,30 @@ final class Extension
         }
     }
 
+    public function fault(): ?Unavailable
+    {
+        $loaded = ExtensionVersion::loaded();
+
+        return match (true) {
+            ExtensionVersion::fits() => null,
+            $loaded === null => new Unavailable(
+                'extension',
+                'The queen_monitor PHP extension is not loaded, so nothing is monitored.',
+                'Run php artisan queen:install, or if it is installed add "extension=queen_monitor" to php.ini, and restart the workers.',
+            ),
+            $loaded < ExtensionVersion::EXPECTED => new Unavailable(
+                'extension',
+                'The queen_monitor PHP extension is an older version than the queen-monitor/laravel package needs, so nothing is monitored.',
+                'Install the extension of the same release, and restart the workers and PHP-FPM.',
+            ),
+            default => new Unavailable(
+                'extension',
+                'The queen-monitor/laravel package is an older version than the queen_monitor PHP extension, so nothing is monitored.',
+                'Upgrade the package to the same release, and restart the workers.',
+            ),
+        };
+    }
+
     /**
      * With no deadline and no refresh, which `Reports` adds. The extension must fit, and have its settings.
      *
@@ -61,29 +85,5 @@ final class Extension
     public static function json(array|JsonSerializable $value): string
     {
         return json_encode($value, JSON_INVALID_UTF8_SUBSTITUTE | JSON_THROW_ON_ERROR);
-    }
-
-    private function fault(): ?Unavailable
-    {
-        $loaded = ExtensionVersion::loaded();
-
-        return match (true) {
-            ExtensionVersion::fits() => null,
-            $loaded === null => new Unavailable(
-                'extension',
-                'The queen_monitor PHP extension is not loaded, so nothing is monitored.',
-                'Run php artisan queen:install, or if it is installed add "extension=queen_monitor" to php.ini, and restart the workers.',
-            ),
-            $loaded < ExtensionVersion::EXPECTED => new Unavailable(
-                'extension',
-                'The queen_monitor PHP extension is an older version than the queen-monitor/laravel package needs, so nothing is monitored.',
-                'Install the extension of the same release, and restart the workers and PHP-FPM.',
-            ),
-            default => new Unavailable(
-                'extension',
-                'The queen-monitor/laravel package is an older version than the queen_monitor PHP extension, so nothing is monitored.',
-                'Upgrade the package to the same release, and restart the workers.',
-            ),
-        };
     }
 }

@@ -18,7 +18,6 @@ final class Reports
     private array|Unavailable|null $refreshed = null;
 
     public function __construct(
-        private readonly Extension $extension,
         private readonly Channel $channel,
     ) {}
 
@@ -52,7 +51,6 @@ final class Reports
     public function text(Request $request): string
     {
         if (!$this->isConfigured) {
-            $this->extension->require();
             $this->channel->open();
             $this->isConfigured = true;
         }

@@ -60,13 +60,17 @@ final class Times
         );
     }
 
-    private static function refusal(string $subject, string $typed, string $expectation): Unavailable
+    /** @param string $subject What was typed wrongly, such as "The filter limit". */
+    public static function refusal(string $subject, string $typed, string $expectation): Unavailable
     {
-        $problem = app(Extension::class)->problem();
         $shown = Str::limit(PlainText::line($typed), 60);
 
-        return $problem === null
-            ? new Unavailable('invalid', "{$subject} is \"{$shown}\", but must be {$expectation}.")
-            : new Unavailable('extension', $problem);
+        // Without the extension no duration can be read, however well it was typed.
+        return (
+            app(Extension::class)->fault() ?? new Unavailable(
+                'invalid',
+                "{$subject} is \"{$shown}\", but must be {$expectation}.",
+            )
+        );
     }
 }

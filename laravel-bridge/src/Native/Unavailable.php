@@ -8,12 +8,12 @@ use QueenMonitor\Text\Mask;
 use RuntimeException;
 
 /** The numbers cannot be had. The message is the cause and then the cure, and never holds a secret. */
-final class Unavailable extends RuntimeException
+class Unavailable extends RuntimeException
 {
     public readonly string $cause;
 
-    /** Null if there is no advice to give. */
-    public readonly ?string $cure;
+    /** Empty if there is no advice to give. */
+    public readonly string $cure;
 
     /** @param string $kind extension, settings, invalid, spool, unreachable, unavailable, refused, damaged or newer */
     public function __construct(
@@ -22,7 +22,7 @@ final class Unavailable extends RuntimeException
         string $cure = '',
     ) {
         $this->cause = Mask::setting($cause);
-        $this->cure = $cure === '' ? null : Mask::setting($cure);
-        parent::__construct($this->cure === null ? $this->cause : "{$this->cause} {$this->cure}");
+        $this->cure = Mask::setting($cure);
+        parent::__construct(trim("{$this->cause} {$this->cure}"));
     }
 }

@@ -42,14 +42,6 @@ final class Settings
         return (int) $this->value($key);
     }
 
-    /** Whether it is a duration that only the extension can read, and that is missing or too old. Its default stands in. */
-    public function isUnread(string $key): bool
-    {
-        $text = self::typed($this->raw($key));
-
-        return Schema::SETTINGS[$key][1]->isDuration() && $text !== '' && !Duration::canRead($text);
-    }
-
     public function string(string $key): ?string
     {
         $value = $this->value($key);
@@ -170,6 +162,14 @@ final class Settings
         };
 
         return preg_match('/^(["\'])([^"\']*)\1$/', $text) === 1 ? Str::trim(substr($text, 1, -1)) : $text;
+    }
+
+    /** Whether it is a duration that only the extension can read, and that is missing or does not fit. Its default stands in. */
+    private function isUnread(string $key): bool
+    {
+        $text = self::typed($this->raw($key));
+
+        return Schema::SETTINGS[$key][1]->isDuration() && $text !== '' && !Duration::canRead($text);
     }
 
     private static function quoted(string $text): string

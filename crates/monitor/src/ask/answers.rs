@@ -1,6 +1,5 @@
 //! The small answers that have no report of their own.
 
-use queen_monitor_store::queen;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -26,23 +25,6 @@ pub struct Refreshed {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Supervisors {
     pub instances: Vec<supervisors::Instance>,
-}
-
-/// What one consumer group has yet to do on one queue of a Queen broker.
-#[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-pub struct Backlog {
-    /// Jobs not yet acknowledged, running ones included.
-    pub depth: u64,
-    pub running: u64,
-    /// Of the oldest that is not running, where the broker can tell.
-    pub oldest_wait_seconds: Option<u64>,
-}
-
-impl From<queen::Backlog> for Backlog {
-    fn from(queen::Backlog { depth, running, oldest_wait_seconds }: queen::Backlog) -> Self {
-        Self { depth, running, oldest_wait_seconds }
-    }
 }
 
 #[derive(Serialize)]

@@ -3,7 +3,7 @@
 //! A row reads `Name(whole: Type) { field: Type } -> Answer, Needs, masking = code;`. The fields of the type in
 //! round brackets are the request's own. `Needs` is a case of `Native\Needs`, and `masking` a function of [`masking`].
 
-use queen_monitor_store::queen::{BacklogProbe, BrokerConfig};
+use queen_monitor_store::queen::{Backlog, BacklogProbe, BrokerConfig};
 use serde::Deserialize;
 
 use super::alerts::KnownState;
@@ -31,7 +31,10 @@ macro_rules! requests {
         #[serde(tag = "ask", rename_all = "snake_case")]
         #[allow(clippy::large_enum_variant, reason = "there is one at a time")]
         pub(super) enum Question {
-            $($(#[$note])* $name { $(#[serde(flatten)] $whole: $whole_type,)? $($($(#[$field_note])* $field: $type,)+)? },)+
+            $($(#[$note])* $name {
+                $(#[serde(flatten)] $whole: $whole_type,)?
+                $($($(#[$field_note])* $field: $type,)+)?
+            },)+
         }
 
         impl Question {
@@ -57,7 +60,8 @@ requests! { |reader, now, zone|
     /// Publishes this host's spool and folds, so that what is read next is current.
     Refresh -> answers::Refreshed, Store, plain = reader.refresh_all()?;
     Jobs(query: jobs::Query) -> jobs::Report, Figures, plain = reader.jobs(&query, now)?;
-    Failures(query: failures::Query) -> failures::Report, Figures, report = failures::read(reader.store()?, query, now)?;
+    Failures(query: failures::Query) -> failures::Report, Figures, report =
+        failures::read(reader.store()?, query, now)?;
     Fleet -> fleet::Fleet, Figures, plain = fleet::read(reader.store()?)?.knowing(reader.held_back.clone());
     Workers -> fleet::Workers, Figures, report = fleet::workers(reader.store()?)?;
     Supervisors -> answers::Supervisors, Nothing, plain =
@@ -93,7 +97,7 @@ requests! { |reader, now, zone|
         consumer_group: String,
         /// Requests that name the same one share the broker's list of lags, which covers all its queues.
         survey: Option<String>,
-    } -> answers::Backlog, Broker, plain = reader.probe(&broker, survey)?.measure(&queue, &consumer_group)?.into();
+    } -> Backlog, Broker, plain = reader.probe(&broker, survey)?.measure(&queue, &consumer_group)?;
     /// The queues on a Queen broker that may be this consumer group's.
     BrokerQueues {
         #[cfg_attr(test, schemars(with = "serde_json::Map<String, serde_json::Value>"))]
@@ -102,7 +106,8 @@ requests! { |reader, now, zone|
     } -> answers::BrokerQueues, Broker, plain =
         answers::BrokerQueues { queues: BacklogProbe::new(&broker)?.queues(&consumer_group)? };
 
-    MonitoredTags { tag: Option<String> } -> answers::MonitoredTags, Store, report = reader.monitored_tags(tag.as_deref())?;
+    MonitoredTags { tag: Option<String> } -> answers::MonitoredTags, Store, report =
+        reader.monitored_tags(tag.as_deref())?;
     MonitorTag { tag: String } -> answers::MonitoredTags, Figures, report = reader.monitor_tag(&tag)?;
     UnmonitorTag { tag: String } -> answers::MonitoredTags, Figures, report = reader.unmonitor_tag(&tag)?;
     TaggedJobs { tag: String } -> answers::TaggedJobs, Figures, report = reader.tagged_jobs(&tag)?;
@@ -127,12 +132,15 @@ requests! { |reader, now, zone|
         reader.session(known, now).list(history_limit)?;
     Silence { known: KnownState, order: judge::SilenceOrder } -> judge::Silenced, Store, plain =
         reader.session(known, now).silence(&order)?;
-    Unsilence { known: KnownState, id: String } -> judge::Kept, Store, plain = reader.session(known, now).unsilence(&id)?;
+    Unsilence { known: KnownState, id: String } -> judge::Kept, Store, plain =
+        reader.session(known, now).unsilence(&id)?;
     Acknowledge { known: KnownState, id: String, by: Option<String> } -> judge::Kept, Store, plain =
         reader.session(known, now).acknowledge(&id, by)?;
-    CloseIncident { known: KnownState, id: String } -> judge::Kept, Store, plain = reader.session(known, now).forget(&id)?;
+    CloseIncident { known: KnownState, id: String } -> judge::Kept, Store, plain =
+        reader.session(known, now).forget(&id)?;
 
-    FailedJobs(query: failed::Query) -> failed::FailedMatches, FiguresIfAny, plain = reader.failed_jobs(&query, &zone, now)?;
+    FailedJobs(query: failed::Query) -> failed::FailedMatches, FiguresIfAny, plain =
+        reader.failed_jobs(&query, &zone, now)?;
     Arguments { payload: String } -> arguments::Arguments, Nothing, plain = arguments::of(&payload);
     /// What a typed `since` and `until` mean.
     Range { since: String, until: String } -> Range, Nothing, plain = Range::typed(&since, &until, &zone, now)?;
@@ -147,7 +155,8 @@ requests! { |reader, now, zone|
     /// Notes on this host how far an action has got, after each job. A spool that cannot be written stops no action.
     NoteProgress(counts: audit::progress::Counts) -> (), Nothing, plain =
         reader.progress.note(&reader.spool, &counts).unwrap_or_default();
-    StopAction { id: String, by: String } -> audit::ActionRecorded, Store, plain = audit::stop(reader.store()?, &id, &by)?;
+    StopAction { id: String, by: String } -> audit::ActionRecorded, Store, plain =
+        audit::stop(reader.store()?, &id, &by)?;
     Actions(query: audit::Query) -> audit::ActionListing, Store, plain = reader.actions(&query)?;
     Claim { id: String, jobs: String } -> audit::Claims, Store, plain = audit::claim(reader.store()?, &id, jobs)?;
     Claims -> audit::Claims, Store, plain = reader.claims()?;

@@ -19,33 +19,26 @@ pub struct Settings {
     /// The folder that holds the spools.
     pub folder: PathBuf,
     /// Where a private folder may stand in for that one.
-    #[serde(default)]
     pub temporary: Option<Temporary>,
     /// The configured folder, while `folder` is a private one.
     #[serde(skip)]
     pub stands_in_for: Option<PathBuf>,
     pub store: StoreConfig,
     /// Set where other applications may use the same store.
-    #[serde(default)]
     pub identity: Option<Identity>,
     /// Shown in place of the machine's own name.
-    #[serde(default)]
     pub hostname: Option<String>,
     /// The application's own, such as a commit.
-    #[serde(default)]
     pub release: Option<String>,
     #[serde(default)]
     pub queue_groups: QueueGroups,
     /// Set when jobs that carry a monitored tag are recorded.
-    #[serde(default)]
     pub tag_retention_seconds: Option<u64>,
     #[serde(default)]
     pub tag_keys: TagKeys,
     /// Set when attempts are kept one by one.
-    #[serde(default)]
     pub history: Option<HistorySettings>,
     /// Set when what jobs do inside is measured, and added up by class.
-    #[serde(default)]
     pub profiling: Option<Profiling>,
     /// Whether the text of exceptions and fatal errors is kept.
     #[serde(default)]
@@ -59,7 +52,6 @@ pub struct Settings {
     /// By queue connection.
     #[serde(default)]
     pub connections: BTreeMap<String, Connection>,
-    #[serde(default)]
     pub supervisor_status: Option<StatusSource>,
 }
 

@@ -19,6 +19,7 @@ const MAX_LISTED: usize = 10_000;
 
 /// What one consumer group has yet to do on one queue.
 #[derive(Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "schemas", derive(schemars::JsonSchema))]
 pub struct Backlog {
     /// Jobs not yet acknowledged, running ones included.
     pub depth: u64,

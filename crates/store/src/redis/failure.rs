@@ -18,7 +18,7 @@ pub(super) fn explain(config: &RedisConfig, server: &str, error: &RedisError) ->
         _ if ["undeclared key", "KEYS array"].iter().any(|words| cause.contains(words)) => StoreError::refused(
             format!(
                 "{server} lets a script use only the keys that it declares ({cause}), and the store's script \
-                     finds its keys in an index."
+                 finds its keys in an index."
             ),
             "Allow undeclared keys on that server, or use another store.",
         ),
@@ -42,7 +42,7 @@ pub(super) fn explain(config: &RedisConfig, server: &str, error: &RedisError) ->
         code if error.kind() == ErrorKind::AuthenticationFailed || code == Some("WRONGPASS") => StoreError::refused(
             format!("{server} refused the credentials ({cause})."),
             "Correct the password and user name (REDIS_PASSWORD, REDIS_USERNAME) of the connection that \
-                 QUEEN_MONITOR_REDIS_CONNECTION names.",
+             QUEEN_MONITOR_REDIS_CONNECTION names.",
         ),
         code if code == Some("OOM") || cause.contains("OOM command") => StoreError::unavailable(
             format!("{server} is out of memory, and takes no writes (OOM)."),

@@ -78,7 +78,7 @@ final class SessionOutage
 
             return true;
         } catch (Unanswered $fault) {
-            $this->faults->report("The dashboard cannot read sessions. {$fault->withCure()}");
+            $this->faults->report("The dashboard cannot read sessions. {$fault->getMessage()}");
 
             return $fault->isForbidden;
         }

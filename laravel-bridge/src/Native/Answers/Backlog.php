@@ -6,14 +6,15 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Native\Answers;
 
-/** What one consumer group has yet to do on one queue of a Queen broker. */
+/** What one consumer group has yet to do on one queue. */
 final readonly class Backlog implements \JsonSerializable
 {
     public function __construct(
         /** Jobs not yet acknowledged, running ones included. */
         public int $depth,
+        /** Those of them under a lease that has not run out. */
         public int $running,
-        /** Of the oldest that is not running, where the broker can tell. */
+        /** Age of the oldest that is not running, or Null where the broker cannot tell. */
         public ?int $oldestWaitSeconds,
     ) {}
 

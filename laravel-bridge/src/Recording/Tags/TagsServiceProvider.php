@@ -6,10 +6,10 @@ namespace QueenMonitor\Recording\Tags;
 
 use Illuminate\Queue\Queue;
 use Illuminate\Support\ServiceProvider;
-use QueenMonitor\Native\Extension;
 use QueenMonitor\Native\FaultLog;
 use QueenMonitor\Recording\PayloadHooks;
 use QueenMonitor\Settings\Settings;
+use QueenMonitor\Version\ExtensionVersion;
 use Throwable;
 
 final class TagsServiceProvider extends ServiceProvider
@@ -30,10 +30,7 @@ final class TagsServiceProvider extends ServiceProvider
         try {
             PayloadHooks::remove(PayloadHook::class);
 
-            if (
-                $this->app->make(Settings::class)->bool('tags.enabled')
-                && $this->app->make(Extension::class)->problem() === null
-            ) {
+            if ($this->app->make(Settings::class)->bool('tags.enabled') && ExtensionVersion::fits()) {
                 Queue::createPayloadUsing($this->app->make(PayloadHook::class));
             }
         } catch (Throwable $fault) {

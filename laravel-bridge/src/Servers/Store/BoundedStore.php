@@ -51,7 +51,7 @@ final class BoundedStore implements Channel
         try {
             $answer = $this->container->make(Deadline::class)->wait($server, $send, isAllWaiting: $isToBroker);
         } catch (Unanswered $fault) {
-            throw $fault->asUnavailable('unreachable');
+            throw new Unavailable('unreachable', $fault->cause, $fault->cure);
         }
 
         return is_string($answer) ? $answer : throw $answer;

@@ -116,7 +116,7 @@ final class ExtensionSettings
             'release' => $this->release->name,
             'queue_groups' => $this->settings->queueGroups()->valid,
             'tag_retention_seconds' => $this->settings->bool('tags.enabled')
-                ? min($this->retention('tags.retention_minutes'), self::TEN_YEARS)
+                ? min($this->settings->seconds('tags.retention_minutes'), self::TEN_YEARS)
                 : null,
             'tag_keys' => $this->app->make(ApplicationKeys::class)->all(),
             'history' => $this->settings->bool('history.enabled') ? $this->history() : null,
@@ -131,12 +131,6 @@ final class ExtensionSettings
             'connections' => (object) $this->connections(),
             'supervisor_status' => $supervisorStatus,
         ];
-    }
-
-    /** In seconds. The default could be shorter than a duration that cannot be read, and would delete what is to stay. */
-    private function retention(string $key): int
-    {
-        return $this->settings->isUnread($key) ? self::TEN_YEARS : $this->settings->seconds($key);
     }
 
     /** @return array<string, array{retry_after: ?int, suffix: string}> */
@@ -161,8 +155,8 @@ final class ExtensionSettings
         return [
             'database' => $database,
             'identity' => $this->identity->in($database['driver']),
-            'success_days' => (int) ceil($this->retention('history.days') / 86_400),
-            'failure_days' => (int) ceil($this->retention('history.failure_days') / 86_400),
+            'success_days' => (int) ceil($this->settings->seconds('history.days') / 86_400),
+            'failure_days' => (int) ceil($this->settings->seconds('history.failure_days') / 86_400),
             'max_bytes' => $this->settings->int('history.max_mb') << 20,
             'sampling' => $this->settings->sampling()->valid,
         ];

@@ -20,7 +20,6 @@ use QueenMonitor\Servers\BoundedRedis;
 use QueenMonitor\Servers\Connections;
 use QueenMonitor\Servers\Deadline;
 use QueenMonitor\Servers\Target;
-use QueenMonitor\Servers\Unanswered;
 use QueenMonitor\Sources\Queues\Facts\QueueFact;
 use QueenMonitor\Sources\Queues\Probes\RedisKeys;
 use QueenMonitor\Sources\Queues\QueueReport;
@@ -132,27 +131,25 @@ final readonly class Backlogs
         $connection = $queue->connection;
         $driver = $this->connections->driver($connection) === 'queen' ? null : $this->queues->connection($connection);
 
-        return Unanswered::orUnavailable(function () use ($queue, $connection, $driver): ?Sample {
-            $this->deadline->check();
+        $this->deadline->check();
 
-            return match (true) {
-                $driver instanceof RedisQueue => $this->redis->use(
-                    $this->connections->redisConnection($connection),
-                    static fn(RedisConnection $redis): Sample => RedisSampler::take(
-                        $redis,
-                        (new RedisKeys($driver, $redis))->of($queue->queue),
-                    ),
-                    $driver->getRedis(),
+        return match (true) {
+            $driver instanceof RedisQueue => $this->redis->use(
+                $this->connections->redisConnection($connection),
+                static fn(RedisConnection $redis): Sample => RedisSampler::take(
+                    $redis,
+                    (new RedisKeys($driver, $redis))->of($queue->queue),
                 ),
-                $driver instanceof DatabaseQueue => $this->database->use($driver
-                    ->getDatabase()
-                    ->getName(), fn(DatabaseConnection $database): Sample => DatabaseSampler::take(
-                    $database->table((string) $this->connections->option($connection, 'table')),
-                    $queue,
-                    $this->connections->retryAfter($connection) ?? 60,
-                )),
-                default => null,
-            };
-        });
+                $driver->getRedis(),
+            ),
+            $driver instanceof DatabaseQueue => $this->database->use($driver
+                ->getDatabase()
+                ->getName(), fn(DatabaseConnection $database): Sample => DatabaseSampler::take(
+                $database->table((string) $this->connections->option($connection, 'table')),
+                $queue,
+                $this->connections->retryAfter($connection) ?? 60,
+            )),
+            default => null,
+        };
     }
 }

@@ -4,7 +4,6 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Sources\Batches;
 
-use Closure;
 use Illuminate\Support\Str;
 use QueenMonitor\Native\Answers\BatchLine;
 use QueenMonitor\Native\Reports;
@@ -48,11 +47,7 @@ final readonly class Batches
             return $this->describe($reports, $rows);
         } catch (Unanswered $fault) {
             if ($this->cache->recall('has-batches') === true) {
-                return new Fault(
-                    'batches',
-                    "Whether batches are moving is unknown. {$fault->getMessage()}",
-                    $fault->cure,
-                );
+                return new Fault('batches', "Whether batches are moving is unknown. {$fault->cause}", $fault->cure);
             }
             if ($this->deadline->hungServers() > $hungBefore) {
                 $this->cache->keep('batches-hang', true, self::HUNG_SECONDS);
@@ -72,9 +67,9 @@ final readonly class Batches
     public function page(Reports $reports, int $limit, ?string $before, bool $isUnfinishedOnly): array
     {
         if ($isUnfinishedOnly) {
-            return [$this->describe($reports, Unanswered::orUnavailable($this->rows->unfinished(...))), null];
+            return [$this->describe($reports, $this->rows->unfinished()), null];
         }
-        $lines = $this->withPace($reports, fn(): array => $this->rows->newest($limit + 1, $before));
+        $lines = $this->withPace($reports, $this->rows->newest($limit + 1, $before));
 
         return [array_slice($lines, 0, $limit), count($lines) > $limit ? $lines[$limit - 1]->id : null];
     }
@@ -82,11 +77,7 @@ final readonly class Batches
     /** @throws Unavailable */
     public function find(Reports $reports, string $id): BatchLine
     {
-        return (
-            $this->withPace($reports, fn(): array => $this->rows->withId(self::clean($id)))[0] ?? throw self::unknown(
-                $id,
-            )
-        );
+        return $this->withPace($reports, $this->rows->withId(self::clean($id)))[0] ?? throw self::unknown($id);
     }
 
     /**
@@ -95,24 +86,19 @@ final readonly class Batches
      */
     public function failedJobIds(string $id): array
     {
-        return (
-            Unanswered::orUnavailable(fn(): ?array => $this->rows->failedJobIds(self::clean(
-                $id,
-            ))) ?? throw self::unknown($id)
-        );
+        return $this->rows->failedJobIds(self::clean($id)) ?? throw self::unknown($id);
     }
 
     /**
      * The extension forgets the pace of every batch that it is not shown, so it is always shown the unfinished ones.
      *
-     * @param Closure(): list<BatchRow> $read
+     * @param list<BatchRow> $wanted
      * @return list<BatchLine>
      * @throws Unavailable
      */
-    private function withPace(Reports $reports, Closure $read): array
+    private function withPace(Reports $reports, array $wanted): array
     {
-        $wanted = Unanswered::orUnavailable($read);
-        $others = $wanted === [] ? [] : Unanswered::orUnavailable($this->rows->unfinished(...));
+        $others = $wanted === [] ? [] : $this->rows->unfinished();
         /** @var array<string, BatchRow> $rows */
         $rows = array_column($wanted, null, 'id') + array_column($others, null, 'id');
 

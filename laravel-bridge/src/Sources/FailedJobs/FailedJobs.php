@@ -12,7 +12,6 @@ use QueenMonitor\Native\Requests\FailedRow;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Servers\Budget;
 use QueenMonitor\Servers\Connections;
-use QueenMonitor\Servers\Unanswered;
 use QueenMonitor\Sources\Batches\Batches;
 use QueenMonitor\Sources\FailedJobs\Providers\Source;
 use QueenMonitor\Sources\FailedJobs\Providers\SourceOpener;
@@ -33,7 +32,7 @@ final class FailedJobs
     /** @throws Unavailable */
     public function newest(): int
     {
-        return Unanswered::orUnavailable($this->source()->newest(...));
+        return $this->source()->newest();
     }
 
     /**
@@ -82,28 +81,19 @@ final class FailedJobs
     public function lots(Reports $reports, Filter $filter, int $upTo, Detail $detail, Tally $tally): iterable
     {
         $withExceptions = $detail !== Detail::Count || $filter->needsExceptions();
-        try {
-            if ($filter->range !== null || $detail !== Detail::Count) {
-                $this->learnZones($reports, $tally);
+        if ($filter->range !== null || $detail !== Detail::Count) {
+            $this->learnZones($reports, $tally);
+        }
+        $lots = $this->source()->rows($this->resolved($filter), $upTo, $detail !== Detail::Preview, $withExceptions);
+        foreach ($lots as $reached => $rows) {
+            $sure = [];
+            foreach ($this->matching($reports, $rows, $detail, $tally->otherOffsets, $filter) as $job) {
+                $job->line->doubt === null
+                    ? ($sure[] = $job)
+                    : $tally->doubtful->add($job->row->id, $job->line->class, $job->line->doubt);
             }
-            $lots = $this->source()->rows(
-                $this->resolved($filter),
-                $upTo,
-                $detail !== Detail::Preview,
-                $withExceptions,
-            );
-            foreach ($lots as $reached => $rows) {
-                $sure = [];
-                foreach ($this->matching($reports, $rows, $detail, $tally->otherOffsets, $filter) as $job) {
-                    $job->line->doubt === null
-                        ? ($sure[] = $job)
-                        : $tally->doubtful->add($job->row->id, $job->line->class, $job->line->doubt);
-                }
 
-                yield $reached => $sure;
-            }
-        } catch (Unanswered $fault) {
-            throw $fault->asUnavailable();
+            yield $reached => $sure;
         }
     }
 
@@ -117,7 +107,7 @@ final class FailedJobs
     {
         $offsets = [];
         foreach ($selection->chunks(self::SELECTED_AT_ONCE) as $marks) {
-            $rows = Unanswered::orUnavailable(fn(): array => $this->source()->marked($marks));
+            $rows = $this->source()->marked($marks);
             $rows = array_filter($rows, static fn(Row $row): bool => $row->failedAt <= $selection->latest);
 
             yield $this->matching($reports, array_values($rows), Detail::Count, $offsets);
@@ -141,7 +131,7 @@ final class FailedJobs
         if ($job->row->isHuge()) {
             return new Arguments([], 'Its payload is over 10 MB.');
         }
-        $payload = Unanswered::orUnavailable(fn(): ?string => $this->source()->payload($job->row));
+        $payload = $this->source()->payload($job->row);
 
         return (
             $payload === null
@@ -207,7 +197,7 @@ final class FailedJobs
     /**
      * The newest failures show in which time zones the workers write, also those that a filter passes over.
      *
-     * @throws Unavailable|Unanswered
+     * @throws Unavailable
      */
     private function learnZones(Reports $reports, Tally $tally): void
     {
@@ -240,18 +230,16 @@ final class FailedJobs
             return $tally;
         }
 
-        return Unanswered::orUnavailable(function () use ($filter, $upTo, $budget): Tally {
-            $tally = new Tally();
-            foreach ($this->source()->counts($this->resolved($filter), $upTo) as $at => $countLot) {
-                if ($at > 0 && $budget->isSpent()) {
-                    $tally->isWhole = false;
-                    break;
-                }
-                $tally->jobs += $countLot();
+        $tally = new Tally();
+        foreach ($this->source()->counts($this->resolved($filter), $upTo) as $at => $countLot) {
+            if ($at > 0 && $budget->isSpent()) {
+                $tally->isWhole = false;
+                break;
             }
+            $tally->jobs += $countLot();
+        }
 
-            return $tally;
-        });
+        return $tally;
     }
 
     /** @throws Unavailable */

@@ -9,7 +9,6 @@ use Illuminate\Support\Str;
 use QueenMonitor\Native\Requests\HistoryRequest;
 use QueenMonitor\Native\Times;
 use QueenMonitor\Native\Unavailable;
-use QueenMonitor\Text\PlainText;
 
 /** From a command's options, or a page's query, to the extension's request. */
 final class TypedQuery
@@ -83,7 +82,11 @@ final class TypedQuery
             'max_range' => self::MAX_LIMIT,
         ]]);
 
-        return $text === '' ? null : ($limit ?: throw self::refusal('limit', $text, 'a number from 1 to 1,000'));
+        return (
+            $text === ''
+                ? null
+                : ($limit ?: throw Times::refusal('The filter limit', $text, 'a number from 1 to 1,000'))
+        );
     }
 
     /** @throws Unavailable */
@@ -92,14 +95,7 @@ final class TypedQuery
         return match (true) {
             $typed === null => null,
             in_array(strtolower($typed), self::READINGS, true) => strtolower($typed),
-            default => throw self::refusal('as', $typed, 'one of ' . implode(', ', self::READINGS)),
+            default => throw Times::refusal('The filter as', $typed, 'one of ' . implode(', ', self::READINGS)),
         };
-    }
-
-    private static function refusal(string $name, string $typed, string $expectation): Unavailable
-    {
-        $shown = Str::limit(PlainText::line($typed), 60);
-
-        return new Unavailable('invalid', "The filter {$name} is \"{$shown}\", but must be {$expectation}.");
     }
 }

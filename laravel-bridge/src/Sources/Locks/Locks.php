@@ -61,7 +61,7 @@ final readonly class Locks
         try {
             [$held, $isWhole] = $this->held->all($effort);
         } catch (Unanswered $fault) {
-            throw $fault->asUnavailable($fault->isForbidden ? 'invalid' : 'unavailable');
+            throw $fault->isForbidden ? new Unavailable('invalid', $fault->cause, $fault->cure) : $fault;
         }
         $owners = array_column(array_filter($held, HeldLocks::isUnique(...)), 'owner');
         $notes = $this->failedDispatches->of($owners, $effort->budget());

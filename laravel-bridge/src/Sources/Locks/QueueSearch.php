@@ -101,7 +101,7 @@ final readonly class QueueSearch
 
             return [$claims, $pages->getReturn()];
         } catch (Unanswered $fault) {
-            return [$claims, $fault->getMessage()];
+            return [$claims, $fault->cause];
         }
     }
 

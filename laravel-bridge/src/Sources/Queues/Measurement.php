@@ -26,15 +26,13 @@ final readonly class Measurement
 
     public static function failed(Target $target, Throwable $fault): self
     {
-        return match (true) {
-            $fault instanceof Unanswered => new self($target, error: $fault->getMessage(), cure: $fault->cure),
-            $fault instanceof Unavailable => new self($target, error: $fault->cause, cure: $fault->cure),
-            default => new self(
+        return $fault instanceof Unavailable
+            ? new self($target, error: $fault->cause, cure: $fault->cure ?: null)
+            : new self(
                 $target,
                 error: Unanswered::quote($fault),
                 cure: "Check the connection [{$target->connection}] in config/queue.php, and that its server is up.",
-            ),
-        };
+            );
     }
 
     public function jobs(): int

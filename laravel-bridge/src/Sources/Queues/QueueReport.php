@@ -79,11 +79,7 @@ final readonly class QueueReport
             $pauses = Pauses::read($this->cache, array_merge(...$names));
         } catch (Unanswered $fault) {
             $pauses = null;
-            $unread[] = new Fault(
-                'pauses',
-                "Whether queues are paused is unknown. {$fault->getMessage()}",
-                $fault->cure,
-            );
+            $unread[] = new Fault('pauses', "Whether queues are paused is unknown. {$fault->cause}", $fault->cure);
         }
         try {
             $isDown = $this->maintenance->isOn();

@@ -51,7 +51,7 @@ final class CancelledBatches
         try {
             $this->refuse($job ?? '', $job->batchId ?? null);
         } catch (Unanswered $fault) {
-            throw new NotRetryable("Whether its batch was cancelled is unknown. {$fault->withCure()}");
+            throw new NotRetryable("Whether its batch was cancelled is unknown. {$fault->getMessage()}");
         }
     }
 

@@ -111,7 +111,7 @@ final class Pusher
                 );
             }
         } catch (Unanswered $fault) {
-            return $fault->withCure();
+            return $fault->getMessage();
         }
 
         return match (true) {

@@ -8,7 +8,6 @@ use Closure;
 use Illuminate\Queue\RedisQueue;
 use Illuminate\Redis\Connections\Connection;
 use Illuminate\Support\Carbon;
-use QueenMonitor\Native\Extension;
 use QueenMonitor\Native\Requests\Listing;
 use QueenMonitor\Servers\BoundedRedis;
 use QueenMonitor\Servers\Connections;
@@ -17,6 +16,7 @@ use QueenMonitor\Servers\RedisSlots;
 use QueenMonitor\Servers\Target;
 use QueenMonitor\Servers\Unanswered;
 use QueenMonitor\Sources\Queues\Measurement;
+use QueenMonitor\Version\ExtensionVersion;
 use Throwable;
 
 /**
@@ -33,7 +33,6 @@ final readonly class RedisProbe
         private BoundedRedis $redis,
         private RedisSearch $search,
         private TimeAtHead $heads,
-        private Extension $extension,
         private Deadline $deadline,
     ) {}
 
@@ -157,7 +156,7 @@ final readonly class RedisProbe
 
     private function firstAttemptWait(string $payload, int $nowMs): ?int
     {
-        if ($this->extension->problem() !== null || (((array) json_decode($payload, true))['attempts'] ?? null) !== 0) {
+        if (!ExtensionVersion::fits() || (((array) json_decode($payload, true))['attempts'] ?? null) !== 0) {
             return null;
         }
         $dueMs = queen_monitor_first_due_ms($payload);

@@ -87,7 +87,7 @@ final readonly class RedisSearch
                     ? new Listing(
                         $connection,
                         'unsupported',
-                        "The queues of {$connection} cannot be listed without SCAN and DBSIZE. {$fault->withCure()}",
+                        "The queues of {$connection} cannot be listed without SCAN and DBSIZE. {$fault->getMessage()}",
                     )
                     : ProbeResult::failedListing($connection, $fault),
             ];
