@@ -70,7 +70,7 @@ final class Entry
         $this->noteProgress();
     }
 
-    /** Call it as often as is convenient. It writes once a second. */
+    /** Writes the entry at most once a second, however often it is called. */
     public function keepCurrent(): void
     {
         if (microtime(true) >= $this->nextWriteAt) {

@@ -108,7 +108,7 @@ final class ClearWatch
                 $before,
                 $search(),
             );
-            $this->app->make(Reports::class)->ask($look->withQueues($seen, 'Only some were searched.')->request());
+            $this->app->make(Reports::class)->ask($look->request($seen, 'Only some were searched.'));
             $this->app->make(LockFacts::class)->forget();
         };
     }

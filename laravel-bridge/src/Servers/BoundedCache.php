@@ -66,7 +66,7 @@ final readonly class BoundedCache
         }
     }
 
-    /** One that no other application on the same cache has. */
+    /** A key that no other application on the same cache has. */
     public function ownKey(string $key): string
     {
         return $this->application->cacheKey($key);
@@ -107,34 +107,25 @@ final readonly class BoundedCache
         $cache = $this->caches->store($name);
         $store = $cache->getStore();
         $connection = Settings::typed($config['connection'] ?? null);
+        $inRedis = static fn(RedisConnection $redis): mixed => $call(self::copy(
+            $store,
+            'redis',
+            new OneRedisConnection($redis),
+        ));
+        $inTable = static fn(DatabaseConnection $database): mixed => $call(self::copy($store, 'connection', $database));
 
         return match (true) {
-            $store instanceof RedisStore => $this->redis->use(
-                $connection ?: 'default',
-                static fn(RedisConnection $redis): mixed => $call(self::copy($store, [
-                    'redis' => new OneRedisConnection($redis),
-                ])),
-                $store->getRedis(),
-            ),
-            $store instanceof DatabaseStore
-                => $this->database->use($connection, static fn(DatabaseConnection $database): mixed => $call(self::copy($store, [
-                'connection' => $database,
-            ]))),
+            $store instanceof RedisStore => $this->redis->use($connection ?: 'default', $inRedis, $store->getRedis()),
+            $store instanceof DatabaseStore => $this->database->use($connection, $inTable),
             default => $this->deadline->wait("cache {$name}", static fn(): mixed => $call($cache)),
         };
     }
 
-    /**
-     * A copy keeps the store's prefix and every other setting, whichever its Laravel has.
-     *
-     * @param array<string, object> $properties
-     */
-    private static function copy(Store $store, array $properties): Repository
+    /** The store on another connection. A copy keeps its prefix and every other setting, whichever its Laravel has. */
+    private static function copy(Store $store, string $property, object $connection): Repository
     {
         $copy = clone $store;
-        foreach ($properties as $property => $value) {
-            (new ReflectionProperty($copy, $property))->setValue($copy, $value);
-        }
+        (new ReflectionProperty($copy, $property))->setValue($copy, $connection);
 
         return $copy instanceof RedisStore ? new RedisCache($copy) : new CacheRepository($copy);
     }

@@ -121,7 +121,7 @@ final class BoundedDatabase
     }
 
     /**
-     * So that it sets nothing as it connects, and names no prepared statement.
+     * The config of a connection that sets nothing as it connects, and names no prepared statement.
      *
      * @param array<array-key, mixed> $config
      * @return array<array-key, mixed>
@@ -134,12 +134,9 @@ final class BoundedDatabase
         if (defined($unnamed)) {
             $config['options'] = [(int) constant($unnamed) => true] + (array) $config['options'];
         }
-        $parts = ['', 'read.', 'write.'];
+        $options = Arr::crossJoin(['', 'read.', 'write.'], PostgresTransaction::SESSION_OPTIONS);
 
-        return Arr::except($config, array_map(
-            implode(...),
-            Arr::crossJoin($parts, PostgresTransaction::SESSION_OPTIONS),
-        ));
+        return Arr::except($config, array_map(implode(...), $options));
     }
 
     /** @return array<string, mixed> */

@@ -41,26 +41,22 @@ final class BoundedRedis
     {
         $timeout = $this->deadline->timeout();
         $usual = ini_set('default_socket_timeout', (string) ceil($timeout));
-        $started = hrtime(true);
-        try {
-            return $this->deadline->wait($this->addresses->identity($name), function () use (
-                $name,
-                $call,
-                $manager,
-                $timeout,
-                $started,
-            ): mixed {
-                try {
-                    return $call($this->open[$name] ??= $this->connect($name, $manager, $timeout));
-                } catch (Throwable $fault) {
-                    // A late reply would answer the next call.
-                    unset($this->open[$name]);
+        $patience = new Budget($timeout * 0.9);
+        $attempt = function () use ($name, $call, $manager, $timeout, $patience): mixed {
+            try {
+                return $call($this->open[$name] ??= $this->connect($name, $manager, $timeout));
+            } catch (Throwable $fault) {
+                // A late reply would answer the next call.
+                unset($this->open[$name]);
 
-                    throw $this->explain($name, $fault, ((hrtime(true) - $started) / 1e9) >= ($timeout * 0.9));
-                }
-            });
+                throw $this->explain($name, $fault, isSilent: $patience->isSpent());
+            }
+        };
+
+        try {
+            return $this->deadline->wait($this->addresses->identity($name), $attempt);
         } catch (Throwable $fault) {
-            throw $fault instanceof Unanswered ? $fault : $this->explain($name, $fault, isSilent: true);
+            throw $this->explain($name, $fault, isSilent: true);
         } finally {
             if ($usual !== false) {
                 ini_set('default_socket_timeout', $usual);

@@ -4,18 +4,24 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Servers;
 
-/** A time after which work stops, and says how far it came. */
+/** The time that a piece of work may take. The work asks whether it is spent, and stops itself. */
 final readonly class Budget
 {
     private float $endsAt;
 
     public function __construct(float $seconds)
     {
-        $this->endsAt = ((float) hrtime(true) / 1e9) + $seconds;
+        $this->endsAt = self::now() + $seconds;
+    }
+
+    /** In seconds, by a clock that is never set back. */
+    public static function now(): float
+    {
+        return (float) hrtime(true) / 1e9;
     }
 
     public function isSpent(): bool
     {
-        return ((float) hrtime(true) / 1e9) >= $this->endsAt;
+        return self::now() >= $this->endsAt;
     }
 }

@@ -80,10 +80,16 @@ final class Connections
     /** The name that workers count a queue under, which for SQS may be written as a URL. */
     public function queueName(string $connection, string $written): string
     {
-        return ExtensionVersion::fits() ? \queen_monitor_queue_name($written, $this->suffix($connection)) : $written;
+        return self::nameWithout($this->suffix($connection), $written);
     }
 
-    /** The other way round: the URL, where the connection has one for this queue. */
+    /** As `queueName()`, for a caller with many queues that has read the connection's suffix once. */
+    public static function nameWithout(string $suffix, string $written): string
+    {
+        return ExtensionVersion::fits() ? \queen_monitor_queue_name($written, $suffix) : $written;
+    }
+
+    /** The reverse of `queueName()`: the queue's URL, where the connection has one for it. */
     public function spelling(Target $target): string
     {
         $isIt = fn(string $written): bool => $this->queueName($target->connection, $written) === $target->queue;

@@ -85,7 +85,7 @@ final class Deadline
      */
     public function wait(string $server, Closure $call, bool $isAllWaiting = true): mixed
     {
-        $started = self::now();
+        $started = Budget::now();
         if ($this->startedAt === null || ($started - $this->startedAt) > self::FORGET_SECONDS) {
             [$this->startedAt, $this->waited, $this->lost, $this->hung] = [$started, 0.0, 0.0, []];
         }
@@ -96,7 +96,7 @@ final class Deadline
         try {
             $result = $call();
         } catch (Throwable $fault) {
-            $seconds = self::now() - $started;
+            $seconds = Budget::now() - $started;
             $this->lost += $seconds;
             $this->waited += $seconds;
             if ($seconds >= ($timeout * 0.9)) {
@@ -104,7 +104,7 @@ final class Deadline
             }
             throw $fault;
         }
-        $this->waited += $isAllWaiting ? self::now() - $started : 0.0;
+        $this->waited += $isAllWaiting ? Budget::now() - $started : 0.0;
 
         return $result;
     }
@@ -113,10 +113,5 @@ final class Deadline
     public function hungServers(): int
     {
         return count($this->hung);
-    }
-
-    private static function now(): float
-    {
-        return (float) hrtime(true) / 1e9;
     }
 }

@@ -21,6 +21,17 @@ final class Settings
         'queen.namespace',
     ];
 
+    private const NONE_IF_FALSE = [
+        Type::Text,
+        Type::Addresses,
+        Type::Connection,
+        Type::Hidden,
+        Type::Release,
+        Type::Patterns,
+        Type::Domain,
+        Type::Path,
+    ];
+
     public function __construct(
         private readonly Repository $config,
         private readonly bool $isUnderUnitTests = false,
@@ -31,7 +42,7 @@ final class Settings
         return $this->value($key) === true;
     }
 
-    /** Of a duration, the whole units that its name has. */
+    /** A duration is given in the whole units that its key names, such as days. */
     public function int(string $key): int
     {
         return intdiv((int) $this->value($key), Schema::UNITS[$key] ?? 1);
@@ -188,23 +199,7 @@ final class Settings
         [$type, $default] = [Schema::SETTINGS[$key][1], $this->defaultOf($key)];
         $text = self::typed($this->raw($key));
         // `QUEEN_NOTIFY_MAIL=false` is a way to say "none".
-        $isUnset =
-            $text === ''
-            || $text === 'false'
-            && in_array(
-                $type,
-                [
-                    Type::Text,
-                    Type::Addresses,
-                    Type::Connection,
-                    Type::Hidden,
-                    Type::Release,
-                    Type::Patterns,
-                    Type::Domain,
-                    Type::Path,
-                ],
-                true,
-            );
+        $isUnset = $text === '' || $text === 'false' && in_array($type, self::NONE_IF_FALSE, true);
 
         $unit = Schema::UNITS[$key] ?? 1;
 

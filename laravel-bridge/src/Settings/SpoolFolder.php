@@ -5,7 +5,6 @@ declare(strict_types=1);
 namespace QueenMonitor\Settings;
 
 use Illuminate\Contracts\Foundation\Application;
-use Throwable;
 
 /**
  * The folder of the spool and the SQLite file, settled once and with its links resolved. A deploy deletes the release
@@ -21,13 +20,8 @@ final class SpoolFolder
     public function __construct(Application $app, Settings $settings, Paths $paths)
     {
         $given = $paths->resolve($settings->string('path')) ?? $app->storagePath('queen-monitor');
-        try {
-            $resolved = self::withoutLinks($given, 0);
-        } catch (Throwable) {
-            // open_basedir binds PHP, but not the extension.
-            $resolved = $given;
-        }
-        $this->path = $resolved;
+        // open_basedir binds PHP, but not the extension.
+        $this->path = rescue(static fn(): string => self::withoutLinks($given, 0), $given, report: false);
     }
 
     /**

@@ -13,7 +13,6 @@ use Illuminate\Log\LogManager;
 use Monolog\Handler\FingersCrossedHandler;
 use Monolog\Handler\StreamHandler;
 use Monolog\Logger as Monolog;
-use Throwable;
 
 /**
  * Gives the owner of `storage` the logs, cache entries and compiled views that Laravel writes for us as root. A log of
@@ -146,10 +145,6 @@ final class StorageOwner
     /** An entry may expire under us, and some volumes change no owner. Reporting that would log once more. */
     private static function quietly(callable $work): void
     {
-        try {
-            $work();
-        } catch (Throwable) {
-            return;
-        }
+        rescue($work, report: false);
     }
 }

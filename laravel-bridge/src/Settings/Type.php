@@ -42,6 +42,8 @@ enum Type
     /** Where a route is. Of a whole URL, the path is taken. */
     case Path;
 
+    private const MEGABYTES = ['' => 1, 'm' => 1, 'mb' => 1, 'mib' => 1, 'g' => 1024, 'gb' => 1024, 'gib' => 1024];
+
     private const UNITS = [1 => 'seconds', 60 => 'minutes', 86_400 => 'days'];
 
     public function isDuration(): bool
@@ -77,15 +79,7 @@ enum Type
             self::Connection => preg_match('~://|@|=~', $text) === 0 ? $text : null,
             self::Duration => self::seconds(Duration::seconds($text, $unit), atLeast: $unit),
             self::TimeLimit => self::seconds(Duration::seconds($text, $unit, mayBeOff: true), atLeast: 0),
-            self::Megabytes => self::measure($text, [
-                '' => 1,
-                'm' => 1,
-                'mb' => 1,
-                'mib' => 1,
-                'g' => 1024,
-                'gb' => 1024,
-                'gib' => 1024,
-            ]),
+            self::Megabytes => self::megabytes($text),
             // A shell command or a template that nothing filled in would be the same for every release.
             self::Release => strlen($text) <= 64 && preg_match('/\p{Cc}|`|\$[({A-Z]|\{\{|:\/\//u', $text) === 0
                 ? $text
@@ -133,12 +127,11 @@ enum Type
         return $seconds === null || $seconds < $atLeast || $seconds > 0 && $seconds < 1 ? null : (int) round($seconds);
     }
 
-    /** @param array<string, int> $units */
-    private static function measure(string $text, array $units): ?int
+    private static function megabytes(string $text): ?int
     {
         $parts = [];
         preg_match('/^(\d{1,7}(?:\.\d+)?) ?([a-z]*)$/', strtolower($text), $parts);
-        $amount = (float) ($parts[1] ?? 0) * ($units[$parts[2] ?? ''] ?? 0);
+        $amount = (float) ($parts[1] ?? 0) * (self::MEGABYTES[$parts[2] ?? ''] ?? 0);
 
         return $amount >= 1 ? (int) $amount : null;
     }

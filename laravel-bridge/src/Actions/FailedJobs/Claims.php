@@ -20,7 +20,7 @@ final class Claims
 {
     private const REASON = 'A retry that is running is about to take it. The Actions page can stop that retry.';
 
-    /** What one value of the store holds. */
+    /** The most that one value in the store can hold. */
     private const MAX_BYTES = 40_000;
 
     private const CACHE_KEY = 'retry-claims';
@@ -77,11 +77,10 @@ final class Claims
         }
         $obstacles = [];
         foreach ($this->claimed as $runs) {
-            foreach (array_filter($lot, static fn(FailedJob $job): bool => self::has(
-                $runs,
-                $source->mark($job->row),
-            )) as $job) {
-                $obstacles[$job->row->id] = self::REASON;
+            foreach ($lot as $job) {
+                if (self::has($runs, $source->mark($job->row))) {
+                    $obstacles[$job->row->id] = self::REASON;
+                }
             }
         }
 

@@ -31,13 +31,15 @@ final readonly class Detached
         private Application $app,
     ) {}
 
-    /** Where there can be no such process, this one does it once its response has been sent. */
+    /** Where no process can be started, the order is carried out here, after the response has been sent. */
     public function start(Reports $reports, Order $order, string $by): Entry
     {
         $plan = $this->app->make(Sweep::class)->plan($order);
         $entry = new Entry($reports, $plan, $by);
         $entry->keepCurrent();
-        if (rescue(fn(): bool => $this->spawn(self::encode($order, $entry)), false, false) === true) {
+        $parts = [$order->action, (string) $order->selection, $order->subject, $order->perSecond, $by, $entry->id];
+        $spawn = fn(): bool => $this->spawn(json_encode($parts, JSON_INVALID_UTF8_SUBSTITUTE | JSON_THROW_ON_ERROR));
+        if (rescue($spawn, false, report: false) === true) {
             return $entry;
         }
         // An application that serves many requests may keep its callbacks, so this one uses up its plan.
@@ -76,20 +78,6 @@ final readonly class Detached
         return [$plan, new Entry($reports, $plan, $by, $id)];
     }
 
-    private static function encode(Order $order, Entry $entry): string
-    {
-        $parts = [
-            $order->action,
-            (string) $order->selection,
-            $order->subject,
-            $order->perSecond,
-            $entry->by,
-            $entry->id,
-        ];
-
-        return json_encode($parts, JSON_INVALID_UTF8_SUBSTITUTE | JSON_THROW_ON_ERROR);
-    }
-
     /** @mago-expect analysis:possibly-invalid-argument PHP has had the `null` descriptor since 7.4. */
     private function spawn(string $order): bool
     {
@@ -99,7 +87,7 @@ final readonly class Detached
         }
         fwrite($input, $order);
         rewind($input);
-        // It would otherwise hold the web server's sockets open, and the browser's request with them.
+        // The process would otherwise hold the web server's sockets open, and the browser's request with them.
         $inherited = array_filter(scandir('/dev/fd') ?: [], static fn(string $number): bool => (int) $number > 2);
         $streams =
             [['null'], $output, ['null'], self::ORDER_DESCRIPTOR => $input] + array_fill_keys($inherited, ['null']);
@@ -124,7 +112,7 @@ final readonly class Detached
             }
         }
 
-        // It is slow, but has not failed.
+        // The process is slow to start, but has not failed.
         return true;
     }
 }

@@ -9,6 +9,7 @@ use QueenMonitor\Actions\FailedJobs\Retrying\NotRetryable;
 use QueenMonitor\Actions\FailedJobs\Retrying\Retrier;
 use QueenMonitor\Actions\Plan;
 use QueenMonitor\Actions\Preview;
+use QueenMonitor\Servers\Budget;
 use QueenMonitor\Servers\Deadline;
 use QueenMonitor\Sources\FailedJobs\FailedJob;
 use QueenMonitor\Sources\FailedJobs\FailedJobs;
@@ -92,7 +93,7 @@ final class Sweep
         $isOurs ? $entry->countDone() : $entry->gone++;
         if ($isOurs && $order->perSecond !== null) {
             // Time that was lost is not made up for with a burst.
-            $this->nextPushAt = max($this->nextPushAt, self::now() - 0.01) + (1 / $order->perSecond);
+            $this->nextPushAt = max($this->nextPushAt, Budget::now() - 0.01) + (1 / $order->perSecond);
         }
     }
 
@@ -103,7 +104,7 @@ final class Sweep
             if (self::isClaimed($order)) {
                 $this->claims->hold($entry, $order->selection);
             }
-            $seconds = $this->nextPushAt - self::now();
+            $seconds = $this->nextPushAt - Budget::now();
             if ($seconds <= 0 || $entry->stoppedBy !== null) {
                 return;
             }
@@ -114,10 +115,5 @@ final class Sweep
     private static function isClaimed(Order $order): bool
     {
         return $order->action === 'retry' && $order->selection->count > 1;
-    }
-
-    private static function now(): float
-    {
-        return (float) hrtime(true) / 1e9;
     }
 }

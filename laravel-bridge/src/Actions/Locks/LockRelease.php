@@ -90,7 +90,7 @@ final readonly class LockRelease
     }
 
     /**
-     * Without their names, which may hold arguments and are never stored.
+     * The locks in words, without their names, which may hold arguments and are never stored.
      *
      * @param list<LockLine> $locks
      */

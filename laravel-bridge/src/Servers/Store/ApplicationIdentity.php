@@ -12,7 +12,6 @@ use QueenMonitor\Servers\Connections;
 use QueenMonitor\Servers\RedisAddresses;
 use QueenMonitor\Settings\ApplicationName;
 use QueenMonitor\Settings\Settings;
-use Throwable;
 
 /** The facts by which the extension tells this application from others on the same store. Nothing here connects. */
 final readonly class ApplicationIdentity
@@ -45,11 +44,8 @@ final readonly class ApplicationIdentity
     private function queue(): string
     {
         $connection = $this->connections->source($this->connections->default());
-        try {
-            $place = $this->connections->holdsJobs($connection) ? $this->place($connection) : null;
-        } catch (Throwable) {
-            $place = null;
-        }
+        $find = fn(): ?array => $this->connections->holdsJobs($connection) ? $this->place($connection) : null;
+        $place = rescue($find, report: false);
         $queue = [$this->connections->driver($connection), $place, $this->connections->defaultQueues($connection)];
 
         return $place === null ? '' : substr(hash('sha256', serialize($queue)), 0, 16);

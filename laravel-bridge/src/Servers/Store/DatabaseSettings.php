@@ -43,28 +43,26 @@ final class DatabaseSettings
             ),
         };
 
-        return (
-            $own === null
-                ? null
-                : [
-                    'name' => $name,
-                    'hosts' => $text('unix_socket') === ''
-                        ? array_map(static fn(string $host): string => trim(
-                            $host,
-                            '[]',
-                        ), Settings::split($connection['host'] ?? '127.0.0.1')) : [$text('unix_socket')],
-                    'database' => $text('database'),
-                    'username' => $text('username'),
-                    'password' => $text('password'),
-                    'prefix' => $text('prefix'),
-                    ...$own,
-                    'port' => min(65_535, max(0, (int) $text('port'))) ?: $own['port'],
-                ]
-        );
+        if ($own === null) {
+            return null;
+        }
+        $listed = Settings::split($connection['host'] ?? '127.0.0.1');
+        $hosts = array_map(static fn(string $host): string => trim($host, '[]'), $listed);
+
+        return [
+            'name' => $name,
+            'hosts' => $text('unix_socket') === '' ? $hosts : [$text('unix_socket')],
+            'database' => $text('database'),
+            'username' => $text('username'),
+            'password' => $text('password'),
+            'prefix' => $text('prefix'),
+            ...$own,
+            'port' => min(65_535, max(0, (int) $text('port'))) ?: $own['port'],
+        ];
     }
 
     /**
-     * As its writes see it.
+     * The connection's config, with its `write` part laid over it.
      *
      * @return array<array-key, mixed>
      * @throws InvalidSetting

@@ -169,17 +169,15 @@ final class ExtensionSettings
     private function supervisorStatus(): ?array
     {
         $key = $this->settings->string('supervisor_status.key');
+        if ($key === null || !$this->settings->bool('supervisor_status.enabled')) {
+            return null;
+        }
+        $broker = $this->brokers->of((string) $this->settings->string('supervisor_status.connection'));
 
-        return (
-            $key === null || !$this->settings->bool('supervisor_status.enabled')
-                ? null
-                : [
-                    'broker' =>
-                        ['read_token' => null]
-                        + $this->brokers->of((string) $this->settings->string('supervisor_status.connection')),
-                    'namespace' => $this->settings->string('supervisor_status.namespace'),
-                    'key' => $key,
-                ]
-        );
+        return [
+            'broker' => ['read_token' => null] + $broker,
+            'namespace' => $this->settings->string('supervisor_status.namespace'),
+            'key' => $key,
+        ];
     }
 }

@@ -36,10 +36,8 @@ final readonly class RedisSettings
         if ($written === []) {
             throw self::refusal($name, 'is not in config/database.php');
         }
-        $nodes = array_map(static fn(mixed $node): array => self::parsed(
-            $name,
-            $node,
-        ), array_values(array_filter($written, is_int(...), ARRAY_FILTER_USE_KEY)));
+        $listed = array_values(array_filter($written, is_int(...), ARRAY_FILTER_USE_KEY));
+        $nodes = array_map(static fn(mixed $node): array => self::parsed($name, $node), $listed);
         $own = self::parsed($name, array_filter($written, is_string(...), ARRAY_FILTER_USE_KEY));
 
         // What the connection leaves unset comes from its options, then from those of all connections.
@@ -80,7 +78,7 @@ final readonly class RedisSettings
     }
 
     /**
-     * Predis lists them in place of a server. The Sentinel connectors for phpredis have options of their own.
+     * Predis lists Sentinels in place of a server. The Sentinel connectors for phpredis have options of their own.
      *
      * @param array<array-key, mixed> $options
      * @param list<array<array-key, mixed>> $nodes
@@ -104,7 +102,7 @@ final readonly class RedisSettings
     }
 
     /**
-     * The one that Predis's replication writes to, or else the first.
+     * The node that Predis's replication writes to, or else the first.
      *
      * @param list<array<array-key, mixed>> $nodes
      * @return array<array-key, mixed>

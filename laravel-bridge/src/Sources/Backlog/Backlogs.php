@@ -4,38 +4,38 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Sources\Backlog;
 
-use Illuminate\Contracts\Queue\Factory;
-use Illuminate\Database\Connection as DatabaseConnection;
+use Illuminate\Database\Query\Builder;
 use Illuminate\Queue\DatabaseQueue;
 use Illuminate\Queue\RedisQueue;
-use Illuminate\Redis\Connections\Connection as RedisConnection;
+use Illuminate\Redis\Connections\Connection;
 use Illuminate\Support\Carbon;
 use Illuminate\Support\Str;
 use QueenMonitor\Native\Answers\BacklogReport;
 use QueenMonitor\Native\Reports;
+use QueenMonitor\Native\Requests\SampledJob;
 use QueenMonitor\Native\Times;
 use QueenMonitor\Native\Unavailable;
-use QueenMonitor\Servers\BoundedDatabase;
-use QueenMonitor\Servers\BoundedRedis;
 use QueenMonitor\Servers\Connections;
 use QueenMonitor\Servers\Deadline;
 use QueenMonitor\Servers\Target;
 use QueenMonitor\Sources\Queues\Facts\QueueFact;
 use QueenMonitor\Sources\Queues\Probes\RedisKeys;
+use QueenMonitor\Sources\Queues\QueueDrivers;
 use QueenMonitor\Sources\Queues\QueueReport;
 use QueenMonitor\Sources\Sight\Coverage;
 
-/** Looks into one queue. */
+/** What one queue holds, and how long it will take to drain. */
 final readonly class Backlogs
 {
+    /** A part of a queue with no more jobs than this is read whole. */
+    public const READ_WHOLE = 5000;
+
     private const USUAL_TARGET_SECONDS = 600;
 
     public function __construct(
         private QueueReport $report,
         private Connections $connections,
-        private Factory $queues,
-        private BoundedRedis $redis,
-        private BoundedDatabase $database,
+        private QueueDrivers $drivers,
         private Deadline $deadline,
         private Coverage $coverage,
     ) {}
@@ -115,40 +115,30 @@ final readonly class Backlogs
             oldestWaitSeconds: $queue->oldestWaitSeconds,
             workers: $queue->workers,
             isHeld: $isInMaintenance ? true : $queue->paused,
-            sample: $this->sample($queue)?->jobs,
+            sample: $this->sample($queue),
             withinSeconds: (int) $seconds,
             nowMs: Carbon::now()->getTimestampMs(),
         );
     }
 
     /**
-     * Null if the driver cannot be looked into.
-     *
+     * @return list<SampledJob>|null Each with the number that it stands for. Null if the driver cannot be looked into.
      * @throws Unavailable
      */
-    public function sample(QueueFact $queue): ?Sample
+    private function sample(QueueFact $queue): ?array
     {
-        $connection = $queue->connection;
-        $driver = $this->connections->driver($connection) === 'queen' ? null : $this->queues->connection($connection);
-
+        $driver = $this->drivers->of($queue->connection);
+        $retryAfter = $this->connections->retryAfter($queue->connection) ?? 60;
+        $ofTable = static fn(Builder $table): array => DatabaseSampler::take($table, $queue, $retryAfter);
+        $ofRedis = static fn(Connection $redis, RedisKeys $keys): array => RedisSampler::take(
+            $redis,
+            $keys->of($queue->queue),
+        );
         $this->deadline->check();
 
         return match (true) {
-            $driver instanceof RedisQueue => $this->redis->use(
-                $this->connections->redisConnection($connection),
-                static fn(RedisConnection $redis): Sample => RedisSampler::take(
-                    $redis,
-                    (new RedisKeys($driver, $redis))->of($queue->queue),
-                ),
-                $driver->getRedis(),
-            ),
-            $driver instanceof DatabaseQueue => $this->database->use($driver
-                ->getDatabase()
-                ->getName(), fn(DatabaseConnection $database): Sample => DatabaseSampler::take(
-                $database->table((string) $this->connections->option($connection, 'table')),
-                $queue,
-                $this->connections->retryAfter($connection) ?? 60,
-            )),
+            $driver instanceof RedisQueue => $this->drivers->inRedis($driver, $queue->connection, $ofRedis),
+            $driver instanceof DatabaseQueue => $this->drivers->inTable($driver, $queue->connection, $ofTable),
             default => null,
         };
     }

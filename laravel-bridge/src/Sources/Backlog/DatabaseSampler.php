@@ -6,49 +6,39 @@ namespace QueenMonitor\Sources\Backlog;
 
 use Illuminate\Database\Query\Builder;
 use Illuminate\Support\Carbon;
+use QueenMonitor\Native\Requests\SampledJob;
 use QueenMonitor\Servers\PayloadEnds;
 use QueenMonitor\Sources\Queues\Facts\QueueFact;
 
 /** Takes every nth job of a database queue, by its id. It takes no lock. */
-final readonly class DatabaseSampler
+final class DatabaseSampler
 {
     private const JOBS = 4000;
 
-    /** Arrivals are measured among these, so all are read. */
+    /** The arrival rate is measured among the newest jobs, so none of those is skipped. */
     private const NEWEST = 1000;
 
-    private Sample $sample;
+    /** @var list<SampledJob> */
+    private array $sample = [];
 
-    private function __construct(
-        private Builder $queue,
-    ) {
-        $this->sample = new Sample();
-    }
-
-    public static function take(Builder $table, QueueFact $queue, int $retryAfter): Sample
+    /** @return list<SampledJob> */
+    public static function take(Builder $table, QueueFact $queue, int $retryAfter): array
     {
-        $sampler = new self($table->where('queue', $queue->queue));
-        $now = Carbon::now()->getTimestamp();
+        [$sampler, $now] = [new self(), Carbon::now()->getTimestamp()];
+        $jobs = static fn(): Builder => $table->clone()->where('queue', $queue->queue);
+        $isDue = static fn(Builder $job): Builder => $job->whereNull('reserved_at')->where('available_at', '<=', $now);
+        $expired = $now - $retryAfter;
+        $isPending = static fn(Builder $job): Builder => $job->where($isDue)->orWhere('reserved_at', '<=', $expired);
         $parts = [
-            'pending' => static fn(Builder $job): Builder => $job->where(
-                static fn(Builder $free): Builder => $free->whereNull('reserved_at')->where('available_at', '<=', $now),
-            )->orWhere('reserved_at', '<=', $now - $retryAfter),
-            'reserved' => static fn(Builder $job): Builder => $job->where('reserved_at', '>', $now - $retryAfter),
-            'delayed' => static fn(Builder $job): Builder => $job->whereNull('reserved_at')->where(
-                'available_at',
-                '>',
-                $now,
-            ),
+            'pending' => [$queue->pending, $jobs()->where($isPending)],
+            'reserved' => [$queue->running, $jobs()->where('reserved_at', '>', $expired)],
+            'delayed' => [$queue->delayed, $jobs()->whereNull('reserved_at')->where('available_at', '>', $now)],
         ];
-        $isSmall = ((int) $queue->pending + (int) $queue->running + (int) $queue->delayed) <= Sample::WHOLE;
-        foreach ([
-            'pending' => $queue->pending,
-            'reserved' => $queue->running,
-            'delayed' => $queue->delayed,
-        ] as $part => $jobs) {
+        $isSmall = ((int) $queue->pending + (int) $queue->running + (int) $queue->delayed) <= Backlogs::READ_WHOLE;
+        foreach ($parts as $part => [$count, $query]) {
             // In a large queue, looking for what is not there would read all of it.
-            if ($isSmall || (int) $jobs > 0) {
-                $sampler->read($part, $sampler->queue->clone()->where($parts[$part]), (int) $jobs, $isSmall);
+            if ($isSmall || (int) $count > 0) {
+                $sampler->read($part, $query, (int) $count, $isSmall);
             }
         }
 
@@ -58,28 +48,17 @@ final readonly class DatabaseSampler
     /** @param 'pending'|'delayed'|'reserved' $part */
     private function read(string $part, Builder $jobs, int $count, bool $isSmall): void
     {
-        if ($count <= Sample::WHOLE) {
+        if ($count <= Backlogs::READ_WHOLE) {
             // Reserved jobs are the oldest, and a limit ends the search once they have been found.
-            $this->add(
-                $part,
-                $jobs->orderBy('id', $part === 'delayed' ? 'desc' : 'asc')->limit(
-                    $isSmall ? 2 * Sample::WHOLE : $count,
-                ),
-                1,
-            );
+            $limit = $isSmall ? 2 * Backlogs::READ_WHOLE : $count;
+            $this->add($part, $jobs->orderBy('id', $part === 'delayed' ? 'desc' : 'asc')->limit($limit), 1);
 
             return;
         }
         $oldest = $this->add($part, $jobs->clone()->orderByDesc('id')->limit(self::NEWEST), 1);
         $stride = self::primeFrom(intdiv($count, self::JOBS));
-        $this->add(
-            $part,
-            $jobs
-                ->where('id', '<', $oldest)
-                ->whereRaw('id % ? = 0', [$stride])
-                ->limit(4 * self::JOBS),
-            $stride,
-        );
+        $older = $jobs->where('id', '<', $oldest)->whereRaw('id % ? = 0', [$stride]);
+        $this->add($part, $older->limit(4 * self::JOBS), $stride);
     }
 
     /**
@@ -90,7 +69,8 @@ final readonly class DatabaseSampler
     {
         $id = 0;
         foreach (PayloadEnds::select($jobs->select('id'))->get() as $job) {
-            $this->sample->add($part, (string) $job->head, $job->tail === null ? null : (string) $job->tail, $weight);
+            $tail = $job->tail === null ? null : (string) $job->tail;
+            $this->sample[] = new SampledJob(head: (string) $job->head, tail: $tail, part: $part, weight: $weight);
             $id = (int) $job->id;
         }
 

@@ -6,6 +6,7 @@ namespace QueenMonitor\Sources\Backlog;
 
 use Illuminate\Redis\Connections\Connection;
 use Illuminate\Support\Carbon;
+use QueenMonitor\Native\Requests\SampledJob;
 use QueenMonitor\Servers\Budget;
 use QueenMonitor\Servers\PayloadEnds;
 use QueenMonitor\Servers\RedisScript;
@@ -14,7 +15,7 @@ use QueenMonitor\Sources\Queues\Probes\RedisSnapshot;
 /** Takes a few jobs from each of many stretches of a Redis queue. Every call is small, so no worker waits for it. */
 final class RedisSampler
 {
-    /** It cuts long payloads to their ends, and gives the longest's size first. */
+    /** Gives the size of the longest payload, then each payload, cut to its ends if it is long. */
     private const SCRIPT = <<<'LUA'
         local jobs, ends, reply = redis.call(ARGV[1], KEYS[1], ARGV[2], ARGV[3]), tonumber(ARGV[4]), {0}
         for at, job in ipairs(jobs) do
@@ -34,23 +35,28 @@ final class RedisSampler
 
     private const MAX_JOBS_A_CALL = 100;
 
-    /** Until a payload has been seen. */
+    /** The size of the longest payload so far, which is a guess until one has been seen. */
     private int $longest = self::BYTES_A_CALL / self::JOBS_A_STRETCH;
 
     private bool $hasSeenAny = false;
 
-    private readonly Sample $sample;
+    /** @var list<SampledJob> */
+    private array $sample = [];
 
     private readonly Budget $budget;
 
     private function __construct(
         private readonly Connection $redis,
     ) {
-        [$this->sample, $this->budget] = [new Sample(), new Budget(self::SECONDS)];
+        $this->budget = new Budget(self::SECONDS);
     }
 
-    /** In the order that a job moves, so that one that moves meanwhile is seen twice rather than missed. */
-    public static function take(Connection $redis, string $key): Sample
+    /**
+     * The parts are read in the order that a job moves, so one that moves meanwhile is seen twice rather than missed.
+     *
+     * @return list<SampledJob>
+     */
+    public static function take(Connection $redis, string $key): array
     {
         $sampler = new self($redis);
         $snapshot = RedisSnapshot::take($redis, [$key], Carbon::now()->getTimestamp())[0];
@@ -73,21 +79,23 @@ final class RedisSampler
         if ($count === 0) {
             return;
         }
-        $plan = $count <= Sample::WHOLE ? self::even($count, intdiv($count + 99, 100)) : self::plan($count, $stretches);
+        $isWhole = $count <= Backlogs::READ_WHOLE;
+        $plan = $isWhole ? self::even($count, intdiv($count + 99, 100)) : self::plan($count, $stretches);
         [$found, $covered] = [[], 0];
         foreach ($plan as $visited => [$start, $width]) {
             if ($visited >= 25 && $this->budget->isSpent()) {
                 break;
             }
-            $jobs = $count <= Sample::WHOLE
+            $jobs = $isWhole
                 ? $this->all($command, $key, $from + $start, $width)
                 : $this->some($command, $key, $from + $start, $width);
-            $found[] = [$jobs, $count <= Sample::WHOLE && !$this->budget->isSpent() ? count($jobs) : $width];
+            $found[] = [$jobs, $isWhole && !$this->budget->isSpent() ? count($jobs) : $width];
             $covered += $width;
         }
         foreach ($found as [$jobs, $width]) {
             foreach ($jobs as $ends) {
-                $this->sample->add($part, $ends[0], $ends[1] ?? null, (($width / count($jobs)) * $count) / $covered);
+                $weight = (($width / count($jobs)) * $count) / $covered;
+                $this->sample[] = new SampledJob(head: $ends[0], tail: $ends[1] ?? null, part: $part, weight: $weight);
             }
         }
     }

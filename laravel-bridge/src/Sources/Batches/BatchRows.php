@@ -139,9 +139,9 @@ final readonly class BatchRows
             );
         }
 
-        return $this->databases->use($batches
-            ->getConnection()
-            ->getName(), static fn(Connection $database): mixed => $ofTable($database->table($table)));
+        $query = static fn(Connection $database): mixed => $ofTable($database->table($table));
+
+        return $this->databases->use($batches->getConnection()->getName(), $query);
     }
 
     /** The column `failed_jobs` does not fall when a retried job succeeds, so the ids are counted, by their quotes. */

@@ -112,18 +112,16 @@ final readonly class Batches
      */
     private function describe(Reports $reports, array $rows): array
     {
-        return (
-            $rows === []
-                ? []
-                : $reports->batches(
-                    rows: $rows,
-                    defaultConnection: $this->connections->default(),
-                    defaultQueues: array_map(fn(string $name): array => [
-                        $name,
-                        $this->connections->defaultQueues($name)[0],
-                    ], $this->connections->names()),
-                )->batches
-        );
+        if ($rows === []) {
+            return [];
+        }
+        $withQueue = fn(string $name): array => [$name, $this->connections->defaultQueues($name)[0]];
+
+        return $reports->batches(
+            rows: $rows,
+            defaultConnection: $this->connections->default(),
+            defaultQueues: array_map($withQueue, $this->connections->names()),
+        )->batches;
     }
 
     private static function clean(string $id): string

@@ -42,11 +42,8 @@ final class FailedJobs
     public function page(Reports $reports, Filter $filter, ?int $before, int $limit, float $seconds): Page
     {
         [$upTo, $jobs, $next, $tally] = [$this->newest(), [], null, new Tally()];
-        [$some, $any, $from] = [
-            new Budget($seconds),
-            new Budget(5 * $seconds),
-            min($upTo, ($before ?? PHP_INT_MAX) - 1),
-        ];
+        [$some, $any] = [new Budget($seconds), new Budget(5 * $seconds)];
+        $from = min($upTo, ($before ?? PHP_INT_MAX) - 1);
         foreach ($this->lots($reports, $filter, $from, Detail::Show, $tally) as $reached => $lot) {
             array_push($jobs, ...$lot);
             if (count($jobs) > $limit || ($jobs === [] ? $any : $some)->isSpent()) {

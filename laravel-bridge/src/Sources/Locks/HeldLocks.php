@@ -19,13 +19,13 @@ use QueenMonitor\Servers\BoundedRedis;
 use QueenMonitor\Servers\Budget;
 use QueenMonitor\Servers\Unanswered;
 use QueenMonitor\Sources\Queues\Probes\RedisNodes;
-use QueenMonitor\Sources\Queues\Probes\RedisScan;
 use Throwable;
 
 /**
  * The locks that unique and non-overlapping jobs hold in the application's caches. Laravel has no way to list them.
  *
  * @phpstan-import-type Held from LockInspection
+ * @phpstan-type Found array{list<array{key: string, owner: string, expires_in_seconds: ?int}>, bool}
  */
 final readonly class HeldLocks
 {
@@ -81,7 +81,7 @@ final readonly class HeldLocks
     }
 
     /**
-     * Only if it still has that owner.
+     * Releases the lock only if it still has the owner that was seen.
      *
      * @param Held $lock
      */
@@ -95,14 +95,14 @@ final readonly class HeldLocks
     /**
      * Every application has stores in its configuration that have no table or server, so a failure is no fault.
      *
-     * @return array{list<array{key: string, owner: string, expires_in_seconds: ?int}>, bool}
+     * @return Found
      */
     private function inSpare(string $name, Budget $budget, SearchBudget $effort): array
     {
         try {
-            return (
-                $this->cache->recall("unused-cache:{$name}") === true ? [[], true] : $this->in($name, $budget, $effort)
-            );
+            $isUnused = $this->cache->recall("unused-cache:{$name}") === true;
+
+            return $isUnused ? [[], true] : $this->in($name, $budget, $effort);
         } catch (Throwable) {
             $this->cache->keep("unused-cache:{$name}", true, self::UNUSED_SECONDS);
 
@@ -111,7 +111,7 @@ final readonly class HeldLocks
     }
 
     /**
-     * @return array{list<array{key: string, owner: string, expires_in_seconds: ?int}>, bool}
+     * @return Found
      * @throws Unanswered
      */
     private function in(string $name, Budget $budget, SearchBudget $effort): array
@@ -147,20 +147,17 @@ final readonly class HeldLocks
         };
     }
 
-    /** @return array{list<array{key: string, owner: string, expires_in_seconds: ?int}>, bool} */
+    /** @return Found */
     private static function inTable(Builder $table, string $prefix): array
     {
         $now = Carbon::now()->getTimestamp();
-        $rows = $table
-            ->where('expiration', '>', $now)
-            ->where(static fn(Builder $any): Builder => $any->where(
-                'key',
-                'like',
-                '%' . self::STARTS[0] . '%',
-            )->orWhere('key', 'like', '%' . self::STARTS[1] . '%'))
-            ->orderBy('expiration')
-            ->limit(self::MAX)
-            ->get();
+        [$unique, $overlap] = ['%' . self::STARTS[0] . '%', '%' . self::STARTS[1] . '%'];
+        $ofJobs = static fn(Builder $any): Builder => $any->where('key', 'like', $unique)->orWhere(
+            'key',
+            'like',
+            $overlap,
+        );
+        $rows = $table->where('expiration', '>', $now)->where($ofJobs)->orderBy('expiration')->limit(self::MAX)->get();
         $locks = [];
         foreach ($rows as $row) {
             $key = Str::chopStart((string) $row->key, $prefix);
@@ -176,31 +173,21 @@ final readonly class HeldLocks
         return [$locks, count($rows) < self::MAX];
     }
 
-    /** @return array{list<array{key: string, owner: string, expires_in_seconds: ?int}>, bool} */
+    /** @return Found */
     private static function inRedis(RedisConnection $redis, string $prefix, Budget $budget, SearchBudget $effort): array
     {
         [$nodes, $locks] = [RedisNodes::of($redis), []];
         // SCAN takes one pattern, and this one matches both of STARTS.
-        $pattern = addcslashes($nodes->prefix . $prefix, '\\*?[]') . 'laravel?[uq][nu][ie]*';
+        $pattern = 'laravel?[uq][nu][ie]*';
         foreach ($nodes->addresses() as $address) {
             $cursor = '0';
             do {
                 if ($cursor !== '0' && $budget->isSpent() || count($locks) >= self::MAX) {
                     return [array_slice(array_values($locks), 0, self::MAX), false];
                 }
-                /** @var array{string, list<string>} $reply */
-                $reply = $nodes->send(
-                    $address,
-                    'SCAN',
-                    $cursor,
-                    'MATCH',
-                    $pattern,
-                    'COUNT',
-                    (string) RedisScan::KEYS_PER_CALL,
-                );
-                $effort->calls += 1 + intdiv(count($reply[1]), 10);
-                foreach ($reply[1] as $found) {
-                    $key = substr($found, strlen($nodes->prefix . $prefix));
+                [$cursor, $keys] = $nodes->scan($address, $cursor, $prefix, $pattern);
+                $effort->calls += 1 + intdiv(count($keys), 10);
+                foreach ($keys as $key) {
                     $owner = Str::startsWith($key, self::STARTS) ? $redis->command('get', [$prefix . $key]) : null;
                     if (is_string($owner)) {
                         $seconds = (int) $redis->command('ttl', [$prefix . $key]);
@@ -211,7 +198,6 @@ final readonly class HeldLocks
                         ];
                     }
                 }
-                $cursor = (string) $reply[0];
             } while ($cursor !== '0');
         }
 

@@ -10,7 +10,7 @@ use QueenMonitor\Native\Requests\LocksRequest;
 use QueenMonitor\Native\Requests\SearchedQueue;
 
 /**
- * What one look found in the caches and the queues. It has the locks' keys and owners, so it is never shown or kept.
+ * The locks that one search of the caches found. It has the locks' keys and owners, so it is never shown or kept.
  *
  * @phpstan-type Held array{
  *     key: string, owner: string, expires_in_seconds: ?int, store: string, failed_dispatch?: ?FailedDispatch
@@ -18,27 +18,16 @@ use QueenMonitor\Native\Requests\SearchedQueue;
  */
 final readonly class LockInspection
 {
-    /**
-     * @param list<Held> $held
-     * @param list<SearchedQueue> $queues
-     */
+    /** @param list<Held> $held */
     public function __construct(
         public array $held,
         public bool $isWhole,
         private int $beganAt,
-        private array $queues = [],
-        private ?string $unlistedBecause = null,
     ) {}
 
     public function hasUnique(): bool
     {
         return array_filter($this->held, HeldLocks::isUnique(...)) !== [];
-    }
-
-    /** @param list<SearchedQueue> $queues */
-    public function withQueues(array $queues, ?string $unlistedBecause): self
-    {
-        return new self($this->held, $this->isWhole, $this->beganAt, $queues, $unlistedBecause);
     }
 
     /** @return list<HeldLock> */
@@ -55,8 +44,9 @@ final readonly class LockInspection
         );
     }
 
-    public function request(): LocksRequest
+    /** @param list<SearchedQueue> $queues */
+    public function request(array $queues = [], ?string $unlistedBecause = null): LocksRequest
     {
-        return new LocksRequest($this->locks(), $this->isWhole, $this->beganAt, $this->queues, $this->unlistedBecause);
+        return new LocksRequest($this->locks(), $this->isWhole, $this->beganAt, $queues, $unlistedBecause);
     }
 }

@@ -26,7 +26,7 @@ final readonly class LockSnapshot implements JsonSerializable
 
     public const CUT = 'The caches were not searched to their end, so there may be more.';
 
-    /** @param list<Held> $held Never shown. */
+    /** @param list<Held> $held With their keys and owners, which are never shown. */
     public function __construct(
         public LockReport $report,
         public array $held,
@@ -53,10 +53,8 @@ final readonly class LockSnapshot implements JsonSerializable
 
     public function withoutNames(): self
     {
-        $locks = array_map(static fn(LockLine $lock): LockLine => LockLine::from([
-            ...$lock->jsonSerialize(),
-            'name' => '',
-        ]), $this->report->locks);
+        $unnamed = static fn(LockLine $lock): LockLine => LockLine::from([...$lock->jsonSerialize(), 'name' => '']);
+        $locks = array_map($unnamed, $this->report->locks);
 
         return new self(new LockReport($locks, $this->report->waitSeconds), $this->held, $this->isWhole);
     }
@@ -64,11 +62,8 @@ final readonly class LockSnapshot implements JsonSerializable
     /** @return array<string, mixed> */
     public function jsonSerialize(): array
     {
-        $locks = array_map(static fn(LockLine $lock): array => Arr::except(
-            $lock->jsonSerialize(),
-            'row',
-        ), $this->report->locks);
+        $shown = static fn(LockLine $lock): array => Arr::except($lock->jsonSerialize(), 'row');
 
-        return ['locks' => $locks, 'complete' => $this->isWhole];
+        return ['locks' => array_map($shown, $this->report->locks), 'complete' => $this->isWhole];
     }
 }

@@ -31,15 +31,13 @@ final readonly class LockStores
     public function listable(): array
     {
         $names = array_map(strval(...), [$this->usual(), ...array_keys((array) $this->config->get('cache.stores'))]);
-
-        return array_values(array_filter(array_unique($names), fn(string $name): bool => match ($this->option(
-            $name,
-            'driver',
-        )) {
+        $isListable = fn(string $name): bool => match ($this->option($name, 'driver')) {
             'database' => true,
             'redis' => $this->hasRedis($name),
             default => false,
-        }));
+        };
+
+        return array_values(array_filter(array_unique($names), $isListable));
     }
 
     public function connection(string $store): string

@@ -9,6 +9,7 @@ use QueenMonitor\Native\Answers\LockReport;
 use QueenMonitor\Native\Answers\QueueName;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Requests\Listing;
+use QueenMonitor\Native\Requests\LocksRequest;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Recording\FailedDispatches;
 use QueenMonitor\Servers\Target;
@@ -21,7 +22,7 @@ use QueenMonitor\Sources\Queues\QueueReport;
 /** Gathers what Laravel knows of the locks and their jobs, and has the extension say which were left. */
 final readonly class Locks
 {
-    /** How long a person's look may search. */
+    /** How long a search may take when a person has asked for it. */
     private const SECONDS = 4.0;
 
     public function __construct(
@@ -39,10 +40,10 @@ final readonly class Locks
     public function survey(Reports $reports, ?SearchBudget $effort = null, ?QueueFacts $queues = null): LockSnapshot
     {
         $look = $this->list($effort ??= new SearchBudget(self::SECONDS));
-        if ($look->hasUnique()) {
-            $look = $this->withQueues($reports, $look, $queues ?? $this->queues->gather($reports), $effort);
-        }
-        $report = $look->held === [] ? new LockReport([], 0) : $reports->ask($look->request());
+        $request = $look->hasUnique()
+            ? $this->searchQueues($reports, $look, $queues ?? $this->queues->gather($reports), $effort)
+            : $look->request();
+        $report = $look->held === [] ? new LockReport([], 0) : $reports->ask($request);
 
         return new LockSnapshot($report, $look->held, $look->isWhole);
     }
@@ -73,12 +74,12 @@ final readonly class Locks
     }
 
     /** @throws Unavailable */
-    private function withQueues(
+    private function searchQueues(
         Reports $reports,
         LockInspection $look,
         QueueFacts $facts,
         SearchBudget $effort,
-    ): LockInspection {
+    ): LocksRequest {
         $search = $reports->lockSearch($look->locks());
         $filled = array_filter(
             $facts->queues,
@@ -93,7 +94,7 @@ final readonly class Locks
         $isPartial = static fn(Listing $listing): bool => $listing->state !== 'complete';
         $partial = array_values(array_filter($facts->listings, $isPartial))[0] ?? null;
 
-        return $look->withQueues(
+        return $look->request(
             $this->search->search($reports, $search->jobNames, $targets, $effort),
             $partial === null ? null : "Not all queues of {$partial->connection} are known.",
         );

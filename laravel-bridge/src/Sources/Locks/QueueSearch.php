@@ -6,8 +6,7 @@ namespace QueenMonitor\Sources\Locks;
 
 use Closure;
 use Generator;
-use Illuminate\Contracts\Queue\Factory;
-use Illuminate\Database\Connection as DatabaseConnection;
+use Illuminate\Database\Query\Builder;
 use Illuminate\Queue\DatabaseQueue;
 use Illuminate\Queue\RedisQueue;
 use Illuminate\Redis\Connections\Connection as RedisConnection;
@@ -16,13 +15,12 @@ use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Requests\QueuedJob;
 use QueenMonitor\Native\Requests\SearchedQueue;
 use QueenMonitor\Native\Unavailable;
-use QueenMonitor\Servers\BoundedDatabase;
-use QueenMonitor\Servers\BoundedRedis;
 use QueenMonitor\Servers\Budget;
 use QueenMonitor\Servers\Connections;
 use QueenMonitor\Servers\Target;
 use QueenMonitor\Servers\Unanswered;
 use QueenMonitor\Sources\Queues\Probes\RedisKeys;
+use QueenMonitor\Sources\Queues\QueueDrivers;
 use Throwable;
 
 /** Searches queues for the jobs that hold unique locks. Only a page of payloads is in memory at a time. */
@@ -37,9 +35,7 @@ final readonly class QueueSearch
 
     public function __construct(
         private Connections $connections,
-        private Factory $queues,
-        private BoundedRedis $redis,
-        private BoundedDatabase $database,
+        private QueueDrivers $drivers,
     ) {}
 
     /**
@@ -113,29 +109,25 @@ final readonly class QueueSearch
     {
         $name = $target->connection;
         try {
-            $driver = $this->connections->driver($name) === 'queen' ? null : $this->queues->connection($name);
+            $driver = $this->drivers->of($name);
         } catch (Throwable $fault) {
             throw new Unanswered('Its connection cannot be used (' . Unanswered::quote($fault) . ').', '');
         }
         if ($driver instanceof DatabaseQueue) {
-            $table = (string) $this->connections->option($name, 'table');
-
             // A replica may not have a job yet.
-            return DatabaseQueuePages::read(fn(Closure $call): mixed => $this->database->use($driver
-                ->getDatabase()
-                ->getName(), static fn(DatabaseConnection $database): mixed => $call(
-                $database->table($table)->useWritePdo()->where('queue', $target->queue),
-            )));
+            $jobs = static fn(Builder $table): Builder => $table->useWritePdo()->where('queue', $target->queue);
+
+            return DatabaseQueuePages::read(fn(Closure $call): mixed => $this->drivers->inTable(
+                $driver,
+                $name,
+                static fn(Builder $table): mixed => $call($jobs($table)),
+            ));
         }
         if (!$driver instanceof RedisQueue) {
             throw new Unanswered('Its driver cannot be looked into.', '');
         }
-        $server = $this->connections->redisConnection($name);
-        $withRedis = fn(Closure $call): mixed => $this->redis->use($server, $call, $driver->getRedis());
-        $key = $withRedis(static fn(RedisConnection $redis): string => (new RedisKeys(
-            $driver,
-            $redis,
-        ))->of($target->queue));
+        $withRedis = fn(Closure $call): mixed => $this->drivers->inRedis($driver, $name, $call);
+        $key = $withRedis(static fn(RedisConnection $_, RedisKeys $keys): string => $keys->of($target->queue));
 
         return (new RedisQueuePages($withRedis, (string) $key))->read();
     }

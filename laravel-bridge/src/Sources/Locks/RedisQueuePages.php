@@ -17,7 +17,7 @@ use QueenMonitor\Servers\RedisScript;
  */
 final readonly class RedisQueuePages
 {
-    /** It leaves a long payload's serialised job behind. */
+    /** Takes the serialised job out of a long payload, so that it does not leave the server. */
     private const SLIM = <<<'LUA'
         local function slim(job)
             if #job <= 8192 then return job end
@@ -77,13 +77,8 @@ final readonly class RedisQueuePages
     public function read(): Generator
     {
         [$list, $reserved, $delayed] = [$this->key, "{$this->key}:reserved", "{$this->key}:delayed"];
-        $moving = $this->run(
-            self::MOVING,
-            [$list, $reserved, $delayed],
-            [
-                Carbon::now()->getTimestamp() + self::SOON_SECONDS,
-            ],
-        );
+        $soon = Carbon::now()->getTimestamp() + self::SOON_SECONDS;
+        $moving = $this->run(self::MOVING, [$list, $reserved, $delayed], [$soon]);
         if ($moving[0] !== -1) {
             yield [
                 ...self::jobs(array_slice($moving, 2, (int) $moving[0]), true),

@@ -8,7 +8,6 @@ use Illuminate\Cache\FileStore;
 use QueenMonitor\Servers\BoundedCache;
 use QueenMonitor\Servers\Target;
 use QueenMonitor\Settings\HostCache;
-use Throwable;
 
 /**
  * A copy of the store's list of worked queues, for when the store is down. It is kept on this host, as the cache may be
@@ -43,12 +42,8 @@ final readonly class LastWorkedQueues
         }
         $copy = ['names' => $names, 'at' => time()];
         $this->cache->keep(self::KEY, $copy, self::KEEP_SECONDS);
-        try {
-            $this->disk->put(self::KEY, $copy, self::KEEP_SECONDS);
-        } catch (Throwable) {
-            // The web server's user and the scheduler's may differ. The cache has it.
-            return;
-        }
+        // The disk may refuse, as the web server's user and the scheduler's can differ. The cache then has it.
+        rescue(fn(): bool => $this->disk->put(self::KEY, $copy, self::KEEP_SECONDS), report: false);
     }
 
     /** @return list<Target> */
@@ -64,10 +59,6 @@ final readonly class LastWorkedQueues
     /** @return array<array-key, mixed> */
     private function onDisk(): array
     {
-        try {
-            return (array) $this->disk->get(self::KEY);
-        } catch (Throwable) {
-            return [];
-        }
+        return (array) rescue(fn(): mixed => $this->disk->get(self::KEY), report: false);
     }
 }

@@ -60,9 +60,10 @@ final readonly class Pauses
     {
         $isPaused = fn(Target $name): bool => array_key_exists(self::key($name), $this->flags);
         $paused = array_map(static fn(array $names): array => array_filter($names, $isPaused), $pools);
+        $argument = static fn(Target $name): string => Shell::word("{$name->connection}:{$name->queue}");
         $arguments = [
             ...(array_key_exists(self::ALL_KEY, $this->flags) ? ['--all'] : []),
-            ...array_map(self::argument(...), in_array([], $paused, true) ? [] : array_merge(...$paused)),
+            ...array_map($argument, in_array([], $paused, true) ? [] : array_merge(...$paused)),
         ];
 
         return $arguments === []
@@ -73,10 +74,5 @@ final readonly class Pauses
     private static function key(Target $name): string
     {
         return "illuminate:queue:paused:{$name->connection}:{$name->queue}";
-    }
-
-    private static function argument(Target $name): string
-    {
-        return Shell::word("{$name->connection}:{$name->queue}");
     }
 }

@@ -22,6 +22,9 @@ final class QueueIdentity
     /** @var array<string, string> */
     private array $sources = [];
 
+    /** @var array<string, string> */
+    private array $suffixes = [];
+
     /** @var array<string, list<string>> */
     private array $ways = [];
 
@@ -48,12 +51,10 @@ final class QueueIdentity
     {
         $connection = $this->source($named->connection);
         $queue = $this->routes?->forwardedQueue($named->queue, $connection) ?? $named->queue;
+        $this->suffixes[$connection] ??= $this->connections->suffix($connection);
+        $name = Connections::nameWithout($this->suffixes[$connection], (string) $queue);
 
-        return new Target(
-            $connection,
-            $this->connections->queueName($connection, (string) $queue),
-            $named->consumerGroup,
-        );
+        return new Target($connection, $name, $named->consumerGroup);
     }
 
     /** Equal for actual queues that are the same jobs. */

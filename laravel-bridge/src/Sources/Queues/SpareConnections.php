@@ -38,14 +38,13 @@ final readonly class SpareConnections
     /** @return list<string> */
     public function names(): array
     {
-        return array_values(array_filter([
-            'database',
-            'redis',
-        ], fn(string $name): bool => match ($this->connections->driver($name)) {
+        $isWorthSearching = fn(string $name): bool => match ($this->connections->driver($name)) {
             'database' => true,
             'redis' => $this->hasRedis($this->connections->redisConnection($name)),
             default => false,
-        }));
+        };
+
+        return array_values(array_filter(['database', 'redis'], $isWorthSearching));
     }
 
     /**

@@ -56,10 +56,8 @@ final class SupervisedQueues
     private function horizonPools(): array
     {
         $current = (string) ($this->config->get('horizon.env') ?? $this->config->get('app.env'));
-        foreach (array_filter(
-            (array) $this->config->get('horizon.environments'),
-            is_array(...),
-        ) as $pattern => $pools) {
+        $environments = array_filter((array) $this->config->get('horizon.environments'), is_array(...));
+        foreach ($environments as $pattern => $pools) {
             if (Str::is((string) $pattern, $current)) {
                 $pools = array_replace_recursive((array) $this->config->get('horizon.defaults'), $pools);
 

@@ -4,14 +4,11 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Sources\Sight;
 
-use Illuminate\Contracts\Queue\Factory;
-use Illuminate\Database\Connection as DatabaseConnection;
+use Illuminate\Database\Query\Builder;
 use Illuminate\Queue\DatabaseQueue;
 use Illuminate\Queue\RedisQueue;
 use Illuminate\Redis\Connections\Connection as RedisConnection;
 use QueenMonitor\Native\Requests\JobTrace;
-use QueenMonitor\Servers\BoundedDatabase;
-use QueenMonitor\Servers\BoundedRedis;
 use QueenMonitor\Servers\Connections;
 use QueenMonitor\Servers\Deadline;
 use QueenMonitor\Servers\PayloadEnds;
@@ -19,6 +16,8 @@ use QueenMonitor\Servers\RedisScript;
 use QueenMonitor\Servers\Unanswered;
 use QueenMonitor\Sources\Queues\Facts\QueueFact;
 use QueenMonitor\Sources\Queues\Probes\RedisKeys;
+use QueenMonitor\Sources\Queues\QueueDrivers;
+use stdClass;
 
 /** Some of the reserved jobs of database and Redis queues, with when each was taken. */
 final readonly class ReservedTraces
@@ -27,7 +26,7 @@ final readonly class ReservedTraces
 
     private const JOBS_A_QUEUE = 20;
 
-    /** Those that expire first, each with when it does and the ends of its payload. */
+    /** Gives the reservations that expire first, each with that time and the ends of its payload. */
     private const SCRIPT = <<<'LUA'
         local jobs, ends, reply = redis.call('zrangebyscore', KEYS[1], '(' .. ARGV[1], '+inf', 'withscores', 'limit', 0, ARGV[2]), tonumber(ARGV[3]), {0}
         for at = 1, #jobs, 2 do
@@ -38,10 +37,9 @@ final readonly class ReservedTraces
         LUA;
 
     public function __construct(
-        private Factory $queues,
+        private QueueDrivers $drivers,
         private Connections $connections,
-        private BoundedDatabase $databases,
-        private BoundedRedis $redis,
+
         private Deadline $deadline,
     ) {}
 
@@ -90,7 +88,7 @@ final readonly class ReservedTraces
      */
     private function read(QueueFact $queue): array
     {
-        $driver = $this->queues->connection($queue->connection);
+        $driver = $this->drivers->of($queue->connection);
 
         return match (true) {
             $driver instanceof DatabaseQueue => $this->inTheTable($driver, $queue),
@@ -102,44 +100,38 @@ final readonly class ReservedTraces
     /** @return list<array{int, string, ?string}> */
     private function inTheTable(DatabaseQueue $driver, QueueFact $queue): array
     {
-        $table = (string) $this->connections->option($queue->connection, 'table');
         $expired = time() - ($this->connections->retryAfter($queue->connection) ?? 60);
         // Reserved jobs are the oldest, and the limit ends the search once they have been found.
-        $rows = $this->databases->use($driver
-            ->getDatabase()
-            ->getName(), static fn(DatabaseConnection $database): array => PayloadEnds::select(
-            $database->table($table)->select('reserved_at'),
-        )
+        $read = static fn(Builder $table): array => PayloadEnds::select($table->select('reserved_at'))
             ->where('queue', $queue->queue)
             ->where('reserved_at', '>', $expired)
             ->orderBy('id')
             ->limit(min(self::JOBS_A_QUEUE, (int) $queue->running))
             ->get()
-            ->all());
+            ->all();
 
-        return array_values(array_map(static fn(\stdClass $row): array => [
-            (int) $row->reserved_at,
-            (string) $row->head,
-            $row->tail === null ? null : (string) $row->tail,
-        ], $rows));
+        return array_values(array_map(
+            static fn(stdClass $row): array => [
+                (int) $row->reserved_at,
+                (string) $row->head,
+                $row->tail === null ? null : (string) $row->tail,
+            ],
+            $this->drivers->inTable($driver, $queue->connection, $read),
+        ));
     }
 
     /** @return list<array{int, string, ?string}> */
     private function inRedis(RedisQueue $driver, QueueFact $queue): array
     {
-        $reply = $this->redis->use(
-            $this->connections->redisConnection($queue->connection),
-            static fn(RedisConnection $redis): array => RedisScript::run(
-                $redis,
-                self::SCRIPT,
-                [(new RedisKeys($driver, $redis))->of($queue->queue) . ':reserved'],
-                [(string) time(), (string) self::JOBS_A_QUEUE, (string) PayloadEnds::CHARACTERS],
-            ),
-            $driver->getRedis(),
+        $read = static fn(RedisConnection $redis, RedisKeys $keys): array => RedisScript::run(
+            $redis,
+            self::SCRIPT,
+            [$keys->of($queue->queue) . ':reserved'],
+            [(string) time(), (string) self::JOBS_A_QUEUE, (string) PayloadEnds::CHARACTERS],
         );
         $retryAfter = $this->shortestRetryAfter($queue->connection);
         /** @var list<array{0: string, 1: string, 2?: string}> $jobs */
-        $jobs = array_slice($reply, 1);
+        $jobs = array_slice($this->drivers->inRedis($driver, $queue->connection, $read), 1);
 
         return array_map(static fn(array $job): array => [
             (int) $job[0] - $retryAfter,
@@ -148,7 +140,7 @@ final readonly class ReservedTraces
         ], $jobs);
     }
 
-    /** Redis keeps only when a reservation expires. By this, a job never seems to have been taken earlier than it was. */
+    /** Redis keeps only when a reservation expires. With the shortest, no job seems to have been taken too early. */
     private function shortestRetryAfter(string $connection): int
     {
         $seconds = $this->connections->retryAfter($connection) ?? 60;

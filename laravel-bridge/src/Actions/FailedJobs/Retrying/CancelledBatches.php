@@ -31,7 +31,7 @@ final class CancelledBatches
     ) {}
 
     /**
-     * From the payload, which names the batch from Laravel 12.51.
+     * For a preview: checks by the payload, which names the batch from Laravel 12.51.
      *
      * @throws NotRetryable
      */

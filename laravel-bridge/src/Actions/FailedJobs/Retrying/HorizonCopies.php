@@ -24,7 +24,7 @@ final class HorizonCopies
     /** @var array<string, string> By a copy's id, the job that it was made of. Horizon's own records are not in it. */
     private array $originals = [];
 
-    /** @var array<string, array<string, true>> The same, the other way round. */
+    /** @var array<string, array<string, true>> By a job's id, its copies. */
     private array $copies = [];
 
     private bool $hasReadHistory = false;
@@ -125,7 +125,7 @@ final class HorizonCopies
         return $statuses;
     }
 
-    /** It remembers for longer than Horizon. It may be off, and a retry must work while it is down. */
+    /** The history remembers for longer than Horizon. It may be off, and a retry must work while it is down. */
     private function readHistory(): void
     {
         if ($this->hasReadHistory) {
@@ -141,7 +141,7 @@ final class HorizonCopies
         }
     }
 
-    /** This goes through all of them, so it is done only for a job that Horizon has forgotten. */
+    /** This goes through every failed job, so it is done only for a job that Horizon has forgotten. */
     private function readFailedJobs(): void
     {
         foreach ($this->hasReadFailedJobs ? [] : $this->opener->payloadsWith('"retry_of":') as $text) {

@@ -41,16 +41,15 @@ final class HorizonRecords
     public function find(string $id): ?array
     {
         $record = data_get($this->ask($this->repository(...), 'getJobs', [$id]), '0');
+        if ($record === null) {
+            return null;
+        }
 
-        return (
-            $record === null
-                ? null
-                : [
-                    'status' => (string) data_get($record, 'status'),
-                    'retry_of' => JobPayload::of((string) data_get($record, 'payload'))?->text('retry_of'),
-                    'copies' => self::copies($record),
-                ]
-        );
+        return [
+            'status' => (string) data_get($record, 'status'),
+            'retry_of' => JobPayload::of((string) data_get($record, 'payload'))?->text('retry_of'),
+            'copies' => self::copies($record),
+        ];
     }
 
     /** @return array<string, string> */

@@ -22,7 +22,7 @@ final readonly class JobBuilder
     ) {}
 
     /**
-     * This loads its models.
+     * Unserialises the job, which loads its models.
      *
      * @mago-expect lint:no-ini-set(2) Only this setting makes PHP tell of a missing class inside an object.
      *
@@ -90,7 +90,7 @@ final readonly class JobBuilder
         throw NotRetryable::classGone($class);
     }
 
-    /** A worker deletes such a job without running it. */
+    /** A worker deletes a job that a later dispatch has replaced, without running it. */
     private function isDebounced(object $job): bool
     {
         $owner = $job->debounceOwner ?? '';

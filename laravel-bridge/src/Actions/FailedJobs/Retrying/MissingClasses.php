@@ -10,7 +10,6 @@ use Illuminate\Contracts\Container\Container;
 use Illuminate\Events\CallQueuedListener;
 use Illuminate\Mail\SendQueuedMailable;
 use Illuminate\Notifications\SendQueuedNotifications;
-use Throwable;
 
 /** Finds the classes that a payload names and that a release has since removed. */
 final readonly class MissingClasses
@@ -43,11 +42,7 @@ final readonly class MissingClasses
     /** A listener or a handler may be a name in the container. */
     private function exists(string $class): bool
     {
-        try {
-            return class_exists($class) || $this->container->bound($class);
-        } catch (Throwable) {
-            // Composer's class map still names the file, or the class's parent is gone.
-            return false;
-        }
+        // Loading throws if Composer's class map still names the file, or the class's parent is gone.
+        return rescue(fn(): bool => class_exists($class) || $this->container->bound($class), false, report: false);
     }
 }

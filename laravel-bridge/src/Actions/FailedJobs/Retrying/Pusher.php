@@ -8,6 +8,7 @@ use Illuminate\Contracts\Foundation\Application;
 use Illuminate\Contracts\Queue\Factory;
 use Illuminate\Redis\Connections\Connection;
 use QueenMonitor\Servers\BoundedRedis;
+use QueenMonitor\Servers\Budget;
 use QueenMonitor\Servers\Connections;
 use QueenMonitor\Servers\Unanswered;
 use stdClass;
@@ -64,7 +65,7 @@ final class Pusher
      */
     public function push(stdClass $record, mixed $deadline, string $failure, int $startedAt): void
     {
-        [$connection, $started] = [(string) $record->connection, hrtime(true)];
+        [$connection, $started] = [(string) $record->connection, Budget::now()];
         try {
             if (!array_key_exists($connection, $this->marks)) {
                 $this->marks[$connection] = MarkedPushes::on($this->app->make(Factory::class)->connection($connection));
@@ -77,7 +78,7 @@ final class Pusher
             throw $earlier;
         } catch (Throwable $fault) {
             $reason = "The connection [{$connection}] did not take it (" . Unanswered::quote($fault) . ').';
-            $this->faults[$connection][] = (float) (hrtime(true) - $started) / 1e9;
+            $this->faults[$connection][] = Budget::now() - $started;
             $slow = array_filter(
                 $this->faults[$connection],
                 static fn(float $took): bool => $took >= self::SLOW_SECONDS,
@@ -93,7 +94,7 @@ final class Pusher
         }
     }
 
-    /** The job of the last push no longer needs to be kept from another. */
+    /** Drops the mark that keeps the last push from being repeated. */
     public function settle(bool $isUrgent): void
     {
         $this->lastMarks?->settle($isUrgent);

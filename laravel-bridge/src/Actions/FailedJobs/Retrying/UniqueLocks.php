@@ -68,7 +68,7 @@ final class UniqueLocks
     }
 
     /**
-     * From the key that a dispatch leaves in the job's context.
+     * For a preview: checks the lock by the key that a dispatch leaves in the job's context.
      *
      * @throws NotRetryable
      */
@@ -101,7 +101,7 @@ final class UniqueLocks
         }
     }
 
-    /** Under the owner that the job names, which is the only one that it will release. */
+    /** The lock has the owner that the job names, since the job will release no other. */
     private function lockOf(object $job): Lock
     {
         $default = $this->container->make(Repository::class);

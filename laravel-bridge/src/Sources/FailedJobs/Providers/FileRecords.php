@@ -40,16 +40,15 @@ final readonly class FileRecords implements Records
     }
 
     /**
-     * The oldest, as a job that fails again within the second can leave a record that looks the same.
+     * The index of the oldest match: a job that fails again within the second can leave a record that looks the same.
      *
      * @param list<object> $records Newest first.
      */
     private static function place(Row $row, array $records): ?int
     {
-        return array_key_last(array_filter($records, static fn(object $own): bool => ProviderRecords::isSame(
-            $row,
-            $own,
-        )));
+        $isSame = static fn(object $own): bool => ProviderRecords::isSame($row, $own);
+
+        return array_key_last(array_filter($records, $isSame));
     }
 
     private function call(string $method, mixed $argument): mixed

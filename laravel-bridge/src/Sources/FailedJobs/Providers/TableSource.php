@@ -29,7 +29,7 @@ final readonly class TableSource implements Source
 
     private const MAX_EXCEPTION_CHARACTERS = 65_536;
 
-    /** From UTC. `failed_at` is in its worker's zone, which may be any. */
+    /** How far a time zone can be from UTC. `failed_at` is in its worker's zone, which may be any. */
     private const FURTHEST_ZONE_SECONDS = 14 * 3600;
 
     /** @param string $key The column that `queue:failed` shows as the id. */
@@ -52,18 +52,11 @@ final readonly class TableSource implements Source
         foreach ($this->stretches($filter, $upTo, $isNewestFirst) as $end => $narrow) {
             $last = null;
             do {
-                $query = fn(Builder $table): array => $this
-                    ->select($narrow($table), $withExceptions)
-                    ->when($last, static fn(Builder $rest): Builder => $rest->where(
-                        'id',
-                        $isNewestFirst ? '<' : '>',
-                        $last,
-                    ))
+                $rest = static fn(Builder $query): Builder => $query->where('id', $isNewestFirst ? '<' : '>', $last);
+                $rows = $this->fetch(static fn(Builder $table): Builder => $narrow($table)
+                    ->when($last, $rest)
                     ->orderBy('id', $isNewestFirst ? 'desc' : 'asc')
-                    ->limit($limit)
-                    ->get()
-                    ->all();
-                $rows = array_values(array_map(self::row(...), $this->read($query)));
+                    ->limit($limit), $withExceptions);
                 $last = count($rows) === $limit ? $rows[$limit - 1]->position : null;
 
                 yield $last ?? $end => $rows;
@@ -85,13 +78,9 @@ final readonly class TableSource implements Source
 
     public function marked(array $marks): array
     {
-        $query = fn(Builder $table): array => $this
-            ->select($table->whereIntegerInRaw('id', $marks), withExceptions: true)
-            ->orderBy('id')
-            ->get()
-            ->all();
+        $marked = static fn(Builder $table): Builder => $table->whereIntegerInRaw('id', $marks)->orderBy('id');
 
-        return array_values(array_map(self::row(...), $this->read($query)));
+        return $this->fetch($marked, withExceptions: true);
     }
 
     public function payload(Row $row): ?string
@@ -154,10 +143,8 @@ final readonly class TableSource implements Source
     private function positions(array $ids, int $upTo): array
     {
         $positions = [];
-        foreach (array_chunk(
-            $this->key === 'id' ? (preg_grep('/^\d{1,18}$/', $ids) ?: []) : $ids,
-            self::MAX_LISTED,
-        ) as $some) {
+        $possible = $this->key === 'id' ? (preg_grep('/^\d{1,18}$/', $ids) ?: []) : $ids;
+        foreach (array_chunk($possible, self::MAX_LISTED) as $some) {
             $found = $this->read(fn(Builder $table): array => $table->whereIn($this->key, $some)->pluck('id')->all());
             array_push($positions, ...array_map(intval(...), $found));
         }
@@ -166,16 +153,13 @@ final readonly class TableSource implements Source
         return array_values(array_filter($positions, static fn(int $position): bool => $position <= $upTo));
     }
 
-    /** Only to spare the extension most of the rows that it would refuse. */
+    /** The extension applies the filter. This only spares it most of the rows that it would refuse. */
     private static function narrow(Builder $query, Filter $filter): Builder
     {
         foreach ([['>=', $filter->range?->since, -1], ['<=', $filter->range?->until, 1]] as [$operator, $at, $side]) {
             if ($at !== null) {
-                $query->where(
-                    'failed_at',
-                    $operator,
-                    gmdate('Y-m-d H:i:s', max(1, $at + ($side * self::FURTHEST_ZONE_SECONDS))),
-                );
+                $widened = max(1, $at + ($side * self::FURTHEST_ZONE_SECONDS));
+                $query->where('failed_at', $operator, gmdate('Y-m-d H:i:s', $widened));
             }
         }
         $queue = Str::afterLast((string) $filter->get('queue'), ':');
@@ -207,6 +191,17 @@ final readonly class TableSource implements Source
         usort($words, static fn(string $a, string $b): int => strlen($b) <=> strlen($a));
 
         return $words[0] ?? null;
+    }
+
+    /**
+     * @param Closure(Builder): Builder $which
+     * @return list<Row>
+     */
+    private function fetch(Closure $which, bool $withExceptions): array
+    {
+        $query = fn(Builder $table): array => $this->select($which($table), $withExceptions)->get()->all();
+
+        return array_values(array_map(self::row(...), $this->read($query)));
     }
 
     private function select(Builder $query, bool $withExceptions): Builder

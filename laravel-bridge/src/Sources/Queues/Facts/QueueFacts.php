@@ -32,12 +32,11 @@ final readonly class QueueFacts implements JsonSerializable
     public function seenAs(?Sight $sight): self
     {
         $unseen = $sight->unseen->queues ?? [];
-        $queues = array_map(static fn(QueueFact $queue): QueueFact => array_intersect([
-            $queue->queue,
-            ...array_column($queue->workedAs, 1),
-        ], $unseen) === []
-                ? $queue
-                : $queue->withUnknownWorkers(), $this->queues);
+        $queues = [];
+        foreach ($this->queues as $queue) {
+            $isSeen = array_intersect([$queue->queue, ...array_column($queue->workedAs, 1)], $unseen) === [];
+            $queues[] = $isSeen ? $queue : $queue->withUnknownWorkers();
+        }
 
         return new self(
             $queues,

@@ -4,16 +4,15 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Sources\Queues\Probes;
 
-use Illuminate\Database\Connection;
 use Illuminate\Database\Query\Builder;
 use Illuminate\Queue\DatabaseQueue;
 use Illuminate\Support\Carbon;
 use Illuminate\Support\Str;
 use QueenMonitor\Native\Requests\Listing;
-use QueenMonitor\Servers\BoundedDatabase;
 use QueenMonitor\Servers\Connections;
 use QueenMonitor\Servers\Target;
 use QueenMonitor\Sources\Queues\Measurement;
+use QueenMonitor\Sources\Queues\QueueDrivers;
 
 /** One grouped query finds and measures every queue of a table. It takes no lock and fetches no payload. */
 final readonly class DatabaseProbe
@@ -31,7 +30,7 @@ final readonly class DatabaseProbe
 
     public function __construct(
         private Connections $connections,
-        private BoundedDatabase $databases,
+        private QueueDrivers $drivers,
     ) {}
 
     /** @param list<Target> $targets */
@@ -39,20 +38,16 @@ final readonly class DatabaseProbe
     {
         $now = Carbon::now()->getTimestamp();
         $retryAfter = $this->connections->retryAfter($connection) ?? 60;
-        $table = (string) $this->connections->option($connection, 'table');
         $names = array_map(static fn(Target $target): string => $target->queue, $targets);
-
-        $rows = $this->databases->use($driver
-            ->getDatabase()
-            ->getName(), static fn(Connection $database): array => self::rows(
-            $database
-                ->table($table)
+        $read = static fn(Builder $table): array => self::rows(
+            $table
                 ->select('queue')
                 ->selectRaw(self::FIGURES, [$now, $now - $retryAfter])
                 ->groupBy('queue'),
             $names,
             $searches,
-        ));
+        );
+        $rows = $this->drivers->inTable($driver, $connection, $read);
 
         $measure = static fn(string|int $name): Measurement => self::measurement(
             new Target($connection, (string) $name),

@@ -19,9 +19,12 @@ use RuntimeException;
  */
 final readonly class RedisNodes
 {
+    /** About a millisecond of the server's time. */
+    public const KEYS_PER_SCAN = 1000;
+
     /** @param array<string, Closure(list<string>): mixed> $senders By address. */
     private function __construct(
-        public string $prefix,
+        private string $prefix,
         private array $senders,
     ) {}
 
@@ -68,8 +71,25 @@ final readonly class RedisNodes
         return array_keys($this->senders);
     }
 
-    public function send(string $address, string ...$command): mixed
+    /** Of all the servers together. */
+    public function keyCount(): int
     {
-        return $this->senders[$address](array_values($command));
+        return array_sum(array_map(static fn(Closure $send): int => (int) $send(['DBSIZE']), $this->senders));
+    }
+
+    /**
+     * One call of SCAN, for the keys that begin with `$start` and go on as `$pattern` says.
+     *
+     * @return array{string, list<string>} The next cursor, and what follows `$start` in each key.
+     */
+    public function scan(string $address, string $cursor, string $start, string $pattern): array
+    {
+        $start = $this->prefix . $start;
+        $match = addcslashes($start, '\\*?[]') . $pattern;
+        /** @var array{string, list<string>} $reply */
+        $reply = $this->senders[$address](['SCAN', $cursor, 'MATCH', $match, 'COUNT', (string) self::KEYS_PER_SCAN]);
+        $rest = static fn(string $key): string => substr($key, strlen($start));
+
+        return [(string) $reply[0], array_map($rest, $reply[1])];
     }
 }

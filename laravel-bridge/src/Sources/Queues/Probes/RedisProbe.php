@@ -9,13 +9,12 @@ use Illuminate\Queue\RedisQueue;
 use Illuminate\Redis\Connections\Connection;
 use Illuminate\Support\Carbon;
 use QueenMonitor\Native\Requests\Listing;
-use QueenMonitor\Servers\BoundedRedis;
-use QueenMonitor\Servers\Connections;
 use QueenMonitor\Servers\Deadline;
 use QueenMonitor\Servers\RedisSlots;
 use QueenMonitor\Servers\Target;
 use QueenMonitor\Servers\Unanswered;
 use QueenMonitor\Sources\Queues\Measurement;
+use QueenMonitor\Sources\Queues\QueueDrivers;
 use QueenMonitor\Version\ExtensionVersion;
 use Throwable;
 
@@ -29,8 +28,7 @@ final readonly class RedisProbe
     private const QUEUES_PER_CALL = 40;
 
     public function __construct(
-        private Connections $connections,
-        private BoundedRedis $redis,
+        private QueueDrivers $drivers,
         private RedisSearch $search,
         private TimeAtHead $heads,
         private Deadline $deadline,
@@ -39,40 +37,30 @@ final readonly class RedisProbe
     /** @param list<Target> $targets */
     public function survey(RedisQueue $driver, string $connection, array $targets, bool $searches): ProbeResult
     {
-        $name = $this->connections->redisConnection($connection);
-        $withRedis = fn(Closure $call): mixed => $this->redis->use($name, $call, $driver->getRedis());
+        $withRedis = fn(Closure $call): mixed => $this->drivers->inRedis($driver, $connection, $call);
         /** @var RedisKeys $keys */
-        $keys = $withRedis(static fn(Connection $redis): RedisKeys => new RedisKeys($driver, $redis));
+        $keys = $withRedis(static fn(Connection $_, RedisKeys $keys): RedisKeys => $keys);
 
         [$names, $listing] = $searches
             ? $this->search->find($connection, $keys, $withRedis)
             : [[], new Listing($connection, 'complete')];
         $askedKeys = array_flip(array_map(static fn(Target $target): string => $keys->of($target->queue), $targets));
-        $others = array_filter(
-            $names,
-            static fn(string $queue): bool => !array_key_exists($keys->of($queue), $askedKeys),
-        );
+        $isOther = static fn(string $queue): bool => !array_key_exists($keys->of($queue), $askedKeys);
+        $others = Target::each($connection, array_values(array_filter($names, $isOther)));
 
-        $measurements = $this->measure(
-            [...$targets, ...Target::each($connection, array_values($others))],
-            $keys,
-            $withRedis,
-        );
+        $measurements = $this->measure([...$targets, ...$others], $keys, $withRedis);
         $this->heads->save($connection);
         $notAQueue = new Unanswered(
             'Its keys in Redis hold something other than a Laravel queue.',
             'Delete those keys, or give the queue another name.',
         );
+        $asked = [];
+        foreach ($targets as $at => $target) {
+            $asked[] = $measurements[$at] ?? Measurement::failed($target, $notAQueue);
+        }
 
         return new ProbeResult(
-            array_map(
-                static fn(Target $target, ?Measurement $figures): Measurement => $figures ?? Measurement::failed(
-                    $target,
-                    $notAQueue,
-                ),
-                $targets,
-                array_slice($measurements, 0, count($targets)),
-            ),
+            $asked,
             array_values(array_filter(array_slice($measurements, count($targets)))),
             $listing,
         );
@@ -125,10 +113,8 @@ final readonly class RedisProbe
 
     private function figures(Target $target, RedisSnapshot $snapshot, int $nowMs): Measurement
     {
-        [
-            [$scheduled, $due,     $firstDueAt],
-            [$held,      $expired, $firstExpiresAt],
-        ] = [$snapshot->delayed, $snapshot->reserved];
+        [$scheduled, $due, $firstDueAt] = $snapshot->delayed;
+        [$held, $expired, $firstExpiresAt] = $snapshot->reserved;
         $now = intdiv($nowMs, 1000);
 
         return new Measurement(

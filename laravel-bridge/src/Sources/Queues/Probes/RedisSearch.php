@@ -55,25 +55,14 @@ final readonly class RedisSearch
     public function find(string $connection, RedisKeys $keys, Closure $withRedis): array
     {
         try {
-            /** @var array{RedisNodes, int} $server */
-            $server = $withRedis(static function (Connection $redis): array {
-                $nodes = RedisNodes::of($redis);
-                $size = static fn(string $address): int => (int) $nodes->send($address, 'DBSIZE');
-
-                return [$nodes, array_sum(array_map($size, $nodes->addresses()))];
-            });
-            [$nodes, $size] = $server;
-            $advance = static fn(RedisScan $scan, float $seconds): mixed => $withRedis(static function () use (
-                $scan,
-                $seconds,
+            /** @var RedisNodes $nodes */
+            $nodes = $withRedis(RedisNodes::of(...));
+            $size = (int) $withRedis($nodes->keyCount(...));
+            $advance = static fn(RedisScan $scan, float $seconds): mixed => $withRedis(static fn() => $scan->advance(
                 $nodes,
                 $keys,
-            ): void {
-                $budget = new Budget($seconds);
-                while (!$scan->isDone() && !$budget->isSpent()) {
-                    $scan->step($nodes, $keys);
-                }
-            });
+                new Budget($seconds),
+            ));
             if ($size > self::SMALL_SERVER_KEYS) {
                 return $this->resume($connection, $nodes, $size, $advance);
             }
@@ -81,16 +70,12 @@ final readonly class RedisSearch
 
             return [self::names($scan->queues), new Listing($connection, 'complete')];
         } catch (Unanswered $fault) {
-            return [
-                [],
-                $fault->isForbidden
-                    ? new Listing(
-                        $connection,
-                        'unsupported',
-                        "The queues of {$connection} cannot be listed without SCAN and DBSIZE. {$fault->getMessage()}",
-                    )
-                    : ProbeResult::failedListing($connection, $fault),
-            ];
+            $forbidden = "The queues of {$connection} cannot be listed without SCAN and DBSIZE. {$fault->getMessage()}";
+            $listing = $fault->isForbidden
+                ? new Listing($connection, 'unsupported', $forbidden)
+                : ProbeResult::failedListing($connection, $fault);
+
+            return [[], $listing];
         }
     }
 
@@ -131,24 +116,14 @@ final readonly class RedisSearch
         if (($progress['ended_at'] ?? 0) > ($now->getTimestamp() - self::FRESH_SECONDS)) {
             return [$names, new Listing($connection, 'complete')];
         }
-        $percent = min(99, intdiv(100 * $scan->calls * RedisScan::KEYS_PER_CALL, $size));
+        $percent = min(99, intdiv(100 * $scan->calls * RedisNodes::KEYS_PER_SCAN, $size));
+        $keys = number_format($size);
+        $searched = "The Redis of {$connection} has {$keys} keys, of which about {$percent}% have been searched for queues.";
+        $next = $isKept
+            ? 'Each run goes on from where the last one left off in the default cache.'
+            : 'The search cannot go further while the default cache does not keep its place.';
 
-        return [
-            $names,
-            new Listing(
-                $connection,
-                'partial',
-                "The Redis of {$connection} has "
-                . number_format($size)
-                . " keys, of which about {$percent}% have been "
-                . 'searched for queues. '
-                . (
-                    $isKept
-                        ? 'Each run goes on from where the last one left off in the default cache.'
-                        : 'The search cannot go further while the default cache does not keep its place.'
-                ),
-            ),
-        ];
+        return [$names, new Listing($connection, 'partial', "{$searched} {$next}")];
     }
 
     /**

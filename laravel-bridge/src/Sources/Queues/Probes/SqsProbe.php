@@ -6,6 +6,7 @@ namespace QueenMonitor\Sources\Queues\Probes;
 
 use Illuminate\Contracts\Queue\Queue;
 use QueenMonitor\Servers\Connections;
+use QueenMonitor\Servers\Deadline;
 use QueenMonitor\Servers\Target;
 use QueenMonitor\Sources\Queues\Measurement;
 use ReflectionMethod;
@@ -21,11 +22,13 @@ final readonly class SqsProbe
 
     public function __construct(
         private Connections $connections,
+        private Deadline $deadline,
     ) {}
 
     /** @param Queue $driver Laravel's SQS driver, or Laravel Cloud's, which passes such calls on to one. */
-    public function measure(Queue $driver, Target $target, float $timeout): Measurement
+    public function measure(Queue $driver, Target $target): Measurement
     {
+        $timeout = $this->deadline->timeout();
         // By name, because the package does not depend on the AWS SDK.
         $ask = static fn(string $method, string ...$arguments): mixed => method_exists($driver, $method)
             ? (new ReflectionMethod($driver, $method))->invoke($driver, ...$arguments)
