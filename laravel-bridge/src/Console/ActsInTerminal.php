@@ -25,11 +25,11 @@ trait ActsInTerminal
     {
         [$entry, $preview] = [new Entry($reports, $plan, Terminal::user()), $plan->preview];
         if ($this->option('json') !== true) {
-            array_map(fn(string $fact) => $this->line(Terminal::text($fact)), $preview->facts);
+            $this->say(...$preview->facts);
             if ($preview->rows !== []) {
                 $this->rows($preview->headers, $preview->rows);
             }
-            $this->warnOf($preview->warnings);
+            $this->warnOf(...$preview->warnings);
         }
         if ($plan->count === 0 || $this->option('dry-run') === true) {
             return $entry;

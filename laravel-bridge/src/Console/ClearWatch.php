@@ -35,10 +35,10 @@ final class ClearWatch
 
     private const SEARCH_SECONDS = 5.0;
 
-    /** From the start of the search to the end of the command. */
+    /** A clear counts as at once if the command ends this soon after the search began. */
     private const AT_ONCE_SECONDS = 2.0;
 
-    /** Of a command that has yet to reach for its queue. */
+    /** The clearing command's input, until that command resolves the queue manager. */
     private ?InputInterface $input = null;
 
     /** @var ?Closure(): void Notes what was seen, once the queues have been cleared. */
@@ -139,7 +139,7 @@ final class ClearWatch
         return array_map($identity->actual(...), Target::each($connection, $queues));
     }
 
-    /** Nothing of ours may stop the command. Its locks are then unsure. */
+    /** A fault of ours must not stop queue:clear. The locks of the cleared jobs then stay "unsure". */
     private function quietly(callable $work): void
     {
         try {

@@ -22,7 +22,7 @@ abstract class FilterCommand extends ReportCommand
         {--batch= : The id of a batch}
         {--json : Print JSON}';
 
-    /** As it was read for the report: "2h" means another time a moment later. */
+    /** Kept from the report, since "2h" means another time a moment later. */
     private ?Filter $filter = null;
 
     /** @throws Unavailable */
@@ -30,7 +30,7 @@ abstract class FilterCommand extends ReportCommand
     {
         $filter = Filter::typed($this->typed(...), (array) $this->argument('id'));
         $this->filter = $filter;
-        // Left out, an unset shell variable would widen what is meant.
+        // An empty option is often an unset shell variable, and ignoring it would match too many jobs.
         foreach (array_diff(Filter::FIELDS, array_keys($filter->fields)) as $name) {
             if ($this->input->hasParameterOption("--{$name}")) {
                 throw new Unavailable('invalid', "--{$name} is empty. Give it a value, or leave it out.");
@@ -49,11 +49,11 @@ abstract class FilterCommand extends ReportCommand
 
     protected function sayNothingMatches(): void
     {
-        $this->line(Terminal::text(
+        $this->say(
             $this->filterInWords() === null
                 ? $this->laravel->make(ManagedQueues::class)->noFailedJob()
                 : "No failed job matches {$this->filterInWords()}.",
-        ));
+        );
     }
 
     protected function filterInWords(): ?string

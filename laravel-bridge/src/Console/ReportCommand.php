@@ -12,7 +12,6 @@ use QueenMonitor\Native\Times;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Settings\Settings;
 use QueenMonitor\Sources\Sight\Coverage;
-use QueenMonitor\Text\Mask;
 use QueenMonitor\Wording\Figures;
 use QueenMonitor\Wording\SightNotices;
 use Symfony\Component\Console\Helper\Table;
@@ -21,10 +20,10 @@ use Symfony\Component\Console\Input\ArgvInput;
 use Symfony\Component\Console\Output\ConsoleOutputInterface;
 use Symfony\Component\Console\Output\OutputInterface;
 
-/** A command that prints one report, as a table or with `--json`. A store that cannot be read is never zeros. */
+/** A command that prints one report, as a table or with `--json`. An unreadable store is an error, never a report of zeros. */
 abstract class ReportCommand extends Command
 {
-    /** Set by a report that is made of what workers reported, so that it says what it lacks. */
+    /** What the workers' reports lack. A command that shows those reports sets it, and it is printed as warnings. */
     protected ?Sight $sight = null;
 
     /** @var list<string> A fault can reach a report by two ways, and is printed once. */
@@ -63,7 +62,7 @@ abstract class ReportCommand extends Command
             return $this->exitCode($report);
         }
         $this->show($report);
-        $this->warnOf($warnings);
+        $this->warnOf(...$warnings);
 
         return $this->exitCode($report);
     }
@@ -96,17 +95,32 @@ abstract class ReportCommand extends Command
         return $text === '' ? null : $text;
     }
 
-    /** @return array<string, mixed> As its JSON has it. */
+    /** @return array<string, mixed> The report as arrays, with the keys of its JSON. */
     protected static function plain(mixed $report): array
     {
         /** @var array<string, mixed> */
         return json_decode(json_encode($report, JSON_INVALID_UTF8_SUBSTITUTE | JSON_THROW_ON_ERROR), true);
     }
 
-    /** @param list<string> $sentences */
-    protected function warnOf(array $sentences): void
+    /** A line for each text that is not empty. Users' text in it stays text. */
+    protected function say(?string ...$texts): void
     {
-        foreach (array_diff($sentences, $this->warned) as $sentence) {
+        foreach (array_filter($texts) as $text) {
+            $this->line(Terminal::text($text));
+        }
+    }
+
+    /** An indented line for each text that is not empty. */
+    protected function sayIndented(?string ...$texts): void
+    {
+        foreach (array_filter($texts) as $text) {
+            $this->line('    ' . Terminal::text($text));
+        }
+    }
+
+    protected function warnOf(?string ...$sentences): void
+    {
+        foreach (array_diff(array_filter($sentences), $this->warned) as $sentence) {
             $this->warned[] = $sentence;
             $this->warn(Terminal::text($sentence));
         }
@@ -116,12 +130,12 @@ abstract class ReportCommand extends Command
      * A table whose columns of figures are set to the right.
      *
      * @param list<string> $headers
-     * @param list<list<string|int|float|null>> $rows
+     * @param list<array<string|int|float|null>> $rows
      */
     protected function rows(array $headers, array $rows): void
     {
         $cell = static fn(string|int|float|null $cell): string => Terminal::text((string) ($cell ?? Figures::UNKNOWN));
-        $rows = array_map(static fn(array $row): array => array_map($cell, $row), $rows);
+        $rows = array_map(static fn(array $row): array => array_map($cell, array_values($row)), $rows);
         $table = (new Table($this->output))
             ->setHeaders($headers)
             ->setRows($rows);
@@ -133,6 +147,14 @@ abstract class ReportCommand extends Command
             }
         }
         $table->render();
+    }
+
+    /** @param list<array<string, string|int|float|null>> $rows Each cell under its header. No rows print no table. */
+    protected function tabulate(array $rows): void
+    {
+        if ($rows !== []) {
+            $this->rows(array_keys($rows[0]), $rows);
+        }
     }
 
     /** @throws Unavailable */
@@ -182,7 +204,6 @@ abstract class ReportCommand extends Command
     /** @param array<string, mixed> $value */
     private function json(array $value): void
     {
-        $flags = JSON_UNESCAPED_SLASHES | JSON_PRESERVE_ZERO_FRACTION;
-        $this->output->writeln(Mask::json($value, $flags), OutputInterface::OUTPUT_RAW);
+        Terminal::json($this->output, $value, JSON_UNESCAPED_SLASHES | JSON_PRESERVE_ZERO_FRACTION);
     }
 }

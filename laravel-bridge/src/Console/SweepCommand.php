@@ -21,11 +21,11 @@ abstract class SweepCommand extends FilterCommand
         {--dry-run : Only say what matches}
         {--force : Do not ask}';
 
-    /** @return 'retry'|'discard' */
-    abstract protected function action(): string;
+    /** @var 'retry'|'discard' */
+    protected string $action;
 
     /** As in "3 jobs retried". */
-    abstract protected function pastTense(): string;
+    protected string $pastTense;
 
     protected function report(Reports $reports): array
     {
@@ -37,13 +37,13 @@ abstract class SweepCommand extends FilterCommand
             );
         }
         $this->laravel->make(Deadline::class)->allow(INF);
-        $choice = $this->laravel->make(Chooser::class)->choose($reports, $this->action(), $filter, null, null);
+        $choice = $this->laravel->make(Chooser::class)->choose($reports, $this->action, $filter, null, null);
         $entry = $this->act($reports, $this->laravel->make(Sweep::class)->plan(Order::of($choice, $pace), $choice));
         [$doubtful, $isDryRun] = [$choice->tally->doubtful, $this->option('dry-run') === true];
 
         return [
             ...$choice->jsonSerialize(),
-            $this->pastTense() => $entry->done,
+            $this->pastTense => $entry->done,
             'skipped' => $entry->left->count,
             'taken_by_others' => $entry->gone,
             'not_found' => $filter->fields === [] ? max(0, count($filter->ids) - $choice->tally->jobs) : 0,
@@ -65,17 +65,15 @@ abstract class SweepCommand extends FilterCommand
         }
         $this->line(
             $report['dry_run']
-                ? "Nothing was {$this->pastTense()}."
-                : Sweep::result($this->action(), (int) data_get($report, $this->pastTense())),
+                ? "Nothing was {$this->pastTense}."
+                : Sweep::result($this->action, (int) data_get($report, $this->pastTense)),
         );
-        $this->warnOf(
-            $report['not_found'] === 0
-                ? []
-                : [number_format($report['not_found']) . ' of those ids named no failed job.'],
-        );
-        $this->warnOf($report['notes']);
+        if ($report['not_found'] > 0) {
+            $this->warnOf(number_format($report['not_found']) . ' of those ids named no failed job.');
+        }
+        $this->warnOf(...$report['notes']);
         foreach (array_slice($report['skipped_jobs'], 0, 10) as $job) {
-            $this->line('    ' . Terminal::text("{$job['id']}  {$job['reason']}"));
+            $this->sayIndented("{$job['id']}  {$job['reason']}");
         }
     }
 

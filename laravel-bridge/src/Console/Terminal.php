@@ -7,6 +7,7 @@ namespace QueenMonitor\Console;
 use QueenMonitor\Text\Mask;
 use QueenMonitor\Text\PlainText;
 use Symfony\Component\Console\Formatter\OutputFormatter;
+use Symfony\Component\Console\Output\OutputInterface;
 
 final class Terminal
 {
@@ -18,6 +19,12 @@ final class Terminal
         return (
             (string) (getenv('SUDO_USER') ?: getenv('USER') ?: $account ?? 'someone') . ' on ' . (string) gethostname()
         );
+    }
+
+    /** Written raw, so that no text in it is read as console markup. */
+    public static function json(OutputInterface $output, mixed $value, int $flags = JSON_UNESCAPED_SLASHES): void
+    {
+        $output->writeln(Mask::json($value, $flags), OutputInterface::OUTPUT_RAW);
     }
 
     /** Users' text without its secrets, kept from moving the cursor, reordering the line or being read as console markup. */

@@ -5,21 +5,22 @@ declare(strict_types=1);
 namespace QueenMonitor\Console;
 
 use QueenMonitor\Native\Unavailable;
+use QueenMonitor\Text\ClassName;
 
 /** A class as people type it: in any case, without its namespace, or after a shell has eaten its backslashes. */
 final class TypedClass
 {
     /**
-     * The text itself if it names none of them.
+     * The one of `$classes` that is meant, or else the typed name.
      *
      * @param list<string> $classes
      * @throws Unavailable
      */
     public static function among(string $typed, array $classes): string
     {
-        $typed = (string) preg_replace('/(::class|\.php)$/', '', trim($typed, " \t\r\n'\"\\"));
+        $typed = ClassName::typed(trim($typed, " \t\r\n'\"\\"));
         $bare = static fn(string $name): string => mb_strtolower(str_replace(['\\', '/'], '', $name));
-        $ending = '\\' . mb_strtolower((string) preg_replace('~[/\\\\]+~', '\\', $typed));
+        $ending = '\\' . mb_strtolower($typed);
         $readings = [
             static fn(string $class): bool => $class === $typed,
             static fn(string $class): bool => $bare($class) === $bare($typed),

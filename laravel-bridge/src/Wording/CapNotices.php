@@ -44,36 +44,26 @@ final class CapNotices
     /** @return list<string> */
     public static function ofFailures(FailuresReport $failures): array
     {
-        return [
-            ...(
-                in_array('other', array_column($failures->groups, 'cause'), true)
-                    ? [
-                        'There are more causes than can be kept apart, so the least important are listed together as "other causes". php artisan queen:prune --class forgets those of a class.',
-                    ]
-                    : []
-            ),
-            ...(
-                $failures->repeatCrashersLeftOut > 0
-                    ? [
-                        'The jobs that killed more than one worker are too many to list: '
-                        . number_format($failures->repeatCrashersLeftOut)
-                        . ' left out.',
-                    ]
-                    : []
-            ),
-        ];
+        $leftOut = number_format($failures->repeatCrashersLeftOut);
+
+        return array_values(array_filter([
+            in_array('other', array_column($failures->groups, 'cause'), true)
+                ? 'There are more causes than can be kept apart, so the least important are listed together as "other causes". php artisan queen:prune --class forgets those of a class.'
+                : null,
+            $failures->repeatCrashersLeftOut > 0
+                ? "The jobs that killed more than one worker are too many to list: {$leftOut} left out."
+                : null,
+        ]));
     }
 
     /** @return list<string> */
     public static function ofWorkers(WorkersReport $workers): array
     {
+        $leftOut = number_format($workers->leftOut);
+
         return (
             $workers->leftOut > 0
-                ? [
-                    'A host has more workers than it can list: '
-                    . number_format($workers->leftOut)
-                    . ' left out. Their attempts are counted.',
-                ]
+                ? ["A host has more workers than it can list: {$leftOut} left out. Their attempts are counted."]
                 : []
         );
     }
@@ -81,13 +71,8 @@ final class CapNotices
     /** @return list<string> */
     public static function ofQueues(Fleet $fleet): array
     {
-        return (
-            $fleet->queuesCapped
-                ? [
-                    'More queues have been worked than can be remembered, so those idle longest may be missing from the list of queues. '
-                    . self::CURE,
-                ]
-                : []
-        );
+        $notice = 'More queues have been worked than can be remembered, so those idle longest may be missing from the list of queues. ';
+
+        return $fleet->queuesCapped ? [$notice . self::CURE] : [];
     }
 }

@@ -15,23 +15,17 @@ final class HistoryNotices
         if ($coverage->failuresSince === null) {
             return 'The history is empty. An attempt is in it some 10 seconds after it ends.';
         }
-        [$failures, $successes] = [
-            self::time($coverage->failuresSince),
-            self::time((string) $coverage->successesSince),
-        ];
+        $failures = LocalTime::format($coverage->failuresSince);
+        $successes = LocalTime::format((string) $coverage->successesSince);
         $held = $failures === $successes
             ? "The history reaches back to {$failures}"
             : "The history has failures since {$failures}, and successes since {$successes}";
 
-        return (
-            "{$held}. It keeps successes for "
-            . Figures::some($coverage->successDays, 'day')
-            . ' and failures for '
-            . Figures::some($coverage->failureDays, 'day')
-            . ', within '
-            . number_format(intdiv($coverage->maxBytes, 1 << 20))
-            . ' MB.'
-        );
+        $successDays = Figures::some($coverage->successDays, 'day');
+        $failureDays = Figures::some($coverage->failureDays, 'day');
+        $megabytes = number_format(intdiv($coverage->maxBytes, 1 << 20));
+
+        return "{$held}. It keeps successes for {$successDays} and failures for {$failureDays}, within {$megabytes} MB.";
     }
 
     /** @return list<string> */
@@ -80,7 +74,7 @@ final class HistoryNotices
             : 'This search looked at '
             . Figures::some($report->lookedAt, 'attempt')
             . ', back to '
-            . self::time($report->lookedBackTo)
+            . LocalTime::format($report->lookedBackTo)
             . '. Older ones may match too.';
     }
 
@@ -89,17 +83,14 @@ final class HistoryNotices
         return $report->lookedAheadTo === null
             ? null
             : 'Any attempt that was still running at '
-            . self::time($report->lookedAheadTo)
+            . LocalTime::format($report->lookedAheadTo)
             . ' is left out: too many have ended since. To find it, search by its job or tag, or with no until.';
-    }
-
-    public static function time(string $rfc3339): string
-    {
-        return LocalTime::format($rfc3339);
     }
 
     private static function between(string $from, string $to): string
     {
-        return $from === $to ? 'at ' . self::time($from) : 'from ' . self::time($from) . ' to ' . self::time($to);
+        return $from === $to
+            ? 'at ' . LocalTime::format($from)
+            : 'from ' . LocalTime::format($from) . ' to ' . LocalTime::format($to);
     }
 }

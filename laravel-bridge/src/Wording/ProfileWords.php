@@ -23,15 +23,12 @@ final class ProfileWords
 
     public static function basis(ProfileReport $profile): string
     {
-        return (
-            'From '
-            . Figures::some($profile->samples, 'sample')
-            . ' over '
-            . Figures::duration($profile->sampledMs)
-            . ' of work'
-            . ($profile->tornSamples > 0 ? ', with ' . number_format($profile->tornSamples) . ' torn and dropped' : '')
-            . ($profile->samples < self::FEW_SAMPLES ? '. That is few, so the shares are rough.' : '.')
-        );
+        $samples = Figures::some($profile->samples, 'sample');
+        $work = Figures::duration($profile->sampledMs);
+        $torn = $profile->tornSamples > 0 ? ', with ' . number_format($profile->tornSamples) . ' torn and dropped' : '';
+        $caveat = $profile->samples < self::FEW_SAMPLES ? ' That is few, so the shares are rough.' : '';
+
+        return "From {$samples} over {$work} of work{$torn}.{$caveat}";
     }
 
     /** @return array<string, float> */
@@ -61,17 +58,13 @@ final class ProfileWords
 
     public static function repeats(RepeatedLine $query): string
     {
-        return (
-            'One query ran '
-            . Figures::some($query->averageTimes, 'time')
-            . ' an attempt in '
-            . Figures::some($query->attempts, 'attempt')
-            . (
-                $query->mostTimes > $query->averageTimes
-                    ? ', and ' . number_format($query->mostTimes) . ' at most:'
-                    : ':'
-            )
-        );
+        $times = Figures::some($query->averageTimes, 'time');
+        $attempts = Figures::some($query->attempts, 'attempt');
+        $most = $query->mostTimes > $query->averageTimes
+            ? ', and ' . number_format($query->mostTimes) . ' at most'
+            : '';
+
+        return "One query ran {$times} an attempt in {$attempts}{$most}:";
     }
 
     /** @return list<string> What one attempt used, if anything. */
@@ -103,16 +96,10 @@ final class ProfileWords
 
     public static function side(ReleaseFigures $side): string
     {
-        return (
-            ReleaseName::short($side->release)
-            . ': median '
-            . Figures::duration($side->p50Ms)
-            . ', and '
-            . number_format($side->wentWrong)
-            . ' of '
-            . Figures::some($side->attempts, 'attempt')
-            . ' went wrong'
-        );
+        $median = Figures::duration($side->p50Ms);
+        $share = number_format($side->wentWrong) . ' of ' . Figures::some($side->attempts, 'attempt');
+
+        return ReleaseName::short($side->release) . ": median {$median}, and {$share} went wrong";
     }
 
     /** @return list<string> */
@@ -129,12 +116,8 @@ final class ProfileWords
 
     private static function calls(int|float $count, string $noun, string $nouns, int|float|null $milliseconds): string
     {
-        return (float) $count === 0.0
-            ? "no {$nouns}"
-            : Figures::count($count)
-            . ' '
-            . ((float) $count === 1.0 ? $noun : $nouns)
-            . ' in '
-            . Figures::duration($milliseconds);
+        $calls = Figures::count($count) . ' ' . ((float) $count === 1.0 ? $noun : $nouns);
+
+        return (float) $count === 0.0 ? "no {$nouns}" : "{$calls} in " . Figures::duration($milliseconds);
     }
 }

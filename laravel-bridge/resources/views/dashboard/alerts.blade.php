@@ -1,5 +1,5 @@
 @extends('queen-monitor::dashboard.layout', ['title' => 'Alerts', 'section' => 'alerts'])
-@use('QueenMonitor\Http\Dashboard\Format')
+@use('QueenMonitor\Wording\LocalTime')
 @use('QueenMonitor\Wording\Figures')
 
 @section('lead')
@@ -68,7 +68,7 @@
                     </summary>
                     <div class="explanation">
                         <p class="muted">
-                            {{ ucfirst($incident->severity) }}, opened {{ Format::time($incident->since, 'D j M, H:i:s') }}@if ($incident->acknowledgedBy !== null), acknowledged by {{ $incident->acknowledgedBy }}@endif. As last seen:
+                            {{ ucfirst($incident->severity) }}, opened {{ LocalTime::format($incident->since, 'D j M, H:i:s') }}@if ($incident->acknowledgedBy !== null), acknowledged by {{ $incident->acknowledgedBy }}@endif. As last seen:
                         </p>
                         <p class="lines">{{ $incident->message }}</p>
                         <div class="actions">@include('queen-monitor::dashboard.parts.finding-link', ['of' => $incident, 'hasEnded' => true])</div>

@@ -27,20 +27,15 @@
                 </div>
             </header>
             @if ($causes !== [])
-                <div class="scroll">
-                    <table id="causes">
-                        <thead><tr><th>Class</th><th>Why it failed</th><th class="number">Jobs</th></tr></thead>
-                        <tbody>
-                            @foreach ($causes as $cause)
-                                <tr>
-                                    <th scope="row">@include('queen-monitor::dashboard.parts.class-link', ['name' => $cause['class']])</th>
-                                    <td data-label="Why it failed" class="wide said">{{ $cause['exception'] }} <small>{{ $cause['message'] }}</small></td>
-                                    <td data-label="Jobs" class="number"><a href="{{ $address->to('failed', ['batch' => $batch->id, 'class' => $cause['class'], 'group' => $cause['group']]) }}">{{ number_format($cause['jobs']) }}</a></td>
-                                </tr>
-                            @endforeach
-                        </tbody>
-                    </table>
-                </div>
+                @component('queen-monitor::dashboard.parts.table', ['tableId' => 'causes', 'texts' => ['Class', 'Why it failed'], 'numbers' => ['Jobs']])
+                    @foreach ($causes as $cause)
+                        <tr>
+                            <th scope="row">@include('queen-monitor::dashboard.parts.class-link', ['name' => $cause['class']])</th>
+                            <td data-label="Why it failed" class="wide said">{{ $cause['exception'] }} <small>{{ $cause['message'] }}</small></td>
+                            <td data-label="Jobs" class="number"><a href="{{ $address->to('failed', ['batch' => $batch->id, 'class' => $cause['class'], 'group' => $cause['group']]) }}">{{ number_format($cause['jobs']) }}</a></td>
+                        </tr>
+                    @endforeach
+                @endcomponent
             @endif
             @if (($others = $batch->failed - array_sum(array_column($causes, 'jobs'))) > 0)
                 <p class="caveat">{{ Figures::some($others, 'failed job is', 'failed jobs are') }} not listed: queued again, discarded, or past what this page reads.</p>

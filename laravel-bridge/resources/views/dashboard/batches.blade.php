@@ -17,24 +17,19 @@
             @if ($batches === [])
                 <p class="empty">{{ $address->get('unfinished') === null ? 'There is no batch. Those made with Bus::batch() appear here.' : 'No batch of the last week is unfinished.' }}</p>
             @else
-                <div class="scroll">
-                    <table>
-                        <thead><tr><th>Batch</th><th>State</th><th>Progress</th><th class="number">Jobs</th><th class="number">Failed</th><th class="number">Time left</th><th class="number">Created</th></tr></thead>
-                        <tbody>
-                            @foreach ($batches as $batch)
-                                <tr id="batch-{{ md5($batch->id) }}">
-                                    <th scope="row"><a href="{{ $address->to('batches/batch', ['id' => $batch->id]) }}">{{ $batch->name === '' ? $batch->id : $batch->name }}</a> <small>{{ $batch->connection }}:{{ $batch->queue }}</small></th>
-                                    <td data-label="State">@include('queen-monitor::dashboard.parts.badge', Stalls::badge($batch, $stalls[$batch->id] ?? null))</td>
-                                    <td data-label="Progress" class="double">@include('queen-monitor::dashboard.parts.batch-progress') <small>{{ $batch->percent }}%</small></td>
-                                    <td data-label="Jobs" class="number">{{ Figures::count($batch->total) }}</td>
-                                    <td data-label="Failed" class="number {{ $batch->failed > 0 ? 'bad' : 'zero' }}">{{ Figures::count($batch->failed) }}</td>
-                                    <td data-label="Time left" class="number">{{ Figures::seconds($batch->secondsLeft) }}</td>
-                                    <td data-label="Created" class="number">@include('queen-monitor::dashboard.parts.time', ['at' => $batch->createdAt])</td>
-                                </tr>
-                            @endforeach
-                        </tbody>
-                    </table>
-                </div>
+                @component('queen-monitor::dashboard.parts.table', ['texts' => ['Batch', 'State', 'Progress'], 'numbers' => ['Jobs', 'Failed', 'Time left', 'Created']])
+                    @foreach ($batches as $batch)
+                        <tr id="batch-{{ md5($batch->id) }}">
+                            <th scope="row"><a href="{{ $address->to('batches/batch', ['id' => $batch->id]) }}">{{ $batch->name === '' ? $batch->id : $batch->name }}</a> <small>{{ $batch->connection }}:{{ $batch->queue }}</small></th>
+                            <td data-label="State">@include('queen-monitor::dashboard.parts.badge', Stalls::badge($batch, $stalls[$batch->id] ?? null))</td>
+                            <td data-label="Progress" class="double">@include('queen-monitor::dashboard.parts.batch-progress') <small>{{ $batch->percent }}%</small></td>
+                            <td data-label="Jobs" class="number">{{ Figures::count($batch->total) }}</td>
+                            <td data-label="Failed" class="number {{ $batch->failed > 0 ? 'bad' : 'zero' }}">{{ Figures::count($batch->failed) }}</td>
+                            <td data-label="Time left" class="number">{{ Figures::seconds($batch->secondsLeft) }}</td>
+                            <td data-label="Created" class="number">@include('queen-monitor::dashboard.parts.time', ['at' => $batch->createdAt])</td>
+                        </tr>
+                    @endforeach
+                @endcomponent
             @endif
             @include('queen-monitor::dashboard.parts.older')
         </section>

@@ -4,7 +4,7 @@
 @section('content')
     @include('queen-monitor::dashboard.parts.fault')
     @if ($fault === null)
-        {{-- A refresh must not change what was read into something else. --}}
+        {{-- Kept through a refresh, so that the button confirms the preview that the visitor read. --}}
         <section class="card" id="confirm" data-keep>
             <header><h2>{{ $choice->selection->count === 0 ? "Nothing to {$action}" : $preview->question }}</h2></header>
             @if ($choice->tally->jobs === 0 && $preview->warnings === [])

@@ -12,15 +12,7 @@
             @include('queen-monitor::dashboard.parts.kept-query', ['names' => ['group', 'batch']])
         </form>
     </section>
-    @php($narrowed = array_filter(['group' => 'Failure group', 'batch' => 'Batch'], fn (string $name) => $address->get($name) !== null, ARRAY_FILTER_USE_KEY))
-    @if ($narrowed !== [])
-        <p class="chips" id="narrowed">
-            Only
-            @foreach ($narrowed as $name => $label)
-                <a class="button" href="{{ $address->with([$name => null, 'before' => null]) }}" title="Remove this filter"><small>{{ $label }}</small> {{ $address->get($name) }} ×</a>
-            @endforeach
-        </p>
-    @endif
+    @include('queen-monitor::dashboard.parts.narrowed', ['labels' => ['group' => 'Failure group', 'batch' => 'Batch']])
     @include('queen-monitor::dashboard.parts.fault')
     @inject('managed', 'QueenMonitor\Sources\Queues\ManagedQueues')
     @foreach ($managed->failedJobsNotices() as $notice)
@@ -51,46 +43,40 @@
             @if ($page->jobs === [])
                 <p class="empty">{{ $page->next !== null ? 'None of those that were searched matches.' : ($filter->isEmpty() ? $managed->noFailedJob() : 'No failed job '.($page->tally->doubtful->count > 0 ? 'is sure to match' : 'matches')." {$filter->inWords()}.") }}</p>
             @else
-                <div class="scroll">
-                    <table>
-                        <thead>
-                            <tr>
-                                @if ($mayManage)<th class="tick"><input type="checkbox" id="tick-all" aria-label="Tick all on this page"></th>@endif
-                                <th>Job</th><th>Why</th><th>Queue</th><th class="number">Failed</th>
-                                @if ($mayManage)<th><span class="unseen">Actions</span></th>@endif
-                            </tr>
-                        </thead>
-                        <tbody>
-                            @foreach ($page->jobs as $job)
-                                <tr id="failed-{{ $job->row->position }}">
-                                    @if ($mayManage)<td class="tick"><input type="checkbox" name="ids[]" value="{{ $job->row->id }}" aria-label="Tick {{ $job->row->id }}"></td>@endif
-                                    <th scope="row">
-                                        @include('queen-monitor::dashboard.parts.class-link', ['name' => $job->line->class])
-                                        @include('queen-monitor::dashboard.parts.job-link', ['id' => $job->line->jobId ?: $job->row->id])
-                                    </th>
-                                    <td data-label="Why" class="wide said">
-                                        @if ($job->line->group !== null)
-                                            <a href="{{ $address->to('failures', ['class' => $job->line->class, 'group' => $job->line->group, 'window' => '30d']) }}" title="Its failure group">{{ $job->line->exception }}</a>
-                                        @else
-                                            {{ $job->line->exception }}
-                                        @endif
-                                        <small>{{ $job->line->message }}</small>
-                                        @if ($job->flaw() !== null) <small class="bad">{{ $job->flaw() }}</small> @endif
-                                    </td>
-                                    <td data-label="Queue">{{ $job->queue }} <small>{{ $job->row->connection }}</small></td>
-                                    <td data-label="Failed" class="number">@include('queen-monitor::dashboard.parts.time', ['at' => $job->line->failedAt]) @unless ($job->line->isTimeSure) <small>Its zone is in doubt</small> @endunless</td>
-                                    @if ($mayManage)
-                                        <td class="number wide">
-                                            <a href="{{ $address->to('failed/arguments', ['id' => $job->row->id]) }}">Arguments</a>
-                                            <button name="only" value="{{ $job->row->id }}" @disabled($job->flaw() !== null)>Retry</button>
-                                            <button name="only" value="{{ $job->row->id }}" formaction="{{ $address->to('failed/discard') }}" data-confirm="Discard this job for good?">Discard</button>
-                                        </td>
-                                    @endif
-                                </tr>
-                            @endforeach
-                        </tbody>
-                    </table>
-                </div>
+                @component('queen-monitor::dashboard.parts.table')
+                    @slot('head')
+                        @if ($mayManage)<th class="tick"><input type="checkbox" id="tick-all" aria-label="Tick all on this page"></th>@endif
+                        <th>Job</th><th>Why</th><th>Queue</th><th class="number">Failed</th>
+                        @if ($mayManage)<th><span class="unseen">Actions</span></th>@endif
+                    @endslot
+                    @foreach ($page->jobs as $job)
+                        <tr id="failed-{{ $job->row->position }}">
+                            @if ($mayManage)<td class="tick"><input type="checkbox" name="ids[]" value="{{ $job->row->id }}" aria-label="Tick {{ $job->row->id }}"></td>@endif
+                            <th scope="row">
+                                @include('queen-monitor::dashboard.parts.class-link', ['name' => $job->line->class])
+                                @include('queen-monitor::dashboard.parts.job-link', ['id' => $job->line->jobId ?: $job->row->id])
+                            </th>
+                            <td data-label="Why" class="wide said">
+                                @if ($job->line->group !== null)
+                                    <a href="{{ $address->to('failures', ['class' => $job->line->class, 'group' => $job->line->group, 'window' => '30d']) }}" title="Its failure group">{{ $job->line->exception }}</a>
+                                @else
+                                    {{ $job->line->exception }}
+                                @endif
+                                <small>{{ $job->line->message }}</small>
+                                @if ($job->flaw() !== null) <small class="bad">{{ $job->flaw() }}</small> @endif
+                            </td>
+                            <td data-label="Queue">{{ $job->queue }} <small>{{ $job->row->connection }}</small></td>
+                            <td data-label="Failed" class="number">@include('queen-monitor::dashboard.parts.time', ['at' => $job->line->failedAt]) @unless ($job->line->isTimeSure) <small>Its zone is in doubt</small> @endunless</td>
+                            @if ($mayManage)
+                                <td class="number wide">
+                                    <a href="{{ $address->to('failed/arguments', ['id' => $job->row->id]) }}">Arguments</a>
+                                    <button name="only" value="{{ $job->row->id }}" @disabled($job->flaw() !== null)>Retry</button>
+                                    <button name="only" value="{{ $job->row->id }}" formaction="{{ $address->to('failed/discard') }}" data-confirm="Discard this job for good?">Discard</button>
+                                </td>
+                            @endif
+                        </tr>
+                    @endforeach
+                @endcomponent
             @endif
             <p class="caveat while-ticked">This list stays as it is while jobs are ticked.</p>
             @include('queen-monitor::dashboard.parts.older', ['next' => $page->next, 'remark' => $page->isCutShort ? 'The search stopped before the oldest job.' : null])

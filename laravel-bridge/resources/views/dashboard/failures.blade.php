@@ -30,25 +30,20 @@
         @if ($crashers !== [])
             <section class="card" id="crashers">
                 <header><h2>Jobs that keep killing their worker</h2></header>
-                <div class="scroll">
-                    <table>
-                        <thead><tr><th>Job</th><th>Cause</th><th>State</th><th class="number">Crashes</th><th class="number">Last</th></tr></thead>
-                        <tbody>
-                            @foreach ($crashers as $job)
-                                <tr id="crasher-{{ md5($job->jobId) }}">
-                                    <th scope="row">
-                                        @include('queen-monitor::dashboard.parts.job-link', ['id' => $job->jobId])
-                                        <small>{{ $job->class }}</small>
-                                    </th>
-                                    <td data-label="Cause">{{ ucfirst($job->summary) }}</td>
-                                    <td data-label="State">@include('queen-monitor::dashboard.parts.badge', $job->unfinished ? ['level' => 'error', 'label' => 'Unfinished'] : ['level' => 'quiet', 'label' => 'Ended'])</td>
-                                    <td data-label="Crashes" class="number">{{ Figures::count($job->crashes) }}</td>
-                                    <td data-label="Last" class="number">@include('queen-monitor::dashboard.parts.time', ['at' => $job->lastSeen])</td>
-                                </tr>
-                            @endforeach
-                        </tbody>
-                    </table>
-                </div>
+                @component('queen-monitor::dashboard.parts.table', ['texts' => ['Job', 'Cause', 'State'], 'numbers' => ['Crashes', 'Last']])
+                    @foreach ($crashers as $job)
+                        <tr id="crasher-{{ md5($job->jobId) }}">
+                            <th scope="row">
+                                @include('queen-monitor::dashboard.parts.job-link', ['id' => $job->jobId])
+                                <small>{{ $job->class }}</small>
+                            </th>
+                            <td data-label="Cause">{{ ucfirst($job->summary) }}</td>
+                            <td data-label="State">@include('queen-monitor::dashboard.parts.badge', $job->unfinished ? ['level' => 'error', 'label' => 'Unfinished'] : ['level' => 'quiet', 'label' => 'Ended'])</td>
+                            <td data-label="Crashes" class="number">{{ Figures::count($job->crashes) }}</td>
+                            <td data-label="Last" class="number">@include('queen-monitor::dashboard.parts.time', ['at' => $job->lastSeen])</td>
+                        </tr>
+                    @endforeach
+                @endcomponent
             </section>
         @endif
 

@@ -25,15 +25,7 @@
             @include('queen-monitor::dashboard.parts.kept-query', ['names' => array_keys($narrowing)])
         </form>
     </section>
-    @php($narrowed = array_filter($narrowing, fn (string $name) => $address->get($name) !== null, ARRAY_FILTER_USE_KEY))
-    @if ($narrowed !== [])
-        <p class="chips" id="narrowed">
-            Only
-            @foreach ($narrowed as $name => $label)
-                <a class="button" href="{{ $address->with([$name => null, 'before' => null]) }}" title="Remove this filter"><small>{{ $label }}</small> {{ $address->get($name) }} ×</a>
-            @endforeach
-        </p>
-    @endif
+    @include('queen-monitor::dashboard.parts.narrowed', ['labels' => $narrowing])
 
     @if ($fault !== null)
         @include('queen-monitor::dashboard.parts.notice', ['level' => $fault->kind === 'invalid' ? 'warning' : 'error', 'lead' => $fault->kind === 'invalid' ? 'Nothing was searched.' : 'The history cannot be read.', 'text' => $fault->getMessage()])

@@ -28,51 +28,45 @@
             @elseif ($paging->total === 0)
                 <p class="empty">No attempt was counted in {{ $address->windowInWords() }}. {{ $isWhole ? 'Dispatch a job, or pick a longer window.' : 'Some may have run all the same.' }}</p>
             @else
-                <div class="scroll">
-                    <table class="sortable">
-                        <thead>
-                            <tr>
-                                @foreach ($columns as $column => $label)
-                                    @php($ascendsNext = $column === $sort ? $descending : $column === 'class')
-                                    <th @class(['number' => $column !== 'class']) @if ($column === $sort) aria-sort="{{ $descending ? 'descending' : 'ascending' }}" @endif>
-                                        <a id="sort-{{ $column }}" href="{{ $address->with(['sort' => $column, 'order' => $ascendsNext ? 'asc' : 'desc']) }}">{{ $label }}</a>
-                                    </th>
-                                @endforeach
-                                <th>Trend</th>
-                            </tr>
-                        </thead>
-                        <tbody>
-                            @foreach ($paging->rows as $line)
-                                @php($filters = ['class' => $line->class, 'queue' => $report->countedUnder ?? $address->get('queue')])
-                                <tr id="class-{{ md5($line->class) }}">
-                                    <th scope="row">@include('queen-monitor::dashboard.parts.class-link', ['name' => $line->class, 'onQueue' => $address->get('queue')])</th>
-                                    @foreach (Outcomes::counts($line) as $outcome => $count)
-                                        <td data-label="{{ Outcomes::LABELS[$outcome] }}" @class(['number', 'zero' => $count === 0, 'bad' => $count > 0 && in_array($outcome, ['failed', 'crashed'], true)])>@include('queen-monitor::dashboard.parts.figure', ['text' => Figures::count($count), 'by' => [...$filters, 'outcome' => $outcome]])</td>
-                                    @endforeach
-                                    <td data-label="Per min" class="number">{{ Format::rate($line->perMinute) }}</td>
-                                    @isset($columns['current_per_minute'])
-                                        <td data-label="Now" class="number">{{ Format::rate($freshness === $freshness::Stale ? null : $line->currentPerMinute) }}</td>
-                                    @endisset
-                                    @foreach (['avg_ms' => $line->avgMs, 'p95_ms' => $line->p95Ms, 'max_ms' => $line->maxMs] as $column => $ms)
-                                        <td data-label="{{ $columns[$column] }}" class="number">@include('queen-monitor::dashboard.parts.runtime-figure', ['ms' => $line->timed ? $ms : null])</td>
-                                    @endforeach
-                                    <td data-label="Worker time" class="number">
-                                        {{ Figures::duration($line->workedMs) }}
-                                        @if ($line->share !== null)
-                                            <small>{{ Format::percent($line->share) }} <svg class="share" aria-hidden="true"><rect width="100%" height="100%"/><rect width="{{ $line->share * 100 }}%" height="100%"/></svg></small>
-                                        @endif
-                                    </td>
-                                    <td data-label="Trend">
-                                        <svg class="sparkline" viewBox="0 0 100 20" preserveAspectRatio="none" role="img" aria-label="At most {{ Figures::some(max($line->sparkline), 'attempt') }} in a step">
-                                            @php($points = JobCharts::sparkline($line->sparkline))
-                                            <polygon points="0,20 {{ $points }} 100,20"/><polyline points="{{ $points }}"/>
-                                        </svg>
-                                    </td>
-                                </tr>
+                @component('queen-monitor::dashboard.parts.table', ['isSortable' => true])
+                    @slot('head')
+                        @foreach ($columns as $column => $label)
+                            @php($ascendsNext = $column === $sort ? $descending : $column === 'class')
+                            <th @class(['number' => $column !== 'class']) @if ($column === $sort) aria-sort="{{ $descending ? 'descending' : 'ascending' }}" @endif>
+                                <a id="sort-{{ $column }}" href="{{ $address->with(['sort' => $column, 'order' => $ascendsNext ? 'asc' : 'desc']) }}">{{ $label }}</a>
+                            </th>
+                        @endforeach
+                        <th>Trend</th>
+                    @endslot
+                    @foreach ($paging->rows as $line)
+                        @php($filters = ['class' => $line->class, 'queue' => $report->countedUnder ?? $address->get('queue')])
+                        <tr id="class-{{ md5($line->class) }}">
+                            <th scope="row">@include('queen-monitor::dashboard.parts.class-link', ['name' => $line->class, 'onQueue' => $address->get('queue')])</th>
+                            @foreach (Outcomes::counts($line) as $outcome => $count)
+                                <td data-label="{{ Outcomes::LABELS[$outcome] }}" @class(['number', 'zero' => $count === 0, 'bad' => $count > 0 && in_array($outcome, ['failed', 'crashed'], true)])>@include('queen-monitor::dashboard.parts.figure', ['text' => Figures::count($count), 'by' => [...$filters, 'outcome' => $outcome]])</td>
                             @endforeach
-                        </tbody>
-                    </table>
-                </div>
+                            <td data-label="Per min" class="number">{{ Format::rate($line->perMinute) }}</td>
+                            @isset($columns['current_per_minute'])
+                                <td data-label="Now" class="number">{{ Format::rate($freshness === $freshness::Stale ? null : $line->currentPerMinute) }}</td>
+                            @endisset
+                            @foreach (['avg_ms' => $line->avgMs, 'p95_ms' => $line->p95Ms, 'max_ms' => $line->maxMs] as $column => $ms)
+                                <td data-label="{{ $columns[$column] }}" class="number">@include('queen-monitor::dashboard.parts.runtime-figure', ['ms' => $line->timed ? $ms : null])</td>
+                            @endforeach
+                            <td data-label="Worker time" class="number">
+                                {{ Figures::duration($line->workedMs) }}
+                                @if ($line->share !== null)
+                                    <small>{{ Format::percent($line->share) }} <svg class="share" aria-hidden="true"><rect width="100%" height="100%"/><rect width="{{ $line->share * 100 }}%" height="100%"/></svg></small>
+                                @endif
+                            </td>
+                            <td data-label="Trend">
+                                <svg class="sparkline" viewBox="0 0 100 20" preserveAspectRatio="none" role="img" aria-label="At most {{ Figures::some(max($line->sparkline), 'attempt') }} in a step">
+                                    @php($points = JobCharts::sparkline($line->sparkline))
+                                    <polygon points="0,20 {{ $points }} 100,20"/><polyline points="{{ $points }}"/>
+                                </svg>
+                            </td>
+                        </tr>
+                    @endforeach
+                @endcomponent
                 @include('queen-monitor::dashboard.parts.paging')
             @endif
         </section>

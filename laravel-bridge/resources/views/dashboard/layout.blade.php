@@ -1,4 +1,4 @@
-@use('QueenMonitor\Http\Dashboard\Format')
+@use('QueenMonitor\Wording\LocalTime')
 @use('QueenMonitor\Http\Dashboard\PageList')
 <!DOCTYPE html>
 <html lang="en">
@@ -72,7 +72,7 @@
         @includeWhen(isset($related), 'queen-monitor::dashboard.parts.related')
         @yield('content')
 
-        <footer id="read-at" data-time="{{ Format::time($readAt, 'H:i:s') }}">Read at {{ Format::time($readAt, 'H:i:s') }}. Times are in {{ date_default_timezone_get() }}.</footer>
+        <footer id="read-at" data-time="{{ LocalTime::format($readAt, 'H:i:s') }}">Read at {{ LocalTime::format($readAt, 'H:i:s') }}. Times are in {{ date_default_timezone_get() }}.</footer>
     </main>
 </div>
 <template id="unknown-verdict"><section id="verdict" class="card verdict quiet">

@@ -3,7 +3,7 @@
 @section('content')
     @include('queen-monitor::dashboard.parts.fault')
     @if ($fault === null)
-        {{-- A refresh must not change what was read into something else. --}}
+        {{-- Kept through a refresh, so that the button confirms the preview that the visitor read. --}}
         <section class="card" id="confirm" data-keep>
             <header><h2>{{ $choice->locks === [] ? 'No lock is known to be left behind' : Illuminate\Support\Str::before($preview->question, '?').'?' }}</h2></header>
             @include('queen-monitor::dashboard.parts.preview')

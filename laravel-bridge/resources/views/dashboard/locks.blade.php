@@ -16,27 +16,23 @@
             @if ($paging->total === 0)
                 <p class="empty">No job holds a lock.</p>
             @else
-                <div class="scroll">
-                    <table>
-                        <thead><tr><th>Lock</th><th>Keeps it from</th><th>State</th><th class="number">Expires in</th><th><span class="unseen">Actions</span></th></tr></thead>
-                        <tbody>
-                            @foreach ($paging->rows as $lock)
-                                <tr id="lock-{{ $lock->id }}">
-                                    <th scope="row">@includeWhen($lock->class !== null, 'queen-monitor::dashboard.parts.class-link', ['name' => $lock->class]) <small>{{ $lock->name }}</small></th>
-                                    <td data-label="Keeps it from">{{ $lock->isUnique ? 'Being dispatched' : 'Running' }}</td>
-                                    <td data-label="State" class="wide said">@include('queen-monitor::dashboard.parts.badge', LockSnapshot::BADGES[$lock->state]) <small>{{ $lock->reason }}</small></td>
-                                    <td data-label="Expires in" class="number">{{ $lock->expiresInSeconds === null ? 'never' : Figures::seconds($lock->expiresInSeconds) }}</td>
-                                    <td class="number">
-                                        @includeWhen($mayManage && $lock->state === 'left', 'queen-monitor::dashboard.parts.change', ['formId' => "release-{$lock->id}", 'to' => $address->to('locks/release'), 'fields' => ['id' => $lock->id], 'label' => 'Release', 'question' => 'Release this lock?'])
-                                        @if ($mayManage && $lock->state === 'unsure')
-                                            <a class="button" href="{{ $address->to('locks/confirm', ['id' => $lock->id]) }}">Release…</a>
-                                        @endif
-                                    </td>
-                                </tr>
-                            @endforeach
-                        </tbody>
-                    </table>
-                </div>
+                @component('queen-monitor::dashboard.parts.table')
+                    @slot('head') <th>Lock</th><th>Keeps it from</th><th>State</th><th class="number">Expires in</th><th><span class="unseen">Actions</span></th> @endslot
+                    @foreach ($paging->rows as $lock)
+                        <tr id="lock-{{ $lock->id }}">
+                            <th scope="row">@includeWhen($lock->class !== null, 'queen-monitor::dashboard.parts.class-link', ['name' => $lock->class]) <small>{{ $lock->name }}</small></th>
+                            <td data-label="Keeps it from">{{ $lock->isUnique ? 'Being dispatched' : 'Running' }}</td>
+                            <td data-label="State" class="wide said">@include('queen-monitor::dashboard.parts.badge', LockSnapshot::BADGES[$lock->state]) <small>{{ $lock->reason }}</small></td>
+                            <td data-label="Expires in" class="number">{{ $lock->expiresInSeconds === null ? 'never' : Figures::seconds($lock->expiresInSeconds) }}</td>
+                            <td class="number">
+                                @includeWhen($mayManage && $lock->state === 'left', 'queen-monitor::dashboard.parts.change', ['formId' => "release-{$lock->id}", 'to' => $address->to('locks/release'), 'fields' => ['id' => $lock->id], 'label' => 'Release', 'question' => 'Release this lock?'])
+                                @if ($mayManage && $lock->state === 'unsure')
+                                    <a class="button" href="{{ $address->to('locks/confirm', ['id' => $lock->id]) }}">Release…</a>
+                                @endif
+                            </td>
+                        </tr>
+                    @endforeach
+                @endcomponent
                 @include('queen-monitor::dashboard.parts.paging')
             @endif
             @unless ($isWhole) <p class="caveat">{{ LockSnapshot::CUT }}</p> @endunless

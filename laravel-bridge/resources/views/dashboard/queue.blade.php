@@ -33,22 +33,17 @@
                 </div>
             </header>
             @if (BacklogWords::byClass($report) !== [])
-                <div class="scroll">
-                    <table>
-                        <thead><tr><th>Class</th><th>Share of the pending</th><th class="number">Pending</th><th class="number">Delayed</th><th class="number">Reserved</th></tr></thead>
-                        <tbody>
-                            @foreach (BacklogWords::byClass($report) as $class => $jobs)
-                                <tr id="class-{{ md5($class) }}">
-                                    <th scope="row">@include('queen-monitor::dashboard.parts.class-link', ['name' => (string) $class, 'onQueue' => $queue->name()])</th>
-                                    <td class="wide"><progress max="{{ max(1, $report->pending) }}" value="{{ $jobs[0] }}" aria-label="Share of the pending"></progress></td>
-                                    @foreach (['Pending', 'Delayed', 'Reserved'] as $column => $label)
-                                        <td data-label="{{ $label }}" @class(['number', 'zero' => $jobs[$column] === 0])>{{ Figures::count($jobs[$column]) }}</td>
-                                    @endforeach
-                                </tr>
+                @component('queen-monitor::dashboard.parts.table', ['texts' => ['Class', 'Share of the pending'], 'numbers' => ['Pending', 'Delayed', 'Reserved']])
+                    @foreach (BacklogWords::byClass($report) as $class => $jobs)
+                        <tr id="class-{{ md5($class) }}">
+                            <th scope="row">@include('queen-monitor::dashboard.parts.class-link', ['name' => (string) $class, 'onQueue' => $queue->name()])</th>
+                            <td class="wide"><progress max="{{ max(1, $report->pending) }}" value="{{ $jobs[0] }}" aria-label="Share of the pending"></progress></td>
+                            @foreach (['Pending', 'Delayed', 'Reserved'] as $column => $label)
+                                <td data-label="{{ $label }}" @class(['number', 'zero' => $jobs[$column] === 0])>{{ Figures::count($jobs[$column]) }}</td>
                             @endforeach
-                        </tbody>
-                    </table>
-                </div>
+                        </tr>
+                    @endforeach
+                @endcomponent
             @elseif ($report->lookedInto)
                 <p class="empty">It holds no job.</p>
             @endif

@@ -43,44 +43,37 @@
                 @elseif ($jobs === [] && $running === [])
                     <p class="empty">No job with this tag has ended lately. Jobs are listed from the time that the tag was added, and its spelling must match exactly.</p>
                 @else
-                    <div class="scroll">
-                        <table>
-                            <thead>
-                                <tr><th>Job</th><th>Outcome</th><th>Queue</th><th class="number">Attempts</th><th class="number">Runtime</th><th class="number">Ended</th></tr>
-                            </thead>
-                            <tbody>
-                                @foreach ($running as $job)
-                                    <tr id="running-{{ md5($job->jobId) }}-{{ $job->attempt }}">
-                                        <th scope="row">
-                                            @include('queen-monitor::dashboard.parts.class-link', ['name' => $job->class])
-                                            @includeWhen($job->jobId !== '', 'queen-monitor::dashboard.parts.job-link', ['id' => $job->jobId])
-                                        </th>
-                                        <td data-label="Outcome" class="wide">@include('queen-monitor::dashboard.parts.outcome', ['outcome' => null])</td>
-                                        <td data-label="Queue">{{ $job->queue }}</td>
-                                        <td data-label="Attempts" class="number">{{ Figures::count($job->attempt) }}</td>
-                                        <td data-label="Runtime" class="number">{{ Figures::seconds($job->runningSeconds) }} so far</td>
-                                        <td data-label="Ended" class="number">{{ Figures::UNKNOWN }}</td>
-                                    </tr>
-                                @endforeach
-                                @foreach ($jobs as $job)
-                                    <tr id="tagged-{{ md5(serialize($job)) }}">
-                                        <th scope="row">
-                                            @include('queen-monitor::dashboard.parts.class-link', ['name' => $job->text('class') ?? '(unknown)'])
-                                            @includeWhen(filled($job->text('job_id')), 'queen-monitor::dashboard.parts.job-link', ['id' => $job->text('job_id')])
-                                        </th>
-                                        <td data-label="Outcome" class="wide">
-                                            @include('queen-monitor::dashboard.parts.outcome', ['outcome' => $job->outcome()])
-                                            <small>{{ $job->cause() }}</small>
-                                        </td>
-                                        <td data-label="Queue">{{ $job->text('queue') ?? Figures::UNKNOWN }}</td>
-                                        <td data-label="Attempts" class="number">{{ Figures::count($job->number('attempts')) }}</td>
-                                        <td data-label="Runtime" class="number">{{ Figures::duration($job->runtimeMs()) }}</td>
-                                        <td data-label="Ended" class="number">@includeWhen($job->endedAt() !== null, 'queen-monitor::dashboard.parts.time', ['at' => $job->endedAt()])</td>
-                                    </tr>
-                                @endforeach
-                            </tbody>
-                        </table>
-                    </div>
+                    @component('queen-monitor::dashboard.parts.table', ['texts' => ['Job', 'Outcome', 'Queue'], 'numbers' => ['Attempts', 'Runtime', 'Ended']])
+                        @foreach ($running as $job)
+                            <tr id="running-{{ md5($job->jobId) }}-{{ $job->attempt }}">
+                                <th scope="row">
+                                    @include('queen-monitor::dashboard.parts.class-link', ['name' => $job->class])
+                                    @includeWhen($job->jobId !== '', 'queen-monitor::dashboard.parts.job-link', ['id' => $job->jobId])
+                                </th>
+                                <td data-label="Outcome" class="wide">@include('queen-monitor::dashboard.parts.outcome', ['outcome' => null])</td>
+                                <td data-label="Queue">{{ $job->queue }}</td>
+                                <td data-label="Attempts" class="number">{{ Figures::count($job->attempt) }}</td>
+                                <td data-label="Runtime" class="number">{{ Figures::seconds($job->runningSeconds) }} so far</td>
+                                <td data-label="Ended" class="number">{{ Figures::UNKNOWN }}</td>
+                            </tr>
+                        @endforeach
+                        @foreach ($jobs as $job)
+                            <tr id="tagged-{{ md5(serialize($job)) }}">
+                                <th scope="row">
+                                    @include('queen-monitor::dashboard.parts.class-link', ['name' => $job->text('class') ?? '(unknown)'])
+                                    @includeWhen(filled($job->text('job_id')), 'queen-monitor::dashboard.parts.job-link', ['id' => $job->text('job_id')])
+                                </th>
+                                <td data-label="Outcome" class="wide">
+                                    @include('queen-monitor::dashboard.parts.outcome', ['outcome' => $job->outcome()])
+                                    <small>{{ $job->cause() }}</small>
+                                </td>
+                                <td data-label="Queue">{{ $job->text('queue') ?? Figures::UNKNOWN }}</td>
+                                <td data-label="Attempts" class="number">{{ Figures::count($job->number('attempts')) }}</td>
+                                <td data-label="Runtime" class="number">{{ Figures::duration($job->runtimeMs()) }}</td>
+                                <td data-label="Ended" class="number">@includeWhen($job->endedAt() !== null, 'queen-monitor::dashboard.parts.time', ['at' => $job->endedAt()])</td>
+                            </tr>
+                        @endforeach
+                    @endcomponent
                 @endif
             </section>
         @endif

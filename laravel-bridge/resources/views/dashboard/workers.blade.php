@@ -24,61 +24,55 @@
             @elseif ($paging->total === 0)
                 <p class="empty">No worker is reporting. Start one with <code>php artisan queue:work</code>.</p>
             @else
-                <div class="scroll">
-                    <table>
-                        <thead>
-                            <tr><th>Worker</th>@if ($report->release !== null)<th>Release</th>@endif<th>Queues</th><th>Running</th><th class="number">For</th><th class="number" title="The whole process, resident, also during a job">Memory</th><th class="number" title="What PHP held after the last job, which --memory limits">Between jobs</th><th class="number">Attempts</th><th class="number">Uptime</th></tr>
-                        </thead>
-                        <tbody>
-                            @foreach ($paging->rows as $worker)
-                                @php($job = $worker->job)
-                                <tr id="worker-{{ md5(serialize([$worker->host, $worker->pid, $worker->startedAt])) }}">
-                                    <th scope="row">{{ $worker->host }} <small>pid {{ $worker->pid }}@if (!in_array($worker->name, ['', 'default'], true)) · {{ $worker->name }}@endif</small></th>
-                                    @if ($report->release !== null)
-                                        <td data-label="Release" class="wide" title="{{ $worker->release }}">
-                                            {{ ReleaseName::short($worker->release) }}
-                                            @if ($worker->isOutdated)
-                                                <small>@include('queen-monitor::dashboard.parts.badge', ['level' => 'warning', 'label' => 'Old release'])</small>
-                                            @endif
-                                        </td>
+                @component('queen-monitor::dashboard.parts.table')
+                    @slot('head') <th>Worker</th>@if ($report->release !== null)<th>Release</th>@endif<th>Queues</th><th>Running</th><th class="number">For</th><th class="number" title="The whole process, resident, also during a job">Memory</th><th class="number" title="What PHP held after the last job, which --memory limits">Between jobs</th><th class="number">Attempts</th><th class="number">Uptime</th> @endslot
+                    @foreach ($paging->rows as $worker)
+                        @php($job = $worker->job)
+                        <tr id="worker-{{ md5(serialize([$worker->host, $worker->pid, $worker->startedAt])) }}">
+                            <th scope="row">{{ $worker->host }} <small>pid {{ $worker->pid }}@if (!in_array($worker->name, ['', 'default'], true)) · {{ $worker->name }}@endif</small></th>
+                            @if ($report->release !== null)
+                                <td data-label="Release" class="wide" title="{{ $worker->release }}">
+                                    {{ ReleaseName::short($worker->release) }}
+                                    @if ($worker->isOutdated)
+                                        <small>@include('queen-monitor::dashboard.parts.badge', ['level' => 'warning', 'label' => 'Old release'])</small>
                                     @endif
-                                    <td data-label="Queues" class="wide">{{ implode(', ', $worker->queues) }} <small>{{ $worker->connection }}</small></td>
-                                    <td data-label="Running" class="double">
-                                        @if ($job === null)
-                                            @include('queen-monitor::dashboard.parts.badge', ['level' => 'quiet', 'label' => 'Idle'])
-                                        @else
-                                            @include('queen-monitor::dashboard.parts.class-link', ['name' => $job->class])
-                                            <small><a href="{{ $address->to('failures/job', ['id' => $job->jobId]) }}">attempt {{ $job->attempt }}</a> on {{ $job->queue }}</small>
-                                            @if ($worker->call !== null)
-                                                <small>in <a href="#stacks">{{ Format::splitClass($worker->call->function)[1] }}</a></small>
-                                            @endif
-                                        @endif
-                                    </td>
-                                    <td data-label="For" class="number">
-                                        {{ Figures::seconds($job->runningSeconds ?? null) }}
-                                        @if ($job?->isPastRetryAfter)
-                                            <small class="bad">past retry_after</small>
-                                        @endif
-                                    </td>
-                                    <td data-label="Memory" class="number">
-                                        {{ Format::bytes($worker->residentBytes) }}
-                                    </td>
-                                    <td data-label="Between jobs" class="number">
-                                        {{ Format::bytes($worker->memoryBytes) }}
-                                        @if ($worker->memoryLimitMb > 0)
-                                            <small>of {{ Format::bytes($worker->memoryLimitMb * 1024 * 1024) }}</small>
-                                        @endif
-                                        @if ($worker->leak !== null)
-                                            <small><a class="bad" href="{{ $address->to('jobs/class', ['name' => $worker->leak->class]) }}">{{ Format::splitClass($worker->leak->class)[1] }} leaks</a></small>
-                                        @endif
-                                    </td>
-                                    <td data-label="Attempts" class="number"><a class="figure" href="{{ $address->to('history', ['host' => $worker->host, 'since' => $worker->startedAt]) }}" title="Its host's attempts since it started">{{ Figures::count($worker->attempts) }}</a></td>
-                                    <td data-label="Uptime" class="number">{{ Figures::seconds($worker->uptimeSeconds) }}</td>
-                                </tr>
-                            @endforeach
-                        </tbody>
-                    </table>
-                </div>
+                                </td>
+                            @endif
+                            <td data-label="Queues" class="wide">{{ implode(', ', $worker->queues) }} <small>{{ $worker->connection }}</small></td>
+                            <td data-label="Running" class="double">
+                                @if ($job === null)
+                                    @include('queen-monitor::dashboard.parts.badge', ['level' => 'quiet', 'label' => 'Idle'])
+                                @else
+                                    @include('queen-monitor::dashboard.parts.class-link', ['name' => $job->class])
+                                    <small><a href="{{ $address->to('failures/job', ['id' => $job->jobId]) }}">attempt {{ $job->attempt }}</a> on {{ $job->queue }}</small>
+                                    @if ($worker->call !== null)
+                                        <small>in <a href="#stacks">{{ Format::splitClass($worker->call->function)[1] }}</a></small>
+                                    @endif
+                                @endif
+                            </td>
+                            <td data-label="For" class="number">
+                                {{ Figures::seconds($job->runningSeconds ?? null) }}
+                                @if ($job?->isPastRetryAfter)
+                                    <small class="bad">past retry_after</small>
+                                @endif
+                            </td>
+                            <td data-label="Memory" class="number">
+                                {{ Format::bytes($worker->residentBytes) }}
+                            </td>
+                            <td data-label="Between jobs" class="number">
+                                {{ Format::bytes($worker->memoryBytes) }}
+                                @if ($worker->memoryLimitMb > 0)
+                                    <small>of {{ Format::bytes($worker->memoryLimitMb * 1024 * 1024) }}</small>
+                                @endif
+                                @if ($worker->leak !== null)
+                                    <small><a class="bad" href="{{ $address->to('jobs/class', ['name' => $worker->leak->class]) }}">{{ Format::splitClass($worker->leak->class)[1] }} leaks</a></small>
+                                @endif
+                            </td>
+                            <td data-label="Attempts" class="number"><a class="figure" href="{{ $address->to('history', ['host' => $worker->host, 'since' => $worker->startedAt]) }}" title="Its host's attempts since it started">{{ Figures::count($worker->attempts) }}</a></td>
+                            <td data-label="Uptime" class="number">{{ Figures::seconds($worker->uptimeSeconds) }}</td>
+                        </tr>
+                    @endforeach
+                @endcomponent
                 @include('queen-monitor::dashboard.parts.paging')
             @endif
         </section>
@@ -89,23 +83,18 @@
         @if ($report->hosts !== [])
             <section class="card" id="hosts">
                 <header><h2>{{ Figures::some(count($report->hosts), 'host') }}</h2></header>
-                <div class="scroll">
-                    <table>
-                        <thead><tr><th>Host</th><th class="number">Workers</th><th class="number">Busy</th><th class="number">Last report</th><th class="number">Clock</th></tr></thead>
-                        <tbody>
-                            @foreach ($report->hosts as $host)
-                                @php($skew = $host->clockSkewSeconds)
-                                <tr>
-                                    <th scope="row"><a href="{{ $address->to('history', ['host' => $host->host]) }}" title="Its attempts">{{ $host->host }}</a></th>
-                                    <td data-label="Workers" class="number">{{ Figures::count($host->workers) }}</td>
-                                    <td data-label="Busy" class="number">{{ Figures::count($host->busy) }}</td>
-                                    <td data-label="Last report" class="number">{{ Figures::seconds($host->heartbeatAgeSeconds) }} ago</td>
-                                    <td data-label="Clock" class="number">{{ abs($skew) < 3 ? 'in step' : Figures::seconds(abs($skew)).($skew > 0 ? ' ahead' : ' behind') }}</td>
-                                </tr>
-                            @endforeach
-                        </tbody>
-                    </table>
-                </div>
+                @component('queen-monitor::dashboard.parts.table', ['texts' => ['Host'], 'numbers' => ['Workers', 'Busy', 'Last report', 'Clock']])
+                    @foreach ($report->hosts as $host)
+                        @php($skew = $host->clockSkewSeconds)
+                        <tr>
+                            <th scope="row"><a href="{{ $address->to('history', ['host' => $host->host]) }}" title="Its attempts">{{ $host->host }}</a></th>
+                            <td data-label="Workers" class="number">{{ Figures::count($host->workers) }}</td>
+                            <td data-label="Busy" class="number">{{ Figures::count($host->busy) }}</td>
+                            <td data-label="Last report" class="number">{{ Figures::seconds($host->heartbeatAgeSeconds) }} ago</td>
+                            <td data-label="Clock" class="number">{{ abs($skew) < 3 ? 'in step' : Figures::seconds(abs($skew)).($skew > 0 ? ' ahead' : ' behind') }}</td>
+                        </tr>
+                    @endforeach
+                @endcomponent
             </section>
         @endif
 

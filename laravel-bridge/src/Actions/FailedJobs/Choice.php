@@ -12,7 +12,7 @@ use QueenMonitor\Sources\FailedJobs\Selection;
 use QueenMonitor\Sources\FailedJobs\Tally;
 use QueenMonitor\Sources\Left;
 use QueenMonitor\Wording\Figures;
-use QueenMonitor\Wording\HistoryNotices;
+use QueenMonitor\Wording\LocalTime;
 
 /** The failed jobs that a retry or a discard would take, and those that it would leave. */
 final class Choice implements JsonSerializable
@@ -52,7 +52,7 @@ final class Choice implements JsonSerializable
         [$count, $matched, $queues] = [$this->selection->count, $this->tally->jobs, $this->breakdown->queues()];
         $moreQueues = count($queues) - self::MAX_NAMED_QUEUES;
         $times = array_map(
-            static fn(FailedJob $job): string => HistoryNotices::time((string) $job->line->failedAt),
+            static fn(FailedJob $job): string => LocalTime::format((string) $job->line->failedAt),
             $this->ends,
         );
         $times = $times === [] ? [] : array_unique([min($times), max($times)]);

@@ -30,10 +30,8 @@ final class AlertsCommand extends ReportCommand
     protected function report(Reports $reports): array
     {
         $incidents = $this->laravel->make(Incidents::class);
-        [$action, $id] = [
-            strtolower(Settings::typed($this->argument('action'))),
-            Settings::typed($this->argument('id')),
-        ];
+        $action = strtolower(Settings::typed($this->argument('action')));
+        $id = Settings::typed($this->argument('id'));
         $limit = filter_var($this->option('history'), FILTER_VALIDATE_INT, ['options' => ['min_range' => 0]]);
         match (true) {
             $limit === false => throw new Unavailable('invalid', '--history must be a whole number.'),
@@ -60,18 +58,13 @@ final class AlertsCommand extends ReportCommand
             ? 'queen:check has never run'
             : "queen:check last ran {$ago($listing->checkedAt)}";
         $this->line(($listing->open === [] ? 'No incident is open' : 'Open incidents') . " ({$checked}).");
-        if ($listing->open !== []) {
-            $this->rows(['Id', 'Severity', 'Incident', 'Began', 'State'], array_map(
-                static fn(IncidentLine $line): array => [
-                    $line->id,
-                    $line->severity,
-                    $line->title,
-                    $ago($line->since),
-                    self::state($line),
-                ],
-                $listing->open,
-            ));
-        }
+        $this->tabulate(array_map(static fn(IncidentLine $line): array => [
+            'Id' => $line->id,
+            'Severity' => $line->severity,
+            'Incident' => $line->title,
+            'Began' => $ago($line->since),
+            'State' => self::state($line),
+        ], $listing->open));
         if ($listing->history !== []) {
             $this->newLine();
             $this->line(

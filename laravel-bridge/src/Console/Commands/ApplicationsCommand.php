@@ -83,7 +83,7 @@ final class ApplicationsCommand extends ReportCommand
                     : 'That was so already. Nothing was changed.',
             );
         }
-        $this->warnOf($listed->historyFault === null ? [] : [$listed->historyFault]);
+        $this->warnOf($listed->historyFault);
     }
 
     /** @throws Unavailable */

@@ -11,7 +11,7 @@ use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Requests\ActionsRequest;
 use QueenMonitor\Sources\History\TypedQuery;
 use QueenMonitor\Wording\ActionWords;
-use QueenMonitor\Wording\HistoryNotices;
+use QueenMonitor\Wording\LocalTime;
 use Symfony\Component\Console\Attribute\AsCommand;
 
 #[AsCommand(name: 'queen:audit')]
@@ -39,17 +39,14 @@ final class AuditCommand extends ReportCommand
 
             return;
         }
-        $this->rows(['When', 'Who', 'Action', 'What', 'How many', 'State'], array_map(
-            static fn(ActionLine $line): array => [
-                HistoryNotices::time($line->startedAt),
-                $line->by,
-                ActionWords::name($line),
-                $line->subject,
-                ActionWords::count($line),
-                $line->state,
-            ],
-            $listing->actions,
-        ));
+        $this->tabulate(array_map(static fn(ActionLine $line): array => [
+            'When' => LocalTime::format($line->startedAt),
+            'Who' => $line->by,
+            'Action' => ActionWords::name($line),
+            'What' => $line->subject,
+            'How many' => ActionWords::count($line),
+            'State' => $line->state,
+        ], $listing->actions));
         if ($listing->next !== null) {
             $this->line("For older ones, add --before={$listing->next}");
         }

@@ -5,7 +5,6 @@ declare(strict_types=1);
 namespace QueenMonitor\Console\Commands;
 
 use QueenMonitor\Console\ReportCommand;
-use QueenMonitor\Console\Terminal;
 use QueenMonitor\Native\Answers\BacklogReport;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Settings\Settings;
@@ -28,10 +27,8 @@ final class BacklogCommand extends ReportCommand
     {
         $this->learnSight($reports, null);
         $backlogs = $this->laravel->make(Backlogs::class);
-        [$queue, $isInMaintenance] = $backlogs->measure(
-            $reports,
-            $backlogs->named(Settings::typed($this->argument('queue'))),
-        );
+        $named = $backlogs->named(Settings::typed($this->argument('queue')));
+        [$queue, $isInMaintenance] = $backlogs->measure($reports, $named);
 
         return self::plain($backlogs->describe($reports, $queue, $isInMaintenance, $this->typed('within')));
     }
@@ -40,15 +37,14 @@ final class BacklogCommand extends ReportCommand
     {
         $backlog = BacklogReport::from($report);
         $count = Figures::count(...);
-        $this->line(Terminal::text(
+        $oldest =
+            $backlog->pending > 0 && $backlog->oldestWaitSeconds !== null
+                ? ' The oldest has waited ' . Figures::seconds($backlog->oldestWaitSeconds) . '.'
+                : '';
+        $this->say(
             "{$backlog->connection}:{$backlog->queue}: {$count($backlog->pending)} pending, {$count($backlog->delayed)} delayed, "
-            . "{$count($backlog->reserved)} reserved."
-            . (
-                $backlog->pending > 0 && $backlog->oldestWaitSeconds !== null
-                    ? ' The oldest has waited ' . Figures::seconds($backlog->oldestWaitSeconds) . '.'
-                    : ''
-            ),
-        ));
+            . "{$count($backlog->reserved)} reserved.{$oldest}",
+        );
         $rows = [];
         foreach (BacklogWords::byClass($backlog) as $class => $jobs) {
             $rows[] = [(string) $class, ...array_map($count, $jobs)];
@@ -57,9 +53,7 @@ final class BacklogCommand extends ReportCommand
             $this->rows(['Class', 'Pending', 'Delayed', 'Reserved'], $rows);
         }
         $this->line("A minute: {$count($backlog->inPerMinute)} in, {$count($backlog->outPerMinute)} out.");
-        foreach (array_filter([$backlog->outlook, BacklogWords::workers($backlog)]) as $sentence) {
-            $this->line(Terminal::text($sentence));
-        }
-        $this->warnOf(array_values(array_filter([BacklogWords::caveat($backlog)])));
+        $this->say($backlog->outlook, BacklogWords::workers($backlog));
+        $this->warnOf(BacklogWords::caveat($backlog));
     }
 }

@@ -9,7 +9,6 @@ use QueenMonitor\Actions\BatchControls;
 use QueenMonitor\Alerts\Stalls;
 use QueenMonitor\Console\ActsInTerminal;
 use QueenMonitor\Console\ReportCommand;
-use QueenMonitor\Console\Terminal;
 use QueenMonitor\Native\Answers\BatchLine;
 use QueenMonitor\Native\Answers\Finding;
 use QueenMonitor\Native\Reports;
@@ -19,7 +18,7 @@ use QueenMonitor\Sources\Batches\Batches;
 use QueenMonitor\Sources\FailedJobs\BatchCauses;
 use QueenMonitor\Sources\History\TypedQuery;
 use QueenMonitor\Wording\Figures;
-use QueenMonitor\Wording\HistoryNotices;
+use QueenMonitor\Wording\LocalTime;
 use Symfony\Component\Console\Attribute\AsCommand;
 
 #[AsCommand(name: 'queen:batches')]
@@ -41,11 +40,9 @@ final class BatchesCommand extends ReportCommand
 
     protected function report(Reports $reports): array
     {
-        [$batches, $id, $message] = [
-            $this->laravel->make(Batches::class),
-            Settings::typed($this->argument('id')),
-            null,
-        ];
+        $batches = $this->laravel->make(Batches::class);
+        $id = Settings::typed($this->argument('id'));
+        $message = null;
         if ($this->option('cancel') === true) {
             $batch = $id === ''
                 ? throw new Unavailable('invalid', 'Name the batch to cancel by its id.')
@@ -76,36 +73,31 @@ final class BatchesCommand extends ReportCommand
 
             return;
         }
-        $this->rows(
-            ['Batch', 'Name', 'State', 'Jobs', 'Run', 'Failed', 'Time left', 'Created'],
-            array_map(
-                static fn(BatchLine $batch): array => [
-                    $batch->id,
-                    Str::limit($batch->name, 40),
-                    Stalls::badge($batch, $stalls[$batch->id] ?? null)['label'],
-                    number_format($batch->total),
-                    "{$batch->percent}%",
-                    number_format($batch->failed),
-                    Figures::seconds($batch->secondsLeft),
-                    HistoryNotices::time($batch->createdAt),
-                ],
-                array_map(BatchLine::from(...), $report['batches']),
-            ),
-        );
+        $this->tabulate(array_map(
+            static fn(BatchLine $batch): array => [
+                'Batch' => $batch->id,
+                'Name' => Str::limit($batch->name, 40),
+                'State' => Stalls::badge($batch, $stalls[$batch->id] ?? null)['label'],
+                'Jobs' => number_format($batch->total),
+                'Run' => "{$batch->percent}%",
+                'Failed' => number_format($batch->failed),
+                'Time left' => Figures::seconds($batch->secondsLeft),
+                'Created' => LocalTime::format($batch->createdAt),
+            ],
+            array_map(BatchLine::from(...), $report['batches']),
+        ));
         foreach ($report['causes'] ?? [] as $cause) {
-            $this->line(Terminal::text(
+            $this->say(
                 number_format($cause['jobs']) . " × {$cause['class']}: "
                     . implode(': ', array_filter([$cause['exception'], $cause['message']])),
-            ));
+            );
         }
         foreach ($stalls as $stall) {
-            $this->warnOf(["{$stall->title}. {$stall->message} {$stall->cure}"]);
+            $this->warnOf("{$stall->title}. {$stall->message} {$stall->cure}");
         }
-        foreach (array_filter([
+        $this->say(
             $report['message'],
             $report['next'] === null ? null : "For older ones, add --before={$report['next']}",
-        ]) as $line) {
-            $this->line(Terminal::text($line));
-        }
+        );
     }
 }

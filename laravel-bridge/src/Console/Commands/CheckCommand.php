@@ -24,7 +24,6 @@ use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Servers\Deadline;
 use QueenMonitor\Settings\Settings;
 use QueenMonitor\Text\Mask;
-use Symfony\Component\Console\Output\OutputInterface;
 
 /** Has no `AsCommand` attribute: a lazily loaded command would lose its name to the official client's. */
 final class CheckCommand extends Command
@@ -75,11 +74,7 @@ final class CheckCommand extends Command
 
         if ($this->option('json')) {
             $report = ['verdict' => $judgement?->verdict, 'findings' => $judgement->findings ?? []];
-            $this->output->writeln(Mask::json([
-                ...$report,
-                'sent' => $sent,
-                'errors' => $errors,
-            ]), OutputInterface::OUTPUT_RAW);
+            Terminal::json($this->output, [...$report, 'sent' => $sent, 'errors' => $errors], flags: 0);
         } else {
             $this->show($judgement, $sent, $errors);
             if ($this->option('test') && $routes->toPeople() === []) {
@@ -166,19 +161,12 @@ final class CheckCommand extends Command
         $isDue =
             $this->laravel->make(Settings::class)->bool('alerts.store')
             && $state->claim('without-judge', self::WITHOUT_JUDGE_REPEAT_SECONDS);
-        $detail =
-            "{$fault->getMessage()}\nUntil that is mended, "
-            . (string) gethostname()
-            . ' checks nothing and raises no other alert.';
+        $host = (string) gethostname();
+        $detail = "{$fault->getMessage()}\nUntil that is mended, {$host} checks nothing and raises no other alert.";
         $title = 'Queen Monitor cannot read its store';
+        $names = $isDue ? $routes->defaultNames() : [];
 
-        return self::unrecorded(
-            $isDue ? $routes->defaultNames() : [],
-            Kind::Store,
-            $title,
-            $detail,
-            $fault->getMessage(),
-        );
+        return self::unrecorded($names, Kind::Store, $title, $detail, $fault->getMessage());
     }
 
     /**

@@ -12,7 +12,7 @@ use QueenMonitor\Native\Extension;
 use SplFileObject;
 use Symfony\Component\Console\Attribute\AsCommand;
 
-/** The other end of a `RouteProcess`. */
+/** Sends one route's messages, in the process that `RouteProcess` starts. */
 #[AsCommand(name: 'queen:deliver', hidden: true)]
 final class DeliverCommand extends Command
 {
@@ -33,7 +33,7 @@ final class DeliverCommand extends Command
 
             return self::FAILURE;
         }
-        // The check has it open, and may not live to delete it.
+        // queen:check has the file open, and may not live to delete it.
         unlink($file->getPathname());
         $state->storeError = $order['store_error'] ?? null;
         $messages = array_map(AlertMessage::from(...), $order['messages']);

@@ -14,13 +14,7 @@ final class DiscardCommand extends SweepCommand
 
     protected $description = 'Delete the failed jobs that match, for good';
 
-    protected function action(): string
-    {
-        return 'discard';
-    }
+    protected string $action = 'discard';
 
-    protected function pastTense(): string
-    {
-        return 'discarded';
-    }
+    protected string $pastTense = 'discarded';
 }

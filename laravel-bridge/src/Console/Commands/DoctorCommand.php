@@ -8,10 +8,8 @@ use Illuminate\Console\Command;
 use QueenMonitor\Console\Terminal;
 use QueenMonitor\Doctor\Doctor;
 use QueenMonitor\Native\Answers\DoctorFinding;
-use QueenMonitor\Text\Mask;
 use QueenMonitor\Wording\Figures;
 use Symfony\Component\Console\Attribute\AsCommand;
-use Symfony\Component\Console\Output\OutputInterface;
 
 #[AsCommand(name: 'queen:doctor')]
 final class DoctorCommand extends Command
@@ -27,10 +25,7 @@ final class DoctorCommand extends Command
         $errors = $counts['error'] ?? 0;
 
         if ($this->option('json')) {
-            $this->output->writeln(Mask::json([
-                'ok' => $errors === 0,
-                'findings' => $findings,
-            ], JSON_UNESCAPED_SLASHES), OutputInterface::OUTPUT_RAW);
+            Terminal::json($this->output, ['ok' => $errors === 0, 'findings' => $findings]);
         } else {
             array_map($this->show(...), $findings);
             $this->newLine();

@@ -14,7 +14,7 @@ use QueenMonitor\Sources\FailedJobs\FailedJob;
 use QueenMonitor\Sources\FailedJobs\FailedJobs;
 use QueenMonitor\Sources\History\TypedQuery;
 use QueenMonitor\Wording\Figures;
-use QueenMonitor\Wording\HistoryNotices;
+use QueenMonitor\Wording\LocalTime;
 use Symfony\Component\Console\Attribute\AsCommand;
 
 #[AsCommand(name: 'queen:failed')]
@@ -55,13 +55,13 @@ final class FailedCommand extends FilterCommand
                 . '. queen:retry and queen:discard take the same filters.',
             );
         } elseif ($report['next'] !== null) {
-            $this->line(Terminal::text("None of the newest failed jobs matches {$this->filterInWords()}."));
+            $this->say("None of the newest failed jobs matches {$this->filterInWords()}.");
         } elseif ($report['in_doubt'] > 0) {
-            $this->line(Terminal::text("No failed job is sure to match {$this->filterInWords()}."));
+            $this->say("No failed job is sure to match {$this->filterInWords()}.");
         } else {
             $this->sayNothingMatches();
         }
-        $this->warnOf($report['notes']);
+        $this->warnOf(...$report['notes']);
         if ($report['next'] !== null) {
             $this->line("For older ones, add --before={$report['next']}");
         }
@@ -72,23 +72,20 @@ final class FailedCommand extends FilterCommand
     {
         $text = static fn(string $name): string => Settings::typed($job[$name]);
         $this->line(
-            HistoryNotices::time($text('failed_at'))
+            LocalTime::format($text('failed_at'))
             . ($job['failed_at_is_sure'] === true ? '' : ' (its zone is in doubt)')
             . '  <options=bold>'
             . Terminal::text($text('class'))
             . '</>',
         );
         $arguments = $job['arguments'] ?? null;
-        $lines = [
+        $this->sayIndented(
             "job {$text('id')}, {$text('connection')}:{$text('queue')}"
-                . ($text('group') === '' ? '' : ", group {$text('group')}"),
+            . ($text('group') === '' ? '' : ", group {$text('group')}"),
             implode(': ', array_filter([$text('exception'), $text('message')])),
             $text('flaw'),
-            ...($arguments instanceof Arguments ? self::argumentLines($arguments) : []),
-        ];
-        foreach (array_filter($lines) as $line) {
-            $this->line('    ' . Terminal::text($line));
-        }
+            ...$arguments instanceof Arguments ? self::argumentLines($arguments) : [],
+        );
     }
 
     /** @return list<string> */

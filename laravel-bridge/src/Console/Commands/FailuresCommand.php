@@ -65,18 +65,15 @@ final class FailuresCommand extends ReportCommand
         }
         if ($failures->repeatCrashers !== []) {
             $this->line('Jobs that killed more than one worker:');
-            $this->rows(['Job', 'Class', 'Crashes', 'Last by', 'Unfinished'], array_map(
-                static fn(RepeatCrasher $job): array => [
-                    $job->jobId,
-                    $job->class,
-                    $job->crashes,
-                    $job->summary,
-                    $job->unfinished ? 'yes' : 'no',
-                ],
-                $failures->repeatCrashers,
-            ));
+            $this->tabulate(array_map(static fn(RepeatCrasher $job): array => [
+                'Job' => $job->jobId,
+                'Class' => $job->class,
+                'Crashes' => $job->crashes,
+                'Last by' => $job->summary,
+                'Unfinished' => $job->unfinished ? 'yes' : 'no',
+            ], $failures->repeatCrashers));
         }
-        $this->warnOf(CapNotices::ofFailures($failures));
+        $this->warnOf(...CapNotices::ofFailures($failures));
     }
 
     private function showGroup(GroupLine $group): void
@@ -116,47 +113,40 @@ final class FailuresCommand extends ReportCommand
             $group->cause === 'lost' || $group->cause === 'other'
                 ? null
                 : "all of them: php artisan queen:history --group={$group->id}";
-        foreach (array_filter($lines) as $line) {
-            $this->line('    ' . Terminal::text($line));
-        }
+        $this->sayIndented(...$lines);
         $this->newLine();
     }
 
     private function showJob(JobReport $jobReport): void
     {
         if ($jobReport->attempts === []) {
-            $this->line(Terminal::text("Nothing is on record for job {$jobReport->jobId}. It may not have run yet."));
+            $this->say("Nothing is on record for job {$jobReport->jobId}. It may not have run yet.");
             if ($jobReport->coverage !== null) {
-                $this->line(Terminal::text(HistoryNotices::covered($jobReport->coverage)));
+                $this->say(HistoryNotices::covered($jobReport->coverage));
             }
         } else {
-            $this->line(Terminal::text(trim("Job {$jobReport->jobId} {$jobReport->class}")));
+            $this->say(trim("Job {$jobReport->jobId} {$jobReport->class}"));
             if ($jobReport->parentId !== null) {
-                $this->line(Terminal::text(
-                    "Dispatched by job {$jobReport->parentId} " . ($jobReport->ancestors[0]->class ?? ''),
-                ));
+                $this->say("Dispatched by job {$jobReport->parentId} " . ($jobReport->ancestors[0]->class ?? ''));
             }
             $this->rows(
                 ['Attempt', 'Started', 'Host', 'Runtime', 'Outcome', 'Cause'],
-                array_map(self::storyRow(...), $jobReport->attempts),
+                array_map(self::attemptRow(...), $jobReport->attempts),
             );
         }
         foreach ($jobReport->children as $child) {
-            $this->line(Terminal::text("It dispatched job {$child->jobId} {$child->class}: {$child->outcome}"));
+            $this->say("It dispatched job {$child->jobId} {$child->class}: {$child->outcome}");
         }
-        $cut = [
+        $this->warnOf(
             $jobReport->attemptsCut ? 'Its oldest attempts are left out. queen:history --job has them.' : null,
             $jobReport->childrenCut ? 'It dispatched more. queen:history --parent has them.' : null,
-        ];
-        $this->warnOf([
-            ...array_filter($cut),
             ...$jobReport->unread,
-            ...($jobReport->coverage === null ? [] : HistoryNotices::leftOut($jobReport->coverage)),
-        ]);
+            ...$jobReport->coverage === null ? [] : HistoryNotices::leftOut($jobReport->coverage),
+        );
     }
 
     /** @return list<int|string> */
-    private static function storyRow(AttemptLine $attempt): array
+    private static function attemptRow(AttemptLine $attempt): array
     {
         return [
             $attempt->attempt

@@ -13,6 +13,7 @@ use QueenMonitor\Sources\History\TypedQuery;
 use QueenMonitor\Wording\Explanation;
 use QueenMonitor\Wording\Figures;
 use QueenMonitor\Wording\HistoryNotices;
+use QueenMonitor\Wording\LocalTime;
 use QueenMonitor\Wording\ProfileWords;
 use Symfony\Component\Console\Attribute\AsCommand;
 
@@ -66,30 +67,28 @@ final class HistoryCommand extends ReportCommand
         foreach ($page->attempts as $attempt) {
             $this->showAttempt($attempt);
         }
-        $this->warnOf(array_values(array_filter([
+        $this->warnOf(
             HistoryNotices::bound($page),
             HistoryNotices::boundAhead($page),
             ...HistoryNotices::leftOut($page->coverage),
-        ])));
+        );
         if ($page->next !== null) {
             $this->line("For older attempts, add --before={$page->next}");
         }
-        $this->line(Terminal::text(HistoryNotices::covered($page->coverage)));
+        $this->say(HistoryNotices::covered($page->coverage));
     }
 
     /** Lines, since a table of uuids, classes and messages is wider than a terminal. */
     private function showAttempt(AttemptLine $attempt): void
     {
-        $colour =
-            [
-                'failed' => 'red',
-                'crashed' => 'red',
-                'retried' => 'yellow',
-                'timed_out' => 'yellow',
-            ][(string) $attempt->outcome] ?? 'default';
+        $colour = match ($attempt->outcome) {
+            'failed', 'crashed' => 'red',
+            'retried', 'timed_out' => 'yellow',
+            default => 'default',
+        };
         $outcome = str_pad($attempt->skipped ? 'skipped' : (string) $attempt->outcome, 9);
         $this->line(
-            HistoryNotices::time($attempt->startedAt) . "  <fg={$colour};options=bold>{$outcome}</>  "
+            LocalTime::format($attempt->startedAt) . "  <fg={$colour};options=bold>{$outcome}</>  "
                 . Terminal::text((string) $attempt->class),
         );
         $facts = [
@@ -100,16 +99,9 @@ final class HistoryCommand extends ReportCommand
             ...ProfileWords::used($attempt),
             $attempt->tags === [] ? null : 'tagged ' . implode(' ', $attempt->tags),
         ];
-        $frames = $this->output->isVerbose() ? $attempt->frames : [];
-        foreach (array_filter([
-            implode(', ', array_filter($facts)),
-            ...Explanation::lines($attempt),
-            $attempt->repeatedQuery === null
-                ? null
-                : 'ran ' . number_format($attempt->repeatedQuery->times) . " times: {$attempt->repeatedQuery->shape}",
-            ...$frames,
-        ]) as $line) {
-            $this->line('    ' . Terminal::text($line));
-        }
+        $query = $attempt->repeatedQuery;
+        $this->sayIndented(implode(', ', array_filter($facts)), ...Explanation::lines($attempt));
+        $this->sayIndented($query === null ? null : 'ran ' . number_format($query->times) . " times: {$query->shape}");
+        $this->sayIndented(...$this->output->isVerbose() ? $attempt->frames : []);
     }
 }

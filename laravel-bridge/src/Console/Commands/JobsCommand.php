@@ -34,28 +34,7 @@ final class JobsCommand extends ReportCommand
     protected function show(array $report): void
     {
         $jobs = JobsReport::from($report);
-        if ($jobs->classes !== []) {
-            $this->rows(
-                [
-                    'Class',
-                    'Processed',
-                    'Released',
-                    'Retried',
-                    'Failed',
-                    'Timed out',
-                    'Crashed',
-                    'Per min',
-                    'Now',
-                    'Worker time',
-                    'Average',
-                    'p50',
-                    'p95',
-                    'p99',
-                    'Longest',
-                ],
-                array_map(self::row(...), $jobs->classes),
-            );
-        }
+        $this->tabulate(array_map(self::row(...), $jobs->classes));
         $settings = $this->laravel->make(Settings::class);
         $this->line(match (true) {
             !$settings->bool('counting') => "Counting is off here: {$settings->whyNotCounting()}.",
@@ -69,23 +48,33 @@ final class JobsCommand extends ReportCommand
             $jobs->queues !== [] => "No attempt ended on that queue in the last {$jobs->window}.",
             default => "No attempt ended in the last {$jobs->window}. Start a worker: php artisan queue:work",
         });
-        $this->warnOf(CapNotices::ofJobs($jobs));
+        $this->warnOf(...CapNotices::ofJobs($jobs));
         if ($jobs->dropped > 0) {
             $this->warn(Figures::count($jobs->dropped) . ' attempts have been dropped uncounted. See queen:doctor.');
         }
     }
 
-    /** @return list<string> */
+    /** @return array<string, string> */
     private static function row(ClassLine $line): array
     {
-        $counts = [$line->processed, $line->released, $line->retried, $line->failed, $line->timedOut, $line->crashed];
         $runtime = static fn(int|float $ms): string => Figures::duration($line->timed === 0 ? null : $ms);
 
         return [
-            $line->class,
-            ...array_map(Figures::count(...), [...$counts, $line->perMinute, $line->currentPerMinute]),
-            Figures::duration($line->workedMs),
-            ...array_map($runtime, [$line->avgMs, $line->p50Ms, $line->p95Ms, $line->p99Ms, $line->maxMs]),
+            'Class' => $line->class,
+            'Processed' => Figures::count($line->processed),
+            'Released' => Figures::count($line->released),
+            'Retried' => Figures::count($line->retried),
+            'Failed' => Figures::count($line->failed),
+            'Timed out' => Figures::count($line->timedOut),
+            'Crashed' => Figures::count($line->crashed),
+            'Per min' => Figures::count($line->perMinute),
+            'Now' => Figures::count($line->currentPerMinute),
+            'Worker time' => Figures::duration($line->workedMs),
+            'Average' => $runtime($line->avgMs),
+            'p50' => $runtime($line->p50Ms),
+            'p95' => $runtime($line->p95Ms),
+            'p99' => $runtime($line->p99Ms),
+            'Longest' => $runtime($line->maxMs),
         ];
     }
 }

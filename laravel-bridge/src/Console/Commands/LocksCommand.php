@@ -40,7 +40,7 @@ final class LocksCommand extends ReportCommand
             return [...$survey->jsonSerialize(), 'message' => null];
         }
 
-        // Without --force the question names the risk. A script that was written for left locks must not take it.
+        // Without --force the question names the risk. With it, only --accept-risk releases a lock that may be held.
         $takesRisk = $this->option('force') !== true || $this->option('accept-risk') === true;
         $choice = LockChoice::of($survey, $named, $takesRisk ? $named : []);
         $entry = $this->act($reports, $this->laravel->make(LockRelease::class)->plan($choice));
@@ -75,15 +75,10 @@ final class LocksCommand extends ReportCommand
     protected function show(array $report): void
     {
         /** @var array{locks: list<array<string, mixed>>, complete: bool, message: ?string} $report */
-        $locks = array_map(
-            static fn(array $lock): LockLine => LockLine::from([
-                ...$lock,
-                'row' => 0,
-            ]),
-            $report['message'] === null ? $report['locks'] : [],
-        );
+        $listed = $report['message'] === null ? $report['locks'] : [];
+        $locks = array_map(static fn(array $lock): LockLine => LockLine::from([...$lock, 'row' => 0]), $listed);
         if ($locks === []) {
-            $this->line(Terminal::text($report['message'] ?? 'No job holds a lock.'));
+            $this->say($report['message'] ?? 'No job holds a lock.');
         }
         foreach ($locks as $lock) {
             $expiry = $lock->expiresInSeconds === null
@@ -93,7 +88,7 @@ final class LocksCommand extends ReportCommand
                 '<options=bold>' . LockSnapshot::BADGES[$lock->state]['label'] . '</>  '
                     . Terminal::text(($lock->isUnique ? 'unique ' : 'overlap ') . trim("{$lock->class} {$lock->name}")),
             );
-            $this->line('    ' . Terminal::text("{$lock->reason} {$expiry}"));
+            $this->sayIndented("{$lock->reason} {$expiry}");
             if ($lock->state === 'left') {
                 $this->line("    To release it: php artisan queen:locks --release={$lock->id}");
             } elseif ($lock->risk !== null) {
@@ -106,7 +101,7 @@ final class LocksCommand extends ReportCommand
         if ($left > 1) {
             $this->line("To release all {$left} that were left behind: php artisan queen:locks --release=left");
         }
-        $this->warnOf($report['complete'] ? [] : [LockSnapshot::CUT]);
+        $this->warnOf($report['complete'] ? null : LockSnapshot::CUT);
     }
 
     /**

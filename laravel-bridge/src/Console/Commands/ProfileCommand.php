@@ -69,14 +69,14 @@ final class ProfileCommand extends ReportCommand
         $profile = ProfileReport::from($report);
         $this->line('<options=bold>' . Terminal::text($profile->class) . "</>, in the last {$profile->window}");
         $this->showTime($profile);
-        $this->lines(array_filter([ProfileWords::perAttempt($profile)]));
+        $this->say(ProfileWords::perAttempt($profile));
         foreach ($profile->repeatedQueries as $query) {
-            $this->lines([ProfileWords::repeats($query) . " {$query->shape}"]);
+            $this->say(ProfileWords::repeats($query) . " {$query->shape}");
         }
         if ($profile->releases !== null) {
             $this->showReleases($profile->releases);
         }
-        $this->warnOf(ProfileWords::caps($profile));
+        $this->warnOf(...ProfileWords::caps($profile));
     }
 
     /** @throws Unavailable */
@@ -123,11 +123,11 @@ final class ProfileCommand extends ReportCommand
     private function showReleases(ReleaseComparison $compared): void
     {
         $this->newLine();
-        $this->lines([
+        $this->say(
             ProfileWords::verdict($compared),
             ProfileWords::side($compared->before),
             ProfileWords::side($compared->after),
-        ]);
+        );
         if ($compared->slowerPercent !== null && $compared->grown !== []) {
             $this->rows(['What grew', 'Called from', 'Before', 'Now'], array_map(static fn(GrownSpot $spot): array => [
                 $spot->function,
@@ -135,14 +135,6 @@ final class ProfileCommand extends ReportCommand
                 Figures::duration($spot->beforeMs),
                 Figures::duration($spot->afterMs),
             ], $compared->grown));
-        }
-    }
-
-    /** @param array<string> $lines */
-    private function lines(array $lines): void
-    {
-        foreach ($lines as $line) {
-            $this->line(Terminal::text($line));
         }
     }
 }

@@ -10,7 +10,6 @@ use QueenMonitor\Actions\Plan;
 use QueenMonitor\Actions\Preview;
 use QueenMonitor\Console\ActsInTerminal;
 use QueenMonitor\Console\ReportCommand;
-use QueenMonitor\Console\Terminal;
 use QueenMonitor\Native\Answers\Pruned;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Unavailable;
@@ -74,13 +73,13 @@ final class PruneCommand extends ReportCommand
     protected function show(array $report): void
     {
         $pruned = Pruned::from($report);
-        $this->line(Terminal::text(match (true) {
+        $this->say(match (true) {
             self::isNothing($pruned) => "Nothing on record matches {$this->filterInWords()}. {$this->hint()}",
             $this->option('dry-run') === true => "{$this->describeMatch($pruned)} Nothing was forgotten.",
             default => "Forgot {$this->filterInWords()}: "
                 . self::inWords($pruned)
                 . '. A new attempt starts it afresh.',
-        }));
+        });
     }
 
     /** @throws Unavailable */
@@ -108,7 +107,7 @@ final class PruneCommand extends ReportCommand
             if ($name !== '') {
                 $filter[$part] = $part === 'class' ? ClassName::typed($name) : $name;
             } elseif ($this->input->hasParameterOption("--{$part}")) {
-                // Left out, an unset shell variable would widen what is forgotten.
+                // An empty option is often an unset shell variable, and ignoring it would forget too much.
                 throw new Unavailable('invalid', "--{$part} is empty. Name one, or leave the option out.");
             }
         }

@@ -63,7 +63,7 @@ final class QueuesCommand extends ReportCommand
         foreach (array_unique(self::warnings($facts)) as $warning) {
             $this->warn(Terminal::text(trim($warning)));
         }
-        $this->warnOf($this->stale === null ? [] : ["{$this->stale->message} {$this->stale->cure}"]);
+        $this->warnOf($this->stale === null ? null : "{$this->stale->message} {$this->stale->cure}");
     }
 
     /** @return list<string> */

@@ -16,13 +16,7 @@ final class RetryCommand extends SweepCommand
 
     protected $description = 'Put the failed jobs that match back on their queues, oldest first';
 
-    protected function action(): string
-    {
-        return 'retry';
-    }
+    protected string $action = 'retry';
 
-    protected function pastTense(): string
-    {
-        return 'retried';
-    }
+    protected string $pastTense = 'retried';
 }

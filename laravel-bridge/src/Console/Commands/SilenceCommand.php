@@ -61,18 +61,15 @@ final class SilenceCommand extends ReportCommand
 
             return;
         }
-        $this->rows(['Id', 'Kind', 'Queue', 'Class', 'Ends in', 'Reason', 'By'], array_map(
-            static fn(Silence $silence): array => [
-                $silence->id,
-                $silence->kind ?? 'any',
-                $silence->queue ?? 'any',
-                $silence->class ?? 'any',
-                Figures::seconds(max(0, $silence->until - Carbon::now()->getTimestamp())),
-                $silence->reason,
-                $silence->by,
-            ],
-            $report['silences'],
-        ));
+        $this->tabulate(array_map(static fn(Silence $silence): array => [
+            'Id' => $silence->id,
+            'Kind' => $silence->kind ?? 'any',
+            'Queue' => $silence->queue ?? 'any',
+            'Class' => $silence->class ?? 'any',
+            'Ends in' => Figures::seconds(max(0, $silence->until - Carbon::now()->getTimestamp())),
+            'Reason' => $silence->reason,
+            'By' => $silence->by,
+        ], $report['silences']));
         if ($report['made'] !== null) {
             $this->info("Silenced. To end it early: php artisan queen:silence --end={$report['made']}");
         }

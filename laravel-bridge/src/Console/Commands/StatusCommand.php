@@ -9,9 +9,7 @@ use QueenMonitor\Alerts\Judge;
 use QueenMonitor\Console\FindingList;
 use QueenMonitor\Console\Terminal;
 use QueenMonitor\Native\Reports;
-use QueenMonitor\Text\Mask;
 use Symfony\Component\Console\Attribute\AsCommand;
-use Symfony\Component\Console\Output\OutputInterface;
 
 #[AsCommand(name: 'queen:status')]
 final class StatusCommand extends Command
@@ -24,7 +22,7 @@ final class StatusCommand extends Command
     {
         $judgement = $judge->current($reports);
         if ($this->option('json')) {
-            $this->output->writeln(Mask::json($judgement, JSON_UNESCAPED_SLASHES), OutputInterface::OUTPUT_RAW);
+            Terminal::json($this->output, $judgement);
         } else {
             $this->line("<options=bold>{$judgement->headline}.</> " . Terminal::text($judgement->reason));
             if ($judgement->findings !== []) {

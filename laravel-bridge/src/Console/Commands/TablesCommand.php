@@ -32,22 +32,22 @@ final class TablesCommand extends ReportCommand
     protected function show(array $report): void
     {
         $tables = Tables::from($report);
-        $this->warnOf(["The application's user needs SELECT, INSERT, UPDATE and DELETE on these tables."]);
+        $this->warnOf("The application's user needs SELECT, INSERT, UPDATE and DELETE on these tables.");
         if ($tables->fault !== null) {
-            $this->warnOf([
+            $this->warnOf(
                 'An application that shares its history with an earlier one needs more tables. Whether this one does '
-                    . "is unknown, so run this command again afterwards. {$tables->fault}",
-            ]);
+                . "is unknown, so run this command again afterwards. {$tables->fault}",
+            );
         }
         foreach ($tables->statements as $statement) {
             $this->output->writeln("{$statement};", OutputInterface::OUTPUT_RAW);
         }
     }
 
-    /** As comments, so that all of the output can be run. */
-    protected function warnOf(array $sentences): void
+    /** Warnings are SQL comments, so that all of the output can be run. */
+    protected function warnOf(?string ...$sentences): void
     {
-        foreach ($sentences as $sentence) {
+        foreach (array_filter($sentences) as $sentence) {
             $this->output->writeln('-- ' . PlainText::line($sentence), OutputInterface::OUTPUT_RAW);
         }
     }

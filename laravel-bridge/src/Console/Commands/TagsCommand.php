@@ -43,10 +43,8 @@ final class TagsCommand extends ReportCommand
         $tag = $this->tag();
         if ($this->option('json') !== true) {
             $before = $reports->monitoredTags(tag: $tag);
-            [$this->shown, $this->wasMonitored] = [
-                (string) $before->tag,
-                in_array($before->tag, $before->monitored, true),
-            ];
+            $this->shown = (string) $before->tag;
+            $this->wasMonitored = in_array($before->tag, $before->monitored, true);
         }
 
         return match ($action) {

@@ -5,7 +5,6 @@ declare(strict_types=1);
 namespace QueenMonitor\Console\Commands;
 
 use QueenMonitor\Console\ReportCommand;
-use QueenMonitor\Console\Terminal;
 use QueenMonitor\Native\Answers\Stale;
 use QueenMonitor\Native\Answers\WorkerLine;
 use QueenMonitor\Native\Answers\WorkersReport;
@@ -48,45 +47,20 @@ final class WorkersCommand extends ReportCommand
             default => $this->line("Workers do not report while counting is off: {$settings->whyNotCounting()}."),
         };
         $this->showStops($workers);
-        $this->warnOf([
-            ...CapNotices::ofWorkers($workers),
-            ...($stale === null ? [] : ["{$stale->message} {$stale->cure}"]),
-        ]);
+        $this->warnOf(...CapNotices::ofWorkers($workers));
+        $this->warnOf($stale === null ? null : "{$stale->message} {$stale->cure}");
     }
 
     private function showLiving(WorkersReport $report): void
     {
-        $hasReleases = $report->release !== null;
-        $release = static fn(WorkerLine $worker): array => (
-            $hasReleases ? [ReleaseName::short($worker->release) . ($worker->isOutdated ? ' (old)' : '')] : []
-        );
-        $this->rows(
-            [
-                'Host',
-                'PID',
-                'Queues',
-                'Uptime',
-                'Memory',
-                'Resident',
-                'Attempts',
-                'Running',
-                'For',
-                ...($hasReleases ? ['Release'] : []),
-            ],
-            array_map(static fn(WorkerLine $worker): array => [
-                ...self::cells($worker),
-                ...$release($worker),
-            ], $report->workers),
-        );
+        $row = static fn(WorkerLine $worker): array => self::workerRow($worker, $report->release !== null);
+        $this->tabulate(array_map($row, $report->workers));
         $this->showStacks($report);
         $outdated = count(array_filter(array_column($report->workers, 'isOutdated')));
         if ($outdated > 0) {
-            $who = $outdated === 1 ? '1 worker still runs' : number_format($outdated) . ' workers still run';
-            $this->warnOf([
-                "{$who} an older release than "
-                    . ReleaseName::short($report->release)
-                    . '. Run php artisan queue:restart.',
-            ]);
+            $who = Figures::some($outdated, 'worker still runs', 'workers still run');
+            $release = ReleaseName::short($report->release);
+            $this->warnOf("{$who} an older release than {$release}. Run php artisan queue:restart.");
         }
     }
 
@@ -95,10 +69,8 @@ final class WorkersCommand extends ReportCommand
         foreach ($report->workers as $worker) {
             if ($worker->stack !== []) {
                 $where = $worker->call === null ? 'was last seen at' : "has been {$worker->call->inWords}";
-                $this->line(Terminal::text("{$worker->job?->class} (pid {$worker->pid} on {$worker->host}) {$where}:"));
-                foreach ($worker->stack as $frame) {
-                    $this->line('    ' . Terminal::text($frame));
-                }
+                $this->say("{$worker->job?->class} (pid {$worker->pid} on {$worker->host}) {$where}:");
+                $this->sayIndented(...$worker->stack);
             }
         }
     }
@@ -110,51 +82,50 @@ final class WorkersCommand extends ReportCommand
             return;
         }
         $this->newLine();
-        $this->rows(
-            ['Stopped', 'Why', 'Job', 'Host', 'PID', 'Queues', 'Ran for', 'Memory', 'Attempts'],
-            array_map(self::stopCells(...), array_slice($stops, 0, self::STOPS_SHOWN)),
-        );
+        $this->tabulate(array_map(self::stopRow(...), array_slice($stops, 0, self::STOPS_SHOWN)));
         if (count($stops) > self::STOPS_SHOWN) {
             $kept = $report->stopsCapped ? 'that are kept' : 'of the last week';
             $this->line('These are the latest stops. --json lists all ' . count($stops) . " {$kept}.");
         }
     }
 
-    /** @return list<string|int|null> */
-    private static function stopCells(WorkerStop $stop): array
+    /** @return array<string, string|int|null> */
+    private static function stopRow(WorkerStop $stop): array
     {
         return [
-            Figures::seconds($stop->ageSeconds) . ' ago',
-            $stop->label,
-            $stop->leak !== null && $stop->leak->ranOut ? "{$stop->leak->class} leaks" : $stop->jobClass,
-            $stop->host,
-            $stop->pid,
-            $stop->connection . ':' . implode(',', $stop->queues),
-            Figures::seconds($stop->uptimeSeconds),
-            Figures::bytes($stop->memoryBytes),
-            Figures::count($stop->attempts),
+            'Stopped' => Figures::seconds($stop->ageSeconds) . ' ago',
+            'Why' => $stop->label,
+            'Job' => $stop->leak !== null && $stop->leak->ranOut ? "{$stop->leak->class} leaks" : $stop->jobClass,
+            'Host' => $stop->host,
+            'PID' => $stop->pid,
+            'Queues' => $stop->connection . ':' . implode(',', $stop->queues),
+            'Ran for' => Figures::seconds($stop->uptimeSeconds),
+            'Memory' => Figures::bytes($stop->memoryBytes),
+            'Attempts' => Figures::count($stop->attempts),
         ];
     }
 
-    /** @return list<string|int|null> */
-    private static function cells(WorkerLine $worker): array
+    /** @return array<string, string|int|null> */
+    private static function workerRow(WorkerLine $worker, bool $withRelease): array
     {
         $job = $worker->job;
+        $release = ReleaseName::short($worker->release) . ($worker->isOutdated ? ' (old)' : '');
 
         return [
-            $worker->host,
-            $worker->pid,
-            $worker->connection . ':' . implode(',', $worker->queues),
-            Figures::seconds($worker->uptimeSeconds),
-            Figures::bytes($worker->memoryBytes),
-            Figures::bytes($worker->residentBytes),
-            Figures::count($worker->attempts),
-            match (true) {
+            'Host' => $worker->host,
+            'PID' => $worker->pid,
+            'Queues' => $worker->connection . ':' . implode(',', $worker->queues),
+            'Uptime' => Figures::seconds($worker->uptimeSeconds),
+            'Memory' => Figures::bytes($worker->memoryBytes),
+            'Resident' => Figures::bytes($worker->residentBytes),
+            'Attempts' => Figures::count($worker->attempts),
+            'Running' => match (true) {
                 $job === null => 'idle',
                 $job->attempt > 1 => "{$job->class} (attempt {$job->attempt})",
                 default => $job->class,
             },
-            $job === null ? null : Figures::seconds($job->runningSeconds),
+            'For' => $job === null ? null : Figures::seconds($job->runningSeconds),
+            ...($withRelease ? ['Release' => $release] : []),
         ];
     }
 }

@@ -21,9 +21,13 @@ final readonly class ReleaseFolder
 
     private string $place;
 
+    /** The package's own version, or empty if Composer's lock file does not name it. */
+    private string $version;
+
     /** @throws CannotInstall */
-    public function __construct(string $place)
+    public function __construct(string $place, ?string $version = null)
     {
+        $this->version = $version ?? self::versionOf(self::lockedPackage());
         // People paste the link of a file as often as that of its folder.
         $place = (string) preg_replace(['~^file://~i', '~/([^/]+\.(zip|tgz)|SHA256SUMS)?$~'], '', $place);
         $this->place = Str::replaceStart('~/', (string) getenv('HOME') . '/', $place);
@@ -39,14 +43,15 @@ final readonly class ReleaseFolder
     public static function ofThePackage(): ?self
     {
         $package = self::lockedPackage();
+        $version = self::versionOf($package);
         $address = data_get($package, 'extra.queen-monitor.release-address');
         if (is_string($address)) {
-            return new self(str_replace('{version}', self::versionOfThePackage(), $address));
+            return new self(str_replace('{version}', $version, $address), $version);
         }
         $origin = dirname((string) data_get($package, 'dist.url'));
         $folder = str_starts_with($origin, '/') ? $origin : base_path($origin);
 
-        return is_file("{$folder}/" . self::CHECKSUMS) ? new self($folder) : null;
+        return is_file("{$folder}/" . self::CHECKSUMS) ? new self($folder, $version) : null;
     }
 
     /**
@@ -74,7 +79,7 @@ final readonly class ReleaseFolder
             static fn(int|string $a, int|string $b): int => (int) version_compare((string) $b, (string) $a),
         );
 
-        return $archives[self::versionOfThePackage()] ?? array_values($archives)[0];
+        return $archives[$this->version] ?? array_values($archives)[0];
     }
 
     /** @throws CannotInstall */
@@ -108,9 +113,9 @@ final readonly class ReleaseFolder
             : throw new CannotInstall("the server answered {$answer->status()}");
     }
 
-    private static function versionOfThePackage(): string
+    private static function versionOf(mixed $package): string
     {
-        return ltrim((string) data_get(self::lockedPackage(), 'version'), 'v');
+        return ltrim((string) data_get($package, 'version'), 'v');
     }
 
     /** What Composer noted when it installed the package. */

@@ -20,7 +20,7 @@ use QueenMonitor\Settings\Settings;
 use QueenMonitor\Text\Mask;
 use Symfony\Component\HttpFoundation\Response;
 
-/** A change that someone asks for, and the word of how it went, which the next page shows. */
+/** A posted form: reads its fields, makes its change once, and flashes the result for the next page. */
 final readonly class Form
 {
     private const FLASH = 'queen-monitor-form';
@@ -57,10 +57,8 @@ final readonly class Form
             return 'a guest of the dashboard';
         }
 
-        [$name, $id] = [
-            Settings::typed(data_get($user, 'name')),
-            'user ' . Settings::typed($user->getAuthIdentifier()),
-        ];
+        $name = Settings::typed(data_get($user, 'name'));
+        $id = 'user ' . Settings::typed($user->getAuthIdentifier());
 
         return $name === '' ? $id : "{$name} ({$id})";
     }
@@ -100,12 +98,9 @@ final readonly class Form
                 array_filter($this->request->only($fields), is_string(...)),
             );
 
-            return $this->answer(
-                $refusal->kind === 'invalid' ? 422 : 503,
-                $refusal->getMessage(),
-                $formAddress,
-                $typed,
-            );
+            $status = $refusal->kind === 'invalid' ? 422 : 503;
+
+            return $this->answer($status, $refusal->getMessage(), $formAddress, $typed);
         }
     }
 

@@ -42,21 +42,9 @@ final class Format
         return $share > 0 && $share < 0.001 ? '<0.1%' : round($share * 100, 1) . '%';
     }
 
-    /** In the application's time zone, from seconds since 1970 or RFC 3339. */
-    public static function moment(int|string $at): Carbon
-    {
-        return LocalTime::of($at);
-    }
-
-    /** @param string $format For `date()`, with no zone. */
-    public static function time(int|string $at, string $format): string
-    {
-        return LocalTime::format($at, $format);
-    }
-
     public static function ago(int|string $at): string
     {
-        $seconds = Carbon::now()->getTimestamp() - self::moment($at)->getTimestamp();
+        $seconds = Carbon::now()->getTimestamp() - LocalTime::of($at)->getTimestamp();
 
         return match (true) {
             $seconds < 2 => 'just now',

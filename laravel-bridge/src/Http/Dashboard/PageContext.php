@@ -36,7 +36,7 @@ final class PageContext
     /**
      * @param array<string, mixed> $data For the view.
      * @param array<string, mixed> $json The same for a script. Its names are public.
-     * @param ?int $status Of the JSON, for a page that does not stand and fall with the store.
+     * @param ?int $status The JSON's status. Unless given, it is 503 while the store is down.
      */
     public function show(string $page, array $data, array $json, ?int $status = null): AnyResponse
     {
@@ -89,13 +89,13 @@ final class PageContext
 
             return $this->show($page, [...$data, 'fault' => null, ...$this->forForms()], $json, 200);
         } catch (Unavailable $fault) {
-            $status = $fault->kind === 'invalid' ? 422 : 503;
+            $data = ['fault' => $fault, ...$this->forForms()];
 
             return $this->show(
                 $page,
-                ['fault' => $fault, ...$this->forForms()],
+                $data,
                 ['message' => $fault->getMessage()],
-                $status,
+                $fault->kind === 'invalid' ? 422 : 503,
             );
         }
     }

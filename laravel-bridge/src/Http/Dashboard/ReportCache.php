@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Http\Dashboard;
 
+use Closure;
 use Illuminate\Contracts\Cache\Repository;
 use Illuminate\Contracts\Foundation\Application;
 use Illuminate\Support\Carbon;
@@ -31,35 +32,29 @@ final class ReportCache
      */
     public function get(Request $request): ?array
     {
-        if ($this->isBroken) {
-            return null;
-        }
+        $text = $this->use(fn(Repository $cache): mixed => $cache->get($this->key($request)));
+        /** @var array{read_at: int, report: string}|null $kept */
+        $kept = is_string($text) ? json_decode($text, true) : null;
 
-        try {
-            $text = $this->cache->use(fn(Repository $cache): mixed => $cache->get($this->key($request)));
-            /** @var array{read_at: int, report: string}|null $kept */
-            $kept = json_decode((string) $text, true);
-
-            return is_string($kept['report'] ?? null) && is_int($kept['read_at'] ?? null) ? $kept : null;
-        } catch (Throwable) {
-            $this->isBroken = true;
-
-            return null;
-        }
+        return is_string($kept['report'] ?? null) && is_int($kept['read_at'] ?? null) ? $kept : null;
     }
 
     /** @param Request<mixed> $request */
     public function put(Request $request, string $report): void
     {
-        if ($this->isBroken) {
-            return;
-        }
+        $kept = (string) json_encode(['read_at' => Carbon::now()->getTimestamp(), 'report' => $report]);
+        $this->use(fn(Repository $cache): bool => $cache->put($this->key($request), $kept, self::SECONDS));
+    }
 
+    /** @param Closure(Repository): mixed $work */
+    private function use(Closure $work): mixed
+    {
         try {
-            $kept = json_encode(['read_at' => Carbon::now()->getTimestamp(), 'report' => $report], JSON_THROW_ON_ERROR);
-            $this->cache->use(fn(Repository $cache): bool => $cache->put($this->key($request), $kept, self::SECONDS));
+            return $this->isBroken ? null : $this->cache->use($work);
         } catch (Throwable) {
             $this->isBroken = true;
+
+            return null;
         }
     }
 

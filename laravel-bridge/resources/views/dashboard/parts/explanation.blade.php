@@ -1,4 +1,4 @@
-{{-- Of a finding or an incident. --}}
+{{-- The message and the cure of the finding `of`. --}}
 @use('QueenMonitor\Http\Dashboard\Format')
 <p class="lines">{{ $of->message }}</p>
 @foreach (array_filter(explode("\n", $of->cure)) as $step)

@@ -37,56 +37,44 @@
         <div class="aside">Last seen in:<ol class="stack">@foreach ($group->stack as $frame)<li>{{ $frame }}</li>@endforeach</ol></div>
     @endif
     @if ($hasSeveral)
-        <div class="scroll">
-            <table>
-                <thead><tr><th>Message</th><th class="number">Attempts</th><th class="number">Failed for good</th><th class="number">First seen</th><th class="number">Last seen</th></tr></thead>
-                <tbody>
-                    @foreach ($group->messages as $said)
-                        <tr>
-                            <th scope="row">{{ $said->message }}</th>
-                            <td data-label="Attempts" class="number">@include('queen-monitor::dashboard.parts.figure', ['text' => Figures::count($said->count), 'by' => ['group' => $group->id, 'like' => $said->id]])</td>
-                            <td data-label="Failed for good" class="number">@include('queen-monitor::dashboard.parts.figure', ['text' => Figures::count($said->failed), 'by' => ['group' => $group->id, 'like' => $said->id, 'outcome' => 'failed']])</td>
-                            <td data-label="First seen" class="number">@include('queen-monitor::dashboard.parts.time', ['at' => $said->firstSeen])</td>
-                            <td data-label="Last seen" class="number">@include('queen-monitor::dashboard.parts.time', ['at' => $said->lastSeen])</td>
-                        </tr>
-                    @endforeach
-                </tbody>
-            </table>
-        </div>
+        @component('queen-monitor::dashboard.parts.table', ['texts' => ['Message'], 'numbers' => ['Attempts', 'Failed for good', 'First seen', 'Last seen']])
+            @foreach ($group->messages as $said)
+                <tr>
+                    <th scope="row">{{ $said->message }}</th>
+                    <td data-label="Attempts" class="number">@include('queen-monitor::dashboard.parts.figure', ['text' => Figures::count($said->count), 'by' => ['group' => $group->id, 'like' => $said->id]])</td>
+                    <td data-label="Failed for good" class="number">@include('queen-monitor::dashboard.parts.figure', ['text' => Figures::count($said->failed), 'by' => ['group' => $group->id, 'like' => $said->id, 'outcome' => 'failed']])</td>
+                    <td data-label="First seen" class="number">@include('queen-monitor::dashboard.parts.time', ['at' => $said->firstSeen])</td>
+                    <td data-label="Last seen" class="number">@include('queen-monitor::dashboard.parts.time', ['at' => $said->lastSeen])</td>
+                </tr>
+            @endforeach
+        @endcomponent
         @if ($group->otherMessages > 0)
             <p class="more">{{ Figures::some($group->otherMessages, 'more attempt') }} had other messages, or none.</p>
         @endif
     @endif
     @if ($group->samples !== [])
-        <div class="scroll">
-            <table>
-                <thead>
-                    <tr><th>Newest jobs</th><th>Outcome</th><th>Queue</th><th>Host</th><th class="number">Attempt</th><th class="number">Runtime</th><th class="number">Memory</th><th class="number">When</th></tr>
-                </thead>
-                <tbody>
-                    @foreach ($group->samples as $sample)
-                        <tr>
-                            <th scope="row">
-                                @if ($sample->jobId === '')
-                                    No id
-                                @else
-                                    @include('queen-monitor::dashboard.parts.job-link', ['id' => $sample->jobId])
-                                @endif
-                                @if ($sample->message !== null && $sample->message !== $group->message)
-                                    <small>{{ $sample->message }}</small>
-                                @endif
-                            </th>
-                            <td data-label="Outcome">@include('queen-monitor::dashboard.parts.outcome', ['outcome' => $sample->outcome])</td>
-                            <td data-label="Queue">{{ $sample->queue }}</td>
-                            <td data-label="Host">{{ $sample->host }}@if ($sample->release !== null) <small>release {{ ReleaseName::short($sample->release) }}</small>@endif</td>
-                            <td data-label="Attempt" class="number">{{ $sample->attempt }}</td>
-                            <td data-label="Runtime" class="number">{{ Explanation::runtime($sample->runtimeMs, $group->cause) }}</td>
-                            <td data-label="Memory" class="number">{{ Format::bytes($sample->memoryBytes) }}</td>
-                            <td data-label="When" class="number">@include('queen-monitor::dashboard.parts.time', ['at' => $sample->at])</td>
-                        </tr>
-                    @endforeach
-                </tbody>
-            </table>
-        </div>
+        @component('queen-monitor::dashboard.parts.table', ['texts' => ['Newest jobs', 'Outcome', 'Queue', 'Host'], 'numbers' => ['Attempt', 'Runtime', 'Memory', 'When']])
+            @foreach ($group->samples as $sample)
+                <tr>
+                    <th scope="row">
+                        @if ($sample->jobId === '')
+                            No id
+                        @else
+                            @include('queen-monitor::dashboard.parts.job-link', ['id' => $sample->jobId])
+                        @endif
+                        @if ($sample->message !== null && $sample->message !== $group->message)
+                            <small>{{ $sample->message }}</small>
+                        @endif
+                    </th>
+                    <td data-label="Outcome">@include('queen-monitor::dashboard.parts.outcome', ['outcome' => $sample->outcome])</td>
+                    <td data-label="Queue">{{ $sample->queue }}</td>
+                    <td data-label="Host">{{ $sample->host }}@if ($sample->release !== null) <small>release {{ ReleaseName::short($sample->release) }}</small>@endif</td>
+                    <td data-label="Attempt" class="number">{{ $sample->attempt }}</td>
+                    <td data-label="Runtime" class="number">{{ Explanation::runtime($sample->runtimeMs, $group->cause) }}</td>
+                    <td data-label="Memory" class="number">{{ Format::bytes($sample->memoryBytes) }}</td>
+                    <td data-label="When" class="number">@include('queen-monitor::dashboard.parts.time', ['at' => $sample->at])</td>
+                </tr>
+            @endforeach
+        @endcomponent
     @endif
 </details>

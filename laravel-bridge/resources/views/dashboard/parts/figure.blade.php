@@ -1,2 +1,2 @@
-{{-- A figure that leads to the attempts behind it. Those past a cap have no name to be found by. --}}
+{{-- A figure that leads to the attempts behind it. Attempts counted under (other) cannot be searched for, so they get no link. --}}
 @if ($text === '0' || $text === \QueenMonitor\Wording\Figures::UNKNOWN || str_contains(implode(' ', $by), '(other)')){{ $text }}@else<a class="figure" href="{{ $address->attempts($by) }}" title="Show these attempts">{{ $text }}</a>@endif

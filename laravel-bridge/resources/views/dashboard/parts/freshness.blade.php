@@ -2,7 +2,7 @@
 @use('QueenMonitor\Wording\Figures')
 <div id="notices" class="stack">
     @if (array_intersect(['store', 'stale_figures', 'counting_off', 'no_reports', 'unseen_work'], $judgedKinds ?? []) !== [])
-        {{-- A finding above says it. --}}
+        {{-- A finding in the verdict already says why the numbers are in doubt. --}}
     @elseif ($freshness === Freshness::Unavailable)
         <div class="notice error">
             <svg class="icon" aria-hidden="true"><use href="#icon-error"/></svg>

@@ -1,4 +1,4 @@
-{{-- Turns the pages of a list that goes on `before` its last row. --}}
+{{-- Links to the newest and to older rows, for a list that is paged by the cursor `before`. --}}
 @if ($next !== null || $address->get('before') !== null)
     <nav class="paging" id="page-turner" aria-label="More rows">
         <span>{{ $remark ?? '' }}</span>

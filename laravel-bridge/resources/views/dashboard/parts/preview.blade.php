@@ -3,16 +3,12 @@
     <p class="caveat"><b>{{ $fact }}</b></p>
 @endforeach
 @if ($preview->rows !== [])
-    <div class="scroll">
-        <table>
-            <thead><tr>@foreach ($preview->headers as $header)<th>{{ $header }}</th>@endforeach</tr></thead>
-            <tbody>
-                @foreach ($preview->rows as $row)
-                    <tr>@foreach ($row as $column => $cell)<td data-label="{{ $preview->headers[$column] }}" @class(['wide said' => $loop->last])>{{ $cell }}</td>@endforeach</tr>
-                @endforeach
-            </tbody>
-        </table>
-    </div>
+    @component('queen-monitor::dashboard.parts.table')
+        @slot('head') @foreach ($preview->headers as $header)<th>{{ $header }}</th>@endforeach @endslot
+        @foreach ($preview->rows as $row)
+            <tr>@foreach ($row as $column => $cell)<td data-label="{{ $preview->headers[$column] }}" @class(['wide said' => $loop->last])>{{ $cell }}</td>@endforeach</tr>
+        @endforeach
+    @endcomponent
 @endif
 @foreach ($preview->warnings as $warning)
     <p class="caveat bad">{{ $warning }}</p>

@@ -10,21 +10,16 @@
             <small>{{ ProfileWords::side($compared->before) }} · {{ ProfileWords::side($compared->after) }}</small>
         </header>
         @if ($compared->slowerPercent !== null && $compared->grown !== [])
-            <div class="scroll">
-                <table>
-                    <thead><tr><th>What grew, for each attempt</th><th>Called from</th><th class="number">Before</th><th class="number">Now</th></tr></thead>
-                    <tbody>
-                        @foreach ($compared->grown as $spot)
-                            <tr>
-                                <th scope="row">{{ $spot->function }}</th>
-                                <td data-label="Called from" class="wide">{{ $spot->caller ?? Figures::UNKNOWN }}</td>
-                                <td data-label="Before" class="number">{{ Figures::duration($spot->beforeMs) }}</td>
-                                <td data-label="Now" class="number">{{ Figures::duration($spot->afterMs) }}</td>
-                            </tr>
-                        @endforeach
-                    </tbody>
-                </table>
-            </div>
+            @component('queen-monitor::dashboard.parts.table', ['texts' => ['What grew, for each attempt', 'Called from'], 'numbers' => ['Before', 'Now']])
+                @foreach ($compared->grown as $spot)
+                    <tr>
+                        <th scope="row">{{ $spot->function }}</th>
+                        <td data-label="Called from" class="wide">{{ $spot->caller ?? Figures::UNKNOWN }}</td>
+                        <td data-label="Before" class="number">{{ Figures::duration($spot->beforeMs) }}</td>
+                        <td data-label="Now" class="number">{{ Figures::duration($spot->afterMs) }}</td>
+                    </tr>
+                @endforeach
+            @endcomponent
         @endif
     </section>
 @endif
@@ -46,20 +41,15 @@
         <p class="repeated"><b>{{ ProfileWords::repeats($query) }}</b> <code>{{ $query->shape }}</code></p>
     @endforeach
     @if ($profile->shares !== null)
-        <div class="scroll">
-            <table>
-                <thead><tr><th>In</th><th>Called from</th><th class="number">Share</th></tr></thead>
-                <tbody>
-                    @foreach (array_slice($profile->spots, 0, 8) as $spot)
-                        <tr>
-                            <th scope="row">{{ $spot->function }}@if ($spot->caller === null) <small>{{ $spot->place }}</small>@endif</th>
-                            <td data-label="Called from" class="double">@if ($spot->caller === null){{ Figures::UNKNOWN }}@else{{ $spot->caller }} <small>{{ $spot->place }}</small>@endif</td>
-                            <td data-label="Share" class="number">{{ Format::percent($spot->share) }} <svg class="share" aria-hidden="true"><rect width="100%" height="100%"/><rect width="{{ $spot->share * 100 }}%" height="100%"/></svg></td>
-                        </tr>
-                    @endforeach
-                </tbody>
-            </table>
-        </div>
+        @component('queen-monitor::dashboard.parts.table', ['texts' => ['In', 'Called from'], 'numbers' => ['Share']])
+            @foreach (array_slice($profile->spots, 0, 8) as $spot)
+                <tr>
+                    <th scope="row">{{ $spot->function }}@if ($spot->caller === null) <small>{{ $spot->place }}</small>@endif</th>
+                    <td data-label="Called from" class="double">@if ($spot->caller === null){{ Figures::UNKNOWN }}@else{{ $spot->caller }} <small>{{ $spot->place }}</small>@endif</td>
+                    <td data-label="Share" class="number">{{ Format::percent($spot->share) }} <svg class="share" aria-hidden="true"><rect width="100%" height="100%"/><rect width="{{ $spot->share * 100 }}%" height="100%"/></svg></td>
+                </tr>
+            @endforeach
+        @endcomponent
         <p class="caveat">{{ ProfileWords::basis($profile) }} For a longer list, or an export: <code>php artisan queen:profile {{ \QueenMonitor\Text\Shell::word($class) }}</code></p>
     @endif
 </section>

@@ -25,33 +25,26 @@
     @if ($paging->total === 0)
         <p class="empty">{{ $search === '' ? 'No queue was found. One appears here once it holds a job or a worker serves it.' : 'No queue matches.' }}</p>
     @else
-        <div class="scroll">
-            <table>
-                <thead>
-                    <tr><th>Queue</th><th>State</th><th class="number">Pending</th><th class="number">Delayed</th><th class="number">Running</th><th class="number">Oldest wait</th><th class="number">Threshold</th><th class="number">Workers</th></tr>
-                </thead>
-                <tbody>
-                    @foreach ($paging->rows as $queue)
-                        <tr id="queue-{{ md5(serialize([$queue->connection, $queue->queue, $queue->consumerGroup])) }}">
-                            <th scope="row">
-                                <a href="{{ $address->to('queue', ['name' => $queue->connection.':'.$queue->queue]) }}">{{ $queue->queue }}</a>
-                                <span class="muted">{{ $queue->connection }}@if ($queue->consumerGroup !== null) · group {{ $queue->consumerGroup }}@endif</span>
-                                @if ($queue->error !== null)
-                                    <small class="bad">{{ $queue->error }}</small>
-                                @endif
-                            </th>
-                            <td data-label="State" class="double">@include('queen-monitor::dashboard.parts.badge', ['level' => $queue->level, 'label' => $queue->label, 'isJudged' => true])</td>
-                            <td data-label="Pending" class="number">{{ Figures::count($queue->pending) }}</td>
-                            <td data-label="Delayed" class="number">{{ Figures::count($queue->delayed) }}</td>
-                            <td data-label="Running" class="number">{{ Figures::count($queue->running) }}</td>
-                            <td data-label="Oldest wait" class="number">{{ Figures::seconds($queue->oldestWaitSeconds) }}</td>
-                            <td data-label="Threshold" class="number muted">{{ Figures::seconds($queue->threshold) }}</td>
-                            <td data-label="Workers" class="number">{{ Figures::count($queue->workers) }}</td>
-                        </tr>
-                    @endforeach
-                </tbody>
-            </table>
-        </div>
+        @component('queen-monitor::dashboard.parts.table', ['texts' => ['Queue', 'State'], 'numbers' => ['Pending', 'Delayed', 'Running', 'Oldest wait', 'Threshold', 'Workers']])
+            @foreach ($paging->rows as $queue)
+                <tr id="queue-{{ md5(serialize([$queue->connection, $queue->queue, $queue->consumerGroup])) }}">
+                    <th scope="row">
+                        <a href="{{ $address->to('queue', ['name' => $queue->connection.':'.$queue->queue]) }}">{{ $queue->queue }}</a>
+                        <span class="muted">{{ $queue->connection }}@if ($queue->consumerGroup !== null) · group {{ $queue->consumerGroup }}@endif</span>
+                        @if ($queue->error !== null)
+                            <small class="bad">{{ $queue->error }}</small>
+                        @endif
+                    </th>
+                    <td data-label="State" class="double">@include('queen-monitor::dashboard.parts.badge', ['level' => $queue->level, 'label' => $queue->label, 'isJudged' => true])</td>
+                    <td data-label="Pending" class="number">{{ Figures::count($queue->pending) }}</td>
+                    <td data-label="Delayed" class="number">{{ Figures::count($queue->delayed) }}</td>
+                    <td data-label="Running" class="number">{{ Figures::count($queue->running) }}</td>
+                    <td data-label="Oldest wait" class="number">{{ Figures::seconds($queue->oldestWaitSeconds) }}</td>
+                    <td data-label="Threshold" class="number muted">{{ Figures::seconds($queue->threshold) }}</td>
+                    <td data-label="Workers" class="number">{{ Figures::count($queue->workers) }}</td>
+                </tr>
+            @endforeach
+        @endcomponent
         @include('queen-monitor::dashboard.parts.paging')
     @endif
 </section>

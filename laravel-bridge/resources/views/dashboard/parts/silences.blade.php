@@ -1,27 +1,23 @@
-@use('QueenMonitor\Http\Dashboard\Format')
+@use('QueenMonitor\Wording\LocalTime')
 @use('QueenMonitor\Wording\Figures')
 <section class="card" id="silences">
     <header><h2>{{ Figures::some(count($listing->silences), 'silence') }} <small>A silence holds back messages. The verdict stays as it is.</small></h2></header>
     @if ($listing->silences !== [])
-        <div class="scroll">
-            <table>
-                <thead><tr><th>Reason</th><th>Kind</th><th>Queue</th><th>Class</th><th class="number">Ends in</th>@if ($mayManage)<th><span class="unseen">Action</span></th>@endif</tr></thead>
-                <tbody>
-                    @foreach ($listing->silences as $silence)
-                        <tr id="silence-{{ $silence->id }}">
-                            <th scope="row">{{ $silence->reason }} <small>@if ($silence->by !== null) by {{ $silence->by }}, @endif @include('queen-monitor::dashboard.parts.time', ['at' => $silence->since])</small></th>
-                            <td data-label="Kind">{{ $silence->kind === null ? 'any' : strtr($silence->kind, '_', ' ') }}</td>
-                            <td data-label="Queue" class="double">{{ $silence->queue ?? 'any' }}</td>
-                            <td data-label="Class" class="wide">{{ $silence->class ?? 'any' }}</td>
-                            <td data-label="Ends in" class="number" title="{{ Format::moment($silence->until)->format('D j M Y, H:i:s T') }}">{{ Figures::seconds(max(0, $silence->until - $readAt)) }}</td>
-                            @if ($mayManage)
-                                <td class="number double">@include('queen-monitor::dashboard.parts.action', ['change' => 'unsilence', 'id' => $silence->id, 'label' => 'End now'])</td>
-                            @endif
-                        </tr>
-                    @endforeach
-                </tbody>
-            </table>
-        </div>
+        @component('queen-monitor::dashboard.parts.table')
+            @slot('head') <th>Reason</th><th>Kind</th><th>Queue</th><th>Class</th><th class="number">Ends in</th>@if ($mayManage)<th><span class="unseen">Action</span></th>@endif @endslot
+            @foreach ($listing->silences as $silence)
+                <tr id="silence-{{ $silence->id }}">
+                    <th scope="row">{{ $silence->reason }} <small>@if ($silence->by !== null) by {{ $silence->by }}, @endif @include('queen-monitor::dashboard.parts.time', ['at' => $silence->since])</small></th>
+                    <td data-label="Kind">{{ $silence->kind === null ? 'any' : strtr($silence->kind, '_', ' ') }}</td>
+                    <td data-label="Queue" class="double">{{ $silence->queue ?? 'any' }}</td>
+                    <td data-label="Class" class="wide">{{ $silence->class ?? 'any' }}</td>
+                    <td data-label="Ends in" class="number" title="{{ LocalTime::of($silence->until)->format('D j M Y, H:i:s T') }}">{{ Figures::seconds(max(0, $silence->until - $readAt)) }}</td>
+                    @if ($mayManage)
+                        <td class="number double">@include('queen-monitor::dashboard.parts.action', ['change' => 'unsilence', 'id' => $silence->id, 'label' => 'End now'])</td>
+                    @endif
+                </tr>
+            @endforeach
+        @endcomponent
     @endif
     @if ($mayManage)
         @php($typed = fn (string $field) => $flash['typed'][$field] ?? $address->get($field))

@@ -9,32 +9,27 @@
     @if ($stops->total === 0)
         <p class="empty">No stop is on record.</p>
     @else
-        <div class="scroll">
-            <table>
-                <thead><tr><th>Reason</th><th>Worker</th><th>Queues</th><th class="number">Memory</th><th class="number">Attempts</th><th class="number">Ran for</th><th class="number">Stopped</th></tr></thead>
-                <tbody>
-                    @foreach ($stops->rows as $stop)
-                        <tr id="stop-{{ md5(serialize([$stop->host, $stop->pid, $stop->stoppedAt])) }}">
-                            <th scope="row">
-                                <span @class(['bad' => in_array($stop->reason, ['timed_out', 'lost_connection', 'killed', 'fatal_error', 'exited'], true)])>{{ ucfirst($stop->label) }}</span>
-                                @if ($stop->jobClass !== null)
-                                    <small>in <a href="{{ $address->to('jobs/class', ['name' => $stop->jobClass]) }}">{{ $stop->jobClass }}</a></small>
-                                @endif
-                                @if ($stop->leak !== null)
-                                    <small><a href="{{ $address->to('jobs/class', ['name' => $stop->leak->class]) }}">{{ $stop->leak->class }}</a> had leaked {{ Format::bytes($stop->leak->bytes) }}</small>
-                                @endif
-                            </th>
-                            <td data-label="Worker" class="double">{{ $stop->host }} <small>pid {{ $stop->pid }}@if ($stop->release !== null) · {{ ReleaseName::short($stop->release) }}@endif</small></td>
-                            <td data-label="Queues">{{ implode(', ', $stop->queues) }} <small>{{ $stop->connection }}</small></td>
-                            <td data-label="Memory" class="number">{{ Format::bytes($stop->memoryBytes) }}</td>
-                            <td data-label="Attempts" class="number">{{ Figures::count($stop->attempts) }}</td>
-                            <td data-label="Ran for" class="number">{{ Figures::seconds($stop->uptimeSeconds) }}</td>
-                            <td data-label="Stopped" class="number">@include('queen-monitor::dashboard.parts.time', ['at' => $stop->stoppedAt])</td>
-                        </tr>
-                    @endforeach
-                </tbody>
-            </table>
-        </div>
+        @component('queen-monitor::dashboard.parts.table', ['texts' => ['Reason', 'Worker', 'Queues'], 'numbers' => ['Memory', 'Attempts', 'Ran for', 'Stopped']])
+            @foreach ($stops->rows as $stop)
+                <tr id="stop-{{ md5(serialize([$stop->host, $stop->pid, $stop->stoppedAt])) }}">
+                    <th scope="row">
+                        <span @class(['bad' => in_array($stop->reason, ['timed_out', 'lost_connection', 'killed', 'fatal_error', 'exited'], true)])>{{ ucfirst($stop->label) }}</span>
+                        @if ($stop->jobClass !== null)
+                            <small>in <a href="{{ $address->to('jobs/class', ['name' => $stop->jobClass]) }}">{{ $stop->jobClass }}</a></small>
+                        @endif
+                        @if ($stop->leak !== null)
+                            <small><a href="{{ $address->to('jobs/class', ['name' => $stop->leak->class]) }}">{{ $stop->leak->class }}</a> had leaked {{ Format::bytes($stop->leak->bytes) }}</small>
+                        @endif
+                    </th>
+                    <td data-label="Worker" class="double">{{ $stop->host }} <small>pid {{ $stop->pid }}@if ($stop->release !== null) · {{ ReleaseName::short($stop->release) }}@endif</small></td>
+                    <td data-label="Queues">{{ implode(', ', $stop->queues) }} <small>{{ $stop->connection }}</small></td>
+                    <td data-label="Memory" class="number">{{ Format::bytes($stop->memoryBytes) }}</td>
+                    <td data-label="Attempts" class="number">{{ Figures::count($stop->attempts) }}</td>
+                    <td data-label="Ran for" class="number">{{ Figures::seconds($stop->uptimeSeconds) }}</td>
+                    <td data-label="Stopped" class="number">@include('queen-monitor::dashboard.parts.time', ['at' => $stop->stoppedAt])</td>
+                </tr>
+            @endforeach
+        @endcomponent
         @include('queen-monitor::dashboard.parts.paging', ['paging' => $stops])
     @endif
 </section>

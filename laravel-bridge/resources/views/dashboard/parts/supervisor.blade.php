@@ -8,21 +8,14 @@
             default => ['level' => 'ok', 'label' => 'Running'],
         })
     </header>
-    <div class="scroll">
-        <table>
-            <thead>
-                <tr><th>Pool</th><th class="number">Workers</th><th class="number">Desired</th><th class="number">Draining</th><th class="number">Depth</th><th class="number">Replicas</th></tr>
-            </thead>
-            <tbody>
-                @foreach ($instance->pools as $pool)
-                    <tr>
-                        <th scope="row">{{ $pool->queue }} <span class="muted">{{ $pool->supervisor }}</span></th>
-                        @foreach (['Workers' => $pool->workers, 'Desired' => $pool->desired, 'Draining' => $pool->draining, 'Depth' => $pool->depth, 'Replicas' => $pool->replicas] as $label => $count)
-                            <td data-label="{{ $label }}" class="number">{{ Figures::count($count) }}</td>
-                        @endforeach
-                    </tr>
+    @component('queen-monitor::dashboard.parts.table', ['texts' => ['Pool'], 'numbers' => ['Workers', 'Desired', 'Draining', 'Depth', 'Replicas']])
+        @foreach ($instance->pools as $pool)
+            <tr>
+                <th scope="row">{{ $pool->queue }} <span class="muted">{{ $pool->supervisor }}</span></th>
+                @foreach (['Workers' => $pool->workers, 'Desired' => $pool->desired, 'Draining' => $pool->draining, 'Depth' => $pool->depth, 'Replicas' => $pool->replicas] as $label => $count)
+                    <td data-label="{{ $label }}" class="number">{{ Figures::count($count) }}</td>
                 @endforeach
-            </tbody>
-        </table>
-    </div>
+            </tr>
+        @endforeach
+    @endcomponent
 </section>

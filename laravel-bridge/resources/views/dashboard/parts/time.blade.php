@@ -1,2 +1,3 @@
 @use('QueenMonitor\Http\Dashboard\Format')
-<time datetime="{{ Format::moment($at)->toIso8601String() }}" title="{{ Format::moment($at)->format('D j M Y, H:i:s T') }}">{{ Format::ago($at) }}</time>
+@use('QueenMonitor\Wording\LocalTime')
+<time datetime="{{ LocalTime::of($at)->toIso8601String() }}" title="{{ LocalTime::of($at)->format('D j M Y, H:i:s T') }}">{{ Format::ago($at) }}</time>

@@ -1,9 +1,10 @@
 @use('QueenMonitor\Http\Dashboard\Format')
+@use('QueenMonitor\Wording\LocalTime')
 @use('QueenMonitor\Wording\Explanation')
 @use('QueenMonitor\Wording\ProfileWords')
 @use('QueenMonitor\Wording\Figures')
 @use('QueenMonitor\Wording\ReleaseName')
-@php($when = fn (string $at) => Format::time($at, 'D j M, H:i:s'))
+@php($when = fn (string $at) => LocalTime::format($at, 'D j M, H:i:s'))
 <div>
     @if ($jobReport->dispatchedAt !== null || $jobReport->parentId !== null)
         <p class="between">
@@ -14,7 +15,7 @@
     <ol class="attempts">
         @foreach ($jobReport->attempts as $at => $attempt)
             @php($before = $jobReport->attempts[$at - 1] ?? null)
-            @php($pause = $before === null ? null : Format::moment($before->startedAt)->diffInSeconds(Format::moment($attempt->startedAt)) - intdiv((int) $before->runtimeMs, 1000))
+            @php($pause = $before === null ? null : LocalTime::of($before->startedAt)->diffInSeconds(LocalTime::of($attempt->startedAt)) - intdiv((int) $before->runtimeMs, 1000))
             <li>
                 <span class="ordinal" title="Attempt {{ $attempt->attempt }}">{{ $attempt->attempt }}</span>
                 <div class="cause">

@@ -4,10 +4,10 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Http\Dashboard\Charts;
 
-use QueenMonitor\Http\Dashboard\Format;
 use QueenMonitor\Native\Answers\ReleaseChange;
 use QueenMonitor\Native\Answers\RuntimeBucket;
 use QueenMonitor\Wording\Figures;
+use QueenMonitor\Wording\LocalTime;
 use QueenMonitor\Wording\ReleaseName;
 
 /** The horizontal axis: equal slots, each with a name, and labels and marks along them. Positions are in percent. */
@@ -41,8 +41,8 @@ final class XAxis
         foreach ($starts as $slot => $at) {
             $end = $slot === (count($starts) - 1)
                 ? 'now'
-                : Format::time($at + $seconds, $seconds < 86_400 ? 'H:i' : 'D j M, H:i');
-            $names[] = Format::time($at, $span > 21_600 ? 'D j M, H:i' : 'H:i') . " to {$end}";
+                : LocalTime::format($at + $seconds, $seconds < 86_400 ? 'H:i' : 'D j M, H:i');
+            $names[] = LocalTime::format($at, $span > 21_600 ? 'D j M, H:i' : 'H:i') . " to {$end}";
         }
 
         [$every, $format] = match (true) {
@@ -54,7 +54,7 @@ final class XAxis
         // Round on the local clock, which may be a quarter of an hour off UTC's and may change within the span.
         for ($at = $first; $at < ($first + $span); $at += 300) {
             if ((($at + (int) date('Z', $at)) % $every) === 0) {
-                $ticks[] = ['x' => $x($at), 'label' => Format::time($at, $format)];
+                $ticks[] = ['x' => $x($at), 'label' => LocalTime::format($at, $format)];
             }
         }
 

@@ -30,16 +30,15 @@ final class Actions
     public function show(PageContext $context): Response
     {
         $id = $context->address->get('id');
+        if ($id === null) {
+            return $context->lacks('id');
+        }
 
-        return (
-            $id === null
-                ? $context->lacks('id')
-                : $context->attempt('action', static function (Reports $reports) use ($id): array {
-                    $action = self::find($reports, $id);
+        return $context->attempt('action', static function (Reports $reports) use ($id): array {
+            $action = self::find($reports, $id);
 
-                    return [['action' => $action], $action->jsonSerialize()];
-                })
-        );
+            return [['action' => $action], $action->jsonSerialize()];
+        });
     }
 
     #[Change('actions/stop')]

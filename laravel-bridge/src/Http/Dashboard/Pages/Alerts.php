@@ -9,18 +9,17 @@ use QueenMonitor\Alerts\Incidents;
 use QueenMonitor\Alerts\Judge;
 use QueenMonitor\Http\Dashboard\Change;
 use QueenMonitor\Http\Dashboard\Form;
-use QueenMonitor\Http\Dashboard\Format;
 use QueenMonitor\Http\Dashboard\Page;
 use QueenMonitor\Http\Dashboard\PageContext;
 use QueenMonitor\Http\Dashboard\Paging;
-use QueenMonitor\Http\Middleware\AuthorizeChanges;
 use QueenMonitor\Native\Answers\Finding;
 use QueenMonitor\Native\Answers\IncidentLine;
 use QueenMonitor\Native\Requests\SilenceOrder;
 use QueenMonitor\Native\Unavailable;
+use QueenMonitor\Wording\LocalTime;
 use Symfony\Component\HttpFoundation\Response;
 
-/** Incidents are as the last check left them, so the judge is asked too: none open must not pass for all being well. */
+/** Incidents are as old as the last check, so the page also shows the verdict: an empty list must not look healthy. */
 final class Alerts
 {
     private const HISTORY_PER_PAGE = 25;
@@ -29,13 +28,8 @@ final class Alerts
     private const ABOUT_ALERTING = ['check_stopped', 'check_not_run', 'alert_state', 'configuration'];
 
     #[Page('alerts', menu: 'Alerts', icon: 'M3.5 14.5h13L15 12V8A5 5 0 0 0 5 8v4zM8.5 17.25h3')]
-    public function __invoke(
-        PageContext $context,
-        Judge $judge,
-        Incidents $incidents,
-        Form $form,
-        AuthorizeChanges $changes,
-    ): Response {
+    public function __invoke(PageContext $context, Judge $judge, Incidents $incidents): Response
+    {
         $address = $context->address;
         $judgement = $judge->current($context->reports->native);
         // One more than the page takes, which tells whether there is a next.
@@ -57,7 +51,7 @@ final class Alerts
             $address,
         );
         $history = new Paging($listing->history ?? [], self::HISTORY_PER_PAGE, $address, 'history_page');
-        $mayManage = $changes->allows();
+        $forms = $context->forForms();
 
         return $context->show(
             'alerts',
@@ -77,8 +71,7 @@ final class Alerts
                 'problem' => $problem,
                 'open' => $open,
                 'history' => $history,
-                'mayManage' => $mayManage,
-                'flash' => $form->lastResult(),
+                ...$forms,
             ],
             [
                 ...(
@@ -92,7 +85,7 @@ final class Alerts
                         ]
                 ),
                 'verdict' => $judgement->verdict,
-                'may_manage' => $mayManage,
+                'may_manage' => $forms['mayManage'],
             ],
         );
     }
@@ -140,7 +133,7 @@ final class Alerts
                     ),
                 );
 
-                return ['Silenced until ' . Format::time($silence->until, 'D j M, H:i') . '.', $page];
+                return ['Silenced until ' . LocalTime::format($silence->until, 'D j M, H:i') . '.', $page];
             },
             $page,
             ['kind', 'queue', 'class', 'for', 'reason'],

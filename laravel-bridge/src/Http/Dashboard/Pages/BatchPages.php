@@ -21,11 +21,7 @@ final class BatchPages
     #[Page('batches', menu: 'Batches', icon: 'M3 8h14v9H3zM5 5.5h10M7 3h6', listQuery: ['unfinished', 'before'])]
     public function list(PageContext $context, Batches $batches, Stalls $stalls): Response
     {
-        return $context->attempt('batches', static function (Reports $reports) use (
-            $context,
-            $batches,
-            $stalls,
-        ): array {
+        $read = static function (Reports $reports) use ($context, $batches, $stalls): array {
             $before = $context->address->get('before');
             [$lines, $next] = $batches->page(
                 $reports,
@@ -39,33 +35,31 @@ final class BatchPages
                 ['batches' => $lines, 'stalls' => $found, 'next' => $next],
                 ['batches' => $lines, 'findings' => array_values($found), 'next' => $next],
             ];
-        });
+        };
+
+        return $context->attempt('batches', $read);
     }
 
     #[Page('batches/batch', 'batch')]
     public function show(PageContext $context, Batches $batches, Stalls $stalls, BatchCauses $causes): Response
     {
         $id = $context->address->get('id');
+        if ($id === null) {
+            return $context->lacks('id');
+        }
 
-        return (
-            $id === null
-                ? $context->lacks('id')
-                : $context->attempt('batch', static function (Reports $reports) use (
-                    $id,
-                    $batches,
-                    $stalls,
-                    $causes,
-                ): array {
-                    $batch = $batches->find($reports, $id);
-                    $data = [
-                        'batch' => $batch,
-                        'finding' => $stalls->among($reports, [$batch])[$batch->id] ?? null,
-                        'causes' => $causes->of($reports, $batch),
-                    ];
+        $read = static function (Reports $reports) use ($id, $batches, $stalls, $causes): array {
+            $batch = $batches->find($reports, $id);
+            $data = [
+                'batch' => $batch,
+                'finding' => $stalls->among($reports, [$batch])[$batch->id] ?? null,
+                'causes' => $causes->of($reports, $batch),
+            ];
 
-                    return [$data, $data];
-                })
-        );
+            return [$data, $data];
+        };
+
+        return $context->attempt('batch', $read);
     }
 
     #[Change('batches/cancel')]

@@ -49,7 +49,7 @@ final class Failed
         });
     }
 
-    /** Selects, shows and asks. Its form carries the selection. */
+    /** Previews the jobs that match. The page's form carries that selection, so no other job is taken. */
     #[Page('failed/confirm', needsManageGate: true)]
     public function confirm(PageContext $context, Chooser $chooser): Response
     {
@@ -80,23 +80,22 @@ final class Failed
     public function arguments(PageContext $context, FailedJobs $jobs): Response
     {
         $id = Str::trim(PlainText::line($context->address->get('id') ?? ''));
+        if ($id === '') {
+            return $context->lacks('id');
+        }
 
-        return (
-            $id === ''
-                ? $context->lacks('id')
-                : $context->attempt('failed-arguments', static function (Reports $reports) use ($id, $jobs): array {
-                    $job = $jobs->find($reports, $id) ?? throw new Unavailable(
-                        'invalid',
-                        'That job is not among the failed. It may have been retried or discarded.',
-                    );
-                    $arguments = $jobs->arguments($reports, $job);
+        return $context->attempt('failed-arguments', static function (Reports $reports) use ($id, $jobs): array {
+            $job = $jobs->find($reports, $id) ?? throw new Unavailable(
+                'invalid',
+                'That job is not among the failed. It may have been retried or discarded.',
+            );
+            $arguments = $jobs->arguments($reports, $job);
 
-                    return [
-                        ['job' => $job, 'arguments' => $arguments],
-                        [...$job->jsonSerialize(), 'arguments' => $arguments],
-                    ];
-                })
-        );
+            return [
+                ['job' => $job, 'arguments' => $arguments],
+                [...$job->jsonSerialize(), 'arguments' => $arguments],
+            ];
+        });
     }
 
     #[Change('failed/retry')]
@@ -127,10 +126,8 @@ final class Failed
 
         return $form->submit(
             static function () use ($action, $context, $form, $list): array {
-                [$reports, $pace] = [
-                    $context->reports->native,
-                    $action === 'retry' ? Order::pace($form->text('per_second')) : null,
-                ];
+                $reports = $context->reports->native;
+                $pace = $action === 'retry' ? Order::pace($form->text('per_second')) : null;
                 $choice = $form->text('selection') === '' ? self::choice($reports, $action, $form) : null;
                 $order = $choice === null
                     ? new Order($action, Selection::parse($form->text('selection')), $form->text('subject'), $pace)

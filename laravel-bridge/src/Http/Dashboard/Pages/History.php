@@ -10,7 +10,7 @@ use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Sources\History\TypedQuery;
 use Symfony\Component\HttpFoundation\Response;
 
-/** It answers while the store is down, since the history is apart from that. */
+/** The search of attempts. It answers while the store is down, since the history is kept apart from the store. */
 final class History
 {
     #[Page(

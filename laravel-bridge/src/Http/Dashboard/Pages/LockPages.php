@@ -41,11 +41,7 @@ final class LockPages
     #[Page('locks/confirm', needsManageGate: true)]
     public function confirm(PageContext $context, Locks $locks, LockRelease $release): Response
     {
-        return $context->attempt('locks-confirm', static function (Reports $reports) use (
-            $context,
-            $locks,
-            $release,
-        ): array {
+        $read = static function (Reports $reports) use ($context, $locks, $release): array {
             $named = LockChoice::parse($context->address->get('id') ?? LockChoice::ALL_LEFT);
             $choice = LockChoice::of($locks->survey($reports), $named, $named);
             $preview = $release->plan($choice)->preview;
@@ -54,7 +50,9 @@ final class LockPages
                 ['choice' => $choice, 'preview' => $preview],
                 ['selected' => $choice->ids(), 'unsure' => $choice->ids('unsure'), 'warnings' => $preview->warnings],
             ];
-        });
+        };
+
+        return $context->attempt('locks-confirm', $read);
     }
 
     #[Change('locks/release')]

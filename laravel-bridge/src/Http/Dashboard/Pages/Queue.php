@@ -24,24 +24,21 @@ final class Queue
     public function show(PageContext $context, Backlogs $backlogs): Response
     {
         $name = $context->address->get('name');
+        if ($name === null) {
+            return $context->lacks('name');
+        }
 
-        return (
-            $name === null
-                ? $context->lacks('name')
-                : $context->attempt('queue', static function (Reports $reports) use (
-                    $context,
-                    $backlogs,
-                    $name,
-                ): array {
-                    [$queue, $isInMaintenance] = $backlogs->measure($reports, $backlogs->named($name));
-                    $report = $backlogs->describe($reports, $queue, $isInMaintenance, $context->address->get('within'));
+        $read = static function (Reports $reports) use ($context, $backlogs, $name): array {
+            [$queue, $isInMaintenance] = $backlogs->measure($reports, $backlogs->named($name));
+            $report = $backlogs->describe($reports, $queue, $isInMaintenance, $context->address->get('within'));
 
-                    return [
-                        ['queue' => $queue, 'report' => $report],
-                        [...$report->jsonSerialize(), 'paused' => $queue->paused],
-                    ];
-                })
-        );
+            return [
+                ['queue' => $queue, 'report' => $report],
+                [...$report->jsonSerialize(), 'paused' => $queue->paused],
+            ];
+        };
+
+        return $context->attempt('queue', $read);
     }
 
     #[Change('queue/pause')]

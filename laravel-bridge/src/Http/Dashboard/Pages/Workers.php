@@ -21,12 +21,9 @@ final class Workers
     public function restart(PageContext $context, Form $form, WorkerControls $controls): Response
     {
         $page = $context->address->to('workers');
+        $restart = static fn(): array => $form->act($context->reports->native, $controls->restart(), $page);
 
-        return $form->submit(static fn(): array => $form->act(
-            $context->reports->native,
-            $controls->restart(),
-            $page,
-        ), $page);
+        return $form->submit($restart, $page);
     }
 
     #[Page('workers', menu: 'Workers', icon: 'M3 3.5h14v5H3zM3 11.5h14v5H3zM6 6h.01M6 14h.01')]
