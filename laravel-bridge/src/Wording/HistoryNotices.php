@@ -51,17 +51,12 @@ final class HistoryNotices
             ? []
             : ["This host cannot write to the history. {$coverage->writeFault}"];
         foreach ($coverage->waiting as $own) {
-            $notices[] =
-                "Attempts of {$own->host} "
-                . self::between($own->from, $own->to)
-                . ' have not reached the history. They follow if that host still has them.';
+            $when = self::between($own->from, $own->to);
+            $notices[] = "Attempts of {$own->host} {$when} have not reached the history. They follow if that host still has them.";
         }
         foreach ($coverage->gaps as $gap) {
-            $notices[] =
-                Figures::some($gap->attempts, 'attempt')
-                . " of {$gap->host} "
-                . self::between($gap->from, $gap->to)
-                . ' will stay missing: its spool had no room for them.';
+            [$attempts, $when] = [Figures::some($gap->attempts, 'attempt'), self::between($gap->from, $gap->to)];
+            $notices[] = "{$attempts} of {$gap->host} {$when} will stay missing: its spool had no room for them.";
         }
 
         return $notices;

@@ -65,7 +65,7 @@ final class TimesTest extends HistoryTestCase
                         // Carbon cannot set its clock to the second pass of a repeated hour.
                         Illuminate\Support\Carbon::setTestNow('@' . ($at + $dice->getInt(8000, $ages[$place])));
                         $length = str_ends_with($format, ':s') ? 1 : (str_contains($format, 'H') ? 60 : 25 * 3600);
-                        $title = QueenMonitor\Http\Dashboard\LocalTime::of($at)->format('D j M Y, H:i:s T');
+                        $title = QueenMonitor\Wording\LocalTime::of($at)->format('D j M Y, H:i:s T');
                         foreach ([[QueenMonitor\Wording\LocalTime::format($at, $format), $length], [$title, 1]] as [$text, $length]) {
                             $range = QueenMonitor\Native\Times::range($text, $text);
                             $tried++;

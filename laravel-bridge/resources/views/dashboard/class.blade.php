@@ -28,7 +28,6 @@
             @php($filters = ['class' => $class, 'queue' => $report->countedUnder ?? $address->get('queue')])
             <dl class="figures" id="figures">
                 @include('queen-monitor::dashboard.parts.outcome-figures', ['of' => $line])
-                @include('queen-monitor::dashboard.parts.pace', ['figures' => $line])
                 <div><dt>Runtime, p95</dt><dd>@include('queen-monitor::dashboard.parts.runtime-figure', ['ms' => $line->timed ? $line->p95Ms : null])</dd><dd>longest @include('queen-monitor::dashboard.parts.runtime-figure', ['ms' => $line->timed ? $line->maxMs : null])</dd></div>
                 <div><dt>Wait, p95</dt><dd>@include('queen-monitor::dashboard.parts.figure', ['text' => Figures::duration($line->waitP95Ms), 'by' => $filters])</dd><dd>longest {{ Figures::duration($line->waitMaxMs) }}</dd></div>
                 <div><dt>Worker time</dt><dd>@include('queen-monitor::dashboard.parts.figure', ['text' => Figures::duration($line->workedMs), 'by' => $filters])</dd><dd>of every attempt</dd></div>

@@ -30,7 +30,6 @@
         @include('queen-monitor::dashboard.parts.caps', ['notices' => CapNotices::ofJobs($report)])
         <dl class="figures" id="figures">
             @include('queen-monitor::dashboard.parts.outcome-figures', ['of' => $totals])
-            @include('queen-monitor::dashboard.parts.pace', ['figures' => $totals])
             <div><dt>Runtime, p95</dt><dd>@include('queen-monitor::dashboard.parts.runtime-figure', ['ms' => $totals->timed ? $totals->p95Ms : null])</dd><dd>median {{ Figures::duration($totals->timed ? $totals->p50Ms : null) }}</dd></div>
             <div><dt>Wait, p95</dt><dd>@include('queen-monitor::dashboard.parts.figure', ['text' => Figures::duration($totals->waitP95Ms), 'by' => $filters])</dd><dd>median {{ Figures::duration($totals->waitP50Ms) }}</dd></div>
             <div><dt>Worker time</dt><dd>@include('queen-monitor::dashboard.parts.figure', ['text' => Figures::duration($totals->workedMs), 'by' => $filters])</dd><dd>of every attempt</dd></div>

@@ -155,9 +155,7 @@ final class PruneCommand extends ReportCommand
         $counted = Figures::some(...);
 
         return (
-            "{$counted($pruned->attempts, 'attempt')} in "
-            . number_format($pruned->series)
-            . ' series, '
+            "{$counted($pruned->attempts, 'attempt')} in {$counted($pruned->series, 'series', 'series')}, "
             . "{$counted($pruned->failureGroups, 'failure group')} and {$counted($pruned->queues, 'listed queue')}"
         );
     }

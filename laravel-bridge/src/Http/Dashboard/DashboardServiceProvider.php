@@ -75,11 +75,7 @@ final class DashboardServiceProvider extends ServiceProvider
     /** Workers rest during maintenance, which is just when a backlog builds. The Gate applies as ever. */
     private function openInMaintenance(Settings $settings): void
     {
-        [$prefix, $domain, $patterns] = [
-            $this->app->make(DashboardPath::class)->get(),
-            $settings->string('dashboard.domain'),
-            [],
-        ];
+        $prefix = $this->app->make(DashboardPath::class)->get();
         // Listing the pages loads their classes, which the application's own requests should not pay for.
         if (
             !$this->app->runningInConsole()
@@ -87,6 +83,7 @@ final class DashboardServiceProvider extends ServiceProvider
         ) {
             return;
         }
+        [$domain, $patterns] = [$settings->string('dashboard.domain'), []];
         // Each by name, because a wildcard could take in routes of the application's.
         $paths = array_map(static fn(array $route): string => $route[0]->path, array_values(PageList::routes()));
         foreach ([...$paths, ...Assets::paths()] as $page) {

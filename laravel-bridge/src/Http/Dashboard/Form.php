@@ -87,11 +87,7 @@ final readonly class Form
         try {
             $done = $this->once($change, $formAddress);
 
-            return (
-                $this->request->wantsJson()
-                    ? PageContext::json(200, ['message' => $done[0], ...($done[2] ?? [])])
-                    : $this->answer(200, $done[0], $done[1], [])
-            );
+            return $this->answer(200, $done[0], $done[1], json: $done[2] ?? []);
         } catch (Unavailable $refusal) {
             $typed = array_map(
                 static fn(string $text): string => mb_substr(mb_scrub($text, 'UTF-8'), 0, self::KEPT_CHARACTERS),
@@ -150,11 +146,14 @@ final readonly class Form
         return $done;
     }
 
-    /** @param array<array-key, string> $typed */
-    private function answer(int $status, string $text, string $address, array $typed): Response
+    /**
+     * @param array<array-key, string> $typed
+     * @param array<string, mixed> $json
+     */
+    private function answer(int $status, string $text, string $address, array $typed = [], array $json = []): Response
     {
         if ($this->request->wantsJson()) {
-            return PageContext::json($status, ['message' => $text]);
+            return PageContext::json($status, ['message' => $text, ...$json]);
         }
         $level = $status === 200 ? 'ok' : 'error';
         $this->request->session()->flash(self::FLASH, [

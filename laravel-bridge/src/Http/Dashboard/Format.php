@@ -18,19 +18,12 @@ final class Format
 
     public static function rate(?float $rate): string
     {
-        if ($rate === null) {
-            return Figures::UNKNOWN;
-        }
-
-        return (
-            $rate > 0 && $rate < 0.01
-                ? '<0.01'
-                : number_format($rate, match (true) {
-                    $rate >= 100 => 0,
-                    $rate >= 1 => 1,
-                    default => 2,
-                })
-        );
+        return match (true) {
+            $rate === null => Figures::UNKNOWN,
+            $rate > 0 && $rate < 0.01 => '<0.01',
+            $rate >= 100 => number_format($rate),
+            default => number_format($rate, $rate >= 1 ? 1 : 2),
+        };
     }
 
     public static function percent(?float $share): string

@@ -89,15 +89,16 @@ final class PageContext
 
             return $this->show($page, [...$data, 'fault' => null, ...$this->forForms()], $json, 200);
         } catch (Unavailable $fault) {
-            $data = ['fault' => $fault, ...$this->forForms()];
-
-            return $this->show(
-                $page,
-                $data,
-                ['message' => $fault->getMessage()],
-                $fault->kind === 'invalid' ? 422 : 503,
-            );
+            return $this->showFault($page, $fault, $this->forForms());
         }
+    }
+
+    /** @param array<string, mixed> $data For the view, beside the `fault`. */
+    public function showFault(string $page, Unavailable $fault, array $data = []): AnyResponse
+    {
+        $status = $fault->kind === 'invalid' ? 422 : 503;
+
+        return $this->show($page, ['fault' => $fault, ...$data], ['message' => $fault->getMessage()], $status);
     }
 
     /** @return array<string, mixed> Whether the visitor may change things, and how the last change went. */

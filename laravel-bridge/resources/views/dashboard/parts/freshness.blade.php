@@ -4,13 +4,10 @@
     @if (array_intersect(['store', 'stale_figures', 'counting_off', 'no_reports', 'unseen_work'], $judgedKinds ?? []) !== [])
         {{-- A finding in the verdict already says why the numbers are in doubt. --}}
     @elseif ($freshness === Freshness::Unavailable)
-        <div class="notice error">
-            <svg class="icon" aria-hidden="true"><use href="#icon-error"/></svg>
-            <div>
-                <b>The numbers are unavailable.</b> {{ $outage->getMessage() }}
-                <p>Jobs keep running, unless their queue is on the same server. <a href="{{ $address->to('health') }}">Health</a> and <code>php artisan queen:doctor</code> check each part; this page keeps trying.</p>
-            </div>
-        </div>
+        @component('queen-monitor::dashboard.parts.notice', ['level' => 'error', 'lead' => 'The numbers are unavailable.'])
+            {{ $outage->getMessage() }}
+            <p>Jobs keep running, unless their queue is on the same server. <a href="{{ $address->to('health') }}">Health</a> and <code>php artisan queen:doctor</code> check each part; this page keeps trying.</p>
+        @endcomponent
     @elseif (!$isCounting)
         @include('queen-monitor::dashboard.parts.notice', ['level' => 'warning', 'lead' => 'Counting is off.', 'text' => 'Set QUEEN_JOB_METRICS=true and restart the workers to count attempts.'])
     @elseif ($fleet->stale !== null)
@@ -26,13 +23,9 @@
             </div>
         </div>
     @elseif ($freshness === Freshness::Empty)
-        <div class="notice advice">
-            <svg class="icon" aria-hidden="true"><use href="#icon-advice"/></svg>
-            <div>
-                <b>No worker has reported yet.</b>
-                Start one with <code>php artisan queue:work</code>, or run <code>php artisan queue:restart</code> if yours started before Queen Monitor was installed.
-            </div>
-        </div>
+        @component('queen-monitor::dashboard.parts.notice', ['level' => 'advice', 'lead' => 'No worker has reported yet.'])
+            Start one with <code>php artisan queue:work</code>, or run <code>php artisan queue:restart</code> if yours started before Queen Monitor was installed.
+        @endcomponent
     @endif
 
     @if ($address->hasWindow() && !isset($judgedKinds['store_emptied']) && $sight?->emptied !== null)

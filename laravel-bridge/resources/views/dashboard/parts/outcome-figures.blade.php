@@ -1,4 +1,5 @@
-{{-- The first three cells of a page's figures. `of` has the counts, and `filters` what they are of. --}}
+{{-- The first four cells of a page's figures. `of` has the counts, and `filters` what they are of. --}}
+@use('QueenMonitor\Http\Dashboard\Format')
 @use('QueenMonitor\Wording\Figures')
 @php($count = fn (string $outcome, int $attempts) => view('queen-monitor::dashboard.parts.figure', ['address' => $address, 'text' => Figures::count($attempts), 'by' => [...$filters, 'outcome' => $outcome]]))
 <div>
@@ -7,3 +8,10 @@
 </div>
 <div><dt>Failed for good</dt><dd>{{ $count('failed', $of->failed) }}</dd><dd>{{ $count('retried', $of->retried) }} retried</dd></div>
 <div><dt>Crashed</dt><dd>{{ $count('crashed', $of->crashed) }}</dd><dd>{{ $count('timed_out', $of->timedOut) }} timed out</dd></div>
+<div id="pace">
+    @if ($of->currentPerMinute === null)
+        <dt>Attempts a minute</dt><dd>{{ Format::rate($of->perMinute) }}</dd><dd>average over {{ Figures::seconds($report->observedSeconds) }}</dd>
+    @else
+        <dt>Attempts a minute, now</dt><dd>{{ Format::rate($freshness === $freshness::Stale ? null : $of->currentPerMinute) }}</dd><dd>{{ Format::rate($of->perMinute) }} on average over {{ Figures::seconds($report->observedSeconds) }}</dd>
+    @endif
+</div>

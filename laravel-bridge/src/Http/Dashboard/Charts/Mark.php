@@ -23,10 +23,8 @@ final readonly class Mark
 
     public function label(): string
     {
-        return (
-            ($this->release === null ? 'queue:restart' : "Release {$this->release}")
-            . ' at '
-            . LocalTime::format($this->at, 'D j M, H:i:s')
-        );
+        $what = $this->release === null ? 'queue:restart' : "Release {$this->release}";
+
+        return "{$what} at " . LocalTime::format($this->at, 'D j M, H:i:s');
     }
 }

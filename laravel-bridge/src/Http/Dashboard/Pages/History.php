@@ -21,19 +21,12 @@ final class History
     )]
     public function __invoke(PageContext $context): Response
     {
-        [$report, $fault] = [null, null];
         try {
             $report = $context->reports->native->ask(TypedQuery::request($context->address->get(...)));
-        } catch (Unavailable $unavailable) {
-            $fault = $unavailable;
+        } catch (Unavailable $fault) {
+            return $context->showFault('history', $fault);
         }
-        $json = $report?->jsonSerialize() ?? ['message' => $fault?->getMessage()];
-        $status = match ($fault?->kind) {
-            null => 200,
-            'invalid' => 422,
-            default => 503,
-        };
 
-        return $context->show('history', ['report' => $report, 'fault' => $fault], $json, $status);
+        return $context->show('history', ['report' => $report, 'fault' => null], $report->jsonSerialize(), 200);
     }
 }
