@@ -20,7 +20,7 @@ final class SilenceCommand extends ReportCommand
 {
     protected $signature = 'queen:silence
         {--class= : A job class; * stands for anything}
-        {--queue= : A queue, with or without its connection: ; * stands for anything}
+        {--queue= : A queue, with or without its connection, as in redis:mail; * stands for anything}
         {--kind= : A kind of alert, such as long_wait}
         {--for=1h : For how long, such as 30m or "2 days"}
         {--reason= : Why}

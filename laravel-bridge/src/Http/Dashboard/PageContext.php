@@ -6,6 +6,7 @@ namespace QueenMonitor\Http\Dashboard;
 
 use Closure;
 use Illuminate\Contracts\View\Factory;
+use Illuminate\Contracts\View\View;
 use Illuminate\Http\JsonResponse;
 use Illuminate\Http\RedirectResponse;
 use Illuminate\Http\Request;
@@ -81,16 +82,40 @@ final class PageContext
      * A page that reads from the application's own servers, and has forms. What it cannot read is its `fault`.
      *
      * @param Closure(Reports): array{array<string, mixed>, array<string, mixed>} $read Gives the view's data and the JSON.
+     * @param array<string, mixed> $always For the view, also after a fault.
      */
-    public function attempt(string $page, Closure $read): AnyResponse
+    public function attempt(string $page, Closure $read, array $always = []): AnyResponse
     {
         try {
             [$data, $json] = $read($this->reports->native);
 
-            return $this->show($page, [...$data, 'fault' => null, ...$this->forForms()], $json, 200);
+            return $this->show($page, [...$always, ...$data, 'fault' => null, ...$this->forForms()], $json, 200);
         } catch (Unavailable $fault) {
-            return $this->showFault($page, $fault, $this->forForms());
+            return $this->showFault($page, $fault, [...$always, ...$this->forForms()]);
         }
+    }
+
+    /**
+     * A page that is one table.
+     *
+     * @param string $name That of its route.
+     * @param Closure(Reports): array{Table, array<string, mixed>} $read Gives the table and the JSON.
+     */
+    public function list(string $name, string $title, Closure $read): AnyResponse
+    {
+        $forTheView = static function (Reports $reports) use ($read): array {
+            [$table, $json] = $read($reports);
+
+            return [['table' => $table], $json];
+        };
+
+        return $this->attempt('list', $forTheView, ['title' => $title, 'section' => $name]);
+    }
+
+    /** @param array<string, mixed> $data */
+    public function part(string $name, array $data): View
+    {
+        return $this->views->make("queen-monitor::dashboard.parts.{$name}", $data);
     }
 
     /** @param array<string, mixed> $data For the view, beside the `fault`. */

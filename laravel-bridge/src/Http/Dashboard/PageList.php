@@ -24,6 +24,7 @@ final class PageList
         Pages\LockPages::class,
         Pages\BatchPages::class,
         Pages\Workers::class,
+        Pages\ActionList::class,
         Pages\Actions::class,
         Pages\Health::class,
     ];

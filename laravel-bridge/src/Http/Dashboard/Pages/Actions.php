@@ -13,19 +13,9 @@ use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Unavailable;
 use Symfony\Component\HttpFoundation\Response;
 
-/** The audit list, and one action's progress. */
+/** One action's progress, and the request that it stop. */
 final class Actions
 {
-    #[Page('actions', menu: 'Actions', icon: 'M16.5 10a6.5 6.5 0 1 1-2.1-4.8M15 2v3.75h-3.75')]
-    public function list(PageContext $context): Response
-    {
-        return $context->attempt('actions', static function (Reports $reports) use ($context): array {
-            $listing = $reports->actions(before: $context->address->get('before'), limit: 50);
-
-            return [['listing' => $listing], $listing->jsonSerialize()];
-        });
-    }
-
     #[Page('actions/action', 'action')]
     public function show(PageContext $context): Response
     {

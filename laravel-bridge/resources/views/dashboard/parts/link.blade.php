@@ -1,0 +1,1 @@
+<a href="{{ $href }}">{{ $text }}</a> <small>{{ $remark }}</small>
