@@ -61,6 +61,12 @@ final readonly class Judge
         return $result;
     }
 
+    /** For a fault that keeps the judge from being asked. */
+    public static function titleOf(Unavailable $fault): string
+    {
+        return 'Queen Monitor cannot ' . ($fault->kind === 'extension' ? 'use its extension' : 'read its store');
+    }
+
     /** @throws Unavailable */
     private function observe(Reports $reports, SharedState $state, bool $isCheck): Observation
     {
@@ -100,7 +106,7 @@ final readonly class Judge
     /** The judge is in the extension, so without it nothing is judged. The queues are still shown. */
     private static function unknown(Unavailable $fault, QueueFacts $facts): Judgement
     {
-        $title = 'Queen Monitor cannot read its store';
+        $title = self::titleOf($fault);
         $finding = Finding::from([
             'id' => 'extension',
             'kind' => 'store',

@@ -47,7 +47,7 @@ final class Extension
             $loaded < ExtensionVersion::EXPECTED => new Unavailable(
                 'extension',
                 'The queen_monitor PHP extension is an older version than the queen-monitor/laravel package needs, so nothing is monitored.',
-                'Install the extension of the same release, and restart the workers and PHP-FPM.',
+                'Install the extension of the same release with php artisan queen:install, and restart the workers and PHP-FPM.',
             ),
             default => new Unavailable(
                 'extension',

@@ -91,7 +91,7 @@ final class ChoosingTest extends ActingTestCase
             'class' => 'Deliver',
             'for' => '1h',
             'reason' => 'Known',
-        ]), 'acted once');
+        ]), 'was sent before');
         $this->assertCount(1, $app->json('queen:silence')['silences']);
 
         $visitor->get('/queen/failed?since=1h');
@@ -113,7 +113,7 @@ final class ChoosingTest extends ActingTestCase
             'could be 500 or 0.5 a second',
             'Retry 59 failed jobs',
         );
-        $this->assertSays($twice('/queen/failed/confirm', '#sweep', ['per_second' => '0,5']), 'acted once');
+        $this->assertSays($twice('/queen/failed/confirm', '#sweep', ['per_second' => '0,5']), 'was sent before');
         $actions = $app->json('queen:audit')['actions'];
         $this->assertSame([[59, 1, 1], '[hidden] (user 7)'], [array_column($actions, 'matched'), $actions[0]['by']]);
         $visitor->get("/queen/actions/action?id={$actions[0]['id']}")->submit('#stop');

@@ -54,7 +54,7 @@ final class CommandsTest extends AlertTestCase
         $this->check($app, exitCode: 1);
         $this->check($app, exitCode: 1);
 
-        $this->assertTold(['Queen Monitor cannot read its store']);
+        $this->assertTold(['Queen Monitor cannot use its extension']);
         $this->assertStringContainsString('extension is not loaded', $this->judgement($app)['findings'][0]['message']);
     }
 }

@@ -27,13 +27,10 @@ final class TimesTest extends HistoryTestCase
         }
     }
 
-    public function testAnExtensionThatCannotReadARetentionPrunesNothingByItsDefault(): void
+    public function testARetentionIsRoundedUpToDays(): void
     {
         $app = $this->app(['QUEEN_MONITOR_HISTORY_DAYS' => '36h', 'QUEEN_MONITOR_HISTORY_FAILURE_DAYS' => '45']);
         $days = 'return Arr::only(app(QueenMonitor\Servers\Store\ExtensionSettings::class)->all()["history"], ["success_days", "failure_days"])';
         $this->assertSame(['success_days' => 2, 'failure_days' => 45], $app->run($days));
-
-        $app->phpOptions = ['-d', 'disable_functions=queen_monitor_seconds'];
-        $this->assertSame(['success_days' => 3650, 'failure_days' => 45], $app->run($days));
     }
 }

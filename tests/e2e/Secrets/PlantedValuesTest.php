@@ -86,6 +86,8 @@ final class PlantedValuesTest extends SecretsTestCase
             $hanging,
         ), 180);
         $output += $this->printed($app, ['queen:workers']);
+        // A kill takes the samples that have not been handed over yet.
+        $this->eventually(static fn() => $app->artisan('queen:profile', 'Closure', '--format=folded')->exitCode === 0);
         $worker->kill();
         // With the journal and the last stack, which the next command clears away.
         $output += $this->stored($app);

@@ -35,7 +35,7 @@ final class HalfUpgradedTest extends AlertTestCase
         $this->assertStringContainsString($cure, $app->artisan('queen:jobs', '--json')->text());
         $this->assertStringContainsString($cure, $app->artisan('queen:doctor', '--json')->text());
         $this->check($app, exitCode: 1);
-        $this->assertTold(['Queen Monitor cannot read its store']);
+        $this->assertTold(['Queen Monitor cannot use its extension']);
         $this->assertSame('', $app->read('calls'));
     }
 

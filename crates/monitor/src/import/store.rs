@@ -97,9 +97,11 @@ impl Family {
         let tables = match self {
             Self::Totals => vec![Table::new(Shards::of_totals(), Some(Retirement::new(entries[0].read_at(), groups)))],
             Self::Steps(tiers) => {
-                // Format 1 does not say since when it has counted, but its oldest step does.
-                let counting = Item::Ledger(Ledger { counting_since: step, ..Ledger::default() });
-                writes.extend(inbox_parts(&entries[0], vec![counting]));
+                // A wide step begins long before its first attempt, so it speaks only once the narrower have expired.
+                let narrower_ttl = keys::TIERS.iter().take_while(|tier| **tier != tiers[0]).last().map(|tier| tier.ttl);
+                if step.is_some_and(|step| entries[0].read_at().saturating_sub(step) >= narrower_ttl.unwrap_or(0)) {
+                    writes.extend(inbox_parts(&entries[0], vec![counting_since(step)]));
+                }
                 tiers.iter().map(|tier| Table::new(Shards::of_step(*tier, step.unwrap_or(0)), None)).collect()
             }
             _ => Vec::new(),
@@ -120,8 +122,10 @@ pub(super) fn delete(entry: &Entry) -> Write {
 }
 
 /// Only rows belong to a step, and only inbox parts hold any. All else carries its own times.
-fn inbox_parts(entry: &Entry, items: Vec<Item>) -> Vec<Write> {
-    let step = keys::number_after(&format!("{ROOT}inbox/"), &entry.key).unwrap_or(FIVE_MINUTES.step(entry.read_at()));
+fn inbox_parts(entry: &Entry, mut items: Vec<Item>) -> Vec<Write> {
+    let step = keys::number_after(&format!("{ROOT}inbox/"), &entry.key);
+    items.extend(step.map(|_| counting_since(step)));
+    let step = step.unwrap_or(FIVE_MINUTES.step(entry.read_at()));
     let source = format!("import-{:016x}", stable_hash(&[&entry.key]));
     let key = |part| keys::inbox_part(step, &source, entry.version, part);
     packed::runs(items)
@@ -129,6 +133,11 @@ fn inbox_parts(entry: &Entry, items: Vec<Item>) -> Vec<Write> {
         .enumerate()
         .map(|(part, items)| Write::put(key(part), packed::to_value(items), None))
         .collect()
+}
+
+/// Format 1 does not say since when it has counted, but its oldest step does.
+fn counting_since(step: Option<u64>) -> Item {
+    Item::Ledger(Ledger { counting_since: step, ..Ledger::default() })
 }
 
 fn failure_items(value: &str) -> Option<Vec<Item>> {

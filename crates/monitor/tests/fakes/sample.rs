@@ -65,11 +65,14 @@ pub(crate) fn answers(host: &mut Host) -> queen_monitor_store::Result<Value> {
         let query = serde_json::from_value(json!({"window": window, "charts": charts})).unwrap();
         jobs.push(queen_monitor_core::read::jobs::read(store, &query, &Default::default(), now)?);
     }
+    let fleet = fleet::read(store)?;
+    let (restarts, mut fleet) = (json!(fleet.restarts), json!(fleet));
+    fleet["restarts"] = restarts;
     Ok(json!({
         "jobs": jobs,
         "failures": failures::read(store, Default::default(), now)?,
         "job": job_report,
-        "fleet": fleet::read(store)?,
+        "fleet": fleet,
         "workers": fleet::workers(store)?,
         "tagged": tags::records::newest(store, TAG)?,
     }))

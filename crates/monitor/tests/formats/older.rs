@@ -112,6 +112,19 @@ fn its_attempts_add_to_new_ones_in_every_window_and_no_scrape_gets_zeros_for_the
 }
 
 #[test]
+fn counting_is_dated_from_the_narrowest_step_that_reaches_back_that_far() {
+    let mut host = host_with_old_store(FIRST);
+    let (shard, five_hours_before) = (host.store.entries("monitor/v1/hour/").remove(0).value, fakes::EPOCH - 5 * 3600);
+    host.store.put(&format!("monitor/v1/six-hours/{five_hours_before}/21"), &shard);
+    import_store(&mut host.store);
+    assert_eq!(host.ledger().counting_since, Some(fakes::EPOCH));
+
+    host.store.put(&format!("monitor/v1/six-hours/{}/21", fakes::EPOCH - 3 * fakes::DAY), &shard);
+    import_store(&mut host.store);
+    assert_eq!(host.ledger().counting_since, Some(fakes::EPOCH - 3 * fakes::DAY));
+}
+
+#[test]
 fn what_a_last_old_worker_sends_after_the_import_is_picked_up() {
     let mut host = host_with_old_store(FIRST);
     let parts = host.store.entries("monitor/v1/inbox/");

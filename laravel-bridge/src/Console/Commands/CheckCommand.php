@@ -163,7 +163,7 @@ final class CheckCommand extends Command
             && $state->claim('without-judge', self::WITHOUT_JUDGE_REPEAT_SECONDS);
         $host = (string) gethostname();
         $detail = "{$fault->getMessage()}\nUntil that is mended, {$host} checks nothing and raises no other alert.";
-        $title = 'Queen Monitor cannot read its store';
+        $title = Judge::titleOf($fault);
         $names = $isDue ? $routes->defaultNames() : [];
 
         return self::unrecorded($names, Kind::Store, $title, $detail, $fault->getMessage());

@@ -58,7 +58,9 @@ fn unseen(look: &Look, outsiders: &[Outsider], evidence: &[Evidence]) -> Option<
             true => ("use another store, or cannot reach this one", ASK_THE_DOCTOR),
             false => ("run on another host, while this store is a file on this one", SHARE_A_STORE),
         };
-        lines.push(format!("Such workers {guess}; or they lack the extension, or started before it was installed."));
+        lines.push(format!(
+            "Such workers {guess}; or they lack the extension, or started before it was installed or upgraded."
+        ));
         cures = vec![cure, LOAD_THE_EXTENSION];
     }
     lines.push("Their jobs and failures are in no figure here, and raise no alert here.".to_owned());
