@@ -8,7 +8,7 @@ use QueenMonitor\Native\Reports;
 // takes to publish and fold them.
 return static function (int $attempts, int $classes, int $queues, string $queuePrefix = 'queue-'): float {
     // Any question hands the extension its settings.
-    app(Reports::class)->tables();
+    app(Reports::class)->monitoredTags();
     // As `queue:listen` does, which has no flush thread to send anything early.
     queen_monitor_worker_started('{"listens":true}');
     $failedByThrowing = 1 | 4 | 8;
