@@ -4,7 +4,7 @@ use serde_json::Number;
 
 use super::{Figures, Finding, Level, Setup};
 use crate::model::words::milliseconds;
-use crate::read::jobs::Class;
+use crate::read::jobs::{Class, OnQueue};
 
 const MAX_NAMED: usize = 5;
 
@@ -27,6 +27,15 @@ pub(super) fn check(setup: &Setup, figures: &Figures) -> Vec<Finding> {
         ));
     }
     found
+}
+
+/// Whether a class outlasted `retry_after` on one connection, and has run on another too.
+pub(super) fn may_have_moved(figures: &Figures) -> bool {
+    let is_long = |on: &OnQueue| {
+        retry_after(&on.connection, figures).is_some_and(|limit| float(&on.max_ms) > limit as f64 * 1000.0)
+    };
+    let is_spread = |class: &&Class| class.queues.iter().any(|on| on.connection != class.queues[0].connection);
+    figures.last_day.iter().filter(is_spread).any(|class| class.queues.iter().any(is_long))
 }
 
 fn past_retry_after(class: &Class, figures: &Figures) -> Option<String> {

@@ -24,7 +24,7 @@ pub struct Figures {
     pub applications: Vec<Line>,
     pub(super) connections: BTreeMap<String, Connection>,
     pub(super) last_day: Vec<jobs::Class>,
-    /// Their steps are narrower, so they show sooner that a class has left a queue. Empty if each class has one queue.
+    /// Their steps are narrower, so they show sooner that a class has left a queue. Empty unless that matters.
     pub(super) last_hours: Vec<jobs::Class>,
 }
 
@@ -35,9 +35,11 @@ impl Figures {
             let query = jobs::Query { window, ..jobs::Query::default() };
             jobs::read(store, &query, &settings.queue_groups, now).map(|report| report.classes)
         };
-        let last_day = classes(Window::Day)?;
-        let may_have_moved = last_day.iter().any(|class| class.queues.len() > 1);
-        let last_hours = if may_have_moved { classes(Window::SixHours)? } else { Vec::new() };
-        Ok(Self { fleet, workers, applications, connections: settings.connections.clone(), last_day, last_hours })
+        let (connections, last_day) = (settings.connections.clone(), classes(Window::Day)?);
+        let mut figures = Self { fleet, workers, applications, connections, last_day, last_hours: Vec::new() };
+        if super::long_jobs::may_have_moved(&figures) {
+            figures.last_hours = classes(Window::SixHours)?;
+        }
+        Ok(figures)
     }
 }

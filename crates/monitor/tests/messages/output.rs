@@ -180,3 +180,12 @@ fn no_mix_of_syntax_makes_it_panic() {
         assert_eq!(serde_json::from_str::<[String; 1]>(&json).unwrap(), [masked(&text, Source::Any)]);
     }
 }
+
+#[test]
+fn a_label_is_rewritten_on_every_line_that_has_it() {
+    let page = "# HELP a \"x\"\na_bucket{q=\"x\",le=\"1\"} 1\na_bucket{q=\"x\",le=\"2\"} 2\na_bucket{q=\"y\",le=\"1\"} 3\n\
+                a_sum{c=\"y,le=\",q=\"x\"} 4\n";
+    let rewritten =
+        queen_monitor_core::model::message::rewritten_labels(page, |label| (label == "x").then(|| "z".into()));
+    assert_eq!(rewritten, page.replace("q=\"x\"", "q=\"z\""));
+}

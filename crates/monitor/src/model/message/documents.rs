@@ -1,6 +1,7 @@
 //! Masks each text of a document, and leaves the document's own syntax as it is.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 
 use super::{Source, masked};
 
@@ -26,9 +27,21 @@ pub fn rewritten_json(json: &str, rewrite: impl for<'a> Fn(&str, &'a str) -> Cow
 
 /// For the values of the labels on a page of Prometheus metrics.
 pub fn rewritten_labels(page: &str, rewrite: impl Fn(&str) -> Option<String>) -> String {
-    let labels = |literal: &str, _: &str| Some(serde_json::Value::from(rewrite(&unquoted(literal)?)?).to_string());
-    let line = |line| if str::starts_with(line, '#') { line.to_owned() } else { rewritten_strings(line, labels) };
-    page.split_inclusive('\n').map(line).collect()
+    let (mut result, mut known, mut last) = (String::with_capacity(page.len()), HashMap::new(), ("", String::new()));
+    for line in page.split_inclusive('\n') {
+        // Most lines are buckets, which repeat the line before up to their last label, the bound.
+        let is_bucket = line.split_once('{').is_some_and(|(name, _)| name.ends_with("_bucket"));
+        let (series, bound) = line.split_at(line.rfind(',').filter(|_| is_bucket).unwrap_or(line.len()));
+        if series != last.0 {
+            let label = |literal, _| {
+                let rewritten = || Some(serde_json::Value::from(rewrite(&unquoted(literal)?)?).to_string());
+                known.entry(literal).or_insert_with(rewritten).clone()
+            };
+            last = (series, if line.starts_with('#') { series.to_owned() } else { rewritten_strings(series, label) });
+        }
+        result.extend([&last.1, bound]);
+    }
+    result
 }
 
 /// For a page whose texts and attributes have their brackets and quotes escaped, as Blade does.
