@@ -52,9 +52,8 @@ final readonly class TableSource implements Source
         foreach ($this->stretches($filter, $upTo, $isNewestFirst) as $end => $narrow) {
             $last = null;
             do {
-                $rest = static fn(Builder $query): Builder => $query->where('id', $isNewestFirst ? '<' : '>', $last);
-                $rows = $this->fetch(static fn(Builder $table): Builder => $narrow($table)
-                    ->when($last, $rest)
+                $rest = $isNewestFirst ? [0, $last === null ? $upTo : $last - 1] : [($last ?? 0) + 1, $upTo];
+                $rows = $this->fetch(static fn(Builder $table): Builder => $narrow($table, $rest)
                     ->orderBy('id', $isNewestFirst ? 'desc' : 'asc')
                     ->limit($limit), $withExceptions);
                 $last = count($rows) === $limit ? $rows[$limit - 1]->position : null;
@@ -67,7 +66,7 @@ final readonly class TableSource implements Source
     public function counts(Filter $filter, int $upTo): iterable
     {
         foreach ($this->stretches($filter, $upTo, isNewestFirst: true) as $narrow) {
-            yield fn(): int => $this->read(static fn(Builder $table): int => $narrow($table)->count());
+            yield fn(): int => $this->read(static fn(Builder $table): int => $narrow($table, [0, $upTo])->count());
         }
     }
 
@@ -97,14 +96,19 @@ final readonly class TableSource implements Source
         return $this->taker->take($row, $meanwhile);
     }
 
-    /** @return iterable<int, Closure(Builder): Builder> By the position at which each ends. */
+    /**
+     * By the position at which each ends. Each is given the ids that are still wanted, and makes one range of those and
+     * its own: of two, SQLite would search the wider.
+     *
+     * @return iterable<int, Closure(Builder, array{int, int}): Builder>
+     */
     private function stretches(Filter $filter, int $upTo, bool $isNewestFirst): iterable
     {
         if ($filter->isByIds()) {
             $positions = $this->positions($filter->ids, $upTo);
             foreach (array_chunk($isNewestFirst ? array_reverse($positions) : $positions, self::MAX_LISTED) as $some) {
-                yield $some[count($some) - 1] => static fn(Builder $table): Builder => self::narrow(
-                    $table->whereIn('id', $some),
+                yield $some[count($some) - 1] => static fn(Builder $table, array $rest): Builder => self::narrow(
+                    $table->whereIn('id', $some)->whereBetween('id', $rest),
                     $filter,
                 );
             }
@@ -116,8 +120,8 @@ final readonly class TableSource implements Source
             $ids = $isNewestFirst ? [$start - $width + 1, $start] : [$start, min($upTo, $start + $width - 1)];
             $left = $isNewestFirst ? [0, $ids[0] - 1] : [$ids[1] + 1, $upTo];
 
-            yield $ids[$isNewestFirst ? 0 : 1] => static fn(Builder $table): Builder => self::narrow(
-                $table->whereBetween('id', $ids),
+            yield $ids[$isNewestFirst ? 0 : 1] => static fn(Builder $table, array $rest): Builder => self::narrow(
+                $table->whereBetween('id', [max($ids[0], $rest[0]), min($ids[1], $rest[1])]),
                 $filter,
             );
         }

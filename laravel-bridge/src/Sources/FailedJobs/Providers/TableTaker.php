@@ -19,7 +19,9 @@ final readonly class TableTaker implements Taker
     public function take(Row $row, Closure $meanwhile): bool
     {
         return $this->database->transaction(function () use ($row, $meanwhile): bool {
-            $isOurs = $this->database->table($this->table)->where('id', $row->position)->delete() > 0;
+            // Unprepared, since a prepared statement takes three round trips to PostgreSQL.
+            $table = $this->database->getQueryGrammar()->wrapTable($this->table);
+            $isOurs = (int) $this->database->getPdo()->exec("delete from {$table} where id = {$row->position}") > 0;
             if ($isOurs) {
                 $meanwhile();
             }
