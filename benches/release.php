@@ -56,7 +56,8 @@ foreach (array_keys(Services::stores()) as $store) {
     $compare("Publish and fold 20,000 attempts, {$store}", 'ms', $record);
 }
 
-$apps = [$deploy([])[0], $deploy(['QUEEN_MONITOR_HISTORY' => 'false'])[1]];
+$withoutHistory = ['QUEEN_MONITOR_HISTORY' => 'false'];
+$apps = [$deploy($withoutHistory)[0], $deploy($withoutHistory)[1]];
 $record = static fn(int $side) => $apps[$side]->run("return {$part('release/record')}(20_000, 40, 5)");
 $compare('The same on sqlite, with the history off', 'ms', $record);
 
@@ -116,7 +117,7 @@ $bytes = array_map(
     $deploy(['QUEEN_MONITOR_QUEUE_GROUPS' => 'tenant-*']),
 );
 printf(
-    "Scrape of 3,000 tenant queues in one group: %.2f MB (aim: under 1); the release, which has no groups: %.2f MB\n",
+    "Scrape of 3,000 tenant queues in one group: %.2f MB (aim: under 1); the release: %.2f MB\n",
     $bytes[1] / 1e6,
     $bytes[0] / 1e6,
 );
