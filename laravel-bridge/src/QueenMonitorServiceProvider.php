@@ -28,8 +28,6 @@ final class QueenMonitorServiceProvider extends ServiceProvider
 
     private const PROVIDERS = [
         Recording\RecordingServiceProvider::class,
-        Recording\Failover\FailoverServiceProvider::class,
-        Recording\Tags\TagsServiceProvider::class,
         Console\ConsoleServiceProvider::class,
         Http\Metrics\MetricsServiceProvider::class,
         Http\Dashboard\DashboardServiceProvider::class,

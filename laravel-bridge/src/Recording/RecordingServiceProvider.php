@@ -4,13 +4,21 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Recording;
 
+use Illuminate\Container\Container;
 use Illuminate\Contracts\Events\Dispatcher;
 use Illuminate\Queue\Events\JobRetryRequested;
+use Illuminate\Queue\Events\QueueFailedOver;
 use Illuminate\Queue\Queue;
 use Illuminate\Support\ServiceProvider;
 use QueenMonitor\Native\FaultLog;
+use QueenMonitor\Recording\Failover\FailoverListener;
+use QueenMonitor\Recording\Failover\FailoverRecords;
+use QueenMonitor\Recording\Tags\PayloadHook;
 use QueenMonitor\Settings\Settings;
+use QueenMonitor\Version\ExtensionVersion;
+use Throwable;
 
+/** Every listener and hook that a job or a dispatch can meet. */
 final class RecordingServiceProvider extends ServiceProvider
 {
     public function register(): void
@@ -27,7 +35,7 @@ final class RecordingServiceProvider extends ServiceProvider
         });
     }
 
-    public function boot(Settings $settings): void
+    public function boot(Settings $settings, Dispatcher $events): void
     {
         $channel = $settings->string('log_channel');
         if ($channel !== null) {
@@ -36,6 +44,17 @@ final class RecordingServiceProvider extends ServiceProvider
                 $log->write(...),
             ));
         }
+        $drivers = (array) data_get(config('queue.connections'), '*.driver');
+        if ($settings->bool('counting') && in_array('failover', $drivers, true)) {
+            $this->listenForFailovers($events);
+        }
+        $this->callAfterResolving('queue', $this->addTagHook(...));
+        // Once more, to come after the hooks of other packages: Laravel lets a later hook overwrite `tags`.
+        $this->app->booted(function (): void {
+            if ($this->app->resolved('queue')) {
+                $this->addTagHook();
+            }
+        });
     }
 
     private function listen(Dispatcher $events): void
@@ -45,5 +64,30 @@ final class RecordingServiceProvider extends ServiceProvider
         $events->listen(JobRetryRequested::class, DispatchStamp::restamp(...));
         PayloadHooks::remove(DispatchStamp::class);
         Queue::createPayloadUsing(new DispatchStamp());
+    }
+
+    /** Until a dispatch falls over, no job and no dispatch meets any of this. */
+    private function listenForFailovers(Dispatcher $events): void
+    {
+        $this->app->singleton(FailoverListener::class);
+        $listener = fn(): FailoverListener => $this->app->make(FailoverListener::class);
+        $events->listen(QueueFailedOver::class, static fn(QueueFailedOver $event) => $listener()->failedOver($event));
+        if (FailoverListener::isBackgroundProcess()) {
+            $listener()->watch();
+        }
+        // Under Octane each request has a container of its own.
+        $this->app->terminating(static fn() => Container::getInstance()->make(FailoverRecords::class)->sendIfOwed());
+    }
+
+    private function addTagHook(): void
+    {
+        try {
+            PayloadHooks::remove(PayloadHook::class);
+            if ($this->app->make(Settings::class)->bool('tags.enabled') && ExtensionVersion::fits()) {
+                Queue::createPayloadUsing($this->app->make(PayloadHook::class));
+            }
+        } catch (Throwable $fault) {
+            $this->app->make(FaultLog::class)->report($fault);
+        }
     }
 }
