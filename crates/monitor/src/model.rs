@@ -3,6 +3,7 @@
 pub mod application;
 pub mod attempt;
 pub(crate) mod closures;
+pub mod condition;
 pub mod failover;
 pub mod history;
 pub mod leak;

@@ -5,9 +5,10 @@ declare(strict_types=1);
 namespace QueenMonitor\Console;
 
 use Illuminate\Console\Command;
+use QueenMonitor\Native\Answers\Condition;
 use QueenMonitor\Native\Answers\Finding;
 
-/** Findings in a terminal. */
+/** Findings and conditions in a terminal. */
 final class FindingList
 {
     private const MAX_SHOWN = 50;
@@ -30,6 +31,15 @@ final class FindingList
         }
     }
 
+    public static function showCondition(Command $command, string $subject, Condition $condition): void
+    {
+        $colour = ['error' => 'red', 'warning' => 'yellow', 'ok' => 'green'][$condition->level] ?? 'default';
+        $command->line(Terminal::text($subject) . ": <fg={$colour};options=bold>{$condition->label}</>");
+        foreach (self::details($condition) as $line) {
+            $command->line("  {$line}");
+        }
+    }
+
     public static function title(Finding $finding): string
     {
         $marks = ($finding->silenced ? ' (silenced)' : '') . ($finding->acknowledged ? ' (acknowledged)' : '');
@@ -38,9 +48,9 @@ final class FindingList
     }
 
     /** @return list<string> */
-    public static function details(Finding $finding): array
+    public static function details(Finding|Condition $of): array
     {
-        $lines = array_filter(explode("\n", "{$finding->message}\n{$finding->cure}"));
+        $lines = array_filter(explode("\n", "{$of->message}\n{$of->cure}"));
 
         return array_values(array_map(Terminal::text(...), $lines));
     }
