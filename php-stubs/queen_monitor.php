@@ -60,6 +60,9 @@ function queen_monitor_attempt_detail(
     string $reported_stack,
 ): void {}
 
+/** Notes what the open attempt has thrown, in case a fatal error ends its `failed()`. An empty class withdraws it. */
+function queen_monitor_attempt_threw(string $exception, string $message, string $stack): void {}
+
 /**
  * Counts a query of the open attempt. Only its shape is kept: the driver's name tells how its texts are quoted.
  */

@@ -83,12 +83,19 @@ fn queen_monitor_attempt_detail(
     reported_stack: BinarySlice<u8>,
 ) {
     with_process(|process| {
-        let [exception, message] =
-            [&reported_exception, &reported_message].map(|text| String::from_utf8_lossy(text).into_owned());
-        let reported =
-            (!exception.is_empty()).then(|| Thrown { exception, message, frames: trace::unpack(&reported_stack) });
+        let reported = thrown(&reported_exception, &reported_message, &reported_stack);
         process.add_detail(handle, Detail { frames: trace::unpack(&stack), reported });
     });
+}
+
+#[php_function]
+fn queen_monitor_attempt_threw(exception: BinarySlice<u8>, message: BinarySlice<u8>, stack: BinarySlice<u8>) {
+    with_process(|process| process.note_thrown(thrown(&exception, &message, &stack)));
+}
+
+fn thrown(exception: &[u8], message: &[u8], stack: &[u8]) -> Option<Thrown> {
+    let [exception, message] = [exception, message].map(|text| String::from_utf8_lossy(text).into_owned());
+    (!exception.is_empty()).then(|| Thrown { exception, message, frames: trace::unpack(stack) })
 }
 
 #[php_function]
@@ -213,6 +220,7 @@ pub fn get_module(module: ModuleBuilder) -> ModuleBuilder {
         .function(wrap_function!(queen_monitor_attempt_started))
         .function(wrap_function!(queen_monitor_pack_stack))
         .function(wrap_function!(queen_monitor_attempt_detail))
+        .function(wrap_function!(queen_monitor_attempt_threw))
         .function(wrap_function!(queen_monitor_query_ran))
         .function(wrap_function!(queen_monitor_http_sent))
         .function(wrap_function!(queen_monitor_http_answered))

@@ -13,7 +13,7 @@ use queen_monitor_core::model::worker::{Worker, WorkerOptions};
 use queen_monitor_core::publish::{Sender, Took};
 use queen_monitor_core::record::journal::JournalWriter;
 use queen_monitor_core::record::spool::{DiskSpool, folder};
-use queen_monitor_core::record::{Description, Detail, Meter, Pickup, Probes, Recorder};
+use queen_monitor_core::record::{Description, Detail, Meter, Pickup, Probes, Recorder, Thrown};
 
 use crate::boundary::{guarded, take_panic};
 use crate::flush_thread::FlushThread;
@@ -141,6 +141,12 @@ impl Process {
     pub(crate) fn add_detail(&mut self, handle: i64, detail: Detail) {
         if let Some(shift) = &mut self.shift {
             shift.recorder.add_detail(handle, detail);
+        }
+    }
+
+    pub(crate) fn note_thrown(&mut self, thrown: Option<Thrown>) {
+        if let Some(shift) = &mut self.shift {
+            shift.recorder.note_thrown(thrown);
         }
     }
 

@@ -6,6 +6,7 @@ pub mod answers;
 mod applications;
 mod doctor;
 mod failover;
+mod failures;
 mod figures;
 mod history;
 mod masking;

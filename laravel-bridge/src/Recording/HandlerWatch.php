@@ -43,6 +43,7 @@ final class HandlerWatch
             // The job has dealt with whatever a command of its own threw.
             if ($this->seen !== null && $this->seen[2]) {
                 $this->seen = null;
+                \queen_monitor_attempt_threw('', '', '');
             }
 
             return $result;
@@ -98,10 +99,16 @@ final class HandlerWatch
 
     private function note(Throwable $exception, bool $isPassing): void
     {
+        if ($this->wasHandled === null) {
+            return;
+        }
+        $message = substr((string) $exception->getMessage(), 0, 4096);
+        $described = [$exception::class, $message, $this->stackOf($exception)];
+        if ($isPassing) {
+            \queen_monitor_attempt_threw(...$described);
+        }
         // One that only passes is the ending itself, as a rule, and must not displace one that was reported.
-        if ($this->wasHandled !== null && !($isPassing && $this->seen !== null && !$this->seen[2])) {
-            $message = substr((string) $exception->getMessage(), 0, 4096);
-            $described = [$exception::class, $message, $this->stackOf($exception)];
+        if (!($isPassing && $this->seen !== null && !$this->seen[2])) {
             $this->seen = [WeakReference::create($exception), $described, $isPassing];
         }
     }

@@ -5,7 +5,9 @@ declare(strict_types=1);
 namespace QueenMonitor\Wording;
 
 use QueenMonitor\Native\Answers\AttemptLine;
+use QueenMonitor\Native\Answers\FailureDetail;
 use QueenMonitor\Native\Answers\GroupLine;
+use QueenMonitor\Native\Answers\SampleLine;
 
 /** What is said of a failure beside its summary, in a terminal and on a page. */
 final class Explanation
@@ -14,9 +16,21 @@ final class Explanation
         'Its host stopped reporting while the job ran, and has not come back. '
             . 'Look for an evicted or replaced container, or a host that cannot reach the store.';
 
-    public static function of(GroupLine $group): ?string
+    /** @return list<FailureDetail> */
+    public static function details(GroupLine $group): array
     {
-        return $group->cause === 'lost' ? self::LOST : $group->explanation ?? $group->message;
+        return $group->cause === 'lost'
+            ? [new FailureDetail(about: 'cause', count: null, text: self::LOST), ...$group->details]
+            : $group->details;
+    }
+
+    /** @return list<string> What is true of this attempt, and not of its whole group. */
+    public static function ofSample(SampleLine $sample, GroupLine $group): array
+    {
+        return array_values(array_filter([
+            $sample->message === $group->message ? null : $sample->message,
+            $sample->place === null || $sample->place === $group->place ? null : "at {$sample->place}",
+        ]));
     }
 
     /** @return list<string> Why an attempt went wrong, and what else it met. */

@@ -17,7 +17,7 @@ final class FailureAlertsTest extends AlertTestCase
         $this->check($app);
         $this->assertTold(['2,000 failures of App\Failures\Mishap']);
         $this->assertMatchesRegularExpression(
-            '~2,000 x App.Failures.Mishap: RuntimeException\s+Invoice 2000 is gone\s+at app/Failures/Mishap.php:\d+~',
+            '~2,000 x App.Failures.Mishap: RuntimeException\s+Invoice … is gone\s+at app/Failures/Mishap.php:\d+~',
             $this->receivers->received('mail')[0]['text'],
         );
         $this->assertSame(['failures'], array_column($this->openAlerts($app), 'kind'));
@@ -28,7 +28,7 @@ final class FailureAlertsTest extends AlertTestCase
 
         $this->check($app, minutesOn: 6);
         $this->check($app, minutesOn: 20);
-        $this->assertTold(['2,000 failures of App\Failures\Mishap', '1 failure of App\Failures\Mishap']);
+        $this->assertTold(['2,000 failures of App\Failures\Mishap', '1 more failure of App\Failures\Mishap, 2,001 in the last hour']);
         $this->assertSame(['JobsFailing', 'JobsFailing'], $this->events($app));
         $this->assertSame([], $this->openAlerts($app));
     }
@@ -50,10 +50,7 @@ final class FailureAlertsTest extends AlertTestCase
         $this->check($app);
         $this->check($app);
         $this->assertTold($told = [...$told, 'App\Failures\Mishap keeps killing workers']);
-        $this->assertStringContainsString(
-            'killed 3 workers, last by: out of memory',
-            $this->receivers->received('mail')[1]['text'],
-        );
+        $this->assertMatchesRegularExpression('/3 workers have died under job \S+: out of memory/', $this->lastMail());
         $this->assertSame(['App\Failures\Mishap' => ['crashed' => 3]], $app->outcomes());
 
         $app->work('--tries=1');

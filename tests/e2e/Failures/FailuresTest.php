@@ -24,7 +24,7 @@ final class FailuresTest extends TestCase
 
         $this->assertCount(2, $report['groups']);
         [$many, $long] = $report['groups'];
-        $this->assertSame(['App\Failures\Mishap', 'exception', 'RuntimeException', 'Invoice 20 is gone', 40, 20], [
+        $this->assertSame(['App\Failures\Mishap', 'exception', 'RuntimeException', 'Invoice … is gone', 40, 20], [
             $many['class'],
             $many['cause'],
             $many['exception'],
@@ -72,6 +72,34 @@ final class FailuresTest extends TestCase
         $this->assertEqualsCanonicalizing([$cause, 'exhausted'], array_keys($groups));
         $this->assertStringContainsString($words, $groups['exhausted']['explanation']);
         $this->assertStringContainsString($words, $app->artisan('queen:failures')->output());
+    }
+
+    #[TestWith(['at once'])]
+    #[TestWith(['bit by bit'])]
+    public function testAFailedMethodThatExhaustsMemoryEndsTheJobForGoodAndBothAreShown(string $how): void
+    {
+        $app = $this->app()->write('app/Undo.php', <<<'PHP'
+            <?php namespace App;
+            class Undo extends Failures\Mishap {
+                function failed() {
+                    ini_set('memory_limit', '64M');
+                    while (true) $this->list = [$this->list ?? 0, str_repeat('x', $this->privateData === 'at once' ? 100 << 20 : 200)];
+                }
+                public $list;
+            }
+            PHP);
+        $app->run("App\\Undo::dispatch('throw', 'The carrier refused', '{$how}')");
+        $app->work('--tries=2');
+
+        $this->assertEquals(['App\Undo' => ['retried' => 1, 'failed' => 1]], $app->outcomes());
+        $group = array_column($app->json('queen:failures')['groups'], null, 'cause')['out_of_memory'];
+        foreach ([[], ["--job={$group['samples'][0]['job_id']}"]] as $options) {
+            $this->assertMatchesRegularExpression(
+                '/died in failed\(\).*RuntimeException.{2}The carrier refused/',
+                $app->artisan('queen:failures', ...$options)->output(),
+            );
+        }
+        $this->assertSame([0, 0], $app->run('return [DB::table("jobs")->count(), DB::table("failed_jobs")->count()]'));
     }
 
     public function testAJobStillRunningPastRetryAfterIsShownWithBothAttempts(): void

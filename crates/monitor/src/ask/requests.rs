@@ -60,8 +60,8 @@ requests! { |reader, now, zone|
     /// Publishes this host's spool and folds, so that what is read next is current.
     Refresh -> answers::Refreshed, Store, plain = reader.refresh_all()?;
     Jobs(query: jobs::Query) -> jobs::Report, Figures, plain = reader.jobs(&query, now)?;
-    Failures(query: failures::Query) -> failures::Report, Figures, report =
-        failures::read(reader.store()?, query, now)?;
+    Failures(query: failures::Query) { class: Option<String>, search: Option<String> }
+        -> failures::Report, Figures, report = reader.failures(query, [class, search], now)?;
     Fleet -> fleet::Fleet, Figures, plain = fleet::read(reader.store()?)?.knowing(reader.held_back.clone());
     Workers -> fleet::Workers, Figures, report = fleet::workers(reader.store()?)?;
     Supervisors -> answers::Supervisors, Nothing, plain =

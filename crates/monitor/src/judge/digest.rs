@@ -10,10 +10,10 @@ use serde_json::json;
 
 use super::event::Event;
 use super::finding::id_of;
-use super::kinds::failures::{JobsFailing, counts, describe, epoch, topic_of};
+use super::kinds::failures::{CURE, JobsFailing, counts, describe, describe_rest, epoch, topic_of};
 use super::rules::EVENT_ROUTE;
 use super::state::{Claim, Digest};
-use super::words::{line, some};
+use super::words::{line, number, some};
 use super::{Facts, Kind, Link, Message, Receipt, Rules, State};
 use crate::read::failures::lines::GroupLine;
 
@@ -37,7 +37,7 @@ pub(super) fn claim(facts: &Facts, rules: &Rules, state: &mut State, now: u64, r
                 digest.claim = Some(Claim::new(run, now));
                 digest.telling = news.iter().map(|(group, _)| (key(group), counts(group).1)).collect();
                 digest.changed.advance(now);
-                messages.push(word(&news, Receipt::new(route, run, Vec::new(), false), rules));
+                messages.push(word(&news, &figures.groups, Receipt::new(route, run, Vec::new(), false), rules));
             }
         }
         state.digests.insert(route.to_owned(), digest);
@@ -109,15 +109,15 @@ pub(super) fn settle(receipt: &Receipt, state: &mut State, now: u64) {
     digest.changed.advance(now);
 }
 
-fn word(news: &[(&GroupLine, u64)], receipt: Receipt, rules: &Rules) -> Message {
+fn word(news: &[(&GroupLine, u64)], groups: &[GroupLine], receipt: Receipt, rules: &Rules) -> Message {
     let count = news.iter().map(|(_, new)| new).sum();
-    let mut parts: Vec<_> = news.iter().take(MAX_GROUPS_LISTED).map(|(group, new)| describe(group, *new)).collect();
-    let more = match news.len() - parts.len() {
-        0 => String::new(),
-        more => format!("And {more} more. "),
-    };
-    parts.push(format!("{more}For all causes, with samples: php artisan queen:failures"));
     let classes: BTreeSet<_> = news.iter().map(|(group, _)| group.class.as_str()).collect();
+    let of_classes = groups.iter().filter(|group| classes.contains(group.class.as_str()) && counts(group).0 > 0);
+    let in_last_hour: u64 = of_classes.clone().map(|group| counts(group).0).sum();
+    let listed = &news[..news.len().min(MAX_GROUPS_LISTED)];
+    let rest: Vec<_> = of_classes.filter(|group| listed.iter().all(|(own, _)| own.id != group.id)).collect();
+    let described = listed.iter().map(|(group, new)| describe(group, Some(*new)));
+    let parts: Vec<_> = described.chain(describe_rest(&rest)).chain([CURE.to_owned()]).collect();
     let (of, link) = match (classes.first(), classes.len()) {
         (Some(class), 1) => (line(class), Link::to("failures").with("class", class)),
         (_, count) => (some(count as u64, "job class"), Link::to("failures")),
@@ -132,7 +132,10 @@ fn word(news: &[(&GroupLine, u64)], receipt: Receipt, rules: &Rules) -> Message 
         route: receipt.route.clone(),
         kind: Kind::Failures.name(),
         subject: "jobs".to_owned(),
-        title: format!("{} of {of}", some(count, "failure")),
+        title: match in_last_hour > count {
+            true => format!("{} of {of}, {} in the last hour", some(count, "more failure"), number(in_last_hour)),
+            false => format!("{} of {of}", some(count, "failure")),
+        },
         detail: parts.join("\n\n"),
         severity: severities.min().unwrap_or(Kind::Failures.severity()),
         link,

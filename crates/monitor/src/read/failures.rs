@@ -1,9 +1,14 @@
 //! What went wrong in a window, by cause.
 
+mod causes;
+mod details;
 mod explanation;
 pub(crate) mod lines;
+mod parts;
 mod records;
+mod search;
 
+pub(crate) use details::Counted;
 pub(super) use explanation::explain;
 pub(crate) use records::Records;
 
@@ -12,12 +17,13 @@ use std::cmp::Reverse;
 use queen_monitor_store::{Result, Store};
 use serde::{Deserialize, Serialize};
 
-use self::lines::{GroupLine, MessageLine, RepeatCrasher, SampleLine};
+use self::lines::{CrashCause, GroupLine, RepeatCrasher, SampleLine};
+use self::parts::InWindow;
 use super::{Window, filled, milliseconds};
 use crate::model::attempt::{CauseKind, Outcome};
 use crate::model::text::rfc3339;
 use crate::store::counts;
-use crate::store::failures::{Group, Mark, Message, Sample};
+use crate::store::failures::{Group, Mark, Sample};
 
 const MAX_REPEAT_CRASHERS: usize = 50;
 const MAX_EARLIER_ATTEMPTS: usize = 10;
@@ -32,6 +38,16 @@ pub struct Report {
     pub(crate) repeat_crashers: Vec<RepeatCrasher>,
     /// How many more there are than that list takes.
     repeat_crashers_left_out: usize,
+    /// What a search could not look at.
+    search_notices: Vec<String>,
+}
+
+impl Report {
+    pub(crate) fn cut(mut self) -> Self {
+        self.repeat_crashers_left_out = self.repeat_crashers.len().saturating_sub(MAX_REPEAT_CRASHERS);
+        self.repeat_crashers.truncate(MAX_REPEAT_CRASHERS);
+        self
+    }
 }
 
 #[derive(Default, Deserialize)]
@@ -43,22 +59,22 @@ pub struct Query {
 
 impl Records {
     fn group_line(&self, group: &Group, first_step: u64) -> Option<GroupLine> {
-        let tally = Some(group.steps.since(first_step)).filter(|tally| tally.attempts > 0)?;
-        let mut messages: Vec<_> =
-            group.messages.0.iter().filter_map(|message| message_line(message, first_step)).collect();
-        messages.sort_by_key(|message| Reverse(message.count));
-        let in_window = group.samples.iter().filter(|sample| sample.at_us / 1_000_000 >= first_step);
-        let samples: Vec<_> = in_window.map(|sample| self.sample_line(sample)).collect();
-        let newest = samples.first();
-        let exhausted = newest.filter(|_| group.kind == CauseKind::Exhausted);
-        Some(GroupLine {
+        let in_window = InWindow::of(group, first_step)?;
+        let (tally, messages, places) = (in_window.tally, in_window.messages(), in_window.places());
+        let causes = self.causes(group, tally.attempts, first_step);
+        let explanation = match causes.first() {
+            Some(cause) => (cause.count == tally.attempts).then(|| cause.explanation.clone()),
+            None => (group.kind == CauseKind::Exhausted).then(|| explanation::not_on_record(group.is_past_deadline)),
+        };
+        let stacks = in_window.samples.iter().filter(|_| places.len() <= 1).flat_map(|sample| sample.stack.clone());
+        let mut line = GroupLine {
             id: format!("{:016x}", group.id),
             class: group.class.clone(),
             cause: group.kind,
             summary: group.cause().summary().to_owned(),
             exception: filled(&group.exception),
-            place: newest.and_then(|sample| sample.place.clone()),
-            message: newest.and_then(|sample| sample.message.clone()),
+            place: places.first().filter(|own| own.count == tally.attempts).map(|own| own.place.clone()),
+            message: in_window.common_message(&messages),
             count: tally.attempts,
             failed: tally.failed,
             total: group.total.attempts,
@@ -67,12 +83,17 @@ impl Records {
             last_seen: rfc3339(group.last_us),
             first_release: filled(&group.first_release),
             other_messages: tally.attempts.saturating_sub(counts::sum(messages.iter().map(|message| message.count))),
+            other_places: tally.attempts.saturating_sub(counts::sum(places.iter().map(|place| place.count))),
+            stack: stacks.collect(),
+            samples: in_window.samples.iter().map(|sample| self.sample_line(sample)).collect(),
+            details: Vec::new(),
             messages,
-            explanation: exhausted
-                .map(|sample| explain(sample.attempt, group.is_past_deadline, &sample.earlier_attempts)),
-            stack: group.samples.iter().flat_map(|sample| sample.stack.clone()).collect(),
-            samples,
-        })
+            places,
+            causes,
+            explanation,
+        };
+        line.details = line.details_of(Counted::All, usize::MAX);
+        Some(line)
     }
 
     fn sample_line(&self, sample: &Sample) -> SampleLine {
@@ -91,6 +112,7 @@ impl Records {
             memory_bytes: Some(sample.peak_memory).filter(|bytes| *bytes > 0),
             place: filled(&sample.place),
             message: filled(&sample.message),
+            stack: sample.stack.clone(),
             earlier_attempts: earlier.split_off(earlier.len().saturating_sub(MAX_EARLIER_ATTEMPTS)),
         }
     }
@@ -99,11 +121,14 @@ impl Records {
         let crashes: Vec<_> = marks.iter().filter(|mark| mark.outcome == Outcome::Crashed).collect();
         let last = crashes.last().filter(|last| crashes.len() > 1 && last.started_us / 1_000_000 >= first_step)?;
         let sample = self.group_of(last).and_then(|group| group.samples.iter().find(|own| own.job_id == job_id));
+        let kind = |mark: &&Mark| mark.cause.map(|(kind, _)| kind.known()).unwrap_or_default();
+        let causes = CrashCause::counted(crashes.iter().map(|mark| (kind(mark), 1)));
         Some(RepeatCrasher {
             job_id: job_id.to_owned(),
             class: self.group_of(last).map(|group| group.class.clone()),
             crashes: crashes.len(),
-            summary: self.ended(last).summary,
+            summary: CrashCause::in_words(&causes),
+            causes,
             last_seen: rfc3339(last.started_us),
             connection: sample.map(|sample| sample.connection.clone()),
             queue: sample.map(|sample| sample.queue.clone()),
@@ -112,7 +137,12 @@ impl Records {
     }
 }
 
-pub fn read(store: &mut dyn Store, Query { window }: Query, now: u64) -> Result<Report> {
+pub fn read(store: &mut dyn Store, query: Query, now: u64) -> Result<Report> {
+    read_uncut(store, query, now).map(Report::cut)
+}
+
+/// With every job that killed more than one worker.
+pub(crate) fn read_uncut(store: &mut dyn Store, Query { window }: Query, now: u64) -> Result<Report> {
     let (records, first_step) = (Records::read(store)?, window.first_step(now));
     let mut groups: Vec<_> =
         records.groups.values().filter_map(|group| records.group_line(group, first_step)).collect();
@@ -121,19 +151,5 @@ pub fn read(store: &mut dyn Store, Query { window }: Query, now: u64) -> Result<
     let mut repeat_crashers: Vec<_> =
         jobs.filter_map(|(job_id, marks)| records.repeat_crasher(job_id, marks, first_step)).collect();
     repeat_crashers.sort_by_key(|job| Reverse((job.unfinished, job.crashes)));
-    let repeat_crashers_left_out = repeat_crashers.len().saturating_sub(MAX_REPEAT_CRASHERS);
-    repeat_crashers.truncate(MAX_REPEAT_CRASHERS);
-    Ok(Report { window, groups, repeat_crashers, repeat_crashers_left_out })
-}
-
-fn message_line(message: &Message, first_step: u64) -> Option<MessageLine> {
-    let tally = message.steps.since(first_step);
-    (tally.attempts > 0).then(|| MessageLine {
-        id: message.likeness.to_string(),
-        message: message.text.clone(),
-        count: tally.attempts,
-        failed: tally.failed,
-        first_seen: rfc3339(message.first_us),
-        last_seen: rfc3339(message.last_us),
-    })
+    Ok(Report { window, groups, repeat_crashers, repeat_crashers_left_out: 0, search_notices: Vec::new() })
 }

@@ -9,7 +9,7 @@ use super::attempt_line::AttemptLine;
 use super::copies;
 use super::failures::{Records, explain};
 use super::history::{self, Covered, Query};
-use crate::model::attempt::{CauseKind, Outcome};
+use crate::model::attempt::Outcome;
 use crate::store::history::History;
 
 const MAX_ATTEMPTS: usize = 200;
@@ -107,9 +107,7 @@ impl JobReport {
             // A job that was dispatched without our stamp gets none from `queue:retry` either.
             line.manual_retry |=
                 line.attempt <= 1 && earlier.last().is_some_and(|last| last.outcome == Some(Outcome::Failed));
-            if line.cause == Some(CauseKind::Exhausted) {
-                line.explanation = Some(explain(line.attempt, line.is_past_deadline, earlier));
-            }
+            line.explanation = explain(line, earlier);
         }
         let first =
             |field: fn(&AttemptLine) -> &Option<String>| self.attempts.iter().find_map(|line| field(line).clone());

@@ -1,5 +1,6 @@
 //! From what PHP says of an exception or a fatal error to a cause that may be stored.
 
+pub(super) mod failing;
 mod source;
 pub mod trace;
 

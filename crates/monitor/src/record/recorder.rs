@@ -16,6 +16,7 @@ use crate::model::stop::StopReason;
 use crate::model::text::bounded;
 use crate::model::worker::{Worker, WorkerOptions};
 use crate::model::{Settings, tags};
+use crate::record::causes::failing::is_in_failed;
 use crate::record::causes::{Causes, Secrecy, Thrown};
 use crate::record::journal::{JournalWriter, Record};
 use crate::record::meter::Meter;
@@ -71,6 +72,8 @@ struct Running {
     uses_the_bus: bool,
     secrecy: Secrecy,
     detail: Option<Box<Detail>>,
+    /// What its `handle()` threw.
+    thrown: Option<Box<Thrown>>,
     started_us: u64,
     wall_us: u64,
     retry_after_us: Option<u64>,
@@ -220,6 +223,7 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
             uses_the_bus: payload.uses_the_bus(),
             secrecy,
             detail: None,
+            thrown: None,
             started_us: uptime_us,
             wall_us,
             retry_after_us,
@@ -260,6 +264,13 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
         }
     }
 
+    /// Keeps what the innermost job has thrown, in case the process dies in its `failed()`. `None` withdraws it.
+    pub fn note_thrown(&mut self, thrown: Option<Thrown>) {
+        if let Some(running) = self.running.last_mut() {
+            running.thrown = thrown.map(Box::new);
+        }
+    }
+
     /// That of the innermost job that is running.
     pub fn meter(&mut self) -> Option<&mut Meter> {
         Some(self.running.last_mut()?.meter.get_or_insert_default())
@@ -290,21 +301,27 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
         true
     }
 
-    /// Closes every open attempt as crashed, because the process is ending: by this fatal error, or else by `exit()`.
+    /// Closes every open attempt, because the process is ending: by this fatal error, or else by `exit()`.
     pub fn crash(&mut self, fatal: Option<&Thrown>, memory: [u64; 2]) -> bool {
         let (was_running, ended_us) = (self.is_running(), self.machine.uptime_us());
         // A process that takes one job always ends this way.
         let is_untimely = was_running || !self.worker.options.once;
         self.stop = fatal.map(|_| StopReason::FatalError).or(self.stop).or(is_untimely.then_some(StopReason::Exited));
+        let mut has_failed = fatal.is_some_and(|fatal| is_in_failed(&fatal.frames));
         while let Some(depth) = self.running.len().checked_sub(1) {
+            let Self { running, causes, machine, .. } = self;
+            let Running { secrecy, thrown, .. } = &mut running[depth];
             let cause = match fatal {
-                Some(fatal) => self.causes.of_fatal(fatal, &self.running[depth].secrecy, &self.machine),
+                Some(fatal) => causes.of_fatal(fatal, secrecy, machine),
                 None => Cause { kind: CauseKind::Exit, ..Cause::default() },
             };
+            let thrown = thrown.take().filter(|_| has_failed);
+            let reported = thrown.map(|thrown| causes.of(CauseKind::Exception, *thrown, secrecy, machine).into());
+            let outcome = if std::mem::take(&mut has_failed) { Outcome::Failed } else { Outcome::Crashed };
             self.close(
                 depth,
                 ended_us,
-                Ended { outcome: Outcome::Crashed, cause: Some(cause.into()), ..Ended::default() },
+                Ended { outcome, cause: Some(cause.into()), reported, ..Ended::default() },
                 memory,
             );
         }

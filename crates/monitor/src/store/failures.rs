@@ -2,6 +2,7 @@
 
 mod group;
 mod messages;
+mod places;
 mod recent_marks;
 mod tally;
 

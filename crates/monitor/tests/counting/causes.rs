@@ -38,11 +38,7 @@ fn a_rare_message_does_not_take_the_count_of_a_common_one_from_the_same_line() {
     let messages = groups[0][2].as_array().unwrap().iter().map(|own| json!([own["count"], own["message"]]));
     assert_eq!(
         json!([groups[0][0], groups[0][1], messages.collect::<Value>()]),
-        json!([
-            320,
-            0,
-            [[300, "The gateway answered 503 for order 599"], [20, "The gateway answered 402 for order 619"]]
-        ])
+        json!([320, 0, [[300, "The gateway answered 503 for order …"], [20, "The gateway answered 402 for order …"]]])
     );
 }
 

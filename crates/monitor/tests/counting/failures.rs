@@ -30,7 +30,7 @@ fn two_thousand_like_failures_are_one_group_with_its_newest_samples() {
 
     let [group] = &groups(&mut host)[..] else { panic!("not one group") };
     let shown = json!([group["count"], group["failed"], group["summary"], group["place"], group["message"]]);
-    assert_eq!(shown, json!([2000, 2000, "NotFound", "app/Order.php:7", "No order 1999"]));
+    assert_eq!(shown, json!([2000, 2000, "NotFound", "app/Order.php:7", "No order …"]));
     let samples: Vec<_> = group["samples"].as_array().unwrap().iter().map(|sample| &sample["job_id"]).collect();
     assert_eq!(samples, ["job-1999", "job-1998", "job-1997"]);
 }

@@ -3,6 +3,7 @@
 use queen_monitor_core::publish::Outbox;
 use queen_monitor_core::store::counts::Row;
 use queen_monitor_store::{SqliteStore, Store};
+use serde_json::json;
 
 use crate::fakes::{self, features, sample};
 use crate::older::{ALL_ATTEMPTS, SPOOLS, assert_still_says};
@@ -13,6 +14,26 @@ fn the_store_gives_the_answers_that_it_gave() {
     let mut host = host_with_old_store(SECOND);
     host.fold().unwrap();
     assert_still_says(&sample::answers(&mut host).unwrap(), &json(SECOND, "answers.json"), "answers");
+}
+
+#[test]
+fn its_failures_give_their_counts_to_no_place_or_message_of_a_later_one() {
+    let (mut host, job) = (host_with_old_store(SECOND), fakes::Job::of(r"App\Jobs\Import"));
+    host.clock.pass(60);
+    let mut worker = host.worker();
+    let thrown = ["RuntimeException", "/srv/shop/app/Jobs/Import.php:31", "Row 8 has no “price”"];
+    worker.run(job.throwing(thrown), 3);
+    worker.start(job);
+    worker.recorder.crash(Some(&fakes::fatal("/srv/shop/app/Pdf.php", 4, "Allowed memory size exhausted")), [0; 2]);
+    host.refresh();
+
+    let report = host.failures("1h");
+    let [thrown, memory] = [&report["groups"][0], &report["groups"][1]];
+    assert_eq!(json!([thrown["count"], thrown["message"]]), json!([6, "Row … has no “price”"]));
+    assert_eq!(
+        json!([memory["count"], memory["place"], memory["places"], memory["other_places"]]),
+        json!([4, null, [{"place": "app/Pdf.php:4", "count": 1, "failed": 0}], 3])
+    );
 }
 
 #[test]

@@ -127,7 +127,7 @@ fn what_fails_under_a_silence_is_not_told_after_it() {
 
     assert_eq!(shop.after(11 * MINUTE).mails(), NOTHING);
     fail(&mut worker, SYNC.class, 2);
-    assert_eq!(shop.mails(), ["2 failures of App\\Jobs\\Sync"]);
+    assert_eq!(shop.mails(), ["2 more failures of App\\Jobs\\Sync, 9 in the last hour"]);
 }
 
 #[test]

@@ -32,7 +32,10 @@ fn its_open_alerts_and_digest_marks_are_neither_repeated_nor_forgotten() {
     let mails = shop.queues([queue("default", 5, 100), queue("gone", 0, 0)]).mails();
     assert_eq!(mails, ["Recovered: the wait on redis:gone is under its threshold"]);
     assert_eq!(shop.finding("long_wait").unwrap().since, Some(now - 3600));
-    assert_eq!(shop.after(5 * MINUTE).mails(), ["Long wait on redis:default", "2 failures of Job"]);
+    assert_eq!(
+        shop.after(5 * MINUTE).mails(),
+        ["Long wait on redis:default", "2 more failures of Job, 5 in the last hour"]
+    );
     shop.queues([queue("default", 0, 0)]).check();
     for _ in 0..2 {
         assert_eq!(shop.after(120 * MINUTE).mails(), NOTHING, "its old notes must not bring anything back");

@@ -19,25 +19,28 @@
                 @include('queen-monitor::dashboard.parts.failure-group')
             @empty
                 @if ($search !== '' || $class !== null)
-                    <p class="empty">No failure matches. <a href="{{ $address->with(['exception' => null, 'class' => null]) }}">Clear the filters</a></p>
+                    <p class="empty">{{ $searchNotices === [] ? 'No failure matches.' : 'Nothing that could be searched matches.' }} <a href="{{ $address->with(['exception' => null, 'class' => null]) }}">Clear the filters</a></p>
                 @else
                     <p class="empty">@if ($isWhole)No failure was recorded in {{ $address->windowInWords() }}. {{ $sight?->countedSince }}@else What went wrong in {{ $address->windowInWords() }} is not known here. <a href="{{ $address->to('failed') }}">See Laravel's failed jobs</a>@endif</p>
                 @endif
             @endforelse
+            @foreach ($searchNotices as $notice)
+                <p class="caveat search-notice">{{ $notice }}</p>
+            @endforeach
             @include('queen-monitor::dashboard.parts.paging')
         </section>
 
         @if ($crashers !== [])
             <section class="card" id="crashers">
-                <header><h2>Jobs that keep killing their worker</h2></header>
-                @component('queen-monitor::dashboard.parts.table', ['texts' => ['Job', 'Cause', 'State'], 'numbers' => ['Crashes', 'Last']])
+                <header><h2>Jobs under which more than one worker died</h2></header>
+                @component('queen-monitor::dashboard.parts.table', ['texts' => ['Job', 'Causes', 'State'], 'numbers' => ['Crashes', 'Last']])
                     @foreach ($crashers as $job)
                         <tr id="crasher-{{ md5($job->jobId) }}">
                             <th scope="row">
                                 @include('queen-monitor::dashboard.parts.job-link', ['id' => $job->jobId])
                                 <small>{{ $job->class }}</small>
                             </th>
-                            <td data-label="Cause">{{ ucfirst($job->summary) }}</td>
+                            <td data-label="Causes">{{ ucfirst($job->summary) }}</td>
                             <td data-label="State">@include('queen-monitor::dashboard.parts.badge', $job->unfinished ? ['level' => 'error', 'label' => 'Unfinished'] : ['level' => 'quiet', 'label' => 'Ended'])</td>
                             <td data-label="Crashes" class="number">{{ Figures::count($job->crashes) }}</td>
                             <td data-label="Last" class="number">@include('queen-monitor::dashboard.parts.time', ['at' => $job->lastSeen])</td>

@@ -7,11 +7,12 @@ namespace QueenMonitor\Console\Commands;
 use QueenMonitor\Console\ReportCommand;
 use QueenMonitor\Console\Terminal;
 use QueenMonitor\Native\Answers\AttemptLine;
+use QueenMonitor\Native\Answers\FailureDetail;
 use QueenMonitor\Native\Answers\FailuresReport;
 use QueenMonitor\Native\Answers\GroupLine;
 use QueenMonitor\Native\Answers\JobReport;
-use QueenMonitor\Native\Answers\MessageLine;
 use QueenMonitor\Native\Answers\RepeatCrasher;
+use QueenMonitor\Native\Answers\SampleLine;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Requests\FailuresRequest;
 use QueenMonitor\Native\Requests\JobRequest;
@@ -64,12 +65,12 @@ final class FailuresCommand extends ReportCommand
             $this->showGroup($group);
         }
         if ($failures->repeatCrashers !== []) {
-            $this->line('Jobs that killed more than one worker:');
+            $this->line('Jobs under which more than one worker died:');
             $this->tabulate(array_map(static fn(RepeatCrasher $job): array => [
                 'Job' => $job->jobId,
                 'Class' => $job->class,
                 'Crashes' => $job->crashes,
-                'Last by' => $job->summary,
+                'Causes' => $job->summary,
                 'Unfinished' => $job->unfinished ? 'yes' : 'no',
             ], $failures->repeatCrashers));
         }
@@ -82,39 +83,49 @@ final class FailuresCommand extends ReportCommand
             '<options=bold>' . number_format($group->count) . ' x</> '
                 . Terminal::text("{$group->class}: {$group->summary}"),
         );
-        $messages = array_map(
-            static fn(MessageLine $own): string => number_format($own->count) . " x {$own->message}",
-            count($group->messages) > 1 && $group->explanation === null ? $group->messages : [],
-        );
         $lines = [
-            ...($messages ?: [Explanation::of($group)]),
-            $messages !== [] && $group->otherMessages > 0
-                ? number_format($group->otherMessages) . ' x other messages'
-                : null,
-            $group->place === null || $group->explanation !== null ? null : "at {$group->place}",
-            $group->stack === [] ? null : 'last seen in:',
-            ...array_map(static fn(string $frame): string => "    {$frame}", $group->stack),
+            ...array_map(
+                static fn(FailureDetail $detail): string => (
+                    ($detail->count === null ? '' : number_format($detail->count) . ' x ') . $detail->text
+                ),
+                Explanation::details($group),
+            ),
             number_format($group->failed)
                 . " failed for good; first seen {$group->firstSeen}"
                 . ($group->firstRelease === null ? '' : ' in release ' . ReleaseName::short($group->firstRelease))
                 . ", last {$group->lastSeen}",
         ];
-        foreach (array_slice($group->samples, 0, $this->output->isVerbose() ? null : 1) as $sample) {
-            $lines[] = implode(', ', array_filter([
-                "job {$sample->jobId}",
-                "attempt {$sample->attempt}",
-                "{$sample->connection}:{$sample->queue} on {$sample->host}",
-                $sample->release === null ? null : 'release ' . ReleaseName::short($sample->release),
-                $sample->runtimeMs === null ? null : Explanation::runtime($sample->runtimeMs, $group->cause),
-                $sample->memoryBytes === null ? null : Figures::bytes($sample->memoryBytes),
-            ]));
+        foreach ($group->samples as $at => $sample) {
+            if ($at === 0 || $sample->stack !== [] || $this->output->isVerbose()) {
+                array_push($lines, ...self::sampleLines($sample, $group));
+            }
         }
         $lines[] =
             $group->cause === 'lost' || $group->cause === 'other'
                 ? null
-                : "all of them: php artisan queen:history --group={$group->id}";
+                : "in the history: php artisan queen:history --group={$group->id}";
         $this->sayIndented(...$lines);
         $this->newLine();
+    }
+
+    /** @return list<string> */
+    private static function sampleLines(SampleLine $sample, GroupLine $group): array
+    {
+        $heading = implode(', ', array_filter([
+            "job {$sample->jobId}",
+            "attempt {$sample->attempt}",
+            "{$sample->connection}:{$sample->queue} on {$sample->host}",
+            $sample->release === null ? null : 'release ' . ReleaseName::short($sample->release),
+            $sample->runtimeMs === null ? null : Explanation::runtime($sample->runtimeMs, $group->cause),
+            $sample->memoryBytes === null ? null : Figures::bytes($sample->memoryBytes),
+        ]));
+        $indented = static fn(string $text): string => "    {$text}";
+
+        return [
+            ($group->count > 1 ? 'one of them: ' : '') . $heading,
+            ...array_map($indented, Explanation::ofSample($sample, $group)),
+            ...($sample->stack === [] ? [] : ['that job was last seen in:', ...array_map($indented, $sample->stack)]),
+        ];
     }
 
     private function showJob(JobReport $jobReport): void

@@ -65,9 +65,9 @@ final class PageReports
         return $this->cached(new JobsRequest(window: $window, queue: $queue, class: $class, charts: true));
     }
 
-    public function failures(string $window): ?FailuresReport
+    public function failures(string $window, ?string $class = null, ?string $search = null): ?FailuresReport
     {
-        return $this->cached(new FailuresRequest(window: $window));
+        return $this->cached(new FailuresRequest(window: $window, class: $class, search: $search));
     }
 
     public function profile(string $window, string $class, FlameView $flame): ?ProfileReport

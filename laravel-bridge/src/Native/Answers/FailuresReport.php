@@ -17,6 +17,8 @@ final readonly class FailuresReport implements \JsonSerializable
         public array $repeatCrashers,
         /** How many more there are than that list takes. */
         public int $repeatCrashersLeftOut,
+        /** @var list<string> What a search could not look at. */
+        public array $searchNotices,
     ) {}
 
     /** @param array<array-key, mixed> $json */
@@ -27,6 +29,7 @@ final readonly class FailuresReport implements \JsonSerializable
             groups: array_map(GroupLine::from(...), $json['groups']),
             repeatCrashers: array_map(RepeatCrasher::from(...), $json['repeat_crashers']),
             repeatCrashersLeftOut: $json['repeat_crashers_left_out'],
+            searchNotices: $json['search_notices'],
         );
     }
 
@@ -38,6 +41,7 @@ final readonly class FailuresReport implements \JsonSerializable
             'groups' => $this->groups,
             'repeat_crashers' => $this->repeatCrashers,
             'repeat_crashers_left_out' => $this->repeatCrashersLeftOut,
+            'search_notices' => $this->searchNotices,
         ];
     }
 }

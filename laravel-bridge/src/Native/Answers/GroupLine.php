@@ -16,7 +16,7 @@ final readonly class GroupLine implements \JsonSerializable
         /** The cause for a person: the exception's class, or a few words. */
         public string $summary,
         public ?string $exception,
-        /** Of the newest sample. */
+        /** These two are null unless they hold for all its attempts in the window. An ellipsis stands for what varies. */
         public ?string $place,
         public ?string $message,
         /** Attempts in the window, and those of them that were the job's last. */
@@ -33,9 +33,16 @@ final readonly class GroupLine implements \JsonSerializable
         public array $messages,
         /** Attempts in the window with none of those: their message gave way to others, or they had none. */
         public int $otherMessages,
-        /** For "attempted too many times": what ended the newest sample's earlier attempts. */
+        /** @var list<PlaceLine> The same two for its places. */
+        public array $places,
+        public int $otherPlaces,
+        /** @var list<FailureCause> What lay behind its attempts, as far as that is on record: behind "attempted too many times", and behind a fatal error in `failed()`. Most attempts first. */
+        public array $causes,
+        /** The one of those that holds for all its attempts in the window. */
         public ?string $explanation,
-        /** @var list<string> Where a timeout or a kill last found one of its attempts, innermost first. */
+        /** @var list<FailureDetail> Its causes, messages and places for a person. */
+        public array $details,
+        /** @var list<string> That of the sample that has one, unless its attempts were at several places. */
         public array $stack,
         /** @var list<SampleLine> */
         public array $samples,
@@ -61,7 +68,11 @@ final readonly class GroupLine implements \JsonSerializable
             firstRelease: $json['first_release'] ?? null,
             messages: array_map(MessageLine::from(...), $json['messages']),
             otherMessages: $json['other_messages'],
+            places: array_map(PlaceLine::from(...), $json['places']),
+            otherPlaces: $json['other_places'],
+            causes: array_map(FailureCause::from(...), $json['causes']),
             explanation: $json['explanation'] ?? null,
+            details: array_map(FailureDetail::from(...), $json['details']),
             stack: $json['stack'],
             samples: array_map(SampleLine::from(...), $json['samples']),
         );
@@ -87,7 +98,11 @@ final readonly class GroupLine implements \JsonSerializable
             'first_release' => $this->firstRelease,
             'messages' => $this->messages,
             'other_messages' => $this->otherMessages,
+            'places' => $this->places,
+            'other_places' => $this->otherPlaces,
+            'causes' => $this->causes,
             'explanation' => $this->explanation,
+            'details' => $this->details,
             'stack' => $this->stack,
             'samples' => $this->samples,
         ];

@@ -11,8 +11,9 @@ final readonly class MessageLine implements \JsonSerializable
 {
     public function __construct(
         public string $id,
-        /** The newest. */
+        /** An ellipsis stands for what varies. */
         public string $message,
+        public string $newest,
         /** Attempts in the window, and those of them that were the job's last. */
         public int $count,
         public int $failed,
@@ -26,6 +27,7 @@ final readonly class MessageLine implements \JsonSerializable
         return new self(
             id: $json['id'],
             message: $json['message'],
+            newest: $json['newest'],
             count: $json['count'],
             failed: $json['failed'],
             firstSeen: $json['first_seen'],
@@ -39,6 +41,7 @@ final readonly class MessageLine implements \JsonSerializable
         return [
             'id' => $this->id,
             'message' => $this->message,
+            'newest' => $this->newest,
             'count' => $this->count,
             'failed' => $this->failed,
             'first_seen' => $this->firstSeen,

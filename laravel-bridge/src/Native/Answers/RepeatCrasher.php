@@ -12,7 +12,10 @@ final readonly class RepeatCrasher implements \JsonSerializable
         public string $jobId,
         public ?string $class,
         public int $crashes,
+        /** Its `causes` for a person. */
         public string $summary,
+        /** @var list<CrashCause> Most crashes first. */
+        public array $causes,
         public string $lastSeen,
         /** Known while it is one of its group's samples. */
         public ?string $connection,
@@ -29,6 +32,7 @@ final readonly class RepeatCrasher implements \JsonSerializable
             class: $json['class'] ?? null,
             crashes: $json['crashes'],
             summary: $json['summary'],
+            causes: array_map(CrashCause::from(...), $json['causes']),
             lastSeen: $json['last_seen'],
             connection: $json['connection'] ?? null,
             queue: $json['queue'] ?? null,
@@ -44,6 +48,7 @@ final readonly class RepeatCrasher implements \JsonSerializable
             'class' => $this->class,
             'crashes' => $this->crashes,
             'summary' => $this->summary,
+            'causes' => $this->causes,
             'last_seen' => $this->lastSeen,
             'connection' => $this->connection,
             'queue' => $this->queue,

@@ -22,6 +22,8 @@ final readonly class SampleLine implements \JsonSerializable
         public ?int $memoryBytes,
         public ?string $place,
         public ?string $message,
+        /** @var list<string> Where a timeout or a kill found it, innermost first. Only the newest sample that has one keeps it. */
+        public array $stack,
         /** @var list<AttemptLine> */
         public array $earlierAttempts,
     ) {}
@@ -42,6 +44,7 @@ final readonly class SampleLine implements \JsonSerializable
             memoryBytes: $json['memory_bytes'] ?? null,
             place: $json['place'] ?? null,
             message: $json['message'] ?? null,
+            stack: $json['stack'],
             earlierAttempts: array_map(AttemptLine::from(...), $json['earlier_attempts']),
         );
     }
@@ -62,6 +65,7 @@ final readonly class SampleLine implements \JsonSerializable
             'memory_bytes' => $this->memoryBytes,
             'place' => $this->place,
             'message' => $this->message,
+            'stack' => $this->stack,
             'earlier_attempts' => $this->earlierAttempts,
         ];
     }

@@ -15,6 +15,8 @@ final readonly class FailuresRequest extends Request
 {
     public function __construct(
         public string $window = '1h',
+        public ?string $class = null,
+        public ?string $search = null,
     ) {}
 
     public function name(): string
@@ -37,6 +39,8 @@ final readonly class FailuresRequest extends Request
     {
         return [
             'window' => $this->window,
+            'class' => $this->class,
+            'search' => $this->search,
         ];
     }
 }

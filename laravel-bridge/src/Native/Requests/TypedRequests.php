@@ -44,11 +44,13 @@ trait TypedRequests
 
     /**
      * @param string $window
+     * @param ?string $class
+     * @param ?string $search
      * @throws Unavailable
      */
-    public function failures(string $window = '1h'): Answers\FailuresReport
+    public function failures(string $window = '1h', ?string $class = null, ?string $search = null): Answers\FailuresReport
     {
-        return $this->ask(new FailuresRequest($window));
+        return $this->ask(new FailuresRequest($window, $class, $search));
     }
 
     /**

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::model::message::{HIDDEN, Ids, without_ids, without_secrets};
+use crate::model::message::{HIDDEN, Ids, without_ids, without_ids_but, without_secrets};
 use crate::model::text::cut;
 use crate::record::causes::{MAX_MESSAGE_BYTES, MAX_SEARCHED_BYTES};
 
@@ -40,9 +40,13 @@ impl Sought {
     pub(super) fn is_in(&self, exception: &str, masks: &mut Masks) -> bool {
         Thrown::chain(exception).any(|Thrown { class, message }| {
             let says = |message: &str| self.is_part_of(&plain(&format!("{class}: {message}")));
-            // A preview prints an ellipsis for an id that varies, and people paste that.
-            let patterns = if self.0.contains('…') { &[Ids::ButHttpErrors, Ids::All][..] } else { &[] };
-            let has = |message: &str| says(message) || patterns.iter().any(|ids| says(&without_ids(message, *ids)));
+            // Previews and reports print an ellipsis for an id that varies, and people paste that.
+            let patterns = |message: &str| {
+                let with_typed_ids = without_ids_but(message, |_, id| Self::new(id).is_part_of(&self.0));
+                [without_ids(message, Ids::ButHttpErrors), without_ids(message, Ids::All), with_typed_ids]
+            };
+            let has =
+                |message: &str| says(message) || self.0.contains('…') && patterns(message).iter().any(|own| says(own));
             // Masking is slow, and can be spared for most of those that do not match.
             (self.0.contains(HIDDEN) || has(&masks.relative(message))) && has(masks.searchable(message))
         })

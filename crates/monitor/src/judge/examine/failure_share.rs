@@ -16,7 +16,8 @@ pub(super) fn finding(figures: &Figures) -> Option<Finding> {
         _ => return None,
     };
     let title = format!("{} of attempts {what} in the last hour", percent(totals.percent(count)));
-    let message = format!("That is {} of {}.", number(count), number(totals.ran()));
+    let message =
+        format!("That is {} of {}, leaving out those that were released.", number(count), number(totals.ran()));
     let finding = Finding::new(Kind::FailureShare, "jobs", title).linked(Link::to("failures"));
     Some(finding.says(message, "For the causes: php artisan queen:failures"))
 }

@@ -56,7 +56,7 @@ impl Figures {
     ) -> Result<Self> {
         let fleet = fleet::read(store)?.knowing(held_back);
         let fleet::Workers { workers, stops, release, .. } = fleet::workers(store)?;
-        let failures = failures::read(store, failures::Query::default(), now)?;
+        let failures = failures::read_uncut(store, failures::Query::default(), now)?;
         let new_release = Pair::read(store)?.filter(|pair| now.saturating_sub(pair.since) < COMPARED_SECONDS);
         let compared = new_release.map(|pair| pair.compare_all(store)).transpose()?;
         let mut jobs_of = |window, charts| {

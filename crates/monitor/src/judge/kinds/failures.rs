@@ -1,13 +1,15 @@
 //! Classes that have just failed. The digest tells people of these; the findings are for pages and the history.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use serde_json::Value;
 
 use crate::judge::alert::*;
-use crate::model::attempt::CauseKind;
+use crate::model::attempt::{CauseKind, Outcome};
 use crate::model::words::{line, number, some};
-use crate::read::failures::lines::GroupLine;
+use crate::read::failures::Counted;
+use crate::read::failures::lines::{Detail, GroupLine};
 
 pub(super) const ALERT: Alert = Alert {
     severity: Severity::Warning,
@@ -34,6 +36,7 @@ event! {
 /// A cause is still at work for this long after it was last seen.
 const RECENT_SECONDS: u64 = 600;
 const MAX_LISTED: usize = 5;
+pub(crate) const CURE: &str = "For all causes, with samples: php artisan queen:failures";
 
 fn find(figures: &Figures, exam: &mut Examination) -> Vec<Finding> {
     let (rules, now) = (exam.rules, exam.now);
@@ -44,11 +47,16 @@ fn find(figures: &Figures, exam: &mut Examination) -> Vec<Finding> {
         }
     }
     let finding = |(class, groups): (&str, Vec<&GroupLine>)| {
-        let (count, topic) = (groups.iter().map(|group| counts(group).0).sum(), topic_of(groups[0]));
-        let causes: Vec<_> = groups.iter().take(MAX_LISTED).map(|group| describe(group, counts(group).0)).collect();
-        (count >= rules.limit(topic)).then(|| {
-            Finding::new(Kind::Failures, class, format!("{} of {}", some(count, "failure"), line(class)))
-                .says(causes.join("\n"), "For all causes, with samples: php artisan queen:failures")
+        let (recent, topic) = (groups.iter().map(|group| counts(group).0).sum::<u64>(), topic_of(groups[0]));
+        (recent >= rules.limit(topic)).then(|| {
+            let mut all: Vec<_> = figures.groups.iter().filter(|own| own.class == class && counts(own).0 > 0).collect();
+            all.sort_by_key(|group| Reverse(counts(group).0));
+            let count = all.iter().map(|group| counts(group).0).sum();
+            let rest = all.split_off(all.len().min(MAX_LISTED));
+            let causes: Vec<_> = all.iter().map(|group| describe(group, None)).chain(describe_rest(&rest)).collect();
+            let title = format!("{} of {} in the last hour", some(count, "failure"), line(class));
+            Finding::new(Kind::Failures, class, title)
+                .says(causes.join("\n"), CURE)
                 .of_class(class)
                 .at(topic.connection.zip(topic.queue))
                 .linked(Link::to("failures").with("class", class))
@@ -62,16 +70,23 @@ fn standing(incident: &Incident, _: &Figures, exam: &Examination) -> Standing {
     if exam.rules.threshold(incident.topic()) == 0.0 { TURNED_OFF } else { Standing::Recovered }
 }
 
-/// In the last hour, and in all. An exception that a retry may cure is not counted.
+/// In the last hour, and in all.
 pub(crate) fn counts(group: &GroupLine) -> (u64, u64) {
-    match group.cause {
+    match counted(group) {
         // Inferred from a host's silence, and withdrawn if the host returns.
-        CauseKind::Lost => (0, 0),
+        _ if group.cause == CauseKind::Lost => (0, 0),
+        Counted::All => (group.count, group.total),
+        Counted::FailedForGood => (group.failed, group.total_failed),
+    }
+}
+
+/// An exception that a retry may cure is not counted.
+fn counted(group: &GroupLine) -> Counted {
+    use CauseKind::{Exit, Fatal, Killed, OutOfMemory, Timeout};
+    match group.cause {
         // These end the worker, and Laravel may never call the job failed, so each attempt counts.
-        CauseKind::Timeout | CauseKind::OutOfMemory | CauseKind::Fatal | CauseKind::Exit | CauseKind::Killed => {
-            (group.count, group.total)
-        }
-        _ => (group.failed, group.total_failed),
+        Timeout | OutOfMemory | Fatal | Exit | Killed => Counted::All,
+        _ => Counted::FailedForGood,
     }
 }
 
@@ -84,32 +99,23 @@ pub(crate) fn epoch(rfc3339: &str) -> u64 {
     rfc3339.parse::<jiff::Timestamp>().map_or(0, |time| time.as_second().max(0) as u64)
 }
 
-pub(crate) fn describe(group: &GroupLine, count: u64) -> String {
-    let heading = format!("{} x {}: {}", number(count), group.class, group.summary);
-    let lines = [
-        group.place.as_ref().filter(|_| group.explanation.is_none()).map(|place| format!("at {place}")),
-        group
-            .samples
-            .first()
-            .map(|s| format!("latest: job {} of {}:{}, on {}", s.job_id, s.connection, s.queue, s.host)),
-    ];
-    let lines = [heading].into_iter().chain(what_was_said(group)).chain(lines.into_iter().flatten());
-    lines.map(|text| line(&text)).collect::<Vec<_>>().join("\n    ")
+/// Its counts are the last hour's, as on every page. `new` is how many of those a route has not heard of.
+pub(crate) fn describe(group: &GroupLine, new: Option<u64>) -> String {
+    let count = counts(group).0;
+    let new = new.filter(|new| *new < count).map(|new| format!(" ({} new)", number(new))).unwrap_or_default();
+    let heading = format!("{} x {}: {}{new}", number(count), group.class, group.summary);
+    let details = group.details_of(counted(group), MAX_LISTED).into_iter().map(|Detail { count, text, .. }| {
+        count.map_or_else(|| text.clone(), |count| format!("{} x {text}", number(count)))
+    });
+    let is_counted = |outcome| counted(group) == Counted::All || outcome == Outcome::Failed;
+    let latest = group.samples.iter().find(|own| is_counted(own.outcome));
+    let latest =
+        latest.map(|own| format!("latest: job {} of {}:{}, on {}", own.job_id, own.connection, own.queue, own.host));
+    [heading].into_iter().chain(details).chain(latest).map(|text| line(&text)).collect::<Vec<_>>().join("\n    ")
 }
 
-/// Each distinct message of the attempts that [`counts`] takes, since one can hide another from the same line.
-fn what_was_said(group: &GroupLine) -> Vec<String> {
-    let takes_all = counts(group).0 == group.count;
-    let told = group.messages.iter().map(|own| (if takes_all { own.count } else { own.failed }, &own.message));
-    let told: Vec<_> = told.filter(|(count, _)| *count > 0).collect();
-    match (&group.explanation, &told[..]) {
-        (Some(explanation), _) => vec![explanation.clone()],
-        (None, []) => group.message.iter().cloned().collect(),
-        (None, [(_, message)]) => vec![(*message).clone()],
-        (None, _) => told
-            .iter()
-            .take(MAX_LISTED)
-            .map(|(count, text)| format!("{} in the last hour: {text}", number(*count)))
-            .collect(),
-    }
+/// So that what is listed adds up to the title's figure.
+pub(crate) fn describe_rest(groups: &[&GroupLine]) -> Option<String> {
+    let count: u64 = groups.iter().map(|group| counts(group).0).sum();
+    (count > 0).then(|| format!("{} x {}", number(count), some(groups.len() as u64, "other cause")))
 }

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use crate::judge::Facts;
 use crate::judge::alert::*;
-use crate::model::words::{line, shell_word};
-use crate::read::failures::lines::RepeatCrasher;
+use crate::model::words::{line, number, shell_word, some};
+use crate::read::failures::lines::{CrashCause, RepeatCrasher};
 
 pub(super) const ALERT: Alert = Alert {
     severity: Severity::Critical,
@@ -20,17 +20,20 @@ pub(super) const ALERT: Alert = Alert {
 };
 
 event! {
-    /// Jobs of one class keep killing their workers, and are still queued.
+    /// Jobs of one class keep killing their workers, and no attempt has ended them.
     struct PoisonJobDetected {
         class: String,
+        /// The worst 50.
         job_ids: Vec<String>,
         /// Those of the worst job.
         crashes: u64,
+        /// Of those crashes. Several causes each have their count.
         cause: String,
     }
 }
 
 const MAX_LISTED: usize = 5;
+const MAX_IN_EVENT: usize = 50;
 
 fn find(figures: &Figures, exam: &mut Examination) -> Vec<Finding> {
     let mut by_class = BTreeMap::<&str, Vec<&RepeatCrasher>>::new();
@@ -43,16 +46,33 @@ fn find(figures: &Figures, exam: &mut Examination) -> Vec<Finding> {
     let finding = |(class, jobs): (&str, Vec<&RepeatCrasher>)| {
         let (worst, topic) = (jobs[0], crash_topic(jobs[0]));
         let told = |job: &&RepeatCrasher| {
-            line(&format!("Job {} has killed {} workers, last by: {}.", job.job_id, job.crashes, job.summary))
+            line(&format!(
+                "{} workers have died under job {}: {}.",
+                number(job.crashes as u64),
+                job.job_id,
+                job.summary
+            ))
         };
-        let mut lines: Vec<_> = jobs.iter().take(MAX_LISTED).map(told).collect();
-        lines.extend((jobs.len() > MAX_LISTED).then(|| format!("And {} more.", jobs.len() - MAX_LISTED)));
+        let (listed, rest) = jobs.split_at(jobs.len().min(MAX_LISTED));
+        let mut lines: Vec<_> = listed.iter().map(told).collect();
+        if !rest.is_empty() {
+            let causes = CrashCause::counted(rest.iter().flat_map(|job| &job.causes).map(|own| (own.cause, own.count)));
+            let (crashes, jobs) = (causes.iter().map(|own| own.count).sum(), some(rest.len() as u64, "more job"));
+            lines.push(format!(
+                "{} workers have died under {jobs}: {}.",
+                number(crashes),
+                CrashCause::in_words(&causes)
+            ));
+        }
+        // A queued job's payload holds its tries and its deadline.
         let cure = format!(
-            "No attempt has ended it. Remove it, or limit its tries: a crash does not count towards maxExceptions.\n\
+            "Mend the cause and deploy. Such a job comes back until an attempt ends it or its tries run out.\n\
+             To end it sooner, give the workers a lower --tries. That holds for all their jobs with neither $tries nor \
+             retryUntil(); changing those two reaches only jobs that are dispatched later.\n\
              For each attempt: php artisan queen:failures --job={}",
             shell_word(&worst.job_id)
         );
-        let job_ids = jobs.iter().map(|job| job.job_id.clone()).collect();
+        let job_ids = jobs.iter().take(MAX_IN_EVENT).map(|job| job.job_id.clone()).collect();
         let (crashes, cause) = (worst.crashes as u64, worst.summary.clone());
         Finding::new(Kind::PoisonJob, class, format!("{} keeps killing workers", line(class)))
             .says(lines.join("\n"), cure)

@@ -70,6 +70,11 @@ impl CauseKind {
         matches!(self, Self::Timeout | Self::Killed | Self::Lost)
     }
 
+    /// PHP ended the process for it.
+    pub fn is_fatal(self) -> bool {
+        matches!(self, Self::OutOfMemory | Self::Fatal)
+    }
+
     /// As a report may show it.
     pub fn known(self) -> Self {
         if matches!(self, Self::OfALaterRelease(_)) { Self::Other } else { self }
@@ -119,6 +124,11 @@ impl Cause {
             _ => self.place.clone(),
         };
         stable_hash(&[class, &self.kind.number().to_string(), self.telling_exception(), &place])
+    }
+
+    /// All attempts of its group went wrong at the same line of code.
+    pub fn has_one_place(&self) -> bool {
+        matches!(self.kind, CauseKind::Exception | CauseKind::Manual | CauseKind::Fatal)
     }
 
     /// Laravel raises one for a timeout only on the last try.

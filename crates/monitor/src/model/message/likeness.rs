@@ -6,13 +6,14 @@ use std::str::FromStr;
 
 use minicbor::{Decode, Encode};
 
+use super::pattern::VARIES;
 use crate::model::text::stable_hash;
 
 /// A number after one of these says what went wrong, and not to whom.
 const BEFORE_A_CODE: [&str; 9] =
     ["http", "status", "code", "error", "errno", "sqlstate", "signal", "violation", "smtp"];
 /// Of a longer message, the end may be cut at another word for each length of id.
-const MAX_WORDS: usize = 24;
+pub(super) const MAX_WORDS: usize = 24;
 
 /// What a message has in common with those like it.
 #[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
@@ -20,7 +21,7 @@ pub struct Likeness {
     /// A hash of its words, without those that hold a digit.
     #[n(0)]
     shape: u64,
-    /// By their place among the words: numbers that may be HTTP errors, until that place is seen to hold an id.
+    /// By their place among the words: numbers that may be HTTP statuses, until that place is seen to hold an id.
     #[n(1)]
     codes: BTreeMap<u8, u16>,
 }
@@ -29,7 +30,7 @@ impl Likeness {
     pub fn of(message: &str) -> Self {
         let (mut shape, mut codes) = (Vec::new(), BTreeMap::new());
         for (place, (word, is_id)) in (0..).zip(words(message).take(MAX_WORDS)) {
-            codes.extend(http_error(word).filter(|_| is_id).map(|code| (place, code)));
+            codes.extend(http_status(word).filter(|_| is_id).map(|code| (place, code)));
             shape.push(if is_id { "#" } else { word });
         }
         Self { shape: stable_hash(&shape), codes }
@@ -46,6 +47,13 @@ impl Likeness {
         }
     }
 
+    /// What all messages that it covers have in common with this one, however their ids vary.
+    pub(crate) fn widest_pattern(&self, message: &str) -> String {
+        let end = words(message).nth(MAX_WORDS).map(|(word, _)| word.as_ptr().addr() - message.as_ptr().addr());
+        let is_code = |place: usize, _: &str| self.codes.contains_key(&(place as u8));
+        without_ids_but(&message[..end.unwrap_or(message.len())], is_code) + end.map_or("", |_| VARIES)
+    }
+
     pub fn covers(&self, message: &str) -> bool {
         let other = Self::of(message);
         self.shape == other.shape && self.codes.iter().all(|(place, code)| other.codes.get(place) == Some(code))
@@ -60,10 +68,15 @@ pub(crate) enum Ids {
 
 /// With an ellipsis in the place of each id.
 pub(crate) fn without_ids(message: &str, ids: Ids) -> String {
+    without_ids_but(message, |_, id| ids == Ids::ButHttpErrors && http_status(id).is_some())
+}
+
+/// `is_kept` is given each id, after its place among the words.
+pub(crate) fn without_ids_but(message: &str, is_kept: impl Fn(usize, &str) -> bool) -> String {
     let (mut pattern, mut copied) = (String::new(), 0);
-    for (id, _) in words(message).filter(|(word, is_id)| *is_id && (ids == Ids::All || http_error(word).is_none())) {
+    for (_, (id, _)) in words(message).enumerate().filter(|(place, (word, is_id))| *is_id && !is_kept(*place, word)) {
         let start = id.as_ptr().addr() - message.as_ptr().addr();
-        pattern.extend([&message[copied..start], "…"]);
+        pattern.extend([&message[copied..start], VARIES]);
         copied = start + id.len();
     }
     pattern + &message[copied..]
@@ -80,8 +93,10 @@ fn words(message: &str) -> impl Iterator<Item = (&str, bool)> {
     })
 }
 
-fn http_error(word: &str) -> Option<u16> {
-    word.parse().ok().filter(|code| matches!(code, 400..=431 | 451 | 499..=511 | 520..=530))
+/// A job may also fail over a redirect, or over a success that it did not expect.
+fn http_status(word: &str) -> Option<u16> {
+    let is_in_use = |code: &u16| matches!(code, 200..=207 | 300..=308 | 400..=431 | 451 | 499..=511 | 520..=530);
+    word.parse().ok().filter(is_in_use)
 }
 
 /// Such as `cus_NffrFeUfNVbHib`.

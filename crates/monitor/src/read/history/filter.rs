@@ -181,12 +181,10 @@ impl Filter {
                 causes(attempt, &|cause| cause.message.to_lowercase().contains(&part))
             });
         }
-        if let Some(words) = folded(&query.words) {
+        if let Some(words) = folded(&query.words).as_deref().map(crate::model::message::Words::typed) {
             self.add(Index::Term(Term::trouble()), move |attempt| {
                 causes(attempt, &|cause| {
-                    let text =
-                        [cause.summary(), &cause.exception, &cause.message, &cause.place].join("\n").to_lowercase();
-                    words.split_whitespace().all(|word| text.contains(word))
+                    words.are_in(&[cause.summary(), &cause.exception, &cause.message, &cause.place])
                 })
             });
         }

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use minicbor::{Decode, Encode};
 
 use super::messages::Messages;
-use super::tally::{Steps, Tally, doublings};
+use super::places::Places;
+use super::tally::{Steps, Tally, standing};
 use crate::format::{self, UnknownFields, numbered_fields};
 use crate::model::attempt::{Attempt, Cause, CauseKind, Outcome, Series};
 use crate::store::packed;
@@ -56,11 +57,13 @@ pub struct Group {
     /// The application's release at `first_us`. Empty if it is not known.
     pub first_release: String,
     pub is_past_deadline: bool,
+    /// Empty if it [has one place](Cause::has_one_place).
+    pub places: Places,
     pub unknown: UnknownFields,
 }
 numbered_fields!(Group {
     0: id, 1: class, 2: kind, 3: exception, 4: first_us, 5: last_us, 6: total, 7: steps, 8: samples,
-    9: messages, 10: first_release, 11: is_past_deadline; unknown
+    9: messages, 10: first_release, 11: is_past_deadline, 12: places; unknown
 });
 
 impl Group {
@@ -80,6 +83,7 @@ impl Group {
             total: tally,
             steps: Steps::of(at_us, tally),
             messages: Messages::of(&cause.message, at_us, tally),
+            places: if cause.has_one_place() { Places::default() } else { Places::of(&cause.place, at_us, tally) },
             first_release: release.to_string(),
             is_past_deadline: cause.is_past_deadline,
             samples: vec![Sample {
@@ -117,6 +121,7 @@ impl Group {
         self.unknown.merge(&other.unknown);
         self.steps.merge(other.steps, self.last_us / 1_000_000);
         self.messages.merge(other.messages);
+        self.places.merge(other.places);
         self.samples.extend(other.samples);
         self.samples.sort_by_key(|sample| Reverse(sample.at_us));
         self.samples.truncate(MAX_SAMPLES);
@@ -127,22 +132,22 @@ impl Group {
     pub fn bring_back_to(&mut self, now: u64, latest_us: u64) {
         self.steps.bring_back_to(now);
         self.messages.bring_back_to(now, latest_us);
+        self.places.bring_back_to(now, latest_us);
         let sampled = self.samples.iter_mut().map(|sample| &mut sample.at_us);
         sampled.chain([&mut self.first_us, &mut self.last_us]).for_each(|at_us| *at_us = latest_us.min(*at_us));
     }
 
-    /// Which groups stay when there is no room for all. It is when the group was last seen, moved on by an hour for
-    /// each doubling of its attempts, and by a day if a job was lost to it. So a flood of retries pushes out no such
-    /// group, and none holds its place for ever.
+    /// A day later if a job was lost to it. So a flood of retries pushes out no such group, and none holds its place
+    /// for ever.
     fn standing(&self) -> u64 {
         let is_grave = self.total.failed > 0 || self.samples.iter().any(|sample| sample.outcome == Outcome::Crashed);
-        let hours = doublings(self.total.attempts) + doublings(self.total.failed) + 24 * u64::from(is_grave);
-        self.last_us / 1_000_000 + hours * 3600
+        standing(self.last_us, self.total) + 24 * 3600 * u64::from(is_grave)
     }
 
     fn widen_old_steps(&mut self, now: u64) {
         self.steps.widen_old(now);
         self.messages.widen_old(now);
+        self.places.widen_old(now);
     }
 }
 
@@ -173,7 +178,7 @@ impl Groups {
             self.0.values().filter(|group| group.id != OTHER_ID).min_by_key(|group| (group.standing(), group.last_us));
         let Some(group) = least.map(|group| group.id).and_then(|id| self.0.remove(&id)) else { return false };
         let (class, kind) = (Series::other().class, CauseKind::Other);
-        let (exception, samples, messages, first_release) = Default::default();
+        let (exception, samples, messages, places, first_release) = Default::default();
         self.add(Group {
             id: OTHER_ID,
             class,
@@ -181,6 +186,7 @@ impl Groups {
             exception,
             samples,
             messages,
+            places,
             first_release,
             is_past_deadline: false,
             ..group

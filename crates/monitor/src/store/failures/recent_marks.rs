@@ -39,7 +39,8 @@ numbered_fields!(Mark {
 impl Mark {
     pub fn of(attempt: &Attempt) -> Option<Self> {
         let Attempt { host, release, started, ended } = attempt;
-        let reported = ended.reported.as_ref().filter(|_| ended.cause.is_none());
+        let is_fatal = ended.cause_kind().is_some_and(CauseKind::is_fatal);
+        let reported = ended.reported.as_ref().filter(|_| ended.cause.is_none() || is_fatal);
         // A job that always reports something and succeeds would wash out the ends of other jobs.
         let is_told = ended.outcome != Outcome::Processed || started.is_rerun || ended.overran;
         (is_told && !started.job_id.is_empty()).then(|| Self {

@@ -63,7 +63,12 @@ impl Steps {
     }
 }
 
-/// The hours by which a count moves a last sighting on, when not all can stay: one for each doubling.
-pub(super) fn doublings(count: u64) -> u64 {
+/// Which stay when there is no room for all. It is a last sighting, in seconds, moved on by an hour for each doubling
+/// of the counts.
+pub(super) fn standing(last_us: u64, total: Tally) -> u64 {
+    last_us / 1_000_000 + 3600 * (doublings(total.attempts) + doublings(total.failed))
+}
+
+fn doublings(count: u64) -> u64 {
     count.checked_ilog2().map_or(0, |doublings| doublings + 1).into()
 }

@@ -2,18 +2,15 @@
 @use('QueenMonitor\Wording\Explanation')
 @use('QueenMonitor\Wording\Figures')
 @use('QueenMonitor\Wording\ReleaseName')
-@php($hasSeveral = count($group->messages) > 1 && $group->explanation === null)
 <details class="group" id="group-{{ $group->id }}" @if ($group->id === $address->get('group')) open @endif>
     <summary>
         <span class="cause">
             <b>{{ $group->cause === 'exception' ? $group->summary : ucfirst($group->summary) }}</b>
-            @if ($hasSeveral)
-                @foreach (array_slice($group->messages, 0, 3) as $said)
-                    <span class="message"><b>{{ Figures::count($said->count) }} ×</b> {{ $said->message }}</span>
-                @endforeach
-            @elseif (Explanation::of($group) !== null)
-                <span class="message">{{ Explanation::of($group) }}</span>
-            @endif
+            @foreach (Explanation::details($group) as $detail)
+                @if ($detail->about !== 'place' || $group->place === null)
+                    <span class="message">@if ($detail->count !== null)<b>{{ Figures::count($detail->count) }} ×</b> @endif {{ $detail->text }}</span>
+                @endif
+            @endforeach
             <small>{{ $group->class }}@if ($group->place !== null) · {{ $group->place }}@endif</small>
         </span>
         <span class="tally">
@@ -33,10 +30,7 @@
         @if ($group->failed > 0 && $group->cause !== 'other') · <a class="to-failed" href="{{ $address->to('failed', ['class' => $group->class, 'group' => $group->id]) }}">Its failed jobs, to retry or discard</a> @endif
         · <a href="{{ $address->to('jobs/class', ['name' => $group->class]) }}">Charts of this class</a>
     </p>
-    @if ($group->stack !== [])
-        <div class="aside">Last seen in:<ol class="stack">@foreach ($group->stack as $frame)<li>{{ $frame }}</li>@endforeach</ol></div>
-    @endif
-    @if ($hasSeveral)
+    @if (count($group->messages) > 1)
         @component('queen-monitor::dashboard.parts.table', ['texts' => ['Message'], 'numbers' => ['Attempts', 'Failed for good', 'First seen', 'Last seen']])
             @foreach ($group->messages as $said)
                 <tr>
@@ -48,9 +42,6 @@
                 </tr>
             @endforeach
         @endcomponent
-        @if ($group->otherMessages > 0)
-            <p class="more">{{ Figures::some($group->otherMessages, 'more attempt') }} had other messages, or none.</p>
-        @endif
     @endif
     @if ($group->samples !== [])
         @component('queen-monitor::dashboard.parts.table', ['texts' => ['Newest jobs', 'Outcome', 'Queue', 'Host'], 'numbers' => ['Attempt', 'Runtime', 'Memory', 'When']])
@@ -62,9 +53,9 @@
                         @else
                             @include('queen-monitor::dashboard.parts.job-link', ['id' => $sample->jobId])
                         @endif
-                        @if ($sample->message !== null && $sample->message !== $group->message)
-                            <small>{{ $sample->message }}</small>
-                        @endif
+                        @foreach (Explanation::ofSample($sample, $group) as $own)
+                            <small>{{ $own }}</small>
+                        @endforeach
                     </th>
                     <td data-label="Outcome">@include('queen-monitor::dashboard.parts.outcome', ['outcome' => $sample->outcome])</td>
                     <td data-label="Queue">{{ $sample->queue }}</td>
@@ -77,4 +68,9 @@
             @endforeach
         @endcomponent
     @endif
+    @foreach ($group->samples as $sample)
+        @if ($sample->stack !== [])
+            <div class="aside">Job {{ $sample->jobId }} was last seen in:<ol class="stack">@foreach ($sample->stack as $frame)<li>{{ $frame }}</li>@endforeach</ol></div>
+        @endif
+    @endforeach
 </details>

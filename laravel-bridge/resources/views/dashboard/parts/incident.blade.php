@@ -3,7 +3,7 @@
 <li id="incident-{{ $incident->id }}">
     <span>@include('queen-monitor::dashboard.parts.severity', ['severity' => $incident->severity])</span>
     <div class="cause">
-        <b>{{ $incident->title }}</b>
+        <b>{{ ($now ?? $incident)->title }}</b>
         <small class="state">
             Opened @include('queen-monitor::dashboard.parts.time', ['at' => $incident->since])
             @if ($incident->acknowledgedAt !== null)

@@ -9,8 +9,6 @@ use QueenMonitor\Http\Dashboard\PageContext;
 use QueenMonitor\Http\Dashboard\Paging;
 use QueenMonitor\Http\Dashboard\RelatedFindings;
 use QueenMonitor\Http\Dashboard\Search;
-use QueenMonitor\Native\Answers\GroupLine;
-use QueenMonitor\Native\Answers\RepeatCrasher;
 use QueenMonitor\Wording\CapNotices;
 use Symfony\Component\HttpFoundation\Response;
 
@@ -31,49 +29,24 @@ final class Failures
         sort($classes, SORT_STRING);
         $class = $address->get('class') === null ? null : (new Search($address->get('class')))->among($classes);
         $search = new Search($address->get('exception'));
-
-        $groups = array_filter(
-            $report->groups ?? [],
-            static fn(GroupLine $group): bool => (
-                ($class === null || $group->class === $class)
-                && $search->isIn(...self::texts($group))
-            ),
-        );
-        $crashers = array_values(array_filter(
-            $report->repeatCrashers ?? [],
-            static fn(RepeatCrasher $job): bool => (
-                ($class === null || $job->class === $class)
-                && $search->isIn($job->class, $job->summary, $job->jobId)
-            ),
-        ));
-        $paging = new Paging($groups, 25, $address);
+        if ($class !== null || $search->text !== '') {
+            $report = $context->reports->failures($address->window(), $class, $search->text === '' ? null : $search->text);
+        }
+        $paging = new Paging($report->groups ?? [], 25, $address);
 
         return $context->show(
             'failures',
             [
                 'related' => $related->of($context, 'failures', array_filter(['class' => $class])),
                 'paging' => $paging,
-                'crashers' => $crashers,
+                'crashers' => $report->repeatCrashers ?? [],
+                'searchNotices' => $report->searchNotices ?? [],
                 'caps' => $report === null ? [] : CapNotices::ofFailures($report),
                 'classes' => $classes,
                 'class' => $class,
                 'search' => $search->text,
             ],
-            $report === null
-                ? []
-                : [...$report->jsonSerialize(), ...$paging->json('groups'), 'repeat_crashers' => $crashers],
+            $report === null ? [] : [...$report->jsonSerialize(), ...$paging->json('groups')],
         );
-    }
-
-    /** @return list<?string> All that a group has kept, and not only its newest message. */
-    private static function texts(GroupLine $group): array
-    {
-        $texts = [$group->class, $group->summary, $group->exception, $group->explanation];
-        array_push($texts, ...array_column($group->messages, 'message'));
-        foreach ($group->samples as $sample) {
-            array_push($texts, $sample->message, $sample->place, $sample->jobId);
-        }
-
-        return $texts;
     }
 }

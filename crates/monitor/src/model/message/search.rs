@@ -1,0 +1,54 @@
+//! Looking for words in what is kept of a failure.
+
+use super::{HIDDEN, without_secrets};
+
+/// Words that must all be found, in any order and any case. A path may stand for a class.
+#[derive(Clone, Default)]
+pub(crate) struct Words(Vec<String>);
+
+impl Words {
+    /// PHP prints a colon between an exception's class and its message, and people paste that.
+    pub(crate) fn typed(text: &str) -> Self {
+        let bare = |word: &str| match word.trim_end_matches(':').trim_start_matches('\\') {
+            "" => word.to_owned(),
+            bare => folded(bare),
+        };
+        Self(text.split_whitespace().map(bare).collect())
+    }
+
+    pub(crate) fn are_in(&self, texts: &[&str]) -> bool {
+        self.lacking_in(texts).is_empty()
+    }
+
+    pub(crate) fn lacking_in(&self, texts: &[&str]) -> Self {
+        let text = texts.join("\n");
+        let as_path = folded(&text);
+        Self(self.0.iter().filter(|word| !as_path.contains(*word) && !text.contains(*word)).cloned().collect())
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub(crate) fn joined(&self) -> String {
+        self.0.join(" ")
+    }
+}
+
+/// JSON doubles a backslash.
+fn folded(text: &str) -> String {
+    text.to_lowercase().replace(r"\\", "/").replace('\\', "/")
+}
+
+/// Why no message can hold what was typed, if that is so. It never quotes it.
+pub fn why_not_in_messages(typed: &str, keeps_messages: bool) -> Option<String> {
+    match keeps_messages {
+        false => Some("No message was searched: QUEEN_MONITOR_FAILURE_MESSAGES is off, so none is kept.".to_owned()),
+        true => (without_secrets(typed) != typed).then(|| {
+            format!(
+                "Part of this search looks like a secret, personal data or a query's text. Such values are not kept in \
+                 messages, or only as {HIDDEN}, so no search finds them. Search for the words around it."
+            )
+        }),
+    }
+}
