@@ -95,6 +95,21 @@ abstract class ReportCommand extends Command
         return $text === '' ? null : $text;
     }
 
+    /**
+     * An empty option is often an unset shell variable, and ignoring it would match too much.
+     *
+     * @throws Unavailable
+     */
+    protected function refuseEmpty(string ...$names): void
+    {
+        foreach ($names as $name) {
+            $option = '--' . strtr($name, '_', '-');
+            if (Str::trim($this->typed($name) ?? '') === '' && $this->input->hasParameterOption($option)) {
+                throw new Unavailable('invalid', "{$option} is empty. Give it a value, or leave it out.");
+            }
+        }
+    }
+
     /** @return array<string, mixed> The report as arrays, with the keys of its JSON. */
     protected static function plain(mixed $report): array
     {

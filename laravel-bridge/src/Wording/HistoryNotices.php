@@ -62,6 +62,13 @@ final class HistoryNotices
         return $notices;
     }
 
+    public static function none(HistoryReport $report): string
+    {
+        return $report->lookedBackTo === null && $report->lookedAheadTo === null
+            ? 'No attempt matches.'
+            : 'None of the attempts that were searched matches.';
+    }
+
     public static function bound(HistoryReport $report): ?string
     {
         return $report->lookedBackTo === null

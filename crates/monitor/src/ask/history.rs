@@ -21,7 +21,9 @@ const TIMEOUT: Duration = Duration::from_secs(3);
 impl Reader {
     pub(super) fn search(&mut self, query: Query, zone: Zone, now: u64) -> Result<Report> {
         let (mut history, write_fault) = self.caught_up_history()?;
-        let query = Query { tag_keys: self.settings.tag_keys.clone(), zone, ..query };
+        let (lacks_tags, lacks_messages) =
+            (self.settings.tag_retention_seconds.is_none(), !self.settings.failure_messages);
+        let query = Query { tag_keys: self.settings.tag_keys.clone(), lacks_tags, lacks_messages, zone, ..query };
         let mut report = history::read(&mut history, &query, now)?;
         drop(history);
         self.complete(&mut report.coverage, write_fault);

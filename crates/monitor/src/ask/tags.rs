@@ -16,6 +16,13 @@ impl Reader {
 
     /// A tag that is listed in clear, or under a previous key, is listed anew under the present one.
     pub(super) fn monitor_tag(&mut self, typed: &str) -> Result<MonitoredTags> {
+        if cleaned(typed)?.trim_matches('*') != cleaned(typed)? {
+            return Err(Error::Invalid(
+                "A tag is monitored whole, so a * would match nothing. Add each tag, as in tenant:7. The history has \
+                 every tag, monitored or not."
+                    .to_owned(),
+            ));
+        }
         let tag = self.settings.tag_keys.hidden(cleaned(typed)?).into_owned();
         let forms = self.forms(typed)?;
         let list = monitored::replace(self.store()?, &forms, &tag)?;

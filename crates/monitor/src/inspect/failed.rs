@@ -14,11 +14,13 @@ use self::moment::FailedAt;
 pub use self::records::{Failure, RecentFailures, Records};
 use self::thrown::{Masks, Sought, Thrown};
 use super::queued::{Ends, Job};
+use crate::Error;
 use crate::model::Settings;
 use crate::model::message::{Ids, without_ids};
 use crate::model::patterns::TypedQueues;
-use crate::model::text::rfc3339;
+use crate::model::text::{cut, rfc3339};
 use crate::model::times::Zone;
+use crate::model::words::line;
 use crate::read::history::is_class;
 
 const TIME_IN_DOUBT: &str = "Its failed_at has no time zone, workers have written it in another zone than this one, \
@@ -225,7 +227,12 @@ impl Candidate<'_> {
 
     /// Only the record of its attempt knows: line numbers move with every deploy.
     fn in_group(&self, typed: &str, records: &mut dyn Records) -> crate::Result<Membership> {
-        let Ok(id) = u64::from_str_radix(typed.trim(), 16) else { return Ok(Membership::Out) };
+        let id = u64::from_str_radix(typed.trim(), 16).map_err(|_| {
+            let typed = line(cut(typed, 60));
+            Error::Invalid(format!(
+                "The filter group is \"{typed}\", but must be a group's id from queen:failures --json."
+            ))
+        })?;
         if let Some(record) = &self.record {
             return Ok(if record.group == Some(id) { Membership::In } else { Membership::Out });
         }

@@ -4,10 +4,13 @@ mod keys;
 mod marker;
 mod monitored;
 mod plain;
+pub mod spelling;
 
 pub use keys::TagKeys;
 pub use monitored::Monitored;
 pub use plain::is_plain;
+
+use std::borrow::Cow;
 
 use self::marker::Marker;
 use crate::model::text::stable_hash;
@@ -75,6 +78,25 @@ pub fn kept(json: &[u8]) -> Vec<String> {
     tags
 }
 
+/// Whether the job may have had more. Its payload does not say, since a dispatch stops looking at the last that fits.
+pub fn may_be_cut(kept: &[String]) -> bool {
+    kept.len() >= MAX_PER_JOB
+}
+
+/// A list that is longer than `max_bytes` loses its end.
+pub fn within(json: &[u8], max_bytes: usize) -> Cow<'_, [u8]> {
+    if json.len() <= max_bytes {
+        return json.into();
+    }
+    let end = memchr::memmem::rfind(&json[..max_bytes], b"\",\"");
+    end.map(|end| [&json[..end], b"\"]"].concat()).unwrap_or_default().into()
+}
+
+/// Whether it is a keyed hash, in whole or in part.
+pub fn is_hidden(tag: &str) -> bool {
+    Marker::ending(tag.as_bytes()).is_some()
+}
+
 fn is_alias(tag: &str) -> bool {
     tag.starts_with(ALIAS) && Marker::ending(tag.as_bytes()).is_some()
 }
@@ -109,6 +131,11 @@ mod tests {
         assert_eq!(clean(b"  "), Err(Flaw::Empty));
         assert_eq!(clean(b"a\0b"), Err(Flaw::NotText));
         assert_eq!(clean(b"Order:\xff\xfe"), Err(Flaw::NotText));
+    }
+
+    #[test]
+    fn a_list_that_is_too_long_keeps_its_start() {
+        assert_eq!(parse(&within(br#"["a:1","a:2","a:3"]"#, 15)), ["a:1", "a:2"]);
     }
 
     #[test]

@@ -2,12 +2,14 @@
 
 mod coverage;
 mod filter;
+mod notes;
 mod overlap;
 mod query;
 mod tag_search;
 
 pub use coverage::Covered;
 pub(crate) use filter::is_class;
+pub(crate) use notes::nearest;
 pub use query::Query;
 pub(super) use query::is_uuid;
 
@@ -22,12 +24,14 @@ use super::attempt_line::AttemptLine;
 use crate::Result;
 use crate::model::text::rfc3339;
 use crate::model::times::Range;
-use crate::store::history::{History, time_of};
+use crate::store::history::{History, Index, Term, time_of};
 
 /// Where no index leads straight to the answer, one page looks at this many attempts, or for this long.
 const MAX_LOOKED_AT: u64 = 500_000;
 const MAX_TIME: Duration = Duration::from_millis(1500);
 const MAX_IDS_AT_ONCE: usize = 2000;
+/// Attempts whose tags may have been cut are counted up to this.
+const MAX_CUT: usize = 100;
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "HistoryReport"))]
@@ -47,6 +51,8 @@ pub struct Report {
     /// Set if too many attempts ended after the range to look at them all. One that began in time and was still
     /// running then is left out.
     pub looked_ahead_to: Option<String>,
+    /// Why a filter can match nothing, and what it may have missed.
+    pub notes: Vec<String>,
     pub coverage: Covered,
 }
 
@@ -88,9 +94,13 @@ impl Found {
 
 pub fn read(history: &mut History, query: &Query, now: u64) -> Result<Report> {
     let (mut found, mut taken_as, mut filter) = (Found::default(), None, None);
+    let (mut last_tried, mut as_tag) = (query.clone(), None);
     for (reading, query) in query.readings(now) {
         let own = filter.insert(Filter::new(history, &query)?);
-        (found, taken_as) = (find(history, own, query.limit())?, reading);
+        (found, taken_as, last_tried) = (find(history, own, query.limit())?, reading, query.clone());
+        if query.tag.is_some() || query.short_tag.is_some() {
+            as_tag = Some((query.clone(), own.has_unknown_tag));
+        }
         // A search for a tag must not turn into one for a message because the other filters, or its pages, ran out.
         let alone = Filter::new(history, &query.only(reading))?;
         if reading.is_none()
@@ -99,6 +109,24 @@ pub fn read(history: &mut History, query: &Query, now: u64) -> Result<Report> {
         {
             break;
         }
+    }
+    let mut notes = filter.as_ref().map(|filter| filter.notes.clone()).unwrap_or_default();
+    // Words that a message has were hardly meant as a tag, unless a key is among them.
+    let has_key =
+        |query: &Query| query.tag.is_some() || query.search.iter().any(|text| text.contains(char::is_numeric));
+    let may_be_meant =
+        |query: &Query| taken_as != Some(Reading::Message) || found.attempts.is_empty() || has_key(query);
+    if let Some((query, is_unknown)) = as_tag.filter(|(query, _)| may_be_meant(query)) {
+        if is_unknown && found.attempts.is_empty() {
+            notes.extend(notes::unknown_tag(&query));
+        }
+        if !history.ids(Index::Term(Term::cut_tags()), 0..=i64::MAX, 1)?.is_empty() {
+            let cut = Filter::new(history, &Query { seeks_cut_tags: true, ..query })?;
+            notes.extend(notes::cut_tags(&find(history, &cut, MAX_CUT)?));
+        }
+    }
+    if found.attempts.is_empty() {
+        notes.extend(notes::no_match(&last_tried));
     }
     let is_bounded = found.attempts.len() < query.limit();
     Ok(Report {
@@ -109,6 +137,7 @@ pub fn read(history: &mut History, query: &Query, now: u64) -> Result<Report> {
         attempts: found.attempts,
         taken_as,
         looked_at: found.looked_at,
+        notes,
         coverage: Covered::read(history, filter.as_ref())?,
     })
 }

@@ -192,8 +192,8 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
             (bounded(&queue, MAX_QUEUE_BYTES), payload.class(&mut self.class_buffer), payload.job_id());
         let wait_us = wait_us(pickup, &payload, wall_us, retry_after_us);
         let secrecy = Secrecy { closure_place: payload.closure_place(), is_encrypted: payload.is_encrypted };
-        let given_tags = Some(payload.tags()).filter(|tags| tags.len() <= MAX_TAGS_BYTES).unwrap_or_default();
-        let tags = self.settings.tag_keys.of_payload(given_tags, payload.is_encrypted);
+        let given_tags = tags::within(payload.tags(), MAX_TAGS_BYTES);
+        let tags = self.settings.tag_keys.of_payload(&given_tags, payload.is_encrypted);
 
         let description = self.settings.job_log.then(|| {
             let [uuid, class] = [&job_id, &class].map(Cow::to_string);

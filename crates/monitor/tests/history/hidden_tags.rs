@@ -28,10 +28,15 @@ fn a_hidden_tag_is_found_by_its_value_and_as_it_is_shown_under_every_key() {
         assert_eq!(site.found(query), ["rotated", "closed", "open"]);
     }
     assert_eq!(site.found(json!({"search": "ADA@example.com"})), ["rotated", "open"]);
-    for query in [json!({"tag": ORDER}), json!({"search": "order 4711"}), json!({"search": "App/Models/Order:4711"})] {
+    for query in [
+        json!({"tag": ORDER}),
+        json!({"search": "order 4711"}),
+        json!({"search": "App/Models/Order:4711"}),
+        json!({"tag": "Order:4711"}),
+    ] {
         assert_eq!(site.found(query), ["closed", "open"]);
     }
-    for query in [json!({"tag": "Order:4711"}), json!({"search": r"Other\Order:4711"}), json!({"search": "4711"})] {
+    for query in [json!({"search": r"Other\Order:4711"}), json!({"search": "4711"})] {
         assert_eq!(site.found(query), [""; 0]);
     }
 

@@ -8,6 +8,7 @@ mod hidden_tags;
 mod keeping;
 mod search;
 mod site;
+mod tag_drill;
 mod times;
 
 /// Makes a test of each function for each database.

@@ -20,6 +20,7 @@
     @endforeach
 
     @if ($fault === null)
+        @include('queen-monitor::dashboard.parts.ignored-filters')
         <form class="card" id="failed" data-holds-ticks method="post" action="{{ $address->to('failed/retry') }}">
             @include('queen-monitor::dashboard.parts.form-tokens')
             <input type="hidden" name="up_to" value="{{ $page->upTo }}">
@@ -78,6 +79,9 @@
                     @endforeach
                 @endcomponent
             @endif
+            @foreach ($page->misses as $miss)
+                <p class="caveat miss">{{ $miss }}</p>
+            @endforeach
             <p class="caveat while-ticked">This list stays as it is while jobs are ticked.</p>
             @include('queen-monitor::dashboard.parts.older', ['next' => $page->next, 'remark' => $page->isCutShort ? 'The search stopped before the oldest job.' : null])
             @unless ($mayManage)

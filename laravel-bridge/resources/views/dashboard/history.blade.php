@@ -30,6 +30,7 @@
     @if ($fault !== null)
         @include('queen-monitor::dashboard.parts.notice', ['level' => $fault->kind === 'invalid' ? 'warning' : 'error', 'lead' => $fault->kind === 'invalid' ? 'Nothing was searched.' : 'The history cannot be read.', 'text' => $fault->getMessage()])
     @else
+        @include('queen-monitor::dashboard.parts.ignored-filters')
         <section class="card" id="attempts">
             <header>
                 <h2>
@@ -47,8 +48,11 @@
                     </nav>
                 @endif
             </header>
+            @foreach ($report->notes as $note)
+                <p class="caveat miss">{{ $note }}</p>
+            @endforeach
             @if ($report->attempts === [])
-                <p class="empty">No attempt matches. A job is here once an attempt of it has ended, so one that still waits or runs is not.</p>
+                <p class="empty">{{ HistoryNotices::none($report) }} A job is here once an attempt of it has ended, so one that still waits or runs is not.</p>
             @else
                 @include('queen-monitor::dashboard.parts.attempt-rows', ['attempts' => $report->attempts])
             @endif

@@ -4,6 +4,7 @@
 @section('content')
     @include('queen-monitor::dashboard.parts.flash')
 
+    @include('queen-monitor::dashboard.parts.ignored-filters')
     @unless ($isTagging)
         @include('queen-monitor::dashboard.parts.notice', ['level' => 'warning', 'lead' => 'Tagging is off.', 'text' => 'Set QUEEN_TAGS=true and restart the workers to record tagged jobs.'])
     @endunless
@@ -38,10 +39,13 @@
         @if ($tag !== null)
             <section class="card" id="tagged">
                 <header><h2>{{ $tag }} @if ($tagged !== null)<small>jobs running now, and the newest {{ $tagged->limit }} attempts, kept for {{ Figures::seconds($retentionSeconds) }}</small>@endif</h2><a href="{{ $address->to('history', ['tag' => $tag]) }}">All its attempts</a></header>
+                @foreach ($notes as $note)
+                    <p class="caveat miss">{{ $note }}</p>
+                @endforeach
                 @if ($tagged === null)
-                    <p class="empty">This tag is not monitored. The history has its attempts all the same.</p>
+                    <p class="empty">This tag is not monitored. The history keeps every tag all the same.</p>
                 @elseif ($jobs === [] && $running === [])
-                    <p class="empty">No job with this tag has ended lately. Jobs are listed from the time that the tag was added, and its spelling must match exactly.</p>
+                    <p class="empty">No job is recorded under this tag. Jobs are listed from the time that it was added, and the case of its key must match.</p>
                 @else
                     @component('queen-monitor::dashboard.parts.table', ['texts' => ['Job', 'Outcome', 'Queue'], 'numbers' => ['Attempts', 'Runtime', 'Ended']])
                         @foreach ($running as $job)

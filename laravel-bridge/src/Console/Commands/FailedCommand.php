@@ -33,7 +33,7 @@ final class FailedCommand extends FilterCommand
     {
         $jobs = $this->laravel->make(FailedJobs::class);
         $limit = TypedQuery::limit($this->typed('limit')) ?? 50;
-        $before = $this->typed('before') === null ? null : (int) $this->typed('before');
+        $before = TypedQuery::position($this->typed('before'));
         $page = $jobs->page($reports, $this->filter(), $before, $limit, self::SEARCH_SECONDS);
         $described = fn(FailedJob $job): array => [
             ...$job->jsonSerialize(),

@@ -43,6 +43,7 @@ final class HistoryCommand extends ReportCommand
 
     protected function report(Reports $reports): array
     {
+        $this->refuseEmpty(...TypedQuery::TEXTS, ...['since', 'until', 'slower_than']);
         $this->learnSight($reports, null);
 
         return $reports->json(TypedQuery::request(fn(string $name): ?string => $name === 'search'
@@ -57,16 +58,17 @@ final class HistoryCommand extends ReportCommand
         if ($page->takenAs !== null) {
             $this->line(
                 $page->takenAs === 'message'
-                    ? 'No job, class or tag has that name, so messages were searched.'
+                    ? 'No job, class or tag of that name is on record, so messages were searched.'
                     : "Taken as a {$page->takenAs}.",
             );
         }
         if ($page->attempts === []) {
-            $this->line('No attempt matches.');
+            $this->line(HistoryNotices::none($page));
         }
         foreach ($page->attempts as $attempt) {
             $this->showAttempt($attempt);
         }
+        $this->warnOf(...$page->notes);
         $this->warnOf(
             HistoryNotices::bound($page),
             HistoryNotices::boundAhead($page),

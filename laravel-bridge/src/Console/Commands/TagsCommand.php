@@ -12,6 +12,7 @@ use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Requests\TaggedJobsRequest;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Settings\Settings;
+use QueenMonitor\Sources\History\TagNotes;
 use QueenMonitor\Wording\Figures;
 use QueenMonitor\Wording\RecordedJob;
 
@@ -30,6 +31,9 @@ final class TagsCommand extends ReportCommand
     /** The tag as it is shown, which is not as it was typed if it holds a secret. */
     private string $shown = '';
 
+    /** @var list<string> */
+    private array $notes = [];
+
     protected function report(Reports $reports): array
     {
         $action = $this->action();
@@ -41,6 +45,7 @@ final class TagsCommand extends ReportCommand
         }
 
         $tag = $this->tag();
+        $this->notes = $action === 'remove' ? [] : TagNotes::of($reports, $tag);
         if ($this->option('json') !== true) {
             $before = $reports->monitoredTags(tag: $tag);
             $this->shown = (string) $before->tag;
@@ -50,7 +55,10 @@ final class TagsCommand extends ReportCommand
         return match ($action) {
             'add' => ['monitored' => $reports->monitorTag($tag)->monitored],
             'remove' => ['monitored' => $reports->unmonitorTag($tag)->monitored],
-            default => array_diff_key($reports->json(new TaggedJobsRequest($tag)), ['limit' => 0]),
+            default => [
+                ...array_diff_key($reports->json(new TaggedJobsRequest($tag)), ['limit' => 0]),
+                'notes' => $this->notes,
+            ],
         };
     }
 
@@ -61,6 +69,7 @@ final class TagsCommand extends ReportCommand
         } else {
             $this->showMonitored(MonitoredTags::from([...$report, 'tag' => null])->monitored);
         }
+        $this->warnOf(...$this->notes);
         if (!$this->laravel->make(Settings::class)->bool('tags.enabled')) {
             $this->warn('QUEEN_TAGS is off, so jobs are neither tagged nor recorded.');
         }
@@ -101,7 +110,7 @@ final class TagsCommand extends ReportCommand
                 . (
                     $this->wasMonitored
                         ? ' is monitored, but has no recorded job.'
-                        : ' is not monitored. Start with: php artisan queen:tags add TAG'
+                        : ' is not monitored. Start with: php artisan queen:tags add TAG. For its earlier jobs: php artisan queen:history --tag=TAG'
                 ),
         );
     }

@@ -54,6 +54,12 @@ final class Address
         return $value === '' ? null : $value;
     }
 
+    /** @return array<array-key, string> All of the query that is not empty. */
+    public function given(): array
+    {
+        return array_filter($this->query, static fn(string $value): bool => $value !== '');
+    }
+
     public function window(): string
     {
         return $this->askedWindow() ?? '1h';

@@ -23,6 +23,8 @@ final readonly class HistoryReport implements \JsonSerializable
         public ?string $lookedBackTo,
         /** Set if too many attempts ended after the range to look at them all. One that began in time and was still running then is left out. */
         public ?string $lookedAheadTo,
+        /** @var list<string> Why a filter can match nothing, and what it may have missed. */
+        public array $notes,
         public HistoryCoverage $coverage,
     ) {}
 
@@ -37,6 +39,7 @@ final readonly class HistoryReport implements \JsonSerializable
             lookedAt: $json['looked_at'],
             lookedBackTo: $json['looked_back_to'] ?? null,
             lookedAheadTo: $json['looked_ahead_to'] ?? null,
+            notes: $json['notes'],
             coverage: HistoryCoverage::from($json['coverage']),
         );
     }
@@ -52,6 +55,7 @@ final readonly class HistoryReport implements \JsonSerializable
             'looked_at' => $this->lookedAt,
             'looked_back_to' => $this->lookedBackTo,
             'looked_ahead_to' => $this->lookedAheadTo,
+            'notes' => $this->notes,
             'coverage' => $this->coverage,
         ];
     }

@@ -58,8 +58,12 @@ final class FailedJobs
         // A search that stopped at the oldest job has left nothing out.
         $next = $before === null && $tally->isWhole && $tally->jobs <= min($limit, count($jobs)) ? null : $next;
         $isCutShort = $next !== null && count($jobs) <= $limit;
+        $misses = [
+            ...($jobs === [] && !$filter->isEmpty() ? Misses::of($filter, $this->from($reports, $upTo, $tally)) : []),
+            ...array_map(Misses::stop(...), $isCutShort ? array_slice($this->from($reports, $next - 1, $tally), 0, 1) : []),
+        ];
 
-        return new Page(array_slice($jobs, 0, $limit), $next, $isCutShort, $tally, $upTo, $filter->range);
+        return new Page(array_slice($jobs, 0, $limit), $next, $isCutShort, $tally, $upTo, $filter->range, $misses);
     }
 
     /** @throws Unavailable */
@@ -198,9 +202,21 @@ final class FailedJobs
      */
     private function learnZones(Reports $reports, Tally $tally): void
     {
-        $lots = $this->source()->rows(Filter::ofIds([]), $this->newest(), true, false);
-        $newest = array_slice(Arr::first($lots) ?? [], 0, self::SELECTED_AT_ONCE);
-        $this->matching($reports, $newest, Detail::Show, $tally->otherOffsets);
+        $this->from($reports, $this->newest(), $tally);
+    }
+
+    /**
+     * A few jobs, from that position back.
+     *
+     * @return list<FailedJob>
+     * @throws Unavailable
+     */
+    private function from(Reports $reports, int $position, Tally $tally): array
+    {
+        $lots = $this->source()->rows(Filter::ofIds([]), $position, true, false);
+        $rows = array_slice(Arr::first($lots, static fn(array $lot): bool => $lot !== []) ?? [], 0, self::SELECTED_AT_ONCE);
+
+        return $this->matching($reports, $rows, Detail::Show, $tally->otherOffsets);
     }
 
     /** For SQS, Laravel keeps the queue's URL. */

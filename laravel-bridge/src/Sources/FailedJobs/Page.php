@@ -15,6 +15,7 @@ final readonly class Page implements JsonSerializable
      * @param ?int $next Give it as `before` for older ones.
      * @param bool $isCutShort The search stopped before the page was full.
      * @param int $upTo With it, an action takes no job that failed after this page was read.
+     * @param list<string> $misses Why nothing matches, or where the search stopped.
      */
     public function __construct(
         public array $jobs,
@@ -23,6 +24,7 @@ final readonly class Page implements JsonSerializable
         public Tally $tally,
         public int $upTo,
         private ?Range $range,
+        public array $misses,
     ) {}
 
     /** @return array<string, mixed> */
@@ -33,7 +35,7 @@ final readonly class Page implements JsonSerializable
             'matched' => $this->tally->jobs,
             'matched_is_exact' => $this->tally->isWhole,
             'in_doubt' => $this->tally->doubtful->count,
-            'notes' => $this->tally->doubtful->inWords(),
+            'notes' => [...$this->tally->doubtful->inWords(), ...$this->misses],
             'range' => $this->range,
             'next' => $this->next === null ? null : (string) $this->next,
             'up_to' => $this->upTo,

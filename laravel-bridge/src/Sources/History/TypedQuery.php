@@ -89,6 +89,20 @@ final class TypedQuery
         );
     }
 
+    /**
+     * Where the last page of failed jobs ended. Null if none was typed.
+     *
+     * @throws Unavailable
+     */
+    public static function position(?string $typed): ?int
+    {
+        return match (true) {
+            $typed === null => null,
+            ctype_digit(trim($typed)) => (int) $typed,
+            default => throw Times::refusal('The filter before', $typed, 'the `next` of an earlier page'),
+        };
+    }
+
     /** @throws Unavailable */
     private static function reading(?string $typed): ?string
     {

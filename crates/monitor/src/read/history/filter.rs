@@ -1,5 +1,7 @@
 //! A query as one index to walk, what the database can check of each row, and what is checked here.
 
+mod names;
+
 use std::ops::RangeInclusive;
 
 use queen_monitor_store::Result as StoreResult;
@@ -8,9 +10,8 @@ use super::Query;
 use super::tag_search::TagSearch;
 use crate::model::attempt::{Attempt, Outcome};
 use crate::model::message::Likeness;
-use crate::model::patterns::TypedQueues;
 use crate::model::tags;
-use crate::store::history::{History, Index, Name, Selection, Term, first_id_at, time_of};
+use crate::store::history::{History, Index, Selection, Term, first_id_at, time_of};
 use crate::{Error, Result};
 
 const MAX_TEXT_BYTES: usize = 1000;
@@ -30,6 +31,9 @@ pub(super) struct Filter {
     pub(super) selection: Selection,
     /// The classes that were asked for, if any were.
     pub(super) classes: Option<Vec<String>>,
+    /// Names that no row has, and tags that are spelled otherwise.
+    pub(super) notes: Vec<String>,
+    pub(super) has_unknown_tag: bool,
     checks: Vec<Check>,
 }
 
@@ -43,6 +47,8 @@ impl Filter {
             later_ids: None,
             selection: Selection::default(),
             classes: None,
+            notes: Vec::new(),
+            has_unknown_tag: false,
             checks: Vec::new(),
         };
         if let Some(id) = folded(&query.job) {
@@ -67,7 +73,7 @@ impl Filter {
         }
         let mut filter = Self::by_job(query);
         filter.add_group(query)?;
-        filter.add_tags(query);
+        filter.add_tags(history, query)?;
         filter.add_outcomes(query)?;
         filter.add_messages(query);
         filter.add_names(history, query)?;
@@ -135,17 +141,27 @@ impl Filter {
         Ok(())
     }
 
-    fn add_tags(&mut self, query: &Query) {
-        for (typed, may_be_short) in [(&query.tag, false), (&query.short_tag, true)] {
-            let Some(typed) = folded(typed) else { continue };
-            let search = TagSearch::new(&typed, may_be_short, &query.tag_keys);
-            let mut indexes: Vec<_> = search.terms().into_iter().map(Index::Term).collect();
-            let first = indexes.remove(0);
+    fn add_tags(&mut self, history: &mut History, query: &Query) -> Result<()> {
+        for (typed, is_loose) in [(&query.tag, false), (&query.short_tag, true)] {
+            let Some(typed) = typed.as_deref().map(str::trim).filter(|typed| !typed.is_empty()) else { continue };
+            let search = TagSearch::new(history, typed, is_loose, &query.tag_keys)?;
+            if query.seeks_cut_tags {
+                self.add(Index::Term(Term::cut_tags()), move |attempt| {
+                    let kept = tags::kept(&attempt.started.tags);
+                    tags::may_be_cut(&kept) && !kept.iter().any(|own| search.takes(own))
+                });
+                continue;
+            }
+            self.notes.extend(search.notes());
+            self.has_unknown_tag |= search.is_unknown();
+            let mut indexes: Vec<_> = search.terms.iter().copied().map(Index::Term).collect();
+            let first = indexes.pop().unwrap_or_else(|| Index::Term(Term::tag(typed)));
             if self.index == Index::Time {
                 self.further_indexes = indexes;
             }
             self.add(first, move |attempt| tags::kept(&attempt.started.tags).iter().any(|own| search.takes(own)));
         }
+        Ok(())
     }
 
     fn add_outcomes(&mut self, query: &Query) -> Result<()> {
@@ -189,36 +205,6 @@ impl Filter {
             });
         }
     }
-
-    fn add_names(&mut self, history: &mut History, query: &Query) -> Result<()> {
-        let mut matching = |kind, is_wanted: &dyn Fn(&Name) -> bool| -> Result<Vec<Name>> {
-            Ok(history.names(kind, 0)?.into_iter().filter(is_wanted).collect())
-        };
-        let keys = |names: &[Name]| names.iter().map(Name::key).collect::<Vec<_>>();
-
-        let classes: Vec<_> = [&query.class, &query.sought_class].into_iter().filter_map(folded).collect();
-        if !classes.is_empty() {
-            let names = matching(Name::CLASS, &|name| classes.iter().all(|typed| is_class(&name.first, typed)))?;
-            if let [only] = &names[..] {
-                self.offer(Index::Class(only.key()));
-            }
-            (self.selection.classes, self.classes) = (Some(keys(&names)), Some(classes));
-        }
-        if let Some(typed) = folded(&query.queue) {
-            let queues = TypedQueues::new(&typed);
-            let is_wanted = |name: &Name| queues.has(&name.first, &name.second);
-            self.selection.queues = Some(keys(&matching(Name::QUEUE, &is_wanted)?));
-        }
-        let (host, release) = (folded(&query.host), folded(&query.release));
-        if host.is_some() || release.is_some() {
-            let is_wanted = |name: &Name| {
-                host.as_ref().is_none_or(|host| name.first.to_lowercase() == *host)
-                    && release.as_ref().is_none_or(|typed| is_release(&name.second.to_lowercase(), typed))
-            };
-            self.selection.origins = Some(keys(&matching(Name::ORIGIN, &is_wanted)?));
-        }
-        Ok(())
-    }
 }
 
 /// With or without its namespace, or as a path. A shell strips the backslashes of a name that is not quoted.
@@ -229,13 +215,7 @@ pub(crate) fn is_class(class: &str, typed: &str) -> bool {
 
 pub(super) fn as_class(text: &str) -> String {
     let (name, key) = text.split_at(text.find(':').unwrap_or(text.len()));
-    (name.replace('/', "\\").replace("\\\\", "\\").trim_start_matches('\\').to_owned() + key).to_lowercase()
-}
-
-/// Only a commit may be shortened: `v1.4` is not `v1.45`.
-fn is_release(release: &str, typed: &str) -> bool {
-    release == typed
-        || typed.len() >= 7 && release.starts_with(typed) && release.bytes().all(|byte| byte.is_ascii_hexdigit())
+    tags::spelling::folded_name(name) + &key.to_lowercase()
 }
 
 fn folded(typed: &Option<String>) -> Option<String> {

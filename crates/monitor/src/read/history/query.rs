@@ -9,7 +9,7 @@ use crate::read::Window;
 const DEFAULT_LIMIT: usize = 50;
 const MAX_LIMIT: usize = 1000;
 
-/// Every filter that is set must hold. Text is literal, and its case is ignored.
+/// Every filter that is set must hold. Text is literal, and its case is ignored, unless it tells two tags apart.
 #[derive(Clone, Default, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
@@ -50,7 +50,15 @@ pub struct Query {
     /// What hidden tags are found by.
     #[serde(skip)]
     pub tag_keys: TagKeys,
-    /// From `search`: a tag whose namespace may be missing, and words in any order.
+    /// The settings keep none.
+    #[serde(skip)]
+    pub lacks_tags: bool,
+    #[serde(skip)]
+    pub lacks_messages: bool,
+    /// In place of the attempts with the tag, those that it may have been cut from.
+    #[serde(skip)]
+    pub(crate) seeks_cut_tags: bool,
+    /// From `search`: a tag, words in any order, and a class.
     #[serde(skip)]
     pub(crate) short_tag: Option<String>,
     #[serde(skip)]
@@ -88,16 +96,10 @@ impl Query {
         let Some(text) = self.search.as_deref().map(str::trim).filter(|text| !text.is_empty()) else {
             return vec![(None, base)];
         };
-        // "order 4711" is how people say `Order:4711`.
-        let spoken = text
-            .rsplit_once(' ')
-            .map(|(model, key)| format!("{}:{}", model.replace(' ', ""), key.trim_start_matches('#')));
-        let as_tag = |tag: String| (Reading::Tag, Self { short_tag: Some(tag), ..base.clone() });
         let readings = [
             self.job.is_none().then(|| (Reading::Job, Self { job: Some(text.to_owned()), ..base.clone() })),
             Some((Reading::Class, Self { sought_class: Some(text.to_owned()), ..base.clone() })),
-            Some(as_tag(text.to_owned())),
-            spoken.map(as_tag),
+            Some((Reading::Tag, Self { short_tag: Some(text.to_owned()), ..base.clone() })),
             Some((Reading::Message, Self { words: Some(text.to_owned()), ..base.clone() })),
         ];
         let wanted =

@@ -47,6 +47,11 @@ impl Term {
         Self::new("hidden", &hash.to_string())
     }
 
+    /// It has as many tags as are kept.
+    pub fn cut_tags() -> Self {
+        Self::new("cut tags", "")
+    }
+
     pub fn group(id: u64) -> Self {
         Self::new("group", &id.to_string())
     }
@@ -88,7 +93,8 @@ impl Term {
         ];
         let tags = tags::kept(&started.tags);
         let values = tags.iter().filter_map(|tag| tags::value_hash(tag)).map(Self::hidden_value);
-        let by_tag = tags.iter().map(|tag| Self::tag(tag)).chain(values);
+        let by_tag =
+            tags.iter().map(|tag| Self::tag(tag)).chain(values).chain(tags::may_be_cut(&tags).then(Self::cut_tags));
         let mut terms: Vec<_> = by_tag.chain(others.into_iter().flatten()).collect();
         terms.sort_unstable();
         terms.dedup();

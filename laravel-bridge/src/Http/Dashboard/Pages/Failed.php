@@ -12,6 +12,7 @@ use QueenMonitor\Actions\FailedJobs\Order;
 use QueenMonitor\Actions\FailedJobs\Sweep;
 use QueenMonitor\Http\Dashboard\Change;
 use QueenMonitor\Http\Dashboard\Form;
+use QueenMonitor\Http\Dashboard\IgnoredFilters;
 use QueenMonitor\Http\Dashboard\Page;
 use QueenMonitor\Http\Dashboard\PageContext;
 use QueenMonitor\Native\Reports;
@@ -20,6 +21,7 @@ use QueenMonitor\Servers\Budget;
 use QueenMonitor\Sources\FailedJobs\FailedJobs;
 use QueenMonitor\Sources\FailedJobs\Filter;
 use QueenMonitor\Sources\FailedJobs\Selection;
+use QueenMonitor\Sources\History\TypedQuery;
 use QueenMonitor\Text\PlainText;
 use Symfony\Component\HttpFoundation\Response;
 
@@ -41,11 +43,16 @@ final class Failed
     public function list(PageContext $context, FailedJobs $jobs): Response
     {
         return $context->attempt('failed', static function (Reports $reports) use ($context, $jobs): array {
-            [$filter, $before] = [self::filter($context), $context->address->get('before')];
+            [$filter, $before] = [self::filter($context), TypedQuery::position($context->address->get('before'))];
             $seconds = $before === null ? self::FIRST_PAGE_SECONDS : self::LATER_PAGE_SECONDS;
-            $page = $jobs->page($reports, $filter, $before === null ? null : (int) $before, self::PER_PAGE, $seconds);
+            $page = $jobs->page($reports, $filter, $before, self::PER_PAGE, $seconds);
 
-            return [['filter' => $filter, 'page' => $page], $page->jsonSerialize()];
+            $ignored = new IgnoredFilters($context->address, Filter::FIELDS);
+
+            return [
+                ['filter' => $filter, 'page' => $page, 'ignored' => $ignored],
+                [...$page->jsonSerialize(), 'warnings' => $ignored->warnings()],
+            ];
         });
     }
 

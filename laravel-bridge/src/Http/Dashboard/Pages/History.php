@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Http\Dashboard\Pages;
 
+use QueenMonitor\Http\Dashboard\IgnoredFilters;
 use QueenMonitor\Http\Dashboard\Page;
 use QueenMonitor\Http\Dashboard\PageContext;
 use QueenMonitor\Native\Unavailable;
@@ -13,11 +14,13 @@ use Symfony\Component\HttpFoundation\Response;
 /** The search of attempts. It answers while the store is down, since the history is kept apart from the store. */
 final class History
 {
+    private const FILTERS = [...TypedQuery::TEXTS, 'as', 'within', 'since', 'until', 'slower_than'];
+
     #[Page(
         'history',
         menu: 'History',
         icon: 'm13 13 4.5 4.5M8.75 6v3l1.75 1M3 8.75a5.75 5.75 0 0 0 11.5 0 5.75 5.75 0 0 0-11.5 0',
-        listQuery: [...TypedQuery::TEXTS, 'as', 'within', 'since', 'until', 'slower_than'],
+        listQuery: self::FILTERS,
     )]
     public function __invoke(PageContext $context): Response
     {
@@ -26,7 +29,13 @@ final class History
         } catch (Unavailable $fault) {
             return $context->showFault('history', $fault);
         }
+        $ignored = new IgnoredFilters($context->address, [...self::FILTERS, 'limit']);
 
-        return $context->show('history', ['report' => $report, 'fault' => null], $report->jsonSerialize(), 200);
+        return $context->show(
+            'history',
+            ['report' => $report, 'fault' => null, 'ignored' => $ignored],
+            [...$report->jsonSerialize(), 'warnings' => $ignored->warnings()],
+            200,
+        );
     }
 }

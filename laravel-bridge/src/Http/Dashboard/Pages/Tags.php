@@ -4,12 +4,15 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Http\Dashboard\Pages;
 
+use Illuminate\Support\Str;
 use QueenMonitor\Http\Dashboard\Change;
 use QueenMonitor\Http\Dashboard\Form;
+use QueenMonitor\Http\Dashboard\IgnoredFilters;
 use QueenMonitor\Http\Dashboard\Page;
 use QueenMonitor\Http\Dashboard\PageContext;
 use QueenMonitor\Http\Dashboard\Search;
 use QueenMonitor\Native\Answers\RunningJob;
+use QueenMonitor\Sources\History\TagNotes;
 use QueenMonitor\Wording\RecordedJob;
 use Symfony\Component\HttpFoundation\Response;
 
@@ -22,13 +25,17 @@ final class Tags
         $monitored = $list?->monitored;
         $tag = $list->tag ?? $monitored[0] ?? null;
         if ($tag !== null && !in_array($tag, $monitored ?? [], strict: true)) {
-            $tag = (new Search($tag))->among($monitored ?? []);
+            // Keys that differ in case are those of different things.
+            $hasKey = static fn(string $own): bool => Str::after($own, ':') === Str::after(Str::trim($tag), ':');
+            $tag = (new Search($tag))->among(array_filter($monitored ?? [], $hasKey));
         }
         $tagged = in_array($tag, $monitored ?? [], strict: true) ? $context->reports->taggedJobs((string) $tag) : null;
         $running = array_values(array_filter(
             array_column($tagged === null ? [] : $context->reports->workers()->workers ?? [], 'job'),
             static fn(?RunningJob $job): bool => $job !== null && in_array($tag, $job->tags, strict: true),
         ));
+        $notes = $tag === null ? [] : TagNotes::of($context->reports->native, $tag);
+        $ignored = new IgnoredFilters($context->address, ['tag']);
 
         return $context->show(
             'tags',
@@ -36,6 +43,8 @@ final class Tags
                 'monitored' => $monitored,
                 'tag' => $tag,
                 'tagged' => $tagged,
+                'notes' => $notes,
+                'ignored' => $ignored,
                 'running' => $running,
                 'jobs' => array_map(
                     static fn(array $record): RecordedJob => new RecordedJob($record),
@@ -49,6 +58,8 @@ final class Tags
                 'monitored' => $monitored,
                 'tag' => $tag,
                 'jobs' => null,
+                'notes' => $notes,
+                'warnings' => $ignored->warnings(),
                 'running' => $running,
                 ...($tagged?->jsonSerialize() ?? []),
             ],

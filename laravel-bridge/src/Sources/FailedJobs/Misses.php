@@ -1,0 +1,57 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Sources\FailedJobs;
+
+use Illuminate\Support\Str;
+use QueenMonitor\Text\Mask;
+use QueenMonitor\Wording\LocalTime;
+
+/** Why a filter may have found no failed job, and where a search for them stopped. */
+final class Misses
+{
+    private const MAX_NAMED = 5;
+
+    /**
+     * @param list<FailedJob> $newest Whatever the filter.
+     * @return list<string>
+     */
+    public static function of(Filter $filter, array $newest): array
+    {
+        $isOdd = static fn(string $id): bool => !Str::isUuid($id) && !ctype_digit($id);
+        $message = $filter->get('message') ?? '';
+        $named = static fn(string $field, string $lead, callable $name): ?string => $filter->get($field) === null
+        || $newest === []
+            ? null
+            : "The newest failed jobs {$lead}: " . self::listed(array_map($name, $newest));
+
+        return array_values(array_filter([
+            array_filter($filter->ids, $isOdd) === []
+                ? null
+                : 'A job is named by its whole UUID. To find one by a tag or by words: php artisan queen:history',
+            Mask::message($message) === $message
+                ? null
+                : 'Secrets and personal data in a message are not searched. Use its other words.',
+            str_contains($message . $filter->get('class'), '*') ? 'Only a queue can be given with a *.' : null,
+            $named('class', 'are of', static fn(FailedJob $job): string => $job->line->class),
+            $named('queue', 'are from', static fn(FailedJob $job): string => "{$job->row->connection}:{$job->queue}"),
+        ]));
+    }
+
+    /** @param FailedJob $first The newest that was not searched. */
+    public static function stop(FailedJob $first): string
+    {
+        $time = $first->line->failedAt === null ? '' : ', which failed at ' . LocalTime::format($first->line->failedAt);
+
+        return "The search stopped before job {$first->row->id}{$time}. That one and older ones may match too.";
+    }
+
+    /** @param list<string> $names */
+    private static function listed(array $names): string
+    {
+        $names = array_unique($names);
+
+        return implode(', ', array_slice($names, 0, self::MAX_NAMED)) . (count($names) > self::MAX_NAMED ? ' and others.' : '.');
+    }
+}
