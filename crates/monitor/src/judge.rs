@@ -10,6 +10,7 @@
 
 mod alert;
 mod answers;
+mod class_state;
 mod digest;
 mod event;
 mod examine;
@@ -29,6 +30,7 @@ mod verdict;
 use crate::model::words;
 
 pub use answers::{AlertListing, Check, IncidentLine, Kept, Silenced, Watched};
+pub use class_state::{ClassStates, JudgedClass, Shown};
 #[cfg(test)]
 pub(crate) use event::event_schemas;
 pub use facts::{Facts, Figures, Gathered};

@@ -41,6 +41,7 @@ final readonly class RuleBook
             rules: $rules,
             waits: $this->thresholds->inOrder(),
             routes: $this->routes->forJudge(),
+            unsetRoutes: $this->routes->withoutAddress(),
             problems: $this->problems(),
             counting: $this->settings->bool('counting'),
             throttleSeconds: $this->settings->seconds('notifications.throttle_minutes'),

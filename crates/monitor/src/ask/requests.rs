@@ -123,6 +123,8 @@ requests! { |reader, now, zone|
     /// Changes nothing.
     Judge { known: KnownState, seen: judge::Observation } -> judge::Judgement, Nothing, plain =
         reader.session(known, now).judge(seen);
+    ClassStates { known: KnownState, seen: judge::Observation, shown: judge::Shown } -> judge::ClassStates,
+        Figures, plain = reader.session(known, now).class_states(seen, &shown);
     /// Judges, records the incidents, and claims the messages that are owed.
     Check { known: KnownState, seen: judge::Observation } -> judge::Check, Store, plain =
         reader.session(known, now).check(seen);

@@ -36,9 +36,10 @@ pub(super) fn routes(setup: &Setup) -> Option<Finding> {
                 format!("Set MAIL_MAILER to a real mailer, {TRY_IT}"),
             )
         }
-        _ if setup.routes.is_empty() => Level::Advice
-            .of("alert_routes", "Alerts reach only event listeners")
-            .says("Neither QUEEN_NOTIFY_MAIL nor QUEEN_NOTIFY_SLACK_WEBHOOK is set.", format!("Set one, {TRY_IT}")),
+        _ if setup.routes.is_empty() => Level::Advice.of("alert_routes", "Alerts reach only event listeners").says(
+            "Neither QUEEN_NOTIFY_MAIL nor QUEEN_NOTIFY_SLACK_WEBHOOK is set here, and no other route has an address.",
+            format!("Set one, {TRY_IT}"),
+        ),
         _ if setup.has_wrong_route => return None,
         _ => {
             Level::Ok.of("alert_routes", "Alerts have a route").says(format!("By {}.", setup.routes.join(" and ")), "")

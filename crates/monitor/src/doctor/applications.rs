@@ -16,7 +16,7 @@ pub(super) fn check(setup: &Setup, figures: &Figures) -> Option<Finding> {
         Some(first) => Level::Advice.of("application", title).says(
             format!("{apart} What was stored before they were told apart is with {first}."),
             "If that is this application's: php artisan queen:applications --take=first. If the two are one \
-             application: --join=first. Otherwise nothing needs doing.",
+             application: php artisan queen:applications --join=first. Otherwise nothing needs doing.",
         ),
     })
 }

@@ -11,10 +11,10 @@ pub(super) fn check(old: &OldFailedJobs) -> Finding {
             "Run php artisan make:queue-failed-table if there is no such migration, then php artisan migrate.",
         ),
         (None, 0) => Level::Ok.of("old_failed_jobs", "No failed job is over a week old"),
-        (None, count) => Level::Warning.of("old_failed_jobs", "Failed jobs are lying unread").says(
+        (None, count) => Level::Warning.of("old_failed_jobs", "Some failed jobs are over a week old").says(
             format!("{} failed over 7 days ago, the oldest on {}.", number(count), old.oldest),
-            "Read them with php artisan queen:failed, retry those that matter, and schedule queue:prune-failed \
-             --hours=168.",
+            "Read them with php artisan queen:failed --until=7d, and retry those that matter. Then this deletes the rest \
+             for good, and can be scheduled: php artisan queue:prune-failed --hours=168",
         ),
     }
 }

@@ -13,8 +13,9 @@ pub(super) fn check(setup: &Setup, figures: &Figures) -> Vec<Finding> {
     classes.sort_by(|a, b| float(&b.figures.max_ms).total_cmp(&float(&a.figures.max_ms)));
     let mut found = Vec::new();
     if let Some(evidence) = listed(classes.iter().filter_map(|class| past_retry_after(class, figures))) {
-        let title = "Jobs outlast retry_after, and are handed to a second worker";
-        let cure = "Raise retry_after above the longest run, or move these jobs to a connection with a higher one.";
+        let title = "Jobs outlast retry_after, and can be handed to a second worker";
+        let cure = "Raise retry_after above the longest run and restart the workers, or move these jobs to a connection \
+                    with a higher one.";
         found.push(Level::Error.of("longer_than_retry_after", title).says(evidence, cure));
     }
     let grace = setup.shutdown_grace_seconds;

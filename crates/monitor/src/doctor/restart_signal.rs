@@ -29,7 +29,7 @@ pub(super) fn check(setup: &Setup, figures: Option<&Figures>) -> Vec<Finding> {
     for evidence in grouped(workers, |worker| outlived(worker, last)) {
         let cure = "A busy worker stops after its job. If these stay, send them SIGTERM and check that they share \
                     your cache store.";
-        found.push(Level::Warning.of("stale_workers", "Workers are running old code").says(evidence, cure));
+        found.push(Level::Warning.of("stale_workers", "Workers have outlived queue:restart").says(evidence, cure));
     }
     found
 }

@@ -7,7 +7,7 @@ pub(super) fn check(setup: &Setup) -> Vec<Finding> {
     if let Some(reason) = &setup.why_not_counting {
         found.push(Level::Warning.of("counting_off", "Counting is turned off").says(
             format!("{reason}, so no attempt, failure or worker is recorded."),
-            "Set QUEEN_JOB_METRICS=true and restart the workers.",
+            "Set QUEEN_JOB_METRICS=true, run config:cache again if you use it, and then: php artisan queue:restart",
         ));
     }
     if let Some((length, least)) = setup.token_lengths.filter(|(length, least)| length < least) {

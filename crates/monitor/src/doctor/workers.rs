@@ -11,12 +11,16 @@ const MAX_NAMED: usize = 3;
 
 pub(super) fn check(setup: &Setup, workers: &[WorkerLine]) -> Vec<Finding> {
     if workers.is_empty() {
-        let is_unseen = setup.has_finding(Kind::UnseenWork);
-        let title = if is_unseen { "The workers cannot be seen from here" } else { "No worker is running" };
-        return vec![Level::Advice.of("workers", title).says(
-            "No live worker has reported, so the workers' options were not checked.",
-            "Start one with php artisan queue:work. If one is running, see that its PHP loads the extension.",
-        )];
+        let is_blind = [Kind::UnseenWork, Kind::StaleFigures].into_iter().any(|kind| setup.has_finding(kind));
+        let (title, cure) = match is_blind || setup.why_not_counting.is_some() {
+            true => ("The workers cannot be seen from here", "Mend what hides them, and run queen:doctor again."),
+            false => (
+                "No worker is running",
+                "Start one with php artisan queue:work. If one is running, see that its PHP loads the extension.",
+            ),
+        };
+        let evidence = "No live worker has reported, so the workers' options were not checked.";
+        return vec![Level::Advice.of("workers", title).says(evidence, cure)];
     }
     let running = format!("{} on {}.", workers.len(), some(hosts(workers), "host"));
     let mut found = vec![Level::Ok.of("workers", "Workers are running").says(running, "")];
@@ -37,8 +41,8 @@ pub(super) fn check(setup: &Setup, workers: &[WorkerLine]) -> Vec<Finding> {
         found.push(Level::Advice.of("no_recycling", "Workers are never replaced").says(evidence, cure));
     }
     for evidence in grouped(workers, commit) {
-        let cure =
-            "Set 'after_commit' => true on that connection in config/queue.php, or dispatch with ->afterCommit().";
+        let cure = "Set 'after_commit' => true on that connection in config/queue.php, and restart the workers. If each \
+                    dispatch in a transaction has ->afterCommit(), nothing needs doing.";
         let early = Level::Advice.of("after_commit_off", "A job can start before its transaction commits");
         found.push(early.says(evidence, cure));
     }

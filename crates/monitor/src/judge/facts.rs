@@ -25,7 +25,7 @@ pub struct Facts {
     /// Queues whose long wait the official Queen client has just told of.
     pub told_by_official: HashSet<String>,
     /// Why the record of incidents is not in the store, or was started afresh.
-    pub state_fault: Option<String>,
+    pub state_fault: Option<queen_monitor_store::Diagnosis>,
 }
 
 impl Facts {

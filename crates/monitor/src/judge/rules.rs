@@ -28,6 +28,8 @@ pub struct Config {
     /// The first that matches applies.
     waits: Vec<Wait>,
     routes: Vec<Route>,
+    /// Those that have no address here, each with the setting that would give it one.
+    unset_routes: Vec<(String, String)>,
     /// Settings that the application could not use.
     problems: Vec<Fault>,
     pub(super) counting: bool,
@@ -63,6 +65,24 @@ pub(super) struct Rule {
     routes: Option<Vec<String>>,
 }
 
+impl Rule {
+    /// An empty variable must cost neither the rule's other properties nor its alerts.
+    fn drop_routes(&mut self, key: &str, unset: &[(String, String)]) -> Option<Fault> {
+        let routes = self.routes.as_mut()?;
+        let (name, setting) = unset.iter().find(|(name, _)| routes.contains(name))?;
+        routes.retain(|route| unset.iter().all(|(name, _)| name != route));
+        let instead =
+            self.routes.take_if(|routes| routes.is_empty()).map_or("its other routes", |_| "the usual routes");
+        Some(Fault {
+            subject: format!("alerts.rules.{key}"),
+            message: format!(
+                "The alert rule [{key}] names the route {name}, which has no address here. Its alerts go by {instead}."
+            ),
+            cure: format!("Set {setting}, or take {name} out of that rule."),
+        })
+    }
+}
+
 pub struct Rules {
     pub(super) config: Config,
     pub(super) rules: Vec<Rule>,
@@ -75,10 +95,14 @@ impl From<Config> for Rules {
     /// A wrong rule becomes a problem, and the others apply.
     fn from(mut config: Config) -> Self {
         let routes: Vec<_> = config.routes.iter().map(|route| route.name.as_str()).collect();
+        let unset: Vec<_> = config.unset_routes.iter().map(|(name, _)| name.as_str()).collect();
         let mut rules = Vec::new();
         for (key, typed) in &config.rules {
-            match parse::rule(typed, &routes) {
-                Ok(rule) => rules.push(rule),
+            match parse::rule(typed, &routes, &unset) {
+                Ok(mut rule) => {
+                    config.problems.extend(rule.drop_routes(key, &config.unset_routes));
+                    rules.push(rule);
+                }
                 Err(flaw) => config.problems.push(Fault {
                     subject: format!("alerts.rules.{key}"),
                     message: format!("The alert rule [{key}] is ignored: {flaw}."),
@@ -141,6 +165,11 @@ impl Rules {
             exact.into_iter().chain(self.pattern_waits.iter().find(fits)).min().copied()
         };
         queue.names().find_map(by_rule).or_else(|| Some(waits[queue.names().filter_map(place).min()?].seconds))
+    }
+
+    /// Whether `waits` names one outright.
+    pub(super) fn names_a_queue_of(&self, connection: &str) -> bool {
+        self.exact_waits.keys().any(|(own, _)| own == connection)
     }
 
     pub(super) fn wait(&self, queue: &Queue) -> Option<u64> {

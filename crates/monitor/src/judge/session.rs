@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use queen_monitor_store::{Store, StoreError, Write};
 use serde::Deserialize;
 
+use super::class_state::{self, ClassStates, Shown};
 use super::facts::subject;
 use super::silences::MAX_SILENCES;
 use super::state::Incident;
@@ -77,6 +78,13 @@ impl<'a> Session<'a> {
         let loaded = self.load();
         let (facts, rules) = self.facts(observation, &loaded);
         judge(&facts, &rules, loaded.state, self.now, None).judgement
+    }
+
+    /// By the same judgement, for which few queues need be measured, or none.
+    pub fn class_states(&mut self, observation: Observation, shown: &Shown) -> ClassStates {
+        let loaded = self.load();
+        let (facts, rules) = self.facts(observation, &loaded);
+        class_state::of(shown, &judge(&facts, &rules, loaded.state, self.now, None).judgement.findings, &facts)
     }
 
     pub fn check(&mut self, observation: Observation) -> Check {
@@ -204,7 +212,7 @@ impl<'a> Session<'a> {
             .iter()
             .map(|(connection, queue, group)| subject(connection, queue, group.as_deref()))
             .collect();
-        let state_fault = loaded.stored.fault.as_ref().map(StoreError::to_string);
+        let state_fault = loaded.stored.fault.as_ref().map(|fault| fault.diagnosis().clone());
         (Facts { gathered, figures, store_is_read_only: false, open_before, told_by_official, state_fault }, rules)
     }
 

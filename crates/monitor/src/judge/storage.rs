@@ -49,7 +49,10 @@ impl Stored {
                 }
                 Err(Flaw::Damaged) => StoreError::damaged(
                     format!("The store's keys {ALERT_STATE}* are damaged."),
-                    format!("The next check sets them aside under {}.", keys::DAMAGED),
+                    format!(
+                        "The next check sets them aside under {}. To run one now: php artisan queen:check",
+                        keys::DAMAGED
+                    ),
                 ),
             };
             return Ok(Self { state: None, fault: Some(fault), entries });

@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::Window;
 use super::heartbeats::Heartbeat;
+use crate::model::words::shell_word;
 use crate::store::keys::{self, FIVE_MINUTES};
 use crate::store::stuck::{SILENCE_SECONDS, StuckSender};
 
@@ -36,8 +37,9 @@ impl Stale {
                 "A process on {host} holds the right to send for all its workers, and has sent nothing for {seconds} s."
             ),
             cure: format!(
-                "It is probably stopped (state T in ps). Find it with fuser {lock}, then continue it (kill -CONT) or \
-                 end it. Nothing is lost meanwhile."
+                "It is probably stopped (state T in ps). Find it with fuser {}, then continue it (kill -CONT) or \
+                 end it. Nothing is lost meanwhile.",
+                shell_word(lock)
             ),
         }
     }

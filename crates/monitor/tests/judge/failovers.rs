@@ -28,7 +28,7 @@ fn a_failover_needs_attention_while_it_goes_on_and_is_named_for_a_day() {
         (Verdict::Attention, "Dispatches fell over from redis to database.")
     );
     let message = shop.finding("failed_over").unwrap().message;
-    assert!(message.contains("queue:work database") && message.contains("Refused by") && !message.contains("hunter2"));
+    assert!(message.contains("jobs are on database") && message.contains("Refused by") && !message.contains("hunter2"));
 
     assert_eq!(shop.after(10 * MINUTE).finding("failed_over").unwrap().severity, Severity::Notice);
     assert!(shop.judge().reason.starts_with("1 worker running"));

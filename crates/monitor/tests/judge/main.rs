@@ -5,6 +5,7 @@ mod fakes;
 
 mod backlogs;
 mod batches;
+mod class_states;
 mod classes;
 mod emptied;
 mod failovers;

@@ -4,8 +4,26 @@
 @use('QueenMonitor\Wording\Figures')
 @extends('queen-monitor::dashboard.layout', ['title' => Format::splitClass($class)[1], 'above' => $class, 'section' => 'jobs'])
 
+@section('lead')
+    @if ($judged !== null)
+        <div id="state">
+            @include('queen-monitor::dashboard.parts.condition', ['condition' => $judged->condition])
+            @if ($first = $judged->findings[0] ?? null)
+                <p class="chips">
+                    @include('queen-monitor::dashboard.parts.finding-link', ['of' => $first, 'isAtItsPage' => $first->link->page === 'class'])
+                    @if ($first->since !== null)
+                        <a class="button" href="{{ $address->to('alerts', ['incident' => $first->id]) }}">See the alert</a>
+                        <span>opened @include('queen-monitor::dashboard.parts.time', ['at' => $first->since]){{ $first->acknowledged ? ', acknowledged' : '' }}{{ $first->silenced ? ', silenced' : '' }}</span>
+                    @endif
+                </p>
+            @endif
+        </div>
+    @endif
+@endsection
+
 @section('content')
     @if ($outage === null)
+        @include('queen-monitor::dashboard.parts.ignored-filters')
         @php($line = $report->classes[0] ?? null)
         @include('queen-monitor::dashboard.parts.caps', ['notices' => CapNotices::ofJobs($report)])
         <p class="chips" id="class-queues">
@@ -21,7 +39,7 @@
         </p>
 
         @if ($line === null)
-            <section class="card"><p class="empty">No attempt of this class was counted in {{ $address->windowInWords() }}. @if ($address->window() !== '30d')<a href="{{ $address->with(['window' => '30d']) }}">See when it last ran</a>, or see @else See @endif <a href="{{ $address->to('jobs') }}">the classes that did run</a>.</p></section>
+            <section class="card"><p class="empty">No attempt of this class was counted{{ $address->get('queue') === null ? '' : ' on that queue' }} in {{ $address->windowInWords() }}. @if ($address->window() !== '30d')<a href="{{ $address->with(['window' => '30d']) }}">See when it last ran</a>, or see @else See @endif <a href="{{ $address->to('jobs') }}">the classes that did run</a>.</p></section>
             @includeWhen($profile->samples > 0, 'queen-monitor::dashboard.parts.profile')
         @else
             @php($charts = new JobCharts($report->charts))

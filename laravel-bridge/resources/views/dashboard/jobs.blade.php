@@ -8,6 +8,8 @@
 @section('content')
     @if ($outage === null)
         @include('queen-monitor::dashboard.parts.caps', ['notices' => CapNotices::ofJobs($report)])
+        @include('queen-monitor::dashboard.parts.ignored-filters')
+        @includeWhen($notable !== [], 'queen-monitor::dashboard.parts.notable-classes')
         <section class="card" id="classes">
             <header>
                 <h2>{{ Figures::some($paging->total, 'class', 'classes') }} <small>{{ $address->windowInWords() }}</small></h2>
@@ -19,12 +21,15 @@
                 </form>
             </header>
 
+            @foreach ($conditions->states->notes ?? [] as $note)
+                <p class="caveat miss">{{ $note }}</p>
+            @endforeach
             @if ($report->classes === [] && $address->get('queue') !== null && $report->capped->withoutQueue + $report->capped->withoutClass > 0)
                 <p class="empty">Nothing is counted under {{ $address->get('queue') }} in {{ $address->windowInWords() }}. Its attempts may be among those past the cap. <a href="{{ $address->with(['queue' => null]) }}">Show all queues</a></p>
             @elseif ($report->classes === [] && $address->get('queue') !== null)
                 <p class="empty">No attempt has ended on {{ $address->get('queue') }} in {{ $address->windowInWords() }}. Jobs that only wait are not counted here: see <a href="{{ $address->to('', ['search' => $address->get('queue')]) }}#queues">its backlog</a>. <a href="{{ $address->with(['queue' => null]) }}">Show all queues</a></p>
             @elseif ($paging->total === 0 && $search !== '')
-                <p class="empty">No class matches. <a href="{{ $address->with(['search' => null, 'queue' => null]) }}">Clear the filters</a></p>
+                <p class="empty">No class matches. Only the names of classes with attempts in {{ $address->windowInWords() }} are searched here: <a href="{{ $address->to('history', ['search' => $search]) }}">the history</a> also finds tags, jobs and messages. <a href="{{ $address->with(['search' => null, 'queue' => null]) }}">Clear the filters</a></p>
             @elseif ($paging->total === 0)
                 <p class="empty">No attempt was counted in {{ $address->windowInWords() }}. {{ $isWhole ? 'Dispatch a job, or pick a longer window.' : 'Some may have run all the same.' }}</p>
             @else
@@ -37,6 +42,7 @@
                             </th>
                         @endforeach
                         <th>Trend</th>
+                        <th>State</th>
                     @endslot
                     @foreach ($paging->rows as $line)
                         @php($filters = ['class' => $line->class, 'queue' => $report->countedUnder ?? $address->get('queue')])
@@ -64,6 +70,8 @@
                                     <polygon points="0,20 {{ $points }} 100,20"/><polyline points="{{ $points }}"/>
                                 </svg>
                             </td>
+                            @php($condition = $conditions->of($line->class))
+                            <td data-label="State" data-state="{{ $condition->state }}">@include('queen-monitor::dashboard.parts.badge', ['level' => $condition->level, 'label' => $condition->label, 'isJudged' => true])</td>
                         </tr>
                     @endforeach
                 @endcomponent

@@ -26,6 +26,9 @@ final class Routes
     /** @var array<string, string> */
     private array $unusable = [];
 
+    /** @var list<array{string, string}> */
+    private array $unset = [];
+
     public function __construct(Settings $settings, EventRoute $event)
     {
         $this->routes = ['event' => $event];
@@ -81,6 +84,12 @@ final class Routes
         );
     }
 
+    /** @return list<array{string, string}> Each route that has no address here, and what would give it one. */
+    public function withoutAddress(): array
+    {
+        return array_values(array_filter($this->unset, fn(array $own): bool => !array_key_exists($own[0], $this->routes)));
+    }
+
     /** @return array<string, string> By route. */
     public function problems(): array
     {
@@ -112,9 +121,13 @@ final class Routes
             ),
             default => null,
         };
-        if ($route !== null) {
-            $this->routes[$name] = $route;
-            filter_var($given('default'), FILTER_VALIDATE_BOOL) && ($this->defaults[] = $name);
+        if ($route === null) {
+            $isVariable = $setting === (self::BUILT_IN[$name][1] ?? null);
+            $this->unset[] = [$name, $isVariable ? $setting : "the variable that alerts.routes.{$name} reads its address from"];
+
+            return;
         }
+        $this->routes[$name] = $route;
+        filter_var($given('default'), FILTER_VALIDATE_BOOL) && ($this->defaults[] = $name);
     }
 }

@@ -4,6 +4,8 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Console\Commands;
 
+use QueenMonitor\Alerts\ClassJudge;
+use QueenMonitor\Console\FindingList;
 use QueenMonitor\Console\ReportCommand;
 use QueenMonitor\Native\Answers\ClassLine;
 use QueenMonitor\Native\Answers\JobsReport;
@@ -11,11 +13,14 @@ use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Requests\JobsRequest;
 use QueenMonitor\Settings\Settings;
 use QueenMonitor\Wording\CapNotices;
+use QueenMonitor\Wording\ClassConditions;
 use QueenMonitor\Wording\Figures;
 use QueenMonitor\Wording\SightNotices;
 
 final class JobsCommand extends ReportCommand
 {
+    private const MAX_EXPLAINED = 10;
+
     protected $signature = 'queen:jobs
         {--window=1h : How far back to look: 1h, 6h, 24h, 7d or 30d}
         {--queue= : Only this queue, or these, separated by commas}
@@ -23,18 +28,33 @@ final class JobsCommand extends ReportCommand
 
     protected $description = 'Show the attempts of each job class, by outcome, with their runtimes';
 
+    private ?ClassConditions $conditions = null;
+
     protected function report(Reports $reports): array
     {
-        $queue = Settings::typed($this->option('queue'));
+        $this->refuseEmpty('queue');
+        $queue = $this->typed('queue') === null ? null : Settings::typed($this->option('queue'));
         $this->learnSight($reports, $this->window());
+        $report = $reports->json(new JobsRequest(window: $this->window(), queue: $queue));
+        $jobs = JobsReport::from($report);
+        $conditions = new ClassConditions($this->laravel->make(ClassJudge::class)->ofReport($reports, $jobs, $queue));
+        $this->conditions = $conditions;
+        $line = static fn(array $figures, ClassLine $own): array => [...$figures, 'condition' => $conditions->of($own->class)];
 
-        return $reports->json(new JobsRequest(window: $this->window(), queue: $queue === '' ? null : $queue));
+        return [...$report, 'classes' => array_map($line, (array) $report['classes'], $jobs->classes), ...$conditions->beside($jobs)];
     }
 
     protected function show(array $report): void
     {
         $jobs = JobsReport::from($report);
-        $this->tabulate(array_map(self::row(...), $jobs->classes));
+        $notable = $this->conditions?->notable() ?? [];
+        foreach (array_slice($notable, 0, self::MAX_EXPLAINED) as $judged) {
+            FindingList::showCondition($this, $judged->class, $judged->condition);
+        }
+        if (count($notable) > self::MAX_EXPLAINED) {
+            $this->line('And ' . Figures::count(count($notable) - self::MAX_EXPLAINED) . ' more. --json gives them all.');
+        }
+        $this->tabulate(array_map($this->row(...), $jobs->classes));
         $settings = $this->laravel->make(Settings::class);
         $this->line(match (true) {
             !$settings->bool('counting') => "Counting is off here: {$settings->whyNotCounting()}.",
@@ -46,21 +66,23 @@ final class JobsCommand extends ReportCommand
                 => "No attempt of the last {$jobs->window} is counted under that queue, but some may have run there.",
             SightNotices::of($this->sight) !== [] => "What ran in the last {$jobs->window} is not known here.",
             $jobs->queues !== [] => "No attempt ended on that queue in the last {$jobs->window}.",
-            default => "No attempt ended in the last {$jobs->window}. Start a worker: php artisan queue:work",
+            $notable !== [] => "No attempt ended in the last {$jobs->window}.",
+            default => "No attempt ended in the last {$jobs->window}. To see whether jobs wait: php artisan queen:status",
         });
-        $this->warnOf(...CapNotices::ofJobs($jobs));
+        $this->warnOf(...$this->conditions->states->notes ?? [], ...CapNotices::ofJobs($jobs));
         if ($jobs->dropped > 0) {
             $this->warn(Figures::count($jobs->dropped) . ' attempts have been dropped uncounted. See queen:doctor.');
         }
     }
 
     /** @return array<string, string> */
-    private static function row(ClassLine $line): array
+    private function row(ClassLine $line): array
     {
         $runtime = static fn(int|float $ms): string => Figures::duration($line->timed === 0 ? null : $ms);
 
         return [
             'Class' => $line->class,
+            'State' => $this->conditions?->of($line->class)->label ?? Figures::UNKNOWN,
             'Processed' => Figures::count($line->processed),
             'Released' => Figures::count($line->released),
             'Retried' => Figures::count($line->retried),

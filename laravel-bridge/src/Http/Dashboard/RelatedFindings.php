@@ -25,8 +25,28 @@ final readonly class RelatedFindings
      */
     public function of(PageContext $context, string $page, array $query = []): array
     {
+        return $this->among($context, $this->linkedHere($context->reports, $page, $query));
+    }
+
+    /**
+     * @param list<Finding> $own Those of the page's subject. The first is shown as its state.
+     * @return list<Finding> The rest of them, and any other that the address asks for.
+     */
+    public function beside(PageContext $context, array $own): array
+    {
+        $isOwn = in_array($context->address->get('incident'), array_column($own, 'id'), true);
+
+        return [...($isOwn ? [] : $this->among($context, [])), ...array_slice($own, 1)];
+    }
+
+    /**
+     * @param list<string> $ids
+     * @return list<Finding>
+     */
+    private function among(PageContext $context, array $ids): array
+    {
         $asked = $context->address->get('incident');
-        $ids = array_filter([$asked, ...$this->linkedHere($context->reports, $page, $query)], is_string(...));
+        $ids = array_filter([$asked, ...$ids], is_string(...));
         // The judge measures every queue, which these pages otherwise have no need of.
         if ($ids === []) {
             return [];

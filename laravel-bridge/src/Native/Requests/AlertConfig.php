@@ -16,6 +16,8 @@ readonly class AlertConfig implements \JsonSerializable
         public array $waits = [],
         /** @var list<AlertRoute> */
         public array $routes = [],
+        /** @var list<array{string, string}> Those that have no address here, each with the setting that would give it one. */
+        public array $unsetRoutes = [],
         /** @var list<Fault> Settings that the application could not use. */
         public array $problems = [],
         public bool $counting = false,
@@ -32,6 +34,7 @@ readonly class AlertConfig implements \JsonSerializable
             rules: $json['rules'] ?? [],
             waits: array_map(Wait::from(...), $json['waits'] ?? []),
             routes: array_map(AlertRoute::from(...), $json['routes'] ?? []),
+            unsetRoutes: $json['unset_routes'] ?? [],
             problems: array_map(Fault::from(...), $json['problems'] ?? []),
             counting: $json['counting'] ?? false,
             throttleSeconds: $json['throttle_seconds'] ?? 0,
@@ -47,6 +50,7 @@ readonly class AlertConfig implements \JsonSerializable
             'rules' => $this->rules,
             'waits' => $this->waits,
             'routes' => $this->routes,
+            'unset_routes' => $this->unsetRoutes,
             'problems' => $this->problems,
             'counting' => $this->counting,
             'throttle_seconds' => $this->throttleSeconds,

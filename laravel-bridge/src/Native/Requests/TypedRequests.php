@@ -144,7 +144,7 @@ trait TypedRequests
     }
 
     /**
-     * Every filter that is set must hold. Text is literal, and its case is ignored.
+     * Every filter that is set must hold. Text is literal, and its case is ignored, unless it tells two tags apart.
      * @param ?string $search
      * @param ?string $searchAs
      * @param ?string $job
@@ -342,6 +342,17 @@ trait TypedRequests
     public function judge(KnownState $known, Observation $seen): Answers\Judgement
     {
         return $this->ask(new JudgeRequest($known, $seen));
+    }
+
+    /**
+     * @param KnownState $known
+     * @param Observation $seen
+     * @param ShownClasses $shown
+     * @throws Unavailable
+     */
+    public function classStates(KnownState $known, Observation $seen, ShownClasses $shown): Answers\ClassStates
+    {
+        return $this->ask(new ClassStatesRequest($known, $seen, $shown));
     }
 
     /**

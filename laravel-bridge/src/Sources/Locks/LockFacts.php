@@ -32,8 +32,12 @@ final readonly class LockFacts
         private BoundedCache $cache,
     ) {}
 
-    /** Null if they cannot be listed. The judge names a cache that is down itself. */
-    public function gather(Reports $reports, QueueFacts $queues): ?NotableLocks
+    /**
+     * Null if they cannot be listed. The judge names a cache that is down itself.
+     *
+     * @param ?QueueFacts $queues Without them, they are gathered only if a unique job's lock is held.
+     */
+    public function gather(Reports $reports, ?QueueFacts $queues): ?NotableLocks
     {
         if ($this->stores->listable() === []) {
             return null;

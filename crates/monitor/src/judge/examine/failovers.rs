@@ -22,7 +22,7 @@ fn finding(failover: &Failover, age: u64) -> Finding {
         ),
         () if failover.next_holds_jobs => (
             format!("Dispatches fell over from {connection} to {next}"),
-            format!("Those jobs need a worker of their own: php artisan queue:work {}", shell_word(&next)),
+            format!("Those jobs are on {next}, where no worker of {connection} takes them."),
         ),
         () => (
             format!("Dispatches fell over from {connection} to {next}"),
@@ -39,8 +39,15 @@ fn finding(failover: &Failover, age: u64) -> Finding {
         line(&failover.host),
         line(cause.trim_end_matches([':', ' ']))
     );
-    let finding = Finding::new(Kind::FailedOver, &failover.connection, title)
-        .says(message, format!("See that the server of {connection} is up, and can be reached from there."));
+    let mut cure = format!(
+        "See that the server of {connection} is up, and can be reached from there. This is a warning for 10 minutes \
+         after the last such dispatch, and then a notice for a day."
+    );
+    if failover.next_holds_jobs {
+        let work = format!("php artisan queue:work {} --stop-when-empty", shell_word(&next));
+        cure += &format!("\nRun those jobs, with --queue for any queue but its default: {work}");
+    }
+    let finding = Finding::new(Kind::FailedOver, &failover.connection, title).says(message, cure);
     let severity = if age < RECENT_SECONDS { finding.severity } else { Severity::Notice };
     Finding { connection: Some(failover.connection.clone()), severity, ..finding }
 }

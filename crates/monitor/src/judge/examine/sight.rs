@@ -11,7 +11,7 @@ pub(super) fn findings(facts: &Facts, figures: &Figures, now: u64) -> Vec<Findin
     let uncounted = facts.gathered.sight.as_ref().and_then(|sight| sight.uncounted_failures.as_ref());
     let uncounted = uncounted.filter(|_| unseen.is_none()).map(|sentence| {
         Finding::new(Kind::UncountedFailures, "jobs", "Some of the last hour's failures are in no figure")
-            .says(sentence, "Laravel still has them: php artisan queen:failed")
+            .says(sentence, "This clears within an hour. Laravel still has those jobs: php artisan queen:failed")
             .linked(Link::to("failed"))
     });
     let emptied = figures.emptied_at.filter(|at| *at >= Window::Hour.first_step(now)).map(|at| {
@@ -21,8 +21,10 @@ pub(super) fn findings(facts: &Facts, figures: &Figures, now: u64) -> Vec<Findin
             emptied(now.saturating_sub(figures.counted_since.unwrap_or(at))).trim_end_matches('.'),
         )
         .says(
-            "Earlier counts, failures and profiles are gone, and so are the monitored tags. No job was touched.",
-            "If nobody meant that: keep the store apart from the cache, and give a Redis appendonly yes.",
+            "Earlier counts, failures and profiles are gone, and so are the monitored tags. If its server also holds \
+             the queues, their jobs may have gone too.",
+            "Monitor those tags again. If nobody meant it, keep the store apart from the cache, and give a Redis \
+             appendonly yes. This clears within an hour.",
         )
         .linked(Link::to("health"))
     });

@@ -28,6 +28,12 @@ event! {
 
 /// A scheduler fires within its minute, and the job may wait a little.
 const SCHEDULE_GRACE_SECONDS: u64 = 60;
+const SPELLING: &str = "See that the rule names it as it is listed by: php artisan queen:jobs --window=30d\n";
+/// Only runs are seen, so it may as well be waiting as not dispatched.
+const CURE: &str = "See whether it waits for a worker: php artisan queen:queues\n\
+                    See whether a lock holds it back: php artisan queen:locks\n\
+                    Otherwise nothing dispatches it. If the scheduler should, see that cron runs it, and that it is in: \
+                    php artisan schedule:list";
 
 fn find(exam: &mut Examination) -> Vec<Finding> {
     let (facts, rules, now, arrivals) = (exam.facts, exam.rules, exam.now, &mut exam.arrivals);
@@ -59,11 +65,9 @@ fn find(exam: &mut Examination) -> Vec<Finding> {
                 Some(_) => format!("has not for {} or more", duration(seconds)),
                 None => format!("has not in the {} since this rule was first checked", duration(seconds)),
             };
-            let finding = Finding::new(Kind::MissingJob, class, format!("{} has stopped arriving", line(class))).says(
-                format!("It should run every {}, and {absence}.", duration(every)),
-                "See that the scheduler, or whatever dispatches it, is running; that no unique lock holds it back; \
-                 and that its queue has a worker.",
-            );
+            let spelling = if arrival.last_run_by.is_none() { SPELLING } else { "" };
+            let finding = Finding::new(Kind::MissingJob, class, format!("{} has stopped arriving", line(class)))
+                .says(format!("It should run every {}, and {absence}.", duration(every)), format!("{spelling}{CURE}"));
             let event = JobMissing { class: class.clone(), every_seconds: every, seconds };
             findings.push(finding.of_class(class).alarm(Alarm::due(event)));
         }

@@ -27,6 +27,7 @@ fn find(exam: &mut Examination) -> Vec<Finding> {
     let Err(fault) = &facts.figures else { return Vec::new() };
     let down: Vec<_> = facts.gathered.queues.iter().filter(|queue| queue.error.is_some()).collect();
     let jobs = match down.is_empty() {
+        true if facts.gathered.queues.is_empty() => "Whether the queues can be reached is not known.".to_owned(),
         true => "The queues can still be reached.".to_owned(),
         false => format!(
             "These queues cannot be reached either, so their jobs may have stopped: {}.",
@@ -36,7 +37,8 @@ fn find(exam: &mut Examination) -> Vec<Finding> {
     let verb = if facts.store_is_read_only { "write to" } else { "read" };
     let finding = Finding::new(Kind::Store, "store", format!("Queen Monitor cannot {verb} its store")).says(
         format!("{}\n{jobs}\nUntil the store is back, failures and missing workers raise no alert.", line(fault)),
-        "Bring the store back. Each worker keeps its counts on disk until then, or logs that it cannot.",
+        "Remove that cause. Each worker keeps its counts on disk until then, or logs that it cannot.\n\
+         To test the store and its settings: php artisan queen:doctor",
     );
     let alarm = Alarm::after(1, rules.limit(finding.topic()), StoreUnreadable { reason: fault.clone() });
     vec![finding.linked(Link::to("health")).alarm(alarm).gap()]

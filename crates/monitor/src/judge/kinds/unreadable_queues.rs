@@ -43,11 +43,13 @@ fn find(exam: &mut Examination) -> Vec<Finding> {
         let event = QueuesUnreadable { connection: connection.into(), queues, reason: reason.into(), seconds };
         let alarm = Alarm::after(seconds, exam.rules.limit(finding.topic()), event);
         let lasted = if seconds > 0 { format!("It has been so for {}, on", duration(seconds)) } else { "On".into() };
-        let message = format!(
-            "{}\n{lasted}: {}.\nTheir jobs may have stopped, and their waits raise no alert.",
-            line(reason),
-            list(names)
-        );
+        let (alike, others): (Vec<_>, Vec<_>) = down.iter().partition(|queue| queue.error == down[0].error);
+        let named = |queues: &[&&Queue]| list(queues.iter().map(|queue| &queue.queue).collect::<BTreeSet<_>>());
+        let mut message = format!("{}\n{lasted}: {}.", line(reason), named(&alike));
+        if !others.is_empty() {
+            message += &format!("\nThese give other errors, which queen:queues shows: {}.", named(&others));
+        }
+        message += "\nTheir jobs may have stopped, and their waits raise no alert.";
         let usual = "Check that connection in config/queue.php, and that its server is up.";
         finding.says(message, down[0].cure.as_deref().unwrap_or(usual)).alarm(alarm)
     };

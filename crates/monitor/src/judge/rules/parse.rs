@@ -9,7 +9,8 @@ use crate::model::times::duration;
 
 const KEYS: &str = "kind, queue, class, threshold, every, min_attempts, severity or route";
 
-pub(super) fn rule(typed: &Value, routes: &[&str]) -> Result<Rule, String> {
+/// `unset` are the routes that have no address here.
+pub(super) fn rule(typed: &Value, routes: &[&str], unset: &[&str]) -> Result<Rule, String> {
     let members = typed.as_object().ok_or("it must be an array such as ['queue' => 'mail', 'route' => 'slack']")?;
     let (mut rule, mut threshold, mut every) = (Rule::default(), None, None);
     for (key, value) in members.iter().filter(|(_, value)| !value.is_null()) {
@@ -27,7 +28,7 @@ pub(super) fn rule(typed: &Value, routes: &[&str]) -> Result<Rule, String> {
                 "every" => every = Some(seconds(&text(value))?),
                 "min_attempts" => rule.min_attempts = Some(count(&text(value))?),
                 "severity" => rule.severity = Some(Severity::typed(&text(value))?),
-                "route" | "routes" => rule.routes = Some(known_routes(value, routes)?),
+                "route" | "routes" => rule.routes = Some(known_routes(value, routes, unset)?),
                 _ => return Err(format!("is not one of {KEYS}")),
             }
             Ok(())
@@ -81,17 +82,21 @@ fn names(value: &Value) -> Result<Vec<String>, String> {
     }
 }
 
-fn known_routes(value: &Value, routes: &[&str]) -> Result<Vec<String>, String> {
+fn known_routes(value: &Value, routes: &[&str], unset: &[&str]) -> Result<Vec<String>, String> {
     if *value == false || value.as_array().is_some_and(Vec::is_empty) {
         return Ok(Vec::new());
     }
     let known = || [EVENT_ROUTE].into_iter().chain(routes.iter().copied());
     let find = |name: String| {
-        known().find(|route| route.eq_ignore_ascii_case(&name)).map(str::to_owned).ok_or_else(|| {
-            // A webhook's URL is a secret, and this is where one would be pasted by mistake.
-            let shown = if name.contains(['/', '@']) { "an address".to_owned() } else { format!("\"{name}\"") };
-            format!("is {shown}, but must name a route that is set up: {}", known().collect::<Vec<_>>().join(", "))
-        })
+        known()
+            .chain(unset.iter().copied())
+            .find(|route| route.eq_ignore_ascii_case(&name))
+            .map(str::to_owned)
+            .ok_or_else(|| {
+                // A webhook's URL is a secret, and this is where one would be pasted by mistake.
+                let shown = if name.contains(['/', '@']) { "an address".to_owned() } else { format!("\"{name}\"") };
+                format!("is {shown}, but must name a route that is set up: {}", known().collect::<Vec<_>>().join(", "))
+            })
     };
     names(value)?.into_iter().map(find).collect()
 }

@@ -5,17 +5,22 @@ declare(strict_types=1);
 namespace QueenMonitor\Http\Dashboard\Pages;
 
 use Illuminate\Support\Collection;
+use QueenMonitor\Alerts\ClassJudge;
+use QueenMonitor\Http\Dashboard\IgnoredFilters;
 use QueenMonitor\Http\Dashboard\Page;
 use QueenMonitor\Http\Dashboard\PageContext;
 use QueenMonitor\Http\Dashboard\RelatedFindings;
 use QueenMonitor\Http\Dashboard\Search;
+use QueenMonitor\Native\Answers\ClassStates;
+use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Requests\FlameView;
+use QueenMonitor\Native\Requests\ShownClasses;
 use Symfony\Component\HttpFoundation\Response;
 
 final class JobClass
 {
     #[Page('jobs/class', 'class', hasWindow: true)]
-    public function __invoke(PageContext $context, RelatedFindings $related): Response
+    public function __invoke(PageContext $context, RelatedFindings $related, ClassJudge $judge): Response
     {
         [$address, $reports] = [$context->address, $context->reports];
         $class = $address->get('name');
@@ -45,17 +50,24 @@ final class JobClass
                 find: $address->get('find'),
             ),
         );
+        $states = $report === null ? null : $reports->through(
+            static fn(Reports $native): ClassStates => $judge->of($native, new ShownClasses([$class])),
+        );
+        $judged = Collection::make($states->classes ?? [])->firstWhere('class', '===', $class);
+        $ignored = new IgnoredFilters($address, ['name', ...Jobs::FILTERS, 'frames', 'zoom', 'find']);
 
         return $context->show(
             'class',
             [
-                'related' => $related->of($context, 'class', ['name' => $class]),
+                'judged' => $judged,
+                'ignored' => $ignored,
+                'related' => $related->beside($context, $judged->findings ?? []),
                 'class' => $class,
                 'report' => $report,
                 'groups' => $groups,
                 'profile' => $profile,
             ],
-            $report === null ? [] : [...$report->jsonSerialize(), 'groups' => $groups, 'profile' => $profile],
+            $report === null ? [] : [...$report->jsonSerialize(), 'condition' => $judged?->condition, 'findings' => $judged->findings ?? [], 'groups' => $groups, 'profile' => $profile, 'warnings' => $ignored->warnings()],
         );
     }
 }

@@ -6,12 +6,18 @@ namespace QueenMonitor\Http\Dashboard\Pages;
 
 use Illuminate\Support\Collection;
 use Illuminate\Support\Str;
+use QueenMonitor\Alerts\ClassJudge;
+use QueenMonitor\Http\Dashboard\IgnoredFilters;
 use QueenMonitor\Http\Dashboard\Outcomes;
 use QueenMonitor\Http\Dashboard\Page;
 use QueenMonitor\Http\Dashboard\PageContext;
 use QueenMonitor\Http\Dashboard\Paging;
 use QueenMonitor\Http\Dashboard\Search;
 use QueenMonitor\Native\Answers\ClassLine;
+use QueenMonitor\Native\Answers\ClassStates;
+use QueenMonitor\Native\Answers\JudgedClass;
+use QueenMonitor\Native\Reports;
+use QueenMonitor\Wording\ClassConditions;
 use Symfony\Component\HttpFoundation\Response;
 
 final class Jobs
@@ -28,6 +34,8 @@ final class Jobs
         'share' => 'Worker time',
     ];
 
+    public const FILTERS = ['queue', 'search', 'sort', 'order'];
+
     private const RUNTIMES = ['avg_ms', 'p95_ms', 'max_ms'];
 
     #[Page(
@@ -35,12 +43,16 @@ final class Jobs
         menu: 'Jobs',
         icon: 'm10 3 7 3.5-7 3.5-7-3.5zM3 10l7 3.5 7-3.5M3 13.5 10 17l7-3.5',
         hasWindow: true,
-        listQuery: ['queue', 'search', 'sort', 'order', 'page'],
+        listQuery: [...self::FILTERS, 'page'],
     )]
-    public function __invoke(PageContext $context): Response
+    public function __invoke(PageContext $context, ClassJudge $judge): Response
     {
         $address = $context->address;
         $report = $context->reports->jobs($address->window(), $address->get('queue'));
+        $conditions = new ClassConditions($report === null ? null : $context->reports->through(
+            static fn(Reports $reports): ClassStates => $judge->ofReport($reports, $report, $address->get('queue')),
+        ));
+        $ignored = new IgnoredFilters($address, self::FILTERS);
 
         $search = new Search($address->get('search'));
         $sort = $address->get('sort') ?? '';
@@ -61,6 +73,9 @@ final class Jobs
             [
                 'report' => $report,
                 'paging' => $paging,
+                'conditions' => $conditions,
+                'notable' => array_filter($conditions->notable(), static fn(JudgedClass $own): bool => $search->isIn($own->class)),
+                'ignored' => $ignored,
                 'columns' => $report?->totals->currentPerMinute === null
                     ? array_diff_key(self::COLUMNS, ['current_per_minute' => true])
                     : self::COLUMNS,
@@ -68,7 +83,13 @@ final class Jobs
                 'descending' => $descending,
                 'search' => $search->text,
             ],
-            $report === null ? [] : [...$report->jsonSerialize(), ...$paging->json('classes')],
+            $report === null ? [] : [
+                ...$report->jsonSerialize(),
+                ...$paging->json('classes'),
+                'classes' => array_map($conditions->line(...), array_slice($classes->values()->all(), $paging->offset, count($paging->rows))),
+                ...$conditions->beside($report),
+                'warnings' => $ignored->warnings(),
+            ],
         );
     }
 }
