@@ -19,8 +19,8 @@ use QueenMonitor\Version\ExtensionVersion;
 use Throwable;
 
 /**
- * Adds a job's due time, class, parent and lock to its payload. Times are in milliseconds, as Redis keeps 14 digits of a
- * number.
+ * Adds a job's due time, class, parent, chain and lock to its payload. Times are in milliseconds, as Redis keeps 14
+ * digits of a number.
  */
 final class DispatchStamp
 {
@@ -53,6 +53,9 @@ final class DispatchStamp
             }
             if ($job instanceof ShouldBeUnique || $job instanceof CallQueuedListener) {
                 $stamp += ($this->unique ??= new UniqueDispatches())->begin($job, $connection, $queue);
+            }
+            if (\is_object($job)) {
+                $stamp += ChainStamp::of($job, \array_key_exists('batchId', $payload['data']));
             }
             $wrapped = \is_object($job) ? CarriedClass::of($job, $payload['displayName'] ?? null) : null;
             $parent = $this->hasExtension ? \queen_monitor_running_job() : null;

@@ -93,6 +93,8 @@ pub struct FailedLine {
     pub job_id: String,
     pub class: String,
     pub is_damaged: bool,
+    /// How many links of its chain wait for it to succeed, if any do and that is known.
+    pub later_links: Option<u64>,
     /// Why it may or may not match. No action takes such a job.
     pub doubt: Option<String>,
     pub exception: Option<String>,
@@ -159,8 +161,8 @@ pub fn matching(
             Membership::Doubt(why) => Some(why.to_owned()),
         };
         let Candidate { at, row, job, failed_at, record } = candidate;
-        let (job_id, class, is_damaged) = (job.id, job.class, job.is_damaged);
-        let mut line = FailedLine { row: at, job_id, class, is_damaged, doubt, ..Default::default() };
+        let Job { id: job_id, class, is_damaged, later_links, .. } = job;
+        let mut line = FailedLine { row: at, job_id, class, is_damaged, later_links, doubt, ..Default::default() };
         if let Some(thrown) = Thrown::chain(&row.exception).last().filter(|_| query.detail > Detail::Class) {
             line.exception = Some(thrown.class.to_owned());
             if settings.failure_messages && !thrown.message.is_empty() {

@@ -23,6 +23,7 @@ pub(super) struct Job {
     pub(super) due_ms: Option<u64>,
     pub(super) retried_ms: Option<u64>,
     pub(super) is_damaged: bool,
+    pub(super) later_links: Option<u64>,
 }
 
 impl Job {
@@ -51,6 +52,7 @@ impl Ends {
             due_ms: payload.first_due_ms().or(payload.dispatched_ms()),
             retried_ms: payload.retried_at_ms,
             is_damaged: !is_sound && self.tail.is_none(),
+            later_links: payload.later_links,
         }
     }
 }

@@ -121,6 +121,10 @@ pub struct Started {
     pub retried_ms: Option<u64>,
     /// The failed job that Horizon made this copy of. Empty if it is no copy.
     pub retry_of: String,
+    /// Empty if it is in no batch, or that is not known.
+    pub batch_id: String,
+    /// How many links of its chain come after it, if any do and that is known.
+    pub later_links: Option<u64>,
 }
 numbered_fields!(Started {
     0: series,
@@ -135,7 +139,9 @@ numbered_fields!(Started {
     9: parent_id,
     10: dispatched_ms,
     11: retried_ms,
-    12: retry_of
+    12: retry_of,
+    13: batch_id,
+    14: later_links
 });
 
 /// How it ended.

@@ -13,6 +13,11 @@ pub(crate) fn cut(text: &str, limit: usize) -> &str {
     &text[..text.floor_char_boundary(limit)]
 }
 
+pub(crate) fn is_uuid(text: &str) -> bool {
+    text.split('-').map(str::len).eq([8, 4, 4, 4, 12])
+        && text.bytes().all(|byte| byte == b'-' || byte.is_ascii_hexdigit())
+}
+
 /// FNV-1a over `parts` joined by NUL. Stored keys are made from it, so it can never change.
 pub fn stable_hash(parts: &[&str]) -> u64 {
     let mut hasher = fnv::FnvHasher::default();

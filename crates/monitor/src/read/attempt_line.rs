@@ -16,6 +16,9 @@ pub struct AttemptLine {
     pub parent_id: Option<String>,
     /// The failed job that Horizon made this copy of, to retry it.
     pub retry_of: Option<String>,
+    pub batch_id: Option<String>,
+    /// How many links of its chain come after it, if any do and that is known.
+    pub later_links: Option<u64>,
     pub class: Option<String>,
     pub connection: Option<String>,
     pub queue: Option<String>,
@@ -85,6 +88,8 @@ impl AttemptLine {
             job_id: started.job_id.clone(),
             parent_id: filled(&started.parent_id),
             retry_of: filled(&started.retry_of),
+            batch_id: filled(&started.batch_id),
+            later_links: started.later_links,
             class: filled(&started.series.class),
             connection: filled(&started.series.connection),
             queue: filled(&started.series.queue),

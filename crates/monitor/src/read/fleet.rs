@@ -72,6 +72,9 @@ pub struct WorkerLine {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct RunningJob {
     pub job_id: String,
+    pub batch_id: Option<String>,
+    #[serde(skip)]
+    pub(crate) later_links: Option<u64>,
     #[serde(flatten)]
     pub series: Series,
     pub attempt: u32,
@@ -242,6 +245,8 @@ fn worker_line(status: WorkerStatus, age_ms: u64) -> WorkerLine {
         sampler_fault: super::filled(&worker.sampler_fault),
         job: running.map(|(started, running_ms)| RunningJob {
             job_id: started.job_id,
+            batch_id: super::filled(&started.batch_id),
+            later_links: started.later_links,
             series: started.series,
             attempt: started.number,
             running_seconds: running_ms / 1000,

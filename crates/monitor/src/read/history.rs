@@ -11,7 +11,6 @@ pub use coverage::Covered;
 pub(crate) use filter::is_class;
 pub(crate) use notes::nearest;
 pub use query::Query;
-pub(super) use query::is_uuid;
 
 use std::time::{Duration, Instant};
 

@@ -10,6 +10,7 @@ use super::copies;
 use super::failures::{Records, explain};
 use super::history::{self, Covered, Query};
 use crate::model::attempt::Outcome;
+use crate::model::text::is_uuid;
 use crate::store::history::History;
 
 const MAX_ATTEMPTS: usize = 200;
@@ -33,6 +34,11 @@ pub struct JobReport {
     parent_id: Option<String>,
     /// The latest attempt of that job, of the one that dispatched that, and so on, as far as they are on record.
     ancestors: Vec<AttemptLine>,
+    /// More came before the last of them.
+    ancestors_cut: bool,
+    batch_id: Option<String>,
+    /// It has failed, and so many later links of its chain were therefore never dispatched.
+    dropped_links: Option<u64>,
     /// The latest attempt of each job that it dispatched and that has run, oldest first.
     children: Vec<AttemptLine>,
     children_cut: bool,
@@ -46,10 +52,7 @@ impl JobReport {
     /// An upper-case UUID is the job's too.
     pub fn of(job_id: &str) -> Self {
         let job_id = job_id.trim();
-        Self {
-            job_id: if history::is_uuid(job_id) { job_id.to_lowercase() } else { job_id.to_owned() },
-            ..Self::default()
-        }
+        Self { job_id: if is_uuid(job_id) { job_id.to_lowercase() } else { job_id.to_owned() }, ..Self::default() }
     }
 
     /// The store knows less of each attempt, but of every host, and also those that are running or were lost.
@@ -80,12 +83,13 @@ impl JobReport {
         }
 
         let mut next = self.attempts.iter().find_map(|attempt| attempt.parent_id.clone());
-        while let Some(id) = next.take().filter(|_| self.ancestors.len() < MAX_ANCESTORS) {
+        while let Some(id) = next.take_if(|_| self.ancestors.len() < MAX_ANCESTORS) {
             if let Some(latest) = history::lines(history, &of_job(&id, 1))?.0.pop() {
                 next.clone_from(&latest.parent_id);
                 self.ancestors.push(latest);
             }
         }
+        self.ancestors_cut = next.is_some();
 
         let of_parent =
             Query { parent: Some(self.job_id.clone()), limit: Some(MAX_CHILD_ATTEMPTS), ..Query::default() };
@@ -112,9 +116,13 @@ impl JobReport {
         let first =
             |field: fn(&AttemptLine) -> &Option<String>| self.attempts.iter().find_map(|line| field(line).clone());
         let (class, parent_id) = (first(|line| &line.class), first(|line| &line.parent_id));
-        let dispatched_at = first(|line| &line.dispatched_at);
+        let (dispatched_at, batch_id) = (first(|line| &line.dispatched_at), first(|line| &line.batch_id));
+        // A job that overran fails in one worker and succeeds in another, which goes on with the chain.
+        let has_failed = self.attempts.last().is_some_and(|last| last.outcome == Some(Outcome::Failed))
+            && self.attempts.iter().all(|line| line.outcome.is_some_and(|outcome| outcome != Outcome::Processed));
+        let dropped_links = self.attempts.iter().find_map(|line| line.later_links).filter(|_| has_failed);
         let tags =
             self.attempts.iter().map(|line| &line.tags).max_by_key(|tags| tags.len()).cloned().unwrap_or_default();
-        Self { class, parent_id, dispatched_at, tags, ..self }
+        Self { class, parent_id, dispatched_at, tags, batch_id, dropped_links, ..self }
     }
 }

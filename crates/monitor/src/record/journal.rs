@@ -62,6 +62,10 @@ pub enum Record<'a> {
         heap_bytes: Option<u64>,
         #[b(15)]
         retry_of: Option<&'a str>,
+        #[b(16)]
+        batch_id: Option<&'a str>,
+        #[n(17)]
+        later_links: Option<u64>,
     },
     #[n(2)]
     End {

@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use scanner::{Scanner, number, string, unescape};
 
 use crate::model::attempt::{MAX_CLASS_BYTES, UNKNOWN_CLASS};
-use crate::model::text::bounded;
+use crate::model::text::{bounded, is_uuid};
 
 /// Laravel's jobs that only carry the user's class, which their `displayName` then is. Spelled as in JSON.
 const WRAPPERS: [&[u8]; 5] = [
@@ -33,6 +33,7 @@ const ARTISAN_COMMAND: &[u8] = br"Illuminate\\Foundation\\Console\\QueuedCommand
 /// How far from the end to look for the members that follow `data`.
 const TAIL_BYTES: usize = 8192;
 const MAX_ID_BYTES: usize = 64;
+const UUID_BYTES: usize = 36;
 const MAX_PLACE_BYTES: usize = 255;
 
 /// Members of a payload. Strings are still JSON-escaped.
@@ -64,6 +65,13 @@ pub struct Payload<'a> {
     pub has_deadline: bool,
     /// Horizon's retry copies the payload, stamps and all, under a new id. This is the old one.
     retry_of: Option<&'a [u8]>,
+    /// Laravel's own, from 12.51: any job's property of that name.
+    batch_id: Option<&'a [u8]>,
+    /// Stamped at dispatch: its batch, and how many of that batch's jobs it and the rest of its chain are.
+    stamped_batch_id: Option<&'a [u8]>,
+    pub batch_jobs: Option<u64>,
+    /// Stamped at dispatch: how many links of its chain come after it.
+    pub later_links: Option<u64>,
 }
 
 impl<'a> Payload<'a> {
@@ -95,6 +103,7 @@ impl<'a> Payload<'a> {
         payload.is_encrypted = rest.strip_prefix(br#","command":"#).is_some_and(is_encrypted);
         let window = &rest[rest.len().saturating_sub(TAIL_BYTES)..];
         let start = memchr::memrchr_iter(b'}', window).find(|at| window[*at..].starts_with(br#"},"createdAt":"#))?;
+        payload.batch_id = closing_batch_id(&window[..start]);
         let mut tail = Scanner::new(&window[start + 2..]);
         tail.members(|key, scanner| scanner.value().map(|value| payload.note(key, value)))?;
         tail.is_done().then_some(payload)
@@ -122,6 +131,7 @@ impl<'a> Payload<'a> {
                 match key {
                     b"commandName" => self.command_name = string(value),
                     b"command" => self.is_encrypted = is_encrypted(value),
+                    b"batchId" => self.batch_id = string(value).filter(|id| id.len() == UUID_BYTES),
                     _ => {}
                 }
                 Some(())
@@ -148,6 +158,9 @@ impl<'a> Payload<'a> {
             b"createdAt" => self.created_at = number(value),
             b"retryUntil" => self.has_deadline = number(value).is_some_and(|at| at > 0),
             b"retry_of" => self.retry_of = string(value),
+            b"queenBatch" => self.stamped_batch_id = string(value),
+            b"queenBatchJobs" => self.batch_jobs = number(value),
+            b"queenLinks" => self.later_links = number(value),
             _ => {}
         }
     }
@@ -189,6 +202,13 @@ impl<'a> Payload<'a> {
         self.retry_of.map(|id| bounded(id, MAX_ID_BYTES))
     }
 
+    /// Only a UUID, since a job may keep an argument of its own under that name.
+    pub fn batch_id(&self) -> Option<&'a str> {
+        str::from_utf8(self.stamped_batch_id.or(self.batch_id)?)
+            .ok()
+            .filter(|id| self.batch_jobs != Some(0) && is_uuid(id))
+    }
+
     /// Whether it reaches its `handle()` through the command bus. A string job does not.
     pub fn uses_the_bus(&self) -> bool {
         self.job == Some(BUS_HANDLER)
@@ -217,6 +237,12 @@ impl<'a> Payload<'a> {
         let dispatched = || Some(self.queued_at_ms?.saturating_add(self.delay?.unwrap_or(0).saturating_mul(1000)));
         self.retried_at_ms.or(self.due_at_ms).or_else(dispatched).filter(|_| self.retry_of.is_none())
     }
+}
+
+/// Laravel ends `data` with it.
+fn closing_batch_id(data: &[u8]) -> Option<&[u8]> {
+    let (before, id) = data.strip_suffix(b"\"")?.split_last_chunk::<UUID_BYTES>()?;
+    before.ends_with(br#","batchId":""#).then_some(id)
 }
 
 /// Laravel's encrypter gives the base64 of a JSON object.

@@ -252,6 +252,8 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
                 retried_ms: payload.retried_at_ms,
                 heap_bytes,
                 retry_of: payload.retry_of().as_deref(),
+                batch_id: payload.batch_id(),
+                later_links: payload.later_links,
             });
             self.note(appended);
         }

@@ -24,6 +24,7 @@ final class HistoryCommand extends ReportCommand
         {search?* : A uuid, a tag, a class or words of a message}
         {--job= : The uuid of a job}
         {--parent= : The uuid of the job that dispatched it}
+        {--batch= : The id of a batch}
         {--tag= : Any tag, monitored or not}
         {--class= : With or without its namespace}
         {--queue= : With or without its connection, as in redis:mail}

@@ -14,6 +14,9 @@ final readonly class AttemptLine implements \JsonSerializable
         public ?string $parentId,
         /** The failed job that Horizon made this copy of, to retry it. */
         public ?string $retryOf,
+        public ?string $batchId,
+        /** How many links of its chain come after it, if any do and that is known. */
+        public ?int $laterLinks,
         public ?string $class,
         public ?string $connection,
         public ?string $queue,
@@ -69,6 +72,8 @@ final readonly class AttemptLine implements \JsonSerializable
             jobId: $json['job_id'],
             parentId: $json['parent_id'] ?? null,
             retryOf: $json['retry_of'] ?? null,
+            batchId: $json['batch_id'] ?? null,
+            laterLinks: $json['later_links'] ?? null,
             class: $json['class'] ?? null,
             connection: $json['connection'] ?? null,
             queue: $json['queue'] ?? null,
@@ -111,6 +116,8 @@ final readonly class AttemptLine implements \JsonSerializable
             'job_id' => $this->jobId,
             'parent_id' => $this->parentId,
             'retry_of' => $this->retryOf,
+            'batch_id' => $this->batchId,
+            'later_links' => $this->laterLinks,
             'class' => $this->class,
             'connection' => $this->connection,
             'queue' => $this->queue,

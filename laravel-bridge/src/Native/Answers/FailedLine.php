@@ -14,6 +14,8 @@ final readonly class FailedLine implements \JsonSerializable
         public string $jobId,
         public string $class,
         public bool $isDamaged,
+        /** How many links of its chain wait for it to succeed, if any do and that is known. */
+        public ?int $laterLinks,
         /** Why it may or may not match. No action takes such a job. */
         public ?string $doubt,
         public ?string $exception,
@@ -36,6 +38,7 @@ final readonly class FailedLine implements \JsonSerializable
             jobId: $json['job_id'],
             class: $json['class'],
             isDamaged: $json['is_damaged'],
+            laterLinks: $json['later_links'] ?? null,
             doubt: $json['doubt'] ?? null,
             exception: $json['exception'] ?? null,
             message: $json['message'] ?? null,
@@ -55,6 +58,7 @@ final readonly class FailedLine implements \JsonSerializable
             'job_id' => $this->jobId,
             'class' => $this->class,
             'is_damaged' => $this->isDamaged,
+            'later_links' => $this->laterLinks,
             'doubt' => $this->doubt,
             'exception' => $this->exception,
             'message' => $this->message,

@@ -22,6 +22,11 @@ final readonly class JobReport implements \JsonSerializable
         public ?string $parentId,
         /** @var list<AttemptLine> The latest attempt of that job, of the one that dispatched that, and so on, as far as they are on record. */
         public array $ancestors,
+        /** More came before the last of them. */
+        public bool $ancestorsCut,
+        public ?string $batchId,
+        /** It has failed, and so many later links of its chain were therefore never dispatched. */
+        public ?int $droppedLinks,
         /** @var list<AttemptLine> The latest attempt of each job that it dispatched and that has run, oldest first. */
         public array $children,
         public bool $childrenCut,
@@ -43,6 +48,9 @@ final readonly class JobReport implements \JsonSerializable
             attemptsCut: $json['attempts_cut'],
             parentId: $json['parent_id'] ?? null,
             ancestors: array_map(AttemptLine::from(...), $json['ancestors']),
+            ancestorsCut: $json['ancestors_cut'],
+            batchId: $json['batch_id'] ?? null,
+            droppedLinks: $json['dropped_links'] ?? null,
             children: array_map(AttemptLine::from(...), $json['children']),
             childrenCut: $json['children_cut'],
             coverage: isset($json['coverage']) ? HistoryCoverage::from($json['coverage']) : null,
@@ -62,6 +70,9 @@ final readonly class JobReport implements \JsonSerializable
             'attempts_cut' => $this->attemptsCut,
             'parent_id' => $this->parentId,
             'ancestors' => $this->ancestors,
+            'ancestors_cut' => $this->ancestorsCut,
+            'batch_id' => $this->batchId,
+            'dropped_links' => $this->droppedLinks,
             'children' => $this->children,
             'children_cut' => $this->childrenCut,
             'coverage' => $this->coverage,

@@ -11,6 +11,7 @@ final readonly class RunningJob implements \JsonSerializable
 {
     public function __construct(
         public string $jobId,
+        public ?string $batchId,
         public string $class,
         public string $connection,
         public string $queue,
@@ -29,6 +30,7 @@ final readonly class RunningJob implements \JsonSerializable
     {
         return new self(
             jobId: $json['job_id'],
+            batchId: $json['batch_id'] ?? null,
             class: $json['class'],
             connection: $json['connection'],
             queue: $json['queue'],
@@ -45,6 +47,7 @@ final readonly class RunningJob implements \JsonSerializable
     {
         return [
             'job_id' => $this->jobId,
+            'batch_id' => $this->batchId,
             'class' => $this->class,
             'connection' => $this->connection,
             'queue' => $this->queue,

@@ -20,6 +20,8 @@ final readonly class HistoryRequest extends Request
         public ?string $searchAs = null,
         public ?string $job = null,
         public ?string $parent = null,
+        /** The id of a batch. */
+        public ?string $batch = null,
         public ?string $tag = null,
         /** With or without its namespace. */
         public ?string $class = null,
@@ -69,6 +71,7 @@ final readonly class HistoryRequest extends Request
             'search_as' => $this->searchAs,
             'job' => $this->job,
             'parent' => $this->parent,
+            'batch' => $this->batch,
             'tag' => $this->tag,
             'class' => $this->class,
             'queue' => $this->queue,

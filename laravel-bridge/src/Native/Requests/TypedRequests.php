@@ -149,6 +149,7 @@ trait TypedRequests
      * @param ?string $searchAs
      * @param ?string $job
      * @param ?string $parent
+     * @param ?string $batch
      * @param ?string $tag
      * @param ?string $class
      * @param ?string $queue
@@ -166,9 +167,9 @@ trait TypedRequests
      * @param ?int $limit
      * @throws Unavailable
      */
-    public function history(?string $search = null, ?string $searchAs = null, ?string $job = null, ?string $parent = null, ?string $tag = null, ?string $class = null, ?string $queue = null, ?string $outcome = null, ?string $message = null, ?string $host = null, ?string $release = null, ?string $group = null, ?string $like = null, ?int $since = null, ?int $until = null, ?string $within = null, ?float $slowerThanMs = null, ?string $before = null, ?int $limit = null): Answers\HistoryReport
+    public function history(?string $search = null, ?string $searchAs = null, ?string $job = null, ?string $parent = null, ?string $batch = null, ?string $tag = null, ?string $class = null, ?string $queue = null, ?string $outcome = null, ?string $message = null, ?string $host = null, ?string $release = null, ?string $group = null, ?string $like = null, ?int $since = null, ?int $until = null, ?string $within = null, ?float $slowerThanMs = null, ?string $before = null, ?int $limit = null): Answers\HistoryReport
     {
-        return $this->ask(new HistoryRequest($search, $searchAs, $job, $parent, $tag, $class, $queue, $outcome, $message, $host, $release, $group, $like, $since, $until, $within, $slowerThanMs, $before, $limit));
+        return $this->ask(new HistoryRequest($search, $searchAs, $job, $parent, $batch, $tag, $class, $queue, $outcome, $message, $host, $release, $group, $like, $since, $until, $within, $slowerThanMs, $before, $limit));
     }
 
     /**

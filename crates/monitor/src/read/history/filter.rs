@@ -11,6 +11,7 @@ use super::tag_search::TagSearch;
 use crate::model::attempt::{Attempt, Outcome};
 use crate::model::message::Likeness;
 use crate::model::tags;
+use crate::model::text::is_uuid;
 use crate::store::history::{History, Index, Selection, Term, first_id_at, time_of};
 use crate::{Error, Result};
 
@@ -72,6 +73,7 @@ impl Filter {
             )));
         }
         let mut filter = Self::by_job(query);
+        filter.add_batch(query)?;
         filter.add_group(query)?;
         filter.add_tags(history, query)?;
         filter.add_outcomes(query)?;
@@ -123,6 +125,15 @@ impl Filter {
         if self.index == Index::Time {
             self.index = index;
         }
+    }
+
+    fn add_batch(&mut self, query: &Query) -> Result<()> {
+        match folded(&query.batch) {
+            Some(id) if !is_uuid(&id) => return Err(invalid("batch", &id, "a batch's id from queen:batches")),
+            Some(id) => self.add(Index::Term(Term::batch(&id)), move |attempt| attempt.started.batch_id == id),
+            None => {}
+        }
+        Ok(())
     }
 
     fn add_group(&mut self, query: &Query) -> Result<()> {

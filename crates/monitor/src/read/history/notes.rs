@@ -3,12 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use super::query::is_uuid;
 use super::{Found, Query};
 use crate::model::message::without_secrets;
 use crate::model::patterns::TypedQueues;
 use crate::model::tags::{self, MAX_PER_JOB};
 use crate::model::text::cut;
+use crate::model::text::is_uuid;
 use crate::model::words::{line, list, some};
 use crate::record::causes::MAX_MESSAGE_BYTES;
 

@@ -20,6 +20,8 @@ pub struct Query {
     pub search_as: Option<Reading>,
     pub job: Option<String>,
     pub parent: Option<String>,
+    /// The id of a batch.
+    pub batch: Option<String>,
     pub tag: Option<String>,
     /// With or without its namespace.
     pub class: Option<String>,
@@ -113,9 +115,4 @@ impl Query {
         let job = job.filter(|_| reading == Some(Reading::Job));
         Self { short_tag, words, sought_class, job, tag_keys, ..Self::default() }
     }
-}
-
-pub(crate) fn is_uuid(text: &str) -> bool {
-    text.split('-').map(str::len).eq([8, 4, 4, 4, 12])
-        && text.bytes().all(|byte| byte == b'-' || byte.is_ascii_hexdigit())
 }

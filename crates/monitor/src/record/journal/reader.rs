@@ -217,6 +217,8 @@ impl Bookmark {
                 retried_ms,
                 heap_bytes,
                 retry_of,
+                batch_id,
+                later_links,
             } => {
                 if let Some(held) = heap_bytes.filter(|_| self.running.is_empty()) {
                     self.growth.started(held, &self.last_class);
@@ -237,6 +239,8 @@ impl Bookmark {
                     dispatched_ms,
                     retried_ms,
                     retry_of: retry_of.unwrap_or_default().to_owned(),
+                    batch_id: batch_id.unwrap_or_default().to_owned(),
+                    later_links,
                 });
             }
             Record::End { depth, ended, memory } => {

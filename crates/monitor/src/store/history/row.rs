@@ -89,6 +89,10 @@ struct Details {
     resources: Option<Resources>,
     #[n(13)]
     retry_of: Option<String>,
+    #[n(14)]
+    batch_id: Option<ByteArray<16>>,
+    #[n(15)]
+    later_links: Option<u64>,
 }
 
 impl Row {
@@ -165,11 +169,7 @@ impl Stored {
         let tags: Vec<_> = details.tags.iter().map(|tag| tag.replacen(MODELS[1], MODELS[0], 1)).collect();
         let started = Started {
             series: Series { class: class.first, connection: queue.first, queue: queue.second },
-            job_id: details
-                .uuid
-                .map(|uuid| uuid_text(u128::from_be_bytes(*uuid)))
-                .or(details.job_id)
-                .unwrap_or_default(),
+            job_id: details.uuid.map(uuid_text).or(details.job_id).unwrap_or_default(),
             number: details.number.unwrap_or(1),
             is_rerun: has(IS_RERUN),
             wall_us,
@@ -180,6 +180,8 @@ impl Stored {
                 .then(|| due_ms.saturating_sub_signed(details.delay_ms.unwrap_or(0))),
             retried_ms: details.retried_ms,
             retry_of: details.retry_of.unwrap_or_default(),
+            batch_id: details.batch_id.map(uuid_text).unwrap_or_default(),
+            later_links: details.later_links,
             ..Started::default()
         };
         let ended = Ended {
@@ -199,8 +201,7 @@ impl Stored {
 
 impl Details {
     fn of(started: &Started, ended: &Ended) -> Self {
-        let uuid = u128::from_str_radix(&started.job_id.replace('-', ""), 16).ok();
-        let uuid = uuid.filter(|uuid| uuid_text(*uuid) == started.job_id);
+        let uuid = uuid_bytes(&started.job_id);
         let wait_ms = started.wait_us.map(|wait| wait / 1000);
         let due_ms = (started.wall_us / 1000).saturating_sub(wait_ms.unwrap_or(0));
         let flags = [
@@ -212,7 +213,7 @@ impl Details {
         ];
         let abridged = |tag: String| tag.strip_prefix(MODELS[0]).map_or(tag.clone(), |rest| [MODELS[1], rest].concat());
         Self {
-            uuid: uuid.map(|uuid| uuid.to_be_bytes().into()),
+            uuid,
             peak_megabytes: ended.peak_memory.div_ceil(1 << 20),
             wait_ms,
             tags: tags::kept(&started.tags).into_iter().map(abridged).collect(),
@@ -227,11 +228,19 @@ impl Details {
             job_id: uuid.is_none().then(|| started.job_id.clone()),
             resources: ended.resources.clone().filter(|used| *used != Resources::default()),
             retry_of: Some(started.retry_of.clone()).filter(|id| !id.is_empty()),
+            batch_id: uuid_bytes(&started.batch_id.to_lowercase()),
+            later_links: started.later_links,
         }
     }
 }
 
-fn uuid_text(uuid: u128) -> String {
-    let hex = format!("{uuid:032x}");
+/// `None` unless they give the same text back.
+fn uuid_bytes(text: &str) -> Option<ByteArray<16>> {
+    let bytes = u128::from_str_radix(&text.replace('-', ""), 16).ok()?.to_be_bytes().into();
+    (uuid_text(bytes) == text).then_some(bytes)
+}
+
+fn uuid_text(uuid: ByteArray<16>) -> String {
+    let hex = format!("{:032x}", u128::from_be_bytes(*uuid));
     [&hex[..8], &hex[8..12], &hex[12..16], &hex[16..20], &hex[20..]].join("-")
 }

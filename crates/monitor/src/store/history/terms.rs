@@ -24,6 +24,19 @@ impl Term {
         Self::new("parent", id)
     }
 
+    pub fn batch(id: &str) -> Self {
+        Self::new("batch", id)
+    }
+
+    /// These two let a batch's attempts be told apart without their rows.
+    pub fn skipped_in_batch(id: &str) -> Self {
+        Self::new("skipped in batch", id)
+    }
+
+    pub fn unprocessed_in_batch(id: &str) -> Self {
+        Self::new("unprocessed in batch", id)
+    }
+
     /// It is of a copy that Horizon made of any job.
     pub fn copy() -> Self {
         Self::new("copy", "")
@@ -77,7 +90,11 @@ impl Term {
     /// A row's terms are worked out again to delete them, so they must follow from what the row holds.
     pub(super) fn all_of(attempt: &Attempt) -> Vec<Self> {
         let Attempt { started, ended, .. } = attempt;
+        let batch = Some(started.batch_id.as_str()).filter(|id| !id.is_empty());
         let others = [
+            batch.map(Self::batch),
+            batch.filter(|_| ended.is_skipped).map(Self::skipped_in_batch),
+            batch.filter(|_| ended.outcome != Outcome::Processed).map(Self::unprocessed_in_batch),
             (!started.parent_id.is_empty()).then(|| Self::parent(&started.parent_id)),
             (!started.retry_of.is_empty()).then(Self::copy),
             (!started.retry_of.is_empty()).then(|| Self::copy_of(&started.retry_of)),
