@@ -5,9 +5,12 @@ declare(strict_types=1);
 namespace Tests\Bridge\Cures;
 
 use Tests\Bridge\Alerts\AlertTestCase;
+use Tests\Failures\AssertsWords;
 
 final class FailuresTest extends AlertTestCase
 {
+    use AssertsWords;
+
     public function testFindingsOfFailuresLeadToTheCauseAndGoOnceItIsMended(): void
     {
         $app = $this->alerting(['QUEEN_MONITOR_ALERT_FAILURE_PERCENT' => 50]);

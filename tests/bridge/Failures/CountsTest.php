@@ -6,11 +6,14 @@ namespace Tests\Bridge\Failures;
 
 use Tests\Bridge\Alerts\AlertTestCase;
 use Tests\Dashboard\Visitor;
+use Tests\Failures\AssertsWords;
 use Tests\Support\App;
 
 /** A count stands only beside what is true of all that it counts, wherever it is shown. */
 final class CountsTest extends AlertTestCase
 {
+    use AssertsWords;
+
     private const MISHAP = 'App\Failures\Mishap';
 
     public function testEachMessageHasItsOwnCountEverywhere(): void
@@ -42,7 +45,7 @@ final class CountsTest extends AlertTestCase
         $this->assertCount(2, $app->json('queen:failed', "--message={$message}")['jobs']);
     }
 
-    public function testAnIncidentsTitleItsBodyAndTheVerdictHaveOneFigure(): void
+    public function testAnIncidentsTitleItsBodyAndTheOverviewHaveOneFigure(): void
     {
         $app = $this->alerting();
         self::throwing($app, 'No');
@@ -53,7 +56,7 @@ final class CountsTest extends AlertTestCase
 
         $title = '3 failures of ' . self::MISHAP . ' in the last hour';
         $this->assertSays($visitor->text('#open'), $title, '3 x ' . self::MISHAP);
-        $this->assertSays($visitor->text('#verdict'), $title);
+        $this->assertSays($visitor->get('/queen')->text('#verdict'), $title);
     }
 
     public function testTheFilterFindsWhatTheHistoryFindsOrSaysWhereItCouldNotLook(): void

@@ -7,9 +7,12 @@ namespace Tests\Cures;
 use PHPUnit\Framework\Attributes\Group;
 use PHPUnit\Framework\Attributes\TestWith;
 use Tests\Alerts\AlertTestCase;
+use Tests\Failures\AssertsWords;
 
 final class FailuresTest extends AlertTestCase
 {
+    use AssertsWords;
+
     #[TestWith(['Mend the cause and deploy', '--tries=0', 'processed'])]
     #[TestWith(['give the workers a lower --tries', '--tries=2', 'failed'])]
     public function testAPoisonJobEndsByEitherCure(string $cure, string $tries, string $outcome): void
