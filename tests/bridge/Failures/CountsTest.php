@@ -71,7 +71,7 @@ final class CountsTest extends AlertTestCase
             $this->assertCount(1, $filter($typed)->texts('#groups .group'), $typed);
         }
         $this->assertSays($filter('order 9999')->text('#groups'), 'No failure matches.');
-        $this->assertSays($filter('ada@example.com')->text('#groups'), 'Such values are not kept');
+        $this->assertSays($filter('ada@example.com')->text('#groups'), 'hidden before a message is kept');
 
         $app->env(['QUEEN_MONITOR_HISTORY' => 'false']);
         $this->assertSays($filter('order 4712')->text('#groups'), 'Up to 3 attempts', 'The history is off');

@@ -68,7 +68,8 @@ fn a_search_that_could_not_look_everywhere_says_so() {
 #[test]
 fn a_search_for_a_hidden_value_says_that_such_values_are_not_kept() {
     let (mut host, mut history, _folder) = site(|_| {});
-    for (text, words) in [("ada@example.com", "Such values are not kept"), ("lovelace", "kept only as [hidden]")] {
+    for (text, words) in [("ada@example.com", "hidden before a message is kept"), ("lovelace", "kept only as [hidden]")]
+    {
         let notices = search(&mut host, Some(&mut history), text)["search_notices"].to_string();
         assert!(notices.contains(words) && !notices.contains(text), "{notices}");
     }

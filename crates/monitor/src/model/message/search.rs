@@ -1,6 +1,6 @@
 //! Looking for words in what is kept of a failure.
 
-use super::{HIDDEN, without_secrets};
+use super::without_secrets;
 
 /// Words that must all be found, in any order and any case. A path may stand for a class.
 #[derive(Clone, Default)]
@@ -41,14 +41,13 @@ fn folded(text: &str) -> String {
 }
 
 /// Why no message can hold what was typed, if that is so. It never quotes it.
-pub fn why_not_in_messages(typed: &str, keeps_messages: bool) -> Option<String> {
-    match keeps_messages {
-        false => Some("No message was searched: QUEEN_MONITOR_FAILURE_MESSAGES is off, so none is kept.".to_owned()),
-        true => (without_secrets(typed) != typed).then(|| {
-            format!(
-                "Part of this search looks like a secret, personal data or a query's text. Such values are not kept in \
-                 messages, or only as {HIDDEN}, so no search finds them. Search for the words around it."
-            )
-        }),
-    }
+pub(crate) fn why_not_in_messages(typed: &str, keeps_messages: bool) -> Option<String> {
+    let why = match () {
+        () if !keeps_messages => "QUEEN_MONITOR_FAILURE_MESSAGES is off here, so no message is kept.",
+        () if without_secrets(typed) != typed => {
+            "Secrets and personal data are hidden before a message is kept. Search for its other words."
+        }
+        () => return None,
+    };
+    Some(why.to_owned())
 }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use super::{Found, Query};
-use crate::model::message::without_secrets;
+use crate::model::message::why_not_in_messages;
 use crate::model::patterns::TypedQueues;
 use crate::model::tags::{self, MAX_PER_JOB};
 use crate::model::text::cut;
@@ -76,12 +76,9 @@ pub(super) fn no_match(query: &Query) -> Vec<String> {
     let is_like_a_uuid =
         |text: &&String| text.len() >= 8 && text.bytes().all(|byte| byte == b'-' || byte.is_ascii_hexdigit());
     let mut ids = [&query.job, &query.parent].into_iter().flatten().chain(query.search.iter().filter(is_like_a_uuid));
-    let of_message = |sought: &String| match () {
-        () if query.lacks_messages => "QUEEN_MONITOR_FAILURE_MESSAGES is off here, so no message is kept.".to_owned(),
-        () if without_secrets(sought) != *sought => {
-            "Secrets and personal data are hidden before a message is kept. Search for its other words.".to_owned()
-        }
-        () => format!("Of a message, only the first {MAX_MESSAGE_BYTES} bytes are kept and searched."),
+    let of_message = |sought: &String| {
+        why_not_in_messages(sought, !query.lacks_messages)
+            .unwrap_or_else(|| format!("Of a message, only the first {MAX_MESSAGE_BYTES} bytes are kept and searched."))
     };
     let notes = [
         ids.any(|id| !is_uuid(id.trim())).then(|| "A job is found by its whole UUID.".to_owned()),

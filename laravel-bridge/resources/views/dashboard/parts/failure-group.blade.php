@@ -27,7 +27,7 @@
         @if ($group->firstRelease !== null) in release {{ ReleaseName::short($group->firstRelease) }} @endif
         · {{ Figures::some($group->total, 'attempt') }} since
         @unless (in_array($group->cause, ['lost', 'other'], true)) · <a href="{{ $address->attempts(['group' => $group->id]) }}">Each of these attempts</a> @endunless
-        @if ($group->failed > 0 && $group->cause !== 'other') · <a class="to-failed" href="{{ $address->to('failed', ['class' => $group->class, 'group' => $group->id]) }}">Its failed jobs, to retry or discard</a> @endif
+        @if ($group->failed > 0 && !in_array($group->cause, ['other', 'out_of_memory', 'fatal'], true)) · <a class="to-failed" href="{{ $address->to('failed', ['class' => $group->class, 'group' => $group->id]) }}">Its failed jobs, to retry or discard</a> @endif
         · <a href="{{ $address->to('jobs/class', ['name' => $group->class]) }}">Charts of this class</a>
     </p>
     @if (count($group->messages) > 1)
