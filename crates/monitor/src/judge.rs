@@ -33,6 +33,7 @@ pub use answers::{AlertListing, Check, IncidentLine, Kept, Silenced, Watched};
 pub use class_state::{ClassStates, JudgedClass, Shown};
 #[cfg(test)]
 pub(crate) use event::event_schemas;
+pub use examine::batches::JudgedBatches;
 pub use facts::{Facts, Figures, Gathered};
 pub use finding::{Finding, Link};
 pub use kinds::{Kind, Severity};

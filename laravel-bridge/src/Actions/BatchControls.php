@@ -8,6 +8,7 @@ use Illuminate\Bus\BatchRepository;
 use Illuminate\Contracts\Container\Container;
 use QueenMonitor\Native\Answers\BatchLine;
 use QueenMonitor\Native\Unavailable;
+use QueenMonitor\Sources\Batches\Batches;
 use QueenMonitor\Wording\Figures;
 
 /** Cancels a batch, through Laravel's own repository. */
@@ -20,17 +21,18 @@ final readonly class BatchControls
     /** @throws Unavailable */
     public function cancel(BatchLine $batch): Plan
     {
-        if (!in_array($batch->state, ['running', 'failed'], true)) {
+        if (!Batches::isOpen($batch)) {
             throw new Unavailable('invalid', "That batch is {$batch->state} already.");
         }
         $subject = trim("{$batch->name} {$batch->id}");
+        $failed = $batch->failed > 0 ? ' From then on, queen:retry leaves its failed jobs.' : '';
 
         return Plan::ofOneStep(
             'cancel_batch',
             $subject,
-            new Preview("Cancel the batch {$subject}, with " . Figures::some($batch->pending, 'job') . ' yet to run?'),
+            new Preview("Cancel the batch {$subject}, with " . Figures::some($batch->pending, 'job') . " yet to run?{$failed}"),
             fn() => $this->container->make(BatchRepository::class)->find($batch->id)?->cancel(),
-            'Cancelled. Its queued jobs are still taken, and end at once if they check for that.',
+            'Cancelled. Any of its jobs that are queued are still taken, and end at once if they check for that.',
         );
     }
 }

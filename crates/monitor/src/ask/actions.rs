@@ -1,5 +1,7 @@
 //! The requests about what Laravel keeps. Those that can answer without the store do.
 
+use std::time::{Duration, Instant};
+
 use queen_monitor_store::{Store, StoreConfig, StoreError};
 
 use super::Reader;
@@ -9,6 +11,9 @@ use crate::model::machine::ThisMachine;
 use crate::model::times::Zone;
 use crate::read::fleet;
 use crate::{Error, Result};
+
+/// For all the cancelled batches of a page.
+const COUNTING_SKIPS: Duration = Duration::from_millis(100);
 
 /// Kept from one refresh to the next, since the failed jobs are asked about a hundred at a time.
 #[derive(Default)]
@@ -84,7 +89,18 @@ impl Reader {
     }
 
     pub(super) fn batches(&mut self, query: &batches::Query, now: u64) -> batches::BatchLines {
-        batches::describe(query, self.answering_store().ok(), now)
+        let mut lines = batches::describe(query, self.answering_store().ok(), now);
+        let all = lines.batches.iter_mut().zip(query.rows.iter().chain(&query.others));
+        let mut in_doubt = all.filter(|(line, _)| line.percent.is_none()).peekable();
+        if in_doubt.peek().is_some()
+            && let Ok((mut history, _)) = self.caught_up_history()
+        {
+            let started = Instant::now();
+            let mut in_time = in_doubt.take_while(|_| started.elapsed() < COUNTING_SKIPS);
+            // What the history cannot tell stays unknown.
+            let _ = in_time.try_for_each(|(line, row)| line.count_skipped(row, &mut history));
+        }
+        lines
     }
 
     pub(super) fn locks(&mut self, query: &locks::Query, now: u64) -> Result<locks::LockReport> {

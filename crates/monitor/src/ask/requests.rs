@@ -123,6 +123,9 @@ requests! { |reader, now, zone|
     /// Changes nothing.
     Judge { known: KnownState, seen: judge::Observation } -> judge::Judgement, Nothing, plain =
         reader.session(known, now).judge(seen);
+    /// The state of each batch among the facts.
+    JudgeBatches { known: KnownState, seen: judge::Observation } -> judge::JudgedBatches, Nothing, plain =
+        reader.session(known, now).batches(seen);
     ClassStates { known: KnownState, seen: judge::Observation, shown: judge::Shown } -> judge::ClassStates,
         Figures, plain = reader.session(known, now).class_states(seen, &shown);
     /// Judges, records the incidents, and claims the messages that are owed.
@@ -148,6 +151,8 @@ requests! { |reader, now, zone|
     Range { since: String, until: String } -> Range, Nothing, plain = Range::typed(&since, &until, &zone, now)?;
     Drain(query: backlog::Query) -> backlog::BacklogReport, FiguresIfAny, plain = reader.drain(&query);
     Batches(query: batches::Query) -> batches::BatchLines, FiguresIfAny, plain = reader.batches(&query, now);
+    BatchJobs(query: batches::search::Query) -> batches::search::FoundJobs, Nothing, plain =
+        batches::search::read(&query, now);
     LockSearch { held: Vec<locks::Held> } -> locks::LockSearch, Figures, plain = locks::search(reader.store()?, &held)?;
     LockClaims(query: locks::claims::Query) -> locks::claims::LockClaims, Nothing, plain = locks::claims::read(&query);
     Locks(query: locks::Query) -> locks::LockReport, Figures, plain = reader.locks(&query, now)?;

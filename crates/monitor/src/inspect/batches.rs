@@ -1,5 +1,8 @@
 //! Laravel's job batches: how far each is, how long it has left, and for how long it has not moved.
 
+mod cancelled;
+pub mod search;
+
 use base64::prelude::{BASE64_STANDARD, Engine};
 use queen_monitor_store::{Result, Store};
 use serde::{Deserialize, Serialize};
@@ -20,8 +23,10 @@ pub(crate) const RESTING_SECONDS: u64 = 60;
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Query {
-    /// Must include every unfinished batch: the sightings of one that is left out are forgotten.
+    /// Every batch that is watched: the sightings of one that is left out are forgotten.
     pub rows: Vec<Row>,
+    #[serde(default)]
+    pub others: Vec<Row>,
     pub default_connection: String,
     /// Each connection, and its default queue.
     pub default_queues: Vec<(String, String)>,
@@ -49,8 +54,12 @@ pub struct Row {
 #[serde(rename_all = "snake_case")]
 pub enum BatchState {
     Running,
-    /// Every job has run, and some have failed. Laravel counts it as unfinished until they succeed.
+    /// Nothing of it can run until its failed jobs are retried. Laravel counts it as unfinished until they succeed.
     Failed,
+    /// Only the judge gives these three.
+    Waiting,
+    Stopped,
+    Unknown,
     Cancelled,
     Finished,
 }
@@ -64,16 +73,21 @@ pub struct BatchLine {
     pub connection: String,
     pub queue: String,
     pub total: u64,
+    /// With those that were skipped, unless `skipped` is known.
     pub processed: u64,
+    /// These two are of a cancelled batch whose attempts are all in the history.
+    pub skipped: Option<u64>,
+    pub processed_after_cancel: Option<u64>,
     pub failed: u64,
     /// Jobs that have yet to run.
     pub pending: u64,
-    pub percent: u64,
+    /// Of its jobs that have run. `None` if a cancellation hides that.
+    pub percent: Option<u64>,
     /// `None` if it is not moving.
     pub seconds_left: Option<u64>,
     /// Since a job of it was last seen to end.
     pub unmoved_seconds: Option<u64>,
-    /// It has ended with failures, or has not moved for a minute. The judge names no other batch.
+    /// It has ended with failures, or has not been seen to move for a minute.
     #[serde(default)]
     pub is_resting: bool,
     pub created_at: String,
@@ -86,9 +100,9 @@ pub struct BatchLines {
     pub batches: Vec<BatchLine>,
 }
 
-/// Without the store nothing says when a batch last moved, and the rest still holds.
+/// The lines of `rows`, then of `others`. Without the store nothing says when a batch last moved.
 pub fn describe(query: &Query, store: Option<&mut dyn Store>, now: u64) -> BatchLines {
-    let mut batches: Vec<_> = query.rows.iter().map(|row| line(row, query)).collect();
+    let mut batches: Vec<_> = query.rows.iter().chain(&query.others).map(|row| line(row, query, now)).collect();
     let time = |store| -> Result<()> {
         Sightings::update(store, keys::BATCH_SIGHTINGS, |sightings| {
             let lines = batches.iter_mut().zip(&query.rows);
@@ -100,7 +114,7 @@ pub fn describe(query: &Query, store: Option<&mut dyn Store>, now: u64) -> Batch
     BatchLines { batches }
 }
 
-fn line(row: &Row, query: &Query) -> BatchLine {
+fn line(row: &Row, query: &Query, now: u64) -> BatchLine {
     let options = BASE64_STANDARD.decode(&row.options).unwrap_or_else(|_| row.options.clone().into_bytes());
     let options = Value::parse(&options).unwrap_or(Value::Null);
     let option = |name| match options.member(name) {
@@ -112,7 +126,7 @@ fn line(row: &Row, query: &Query) -> BatchLine {
     let unfinished = row.pending.min(row.total);
     let failed = row.failed.min(unfinished);
     let (processed, pending) = (row.total - unfinished, unfinished - failed);
-    BatchLine {
+    let mut line = BatchLine {
         id: row.id.clone(),
         name: cut(&row.name, 255).to_owned(),
         state: match () {
@@ -126,18 +140,28 @@ fn line(row: &Row, query: &Query) -> BatchLine {
         connection,
         total: row.total,
         processed,
+        skipped: None,
+        processed_after_cancel: None,
         failed,
         pending,
-        percent: (processed + failed).saturating_mul(100).checked_div(row.total).unwrap_or(100),
+        percent: None,
         seconds_left: None,
         unmoved_seconds: None,
         is_resting: false,
         created_at: rfc3339(row.created_at.saturating_mul(1_000_000)),
         ended_at: row.cancelled_at.or(row.finished_at).map(|at| rfc3339(at.saturating_mul(1_000_000))),
-    }
+    };
+    line.percent = (line.state != BatchState::Cancelled || processed == 0).then(|| line.share_run());
+    line.is_resting = line.state == BatchState::Failed
+        || line.state == BatchState::Running && now.saturating_sub(row.created_at) >= RESTING_SECONDS;
+    line
 }
 
 impl BatchLine {
+    pub(crate) fn share_run(&self) -> u64 {
+        (self.processed + self.failed).saturating_mul(100).checked_div(self.total).unwrap_or(100)
+    }
+
     /// The last mark is when it was first seen as it is now. Those before it lie a minute or more apart.
     fn time(&mut self, marks: &mut Vec<(u64, u64)>, created_at: u64, now: u64) {
         let ran = self.processed + self.failed;

@@ -15,6 +15,18 @@ pub struct Ends {
     pub tail: Option<String>,
 }
 
+/// One job of a queue that is read to its end.
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct QueuedJob {
+    pub payload: String,
+    pub is_reserved: bool,
+    /// Where the payload does not have them.
+    pub attempts: Option<u32>,
+    /// When it is due or its reservation ends, in seconds since 1970. A Redis list does not keep that.
+    pub available_at: Option<u64>,
+}
+
 /// What a payload says of its job.
 pub(super) struct Job {
     pub(super) id: String,

@@ -1,7 +1,7 @@
 //! From facts to findings. Each kind of alert finds its own; the modules here find those that are only shown.
 
 mod backlog;
-mod batches;
+pub(super) mod batches;
 mod failovers;
 mod failure_share;
 mod leaks;
@@ -72,7 +72,7 @@ impl<'a> Examination<'a> {
             findings.extend(failovers::findings(figures, now));
             findings.extend(leaks::findings(figures));
             findings.extend(restarts::findings(figures));
-            findings.extend(batches::findings(facts, figures));
+            findings.extend(batches::findings(facts));
             findings.extend(locks::findings(facts));
         }
         findings.iter_mut().for_each(Finding::mask);

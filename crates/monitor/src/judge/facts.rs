@@ -11,7 +11,7 @@ use serde::Deserialize;
 use super::rules::Topic;
 use super::sight::{Sight, Unseen};
 use super::{Kind, words};
-use crate::inspect::batches::BatchLine;
+use crate::inspect::batches::{BatchLine, search};
 use crate::inspect::locks::LockLine;
 
 pub struct Facts {
@@ -62,9 +62,11 @@ pub struct Gathered {
     pub(super) store_error: Option<String>,
     #[serde(default)]
     pub(super) unread: Vec<Fault>,
-    /// The unfinished ones.
+    /// Those that are watched, or else those that are asked about.
     #[serde(default)]
     pub(super) batches: Vec<BatchLine>,
+    #[serde(default)]
+    pub(super) batch_search: search::Search,
     #[serde(default)]
     pub(super) locks: Locks,
     pub(super) sight: Option<Sight>,

@@ -6,6 +6,7 @@ use queen_monitor_store::{Store, StoreError, Write};
 use serde::Deserialize;
 
 use super::class_state::{self, ClassStates, Shown};
+use super::examine::batches::{self, JudgedBatches};
 use super::facts::subject;
 use super::silences::MAX_SILENCES;
 use super::state::Incident;
@@ -85,6 +86,11 @@ impl<'a> Session<'a> {
         let loaded = self.load();
         let (facts, rules) = self.facts(observation, &loaded);
         class_state::of(shown, &judge(&facts, &rules, loaded.state, self.now, None).judgement.findings, &facts)
+    }
+
+    pub fn batches(&mut self, observation: Observation) -> JudgedBatches {
+        let loaded = self.load();
+        batches::judged(&self.facts(observation, &loaded).0)
     }
 
     pub fn check(&mut self, observation: Observation) -> Check {

@@ -1,5 +1,4 @@
 @extends('queen-monitor::dashboard.layout', ['title' => 'Batches', 'section' => 'batches'])
-@use('QueenMonitor\Alerts\Stalls')
 @use('QueenMonitor\Wording\Figures')
 
 @section('content')
@@ -15,14 +14,18 @@
                 </nav>
             </header>
             @if ($batches === [])
-                <p class="empty">{{ $address->get('unfinished') === null ? 'There is no batch. Those made with Bus::batch() appear here.' : 'No batch of the last week is unfinished.' }}</p>
+                <p class="empty">{{ match (true) {
+                    $address->get('before') !== null => 'There is no older one.',
+                    $address->get('unfinished') !== null => 'No batch of the last week is unfinished.',
+                    default => 'There is no batch. Those made with Bus::batch() appear here.',
+                } }}</p>
             @else
                 @component('queen-monitor::dashboard.parts.table', ['texts' => ['Batch', 'State', 'Progress'], 'numbers' => ['Jobs', 'Failed', 'Time left', 'Created']])
                     @foreach ($batches as $batch)
                         <tr id="batch-{{ md5($batch->id) }}">
                             <th scope="row"><a href="{{ $address->to('batches/batch', ['id' => $batch->id]) }}">{{ $batch->name === '' ? $batch->id : $batch->name }}</a> <small>{{ $batch->connection }}:{{ $batch->queue }}</small></th>
-                            <td data-label="State">@include('queen-monitor::dashboard.parts.badge', Stalls::badge($batch, $stalls[$batch->id] ?? null))</td>
-                            <td data-label="Progress" class="double">@include('queen-monitor::dashboard.parts.batch-progress') <small>{{ $batch->percent }}%</small></td>
+                            <td data-label="State">@include('queen-monitor::dashboard.parts.badge', ['level' => $batch->condition->level, 'label' => $batch->condition->label]) @if (!in_array($batch->condition->cause, [null, 'unknown', 'failures'], true)) <small>{{ str_replace('_', ' ', $batch->condition->cause) }}</small> @endif</td>
+                            <td data-label="Progress" class="double">@include('queen-monitor::dashboard.parts.batch-progress', ['words' => ''])</td>
                             <td data-label="Jobs" class="number">{{ Figures::count($batch->total) }}</td>
                             <td data-label="Failed" class="number {{ $batch->failed > 0 ? 'bad' : 'zero' }}">{{ Figures::count($batch->failed) }}</td>
                             <td data-label="Time left" class="number">{{ Figures::seconds($batch->secondsLeft) }}</td>

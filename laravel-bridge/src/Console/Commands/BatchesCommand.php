@@ -6,11 +6,11 @@ namespace QueenMonitor\Console\Commands;
 
 use Illuminate\Support\Str;
 use QueenMonitor\Actions\BatchControls;
-use QueenMonitor\Alerts\Stalls;
+use QueenMonitor\Alerts\Judge;
 use QueenMonitor\Console\ActsInTerminal;
+use QueenMonitor\Console\FindingList;
 use QueenMonitor\Console\ReportCommand;
-use QueenMonitor\Native\Answers\BatchLine;
-use QueenMonitor\Native\Answers\Finding;
+use QueenMonitor\Native\Answers\JudgedBatch;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Settings\Settings;
@@ -36,7 +36,7 @@ final class BatchesCommand extends ReportCommand
         {--before= : Where the last page ended}
         {--json : Print JSON}';
 
-    protected $description = "Show Laravel's job batches, newest first: progress, failures and time left";
+    protected $description = "Show Laravel's job batches, newest first: state, cause, progress and time left";
 
     protected function report(Reports $reports): array
     {
@@ -54,11 +54,12 @@ final class BatchesCommand extends ReportCommand
         [$lines, $next] = $id === ''
             ? $batches->page($reports, $limit, $this->typed('before'), $this->option('unfinished') === true)
             : [[$batches->find($reports, $id)], null];
+        $judged = $this->laravel->make(Judge::class)->batches($reports, $lines);
 
         return self::plain([
-            'batches' => $lines,
-            'findings' => array_values($this->laravel->make(Stalls::class)->among($reports, $lines)),
-            'causes' => $id === '' ? null : $this->laravel->make(BatchCauses::class)->of($reports, $lines[0]),
+            'batches' => $judged->batches,
+            'findings' => $judged->findings,
+            'causes' => $id === '' ? null : $this->laravel->make(BatchCauses::class)->of($reports, $lines[0], seconds: 2.0),
             'next' => $next,
             'message' => $message,
         ]);
@@ -67,24 +68,25 @@ final class BatchesCommand extends ReportCommand
     protected function show(array $report): void
     {
         /** @var array{batches: list<array<string, mixed>>, findings: list<array<string, mixed>>, causes: ?list<array{class: string, exception: ?string, message: ?string, jobs: int}>, next: ?string, message: ?string} $report */
-        $stalls = array_column(array_map(Finding::from(...), $report['findings']), null, 'subject');
+        $batches = array_map(JudgedBatch::from(...), $report['batches']);
         if ($report['batches'] === []) {
-            $this->line($this->option('unfinished') === true ? 'No batch is unfinished.' : 'There is no batch.');
+            $older = $this->typed('before') === null ? '' : ' older';
+            $this->line($this->option('unfinished') === true ? "No{$older} batch of the last week is unfinished." : "There is no{$older} batch.");
 
             return;
         }
         $this->tabulate(array_map(
-            static fn(BatchLine $batch): array => [
+            static fn(JudgedBatch $batch): array => [
                 'Batch' => $batch->id,
                 'Name' => Str::limit($batch->name, 40),
-                'State' => Stalls::badge($batch, $stalls[$batch->id] ?? null)['label'],
+                'State' => $batch->condition->label,
                 'Jobs' => number_format($batch->total),
-                'Run' => "{$batch->percent}%",
+                'Run' => $batch->percent === null ? Figures::count(null) : "{$batch->percent}%",
                 'Failed' => number_format($batch->failed),
                 'Time left' => Figures::seconds($batch->secondsLeft),
                 'Created' => LocalTime::format($batch->createdAt),
             ],
-            array_map(BatchLine::from(...), $report['batches']),
+            $batches,
         ));
         foreach ($report['causes'] ?? [] as $cause) {
             $this->say(
@@ -92,8 +94,10 @@ final class BatchesCommand extends ReportCommand
                     . implode(': ', array_filter([$cause['exception'], $cause['message']])),
             );
         }
-        foreach ($stalls as $stall) {
-            $this->warnOf("{$stall->title}. {$stall->message} {$stall->cure}");
+        foreach ($batches as $batch) {
+            if ($batch->condition->cause !== null || $report['causes'] !== null) {
+                FindingList::showCondition($this, trim("{$batch->name} {$batch->id}"), $batch->condition);
+            }
         }
         $this->say(
             $report['message'],

@@ -11,21 +11,26 @@ final readonly class BatchLine implements \JsonSerializable
     public function __construct(
         public string $id,
         public string $name,
-        /** @var 'running'|'cancelled'|'finished'|'failed' */
+        /** @var 'running'|'stopped'|'unknown'|'cancelled'|'finished'|'failed'|'waiting' */
         public string $state,
         public string $connection,
         public string $queue,
         public int $total,
+        /** With those that were skipped, unless `skipped` is known. */
         public int $processed,
+        /** These two are of a cancelled batch whose attempts are all in the history. */
+        public ?int $skipped,
+        public ?int $processedAfterCancel,
         public int $failed,
         /** Jobs that have yet to run. */
         public int $pending,
-        public int $percent,
+        /** Of its jobs that have run. Null if a cancellation hides that. */
+        public ?int $percent,
         /** Null if it is not moving. */
         public ?int $secondsLeft,
         /** Since a job of it was last seen to end. */
         public ?int $unmovedSeconds,
-        /** It has ended with failures, or has not moved for a minute. The judge names no other batch. */
+        /** It has ended with failures, or has not been seen to move for a minute. */
         public bool $isResting,
         public string $createdAt,
         public ?string $endedAt,
@@ -42,9 +47,11 @@ final readonly class BatchLine implements \JsonSerializable
             queue: $json['queue'],
             total: $json['total'],
             processed: $json['processed'],
+            skipped: $json['skipped'] ?? null,
+            processedAfterCancel: $json['processed_after_cancel'] ?? null,
             failed: $json['failed'],
             pending: $json['pending'],
-            percent: $json['percent'],
+            percent: $json['percent'] ?? null,
             secondsLeft: $json['seconds_left'] ?? null,
             unmovedSeconds: $json['unmoved_seconds'] ?? null,
             isResting: $json['is_resting'],
@@ -64,6 +71,8 @@ final readonly class BatchLine implements \JsonSerializable
             'queue' => $this->queue,
             'total' => $this->total,
             'processed' => $this->processed,
+            'skipped' => $this->skipped,
+            'processed_after_cancel' => $this->processedAfterCancel,
             'failed' => $this->failed,
             'pending' => $this->pending,
             'percent' => $this->percent,

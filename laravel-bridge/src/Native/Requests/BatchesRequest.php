@@ -14,8 +14,10 @@ use QueenMonitor\Native\Request;
 final readonly class BatchesRequest extends Request
 {
     public function __construct(
-        /** @var list<BatchRow> Must include every unfinished batch: the sightings of one that is left out are forgotten. */
+        /** @var list<BatchRow> Every batch that is watched: the sightings of one that is left out are forgotten. */
         public array $rows,
+        /** @var list<BatchRow> */
+        public array $others,
         public string $defaultConnection,
         /** @var list<array{string, string}> Each connection, and its default queue. */
         public array $defaultQueues,
@@ -41,6 +43,7 @@ final readonly class BatchesRequest extends Request
     {
         return [
             'rows' => $this->rows,
+            'others' => $this->others,
             'default_connection' => $this->defaultConnection,
             'default_queues' => $this->defaultQueues,
         ];

@@ -22,8 +22,9 @@ readonly class Gathered implements \JsonSerializable
         public ?string $storeError = null,
         /** @var list<Fault> */
         public array $unread = [],
-        /** @var list<Answers\BatchLine> The unfinished ones. */
+        /** @var list<Answers\BatchLine> Those that are watched, or else those that are asked about. */
         public array $batches = [],
+        public ?BatchFacts $batchSearch = null,
         public ?NotableLocks $locks = null,
         public ?Answers\Sight $sight = null,
     ) {}
@@ -39,6 +40,7 @@ readonly class Gathered implements \JsonSerializable
             storeError: $json['store_error'] ?? null,
             unread: array_map(Fault::from(...), $json['unread'] ?? []),
             batches: array_map(Answers\BatchLine::from(...), $json['batches'] ?? []),
+            batchSearch: isset($json['batch_search']) ? BatchFacts::from($json['batch_search']) : null,
             locks: isset($json['locks']) ? NotableLocks::from($json['locks']) : null,
             sight: isset($json['sight']) ? Answers\Sight::from($json['sight']) : null,
         );
@@ -55,6 +57,7 @@ readonly class Gathered implements \JsonSerializable
             'store_error' => $this->storeError,
             'unread' => $this->unread,
             'batches' => $this->batches,
+            ...(in_array($this->batchSearch, [null, []], true) ? [] : ['batch_search' => $this->batchSearch]),
             ...(in_array($this->locks, [null, []], true) ? [] : ['locks' => $this->locks]),
             'sight' => $this->sight,
         ];

@@ -6,6 +6,7 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Native\Requests;
 
+/** One job of a queue that is read to its end. */
 readonly class QueuedJob implements \JsonSerializable
 {
     public function __construct(
@@ -13,6 +14,8 @@ readonly class QueuedJob implements \JsonSerializable
         public bool $isReserved,
         /** Where the payload does not have them. */
         public ?int $attempts = null,
+        /** When it is due or its reservation ends, in seconds since 1970. A Redis list does not keep that. */
+        public ?int $availableAt = null,
     ) {}
 
     /** @param array<array-key, mixed> $json */
@@ -22,6 +25,7 @@ readonly class QueuedJob implements \JsonSerializable
             payload: $json['payload'],
             isReserved: $json['is_reserved'],
             attempts: $json['attempts'] ?? null,
+            availableAt: $json['available_at'] ?? null,
         );
     }
 
@@ -32,6 +36,7 @@ readonly class QueuedJob implements \JsonSerializable
             'payload' => $this->payload,
             'is_reserved' => $this->isReserved,
             'attempts' => $this->attempts,
+            'available_at' => $this->availableAt,
         ];
     }
 }

@@ -346,6 +346,17 @@ trait TypedRequests
     }
 
     /**
+     * The state of each batch among the facts.
+     * @param KnownState $known
+     * @param Observation $seen
+     * @throws Unavailable
+     */
+    public function judgeBatches(KnownState $known, Observation $seen): Answers\JudgedBatches
+    {
+        return $this->ask(new JudgeBatchesRequest($known, $seen));
+    }
+
+    /**
      * @param KnownState $known
      * @param Observation $seen
      * @param ShownClasses $shown
@@ -488,13 +499,25 @@ trait TypedRequests
 
     /**
      * @param list<BatchRow> $rows
+     * @param list<BatchRow> $others
      * @param string $defaultConnection
      * @param list<array{string, string}> $defaultQueues
      * @throws Unavailable
      */
-    public function batches(array $rows, string $defaultConnection, array $defaultQueues): Answers\BatchLines
+    public function batches(array $rows, array $others, string $defaultConnection, array $defaultQueues): Answers\BatchLines
     {
-        return $this->ask(new BatchesRequest($rows, $defaultConnection, $defaultQueues));
+        return $this->ask(new BatchesRequest($rows, $others, $defaultConnection, $defaultQueues));
+    }
+
+    /**
+     * @param list<string> $batchIds
+     * @param ?QueuePage $page
+     * @param list<FailedPayload> $failed
+     * @throws Unavailable
+     */
+    public function batchJobs(array $batchIds, ?QueuePage $page = null, array $failed = []): Answers\FoundJobs
+    {
+        return $this->ask(new BatchJobsRequest($batchIds, $page, $failed));
     }
 
     /**

@@ -13,6 +13,7 @@ use Illuminate\Database\Connection;
 use Illuminate\Database\Query\Builder;
 use Illuminate\Support\Arr;
 use Illuminate\Support\Carbon;
+use Illuminate\Support\Str;
 use QueenMonitor\Native\Requests\BatchRow;
 use QueenMonitor\Servers\BoundedDatabase;
 use QueenMonitor\Servers\PayloadEnds;
@@ -27,10 +28,12 @@ use Throwable;
  */
 final readonly class BatchRows
 {
+    public const MAX_WATCHED = 300;
+
     /** An unfinished batch is watched for this long. */
     private const WATCHED_SECONDS = 7 * 86_400;
 
-    private const MAX_UNFINISHED = 300;
+    private const MAX_ID_LIST_CHARACTERS = 200_000;
 
     private const MAX_OPTIONS_CHARACTERS = 100_000;
 
@@ -43,18 +46,31 @@ final readonly class BatchRows
      * @return list<BatchRow> Newest first.
      * @throws Unanswered
      */
-    public function unfinished(): array
+    public function unfinished(int $limit = self::MAX_WATCHED, ?string $before = null): array
     {
         return $this->read(
-            static fn(Builder $table): Builder => $table
-                ->whereNull('finished_at')
-                ->where('pending_jobs', '>', 0)
-                ->where('created_at', '>', Carbon::now()->getTimestamp() - self::WATCHED_SECONDS)
-                ->limit(self::MAX_UNFINISHED),
-            static fn(BatchRepository $batches): array => array_filter(
-                $batches->get(self::MAX_UNFINISHED, null),
-                static fn(Batch $batch): bool => !$batch->finished(),
+            static fn(Builder $table): Builder => self::older(self::open($table), $before)->limit($limit),
+            static fn(BatchRepository $batches): array => array_slice(
+                array_filter(
+                    $batches->get(max($limit, self::MAX_WATCHED), $before),
+                    static fn(Batch $batch): bool => !$batch->finished(),
+                ),
+                0,
+                $limit,
             ),
+        );
+    }
+
+    /**
+     * The unfinished ones that are older than this one. Only a table can count them.
+     *
+     * @throws Unanswered
+     */
+    public function countUnfinished(string $before): int
+    {
+        return $this->ask(
+            static fn(Builder $table): int => self::older(self::open($table), $before)->count(),
+            static fn(): int => 0,
         );
     }
 
@@ -65,9 +81,7 @@ final readonly class BatchRows
     public function newest(int $limit, ?string $before): array
     {
         return $this->read(
-            static fn(Builder $table): Builder => ($before === null
-                ? $table
-                : $table->where('id', '<', $before))->limit($limit),
+            static fn(Builder $table): Builder => self::older($table, $before)->limit($limit),
             static fn(BatchRepository $batches): array => $batches->get($limit, $before),
         );
     }
@@ -78,10 +92,42 @@ final readonly class BatchRows
      */
     public function withId(string $id): array
     {
+        return $this->withIds([$id]);
+    }
+
+    /**
+     * @param list<string> $ids
+     * @return list<BatchRow>
+     * @throws Unanswered
+     */
+    public function withIds(array $ids): array
+    {
         return $this->read(
-            static fn(Builder $table): Builder => $table->where('id', $id),
-            static fn(BatchRepository $batches): array => array_filter([$batches->find($id)]),
+            static fn(Builder $table): Builder => $table->whereIn('id', $ids),
+            static fn(BatchRepository $batches): array => array_filter(array_map($batches->find(...), $ids)),
         );
+    }
+
+    /**
+     * @param list<string> $ids
+     * @return array<array-key, list<string>> By batch: about its first 5,000.
+     * @throws Unanswered
+     */
+    public function firstFailedJobIds(array $ids): array
+    {
+        $ofTable = static fn(Builder $table): array => $table
+            ->whereIn('id', $ids)
+            ->select('id')
+            ->selectRaw(self::cut($table, 'failed_job_ids', self::MAX_ID_LIST_CHARACTERS) . ' as listed')
+            ->pluck('listed', 'id')
+            ->map(static fn(mixed $list): array => array_values(Str::matchAll('/"([^",]+)"/', (string) $list)->all()))
+            ->all();
+
+        /** @var array<array-key, list<string>> */
+        return $this->ask($ofTable, static fn(BatchRepository $batches): array => array_combine($ids, array_map(
+            static fn(string $id): array => $batches->find($id)->failedJobIds ?? [],
+            $ids,
+        )));
     }
 
     /**
@@ -139,7 +185,8 @@ final readonly class BatchRows
             );
         }
 
-        $query = static fn(Connection $database): mixed => $ofTable($database->table($table));
+        // A replica may not know yet that a job has ended.
+        $query = static fn(Connection $database): mixed => $ofTable($database->table($table)->useWritePdo());
 
         return $this->databases->use($batches->getConnection()->getName(), $query);
     }
@@ -147,12 +194,30 @@ final readonly class BatchRows
     /** The column `failed_jobs` does not fall when a retried job succeeds, so the ids are counted, by their quotes. */
     private static function select(Builder $query): Builder
     {
-        [$length, $cut] = PayloadEnds::driver($query) === 'sqlsrv' ? ['len', 'substring'] : ['length', 'substr'];
+        $length = PayloadEnds::driver($query) === 'sqlsrv' ? 'len' : 'length';
 
         return $query
             ->select(['id', 'name', 'total_jobs', 'pending_jobs', 'created_at', 'cancelled_at', 'finished_at'])
             ->selectRaw("{$length}(failed_job_ids) - {$length}(replace(failed_job_ids, '\"', '')) as quotes")
-            ->selectRaw("{$cut}(options, 1, " . self::MAX_OPTIONS_CHARACTERS . ') as settings');
+            ->selectRaw(self::cut($query, 'options', self::MAX_OPTIONS_CHARACTERS) . ' as settings');
+    }
+
+    private static function cut(Builder $query, string $column, int $characters): string
+    {
+        return (PayloadEnds::driver($query) === 'sqlsrv' ? 'substring' : 'substr') . "({$column}, 1, {$characters})";
+    }
+
+    private static function open(Builder $table): Builder
+    {
+        return $table
+            ->whereNull('finished_at')
+            ->where('pending_jobs', '>', 0)
+            ->where('created_at', '>', Carbon::now()->getTimestamp() - self::WATCHED_SECONDS);
+    }
+
+    private static function older(Builder $table, ?string $before): Builder
+    {
+        return $before === null ? $table : $table->where('id', '<', $before);
     }
 
     private static function ofRow(stdClass $row): BatchRow

@@ -6,6 +6,7 @@ namespace QueenMonitor\Sources\Batches;
 
 use Illuminate\Support\Str;
 use QueenMonitor\Native\Answers\BatchLine;
+use QueenMonitor\Native\Answers\JudgedBatch;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Requests\BatchRow;
 use QueenMonitor\Native\Requests\Fault;
@@ -30,10 +31,15 @@ final readonly class Batches
         private Deadline $deadline,
     ) {}
 
+    public static function isOpen(BatchLine|JudgedBatch $batch): bool
+    {
+        return !in_array($batch->state, ['finished', 'cancelled'], true);
+    }
+
     /**
      * For the judge. Many applications have no table for batches, so a failure is a fault only once some were seen.
      *
-     * @return list<BatchLine>|Fault
+     * @return array{list<BatchLine>, int}|Fault With how many more are unfinished.
      */
     public function watched(Reports $reports): array|Fault
     {
@@ -44,7 +50,9 @@ final readonly class Batches
                 $this->cache->keep('has-batches', true, self::USED_SECONDS);
             }
 
-            return $this->describe($reports, $rows);
+            $last = $rows[BatchRows::MAX_WATCHED - 1] ?? null;
+
+            return [$this->describe($reports, $rows), $last === null ? 0 : $this->rows->countUnfinished($last->id)];
         } catch (Unanswered $fault) {
             if ($this->cache->recall('has-batches') === true) {
                 return new Fault('batches', "Whether batches are moving is unknown. {$fault->cause}", $fault->cure);
@@ -54,10 +62,10 @@ final readonly class Batches
             }
         } catch (Unavailable) {
             // The verdict names a missing extension itself.
-            return [];
+            return [[], 0];
         }
 
-        return [];
+        return [[], 0];
     }
 
     /**
@@ -66,10 +74,8 @@ final readonly class Batches
      */
     public function page(Reports $reports, int $limit, ?string $before, bool $isUnfinishedOnly): array
     {
-        if ($isUnfinishedOnly) {
-            return [$this->describe($reports, $this->rows->unfinished()), null];
-        }
-        $lines = $this->withPace($reports, $this->rows->newest($limit + 1, $before));
+        $rows = $isUnfinishedOnly ? $this->rows->unfinished($limit + 1, $before) : $this->rows->newest($limit + 1, $before);
+        $lines = $this->withPace($reports, $rows);
 
         return [array_slice($lines, 0, $limit), count($lines) > $limit ? $lines[$limit - 1]->id : null];
     }
@@ -98,27 +104,30 @@ final readonly class Batches
      */
     private function withPace(Reports $reports, array $wanted): array
     {
-        $others = $wanted === [] ? [] : $this->rows->unfinished();
-        /** @var array<string, BatchRow> $rows */
-        $rows = array_column($wanted, null, 'id') + array_column($others, null, 'id');
+        $watched = $wanted === [] ? [] : $this->rows->unfinished();
+        /** @var array<string, BatchRow> $others */
+        $others = array_diff_key(array_column($wanted, null, 'id'), array_column($watched, null, 'id'));
+        $lines = array_column($this->describe($reports, $watched, array_values($others)), null, 'id');
 
-        return array_slice($this->describe($reports, array_values($rows)), 0, count($wanted));
+        return array_map(static fn(BatchRow $row): BatchLine => $lines[$row->id], $wanted);
     }
 
     /**
-     * @param list<BatchRow> $rows
+     * @param list<BatchRow> $rows Those that are watched.
+     * @param list<BatchRow> $others
      * @return list<BatchLine>
      * @throws Unavailable
      */
-    private function describe(Reports $reports, array $rows): array
+    private function describe(Reports $reports, array $rows, array $others = []): array
     {
-        if ($rows === []) {
+        if ($rows === [] && $others === []) {
             return [];
         }
         $withQueue = fn(string $name): array => [$name, $this->connections->defaultQueues($name)[0]];
 
         return $reports->batches(
             rows: $rows,
+            others: $others,
             defaultConnection: $this->connections->default(),
             defaultQueues: array_map($withQueue, $this->connections->names()),
         )->batches;

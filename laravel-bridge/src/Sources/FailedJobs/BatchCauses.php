@@ -12,8 +12,6 @@ use QueenMonitor\Servers\Budget;
 /** Why a batch's jobs failed. */
 final readonly class BatchCauses
 {
-    private const SECONDS = 2.0;
-
     private const MAX_CAUSES = 50;
 
     public function __construct(
@@ -21,22 +19,22 @@ final readonly class BatchCauses
     ) {}
 
     /**
-     * Of as many of its failed jobs as can be read in time, newest first. Some may have been retried or discarded.
+     * Of as many of its failed jobs as can be read in time, newest first. What varies in a message is shown as varying.
      *
      * @return list<array{class: string, exception: ?string, message: ?string, group: ?string, jobs: int}> Most first.
      * @throws Unavailable
      */
-    public function of(Reports $reports, BatchLine $batch): array
+    public function of(Reports $reports, BatchLine $batch, float $seconds): array
     {
         if ($batch->failed === 0) {
             return [];
         }
-        [$causes, $budget] = [[], new Budget(self::SECONDS)];
+        [$causes, $budget] = [[], new Budget($seconds)];
         $filter = Filter::typed(static fn(string $name): ?string => $name === 'batch' ? $batch->id : null);
         foreach ($this->jobs->lots($reports, $filter, PHP_INT_MAX, Detail::Show, new Tally()) as $lot) {
             foreach ($lot as $job) {
                 $line = $job->line;
-                $key = $line->group ?? "{$line->class} {$line->exception}";
+                $key = "{$line->group} {$line->class} {$line->exception} {$line->pattern}";
                 $causes[$key] ??= [
                     'class' => $line->class,
                     'exception' => $line->exception,
@@ -45,6 +43,9 @@ final readonly class BatchCauses
                     'jobs' => 0,
                 ];
                 $causes[$key]['jobs']++;
+                if ($causes[$key]['message'] !== $line->message) {
+                    $causes[$key]['message'] = $line->pattern;
+                }
             }
             if ($budget->isSpent()) {
                 break;

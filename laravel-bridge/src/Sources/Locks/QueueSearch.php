@@ -4,24 +4,15 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Sources\Locks;
 
-use Closure;
-use Generator;
-use Illuminate\Database\Query\Builder;
-use Illuminate\Queue\DatabaseQueue;
-use Illuminate\Queue\RedisQueue;
-use Illuminate\Redis\Connections\Connection as RedisConnection;
 use QueenMonitor\Native\Answers\LockClaim;
 use QueenMonitor\Native\Reports;
-use QueenMonitor\Native\Requests\QueuedJob;
 use QueenMonitor\Native\Requests\SearchedQueue;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Servers\Budget;
 use QueenMonitor\Servers\Connections;
 use QueenMonitor\Servers\Target;
 use QueenMonitor\Servers\Unanswered;
-use QueenMonitor\Sources\Queues\Probes\RedisKeys;
-use QueenMonitor\Sources\Queues\QueueDrivers;
-use Throwable;
+use QueenMonitor\Sources\Queues\Pages\QueuePages;
 
 /** Searches queues for the jobs that hold unique locks. Only a page of payloads is in memory at a time. */
 final readonly class QueueSearch
@@ -35,7 +26,7 @@ final readonly class QueueSearch
 
     public function __construct(
         private Connections $connections,
-        private QueueDrivers $drivers,
+        private QueuePages $pages,
     ) {}
 
     /**
@@ -82,7 +73,7 @@ final readonly class QueueSearch
     ): array {
         [$claims, $read] = [[], 0];
         try {
-            $pages = $this->pages($target);
+            $pages = $this->pages->of($target);
             foreach ($pages as $jobs) {
                 $effort->calls++;
                 $found = $jobs === [] ? [] : $reports->lockClaims(jobNames: $jobNames, jobs: $jobs)->claims;
@@ -99,36 +90,5 @@ final readonly class QueueSearch
         } catch (Unanswered $fault) {
             return [$claims, $fault->cause];
         }
-    }
-
-    /**
-     * @return Generator<int, list<QueuedJob>, null, ?string>
-     * @throws Unanswered
-     */
-    private function pages(Target $target): Generator
-    {
-        $name = $target->connection;
-        try {
-            $driver = $this->drivers->of($name);
-        } catch (Throwable $fault) {
-            throw new Unanswered('Its connection cannot be used (' . Unanswered::quote($fault) . ').', '');
-        }
-        if ($driver instanceof DatabaseQueue) {
-            // A replica may not have a job yet.
-            $jobs = static fn(Builder $table): Builder => $table->useWritePdo()->where('queue', $target->queue);
-
-            return DatabaseQueuePages::read(fn(Closure $call): mixed => $this->drivers->inTable(
-                $driver,
-                $name,
-                static fn(Builder $table): mixed => $call($jobs($table)),
-            ));
-        }
-        if (!$driver instanceof RedisQueue) {
-            throw new Unanswered('Its driver cannot be looked into.', '');
-        }
-        $withRedis = fn(Closure $call): mixed => $this->drivers->inRedis($driver, $name, $call);
-        $key = $withRedis(static fn(RedisConnection $_, RedisKeys $keys): string => $keys->of($target->queue));
-
-        return (new RedisQueuePages($withRedis, (string) $key))->read();
     }
 }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use super::key::{self, Key};
+use crate::inspect::queued::QueuedJob;
 use crate::inspect::serialized::Value;
 use crate::record::payload::Payload;
 
@@ -15,15 +16,6 @@ pub struct Query {
     /// From [`super::search`].
     pub job_names: BTreeSet<String>,
     pub jobs: Vec<QueuedJob>,
-}
-
-#[derive(Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-pub struct QueuedJob {
-    pub payload: String,
-    pub is_reserved: bool,
-    /// Where the payload does not have them.
-    pub attempts: Option<u32>,
 }
 
 /// A job that may hold a lock, or that a worker has taken.

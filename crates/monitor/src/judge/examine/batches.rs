@@ -1,113 +1,110 @@
-//! Batches that have stopped moving, and why.
+//! Each batch's one state, from where its own jobs are, and the findings that follow from it.
 
-use super::backlog::cause;
-use crate::inspect::batches::{BatchLine, BatchState, RESTING_SECONDS};
-use crate::judge::{Facts, Figures, Finding, Kind, Link, Severity};
-use crate::model::words::{duration, line, number, shell_word, some};
+mod jobs;
+mod standing;
+mod wording;
 
-/// A batch on a queue that is being worked may only be waiting its turn.
-const PATIENCE_SECONDS: u64 = 300;
-/// One that ended with failures is not named for ever.
-const FAILED_SECONDS: u64 = 86_400;
+use std::collections::{BTreeMap, HashMap};
+
+use serde::Serialize;
+
+use self::jobs::{Jobs, Whereabouts};
+use self::standing::{Concern, Standing};
+use crate::inspect::batches::{BatchLine, BatchState};
+use crate::judge::{Facts, Finding, Kind, Link, Severity};
+use crate::model::condition::Condition;
+use crate::model::words::{line, number, some};
+
 const MAX_FINDINGS: usize = 20;
 
-struct Stall {
-    name: &'static str,
-    evidence: String,
-    cure: String,
-    /// It is as the application meant it, or needs no haste.
-    is_mild: bool,
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct JudgedBatches {
+    pub batches: Vec<JudgedBatch>,
+    pub findings: Vec<Finding>,
 }
 
-pub(super) fn findings(facts: &Facts, figures: &Figures) -> Vec<Finding> {
-    let finding = |batch: &BatchLine| {
-        let unmoved = batch.unmoved_seconds?;
-        let Stall { name, evidence, cure, is_mild } = stall(batch, unmoved, facts, figures)?;
-        let called = line(if batch.name.is_empty() { &batch.id } else { &batch.name });
-        let (ran, total) = (number(batch.processed + batch.failed), some(batch.total, "job"));
-        let (state, rest) = match batch.state {
-            BatchState::Failed => ("failed jobs", String::new()),
-            _ => ("stopped moving", format!(", and none in the last {}", duration(unmoved))),
-        };
-        let finding = Finding::new(Kind::StalledBatch, &batch.id, format!("The batch {called} has {state}"))
-            .says(format!("{ran} of its {total} have run{rest}.\n{evidence}"), cure)
-            .at(Some((&batch.connection, &batch.queue)))
-            .linked(Link::to("batch").with("id", &batch.id));
-        let severity = if is_mild { Severity::Notice } else { finding.severity };
-        Some(Finding { cause: Some(name.to_owned()), severity, ..finding })
-    };
-    let mut findings: Vec<_> = facts.gathered.batches.iter().filter_map(finding).collect();
-    findings.sort_by_key(|finding| finding.severity);
-    let more = findings.len().saturating_sub(MAX_FINDINGS);
-    findings.truncate(MAX_FINDINGS);
-    if let Some(last) = findings.last_mut().filter(|_| more > 0) {
-        last.message += &format!("\nThere are {} more: php artisan queen:batches --unfinished", number(more as u64));
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct JudgedBatch {
+    #[serde(flatten)]
+    pub line: BatchLine,
+    /// Where those of its jobs are that have not succeeded. `None` once it has ended.
+    pub jobs: Option<Jobs>,
+    pub condition: Condition,
+}
+
+/// With a finding for each that calls for one, however many those are.
+pub(in crate::judge) fn judged(facts: &Facts) -> JudgedBatches {
+    let sought = facts.gathered.batch_search.sought.iter();
+    let sought: HashMap<_, _> = sought.map(|sought| (sought.id.as_str(), sought)).collect();
+    let (mut batches, mut findings) = (Vec::new(), Vec::new());
+    for batch in &facts.gathered.batches {
+        if let Some(condition) = wording::ended(batch) {
+            batches.push(JudgedBatch { line: batch.clone(), jobs: None, condition });
+            continue;
+        }
+        let found = Whereabouts::of(batch, sought.get(batch.id.as_str()).copied(), facts);
+        let standing = Standing::of(batch, &found, facts);
+        let line = found.corrected(batch, standing.state);
+        let condition = wording::open(&line, &found, &standing);
+        findings.extend(facts.current_figures().and_then(|_| finding(&line, &condition, &standing)));
+        batches.push(JudgedBatch { line, jobs: Some(found.jobs), condition });
     }
+    findings.iter_mut().for_each(Finding::mask);
+    JudgedBatches { batches, findings }
+}
+
+pub(super) fn findings(facts: &Facts) -> Vec<Finding> {
+    let mut findings = judged(facts).findings;
+    findings.sort_by_key(|finding| finding.severity);
+    let others = findings.split_off(findings.len().min(MAX_FINDINGS));
+    findings.extend(summary(&others));
+    findings.extend(unwatched(facts));
     findings
 }
 
-fn stall(batch: &BatchLine, unmoved: u64, facts: &Facts, figures: &Figures) -> Option<Stall> {
-    let (id, place) = (shell_word(&batch.id), line(&format!("{}:{}", batch.connection, batch.queue)));
-    if batch.state == BatchState::Failed {
-        return (unmoved < FAILED_SECONDS).then(|| Stall {
-            name: "failures",
-            evidence: format!(
-                "It finishes only once its {} succeeded.",
-                match batch.failed {
-                    1 => "failed job has".to_owned(),
-                    failed => format!("{} failed jobs have", number(failed)),
-                }
-            ),
-            cure: format!("Mend their cause, then: php artisan queen:retry --batch={id}"),
-            is_mild: true,
-        });
-    }
-    let queue = facts.gathered.queues.iter().find(|queue| queue.is_named(&batch.connection, &batch.queue))?;
-    if batch.state != BatchState::Running || unmoved < RESTING_SECONDS || queue.error.is_some() {
-        return None;
-    }
-    let is_long = unmoved >= PATIENCE_SECONDS;
-    let running = figures.running().filter(|(_, job)| queue.is_named(&job.series.connection, &job.series.queue));
-    if queue.has_backlog() {
-        let cause = cause(queue, facts);
-        let is_unserved = ["paused", "maintenance", "no_worker"].contains(&cause.name);
-        let evidence = format!("Its queue {place} holds {}. {}", some(queue.pending?, "job"), cause.evidence);
-        (is_unserved || is_long).then_some(Stall { name: cause.name, evidence, cure: cause.cure, is_mild: false })
-    } else if let Some((_, job)) = running.max_by_key(|(_, job)| job.running_seconds) {
-        (job.running_seconds >= PATIENCE_SECONDS).then(|| Stall {
-            name: "long_job",
-            evidence: format!(
-                "On its queue {place}, {} has run for {}.",
-                line(&job.series.class),
-                duration(job.running_seconds)
-            ),
-            cure: format!("See what it waits for: php artisan queen:failures --job={}", shell_word(&job.job_id)),
-            is_mild: true,
-        })
-    } else if queue.running > Some(0) {
-        (is_long && facts.unseen().is_none()).then(|| Stall {
-            name: "reserved",
-            evidence: format!("Its queue {place} has reserved jobs that no worker is running, as after a kill."),
-            cure: "They are taken again once the connection's retry_after has passed.".to_owned(),
-            is_mild: false,
-        })
-    } else if queue.delayed > Some(0) {
-        is_long.then(|| Stall {
-            name: "delayed",
-            evidence: format!("All that its queue {place} holds is delayed, or waits out a backoff."),
-            cure: format!("See which classes: php artisan queen:backlog {}", shell_word(&place)),
-            is_mild: true,
-        })
-    } else {
-        [queue.pending, queue.delayed, queue.running].iter().all(|jobs| *jobs == Some(0)).then(|| Stall {
-            name: "jobs_gone",
-            evidence: format!(
-                "It waits for {}, but its queue {place} is empty. They were cleared or lost, lack the Batchable trait, \
-                 or went to another queue.",
-                some(batch.pending, "job")
-            ),
-            cure: format!("Dispatch them again, or: php artisan queen:batches {id} --cancel"),
-            is_mild: false,
-        })
-    }
+fn finding(batch: &BatchLine, condition: &Condition, standing: &Standing) -> Option<Finding> {
+    let called = line(if batch.name.is_empty() { &batch.id } else { &batch.name });
+    let state = if batch.state == BatchState::Failed { "failed jobs" } else { "stopped moving" };
+    let (connection, queue) = standing.queue.unwrap_or((&batch.connection, &batch.queue));
+    let finding = Finding::new(Kind::StalledBatch, &batch.id, format!("The batch {called} has {state}"))
+        .says(&condition.message, &condition.cure)
+        .at(Some((connection, queue)))
+        .linked(Link::to("batch").with("id", &batch.id));
+    let severity = match standing.concern {
+        Concern::None => return None,
+        Concern::Mild => Severity::Notice,
+        Concern::Grave => finding.severity,
+    };
+    Some(Finding { cause: condition.cause.clone(), severity, ..finding })
+}
+
+/// Of those that are not named, gravest first.
+fn summary(others: &[Finding]) -> Option<Finding> {
+    let (severity, mut causes) = (others.first()?.severity, BTreeMap::<_, u64>::new());
+    others.iter().for_each(|finding| *causes.entry(finding.cause.as_deref().unwrap_or("unknown")).or_default() += 1);
+    let causes: Vec<_> =
+        causes.into_iter().map(|(cause, count)| format!("{} {}", number(count), cause.replace('_', " "))).collect();
+    let title = format!("Batches that have stopped, besides those named: {}", number(others.len() as u64));
+    let finding = Finding::new(Kind::StalledBatch, "others", title)
+        .says(format!("By cause: {}.", causes.join(", ")), "See each: php artisan queen:batches --unfinished")
+        .linked(Link::to("batches").with("unfinished", "1"));
+    Some(Finding { severity, ..finding })
+}
+
+fn unwatched(facts: &Facts) -> Option<Finding> {
+    let count = Some(facts.gathered.batch_search.unwatched).filter(|count| *count > 0)?;
+    let (watched, last) = (facts.gathered.batches.len() as u64, facts.gathered.batches.last()?);
+    let title = format!("Unfinished batches that are not watched: {}", number(count));
+    let message = format!(
+        "Only the newest {} of {} are. Whether the others are moving is unknown.",
+        number(watched),
+        some(watched + count, "unfinished one")
+    );
+    let cure = format!("Look at them: php artisan queen:batches --unfinished --before={}", wording::id(last));
+    let finding = Finding::new(Kind::StalledBatch, "unwatched", title)
+        .says(message, cure)
+        .linked(Link::to("batches").with("unfinished", "1").with("before", &last.id));
+    Some(Finding { severity: Severity::Notice, cause: Some("unwatched".to_owned()), ..finding })
 }

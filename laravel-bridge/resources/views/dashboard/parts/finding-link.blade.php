@@ -8,6 +8,7 @@
         'alerts' => 'See the alerts',
         'health' => 'See all checks',
         'batch' => 'See the batch',
+        'batches' => 'See the batches',
         'locks' => 'See the locks',
         default => 'See more',
     } }}</a>

@@ -5,7 +5,7 @@ declare(strict_types=1);
 namespace QueenMonitor\Http\Dashboard\Pages;
 
 use QueenMonitor\Actions\BatchControls;
-use QueenMonitor\Alerts\Stalls;
+use QueenMonitor\Alerts\Judge;
 use QueenMonitor\Http\Dashboard\Change;
 use QueenMonitor\Http\Dashboard\Form;
 use QueenMonitor\Http\Dashboard\Page;
@@ -19,9 +19,9 @@ use Symfony\Component\HttpFoundation\Response;
 final class BatchPages
 {
     #[Page('batches', menu: 'Batches', icon: 'M3 8h14v9H3zM5 5.5h10M7 3h6', listQuery: ['unfinished', 'before'])]
-    public function list(PageContext $context, Batches $batches, Stalls $stalls): Response
+    public function list(PageContext $context, Batches $batches, Judge $judge): Response
     {
-        $read = static function (Reports $reports) use ($context, $batches, $stalls): array {
+        $read = static function (Reports $reports) use ($context, $batches, $judge): array {
             $before = $context->address->get('before');
             [$lines, $next] = $batches->page(
                 $reports,
@@ -29,31 +29,30 @@ final class BatchPages
                 $before === null ? null : PlainText::line($before),
                 $context->address->get('unfinished') !== null,
             );
-            $found = $stalls->among($reports, $lines);
+            $judged = $judge->batches($reports, $lines);
+            $data = ['batches' => $judged->batches, 'findings' => $judged->findings, 'next' => $next];
 
-            return [
-                ['batches' => $lines, 'stalls' => $found, 'next' => $next],
-                ['batches' => $lines, 'findings' => array_values($found), 'next' => $next],
-            ];
+            return [$data, $data];
         };
 
         return $context->attempt('batches', $read);
     }
 
     #[Page('batches/batch', 'batch')]
-    public function show(PageContext $context, Batches $batches, Stalls $stalls, BatchCauses $causes): Response
+    public function show(PageContext $context, Batches $batches, Judge $judge, BatchCauses $causes): Response
     {
         $id = $context->address->get('id');
         if ($id === null) {
             return $context->lacks('id');
         }
 
-        $read = static function (Reports $reports) use ($id, $batches, $stalls, $causes): array {
+        $read = static function (Reports $reports) use ($id, $batches, $judge, $causes): array {
             $batch = $batches->find($reports, $id);
+            $judged = $judge->batches($reports, [$batch]);
             $data = [
-                'batch' => $batch,
-                'finding' => $stalls->among($reports, [$batch])[$batch->id] ?? null,
-                'causes' => $causes->of($reports, $batch),
+                'batch' => $judged->batches[0],
+                'finding' => $judged->findings[0] ?? null,
+                'causes' => $causes->of($reports, $batch, seconds: 0.1),
             ];
 
             return [$data, $data];

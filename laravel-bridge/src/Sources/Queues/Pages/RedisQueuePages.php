@@ -2,7 +2,7 @@
 
 declare(strict_types=1);
 
-namespace QueenMonitor\Sources\Locks;
+namespace QueenMonitor\Sources\Queues\Pages;
 
 use Closure;
 use Generator;
@@ -23,30 +23,33 @@ final readonly class RedisQueuePages
             if #job <= 8192 then return job end
             local is_json, members = pcall(cjson.decode, job)
             if not is_json or type(members) ~= 'table' or type(members.data) ~= 'table' then return '' end
-            members.data = {commandName = members.data.commandName}
+            members.data = {commandName = members.data.commandName, batchId = members.data.batchId}
             return cjson.encode(members)
         end
 
         LUA;
 
-    /** The number of reserved jobs and of those due later, then the jobs. Or -1, where that would hold the server up. */
+    /** The number of reserved jobs and of those due later, then the jobs with their scores. Or -1, for too many. */
     private const MOVING = <<<'LUA'
         local sizes = {redis.call('zcard', KEYS[2]), redis.call('llen', KEYS[1]), redis.call('zcount', KEYS[3], '-inf', ARGV[1])}
         if sizes[1] + sizes[2] + sizes[3] > 2000 then return {-1} end
         local reply, bytes = {sizes[1], redis.call('zcard', KEYS[3]) - sizes[3]}, 0
-        for part, source in ipairs({{'zrange', KEYS[2]}, {'lrange', KEYS[1]}, {'zrange', KEYS[3]}}) do
+        for part, key in ipairs({KEYS[2], KEYS[1], KEYS[3]}) do
             for from = 0, sizes[part] - 1, 20 do
-                for _, job in ipairs(redis.call(source[1], source[2], from, math.min(from + 19, sizes[part] - 1))) do
-                    bytes = bytes + #job
+                local is_list, to = part == 2, math.min(from + 19, sizes[part] - 1)
+                local jobs = is_list and redis.call('lrange', key, from, to) or redis.call('zrange', key, from, to, 'withscores')
+                for at = 1, #jobs, is_list and 1 or 2 do
+                    bytes = bytes + #jobs[at]
                     if bytes > 2000000 then return {-1} end
-                    reply[#reply + 1] = slim(job)
+                    reply[#reply + 1] = slim(jobs[at])
+                    reply[#reply + 1] = is_list and '' or jobs[at + 1]
                 end
             end
         end
         return reply
         LUA;
 
-    /** The size of the longest job, the next cursor, then the jobs. */
+    /** The size of the longest job, the next cursor, then the jobs with their scores. */
     private const PAGE = <<<'LUA'
         local is_list = ARGV[1] == 'list'
         local page = is_list and {'', redis.call('lrange', KEYS[1], ARGV[2], ARGV[3])} or redis.call('zscan', KEYS[1], ARGV[2], 'count', ARGV[3])
@@ -54,6 +57,7 @@ final readonly class RedisQueuePages
         for at = 1, #page[2], is_list and 1 or 2 do
             reply[1] = math.max(reply[1], #page[2][at])
             reply[#reply + 1] = slim(page[2][at])
+            reply[#reply + 1] = is_list and '' or page[2][at + 1]
         end
         return reply
         LUA;
@@ -81,8 +85,8 @@ final readonly class RedisQueuePages
         $moving = $this->run(self::MOVING, [$list, $reserved, $delayed], [$soon]);
         if ($moving[0] !== -1) {
             yield [
-                ...self::jobs(array_slice($moving, 2, (int) $moving[0]), true),
-                ...self::jobs(array_slice($moving, 2 + (int) $moving[0]), false),
+                ...self::jobs(array_slice($moving, 2, 2 * (int) $moving[0]), true),
+                ...self::jobs(array_slice($moving, 2 + (2 * (int) $moving[0])), false),
             ];
             yield from $moving[1] === 0 ? [] : $this->set($delayed, false);
 
@@ -135,14 +139,18 @@ final readonly class RedisQueuePages
     }
 
     /**
-     * @param list<mixed> $payloads
+     * @param list<mixed> $reply Each payload, and then its score if it is in a set.
      * @return list<QueuedJob>
      */
-    private static function jobs(array $payloads, bool $isReserved): array
+    private static function jobs(array $reply, bool $isReserved): array
     {
         return array_map(
-            static fn(mixed $payload): QueuedJob => new QueuedJob(payload: (string) $payload, isReserved: $isReserved),
-            $payloads,
+            static fn(array $job): QueuedJob => new QueuedJob(
+                payload: (string) $job[0],
+                isReserved: $isReserved,
+                availableAt: is_numeric($job[1] ?? null) ? max(0, (int) $job[1]) : null,
+            ),
+            array_chunk($reply, 2),
         );
     }
 

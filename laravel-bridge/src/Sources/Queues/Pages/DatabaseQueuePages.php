@@ -2,7 +2,7 @@
 
 declare(strict_types=1);
 
-namespace QueenMonitor\Sources\Locks;
+namespace QueenMonitor\Sources\Queues\Pages;
 
 use Closure;
 use Generator;
@@ -25,7 +25,7 @@ final class DatabaseQueuePages
      * @param Closure(Closure(Builder): mixed): mixed $withQueue Gives a query for the queue's rows.
      * @return Generator<int, list<QueuedJob>, null, null>
      */
-    public static function read(Closure $withQueue): Generator
+    public static function read(Closure $withQueue, int $retryAfter): Generator
     {
         for ($after = 0; true; $after = $last) {
             $last = (int) $withQueue(static fn(Builder $jobs): int => self::endOfPage($jobs, $after));
@@ -37,7 +37,7 @@ final class DatabaseQueuePages
                 static fn(Builder $jobs): array => $jobs
                     ->where('id', '>', $after)
                     ->where('id', '<=', $last)
-                    ->get(['payload', 'reserved_at', 'attempts'])
+                    ->get(['payload', 'reserved_at', 'available_at', 'attempts'])
                     ->all(),
             );
 
@@ -46,6 +46,7 @@ final class DatabaseQueuePages
                     payload: (string) $row->payload,
                     isReserved: $row->reserved_at !== null,
                     attempts: (int) $row->attempts,
+                    availableAt: $row->reserved_at === null ? (int) $row->available_at : (int) $row->reserved_at + $retryAfter,
                 ),
                 $rows,
             );

@@ -1,0 +1,62 @@
+<?php
+
+// Generated from the Rust types by bin/generate-boundary. Do not edit.
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Native\Answers;
+
+final readonly class BatchJobs implements \JsonSerializable
+{
+    public function __construct(
+        public int $running,
+        /** Taken by a worker that is not running them any more. */
+        public int $reserved,
+        public int $waiting,
+        public int $delayed,
+        /** Later links in the chains of those four. */
+        public int $chained,
+        /** Among the failed jobs. */
+        public int $failed,
+        public int $behindFailed,
+        /** They failed, and were then deleted. */
+        public int $discarded,
+        public int $gone,
+        /** Not looked for, or not found by a search that may have missed them. */
+        public int $unknown,
+    ) {}
+
+    /** @param array<array-key, mixed> $json */
+    public static function from(array $json): self
+    {
+        return new self(
+            running: $json['running'],
+            reserved: $json['reserved'],
+            waiting: $json['waiting'],
+            delayed: $json['delayed'],
+            chained: $json['chained'],
+            failed: $json['failed'],
+            behindFailed: $json['behind_failed'],
+            discarded: $json['discarded'],
+            gone: $json['gone'],
+            unknown: $json['unknown'],
+        );
+    }
+
+    /** @return array<string, mixed> */
+    public function jsonSerialize(): array
+    {
+        return [
+            'running' => $this->running,
+            'reserved' => $this->reserved,
+            'waiting' => $this->waiting,
+            'delayed' => $this->delayed,
+            'chained' => $this->chained,
+            'failed' => $this->failed,
+            'behind_failed' => $this->behindFailed,
+            'discarded' => $this->discarded,
+            'gone' => $this->gone,
+            'unknown' => $this->unknown,
+        ];
+    }
+}

@@ -1,0 +1,40 @@
+<?php
+
+// Generated from the Rust types by bin/generate-boundary. Do not edit.
+
+declare(strict_types=1);
+
+namespace QueenMonitor\Native\Requests;
+
+readonly class QueuePage implements \JsonSerializable
+{
+    public function __construct(
+        public string $connection,
+        public string $queue,
+        public int $retryAfter,
+        /** @var list<QueuedJob> */
+        public array $jobs,
+    ) {}
+
+    /** @param array<array-key, mixed> $json */
+    public static function from(array $json): self
+    {
+        return new self(
+            connection: $json['connection'],
+            queue: $json['queue'],
+            retryAfter: $json['retry_after'],
+            jobs: array_map(QueuedJob::from(...), $json['jobs']),
+        );
+    }
+
+    /** @return array<string, mixed> */
+    public function jsonSerialize(): array
+    {
+        return [
+            'connection' => $this->connection,
+            'queue' => $this->queue,
+            'retry_after' => $this->retryAfter,
+            'jobs' => $this->jobs,
+        ];
+    }
+}
