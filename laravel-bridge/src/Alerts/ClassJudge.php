@@ -31,12 +31,15 @@ final readonly class ClassJudge
     /** @throws Unavailable */
     public function ofReport(Reports $reports, JobsReport $report, ?string $queue): ClassStates
     {
-        return $this->of($reports, new ShownClasses(
-            classes: array_column($report->classes, 'class'),
-            queue: $queue,
-            knownQueues: $report->queues,
-            isGrouped: $report->countedUnder !== null,
-        ));
+        return $this->of(
+            $reports,
+            new ShownClasses(
+                classes: array_column($report->classes, 'class'),
+                queue: $queue,
+                knownQueues: $report->queues,
+                isGrouped: $report->countedUnder !== null,
+            ),
+        );
     }
 
     /** @throws Unavailable */
@@ -45,11 +48,12 @@ final readonly class ClassJudge
         $state = clone $this->state;
         $open = $state->read($reports->watchedQueues(...))->open;
         [$locks, $sight] = [$this->locks->gather($reports, null), $this->coverage->of($reports)];
-        $ask = fn(array $queues): ClassStates => $state->read(fn(KnownState $known): ClassStates => $reports->classStates(
-            $known,
-            new Observation(new Gathered($queues, locks: $locks, sight: $sight), $this->rules->forJudge(), $open),
-            $shown,
-        ));
+        $ask =
+            fn(array $queues): ClassStates => $state->read(fn(KnownState $known): ClassStates => $reports->classStates(
+                $known,
+                new Observation(new Gathered($queues, locks: $locks, sight: $sight), $this->rules->forJudge(), $open),
+                $shown,
+            ));
         $states = $ask([]);
         $measure = fn(array $name): array => $this->queues->gatherOne($reports, new Target(...$name))->queues;
 

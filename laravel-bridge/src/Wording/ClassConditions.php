@@ -45,10 +45,10 @@ final readonly class ClassConditions
         $others = array_diff_key($this->byClass, array_column($report->classes, 'class', 'class'));
 
         return [
-            'other_classes' => array_map(
-                static fn(JudgedClass $own): array => ['class' => $own->class, 'condition' => $own->condition],
-                array_values($others),
-            ),
+            'other_classes' => array_map(static fn(JudgedClass $own): array => [
+                'class' => $own->class,
+                'condition' => $own->condition,
+            ], array_values($others)),
             'notes' => $this->states->notes ?? [],
         ];
     }

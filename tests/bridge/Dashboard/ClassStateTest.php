@@ -13,10 +13,14 @@ final class ClassStateTest extends AlertTestCase
 
     public function testAClassHasOneStateOnItsPageInTheListAndInTheCommand(): void
     {
-        $app = $this->alerting()->configure('queen-monitor', ['alerts' => ['rules' => [
-            ['kind' => 'failure_rate', 'threshold' => '10%', 'min_attempts' => 1],
-            ['class' => 'Nightly', 'every' => '5m'],
-        ]]]);
+        $app = $this->alerting()->configure('queen-monitor', [
+            'alerts' => [
+                'rules' => [
+                    ['kind' => 'failure_rate', 'threshold' => '10%', 'min_attempts' => 1],
+                    ['class' => 'Nightly', 'every' => '5m'],
+                ],
+            ],
+        ]);
         $this->check($app, minutesOn: -10);
         $app->run('App\Failures\Mishap::dispatch("throw"); App\Queues\Chore::dispatch()');
         $app->work();
@@ -31,15 +35,31 @@ final class ClassStateTest extends AlertTestCase
             [self::MISHAP => 'failing', 'App\Queues\Chore' => 'working', 'Nightly' => 'missing'],
             array_map(static fn($condition) => $condition['state'], $conditions),
         );
-        $this->assertSame([$finding['cure'], 'error'], [$conditions[self::MISHAP]['cure'], $conditions[self::MISHAP]['level']]);
+        $this->assertSame([$finding['cure'], 'error'], [
+            $conditions[self::MISHAP]['cure'],
+            $conditions[self::MISHAP]['level'],
+        ]);
         $list = $visitor->get('/queen/jobs', Visitor::JSON)->json();
-        $this->assertEquals($conditions, array_column([...$list['classes'], ...$list['other_classes']], 'condition', 'class'));
+        $this->assertEquals($conditions, array_column(
+            [...$list['classes'], ...$list['other_classes']],
+            'condition',
+            'class',
+        ));
         $this->assertSame($conditions[self::MISHAP], $visitor->get($address, Visitor::JSON)->json()['condition']);
 
-        $this->assertStringContainsString($finding['title'], $visitor->get("{$address}&incident={$finding['id']}")->text('#heading + #state'));
-        $this->assertSame([[], ['See the alert']], [$visitor->texts('#gone'), $visitor->texts('#state a[href*=alerts]')]);
+        $this->assertStringContainsString(
+            $finding['title'],
+            $visitor->get("{$address}&incident={$finding['id']}")->text('#heading + #state'),
+        );
+        $this->assertSame([[], ['See the alert']], [
+            $visitor->texts('#gone'),
+            $visitor->texts('#state a[href*=alerts]'),
+        ]);
         $this->assertStringContainsString($finding['title'], $visitor->get('/queen/jobs')->text('#notable'));
         $this->assertEqualsCanonicalizing(['Failing', 'Working'], $visitor->texts('#classes [data-state]'));
-        $this->assertStringStartsWith(self::MISHAP . ": Failing\n  {$finding['title']}", $app->artisan('queen:jobs')->output());
+        $this->assertStringStartsWith(
+            self::MISHAP . ": Failing\n  {$finding['title']}",
+            $app->artisan('queen:jobs')->output(),
+        );
     }
 }

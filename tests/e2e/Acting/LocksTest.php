@@ -6,6 +6,7 @@ namespace Tests\Acting;
 
 use PHPUnit\Framework\Attributes\Group;
 use PHPUnit\Framework\Attributes\TestWith;
+use Tests\Cures\PrintedCure;
 use Tests\Dashboard\Visitor;
 use Tests\Support\App;
 use Tests\Support\Process;
@@ -72,7 +73,10 @@ final class LocksTest extends ActingTestCase
             self::findings($app, 'left_lock')[0]['title'],
         );
 
-        $this->assertCount(1, $app->json('queen:locks', "--release={$lock['id']}", '--force')['locks']);
+        $cure = PrintedCure::of($app, 'left_lock');
+        $cure->run('queen:locks', '--force');
+        $cure->mended();
+        $this->assertSame(['2'], array_column($app->json('queen:locks')['locks'], 'name'));
         self::with($app, 'Single::dispatch(1, null)');
         $this->assertSame([2, 1], self::ran($app));
     }

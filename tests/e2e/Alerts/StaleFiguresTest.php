@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Tests\Alerts;
 
 use PHPUnit\Framework\Attributes\Group;
+use Tests\Cures\PrintedCure;
 use Tests\Support\App;
 use Tests\Support\Process;
 use Tests\Support\Testbed;
@@ -26,7 +27,9 @@ final class StaleFiguresTest extends AlertTestCase
         $this->check($app, minutesOn: 2, exitCode: 1);
         $this->assertStringContainsString('maxmemory', $this->lastMail());
 
-        self::redis($port, 'config', 'set', 'maxmemory', '0');
+        $cure = PrintedCure::of($app, 'stale_figures');
+        self::redis($port, 'config', 'set', $cure->take('/maxmemory/'), '0');
+        $cure->mended();
         $this->check($app, minutesOn: 3);
         $this->assertTold([
             'Queen Monitor cannot write to its store',
@@ -71,7 +74,7 @@ final class StaleFiguresTest extends AlertTestCase
         $this->check($elsewhere, exitCode: 1);
         $this->check($elsewhere, minutesOn: 1, exitCode: 1);
 
-        $stopped->signal(SIGCONT);
+        $stopped->signal(constant('SIG' . PrintedCure::of($elsewhere, 'stale_figures')->take('/kill -(\w+)/')));
         $this->eventually(fn() => $this->judgement($elsewhere)['verdict'] === 'healthy');
         $this->check($elsewhere, minutesOn: 2);
         $this->assertTold(["Queen Monitor's figures are out of date", 'Recovered: the figures are current again']);

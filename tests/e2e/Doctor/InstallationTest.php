@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Tests\Doctor;
 
+use Tests\Cures\PrintedCure;
 use Tests\Support\Process;
 use Tests\Support\Services;
 use Tests\Support\Testbed;
@@ -119,6 +120,10 @@ final class InstallationTest extends DoctorTestCase
         $set('maxmemory-policy', 'allkeys-lru');
         $this->assertFinding($faults = $this->faults($app), 'redis_eviction', 'warning', 'allkeys-lru');
         $this->assertStringEndsWith("queued jobs and the monitor's counts", $faults['redis_eviction']['title']);
+
+        $cure = PrintedCure::ofDoctor($app, 'redis_eviction');
+        $set($cure->take('/Set (\S+) to/'), $cure->take('/ to (\w+)/'));
+        $cure->mended();
 
         $set('min-replicas-to-write', '1');
         $this->assertSame('The store cannot be written', $this->faults($app)['store']['title']);

@@ -5,14 +5,14 @@ declare(strict_types=1);
 namespace Tests\Doctor;
 
 use PHPUnit\Framework\Attributes\Group;
+use Tests\Cures\PrintedCure;
 
 final class WorkersTest extends DoctorTestCase
 {
     public function testWorkersAreJudgedByWhatTheyRunWithAndNotByTodaysConfiguration(): void
     {
         $app = $this->app(['DB_QUEUE_RETRY_AFTER' => 30, 'CACHE_STORE' => 'array']);
-        $this->worker($app, '--timeout=30');
-        $this->worker($app, '--timeout=30');
+        $workers = [$this->worker($app, '--timeout=30'), $this->worker($app, '--timeout=30')];
         $app->env(['DB_QUEUE_RETRY_AFTER' => 900, 'CACHE_STORE' => 'database']);
         $app->artisan('queue:restart')->succeeded();
 
@@ -28,6 +28,28 @@ final class WorkersTest extends DoctorTestCase
         $this->assertFinding($faults, 'after_commit_off', 'advice', 'database');
         $this->assertFinding($faults, 'restart_signal', 'warning', 'array cache driver');
         $this->assertFinding($faults, 'stale_workers', 'warning', 'started before the queue:restart');
+
+        $signal = constant(PrintedCure::ofDoctor($app, 'stale_workers')->take('/SIG\w+/'));
+        $limit = PrintedCure::ofDoctor($app, 'no_recycling')->take('/--max-jobs=\d+/');
+        $commit = PrintedCure::ofDoctor($app, 'after_commit_off')->take("/'after_commit' => \w+/");
+        $app->write('config/queue.php', "<?php return ['connections' => ['database' => [
+            'driver' => 'database', 'table' => 'jobs', 'queue' => 'default', 'retry_after' => 90, {$commit},
+        ]]];");
+        foreach ($workers as $worker) {
+            $worker->signal($signal);
+        }
+        array_map(static fn($worker) => $worker->wait(), $workers);
+        $this->worker($app, '--timeout=30', $limit);
+
+        $mended = [
+            'timeout_not_below_retry_after',
+            'no_recycling',
+            'after_commit_off',
+            'restart_signal',
+            'stale_workers',
+            'workers',
+        ];
+        $this->assertSame([], array_intersect($mended, array_keys($this->faults($app))));
     }
 
     public function testARunningJobsOwnTimeoutIsHeldAgainstRetryAfter(): void
@@ -81,6 +103,11 @@ final class WorkersTest extends DoctorTestCase
 
         $this->assertFinding($faults, 'longer_than_retry_after', 'error', 'App\Failures\Mishap ran for');
         $this->assertFinding($faults, 'longer_than_shutdown_grace', 'warning', 'App\Failures\Mishap ran for');
+
+        PrintedCure::ofDoctor($app, 'longer_than_shutdown_grace')->set('30')->mended();
+        $cure = PrintedCure::ofDoctor($app, 'longer_than_retry_after');
+        $app->env(['DB_QUEUE_' . strtoupper($cure->take('/Raise (\w+)/')) => 30]);
+        $cure->mended();
     }
 
     /** It waits for the next five-minute step. */

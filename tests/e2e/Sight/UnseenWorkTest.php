@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Tests\Sight;
 
 use PHPUnit\Framework\Attributes\DataProvider;
+use Tests\Cures\PrintedCure;
 use Tests\Dashboard\Visitor;
 use Tests\Metrics\Scrape;
 use Tests\Support\Services;
@@ -43,8 +44,10 @@ final class UnseenWorkTest extends SightTestCase
         $this->assertSame(503, (new Scrape($site, path: 'queen/up'))->status);
         $this->assertSame(1, (new Scrape($site))->sum('queen_monitor_verdict{verdict="unknown"}'));
 
-        $worker->stop();
-        $store = Services::storeEnv('redis');
+        $cure = PrintedCure::of($first, 'unseen_work');
+        $store = Services::storeEnv($cure->take('/set QUEEN_MONITOR_STORE to (\w+)/'));
+        $cure->run('queue:restart');
+        $worker->wait();
         $this->worker($first->env($store));
         $this->worker($second->env($store));
         $this->assertHealthy($first);

@@ -38,7 +38,7 @@ pub(super) fn routes(setup: &Setup) -> Option<Finding> {
         }
         _ if setup.routes.is_empty() => Level::Advice.of("alert_routes", "Alerts reach only event listeners").says(
             "Neither QUEEN_NOTIFY_MAIL nor QUEEN_NOTIFY_SLACK_WEBHOOK is set here, and no other route has an address.",
-            format!("Set one, {TRY_IT}"),
+            format!("Set QUEEN_NOTIFY_MAIL or the webhook, {TRY_IT}"),
         ),
         _ if setup.has_wrong_route => return None,
         _ => {

@@ -21,7 +21,7 @@ pub(super) fn check(setup: &Setup) -> Vec<Finding> {
     if let Some((channel, false)) = &setup.log_channel {
         found.push(Level::Warning.of("log_channel", "The job log has no channel to write to").says(
             format!("QUEEN_MONITOR_LOG_CHANNEL is \"{channel}\", which config/logging.php does not define."),
-            "Add that channel, or name one that exists.",
+            "Add that channel, or set QUEEN_MONITOR_LOG_CHANNEL to one that exists.",
         ));
     }
     let (connection, driver) = &setup.queue;

@@ -153,7 +153,7 @@ fn blindness(findings: &[Finding], facts: &Facts) -> Option<Condition> {
 fn ordinary(class: &str, running: &[Running], ended: Option<&Class>) -> Condition {
     let Some(figures) = ended.map(|ended| &ended.figures) else {
         return Condition::new("idle", "Idle", Level::Quiet)
-            .says("No attempt has ended in the last hour, and none is running.", "");
+            .says("Under this name, no attempt has ended in the last hour and none is running.", "");
     };
     let (attempts, processed) = (some(figures.attempts, "attempt"), figures.counts.of(Outcome::Processed));
     let mut message = format!("Of {attempts} in the last hour, {} succeeded.", number(processed));

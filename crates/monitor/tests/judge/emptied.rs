@@ -36,6 +36,7 @@ fn an_emptied_store_claims_only_the_time_since_and_says_so_for_an_hour() {
         assert_eq!(["1h", "30d"].map(|window| observed(&mut shop, window)), [180, 180]);
         let title = shop.finding("store_emptied").unwrap().title;
         assert_eq!(title, "The store was emptied, so it has figures only for the last 3 min");
+        assert!(shop.finding("store_emptied").unwrap().cure.ends_with("This clears within an hour."));
         assert!(shop.after(HOUR).finding("store_emptied").is_none());
         assert!(shop.judge().reason.ends_with("in the last hour."));
     }

@@ -87,7 +87,10 @@ final class Routes
     /** @return list<array{string, string}> Each route that has no address here, and what would give it one. */
     public function withoutAddress(): array
     {
-        return array_values(array_filter($this->unset, fn(array $own): bool => !array_key_exists($own[0], $this->routes)));
+        return array_values(array_filter(
+            $this->unset,
+            fn(array $own): bool => !array_key_exists($own[0], $this->routes),
+        ));
     }
 
     /** @return array<string, string> By route. */
@@ -123,7 +126,10 @@ final class Routes
         };
         if ($route === null) {
             $isVariable = $setting === (self::BUILT_IN[$name][1] ?? null);
-            $this->unset[] = [$name, $isVariable ? $setting : "the variable that alerts.routes.{$name} reads its address from"];
+            $this->unset[] = [
+                $name,
+                $isVariable ? $setting : "the variable that alerts.routes.{$name} reads its address from",
+            ];
 
             return;
         }

@@ -39,9 +39,16 @@ final class JobsCommand extends ReportCommand
         $jobs = JobsReport::from($report);
         $conditions = new ClassConditions($this->laravel->make(ClassJudge::class)->ofReport($reports, $jobs, $queue));
         $this->conditions = $conditions;
-        $line = static fn(array $figures, ClassLine $own): array => [...$figures, 'condition' => $conditions->of($own->class)];
+        $line = static fn(array $figures, ClassLine $own): array => [
+            ...$figures,
+            'condition' => $conditions->of($own->class),
+        ];
 
-        return [...$report, 'classes' => array_map($line, (array) $report['classes'], $jobs->classes), ...$conditions->beside($jobs)];
+        return [
+            ...$report,
+            'classes' => array_map($line, (array) $report['classes'], $jobs->classes),
+            ...$conditions->beside($jobs),
+        ];
     }
 
     protected function show(array $report): void
@@ -52,7 +59,9 @@ final class JobsCommand extends ReportCommand
             FindingList::showCondition($this, $judged->class, $judged->condition);
         }
         if (count($notable) > self::MAX_EXPLAINED) {
-            $this->line('And ' . Figures::count(count($notable) - self::MAX_EXPLAINED) . ' more. --json gives them all.');
+            $this->line(
+                'And ' . Figures::count(count($notable) - self::MAX_EXPLAINED) . ' more. --json gives them all.',
+            );
         }
         $this->tabulate(array_map($this->row(...), $jobs->classes));
         $settings = $this->laravel->make(Settings::class);
@@ -60,7 +69,7 @@ final class JobsCommand extends ReportCommand
             !$settings->bool('counting') => "Counting is off here: {$settings->whyNotCounting()}.",
             $jobs->classes !== [] => "Attempts that ended in the last {$jobs->window}. Per min is over the "
                 . Figures::seconds($jobs->observedSeconds)
-                . ' observed'
+                . ($jobs->observedSeconds < 60 ? ' observed, taken as a minute' : ' observed')
                 . ($jobs->totals->currentPerMinute === null ? '.' : ', and Now over the last 5 to 10 minutes.'),
             ($jobs->capped->withoutQueue + $jobs->capped->withoutClass) > 0
                 => "No attempt of the last {$jobs->window} is counted under that queue, but some may have run there.",
@@ -82,7 +91,6 @@ final class JobsCommand extends ReportCommand
 
         return [
             'Class' => $line->class,
-            'State' => $this->conditions?->of($line->class)->label ?? Figures::UNKNOWN,
             'Processed' => Figures::count($line->processed),
             'Released' => Figures::count($line->released),
             'Retried' => Figures::count($line->retried),
@@ -97,6 +105,7 @@ final class JobsCommand extends ReportCommand
             'p95' => $runtime($line->p95Ms),
             'p99' => $runtime($line->p99Ms),
             'Longest' => $runtime($line->maxMs),
+            'State' => $this->conditions?->of($line->class)->label ?? Figures::UNKNOWN,
         ];
     }
 }

@@ -60,7 +60,10 @@ final class FailedJobs
         $isCutShort = $next !== null && count($jobs) <= $limit;
         $misses = [
             ...($jobs === [] && !$filter->isEmpty() ? Misses::of($filter, $this->from($reports, $upTo, $tally)) : []),
-            ...array_map(Misses::stop(...), $isCutShort ? array_slice($this->from($reports, $next - 1, $tally), 0, 1) : []),
+            ...array_map(
+                Misses::stop(...),
+                $isCutShort ? array_slice($this->from($reports, $next - 1, $tally), 0, 1) : [],
+            ),
         ];
 
         return new Page(array_slice($jobs, 0, $limit), $next, $isCutShort, $tally, $upTo, $filter->range, $misses);
@@ -214,7 +217,11 @@ final class FailedJobs
     private function from(Reports $reports, int $position, Tally $tally): array
     {
         $lots = $this->source()->rows(Filter::ofIds([]), $position, true, false);
-        $rows = array_slice(Arr::first($lots, static fn(array $lot): bool => $lot !== []) ?? [], 0, self::SELECTED_AT_ONCE);
+        $rows = array_slice(
+            Arr::first($lots, static fn(array $lot): bool => $lot !== []) ?? [],
+            0,
+            self::SELECTED_AT_ONCE,
+        );
 
         return $this->matching($reports, $rows, Detail::Show, $tally->otherOffsets);
     }

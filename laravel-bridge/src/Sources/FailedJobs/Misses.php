@@ -22,9 +22,9 @@ final class Misses
         $isOdd = static fn(string $id): bool => !Str::isUuid($id) && !ctype_digit($id);
         $message = $filter->get('message') ?? '';
         $named = static fn(string $field, string $lead, callable $name): ?string => $filter->get($field) === null
-        || $newest === []
-            ? null
-            : "The newest failed jobs {$lead}: " . self::listed(array_map($name, $newest));
+            || $newest === []
+                ? null
+                : "The newest failed jobs {$lead}: " . self::listed(array_map($name, $newest));
 
         return array_values(array_filter([
             array_filter($filter->ids, $isOdd) === []
@@ -52,6 +52,9 @@ final class Misses
     {
         $names = array_unique($names);
 
-        return implode(', ', array_slice($names, 0, self::MAX_NAMED)) . (count($names) > self::MAX_NAMED ? ' and others.' : '.');
+        return (
+            implode(', ', array_slice($names, 0, self::MAX_NAMED))
+            . (count($names) > self::MAX_NAMED ? ' and others.' : '.')
+        );
     }
 }

@@ -64,6 +64,7 @@ fn unseen_failures_stop_counting_after_ten_minutes_and_are_named_for_the_hour() 
     let judgement = site.judge();
     let notice = judgement.findings.iter().find(|finding| finding.kind == "uncounted_failures").unwrap();
     assert_eq!((judgement.verdict, &notice.message[..6]), (Verdict::Healthy, "7 jobs"));
+    assert!(notice.cure.starts_with("This clears within an hour."));
     site.pass(3000);
     assert_eq!(site.sight().uncounted_failures, None);
 }

@@ -15,6 +15,7 @@ use QueenMonitor\Native\Answers\ClassStates;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Requests\FlameView;
 use QueenMonitor\Native\Requests\ShownClasses;
+use QueenMonitor\Wording\ClassConditions;
 use Symfony\Component\HttpFoundation\Response;
 
 final class JobClass
@@ -29,11 +30,12 @@ final class JobClass
         }
 
         $report = $reports->jobs($address->window(), $address->get('queue'), $class);
+        $listed = $report?->classes === [] ? $reports->jobs($address->window())->classes ?? [] : [];
+        $shown = new ShownClasses([$class, ...array_column($listed, 'class')]);
+        $states = $reports->through(static fn(Reports $native): ClassStates => $judge->of($native, $shown));
         if ($report?->classes === []) {
-            $class = (new Search($class))->among(array_column(
-                $reports->jobs($address->window())->classes ?? [],
-                'class',
-            ));
+            $known = [...$listed, ...(new ClassConditions($states))->notable()];
+            $class = (new Search($class))->among(array_column($known, 'class'));
             $report = $reports->jobs($address->window(), $address->get('queue'), $class);
         }
         $groups = Collection::make($reports->failures($address->window())->groups ?? [])
@@ -50,9 +52,6 @@ final class JobClass
                 find: $address->get('find'),
             ),
         );
-        $states = $report === null ? null : $reports->through(
-            static fn(Reports $native): ClassStates => $judge->of($native, new ShownClasses([$class])),
-        );
         $judged = Collection::make($states->classes ?? [])->firstWhere('class', '===', $class);
         $ignored = new IgnoredFilters($address, ['name', ...Jobs::FILTERS, 'frames', 'zoom', 'find']);
 
@@ -67,7 +66,16 @@ final class JobClass
                 'groups' => $groups,
                 'profile' => $profile,
             ],
-            $report === null ? [] : [...$report->jsonSerialize(), 'condition' => $judged?->condition, 'findings' => $judged->findings ?? [], 'groups' => $groups, 'profile' => $profile, 'warnings' => $ignored->warnings()],
+            $report === null
+                ? []
+                : [
+                    ...$report->jsonSerialize(),
+                    'condition' => $judged?->condition,
+                    'findings' => $judged->findings ?? [],
+                    'groups' => $groups,
+                    'profile' => $profile,
+                    'warnings' => $ignored->warnings(),
+                ],
         );
     }
 }

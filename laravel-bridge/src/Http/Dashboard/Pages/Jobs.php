@@ -49,9 +49,15 @@ final class Jobs
     {
         $address = $context->address;
         $report = $context->reports->jobs($address->window(), $address->get('queue'));
-        $conditions = new ClassConditions($report === null ? null : $context->reports->through(
-            static fn(Reports $reports): ClassStates => $judge->ofReport($reports, $report, $address->get('queue')),
-        ));
+        $conditions = new ClassConditions(
+            $report === null
+                ? null
+                : $context->reports->through(static fn(Reports $reports): ClassStates => $judge->ofReport(
+                    $reports,
+                    $report,
+                    $address->get('queue'),
+                )),
+        );
         $ignored = new IgnoredFilters($address, self::FILTERS);
 
         $search = new Search($address->get('search'));
@@ -83,13 +89,18 @@ final class Jobs
                 'descending' => $descending,
                 'search' => $search->text,
             ],
-            $report === null ? [] : [
-                ...$report->jsonSerialize(),
-                ...$paging->json('classes'),
-                'classes' => array_map($conditions->line(...), array_slice($classes->values()->all(), $paging->offset, count($paging->rows))),
-                ...$conditions->beside($report),
-                'warnings' => $ignored->warnings(),
-            ],
+            $report === null
+                ? []
+                : [
+                    ...$report->jsonSerialize(),
+                    ...$paging->json('classes'),
+                    'classes' => array_map(
+                        $conditions->line(...),
+                        array_slice($classes->values()->all(), $paging->offset, count($paging->rows)),
+                    ),
+                    ...$conditions->beside($report),
+                    'warnings' => $ignored->warnings(),
+                ],
         );
     }
 }
