@@ -19,6 +19,16 @@ function queen_monitor_configure(string $settings): ?string {}
 function queen_monitor_worker_started(string $options): void {}
 
 /**
+ * The worker looked for a job so many microseconds ago, and found none.
+ */
+function queen_monitor_worker_idle(int $microseconds): void {}
+
+/**
+ * A signal has paused the worker, or let it continue.
+ */
+function queen_monitor_worker_paused(bool $paused): void {}
+
+/**
  * Says why the worker is about to stop: the value of Laravel's `WorkerStopReason` or else '', and its exit status.
  */
 function queen_monitor_stop_reason(string $reason, int $status): void {}

@@ -45,6 +45,16 @@ fn queen_monitor_worker_started(options: BinarySlice<u8>) {
 }
 
 #[php_function]
+fn queen_monitor_worker_idle(microseconds: i64) {
+    with_process(|process| process.found_no_job(microseconds.max(0) as u64));
+}
+
+#[php_function]
+fn queen_monitor_worker_paused(paused: bool) {
+    with_process(|process| process.pause(paused));
+}
+
+#[php_function]
 fn queen_monitor_stop_reason(reason: BinarySlice<u8>, status: i64) {
     with_process(|process| process.expect_stop(&String::from_utf8_lossy(&reason), status));
 }
@@ -215,6 +225,8 @@ pub fn get_module(module: ModuleBuilder) -> ModuleBuilder {
         .constant(("QUEEN_MONITOR_INTERFACE", INTERFACE, &[]))
         .function(wrap_function!(queen_monitor_configure))
         .function(wrap_function!(queen_monitor_worker_started))
+        .function(wrap_function!(queen_monitor_worker_idle))
+        .function(wrap_function!(queen_monitor_worker_paused))
         .function(wrap_function!(queen_monitor_stop_reason))
         .function(wrap_function!(queen_monitor_worker_stopping))
         .function(wrap_function!(queen_monitor_attempt_started))

@@ -93,6 +93,18 @@ impl Process {
         self.shift = Some(Shift { recorder, flush_thread, late_flush_thread, sampler_thread, notices });
     }
 
+    pub(crate) fn found_no_job(&mut self, ago_us: u64) {
+        if let Some(shift) = &mut self.shift {
+            shift.recorder.found_no_job(ago_us);
+        }
+    }
+
+    pub(crate) fn pause(&mut self, is_paused: bool) {
+        if let Some(shift) = &mut self.shift {
+            shift.recorder.pause(is_paused);
+        }
+    }
+
     pub(crate) fn expect_stop(&mut self, reason: &str, status: i64) {
         if let Some(shift) = &mut self.shift {
             shift.recorder.expect_stop(reason, status);

@@ -42,6 +42,9 @@ final class WorkerListener
 
     private ?RollCall $rollCall = null;
 
+    /** When the worker last looked for a job, if none has started since. */
+    private int|float|null $poppedAt = null;
+
     public function __construct(
         private readonly Container $container,
     ) {}
@@ -51,12 +54,13 @@ final class WorkerListener
         // Every worker pops, but a listener there costs each job. It is needed only where there are no worker events
         // to go by: under `--once`, and before Laravel 13.10.
         $hasWorkerEvents = !in_array('--once', $_SERVER['argv'] ?? [], true) && class_exists(WorkerIdle::class);
-        $events->listen([
-            WorkerStarting::class,
-            $hasWorkerEvents ? WorkerIdle::class : JobPopping::class,
-        ], function (): void {
+        $events->listen(WorkerStarting::class, function (): void {
             $this->isReady();
         });
+        $events->listen(
+            $hasWorkerEvents ? WorkerIdle::class : JobPopping::class,
+            $hasWorkerEvents ? $this->foundNoJob(...) : $this->popping(...),
+        );
         $events->listen(CommandStarting::class, function (CommandStarting $event) use ($events): void {
             if ($event->command === 'queue:listen' && $this->isMonitored === null) {
                 $this->start($event->input);
@@ -77,6 +81,7 @@ final class WorkerListener
     /** Whether attempts can be recorded. It starts monitoring at the first call, and logs what is waiting. */
     public function isReady(): bool
     {
+        $this->poppedAt = null;
         if ($this->isMonitored === null) {
             $this->start();
         }
@@ -86,6 +91,23 @@ final class WorkerListener
         }
 
         return $this->isMonitored === true;
+    }
+
+    private function foundNoJob(): void
+    {
+        if ($this->isReady()) {
+            \queen_monitor_worker_idle(0);
+        }
+    }
+
+    /** Without `WorkerIdle`, only the next look shows that the last one found nothing. */
+    private function popping(): void
+    {
+        $poppedAt = $this->poppedAt;
+        if ($this->isReady() && $poppedAt !== null) {
+            \queen_monitor_worker_idle((int) ((\hrtime(true) - $poppedAt) / 1000));
+        }
+        $this->poppedAt = \hrtime(true);
     }
 
     /** @param ?InputInterface $listen The input of `queue:listen`, which counts as a worker also between its processes. */
@@ -106,6 +128,7 @@ final class WorkerListener
             $this->restartAtStart = $profile->lastRestart;
             if (!$profile->once) {
                 WorkerClasses::load();
+                PauseWatch::begin();
             }
         } catch (Throwable $fault) {
             $faults = [$fault];

@@ -89,6 +89,12 @@ final class WorkerProfile
             cacheStore: $cacheStore,
             cacheDriver: Settings::typed($this->config->get("cache.stores.{$cacheStore}.driver")),
             lastRestart: $once ? null : $this->lastRestart(),
+            blocks: match ($this->connections->driver($connection)) {
+                'database' => false,
+                'redis' => $this->connections->option($connection, 'block_for') !== null,
+                default => true,
+            },
+            isUnderHorizon: in_array('horizon:work', $_SERVER['argv'] ?? [], true),
         );
     }
 

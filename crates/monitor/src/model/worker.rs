@@ -1,3 +1,7 @@
+mod timesheet;
+
+pub use timesheet::{Activity, Timesheet};
+
 use serde::{Deserialize, Serialize};
 
 use crate::format::numbered_fields;
@@ -30,6 +34,8 @@ pub struct Worker {
     /// It takes no job from a queue. It only tells of a failover, or of a job that it ran because of one.
     pub is_dispatcher: bool,
     pub failover: Option<Box<Failover>>,
+    /// Unknown for a process that takes one job, and for an earlier release's.
+    pub time: Option<Timesheet>,
 }
 numbered_fields!(Worker {
     0: id,
@@ -45,7 +51,8 @@ numbered_fields!(Worker {
     10: pid_space,
     11: sampler_fault,
     12: is_dispatcher,
-    13: failover
+    13: failover,
+    14: time
 });
 
 impl Worker {
@@ -82,6 +89,9 @@ pub struct WorkerOptions {
     pub cache_store: String,
     pub cache_driver: String,
     pub last_restart: Option<u64>,
+    /// Its driver may wait for a job inside `pop()`, as Redis does with `block_for`.
+    pub blocks: bool,
+    pub is_under_horizon: bool,
 }
 numbered_fields!(WorkerOptions {
     0: connection,
@@ -98,10 +108,17 @@ numbered_fields!(WorkerOptions {
     11: after_commit,
     12: cache_store,
     13: cache_driver,
-    14: last_restart
+    14: last_restart,
+    15: blocks,
+    16: is_under_horizon
 });
 
 impl WorkerOptions {
+    /// For a worker that starts at this uptime.
+    pub(crate) fn timesheet(&self, at_us: u64) -> Option<Timesheet> {
+        (!self.once && !self.queues.is_empty()).then(|| Timesheet::starting(at_us, self.blocks))
+    }
+
     /// Spells names as attempts do, and keeps the record within its size.
     pub(crate) fn tidied(mut self, queue_suffix: &str) -> Self {
         for name in [&mut self.connection, &mut self.name, &mut self.cache_store, &mut self.cache_driver] {

@@ -9,7 +9,7 @@ use crate::model::Settings;
 use crate::model::attempt::Started;
 use crate::model::machine::Machine;
 use crate::model::tags::{self, Monitored};
-use crate::model::worker::Worker;
+use crate::model::worker::{Activity, Worker};
 use crate::record::journal::Bookmark;
 use crate::record::sampler::files;
 use crate::record::spool::Spool;
@@ -115,11 +115,14 @@ impl Heartbeat<'_> {
 
     fn pools(&self) -> Vec<Pool> {
         let mut pools = BTreeMap::new();
-        for WorkerStatus { worker: Worker { options, .. }, running, .. } in self.workers {
+        for WorkerStatus { worker: Worker { options, time, .. }, running, .. } in self.workers {
             let new =
                 || Pool { connection: options.connection.clone(), queues: options.queues.clone(), ..Pool::default() };
             let pool = pools.entry((&options.connection, &options.queues)).or_insert_with(new);
+            let activity = time.and_then(|time| time.known_activity());
             pool.workers += 1;
+            pool.between_jobs += u64::from(activity == Some(Activity::BetweenJobs));
+            pool.paused += u64::from(activity == Some(Activity::Paused));
             if let Some((started, running_ms)) = running {
                 pool.busy += 1;
                 let longest = pool.longest_running_ms.entry(started.series.queue.clone()).or_default();

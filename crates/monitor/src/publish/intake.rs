@@ -93,6 +93,9 @@ impl Intake<'_> {
                 self.packer.iter_mut().for_each(|packer| packer.add(attempt, &mut state.history));
                 state.paces.add(attempt);
             }
+            Event::Gap { connection, queue, from_us, between_us } => {
+                state.paces.add_gap(connection, queue, *from_us, *between_us);
+            }
             Event::Dropped(attempts) => {
                 self.packer.iter_mut().for_each(|packer| packer.note_dropped(*attempts, &mut state.history));
             }

@@ -175,9 +175,7 @@ impl Outbox<'_> {
         let parcel = state.sealed.iter().flat_map(|parcel| parcel.writes(&state.id, state.seq, state.cursor));
         let heartbeat = Heartbeat { workers, settings: self.settings, sent_at_ms: self.machine.wall_us() / 1000 };
         let mut writes: Vec<_> = parcel.chain(heartbeat.writes(&state.id)).collect();
-        if !workers.is_empty() {
-            writes.extend(state.paces.write(&state.id, self.machine.wall_us()));
-        }
+        writes.extend(state.paces.write(&state.id, workers, self.machine.wall_us()));
         let mut reads = vec![keys::FOLD_LEASE.to_owned()];
         reads.extend(self.settings.tag_retention_seconds.map(|_| keys::MONITORED_TAGS.to_owned()));
         // A parcel's guard shows a missing cursor. A heartbeat alone has none.

@@ -54,6 +54,7 @@ impl Pending {
                 self.ledger.releases.note(&worker.release, worker.started_wall_us / 1_000_000, alive_at);
                 self.add_attempt(attempt, monitored_tags, groups);
             }
+            Event::Gap { .. } => {}
             Event::Stopped(stop) => self.stops.add(stop),
             Event::Dropped(attempts) => self.ledger.dropped = self.ledger.dropped.saturating_add(attempts),
             Event::Worker(Worker { is_dispatcher: true, failover, .. }) => {

@@ -1,5 +1,11 @@
 //! Hosts, workers and the queues that they serve, from the heartbeats.
 
+mod silent;
+mod time;
+
+pub use silent::SilentHost;
+pub use time::WorkerTime;
+
 use std::collections::BTreeMap;
 
 use queen_monitor_store::{Result, Store};
@@ -10,6 +16,7 @@ use super::heartbeats::{self, Heartbeat, Rosters};
 use super::stale::{self, Stale};
 use super::stops::{self, WorkerStop};
 use crate::model::attempt::Series;
+use crate::model::condition::Condition;
 use crate::model::failover::Failover;
 use crate::model::leak::Leak;
 use crate::model::stack::LastSeen;
@@ -30,6 +37,8 @@ const SILENT_SECONDS: u64 = 60;
 pub struct Workers {
     pub workers: Vec<WorkerLine>,
     pub hosts: Vec<HostLine>,
+    /// Those that stopped reporting in the last hour, while they had workers.
+    pub silent_hosts: Vec<SilentHost>,
     /// Of those that living workers run, the one that came into use last.
     pub release: Option<String>,
     /// Living workers past the number that one host can list.
@@ -48,7 +57,7 @@ pub struct WorkerLine {
     #[serde(flatten)]
     pub options: WorkerOptions,
     pub started_at: String,
-    uptime_seconds: u64,
+    pub(crate) uptime_seconds: u64,
     /// As PHP counted it after its last attempt, which is what `--memory` is held against.
     memory_bytes: u64,
     /// As the system counted it at the last heartbeat, also in the middle of a job.
@@ -66,6 +75,10 @@ pub struct WorkerLine {
     pub leak: Option<Leak>,
     /// Why its stack cannot be sampled.
     pub sampler_fault: Option<String>,
+    /// Unknown under `--once` and `queue:listen`, and for a worker of an earlier release.
+    pub time: Option<WorkerTime>,
+    /// The judge fills it in.
+    pub condition: Condition,
 }
 
 #[derive(Serialize)]
@@ -80,7 +93,7 @@ pub struct RunningJob {
     pub attempt: u32,
     pub running_seconds: u64,
     /// The queue may have handed it to a second worker.
-    is_past_retry_after: bool,
+    pub(crate) is_past_retry_after: bool,
     /// The job's own, or else its worker's. 0 is none.
     pub timeout_seconds: u64,
     /// Those of its tags that are monitored.
@@ -93,6 +106,8 @@ pub struct HostLine {
     pub host: String,
     pub workers: u64,
     pub busy: u64,
+    pub between_jobs: u64,
+    pub paused: u64,
     heartbeat_age_seconds: u64,
     /// How far its clock is ahead of the store's.
     pub clock_skew_seconds: i64,
@@ -193,13 +208,14 @@ pub(super) fn summarise(store: &mut dyn Store, status: Status, heartbeats: &[Hea
 }
 
 pub fn workers(store: &mut dyn Store) -> Result<Workers> {
-    let Rosters { heartbeats, living, .. } = Rosters::read(store)?;
+    let rosters = Rosters::read(store)?;
+    let (silent_hosts, Rosters { heartbeats, living, .. }) = (silent::hosts(&rosters), rosters);
     let release = latest_release(&living, &Status::read(store)?.ledger.releases);
     let mut workers = worker_lines(living);
     workers.iter_mut().for_each(|worker| worker.is_outdated = worker.release != release);
     let left_out = counts::sum(heartbeats.iter().map(|heartbeat| heartbeat.host.unlisted));
     let (stops, stops_capped) = stops::read(store)?;
-    Ok(Workers { workers, hosts: host_lines(&heartbeats), release, left_out, stops, stops_capped })
+    Ok(Workers { workers, hosts: host_lines(&heartbeats), silent_hosts, release, left_out, stops, stops_capped })
 }
 
 /// A release that no fold has noted yet is as new as its oldest worker.
@@ -224,6 +240,8 @@ fn host_line(Heartbeat { host, written_at_ms, age_ms, .. }: &Heartbeat) -> HostL
     HostLine {
         workers: counts::sum(host.pools.iter().map(|pool| pool.workers)),
         busy: counts::sum(host.pools.iter().map(|pool| pool.busy)),
+        between_jobs: counts::sum(host.pools.iter().map(|pool| pool.between_jobs)),
+        paused: counts::sum(host.pools.iter().map(|pool| pool.paused)),
         heartbeat_age_seconds: age_ms / 1000,
         clock_skew_seconds: ((host.sent_at_ms as f64 - *written_at_ms as f64) / 1000.0).round() as i64,
         host: host.name.clone(),
@@ -238,7 +256,10 @@ fn worker_lines(living: Vec<(WorkerStatus, u64)>) -> Vec<WorkerLine> {
 
 fn worker_line(status: WorkerStatus, age_ms: u64) -> WorkerLine {
     let WorkerStatus { worker, uptime_ms, running, resident_bytes, seen, leak } = status;
+    let reported_us = worker.started_uptime_us.saturating_add(uptime_ms.saturating_mul(1000));
     WorkerLine {
+        time: worker.time.map(|sheet| WorkerTime::of(&sheet, reported_us)),
+        condition: Condition::default(),
         stack: seen.as_ref().map(LastSeen::lines).unwrap_or_default(),
         call: seen.as_ref().and_then(Call::of),
         leak,

@@ -34,6 +34,8 @@ pub(super) struct Rosters {
     pub(super) living: Vec<(WorkerStatus, u64)>,
     /// As a host that has since fallen silent last told of them.
     pub(super) vanished: Vec<WorkerStatus>,
+    /// For each of those, how long ago that was.
+    pub(super) vanished_for_ms: Vec<u64>,
 }
 
 impl Rosters {
@@ -53,7 +55,10 @@ impl Rosters {
                 Some(host_sent_at) if sent_at_ms >= *host_sent_at => {
                     rosters.living.extend(workers.into_iter().map(|status| (status, entry.age_ms)));
                 }
-                None if entry.age_ms >= HEARTBEAT_LIFE_MS && first_part == this => rosters.vanished.extend(workers),
+                None if entry.age_ms >= HEARTBEAT_LIFE_MS && first_part == this => {
+                    rosters.vanished.extend(workers);
+                    rosters.vanished_for_ms.resize(rosters.vanished.len(), entry.age_ms);
+                }
                 _ => {}
             }
         })?;

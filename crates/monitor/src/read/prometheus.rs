@@ -154,11 +154,14 @@ fn add_queues(page: &mut Page, probes: &[Probe], fleet: &Fleet) {
 
     let workers = counts::sum(fleet.hosts.iter().map(|host| host.workers));
     let busy = counts::sum(fleet.hosts.iter().map(|host| host.busy));
+    let between_jobs = counts::sum(fleet.hosts.iter().map(|host| host.between_jobs));
+    let paused = counts::sum(fleet.hosts.iter().map(|host| host.paused));
+    let idle = workers.saturating_sub(counts::sum([busy, between_jobs, paused]));
     page.gauge(
         "queen_worker_processes",
         "Living workers.",
         ["state"],
-        [(["busy"], busy), (["idle"], workers.saturating_sub(busy))],
+        [(["busy"], busy), (["between_jobs"], between_jobs), (["idle"], idle), (["paused"], paused)],
     );
 }
 

@@ -58,7 +58,7 @@ impl Reported {
         // Before the ends, so that an attempt that ends meanwhile is in both rather than in neither.
         let heartbeats = match with_workers {
             true => {
-                let Rosters { heartbeats, living, vanished } = Rosters::read(store)?;
+                let Rosters { heartbeats, living, vanished, .. } = Rosters::read(store)?;
                 (reported.living, reported.vanished) =
                     (living.into_iter().map(|(status, _)| status).collect(), vanished);
                 heartbeats

@@ -1,3 +1,5 @@
+mod time;
+
 use std::borrow::Cow;
 use std::io;
 use std::sync::Arc;
@@ -108,6 +110,7 @@ pub struct Recorder<S, M> {
     fault: Option<Error>,
     has_faulted: bool,
     stop: Option<StopReason>,
+    is_paused: bool,
     probes: Probes,
 }
 
@@ -132,13 +135,15 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
         probes: Probes,
     ) -> Self {
         let suffix = settings.connections.get(&options.connection).map_or("", |connection| &connection.suffix);
+        let started_uptime_us = machine.uptime_us();
         let worker = Worker {
             id: machine.new_id(),
             host: settings.host(),
             pid: std::process::id(),
             parent_pid: std::os::unix::process::parent_id(),
             started_wall_us: machine.wall_us(),
-            started_uptime_us: machine.uptime_us(),
+            started_uptime_us,
+            time: options.timesheet(started_uptime_us),
             attempts: 0,
             memory,
             options: options.tidied(suffix),
@@ -170,6 +175,7 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
             fault: None,
             has_faulted: false,
             stop: None,
+            is_paused: false,
             probes,
         };
         recorder.idle();
@@ -215,6 +221,9 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
         let (is_journalled, heap_bytes) = (self.journal.admit(), self.probes.heap_bytes.as_ref().map(|read| read()));
         if let (Some(watch), []) = (&self.probes.watch, &self.running[..]) {
             watch.begin(uptime_us, &class, &secrecy.closure_place);
+        }
+        if let (Some(time), []) = (&mut self.worker.time, &self.running[..]) {
+            time.start_job(uptime_us, wait_us);
         }
         self.running.push(Running {
             handle: pickup.handle,
@@ -398,6 +407,7 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
             let appended = self.journal.append(&Record::End { depth, ended, memory });
             self.note(appended);
         }
+        self.note_end(ended_us);
     }
 
     fn maintain_if_due(&mut self, now_us: u64) {

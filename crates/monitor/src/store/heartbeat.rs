@@ -30,8 +30,19 @@ pub struct Pool {
     pub busy: u64,
     /// By queue: for how many milliseconds its oldest running attempt has run.
     pub longest_running_ms: BTreeMap<String, u64>,
+    /// Of those that are not busy, the ones known not to be idle either.
+    pub between_jobs: u64,
+    pub paused: u64,
 }
-numbered_fields!(Pool { 0: connection, 1: queues, 2: workers, 3: busy, 4: longest_running_ms });
+numbered_fields!(Pool {
+    0: connection,
+    1: queues,
+    2: workers,
+    3: busy,
+    4: longest_running_ms,
+    5: between_jobs,
+    6: paused
+});
 
 pub struct Roster {
     /// The same as its host's. A roster left over from a larger heartbeat has an older one.

@@ -1,14 +1,19 @@
 //! How fast a host has lately finished each queue's jobs. Steps of five minutes are too coarse to tell when a backlog
 //! will have drained.
 
+mod recent;
+
+pub use recent::Tally;
+
 use std::collections::BTreeMap;
 
 use minicbor::{Decode, Encode};
 use queen_monitor_store::{Result, Store, Write};
 
+use self::recent::{KEPT_US, MINUTE_US, Recent};
 use crate::format::numbered_fields;
 use crate::model::attempt::{Attempt, Outcome};
-use crate::store::heartbeat::HEARTBEAT_LIFE_MS;
+use crate::store::heartbeat::{HEARTBEAT_LIFE_MS, WorkerStatus};
 use crate::store::{counts, keys, packed};
 
 const SLOT_US: u64 = 10_000_000;
@@ -31,14 +36,17 @@ struct Spell {
     is_cut: bool,
     /// By slot: jobs that were finished, and the microseconds of all attempts.
     slots: BTreeMap<u64, (u64, u64)>,
+    /// It goes on through rests.
+    recent: Recent,
 }
-numbered_fields!(Spell { 0: since_us, 1: last_end_us, 2: is_cut, 3: slots });
+numbered_fields!(Spell { 0: since_us, 1: last_end_us, 2: is_cut, 3: slots, 4: recent });
 
 impl Spell {
     fn add(&mut self, attempt: &Attempt) {
         let (start_us, end_us) = (attempt.started.wall_us, attempt.ended_at_us());
+        self.recent.add(attempt);
         if start_us > self.last_end_us.saturating_add(REST_US) {
-            *self = Self { since_us: start_us, ..Self::default() };
+            *self = Self { since_us: start_us, recent: std::mem::take(&mut self.recent), ..Self::default() };
         } else if !self.is_cut && end_us.saturating_add(REST_US) >= self.since_us {
             self.since_us = self.since_us.min(start_us);
         }
@@ -85,8 +93,39 @@ pub struct Pace {
     pub worked_ms: u64,
     /// Since an attempt last ended.
     pub quiet_ms: u64,
+    /// The figures above are of the last stretch of work, and these of the time until now. An earlier release has none.
+    pub minute: Option<Tally>,
+    pub five_minutes: Option<Tally>,
 }
-numbered_fields!(Pace { 0: connection, 1: queue, 2: finished, 3: span_ms, 4: worked_ms, 5: quiet_ms });
+numbered_fields!(Pace {
+    0: connection,
+    1: queue,
+    2: finished,
+    3: span_ms,
+    4: worked_ms,
+    5: quiet_ms,
+    6: minute,
+    7: five_minutes
+});
+
+impl Pace {
+    pub fn last_minute(&self) -> Tally {
+        self.minute.unwrap_or_else(|| self.present_spell())
+    }
+
+    pub fn last_five_minutes(&self) -> Tally {
+        self.five_minutes.unwrap_or_else(|| self.present_spell())
+    }
+
+    /// Nothing, once its workers have fallen quiet.
+    pub fn present_spell(&self) -> Tally {
+        let Self { finished, worked_ms, .. } = *self;
+        let goes_on = finished > 0 && self.quiet_ms <= 20_000.max((worked_ms / finished).saturating_mul(3));
+        let (span_us, worked_us) = (self.span_ms.saturating_mul(1000), worked_ms.saturating_mul(1000));
+        let spell = Tally { span_us, arrived: finished, finished, attempts: finished, worked_us, ..Tally::default() };
+        if goes_on { spell } else { Tally::default() }
+    }
+}
 
 impl Paces {
     pub(crate) fn add(&mut self, attempt: &Attempt) {
@@ -105,6 +144,13 @@ impl Paces {
         }
     }
 
+    /// Time between jobs is charged to the queue of the job before it.
+    pub(crate) fn add_gap(&mut self, connection: &str, queue: &str, from_us: u64, between_us: u64) {
+        if let Some(spell) = self.0.get_mut(connection).and_then(|queues| queues.get_mut(queue)) {
+            spell.recent.add_gap(from_us, between_us);
+        }
+    }
+
     /// The queue that was worked longest ago gives way.
     fn make_room(&mut self) {
         let ends = self.0.values().flat_map(BTreeMap::values).map(|spell| spell.last_end_us);
@@ -119,7 +165,8 @@ impl Paces {
     }
 
     /// It lives as long as a heartbeat.
-    pub(crate) fn write(&mut self, spool: &str, now_us: u64) -> Option<Write> {
+    pub(crate) fn write(&mut self, spool: &str, workers: &[WorkerStatus], now_us: u64) -> Option<Write> {
+        let watched_us = now_us.saturating_sub(workers.iter().map(|own| own.uptime_ms).max()?.saturating_mul(1000));
         self.keep(|spell| now_us.abs_diff(spell.last_end_us) < FORGOTTEN_US);
         let paces = self.0.iter().flat_map(|(connection, queues)| {
             queues.iter().map(move |(queue, spell)| Pace {
@@ -129,6 +176,8 @@ impl Paces {
                 span_ms: now_us.saturating_sub(spell.since_us) / 1000,
                 worked_ms: counts::sum(spell.slots.values().map(|(_, worked_us)| *worked_us)) / 1000,
                 quiet_ms: now_us.saturating_sub(spell.last_end_us) / 1000,
+                minute: Some(spell.recent.tally(MINUTE_US, watched_us, now_us)),
+                five_minutes: Some(spell.recent.tally(KEPT_US, watched_us, now_us)),
             })
         });
         let value = packed::to_value(packed::runs(paces).first()?);

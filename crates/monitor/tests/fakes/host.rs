@@ -156,7 +156,17 @@ impl Host {
             cache_store: "shared".into(),
             cache_driver: "redis".into(),
             last_restart: Some(super::EPOCH),
+            ..WorkerOptions::default()
         };
+        self.worker_of(journal, options, probes)
+    }
+
+    /// One that is started with other options than the usual.
+    pub(crate) fn worker_started(&self, options: Value) -> Worker {
+        self.worker_of(JournalWriter::new(self.spool.clone()), super::typed(options), Probes::default())
+    }
+
+    fn worker_of(&self, journal: JournalWriter<MemorySpool>, options: WorkerOptions, probes: Probes) -> Worker {
         let recorder = Recorder::with_probes(journal, self.machine.clone(), &self.settings, options, 16 << 20, probes);
         Worker { recorder, clock: self.clock.clone() }
     }

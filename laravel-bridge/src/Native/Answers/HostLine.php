@@ -12,6 +12,8 @@ final readonly class HostLine implements \JsonSerializable
         public string $host,
         public int $workers,
         public int $busy,
+        public int $betweenJobs,
+        public int $paused,
         public int $heartbeatAgeSeconds,
         /** How far its clock is ahead of the store's. */
         public int $clockSkewSeconds,
@@ -24,6 +26,8 @@ final readonly class HostLine implements \JsonSerializable
             host: $json['host'],
             workers: $json['workers'],
             busy: $json['busy'],
+            betweenJobs: $json['between_jobs'],
+            paused: $json['paused'],
             heartbeatAgeSeconds: $json['heartbeat_age_seconds'],
             clockSkewSeconds: $json['clock_skew_seconds'],
         );
@@ -36,6 +40,8 @@ final readonly class HostLine implements \JsonSerializable
             'host' => $this->host,
             'workers' => $this->workers,
             'busy' => $this->busy,
+            'between_jobs' => $this->betweenJobs,
+            'paused' => $this->paused,
             'heartbeat_age_seconds' => $this->heartbeatAgeSeconds,
             'clock_skew_seconds' => $this->clockSkewSeconds,
         ];

@@ -31,6 +31,9 @@ final readonly class WorkerLine implements \JsonSerializable
         public string $cacheStore,
         public string $cacheDriver,
         public ?int $lastRestart,
+        /** Its driver may wait for a job inside `pop()`, as Redis does with `block_for`. */
+        public bool $blocks,
+        public bool $isUnderHorizon,
         public string $startedAt,
         public int $uptimeSeconds,
         /** As PHP counted it after its last attempt, which is what `--memory` is held against. */
@@ -50,6 +53,10 @@ final readonly class WorkerLine implements \JsonSerializable
         public ?Leak $leak,
         /** Why its stack cannot be sampled. */
         public ?string $samplerFault,
+        /** Unknown under `--once` and `queue:listen`, and for a worker of an earlier release. */
+        public ?WorkerTime $time,
+        /** The judge fills it in. */
+        public Condition $condition,
     ) {}
 
     /** @param array<array-key, mixed> $json */
@@ -73,6 +80,8 @@ final readonly class WorkerLine implements \JsonSerializable
             cacheStore: $json['cache_store'],
             cacheDriver: $json['cache_driver'],
             lastRestart: $json['last_restart'] ?? null,
+            blocks: $json['blocks'],
+            isUnderHorizon: $json['is_under_horizon'],
             startedAt: $json['started_at'],
             uptimeSeconds: $json['uptime_seconds'],
             memoryBytes: $json['memory_bytes'],
@@ -85,6 +94,8 @@ final readonly class WorkerLine implements \JsonSerializable
             call: isset($json['call']) ? Call::from($json['call']) : null,
             leak: isset($json['leak']) ? Leak::from($json['leak']) : null,
             samplerFault: $json['sampler_fault'] ?? null,
+            time: isset($json['time']) ? WorkerTime::from($json['time']) : null,
+            condition: Condition::from($json['condition']),
         );
     }
 
@@ -109,6 +120,8 @@ final readonly class WorkerLine implements \JsonSerializable
             'cache_store' => $this->cacheStore,
             'cache_driver' => $this->cacheDriver,
             'last_restart' => $this->lastRestart,
+            'blocks' => $this->blocks,
+            'is_under_horizon' => $this->isUnderHorizon,
             'started_at' => $this->startedAt,
             'uptime_seconds' => $this->uptimeSeconds,
             'memory_bytes' => $this->memoryBytes,
@@ -121,6 +134,8 @@ final readonly class WorkerLine implements \JsonSerializable
             'call' => $this->call,
             'leak' => $this->leak,
             'sampler_fault' => $this->samplerFault,
+            'time' => $this->time,
+            'condition' => $this->condition,
         ];
     }
 }

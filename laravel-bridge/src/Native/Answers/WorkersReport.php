@@ -13,6 +13,8 @@ final readonly class WorkersReport implements \JsonSerializable
         public array $workers,
         /** @var list<HostLine> */
         public array $hosts,
+        /** @var list<SilentHost> Those that stopped reporting in the last hour, while they had workers. */
+        public array $silentHosts,
         /** Of those that living workers run, the one that came into use last. */
         public ?string $release,
         /** Living workers past the number that one host can list. */
@@ -28,6 +30,7 @@ final readonly class WorkersReport implements \JsonSerializable
         return new self(
             workers: array_map(WorkerLine::from(...), $json['workers']),
             hosts: array_map(HostLine::from(...), $json['hosts']),
+            silentHosts: array_map(SilentHost::from(...), $json['silent_hosts']),
             release: $json['release'] ?? null,
             leftOut: $json['left_out'],
             stops: array_map(WorkerStop::from(...), $json['stops']),
@@ -41,6 +44,7 @@ final readonly class WorkersReport implements \JsonSerializable
         return [
             'workers' => $this->workers,
             'hosts' => $this->hosts,
+            'silent_hosts' => $this->silentHosts,
             'release' => $this->release,
             'left_out' => $this->leftOut,
             'stops' => $this->stops,

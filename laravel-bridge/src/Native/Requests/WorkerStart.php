@@ -29,6 +29,9 @@ readonly class WorkerStart implements \JsonSerializable
         public string $cacheStore = '',
         public string $cacheDriver = '',
         public ?int $lastRestart = null,
+        /** Its driver may wait for a job inside `pop()`, as Redis does with `block_for`. */
+        public bool $blocks = false,
+        public bool $isUnderHorizon = false,
     ) {}
 
     /** @param array<array-key, mixed> $json */
@@ -50,6 +53,8 @@ readonly class WorkerStart implements \JsonSerializable
             cacheStore: $json['cache_store'] ?? '',
             cacheDriver: $json['cache_driver'] ?? '',
             lastRestart: $json['last_restart'] ?? null,
+            blocks: $json['blocks'] ?? false,
+            isUnderHorizon: $json['is_under_horizon'] ?? false,
         );
     }
 
@@ -72,6 +77,8 @@ readonly class WorkerStart implements \JsonSerializable
             'cache_store' => $this->cacheStore,
             'cache_driver' => $this->cacheDriver,
             'last_restart' => $this->lastRestart,
+            'blocks' => $this->blocks,
+            'is_under_horizon' => $this->isUnderHorizon,
         ];
     }
 }

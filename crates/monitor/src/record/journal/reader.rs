@@ -6,6 +6,7 @@ use crate::format::numbered_fields;
 use crate::model::attempt::{Attempt, CauseKind, Ended, Outcome, Series, Started};
 use crate::model::leak::Growth;
 use crate::model::stop::{Stop, StopReason};
+use crate::model::worker::{Activity, Timesheet};
 use crate::record::spool::Spool;
 
 /// A worker whose stop is found late ended about this soon after it was last seen: a sender looks that often.
@@ -16,6 +17,13 @@ const CHUNK_BYTES: usize = 2 * MAX_RECORD_BYTES;
 pub enum Event<'a> {
     Worker(&'a Worker),
     Attempt(Attempt<'a>, &'a Worker),
+    /// A worker's time between jobs, after one of this queue that ended at `from_us`.
+    Gap {
+        connection: &'a str,
+        queue: &'a str,
+        from_us: u64,
+        between_us: u64,
+    },
     Dropped(u64),
     Stopped(Stop),
 }
@@ -57,6 +65,8 @@ pub struct Bookmark {
     pub(crate) growth: Growth,
     /// Its owner's end has been counted, and only the file is left to remove.
     is_finished: bool,
+    /// The connection and queue of the attempt that ended last, and when, by the wall clock.
+    last_end: (String, String, u64),
 }
 // Number 6 is retired.
 numbered_fields!(Bookmark {
@@ -68,7 +78,8 @@ numbered_fields!(Bookmark {
     5: last_class,
     7: growth,
     8: last_crash,
-    9: is_finished
+    9: is_finished,
+    10: last_end
 });
 
 impl Bookmark {
@@ -182,7 +193,9 @@ impl Bookmark {
                         if !matches!(record, Record::Start { .. }) {
                             self.counted_to = self.offset;
                         }
+                        let before = self.worker.time;
                         self.apply(record, found);
+                        self.note_gap(before, found);
                         rest = after;
                     }
                     Frame::Incomplete if chunk.len() == CHUNK_BYTES => break,
@@ -193,8 +206,18 @@ impl Bookmark {
         }
     }
 
+    fn note_gap(&self, before: Option<Timesheet>, found: &mut dyn FnMut(Event)) {
+        let (Some(before), Some(after)) = (before, self.worker.time) else { return };
+        if before.activity == Activity::BetweenJobs && after.activity != before.activity {
+            let between_us = after.spent_us(before.activity).saturating_sub(before.spent_us(before.activity));
+            let (connection, queue, from_us) = &self.last_end;
+            found(Event::Gap { connection, queue, from_us: *from_us, between_us });
+        }
+    }
+
     fn apply(&mut self, record: Record, found: &mut dyn FnMut(Event)) {
         match record {
+            Record::Worker(worker) if worker.id == self.worker.id => self.worker = *worker,
             Record::Worker(worker) => {
                 self.worker = *worker;
                 self.alive_us = self.worker.started_uptime_us;
@@ -225,6 +248,9 @@ impl Bookmark {
                 }
                 let (series, job_id, tags) = (Series::new(connection, queue, class), job_id.to_owned(), tags.to_vec());
                 self.alive_us = self.alive_us.max(uptime_us);
+                if let (Some(time), []) = (&mut self.worker.time, &self.running[..]) {
+                    time.start_job(uptime_us, wait_us);
+                }
                 self.running.push(Started {
                     series,
                     job_id,
@@ -248,7 +274,14 @@ impl Bookmark {
                 self.worker.attempts = self.worker.attempts.saturating_add(1);
                 self.worker.memory = memory;
                 if let Some(started) = self.running.pop() {
-                    self.alive_us = self.alive_us.max(started.uptime_us.saturating_add(ended.runtime_us.unwrap_or(0)));
+                    let after = |start_us: u64| start_us.saturating_add(ended.runtime_us.unwrap_or(0));
+                    self.alive_us = self.alive_us.max(after(started.uptime_us));
+                    if let (Some(time), []) = (&mut self.worker.time, &self.running[..]) {
+                        time.turn_to(Activity::BetweenJobs, after(started.uptime_us));
+                        self.last_end.0.clone_from(&started.series.connection);
+                        self.last_end.1.clone_from(&started.series.queue);
+                        self.last_end.2 = after(started.wall_us);
+                    }
                     self.last_class.clone_from(&started.series.class);
                     self.growth.ended(ended.resources.as_ref().map_or(0, |used| used.kept_bytes));
                     self.last_crash = ended.cause_kind().filter(|_| ended.outcome == Outcome::Crashed);

@@ -67,9 +67,13 @@ impl<S: Spool> JournalWriter<S> {
 
     /// Whether one more attempt may be written down. If not, it is counted as dropped.
     pub fn admit(&mut self) -> bool {
-        let has_room = !self.spool_is_full && self.unwritten.len() < MAX_UNWRITTEN_BYTES;
+        let has_room = self.has_room();
         self.dropped += u64::from(!has_room);
         has_room
+    }
+
+    pub fn has_room(&self) -> bool {
+        !self.spool_is_full && self.unwritten.len() < MAX_UNWRITTEN_BYTES
     }
 
     pub fn append(&mut self, record: &Record) -> io::Result<()> {
