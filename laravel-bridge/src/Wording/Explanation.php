@@ -19,9 +19,11 @@ final class Explanation
     /** @return list<FailureDetail> */
     public static function details(GroupLine $group): array
     {
-        return $group->cause === 'lost'
-            ? [new FailureDetail(about: 'cause', count: null, text: self::LOST), ...$group->details]
-            : $group->details;
+        return (
+            $group->cause === 'lost'
+                ? [new FailureDetail(about: 'cause', count: null, text: self::LOST), ...$group->details]
+                : $group->details
+        );
     }
 
     /** @return list<string> What is true of this attempt, and not of its whole group. */

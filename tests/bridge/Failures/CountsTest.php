@@ -28,10 +28,16 @@ final class CountsTest extends AlertTestCase
         $this->assertSays($this->lastMail(), ...$said);
         $visitor = new Visitor($app->serve());
         foreach (['/failures', '', '/jobs/class?name=' . self::MISHAP] as $page) {
-            $this->assertSame(str_replace(' x ', ' × ', $said), $visitor->get("/queen{$page}")->texts('.group .message'));
+            $this->assertSame(
+                str_replace(' x ', ' × ', $said),
+                $visitor->get("/queen{$page}")->texts('.group .message'),
+            );
         }
         $preview = $app->artisan('queen:retry', '--class=Mishap', '--dry-run')->output();
-        $this->assertMatchesRegularExpression('/ 20 \|.*… answered 503.*\n.* 3 \|.*7 answered 401.*\n.* 1 \|.*8 answered 302/', $preview);
+        $this->assertMatchesRegularExpression(
+            '/ 20 \|.*… answered 503.*\n.* 3 \|.*7 answered 401.*\n.* 1 \|.*8 answered 302/',
+            $preview,
+        );
     }
 
     public function testAMessageCanBePastedAsItIsShownToChooseItsJobs(): void
@@ -67,7 +73,12 @@ final class CountsTest extends AlertTestCase
         $visitor = new Visitor($app->serve());
         $filter = static fn(string $typed) => $visitor->get('/queen/failures?exception=' . urlencode($typed));
 
-        foreach (['RuntimeException: Connection refused', 'refused carrier', 'order 4711', 'App/Failures/Mishap'] as $typed) {
+        foreach ([
+            'RuntimeException: Connection refused',
+            'refused carrier',
+            'order 4711',
+            'App/Failures/Mishap',
+        ] as $typed) {
             $this->assertCount(1, $filter($typed)->texts('#groups .group'), $typed);
         }
         $this->assertSays($filter('order 9999')->text('#groups'), 'No failure matches.');
@@ -80,7 +91,9 @@ final class CountsTest extends AlertTestCase
 
     private static function throwing(App $app, string ...$messages): void
     {
-        $app->run('foreach (' . var_export($messages, true) . ' as $said) App\Failures\Mishap::dispatch("throw", $said)');
+        $app->run(
+            'foreach (' . var_export($messages, true) . ' as $said) App\Failures\Mishap::dispatch("throw", $said)',
+        );
         $app->work();
     }
 }

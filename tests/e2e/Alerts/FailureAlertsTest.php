@@ -28,7 +28,10 @@ final class FailureAlertsTest extends AlertTestCase
 
         $this->check($app, minutesOn: 6);
         $this->check($app, minutesOn: 20);
-        $this->assertTold(['2,000 failures of App\Failures\Mishap', '1 more failure of App\Failures\Mishap, 2,001 in the last hour']);
+        $this->assertTold([
+            '2,000 failures of App\Failures\Mishap',
+            '1 more failure of App\Failures\Mishap, 2,001 in the last hour',
+        ]);
         $this->assertSame(['JobsFailing', 'JobsFailing'], $this->events($app));
         $this->assertSame([], $this->openAlerts($app));
     }

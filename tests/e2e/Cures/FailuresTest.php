@@ -19,7 +19,9 @@ final class FailuresTest extends AlertTestCase
     {
         $job = '<?php namespace App; class Resize extends Failures\Mishap { %s }';
         $app = $this->alerting(['DB_QUEUE_RETRY_AFTER' => 0, 'QUEEN_MONITOR_ALERT_POISON_CRASHES' => 2]);
-        $app->write('app/Resize.php', sprintf($job, ''))->run('App\Resize::dispatch("memory"); App\Failures\Mishap::dispatch()');
+        $app->write('app/Resize.php', sprintf($job, ''))->run(
+            'App\Resize::dispatch("memory"); App\Failures\Mishap::dispatch()',
+        );
         $app->work('--tries=0');
         $app->work('--tries=0');
         $said = array_column($this->judgement($app)['findings'], 'cure', 'kind')['poison_job'];

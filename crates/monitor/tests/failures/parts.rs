@@ -13,8 +13,8 @@ fn kill_at(host: &Host, job: Job, line: u32) {
 
 #[test]
 fn timeouts_kills_and_exhausted_memory_are_counted_at_each_place() {
-    let ways: [(_, fn(&Host, Job, u32)); 3] =
-        [("timeout", time_out), ("out_of_memory", exhaust_memory), ("killed", kill_at)];
+    type Ending = fn(&Host, Job, u32);
+    let ways: [(_, Ending); 3] = [("timeout", time_out), ("out_of_memory", exhaust_memory), ("killed", kill_at)];
     for (cause, end) in ways {
         let mut host = Host::new();
         host.settings.profiling = Some(Profiling::default());

@@ -30,7 +30,11 @@ final class Failures
         $class = $address->get('class') === null ? null : (new Search($address->get('class')))->among($classes);
         $search = new Search($address->get('exception'));
         if ($class !== null || $search->text !== '') {
-            $report = $context->reports->failures($address->window(), $class, $search->text === '' ? null : $search->text);
+            $report = $context->reports->failures(
+                $address->window(),
+                $class,
+                $search->text === '' ? null : $search->text,
+            );
         }
         $paging = new Paging($report->groups ?? [], 25, $address);
 
