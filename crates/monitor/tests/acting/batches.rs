@@ -29,11 +29,11 @@ fn without_the_store_its_progress_is_known_and_its_rest_is_not() {
     let mut host = Host::new();
     host.store.is_down = true;
     let batch = seen(&mut host, 600, 750);
-    assert_eq!((batch.percent, batch.unmoved_seconds), (25, None));
+    assert_eq!((batch.percent, batch.unmoved_seconds), (Some(25), None));
 }
 
 #[test]
-fn a_slow_batch_rests_after_a_minute_though_it_still_has_a_time_left() {
+fn a_slow_batch_rests_after_a_minute_though_it_still_has_a_pace() {
     let mut host = Host::new();
     seen(&mut host, 100, 999);
     assert!(!seen(&mut host, 59, 999).is_resting);

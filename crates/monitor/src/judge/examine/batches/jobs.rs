@@ -88,6 +88,7 @@ impl<'a> Whereabouts<'a> {
         }
         // A clear takes a job from its queue, and not from its worker.
         let mut running: Vec<_> = running.into_values().collect();
+        let is_chain_unknown = !running.is_empty() || found.iter().any(|job| job.jobs.is_none());
         running.sort_by_key(|job| (job.running_seconds, &job.job_id));
         while let Some(job) = running.pop().filter(|_| missing > 0) {
             let (links, was_taken) = (job.later_links.unwrap_or(0).min(missing - 1), taken.contains(&job.job_id));
@@ -97,7 +98,8 @@ impl<'a> Whereabouts<'a> {
             (missing, lost_ids) = (missing - 1 - links, lost_ids.saturating_sub(was_taken.into()));
         }
 
-        own.doubt = doubt(batch, sought, facts).filter(|_| missing > 0);
+        let doubt = doubt(batch, sought, lost_ids > 0, facts).or(is_chain_unknown.then_some(Doubt::Chains));
+        own.doubt = doubt.filter(|_| missing > 0);
         match own.doubt {
             Some(_) => own.jobs.unknown = missing,
             None => (own.jobs.discarded, own.jobs.gone) = (lost_ids.min(missing), missing.saturating_sub(lost_ids)),
@@ -144,15 +146,15 @@ impl<'a> Whereabouts<'a> {
 }
 
 /// Why a job that was not found may still be somewhere.
-fn doubt<'a>(batch: &BatchLine, sought: Option<&'a Sought>, facts: &Facts) -> Option<Doubt<'a>> {
+fn doubt<'a>(batch: &BatchLine, sought: Option<&'a Sought>, has_lost_ids: bool, facts: &Facts) -> Option<Doubt<'a>> {
     let Some(sought) = sought.filter(|sought| sought.is_searched) else { return Some(Doubt::NotSought) };
     let workers = queue_named(facts, &batch.connection, &batch.queue).and_then(|queue| facts.workers_of(queue));
     let has_rested = batch.unmoved_seconds.map_or(batch.is_resting, |seconds| seconds >= RESTING_SECONDS);
     match sought.doubt.as_deref() {
         _ if sought.has_moved => Some(Doubt::HasMoved),
         Some(reason) => Some(Doubt::Unsearched(reason)),
-        None if sought.jobs.iter().any(|job| job.jobs.is_none()) => Some(Doubt::Chains),
         None if workers.is_none() => Some(Doubt::Workers),
+        None if workers == Some(0) && has_lost_ids => None,
         None => (!has_rested).then_some(Doubt::TooSoon),
     }
 }

@@ -91,6 +91,9 @@ pub(super) fn open(batch: &BatchLine, found: &Whereabouts, standing: &Standing) 
     if let Some(seconds) = batch.unmoved_seconds.filter(|seconds| *seconds >= RESTING_SECONDS && !found.is_moving) {
         summary += &format!(" It has not moved for {}.", duration(seconds));
     }
+    if batch.unmoved_seconds.is_none() && !found.is_moving {
+        summary += " When it last moved is not known.";
+    }
     let doubt = match found.doubt {
         None | Some(Doubt::NotSought | Doubt::HasMoved) => String::new(),
         Some(Doubt::Unsearched(reason)) => line(reason),
