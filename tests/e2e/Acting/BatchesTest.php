@@ -8,7 +8,7 @@ use PHPUnit\Framework\Attributes\Group;
 use PHPUnit\Framework\Attributes\TestWith;
 use Tests\Dashboard\Visitor;
 
-final class BatchesTest extends ActingTestCase
+final class BatchesTest extends BatchTestCase
 {
     #[TestWith(['sqlite'])]
     #[TestWith(['postgres'])]
@@ -58,6 +58,42 @@ final class BatchesTest extends ActingTestCase
     public function testItsFailuresAreShownByCauseAndRetriedUntilItFinishesWithMoreClients(string $server): void
     {
         $this->testItsFailuresAreShownByCauseAndRetriedUntilItFinishes($server);
+    }
+
+    #[TestWith(['redis'])]
+    #[TestWith(['postgres'])]
+    public function testEachOfItsJobsIsFoundWhereItIs(string $server): void
+    {
+        $app = $this->appOn($server);
+        $id = self::batch($app, '[
+            [new Deliver(1), new Deliver(2)],
+            new Deliver(3, null, milliseconds: 90_000),
+            [new Deliver(4, extra: str_repeat("long", 5000)), new Deliver(5)],
+            (new Deliver(6))->delay(3600),
+        ]');
+        $worker = $app->start('queue:work', '--queue=imports', '--timeout=100');
+        $this->eventually(static fn() => in_array($id, array_column(array_column($app->json('queen:workers')['workers'], 'job'), 'batch_id'), true)
+            && self::failedCount($app) === 1 && self::judged($app, $id)['jobs']['running'] === 1);
+
+        $this->assertEquals(
+            ['running' => 1, 'waiting' => 1, 'delayed' => 1, 'chained' => 1, 'failed' => 1, 'behind_failed' => 1],
+            array_filter(self::judged($app, $id, later: 70)['jobs']),
+        );
+        $worker->signal(SIGKILL);
+        $this->eventually(static fn() => self::judged($app, $id, later: 70)['jobs']['running'] === 0);
+        $app->artisan('queue:clear', '--queue=imports')->succeeded();
+        $this->assertEquals(
+            ['failed' => 1, 'behind_failed' => 1, 'gone' => 4],
+            array_filter(self::judged($app, $id, later: 70)['jobs']),
+        );
+    }
+
+    #[Group('release')]
+    #[TestWith(['mariadb'])]
+    #[TestWith(['phpredis'])]
+    public function testEachOfItsJobsIsFoundWhereItIsWithMoreClients(string $server): void
+    {
+        $this->testEachOfItsJobsIsFoundWhereItIs($server);
     }
 
     public function testARunningOneHasATimeLeftAndCanBeCancelledFromItsPage(): void

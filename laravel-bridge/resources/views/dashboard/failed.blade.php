@@ -1,3 +1,4 @@
+@use('QueenMonitor\Wording\ChainWords')
 @extends('queen-monitor::dashboard.layout', ['title' => 'Failed jobs', 'section' => 'failures', 'refreshSeconds' => 30])
 
 @section('content')
@@ -64,6 +65,7 @@
                                     {{ $job->line->exception }}
                                 @endif
                                 <small>{{ $job->line->message }}</small>
+                                @if ($job->line->laterLinks > 0) <small>{{ ChainWords::dropped($job->line->laterLinks) }}</small> @endif
                                 @if ($job->flaw() !== null) <small class="bad">{{ $job->flaw() }}</small> @endif
                             </td>
                             <td data-label="Queue">{{ $job->queue }} <small>{{ $job->row->connection }}</small></td>

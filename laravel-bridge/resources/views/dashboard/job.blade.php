@@ -1,3 +1,4 @@
+@use('QueenMonitor\Wording\ChainWords')
 @use('QueenMonitor\Http\Dashboard\Format')
 @use('QueenMonitor\Wording\Figures')
 @extends('queen-monitor::dashboard.layout', ['title' => Format::splitClass($jobReport->class ?? 'Job')[1], 'above' => $id, 'section' => $address->section()])
@@ -43,6 +44,12 @@
             @else
                 @include('queen-monitor::dashboard.parts.timeline')
             @endif
+            @if (($dropped = ChainWords::dropped($jobReport->droppedLinks ?? $failed?->line->laterLinks)) !== null)
+                <p class="caveat" id="dropped-links">{{ $dropped }}</p>
+            @endif
+            @if ($jobReport->batchId !== null)
+                <p class="caveat">It is in <a id="its-batch" href="{{ $address->to('batches/batch', ['id' => $jobReport->batchId]) }}">the batch {{ $jobReport->batchId }}</a>.</p>
+            @endif
             @foreach ($jobReport->unread as $fault)
                 <p class="caveat"><b>Attempts may be missing.</b> {{ $fault }}</p>
             @endforeach
@@ -64,6 +71,9 @@
             <section class="card" id="ancestors">
                 <header><h2>It came from <small>the job that dispatched it, and those before that</small></h2></header>
                 @include('queen-monitor::dashboard.parts.attempt-rows', ['attempts' => $jobReport->ancestors])
+                @if ($jobReport->ancestorsCut)
+                    <p class="caveat">These are the nearest {{ count($jobReport->ancestors) }}. <a id="earlier-ancestors" href="{{ $address->job(last($jobReport->ancestors)->jobId) }}">More came before the last of them.</a></p>
+                @endif
             </section>
         @endif
     @endif

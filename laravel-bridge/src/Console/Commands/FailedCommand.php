@@ -13,6 +13,7 @@ use QueenMonitor\Settings\Settings;
 use QueenMonitor\Sources\FailedJobs\FailedJob;
 use QueenMonitor\Sources\FailedJobs\FailedJobs;
 use QueenMonitor\Sources\History\TypedQuery;
+use QueenMonitor\Wording\ChainWords;
 use QueenMonitor\Wording\Figures;
 use QueenMonitor\Wording\LocalTime;
 use Symfony\Component\Console\Attribute\AsCommand;
@@ -83,6 +84,7 @@ final class FailedCommand extends FilterCommand
             "job {$text('id')}, {$text('connection')}:{$text('queue')}"
             . ($text('group') === '' ? '' : ", group {$text('group')}"),
             implode(': ', array_filter([$text('exception'), $text('message')])),
+            ChainWords::dropped((int) $job['later_links']),
             $text('flaw'),
             ...$arguments instanceof Arguments ? self::argumentLines($arguments) : [],
         );

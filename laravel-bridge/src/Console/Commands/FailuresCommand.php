@@ -17,6 +17,7 @@ use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Requests\FailuresRequest;
 use QueenMonitor\Native\Requests\JobRequest;
 use QueenMonitor\Settings\Settings;
+use QueenMonitor\Wording\ChainWords;
 use QueenMonitor\Wording\CapNotices;
 use QueenMonitor\Wording\Explanation;
 use QueenMonitor\Wording\Figures;
@@ -145,12 +146,19 @@ final class FailuresCommand extends ReportCommand
                 array_map(self::attemptRow(...), $jobReport->attempts),
             );
         }
+        $this->say(
+            ChainWords::dropped($jobReport->droppedLinks),
+            $jobReport->batchId === null ? null : "For its batch: php artisan queen:batches {$jobReport->batchId}",
+        );
         foreach ($jobReport->children as $child) {
             $this->say("It dispatched job {$child->jobId} {$child->class}: {$child->outcome}");
         }
         $this->warnOf(
             $jobReport->attemptsCut ? 'Its oldest attempts are left out. queen:history --job has them.' : null,
             $jobReport->childrenCut ? 'It dispatched more. queen:history --parent has them.' : null,
+            $jobReport->ancestorsCut
+                ? 'More than ' . count($jobReport->ancestors) . ' jobs came before it. For the earlier ones: php artisan queen:failures --job=' . array_slice($jobReport->ancestors, -1)[0]->jobId
+                : null,
             ...$jobReport->unread,
             ...$jobReport->coverage === null ? [] : HistoryNotices::leftOut($jobReport->coverage),
         );

@@ -41,6 +41,7 @@ final readonly class FailedJob implements JsonSerializable
             'exception' => $this->line->exception,
             'message' => $this->line->message,
             'group' => $this->line->group,
+            'later_links' => $this->line->laterLinks,
             'flaw' => $this->flaw(),
         ];
     }
