@@ -30,7 +30,9 @@ final readonly class BatchControls
         return Plan::ofOneStep(
             'cancel_batch',
             $subject,
-            new Preview("Cancel the batch {$subject}, with " . Figures::some($batch->pending, 'job') . " yet to run?{$failed}"),
+            new Preview(
+                "Cancel the batch {$subject}, with " . Figures::some($batch->pending, 'job') . " yet to run?{$failed}",
+            ),
             fn() => $this->container->make(BatchRepository::class)->find($batch->id)?->cancel(),
             'Cancelled. Any of its jobs that are queued are still taken, and end at once if they check for that.',
         );

@@ -114,10 +114,10 @@ final readonly class Judge
             default => self::SEARCH_SECONDS[$only === null ? 'check' : 'asked'],
         });
         // A batch's queue is listed even if it is empty, which is one reason for a batch to stop.
-        $ofBatches = array_map(
-            static fn(BatchLine $batch): array => [$batch->connection, $batch->queue],
-            array_values($sought->batches),
-        );
+        $ofBatches = array_map(static fn(BatchLine $batch): array => [
+            $batch->connection,
+            $batch->queue,
+        ], array_values($sought->batches));
         $facts = $this->queues->gather($reports, [...$watched->queues, ...$ofBatches]);
         $batchSearch = new BatchFacts($this->batchSearch->finish($reports, $sought, $facts), $unwatched);
         $locks = $only === null ? $this->locks->gather($reports, $facts) : null;

@@ -28,8 +28,8 @@ final class ChainStamp
         }
 
         return [
-            ...$links === [] ? [] : ['queenLinks' => \count($links)],
-            ...$ids === [] ? [] : ['queenBatch' => $ids[0]],
+            ...($links === [] ? [] : ['queenLinks' => \count($links)]),
+            ...($ids === [] ? [] : ['queenBatch' => $ids[0]]),
             'queenBatchJobs' => $ids === [] ? 0 : \count(\array_keys($ids, $ids[0], true)),
         ];
     }

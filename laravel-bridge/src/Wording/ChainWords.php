@@ -12,6 +12,6 @@ final class ChainWords
         return $links === null || $links === 0
             ? null
             : Figures::some($links, 'later link of its chain was', 'later links of its chain were')
-                . ' not dispatched. The chain goes on only if this job is retried and succeeds.';
+            . ' not dispatched. The chain goes on only if this job is retried and succeeds.';
     }
 }

@@ -4,9 +4,12 @@ declare(strict_types=1);
 
 namespace Tests\Bridge\Acting;
 
+use Illuminate\Queue\Connectors\NullConnector;
+use Illuminate\Support\Facades\Queue;
 use Tests\Acting\BatchTestCase;
 use Tests\Bridge\Support\InOneProcess;
 use Tests\Dashboard\Visitor;
+use Tests\Support\App;
 
 final class BatchesTest extends BatchTestCase
 {
@@ -100,26 +103,52 @@ final class BatchesTest extends BatchTestCase
             foreach (range(1, 12) as $_) DB::statement("insert into jobs (queue, payload, attempts, available_at, created_at) select queue, payload, 0, 1, 1 from jobs");
         ');
 
-        [$sought] = $app->run(<<<PHP
-            [\$reports, \$search] = [app(QueenMonitor\\Native\\Reports::class), app(QueenMonitor\\Sources\\Batches\\BatchSearch::class)];
-            \$batch = app(QueenMonitor\\Sources\\Batches\\Batches::class)->find(\$reports, '{$id}');
-            \$queues = app(QueenMonitor\\Sources\\Queues\\QueueReport::class)->gather(\$reports, [['database', 'imports']]);
+        $this->assertSame(
+            'They may be in database:long. The search of it stopped after 3,000 jobs.',
+            self::search($app, $id)['doubt'],
+        );
+    }
 
-            return \$search->finish(\$reports, \$search->begin(\$reports, [\$batch], seconds: 0.0), \$queues)
-            PHP);
+    public function testAJobThatIsRetriedOrEndsDuringTheSearchIsNotLost(): void
+    {
+        $app = $this->app();
+        $id = self::batch($app, '[new Deliver(1), new Deliver(2, null)]');
+        $app->work('--queue=imports', '--max-jobs=1');
 
-        $this->assertSame('They may be in database:long. The search of it stopped after 3,000 jobs.', $sought['doubt']);
+        $sought = self::search($app, $id, 'Artisan::call("queue:retry all");');
+        $this->assertSame([['waiting', 'waiting'], false], [
+            array_column($sought['jobs'], 'place'),
+            $sought['has_moved'],
+        ]);
+        $sought = self::search($app, $id, 'Queue::pop("imports")->fire();');
+        $this->assertSame([['waiting'], true], [array_column($sought['jobs'], 'place'), $sought['has_moved']]);
+    }
+
+    public function testBeforeLaravelNamesAJobsBatchTheDispatchSaysAlsoThatItIsInNone(): void
+    {
+        $stamps = self::with($this->app(), '
+            $stamp = fn (bool $isBatchNamed) => QueenMonitor\Recording\ChainStamp::of(new Deliver, $isBatchNamed);
+
+            return [$stamp(true), $stamp(false)];
+        ');
+
+        $this->assertSame([[], ['queenBatchJobs' => 0]], $stamps);
     }
 
     public function testOnADriverThatCannotBeLookedIntoItIsUnknown(): void
     {
-        $app = $this->app()->configure('queue', ['connections.void' => ['driver' => 'null']]);
+        $app = $this->app()->configure('queue', ['connections' => ['void' => ['driver' => 'rabbitmq']]]);
+        $app->booted = static fn() => Queue::extend('rabbitmq', static fn() => new NullConnector());
         $app->work();
         $id = self::with($app, 'return Bus::batch([new Deliver])->onConnection("void")->dispatch()->id');
 
         $batch = self::judged($app, $id, later: 400);
 
         $this->assertSame(['unknown', 1, 0], [$batch['state'], $batch['jobs']['unknown'], $batch['jobs']['gone']]);
+        $this->assertSays(
+            $batch['condition']['message'],
+            'They may be in void:default. Its driver cannot be looked into.',
+        );
     }
 
     public function testALongChainSaysWhatCameBeforeAndWhatItsFailedLinkHoldsUp(): void
@@ -132,7 +161,11 @@ final class BatchesTest extends BatchTestCase
         $dropped = '2 later links of its chain were not dispatched';
 
         $this->assertSays($app->artisan('queen:failed')->text(), $dropped);
-        $this->assertSays($app->artisan('queen:failures', "--job={$failed['id']}")->text(), $dropped, 'More than 20 jobs');
+        $this->assertSays(
+            $app->artisan('queen:failures', "--job={$failed['id']}")->text(),
+            $dropped,
+            'More than 20 jobs',
+        );
         $page = new Visitor($app->serve());
         $this->assertSays($page->get('/queen/failed')->text('main tbody'), $dropped);
         $this->assertSays($page->get("/queen/history/job?id={$failed['id']}")->text('#dropped-links'), $dropped);
@@ -159,5 +192,18 @@ final class BatchesTest extends BatchTestCase
         $this->assertSame(['batches'], array_column(self::findings($app, 'unread'), 'subject'));
         $rename('away', 'job_batches');
         $this->assertSays($app->artisan('queen:batches', 'nothing')->text(), 'There is no batch nothing');
+    }
+
+    /** With no time to spare, and these statements run once the failed jobs have been read. */
+    private static function search(App $app, string $id, string $meanwhile = ''): array
+    {
+        return $app->run(<<<PHP
+            [\$reports, \$search] = [app(QueenMonitor\\Native\\Reports::class), app(QueenMonitor\\Sources\\Batches\\BatchSearch::class)];
+            \$sought = \$search->begin(\$reports, [app(QueenMonitor\\Sources\\Batches\\Batches::class)->find(\$reports, '{$id}')], seconds: 0.0);
+            {$meanwhile}
+            \$queues = app(QueenMonitor\\Sources\\Queues\\QueueReport::class)->gather(\$reports, [['database', 'imports']]);
+
+            return \$search->finish(\$reports, \$sought, \$queues)[0]
+            PHP);
     }
 }

@@ -45,7 +45,10 @@ final class BatchesTest extends BatchTestCase
     public function testARetryOfTheFailedLinkRunsEachLaterLinkOnce(string $class): void
     {
         $app = $this->app();
-        $id = self::batch($app, "[new Deliver(1, null), [new {$class}(2), new Deliver(3, null), new Deliver(4, null)]]");
+        $id = self::batch(
+            $app,
+            "[new Deliver(1, null), [new {$class}(2), new Deliver(3, null), new Deliver(4, null)]]",
+        );
         $app->work('--queue=imports');
         $this->assertSame('failed_link', self::judged($app, $id)['condition']['cause']);
 
@@ -99,7 +102,9 @@ final class BatchesTest extends BatchTestCase
         $id = self::batch($app, '[new Deliver(1), new Deliver(2)]');
         $app->work('--queue=imports');
         // As when Laravel cannot build the failed job.
-        $app->run('DB::table("job_batches")->update(["failed_job_ids" => json_encode([DB::table("failed_jobs")->value("uuid")])])');
+        $app->run(
+            'DB::table("job_batches")->update(["failed_job_ids" => json_encode([DB::table("failed_jobs")->value("uuid")])])',
+        );
 
         $batch = $this->stalled($app, $id, 'failed', 'failures');
         $this->assertSame([2, 0], [$batch['failed'], $batch['jobs']['gone']]);

@@ -11,7 +11,10 @@ abstract class BatchTestCase extends ActingTestCase
 {
     protected static function batch(App $app, string $jobs): string
     {
-        return self::with($app, "return Bus::batch({$jobs})->name('Import')->onQueue('imports')->allowFailures()->dispatch()->id");
+        return self::with(
+            $app,
+            "return Bus::batch({$jobs})->name('Import')->onQueue('imports')->allowFailures()->dispatch()->id",
+        );
     }
 
     /** As `queen:batches` will give it after so many seconds. */
@@ -38,9 +41,16 @@ abstract class BatchTestCase extends ActingTestCase
             $condition['cause'],
             $batch['seconds_left'],
         ]);
-        $this->assertSame([$id, $cause, $condition['cure']], [$finding['subject'], $finding['cause'], $finding['cure']]);
+        $this->assertSame([$id, $cause, $condition['cure']], [
+            $finding['subject'],
+            $finding['cause'],
+            $finding['cure'],
+        ]);
 
-        $app->write('routes/web.php', '<?php Illuminate\Support\Carbon::setTestNow(app()->runningInConsole() ? null : now()->addSeconds(400));');
+        $app->write(
+            'routes/web.php',
+            '<?php Illuminate\Support\Carbon::setTestNow(app()->runningInConsole() ? null : now()->addSeconds(400));',
+        );
         $visitor = (new Visitor($app->serve()))->get("/queen/batches/batch?id={$id}");
         $this->assertSame($cause, $visitor->attribute('#stall section', 'data-cause'));
         $this->assertSame($condition['label'], $visitor->get('/queen/batches')->text('#batches tbody .badge'));
@@ -57,13 +67,10 @@ abstract class BatchTestCase extends ActingTestCase
     {
         preg_match_all('/php artisan (.+)/', $batch['condition']['cure'], $found);
 
-        return array_map(
-            static fn(string $command): string => $app
-                ->artisan(...explode(' ', $command), ...str_starts_with($command, 'queen:history') ? [] : $options)
-                ->succeeded()
-                ->output(),
-            $found[1],
-        );
+        return array_map(static fn(string $command): string => $app
+            ->artisan(...explode(' ', $command), ...str_starts_with($command, 'queen:history') ? [] : $options)
+            ->succeeded()
+            ->output(), $found[1]);
     }
 
     /** @param list<int> $ran Each job that has run, as often as it has. */

@@ -72,8 +72,17 @@ final class BatchesTest extends BatchTestCase
             (new Deliver(6))->delay(3600),
         ]');
         $worker = $app->start('queue:work', '--queue=imports', '--timeout=100');
-        $this->eventually(static fn() => in_array($id, array_column(array_column($app->json('queen:workers')['workers'], 'job'), 'batch_id'), true)
-            && self::failedCount($app) === 1 && self::judged($app, $id)['jobs']['running'] === 1);
+        $this->eventually(
+            static fn() => (
+                in_array(
+                    $id,
+                    array_column(array_column($app->json('queen:workers')['workers'], 'job'), 'batch_id'),
+                    true,
+                )
+                && self::failedCount($app) === 1
+                && self::judged($app, $id)['jobs']['running'] === 1
+            ),
+        );
 
         $this->assertEquals(
             ['running' => 1, 'waiting' => 1, 'delayed' => 1, 'chained' => 1, 'failed' => 1, 'behind_failed' => 1],

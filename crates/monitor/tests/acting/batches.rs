@@ -1,4 +1,4 @@
-use queen_monitor_core::inspect::batches::{self, BatchLine};
+use queen_monitor_core::inspect::batches::{self, BatchLine, search};
 use serde_json::json;
 
 use crate::fakes::{EPOCH, Host};
@@ -39,4 +39,27 @@ fn a_slow_batch_rests_after_a_minute_though_it_still_has_a_pace() {
     assert!(!seen(&mut host, 59, 999).is_resting);
     let batch = seen(&mut host, 1, 999);
     assert!(batch.is_resting && batch.seconds_left.is_some());
+}
+
+#[test]
+fn a_payload_names_its_batch_says_that_it_has_none_or_leaves_the_search_unsure() {
+    const ID: &str = "00000000-0000-4000-8000-000000000001";
+    let (named, stamped) = (format!(r#","batchId":"{ID}""#), format!(r#","queenBatch":"{ID}","queenBatchJobs":3"#));
+    for (in_data, stamp, jobs, is_unsure) in [
+        (named.as_str(), "", vec![None], false),
+        ("", stamped.as_str(), vec![Some(3)], false),
+        // It only cleans up after that batch.
+        (named.as_str(), r#","queenBatchJobs":0"#, vec![], false),
+        (r#","batchId":null"#, "", vec![], false),
+        ("", r#","queenBatchJobs":0"#, vec![], false),
+        ("", "", vec![], true),
+    ] {
+        let head = r#""uuid":"1","displayName":"A","job":"Illuminate\\Queue\\CallQueuedHandler@call""#;
+        let payload =
+            format!(r#"{{{head},"data":{{"commandName":"A","command":"O:"{in_data}}},"createdAt":1{stamp}}}"#);
+        let queued = json!([{"payload": payload, "is_reserved": false}]);
+        let page = json!({"connection": "redis", "queue": "main", "retry_after": 90, "jobs": queued});
+        let found = search::read(&typed(json!({"batch_ids": [ID], "page": page})), EPOCH);
+        assert_eq!((found.jobs.iter().map(|job| job.jobs).collect(), found.is_unsure), (jobs, is_unsure), "{payload}");
+    }
 }

@@ -59,7 +59,9 @@ final class BatchesCommand extends ReportCommand
         return self::plain([
             'batches' => $judged->batches,
             'findings' => $judged->findings,
-            'causes' => $id === '' ? null : $this->laravel->make(BatchCauses::class)->of($reports, $lines[0], seconds: 2.0),
+            'causes' => $id === ''
+                ? null
+                : $this->laravel->make(BatchCauses::class)->of($reports, $lines[0], seconds: 2.0),
             'next' => $next,
             'message' => $message,
         ]);
@@ -71,23 +73,24 @@ final class BatchesCommand extends ReportCommand
         $batches = array_map(JudgedBatch::from(...), $report['batches']);
         if ($report['batches'] === []) {
             $older = $this->typed('before') === null ? '' : ' older';
-            $this->line($this->option('unfinished') === true ? "No{$older} batch of the last week is unfinished." : "There is no{$older} batch.");
+            $this->line(
+                $this->option('unfinished') === true
+                    ? "No{$older} batch of the last week is unfinished."
+                    : "There is no{$older} batch.",
+            );
 
             return;
         }
-        $this->tabulate(array_map(
-            static fn(JudgedBatch $batch): array => [
-                'Batch' => $batch->id,
-                'Name' => Str::limit($batch->name, 40),
-                'State' => $batch->condition->label,
-                'Jobs' => number_format($batch->total),
-                'Run' => $batch->percent === null ? Figures::count(null) : "{$batch->percent}%",
-                'Failed' => number_format($batch->failed),
-                'Time left' => Figures::seconds($batch->secondsLeft),
-                'Created' => LocalTime::format($batch->createdAt),
-            ],
-            $batches,
-        ));
+        $this->tabulate(array_map(static fn(JudgedBatch $batch): array => [
+            'Batch' => $batch->id,
+            'Name' => Str::limit($batch->name, 40),
+            'State' => $batch->condition->label,
+            'Jobs' => number_format($batch->total),
+            'Run' => $batch->percent === null ? Figures::count(null) : "{$batch->percent}%",
+            'Failed' => number_format($batch->failed),
+            'Time left' => Figures::seconds($batch->secondsLeft),
+            'Created' => LocalTime::format($batch->createdAt),
+        ], $batches));
         foreach ($report['causes'] ?? [] as $cause) {
             $this->say(
                 number_format($cause['jobs']) . " × {$cause['class']}: "

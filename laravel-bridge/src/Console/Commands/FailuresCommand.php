@@ -17,8 +17,8 @@ use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Requests\FailuresRequest;
 use QueenMonitor\Native\Requests\JobRequest;
 use QueenMonitor\Settings\Settings;
-use QueenMonitor\Wording\ChainWords;
 use QueenMonitor\Wording\CapNotices;
+use QueenMonitor\Wording\ChainWords;
 use QueenMonitor\Wording\Explanation;
 use QueenMonitor\Wording\Figures;
 use QueenMonitor\Wording\HistoryNotices;
@@ -157,7 +157,10 @@ final class FailuresCommand extends ReportCommand
             $jobReport->attemptsCut ? 'Its oldest attempts are left out. queen:history --job has them.' : null,
             $jobReport->childrenCut ? 'It dispatched more. queen:history --parent has them.' : null,
             $jobReport->ancestorsCut
-                ? 'More than ' . count($jobReport->ancestors) . ' jobs came before it. For the earlier ones: php artisan queen:failures --job=' . array_slice($jobReport->ancestors, -1)[0]->jobId
+                ? 'More than '
+                . count($jobReport->ancestors)
+                . ' jobs came before it. For the earlier ones: php artisan queen:failures --job='
+                . array_slice($jobReport->ancestors, -1)[0]->jobId
                 : null,
             ...$jobReport->unread,
             ...$jobReport->coverage === null ? [] : HistoryNotices::leftOut($jobReport->coverage),

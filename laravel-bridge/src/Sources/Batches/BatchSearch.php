@@ -53,7 +53,8 @@ final readonly class BatchSearch
         }
         foreach ($sought->batches as $batch) {
             $queue = $byName["{$batch->connection}:{$batch->queue}"] ?? null;
-            $mayRest = $batch->isResting || ($sought->taken[$batch->id] ?? []) !== [] || !self::isWorked($queue, $facts);
+            $mayRest =
+                $batch->isResting || ($sought->taken[$batch->id] ?? []) !== [] || !self::isWorked($queue, $facts);
             if ($mayRest && $sought->lacksJobs($batch->id)) {
                 $sought->searched[$batch->id] = true;
                 $own += $queue === null ? [] : [$queue->name() => $queue];
@@ -68,7 +69,10 @@ final readonly class BatchSearch
         $this->searchQueues($reports, $sought, [...self::shortFirst($own), ...self::shortFirst($others)]);
         foreach ($facts->listings as $listing) {
             $isWhole = $listing->state === 'complete';
-            $sought->doubt($isWhole ? [] : $sought->incomplete(), "Not all queues of {$listing->connection} are known.");
+            $sought->doubt(
+                $isWhole ? [] : $sought->incomplete(),
+                "Not all queues of {$listing->connection} are known.",
+            );
         }
         $this->failed->unlisted($reports, $sought);
         // One that its batch does not list may have been retried between the two searches.

@@ -74,7 +74,9 @@ final readonly class Batches
      */
     public function page(Reports $reports, int $limit, ?string $before, bool $isUnfinishedOnly): array
     {
-        $rows = $isUnfinishedOnly ? $this->rows->unfinished($limit + 1, $before) : $this->rows->newest($limit + 1, $before);
+        $rows = $isUnfinishedOnly
+            ? $this->rows->unfinished($limit + 1, $before)
+            : $this->rows->newest($limit + 1, $before);
         $lines = $this->withPace($reports, $rows);
 
         return [array_slice($lines, 0, $limit), count($lines) > $limit ? $lines[$limit - 1]->id : null];

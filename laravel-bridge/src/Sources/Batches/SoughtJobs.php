@@ -56,7 +56,7 @@ final class SoughtJobs
             }
         }
         if ($found->isUnsure) {
-            $this->doubt($ids, 'Some jobs do not say which batch they are in, as before Laravel 12.51.');
+            $this->doubt($ids, 'Some payloads do not show which batch their job is in.');
         }
     }
 

@@ -46,7 +46,9 @@ final class DatabaseQueuePages
                     payload: (string) $row->payload,
                     isReserved: $row->reserved_at !== null,
                     attempts: (int) $row->attempts,
-                    availableAt: $row->reserved_at === null ? (int) $row->available_at : (int) $row->reserved_at + $retryAfter,
+                    availableAt: $row->reserved_at === null
+                        ? (int) $row->available_at
+                        : (int) $row->reserved_at + $retryAfter,
                 ),
                 $rows,
             );
