@@ -57,7 +57,7 @@ final class TagsCommand extends ReportCommand
             'remove' => ['monitored' => $reports->unmonitorTag($tag)->monitored],
             default => [
                 ...array_diff_key($reports->json(new TaggedJobsRequest($tag)), ['limit' => 0]),
-                'notes' => $this->notes,
+                ...($this->notes === [] ? [] : ['notes' => $this->notes]),
             ],
         };
     }
