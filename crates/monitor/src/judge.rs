@@ -12,6 +12,7 @@ mod alert;
 mod answers;
 mod class_state;
 mod digest;
+pub mod drain;
 mod event;
 mod examine;
 mod facts;
@@ -19,6 +20,7 @@ mod finding;
 mod incidents;
 mod kinds;
 mod messages;
+mod queue_state;
 mod rules;
 mod session;
 pub mod sight;
@@ -26,6 +28,7 @@ mod silences;
 mod state;
 mod storage;
 mod verdict;
+pub mod workers;
 
 use crate::model::words;
 

@@ -104,24 +104,8 @@ final readonly class WorkerControls
      */
     private function requireKnown(Reports $reports, QueueFact $queue): void
     {
-        if (array_filter([$queue->pending, $queue->delayed, $queue->running, $queue->workers]) !== []) {
-            return;
-        }
-        $known = $this->container->make(QueueReport::class)->gather($reports)->queues;
-        $names = array_unique(array_map(static fn(QueueFact $own): string => $own->name(), $known));
-        if (!in_array($queue->name(), $names, true)) {
-            usort(
-                $names,
-                static fn(string $a, string $b): int => (
-                    levenshtein($a, $queue->name()) <=> levenshtein($b, $queue->name())
-                ),
-            );
-
-            throw new Unavailable(
-                'invalid',
-                "There is no such queue: {$queue->name()} holds no job, and no worker or setting names it."
-                . ($names === [] ? '' : " Did you mean {$names[0]}?"),
-            );
+        if (!$queue->isInUse()) {
+            $this->container->make(QueueReport::class)->gather($reports)->requireListed($queue);
         }
     }
 

@@ -17,6 +17,7 @@ use QueenMonitor\Native\Requests\Gathered;
 use QueenMonitor\Native\Requests\KnownState;
 use QueenMonitor\Native\Requests\Observation;
 use QueenMonitor\Native\Unavailable;
+use QueenMonitor\Sources\Backlog\Glances;
 use QueenMonitor\Sources\Batches\Batches;
 use QueenMonitor\Sources\Batches\BatchSearch;
 use QueenMonitor\Sources\Locks\LockFacts;
@@ -41,6 +42,7 @@ final readonly class Judge
         private Application $app,
         private LockFacts $locks,
         private Coverage $coverage,
+        private Glances $glances,
     ) {}
 
     /** It changes nothing, and never throws. */
@@ -133,6 +135,7 @@ final readonly class Judge
             batchSearch: $batchSearch,
             locks: $locks,
             sight: $sight,
+            glances: $this->glances->at($facts->queues),
         );
         $told = $isCheck ? $this->official->told($facts->queues) : [];
 
@@ -156,11 +159,11 @@ final readonly class Judge
             'silenced' => false,
             'acknowledged' => false,
         ]);
+        $unknown = ['state' => 'unknown', 'label' => 'Unknown', 'level' => 'quiet', 'message' => '', 'cure' => ''];
         $queues = array_map(static fn(QueueFact $queue): JudgedQueue => JudgedQueue::from([
             ...$queue->jsonSerialize(),
-            'state' => 'unknown',
-            'label' => 'Unknown',
-            'level' => 'quiet',
+            ...$unknown,
+            'condition' => $unknown,
         ]), $facts->queues);
 
         return new Judgement('unknown', 'error', 'Unknown', "{$title}.", [$finding], $queues, null);

@@ -9,19 +9,6 @@ use QueenMonitor\Native\Answers\BacklogReport;
 /** What a backlog's report comes to, the same in a terminal and on a page. */
 final class BacklogWords
 {
-    public static function workers(BacklogReport $report): ?string
-    {
-        $time = Figures::seconds($report->withinSeconds);
-        $now = $report->workers === null ? '' : ' It has ' . number_format($report->workers) . '.';
-
-        return match (true) {
-            $report->pending === 0 => null,
-            $report->workersNeeded === null
-                => "How many workers would drain it in {$time} is unknown until such jobs have run.",
-            default => Figures::some($report->workersNeeded, 'worker') . " would drain it in {$time}.{$now}",
-        };
-    }
-
     public static function caveat(BacklogReport $report): ?string
     {
         return match (true) {

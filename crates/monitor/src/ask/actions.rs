@@ -2,14 +2,13 @@
 
 use std::time::{Duration, Instant};
 
-use queen_monitor_store::{Store, StoreConfig, StoreError};
+use queen_monitor_store::{StoreConfig, StoreError};
 
 use super::Reader;
 use crate::actions::audit;
-use crate::inspect::{backlog, batches, failed, locks};
+use crate::inspect::{batches, failed, locks};
 use crate::model::machine::ThisMachine;
 use crate::model::times::Zone;
-use crate::read::fleet;
 use crate::{Error, Result};
 
 /// For all the cancelled batches of a page.
@@ -77,15 +76,6 @@ impl Reader {
         for counts in audit::progress::of_dead_actions(&spool) {
             let _ = self.answering_store().map(|store| audit::progress::close(&spool, store, &counts, &ThisMachine));
         }
-    }
-
-    pub(super) fn drain(&mut self, query: &backlog::Query) -> backlog::BacklogReport {
-        let (groups, held_back) = (self.settings.queue_groups.clone(), self.held_back.clone());
-        let read = |store: &mut dyn Store| {
-            fleet::read(store).ok()?.knowing(held_back).stale.is_none().then_some(())?;
-            backlog::Work::read(store, query, &groups).ok()
-        };
-        backlog::describe(query, self.answering_store().ok().and_then(read).as_ref())
     }
 
     pub(super) fn batches(&mut self, query: &batches::Query, now: u64) -> batches::BatchLines {

@@ -19,7 +19,7 @@ impl Reader {
     pub(super) fn metrics(&mut self, scrape: &prometheus::Scrape) -> Result<String> {
         let (groups, instances) = (self.settings.queue_groups.clone(), self.supervisors());
         let figures = prometheus::render(self.store()?, scrape, &groups, instances)?;
-        Ok(figures + &Summary::read(self.store()?)?.metrics())
+        Ok(figures + &Summary::read(self.store()?)?.metrics(&groups))
     }
 
     pub(super) fn prune(&mut self, filter: &prune::Filter, dry_run: bool) -> Result<Pruned> {

@@ -13,7 +13,7 @@ use super::{Reader, answers, failover, masking, profiles};
 use crate::Result;
 use crate::actions::{audit, forms};
 use crate::doctor::Setup;
-use crate::inspect::{arguments, backlog, batches, failed, locks};
+use crate::inspect::{arguments, batches, failed, locks};
 use crate::judge::{self, sight};
 use crate::model::times::{Range, Zone};
 use crate::read::{copies, failures, fleet, history, job_report, jobs, profile, prometheus};
@@ -63,7 +63,7 @@ requests! { |reader, now, zone|
     Failures(query: failures::Query) { class: Option<String>, search: Option<String> }
         -> failures::Report, Figures, report = reader.failures(query, [class, search], now)?;
     Fleet -> fleet::Fleet, Figures, plain = fleet::read(reader.store()?)?.knowing(reader.held_back.clone());
-    Workers -> fleet::Workers, Figures, report = fleet::workers(reader.store()?)?;
+    Workers -> fleet::Workers, Figures, report = judge::workers::report(reader.store()?, now)?;
     Supervisors -> answers::Supervisors, Nothing, plain =
         answers::Supervisors { instances: reader.supervisors().transpose()?.unwrap_or_default() };
     Metrics(scrape: prometheus::Scrape) -> String, Figures, metrics = reader.metrics(&scrape)?;
@@ -149,7 +149,8 @@ requests! { |reader, now, zone|
     Arguments { payload: String } -> arguments::Arguments, Nothing, plain = arguments::of(&payload);
     /// What a typed `since` and `until` mean.
     Range { since: String, until: String } -> Range, Nothing, plain = Range::typed(&since, &until, &zone, now)?;
-    Drain(query: backlog::Query) -> backlog::BacklogReport, FiguresIfAny, plain = reader.drain(&query);
+    Drain(query: judge::drain::Query) { known: KnownState, seen: judge::Observation }
+        -> judge::drain::BacklogReport, Nothing, plain = reader.session(known, now).drain(seen, &query)?;
     Batches(query: batches::Query) -> batches::BatchLines, FiguresIfAny, plain = reader.batches(&query, now);
     BatchJobs(query: batches::search::Query) -> batches::search::FoundJobs, Nothing, plain =
         batches::search::read(&query, now);

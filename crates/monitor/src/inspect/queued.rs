@@ -7,7 +7,7 @@ use serde::Deserialize;
 use crate::record::payload::Payload;
 
 /// A short payload, or the two ends of a long one. The serialised job between them says nothing that is needed.
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Ends {
     pub head: String,
@@ -79,7 +79,7 @@ pub enum Part {
 }
 
 /// One job of a queue's sample.
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "SampledJob"))]
 pub struct Sampled {
     #[serde(flatten)]

@@ -1,9 +1,10 @@
 //! From facts to findings. Each kind of alert finds its own; the modules here find those that are only shown.
 
-mod backlog;
+pub(super) mod backlog;
 pub(super) mod batches;
 mod failovers;
 mod failure_share;
+mod hosts;
 mod leaks;
 mod locks;
 mod monitor;
@@ -72,6 +73,7 @@ impl<'a> Examination<'a> {
             findings.extend(failovers::findings(figures, now));
             findings.extend(leaks::findings(figures));
             findings.extend(restarts::findings(figures));
+            findings.extend(hosts::findings(figures));
             findings.extend(batches::findings(facts));
             findings.extend(locks::findings(facts));
         }

@@ -1,9 +1,13 @@
 //! What is known at one moment. `None` is unknown, never zero.
 
+mod crews;
 mod figures;
+mod lookups;
 
+pub(super) use crews::Crew;
 pub use figures::Figures;
 
+use std::cell::OnceCell;
 use std::collections::HashSet;
 
 use serde::Deserialize;
@@ -11,6 +15,7 @@ use serde::Deserialize;
 use super::rules::Topic;
 use super::sight::{Sight, Unseen};
 use super::{Kind, words};
+use crate::inspect::backlog::QueueSample;
 use crate::inspect::batches::{BatchLine, search};
 use crate::inspect::locks::LockLine;
 
@@ -70,6 +75,11 @@ pub struct Gathered {
     #[serde(default)]
     pub(super) locks: Locks,
     pub(super) sight: Option<Sight>,
+    /// A few pending jobs of each of the deepest queues.
+    #[serde(default)]
+    glances: Vec<QueueSample>,
+    #[serde(skip)]
+    places: OnceCell<lookups::Places>,
 }
 
 #[derive(Clone, Default, Deserialize)]

@@ -61,6 +61,7 @@ kinds! {
     CountingOff(Warning),
     NoReports(Warning),
     Unread(Warning),
+    SilentHost(Notice),
     StoreEmptied(Notice),
     UncountedFailures(Notice),
     IncompleteList(Notice),

@@ -1,5 +1,6 @@
 //! One request about alerts: read the state, change it, and keep it unless another host was quicker.
 
+use std::cell::LazyCell;
 use std::collections::HashSet;
 
 use queen_monitor_store::{Store, StoreError, Write};
@@ -13,10 +14,11 @@ use super::state::Incident;
 use super::storage::{self, Stored, history};
 use super::{
     AlertListing, Check, Config, Facts, Figures, Gathered, IncidentLine, Judgement, Kept, Kind, Receipt, Rules,
-    Silence, SilenceOrder, Silenced, State, Summary, Watched, digest, incidents, judge, messages, words,
+    Silence, SilenceOrder, Silenced, State, Summary, Watched, digest, drain, incidents, judge, messages, words,
 };
 use crate::model::machine::Machine;
 use crate::read::stale::Stale;
+use crate::read::{Window, jobs};
 use crate::{Error, Result};
 
 /// Each conflict is another host's success, so this is about how many hosts may check at the same instant.
@@ -91,6 +93,17 @@ impl<'a> Session<'a> {
     pub fn batches(&mut self, observation: Observation) -> JudgedBatches {
         let loaded = self.load();
         batches::judged(&self.facts(observation, &loaded).0)
+    }
+
+    pub fn drain(&mut self, observation: Observation, query: &drain::Query) -> Result<drain::BacklogReport> {
+        let loaded = self.load();
+        let ((facts, rules), now) = (self.facts(observation, &loaded), self.now);
+        let day = jobs::Query { window: Window::Day, ..Default::default() };
+        let usual = LazyCell::new(|| {
+            self.through(|store| Ok(jobs::read(store, &day, &Default::default(), now)?.classes)).unwrap_or_default()
+        });
+        let unmeasured = || Error::Invalid(format!("The queue {} was not measured.", words::line(&query.queue)));
+        drain::report(query, &facts, &rules, &usual).ok_or_else(unmeasured)
     }
 
     pub fn check(&mut self, observation: Observation) -> Check {

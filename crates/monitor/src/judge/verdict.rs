@@ -1,14 +1,12 @@
 //! The findings in one word, and each queue's state.
 
-use std::collections::HashSet;
-
 use serde::{Deserialize, Serialize};
 
-use super::examine::queues::late_by;
 use super::facts::Queue;
 use super::words::some;
-use super::{Facts, Finding, Kind, Rules, Severity};
+use super::{Facts, Finding, Kind, Rules, Severity, queue_state};
 use crate::model::attempt::Outcome;
+use crate::model::condition::{Condition, Level};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -48,18 +46,17 @@ pub struct JudgedQueue {
     pub workers: Option<u64>,
     pub error: Option<String>,
     pub threshold: Option<u64>,
-    pub state: &'static str,
-    pub label: &'static str,
-    pub level: &'static str,
+    /// These three are the condition's.
+    pub state: String,
+    pub label: String,
+    pub level: Level,
+    pub condition: Condition,
 }
 
 pub(super) fn of(mut findings: Vec<Finding>, facts: &Facts, rules: &Rules, checked_at: Option<u64>) -> Judgement {
     findings.sort_by_cached_key(|f| (f.severity, !f.measured, f.known_kind(), f.subject.clone()));
-    let too_deep = findings.iter().filter(|finding| finding.measured && finding.known_kind() == Some(Kind::Depth));
-    let too_deep: HashSet<_> = too_deep.map(|finding| finding.subject.as_str()).collect();
-    let judged = |queue: &Queue| judged(queue, too_deep.contains(queue.subject().as_str()), facts, rules);
-    let mut queues: Vec<_> = facts.gathered.queues.iter().map(judged).collect();
-    queues.sort_by_key(|queue| (queue.level != "error", queue.level != "warning"));
+    let mut queues: Vec<_> = facts.gathered.queues.iter().map(|queue| judged(queue, facts, rules)).collect();
+    queues.sort_by_key(|queue| queue.level.min(Level::Quiet));
 
     let is_doubt = |finding: &&Finding| finding.is_gap || !finding.measured;
     let wrong: Vec<_> = findings.iter().filter(|f| f.severity != Severity::Notice && !is_doubt(f)).collect();
@@ -112,21 +109,8 @@ fn first(findings: &[&Finding]) -> String {
     }
 }
 
-fn judged(queue: &Queue, is_too_deep: bool, facts: &Facts, rules: &Rules) -> JudgedQueue {
-    let (workers, is_late) = (facts.workers_of(queue), late_by(queue, rules).is_some());
-    let held = if is_late || is_too_deep { "error" } else { "warning" };
-    let (state, label, level) = match () {
-        () if queue.error.is_some() => ("unreadable", "Unreadable", "warning"),
-        () if queue.paused == Some(true) => ("paused", "Paused", held),
-        () if facts.gathered.maintenance == Some(true) => ("maintenance", "Maintenance", held),
-        () if queue.has_backlog() && workers == Some(0) => ("no_worker", "No worker", "error"),
-        () if is_late => ("long_wait", "Long wait", "error"),
-        () if is_too_deep => ("too_deep", "Too deep", "error"),
-        () if workers.is_none() || queue.pending.is_none() => ("unknown", "Unknown", "quiet"),
-        () if workers == Some(0) => ("not_worked", "Not worked", "quiet"),
-        () if queue.has_backlog() || queue.running > Some(0) => ("working", "Working", "ok"),
-        () => ("idle", "Idle", "ok"),
-    };
+fn judged(queue: &Queue, facts: &Facts, rules: &Rules) -> JudgedQueue {
+    let condition = queue_state::condition(queue, facts, rules);
     JudgedQueue {
         connection: queue.connection.clone(),
         queue: queue.queue.clone(),
@@ -135,11 +119,12 @@ fn judged(queue: &Queue, is_too_deep: bool, facts: &Facts, rules: &Rules) -> Jud
         delayed: queue.delayed,
         running: queue.running,
         oldest_wait_seconds: queue.oldest_wait_seconds,
-        workers,
+        workers: facts.workers_of(queue),
         error: queue.error.clone(),
         threshold: rules.wait(queue),
-        state,
-        label,
-        level,
+        state: condition.state.clone(),
+        label: condition.label.clone(),
+        level: condition.level,
+        condition,
     }
 }

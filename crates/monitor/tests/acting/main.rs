@@ -2,7 +2,6 @@
 
 mod arguments;
 mod audit;
-mod backlog;
 mod batches;
 mod failed;
 mod failed_drill;

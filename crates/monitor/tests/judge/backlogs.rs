@@ -30,7 +30,9 @@ fn the_cause_is_the_first_that_an_operator_would_find() {
 
     worker.end(Job::of("App\\Export"));
     assert_eq!(cause(&mut shop, json!({})).0, "too_few_workers", "between two jobs");
-    assert_eq!(cause(shop.after(11 * MINUTE), json!({})).0, "idle_workers");
+    assert_eq!(cause(shop.after(MINUTE), json!({})).0, "held_up");
+    worker.recorder.found_no_job(0);
+    assert_eq!(cause(shop.after(MINUTE), json!({})).0, "idle_workers");
 }
 
 #[test]

@@ -7,10 +7,11 @@
 @section('content')
     @include('queen-monitor::dashboard.parts.fault')
     @if ($fault === null)
+        @include('queen-monitor::dashboard.parts.condition', ['condition' => $report->condition])
         <section class="card verdict {{ $report->level }}" id="outlook" data-judged="unknown-verdict">
             <p>
                 <svg class="icon" aria-hidden="true"><use href="#icon-{{ $report->level }}"/></svg>
-                <span><b>{{ $report->outlook }}</b> {{ BacklogWords::workers($report) }}</span>
+                <span><b>{{ $report->outlook }}</b> {{ $report->staffing }}</span>
             </p>
         </section>
         <dl class="figures" id="flow">
@@ -50,7 +51,7 @@
             @if (BacklogWords::caveat($report) !== null)
                 <p class="caveat">{{ BacklogWords::caveat($report) }}</p>
             @endif
-            @if ($report->pending > 0)
+            @if ($report->staffing !== null)
                 <form class="fields" id="target" action="{{ $address->here() }}">
                     @include('queen-monitor::dashboard.parts.kept-query', ['names' => ['name']])
                     <label class="fit">How many workers would drain it in <input id="within" name="within" value="{{ $address->get('within') }}" placeholder="10m"></label>

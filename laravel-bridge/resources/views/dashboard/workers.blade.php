@@ -3,6 +3,7 @@
 @use('QueenMonitor\Wording\CapNotices')
 @use('QueenMonitor\Wording\Figures')
 @use('QueenMonitor\Wording\ReleaseName')
+@use('QueenMonitor\Wording\WorkerWords')
 
 @section('content')
     @include('queen-monitor::dashboard.parts.flash')
@@ -12,6 +13,12 @@
             @include('queen-monitor::dashboard.parts.notice', ['level' => 'warning', 'lead' => Figures::some($outdated, 'worker still runs', 'workers still run').' an older release than '.ReleaseName::short($report->release).'.', 'text' => 'If the deploy is over, run php artisan queue:restart.'])
         @endif
         @include('queen-monitor::dashboard.parts.caps', ['notices' => CapNotices::ofWorkers($report)])
+        @foreach ($report->silentHosts as $host)
+            @include('queen-monitor::dashboard.parts.notice', ['level' => 'warning', 'lead' => 'A host is silent.', 'text' => WorkerWords::silence($host)])
+        @endforeach
+        @foreach (array_slice(WorkerWords::inTrouble($report->workers), 0, 3) as $worker)
+            @include('queen-monitor::dashboard.parts.condition', ['condition' => $worker->condition])
+        @endforeach
         <section class="card" id="workers">
             <header>
                 <h2>{{ $paging->total === 0 ? 'Workers' : Figures::some($paging->total, 'worker') }} <small>as of each host's last report</small></h2>
@@ -25,7 +32,7 @@
                 <p class="empty">No worker is reporting. Start one with <code>php artisan queue:work</code>.</p>
             @else
                 @component('queen-monitor::dashboard.parts.table')
-                    @slot('head') <th>Worker</th>@if ($report->release !== null)<th>Release</th>@endif<th>Queues</th><th>Running</th><th class="number">For</th><th class="number" title="The whole process, resident, also during a job">Memory</th><th class="number" title="What PHP held after the last job, which --memory limits">Between jobs</th><th class="number">Attempts</th><th class="number">Uptime</th> @endslot
+                    @slot('head') <th>Worker</th>@if ($report->release !== null)<th>Release</th>@endif<th>Queues</th><th>Running</th><th class="number">For</th><th class="number" title="The whole process, resident, also during a job">Memory</th><th class="number" title="What PHP held after the last job, which --memory limits">Between jobs</th><th class="number">Attempts</th><th class="number" title="With the share of it spent in jobs, between jobs, idle and paused">Uptime</th> @endslot
                     @foreach ($paging->rows as $worker)
                         @php($job = $worker->job)
                         <tr id="worker-{{ md5(serialize([$worker->host, $worker->pid, $worker->startedAt])) }}">
@@ -40,9 +47,10 @@
                             @endif
                             <td data-label="Queues" class="wide">{{ implode(', ', $worker->queues) }} <small>{{ $worker->connection }}</small></td>
                             <td data-label="Running" class="double">
-                                @if ($job === null)
-                                    @include('queen-monitor::dashboard.parts.badge', ['level' => 'quiet', 'label' => 'Idle'])
-                                @else
+                                @if ($worker->condition->state !== 'working')
+                                    @include('queen-monitor::dashboard.parts.badge', ['level' => $worker->condition->level, 'label' => $worker->condition->label])
+                                @endif
+                                @if ($job !== null)
                                     @include('queen-monitor::dashboard.parts.class-link', ['name' => $job->class])
                                     <small><a href="{{ $address->to('failures/job', ['id' => $job->jobId]) }}">attempt {{ $job->attempt }}</a> on {{ $job->queue }}</small>
                                     @if ($worker->call !== null)
@@ -69,7 +77,12 @@
                                 @endif
                             </td>
                             <td data-label="Attempts" class="number"><a class="figure" href="{{ $address->to('history', ['host' => $worker->host, 'since' => $worker->startedAt]) }}" title="Its host's attempts since it started">{{ Figures::count($worker->attempts) }}</a></td>
-                            <td data-label="Uptime" class="number">{{ Figures::seconds($worker->uptimeSeconds) }}</td>
+                            <td data-label="Uptime" class="number">
+                                {{ Figures::seconds($worker->uptimeSeconds) }}
+                                @foreach (array_diff(WorkerWords::shares($worker->time), ['0%', Figures::UNKNOWN]) as $activity => $share)
+                                    <small>{{ $share }} {{ $activity === 'Between' ? 'between jobs' : strtolower($activity) }}</small>
+                                @endforeach
+                            </td>
                         </tr>
                     @endforeach
                 @endcomponent

@@ -4,11 +4,12 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Console\Commands;
 
+use QueenMonitor\Alerts\QueueStates;
+use QueenMonitor\Console\FindingList;
 use QueenMonitor\Console\ReportCommand;
 use QueenMonitor\Native\Answers\BacklogReport;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Settings\Settings;
-use QueenMonitor\Sources\Backlog\Backlogs;
 use QueenMonitor\Wording\BacklogWords;
 use QueenMonitor\Wording\Figures;
 use Symfony\Component\Console\Attribute\AsCommand;
@@ -26,11 +27,9 @@ final class BacklogCommand extends ReportCommand
     protected function report(Reports $reports): array
     {
         $this->learnSight($reports, null);
-        $backlogs = $this->laravel->make(Backlogs::class);
-        $named = $backlogs->named(Settings::typed($this->argument('queue')));
-        [$queue, $isInMaintenance] = $backlogs->measure($reports, $named);
+        $name = Settings::typed($this->argument('queue'));
 
-        return self::plain($backlogs->describe($reports, $queue, $isInMaintenance, $this->typed('within')));
+        return self::plain($this->laravel->make(QueueStates::class)->backlog($reports, $name, $this->typed('within'))[1]);
     }
 
     protected function show(array $report): void
@@ -41,8 +40,9 @@ final class BacklogCommand extends ReportCommand
             $backlog->pending > 0 && $backlog->oldestWaitSeconds !== null
                 ? ' The oldest has waited ' . Figures::seconds($backlog->oldestWaitSeconds) . '.'
                 : '';
+        FindingList::showCondition($this, "{$backlog->connection}:{$backlog->queue}", $backlog->condition);
         $this->say(
-            "{$backlog->connection}:{$backlog->queue}: {$count($backlog->pending)} pending, {$count($backlog->delayed)} delayed, "
+            "{$count($backlog->pending)} pending, {$count($backlog->delayed)} delayed, "
             . "{$count($backlog->reserved)} reserved.{$oldest}",
         );
         $rows = [];
@@ -53,7 +53,7 @@ final class BacklogCommand extends ReportCommand
             $this->rows(['Class', 'Pending', 'Delayed', 'Reserved'], $rows);
         }
         $this->line("A minute: {$count($backlog->inPerMinute)} in, {$count($backlog->outPerMinute)} out.");
-        $this->say($backlog->outlook, BacklogWords::workers($backlog));
+        $this->say($backlog->outlook, $backlog->staffing);
         $this->warnOf(BacklogWords::caveat($backlog));
     }
 }

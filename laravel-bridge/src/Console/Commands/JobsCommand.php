@@ -15,6 +15,7 @@ use QueenMonitor\Settings\Settings;
 use QueenMonitor\Wording\CapNotices;
 use QueenMonitor\Wording\ClassConditions;
 use QueenMonitor\Wording\Figures;
+use QueenMonitor\Wording\RateWords;
 use QueenMonitor\Wording\SightNotices;
 
 final class JobsCommand extends ReportCommand
@@ -67,9 +68,8 @@ final class JobsCommand extends ReportCommand
         $settings = $this->laravel->make(Settings::class);
         $this->line(match (true) {
             !$settings->bool('counting') => "Counting is off here: {$settings->whyNotCounting()}.",
-            $jobs->classes !== [] => "Attempts that ended in the last {$jobs->window}. Per min is over the "
-                . Figures::seconds($jobs->observedSeconds)
-                . ($jobs->observedSeconds < 60 ? ' observed, taken as a minute' : ' observed')
+            $jobs->classes !== [] => "Attempts that ended in the last {$jobs->window}. Per min is "
+                . RateWords::span($jobs->observedSeconds)
                 . ($jobs->totals->currentPerMinute === null ? '.' : ', and Now over the last 5 to 10 minutes.'),
             ($jobs->capped->withoutQueue + $jobs->capped->withoutClass) > 0
                 => "No attempt of the last {$jobs->window} is counted under that queue, but some may have run there.",

@@ -4,8 +4,11 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Console\Commands;
 
+use QueenMonitor\Alerts\QueueStates;
+use QueenMonitor\Console\FindingList;
 use QueenMonitor\Console\ReportCommand;
 use QueenMonitor\Console\Terminal;
+use QueenMonitor\Native\Answers\Condition;
 use QueenMonitor\Native\Answers\Stale;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Servers\Store\ExtensionSettings;
@@ -18,11 +21,16 @@ use QueenMonitor\Wording\SightNotices;
 
 final class QueuesCommand extends ReportCommand
 {
+    private const CAUSES_SHOWN = 10;
+
     protected $signature = 'queen:queues {--json : Print JSON}';
 
     protected $description = 'Show the backlog, oldest wait and workers of each queue';
 
     private QueueFacts $facts;
+
+    /** @var list<Condition> In the order of the queues. */
+    private array $conditions = [];
 
     private ?Stale $stale = null;
 
@@ -32,12 +40,13 @@ final class QueuesCommand extends ReportCommand
         // A server that is down may come back. A missing extension or a wrong setting needs mending first.
         $this->laravel->make(ExtensionSettings::class)->apply();
         $facts = $this->laravel->make(QueueReport::class)->gather($reports);
-        $this->sight = SightNotices::ofThePresent($this->laravel->make(Coverage::class)->of(
-            $reports,
-            queues: $facts->queues,
-        ));
-        $this->facts = $facts->seenAs($this->sight);
-        [$report, $this->stale] = [$this->facts->jsonSerialize(), null];
+        $sight = $this->laravel->make(Coverage::class)->of($reports, queues: $facts->queues);
+        $this->sight = SightNotices::ofThePresent($sight);
+        $this->facts = $facts->seenAs($sight);
+        $this->conditions = $this->laravel->make(QueueStates::class)->conditions($reports, $facts, $sight);
+        $judged = fn(QueueFact $queue, int $at): array => [...$queue->jsonSerialize(), 'condition' => $this->conditions[$at]];
+        $queues = array_map($judged, $this->facts->queues, array_keys($this->facts->queues));
+        [$report, $this->stale] = [[...$this->facts->jsonSerialize(), 'queues' => $queues], null];
         if ($this->facts->storeError === null) {
             unset($report['store_error']);
             $this->stale = $reports->fleet()->stale;
@@ -50,10 +59,8 @@ final class QueuesCommand extends ReportCommand
     {
         $facts = $this->facts;
         if ($facts->queues !== []) {
-            $this->rows(['Connection', 'Queue', 'Pending', 'Delayed', 'Running', 'Oldest wait', 'Workers'], array_map(
-                static fn(QueueFact $queue): array => self::cells($queue, $facts->maintenance === true),
-                $facts->queues,
-            ));
+            $this->tabulate(array_map(self::cells(...), $facts->queues, $this->conditions));
+            $this->showCauses();
         } elseif ($facts->configurationErrors === [] && $facts->storeError === null) {
             $this->line('No queue is in use: the default connection holds no jobs, and no worker has run.');
         }
@@ -66,28 +73,36 @@ final class QueuesCommand extends ReportCommand
         $this->warnOf($this->stale === null ? null : "{$this->stale->message} {$this->stale->cure}");
     }
 
+    /** Queues of which the same is said are named together. Those that cannot be measured are among the warnings. */
+    private function showCauses(): void
+    {
+        [$conditions, $names] = [[], []];
+        foreach ($this->conditions as $at => $condition) {
+            if (!in_array($condition->cause, [null, 'unreadable'], true)) {
+                $key = "{$condition->label}\0{$condition->message}\0{$condition->cure}";
+                [$conditions[$key], $names[$key][]] = [$condition, $this->facts->queues[$at]->name()];
+            }
+        }
+        foreach (array_slice($names, 0, self::CAUSES_SHOWN) as $key => $own) {
+            FindingList::showCondition($this, self::some($own), $conditions[$key]);
+        }
+        if (count($names) > self::CAUSES_SHOWN) {
+            $this->line('And ' . number_format(count($names) - self::CAUSES_SHOWN) . ' more. --json gives them all.');
+        }
+    }
+
     /** @return list<string> */
     private static function warnings(QueueFacts $facts): array
     {
-        [$warnings, $unmeasured, $paused] = [[], [], []];
+        [$warnings, $unmeasured] = [[], []];
         foreach ($facts->queues as $queue) {
             $name = "{$queue->connection}:{$queue->queue}";
             if ($queue->error !== null) {
                 $unmeasured["{$queue->error} {$queue->cure}"][] = $name;
             }
-            if ($queue->resumeCommand !== null) {
-                $paused[$queue->resumeCommand][] = $name;
-            }
         }
         foreach ($unmeasured as $why => $names) {
             $warnings[] = self::some($names) . " cannot be measured. {$why}";
-        }
-        foreach ($paused as $command => $names) {
-            $warnings[] =
-                self::some($names) . (count($names) === 1 ? ' is' : ' are') . " paused. To resume: {$command}";
-        }
-        if ($facts->maintenance === true) {
-            $warnings[] = 'The application is in maintenance mode, so only workers started with --force take jobs. To end it: php artisan up';
         }
         foreach ($facts->listings as $listing) {
             $isExplained = $listing->state === 'failed' && $unmeasured !== [];
@@ -115,23 +130,18 @@ final class QueuesCommand extends ReportCommand
             : implode(', ', $names);
     }
 
-    /** @return list<string> */
-    private static function cells(QueueFact $queue, bool $isInMaintenance): array
+    /** @return array<string, string> */
+    private static function cells(QueueFact $queue, Condition $condition): array
     {
-        $notes = array_filter([
-            $queue->consumerGroup === null ? null : "group {$queue->consumerGroup}",
-            $queue->paused === true ? 'paused' : null,
-            $isInMaintenance ? 'maintenance mode' : null,
-        ]);
-
         return [
-            $queue->connection,
-            $notes === [] ? $queue->queue : "{$queue->queue} (" . implode(', ', $notes) . ')',
-            Figures::count($queue->pending),
-            Figures::count($queue->delayed),
-            Figures::count($queue->running),
-            Figures::seconds($queue->oldestWaitSeconds),
-            Figures::count($queue->workers),
+            'Connection' => $queue->connection,
+            'Queue' => $queue->queue . ($queue->consumerGroup === null ? '' : " (group {$queue->consumerGroup})"),
+            'State' => $condition->label,
+            'Pending' => Figures::count($queue->pending),
+            'Delayed' => Figures::count($queue->delayed),
+            'Running' => Figures::count($queue->running),
+            'Oldest wait' => Figures::seconds($queue->oldestWaitSeconds),
+            'Workers' => Figures::count($queue->workers),
         ];
     }
 }

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Console\Commands;
 
+use QueenMonitor\Console\FindingList;
 use QueenMonitor\Console\ReportCommand;
 use QueenMonitor\Native\Answers\Stale;
 use QueenMonitor\Native\Answers\WorkerLine;
@@ -16,10 +17,13 @@ use QueenMonitor\Settings\Settings;
 use QueenMonitor\Wording\CapNotices;
 use QueenMonitor\Wording\Figures;
 use QueenMonitor\Wording\ReleaseName;
+use QueenMonitor\Wording\WorkerWords;
 
 final class WorkersCommand extends ReportCommand
 {
     private const STOPS_SHOWN = 10;
+
+    private const CAUSES_SHOWN = 10;
 
     protected $signature = 'queen:workers {--json : Print JSON}';
 
@@ -47,6 +51,7 @@ final class WorkersCommand extends ReportCommand
             default => $this->line("Workers do not report while counting is off: {$settings->whyNotCounting()}."),
         };
         $this->showStops($workers);
+        $this->warnOf(...array_map(WorkerWords::silence(...), $workers->silentHosts));
         $this->warnOf(...CapNotices::ofWorkers($workers));
         $this->warnOf($stale === null ? null : "{$stale->message} {$stale->cure}");
     }
@@ -55,6 +60,9 @@ final class WorkersCommand extends ReportCommand
     {
         $row = static fn(WorkerLine $worker): array => self::workerRow($worker, $report->release !== null);
         $this->tabulate(array_map($row, $report->workers));
+        foreach (array_slice(WorkerWords::inTrouble($report->workers), 0, self::CAUSES_SHOWN) as $worker) {
+            FindingList::showCondition($this, "Worker {$worker->pid}", $worker->condition);
+        }
         $this->showStacks($report);
         $outdated = count(array_filter(array_column($report->workers, 'isOutdated')));
         if ($outdated > 0) {
@@ -119,8 +127,10 @@ final class WorkersCommand extends ReportCommand
             'Memory' => Figures::bytes($worker->memoryBytes),
             'Resident' => Figures::bytes($worker->residentBytes),
             'Attempts' => Figures::count($worker->attempts),
+            ...WorkerWords::shares($worker->time),
+            'State' => $worker->condition->label,
             'Running' => match (true) {
-                $job === null => 'idle',
+                $job === null => null,
                 $job->attempt > 1 => "{$job->class} (attempt {$job->attempt})",
                 default => $job->class,
             },

@@ -51,7 +51,7 @@ final class Format
     /** @return array{string, string} A line of a cure, and the command that it ends with, if any. */
     public static function splitCommand(string $line): array
     {
-        $at = strpos($line, ': php artisan ');
+        $at = strpos($line, ': php artisan ') ?: strpos($line, ': kill -');
 
         return $at === false ? [$line, ''] : [substr($line, 0, $at + 1), substr($line, $at + 2)];
     }

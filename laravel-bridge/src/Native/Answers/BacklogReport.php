@@ -11,6 +11,9 @@ final readonly class BacklogReport implements \JsonSerializable
     public function __construct(
         public string $connection,
         public string $queue,
+        public Condition $condition,
+        /** @var 'error'|'warning'|'ok'|'quiet' The condition's. */
+        public string $level,
         public int $pending,
         public ?int $delayed,
         public ?int $reserved,
@@ -30,15 +33,17 @@ final readonly class BacklogReport implements \JsonSerializable
         public ?float $inPerMinute,
         /** Jobs that were processed or failed for good. */
         public ?float $outPerMinute,
+        /** @var list<array{string, string}> The connection and name of each queue with pending jobs that its workers serve first. */
+        public array $behind,
         /** @var 'empty'|'draining'|'not_draining'|'unknown' */
         public string $trend,
-        /** How good that trend is: `ok`, `error` or `quiet`. */
-        public string $level,
         /** The trend in a sentence. */
         public string $outlook,
         public ?int $drainSeconds,
         /** In all, to drain it in `within_seconds` while jobs go on arriving. */
         public ?int $workersNeeded,
+        /** That in a sentence. */
+        public ?string $staffing,
         public int $withinSeconds,
     ) {}
 
@@ -48,6 +53,8 @@ final readonly class BacklogReport implements \JsonSerializable
         return new self(
             connection: $json['connection'],
             queue: $json['queue'],
+            condition: Condition::from($json['condition']),
+            level: $json['level'],
             pending: $json['pending'],
             delayed: $json['delayed'] ?? null,
             reserved: $json['reserved'] ?? null,
@@ -61,11 +68,12 @@ final readonly class BacklogReport implements \JsonSerializable
             lookedAt: $json['looked_at'],
             inPerMinute: $json['in_per_minute'] ?? null,
             outPerMinute: $json['out_per_minute'] ?? null,
+            behind: $json['behind'],
             trend: $json['trend'],
-            level: $json['level'],
             outlook: $json['outlook'],
             drainSeconds: $json['drain_seconds'] ?? null,
             workersNeeded: $json['workers_needed'] ?? null,
+            staffing: $json['staffing'] ?? null,
             withinSeconds: $json['within_seconds'],
         );
     }
@@ -76,6 +84,8 @@ final readonly class BacklogReport implements \JsonSerializable
         return [
             'connection' => $this->connection,
             'queue' => $this->queue,
+            'condition' => $this->condition,
+            'level' => $this->level,
             'pending' => $this->pending,
             'delayed' => $this->delayed,
             'reserved' => $this->reserved,
@@ -89,11 +99,12 @@ final readonly class BacklogReport implements \JsonSerializable
             'looked_at' => $this->lookedAt,
             'in_per_minute' => $this->inPerMinute,
             'out_per_minute' => $this->outPerMinute,
+            'behind' => $this->behind,
             'trend' => $this->trend,
-            'level' => $this->level,
             'outlook' => $this->outlook,
             'drain_seconds' => $this->drainSeconds,
             'workers_needed' => $this->workersNeeded,
+            'staffing' => $this->staffing,
             'within_seconds' => $this->withinSeconds,
         ];
     }

@@ -19,9 +19,12 @@ final readonly class JudgedQueue implements \JsonSerializable
         public ?int $workers,
         public ?string $error,
         public ?int $threshold,
+        /** These three are the condition's. */
         public string $state,
         public string $label,
+        /** @var 'error'|'warning'|'ok'|'quiet' */
         public string $level,
+        public Condition $condition,
     ) {}
 
     /** @param array<array-key, mixed> $json */
@@ -41,6 +44,7 @@ final readonly class JudgedQueue implements \JsonSerializable
             state: $json['state'],
             label: $json['label'],
             level: $json['level'],
+            condition: Condition::from($json['condition']),
         );
     }
 
@@ -61,6 +65,7 @@ final readonly class JudgedQueue implements \JsonSerializable
             'state' => $this->state,
             'label' => $this->label,
             'level' => $this->level,
+            'condition' => $this->condition,
         ];
     }
 }

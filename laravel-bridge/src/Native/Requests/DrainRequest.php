@@ -16,20 +16,13 @@ final readonly class DrainRequest extends Request
     public function __construct(
         public string $connection,
         public string $queue,
-        /** @var list<array{string, string}> Each connection and queue under which a worker takes these jobs. */
-        public array $workedAs,
-        public int $pending,
-        public ?int $delayed,
-        public ?int $running,
-        public ?int $oldestWaitSeconds,
-        public ?int $workers,
-        /** Paused, or in maintenance mode. Null is unknown. */
-        public ?bool $isHeld,
-        /** @var ?list<SampledJob> Null if the driver cannot be looked into. */
-        public ?array $sample,
+        /** @var list<QueueSample> Of it and of the backlogs ahead of it, where the driver can be looked into. */
+        public array $samples,
         /** The time that `workers_needed` is for. */
         public int $withinSeconds,
         public int $nowMs,
+        public KnownState $known,
+        public Observation $seen,
     ) {}
 
     public function name(): string
@@ -39,7 +32,7 @@ final readonly class DrainRequest extends Request
 
     public function needs(): Needs
     {
-        return Needs::FiguresIfAny;
+        return Needs::Nothing;
     }
 
     public function answer(string $text): Answers\BacklogReport
@@ -53,16 +46,11 @@ final readonly class DrainRequest extends Request
         return [
             'connection' => $this->connection,
             'queue' => $this->queue,
-            'worked_as' => $this->workedAs,
-            'pending' => $this->pending,
-            'delayed' => $this->delayed,
-            'running' => $this->running,
-            'oldest_wait_seconds' => $this->oldestWaitSeconds,
-            'workers' => $this->workers,
-            'is_held' => $this->isHeld,
-            'sample' => $this->sample,
+            'samples' => $this->samples,
             'within_seconds' => $this->withinSeconds,
             'now_ms' => $this->nowMs,
+            'known' => $this->known,
+            'seen' => $this->seen,
         ];
     }
 }

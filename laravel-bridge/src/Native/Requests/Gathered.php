@@ -27,6 +27,8 @@ readonly class Gathered implements \JsonSerializable
         public ?BatchFacts $batchSearch = null,
         public ?NotableLocks $locks = null,
         public ?Answers\Sight $sight = null,
+        /** @var list<QueueSample> A few pending jobs of each of the deepest queues. */
+        public array $glances = [],
     ) {}
 
     /** @param array<array-key, mixed> $json */
@@ -43,6 +45,7 @@ readonly class Gathered implements \JsonSerializable
             batchSearch: isset($json['batch_search']) ? BatchFacts::from($json['batch_search']) : null,
             locks: isset($json['locks']) ? NotableLocks::from($json['locks']) : null,
             sight: isset($json['sight']) ? Answers\Sight::from($json['sight']) : null,
+            glances: array_map(QueueSample::from(...), $json['glances'] ?? []),
         );
     }
 
@@ -60,6 +63,7 @@ readonly class Gathered implements \JsonSerializable
             ...(in_array($this->batchSearch, [null, []], true) ? [] : ['batch_search' => $this->batchSearch]),
             ...(in_array($this->locks, [null, []], true) ? [] : ['locks' => $this->locks]),
             'sight' => $this->sight,
+            'glances' => $this->glances,
         ];
     }
 }

@@ -480,21 +480,16 @@ trait TypedRequests
     /**
      * @param string $connection
      * @param string $queue
-     * @param list<array{string, string}> $workedAs
-     * @param int $pending
-     * @param ?int $delayed
-     * @param ?int $running
-     * @param ?int $oldestWaitSeconds
-     * @param ?int $workers
-     * @param ?bool $isHeld
-     * @param ?list<SampledJob> $sample
+     * @param list<QueueSample> $samples
      * @param int $withinSeconds
      * @param int $nowMs
+     * @param KnownState $known
+     * @param Observation $seen
      * @throws Unavailable
      */
-    public function drain(string $connection, string $queue, array $workedAs, int $pending, ?int $delayed, ?int $running, ?int $oldestWaitSeconds, ?int $workers, ?bool $isHeld, ?array $sample, int $withinSeconds, int $nowMs): Answers\BacklogReport
+    public function drain(string $connection, string $queue, array $samples, int $withinSeconds, int $nowMs, KnownState $known, Observation $seen): Answers\BacklogReport
     {
-        return $this->ask(new DrainRequest($connection, $queue, $workedAs, $pending, $delayed, $running, $oldestWaitSeconds, $workers, $isHeld, $sample, $withinSeconds, $nowMs));
+        return $this->ask(new DrainRequest($connection, $queue, $samples, $withinSeconds, $nowMs, $known, $seen));
     }
 
     /**

@@ -8,10 +8,9 @@ use Illuminate\Database\Query\Builder;
 use Illuminate\Queue\DatabaseQueue;
 use Illuminate\Queue\RedisQueue;
 use Illuminate\Redis\Connections\Connection;
-use Illuminate\Support\Carbon;
 use Illuminate\Support\Str;
-use QueenMonitor\Native\Answers\BacklogReport;
 use QueenMonitor\Native\Reports;
+use QueenMonitor\Native\Requests\QueueSample;
 use QueenMonitor\Native\Requests\SampledJob;
 use QueenMonitor\Native\Times;
 use QueenMonitor\Native\Unavailable;
@@ -19,12 +18,12 @@ use QueenMonitor\Servers\Connections;
 use QueenMonitor\Servers\Deadline;
 use QueenMonitor\Servers\Target;
 use QueenMonitor\Sources\Queues\Facts\QueueFact;
+use QueenMonitor\Sources\Queues\Facts\QueueFacts;
 use QueenMonitor\Sources\Queues\Probes\RedisKeys;
 use QueenMonitor\Sources\Queues\QueueDrivers;
 use QueenMonitor\Sources\Queues\QueueReport;
-use QueenMonitor\Sources\Sight\Coverage;
 
-/** What one queue holds, and how long it will take to drain. */
+/** Finds the queue that someone has named, and reads what it holds. */
 final readonly class Backlogs
 {
     /** A part of a queue with no more jobs than this is read whole. */
@@ -37,7 +36,6 @@ final readonly class Backlogs
         private Connections $connections,
         private QueueDrivers $drivers,
         private Deadline $deadline,
-        private Coverage $coverage,
     ) {}
 
     /**
@@ -73,30 +71,33 @@ final readonly class Backlogs
         };
     }
 
-    /**
-     * @return array{QueueFact, bool} The queue, and whether the application is in maintenance mode.
-     * @throws Unavailable
-     */
-    public function measure(Reports $reports, Target $target): array
+    /** @throws Unavailable */
+    public static function targetSeconds(?string $typed): int
     {
-        $facts = $this->report->gatherOne($reports, $target)->seenAs($this->coverage->of($reports));
-        $queue = $facts->queues[0] ?? throw new Unavailable(
+        return Str::trim($typed ?? '') === ''
+            ? self::USUAL_TARGET_SECONDS
+            : (int) Times::seconds('The time to drain in', (string) $typed, atLeast: 1);
+    }
+
+    /** @throws Unavailable */
+    public function measure(Reports $reports, Target $target): QueueFact
+    {
+        return $this->report->gatherOne($reports, $target)->queues[0] ?? throw new Unavailable(
             'unavailable',
             "{$target->connection}:{$target->queue} cannot be measured. For why: php artisan queen:queues",
         );
-
-        return [$queue, $facts->maintenance === true];
     }
 
     /**
-     * @param ?string $within As typed: the time that `workersNeeded` is for.
+     * Its workers' other queues bear on its state, so all are measured.
+     *
+     * @return array{QueueFact, QueueFacts}
      * @throws Unavailable
      */
-    public function describe(Reports $reports, QueueFact $queue, bool $isInMaintenance, ?string $within): BacklogReport
+    public function amongAll(Reports $reports, Target $target): array
     {
-        $seconds = Str::trim($within ?? '') === ''
-            ? self::USUAL_TARGET_SECONDS
-            : Times::seconds('The time to drain in', (string) $within, atLeast: 1);
+        $facts = $this->report->gather($reports);
+        $queue = $facts->named($target->connection, $target->queue) ?? $this->measure($reports, $target);
         if ($queue->pending === null) {
             throw new Unavailable(
                 'unavailable',
@@ -104,28 +105,34 @@ final readonly class Backlogs
                 ?: "The driver does not say how many jobs {$queue->name()} holds.",
             );
         }
+        if ($facts->storeError === null && !$queue->isInUse()) {
+            $facts->requireListed($queue);
+        }
 
-        return $reports->drain(
-            connection: $queue->connection,
-            queue: $queue->queue,
-            workedAs: $queue->workedAs,
-            pending: $queue->pending,
-            delayed: $queue->delayed,
-            running: $queue->running,
-            oldestWaitSeconds: $queue->oldestWaitSeconds,
-            workers: $queue->workers,
-            isHeld: $isInMaintenance ? true : $queue->paused,
-            sample: $this->sample($queue),
-            withinSeconds: (int) $seconds,
-            nowMs: Carbon::now()->getTimestampMs(),
-        );
+        return [$queue, $facts->with($queue)];
+    }
+
+    /**
+     * @param list<QueueFact> $queues
+     * @return list<QueueSample> Of those whose driver can be looked into.
+     * @throws Unavailable
+     */
+    public function samples(array $queues): array
+    {
+        $sample = function (QueueFact $queue): ?QueueSample {
+            $jobs = $this->jobs($queue);
+
+            return $jobs === null ? null : new QueueSample($queue->connection, $queue->queue, $jobs);
+        };
+
+        return array_values(array_filter(array_map($sample, $queues)));
     }
 
     /**
      * @return list<SampledJob>|null Each with the number that it stands for. Null if the driver cannot be looked into.
      * @throws Unavailable
      */
-    private function sample(QueueFact $queue): ?array
+    private function jobs(QueueFact $queue): ?array
     {
         $driver = $this->drivers->of($queue->connection);
         $retryAfter = $this->connections->retryAfter($queue->connection) ?? 60;

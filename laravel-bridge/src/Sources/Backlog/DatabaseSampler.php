@@ -18,6 +18,8 @@ final class DatabaseSampler
     /** The arrival rate is measured among the newest jobs, so none of those is skipped. */
     private const NEWEST = 1000;
 
+    private const GLANCED = 100;
+
     /** @var list<SampledJob> */
     private array $sample = [];
 
@@ -41,6 +43,17 @@ final class DatabaseSampler
                 $sampler->read($part, $query, (int) $count, $isSmall);
             }
         }
+
+        return $sampler->sample;
+    }
+
+    /** @return list<SampledJob> Pending ones, evenly from its whole length. */
+    public static function glance(Builder $table, QueueFact $queue): array
+    {
+        [$sampler, $stride] = [new self(), self::primeFrom(intdiv((int) $queue->pending, self::GLANCED))];
+        $jobs = $table->where('queue', $queue->queue)->whereRaw('id % ? = 0', [$stride])->whereNull('reserved_at');
+        $due = $jobs->where('available_at', '<=', Carbon::now()->getTimestamp());
+        $sampler->add('pending', $due->limit(4 * self::GLANCED), $stride);
 
         return $sampler->sample;
     }

@@ -29,6 +29,8 @@ final class RedisSampler
 
     private const STRETCHES = 1000;
 
+    private const GLANCED_STRETCHES = 24;
+
     private const JOBS_A_STRETCH = 4;
 
     private const BYTES_A_CALL = 250_000;
@@ -68,6 +70,22 @@ final class RedisSampler
             // Only a worker moves those that are due to the list.
             $sampler->read('pending', 'zrange', "{$key}:{$part}", 0, $due, self::STRETCHES);
             $sampler->read($part, 'zrange', "{$key}:{$part}", $due, $jobs - $due, intdiv(self::STRETCHES, 4));
+        }
+
+        return $sampler->sample;
+    }
+
+    /** @return list<SampledJob> Evenly from the whole list, if that holds nearly all the pending jobs. */
+    public static function glance(Connection $redis, string $key, int $pending): array
+    {
+        $sampler = new self($redis);
+        $listed = RedisSnapshot::take($redis, [$key], Carbon::now()->getTimestamp())[0]->listed ?? 0;
+        foreach ($listed < (0.9 * $pending) ? [] : self::even($listed, self::GLANCED_STRETCHES) as [$start, $width]) {
+            $count = min(self::JOBS_A_STRETCH, $sampler->jobsACall());
+            foreach ($sampler->range('lrange', $key, $start + intdiv($width, 2), $count) as $ends) {
+                $weight = $width / $count;
+                $sampler->sample[] = new SampledJob(head: $ends[0], tail: $ends[1] ?? null, part: 'pending', weight: $weight);
+            }
         }
 
         return $sampler->sample;

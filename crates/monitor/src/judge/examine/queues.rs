@@ -1,7 +1,7 @@
 //! Queues that are paused or not watched, and what the alerts about one queue share.
 
 use super::Examination;
-use super::backlog::{Cause, cause};
+use super::backlog::{Cause, cause, is_paused};
 use crate::judge::alert::Standing;
 use crate::judge::facts::Queue;
 use crate::judge::state::Incident;
@@ -14,12 +14,19 @@ pub(crate) fn late_by(queue: &Queue, rules: &Rules) -> Option<(u64, u64)> {
     (wait >= threshold && queue.pending != Some(0)).then_some((wait, threshold))
 }
 
+/// The pending jobs and their limit, if the one has passed the other.
+pub(crate) fn too_deep_by(queue: &Queue, rules: &Rules) -> Option<(u64, u64)> {
+    let (pending, limit) = (queue.pending?, rules.limit(queue.topic(Kind::Depth)));
+    (limit > 0 && pending > limit).then_some((pending, limit))
+}
+
 pub(super) fn findings(facts: &Facts, rules: &Rules) -> Vec<Finding> {
     let queues = &facts.gathered.queues;
-    let paused = facts.readable_queues().filter(|queue| queue.paused == Some(true)).map(|queue| {
-        Finding::new(Kind::Paused, &queue.subject(), format!("{} is paused", line(&queue.subject())))
-            .says("queue:pause was run, and its workers take no jobs from it.", queue.how_to_resume())
-            .on(queue)
+    let paused = facts.readable_queues().filter(|queue| is_paused(queue, facts)).filter_map(|queue| {
+        // Maintenance comes before paused workers, and has a finding of its own.
+        let Cause { name, evidence, cure, link } = Some(cause(queue, facts)).filter(|cause| cause.name == "paused")?;
+        let finding = Finding::new(Kind::Paused, &queue.subject(), format!("{} is paused", line(&queue.subject())));
+        Some(Finding { cause: Some(name.to_owned()), ..finding.says(evidence, cure).on(queue).linked(link) })
     });
     let mut findings: Vec<_> = paused.collect();
     if facts.gathered.maintenance == Some(true) {

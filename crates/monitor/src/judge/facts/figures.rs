@@ -2,18 +2,20 @@
 
 use queen_monitor_store::{Result, Store};
 
+use super::crews::Crews;
 use crate::judge::kinds::long_running::LONG_RUN_FLOOR_SECONDS;
 use crate::judge::kinds::missing_job::{may_have_missed_a_run, schedules};
 use crate::judge::kinds::regression::COMPARED_SECONDS;
 use crate::judge::{Rules, State};
 use crate::model::failover::Failover;
 use crate::read::failures::lines::{GroupLine, RepeatCrasher};
-use crate::read::fleet::{RunningJob, WorkerLine};
+use crate::read::fleet::{RunningJob, SilentHost, WorkerLine};
 use crate::read::jobs::{Class, Counts};
 use crate::read::releases::{Comparison, Pair};
 use crate::read::stale::Stale;
 use crate::read::stops::WorkerStop;
 use crate::read::{Window, failures, fleet, jobs};
+use crate::store::pace;
 
 pub struct Figures {
     pub(crate) stale: Option<Stale>,
@@ -25,6 +27,8 @@ pub struct Figures {
     pub(crate) failovers: Vec<Failover>,
     pub(crate) workers: Vec<WorkerLine>,
     pub(crate) stops: Vec<WorkerStop>,
+    pub(crate) silent_hosts: Vec<SilentHost>,
+    pub(super) crews: Crews,
     /// These four are of the last hour.
     pub(crate) groups: Vec<GroupLine>,
     pub(crate) repeat_crashers: Vec<RepeatCrasher>,
@@ -55,7 +59,8 @@ impl Figures {
         now: u64,
     ) -> Result<Self> {
         let fleet = fleet::read(store)?.knowing(held_back);
-        let fleet::Workers { workers, stops, release, .. } = fleet::workers(store)?;
+        let fleet::Workers { mut workers, stops, silent_hosts, release, .. } = fleet::workers(store)?;
+        let crews = Crews::of(&workers, &stops, pace::read(store, |_| true)?);
         let failures = failures::read_uncut(store, failures::Query::default(), now)?;
         let new_release = Pair::read(store)?.filter(|pair| now.saturating_sub(pair.since) < COMPARED_SECONDS);
         let compared = new_release.map(|pair| pair.compare_all(store)).transpose()?;
@@ -63,6 +68,7 @@ impl Figures {
             jobs::read(store, &jobs::Query { window, charts, ..Default::default() }, &Default::default(), now)
         };
         let hour = jobs_of(Window::Hour, false)?;
+        crate::judge::workers::judge(&mut workers, &hour.classes);
         let mut figures = Self {
             stale: fleet.stale,
             last_publish_age_seconds: fleet.last_publish_age_seconds,
@@ -71,6 +77,8 @@ impl Figures {
             failovers: fleet.failovers,
             workers,
             stops,
+            silent_hosts,
+            crews,
             groups: failures.groups,
             repeat_crashers: failures.repeat_crashers,
             classes: hour.classes,

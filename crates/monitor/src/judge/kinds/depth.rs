@@ -30,8 +30,7 @@ event! {
 
 fn find(exam: &mut Examination) -> Vec<Finding> {
     let findings = exam.facts.readable_queues().filter_map(|fact| {
-        let limit = exam.rules.limit(fact.topic(Kind::Depth));
-        let pending = fact.pending.filter(|pending| limit > 0 && *pending > limit)?;
+        let (pending, limit) = queues::too_deep_by(fact, exam.rules)?;
         let (connection, queue, consumer_group) = fact.identity();
         let opening = format!("The limit is {} pending.", number(limit));
         let finding = backed_up(Kind::Depth, "Too many jobs on", &opening, fact, exam.facts);

@@ -1,6 +1,7 @@
 {{-- The first four cells of a page's figures. `of` has the counts, and `filters` what they are of. --}}
 @use('QueenMonitor\Http\Dashboard\Format')
 @use('QueenMonitor\Wording\Figures')
+@use('QueenMonitor\Wording\RateWords')
 @php($count = fn (string $outcome, int $attempts) => view('queen-monitor::dashboard.parts.figure', ['address' => $address, 'text' => Figures::count($attempts), 'by' => [...$filters, 'outcome' => $outcome]]))
 <div>
     <dt>Processed</dt><dd>{{ $count('processed', $of->processed) }}</dd>
@@ -10,8 +11,8 @@
 <div><dt>Crashed</dt><dd>{{ $count('crashed', $of->crashed) }}</dd><dd>{{ $count('timed_out', $of->timedOut) }} timed out</dd></div>
 <div id="pace">
     @if ($of->currentPerMinute === null)
-        <dt>Attempts a minute</dt><dd>{{ Format::rate($of->perMinute) }}</dd><dd>average over {{ Figures::seconds($report->observedSeconds) }}</dd>
+        <dt>Attempts a minute</dt><dd>{{ Format::rate($of->perMinute) }}</dd><dd>{{ RateWords::span($report->observedSeconds) }}</dd>
     @else
-        <dt>Attempts a minute, now</dt><dd>{{ Format::rate($freshness === $freshness::Stale ? null : $of->currentPerMinute) }}</dd><dd>{{ Format::rate($of->perMinute) }} on average over {{ Figures::seconds($report->observedSeconds) }}</dd>
+        <dt>Attempts a minute, now</dt><dd>{{ Format::rate($freshness === $freshness::Stale ? null : $of->currentPerMinute) }}</dd><dd>{{ Format::rate($of->perMinute) }} {{ RateWords::span($report->observedSeconds) }}</dd>
     @endif
 </div>

@@ -31,8 +31,8 @@
                     <th scope="row">
                         <a href="{{ $address->to('queue', ['name' => $queue->connection.':'.$queue->queue]) }}">{{ $queue->queue }}</a>
                         <span class="muted">{{ $queue->connection }}@if ($queue->consumerGroup !== null) · group {{ $queue->consumerGroup }}@endif</span>
-                        @if ($queue->error !== null)
-                            <small class="bad">{{ $queue->error }}</small>
+                        @if ($queue->condition->cause !== null)
+                            <small @class(['bad' => $queue->error !== null]) data-cause="{{ $queue->condition->cause }}">{{ explode("\n", $queue->condition->message)[0] }}</small>
                         @endif
                     </th>
                     <td data-label="State" class="double">@include('queen-monitor::dashboard.parts.badge', ['level' => $queue->level, 'label' => $queue->label, 'isJudged' => true])</td>

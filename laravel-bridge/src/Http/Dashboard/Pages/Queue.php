@@ -7,6 +7,7 @@ namespace QueenMonitor\Http\Dashboard\Pages;
 use Closure;
 use QueenMonitor\Actions\Plan;
 use QueenMonitor\Actions\WorkerControls;
+use QueenMonitor\Alerts\QueueStates;
 use QueenMonitor\Http\Dashboard\Change;
 use QueenMonitor\Http\Dashboard\Form;
 use QueenMonitor\Http\Dashboard\Page;
@@ -21,16 +22,15 @@ use Symfony\Component\HttpFoundation\Response;
 final class Queue
 {
     #[Page('queue')]
-    public function show(PageContext $context, Backlogs $backlogs): Response
+    public function show(PageContext $context, QueueStates $states): Response
     {
         $name = $context->address->get('name');
         if ($name === null) {
             return $context->lacks('name');
         }
 
-        $read = static function (Reports $reports) use ($context, $backlogs, $name): array {
-            [$queue, $isInMaintenance] = $backlogs->measure($reports, $backlogs->named($name));
-            $report = $backlogs->describe($reports, $queue, $isInMaintenance, $context->address->get('within'));
+        $read = static function (Reports $reports) use ($context, $states, $name): array {
+            [$queue, $report] = $states->backlog($reports, $name, $context->address->get('within'));
 
             return [
                 ['queue' => $queue, 'report' => $report],
@@ -60,7 +60,7 @@ final class Queue
 
         return $form->submit(static function () use ($context, $form, $backlogs, $change, $page): array {
             $name = $form->text('name') ?: throw new Unavailable('invalid', 'Name the queue, as in redis:mail.');
-            [$queue] = $backlogs->measure($context->reports->native, $backlogs->named($name));
+            $queue = $backlogs->measure($context->reports->native, $backlogs->named($name));
 
             return $form->act($context->reports->native, $change($context->reports->native, $queue), $page);
         }, $page);

@@ -12,6 +12,7 @@ use QueenMonitor\Http\Dashboard\Page;
 use QueenMonitor\Http\Dashboard\PageContext;
 use QueenMonitor\Http\Dashboard\Paging;
 use QueenMonitor\Http\Dashboard\RelatedFindings;
+use QueenMonitor\Native\Answers\WorkerLine;
 use QueenMonitor\Native\Unavailable;
 use Symfony\Component\HttpFoundation\Response;
 
@@ -39,8 +40,9 @@ final class Workers
             $supervisorProblem = $problem->getMessage();
         }
 
-        // Those on an old release lead, or in a large fleet they could be on any page.
-        $workers = Collection::make($report->workers ?? [])->sortByDesc('isOutdated')->all();
+        // Those in trouble or on an old release lead, or in a large fleet they could be on any page.
+        $leads = static fn(WorkerLine $own): array => [$own->condition->level === 'warning', $own->isOutdated];
+        $workers = Collection::make($report->workers ?? [])->sortByDesc($leads)->all();
         $paging = new Paging($workers, 100, $context->address);
 
         return $context->show(

@@ -20,6 +20,12 @@ final readonly class QueueFact extends MeasuredQueue
         return new self(...[...get_object_vars($this), 'workers' => null]);
     }
 
+    /** It holds a job, or a worker serves it. */
+    public function isInUse(): bool
+    {
+        return array_filter([$this->pending, $this->delayed, $this->running, $this->workers]) !== [];
+    }
+
     /** By `queue:pause --all`, which cannot be undone for one queue. */
     public function isPausedWithAll(): bool
     {

@@ -4,10 +4,12 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Sources\Queues\Facts;
 
+use Illuminate\Support\Collection;
 use JsonSerializable;
 use QueenMonitor\Native\Answers\Sight;
 use QueenMonitor\Native\Requests\Fault;
 use QueenMonitor\Native\Requests\Listing;
+use QueenMonitor\Native\Unavailable;
 
 /** What is so of the queues now, with no verdict. Null is unknown. */
 final readonly class QueueFacts implements JsonSerializable
@@ -38,6 +40,51 @@ final readonly class QueueFacts implements JsonSerializable
             $queues[] = $isSeen ? $queue : $queue->withUnknownWorkers();
         }
 
+        return $this->of($queues);
+    }
+
+    /** On the Queen driver, its first consumer group. */
+    public function named(string $connection, string $queue): ?QueueFact
+    {
+        foreach ($this->queues as $own) {
+            if ($own->connection === $connection && $own->queue === $queue) {
+                return $own;
+            }
+        }
+
+        return null;
+    }
+
+    public function with(QueueFact $queue): self
+    {
+        return $this->named($queue->connection, $queue->queue) === null ? $this->of([...$this->queues, $queue]) : $this;
+    }
+
+    /**
+     * Laravel takes any name for a queue, so a mistyped one would pass for an empty one.
+     *
+     * @throws Unavailable
+     */
+    public function requireListed(QueueFact $queue): void
+    {
+        if ($this->named($queue->connection, $queue->queue) !== null) {
+            return;
+        }
+        $nearest = Collection::make($this->queues)
+            ->map(static fn(QueueFact $own): string => $own->name())
+            ->sortBy(static fn(string $name): int => levenshtein($name, $queue->name()))
+            ->first();
+
+        throw new Unavailable(
+            'invalid',
+            "There is no such queue: {$queue->name()} holds no job, and no worker or setting names it."
+            . ($nearest === null ? '' : " Did you mean {$nearest}?"),
+        );
+    }
+
+    /** @param list<QueueFact> $queues */
+    private function of(array $queues): self
+    {
         return new self(
             $queues,
             $this->listings,
