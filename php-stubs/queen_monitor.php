@@ -79,6 +79,11 @@ function queen_monitor_attempt_threw(string $exception, string $message, string 
 function queen_monitor_query_ran(string $sql, string $driver, float $milliseconds): void {}
 
 /**
+ * A command of the open attempt is entering the bus, or leaving it. PHP's memory is read then.
+ */
+function queen_monitor_bus_passed(): void {}
+
+/**
  * The open attempt is sending an HTTP request.
  */
 function queen_monitor_http_sent(): void {}

@@ -1,17 +1,26 @@
 //! What is read from the PHP engine itself.
 
 mod backtrace;
+mod collector;
 mod fatal;
 mod layout;
 pub(crate) mod zend;
 
+use std::ffi::c_int;
+
 pub(crate) use backtrace::calls;
-pub(crate) use fatal::{fatal_error, forget_fatal_error, watch_fatal_errors};
+pub(crate) use collector::collector;
+pub(crate) use fatal::{fatal_error, forget_fatal_error};
 pub(crate) use layout::layout;
 
 unsafe extern "C" {
     safe fn zend_memory_usage(real_usage: bool) -> usize;
     safe fn zend_memory_peak_usage(real_usage: bool) -> usize;
+}
+
+pub(crate) extern "C" fn start(kind: c_int, module: c_int) -> c_int {
+    collector::watch();
+    fatal::watch_fatal_errors(kind, module)
 }
 
 /// To the byte, where the figures below go by chunks of 2 MB.

@@ -115,6 +115,11 @@ fn queen_monitor_query_ran(sql: BinarySlice<u8>, driver: BinarySlice<u8>, millis
 }
 
 #[php_function]
+fn queen_monitor_bus_passed() {
+    with_process(process::Process::pass_the_bus);
+}
+
+#[php_function]
 fn queen_monitor_http_sent() {
     with_process(|process| process.meter().map(|meter| meter.http_sent(ThisMachine.uptime_us())));
 }
@@ -234,6 +239,7 @@ pub fn get_module(module: ModuleBuilder) -> ModuleBuilder {
         .function(wrap_function!(queen_monitor_attempt_detail))
         .function(wrap_function!(queen_monitor_attempt_threw))
         .function(wrap_function!(queen_monitor_query_ran))
+        .function(wrap_function!(queen_monitor_bus_passed))
         .function(wrap_function!(queen_monitor_http_sent))
         .function(wrap_function!(queen_monitor_http_answered))
         .function(wrap_function!(queen_monitor_running_job))
@@ -247,7 +253,7 @@ pub fn get_module(module: ModuleBuilder) -> ModuleBuilder {
         .function(wrap_function!(queen_monitor_seconds))
         .function(wrap_function!(queen_monitor_figure))
         .function(wrap_function!(queen_monitor_mask))
-        .startup_function(engine::watch_fatal_errors)
+        .startup_function(engine::start)
         .request_shutdown_function(request_shutdown)
         .info_function(info)
 }

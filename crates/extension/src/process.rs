@@ -162,6 +162,12 @@ impl Process {
         }
     }
 
+    pub(crate) fn pass_the_bus(&mut self) {
+        if let Some(shift) = &mut self.shift {
+            shift.recorder.pass_the_bus();
+        }
+    }
+
     pub(crate) fn meter(&mut self) -> Option<&mut Meter> {
         self.shift.as_mut()?.recorder.meter()
     }
@@ -233,5 +239,13 @@ fn probes(settings: &Settings, listens: bool) -> (Probes, Option<Outfit>) {
     let outfit = is_wanted.then(|| Outfit::new(&settings.base_path, profiling.samples_per_second)).transpose();
     let (outfit, sampler_fault) = outfit.map_or_else(|fault| (None, fault), |outfit| (outfit, String::new()));
     let watch = outfit.as_ref().map(|outfit| outfit.watch.clone());
-    (Probes { heap_bytes: Some(Box::new(engine::heap_bytes)), watch, sampler_fault }, outfit)
+    (
+        Probes {
+            heap_bytes: Some(Box::new(engine::heap_bytes)),
+            collector: Some(Box::new(engine::collector)),
+            watch,
+            sampler_fault,
+        },
+        outfit,
+    )
 }

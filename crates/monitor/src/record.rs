@@ -2,6 +2,7 @@
 
 pub(crate) mod causes;
 pub mod failover;
+mod heap;
 pub mod journal;
 mod meter;
 pub mod payload;
@@ -10,6 +11,7 @@ pub mod sampler;
 pub mod spool;
 
 pub use causes::{Thrown, trace};
+pub use heap::Collector;
 pub use meter::{Meter, Quoting};
 pub use recorder::{Description, Detail, Pickup, Probes, Recorder};
 

@@ -32,6 +32,8 @@ final class DispatchStamp
 
     private ?UniqueDispatches $unique = null;
 
+    private ?ClosurePlace $closures = null;
+
     private readonly bool $hasExtension;
 
     public function __construct()
@@ -48,8 +50,8 @@ final class DispatchStamp
         try {
             $job = \is_array($payload['data'] ?? null) ? $payload['data']['command'] ?? null : null;
             $stamp = self::waitsForCommit($connection, $job) ? [] : $this->time();
-            if ($job instanceof CallQueuedClosure || $job instanceof CallQueuedListener) {
-                $stamp += array_filter(['queenClosure' => ClosurePlace::of($job)]);
+            if ($job instanceof CallQueuedClosure || $job instanceof CallQueuedListener || isset($job->batchId)) {
+                $stamp += array_filter(['queenClosure' => ($this->closures ??= new ClosurePlace())->of($job)]);
             }
             if ($job instanceof ShouldBeUnique || $job instanceof CallQueuedListener) {
                 $stamp += ($this->unique ??= new UniqueDispatches())->begin($job, $connection, $queue);

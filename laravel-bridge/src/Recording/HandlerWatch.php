@@ -38,6 +38,7 @@ final class HandlerWatch
     /** @param Closure(mixed): mixed $next */
     public function __invoke(mixed $command, Closure $next): mixed
     {
+        \queen_monitor_bus_passed();
         try {
             $result = $next($command);
             // The job has dealt with whatever a command of its own threw.
@@ -52,6 +53,7 @@ final class HandlerWatch
 
             throw $exception;
         } finally {
+            \queen_monitor_bus_passed();
             $this->wasHandled = $this->wasHandled === null ? null : true;
         }
     }

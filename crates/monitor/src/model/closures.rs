@@ -14,6 +14,8 @@ pub(crate) const UNPLACED: &str = "(closure)";
 const FIRST_LINE: u32 = 2;
 /// The sampler keeps no more of a file's name, and a closure must be called the same wherever it is seen.
 const HASHED_BYTES: usize = 255;
+/// Of a source, for the checksum that a dispatch gives. The sampler keeps a little more.
+const SUMMED_BYTES: usize = 200;
 
 /// What calls a job's own closure, and what lies between the two.
 const HANDLERS: [&str; 2] =
@@ -21,23 +23,34 @@ const HANDLERS: [&str; 2] =
 const GO_BETWEENS: [&str; 4] =
     ["Illuminate\\Container\\", "Laravel\\SerializableClosure\\", "call_user_func", "{closure:Illuminate\\Container\\"];
 
-/// Replaces each source in a stack, innermost first. `written_at` is the `file:line` of the job's own closure. Any
-/// other closure, such as a batch's callback, carries no place and is named by a hash.
+/// Replaces each source in a stack, innermost first. The first line of `written_at` is the `file:line` of the job's own
+/// closure, and each further one the checksum and the place of a callback of its batch. Any other closure carries no
+/// place, and is named by a hash.
 pub(crate) fn place(stack: &mut [Frame], written_at: &str, root: &str) {
-    let own = own_source(stack).map(str::to_owned).zip(Frame::at(written_at));
+    let (own_place, callbacks) = written_at.split_once('\n').unwrap_or((written_at, ""));
+    let own = own_source(stack).map(str::to_owned);
     for frame in stack.iter_mut().filter(|frame| frame.file.starts_with(SCHEME)) {
         let offset = frame.line.saturating_sub(FIRST_LINE);
-        (frame.file, frame.line) = match &own {
-            Some((source, Frame { file, line, .. })) if *source == frame.file => {
+        let place = if own.as_ref() == Some(&frame.file) { Some(own_place) } else { callback(&frame.file, callbacks) };
+        (frame.file, frame.line) = match place.and_then(Frame::at) {
+            Some(Frame { file, line, .. }) => {
                 let root = if file.starts_with('/') { "" } else { root };
                 (format!("{root}{file}"), line.saturating_add(offset))
             }
-            _ => {
+            None => {
                 let hash = stable_hash(&[cut(&frame.file, HASHED_BYTES)]);
                 (format!("{root}(closure {:06x})", hash >> 40), offset + 1)
             }
         };
     }
+}
+
+/// Two that begin alike cannot be told apart.
+fn callback<'a>(file: &str, callbacks: &'a str) -> Option<&'a str> {
+    let source = &file.as_bytes()[SCHEME.len()..];
+    let checksum = format!("{:08x} ", crc32fast::hash(&source[..source.len().min(SUMMED_BYTES)]));
+    let mut places = callbacks.lines().filter_map(|line| line.strip_prefix(&checksum));
+    places.next().filter(|first| places.all(|place| place == *first))
 }
 
 fn own_source(stack: &[Frame]) -> Option<&str> {

@@ -9,6 +9,8 @@ use crate::format::numbered_fields;
 /// The innermost frames are kept whoever's they are, and after them only the application's own.
 const INNERMOST_FRAMES: usize = 4;
 const MAX_FRAMES: usize = 16;
+/// At the lowest rate, two samples can be two seconds apart.
+const PRESENT_US: u64 = 3_000_000;
 
 /// A place on the stack, and the function that it is in. It never holds an argument.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -50,6 +52,11 @@ impl Frame {
         if self.function.is_empty() { &self.file } else { &self.function }
     }
 
+    /// Laravel's handlers of signals, its timeout's among them, run on top of the job.
+    pub(crate) fn is_signal_handler(&self) -> bool {
+        self.function.strip_prefix("Illuminate\\Queue\\Worker::").is_some_and(|name| name.contains("{closure"))
+    }
+
     fn described(&self) -> String {
         format!("{} {}", self.place(), self.function).trim().to_owned()
     }
@@ -59,6 +66,13 @@ impl Frame {
 pub(crate) fn is_own_file(path: &str) -> bool {
     let mut folders = path.as_bytes().split(|byte| *byte == b'/');
     path != "artisan" && !folders.any(|folder| matches!(folder, b"vendor" | b"Illuminate" | b"Symfony"))
+}
+
+/// Leaves what the job was doing when a signal came.
+pub(crate) fn drop_signal_handler(frames: &mut Vec<Frame>) {
+    if let Some(depth) = frames.iter().rposition(Frame::is_signal_handler) {
+        frames.drain(..=depth);
+    }
 }
 
 /// Those frames of a stack, innermost first, that are worth showing a person.
@@ -72,7 +86,7 @@ pub(crate) fn telling(frames: &[Frame], is_own: impl Fn(&Frame) -> bool) -> Vec<
 pub struct LastSeen {
     /// When the attempt began, which tells it from its worker's others.
     pub started_us: u64,
-    /// The telling ones, innermost first.
+    /// The telling ones, innermost first. Empty once its stack can no longer be read.
     pub frames: Vec<Frame>,
     /// Every sample from `since_us` to `at_us` found it in this call.
     pub since_us: u64,
@@ -91,8 +105,13 @@ impl LastSeen {
         self.frames.iter().find(|frame| frame.is_own())
     }
 
-    /// It is in a function of PHP or of an extension, such as `curl_exec`.
+    /// Two samples agree that it is in a function of PHP or of an extension, such as `curl_exec`.
     pub fn is_in_native_call(&self) -> bool {
-        self.frames.first().is_some_and(|frame| frame.file.is_empty())
+        self.at_us > self.since_us && self.frames.first().is_some_and(|frame| frame.file.is_empty())
+    }
+
+    /// Whether it tells where the attempt was when it had run for this long.
+    pub(crate) fn holds_after(&self, running_us: u64) -> bool {
+        !self.frames.is_empty() && self.at_us.saturating_add(PRESENT_US) >= self.started_us.saturating_add(running_us)
     }
 }

@@ -49,7 +49,9 @@ fn add_stacks(workers: &mut [WorkerStatus], spool: &dyn Spool) {
     let mut longest: Vec<_> = workers.iter_mut().filter(|status| running_ms(status) >= STACK_AFTER_MS).collect();
     longest.sort_by_key(|status| Reverse(running_ms(status)));
     for WorkerStatus { worker, running, seen, .. } in longest.into_iter().take(MAX_STACKS) {
-        *seen = running.as_ref().and_then(|(started, _)| files::last_seen(spool, &worker.id, started.uptime_us));
+        *seen = running.as_ref().and_then(|(started, running_ms)| {
+            files::last_seen(spool, &worker.id, started.uptime_us, running_ms * 1000)
+        });
     }
 }
 

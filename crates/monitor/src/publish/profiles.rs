@@ -5,6 +5,7 @@ use std::mem;
 
 use crate::format::numbered_fields;
 use crate::model::attempt::Attempt;
+use crate::model::stack::{Frame, LastSeen};
 use crate::record::journal::Bookmark;
 use crate::record::sampler::files::{self, LAST_SEEN, SAMPLES};
 use crate::record::spool::Spool;
@@ -75,8 +76,12 @@ impl PendingProfiles {
 pub(super) fn add_last_stack(attempt: &mut Attempt, worker_id: &str, spool: &dyn Spool) {
     let Some(cause) = attempt.ended.cause.as_mut().filter(|cause| cause.kind.interrupts()) else { return };
     // PHP's own stack at a timeout is the more exact, except that it is taken after a call has returned.
-    let seen = files::last_seen(spool, worker_id, attempt.started.uptime_us);
-    if let Some(seen) = seen.filter(|seen| seen.is_in_native_call() || cause.frames.is_empty()) {
+    let seen = files::last_seen(spool, worker_id, attempt.started.uptime_us, attempt.ended.seen_running_us);
+    let file = |place: &str| Frame::at(place).map(|frame| frame.file);
+    let is_that_call = |seen: &LastSeen| {
+        seen.is_in_native_call() && seen.own_frame().is_none_or(|own| file(&cause.place).as_ref() == Some(&own.file))
+    };
+    if let Some(seen) = seen.filter(|seen| cause.frames.is_empty() || is_that_call(seen)) {
         cause.frames = seen.lines();
         seen.own_frame().into_iter().for_each(|own| cause.place = own.place());
     }

@@ -15,6 +15,9 @@ pub struct Call {
     place: Option<String>,
     /// Every sample of this time found it there. A loop that repeats one call looks the same.
     seconds: u64,
+    /// It is a function of PHP or of an extension.
+    #[serde(skip)]
+    pub(crate) is_native: bool,
     /// All of that, as the end of a sentence: "in usleep, called from ...".
     pub in_words: String,
 }
@@ -31,6 +34,13 @@ impl Call {
             place.as_ref().map(|place| format!(" ({place})")).unwrap_or_default(),
             if seconds > 0 { format!(", for {}", words::duration(seconds)) } else { String::new() }
         );
-        Some(Self { function, caller, place, seconds, in_words: words::line(&in_words) })
+        Some(Self {
+            function,
+            caller,
+            place,
+            seconds,
+            is_native: seen.is_in_native_call(),
+            in_words: words::line(&in_words),
+        })
     }
 }

@@ -48,9 +48,10 @@ pub struct Report {
     other_spots: f64,
     /// `None` if no attempt was measured.
     per_attempt: Option<PerAttempt>,
+    /// Most time first.
     repeated_queries: Vec<RepeatedLine>,
     /// Whatever the window.
-    releases: Option<Comparison>,
+    pub(crate) releases: Option<Comparison>,
     /// The cap, on the compressed profiles of a sixteenth of the classes in one step.
     max_bytes: usize,
     /// The share of stacks that were too small to keep under it.
@@ -92,6 +93,8 @@ struct RepeatedLine {
     attempts: u64,
     average_times: u64,
     most_times: u64,
+    /// What one of those attempts spent in it. Unknown from an earlier release.
+    average_ms: Option<Number>,
 }
 
 /// Of all hosts, and whether any of its steps was capped.
@@ -146,12 +149,13 @@ fn per_attempt(profile: &Profile) -> Option<PerAttempt> {
 
 fn repeated(profile: &Profile) -> Vec<RepeatedLine> {
     let mut repeated: Vec<_> = profile.repeated.iter().collect();
-    repeated.sort_by_key(|(_, repeats)| Reverse(repeats.times));
+    repeated.sort_by_key(|(_, repeats)| Reverse(repeats.cost()));
     let lines = repeated.into_iter().map(|(shape, repeats)| RepeatedLine {
         shape: shape.clone(),
         attempts: repeats.attempts,
         average_times: repeats.times / repeats.attempts.max(1),
         most_times: repeats.most,
+        average_ms: (repeats.timed > 0).then(|| milliseconds(repeats.total_us as f64 / repeats.timed as f64)),
     });
     lines.collect()
 }

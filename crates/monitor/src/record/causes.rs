@@ -51,6 +51,9 @@ impl Causes {
     }
 
     pub(super) fn of(&mut self, kind: CauseKind, mut thrown: Thrown, job: &Secrecy, machine: &dyn Machine) -> Cause {
+        if kind == CauseKind::Timeout {
+            stack::drop_signal_handler(&mut thrown.frames);
+        }
         closures::place(&mut thrown.frames, &job.closure_place, &self.root);
         if job.is_encrypted && thrown.message.starts_with(MISSING_MODEL) {
             thrown.message = [MISSING_MODEL, HIDDEN].concat();
@@ -107,6 +110,11 @@ impl Causes {
         let function = if frame.function.contains("{closure") { "{closure}" } else { name(&frame.function) };
         format!("{place} {function}").trim_end().to_owned()
     }
+}
+
+/// `file:line` from the application's root. For a compiled view, that is in its template.
+pub(super) fn place_in_source(file: &str, line: u32, root: &str, machine: &dyn Machine) -> String {
+    Site::find(file, line, root, machine).place
 }
 
 /// An anonymous class's name goes on, after a NUL, with its full path and a counter.

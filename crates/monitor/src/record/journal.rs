@@ -15,6 +15,7 @@ use minicbor::{Decode, Encode};
 
 use crate::format::frame;
 use crate::model::attempt::Ended;
+use crate::model::leak::Stretch;
 use crate::model::worker::Worker;
 use crate::record::spool::FILLER;
 
@@ -57,9 +58,7 @@ pub enum Record<'a> {
         dispatched_ms: Option<u64>,
         #[n(13)]
         retried_ms: Option<u64>,
-        /// What PHP has in use, to the byte.
-        #[n(14)]
-        heap_bytes: Option<u64>,
+        // Number 14 is retired.
         #[b(15)]
         retry_of: Option<&'a str>,
         #[b(16)]
@@ -77,6 +76,9 @@ pub enum Record<'a> {
         /// What the process holds afterwards.
         #[n(2)]
         memory: u64,
+        /// What became of PHP's memory since the attempt before, and in this one.
+        #[n(3)]
+        heap: Option<[Stretch; 2]>,
     },
     /// This many attempts were not written down.
     #[n(3)]

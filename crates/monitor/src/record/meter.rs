@@ -12,11 +12,13 @@ use crate::model::attempt::{RepeatedQuery, Resources};
 const MANY_TIMES: u64 = 10;
 /// Queries of further shapes are counted, but cannot be named.
 const MAX_SHAPES: usize = 256;
+const MAX_NAMED: usize = 3;
 
 #[derive(Default)]
 pub struct Meter {
     used: Resources,
-    times_by_shape: HashMap<String, u64>,
+    /// How long they took, and how many they were.
+    by_shape: HashMap<String, (u64, u64)>,
     shape: String,
     /// When the oldest call that is not answered yet was sent, and when the last answer came.
     sent_us: Option<u64>,
@@ -28,10 +30,10 @@ impl Meter {
         self.used.queries += 1;
         self.used.query_us = self.used.query_us.saturating_add(took_us);
         shape::write(sql, quoting, &mut self.shape);
-        if let Some(times) = self.times_by_shape.get_mut(&self.shape) {
-            *times += 1;
-        } else if self.times_by_shape.len() < MAX_SHAPES {
-            self.times_by_shape.insert(self.shape.clone(), 1);
+        if let Some((total_us, times)) = self.by_shape.get_mut(&self.shape) {
+            (*total_us, *times) = (total_us.saturating_add(took_us), *times + 1);
+        } else if self.by_shape.len() < MAX_SHAPES {
+            self.by_shape.insert(self.shape.clone(), (took_us, 1));
         }
     }
 
@@ -49,9 +51,11 @@ impl Meter {
     }
 
     pub(super) fn finish(self) -> Resources {
-        let most = self.times_by_shape.into_iter().max_by(|a, b| (a.1, &a.0).cmp(&(b.1, &b.0)));
-        let repeated =
-            most.filter(|(_, times)| *times >= MANY_TIMES).map(|(shape, times)| RepeatedQuery { shape, times });
-        Resources { repeated, ..self.used }
+        let mut many: Vec<_> = self.by_shape.into_iter().filter(|(_, (_, times))| *times >= MANY_TIMES).collect();
+        many.sort_by(|a, b| (b.1, &b.0).cmp(&(a.1, &a.0)));
+        let named = many.into_iter().take(MAX_NAMED);
+        let mut named =
+            named.map(|(shape, (total_us, times))| RepeatedQuery { shape, times, total_us: Some(total_us) });
+        Resources { repeated: named.next(), also_repeated: named.collect(), ..self.used }
     }
 }

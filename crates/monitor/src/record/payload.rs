@@ -34,7 +34,8 @@ const ARTISAN_COMMAND: &[u8] = br"Illuminate\\Foundation\\Console\\QueuedCommand
 const TAIL_BYTES: usize = 8192;
 const MAX_ID_BYTES: usize = 64;
 const UUID_BYTES: usize = 36;
-const MAX_PLACE_BYTES: usize = 255;
+/// A closure's place, and those of its batch's callbacks.
+const MAX_PLACE_BYTES: usize = 1024;
 
 /// Members of a payload. Strings are still JSON-escaped.
 #[derive(Debug, Default, PartialEq)]

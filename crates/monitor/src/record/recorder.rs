@@ -20,6 +20,7 @@ use crate::model::worker::{Worker, WorkerOptions};
 use crate::model::{Settings, tags};
 use crate::record::causes::failing::is_in_failed;
 use crate::record::causes::{Causes, Secrecy, Thrown};
+use crate::record::heap::{Collector, Heap, HeapWatch};
 use crate::record::journal::{JournalWriter, Record};
 use crate::record::meter::Meter;
 use crate::record::payload::Payload;
@@ -91,9 +92,17 @@ struct Running {
 pub struct Probes {
     /// Tells how many bytes PHP has in use.
     pub heap_bytes: Option<Box<dyn Fn() -> u64>>,
+    pub collector: Option<Box<dyn Fn() -> Collector>>,
     pub watch: Option<Arc<Watch>>,
     /// Why there is no sampler, although one was wanted.
     pub sampler_fault: String,
+}
+
+impl Probes {
+    fn heap(&self) -> Option<Heap> {
+        let bytes = self.heap_bytes.as_ref()?();
+        Some(Heap { bytes, collector: self.collector.as_ref().map(|read| read()).unwrap_or_default() })
+    }
 }
 
 /// Writes one process's attempts to its journal. This is all the work that a job waits for.
@@ -112,6 +121,7 @@ pub struct Recorder<S, M> {
     stop: Option<StopReason>,
     is_paused: bool,
     probes: Probes,
+    heap: HeapWatch,
 }
 
 impl<S: Spool, M: Machine> Recorder<S, M> {
@@ -177,6 +187,7 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
             stop: None,
             is_paused: false,
             probes,
+            heap: HeapWatch::default(),
         };
         recorder.idle();
         recorder
@@ -218,7 +229,10 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
             })
         });
         self.last_described.clone_from(&description);
-        let (is_journalled, heap_bytes) = (self.journal.admit(), self.probes.heap_bytes.as_ref().map(|read| read()));
+        let (is_journalled, heap) = (self.journal.admit(), self.probes.heap());
+        if let (Some(heap), []) = (heap, &self.running[..]) {
+            self.heap.start(heap);
+        }
         if let (Some(watch), []) = (&self.probes.watch, &self.running[..]) {
             watch.begin(uptime_us, &class, &secrecy.closure_place);
         }
@@ -238,7 +252,7 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
             retry_after_us,
             is_journalled,
             description,
-            heap_bytes,
+            heap_bytes: heap.map(|heap| heap.bytes),
             meter: None,
         });
 
@@ -259,7 +273,6 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
                 parent_id: payload.parent_id().as_deref(),
                 dispatched_ms: payload.dispatched_ms(),
                 retried_ms: payload.retried_at_ms,
-                heap_bytes,
                 retry_of: payload.retry_of().as_deref(),
                 batch_id: payload.batch_id(),
                 later_links: payload.later_links,
@@ -279,6 +292,13 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
     pub fn note_thrown(&mut self, thrown: Option<Thrown>) {
         if let Some(running) = self.running.last_mut() {
             running.thrown = thrown.map(Box::new);
+        }
+    }
+
+    /// A command is entering the bus, or leaving it.
+    pub fn pass_the_bus(&mut self) {
+        if let (Some(heap), [_]) = (self.probes.heap(), &self.running[..]) {
+            self.heap.pass(heap);
         }
     }
 
@@ -396,6 +416,8 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
         self.last_described = running.description.map(|description| {
             Box::new(Description { runtime_ms: Some(runtime_us / 1000), outcome: Some(ended.outcome), ..*description })
         });
+        let is_watched = depth == 0 && running.heap_bytes.is_some();
+        let heap = is_watched.then(|| self.heap.end(ended.is_skipped, || self.probes.heap().unwrap_or_default()));
         if running.is_journalled {
             let overran = running.retry_after_us.is_some_and(|limit| runtime_us >= limit);
             let resources = self.probes.heap_bytes.as_ref().zip(running.heap_bytes).map(|(read, before)| Resources {
@@ -404,7 +426,7 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
             });
             let ended = Ended { runtime_us: Some(runtime_us), peak_memory, overran, resources, ..ended };
             let depth = self.running.iter().filter(|outer| outer.is_journalled).count() as u8;
-            let appended = self.journal.append(&Record::End { depth, ended, memory });
+            let appended = self.journal.append(&Record::End { depth, ended, memory, heap });
             self.note(appended);
         }
         self.note_end(ended_us);

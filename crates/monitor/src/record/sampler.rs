@@ -3,6 +3,7 @@
 pub mod files;
 mod names;
 mod reader;
+mod views;
 mod watch;
 
 pub use reader::{Layout, Memory, StackReader};
@@ -14,6 +15,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use self::files::Files;
+use self::views::Views;
 use crate::model::closures;
 use crate::model::machine::Machine;
 use crate::model::profile::{Samples, Weight};
@@ -33,8 +35,8 @@ const MAX_HELD_FRAMES: usize = 6000;
 
 /// All that lies outside this frame is the same for every job.
 const WORKERS_FRAME: &str = "Illuminate\\Queue\\Worker::process";
-/// Laravel's handlers of signals, its timeout's among them, run on top of the job.
-const SIGNAL_HANDLER: &str = "Illuminate\\Queue\\Worker::{closure}";
+/// After this many samples in a row that could not be read, nobody knows where the job is.
+const LOST_AFTER_SAMPLES: u64 = 2;
 
 #[derive(Default)]
 struct Held {
@@ -56,6 +58,9 @@ pub struct Sampler<S, M, R> {
     handed_in_us: u64,
     /// The attempt that was last seen, with its whole stack.
     last: (LastSeen, Vec<Frame>),
+    /// Samples that were torn since then.
+    missed: u64,
+    views: Views,
 }
 
 impl<S: Spool, M: Machine, R: Memory> Sampler<S, M, R> {
@@ -71,6 +76,8 @@ impl<S: Spool, M: Machine, R: Memory> Sampler<S, M, R> {
             by_class: BTreeMap::new(),
             held_frames: 0,
             last: Default::default(),
+            missed: 0,
+            views: Views::default(),
         }
     }
 
@@ -110,16 +117,25 @@ impl<S: Spool, M: Machine, R: Memory> Sampler<S, M, R> {
             match calls.and_then(|calls| self.reader.frames(&calls)) {
                 Some(mut stack) => {
                     closures::place(&mut stack, &closure_place, "");
+                    self.views.place(&mut stack, &self.reader.root, &self.machine);
                     return self.note(class, started_us, within_job(stack), now_us);
                 }
-                None if reads_left == 0 => self.by_class.entry(class).or_default().torn += 1,
+                None if reads_left == 0 => self.miss(class),
                 None => {}
             }
         }
     }
 
+    fn miss(&mut self, class: String) {
+        self.by_class.entry(class).or_default().torn += 1;
+        self.missed += 1;
+        if self.missed == LOST_AFTER_SAMPLES {
+            self.files.write_last_seen(&LastSeen::default());
+        }
+    }
+
     fn note(&mut self, class: String, started_us: u64, mut stack: Vec<Frame>, now_us: u64) {
-        if stack.iter().all(|frame| frame.function != SIGNAL_HANDLER) {
+        if !stack.iter().any(Frame::is_signal_handler) {
             self.remember(started_us, &stack, now_us);
         }
         // Lines in the framework would only multiply the stacks.
@@ -130,12 +146,12 @@ impl<S: Spool, M: Machine, R: Memory> Sampler<S, M, R> {
     }
 
     fn remember(&mut self, started_us: u64, stack: &[Frame], now_us: u64) {
-        let (seen, before) = &self.last;
+        let ((seen, before), is_written) = (&self.last, mem::take(&mut self.missed) < LOST_AFTER_SAMPLES);
         // The innermost line moves while a function computes.
         let is_same_call = seen.started_us == started_us
             && before.get(1..) == stack.get(1..)
             && before.first().map(Frame::label) == stack.first().map(Frame::label);
-        if is_same_call && seen.at_us > seen.since_us && now_us < seen.at_us + SAME_CALL_INTERVAL_US {
+        if is_same_call && is_written && seen.at_us > seen.since_us && now_us < seen.at_us + SAME_CALL_INTERVAL_US {
             return;
         }
         let frames = stack::telling(stack, |frame| frame.is_own() || frame.function == Frame::CUT);

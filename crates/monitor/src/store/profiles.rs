@@ -1,6 +1,11 @@
 //! What each class does inside, for every step and for every release. The family has an inbox of its own.
 
 pub mod fold;
+mod runtimes;
+mod timeline;
+
+pub use runtimes::Runtimes;
+pub use timeline::{Runs, Timeline};
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -9,7 +14,7 @@ use minicbor::encode::{self, Write};
 use minicbor::{Decode, Decoder, Encode, Encoder, decode};
 
 use crate::format::{self, UnknownFields, numbered_fields};
-use crate::model::attempt::{Attempt, Outcome};
+use crate::model::attempt::{Attempt, Outcome, RepeatedQuery};
 use crate::model::profile::Samples;
 use crate::store::counts::{self, Histogram};
 
@@ -25,8 +30,17 @@ pub struct Repeats {
     /// In all of them, and in any one.
     pub times: u64,
     pub most: u64,
+    /// The attempts that were timed, which an earlier release's are not, and their time in it.
+    pub timed: u64,
+    pub total_us: u64,
 }
-numbered_fields!(Repeats { 0: attempts, 1: times, 2: most });
+numbered_fields!(Repeats { 0: attempts, 1: times, 2: most, 3: timed, 4: total_us });
+
+impl Repeats {
+    pub fn cost(&self) -> (u64, u64) {
+        (self.total_us, self.times)
+    }
+}
 
 /// One class's.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -45,25 +59,33 @@ pub struct Profile {
     pub http_us: u64,
     /// By shape.
     pub repeated: BTreeMap<String, Repeats>,
+    /// Only releases keep these two. An earlier host leaves attempts out of them, which their sums show.
+    pub runtimes: Runtimes,
+    pub timeline: Timeline,
     unknown: UnknownFields,
 }
 numbered_fields!(Profile {
     0: samples, 1: runs, 2: went_wrong, 3: runtime, 4: metered, 5: queries, 6: query_us, 7: http_calls, 8: http_us,
-    9: repeated; unknown
+    9: repeated, 10: runtimes, 11: timeline; unknown
 });
 
 impl Profile {
-    pub fn add(&mut self, Attempt { ended, .. }: &Attempt) {
+    pub fn add(&mut self, attempt @ Attempt { ended, .. }: &Attempt) {
         if ended.is_skipped || ended.outcome == Outcome::Released {
             return;
         }
         let runtime_us = ended.runtime_us.filter(|_| ended.outcome == Outcome::Processed);
-        runtime_us.into_iter().for_each(|runtime_us| self.runtime.add(runtime_us));
+        if let Some(runtime_us) = runtime_us {
+            self.runtime.add(runtime_us);
+            self.runtimes.add(runtime_us);
+        }
         let used = ended.resources.clone().unwrap_or_default();
         let (went_wrong, metered) = (ended.outcome.went_wrong().into(), ended.resources.is_some().into());
         self.add_sums([1, went_wrong, metered, used.queries, used.query_us, used.http_calls, used.http_us]);
-        if let Some(query) = used.repeated {
-            self.add_repeats(&query.shape, &Repeats { attempts: 1, times: query.times, most: query.times });
+        self.timeline.add(attempt.ended_at_us() / 1_000_000, Runs { all: 1, went_wrong });
+        for RepeatedQuery { shape, times, total_us } in used.repeated.into_iter().chain(used.also_repeated) {
+            let (timed, total_us) = (total_us.is_some().into(), total_us.unwrap_or(0));
+            self.add_repeats(&shape, &Repeats { attempts: 1, times, most: times, timed, total_us });
         }
     }
 
@@ -71,6 +93,8 @@ impl Profile {
         let Self { samples, runs, went_wrong, runtime, metered, queries, query_us, http_calls, http_us, .. } = other;
         self.samples.merge(samples);
         self.runtime.merge(runtime);
+        self.runtimes.merge(&other.runtimes);
+        self.timeline.merge(&other.timeline);
         self.add_sums([*runs, *went_wrong, *metered, *queries, *query_us, *http_calls, *http_us]);
         other.repeated.iter().for_each(|(shape, repeats)| self.add_repeats(shape, repeats));
         self.unknown.merge(&other.unknown);
@@ -86,9 +110,11 @@ impl Profile {
         let own = self.repeated.entry(shape.to_owned()).or_default();
         counts::add(&mut own.attempts, more.attempts);
         counts::add(&mut own.times, more.times);
+        counts::add(&mut own.timed, more.timed);
+        counts::add(&mut own.total_us, more.total_us);
         own.most = own.most.max(more.most);
         if self.repeated.len() > MAX_REPEATED {
-            let least = self.repeated.iter().min_by_key(|(_, own)| own.times).map(|(shape, _)| shape.clone());
+            let least = self.repeated.iter().min_by_key(|(_, own)| own.cost()).map(|(shape, _)| shape.clone());
             self.repeated.remove(&least.unwrap_or_default());
         }
     }

@@ -13,12 +13,16 @@ fn shop() -> Shop {
     shop
 }
 
-/// Runs an attempt of each runtime, and then that many failures.
+/// Runs an attempt of each runtime, with that many failures spread among them.
 fn release(shop: &mut Shop, name: &str, runtimes_ms: impl IntoIterator<Item = u64>, failures: usize) {
     shop.after(120).host.settings.release = Some(name.to_owned());
     let mut worker = shop.host.worker();
-    runtimes_ms.into_iter().for_each(|runtime_ms| worker.run(Job { runtime_ms, ..SYNC }, 1));
-    worker.run(SYNC.throwing(["RuntimeException", "app/Job.php:9", "No"]), failures);
+    let runtimes_ms = Vec::from_iter(runtimes_ms);
+    for (at, &runtime_ms) in runtimes_ms.iter().enumerate() {
+        worker.run(Job { runtime_ms, ..SYNC }, 1);
+        let due = |after: usize| after * failures / runtimes_ms.len();
+        worker.run(SYNC.throwing(["RuntimeException", "app/Job.php:9", "No"]), due(at + 1) - due(at));
+    }
 }
 
 #[test]

@@ -34,7 +34,24 @@ fn a_repeated_query_is_named_by_a_shape_that_holds_no_value() {
             worker.end(Job::of("A"));
         }
         let profile = crate::profile(&mut host, json!({"class": "A"}));
-        let repeated = json!([{"shape": shape, "attempts": 2, "average_times": 20, "most_times": 30}]);
+        let repeated =
+            json!([{"shape": shape, "attempts": 2, "average_times": 20, "most_times": 30, "average_ms": 20}]);
         assert_eq!((&profile["repeated_queries"], &profile["per_attempt"]["queries"]), (&repeated, &json!(16.33)));
     }
+}
+
+#[test]
+fn repeated_queries_are_ranked_by_their_time() {
+    let mut host = crate::host();
+    let mut worker = host.probed_worker(Probes { heap_bytes: Some(Box::new(|| 0)), ..Probes::default() }, |_| {});
+    worker.start(Job::of("A"));
+    for (sql, times, took_us) in [("select cheap", 21, 100), ("select costly", 20, 50_000), ("select rare", 9, 900_000)]
+    {
+        (0..times).for_each(|_| worker.recorder.meter().unwrap().query(sql.as_bytes(), Quoting::Standard, took_us));
+    }
+    worker.end(Job::of("A"));
+    let profile = crate::profile(&mut host, json!({"class": "A"}));
+    let told = profile["repeated_queries"].as_array().unwrap().iter();
+    let told: Vec<_> = told.map(|own| (own["shape"].as_str().unwrap(), own["average_ms"].as_f64().unwrap())).collect();
+    assert_eq!(told, [("select costly", 1000.0), ("select cheap", 2.1)]);
 }

@@ -6,15 +6,20 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Native\Answers;
 
-/** What one worker has gained from one class. Its first attempt, which loads code and fills caches, is left out. */
+/** One worker's. The first three fields are those of its largest part. */
 final readonly class Leak implements \JsonSerializable
 {
     public function __construct(
+        /** Or `(between jobs)`, or `(unclear)`. */
         public string $class,
         public int $bytes,
         public int $attempts,
-        /** The worker then stopped at `--memory`, or died at `memory_limit`. */
+        /** It is why the worker stopped at `--memory`, or died at `memory_limit`. */
         public bool $ranOut,
+        /** @var list<LeakPart> Largest first. Empty from a host that tells only the largest. */
+        public array $parts,
+        /** All that the worker has gained since its first job began, loaded code and caches included. */
+        public ?int $grownBytes,
     ) {}
 
     /** @param array<array-key, mixed> $json */
@@ -25,6 +30,8 @@ final readonly class Leak implements \JsonSerializable
             bytes: $json['bytes'],
             attempts: $json['attempts'],
             ranOut: $json['ran_out'],
+            parts: array_map(LeakPart::from(...), $json['parts']),
+            grownBytes: $json['grown_bytes'] ?? null,
         );
     }
 
@@ -36,6 +43,8 @@ final readonly class Leak implements \JsonSerializable
             'bytes' => $this->bytes,
             'attempts' => $this->attempts,
             'ran_out' => $this->ranOut,
+            'parts' => $this->parts,
+            'grown_bytes' => $this->grownBytes,
         ];
     }
 }

@@ -25,7 +25,7 @@ final readonly class ProfileReport implements \JsonSerializable
         public float $otherSpots,
         /** Null if no attempt was measured. */
         public ?PerAttempt $perAttempt,
-        /** @var list<RepeatedLine> */
+        /** @var list<RepeatedLine> Most time first. */
         public array $repeatedQueries,
         /** Whatever the window. */
         public ?ReleaseComparison $releases,

@@ -14,6 +14,8 @@ final readonly class RepeatedLine implements \JsonSerializable
         public int $attempts,
         public int $averageTimes,
         public int $mostTimes,
+        /** What one of those attempts spent in it. Unknown from an earlier release. */
+        public int|float|null $averageMs,
     ) {}
 
     /** @param array<array-key, mixed> $json */
@@ -24,6 +26,7 @@ final readonly class RepeatedLine implements \JsonSerializable
             attempts: $json['attempts'],
             averageTimes: $json['average_times'],
             mostTimes: $json['most_times'],
+            averageMs: $json['average_ms'] ?? null,
         );
     }
 
@@ -35,6 +38,7 @@ final readonly class RepeatedLine implements \JsonSerializable
             'attempts' => $this->attempts,
             'average_times' => $this->averageTimes,
             'most_times' => $this->mostTimes,
+            'average_ms' => $this->averageMs,
         ];
     }
 }

@@ -12,6 +12,8 @@ final readonly class RepeatedQuery implements \JsonSerializable
         /** Its text, with `?` for every value. */
         public string $shape,
         public int $times,
+        /** Of them all. Unknown from an earlier release. */
+        public ?int $totalUs,
     ) {}
 
     /** @param array<array-key, mixed> $json */
@@ -20,6 +22,7 @@ final readonly class RepeatedQuery implements \JsonSerializable
         return new self(
             shape: $json['shape'],
             times: $json['times'],
+            totalUs: $json['total_us'] ?? null,
         );
     }
 
@@ -29,6 +32,7 @@ final readonly class RepeatedQuery implements \JsonSerializable
         return [
             'shape' => $this->shape,
             'times' => $this->times,
+            'total_us' => $this->totalUs,
         ];
     }
 }

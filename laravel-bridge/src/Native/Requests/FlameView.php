@@ -13,7 +13,7 @@ readonly class FlameView implements \JsonSerializable
         public bool $unfolded = false,
         /** The id of the box that fills the width. */
         public ?string $zoom = null,
-        /** Boxes whose function or file holds this are marked, whatever the case. */
+        /** Boxes whose function or place holds this are marked, whatever the case. */
         public ?string $find = null,
     ) {}
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::leaks;
 use crate::judge::{Figures, Finding, Kind, Link};
-use crate::model::leak::Leak;
+use crate::model::leak::Part;
 use crate::model::stop::StopReason;
 use crate::model::words::{duration, line};
 use crate::read::stops::WorkerStop;
@@ -23,7 +23,7 @@ pub(super) struct Restarts<'a> {
     /// Of the job that each worker with that reason stopped in or after, if it is always the same.
     class: Option<&'a str>,
     /// What made the newest of them run out of memory.
-    leak: Option<&'a Leak>,
+    leak: Option<Part>,
 }
 
 impl<'a> Restarts<'a> {
@@ -40,12 +40,13 @@ impl<'a> Restarts<'a> {
         let (reason, own) = by_reason.into_iter().max_by_key(|(_, own)| own.len()).filter(|_| is_loop)?;
         let class = own[0].job_class.as_deref().filter(|_| own.iter().all(|stop| stop.job_class == own[0].job_class));
         let leak = own.iter().filter_map(|stop| stop.leak.as_ref()).find(|leak| leak.ran_out);
+        let leak = leak.map(|leak| leak.all_parts().remove(0));
         Some(Self { stops, reason: StopReason::named(reason), class, leak })
     }
 
     pub(super) fn evidence(&self) -> String {
         let class = self.class.map(|class| format!(", each time with {}", line(class)));
-        let leak = self.leak.map(|leak| format!(" {} leaks {}.", line(&leak.class), leaks::rate(leak)));
+        let leak = self.leak.as_ref().map(|leak| format!(" {}.", leaks::title(leak)));
         format!(
             "Workers keep restarting: {} stopped within a minute of their start in the last {}. The commonest reason: \
              \"{}\"{}.{}",
@@ -57,8 +58,8 @@ impl<'a> Restarts<'a> {
         )
     }
 
-    pub(super) fn cure(&self) -> &'static str {
-        self.leak.map(|_| leaks::CURE).or(remedy(self.reason)).unwrap_or_default()
+    pub(super) fn cure(&self) -> String {
+        self.leak.as_ref().map(leaks::cure).or(remedy(self.reason).map(str::to_owned)).unwrap_or_default()
     }
 
     /// A low `--max-jobs` or `--max-time` is a choice, and worth naming only beside a backlog.

@@ -43,7 +43,8 @@ struct Overrun<'a> {
     job: &'a RunningJob,
     limit: u64,
     comparison: String,
-    cure: &'static str,
+    cause: &'static str,
+    cure: String,
 }
 
 fn find(figures: &Figures, exam: &mut Examination) -> Vec<Finding> {
@@ -52,12 +53,15 @@ fn find(figures: &Figures, exam: &mut Examination) -> Vec<Finding> {
         by_class.entry(&overrun.job.series.class).or_default().push(overrun);
     }
     let finding = |(class, overruns): (&str, Vec<Overrun>)| {
-        let Overrun { worker, job, limit, comparison, cure } = overruns.iter().max_by_key(|o| o.job.running_seconds)?;
+        let Overrun { worker, job, limit, comparison, cause, cure } =
+            overruns.iter().max_by_key(|o| o.job.running_seconds)?;
         let (time, host) = (duration(job.running_seconds), line(&worker.host));
         let mut message =
             format!("Job {} has run for {time} (pid {} on {host}), {comparison}.", line(&job.job_id), worker.pid);
         if let Some(call) = &worker.call {
             message += &format!("\nIt has been {}.", call.in_words);
+        } else if !worker.stack.is_empty() {
+            message += "\nIt was last seen at:";
         }
         message.extend(worker.stack.iter().take(QUOTED_FRAMES).map(|frame| format!("\n    {}", line(frame))));
         if overruns.len() > 1 {
@@ -66,11 +70,12 @@ fn find(figures: &Figures, exam: &mut Examination) -> Vec<Finding> {
         let finding = Finding::new(Kind::LongRunning, class, format!("{} is running too long", line(class)))
             .says(
                 message,
-                format!("{cure} For its attempts: php artisan queen:failures --job={}", shell_word(&job.job_id)),
+                format!("{cure}\nFor its attempts: php artisan queen:failures --job={}", shell_word(&job.job_id)),
             )
             .of_class(class)
             .at(Some((&job.series.connection, &job.series.queue)))
             .linked(Link::to("job").with("id", &job.job_id));
+        let finding = Finding { cause: Some((*cause).to_owned()), ..finding };
         let (job_id, host, seconds) = (job.job_id.clone(), worker.host.clone(), job.running_seconds);
         Some(finding.alarm(Alarm::due(JobRunningLong { class: class.into(), job_id, host, seconds, limit: *limit })))
     };
@@ -86,15 +91,8 @@ fn overrun<'a>(worker: &'a WorkerLine, job: &'a RunningJob, figures: &Figures, r
     }
     let is_past = |timeout: &u64| *timeout > 0 && job.running_seconds >= timeout.saturating_add(TIMEOUT_GRACE_SECONDS);
     if let Some(limit) = Some(job.timeout_seconds).filter(is_past) {
-        let cure = "A timeout needs pcntl, and cannot interrupt a blocked call. Kill that worker, and give the job's \
-                    HTTP and database calls timeouts of their own.";
-        return Some(Overrun {
-            worker,
-            job,
-            limit,
-            comparison: format!("past its timeout of {}", duration(limit)),
-            cure,
-        });
+        let comparison = format!("past its timeout of {}", duration(limit));
+        return Some(Overrun { worker, job, limit, comparison, cause: "past_timeout", cure: how_to_end(worker) });
     }
     let (limit, comparison) = match stated {
         Some(seconds) => (seconds as u64, format!("and the limit is {}", duration(seconds as u64))),
@@ -105,11 +103,36 @@ fn overrun<'a>(worker: &'a WorkerLine, job: &'a RunningJob, figures: &Figures, r
                 .find(|usual| usual.class == job.series.class && usual.figures.timed >= MIN_USUAL_ATTEMPTS);
             let usual_ms = class?.figures.p99_ms.as_f64()?;
             let limit = ((usual_ms * factor as f64 / 1000.0) as u64).max(LONG_RUN_FLOOR_SECONDS);
-            (limit, format!("and 99% of the last day's attempts took {} or less", milliseconds(usual_ms)))
+            (limit, format!("and in the last day 99% of its class's attempts took {} or less", milliseconds(usual_ms)))
         }
     };
-    let cure = "See what it waits for. If such runs are normal, give the class a long_running rule.";
-    (job.running_seconds >= limit).then_some(Overrun { worker, job, limit, comparison, cure })
+    (job.running_seconds >= limit).then(|| {
+        let class = line(&job.series.class).replace('\'', r"\'");
+        let minutes = job.running_seconds.saturating_mul(2).div_ceil(60);
+        let cure = format!(
+            "If such runs are normal, put this first in alerts.rules, with a time that they stay under: \
+             ['kind' => 'long_running', 'class' => '{class}', 'threshold' => '{minutes} minutes']"
+        );
+        Overrun { worker, job, limit, comparison, cause: "long_run", cure }
+    })
+}
+
+/// SIGTERM would only ask the worker to stop after this job.
+fn how_to_end(worker: &WorkerLine) -> String {
+    let why = match &worker.call {
+        _ if worker.options.once => "A worker that takes one job does not enforce the job's timeout.",
+        Some(call) if call.is_native => {
+            "A timeout cannot interrupt a blocked call, so give that call a timeout of its own."
+        }
+        _ => "A timeout needs pcntl, and cannot interrupt a blocked call.",
+    };
+    // `queue:listen` runs the job in a child.
+    let pid = if worker.options.listens { format!("$(pgrep -P {})", worker.pid) } else { worker.pid.to_string() };
+    format!(
+        "{why}\nA kill cuts the job off where it is. The queue hands it out again later, to run from its start if it has \
+         tries left. If it still runs and that is safe, on {}: kill -9 {pid}",
+        line(&worker.host)
+    )
 }
 
 fn standing(incident: &Incident, figures: &Figures, _: &Examination) -> Standing {

@@ -11,10 +11,19 @@ pub struct Resources {
     pub query_us: u64,
     pub http_calls: u64,
     pub http_us: u64,
-    /// The query that it ran most often, if that was many times.
+    /// Of the queries that it ran many times, the one that took longest in all, and the next few.
     pub repeated: Option<RepeatedQuery>,
+    pub also_repeated: Vec<RepeatedQuery>,
 }
-numbered_fields!(Resources { 0: kept_bytes, 1: queries, 2: query_us, 3: http_calls, 4: http_us, 5: repeated });
+numbered_fields!(Resources {
+    0: kept_bytes,
+    1: queries,
+    2: query_us,
+    3: http_calls,
+    4: http_us,
+    5: repeated,
+    6: also_repeated
+});
 
 impl Resources {
     /// The worker itself holds about this much for a job until it takes the next.
@@ -27,5 +36,7 @@ pub struct RepeatedQuery {
     /// Its text, with `?` for every value.
     pub shape: String,
     pub times: u64,
+    /// Of them all. Unknown from an earlier release.
+    pub total_us: Option<u64>,
 }
-numbered_fields!(RepeatedQuery { 0: shape, 1: times });
+numbered_fields!(RepeatedQuery { 0: shape, 1: times, 2: total_us });

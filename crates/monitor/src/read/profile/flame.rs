@@ -23,7 +23,7 @@ pub struct View {
     unfolded: bool,
     /// The id of the box that fills the width.
     zoom: Option<String>,
-    /// Boxes whose function or file holds this are marked, whatever the case.
+    /// Boxes whose function or place holds this are marked, whatever the case.
     find: Option<String>,
 }
 
@@ -67,7 +67,8 @@ impl Flame {
     pub(super) fn of(stacks: &Stacks, view: &View) -> Self {
         let wanted = view.find.as_deref().map(|text| text.trim().to_lowercase()).filter(|text| !text.is_empty());
         let is_found = |frame: &Frame| {
-            let holds = |wanted| [&frame.function, &frame.file].iter().any(|text| text.to_lowercase().contains(wanted));
+            let holds =
+                |wanted| [&frame.function, &frame.place()].iter().any(|text| text.to_lowercase().contains(wanted));
             wanted.as_ref().is_some_and(holds)
         };
         let (all, mark) = (Frame::named("all"), Frame::named(Stacks::FRAMEWORK));

@@ -68,7 +68,7 @@ pub struct Bookmark {
     /// The connection and queue of the attempt that ended last, and when, by the wall clock.
     last_end: (String, String, u64),
 }
-// Number 6 is retired.
+// Numbers 6 and 7 are retired.
 numbered_fields!(Bookmark {
     0: offset,
     1: worker,
@@ -76,10 +76,10 @@ numbered_fields!(Bookmark {
     3: counted_to,
     4: alive_us,
     5: last_class,
-    7: growth,
     8: last_crash,
     9: is_finished,
-    10: last_end
+    10: last_end,
+    11: growth
 });
 
 impl Bookmark {
@@ -238,14 +238,10 @@ impl Bookmark {
                 parent_id,
                 dispatched_ms,
                 retried_ms,
-                heap_bytes,
                 retry_of,
                 batch_id,
                 later_links,
             } => {
-                if let Some(held) = heap_bytes.filter(|_| self.running.is_empty()) {
-                    self.growth.started(held, &self.last_class);
-                }
                 let (series, job_id, tags) = (Series::new(connection, queue, class), job_id.to_owned(), tags.to_vec());
                 self.alive_us = self.alive_us.max(uptime_us);
                 if let (Some(time), []) = (&mut self.worker.time, &self.running[..]) {
@@ -269,7 +265,7 @@ impl Bookmark {
                     later_links,
                 });
             }
-            Record::End { depth, ended, memory } => {
+            Record::End { depth, ended, memory, heap } => {
                 self.count_as_killed(usize::from(depth) + 1, found);
                 self.worker.attempts = self.worker.attempts.saturating_add(1);
                 self.worker.memory = memory;
@@ -283,7 +279,7 @@ impl Bookmark {
                         self.last_end.2 = after(started.wall_us);
                     }
                     self.last_class.clone_from(&started.series.class);
-                    self.growth.ended(ended.resources.as_ref().map_or(0, |used| used.kept_bytes));
+                    heap.into_iter().for_each(|heap| self.growth.add(&started.series.class, heap));
                     self.last_crash = ended.cause_kind().filter(|_| ended.outcome == Outcome::Crashed);
                     found(Event::Attempt(self.worker.attempt(started, ended), &self.worker));
                 }

@@ -70,11 +70,12 @@ impl<S: Spool> Files<S> {
     }
 }
 
-/// Of the attempt that began at `started_us`. A read can meet a write, and is then made again.
-pub fn last_seen(spool: &dyn Spool, worker_id: &str, started_us: u64) -> Option<LastSeen> {
+/// Of the attempt that began at `started_us`, when it had run for `running_us` or later. A read can meet a write, and
+/// is then made again.
+pub fn last_seen(spool: &dyn Spool, worker_id: &str, started_us: u64, running_us: u64) -> Option<LastSeen> {
     let name = format!("{worker_id}{LAST_SEEN}");
     let read = || spool.read(&name, 0, MAX_FILE_BYTES).ok().map(|bytes| unframed::<LastSeen>(&bytes));
-    read()?.or_else(|| read()?).filter(|seen| seen.started_us == started_us)
+    read()?.or_else(|| read()?).filter(|seen| seen.started_us == started_us && seen.holds_after(running_us))
 }
 
 pub fn lot(spool: &dyn Spool, name: &str) -> Option<Lot> {

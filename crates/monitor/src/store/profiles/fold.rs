@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use queen_monitor_store::{Entry, MAX_OPERATIONS, Result, Store, StoreError, Write};
 
-use super::{MAX_SHARD_BYTES, Profiles};
+use super::{MAX_SHARD_BYTES, Profile, Profiles};
 use crate::store::changes::Changes;
 use crate::store::keys::{self, PROFILE_INBOX, PROFILE_SHARDS, TIERS};
 use crate::store::packed;
@@ -58,15 +58,19 @@ pub fn run(store: &mut dyn Store, may_go_on: &dyn Fn() -> bool) -> Result<()> {
 fn additions(by_release: BTreeMap<String, Profiles>, step: u64, now: u64) -> BTreeMap<String, (Profiles, u64)> {
     let mut additions = BTreeMap::<String, (Profiles, u64)>::new();
     for (release, Profiles { contents }) in by_release {
-        for (class, profile) in contents.by_class {
-            let shard = keys::profile_shard(&class);
-            let tiers = TIERS.into_iter().filter(|tier| now - step < tier.ttl);
-            let steps = tiers.map(|tier| (keys::profiles_of_step(tier, step, shard), tier.ttl));
-            let of_release = (keys::profiles_of_release(&release, shard), keys::RELEASE_PROFILE_TTL);
-            for (key, ttl) in steps.chain((!release.is_empty()).then_some(of_release)) {
+        for (class, mut profile) in contents.by_class {
+            let mut add = |key, ttl, profile: &Profile| {
                 let (more, _) = additions.entry(key).or_insert_with(|| (Profiles::default(), ttl));
-                more.of_class(&class).merge(&profile);
+                more.of_class(&class).merge(profile);
                 more.contents.is_capped |= contents.is_capped;
+            };
+            let shard = keys::profile_shard(&class);
+            if !release.is_empty() {
+                add(keys::profiles_of_release(&release, shard), keys::RELEASE_PROFILE_TTL, &profile);
+            }
+            (profile.runtimes, profile.timeline) = Default::default();
+            for tier in TIERS.into_iter().filter(|tier| now - step < tier.ttl) {
+                add(keys::profiles_of_step(tier, step, shard), tier.ttl, &profile);
             }
         }
     }
