@@ -85,34 +85,37 @@ foreach (['Redis', 'SQLite', 'PostgreSQL'] as $server) {
     $app->run('Queue::getDefaultDriver() === "redis" ? Queue::clear("default") : DB::table("jobs")->truncate()');
 }
 
-echo "\nUnder steady load: 3 workers, jobs of 50 ms, a backlog of 2,500, asked after 20 s\n";
-foreach ([0, 25] as $arriving) {
+echo "\nUnder steady load: 3 workers of high,default, jobs of 50 ms, asked after 20 s\n";
+// The queue that is asked about, then each queue's backlog and its arrivals a second.
+foreach ([
+    'one queue' => ['default', ['default' => [2500, 0]]],
+    'one queue, 25 arriving' => ['default', ['default' => [2500, 25]]],
+    'first of two, 10 arriving on each' => ['high', ['high' => [2500, 10], 'default' => [500, 10]]],
+    'second of two, 25 arriving on the first' => ['default', ['high' => [0, 25], 'default' => [2000, 0]]],
+    'second of two, a backlog and 5 arriving on each' => ['default', ['high' => [2000, 5], 'default' => [1000, 5]]],
+] as $case => [$asked, $queues]) {
     $app = new App(Services::redisQueueEnv());
-    $app->run('foreach (range(1, 2500) as $number) App\Acting\Deliver::dispatch($number, null, milliseconds: 50)');
-    $app->write('routes/console.php', "<?php Artisan::command('arrive', function () {
-        for (\$at = microtime(true); {$arriving} > 0; usleep((int) max(0, 1e6 * ((\$at += 1 / {$arriving}) - microtime(true))))) {
-            App\\Acting\\Deliver::dispatch(0, null, milliseconds: 50);
+    $app->write('routes/console.php', '<?php Artisan::command("arrive {queue} {rate}", function ($queue, $rate) {
+        for ($at = microtime(true); $rate > 0; usleep((int) max(0, 1e6 * (($at += 1 / $rate) - microtime(true))))) {
+            App\Acting\Deliver::dispatch(0, null, milliseconds: 50)->onQueue($queue);
         }
-    });");
-    $app->start('arrive');
-    $workers = array_map(static fn(): Process => $app->start(
-        'queue:work',
-        '--quiet',
-        '--stop-when-empty',
-        '--sleep=0',
-    ), [1, 2, 3]);
-    sleep(20);
-    [$said, $asked] = [$app->json('queen:backlog')['drain_seconds'], hrtime(true)];
-    while (array_all($workers, static fn(Process $worker): bool => $worker->isRunning())) {
-        usleep(50_000);
+    });
+    Artisan::command("until-empty {queue}", function ($queue) {
+        while (Queue::pendingSize($queue) > 0) usleep(20_000);
+    });');
+    foreach ($queues as $queue => [$backlog]) {
+        $app->run("for (\$n = 0; \$n < {$backlog}; \$n++) App\\Acting\\Deliver::dispatch(\$n, null, milliseconds: 50)->onQueue('{$queue}')");
     }
-    $took = (hrtime(true) - $asked) / 1e9;
-    printf(
-        "  %2d arriving a second: it said %d s, and it took %.0f s (%.2fx)\n",
-        $arriving,
-        $said,
-        $took,
-        $said / $took,
-    );
+    foreach ($queues as $queue => [, $arriving]) {
+        $app->start('arrive', $queue, (string) $arriving);
+    }
+    foreach (range(1, 3) as $_) {
+        $app->start('queue:work', '--quiet', '--queue=high,default', '--sleep=0');
+    }
+    sleep(20);
+    [$said, $began] = [$app->json('queen:backlog', $asked)['drain_seconds'], hrtime(true)];
+    $app->start('until-empty', $asked)->wait(900);
+    $took = (hrtime(true) - $began) / 1e9;
+    printf("  %-50s it said %d s, and it took %.0f s (%.2fx)\n", "{$case}:", $said, $took, $said / $took);
     Process::killAll();
 }

@@ -21,7 +21,7 @@ fn application(seed: u64) -> World {
     world.queue("alone", work(200), job_ms, every(dice.u64(10..40))).hire(hands, "alone", 10);
     world.queue("first", 0, job_ms / 2, every(2 * dice.u64(20..50)));
     world.queue("second", work(130), job_ms, every(dice.u64(5..15))).hire(hands, "first,second", 10);
-    world.queue("burst", work(dice.u64(140..190)), job_ms, every(dice.u64(5..25)));
+    world.queue("burst", 0, job_ms, FOR_EVER);
     world.queue("behind", work(40), job_ms, every(dice.u64(5..20))).hire(hands, "burst,behind", 10);
     world.queue("traced", 200, 20, 4000).hire(1, "traced", dice.u64(90..110) * 10);
     world.queue("half_paused", 300, job_ms + 300, FOR_EVER).hire(2, "half_paused", 10);
@@ -31,7 +31,8 @@ fn application(seed: u64) -> World {
     world.queue("overrun", 100, 1000, 500).hire(1, "overrun", 10);
     world.queue("unserved", 5, job_ms, FOR_EVER);
     world.queue("done", 20, 100, FOR_EVER).hire(1, "done", 10);
-    world.pass(dice.u64(2..8));
+    world.pass(dice.u64(6..12));
+    world.queue("burst", work(dice.u64(140..190)), job_ms, every(dice.u64(5..25)));
     world.serving("paused").for_each(|hand| hand.signal(true));
     world.serving("half_paused").take(1).for_each(|hand| hand.signal(true));
     world.pass(dice.u64(85..100));
