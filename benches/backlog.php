@@ -104,7 +104,9 @@ foreach ([
         while (Queue::pendingSize($queue) > 0) usleep(20_000);
     });');
     foreach ($queues as $queue => [$backlog]) {
-        $app->run("for (\$n = 0; \$n < {$backlog}; \$n++) App\\Acting\\Deliver::dispatch(\$n, null, milliseconds: 50)->onQueue('{$queue}')");
+        $app->run(
+            "for (\$n = 0; \$n < {$backlog}; \$n++) App\\Acting\\Deliver::dispatch(\$n, null, milliseconds: 50)->onQueue('{$queue}')",
+        );
     }
     foreach ($queues as $queue => [, $arriving]) {
         $app->start('arrive', $queue, (string) $arriving);

@@ -37,8 +37,8 @@ final class ClosurePlace
         }
         $closure = match (true) {
             $job instanceof CallQueuedClosure => $job->closure,
-            $job instanceof CallQueuedListener && $job->class === InvokeQueuedClosure::class
-                => ((array) $job->data)[0] ?? null,
+            $job instanceof CallQueuedListener && $job->class === InvokeQueuedClosure::class => ((array) $job->data)[0]
+                ?? null,
             default => null,
         };
         $own = $closure instanceof SerializableClosure ? self::place($closure) : '';

@@ -10,10 +10,8 @@ final class RateWords
     /** In the first minute it is a count, and no average. */
     public static function span(int $observedSeconds): string
     {
-        return (
-            $observedSeconds < 60
-                ? 'so far in the first minute of counting'
-                : 'on average over ' . Figures::seconds($observedSeconds)
-        );
+        return $observedSeconds < 60
+            ? 'so far in the first minute of counting'
+            : 'on average over ' . Figures::seconds($observedSeconds);
     }
 }

@@ -22,10 +22,9 @@ final class WorkerWords
         ];
         $whole = array_sum(array_filter($parts));
 
-        return array_map(
-            static fn(?int $ms): string => $whole === 0 ? Figures::UNKNOWN : round((100 * (int) $ms) / $whole) . '%',
-            $parts,
-        );
+        return array_map(static fn(?int $ms): string => $whole === 0
+            ? Figures::UNKNOWN
+            : round((100 * (int) $ms) / $whole) . '%', $parts);
     }
 
     /**
@@ -34,7 +33,10 @@ final class WorkerWords
      */
     public static function inTrouble(array $workers): array
     {
-        return array_values(array_filter($workers, static fn(WorkerLine $own): bool => $own->condition->level === 'warning'));
+        return array_values(array_filter(
+            $workers,
+            static fn(WorkerLine $own): bool => $own->condition->level === 'warning',
+        ));
     }
 
     public static function silence(SilentHost $host): string

@@ -38,7 +38,8 @@ final class BacklogTest extends ActingTestCase
             'sync:default' => 'has no queue',
             'redis:default' => 'cannot be read',
             '--within=soon' => 'must be a duration',
-            'mail' => 'No job is waiting',
+            'defualt' => 'no such queue: database:defualt holds no job, and no worker or setting names it. Did you mean database:default?',
+            'default' => 'No job is waiting',
         ] as $argument => $words) {
             $this->assertSays($app->artisan('queen:backlog', $argument)->text(), $words);
         }

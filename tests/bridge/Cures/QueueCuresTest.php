@@ -42,7 +42,10 @@ final class QueueCuresTest extends ActingTestCase
         $condition = $status['queues'][0]['condition'];
 
         $this->assertSame(['no_worker', 'error'], [$condition['cause'], $condition['level']]);
-        $this->assertStringEndsWith($words = 'Most of the jobs that wait are App\Acting\Deliver.', $condition['message']);
+        $this->assertStringEndsWith(
+            $words = 'Most of the jobs that wait are App\Acting\Deliver.',
+            $condition['message'],
+        );
         $this->assertSame($condition, $app->json('queen:queues')['queues'][0]['condition']);
         $this->assertSame($condition, $app->json('queen:backlog')['condition']);
         foreach (['queen:status', 'queen:queues', 'queen:backlog'] as $command) {

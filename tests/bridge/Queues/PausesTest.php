@@ -16,7 +16,7 @@ final class PausesTest extends QueueTestCase
         foreach (['file', 'cache'] as $driver) {
             $app = $this->app(['APP_MAINTENANCE_DRIVER' => $driver, 'APP_MAINTENANCE_STORE' => 'database']);
             $app->artisan('down')->succeeded();
-            $this->assertStringContainsString('default (maintenance mode)', $app->artisan('queen:queues')->output());
+            $this->assertStringContainsString('database:default: Maintenance', $app->artisan('queen:queues')->output());
             $app->artisan('up')->succeeded();
             $this->assertFalse($app->json('queen:queues')['maintenance']);
         }

@@ -120,7 +120,10 @@ final class ChoosingTest extends ActingTestCase
         $this->eventually(static fn() => $app->json('queen:audit')['actions'][0]['state'] === 'stopped');
 
         $this->assertSays(
-            $visitor->get('/queen/queue?name=database:defualt')->submit('#pause-queue')->text('#flash'),
+            $visitor
+                ->get('/queen/queue?name=database:default')
+                ->submit('#pause-queue', ['name' => 'database:defualt'])
+                ->text('#flash'),
             'no such queue',
             'Did you mean database:default?',
         );

@@ -20,7 +20,7 @@ final class CommandsTest extends AlertTestCase
         $this->check($app);
         $judgement = $this->judgement($app);
         $this->assertSame(['attention', 'paused'], [$judgement['verdict'], $judgement['queues'][0]['state']]);
-        $this->assertStringContainsString('The queue is paused.', $app->artisan('queen:status')->output());
+        $this->assertStringContainsString('The queue is paused,', $app->artisan('queen:status')->output());
 
         preg_match('/php artisan (queue:resume .*)/', $this->receivers->received('mail')[0]['text'], $cure);
         $app->artisan(...explode(' ', trim($cure[1])))->succeeded();

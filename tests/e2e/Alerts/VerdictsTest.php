@@ -94,7 +94,7 @@ final class VerdictsTest extends AlertTestCase
 
         $this->check($app);
 
-        $said = 'Pending: 45,000. Running: 0. Workers: 1. Too few workers: the only one cannot keep up.';
+        $said = 'Pending: 45,000. Running: 0. Workers: 1. More App\Queues\Chore jobs wait than ran in the last hour';
         $this->assertStringContainsString($said, $this->lastMail());
         $this->assertStringContainsString($said, $app->artisan('queen:doctor')->output());
     }

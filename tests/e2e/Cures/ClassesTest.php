@@ -65,7 +65,10 @@ final class ClassesTest extends TestCase
     public function testThePrintedLineTellsALeakFromAnothersGarbage(): void
     {
         $app = $this->app(['QUEEN_MONITOR_RELEASE' => 'v1']);
-        $classes = [Jobs::write($app, 'Leaks', self::LEAK . self::GARBAGE), Jobs::write($app, 'Litters', self::GARBAGE)];
+        $classes = [
+            Jobs::write($app, 'Leaks', self::LEAK . self::GARBAGE),
+            Jobs::write($app, 'Litters', self::GARBAGE),
+        ];
         $this->push($app, $classes, 30);
         $app->work()->succeeded();
         [$finding] = $this->findings($app, 'leak', 1);
@@ -81,7 +84,11 @@ final class ClassesTest extends TestCase
     public function testThePrintedLineFreesGarbageThatFillsAWorker(): void
     {
         $app = $this->app(['QUEEN_MONITOR_RELEASE' => 'v1']);
-        $class = Jobs::write($app, 'Litters', '$a = new \stdClass; $a->self = $a; $a->text = str_repeat("x", 3 << 20);');
+        $class = Jobs::write(
+            $app,
+            'Litters',
+            '$a = new \stdClass; $a->self = $a; $a->text = str_repeat("x", 3 << 20);',
+        );
         $this->push($app, [$class], 60);
         $this->assertSame(12, $app->work('--memory=64')->exitCode);
         [$finding] = $this->findings($app, 'leak', 1);
@@ -97,7 +104,11 @@ final class ClassesTest extends TestCase
     public function testThePrintedKillEndsAJobPastItsTimeoutAndTheJobRunsAgain(): void
     {
         $app = $this->app(['DB_QUEUE_RETRY_AFTER' => 3]);
-        $class = Jobs::write($app, 'Hangs', 'if ($this->attempts() === 1) { $pair = stream_socket_pair(STREAM_PF_UNIX, STREAM_SOCK_STREAM, 0); stream_set_timeout($pair[0], 600); fread($pair[0], 1); }');
+        $class = Jobs::write(
+            $app,
+            'Hangs',
+            'if ($this->attempts() === 1) { $pair = stream_socket_pair(STREAM_PF_UNIX, STREAM_SOCK_STREAM, 0); stream_set_timeout($pair[0], 600); fread($pair[0], 1); }',
+        );
         $this->push($app, [$class], 1);
         $worker = $app->start('queue:work', '--timeout=1', '--tries=2');
         [$finding] = $this->eventually(fn() => $this->findings($app, 'long_running', 1));

@@ -13,13 +13,20 @@ final class WorkerCuresTest extends ActingTestCase
     public function testAWorkerThatIsPausedInAJobEndsItAndGoesOnByTheCommandAsPrinted(): void
     {
         $app = $this->app();
-        $app->write('routes/console.php', '<?php Queue::before(fn () => is_file(storage_path("ran")) || posix_kill(getmypid(), SIGUSR2));');
+        $app->write(
+            'routes/console.php',
+            '<?php Queue::before(fn () => is_file(storage_path("ran")) || posix_kill(getmypid(), SIGUSR2));',
+        );
         self::with($app, 'Deliver::dispatch(1, null); Deliver::dispatch(2, null)');
         $worker = $app->start('queue:work', '--sleep=0.1');
         $this->eventually(static fn() => $app->json('queen:queues')['queues'][0]['condition']['state'] === 'paused');
 
         $backlog = $app->json('queen:backlog');
-        $this->assertSame(['not_draining', null, "1\n"], [$backlog['trend'], $backlog['workers_needed'], $app->read('storage/ran')]);
+        $this->assertSame(['not_draining', null, "1\n"], [
+            $backlog['trend'],
+            $backlog['workers_needed'],
+            $app->read('storage/ran'),
+        ]);
         $this->assertSays($app->artisan('queen:workers')->text(), 'Paused', "kill -CONT {$worker->pid}");
         $this->assertSays((new Visitor($app->serve()))->get('/queen/workers')->text('[data-state=paused]'), 'SIGUSR2');
 
@@ -36,7 +43,10 @@ final class WorkerCuresTest extends ActingTestCase
     {
         $app = $this->app();
         // Horizon's worker is Laravel's command under another name.
-        $app->write('routes/console.php', '<?php Artisan::command("horizon:work", fn () => $this->call("queue:work", ["--sleep" => 0.1]));');
+        $app->write(
+            'routes/console.php',
+            '<?php Artisan::command("horizon:work", fn () => $this->call("queue:work", ["--sleep" => 0.1]));',
+        );
         $worker = $app->start('horizon:work');
         $this->eventually(static fn() => $app->json('queen:workers')['workers'] !== []);
 
@@ -49,7 +59,10 @@ final class WorkerCuresTest extends ActingTestCase
     public function testTheTimeThatATracerTakesAfterEachJobIsNamedAndCounted(): void
     {
         $app = $this->app(['QUEEN_WAIT_THRESHOLD' => 1]);
-        $app->write('routes/console.php', '<?php Queue::after(fn () => is_file(storage_path("mended")) || usleep(500_000));');
+        $app->write(
+            'routes/console.php',
+            '<?php Queue::after(fn () => is_file(storage_path("mended")) || usleep(500_000));',
+        );
         self::with($app, 'foreach (range(1, 120) as $number) Deliver::dispatch($number, null)');
         $app->start('queue:work', '--sleep=0.1');
         $this->eventually(static fn() => substr_count($app->read('storage/ran'), "\n") >= 5);

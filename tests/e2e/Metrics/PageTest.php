@@ -57,7 +57,9 @@ final class PageTest extends TestCase
                 'queen_job_duration_seconds_count{connection="database",queue="default",job_class="App\\\\Queues\\\\Chore"}' => 1,
                 'queen_queue_workers{connection="database",queue="default"}' => 1,
                 'queen_worker_processes{state="busy"}' => 1,
+                'queen_worker_processes{state="between_jobs"}' => 0,
                 'queen_worker_processes{state="idle"}' => 0,
+                'queen_worker_processes{state="paused"}' => 0,
                 'queen_queue_depth{connection="database",consumer_group="laravel",queue="default"}' => 2,
             ],
             (new Scrape($site))->samples(

@@ -19,8 +19,8 @@ final class PausesTest extends QueueTestCase
         $this->assertSame(['default' => false, $name => true], $this->paused($app));
 
         $output = $app->artisan('queen:queues')->output();
-        $this->assertStringContainsString("{$name} (paused)", $output);
-        $this->assertSame(1, preg_match('/To resume: (.+)$/m', $output, $printed));
+        $this->assertStringContainsString("redis:{$name}: Paused", $output);
+        $this->assertSame(1, preg_match('/Resume it: (.+)$/m', $output, $printed));
         $this->shell($app, $printed[1]);
         $this->assertSame(['default' => false, $name => false], $this->paused($app));
 

@@ -66,6 +66,7 @@ final class ReportsTest extends SurfaceTestCase
             <?php
             app()->instance('Laravel\Horizon\Contracts\MasterSupervisorRepository', collect(['master']));
             PHP);
+        $app->artisan('queen:check');
         $page = (new Scrape($app->serve()))->body;
 
         $lines = [];

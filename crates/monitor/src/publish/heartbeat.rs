@@ -16,7 +16,7 @@ use crate::record::spool::Spool;
 use crate::store::heartbeat::{HEARTBEAT_LIFE_MS, Host, Pool, Roster, WorkerStatus};
 use crate::store::{counts, keys, packed};
 
-/// About 4,000 busy workers.
+/// About 3,500 busy workers.
 const MAX_ROSTERS: usize = 26;
 pub(super) const MAX_WRITES: usize = 1 + MAX_ROSTERS;
 

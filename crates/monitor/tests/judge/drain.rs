@@ -1,11 +1,12 @@
 //! The time to drain and the workers needed, one case at a time.
 
 use queen_monitor_core::judge::drain::Trend;
+use queen_monitor_core::judge::workers;
 use queen_monitor_core::model::attempt::Ending;
 use queen_monitor_core::model::condition::Level;
 use serde_json::json;
 
-use crate::fakes::typed;
+use crate::fakes::{Job, typed};
 use crate::queue_drill::world::{FOR_EVER, World};
 use crate::shop::{Shop, queue, with};
 
@@ -44,12 +45,33 @@ fn a_driver_that_waits_inside_pop_is_idle_meanwhile_and_not_slow() {
     let mut worker = shop.host.worker_started(json!({"connection": "redis", "queues": ["default"], "blocks": true}));
     for (after, wait_ms) in [(0, 0), (9, 0), (2, 60_000), (3, 1000)] {
         shop.after(after);
-        worker.run(crate::fakes::Job { wait_ms, runtime_ms: 1000, ..crate::fakes::Job::of("Mail") }, 1);
+        worker.run(Job { wait_ms, runtime_ms: 1000, ..Job::of("Mail") }, 1);
     }
     shop.after(60).host.refresh();
-    let worker = &json!(queen_monitor_core::judge::workers::report(&mut shop.host.store, 0).unwrap())["workers"][0];
+    let worker = &json!(workers::report(&mut shop.host.store, 0).unwrap())["workers"][0];
     assert_eq!(worker["time"], json!({"in_jobs_ms": 4000, "between_jobs_ms": 3000, "idle_ms": 71_000, "paused_ms": 0}));
     assert_eq!(worker["condition"]["state"], "no_job");
+}
+
+#[test]
+fn a_workers_time_goes_on_through_new_journals_and_costs_no_attempt() {
+    let mut shop = Shop::new();
+    let mut worker = shop.host.worker_with(|journal| journal.roll_bytes = 1);
+    for round in 0..20 {
+        worker.start(Job::of("Mail"));
+        worker.recorder.pause(round % 2 == 0);
+        worker.end(Job { runtime_ms: 1000, ..Job::of("Mail") });
+        shop.after(2);
+        worker.recorder.pause(false);
+        worker.recorder.found_no_job(1_000_000);
+        shop.after(3).host.refresh();
+    }
+    let worker = &json!(workers::report(&mut shop.host.store, 0).unwrap())["workers"][0];
+    assert_eq!(
+        worker["time"],
+        json!({"in_jobs_ms": 20_000, "between_jobs_ms": 10_000, "idle_ms": 70_000, "paused_ms": 20_000})
+    );
+    assert_eq!((&worker["attempts"], shop.host.counted().counts), (&json!(20), [20, 0, 0, 0, 0, 0]));
 }
 
 #[test]

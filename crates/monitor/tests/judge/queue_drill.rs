@@ -83,7 +83,8 @@ fn every_claim_about_a_queue_or_a_worker_is_true_and_agrees_with_the_others() {
             assert_eq!(report.trend == Trend::NotDraining, never, "{at}");
             assert!(!["paused", "hung"].contains(&name) || report.staffing.is_none(), "{at}");
             assert!(name != "done" || (report.in_per_minute, report.out_per_minute) == (Some(0.0), Some(0.0)), "{at}");
-            drain_seconds.extend(DRAINING.iter().position(|own| *own == name).map(|_| report.drain_seconds.expect(&at)));
+            drain_seconds
+                .extend(DRAINING.iter().position(|own| *own == name).map(|_| report.drain_seconds.expect(&at)));
         }
 
         let now = world.shop.host.clock.now();

@@ -36,8 +36,9 @@
             <div id="workers-now">
                 <dt>Workers now</dt>
                 @if ($seesWorkers)
+                    @php($paused = array_sum(array_column($fleet->hosts, 'paused')))
                     <dd>{{ Figures::count(array_sum(array_column($fleet->hosts, 'workers'))) }}</dd>
-                    <dd>{{ Figures::count(array_sum(array_column($fleet->hosts, 'busy'))) }} busy, on {{ Figures::some(count($fleet->hosts), 'host') }}</dd>
+                    <dd>{{ Figures::count(array_sum(array_column($fleet->hosts, 'busy'))) }} busy, {{ $paused > 0 ? Figures::count($paused).' paused, ' : '' }}on {{ Figures::some(count($fleet->hosts), 'host') }}</dd>
                 @else
                     <dd>{{ Figures::UNKNOWN }}</dd><dd>they cannot be seen</dd>
                 @endif

@@ -29,7 +29,9 @@ final class BacklogCommand extends ReportCommand
         $this->learnSight($reports, null);
         $name = Settings::typed($this->argument('queue'));
 
-        return self::plain($this->laravel->make(QueueStates::class)->backlog($reports, $name, $this->typed('within'))[1]);
+        return self::plain(
+            $this->laravel->make(QueueStates::class)->backlog($reports, $name, $this->typed('within'))[1],
+        );
     }
 
     protected function show(array $report): void

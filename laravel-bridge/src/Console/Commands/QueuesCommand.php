@@ -44,7 +44,10 @@ final class QueuesCommand extends ReportCommand
         $this->sight = SightNotices::ofThePresent($sight);
         $this->facts = $facts->seenAs($sight);
         $this->conditions = $this->laravel->make(QueueStates::class)->conditions($reports, $facts, $sight);
-        $judged = fn(QueueFact $queue, int $at): array => [...$queue->jsonSerialize(), 'condition' => $this->conditions[$at]];
+        $judged = fn(QueueFact $queue, int $at): array => [
+            ...$queue->jsonSerialize(),
+            'condition' => $this->conditions[$at],
+        ];
         $queues = array_map($judged, $this->facts->queues, array_keys($this->facts->queues));
         [$report, $this->stale] = [[...$this->facts->jsonSerialize(), 'queues' => $queues], null];
         if ($this->facts->storeError === null) {

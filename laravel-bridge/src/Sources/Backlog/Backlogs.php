@@ -82,9 +82,11 @@ final readonly class Backlogs
     /** @throws Unavailable */
     public function measure(Reports $reports, Target $target): QueueFact
     {
-        return $this->report->gatherOne($reports, $target)->queues[0] ?? throw new Unavailable(
-            'unavailable',
-            "{$target->connection}:{$target->queue} cannot be measured. For why: php artisan queen:queues",
+        return (
+            $this->report->gatherOne($reports, $target)->queues[0] ?? throw new Unavailable(
+                'unavailable',
+                "{$target->connection}:{$target->queue} cannot be measured. For why: php artisan queen:queues",
+            )
         );
     }
 

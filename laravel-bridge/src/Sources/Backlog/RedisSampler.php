@@ -84,7 +84,12 @@ final class RedisSampler
             $count = min(self::JOBS_A_STRETCH, $sampler->jobsACall());
             foreach ($sampler->range('lrange', $key, $start + intdiv($width, 2), $count) as $ends) {
                 $weight = $width / $count;
-                $sampler->sample[] = new SampledJob(head: $ends[0], tail: $ends[1] ?? null, part: 'pending', weight: $weight);
+                $sampler->sample[] = new SampledJob(
+                    head: $ends[0],
+                    tail: $ends[1] ?? null,
+                    part: 'pending',
+                    weight: $weight,
+                );
             }
         }
 

@@ -18,8 +18,9 @@ const MIN_ROUNDS: usize = 3;
 
 pub(super) struct Restarts<'a> {
     stops: usize,
-    /// The commonest.
+    /// The commonest, and how many had it.
     reason: StopReason,
+    with_reason: usize,
     /// Of the job that each worker with that reason stopped in or after, if it is always the same.
     class: Option<&'a str>,
     /// What made the newest of them run out of memory.
@@ -41,17 +42,18 @@ impl<'a> Restarts<'a> {
         let class = own[0].job_class.as_deref().filter(|_| own.iter().all(|stop| stop.job_class == own[0].job_class));
         let leak = own.iter().filter_map(|stop| stop.leak.as_ref()).find(|leak| leak.ran_out);
         let leak = leak.map(|leak| leak.all_parts().remove(0));
-        Some(Self { stops, reason: StopReason::named(reason), class, leak })
+        Some(Self { stops, reason: StopReason::named(reason), with_reason: own.len(), class, leak })
     }
 
     pub(super) fn evidence(&self) -> String {
         let class = self.class.map(|class| format!(", each time with {}", line(class)));
         let leak = self.leak.as_ref().map(|leak| format!(" {}.", leaks::title(leak)));
         format!(
-            "Workers keep restarting: {} stopped within a minute of their start in the last {}. The commonest reason: \
-             \"{}\"{}.{}",
+            "Workers keep restarting: {} stopped within a minute of their start in the last {}. The reason for {} of \
+             them: \"{}\"{}.{}",
             self.stops,
             duration(PERIOD_SECONDS),
+            self.with_reason,
             self.reason.label(),
             class.unwrap_or_default(),
             leak.unwrap_or_default()

@@ -54,10 +54,6 @@ pub(super) fn starved(queue: &Queue, crew: &Crew, facts: &Facts, figures: &Figur
 
 pub(super) fn cause(queue: &Queue, count: u64, crew: &Crew, facts: &Facts, figures: &Figures, start: &str) -> Cause {
     let lately = crew.lately();
-    let busy = match count {
-        1 => "the only one has not kept up".to_owned(),
-        _ => format!("the {} that serve it have not kept up", number(count)),
-    };
     let name = shell_word(&format!("{}:{}", queue.connection, queue.queue));
     if lately.is_mostly_put_back() {
         let [back, all] = [lately.attempts - lately.finished, lately.attempts].map(number);
@@ -73,14 +69,17 @@ pub(super) fn cause(queue: &Queue, count: u64, crew: &Crew, facts: &Facts, figur
             "workers",
         )
     } else if let Some(class) = flood(queue, facts, figures) {
-        let evidence =
-            format!("More {} jobs wait than ran on it in the last hour, and of its workers {busy}.", line(&class));
+        let evidence = format!("More {} jobs wait than ran in the last hour.", line(&class));
         let cure = format!(
             "Find what dispatches {}, and stop it if that is a mistake.\nIf they are all meant, add workers: {start}",
             line(&class)
         );
         Cause::new("flood", evidence, cure, "overview")
     } else {
+        let busy = match count {
+            1 => "the only one has not kept up".to_owned(),
+            _ => format!("the {} that serve it have not kept up", number(count)),
+        };
         let cure = format!("For how many it needs: php artisan queen:backlog {name}\nAdd workers: {start}");
         Cause::new("too_few_workers", format!("Too few workers: {busy}."), cure, "workers")
     }
