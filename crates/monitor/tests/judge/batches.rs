@@ -50,6 +50,17 @@ fn a_job_that_waits_its_turn_takes_the_cause_of_its_queue_but_not_when_it_has_ju
 }
 
 #[test]
+fn behind_workers_that_are_all_in_long_jobs_it_is_stopped_as_its_queue_is() {
+    let mut plant = begun("default");
+    plant.dispatch("default", &[1, 1]).take(0, 2).take(1, 3).look();
+    plant.shop.after(80);
+    let batch = &plant.look()["batches"][0];
+    assert_eq!(json!([batch["state"], batch["condition"]["cause"]]), json!(["stopped", "stuck"]));
+    assert_eq!(cause_after(&mut plant, 219), None);
+    assert_eq!(cause_after(&mut plant, 1).as_deref(), Some("stuck"));
+}
+
+#[test]
 fn without_a_worker_it_is_stopped_at_once_and_has_no_time_left() {
     let mut plant = begun("imports");
     plant.shop.after(20);

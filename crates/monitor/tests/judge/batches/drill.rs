@@ -68,7 +68,7 @@ fn compare_with_the_verdict(plant: &mut Plant, judged: &Value) {
                 assert_eq!([&condition["message"], &condition["cure"]], [&finding.message, &finding.cure]);
                 assert_ne!(condition["level"], "ok");
             }
-            None => assert!(batch["state"] != "stopped" || batch["unmoved_seconds"].as_u64() < Some(60), "{batch}"),
+            None => assert!(batch["state"] != "stopped" || batch["unmoved_seconds"].as_u64() < Some(300), "{batch}"),
         }
     }
 }

@@ -34,8 +34,14 @@ pub(super) struct Standing<'a> {
     pub(super) queue: Option<(&'a str, &'a str)>,
 }
 
-fn is_unserved(cause: &Cause) -> bool {
-    ["paused", "maintenance", "no_worker"].contains(&cause.name)
+/// If nothing takes jobs from a queue for this cause: after how long a batch on it is a finding.
+fn patience_with(cause: &Cause) -> Option<u64> {
+    match cause.name {
+        "paused" | "maintenance" | "no_worker" => Some(RESTING_SECONDS),
+        // A long job may end by itself.
+        "stuck" | "held_up" => Some(PATIENCE_SECONDS),
+        _ => None,
+    }
 }
 
 impl<'a> Standing<'a> {
@@ -106,10 +112,11 @@ impl<'a> Standing<'a> {
         // A job that was retried, or has only just become due, has not waited for as long as its batch.
         let waited = jobs.iter().map(|job| job.seconds.or(batch.unmoved_seconds)).max().flatten();
         let is_long = waited.into_iter().chain(batch.unmoved_seconds).min() >= Some(PATIENCE_SECONDS);
-        match queue_named(facts, name.0, name.1).map(|queue| cause(queue, facts)) {
-            Some(cause) if is_unserved(&cause) => at(BatchState::Stopped)
+        let cause = queue_named(facts, name.0, name.1).map(|queue| cause(queue, facts));
+        match (cause.as_ref().and_then(patience_with), cause) {
+            (Some(patience), Some(cause)) => at(BatchState::Stopped)
                 .because(cause.name, format!("{held} {}", cause.evidence), cause.cure)
-                .concerns(Concern::Grave, batch, RESTING_SECONDS..),
+                .concerns(Concern::Grave, batch, patience..),
             _ if soonest > 0 => {
                 let evidence = format!("{held} A worker took each and is not running it, as after a kill.");
                 let cure = format!("Wait: the first is taken again in {}, at retry_after.", duration(soonest));
@@ -117,7 +124,7 @@ impl<'a> Standing<'a> {
                 reserved.concerns(Concern::Grave, batch, PATIENCE_SECONDS..)
             }
             _ if found.is_moving => Self::new(BatchState::Running),
-            Some(cause) if is_long => at(BatchState::Waiting)
+            (_, Some(cause)) if is_long => at(BatchState::Waiting)
                 .because(cause.name, format!("{held} {}", cause.evidence), cause.cure)
                 .concerns(Concern::Grave, batch, ..),
             _ => Self { evidence: held, ..at(BatchState::Waiting) },
@@ -166,10 +173,12 @@ impl<'a> Standing<'a> {
         let held = backlog.and_then(|queue| queue.pending).map_or(String::new(), |pending| {
             format!("Its queue {name} holds {}, which may include its own.", some(pending, "job"))
         });
-        if let Some(cause) = backlog.map(|queue| cause(queue, facts)).filter(is_unserved) {
+        if let Some(cause) = backlog.map(|queue| cause(queue, facts))
+            && let Some(patience) = patience_with(&cause)
+        {
             let evidence = format!("{held} {}", cause.evidence);
             let stopped = Self::new(BatchState::Stopped).because(cause.name, evidence, cause.cure);
-            return stopped.concerns(Concern::Grave, batch, RESTING_SECONDS..);
+            return stopped.concerns(Concern::Grave, batch, patience..);
         }
         if matches!(found.doubt, Some(Doubt::HasMoved)) || may_be_queued && !batch.is_resting {
             return Self::new(if found.is_moving { BatchState::Running } else { BatchState::Waiting });
