@@ -9,7 +9,7 @@ use crate::queue_drill::world::{FOR_EVER, World, row};
 use crate::shop::{Shop, queue, with};
 
 fn finding(world: &mut World, name: &str) -> Option<Finding> {
-    world.judge().findings.into_iter().find(|finding| finding.queue.as_deref() == Some(name) && finding.cause.is_some())
+    world.judge().findings.into_iter().find(|finding| finding.subject == format!("redis:{name}"))
 }
 
 /// Starts what the last line of the cure says, so many times.
