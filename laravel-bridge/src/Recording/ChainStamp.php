@@ -27,10 +27,12 @@ final class ChainStamp
             }
         }
 
+        $batch = $ids[0] ?? null;
+
         return [
             ...($links === [] ? [] : ['queenLinks' => \count($links)]),
-            ...($ids === [] ? [] : ['queenBatch' => $ids[0]]),
-            'queenBatchJobs' => $ids === [] ? 0 : \count(\array_keys($ids, $ids[0], true)),
+            ...($batch === null ? [] : ['queenBatch' => $batch]),
+            'queenBatchJobs' => \count(\array_keys($ids, $batch, true)),
         ];
     }
 }

@@ -57,7 +57,7 @@ final class DispatchStamp
                 $stamp += ($this->unique ??= new UniqueDispatches())->begin($job, $connection, $queue);
             }
             if (\is_object($job)) {
-                $stamp += ChainStamp::of($job, \array_key_exists('batchId', $payload['data']));
+                $stamp += ChainStamp::of($job, \array_key_exists('batchId', (array) $payload['data']));
             }
             $wrapped = \is_object($job) ? CarriedClass::of($job, $payload['displayName'] ?? null) : null;
             $parent = $this->hasExtension ? \queen_monitor_running_job() : null;

@@ -202,8 +202,10 @@ final readonly class BatchRows
             ->selectRaw(self::cut($query, 'options', self::MAX_OPTIONS_CHARACTERS) . ' as settings');
     }
 
+    /** @return literal-string */
     private static function cut(Builder $query, string $column, int $characters): string
     {
+        /** @var literal-string It is given constants alone. */
         return (PayloadEnds::driver($query) === 'sqlsrv' ? 'substring' : 'substr') . "({$column}, 1, {$characters})";
     }
 

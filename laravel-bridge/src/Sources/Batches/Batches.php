@@ -107,7 +107,6 @@ final readonly class Batches
     private function withPace(Reports $reports, array $wanted): array
     {
         $watched = $wanted === [] ? [] : $this->rows->unfinished();
-        /** @var array<string, BatchRow> $others */
         $others = array_diff_key(array_column($wanted, null, 'id'), array_column($watched, null, 'id'));
         $lines = array_column($this->describe($reports, $watched, array_values($others)), null, 'id');
 

@@ -65,7 +65,9 @@ final class FailedSearch
         try {
             // Afresh, since a provider without a table is read only once.
             $source = $this->open();
-            foreach ($source?->rows(Filter::ofIds([]), $source->newest(), true, false) ?? [] as $rows) {
+            foreach ($source === null
+                ? []
+                : $source->rows(Filter::ofIds([]), $source->newest(), true, false) as $rows) {
                 if ($allowance->isSpent()) {
                     $sought->doubt($ids, 'The search of the failed jobs stopped before their end.');
 
