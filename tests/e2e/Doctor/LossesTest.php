@@ -4,6 +4,8 @@ declare(strict_types=1);
 
 namespace Tests\Doctor;
 
+use Tests\Cures\PrintedCure;
+
 final class LossesTest extends DoctorTestCase
 {
     public function testSeriesPastTheCapAndADamagedFileAreFound(): void
@@ -19,6 +21,9 @@ final class LossesTest extends DoctorTestCase
         ');
         $app->work('--quiet');
         $this->assertFinding($this->faults($app), 'series_cap', 'advice', 'counted under (other)');
+        $cure = PrintedCure::ofDoctor($app, 'series_cap');
+        $cure->run('queen:prune', '--queue=' . $cure->take('/--queue="(.*?)"/'), '--force');
+        $cure->mended();
 
         $states = explode(
             "\n",
@@ -27,5 +32,8 @@ final class LossesTest extends DoctorTestCase
         file_put_contents($states[0], 'not what was saved');
 
         $this->assertFinding($this->faults($app), 'damaged', 'warning', dirname($states[0]));
+        $cure = PrintedCure::ofDoctor($app, 'damaged');
+        array_map(unlink(...), explode(', ', explode(': ', $cure->finding['evidence'], 2)[1]));
+        $cure->mended();
     }
 }
