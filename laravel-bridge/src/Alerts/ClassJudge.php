@@ -47,16 +47,18 @@ final readonly class ClassJudge
     {
         $state = clone $this->state;
         $open = $state->read($reports->watchedQueues(...))->open;
-        [$locks, $sight] = [$this->locks->gather($reports, null), $this->coverage->of($reports)];
+        $facts = new Gathered([], locks: $this->locks->gather($reports, null), sight: $this->coverage->of($reports));
         $ask =
-            fn(array $queues): ClassStates => $state->read(fn(KnownState $known): ClassStates => $reports->classStates(
+            fn(Gathered $facts): ClassStates => $state->read(fn(KnownState $known): ClassStates => $reports->classStates(
                 $known,
-                new Observation(new Gathered($queues, locks: $locks, sight: $sight), $this->rules->forJudge(), $open),
+                new Observation($facts, $this->rules->forJudge(), $open),
                 $shown,
             ));
-        $states = $ask([]);
-        $measure = fn(array $name): array => $this->queues->gatherOne($reports, new Target(...$name))->queues;
+        [$states, $queues] = [$ask($facts), []];
+        foreach ($states->unmeasured as [$connection, $queue]) {
+            array_push($queues, ...$this->queues->gatherOne($reports, new Target($connection, $queue))->queues);
+        }
 
-        return $states->unmeasured === [] ? $states : $ask(array_merge(...array_map($measure, $states->unmeasured)));
+        return $queues === [] ? $states : $ask(new Gathered($queues, locks: $facts->locks, sight: $facts->sight));
     }
 }

@@ -73,7 +73,7 @@ final class EveryKindTest extends TestCase
     {
         $read = static fn(string $file): string => file_get_contents(Testbed::root() . "/{$file}");
         $list = Str::betweenFirst($read('crates/monitor/src/judge/kinds.rs'), "\nkinds! {", '}');
-        $kinds = Str::matchAll('/^ +([A-Z]\w+)/m', $list)->map(static fn($kind) => Str::snake($kind))->all();
+        $kinds = array_map(Str::snake(...), Str::matchAll('/^ +([A-Z]\w+)/m', $list)->all());
 
         $listed = [];
         foreach (self::FOLLOWED as $file => $tests) {

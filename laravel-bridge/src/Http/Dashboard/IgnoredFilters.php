@@ -38,10 +38,9 @@ final readonly class IgnoredFilters
     /** The search of attempts that has those filters, if there is one. */
     public function inHistory(): ?string
     {
-        $known = array_flip([...TypedQuery::TEXTS, 'since', 'until']);
+        /** @var array<string, string> $filters */
+        $filters = array_intersect_key($this->address->given(), array_flip([...TypedQuery::TEXTS, 'since', 'until']));
 
-        return $this->address->section() === 'history' || array_intersect_key($this->ignored, $known) === []
-            ? null
-            : $this->address->to('history', array_intersect_key($this->address->given(), $known));
+        return array_intersect_key($this->ignored, $filters) === [] ? null : $this->address->to('history', $filters);
     }
 }

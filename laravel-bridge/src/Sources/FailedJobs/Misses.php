@@ -21,10 +21,8 @@ final class Misses
     {
         $isOdd = static fn(string $id): bool => !Str::isUuid($id) && !ctype_digit($id);
         $message = $filter->get('message') ?? '';
-        $named = static fn(string $field, string $lead, callable $name): ?string => $filter->get($field) === null
-            || $newest === []
-                ? null
-                : "The newest failed jobs {$lead}: " . self::listed(array_map($name, $newest));
+        $classes = array_map(static fn(FailedJob $job): string => $job->line->class, $newest);
+        $queues = array_map(static fn(FailedJob $job): string => "{$job->row->connection}:{$job->queue}", $newest);
 
         return array_values(array_filter([
             array_filter($filter->ids, $isOdd) === []
@@ -33,9 +31,9 @@ final class Misses
             Mask::message($message) === $message
                 ? null
                 : 'Secrets and personal data in a message are not searched. Use its other words.',
-            str_contains($message . $filter->get('class'), '*') ? 'Only a queue can be given with a *.' : null,
-            $named('class', 'are of', static fn(FailedJob $job): string => $job->line->class),
-            $named('queue', 'are from', static fn(FailedJob $job): string => "{$job->row->connection}:{$job->queue}"),
+            str_contains($message . ($filter->get('class') ?? ''), '*') ? 'Only a queue can be given with a *.' : null,
+            $filter->get('class') === null ? null : self::listed('The newest failed jobs are of', $classes),
+            $filter->get('queue') === null ? null : self::listed('The newest failed jobs are from', $queues),
         ]));
     }
 
@@ -48,13 +46,11 @@ final class Misses
     }
 
     /** @param list<string> $names */
-    private static function listed(array $names): string
+    private static function listed(string $lead, array $names): ?string
     {
         $names = array_unique($names);
+        $more = count($names) > self::MAX_NAMED ? ' and others' : '';
 
-        return (
-            implode(', ', array_slice($names, 0, self::MAX_NAMED))
-            . (count($names) > self::MAX_NAMED ? ' and others.' : '.')
-        );
+        return $names === [] ? null : "{$lead}: " . implode(', ', array_slice($names, 0, self::MAX_NAMED)) . "{$more}.";
     }
 }

@@ -14,6 +14,7 @@ use Symfony\Component\HttpFoundation\Response;
 /** The search of attempts. It answers while the store is down, since the history is kept apart from the store. */
 final class History
 {
+    /** @var list<string> */
     private const FILTERS = [...TypedQuery::TEXTS, 'as', 'within', 'since', 'until', 'slower_than'];
 
     #[Page(

@@ -34,8 +34,8 @@ final class JobClass
         $shown = new ShownClasses([$class, ...array_column($listed, 'class')]);
         $states = $reports->through(static fn(Reports $native): ClassStates => $judge->of($native, $shown));
         if ($report?->classes === []) {
-            $known = [...$listed, ...(new ClassConditions($states))->notable()];
-            $class = (new Search($class))->among(array_column($known, 'class'));
+            $notable = array_column((new ClassConditions($states))->notable(), 'class');
+            $class = (new Search($class))->among([...array_column($listed, 'class'), ...$notable]);
             $report = $reports->jobs($address->window(), $address->get('queue'), $class);
         }
         $groups = Collection::make($reports->failures($address->window())->groups ?? [])
