@@ -71,7 +71,8 @@ fn a_tag_that_was_stored_in_clear_is_found_by_its_value_and_as_it_is_shown() {
         parent_id: None,
         dispatched_ms: None,
         retried_ms: None,
-        heap_bytes: None,
+        batch_id: None,
+        later_links: None,
         retry_of: None,
     };
     journal.append(&start).unwrap();
