@@ -21,6 +21,7 @@ mod incidents;
 mod kinds;
 mod messages;
 mod queue_state;
+pub mod releases;
 mod rules;
 mod session;
 pub mod sight;

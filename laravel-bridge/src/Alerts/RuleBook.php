@@ -7,9 +7,11 @@ namespace QueenMonitor\Alerts;
 use BackedEnum;
 use Carbon\CarbonInterval;
 use DateInterval;
+use Illuminate\Support\Carbon;
 use QueenMonitor\Alerts\Routes\Routes;
 use QueenMonitor\Native\Requests\AlertConfig;
 use QueenMonitor\Native\Requests\Fault;
+use QueenMonitor\Native\Requests\Zone;
 use QueenMonitor\Settings\Schema;
 use QueenMonitor\Settings\Settings;
 use QueenMonitor\Sources\Queues\Thresholds;
@@ -47,6 +49,7 @@ final readonly class RuleBook
             throttleSeconds: $this->settings->seconds('notifications.throttle_minutes'),
             recovery: $this->settings->bool('alerts.recovery'),
             limits: $limits,
+            zone: new Zone(date_default_timezone_get(), Carbon::now()->getOffset()),
         );
     }
 

@@ -5,9 +5,8 @@ declare(strict_types=1);
 namespace QueenMonitor\Wording;
 
 use QueenMonitor\Native\Answers\AttemptLine;
+use QueenMonitor\Native\Answers\Leak;
 use QueenMonitor\Native\Answers\ProfileReport;
-use QueenMonitor\Native\Answers\ReleaseComparison;
-use QueenMonitor\Native\Answers\ReleaseFigures;
 use QueenMonitor\Native\Answers\RepeatedLine;
 use QueenMonitor\Native\Answers\TimeShares;
 
@@ -63,8 +62,9 @@ final class ProfileWords
         $most = $query->mostTimes > $query->averageTimes
             ? ', and ' . number_format($query->mostTimes) . ' at most'
             : '';
+        $cost = $query->averageMs === null ? '' : 'took ' . Figures::duration($query->averageMs) . ' and ';
 
-        return "One query ran {$times} an attempt in {$attempts}{$most}:";
+        return "One query {$cost}ran {$times} an attempt in {$attempts}{$most}:";
     }
 
     /** @return list<string> What one attempt used, if anything. */
@@ -77,29 +77,19 @@ final class ProfileWords
         ]));
     }
 
-    public static function verdict(ReleaseComparison $compared): string
+    /** The class that it names, if it names one. */
+    public static function leakingClass(Leak $leak): ?string
     {
-        $worse = array_filter([
-            $compared->slowerPercent === null ? null : 'is ' . number_format($compared->slowerPercent) . '% slower',
-            $compared->failsMore ? 'fails more often' : null,
-        ]);
-        $earlier = ReleaseName::short($compared->before->release);
-
-        return (
-            'In release ' . ReleaseName::short($compared->after->release) . ' it ' . match (true) {
-                $worse !== [] => implode(' and ', $worse) . " than in {$earlier}.",
-                $compared->isEnough => "is not measurably worse than in {$earlier}.",
-                default => "cannot be compared with {$earlier} yet: that takes 20 attempts in each.",
-            }
-        );
+        return in_array($leak->class, ['(between jobs)', '(unclear)'], true) ? null : $leak->class;
     }
 
-    public static function side(ReleaseFigures $side): string
+    public static function leak(Leak $leak): string
     {
-        $median = Figures::duration($side->p50Ms);
-        $share = number_format($side->wentWrong) . ' of ' . Figures::some($side->attempts, 'attempt');
-
-        return ReleaseName::short($side->release) . ": median {$median}, and {$share} went wrong";
+        return match ($leak->class) {
+            '(between jobs)' => 'a leak between jobs',
+            '(unclear)' => 'a leak of unclear source',
+            default => "{$leak->class} leaks",
+        };
     }
 
     /** @return list<string> */

@@ -27,7 +27,6 @@ final class FindingsTest extends TestCase
         $app->run("foreach (range(1, 12) as \$n) { {$pushes} Queue::push(new {$large}(str_repeat('x', 100_000))); }");
         $app->work('--memory=512')->succeeded();
 
-        // What the worker still holds of the large payload is freed during the next job, and is taken off that one.
         $title = 'App.Jobs.Leaks leaks (1\.[89]|2) MB a job';
         $this->assertMatchesRegularExpression(
             "/^{$title}$/",
@@ -94,7 +93,7 @@ final class FindingsTest extends TestCase
             $visitor->get('/queen/jobs/class?name=App/Jobs/Slows')->texts('#releases tbody th')[0],
         );
         $this->assertStringContainsString(
-            'cannot be compared with v1 yet',
+            'Too few to compare release v2 with v1',
             $visitor->get('/queen/jobs/class?name=App/Jobs/Rare')->text('#releases'),
         );
     }

@@ -22,9 +22,9 @@ final class PlacesTest extends TestCase
                 usleep(100_000);
                 sleep(600);
             })->onQueue('a');
-            Bus::batch([new App\Jobs\Plain])->finally(fn () => null)->then(function () {
+            Bus::batch([new App\Jobs\Plain])->finally(fn () => null)
+            ->then(function () {
                 $seconds = 600;
-
                 sleep($seconds);
             })->onQueue('b')->dispatch();
             App\Jobs\Renders::dispatch()->onQueue('c');

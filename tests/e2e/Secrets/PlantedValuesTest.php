@@ -96,7 +96,7 @@ final class PlantedValuesTest extends SecretsTestCase
         $this->assertContains(self::placeOf($app, '// throws'), $places);
         $this->assertContains(self::placeOf($app, '// mistyped'), $places);
         // A batch's callback is not taken for the closure whose job it ran in.
-        $this->assertCount(1, preg_grep('/^\(closure \w{6}\):1$/', array_filter($places)));
+        $this->assertContains(self::placeOf($app, '->then('), $places);
 
         $this->assertSame(['Greet'], $this->classesFound($app, self::ADA));
         $this->assertSame(['Greet'], $this->classesFound($app, 'planted.ada@example.com'));

@@ -4,6 +4,7 @@ use serde::Deserialize;
 
 use super::Reader;
 use crate::Result;
+use crate::judge::{self, Config};
 use crate::model::closures;
 use crate::model::profile::Stacks;
 use crate::model::stack::Frame;
@@ -22,9 +23,13 @@ pub(super) struct ExportOrder {
 }
 
 impl Reader {
-    pub(super) fn profile(&mut self, query: Query, now: u64) -> Result<Report> {
+    pub(super) fn profile(&mut self, query: Query, alerts: Config, now: u64) -> Result<Report> {
         profiles::fold::catch_up(self.store()?)?;
-        Ok(profile::read(self.store()?, query, now)?)
+        let mut report = profile::read(self.store()?, query, now)?;
+        if let Some(compared) = &mut report.releases {
+            compared.condition = Some(judge::releases::condition(compared, &alerts.into(), now));
+        }
+        Ok(report)
     }
 
     pub(super) fn export_profile(&mut self, order: &ExportOrder, now: u64) -> Result<Export> {

@@ -106,7 +106,7 @@ fn of_finding(finding: &Finding) -> Condition {
         Some(Kind::LongRunning) => ("running_long", "Running too long"),
         Some(Kind::MissingJob) => ("missing", "Not run"),
         Some(Kind::FailureRate | Kind::Failures) => ("failing", "Failing"),
-        Some(Kind::Regression) => ("regressed", "Worse since a release"),
+        Some(Kind::Regression) => ("regressed", "Has got worse"),
         Some(Kind::Leak) => ("leaking", "Leaks memory"),
         Some(Kind::LeftLock) => ("locked", "Held by a lock"),
         _ => ("attention", "Needs a look"),

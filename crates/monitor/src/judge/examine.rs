@@ -71,7 +71,7 @@ impl<'a> Examination<'a> {
             findings.extend(failure_share::finding(figures));
             findings.extend(sight::findings(facts, figures, now));
             findings.extend(failovers::findings(figures, now));
-            findings.extend(leaks::findings(figures));
+            findings.extend(leaks::findings(figures, now));
             findings.extend(restarts::findings(figures));
             findings.extend(hosts::findings(figures));
             findings.extend(batches::findings(facts));

@@ -14,6 +14,7 @@ use serde_json::Value;
 use super::alert::Threshold;
 use super::facts::{Fault, Queue};
 use super::{Kind, Severity};
+use crate::model::times::Zone;
 
 /// Listeners hear of everything, whatever the rules say.
 pub(super) const EVENT_ROUTE: &str = "event";
@@ -37,6 +38,8 @@ pub struct Config {
     pub(super) recovery: bool,
     /// The numbers under `alerts` in the package's config, by key.
     limits: HashMap<String, u64>,
+    /// For the times in findings.
+    pub(super) zone: Zone,
 }
 
 #[derive(Clone, Deserialize)]

@@ -1,6 +1,8 @@
-//! Each class under the latest release, beside itself under the one before.
+//! Each class under the latest release, beside itself under the last earlier one that ran it.
 
-use std::collections::BTreeMap;
+mod failing;
+
+use std::collections::{BTreeMap, BTreeSet};
 
 use queen_monitor_store::{Result, Store};
 use serde::Serialize;
@@ -8,15 +10,16 @@ use serde_json::Number;
 
 use super::milliseconds;
 use super::profile::by_spot;
-use crate::store::counts::Histogram;
+use crate::model::condition::Condition;
 use crate::store::ledger::Releases;
-use crate::store::profiles::{self, Profile, Profiles};
+use crate::store::profiles::{self, Profile, Profiles, Runs};
 use crate::store::status::Status;
 use crate::store::{keys, packed};
 
 /// On each side.
-const LEAST_RUNS: u64 = 20;
-const LEAST_FAILURES: u64 = 5;
+pub(crate) const LEAST_RUNS: u64 = 20;
+/// How far back a class is looked for. Each release costs a request, while some class is still missing.
+const MAX_EARLIER: usize = 20;
 /// In standard deviations. Chance goes this far once in 4,000 times, and every class is looked at again and again.
 const SURE: f64 = 3.5;
 /// Nobody wants waking for a 2 ms job that now takes 4.
@@ -32,14 +35,27 @@ pub struct Comparison {
     pub since: u64,
     pub before: Side,
     pub after: Side,
-    /// Both have run often enough to be compared.
+    /// Both have succeeded often enough for their runtimes to be compared.
     pub is_enough: bool,
     /// By how much the median grew, if that is beyond chance.
     pub slower_percent: Option<f64>,
-    /// At least twice as often, and beyond chance.
+    /// At present: at least twice as often, and beyond chance.
     pub fails_more: bool,
     /// Where an attempt now spends more time, most first.
     pub grown: Vec<Grown>,
+    /// What the judge makes of all this, by the application's limits.
+    pub condition: Option<Condition>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "LatestAttempts"))]
+pub struct Lately {
+    /// In seconds since 1970.
+    pub since: u64,
+    pub attempts: u64,
+    pub went_wrong: u64,
+    /// Most of those had a cause that had not been seen before. Looked up only for a class that fails more.
+    pub is_new_error: bool,
 }
 
 #[derive(Serialize)]
@@ -51,8 +67,9 @@ pub struct Side {
     /// Of its successes.
     pub p50_ms: Option<Number>,
     samples: u64,
-    #[serde(skip)]
     pub successes: u64,
+    /// Set if its share of failures changed while this release ran: the attempts since.
+    pub lately: Option<Lately>,
 }
 
 /// Times are for each attempt.
@@ -65,70 +82,98 @@ pub struct Grown {
     pub after_ms: Number,
 }
 
-/// The latest release and the one before it.
-pub struct Pair {
-    before: String,
-    after: String,
+/// The latest release, and those before it.
+pub struct Succession {
+    pub latest: String,
     pub since: u64,
+    /// Newest first.
+    earlier: Vec<String>,
 }
 
-impl Pair {
+impl Succession {
     pub fn read(store: &mut dyn Store) -> Result<Option<Self>> {
-        let Releases { spells, .. } = Status::read(store)?.ledger.releases;
-        Ok(spells.last().and_then(|latest| {
-            let before = spells.iter().rfind(|spell| spell.release != latest.release)?;
-            Some(Self { before: before.release.clone(), after: latest.release.clone(), since: latest.from })
-        }))
-    }
-
-    /// Every class that has run under both.
-    pub fn compare_all(&self, store: &mut dyn Store) -> Result<Vec<Comparison>> {
-        profiles::fold::catch_up(store)?;
-        self.compare(store, &Vec::from_iter(0..keys::PROFILE_SHARDS))
-    }
-
-    fn compare(&self, store: &mut dyn Store, shards: &[u64]) -> Result<Vec<Comparison>> {
-        let mut profiles_of = |release: &str| -> Result<BTreeMap<String, Profile>> {
-            let keys: Vec<_> = shards.iter().map(|shard| keys::profiles_of_release(release, *shard)).collect();
-            let mut all = BTreeMap::new();
-            for entry in store.get(&keys)? {
-                all.extend(packed::unpack::<Profiles>(store, &entry)?.contents.by_class);
+        let Releases { mut spells, .. } = Status::read(store)?.ledger.releases;
+        let Some(latest) = spells.pop() else { return Ok(None) };
+        let mut earlier = Vec::new();
+        for spell in spells.into_iter().rev() {
+            if spell.release != latest.release && !earlier.contains(&spell.release) && earlier.len() < MAX_EARLIER {
+                earlier.push(spell.release);
             }
-            Ok(all)
-        };
-        let (before, after) = (profiles_of(&self.before)?, profiles_of(&self.after)?);
-        let both = after.iter().filter_map(|(class, after)| Some((class, before.get(class)?, after)));
-        let compared =
-            both.filter(|(_, before, after)| before.runs > 0 && after.runs > 0).map(|(class, before, after)| {
-                let is_enough = before.runs.min(after.runs) >= LEAST_RUNS;
-                Comparison {
-                    class: class.clone(),
-                    since: self.since,
-                    before: side(&self.before, before),
-                    after: side(&self.after, after),
-                    is_enough,
-                    slower_percent: slower_percent(&before.runtime, &after.runtime),
-                    fails_more: is_enough && fails_more(before, after),
-                    grown: grown(before, after),
-                }
-            });
-        Ok(compared.collect())
+        }
+        Ok(Some(Self { latest: latest.release, since: latest.from, earlier }))
+    }
+
+    /// Every class that has run under the latest release and an earlier one.
+    pub fn compare_all(&self, store: &mut dyn Store) -> Result<Vec<Comparison>> {
+        if self.earlier.is_empty() {
+            return Ok(Vec::new());
+        }
+        profiles::fold::catch_up(store)?;
+        let latest = run_under(store, &self.latest, 0..keys::PROFILE_SHARDS)?;
+        self.compare(store, latest)
+    }
+
+    fn compare(&self, store: &mut dyn Store, mut waiting: BTreeMap<String, Profile>) -> Result<Vec<Comparison>> {
+        let mut compared = Vec::new();
+        for release in &self.earlier {
+            let shards: BTreeSet<_> = waiting.keys().map(|class| keys::profile_shard(class)).collect();
+            if shards.is_empty() {
+                break;
+            }
+            for (class, before) in run_under(store, release, shards)? {
+                let after = waiting.remove(&class);
+                compared.extend(after.map(|after| self.comparison(class, release, &before, &after)));
+            }
+        }
+        failing::mark_new_errors(store, &mut compared)?;
+        compared.sort_by(|a, b| a.class.cmp(&b.class));
+        Ok(compared)
+    }
+
+    fn comparison(&self, class: String, earlier: &str, before: &Profile, after: &Profile) -> Comparison {
+        let (was, is) = (side(earlier, before), side(&self.latest, after));
+        let is_enough = before.runtime.count().min(after.runtime.count()) >= LEAST_RUNS;
+        Comparison {
+            class,
+            since: self.since,
+            is_enough,
+            slower_percent: slower_percent(before, after).filter(|_| is_enough),
+            fails_more: failing::fails_more(was.present_runs(), is.present_runs()),
+            before: was,
+            after: is,
+            grown: grown(before, after),
+            condition: None,
+        }
     }
 }
 
 impl Side {
-    pub fn is_timed(&self) -> bool {
-        self.successes >= LEAST_RUNS
-    }
-
-    pub fn failure_percent(&self) -> f64 {
-        100.0 * self.went_wrong as f64 / self.attempts as f64
+    /// Those that its latest share of failures rests on.
+    pub fn present_runs(&self) -> Runs {
+        let since_change = |lately: &Lately| Runs { all: lately.attempts, went_wrong: lately.went_wrong };
+        self.lately.as_ref().map_or(Runs { all: self.attempts, went_wrong: self.went_wrong }, since_change)
     }
 }
 
 pub(super) fn of_class(store: &mut dyn Store, class: &str) -> Result<Option<Comparison>> {
-    let Some(pair) = Pair::read(store)? else { return Ok(None) };
-    Ok(pair.compare(store, &[keys::profile_shard(class)])?.into_iter().find(|own| own.class == class))
+    let Some(releases) = Succession::read(store)? else { return Ok(None) };
+    let mut own = run_under(store, &releases.latest, [keys::profile_shard(class)])?;
+    own.retain(|name, _| name == class);
+    Ok(releases.compare(store, own)?.pop())
+}
+
+fn run_under(
+    store: &mut dyn Store,
+    release: &str,
+    shards: impl IntoIterator<Item = u64>,
+) -> Result<BTreeMap<String, Profile>> {
+    let keys: Vec<_> = shards.into_iter().map(|shard| keys::profiles_of_release(release, shard)).collect();
+    let mut all = BTreeMap::new();
+    for entry in store.get(&keys)? {
+        all.extend(packed::unpack::<Profiles>(store, &entry)?.contents.by_class);
+    }
+    all.retain(|_, profile| profile.runs > 0);
+    Ok(all)
 }
 
 fn side(release: &str, profile: &Profile) -> Side {
@@ -136,28 +181,29 @@ fn side(release: &str, profile: &Profile) -> Side {
         release: release.to_owned(),
         attempts: profile.runs,
         went_wrong: profile.went_wrong,
-        p50_ms: profile.runtime.quantile(0.5).map(milliseconds),
+        p50_ms: median_us(profile).map(milliseconds),
         samples: profile.samples.stacks.total().samples,
         successes: profile.runtime.count(),
+        lately: failing::lately(profile),
     }
 }
 
-/// By the Mann-Whitney test, which a few very long runs cannot sway.
-fn slower_percent(before: &Histogram, after: &Histogram) -> Option<f64> {
-    let (earlier, later) = (before.count() as f64, after.count() as f64);
-    let lead = after.pairs_above(before) - earlier * later / 2.0;
-    let deviations = lead / (earlier * later * (earlier + later + 1.0) / 12.0).sqrt();
-    let (was, is) = (before.quantile(0.5)?.max(1.0), after.quantile(0.5)?);
-    let is_sure = earlier.min(later) >= LEAST_RUNS as f64 && deviations >= SURE && is - was >= LEAST_SLOWER_US;
-    is_sure.then(|| (100.0 * (is / was - 1.0)).round())
+fn median_us(Profile { runtime, runtimes, .. }: &Profile) -> Option<f64> {
+    let fine = runtimes.median_us(runtime.count()).map(|median| median.max(runtime.min as f64).min(runtime.max as f64));
+    fine.or_else(|| runtime.quantile(0.5))
 }
 
-/// By the test of two proportions, after the arcsine that keeps it true for rare failures.
-fn fails_more(before: &Profile, after: &Profile) -> bool {
-    let [was, is] = [before, after].map(|own| (own.went_wrong as f64 / own.runs as f64).min(1.0));
-    let spread = (1.0 / before.runs as f64 + 1.0 / after.runs as f64).sqrt();
-    let deviations = 2.0 * (is.sqrt().asin() - was.sqrt().asin()) / spread;
-    after.went_wrong >= LEAST_FAILURES && is >= (2.0 * was).clamp(was + 0.01, was + 0.25) && deviations >= SURE
+/// By the Mann-Whitney test, which a few very long runs cannot sway.
+fn slower_percent(before: &Profile, after: &Profile) -> Option<f64> {
+    let (earlier, later) = (before.runtime.count() as f64, after.runtime.count() as f64);
+    let pairs = match [before, after].iter().all(|own| own.runtimes.count() == own.runtime.count()) {
+        true => after.runtimes.pairs_above(&before.runtimes),
+        false => after.runtime.pairs_above(&before.runtime),
+    };
+    let lead = pairs - earlier * later / 2.0;
+    let deviations = lead / (earlier * later * (earlier + later + 1.0) / 12.0).sqrt();
+    let (was, is) = (median_us(before)?.max(1.0), median_us(after)?);
+    (deviations >= SURE && is - was >= LEAST_SLOWER_US).then(|| (100.0 * (is / was - 1.0)).round())
 }
 
 /// Only what grew by more than the samples' own scatter.

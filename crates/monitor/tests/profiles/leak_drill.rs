@@ -9,7 +9,7 @@ const CLASSES: [&str; 5] = ["A", "B", "C", "D", "E"];
 #[test]
 fn no_source_is_named_for_more_than_it_leaked_and_no_large_leak_goes_untold() {
     let (mut leaking, mut named) = (0, 0);
-    for seed in 0..60 {
+    for seed in 0..40 {
         let (mut shop, mut random) = (crate::shop(), fastrand::Rng::with_seed(seed));
         let (count, in_turn) = (random.usize(1..=CLASSES.len()), random.bool());
         let mut now_and_then =

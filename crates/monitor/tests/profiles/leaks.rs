@@ -143,3 +143,15 @@ fn a_small_leak_is_not_why_a_worker_stopped() {
         assert_eq!(shop.finding("leak").unwrap().message.contains("That is why 1 worker stopped"), is_why);
     }
 }
+
+#[test]
+fn an_old_releases_leak_stays_gone_when_no_worker_of_the_new_one_is_alive() {
+    let mut shop = crate::shop();
+    for (release, habit, expected) in [("v1", leaking(), &[LEAKS][..]), ("v2", Habit::of("Leaks"), &[])] {
+        shop.after(120).host.settings.release = Some(release.to_owned());
+        let mut php = Php::on(&shop.host);
+        php.rounds(&[habit], 20);
+        php.stop("empty");
+        assert_eq!(told(&mut shop), expected);
+    }
+}

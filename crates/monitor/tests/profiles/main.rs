@@ -8,6 +8,8 @@ mod long_runs;
 mod php;
 mod queries;
 mod reading;
+mod release_drill;
+mod releases;
 mod sampling;
 mod stacks;
 

@@ -2,6 +2,7 @@
 @use('QueenMonitor\Http\Dashboard\Format')
 @use('QueenMonitor\Wording\CapNotices')
 @use('QueenMonitor\Wording\Figures')
+@use('QueenMonitor\Wording\ProfileWords')
 @use('QueenMonitor\Wording\ReleaseName')
 @use('QueenMonitor\Wording\WorkerWords')
 
@@ -72,7 +73,9 @@
                                 @if ($worker->memoryLimitMb > 0)
                                     <small>of {{ Format::bytes($worker->memoryLimitMb * 1024 * 1024) }}</small>
                                 @endif
-                                @if ($worker->leak !== null)
+                                @if ($worker->leak !== null && ProfileWords::leakingClass($worker->leak) === null)
+                                    <small class="bad">{{ ProfileWords::leak($worker->leak) }}</small>
+                                @elseif ($worker->leak !== null)
                                     <small><a class="bad" href="{{ $address->to('jobs/class', ['name' => $worker->leak->class]) }}">{{ Format::splitClass($worker->leak->class)[1] }} leaks</a></small>
                                 @endif
                             </td>

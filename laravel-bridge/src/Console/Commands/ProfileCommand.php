@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace QueenMonitor\Console\Commands;
 
 use Illuminate\Console\OutputStyle;
+use QueenMonitor\Alerts\RuleBook;
 use QueenMonitor\Console\ReportCommand;
 use QueenMonitor\Console\Terminal;
 use QueenMonitor\Console\TypedClass;
@@ -48,7 +49,9 @@ final class ProfileCommand extends ReportCommand
             );
         }
         if ($format === null) {
-            return $reports->json(new ProfileRequest(class: $class, window: $window));
+            $alerts = $this->laravel->make(RuleBook::class)->forJudge();
+
+            return $reports->json(new ProfileRequest(class: $class, window: $window, alerts: $alerts));
         }
         $export = $reports->json(new ExportProfileRequest(class: $class, window: $window, format: $format));
 
@@ -123,11 +126,7 @@ final class ProfileCommand extends ReportCommand
     private function showReleases(ReleaseComparison $compared): void
     {
         $this->newLine();
-        $this->say(
-            ProfileWords::verdict($compared),
-            ProfileWords::side($compared->before),
-            ProfileWords::side($compared->after),
-        );
+        $this->say($compared->condition?->label, ...explode("\n", $compared->condition->message ?? ''));
         if ($compared->slowerPercent !== null && $compared->grown !== []) {
             $this->rows(['What grew', 'Called from', 'Before', 'Now'], array_map(static fn(GrownSpot $spot): array => [
                 $spot->function,

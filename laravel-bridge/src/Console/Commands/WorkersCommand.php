@@ -16,6 +16,7 @@ use QueenMonitor\Native\Requests\WorkersRequest;
 use QueenMonitor\Settings\Settings;
 use QueenMonitor\Wording\CapNotices;
 use QueenMonitor\Wording\Figures;
+use QueenMonitor\Wording\ProfileWords;
 use QueenMonitor\Wording\ReleaseName;
 use QueenMonitor\Wording\WorkerWords;
 
@@ -103,7 +104,7 @@ final class WorkersCommand extends ReportCommand
         return [
             'Stopped' => Figures::seconds($stop->ageSeconds) . ' ago',
             'Why' => $stop->label,
-            'Job' => $stop->leak !== null && $stop->leak->ranOut ? "{$stop->leak->class} leaks" : $stop->jobClass,
+            'Job' => $stop->leak !== null && $stop->leak->ranOut ? ProfileWords::leak($stop->leak) : $stop->jobClass,
             'Host' => $stop->host,
             'PID' => $stop->pid,
             'Queues' => $stop->connection . ':' . implode(',', $stop->queues),

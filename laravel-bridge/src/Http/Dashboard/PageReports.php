@@ -6,6 +6,7 @@ namespace QueenMonitor\Http\Dashboard;
 
 use Closure;
 use Illuminate\Support\Carbon;
+use QueenMonitor\Alerts\RuleBook;
 use QueenMonitor\Native\Answers\FailuresReport;
 use QueenMonitor\Native\Answers\Fleet;
 use QueenMonitor\Native\Answers\JobReport;
@@ -39,6 +40,7 @@ final class PageReports
         public readonly Reports $native,
         private readonly ReportCache $cache,
         private readonly Coverage $coverage,
+        private readonly RuleBook $rules,
     ) {
         $this->oldestReadAt = Carbon::now()->getTimestamp();
     }
@@ -72,7 +74,7 @@ final class PageReports
 
     public function profile(string $window, string $class, FlameView $flame): ?ProfileReport
     {
-        return $this->cached(new ProfileRequest(window: $window, class: $class, flame: $flame));
+        return $this->cached(new ProfileRequest(window: $window, class: $class, flame: $flame, alerts: $this->rules->forJudge()));
     }
 
     public function job(string $id): ?JobReport

@@ -14,14 +14,16 @@ final readonly class ReleaseComparison implements \JsonSerializable
         public int $since,
         public ReleaseFigures $before,
         public ReleaseFigures $after,
-        /** Both have run often enough to be compared. */
+        /** Both have succeeded often enough for their runtimes to be compared. */
         public bool $isEnough,
         /** By how much the median grew, if that is beyond chance. */
         public ?float $slowerPercent,
-        /** At least twice as often, and beyond chance. */
+        /** At present: at least twice as often, and beyond chance. */
         public bool $failsMore,
         /** @var list<GrownSpot> Where an attempt now spends more time, most first. */
         public array $grown,
+        /** What the judge makes of all this, by the application's limits. */
+        public ?Condition $condition,
     ) {}
 
     /** @param array<array-key, mixed> $json */
@@ -36,6 +38,7 @@ final readonly class ReleaseComparison implements \JsonSerializable
             slowerPercent: $json['slower_percent'] ?? null,
             failsMore: $json['fails_more'],
             grown: array_map(GrownSpot::from(...), $json['grown']),
+            condition: isset($json['condition']) ? Condition::from($json['condition']) : null,
         );
     }
 
@@ -51,6 +54,7 @@ final readonly class ReleaseComparison implements \JsonSerializable
             'slower_percent' => $this->slowerPercent,
             'fails_more' => $this->failsMore,
             'grown' => $this->grown,
+            'condition' => $this->condition,
         ];
     }
 }

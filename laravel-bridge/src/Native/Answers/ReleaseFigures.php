@@ -15,6 +15,9 @@ final readonly class ReleaseFigures implements \JsonSerializable
         /** Of its successes. */
         public int|float|null $p50Ms,
         public int $samples,
+        public int $successes,
+        /** Set if its share of failures changed while this release ran: the attempts since. */
+        public ?LatestAttempts $lately,
     ) {}
 
     /** @param array<array-key, mixed> $json */
@@ -26,6 +29,8 @@ final readonly class ReleaseFigures implements \JsonSerializable
             wentWrong: $json['went_wrong'],
             p50Ms: $json['p50_ms'] ?? null,
             samples: $json['samples'],
+            successes: $json['successes'],
+            lately: isset($json['lately']) ? LatestAttempts::from($json['lately']) : null,
         );
     }
 
@@ -38,6 +43,8 @@ final readonly class ReleaseFigures implements \JsonSerializable
             'went_wrong' => $this->wentWrong,
             'p50_ms' => $this->p50Ms,
             'samples' => $this->samples,
+            'successes' => $this->successes,
+            'lately' => $this->lately,
         ];
     }
 }

@@ -25,6 +25,8 @@ readonly class AlertConfig implements \JsonSerializable
         public bool $recovery = false,
         /** @var array<array-key, int> The numbers under `alerts` in the package's config, by key. */
         public array $limits = [],
+        /** For the times in findings. */
+        public ?Zone $zone = null,
     ) {}
 
     /** @param array<array-key, mixed> $json */
@@ -40,6 +42,7 @@ readonly class AlertConfig implements \JsonSerializable
             throttleSeconds: $json['throttle_seconds'] ?? 0,
             recovery: $json['recovery'] ?? false,
             limits: $json['limits'] ?? [],
+            zone: isset($json['zone']) ? Zone::from($json['zone']) : null,
         );
     }
 
@@ -56,6 +59,7 @@ readonly class AlertConfig implements \JsonSerializable
             'throttle_seconds' => $this->throttleSeconds,
             'recovery' => $this->recovery,
             'limits' => (object) $this->limits,
+            ...(in_array($this->zone, [null, []], true) ? [] : ['zone' => $this->zone]),
         ];
     }
 }

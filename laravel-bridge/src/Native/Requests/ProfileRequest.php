@@ -14,10 +14,11 @@ use QueenMonitor\Native\Request;
 final readonly class ProfileRequest extends Request
 {
     public function __construct(
-        public string $class = '',
-        public string $window = '1h',
+        public string $class,
+        public string $window,
         /** Adds the flame graph. */
-        public ?FlameView $flame = null,
+        public ?FlameView $flame,
+        public AlertConfig $alerts,
     ) {}
 
     public function name(): string
@@ -42,6 +43,7 @@ final readonly class ProfileRequest extends Request
             'class' => $this->class,
             'window' => $this->window,
             'flame' => $this->flame,
+            'alerts' => $this->alerts,
         ];
     }
 }

@@ -94,11 +94,12 @@ trait TypedRequests
      * @param string $class
      * @param string $window
      * @param ?FlameView $flame
+     * @param AlertConfig $alerts
      * @throws Unavailable
      */
-    public function profile(string $class = '', string $window = '1h', ?FlameView $flame = null): Answers\ProfileReport
+    public function profile(string $class, string $window, ?FlameView $flame, AlertConfig $alerts): Answers\ProfileReport
     {
-        return $this->ask(new ProfileRequest($class, $window, $flame));
+        return $this->ask(new ProfileRequest($class, $window, $flame, $alerts));
     }
 
     /**

@@ -23,9 +23,14 @@ struct Evidence {
     stopped_for_memory: u64,
 }
 
-pub(super) fn findings(figures: &Figures) -> Vec<Finding> {
+pub(super) fn findings(figures: &Figures, now: u64) -> Vec<Finding> {
     let is_current = |stop: &&WorkerStop| {
-        stop.age_seconds <= STOP_SECONDS && (figures.release.is_none() || figures.release == stop.release)
+        let started_at = now.saturating_sub(stop.age_seconds).saturating_sub(stop.uptime_seconds);
+        let is_same_code = match &figures.release {
+            Some(_) => figures.release == stop.release,
+            None => figures.last_restart <= Some(started_at),
+        };
+        stop.age_seconds <= STOP_SECONDS && is_same_code
     };
     let living = figures.workers.iter().map(|worker| &worker.leak);
     let stopped = figures.stops.iter().filter(is_current).map(|stop| &stop.leak);

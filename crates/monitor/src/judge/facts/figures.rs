@@ -11,7 +11,7 @@ use crate::model::failover::Failover;
 use crate::read::failures::lines::{GroupLine, RepeatCrasher};
 use crate::read::fleet::{RunningJob, SilentHost, WorkerLine};
 use crate::read::jobs::{Class, Counts};
-use crate::read::releases::{Comparison, Pair};
+use crate::read::releases::{Comparison, Succession};
 use crate::read::stale::Stale;
 use crate::read::stops::WorkerStop;
 use crate::read::{Window, failures, fleet, jobs};
@@ -38,8 +38,10 @@ pub struct Figures {
     pub(crate) usual: Vec<Class>,
     /// For each class, the latest step in which it ran. Read only for rules that state a schedule.
     pub(crate) last_runs: Vec<LastRun>,
-    /// Of the living workers, the one that came into use last.
+    /// The one that came into use last, whether or not a worker still runs it.
     pub(crate) release: Option<String>,
+    /// When `queue:restart` was last seen to run.
+    pub(crate) last_restart: Option<u64>,
     /// Read only while the latest release is new.
     pub(crate) compared: Option<Vec<Comparison>>,
 }
@@ -59,11 +61,12 @@ impl Figures {
         now: u64,
     ) -> Result<Self> {
         let fleet = fleet::read(store)?.knowing(held_back);
-        let fleet::Workers { mut workers, stops, silent_hosts, release, .. } = fleet::workers(store)?;
+        let fleet::Workers { mut workers, stops, silent_hosts, .. } = fleet::workers(store)?;
         let crews = Crews::of(&workers, &stops, pace::read(store, |_| true)?);
         let failures = failures::read_uncut(store, failures::Query::default(), now)?;
-        let new_release = Pair::read(store)?.filter(|pair| now.saturating_sub(pair.since) < COMPARED_SECONDS);
-        let compared = new_release.map(|pair| pair.compare_all(store)).transpose()?;
+        let releases = Succession::read(store)?;
+        let new_release = releases.as_ref().filter(|own| now.saturating_sub(own.since) < COMPARED_SECONDS);
+        let compared = new_release.map(|own| own.compare_all(store)).transpose()?;
         let mut jobs_of = |window, charts| {
             jobs::read(store, &jobs::Query { window, charts, ..Default::default() }, &Default::default(), now)
         };
@@ -85,7 +88,8 @@ impl Figures {
             totals: hour.totals.counts,
             usual: Vec::new(),
             last_runs: Vec::new(),
-            release,
+            release: releases.map(|own| own.latest),
+            last_restart: fleet.restarts.iter().max().copied(),
             compared,
         };
         if figures.running().any(|(_, job)| job.running_seconds >= LONG_RUN_FLOOR_SECONDS) {

@@ -1,9 +1,9 @@
 //! Classes that became slower, or fail more, after a release.
 
-use crate::judge::Rules;
 use crate::judge::alert::*;
-use crate::model::words::{line, milliseconds, number, percent, shell_word};
-use crate::read::releases::{Comparison, Side};
+use crate::judge::releases;
+use crate::model::condition::{Condition, Level};
+use crate::read::releases::{Comparison, LEAST_RUNS, Side};
 
 pub(super) const ALERT: Alert = Alert {
     severity: Severity::Warning,
@@ -12,18 +12,19 @@ pub(super) const ALERT: Alert = Alert {
     threshold: Threshold::Setting("slower_percent"),
     check: Check::OfFigures { find, standing },
     sending: Sending::Once,
-    title_of_many: |count| format!("{count} job classes have got worse since the release"),
+    title_of_many: |count| format!("{count} job classes have got worse"),
     recovery: |class| format!("{class} runs as it did before the release"),
     event: ReleaseRegressed::CLASS,
 };
 
 event! {
-    /// A class is slower, or fails more, than under the release before.
+    /// A class is slower, or fails more, than under the last earlier release that ran it.
     struct ReleaseRegressed {
         class: String,
         release: String,
         earlier_release: String,
-        /// `runtime`, a median in milliseconds, or `failures`, a percentage of attempts.
+        /// `runtime`, a median in milliseconds, or a percentage of attempts: `failures` if they came with the release,
+        /// and `later_failures` if they began after it had run well.
         measure: String,
         before: f64,
         after: f64,
@@ -32,45 +33,21 @@ event! {
 
 /// After this a release is the way things are.
 pub(crate) const COMPARED_SECONDS: u64 = 24 * 3600;
-const MAX_NAMED: usize = 3;
 const RUNTIME: &str = "runtime";
-const FAILURES: &str = "failures";
 
 fn find(figures: &Figures, exam: &mut Examination) -> Vec<Finding> {
-    figures.compared.iter().flatten().filter_map(|compared| finding(compared, exam.rules)).collect()
+    figures.compared.iter().flatten().filter_map(|compared| finding(compared, exam)).collect()
 }
 
-fn finding(compared: &Comparison, rules: &Rules) -> Option<Finding> {
+fn finding(compared: &Comparison, exam: &Examination) -> Option<Finding> {
     let Comparison { class, before, after, .. } = compared;
-    let limit = Some(rules.threshold(Topic::of(Kind::Regression).class(class))).filter(|limit| *limit > 0.0)?;
-    let is_slower = compared.slower_percent.is_some_and(|percent| percent >= limit);
-    let (what, measure) = match (is_slower, compared.fails_more) {
-        (false, false) => return None,
-        (true, false) => ("is slower", RUNTIME),
-        (false, true) => ("fails more", FAILURES),
-        (true, true) => ("is slower and fails more", FAILURES),
+    let condition = Some(releases::condition(compared, exam.rules, exam.now));
+    let Condition { label, cause, message, cure, .. } = condition.filter(|own| own.level == Level::Warning)?;
+    let measure = match (compared.fails_more, &after.lately) {
+        (false, _) => RUNTIME,
+        (true, None) => "failures",
+        (true, Some(_)) => "later_failures",
     };
-    let (mut lines, mut cures, earlier) = (Vec::new(), Vec::new(), line(&before.release));
-    if compared.fails_more {
-        let [was, is] =
-            [before, after].map(|own| format!("{} of {}", percent(own.failure_percent()), number(own.attempts)));
-        lines.push(format!("{is} attempts went wrong, against {was} in release {earlier}."));
-        cures.push("For the causes: php artisan queen:failures".to_owned());
-    }
-    if is_slower {
-        let [was, is] = [before, after].map(|own| milliseconds(figure(own, RUNTIME).unwrap_or_default()));
-        let [earlier_runs, runs] = [before, after].map(|own| number(own.successes));
-        lines.push(format!(
-            "Its median is {is} over {runs} attempts, against {was} over {earlier_runs} in release {earlier}."
-        ));
-        lines.extend(compared.grown.iter().take(MAX_NAMED).map(|spot| {
-            let [was, is] = [&spot.before_ms, &spot.after_ms].map(|own| milliseconds(own.as_f64().unwrap_or_default()));
-            let caller = spot.caller.as_ref().map(|caller| format!(", called from {caller},")).unwrap_or_default();
-            line(&format!("{}{caller} grew from {was} to {is} an attempt.", spot.function))
-        }));
-        cures.push(format!("For where its time goes: php artisan queen:profile {}", shell_word(class)));
-    }
-    let title = format!("{} {what} since release {}", line(class), line(&after.release));
     let event = ReleaseRegressed {
         class: class.clone(),
         release: after.release.clone(),
@@ -79,12 +56,16 @@ fn finding(compared: &Comparison, rules: &Rules) -> Option<Finding> {
         before: figure(before, measure).unwrap_or_default(),
         after: figure(after, measure).unwrap_or_default(),
     };
-    let finding = Finding::new(Kind::Regression, class, title).says(lines.join("\n"), cures.join("\n"));
-    Some(finding.of_class(class).alarm(Alarm::due(event)))
+    let finding = Finding { cause, ..Finding::new(Kind::Regression, class, label) };
+    Some(finding.says(message, cure).of_class(class).alarm(Alarm::due(event)))
 }
 
+/// `None` if it rests on too few attempts.
 fn figure(side: &Side, measure: &str) -> Option<f64> {
-    if measure == RUNTIME { side.p50_ms.as_ref()?.as_f64() } else { Some(side.failure_percent()) }
+    match measure {
+        RUNTIME => side.p50_ms.as_ref().filter(|_| side.successes >= LEAST_RUNS)?.as_f64(),
+        _ => Some(side.present_runs()).filter(|runs| runs.all >= LEAST_RUNS).map(|runs| 100.0 * runs.share()),
+    }
 }
 
 /// A later release that is just as bad shows no regression, and is no recovery either.
@@ -97,7 +78,7 @@ fn standing(incident: &Incident, figures: &Figures, exam: &Examination) -> Stand
     };
     let Some(told) = ReleaseRegressed::from_arguments(&incident.event) else { return Standing::Unmeasured };
     let latest = compared.iter().find(|own| own.class == incident.subject).map(|own| &own.after);
-    match latest.filter(|own| own.is_timed()).and_then(|own| figure(own, &told.measure)) {
+    match latest.and_then(|own| figure(own, &told.measure)) {
         Some(is) if is < told.before + (told.after - told.before) / 4.0 => Standing::Recovered,
         Some(_) => Standing::Unchecked("It is not back to what it was, but no longer stands out."),
         None => Standing::Unmeasured,

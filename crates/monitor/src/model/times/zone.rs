@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 /// As PHP has it.
 #[derive(Clone, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Zone {
     pub name: String,
     /// Seconds ahead of UTC at present.

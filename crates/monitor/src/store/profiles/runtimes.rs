@@ -22,9 +22,20 @@ impl Runtimes {
         other.0.iter().for_each(|(bucket, count)| counts::add(self.0.entry(*bucket).or_default(), *count));
     }
 
+    pub fn count(&self) -> u64 {
+        counts::sum(self.0.values().copied())
+    }
+
+    /// Of all pairs of a runtime here and one in `other`, in how many this one is the longer. A tie counts half.
+    pub fn pairs_above(&self, other: &Self) -> f64 {
+        let up_to = |bucket: u8| counts::sum(other.0.range(..=bucket).map(|(_, count)| *count)) as f64;
+        let beaten = |bucket: u8| up_to(bucket) - other.0.get(&bucket).map_or(0.0, |tied| *tied as f64 / 2.0);
+        self.0.iter().map(|(bucket, count)| *count as f64 * beaten(*bucket)).sum()
+    }
+
     /// `None` unless it holds all of those `successes`, and the median is under an hour.
     pub fn median_us(&self, successes: u64) -> Option<f64> {
-        (counts::sum(self.0.values().copied()) == successes).then_some(())?;
+        (self.count() == successes).then_some(())?;
         let mut rank = successes.div_ceil(2);
         for (bucket, count) in self.0.iter().filter(|(bucket, count)| **bucket < u8::MAX && **count > 0) {
             if rank <= *count {

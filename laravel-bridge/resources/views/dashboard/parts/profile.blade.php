@@ -2,12 +2,12 @@
 @use('QueenMonitor\Wording\ProfileWords')
 @use('QueenMonitor\Wording\Figures')
 @include('queen-monitor::dashboard.parts.caps', ['notices' => ProfileWords::caps($profile)])
-@if ($profile->releases !== null)
+@if ($profile->releases?->condition !== null)
     @php($compared = $profile->releases)
     <section class="card" id="releases">
         <header>
-            <h2 @class(['bad' => $compared->slowerPercent !== null || $compared->failsMore])>{{ ProfileWords::verdict($compared) }}</h2>
-            <small>{{ ProfileWords::side($compared->before) }} · {{ ProfileWords::side($compared->after) }}</small>
+            <h2 @class(['bad' => $compared->condition->level === 'warning'])>{{ $compared->condition->label }}</h2>
+            <small>{{ $compared->condition->message }}</small>
         </header>
         @if ($compared->slowerPercent !== null && $compared->grown !== [])
             @component('queen-monitor::dashboard.parts.table', ['texts' => ['What grew, for each attempt', 'Called from'], 'numbers' => ['Before', 'Now']])

@@ -1,5 +1,6 @@
 @use('QueenMonitor\Http\Dashboard\Format')
 @use('QueenMonitor\Wording\Figures')
+@use('QueenMonitor\Wording\ProfileWords')
 @use('QueenMonitor\Wording\ReleaseName')
 <section class="card" id="stops">
     <header>
@@ -17,7 +18,9 @@
                         @if ($stop->jobClass !== null)
                             <small>in <a href="{{ $address->to('jobs/class', ['name' => $stop->jobClass]) }}">{{ $stop->jobClass }}</a></small>
                         @endif
-                        @if ($stop->leak !== null)
+                        @if ($stop->leak !== null && ProfileWords::leakingClass($stop->leak) === null)
+                            <small>{{ ucfirst(ProfileWords::leak($stop->leak)) }} had added {{ Format::bytes($stop->leak->bytes) }}</small>
+                        @elseif ($stop->leak !== null)
                             <small><a href="{{ $address->to('jobs/class', ['name' => $stop->leak->class]) }}">{{ $stop->leak->class }}</a> had leaked {{ Format::bytes($stop->leak->bytes) }}</small>
                         @endif
                     </th>

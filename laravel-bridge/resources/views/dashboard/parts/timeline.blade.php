@@ -47,7 +47,7 @@
                         @include('queen-monitor::dashboard.parts.frames', ['frames' => $attempt->reported->frames, 'key' => "reported-frames-{$at}"])
                     @endif
                     @if ($attempt->repeatedQuery !== null)
-                        <p>One query ran {{ number_format($attempt->repeatedQuery->times) }} times: <code>{{ $attempt->repeatedQuery->shape }}</code></p>
+                        <p>One query ran {{ number_format($attempt->repeatedQuery->times) }} times{{ $attempt->repeatedQuery->totalUs === null ? '' : ', in '.Figures::duration($attempt->repeatedQuery->totalUs / 1000) }}: <code>{{ $attempt->repeatedQuery->shape }}</code></p>
                     @endif
                     @if ($attempt->overran)
                         <p class="bad">It ran past retry_after, so another worker may have taken the job meanwhile.</p>
