@@ -18,6 +18,7 @@ final class PauseWatch
             return;
         }
         foreach ([SIGUSR2, SIGCONT] as $signal) {
+            /** @var mixed $handler The analyser knows only of handlers that are named. */
             $handler = pcntl_signal_get_handler($signal);
             $worker = $handler instanceof Closure ? (new ReflectionFunction($handler))->getClosureThis() : null;
             if ($handler instanceof Closure && $worker instanceof Worker) {

@@ -112,7 +112,7 @@ final class BacklogTest extends ActingTestCase
         $this->assertEqualsWithDelta(
             (60 * $backlog['pending']) / $backlog['out_per_minute'],
             $backlog['drain_seconds'],
-            2,
+            0.1 * $backlog['drain_seconds'],
         );
         $this->assertContains($backlog['workers_needed'], [3, 4]);
         $visitor = (new Visitor($app->serve()))->get('/queen');

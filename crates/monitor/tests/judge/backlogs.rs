@@ -24,7 +24,7 @@ fn the_cause_is_the_first_that_an_operator_would_find() {
     assert_eq!(cause(&mut shop, json!({})).0, "idle_workers");
 
     worker.start(Job::of("App\\Export"));
-    assert!(cause(shop.after(1), json!({})).1.contains("Too few workers"));
+    assert!(cause(shop.after(1), json!({})).1.contains("has not kept up"));
     let (name, text) = cause(shop.after(7 * MINUTE), json!({}));
     assert!(name == "stuck" && text.contains("The only worker has been in App\\Export for 7 min"), "{text}");
 

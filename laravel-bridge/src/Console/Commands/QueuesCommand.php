@@ -48,8 +48,8 @@ final class QueuesCommand extends ReportCommand
             ...$queue->jsonSerialize(),
             'condition' => $this->conditions[$at],
         ];
-        $queues = array_map($judged, $this->facts->queues, array_keys($this->facts->queues));
-        [$report, $this->stale] = [[...$this->facts->jsonSerialize(), 'queues' => $queues], null];
+        [$report, $this->stale] = [$this->facts->jsonSerialize(), null];
+        $report['queues'] = array_map($judged, $this->facts->queues, array_keys($this->facts->queues));
         if ($this->facts->storeError === null) {
             unset($report['store_error']);
             $this->stale = $reports->fleet()->stale;

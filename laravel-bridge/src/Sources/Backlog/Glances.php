@@ -34,7 +34,7 @@ final readonly class Glances
     public function at(array $queues): array
     {
         $deep = array_filter($queues, static fn(QueueFact $queue): bool => (int) $queue->pending >= self::MIN_PENDING);
-        usort($deep, static fn(QueueFact $a, QueueFact $b): int => $b->pending <=> $a->pending);
+        usort($deep, static fn(QueueFact $a, QueueFact $b): int => (int) $b->pending <=> (int) $a->pending);
 
         return array_values(array_filter(array_map($this->take(...), array_slice($deep, 0, self::MAX_QUEUES))));
     }

@@ -76,12 +76,14 @@ pub(super) fn cause(queue: &Queue, count: u64, crew: &Crew, facts: &Facts, figur
         );
         Cause::new("flood", evidence, cure, "overview")
     } else {
-        let busy = match count {
-            1 => "the only one has not kept up".to_owned(),
-            _ => format!("the {} that serve it have not kept up", number(count)),
+        let evidence = match count {
+            1 => "Its only worker is working, and has not kept up.".to_owned(),
+            _ => format!("Its {} workers are working, and have not kept up.", number(count)),
         };
-        let cure = format!("For how many it needs: php artisan queen:backlog {name}\nAdd workers: {start}");
-        Cause::new("too_few_workers", format!("Too few workers: {busy}."), cure, "workers")
+        let cure = format!(
+            "See whether it drains soon enough: php artisan queen:backlog {name}\nIf not, add workers: {start}"
+        );
+        Cause::new("too_few_workers", evidence, cure, "workers")
     }
 }
 
