@@ -67,7 +67,7 @@ requests! { |reader, now, zone|
     Supervisors -> answers::Supervisors, Nothing, plain =
         answers::Supervisors { instances: reader.supervisors().transpose()?.unwrap_or_default() };
     Metrics(scrape: prometheus::Scrape) -> String, Figures, metrics = reader.metrics(&scrape)?;
-    Profile(query: profile::Query) { alerts: judge::Config } -> profile::Report, Figures, report =
+    Profile(query: profile::Query) { #[serde(default)] alerts: judge::Config } -> profile::Report, Figures, report =
         reader.profile(query, alerts, now)?;
     ExportProfile(order: profiles::ExportOrder) -> profile::export::Export, Figures, plain =
         reader.export_profile(&order, now)?;

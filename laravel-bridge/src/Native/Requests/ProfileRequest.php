@@ -14,11 +14,11 @@ use QueenMonitor\Native\Request;
 final readonly class ProfileRequest extends Request
 {
     public function __construct(
-        public string $class,
-        public string $window,
+        public string $class = '',
+        public string $window = '1h',
         /** Adds the flame graph. */
-        public ?FlameView $flame,
-        public AlertConfig $alerts,
+        public ?FlameView $flame = null,
+        public ?AlertConfig $alerts = null,
     ) {}
 
     public function name(): string
@@ -43,7 +43,7 @@ final readonly class ProfileRequest extends Request
             'class' => $this->class,
             'window' => $this->window,
             'flame' => $this->flame,
-            'alerts' => $this->alerts,
+            ...(in_array($this->alerts, [null, []], true) ? [] : ['alerts' => $this->alerts]),
         ];
     }
 }

@@ -94,10 +94,10 @@ trait TypedRequests
      * @param string $class
      * @param string $window
      * @param ?FlameView $flame
-     * @param AlertConfig $alerts
+     * @param ?AlertConfig $alerts
      * @throws Unavailable
      */
-    public function profile(string $class, string $window, ?FlameView $flame, AlertConfig $alerts): Answers\ProfileReport
+    public function profile(string $class = '', string $window = '1h', ?FlameView $flame = null, ?AlertConfig $alerts = null): Answers\ProfileReport
     {
         return $this->ask(new ProfileRequest($class, $window, $flame, $alerts));
     }

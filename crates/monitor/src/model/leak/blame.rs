@@ -15,15 +15,23 @@ const MAX_SUSPECTS: usize = 5;
 
 impl Growth {
     pub(crate) fn leak(&self, ran_out: bool) -> Option<Leak> {
-        let is_why = |parts: &Vec<Part>| parts.iter().map(|part| part.bytes as f64).sum::<f64>() >= self.grown / 3.0;
-        let why = ran_out.then(|| self.at_the_limit().parts(LEAST_GAINS_BEFORE_THE_LIMIT)).filter(is_why);
+        let why = ran_out.then(|| self.why_it_ran_out()).flatten();
         let (ran_out, parts) = (why.is_some(), why.unwrap_or_else(|| self.parts(LEAST_GAINS)));
         let Part { source: class, bytes, attempts, .. } = parts.first()?.clone();
         Some(Leak { class, bytes, attempts, ran_out, parts, grown_bytes: Some(self.grown as u64) })
     }
 
-    /// No attempt follows the last, and garbage that has filled the worker did not wait for the collector.
-    fn at_the_limit(&self) -> Self {
+    /// Uncollected garbage may have filled it. A source that also surely leaks is told by that alone.
+    fn why_it_ran_out(&self) -> Option<Vec<Part>> {
+        let [all, proven] =
+            [true, false].map(|counts_fresh| self.at_the_limit(counts_fresh).parts(LEAST_GAINS_BEFORE_THE_LIMIT));
+        (all.iter().map(|part| part.bytes as f64).sum::<f64>() >= self.grown / 3.0).then_some(())?;
+        let largest = &all.first()?.source;
+        Some(if proven.first().is_some_and(|part| part.source == *largest) { proven } else { all })
+    }
+
+    /// No attempt follows the last.
+    fn at_the_limit(&self, counts_fresh: bool) -> Self {
         let mut books = self.clone();
         let is_usual = |(class, own): &(String, Stretch)| {
             self.classes.get(class).is_some_and(|account| {
@@ -34,7 +42,7 @@ impl Growth {
             books.book(&class, own, Stretch::default(), false);
         }
         for account in books.classes.values_mut().chain([&mut books.between]) {
-            if account.fresh >= self.grown / 3.0 {
+            if counts_fresh && account.fresh >= self.grown / 3.0 {
                 account.has_filled_the_worker = true;
                 account.trend.settle(account.kept);
             }

@@ -63,22 +63,33 @@ impl<'a> Shares<'a> {
         (account.held(self.books.roots) - freed.min(self.between() - self.gaps).max(0.0)).max(0.0)
     }
 
+    /// Much of what it keeps is freed right after it.
+    fn is_holder(&self, account: &Account) -> bool {
+        account.held(self.books.roots) > 1.25 * self.claim(account)
+    }
+
+    /// What holders seem to have left may be the size of the jobs that follow them, so they answer for the excess first.
+    fn excess_of(&self, account: &Account) -> f64 {
+        let holders = self.books.classes.values().filter(|own| self.is_holder(own) && !self.is_holder(account));
+        (self.excess - holders.map(|own| self.claim(own)).sum::<f64>()).max(0.0)
+    }
+
     /// Nothing, where a leak between jobs could be hiding that its memory is freed there.
     pub(super) fn surely_of(&self, account: &Account) -> f64 {
         let claim = self.claim(account);
         let is_little = |bytes: f64| bytes <= claim / 4.0;
         let wide_gaps =
             self.quiet_gaps.iter().filter(|gap| !is_little(2.0 * gap.abs() * account.attempts as f64)).count();
-        let is_exact = match is_little(account.held(self.books.roots) - claim) {
-            // Its size leaves a gap after it, and one before it.
-            true => is_little(-self.after(account)) || wide_gaps <= 1,
+        let is_exact = match self.is_holder(account) {
             // The difference of two large figures counts only if nothing else could have made it.
-            false => wide_gaps == 0 && self.quiet_gaps.len() + 1 == self.books.classes.len(),
+            true => wide_gaps == 0 && self.quiet_gaps.len() + 1 == self.books.classes.len(),
+            // Its size leaves a gap after it, and one before it.
+            false => is_little(-self.after(account)) || wide_gaps <= 1,
         };
         let is_gap_known = is_exact && self.usual_gap.is_some_and(|gap| is_little(self.gaps - gap * self.attempts()));
         let is_only_size = !self.quiet_gaps.is_empty() && is_little(self.gaps.abs());
         let is_gap_empty = is_exact && is_little(self.gaps) && (is_only_size || is_little(self.after(account).abs()));
-        if is_gap_known || is_gap_empty { claim - account.doubt - self.excess } else { 0.0 }
+        if is_gap_known || is_gap_empty { claim - account.doubt - self.excess_of(account) } else { 0.0 }
     }
 
     /// After one quiet class alone, the gain may be the size of the job that always follows it.
