@@ -126,6 +126,12 @@ fn it_follows_a_change_of_pace_within_about_a_minute() {
 }
 
 #[test]
+fn a_backlog_has_its_true_pace_from_the_first_seconds() {
+    let pace = one_queue(500, 100, FOR_EVER, 0).pass(5).report("default", 600).out_per_minute.unwrap();
+    assert!((500.0..660.0).contains(&pace), "{pace}");
+}
+
+#[test]
 fn an_empty_queue_has_the_rates_of_its_last_minute() {
     let mut world = one_queue(0, 100, 500, 10);
     let rates = |world: &mut World| {

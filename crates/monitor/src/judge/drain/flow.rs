@@ -44,7 +44,7 @@ impl Flow {
             };
         }
         let is_held = queue.paused == Some(true) || facts.workers_of(queue) == Some(0);
-        let leaving = if is_held { 0.0 } else { crew.per_second(Pace::present_spell, |tally| tally.finished) };
+        let leaving = if is_held { 0.0 } else { crew.present_pace() };
         let arriving = in_backlog();
         Self { arriving, leaving: Some(leaving), expected: arriving }
     }

@@ -86,6 +86,12 @@ impl<'a> Crew<'a> {
         Some(self.sum(Pace::last_minute)).filter(|sum| sum.attempts >= 10).unwrap_or(self.sum(Pace::last_five_minutes))
     }
 
+    /// Jobs finished a second, since its workers last had a rest.
+    pub(in crate::judge) fn present_pace(&self) -> f64 {
+        let spells = self.paces.iter().map(|pace| pace.present_spell());
+        spells.fold(0.0, |sum, spell| sum + spell.finished as f64 * 1e6 / spell.span_us.max(1_000_000) as f64)
+    }
+
     /// Hosts have watched for different times, so their rates are added and not their counts.
     pub(in crate::judge) fn per_second(&self, window: fn(&Pace) -> Tally, figure: fn(&Tally) -> u64) -> f64 {
         let rate = |tally: Tally| figure(&tally) as f64 * 1e6 / tally.span_us.max(MIN_SPAN_US) as f64;
