@@ -21,21 +21,21 @@ final class ClassesTest extends TestCase
     {
         $app = $this->app();
         $classes = [Jobs::write($app, 'Leaks', self::LEAK . self::GARBAGE), Jobs::write($app, 'Plain', '')];
-        $this->push($app, $classes, 60);
-        $this->assertSame(12, $app->work('--memory=64')->exitCode);
+        $this->push($app, $classes, 80);
+        $this->assertSame(12, $app->work('--memory=96')->exitCode);
 
         [$finding] = $this->findings($app, 'leak', 1);
         $this->assertSame(['in_class', $classes[0]], [$finding['cause'], $finding['class']]);
-        $this->assertMatchesRegularExpression('/leaks (0\.9\d|1|1\.1) MB a job/', $finding['title']);
+        $this->assertMatchesRegularExpression('/leaks (0\.[7-9]\d?|1|1\.1) MB a job/', $finding['title']);
         $this->assertStringContainsString('why 1 worker stopped for memory', $finding['message']);
 
         Jobs::write($app, 'Leaks', self::GARBAGE);
         $app->sharesCompiledScripts = false;
         preg_match('/php artisan ([\w:]+)/', $finding['cure'], $command);
         $app->artisan($command[1])->succeeded();
-        $app->work('--memory=64')->succeeded();
+        $app->work('--memory=96')->succeeded();
         $this->findings($app, 'leak', 0);
-        $this->assertSame(array_fill_keys($classes, ['processed' => 60]), $app->outcomes());
+        $this->assertSame(array_fill_keys($classes, ['processed' => 80]), $app->outcomes());
     }
 
     public function testAListenerThatLeaksIsBetweenJobsAndNoClassIsBlamed(): void

@@ -93,6 +93,10 @@ final class FindingsTest extends TestCase
             $visitor->get('/queen/jobs/class?name=App/Jobs/Slows')->texts('#releases tbody th')[0],
         );
         $this->assertStringContainsString(
+            'Slows is slower since release v2',
+            $app->artisan('queen:profile', 'Slows')->output(),
+        );
+        $this->assertStringContainsString(
             'Too few to compare release v2 with v1',
             $visitor->get('/queen/jobs/class?name=App/Jobs/Rare')->text('#releases'),
         );

@@ -74,7 +74,12 @@ final class PageReports
 
     public function profile(string $window, string $class, FlameView $flame): ?ProfileReport
     {
-        return $this->cached(new ProfileRequest(window: $window, class: $class, flame: $flame, alerts: $this->rules->forJudge()));
+        return $this->cached(new ProfileRequest(
+            window: $window,
+            class: $class,
+            flame: $flame,
+            alerts: $this->rules->forJudge(),
+        ));
     }
 
     public function job(string $id): ?JobReport
