@@ -2,6 +2,7 @@
 
 use queen_monitor_core::judge::{Finding, workers};
 use queen_monitor_core::publish::Outbox;
+use queen_monitor_core::model::attempt::Ending;
 use serde_json::json;
 
 use crate::fakes::{FakeMachine, Host, MINUTE};
@@ -40,6 +41,18 @@ fn the_workers_that_a_cure_starts_end_the_wait() {
 
         assert_eq!(finding(world.pass(70), "low").map(|finding| finding.message), None, "{cause}");
     }
+}
+
+#[test]
+fn jobs_that_only_come_back_lead_to_their_class_and_the_wait_ends_once_it_is_mended() {
+    let mut world = World::new(1);
+    world.queue("low", 200, 500, FOR_EVER).hire(1, "low", 10).line("low").ending = Ending::RELEASED;
+    let found = finding(world.pass(70), "low").unwrap();
+    assert_eq!(found.cause.as_deref(), Some("put_back"));
+    assert!(found.cure.ends_with("php artisan queen:jobs --queue=redis:low"), "{}", found.cure);
+
+    world.line("low").ending = Ending::DELETED;
+    assert!(finding(world.pass(70), "low").is_none());
 }
 
 #[test]
