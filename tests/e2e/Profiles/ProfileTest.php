@@ -84,7 +84,7 @@ final class ProfileTest extends TestCase
         $this->assertStringContainsString("\x32\x09curl_exec", $pprof);
         foreach ([
             ['Varied', '--format=svg', 'folded or pprof'],
-            ['Nope',   '--window=1h',  'No job of Nope'],
+            ['Nope',   '--window=1h',  'No attempt of Nope'],
         ] as [$name, $option, $words]) {
             $this->assertStringContainsString($words, $app->artisan('queen:profile', $name, $option)->errors());
         }

@@ -146,7 +146,7 @@ final class CheckCommand extends Command
     private static function trial(Routes $routes): array
     {
         $host = (string) gethostname();
-        $detail = "Someone ran queen:check --test on {$host}. Nothing is wrong; real alerts will come this way.";
+        $detail = "Someone ran queen:check --test on {$host}. It checked nothing; real alerts will come this way.";
 
         return self::unrecorded($routes->names(), Kind::Trial, 'Trial alert', $detail, $host);
     }

@@ -45,7 +45,7 @@ final class ProfileCommand extends ReportCommand
         if (!in_array($class, $classes, true)) {
             throw new Unavailable(
                 'invalid',
-                "No job of {$class} has run in the last {$window}. For those that have: php artisan queen:jobs --window={$window}",
+                "No attempt of {$class} is counted in the last {$window}. For the classes that are: php artisan queen:jobs --window={$window}",
             );
         }
         if ($format === null) {

@@ -52,7 +52,7 @@ final readonly class RedisProbe
         $this->heads->save($connection);
         $notAQueue = new Unanswered(
             'Its keys in Redis hold something other than a Laravel queue.',
-            'Delete those keys, or give the queue another name.',
+            'Give the queue another name, or delete those keys if nothing else uses them.',
         );
         $asked = [];
         foreach ($targets as $at => $target) {
