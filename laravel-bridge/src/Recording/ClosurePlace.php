@@ -49,6 +49,7 @@ final class ClosurePlace
     /** Any job of the batch may be the one to run them, and no event tells of a batch before its jobs are pushed. */
     private static function ofCallbacks(): string
     {
+        /** @var list<array{object?: object}> $callers */
         $callers = debug_backtrace(DEBUG_BACKTRACE_PROVIDE_OBJECT | DEBUG_BACKTRACE_IGNORE_ARGS, self::MAX_FRAMES);
         $batches = array_filter(array_column($callers, 'object'), static fn($own) => $own instanceof PendingBatch);
         $lines = '';

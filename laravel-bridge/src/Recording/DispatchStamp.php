@@ -50,7 +50,11 @@ final class DispatchStamp
         try {
             $job = \is_array($payload['data'] ?? null) ? $payload['data']['command'] ?? null : null;
             $stamp = self::waitsForCommit($connection, $job) ? [] : $this->time();
-            if ($job instanceof CallQueuedClosure || $job instanceof CallQueuedListener || isset($job->batchId)) {
+            if (
+                $job instanceof CallQueuedClosure
+                || $job instanceof CallQueuedListener
+                || \is_object($job) && ($job->batchId ?? null) !== null
+            ) {
                 $stamp += array_filter(['queenClosure' => ($this->closures ??= new ClosurePlace())->of($job)]);
             }
             if ($job instanceof ShouldBeUnique || $job instanceof CallQueuedListener) {

@@ -37,7 +37,8 @@ final class DrillTest extends ActingTestCase
         $app = $this->appOn($server, [
             'APP_ENV' => 'local',
             'QUEEN_WAIT_THRESHOLD' => 5,
-            'QUEEN_MONITOR_METRICS_TOKEN' => 'token',
+            'QUEEN_METRICS_ENABLED' => 'true',
+            'QUEEN_METRICS_TOKEN' => 'token',
             'DB_QUEUE_RETRY_AFTER' => 900,
             'REDIS_QUEUE_RETRY_AFTER' => 900,
         ]);
@@ -57,7 +58,11 @@ final class DrillTest extends ActingTestCase
     /** @return array<int, int> How often each status was answered. */
     private function failOften(App $app, Randomizer $dice): array
     {
-        $class = Jobs::write($app, 'Notify', 'throw new RuntimeException(vsprintf("Tenant %d answered %d", $this->with));');
+        $class = Jobs::write(
+            $app,
+            'Notify',
+            'throw new RuntimeException(vsprintf("Tenant %d answered %d", $this->with));',
+        );
         $answers = [503 => $dice->getInt(8, 20), 401 => $dice->getInt(3, 7), 302 => 2];
         $pushes = [];
         foreach ($answers as $status => $times) {
@@ -79,9 +84,13 @@ final class DrillTest extends ActingTestCase
         } elseif ($fault === 'hung') {
             $app->run("Queue::pushOn('{$queue}', new {$class})");
         }
-        $worker = $fault === 'unserved' ? null : $app->start('queue:work', "--queue={$queue}", '--timeout=850', '--sleep=1');
+        $worker = $fault === 'unserved'
+            ? null
+            : $app->start('queue:work', "--queue={$queue}", '--timeout=850', '--sleep=1');
         if ($fault === 'signalled') {
-            $state = static fn() => array_column($app->json('queen:workers')['workers'], 'condition', 'pid')[$worker->pid]['state'] ?? null;
+            $state = static fn() => (
+                array_column($app->json('queen:workers')['workers'], 'condition', 'pid')[$worker->pid]['state'] ?? null
+            );
             $this->eventually(static fn() => $state() === 'idle');
             $worker->signal(SIGUSR2);
             $this->eventually(static fn() => $state() === 'paused');
@@ -91,7 +100,12 @@ final class DrillTest extends ActingTestCase
             "return Bus::batch(array_map(fn (\$n) => new Deliver(\$n, null), range(1, {$jobs})))->onQueue('{$queue}')->dispatch()->id",
         );
 
-        return ['fault' => $fault, 'waiting' => $fault === 'none' ? 0 : $jobs, 'pid' => $worker?->pid, 'batch' => $batch];
+        return [
+            'fault' => $fault,
+            'waiting' => $fault === 'none' ? 0 : $jobs,
+            'pid' => $worker?->pid,
+            'batch' => $batch,
+        ];
     }
 
     private function assertQueues(App $app, Visitor $visitor, array $ledger): void
@@ -99,7 +113,11 @@ final class DrillTest extends ActingTestCase
         $status = self::answer($app, 'queen:status');
         $listed = array_column($status['queues'], null, 'queue');
         foreach ($ledger as $queue => ['fault' => $fault, 'waiting' => $waiting]) {
-            $this->assertSame([self::TRUTH[$fault][0], $waiting], [$listed[$queue]['condition']['cause'], $listed[$queue]['pending']], $fault);
+            $this->assertSame(
+                [self::TRUTH[$fault][0], $waiting],
+                [$listed[$queue]['condition']['cause'], $listed[$queue]['pending']],
+                $fault,
+            );
         }
 
         $app->artisan('queen:check');
@@ -120,7 +138,11 @@ final class DrillTest extends ActingTestCase
             );
             $isOfIt = static fn($finding) => str_ends_with($finding['subject'], ":{$queue}");
             $told = array_filter([...$status['findings'], ...$incidents], $isOfIt);
-            $this->assertSame($fault === 'none' ? [] : [$condition['cure']], array_values(array_unique(array_column($told, 'cure'))), $fault);
+            $this->assertSame(
+                $fault === 'none' ? [] : [$condition['cure']],
+                array_values(array_unique(array_column($told, 'cure'))),
+                $fault,
+            );
             if ($fault !== 'none') {
                 $this->assertNull($backlog['drain_seconds'], $fault);
             }
@@ -133,12 +155,16 @@ final class DrillTest extends ActingTestCase
         $listed = array_column($visitor->get('/queen/batches', self::AS_JSON)->json()['batches'], 'condition', 'id');
         foreach ($ledger as ['fault' => $fault, 'waiting' => $waiting, 'batch' => $id]) {
             $batch = $batches[$id];
-            $this->assertSame([...array_slice(self::TRUTH[$fault], 0, 2), $waiting, null], [
-                $batch['condition']['cause'],
-                $batch['state'],
-                $batch['jobs']['waiting'] ?? 0,
-                $batch['seconds_left'],
-            ], $fault);
+            $this->assertSame(
+                [...array_slice(self::TRUTH[$fault], 0, 2), $waiting, null],
+                [
+                    $batch['condition']['cause'],
+                    $batch['state'],
+                    $batch['jobs']['waiting'] ?? 0,
+                    $batch['seconds_left'],
+                ],
+                $fault,
+            );
             $this->assertOneStory($batch['condition'], [
                 $listed[$id],
                 $visitor->get("/queen/batches/batch?id={$id}", self::AS_JSON)->json()['batch']['condition'],

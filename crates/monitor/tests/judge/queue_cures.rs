@@ -1,8 +1,8 @@
 //! Each cause of a backlog is staged, its cure is followed as printed, and the finding goes.
 
 use queen_monitor_core::judge::{Finding, workers};
-use queen_monitor_core::publish::Outbox;
 use queen_monitor_core::model::attempt::Ending;
+use queen_monitor_core::publish::Outbox;
 use serde_json::json;
 
 use crate::fakes::{FakeMachine, Host, MINUTE};

@@ -132,7 +132,9 @@ final class FailuresCommand extends ReportCommand
     private function showJob(JobReport $jobReport): void
     {
         if ($jobReport->attempts === []) {
-            $this->say("Nothing is on record for job {$jobReport->jobId}. It may not have run yet, or be older than the history.");
+            $this->say(
+                "Nothing is on record for job {$jobReport->jobId}. It may not have run yet, or be older than the history.",
+            );
             if ($jobReport->coverage !== null) {
                 $this->say(HistoryNotices::covered($jobReport->coverage));
             }
