@@ -39,6 +39,7 @@ final class BacklogTest extends ActingTestCase
             'redis:default' => 'cannot be read',
             '--within=soon' => 'must be a duration',
             'defualt' => 'no such queue: database:defualt holds no job, and no worker or setting names it. Did you mean database:default?',
+            'DEFAULT' => 'Did you mean database:default?',
             'default' => 'No job is waiting',
         ] as $argument => $words) {
             $this->assertSays($app->artisan('queen:backlog', $argument)->text(), $words);

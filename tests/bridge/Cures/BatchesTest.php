@@ -79,8 +79,8 @@ final class BatchesTest extends BatchTestCase
         $this->assertEnded($app, $id, 'cancelled', [1, 7, 8]);
     }
 
-    #[TestWith(['[new Deliver(1, null), new Deliver(2)]', 'discarded', '1 failed and discarded.'])]
-    #[TestWith(['[new Deliver(1, null), [new Deliver(2), new Deliver(3)]]', 'jobs_gone', 'discarded, 1 gone.'])]
+    #[TestWith(['[new Deliver(1, null), new Deliver(2)]', 'not_kept', '1 failed and not kept.'])]
+    #[TestWith(['[new Deliver(1, null), [new Deliver(2), new Deliver(3)]]', 'jobs_gone', 'not kept, 1 gone.'])]
     public function testOneWhoseFailedJobsWereDiscardedIsClosed(string $jobs, string $cause, string $counts): void
     {
         $app = $this->app();
@@ -94,6 +94,7 @@ final class BatchesTest extends BatchTestCase
         self::follow($app, $batch, '--force');
 
         $this->assertEnded($app, $id, 'cancelled', [1]);
+        $this->assertSays(self::judged($app, $id)['condition']['message'], 'so none of them cancelled it');
     }
 
     public function testFailedJobsAreRetriedWhetherOrNotTheBatchWasToldOfThem(): void

@@ -49,6 +49,7 @@ final class MissesTest extends HistoryTestCase
             $this->assertCount($count, $app->json('queen:tags', 'show', $tag)['jobs'], $tag);
             $this->assertCount(1, self::found($app, 'job_id', "--tag={$tag}"), $tag);
         }
+        $this->assertCount(1, $app->json('queen:tags', 'show', 'order:4711')['jobs']);
         $this->assertSays($app->artisan('queen:tags', 'show', 'VIP')->text(), 'In another case the history has: vip.');
         $this->assertSays(
             $app->artisan('queen:tags', 'add', 'tenant:9')->text(),

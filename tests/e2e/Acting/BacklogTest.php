@@ -41,12 +41,13 @@ final class BacklogTest extends ActingTestCase
             $shares('delayed_classes'),
             $shares('reserved_classes'),
         ]);
-        $this->assertSame([false, null, 0], [
+        $this->assertSame([false, null, null], [
             $backlog['sampled'],
             $backlog['drain_seconds'],
             $backlog['out_per_minute'],
         ]);
-        $this->assertSame('It is not draining: no worker serves it.', $backlog['outlook']);
+        // No worker that reports has taken the reserved job, so another may be at work.
+        $this->assertSame('Whether it drains is unknown: its workers cannot be seen.', $backlog['outlook']);
     }
 
     #[Group('release')]

@@ -105,6 +105,25 @@ final class BatchesTest extends BatchTestCase
         $this->testEachOfItsJobsIsFoundWhereItIs($server);
     }
 
+    public function testOneWhoseCallbackTimedOutIsSaidToHaveDoneItsWork(): void
+    {
+        $app = $this->app()->write('storage/callback.php', '<?php return static fn () => sleep(30);');
+        $id = self::with($app, <<<'PHP'
+            $jobs = [new Deliver(1, null), new Deliver(2, null)];
+
+            return Bus::batch($jobs)->then(require storage_path('callback.php'))->dispatch()->id
+            PHP);
+        $app->work('--timeout=2');
+
+        $batch = $this->eventually(static fn() => ($batch = self::judged($app, $id))['skipped'] === 0 ? $batch : false);
+        $this->assertSame(['cancelled', 2, 1], [$batch['state'], $batch['processed'], $batch['failed_afterwards']]);
+        $this->assertSays(self::follow($app, $batch)[0], 'callback.php');
+        $this->assertSays(
+            $app->artisan('queen:retry', "--batch={$id}", '--dry-run')->text(),
+            'may have failed after its work',
+        );
+    }
+
     public function testARunningOneHasATimeLeftAndCanBeCancelledFromItsPage(): void
     {
         $app = $this->app();

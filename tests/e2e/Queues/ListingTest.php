@@ -42,7 +42,7 @@ final class ListingTest extends QueueTestCase
             array_map(static fn($row) => $row['pending'], $this->queues($app)),
         );
         $this->assertMatchesRegularExpression(
-            '/database +\| <error> \[2J +\| +1 \|/',
+            '/database +\| <error> \[2J +\| No worker +\| +1 \|/',
             $app->artisan('queen:queues')->output(),
         );
     }

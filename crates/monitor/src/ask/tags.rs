@@ -2,7 +2,8 @@
 
 use super::Reader;
 use super::answers::{MonitoredTags, TaggedJobs};
-use crate::model::tags::clean;
+use crate::model::tags::spelling::spoken;
+use crate::model::tags::{Monitored, clean};
 use crate::store::tags::{monitored, records};
 use crate::{Error, Result};
 
@@ -39,7 +40,7 @@ impl Reader {
     }
 
     pub(super) fn tagged_jobs(&mut self, typed: &str) -> Result<TaggedJobs> {
-        let mut jobs = Vec::new();
+        let (mut jobs, typed) = (Vec::new(), &self.recorded_under(typed)?);
         for form in self.forms(typed)? {
             jobs.extend(records::newest(self.store()?, &form)?);
         }
@@ -47,6 +48,15 @@ impl Reader {
         jobs.truncate(records::MAX_PER_TAG);
         let tag = self.monitored_tags(Some(typed))?.tag.unwrap_or_default();
         Ok(TaggedJobs { tag, jobs, limit: records::MAX_PER_TAG })
+    }
+
+    /// `order#4711` records the jobs of `order:4711`, and `Order:4711` those of `App\Models\Order:4711`.
+    fn recorded_under(&mut self, typed: &str) -> Result<String> {
+        let (list, tag) = (monitored::read(self.store()?)?, cleaned(typed)?);
+        let monitored = Monitored::new(&list, &self.settings.tag_keys);
+        let readings = [Some(tag.to_owned()), spoken(tag)].into_iter().flatten();
+        let alike = monitored.take_from(&mut readings.collect()).into_iter().next();
+        Ok(alike.filter(|_| monitored.name_of(tag).is_none()).unwrap_or_else(|| typed.to_owned()))
     }
 
     /// Each form that the list and the records may hold it in.

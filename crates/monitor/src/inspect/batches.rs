@@ -79,6 +79,9 @@ pub struct BatchLine {
     pub skipped: Option<u64>,
     pub processed_after_cancel: Option<u64>,
     pub failed: u64,
+    /// Of the processed, those that it lists as failed too, as after a timeout in `then()`.
+    pub failed_afterwards: u64,
+    pub allows_failures: bool,
     /// Jobs that have yet to run.
     pub pending: u64,
     /// Of its jobs that have run. `None` if a cancellation hides that.
@@ -143,6 +146,8 @@ fn line(row: &Row, query: &Query, now: u64) -> BatchLine {
         skipped: None,
         processed_after_cancel: None,
         failed,
+        failed_afterwards: (row.failed - failed).min(processed),
+        allows_failures: matches!(options.member("allowFailures"), Some(Value::Bool(true))),
         pending,
         percent: None,
         seconds_left: None,

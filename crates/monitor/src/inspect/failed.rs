@@ -18,10 +18,9 @@ use crate::Error;
 use crate::model::Settings;
 use crate::model::message::{Ids, without_ids};
 use crate::model::patterns::TypedQueues;
-use crate::model::text::{cut, rfc3339};
+use crate::model::text::rfc3339;
 use crate::model::times::Zone;
-use crate::model::words::line;
-use crate::read::history::is_class;
+use crate::read::history::{group_id, is_class};
 
 const TIME_IN_DOUBT: &str = "Its failed_at has no time zone, workers have written it in another zone than this one, \
                              and no record here has its true time. Widen the range, or name it by its UUID.";
@@ -125,6 +124,9 @@ pub fn matching(
     records: &mut dyn Records,
     now: u64,
 ) -> crate::Result<FailedMatches> {
+    if query.class.as_ref().is_some_and(|typed| typed.contains('*')) {
+        return Err(Error::Invalid("A class is matched whole, so a * would match nothing. Name one class.".to_owned()));
+    }
     let (mut masks, zone) =
         (Masks::new(&settings.base_path), zone.rules(Timestamp::from_second(now as i64).unwrap_or_default()));
     let (sought, queues) = (query.message.as_deref().map(Sought::new), query.queue.as_deref().map(TypedQueues::new));
@@ -229,12 +231,7 @@ impl Candidate<'_> {
 
     /// Only the record of its attempt knows: line numbers move with every deploy.
     fn in_group(&self, typed: &str, records: &mut dyn Records) -> crate::Result<Membership> {
-        let id = u64::from_str_radix(typed.trim(), 16).map_err(|_| {
-            let typed = line(cut(typed, 60));
-            Error::Invalid(format!(
-                "The filter group is \"{typed}\", but must be a group's id from queen:failures --json."
-            ))
-        })?;
+        let id = group_id(typed.trim())?;
         if let Some(record) = &self.record {
             return Ok(if record.group == Some(id) { Membership::In } else { Membership::Out });
         }

@@ -108,8 +108,13 @@ pub(super) fn report(query: &Query, facts: &Facts, rules: &Rules, usual: &Usual)
     };
     let needed = forecast.ok().zip(workers).and_then(|(forecast, workers)| {
         // Those that are paused or stuck are among its workers, and drain nothing.
-        let needed = forecast.workers_needed(query.within_seconds)? + workers.saturating_sub(forecast.workers());
-        Some((needed, staffing(needed, workers, forecast.loads.len() > 1, flow.arriving.is_some(), query)))
+        let unavailable = workers.saturating_sub(forecast.workers());
+        let needed = forecast.workers_needed(query.within_seconds)? + unavailable;
+        let mut sentence = staffing(needed, workers, forecast.loads.len() > 1, flow.arriving.is_some(), query);
+        if unavailable > 0 {
+            sentence += &format!(" Both counts include {} paused, held up or in a long job.", number(unavailable));
+        }
+        Some((needed, sentence))
     });
     let shares = |part, total: Option<u64>| sample.map(|own| own.shares(part, total.unwrap_or(0))).unwrap_or_default();
     let held = [queue.pending, queue.delayed, queue.running].into_iter().flatten().fold(0, u64::saturating_add);

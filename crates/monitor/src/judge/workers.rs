@@ -49,7 +49,8 @@ fn condition(worker: &WorkerLine, classes: &[Class]) -> Condition {
     let who = format!("The worker with pid {} on {}", worker.pid, line(&worker.host));
     match (&worker.job, worker.time.and_then(|time| time.now)) {
         (Some(job), _) if is_long(job, classes) => {
-            let is_overdue = job.is_past_retry_after || (1..job.running_seconds).contains(&job.timeout_seconds);
+            let is_overdue =
+                job.is_past_retry_after || job.runs_twice || (1..job.running_seconds).contains(&job.timeout_seconds);
             let (class, time) = (line(&job.series.class), duration(job.running_seconds));
             Condition::new(LONG_JOB, "In a long job", if is_overdue { Level::Warning } else { Level::Quiet })
                 .because("stuck")
@@ -80,17 +81,35 @@ fn is_long(job: &RunningJob, classes: &[Class]) -> bool {
     job.running_seconds >= LONG_SECONDS && !classes.iter().any(is_usual)
 }
 
+/// Nothing is sure to end its job before the queue hands that out again. A timeout cannot interrupt a blocked call.
+pub(super) fn may_outlast_retry_after(worker: &WorkerLine) -> bool {
+    worker.job.as_ref().zip(worker.options.retry_after).is_some_and(|(job, retry_after)| {
+        !(job.running_seconds + 1..retry_after).contains(&job.timeout_seconds)
+            || worker.options.once
+            || worker.call.as_ref().is_some_and(|call| call.is_native)
+    })
+}
+
 pub(super) fn how_to_free(worker: &WorkerLine, job: &RunningJob) -> String {
     let (id, class) = (shell_word(&job.job_id), line(&job.series.class));
-    let look = format!("See what job {id} waits for, and give {class} a timeout or a queue of its own.");
-    match job.is_past_retry_after {
-        false => look,
-        true => format!(
-            "{look}\nIt has run past retry_after, so any free worker would start it a second time. If it will never \
-             end, end it first, on {}: kill -KILL {}",
-            line(&worker.host),
-            worker.pid
+    let look = match job.timeout_seconds {
+        0 => format!("See what job {id} waits for, and give {class} a timeout or a queue of its own."),
+        _ => format!("See what job {id} waits for. If such runs are normal, give {class} a queue of its own."),
+    };
+    let kill = format!("If it will never end, end it first, on {}: kill -KILL {}", line(&worker.host), worker.pid);
+    match worker.options.retry_after {
+        _ if job.runs_twice => {
+            format!("{look}\nAnother worker is running the same job. Raise retry_after above the job's longest run.")
+        }
+        _ if job.is_past_retry_after => {
+            format!("{look}\nIt has run past retry_after, so any free worker would start it a second time. {kill}")
+        }
+        Some(seconds) if may_outlast_retry_after(worker) => format!(
+            "{look}\nAdd no worker until it has ended: after retry_after, which is {}, a free one would start it a \
+             second time.",
+            duration(seconds)
         ),
+        _ => look,
     }
 }
 

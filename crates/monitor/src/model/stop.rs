@@ -2,7 +2,7 @@
 
 use crate::format::{UnknownFields, numbered_fields};
 use crate::model::leak::Leak;
-use crate::model::worker::{Worker, WorkerOptions};
+use crate::model::worker::{Limits, Worker, WorkerOptions};
 
 /// The exit statuses of Laravel's worker.
 const EXIT_ERROR: i64 = 1;
@@ -103,6 +103,8 @@ pub struct Stop {
     /// Of the job that it died in, or that ended it. Empty if there was none.
     pub job_class: String,
     pub leak: Option<Leak>,
+    /// Unknown where an earlier release noted the stop.
+    pub limits: Option<Limits>,
     pub unknown: UnknownFields,
 }
 numbered_fields!(Stop {
@@ -118,7 +120,8 @@ numbered_fields!(Stop {
     9: memory,
     10: release,
     11: job_class,
-    12: leak;
+    12: leak,
+    13: limits;
     unknown
 });
 

@@ -113,7 +113,20 @@ numbered_fields!(WorkerOptions {
     16: is_under_horizon
 });
 
+/// The options that decide how far a worker lets a job go.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Limits {
+    pub tries: u64,
+    pub timeout: u64,
+    pub memory_mb: u64,
+}
+numbered_fields!(Limits { 0: tries, 1: timeout, 2: memory_mb });
+
 impl WorkerOptions {
+    pub(crate) fn limits(&self) -> Limits {
+        Limits { tries: self.tries, timeout: self.timeout, memory_mb: self.memory_limit_mb }
+    }
+
     /// For a worker that starts at this uptime.
     pub(crate) fn timesheet(&self, at_us: u64) -> Option<Timesheet> {
         (!self.once && !self.queues.is_empty()).then(|| Timesheet::starting(at_us, self.blocks))

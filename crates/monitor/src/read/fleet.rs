@@ -6,7 +6,7 @@ mod time;
 pub use silent::SilentHost;
 pub use time::WorkerTime;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use queen_monitor_store::{Result, Store};
 use serde::Serialize;
@@ -31,6 +31,7 @@ use crate::store::status::Status;
 const IN_USE_SECONDS: u64 = 86_400;
 /// Hosts send every 10 seconds, so this is six missed sends.
 const SILENT_SECONDS: u64 = 60;
+const OVERLAP_SECONDS: u64 = 15;
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "WorkersReport"))]
@@ -94,6 +95,9 @@ pub struct RunningJob {
     pub running_seconds: u64,
     /// The queue may have handed it to a second worker.
     pub(crate) is_past_retry_after: bool,
+    /// Another worker is running it too.
+    #[serde(skip)]
+    pub(crate) runs_twice: bool,
     /// The job's own, or else its worker's. 0 is none.
     pub timeout_seconds: u64,
     /// Those of its tags that are monitored.
@@ -251,6 +255,14 @@ fn host_line(Heartbeat { host, written_at_ms, age_ms, .. }: &Heartbeat) -> HostL
 fn worker_lines(living: Vec<(WorkerStatus, u64)>) -> Vec<WorkerLine> {
     let mut workers: Vec<_> = living.into_iter().map(|(status, age_ms)| worker_line(status, age_ms)).collect();
     workers.sort_by(|a, b| (&a.host, a.pid).cmp(&(&b.host, b.pid)));
+    let mut runs = HashMap::<String, u64>::new();
+    // Reports differ in age, so an attempt that was released may still be shown beside the next one.
+    for job in workers.iter().flat_map(|worker| &worker.job).filter(|job| job.running_seconds >= OVERLAP_SECONDS) {
+        *runs.entry(job.job_id.clone()).or_default() += 1;
+    }
+    for job in workers.iter_mut().flat_map(|worker| &mut worker.job) {
+        job.runs_twice = !job.job_id.is_empty() && runs.get(&job.job_id) > Some(&1);
+    }
     workers
 }
 
@@ -272,6 +284,7 @@ fn worker_line(status: WorkerStatus, age_ms: u64) -> WorkerLine {
             attempt: started.number,
             running_seconds: running_ms / 1000,
             is_past_retry_after: worker.options.retry_after.is_some_and(|seconds| running_ms / 1000 >= seconds),
+            runs_twice: false,
             timeout_seconds: started.timeout.unwrap_or(worker.options.timeout),
             tags: crate::model::tags::parse(&started.tags),
         }),

@@ -8,7 +8,7 @@ mod query;
 mod tag_search;
 
 pub use coverage::Covered;
-pub(crate) use filter::is_class;
+pub(crate) use filter::{group_id, is_class};
 pub(crate) use notes::nearest;
 pub use query::Query;
 

@@ -6,6 +6,7 @@ use serde::Serialize;
 use crate::model::leak::Leak;
 use crate::model::stop::{Stop, StopReason};
 use crate::model::text::rfc3339;
+use crate::model::worker::Limits;
 use crate::store::stops::Stops;
 use crate::store::{keys, packed};
 
@@ -33,6 +34,8 @@ pub struct WorkerStop {
     pub job_class: Option<String>,
     /// The class that kept making it larger.
     pub leak: Option<Leak>,
+    #[serde(skip)]
+    pub(crate) limits: Option<Limits>,
 }
 
 /// Newest first, and whether any of the time that they cover was left out.
@@ -62,5 +65,6 @@ fn line(stop: Stop, now: u64) -> WorkerStop {
         release: super::filled(&stop.release),
         job_class: super::filled(&stop.job_class),
         leak: stop.leak,
+        limits: stop.limits,
     }
 }

@@ -96,6 +96,7 @@ pub struct Pace {
     /// The figures above are of the last stretch of work, and these of the time until now. An earlier release has none.
     pub minute: Option<Tally>,
     pub five_minutes: Option<Tally>,
+    pub last_work: Option<Tally>,
 }
 numbered_fields!(Pace {
     0: connection,
@@ -105,7 +106,8 @@ numbered_fields!(Pace {
     4: worked_ms,
     5: quiet_ms,
     6: minute,
-    7: five_minutes
+    7: five_minutes,
+    8: last_work
 });
 
 impl Pace {
@@ -115,6 +117,10 @@ impl Pace {
 
     pub fn last_five_minutes(&self) -> Tally {
         self.five_minutes.unwrap_or_else(|| self.present_spell())
+    }
+
+    pub fn last_work(&self) -> Tally {
+        self.last_work.unwrap_or_else(|| self.present_spell())
     }
 
     /// Nothing, once its workers have fallen quiet.
@@ -178,6 +184,7 @@ impl Paces {
                 quiet_ms: now_us.saturating_sub(spell.last_end_us) / 1000,
                 minute: Some(spell.recent.tally(MINUTE_US, watched_us, now_us)),
                 five_minutes: Some(spell.recent.tally(KEPT_US, watched_us, now_us)),
+                last_work: Some(spell.recent.last_work(now_us)),
             })
         });
         let value = packed::to_value(packed::runs(paces).first()?);

@@ -70,6 +70,16 @@ fn messages_are_not_shown_where_they_are_not_kept() {
 }
 
 #[test]
+fn a_star_in_a_class_and_a_part_of_a_groups_id_are_refused() {
+    for (mut query, words) in [(json!({"class": "Char*"}), "matched whole"), (json!({"group": "9f3c"}), "16 digits")] {
+        query["rows"] = json!([thrown("Oops")]);
+        let found =
+            failed::matching(&typed(query), &Host::new().settings, &Zone::default(), &mut Kept::default(), EPOCH);
+        assert!(found.err().unwrap().to_string().contains(words));
+    }
+}
+
+#[test]
 fn a_number_matches_only_as_a_whole_word() {
     for (typed, message, is_match) in [
         ("503", "The gateway answered 503", true),
@@ -82,6 +92,8 @@ fn a_number_matches_only_as_a_whole_word() {
         ("declin", "Card declined", true),
         ("answered 503 for order …", "Gateway answered 503 for order 4711", true),
         ("answered 503 for order …", "Gateway answered 502 for order 4711", false),
+        ("answered 503 for order ...", "Gateway answered 503 for order 4711", true),
+        ("wait...", "Please wait... failed", true),
         ("declined for order #…", "Card declined for order #503", true),
     ] {
         let found = matching(&mut Host::new(), thrown(&format!("Oops: {message}")), json!({"message": typed}));

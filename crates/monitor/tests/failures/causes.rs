@@ -1,4 +1,6 @@
+use queen_monitor_core::Error;
 use queen_monitor_core::model::attempt::Ending;
+use queen_monitor_core::read::failures;
 use serde_json::json;
 
 use crate::fakes::{Host, Job};
@@ -68,6 +70,15 @@ fn a_fatal_error_in_failed_ends_the_job_for_good_and_keeps_the_exception() {
     assert_eq!(json!([group["failed"], totals["attempts"], totals["failed"]]), json!([1, 1, 1]));
     let attempt = &host.job_report(JOB.id).unwrap()["attempts"][0];
     assert_eq!(json!([attempt["cause"], attempt["reported"]["message"]]), json!(["out_of_memory", "Refused"]));
+
+    let (mut report, mut sought) =
+        (failures::read(&mut host.store, Default::default(), host.clock.now()).unwrap(), None);
+    report.keep_matches("card declined", true, &mut |query| {
+        sought = query.group.clone();
+        Err(Error::Invalid("It is off.".into()))
+    });
+    assert_eq!(json!(sought), group["id"]);
+    assert!(json!(report)["search_notices"][0].as_str().unwrap().starts_with("Up to 1 attempt"));
 }
 
 #[test]

@@ -42,6 +42,8 @@ fn a_search_finds_what_the_history_finds() {
     for (text, is_there) in [
         ("RuntimeException: Connection refused", true),
         ("refused carrier", true),
+        ("carrier, order …", true),
+        ("refused ... carrier", true),
         ("depot", true),
         ("order 4711", true),
         ("depot carrier", false),

@@ -80,6 +80,8 @@ fn each_filter_narrows(mut site: Site) {
         (json!({"outcome": "skipped"}), "skipped"),
         (json!({"outcome": "skipped,failed"}), "skipped failed"),
         (json!({"message": "answered 402"}), "retried"),
+        (json!({"message": "The … answered 402"}), "retried"),
+        (json!({"message": "The ... answered 402"}), "retried"),
         (json!({"host": "WEB-1"}), "old"),
         (json!({"release": "abcdef0", "class": "Ship"}), "skipped"),
         (json!({"release": "abc"}), ""),

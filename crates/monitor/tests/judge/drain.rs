@@ -177,3 +177,28 @@ fn without_the_workers_figures_the_trend_is_unknown_and_the_shares_still_add_up(
     assert_eq!(report.level, Level::Quiet);
     assert_eq!((report.sampled, report.classes.iter().map(|share| share.jobs).sum::<u64>()), (true, 1000));
 }
+
+#[test]
+fn a_starved_queue_goes_by_its_last_work_and_not_by_releases_that_ended_before() {
+    let mut world = World::new(1);
+    world.queue("high", 0, 500, FOR_EVER).queue("low", 0, 100, 150).hire(2, "high,low", 10);
+    world.line("low").ending = Ending::RELEASED;
+    world.pass(100).queue("low", 400, 1000, FOR_EVER).pass(75).queue("high", 500, 500, FOR_EVER).pass(80);
+    assert_drains_as_said(&mut world, "low");
+}
+
+#[test]
+fn behind_a_job_that_has_run_longer_than_all_that_wait_would_there_is_no_estimate() {
+    let mut world = one_queue(20, 50, FOR_EVER, 10);
+    world.pass(10).queue("default", 6, FOR_EVER, FOR_EVER);
+    let report = world.pass(24).report("default", 600);
+    assert_eq!((report.trend, report.drain_seconds, report.workers_needed), (Trend::Unknown, None, None));
+}
+
+#[test]
+fn the_workers_needed_say_that_they_count_a_paused_one() {
+    let mut world = World::new(1);
+    world.queue("default", 200, 1000, FOR_EVER).hire(2, "default", 10).hands[0].signal(true);
+    let staffing = world.pass(20).report("default", 30).staffing.unwrap();
+    assert!(staffing.ends_with("It has 2. Both counts include 1 paused, held up or in a long job."), "{staffing}");
+}

@@ -5,7 +5,7 @@ use queen_monitor_core::model::attempt::Ending;
 use queen_monitor_core::publish::Outbox;
 use serde_json::json;
 
-use crate::fakes::{FakeMachine, Host, MINUTE};
+use crate::fakes::{FakeMachine, Host, Job, MINUTE};
 use crate::queue_drill::world::{FOR_EVER, World, row};
 use crate::shop::{Shop, queue, with};
 
@@ -56,14 +56,66 @@ fn jobs_that_only_come_back_lead_to_their_class_and_the_wait_ends_once_it_is_men
 }
 
 #[test]
-fn a_new_worker_gets_the_limits_of_its_fellows_and_none_is_advised_that_would_run_a_job_twice() {
+fn a_new_worker_gets_the_limits_of_its_fellows_or_of_the_one_that_stopped_last() {
     let mut world = World::new(1);
-    let options = json!({"tries": 3, "timeout": 600, "retry_after": 90});
-    world.queue("low", 20, FOR_EVER, FOR_EVER).hire_with(1, "low", 10, options);
-    assert!(finding(world.pass(70), "low").unwrap().cure.ends_with("--queue=low --tries=3 --timeout=600"));
+    world.queue("low", 200, 1000, FOR_EVER).hire_with(1, "low", 10, json!({"tries": 3, "timeout": 85}));
+    let advice = |world: &mut World| finding(world, "low").unwrap().cure.lines().last().unwrap().to_owned();
+    let command = "php artisan queue:work redis --queue=low --tries=3 --timeout=85";
+    assert_eq!(advice(world.pass(70).hire(1, "low", 10).pass(5)), format!("If not, add workers: {command}"));
 
-    let cure = finding(world.pass(30), "low").unwrap().cure;
-    assert!(!cure.contains("queue:work") && cure.ends_with(&format!("kill -KILL {}", std::process::id())), "{cure}");
+    world.hands.pop();
+    world.pass(20).hands.pop();
+    assert_eq!(advice(world.pass(20)), format!("Start one: {command}"));
+}
+
+#[test]
+fn no_worker_is_advised_that_could_start_a_running_job_a_second_time() {
+    for (timeout, after, ending) in [
+        (85, 70, "--queue=low --timeout=85".to_owned()),
+        (0, 70, "would start it a second time.".to_owned()),
+        (300, 70, "would start it a second time.".to_owned()),
+        (60, 70, "would start it a second time.".to_owned()),
+        (300, 100, format!("kill -KILL {}", std::process::id())),
+    ] {
+        let mut world = World::new(1);
+        world.queue("low", 20, FOR_EVER, FOR_EVER).hire_with(
+            1,
+            "low",
+            10,
+            json!({"timeout": timeout, "retry_after": 90}),
+        );
+        let cure = finding(world.pass(after), "low").unwrap().cure;
+        assert!(cure.ends_with(&ending) && cure.contains("queue:work") == (timeout == 85), "{cure}");
+        assert_eq!(cure.contains("a timeout"), timeout == 0, "{cure}");
+    }
+}
+
+#[test]
+fn where_jobs_outlast_retry_after_that_is_to_be_raised_before_a_worker_is_added() {
+    for (retry_after, opening) in [(90, "Job_low has run for"), (900, "See whether it drains")] {
+        let mut world = World::new(1);
+        let options = json!({"timeout": 600, "retry_after": retry_after});
+        let found =
+            finding(world.queue("low", 50, 200_000, FOR_EVER).hire_with(1, "low", 10, options).pass(900), "low");
+        let Finding { cause, cure, .. } = found.unwrap();
+        assert!(cause.as_deref() == Some("too_few_workers") && cure.starts_with(opening), "{cure}");
+    }
+}
+
+#[test]
+fn a_job_that_two_workers_run_is_said_to_run_twice() {
+    let mut shop = Shop::new();
+    let options = json!({"connection": "redis", "queues": ["default"], "retry_after": 90});
+    let [mut first, mut second] = [(); 2].map(|()| shop.host.worker_started(options.clone()));
+    let cures = |shop: &mut Shop| {
+        shop.host.refresh();
+        let living = workers::report(&mut shop.host.store, 0).unwrap().workers;
+        living.iter().filter(|own| own.condition.cure.contains("Another worker is running the same job")).count()
+    };
+    first.start(Job::of("Pay"));
+    assert_eq!(cures(shop.after(95)), 0);
+    second.start(Job { attempt: 2, ..Job::of("Pay") });
+    assert_eq!(cures(shop.after(35)), 2);
 }
 
 #[test]

@@ -47,7 +47,7 @@ fn every_claim_about_a_queue_or_a_worker_is_true_and_agrees_with_the_others() {
         let metrics = Summary::read(&mut world.shop.host.store).unwrap().metrics(&Default::default());
         let mut drain_seconds = Vec::new();
         for (name, state, cause, words) in [
-            ("alone", "long_wait", "too_few_workers", "have not kept up"),
+            ("alone", "long_wait", "too_few_workers", "have not caught up"),
             ("second", "long_wait", "too_few_workers|starved", ""),
             ("burst", "long_wait", "too_few_workers", ""),
             ("behind", "long_wait", "starved", "first takes jobs from: burst."),

@@ -59,7 +59,7 @@ final class HistoryCommand extends ReportCommand
         if ($page->takenAs !== null) {
             $this->line(
                 $page->takenAs === 'message'
-                    ? 'No job, class or tag of that name is on record, so messages were searched.'
+                    ? 'No attempt that has ended has a job, class or tag of that name, so messages were searched.'
                     : "Taken as a {$page->takenAs}.",
             );
         }

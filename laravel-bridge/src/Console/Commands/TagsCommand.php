@@ -47,7 +47,7 @@ final class TagsCommand extends ReportCommand
         $tag = $this->tag();
         $this->notes = $action === 'remove' ? [] : TagNotes::of($reports, $tag);
         if ($this->option('json') !== true) {
-            $before = $reports->monitoredTags(tag: $tag);
+            $before = $reports->monitoredTags(tag: $action === 'show' ? $reports->taggedJobs($tag)->tag : $tag);
             $this->shown = (string) $before->tag;
             $this->wasMonitored = in_array($before->tag, $before->monitored, true);
         }

@@ -19,8 +19,8 @@ final readonly class BatchJobs implements \JsonSerializable
         /** Among the failed jobs. */
         public int $failed,
         public int $behindFailed,
-        /** They failed, and were then deleted. */
-        public int $discarded,
+        /** They failed, and were then deleted or never stored. */
+        public int $notKept,
         public int $gone,
         /** Not looked for, or not found by a search that may have missed them. */
         public int $unknown,
@@ -37,7 +37,7 @@ final readonly class BatchJobs implements \JsonSerializable
             chained: $json['chained'],
             failed: $json['failed'],
             behindFailed: $json['behind_failed'],
-            discarded: $json['discarded'],
+            notKept: $json['not_kept'],
             gone: $json['gone'],
             unknown: $json['unknown'],
         );
@@ -54,7 +54,7 @@ final readonly class BatchJobs implements \JsonSerializable
             'chained' => $this->chained,
             'failed' => $this->failed,
             'behind_failed' => $this->behindFailed,
-            'discarded' => $this->discarded,
+            'not_kept' => $this->notKept,
             'gone' => $this->gone,
             'unknown' => $this->unknown,
         ];

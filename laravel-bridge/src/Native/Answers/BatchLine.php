@@ -22,6 +22,9 @@ final readonly class BatchLine implements \JsonSerializable
         public ?int $skipped,
         public ?int $processedAfterCancel,
         public int $failed,
+        /** Of the processed, those that it lists as failed too, as after a timeout in `then()`. */
+        public int $failedAfterwards,
+        public bool $allowsFailures,
         /** Jobs that have yet to run. */
         public int $pending,
         /** Of its jobs that have run. Null if a cancellation hides that. */
@@ -50,6 +53,8 @@ final readonly class BatchLine implements \JsonSerializable
             skipped: $json['skipped'] ?? null,
             processedAfterCancel: $json['processed_after_cancel'] ?? null,
             failed: $json['failed'],
+            failedAfterwards: $json['failed_afterwards'],
+            allowsFailures: $json['allows_failures'],
             pending: $json['pending'],
             percent: $json['percent'] ?? null,
             secondsLeft: $json['seconds_left'] ?? null,
@@ -74,6 +79,8 @@ final readonly class BatchLine implements \JsonSerializable
             'skipped' => $this->skipped,
             'processed_after_cancel' => $this->processedAfterCancel,
             'failed' => $this->failed,
+            'failed_afterwards' => $this->failedAfterwards,
+            'allows_failures' => $this->allowsFailures,
             'pending' => $this->pending,
             'percent' => $this->percent,
             'seconds_left' => $this->secondsLeft,

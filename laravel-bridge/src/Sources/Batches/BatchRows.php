@@ -248,7 +248,7 @@ final readonly class BatchRows
             total: max(0, $batch->totalJobs),
             pending: max(0, $batch->pendingJobs),
             failed: count($batch->failedJobIds),
-            options: base64_encode(serialize(Arr::only($batch->options, ['connection', 'queue']))),
+            options: base64_encode(serialize(Arr::only($batch->options, ['connection', 'queue', 'allowFailures']))),
             createdAt: $batch->createdAt->getTimestamp(),
             cancelledAt: $batch->cancelledAt?->getTimestamp(),
             finishedAt: $batch->finishedAt?->getTimestamp(),

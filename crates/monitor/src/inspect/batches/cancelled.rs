@@ -22,9 +22,10 @@ impl BatchLine {
         let (all, skipped, unprocessed) =
             (ids(Term::batch)?, ids(Term::skipped_in_batch)?, ids(Term::unprocessed_in_batch)?);
         let ran: Vec<_> = all.iter().filter(|id| !skipped.contains(id) && !unprocessed.contains(id)).collect();
-        if (ran.len() + skipped.len()) as u64 == self.processed {
+        let processed = ran.len() as u64 + self.failed_afterwards;
+        if processed + skipped.len() as u64 == self.processed {
             let late = ran.iter().filter(|id| time_of(***id) / 1_000_000 >= cancelled_at).count() as u64;
-            (self.processed, self.skipped) = (ran.len() as u64, Some(skipped.len() as u64));
+            (self.processed, self.skipped) = (processed, Some(skipped.len() as u64));
             self.processed_after_cancel = Some(late);
             // Where none was skipped, its jobs may check for the cancellation themselves.
             self.percent = (late == 0 || !skipped.is_empty()).then(|| self.share_run());

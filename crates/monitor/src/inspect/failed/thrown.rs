@@ -68,9 +68,9 @@ impl Sought {
     }
 }
 
-/// Pages and terminals fold line breaks, so a message that was copied from one has none.
+/// Pages and terminals fold line breaks, so a message that was copied from one has none. A keyboard has no ellipsis.
 fn plain(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
+    text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase().replace("...", "…")
 }
 
 /// Remembers what it has masked: after an outage most messages are the same.

@@ -19,6 +19,8 @@ use crate::store::pace::{Pace, Tally};
 const USUAL_GAP_SECONDS: f64 = 0.003;
 /// Of the pending jobs, the share whose class must have run before.
 const KNOWN_SHARE: f64 = 0.8;
+/// The rest of a shorter job makes no estimate much too short.
+const OCCUPIED_SECONDS: u64 = 5;
 
 pub(super) struct System<'a> {
     facts: &'a Facts,
@@ -101,7 +103,21 @@ impl<'a> System<'a> {
             };
             Ok(Load { waiting: pending * seconds, arriving: arriving * seconds })
         };
-        Ok(Forecast { loads: self.queues.iter().map(load).collect::<Result<_, String>>()?, pools: self.pools.clone() })
+        let loads = self.queues.iter().map(load).collect::<Result<_, String>>()?;
+        let forecast = Forecast { loads, pools: self.pools.clone() };
+        match self.occupied_seconds().zip(forecast.drain_seconds()) {
+            Some((occupied, drain)) if occupied >= drain.max(OCCUPIED_SECONDS) => {
+                Err("each of its workers must first end a job that has run longer than those that wait would"
+                    .to_owned())
+            }
+            _ => Ok(forecast),
+        }
+    }
+
+    /// For how long none of its workers has been free.
+    fn occupied_seconds(&self) -> Option<u64> {
+        let workers = self.queues[0].1.workers.iter().filter(|worker| is_available(worker));
+        workers.map(|worker| worker.job.as_ref().map_or(0, |job| job.running_seconds)).min()
     }
 
     /// Of a worker's time: all its attempts, and the time after each.
@@ -115,7 +131,7 @@ impl<'a> System<'a> {
     ) -> Result<f64, String> {
         let lately = crew.lately();
         if lately.is_mostly_put_back() {
-            return Err(format!("most attempts at {whose} put them back"));
+            return Err(format!("most of the last attempts at {whose} put them back"));
         }
         let (running, attempts) = match lately.finished as f64 {
             0.0 => (by_class(queue, query, usual).ok_or_else(|| format!("too few of {whose} have run yet"))?, 1.0),

@@ -1,6 +1,7 @@
 //! Why a queue is backed up, tried in the order that an operator would look.
 
 mod busy;
+mod hiring;
 mod unavailable;
 
 use super::restarts::Restarts;
@@ -58,7 +59,8 @@ fn held(queue: &Queue, facts: &Facts) -> Option<Cause> {
 }
 
 fn unseen(queue: &Queue, facts: &Facts) -> Cause {
-    let cure = format!("See that a worker is running: {}", queue.worker_command());
+    let known = facts.figures.as_ref().map(|figures| hiring::command(queue, &Crew::of(queue, figures)));
+    let cure = format!("See that a worker is running: {}", known.unwrap_or_else(|_| queue.worker_command()));
     match facts.unseen() {
         Some(_) => Cause::new("unknown", "Not all of its workers can be seen from here.", cure, "overview"),
         None => Cause::new("unknown", "Its workers cannot be seen just now.", cure, "health"),
@@ -67,9 +69,9 @@ fn unseen(queue: &Queue, facts: &Facts) -> Cause {
 
 fn of_workers(queue: &Queue, count: u64, facts: &Facts, figures: &Figures) -> Cause {
     let crew = Crew::of(queue, figures);
-    let (start, restarts) = (worker_command(queue, &crew), Restarts::among(crew.stops.iter().copied()));
+    let (start, restarts) = (hiring::command(queue, &crew), Restarts::among(crew.stops.iter().copied()));
     let found = match count {
-        0 => Some(no_worker(queue, &crew)),
+        0 => Some(no_worker(&crew, &start)),
         _ => unavailable::cause(&crew, &start).or_else(|| busy::starved(queue, &crew, facts, figures, &start)),
     };
     let is_in_a_job = crew.workers.iter().any(|worker| worker.job.is_some());
@@ -87,6 +89,9 @@ fn of_workers(queue: &Queue, count: u64, facts: &Facts, figures: &Figures) -> Ca
             "workers",
         ),
     };
+    if let Some(first) = cause.cure.ends_with(&start).then(|| hiring::precaution(queue, &crew, figures)).flatten() {
+        cause.cure = format!("{first}\n{}", cause.cure);
+    }
     let served_it = |served: &(String, String)| queue.is_named(&served.0, &served.1);
     if let Some(silent) = figures.silent_hosts.iter().find(|host| host.served.iter().any(served_it)) {
         let (host, time) = (line(&silent.host), duration(silent.silent_seconds));
@@ -99,20 +104,11 @@ fn of_workers(queue: &Queue, count: u64, facts: &Facts, figures: &Figures) -> Ca
     cause
 }
 
-fn no_worker(queue: &Queue, crew: &Crew) -> Cause {
+fn no_worker(crew: &Crew, start: &str) -> Cause {
     let last = crew.stops.first().map(|stop| {
         let (host, age) = (line(&stop.host), duration(stop.age_seconds));
         format!("\nThe last stop on record was {age} ago, on {host}: \"{}\".", stop.label)
     });
     let evidence = format!("No live worker serves this queue.{}", last.unwrap_or_default());
-    Cause::new("no_worker", evidence, format!("Start one: {}", queue.worker_command()), "workers")
-}
-
-/// With Laravel's own limits, a new worker would fail the jobs that its fellows give more tries, time or memory.
-fn worker_command(queue: &Queue, crew: &Crew) -> String {
-    let limits = crew.workers.first().into_iter().map(|worker| &worker.options).flat_map(|options| {
-        [("tries", options.tries, 1), ("timeout", options.timeout, 60), ("memory", options.memory_limit_mb, 128)]
-    });
-    let unusual = limits.filter(|(_, own, usual)| own != usual).map(|(name, own, _)| format!(" --{name}={own}"));
-    queue.worker_command() + &unusual.collect::<String>()
+    Cause::new("no_worker", evidence, format!("Start one: {start}"), "workers")
 }

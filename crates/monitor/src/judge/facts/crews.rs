@@ -81,9 +81,9 @@ impl<'a> Crew<'a> {
         sum
     }
 
-    /// The last minute, or the last five if that has too few attempts to go by.
+    /// The last minute, or its last work if that has too few attempts to go by.
     pub(in crate::judge) fn lately(&self) -> Tally {
-        Some(self.sum(Pace::last_minute)).filter(|sum| sum.attempts >= 10).unwrap_or(self.sum(Pace::last_five_minutes))
+        Some(self.sum(Pace::last_minute)).filter(|sum| sum.attempts >= 10).unwrap_or(self.sum(Pace::last_work))
     }
 
     /// Jobs finished a second, since its workers last had a rest.

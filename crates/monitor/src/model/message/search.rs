@@ -1,5 +1,6 @@
 //! Looking for words in what is kept of a failure.
 
+use super::pattern::VARIES;
 use super::without_secrets;
 
 /// Words that must all be found, in any order and any case. A path may stand for a class.
@@ -13,7 +14,7 @@ impl Words {
             "" => word.to_owned(),
             bare => folded(bare),
         };
-        Self(text.split_whitespace().map(bare).collect())
+        Self(fixed_parts(text).flat_map(str::split_whitespace).map(bare).collect())
     }
 
     pub(crate) fn are_in(&self, texts: &[&str]) -> bool {
@@ -33,6 +34,18 @@ impl Words {
     pub(crate) fn joined(&self) -> String {
         self.0.join(" ")
     }
+}
+
+/// Reports print an ellipsis for what varies, and people paste that or type it as three dots.
+fn fixed_parts(typed: &str) -> impl Iterator<Item = &str> {
+    let says_more = typed.contains(char::is_alphanumeric);
+    let dots = typed.splitn(if says_more { usize::MAX } else { 1 }, "...");
+    dots.flat_map(move |part| part.splitn(if says_more { usize::MAX } else { 1 }, VARIES))
+}
+
+/// Whether `text` holds what was typed, with anything in the place of each ellipsis.
+pub(crate) fn has_phrase(text: &str, typed: &str) -> bool {
+    fixed_parts(typed).try_fold(text, |rest, part| rest.split_once(part).map(|(_, after)| after)).is_some()
 }
 
 /// JSON doubles a backslash.

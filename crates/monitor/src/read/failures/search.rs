@@ -40,7 +40,7 @@ impl Report {
             let may_ask = fault.is_none() && started.elapsed() < MAX_TIME;
             let page = may_ask.then(|| history(&query).map_err(|error| fault = Some(error)).ok()).flatten();
             let Some(found) = page.as_ref().and_then(|page| page.attempts.first()) else {
-                let searched = page.map_or(0, |page| page.looked_at).max(group.samples.len() as u64);
+                let searched = page.map_or(0, |page| page.looked_at).max(group.kept_whole());
                 unsearched += group.count.saturating_sub(searched);
                 return false;
             };
@@ -93,6 +93,15 @@ impl GroupLine {
         let has_all_messages = self.other_messages == 0 && self.messages.iter().all(|own| own.message == own.newest);
         let has_no_place = self.places.is_empty() && !self.samples.is_empty() && !self.cause.interrupts();
         let has_all_places = self.other_places == 0 && (self.places.len() == 1 || !has_messages) || has_no_place;
-        self.samples.len() as u64 == self.count || (has_all_messages || !has_messages) && has_all_places
+        self.kept_whole() == self.count || (has_all_messages || !has_messages) && has_all_places && !self.threw_before()
+    }
+
+    fn kept_whole(&self) -> u64 {
+        if self.threw_before() { 0 } else { self.samples.len() as u64 }
+    }
+
+    /// Only the history has all that was thrown before a fatal error in `failed()`.
+    fn threw_before(&self) -> bool {
+        self.cause.is_fatal() && self.failed > 0
     }
 }

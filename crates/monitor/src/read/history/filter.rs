@@ -9,13 +9,15 @@ use queen_monitor_store::Result as StoreResult;
 use super::Query;
 use super::tag_search::TagSearch;
 use crate::model::attempt::{Attempt, Outcome};
-use crate::model::message::Likeness;
+use crate::model::message::{Likeness, has_phrase};
 use crate::model::tags;
 use crate::model::text::is_uuid;
+use crate::model::words::line;
 use crate::store::history::{History, Index, Selection, Term, first_id_at, time_of};
 use crate::{Error, Result};
 
 const MAX_TEXT_BYTES: usize = 1000;
+const GROUP_ID_DIGITS: usize = 16;
 const SKIPPED: &str = "skipped";
 
 type Check = Box<dyn Fn(&Attempt) -> bool>;
@@ -145,8 +147,7 @@ impl Filter {
             });
         }
         if let Some(id) = folded(&query.group) {
-            let id = u64::from_str_radix(&id, 16)
-                .map_err(|_| invalid("group", &id, "a group's id from queen:failures --json"))?;
+            let id = group_id(&id)?;
             self.add(Index::Term(Term::group(id)), move |attempt| attempt.group_id() == Some(id));
         }
         Ok(())
@@ -205,7 +206,7 @@ impl Filter {
         };
         if let Some(part) = folded(&query.message) {
             self.add(Index::Term(Term::trouble()), move |attempt| {
-                causes(attempt, &|cause| cause.message.to_lowercase().contains(&part))
+                causes(attempt, &|cause| has_phrase(&cause.message.to_lowercase(), &part))
             });
         }
         if let Some(words) = folded(&query.words).as_deref().map(crate::model::message::Words::typed) {
@@ -216,6 +217,12 @@ impl Filter {
             });
         }
     }
+}
+
+/// A part of one would be read as another group's.
+pub(crate) fn group_id(typed: &str) -> Result<u64> {
+    let id = u64::from_str_radix(typed, 16).ok().filter(|_| typed.len() == GROUP_ID_DIGITS);
+    id.ok_or_else(|| invalid("group", &line(typed), "a group's id from queen:failures --json, with all 16 digits"))
 }
 
 /// With or without its namespace, or as a path. A shell strips the backslashes of a name that is not quoted.

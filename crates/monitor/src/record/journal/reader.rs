@@ -167,6 +167,7 @@ impl Bookmark {
             worker_id: id,
             host,
             pid,
+            limits: Some(options.limits()),
             connection: options.connection,
             queues: options.queues,
             reason: reason.name().to_owned(),

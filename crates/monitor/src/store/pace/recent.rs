@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::SLOT_US;
+use super::{MIN_JOBS, SLOT_US};
 use crate::format::numbered_fields;
 use crate::model::attempt::{Attempt, Outcome};
 use crate::store::counts;
@@ -81,6 +81,19 @@ impl Recent {
 
     fn at(&mut self, time_us: u64) -> &mut Tally {
         self.slots.entry(time_us / SLOT_US).or_default()
+    }
+
+    /// The last minute in which attempts ended, or more if that has too few. It covers no one span of time.
+    pub(super) fn last_work(&self, now_us: u64) -> Tally {
+        let mut sum = Tally::default();
+        let slots = self.slots.range(now_us.saturating_sub(KEPT_US) / SLOT_US..).map(|(_, tally)| tally);
+        for (taken, tally) in (0..).zip(slots.rev().filter(|tally| tally.attempts > 0)) {
+            if taken >= MINUTE_US / SLOT_US && sum.attempts >= MIN_JOBS {
+                break;
+            }
+            sum.add(tally);
+        }
+        sum
     }
 
     /// Of about the last `length_us`, or of as much of it as a worker has been there since `watched_us`.

@@ -36,7 +36,7 @@ fn truth(plant: &Plant, batch: usize, is_there: impl Fn(At, bool) -> bool) -> u6
 fn compare(plant: &Plant, at: usize, batch: &Value, is_still: bool) {
     let sum = |names: &[&str]| names.iter().map(|name| batch["jobs"][name].as_u64().unwrap()).sum::<u64>();
     let alive = sum(&["running", "reserved", "waiting", "delayed", "chained"]);
-    let (failed, lost, unknown) = (sum(&["failed", "behind_failed"]), sum(&["discarded", "gone"]), sum(&["unknown"]));
+    let (failed, lost, unknown) = (sum(&["failed", "behind_failed"]), sum(&["not_kept", "gone"]), sum(&["unknown"]));
     let truly_lost = truth(plant, at, |at, is_run| at == At::Lost && !is_run);
     assert!(lost <= truly_lost, "{lost} are called lost, of {truly_lost}: {batch}");
     assert!(batch["seconds_left"].is_null() || batch["state"] == "running", "{batch}");
@@ -136,7 +136,7 @@ fn every_claim_about_a_batch_is_true_or_unknown_and_its_cure_ends_it() {
         assert!(plant.jobs.iter().all(|job| matches!(job.at, At::Done | At::Lost)), "seed {seed}");
         assert!(plant.batches.iter().all(|batch| batch.is_cancelled != (batch.pending == 0)), "seed {seed}");
     }
-    for cause in ["no_worker", "delayed", "reserved", "long_job", "failures", "failed_link", "discarded", "jobs_gone"] {
+    for cause in ["no_worker", "delayed", "reserved", "long_job", "failures", "failed_link", "not_kept", "jobs_gone"] {
         assert!(causes.contains(cause), "no batch had the cause {cause}");
     }
 }

@@ -18,11 +18,15 @@ final class CancelledBatches
         'Its batch was cancelled, so it may end without running. Dispatch the work again, '
             . 'or use queue:retry if the job does not check for that.';
 
+    private const DONE =
+        'Its batch was cancelled with all its jobs counted as done, so this one may have failed after its work, '
+            . 'as in then(). If the work is still to do, dispatch it again.';
+
     /** A batch may be cancelled during the run. */
     private const REMEMBERED_SECONDS = 1.0;
 
-    /** @var array<string, bool> */
-    private array $isCancelled = [];
+    /** @var array<string, ?string> By batch. */
+    private array $reasons = [];
 
     private ?Budget $fresh = null;
 
@@ -63,15 +67,20 @@ final class CancelledBatches
             return;
         }
         if ($this->fresh?->isSpent() ?? true) {
-            [$this->isCancelled, $this->fresh] = [[], new Budget(self::REMEMBERED_SECONDS)];
+            [$this->reasons, $this->fresh] = [[], new Budget(self::REMEMBERED_SECONDS)];
         }
-        if (!array_key_exists($id, $this->isCancelled)) {
+        if (!array_key_exists($id, $this->reasons)) {
             foreach ($this->rows->withId($id) as $batch) {
-                $this->isCancelled[$id] = $batch->cancelledAt !== null;
+                $this->reasons[$id] = match (true) {
+                    $batch->cancelledAt === null => null,
+                    $batch->pending === 0 => self::DONE,
+                    default => self::REASON,
+                };
             }
         }
-        if ($this->isCancelled[$id] ?? false) {
-            throw new NotRetryable(self::REASON);
+        $reason = $this->reasons[$id] ?? null;
+        if ($reason !== null) {
+            throw new NotRetryable($reason);
         }
     }
 }

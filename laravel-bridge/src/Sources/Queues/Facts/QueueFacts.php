@@ -71,9 +71,12 @@ final readonly class QueueFacts implements JsonSerializable
             return;
         }
         $nearest = Collection::make($this->queues)
-            ->map(static fn(QueueFact $own): string => $own->name())
-            ->sortBy(static fn(string $name): int => levenshtein($name, $queue->name()))
-            ->first();
+            ->sortBy(static fn(QueueFact $own): array => [
+                levenshtein(strtolower($own->queue), strtolower($queue->queue)),
+                $own->connection !== $queue->connection,
+            ])
+            ->first()
+            ?->name();
 
         throw new Unavailable(
             'invalid',

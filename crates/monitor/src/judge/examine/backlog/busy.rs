@@ -77,8 +77,8 @@ pub(super) fn cause(queue: &Queue, count: u64, crew: &Crew, facts: &Facts, figur
         Cause::new("flood", evidence, cure, "overview")
     } else {
         let evidence = match count {
-            1 => "Its only worker is working, and has not kept up.".to_owned(),
-            _ => format!("Its {} workers are working, and have not kept up.", number(count)),
+            1 => "Its only worker is working, and has not caught up.".to_owned(),
+            _ => format!("Its {} workers are working, and have not caught up.", number(count)),
         };
         let cure = format!(
             "See whether it drains soon enough: php artisan queen:backlog {name}\nIf not, add workers: {start}"

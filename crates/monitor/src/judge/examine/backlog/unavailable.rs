@@ -6,7 +6,9 @@ use std::collections::BTreeMap;
 use super::Cause;
 use crate::judge::Link;
 use crate::judge::facts::Crew;
-use crate::judge::workers::{BETWEEN_JOBS_CURE, HELD_UP, LONG_JOB, LONG_SECONDS, PAUSED, how_to_continue, how_to_free};
+use crate::judge::workers::{
+    BETWEEN_JOBS_CURE, HELD_UP, LONG_JOB, LONG_SECONDS, PAUSED, how_to_continue, how_to_free, may_outlast_retry_after,
+};
 use crate::model::words::{duration, line, list, number};
 use crate::read::fleet::WorkerLine;
 
@@ -64,7 +66,7 @@ fn stuck(workers: &[&WorkerLine], all: usize, start: &str) -> Option<Cause> {
     let (class, time, host) = (line(&job.series.class), duration(job.running_seconds), line(&worker.host));
     let call = worker.call.as_ref().map(|call| format!(" It has been {}.", call.in_words)).unwrap_or_default();
     // A new worker would take first the jobs whose reservation has expired, while they still run.
-    let is_safe = jobs.iter().all(|(_, job)| !job.is_past_retry_after);
+    let is_safe = !workers.iter().copied().any(may_outlast_retry_after);
     let meanwhile = if is_safe { format!("\nMeanwhile, add a worker: {start}") } else { String::new() };
     Some(Cause {
         name: "stuck",

@@ -24,8 +24,8 @@ pub struct Jobs {
     /// Among the failed jobs.
     pub failed: u64,
     pub behind_failed: u64,
-    /// They failed, and were then deleted.
-    pub discarded: u64,
+    /// They failed, and were then deleted or never stored.
+    pub not_kept: u64,
     pub gone: u64,
     /// Not looked for, or not found by a search that may have missed them.
     pub unknown: u64,
@@ -102,7 +102,7 @@ impl<'a> Whereabouts<'a> {
         own.doubt = doubt.filter(|_| missing > 0);
         match own.doubt {
             Some(_) => own.jobs.unknown = missing,
-            None => (own.jobs.discarded, own.jobs.gone) = (lost_ids.min(missing), missing.saturating_sub(lost_ids)),
+            None => (own.jobs.not_kept, own.jobs.gone) = (lost_ids.min(missing), missing.saturating_sub(lost_ids)),
         }
         own
     }

@@ -138,7 +138,7 @@ impl<'a> Standing<'a> {
             let evidence = "A chain goes on only once its failed link has succeeded. Do not dispatch the later links \
                             again: they would run twice.";
             failed.because("failed_link", evidence, cure).concerns(Concern::Grave, batch, ..)
-        } else if jobs.discarded + jobs.gone > 0 {
+        } else if jobs.not_kept + jobs.gone > 0 {
             let evidence = "It cannot finish without those that are lost, but its failed jobs can still be retried.";
             failed.because("failures", evidence, cure).concerns(Concern::Grave, batch, ..)
         } else {
@@ -151,12 +151,17 @@ impl<'a> Standing<'a> {
         let (stopped, id) = (Self::new(BatchState::Stopped), id(batch));
         let close = format!("Close it: php artisan queen:batches {id} --cancel");
         if found.jobs.gone == 0 {
-            let evidence = "Nothing is left to retry, so Laravel will never finish it.";
-            return stopped.because("discarded", evidence, close).concerns(Concern::Mild, batch, ..ENDED_SECONDS);
+            let evidence = "Its failed jobs were discarded or pruned, or a worker died in failed() before Laravel stored \
+                            them. Nothing is left to retry, so Laravel will never finish it.";
+            let cure = format!(
+                "{close}\nDispatch again what is still to be done. To see what failed: php artisan queen:history \
+                 --batch={id} --outcome=failed,timed_out"
+            );
+            return stopped.because("not_kept", evidence, cure).concerns(Concern::Mild, batch, ..ENDED_SECONDS);
         }
-        let why = match found.jobs.discarded {
+        let why = match found.jobs.not_kept {
             0 => "They were cleared or lost, or ran without the traits Batchable and InteractsWithQueue.",
-            _ => "They went with a discarded link of their chain, or were cleared or lost.",
+            _ => "They went with a failed link of their chain, or were cleared or lost.",
         };
         let evidence = format!("Those that are gone are in no queue, with no worker and not among the failed. {why}");
         let cure = format!(

@@ -52,8 +52,21 @@ pub(super) fn ended(batch: &BatchLine) -> Option<Condition> {
         batch,
         &[(batch.processed, done), (skipped, "skipped"), (batch.failed, "failed"), (batch.pending, "not run")],
     );
+    let (afterwards, cure) = match batch.failed_afterwards {
+        0 => Default::default(),
+        count => (
+            format!(
+                "{} of the processed failed afterwards, as when then() or finally() times out, or a job is started \
+                 twice. A retry would repeat work that is done.",
+                number(count)
+            ),
+            format!("See where: php artisan queen:history --batch={} --outcome=failed,timed_out", id(batch)),
+        ),
+    };
     let doubt = match batch.processed_after_cancel {
-        _ if batch.state == BatchState::Finished => return Some(condition(batch.state, false).says(counts, "")),
+        _ if batch.state == BatchState::Finished => {
+            return Some(condition(batch.state, false).says(lines([counts, afterwards]), cure));
+        }
         _ if batch.state != BatchState::Cancelled => return None,
         _ if batch.percent.is_some() => String::new(),
         Some(late) => format!(
@@ -62,11 +75,12 @@ pub(super) fn ended(batch: &BatchLine) -> Option<Condition> {
         ),
         None => "Laravel counts a skipped job as done, and the history cannot tell how many were.".to_owned(),
     };
-    let why = match batch.failed {
-        0 => "",
-        _ => "Without allowFailures(), the first failure cancels a batch. queen:retry leaves its failed jobs.",
+    let why = match (batch.failed + batch.failed_afterwards, batch.allows_failures) {
+        (0, _) => "",
+        (_, true) => "It allows failures, so none of them cancelled it. queen:retry leaves its failed jobs.",
+        (_, false) => "Without allowFailures(), the first failure cancels a batch. queen:retry leaves its failed jobs.",
     };
-    Some(condition(batch.state, false).says(lines([counts, doubt, why.to_owned()]), ""))
+    Some(condition(batch.state, false).says(lines([counts, afterwards, doubt, why.to_owned()]), cure))
 }
 
 pub(super) fn open(batch: &BatchLine, found: &Whereabouts, standing: &Standing) -> Condition {
@@ -83,7 +97,7 @@ pub(super) fn open(batch: &BatchLine, found: &Whereabouts, standing: &Standing) 
             (jobs.chained, "later in their chains"),
             (jobs.failed, "failed"),
             (jobs.behind_failed, "behind a failed link"),
-            (jobs.discarded, "failed and discarded"),
+            (jobs.not_kept, "failed and not kept"),
             (jobs.gone, "gone"),
             (jobs.unknown, if is_sought { "not found" } else { "still to succeed" }),
         ],
