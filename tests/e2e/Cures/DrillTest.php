@@ -11,6 +11,7 @@ use Random\Randomizer;
 use Tests\Acting\ActingTestCase;
 use Tests\Counting\Jobs;
 use Tests\Dashboard\Visitor;
+use Tests\Metrics\Scrape;
 use Tests\Support\App;
 
 /** Several faults at once on real workers. What is said of each is held to the ledger, and to all else that is said of it. */
@@ -37,8 +38,7 @@ final class DrillTest extends ActingTestCase
         $app = $this->appOn($server, [
             'APP_ENV' => 'local',
             'QUEEN_WAIT_THRESHOLD' => 5,
-            'QUEEN_METRICS_ENABLED' => 'true',
-            'QUEEN_METRICS_TOKEN' => 'token',
+            ...Scrape::ENV,
             'DB_QUEUE_RETRY_AFTER' => 900,
             'REDIS_QUEUE_RETRY_AFTER' => 900,
         ]);
@@ -121,7 +121,9 @@ final class DrillTest extends ActingTestCase
         }
 
         $app->artisan('queen:check');
-        $metrics = $visitor->get('/queen/metrics', ['Authorization: Bearer token'])->body;
+        $metrics = $visitor->get('/queen/metrics', [
+            'Authorization: Bearer ' . Scrape::ENV['QUEEN_METRICS_TOKEN'],
+        ])->body;
         $lists = [$app->json('queen:queues'), $visitor->get('/queen', self::AS_JSON)->json()];
         $incidents = $app->json('queen:alerts')['open'];
         foreach ($ledger as $queue => ['fault' => $fault]) {
