@@ -14,7 +14,7 @@ require __DIR__ . '/../tests/e2e/bootstrap.php';
 
 const ROUNDS = 9;
 
-const TARGET_MS = 500;
+const TARGET_MS = 300;
 
 $app = new App(['APP_DEBUG' => 'false']);
 $app->write('routes/web.php', '<?php Route::get("/empty", fn () => getmypid());');

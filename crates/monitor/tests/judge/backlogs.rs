@@ -20,7 +20,9 @@ fn the_cause_is_the_first_that_an_operator_would_find() {
     assert!(name == "paused" && text.ends_with("resume it so"), "{text}");
     assert_eq!(cause(&mut shop, json!({"workers": 0})).0, "maintenance");
     shop.facts["maintenance"] = json!(false);
-    assert!(cause(&mut shop, json!({"workers": 0})).1.contains("Start one: php artisan queue:work redis --queue=default"));
+    assert!(
+        cause(&mut shop, json!({"workers": 0})).1.contains("Start one: php artisan queue:work redis --queue=default")
+    );
     assert_eq!(cause(&mut shop, json!({})).0, "idle_workers");
 
     worker.start(Job::of("App\\Export"));

@@ -93,13 +93,21 @@ impl Growth {
 
     /// All that is booked and still held.
     pub(super) fn held(&self) -> f64 {
-        let accounts = self.classes.values().chain([&self.between]);
-        accounts.map(|account| account.held(self.roots)).sum::<f64>() - self.shared_garbage - self.old_garbage
+        self.level().0
+    }
+
+    /// That, and whether any account waits for the collector. One pass, since it is taken after every attempt.
+    fn level(&self) -> (f64, bool) {
+        let (mut held, mut is_any_waiting) = (0.0, false);
+        for account in self.classes.values().chain([&self.between]) {
+            held += account.held(self.roots);
+            is_any_waiting |= account.fresh >= LEAST_GAIN && account.unproven(self.roots) > 0.0;
+        }
+        (held - self.shared_garbage - self.old_garbage, is_any_waiting)
     }
 
     fn note_levels(&mut self, class: &str, fresh: f64) {
-        let (roots, held) = (self.roots, self.held());
-        let is_any_waiting = self.classes.values().chain([&self.between]).any(|own| own.unproven(roots) >= LEAST_GAIN);
+        let (roots, (held, is_any_waiting)) = (self.roots, self.level());
         let fresh_between = self.between.fresh;
         for (account, fresh) in [(self.classes.get_mut(class), fresh), (Some(&mut self.between), fresh_between)] {
             let Some(account) = account else { continue };
