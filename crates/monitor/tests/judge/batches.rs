@@ -27,7 +27,7 @@ fn a_batch_is_named_soon_where_nothing_can_move_it_and_later_where_it_may_be_wai
         ("imports", |_| {}, 60, "no_worker"),
         ("default", |plant| plant.is_paused = true, 60, "paused"),
         ("default", |plant| plant.jobs[1].at = At::Reserved(plant.now() + 250), 300, "reserved"),
-        ("default", |plant| plant.jobs[1].at = At::DueAt(plant.now() + 900), 300, "delayed"),
+        ("default", |plant| plant.jobs[1].at = At::Due(plant.now() + 900), 300, "delayed"),
         ("default", |plant| _ = plant.take(0, 1), 300, "long_job"),
     ];
     for (queue, fault, from, expected) in cases {
@@ -45,7 +45,7 @@ fn a_job_that_waits_its_turn_takes_the_cause_of_its_queue_but_not_when_it_has_ju
     plant.look();
     assert_eq!(cause_after(&mut plant, 299), None);
     assert!(cause_after(&mut plant, 1).is_some_and(|cause| cause.ends_with("_workers")));
-    plant.jobs[1].at = At::DueAt(plant.now());
+    plant.jobs[1].at = At::Due(plant.now());
     assert_eq!(cause_after(&mut plant, 1), None);
 }
 

@@ -25,7 +25,12 @@ fn application(seed: u64) -> World {
     world.queue("behind", work(40), job_ms, every(dice.u64(5..20))).hire(hands, "burst,behind", 10);
     world.queue("traced", 200, 20, 4000).hire(1, "traced", dice.u64(90..110) * 10);
     world.queue("half_paused", 300, job_ms + 300, FOR_EVER).hire(2, "half_paused", 10);
-    world.queue("paused", 50, job_ms, 5000).hire_with(2, "paused", 10, json!({"is_under_horizon": seed % 2 == 0}));
+    world.queue("paused", 50, job_ms, 5000).hire_with(
+        2,
+        "paused",
+        10,
+        json!({"is_under_horizon": seed.is_multiple_of(2)}),
+    );
     world.queue("hung", 10, FOR_EVER, FOR_EVER).hire(2, "hung", 10);
     world.queue("flooded", 50_000, 2000, FOR_EVER).hire(1, "flooded", 10);
     world.queue("overrun", 100, 1000, 500).hire(1, "overrun", 10);

@@ -14,14 +14,14 @@ fn mishap(plant: &mut Plant, dice: &mut Rng) {
     let is_queued = |job: usize| plant.jobs[job].at != At::Lost;
     match (plant.running[worker], dice.u8(..40)) {
         (_, 0) => drop(plant.clear(QUEUES[dice.usize(..3)])),
-        (_, 1..5) if own.at == At::Failed => plant.jobs[job].at = At::DueAt(now),
+        (_, 1..5) if own.at == At::Failed => plant.jobs[job].at = At::Due(now),
         (_, 5..12) if own.at == At::Failed => plant.jobs[job].at = At::Lost,
         (None, _) if is_free => drop(plant.take(worker, job)),
         (Some(_), 12..22) => drop(plant.succeed(worker, QUEUES[dice.usize(..3)])),
         (Some(_), 22..31) => drop(plant.fail(worker)),
         // As when its model is gone.
         (Some(_), 31..33) => drop(plant.end(worker, At::Failed)),
-        (Some(job), 33..37) if is_queued(job) => drop(plant.end(worker, At::DueAt(now + dice.u64(..2000)))),
+        (Some(job), 33..37) if is_queued(job) => drop(plant.end(worker, At::Due(now + dice.u64(..2000)))),
         (Some(_), 37..) => drop(plant.kill(worker)),
         _ => {}
     }
@@ -44,7 +44,7 @@ fn compare(plant: &Plant, at: usize, batch: &Value, is_still: bool) {
     if !is_still {
         return;
     }
-    let truly_alive = truth(plant, at, |at, is_run| is_run || matches!(at, At::DueAt(_) | At::Reserved(_)));
+    let truly_alive = truth(plant, at, |at, is_run| is_run || matches!(at, At::Due(_) | At::Reserved(_)));
     let truly_failed = truth(plant, at, |at, _| at == At::Failed);
     assert!(alive <= truly_alive && failed <= truly_failed, "{truly_alive} alive, {truly_failed} failed: {batch}");
     assert_eq!(alive + failed + lost + unknown, plant.batches[at].pending, "{batch}");
@@ -82,7 +82,7 @@ fn follow(plant: &mut Plant, at: usize, cure: &str) {
         let is_listed = |id: &String| named == format!("--batch={}", batch.id) && batch.failed_ids.contains(id);
         let failed = plant.jobs.iter_mut().filter(|job| job.at == At::Failed);
         let meant = failed.filter(|job| is_listed(&job.id) || named.split(' ').any(|id| id == job.id));
-        meant.for_each(|job| job.at = At::DueAt(now));
+        meant.for_each(|job| job.at = At::Due(now));
     }
 }
 

@@ -16,7 +16,7 @@ const RETRY_AFTER: u64 = 90;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum At {
-    DueAt(u64),
+    Due(u64),
     /// Since then. Only `running` says whether a worker still has it.
     Reserved(u64),
     Failed,
@@ -92,7 +92,7 @@ impl Plant {
     }
 
     fn push(&mut self, batch: usize, links: u64, queue: &'static str) {
-        self.jobs.push(Job { id: format!("job-{}", self.jobs.len()), batch, links, queue, at: At::DueAt(self.now()) });
+        self.jobs.push(Job { id: format!("job-{}", self.jobs.len()), batch, links, queue, at: At::Due(self.now()) });
     }
 
     fn payload(&self, job: &Job) -> String {
@@ -109,7 +109,7 @@ impl Plant {
 
     fn available_at(&self, job: &Job) -> Option<u64> {
         match job.at {
-            At::DueAt(at) => Some(at),
+            At::Due(at) => Some(at),
             At::Reserved(since) => Some(since + RETRY_AFTER),
             _ => None,
         }
@@ -154,7 +154,7 @@ impl Plant {
     }
 
     pub(super) fn clear(&mut self, queue: &str) -> &mut Self {
-        let queued = self.jobs.iter_mut().filter(|job| matches!(job.at, At::DueAt(_) | At::Reserved(_)));
+        let queued = self.jobs.iter_mut().filter(|job| matches!(job.at, At::Due(_) | At::Reserved(_)));
         queued.filter(|job| job.queue == queue).for_each(|job| job.at = At::Lost);
         self
     }
@@ -163,7 +163,7 @@ impl Plant {
         let own = || self.jobs.iter().filter(|job| job.queue == name);
         let running = own().filter(|job| matches!(job.at, At::Reserved(_)) && !self.is_due(job)).count();
         let pending = own().filter(|job| self.is_due(job)).count();
-        let delayed = own().filter(|job| matches!(job.at, At::DueAt(_)) && !self.is_due(job)).count();
+        let delayed = own().filter(|job| matches!(job.at, At::Due(_)) && !self.is_due(job)).count();
         let workers = if name == "imports" && !self.serves_imports { 0 } else { 2 };
         let counts = json!({"running": running, "delayed": delayed, "workers": workers, "paused": self.is_paused});
         with(queue(name, pending as u64, 0), counts)

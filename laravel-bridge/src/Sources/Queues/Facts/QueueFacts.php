@@ -75,8 +75,8 @@ final readonly class QueueFacts implements JsonSerializable
                 levenshtein(strtolower($own->queue), strtolower($queue->queue)),
                 $own->connection !== $queue->connection,
             ])
-            ->first()
-            ?->name();
+            ->map(static fn(QueueFact $own): string => $own->name())
+            ->first();
 
         throw new Unavailable(
             'invalid',
