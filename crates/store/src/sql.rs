@@ -31,6 +31,8 @@ const MAX_IDLE: Duration = Duration::from_secs(2);
 /// Of one statement. MariaDB takes 16 MB by default, and SQLite 32,766 parameters.
 const MAX_INSERT_BYTES: usize = 1 << 20;
 const MAX_INSERT_ROWS: usize = 500;
+/// SQLite has no round trip to save, and compiles a statement in our memory: 500 rows take half a megabyte.
+const MAX_SQLITE_INSERT_ROWS: usize = 32;
 
 /// Whose SQL it is.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
@@ -243,12 +245,11 @@ impl Database {
 
     /// Inserts rows `into` a table and its columns, many to a statement, which has this `ending`.
     pub fn insert(&mut self, into: &str, rows: impl IntoIterator<Item = Row>, ending: &str) -> Result<()> {
+        let max_rows = if self.dialect() == Dialect::Sqlite { MAX_SQLITE_INSERT_ROWS } else { MAX_INSERT_ROWS };
         let mut rows = rows.into_iter().peekable();
         while let Some(columns) = rows.peek().map(Vec::len) {
             let (mut parameters, mut bytes) = (Vec::new(), 0);
-            while let Some(row) =
-                rows.next_if(|_| parameters.len() < MAX_INSERT_ROWS * columns && bytes < MAX_INSERT_BYTES)
-            {
+            while let Some(row) = rows.next_if(|_| parameters.len() < max_rows * columns && bytes < MAX_INSERT_BYTES) {
                 bytes += row.iter().map(|value| value.bytes().len()).sum::<usize>();
                 parameters.extend(row);
             }

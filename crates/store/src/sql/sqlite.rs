@@ -11,8 +11,8 @@ use crate::Result;
 use crate::fork::SqliteCall;
 use crate::sqlite::{begin_call, create_if_missing, start_library, unusable};
 
-/// The log lets pages read while a large write goes on. The cache is 1 MB, as it lives in a worker.
-const PRAGMAS: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -1024;";
+/// The log lets pages read while a large write goes on. The cache is half a megabyte, as it lives in a worker.
+const PRAGMAS: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -512;";
 
 pub(super) struct File(PathBuf);
 

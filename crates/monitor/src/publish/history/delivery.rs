@@ -36,8 +36,7 @@ pub fn deliver(
 ) -> Result<()> {
     for name in waiting(spool)?.into_iter().take_while(|_| may_go_on()) {
         let file = format!("{name}{PARCEL}");
-        let bytes = spool.read(&file, 0, u64::MAX).map_err(|cause| spool.error(cause))?;
-        let Some((parcel, (_, spool_id))) = decode(spool, &file, &bytes)?.zip(parse_name(&name)) else {
+        let Some((parcel, (_, spool_id))) = read(spool, &file)?.zip(parse_name(&name)) else {
             spool.rename(&file, &format!("{file}{DAMAGED}")).map_err(|cause| spool.error(cause))?;
             return Err(state::damaged(spool, &file, "Its attempts are counted, but missing from the history."));
         };
@@ -54,8 +53,10 @@ pub fn deliver(
     Ok(())
 }
 
-fn decode(spool: &dyn Spool, file: &str, bytes: &[u8]) -> Result<Option<HistoryParcel>> {
-    match format::unseal(MAGIC, bytes) {
+/// `None` if it is damaged.
+fn read(spool: &dyn Spool, file: &str) -> Result<Option<HistoryParcel>> {
+    let bytes = spool.read(file, 0, u64::MAX).map_err(|cause| spool.error(cause))?;
+    match format::unseal(MAGIC, &bytes) {
         Err(Unreadable::Newer(format)) => {
             Err(packed::newer(&format!("The file {}/{file}", spool.folder()), format).into())
         }

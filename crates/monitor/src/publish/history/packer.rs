@@ -9,8 +9,8 @@ use crate::model::machine::Machine;
 use crate::record::spool::{Room, Spool, UNFINISHED};
 use crate::store::history::{Gap, HistoryParcel};
 
-/// About 2,000 successes: one transaction, and all of them that are in memory at once.
-const PARCEL_BYTES: u64 = 256 << 10;
+/// About 1,000 successes: one transaction, and all of them that are in memory at once.
+const PARCEL_BYTES: u64 = 120 << 10;
 /// What may wait for a history that is down. A quiet host makes this many parcels in a day.
 const MAX_WAITING_BYTES: u64 = 256 << 20;
 const MAX_WAITING_PARCELS: usize = 10_000;
