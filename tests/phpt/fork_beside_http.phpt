@@ -14,6 +14,8 @@ stream_set_blocking($request, false);
 stream_get_contents($request);
 var_dump(feof($request));
 echo ending($child);
+// Or the thread would outlast the stop, and write to a folder that is being deleted.
+array_map(fclose(...), [$request, $silent]);
 ?>
 --EXPECT--
 bool(false)
