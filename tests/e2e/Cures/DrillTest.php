@@ -47,9 +47,9 @@ final class DrillTest extends ActingTestCase
         foreach ($dice->shuffleArray(array_keys(self::TRUTH)) as $number => $fault) {
             $ledger["q{$number}"] = $this->stage($app, "q{$number}", $fault, $dice->getInt(3, 9));
         }
-        $visitor = new Visitor($app->serve());
+        $visitor = new Visitor($site = $app->serve());
 
-        $this->eventually(fn() => $this->assertQueues($app, $visitor, $ledger), 150);
+        $this->eventually(fn() => $this->assertQueues($app, $site, $ledger), 150);
         $this->eventually(fn() => $this->assertBatches($app, $visitor, $ledger), 150);
         $this->assertWorkers($app, $visitor, $ledger);
         $this->assertFailures($app, $visitor, $answers);
@@ -108,8 +108,9 @@ final class DrillTest extends ActingTestCase
         ];
     }
 
-    private function assertQueues(App $app, Visitor $visitor, array $ledger): void
+    private function assertQueues(App $app, string $site, array $ledger): void
     {
+        $visitor = new Visitor($site);
         $status = self::answer($app, 'queen:status');
         $listed = array_column($status['queues'], null, 'queue');
         foreach ($ledger as $queue => ['fault' => $fault, 'waiting' => $waiting]) {
@@ -121,9 +122,7 @@ final class DrillTest extends ActingTestCase
         }
 
         $app->artisan('queen:check');
-        $metrics = $visitor->get('/queen/metrics', [
-            'Authorization: Bearer ' . Scrape::ENV['QUEEN_METRICS_TOKEN'],
-        ])->body;
+        $metrics = (new Scrape($site))->body;
         $lists = [$app->json('queen:queues'), $visitor->get('/queen', self::AS_JSON)->json()];
         $incidents = $app->json('queen:alerts')['open'];
         foreach ($ledger as $queue => ['fault' => $fault]) {

@@ -25,13 +25,13 @@ impl Reader {
             ));
         }
         let tag = self.settings.tag_keys.hidden(cleaned(typed)?).into_owned();
-        let forms = self.forms(typed)?;
+        let forms = self.stored_forms(cleaned(typed)?)?;
         let list = monitored::replace(self.store()?, &forms, &tag)?;
         Ok(self.adopted(list, tag))
     }
 
     pub(super) fn unmonitor_tag(&mut self, typed: &str) -> Result<MonitoredTags> {
-        let (forms, mut list) = (self.forms(typed)?, Vec::new());
+        let (forms, mut list) = (self.stored_forms(cleaned(typed)?)?, Vec::new());
         for form in &forms {
             list = monitored::remove(self.store()?, form)?;
         }
@@ -40,32 +40,35 @@ impl Reader {
     }
 
     pub(super) fn tagged_jobs(&mut self, typed: &str) -> Result<TaggedJobs> {
-        let (mut jobs, typed) = (Vec::new(), &self.recorded_under(typed)?);
-        for form in self.forms(typed)? {
+        let (list, mut jobs) = (monitored::read(self.store()?)?, Vec::new());
+        let name = self.recorded_under(cleaned(typed)?, &list);
+        for form in self.forms(cleaned(&name)?, &list) {
             jobs.extend(records::newest(self.store()?, &form)?);
         }
         jobs.sort_by(|a, b| b["at"].as_str().cmp(&a["at"].as_str()));
         jobs.truncate(records::MAX_PER_TAG);
-        let tag = self.monitored_tags(Some(typed))?.tag.unwrap_or_default();
-        Ok(TaggedJobs { tag, jobs, limit: records::MAX_PER_TAG })
+        Ok(TaggedJobs { tag: self.listed(&name, &list)?, jobs, limit: records::MAX_PER_TAG })
     }
 
     /// `order#4711` records the jobs of `order:4711`, and `Order:4711` those of `App\Models\Order:4711`.
-    fn recorded_under(&mut self, typed: &str) -> Result<String> {
-        let (list, tag) = (monitored::read(self.store()?)?, cleaned(typed)?);
-        let monitored = Monitored::new(&list, &self.settings.tag_keys);
+    fn recorded_under(&self, tag: &str, list: &[String]) -> String {
+        let monitored = Monitored::new(list, &self.settings.tag_keys);
         let readings = [Some(tag.to_owned()), spoken(tag)].into_iter().flatten();
         let alike = monitored.take_from(&mut readings.collect()).into_iter().next();
-        Ok(alike.filter(|_| monitored.name_of(tag).is_none()).unwrap_or_else(|| typed.to_owned()))
+        alike.filter(|_| monitored.name_of(tag).is_none()).unwrap_or_else(|| tag.to_owned())
     }
 
     /// Each form that the list and the records may hold it in.
-    fn forms(&mut self, typed: &str) -> Result<Vec<String>> {
-        let (tag, keys) = (cleaned(typed)?, self.settings.tag_keys.clone());
+    fn forms(&self, tag: &str, list: &[String]) -> Vec<String> {
+        let keys = &self.settings.tag_keys;
         let mut forms = if keys.hidden(tag) == tag { vec![tag.to_owned()] } else { keys.open_forms(tag) };
-        let in_clear = |own: &String| own != tag && keys.hidden(own) == tag;
-        forms.extend(monitored::read(self.store()?)?.into_iter().filter(in_clear));
-        Ok(forms)
+        forms.extend(list.iter().filter(|own| *own != tag && keys.hidden(own) == tag).cloned());
+        forms
+    }
+
+    fn stored_forms(&mut self, tag: &str) -> Result<Vec<String>> {
+        let list = monitored::read(self.store()?)?;
+        Ok(self.forms(tag, &list))
     }
 
     /// As the list shows it, or would.

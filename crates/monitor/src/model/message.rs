@@ -18,5 +18,5 @@ pub(crate) use likeness::{Ids, without_ids, without_ids_but};
 pub use named::is_secret_name;
 pub use pattern::common_pattern;
 pub use randomness::may_hold_token;
-pub(crate) use search::{Words, has_phrase, why_not_in_messages};
+pub(crate) use search::{Phrase, Words, why_not_in_messages};
 pub use secrets::{HIDDEN, Source, masked, without_secrets};

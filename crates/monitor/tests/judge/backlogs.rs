@@ -21,7 +21,9 @@ fn the_cause_is_the_first_that_an_operator_would_find() {
     assert_eq!(cause(&mut shop, json!({"workers": 0})).0, "maintenance");
     shop.facts["maintenance"] = json!(false);
     assert!(
-        cause(&mut shop, json!({"workers": 0})).1.contains("Start one: php artisan queue:work redis --queue=default")
+        cause(&mut shop, json!({"workers": 0}))
+            .1
+            .ends_with("Start one: php artisan queue:work redis --queue=default --tries=3")
     );
     assert_eq!(cause(&mut shop, json!({})).0, "idle_workers");
 

@@ -46,8 +46,9 @@ final class TagsCommand extends ReportCommand
 
         $tag = $this->tag();
         $this->notes = $action === 'remove' ? [] : TagNotes::of($reports, $tag);
+        $recorded = $action === 'show' ? $reports->json(new TaggedJobsRequest($tag)) : [];
         if ($this->option('json') !== true) {
-            $before = $reports->monitoredTags(tag: $action === 'show' ? $reports->taggedJobs($tag)->tag : $tag);
+            $before = $reports->monitoredTags(tag: $action === 'show' ? TaggedJobs::from($recorded)->tag : $tag);
             $this->shown = (string) $before->tag;
             $this->wasMonitored = in_array($before->tag, $before->monitored, true);
         }
@@ -56,7 +57,7 @@ final class TagsCommand extends ReportCommand
             'add' => ['monitored' => $reports->monitorTag($tag)->monitored],
             'remove' => ['monitored' => $reports->unmonitorTag($tag)->monitored],
             default => [
-                ...array_diff_key($reports->json(new TaggedJobsRequest($tag)), ['limit' => 0]),
+                ...array_diff_key($recorded, ['limit' => 0]),
                 ...($this->notes === [] ? [] : ['notes' => $this->notes]),
             ],
         };

@@ -101,7 +101,7 @@ impl Growth {
         let (mut held, mut is_any_waiting) = (0.0, false);
         for account in self.classes.values().chain([&self.between]) {
             held += account.held(self.roots);
-            is_any_waiting |= account.fresh >= LEAST_GAIN && account.unproven(self.roots) > 0.0;
+            is_any_waiting |= account.unproven(self.roots) >= LEAST_GAIN;
         }
         (held - self.shared_garbage - self.old_garbage, is_any_waiting)
     }

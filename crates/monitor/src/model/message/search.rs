@@ -14,7 +14,7 @@ impl Words {
             "" => word.to_owned(),
             bare => folded(bare),
         };
-        Self(fixed_parts(text).flat_map(str::split_whitespace).map(bare).collect())
+        Self(fixed_parts(text).into_iter().flat_map(str::split_whitespace).map(bare).collect())
     }
 
     pub(crate) fn are_in(&self, texts: &[&str]) -> bool {
@@ -36,16 +36,26 @@ impl Words {
     }
 }
 
-/// Reports print an ellipsis for what varies, and people paste that or type it as three dots.
-fn fixed_parts(typed: &str) -> impl Iterator<Item = &str> {
-    let says_more = typed.contains(char::is_alphanumeric);
-    let dots = typed.splitn(if says_more { usize::MAX } else { 1 }, "...");
-    dots.flat_map(move |part| part.splitn(if says_more { usize::MAX } else { 1 }, VARIES))
+/// Text that must be found as it was typed, with anything in the place of each ellipsis.
+pub(crate) struct Phrase(Vec<String>);
+
+impl Phrase {
+    pub(crate) fn typed(text: &str) -> Self {
+        Self(fixed_parts(text).into_iter().map(str::to_owned).collect())
+    }
+
+    pub(crate) fn is_in(&self, text: &str) -> bool {
+        self.0.iter().try_fold(text, |rest, part| rest.split_once(part).map(|(_, after)| after)).is_some()
+    }
 }
 
-/// Whether `text` holds what was typed, with anything in the place of each ellipsis.
-pub(crate) fn has_phrase(text: &str, typed: &str) -> bool {
-    fixed_parts(typed).try_fold(text, |rest, part| rest.split_once(part).map(|(_, after)| after)).is_some()
+/// Reports print an ellipsis for what varies, and people paste that or type it as three dots. With no word beside it,
+/// it would match everything, so it stands for itself.
+fn fixed_parts(typed: &str) -> Vec<&str> {
+    match typed.contains(char::is_alphanumeric) {
+        true => typed.split("...").flat_map(|part| part.split(VARIES)).collect(),
+        false => vec![typed],
+    }
 }
 
 /// JSON doubles a backslash.

@@ -9,7 +9,7 @@ use queen_monitor_store::Result as StoreResult;
 use super::Query;
 use super::tag_search::TagSearch;
 use crate::model::attempt::{Attempt, Outcome};
-use crate::model::message::{Likeness, has_phrase};
+use crate::model::message::{Likeness, Phrase};
 use crate::model::tags;
 use crate::model::text::is_uuid;
 use crate::model::words::line;
@@ -204,9 +204,9 @@ impl Filter {
         let causes = |attempt: &Attempt, test: &dyn Fn(&crate::model::attempt::Cause) -> bool| {
             [&attempt.ended.cause, &attempt.ended.reported].into_iter().flatten().any(|cause| test(cause))
         };
-        if let Some(part) = folded(&query.message) {
+        if let Some(phrase) = folded(&query.message).as_deref().map(Phrase::typed) {
             self.add(Index::Term(Term::trouble()), move |attempt| {
-                causes(attempt, &|cause| has_phrase(&cause.message.to_lowercase(), &part))
+                causes(attempt, &|cause| phrase.is_in(&cause.message.to_lowercase()))
             });
         }
         if let Some(words) = folded(&query.words).as_deref().map(crate::model::message::Words::typed) {

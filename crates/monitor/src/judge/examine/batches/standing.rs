@@ -154,8 +154,8 @@ impl<'a> Standing<'a> {
             let evidence = "Its failed jobs were discarded or pruned, or a worker died in failed() before Laravel stored \
                             them. Nothing is left to retry, so Laravel will never finish it.";
             let cure = format!(
-                "{close}\nDispatch again what is still to be done. To see what failed: php artisan queen:history \
-                 --batch={id} --outcome=failed,timed_out"
+                "{close}\nDispatch again what is still to be done. To see what failed: {}",
+                wording::list_failures(batch)
             );
             return stopped.because("not_kept", evidence, cure).concerns(Concern::Mild, batch, ..ENDED_SECONDS);
         }

@@ -13,6 +13,10 @@ pub(super) fn id(batch: &BatchLine) -> String {
     shell_word(&batch.id)
 }
 
+pub(super) fn list_failures(batch: &BatchLine) -> String {
+    format!("php artisan queen:history --batch={} --outcome=failed,timed_out", id(batch))
+}
+
 pub(super) fn place((connection, queue): (&str, &str)) -> String {
     line(&format!("{connection}:{queue}"))
 }
@@ -60,7 +64,7 @@ pub(super) fn ended(batch: &BatchLine) -> Option<Condition> {
                  twice. A retry would repeat work that is done.",
                 number(count)
             ),
-            format!("See where: php artisan queen:history --batch={} --outcome=failed,timed_out", id(batch)),
+            format!("See where: {}", list_failures(batch)),
         ),
     };
     let doubt = match batch.processed_after_cancel {
