@@ -95,6 +95,7 @@ return [
         'rules' => [
             // ['kind' => 'long_wait', 'queue' => 'tenant-*', 'threshold' => '5 minutes', 'severity' => 'warning'],
             // ['class' => App\Jobs\SyncStock::class, 'every' => '15 minutes', 'route' => 'pager'],
+            // ['kind' => 'failures', 'queue' => 'payments', 'threshold' => 1], // every failure, new or not
         ],
 
         // Routes for rules to name, beside mail, slack and webhook.

@@ -1,7 +1,7 @@
 //! One judgement of the queues' health, and the alerts that follow from it.
 //!
 //! ```text
-//! facts + rules -> findings -> incidents -> messages owed -> claimed -> sent
+//! facts + rules -> findings -> incidents, one for each cause -> messages owed -> claimed -> sent
 //!                     `-> verdict
 //! ```
 //!
@@ -10,6 +10,7 @@
 
 mod alert;
 mod answers;
+pub mod causes;
 mod class_state;
 mod digest;
 pub mod drain;
@@ -17,9 +18,12 @@ mod event;
 mod examine;
 mod facts;
 mod finding;
+mod grouping;
 mod incidents;
 mod kinds;
+mod log;
 mod messages;
+mod owing;
 mod queue_state;
 pub mod releases;
 mod rules;
@@ -33,7 +37,8 @@ pub mod workers;
 
 use crate::model::words;
 
-pub use answers::{AlertListing, Check, IncidentLine, Kept, Silenced, Watched};
+pub use answers::{AlertListing, Changed, Check, IncidentLine, Kept, Marked, Silenced, Watched};
+pub use causes::marks::MarkOrder;
 pub use class_state::{ClassStates, JudgedClass, Shown};
 #[cfg(test)]
 pub(crate) use event::event_schemas;
@@ -60,18 +65,17 @@ pub struct Decision {
 /// Judges `facts` at `now`, in seconds since 1970. A check passes a `claim` that no other run has. A page passes none,
 /// is given no messages, and drops the new state.
 pub fn judge(facts: &Facts, rules: &Rules, mut state: State, now: u64, claim: Option<&str>) -> Decision {
-    if claim.is_some() {
-        state.checked_at = Some(now);
-    }
     state.silences.retain(|silence| silence.until > now);
     let mut exam = examine::Examination::new(facts, rules, &mut state, now);
+    state.checked_at = claim.map_or(state.checked_at, |_| Some(now));
     let mut findings = exam.findings(&mut state);
     incidents::follow(&mut findings, &exam, &mut state, claim.is_some());
     let mut messages = Vec::new();
     if let Some(claim) = claim {
-        incidents::owe(&findings, &exam, &mut state);
+        facts.current_figures().into_iter().for_each(|figures| state.remember(figures, now));
+        owing::owe(&findings, &exam, &mut state);
         messages = messages::claim(rules, &mut state, now, claim);
-        messages.extend(digest::claim(facts, rules, &mut state, now, claim));
+        messages.extend(digest::claim(&messages, &exam, &mut state, claim));
     }
-    Decision { judgement: verdict::of(findings, facts, rules, state.checked_at), messages, state }
+    Decision { judgement: verdict::of(findings, facts, rules, state.checked_at, now), messages, state }
 }

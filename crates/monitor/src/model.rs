@@ -2,6 +2,7 @@
 
 pub mod application;
 pub mod attempt;
+pub(crate) mod chance;
 pub(crate) mod closures;
 pub mod condition;
 pub mod failover;
@@ -12,6 +13,7 @@ pub mod machine;
 pub mod message;
 pub mod patterns;
 pub mod profile;
+pub(crate) mod repeats;
 pub mod settings;
 pub mod stack;
 pub mod stop;

@@ -17,6 +17,7 @@ pub(crate) mod reported;
 pub mod stale;
 pub mod stops;
 pub mod supervisors;
+pub(crate) mod timeline;
 
 use serde::{Deserialize, Serialize};
 

@@ -7,7 +7,7 @@ namespace App\Jobs;
 use Illuminate\Contracts\Queue\ShouldQueue;
 use Illuminate\Foundation\Queue\Queueable;
 
-/** Steady, and tagged with its customer. It leaks every receipt that it renders. */
+/** Steady, and tagged with its customer. After a release it leaks every receipt that it renders. */
 final class SendReceipt implements ShouldQueue
 {
     use Queueable;
@@ -27,7 +27,9 @@ final class SendReceipt implements ShouldQueue
 
     public function handle(): void
     {
-        self::$rendered[] = str_repeat('receipt ', 100_000);
+        if (config('queen-monitor.release') === 'v1.5.0') {
+            self::$rendered[] = str_repeat('receipt ', 100_000);
+        }
         usleep(random_int(60, 240) * 1000);
     }
 }

@@ -3,7 +3,8 @@ const morph = (() => {
     /** Attributes that the reader sets, not the server. */
     const READERS_OWN = new Set(['open', 'data-active']);
 
-    const idOf = (node) => node.getAttribute?.('id') ?? null;
+    const idOf = (node) => (node.nodeName === 'OPTION' ? node.value : node.getAttribute?.('id') ?? null);
+    const hasOwnChoice = (select) => select.selectedIndex !== Math.max(0, [...select.options].findIndex((option) => option.defaultSelected));
     const isSame = (old, fresh) => old.nodeName === fresh.nodeName && idOf(old) === idOf(fresh);
 
     function update(old, fresh) {
@@ -12,7 +13,7 @@ const morph = (() => {
             return;
         }
         // New rows would push ticked ones off the page.
-        const isInUse = old.matches('select:focus, [data-holds-ticks]:has(tbody :checked)');
+        const isInUse = old.matches('select:focus, [data-holds-ticks]:has(tbody :checked)') || (old.matches('select') && hasOwnChoice(old));
         if (isInUse || old.hasAttribute('data-keep') || old.matches('input:not([type=hidden])')) return;
 
         for (const name of old.getAttributeNames()) {

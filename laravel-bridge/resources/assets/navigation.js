@@ -4,12 +4,27 @@
     function rememberFocus(control, destination) {
         const staysHere = new URL(destination, location.href).pathname === location.pathname;
         tab.remember('focus', staysHere ? control?.id ?? '' : '');
+        tab.remember('turned', staysHere ? control?.closest('.paging')?.closest('.card')?.id ?? '' : '');
     }
 
+    /** A list that was turned is read from its top. */
     function restoreFocus() {
-        const id = tab.recall('focus');
-        tab.remember('focus', '');
-        if (id !== '') document.getElementById(id)?.focus();
+        const [control, list] = ['focus', 'turned'].map((name) => document.getElementById(tab.recall(name) || null));
+        ['focus', 'turned'].forEach((name) => tab.remember(name, ''));
+        control?.focus({ preventScroll: list !== null });
+        if (list?.getBoundingClientRect().top > innerHeight / 2) list.scrollIntoView();
+    }
+
+    /** Each entry of the browser's history knows what was open in it. */
+    function rememberOpen() {
+        const open = Object.fromEntries([...document.querySelectorAll('details[id]')].map((own) => [own.id, own.open]));
+        history.replaceState({ ...history.state, open }, '');
+    }
+
+    function restoreOpen() {
+        for (const [id, isOpen] of Object.entries(history.state?.open ?? {})) {
+            document.getElementById(id)?.toggleAttribute('open', isOpen);
+        }
     }
 
     /** On a phone the headings are a strip that scrolls sideways. */
@@ -24,7 +39,10 @@
 
     document.addEventListener('click', ({ target }) => {
         const link = target.closest('a[href]');
-        if (link) rememberFocus(link, link.href);
+        if (!link) return;
+
+        rememberFocus(link, link.href);
+        rememberOpen();
     });
 
     document.addEventListener('submit', (event) => {
@@ -37,6 +55,9 @@
     document.addEventListener('change', ({ target }) => {
         if (target.id === 'tick-all') target.form.querySelectorAll('tbody .tick input').forEach((box) => (box.checked = target.checked));
     });
+
+    // Before the browser restores the scroll position, which depends on what is open.
+    document.addEventListener('DOMContentLoaded', restoreOpen);
 
     window.addEventListener('pageshow', ({ persisted }) => {
         // Back may bring the page out of memory, with the filter that was typed to leave it.

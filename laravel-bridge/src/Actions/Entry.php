@@ -58,6 +58,14 @@ final class Entry
         $this->matched = $plan->count + $plan->left->count;
     }
 
+    /** For a change of the monitor's own, which has been made: it needs no preview, and is all or nothing. */
+    public static function ofChange(Reports $reports, string $action, string $subject, string $by): self
+    {
+        $plan = Plan::ofOneStep($action, $subject, new Preview(''), static fn(): null => null, '');
+
+        return $plan->carryOut(new self($reports, $plan, $by));
+    }
+
     public function countDone(): void
     {
         $this->done++;

@@ -4,20 +4,27 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Alerts;
 
+use QueenMonitor\Actions\Entry;
+use QueenMonitor\Native\Answers\AlertChange;
 use QueenMonitor\Native\Answers\AlertListing;
-use QueenMonitor\Native\Answers\KeptState;
-use QueenMonitor\Native\Answers\Silence;
+use QueenMonitor\Native\Answers\Marked;
 use QueenMonitor\Native\Answers\Silenced;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Requests\KnownState;
+use QueenMonitor\Native\Requests\MarkOrder;
 use QueenMonitor\Native\Requests\SilenceOrder;
 use QueenMonitor\Native\Unavailable;
+use QueenMonitor\Settings\Settings;
 
-/** Incidents and silences, for commands and pages. A fault of the kind `invalid` is a message for whoever typed. */
+/**
+ * Incidents, silences and marks, for commands and pages. Each change is audited. A fault of the kind `invalid` is a
+ * message for whoever typed.
+ */
 final readonly class Incidents
 {
     public function __construct(
         private SharedState $state,
+        private Settings $settings,
     ) {}
 
     /** @throws Unavailable */
@@ -29,32 +36,50 @@ final readonly class Incidents
     }
 
     /** @throws Unavailable */
-    public function silence(Reports $reports, SilenceOrder $order): Silence
+    public function silence(Reports $reports, SilenceOrder $order): Silenced
     {
-        return $this->state->change(
-            static fn(KnownState $known): Silenced => $reports->silence($known, $order),
-        )->silence;
+        $made = $this->state->change(static fn(KnownState $known): Silenced => $reports->silence($known, $order));
+        Entry::ofChange($reports, 'silence', $made->subject, (string) $order->by);
+
+        return $made;
     }
 
     /** @throws Unavailable */
-    public function unsilence(Reports $reports, string $id): void
+    public function mark(Reports $reports, MarkOrder $order): Marked
     {
-        $this->state->change(static fn(KnownState $known): KeptState => $reports->unsilence($known, $id));
-    }
+        $made = $this->state->change(static fn(KnownState $known): Marked => $reports->mark($known, $order));
+        $mark = $made->mark;
+        $subject = "{$mark->summary} in {$mark->class} as " . ($mark->state === 'none' ? 'unmarked' : $mark->state);
+        Entry::ofChange(
+            $reports,
+            'mark',
+            $subject . ($mark->note === '' ? '' : ": {$mark->note}"),
+            (string) $order->by,
+        );
 
-    /** @throws Unavailable */
-    public function acknowledge(Reports $reports, string $id, ?string $by): void
-    {
-        $this->state->change(static fn(KnownState $known): KeptState => $reports->acknowledge($known, $id, $by));
+        return $made;
     }
 
     /**
-     * Ends an incident as no longer checked. If its cause is still there, the next check opens it again.
-     *
+     * @param 'acknowledge'|'close'|'unsilence' $action
+     * @param string $id Of the incident, or of the silence.
+     * @return string What follows from it.
      * @throws Unavailable
      */
-    public function forget(Reports $reports, string $id): void
+    public function change(Reports $reports, string $action, string $id, string $by): string
     {
-        $this->state->change(static fn(KnownState $known): KeptState => $reports->closeIncident($known, $id));
+        $made = $this->state->change(fn(KnownState $known): AlertChange => match ($action) {
+            'acknowledge' => $reports->acknowledge(
+                known: $known,
+                id: $id,
+                by: $by,
+                tellsEnds: $this->settings->bool('alerts.recovery'),
+            ),
+            'close' => $reports->closeIncident($known, $id, $by),
+            'unsilence' => $reports->unsilence($known, $id, $by),
+        });
+        Entry::ofChange($reports, $action, $made->subject, $by);
+
+        return $made->message;
     }
 }

@@ -24,6 +24,7 @@ use QueenMonitor\Sources\Locks\LockFacts;
 use QueenMonitor\Sources\Queues\Facts\QueueFact;
 use QueenMonitor\Sources\Queues\Facts\QueueFacts;
 use QueenMonitor\Sources\Queues\QueueReport;
+use QueenMonitor\Sources\Schedule\ScheduledJobs;
 use QueenMonitor\Sources\Sight\Coverage;
 
 /** Gathers the facts that only Laravel can find out, and has the extension judge them. */
@@ -136,6 +137,7 @@ final readonly class Judge
             locks: $locks,
             sight: $sight,
             glances: $this->glances->at($facts->queues),
+            schedule: $isCheck ? $this->app->make(ScheduledJobs::class)->all() : null,
         );
         $told = $isCheck ? $this->official->told($facts->queues) : [];
 
@@ -158,6 +160,8 @@ final readonly class Judge
             'measured' => true,
             'silenced' => false,
             'acknowledged' => false,
+            'closable' => false,
+            'effects' => [],
         ]);
         $unknown = ['state' => 'unknown', 'label' => 'Unknown', 'level' => 'quiet', 'message' => '', 'cure' => ''];
         $queues = array_map(static fn(QueueFact $queue): JudgedQueue => JudgedQueue::from([
@@ -166,6 +170,6 @@ final readonly class Judge
             'condition' => $unknown,
         ]), $facts->queues);
 
-        return new Judgement('unknown', 'error', 'Unknown', "{$title}.", [$finding], $queues, null);
+        return new Judgement('unknown', 'error', 'Unknown', "{$title}.", true, [$finding], $queues, null);
     }
 }

@@ -30,8 +30,9 @@ final readonly class RuleBook
     {
         $limits = [];
         foreach (array_keys(Schema::SETTINGS) as $key) {
-            if (str_starts_with($key, 'alerts.')) {
-                $limits[substr($key, strlen('alerts.'))] = $this->settings->int($key);
+            $limit = str_starts_with($key, 'alerts.') ? $this->settings->number($key) : null;
+            if ($limit !== null) {
+                $limits[substr($key, strlen('alerts.'))] = $limit;
             }
         }
         $rules = [];

@@ -6,11 +6,13 @@ namespace QueenMonitor\Console;
 
 use Illuminate\Console\Application as Artisan;
 use Illuminate\Console\Events\CommandStarting;
+use Illuminate\Console\Events\ScheduledTaskStarting;
 use Illuminate\Contracts\Events\Dispatcher;
 use Illuminate\Foundation\Console\AboutCommand;
 use Illuminate\Support\ServiceProvider;
 use QueenMonitor\Alerts\Routes\EventRoute;
 use QueenMonitor\Settings\StorageOwner;
+use QueenMonitor\Sources\Schedule\SchedulerNotes;
 
 final class ConsoleServiceProvider extends ServiceProvider
 {
@@ -30,6 +32,7 @@ final class ConsoleServiceProvider extends ServiceProvider
         Commands\InstallCommand::class,
         Commands\JobsCommand::class,
         Commands\LocksCommand::class,
+        Commands\MarkCommand::class,
         Commands\ProfileCommand::class,
         Commands\PruneCommand::class,
         Commands\QueuesCommand::class,
@@ -44,6 +47,7 @@ final class ConsoleServiceProvider extends ServiceProvider
     public function register(): void
     {
         $this->app->singleton(ClearWatch::class);
+        $this->app->singleton(SchedulerNotes::class);
     }
 
     public function boot(Dispatcher $events): void
@@ -53,6 +57,11 @@ final class ConsoleServiceProvider extends ServiceProvider
         if (!$this->app->runningInConsole()) {
             return;
         }
+        // No fault of ours may keep a task from running.
+        $events->listen(ScheduledTaskStarting::class, fn(ScheduledTaskStarting $starting): mixed => rescue(
+            fn() => $this->app->make(SchedulerNotes::class)->taskStarting($starting),
+            report: false,
+        ));
         // In workers too, where a queued listener is handed the event.
         EventRoute::standInForOfficialEvent();
         AboutCommand::add('Queen Monitor', static fn(): array => app(AboutSection::class)());

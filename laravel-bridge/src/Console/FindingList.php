@@ -6,6 +6,7 @@ namespace QueenMonitor\Console;
 
 use Illuminate\Console\Command;
 use QueenMonitor\Native\Answers\Condition;
+use QueenMonitor\Native\Answers\Effect;
 use QueenMonitor\Native\Answers\Finding;
 
 /** Findings and conditions in a terminal. */
@@ -16,6 +17,7 @@ final class FindingList
     /** @param array<Finding> $findings */
     public static function show(Command $command, array $findings): void
     {
+        $findings = array_filter($findings, static fn(Finding $finding): bool => $finding->partOf === null);
         foreach (array_slice($findings, 0, self::MAX_SHOWN) as $finding) {
             $colour = ['critical' => 'red', 'warning' => 'yellow'][$finding->severity] ?? 'cyan';
             $label = sprintf('<fg=%s;options=bold>%-8s</>  ', $colour, strtoupper($finding->severity));
@@ -50,7 +52,11 @@ final class FindingList
     /** @return list<string> */
     public static function details(Finding|Condition $of): array
     {
-        $lines = array_filter(explode("\n", "{$of->message}\n{$of->cure}"));
+        $effects = array_map(
+            static fn(Effect $effect): string => "With it: {$effect->title}",
+            $of instanceof Finding ? $of->effects : [],
+        );
+        $lines = array_filter([...explode("\n", $of->message), ...$effects, ...explode("\n", $of->cure)]);
 
         return array_values(array_map(Terminal::text(...), $lines));
     }

@@ -96,6 +96,12 @@ final readonly class BoundedCache
         }
     }
 
+    /** What the cache does not forget now, it does when that expires. */
+    public function forget(string $key): void
+    {
+        rescue(fn() => $this->use(fn(Repository $cache): bool => $cache->forget($this->ownKey($key))), report: false);
+    }
+
     /**
      * @template T
      * @param Closure(Repository): T $call

@@ -72,7 +72,7 @@ final class Schema
         'alerts.depth' => ['QUEEN_MONITOR_ALERT_DEPTH', Type::Limit, 0],
         'alerts.unreadable_seconds' => ['QUEEN_MONITOR_ALERT_UNREADABLE_SECONDS', Type::TimeLimit, 60],
         'alerts.long_running_factor' => ['QUEEN_MONITOR_ALERT_LONG_RUNNING_FACTOR', Type::Limit, 5],
-        'alerts.failure_percent' => ['QUEEN_MONITOR_ALERT_FAILURE_PERCENT', Type::Percent, 0],
+        'alerts.failure_percent' => ['QUEEN_MONITOR_ALERT_FAILURE_PERCENT', Type::Percent, null],
         'alerts.slower_percent' => ['QUEEN_MONITOR_ALERT_SLOWER_PERCENT', Type::Growth, 50],
         'alerts.store' => ['QUEEN_MONITOR_ALERT_STORE', Type::Flag, true],
         'alerts.recovery' => ['QUEEN_MONITOR_ALERT_RECOVERY', Type::Flag, true],

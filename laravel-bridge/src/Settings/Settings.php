@@ -48,6 +48,14 @@ final class Settings
         return intdiv((int) $this->value($key), Schema::UNITS[$key] ?? 1);
     }
 
+    /** Null if it is not set, and has no default. */
+    public function number(string $key): ?float
+    {
+        $value = $this->value($key);
+
+        return $value === null ? null : (float) $value;
+    }
+
     public function seconds(string $key): int
     {
         return (int) $this->value($key);
@@ -194,7 +202,7 @@ final class Settings
         return $key === 'counting' && $this->isUnderUnitTests ? false : Schema::SETTINGS[$key][2];
     }
 
-    private function value(string $key): bool|int|string|null
+    private function value(string $key): bool|int|float|string|null
     {
         [$type, $default] = [Schema::SETTINGS[$key][1], $this->defaultOf($key)];
         $text = self::typed($this->raw($key));

@@ -56,7 +56,7 @@ enum Type
      *
      * @param int $unit The seconds that a duration's number alone counts in.
      */
-    public function parse(string $text, int $unit = 1): bool|int|string|null
+    public function parse(string $text, int $unit = 1): bool|int|float|string|null
     {
         $flag = filter_var($text, FILTER_VALIDATE_BOOL, FILTER_NULL_ON_FAILURE);
 
@@ -69,7 +69,7 @@ enum Type
                 str_starts_with($text, '-') => null,
                 default => self::Number->parse($text),
             },
-            self::Percent => (int) $text > 100 ? null : self::Limit->parse(rtrim($text, ' %')),
+            self::Percent => $flag === false ? 0 : self::percent($text),
             self::Growth => self::Limit->parse(rtrim($text, ' %')),
             self::Rate => (int) $text > 1000
                 ? null
@@ -101,7 +101,8 @@ enum Type
             self::Flag => 'true or false',
             self::Number => 'a whole number',
             self::Limit => 'a whole number, or 0 for off',
-            self::Percent, self::Growth => 'a whole percentage, or 0 for off',
+            self::Percent => 'a percentage of up to 100, such as 2.5, or 0 for off',
+            self::Growth => 'a whole percentage, or 0 for off',
             self::Rate => 'a whole number of samples a second, up to 1000',
             self::Text => 'a name or a path, not an address',
             self::Addresses, self::Hidden, self::Patterns, self::Sampling => 'text',
@@ -125,6 +126,13 @@ enum Type
     private static function seconds(?float $seconds, int $atLeast): ?int
     {
         return $seconds === null || $seconds < $atLeast || $seconds > 0 && $seconds < 1 ? null : (int) round($seconds);
+    }
+
+    private static function percent(string $text): ?float
+    {
+        $number = strtr(rtrim($text, ' %'), ',', '.');
+
+        return preg_match('/^\+?(\d+\.?\d*|\.\d+)$/', $number) === 1 && (float) $number <= 100 ? (float) $number : null;
     }
 
     private static function megabytes(string $text): ?int

@@ -19,6 +19,11 @@ final class ActionWords
         'release_lock' => 'Release locks',
         'prune' => 'Forget counts',
         'applications' => 'Change numbers',
+        'mark' => 'Mark a cause',
+        'silence' => 'Silence',
+        'unsilence' => 'End a silence',
+        'acknowledge' => 'Acknowledge',
+        'close' => 'Close an incident',
     ];
 
     public static function name(ActionLine $line): string

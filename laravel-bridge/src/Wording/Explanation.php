@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace QueenMonitor\Wording;
 
 use QueenMonitor\Native\Answers\AttemptLine;
+use QueenMonitor\Native\Answers\CauseMark;
 use QueenMonitor\Native\Answers\FailureDetail;
 use QueenMonitor\Native\Answers\GroupLine;
 use QueenMonitor\Native\Answers\SampleLine;
@@ -64,5 +65,15 @@ final class Explanation
     public static function runtime(int|float|null $milliseconds, ?string $cause): string
     {
         return ($cause === 'lost' && $milliseconds !== null ? 'at least ' : '') . Figures::duration($milliseconds);
+    }
+
+    public static function mark(?CauseMark $mark): ?string
+    {
+        return $mark === null
+            ? null
+            : "Marked as {$mark->state} on "
+            . LocalTime::format($mark->at, 'D j M, H:i')
+            . ($mark->by === null ? '' : " by {$mark->by}")
+            . ($mark->note === '' ? '.' : ": {$mark->note}");
     }
 }

@@ -84,6 +84,6 @@ final class ChannelsTest extends AlertTestCase
         $this->backlog($app->configure('queen-monitor', $route([])), ['default' => 600]);
         $this->assertStringContainsString('declares toSms()', $this->check($app, exitCode: 1)->text());
         $this->check($app->configure('queen-monitor', $route(['notification' => 'WithSms'])), minutesOn: 1);
-        $this->assertStringContainsString('Long wait on database:default', $app->read('storage/sent-plain'));
+        $this->assertStringContainsString('No worker serves database:default', $app->read('storage/sent-plain'));
     }
 }

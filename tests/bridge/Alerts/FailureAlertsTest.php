@@ -11,18 +11,22 @@ final class FailureAlertsTest extends AlertTestCase
         $app = $this->alerting();
         foreach (range(1, 6) as $n) {
             $app->write("app/Job{$n}.php", "<?php namespace App; class Job{$n} extends Failures\\Mishap {}");
-            $this->failOne($app, "new App\\Job{$n}('throw')");
+            $app->run("Queue::push(new App\\Job{$n}('throw_until_mended'))");
+            $app->work();
+            $app->write('storage/mended', '')->artisan('queue:retry', 'all');
+            $app->work();
+            unlink("{$app->path}/storage/mended");
             $this->check($app);
         }
-        $four = array_map(static fn($n) => "1 failure of App\\Job{$n}", range(1, 4));
+        $four = array_map(static fn($n) => "New error in App\\Job{$n}: RuntimeException", range(1, 4));
         $this->assertTold($four);
         $this->assertCount(6, $this->events($app));
 
         $this->check($app, minutesOn: 11);
-        $this->assertTold([...$four, '2 failures of 2 job classes']);
+        $this->assertTold([...$four, '2 new errors in 2 job classes']);
     }
 
-    public function testADigestThatFailedIsSentAgainByThatRouteAlone(): void
+    public function testAnAlertThatFailedIsSentAgainByThatRouteAlone(): void
     {
         $app = $this->alerting();
         $this->failOne($app, 'new App\Failures\Mishap("throw")');
@@ -32,7 +36,7 @@ final class FailureAlertsTest extends AlertTestCase
         $this->receivers->accept('mail');
         $this->check($app);
 
-        $this->assertTold(['1 failure of App\Failures\Mishap']);
+        $this->assertTold(['App\Failures\Mishap failed its last run, with a new error']);
     }
 
     public function testReleasesRetriesAndFailuresUnderTheLimitRaiseNothing(): void
@@ -49,6 +53,6 @@ final class FailureAlertsTest extends AlertTestCase
 
         $this->failOne($app, 'new App\Failures\Mishap("throw")');
         $this->check($app);
-        $this->assertTold(['2 failures of App\Failures\Mishap']);
+        $this->assertTold(['New error in App\Failures\Mishap: RuntimeException']);
     }
 }

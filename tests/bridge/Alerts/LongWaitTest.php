@@ -6,7 +6,7 @@ namespace Tests\Bridge\Alerts;
 
 final class LongWaitTest extends AlertTestCase
 {
-    private const RECOVERED = 'Recovered: the wait on database:default is under its threshold';
+    private const RECOVERED = 'Recovered: database:default has no jobs waiting without a worker';
 
     public function testAQueueThatNeverHadAWorkerGivesOneAlertEachWindowAndOneRecovery(): void
     {
@@ -16,7 +16,7 @@ final class LongWaitTest extends AlertTestCase
 
         $this->check($app);
         $this->check($app, minutesOn: 2);
-        $this->assertTold([self::LONG_WAIT]);
+        $this->assertTold([self::UNSERVED]);
         $mail = $this->receivers->received('mail')[0];
         $this->assertSame(['ops@example.com', 'dev@example.com'], $mail['to']);
         $this->assertStringContainsString('No live worker serves this queue', $mail['text']);
@@ -27,13 +27,13 @@ final class LongWaitTest extends AlertTestCase
         $this->assertSame(['no_workers', 'long_wait'], array_column($open = $this->openAlerts($app), 'kind'));
 
         $this->check($app, minutesOn: 6);
-        $this->assertTold([self::LONG_WAIT, self::LONG_WAIT]);
+        $this->assertTold([self::UNSERVED, self::UNSERVED]);
         $this->assertSame($open[0]['since'], $this->openAlerts($app)[0]['since']);
 
         $app->work();
         $this->check($app, minutesOn: 7);
         $this->check($app, minutesOn: 7);
-        $this->assertTold([self::LONG_WAIT, self::LONG_WAIT, self::RECOVERED]);
+        $this->assertTold([self::UNSERVED, self::UNSERVED, self::RECOVERED]);
         $this->assertSame([], $this->openAlerts($app));
 
         $this->backlog($app, ['default' => 600]);
@@ -65,7 +65,7 @@ final class LongWaitTest extends AlertTestCase
 
         $this->check($app, exitCode: 1);
 
-        $this->assertTold(['Long wait on database:reports']);
+        $this->assertTold(['No worker serves database:reports']);
     }
 
     public function testAQueuedListenerTypedOnTheOfficialEventRuns(): void

@@ -68,6 +68,6 @@ final class RulesTest extends AlertTestCase
         $this->backlog($app, ['default' => 600]);
 
         $this->assertStringContainsString('QUEEN_WAIT_THRESHOLD is "-60"', $this->check($app, exitCode: 1)->text());
-        $this->assertTold(['Long wait on database:default']);
+        $this->assertTold(['No worker serves database:default']);
     }
 }

@@ -19,7 +19,7 @@ final class EveryKindTest extends TestCase
         ],
         'tests/bridge/Cures/BatchesTest.php' => ['testAWorkerFinishesOneThatStoppedAfterTwoJobs' => ['stalled_batch']],
         'tests/bridge/Cures/FailuresTest.php' => [
-            'testFindingsOfFailuresLeadToTheCauseAndGoOnceItIsMended' => ['failures', 'failure_rate', 'failure_share'],
+            'testFindingsOfFailuresLeadToTheCauseAndGoOnceItIsMended' => ['failures', 'failure_rate', 'failing_class'],
         ],
         'tests/bridge/Cures/MonitorCuresTest.php' => [
             'testAMissingJobIsFoundWaitingAndGoesOnceItRuns' => ['missing_job'],
@@ -42,6 +42,13 @@ final class EveryKindTest extends TestCase
         'tests/e2e/Cures/ClassesTest.php' => [
             'testAClassThatLeaksBesideItsGarbageIsNamedUntilItIsMendedAndRestarted' => ['leak'],
             'testThePrintedKillEndsAJobPastItsTimeoutAndTheJobRunsAgain' => ['long_running'],
+        ],
+        'tests/e2e/Alerts/CalmTest.php' => [
+            'testAJobThatOutlastsRetryAfterIsToldAtItsSecondStartAndGoesOnceThatIsRaised' => ['ran_twice'],
+            'testAScheduledJobThatDidNotRunIsToldWithNoRuleAndGoesOnceItIsRunAsPrinted' => ['missed_schedule'],
+        ],
+        'crates/monitor/tests/judge/calm.rs' => [
+            'a_spike_is_told_within_two_checks_and_ends_within_ten_minutes_wherever_in_a_step_it_lies' => ['spike'],
         ],
         'tests/e2e/Cures/FailuresTest.php' => ['testAPoisonJobEndsByEitherCure' => ['poison_job']],
         'tests/e2e/Cures/MonitorCuresTest.php' => [

@@ -16,7 +16,7 @@ final class FailuresTest extends AlertTestCase
         $app = $this->alerting(['QUEEN_MONITOR_ALERT_FAILURE_PERCENT' => 50]);
         $app->run('foreach (range(1, 20) as $n) App\Failures\Mishap::dispatch("throw_until_mended", "No order $n")');
         $app->work();
-        $kinds = ['failure_rate', 'failures', 'failure_share'];
+        $kinds = ['failure_rate', 'failures', 'failing_class'];
         $cures = array_column($this->judgement($app)['findings'], 'cure', 'kind');
 
         foreach ($kinds as $kind) {
@@ -53,6 +53,6 @@ final class FailuresTest extends AlertTestCase
     {
         preg_match('/php artisan (.+)/', $text, $found);
 
-        return explode(' ', $found[1]);
+        return explode(' ', str_replace("'", '', $found[1]));
     }
 }

@@ -87,12 +87,12 @@ final class MonitorCuresTest extends AlertTestCase
         $doctors = PrintedCure::ofDoctor($app, 'alert_rules');
         $this->assertStringContainsString('route slack, which has no address here', $cure->finding['message']);
         $app->artisan('queen:check');
-        $this->assertSame([self::LONG_WAIT], $this->receivers->titles('mail'));
+        $this->assertSame(['Long wait on database:default'], $this->receivers->titles('mail'));
 
         $cure->set($hook)->mended();
         $doctors->mended();
         $this->check($app);
-        $this->assertTold([self::LONG_WAIT]);
+        $this->assertTold(['Long wait on database:default']);
     }
 
     public function testADamagedRecordOfAlertsIsMendedByTheNextCheckAndNoAlertIsRepeated(): void
@@ -108,7 +108,7 @@ final class MonitorCuresTest extends AlertTestCase
         $app->artisan(...$cure->command('queen:check'));
 
         $cure->mended();
-        $this->assertTold([self::LONG_WAIT]);
+        $this->assertTold(['Long wait on database:default']);
     }
 
     public function testCountingIsTurnedOnAsPrintedWhereverItWasTurnedOff(): void

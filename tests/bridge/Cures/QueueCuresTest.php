@@ -52,7 +52,7 @@ final class QueueCuresTest extends ActingTestCase
             $this->assertSays($app->artisan($command)->text(), $words, $condition['cure']);
         }
         $visitor = new Visitor($app->serve());
-        $this->assertSame('no_worker', $visitor->get('/queen')->attribute('#queues [data-cause]', 'data-cause'));
+        $this->assertSame('no_worker', $visitor->get('/queen/queues')->attribute('#queues [data-cause]', 'data-cause'));
         $this->assertSays($visitor->get('/queen/queue?name=default')->text('.error[data-cause=no_worker]'), $words);
     }
 }

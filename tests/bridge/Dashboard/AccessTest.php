@@ -19,7 +19,7 @@ final class AccessTest extends TestCase
         $visitor = new Visitor($app->serve());
 
         $routes = $app->json('route:list', '--name=queen-monitor.dashboard', '--method=GET');
-        $this->assertCount(22, $routes);
+        $this->assertCount(24, $routes);
         foreach (array_column($routes, 'uri') as $uri) {
             $this->assertSame(403, $visitor->get('/' . str_replace('{name}', 'style', $uri))->status, $uri);
         }
@@ -45,7 +45,7 @@ final class AccessTest extends TestCase
         $visitor = new Visitor($app->serve());
 
         $this->assertSame(404, $visitor->get('/queen')->status);
-        $this->assertSame('/ops/queues/jobs', $visitor->get('/ops/queues')->attribute('#pages a:nth-child(3)', 'href'));
+        $this->assertSame('/ops/queues/jobs', $visitor->get('/ops/queues')->attribute('#pages a:nth-child(4)', 'href'));
         $this->assertStringContainsString("default-src 'none'", $visitor->headers['content-security-policy']);
         $this->assertStringNotContainsString('unsafe', $visitor->headers['content-security-policy']);
         $visitor->get($visitor->attribute('link[rel=stylesheet]', 'href'));

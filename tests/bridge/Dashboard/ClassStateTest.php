@@ -49,7 +49,7 @@ final class ClassStateTest extends AlertTestCase
 
         $this->assertStringContainsString(
             $finding['title'],
-            $visitor->get("{$address}&incident={$finding['id']}")->text('#heading + #state'),
+            $visitor->get("{$address}&incident={$finding['id']}")->text('#flash + #state'),
         );
         $this->assertSame([[], ['See the alert']], [
             $visitor->texts('#gone'),

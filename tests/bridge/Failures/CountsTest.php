@@ -60,7 +60,7 @@ final class CountsTest extends AlertTestCase
 
         $visitor = (new Visitor($app->serve()))->get('/queen/alerts');
 
-        $title = '3 failures of ' . self::MISHAP . ' in the last hour';
+        $title = self::MISHAP . ' failed its last 3 runs';
         $this->assertSays($visitor->text('#open'), $title, '3 x ' . self::MISHAP);
         $this->assertSays($visitor->get('/queen')->text('#verdict'), $title);
     }

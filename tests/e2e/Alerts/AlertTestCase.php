@@ -11,7 +11,7 @@ use Tests\Support\TestCase;
 
 abstract class AlertTestCase extends TestCase
 {
-    protected const LONG_WAIT = 'Long wait on database:default';
+    protected const UNSERVED = 'No worker serves database:default';
 
     protected Receivers $receivers;
 

@@ -42,7 +42,9 @@ final class IncidentsTest extends AlertTestCase
         $this->backlog($app, ['during' => 600]);
         $this->check($app, exitCode: 1);
         $this->check($app, exitCode: 1);
-        $this->assertTold($told = ['Long wait on database:before', self::STORE_DOWN, 'Long wait on database:during']);
+        $this->assertTold(
+            $told = ['No worker serves database:before', self::STORE_DOWN, 'Long wait on database:during'],
+        );
         $this->assertContains(self::STORE_DOWN, array_column($this->openAlerts($app), 'title'));
 
         $this->ownRedis($port);
@@ -60,9 +62,9 @@ final class IncidentsTest extends AlertTestCase
         $this->check($app, minutesOn: 10);
 
         $this->check($app->env(['QUEEN_URL' => 'http://127.0.0.1:' . Testbed::freePort()]), minutesOn: 11, exitCode: 1);
-        $this->assertTold(['Long wait on redis:mail', self::STORE_DOWN]);
+        $this->assertTold(['No worker serves redis:mail', self::STORE_DOWN]);
         $app->processEnv['MINUTES_ON'] = 11;
-        $this->assertContains('Long wait on redis:mail', array_column($this->openAlerts($app), 'title'));
+        $this->assertContains('No worker serves redis:mail', array_column($this->openAlerts($app), 'title'));
 
         $redis->kill();
         $this->assertStringContainsString(

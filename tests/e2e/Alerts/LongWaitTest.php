@@ -78,7 +78,7 @@ final class LongWaitTest extends AlertTestCase
             $run->wait()->succeeded();
         }
 
-        $this->assertTold([self::LONG_WAIT]);
+        $this->assertTold([self::UNSERVED]);
         $this->assertCount(1, array_merge(...array_map($this->waits(...), $hosts)));
     }
 
@@ -114,7 +114,7 @@ final class LongWaitTest extends AlertTestCase
 
         $this->assertSame(['default' => true], array_column($this->waits($app), 'isOfficial', 'queue'));
         $this->assertCount(1, $this->waits($app));
-        $this->assertSame([self::LONG_WAIT], $this->receivers->titles('mail'));
+        $this->assertSame([self::UNSERVED], $this->receivers->titles('mail'));
         $this->assertTrue($app->run('return Cache::has("queen:long-wait:" . sha1("database\0default\0"))'));
     }
 }

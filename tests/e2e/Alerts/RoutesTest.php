@@ -65,7 +65,7 @@ final class RoutesTest extends AlertTestCase
         $this->receivers->accept($hung);
 
         $run->wait()->succeeded();
-        $this->assertTold(['Long wait on database:default']);
+        $this->assertTold(['No worker serves database:default']);
     }
 
     public function testSlackStopsAtA429AndIsLeftAloneForAsLongAsItAsks(): void
@@ -81,7 +81,7 @@ final class RoutesTest extends AlertTestCase
         $this->assertCount(1, $this->receivers->received('slack-requests'));
 
         $this->check($app, minutesOn: 4);
-        $this->assertTold(['Long wait on database:default', 'Too many jobs on database:default']);
+        $this->assertTold(['No worker serves database:default', 'Too many jobs on database:default']);
     }
 
     #[TestWith(['kill'])]
@@ -97,13 +97,13 @@ final class RoutesTest extends AlertTestCase
             PHP);
 
         $app->artisan('queen:check');
-        $this->eventually(fn() => $this->assertTold(['Long wait on database:default']));
+        $this->eventually(fn() => $this->assertTold(['No worker serves database:default']));
         $this->assertSame([], $this->waits($app));
 
         $app->write('storage/spared', '');
         $this->check($app, minutesOn: 2);
         $this->assertCount(1, $this->waits($app));
-        $this->assertTold(['Long wait on database:default']);
+        $this->assertTold(['No worker serves database:default']);
     }
 
     public function testWhereNoProcessCanBeStartedTheRoutesAreTakenInTurn(): void

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Tests\Dashboard;
 
+use PHPUnit\Framework\Attributes\Group;
 use Tests\Support\TestCase;
 
 final class BrowserTest extends TestCase
@@ -29,7 +30,7 @@ final class BrowserTest extends TestCase
             PHP);
         $this->eventually(static fn() => $app->json('queen:jobs')['totals']['attempts'] === 18);
 
-        Chromium::tour(__DIR__ . '/tour.cjs', $app, $app->serve(), ['AWKWARD' => self::AWKWARD]);
+        Browser::tour(__DIR__ . '/tour.cjs', $app, $app->serve(), ['AWKWARD' => self::AWKWARD]);
     }
 
     public function testChromiumFollowsAnIncidentUnderTheSubFolderOfAnNginx(): void
@@ -61,6 +62,34 @@ final class BrowserTest extends TestCase
         $app->artisan('queen:check');
 
         $nginx->proxyTo($app->serve());
-        Chromium::tour(__DIR__ . '/on-call.cjs', $app, $nginx->site);
+        Browser::tour(__DIR__ . '/on-call.cjs', $app, $nginx->site);
+    }
+
+    #[Group('release')]
+    public function testFirefoxOpensEveryPageAndAxeFindsNoSeriousFault(): void
+    {
+        $app = $this->app(['DB_QUEUE_RETRY_AFTER' => 3600]);
+        $app->artisan('queen:tags', 'add', 'billing')->succeeded();
+        $app->run(<<<'PHP'
+            foreach (range(1, 3) as $n) App\Dashboard\Charge::dispatch("Declined $n", tries: 1);
+            App\Dashboard\Ship::dispatch(['billing']);
+            App\Dashboard\Ship::dispatch([], base_path('never'))->onQueue('slow');
+            App\Acting\Single::dispatch('7')->onQueue('cleared');
+            Bus::batch([new App\Acting\Deliver(1)])->name('Deliveries')->onQueue('forgotten')->dispatch();
+            DB::table('jobs')->where('queue', 'forgotten')->decrement('available_at', 600);
+            PHP);
+        $app->work()->succeeded();
+        $app->artisan('queue:clear', '--queue=cleared')->succeeded();
+        $app->start('queue:work', '--queue=slow', '--timeout=3000');
+        $this->eventually(static fn() => ($app->json('queen:workers')['workers'][0]['job'] ?? null) !== null);
+        $app->artisan('queen:check');
+        $app->artisan('queen:silence', '--queue=slow', '--reason=Known')->succeeded();
+
+        $routes = array_column($app->json('route:list', '--name=queen-monitor.dashboard', '--method=GET'), 'uri');
+        $paths = array_map(
+            static fn($uri) => "/{$uri}",
+            array_values(preg_grep('/assets/', $routes, PREG_GREP_INVERT)),
+        );
+        Browser::tour(__DIR__ . '/firefox.cjs', $app, $app->serve(), ['PATHS' => json_encode($paths)], 'firefox');
     }
 }

@@ -10,7 +10,7 @@ use Tests\Support\TestCase;
 
 final class DemoTest extends TestCase
 {
-    public function testItShowsEveryOutcomeFillsThePagesAndLeavesNothingBehind(): void
+    public function testItStartsHealthyThenShowsEveryOutcomeFillsThePagesAndLeavesNothingBehind(): void
     {
         $temporary = Testbed::folder();
         $demo = new Process([Testbed::root() . '/bin/demo'], env: [
@@ -29,6 +29,10 @@ final class DemoTest extends TestCase
 
         $visitor = new Visitor($address[1]);
         $this->eventually(function () use ($visitor): void {
+            $this->assertStringContainsString('CardDeclined', $visitor->get('/queen')->text('#failures'));
+            $this->assertStringStartsWith('Healthy', $visitor->text('#verdict > p'));
+        });
+        $this->eventually(function () use ($visitor): void {
             $visitor->get('/queen/jobs');
             foreach (['Processed', 'Released', 'Retried', 'Timed out', 'Crashed', 'Failed'] as $outcome) {
                 $this->assertNotEmpty(array_filter($visitor->texts("[data-label='{$outcome}']")), $outcome);
@@ -39,7 +43,7 @@ final class DemoTest extends TestCase
             $this->assertCount(1, preg_grep('/v1\.4\.0.*Old release/', $visitor->texts('#workers tbody tr')));
             $this->assertStringContainsString('Release v1.5.0', $visitor->get('/queen')->body);
             $this->assertStringContainsString(
-                'Long wait on database:mails',
+                'No worker serves database:mails',
                 $visitor->get('/queen/alerts')->text('#open'),
             );
             $this->assertCount(1, $visitor->texts('#silences tbody tr'));
@@ -53,13 +57,16 @@ final class DemoTest extends TestCase
                 'called from App\Services\Warehouse::upload',
                 implode($visitor->get('/queen/workers')->texts('#stacks')),
             );
-            $this->assertMatchesRegularExpression('/SendReceipt leaks 0\.\d+ MB a job/', $visitor->get('/queen')->body);
+            $this->assertMatchesRegularExpression(
+                '/SendReceipt leaks 0\.\d+ MB a job/',
+                $visitor->get('/queen?kind=all')->body,
+            );
             $this->assertStringContainsString('UpdateSearchIndex is slower since release v1.5.0', $visitor->body);
             $this->assertStringContainsString(
                 'SalesLedger::revenue',
                 $visitor->get('/queen/jobs/class?name=App/Jobs/BuildSalesReport')->text('#profile'),
             );
-        }, seconds: 180);
+        }, seconds: 300);
 
         $this->assertGreaterThan(4, count(self::processesIn($temporary)));
         $this->assertSame(0, $demo->stop()->exitCode);

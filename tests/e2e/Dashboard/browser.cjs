@@ -12,7 +12,12 @@ const focusedId = (page) => page.evaluate(() => document.activeElement.id);
 const refreshed = (page) => page.evaluate(() => new Promise((done) => document.addEventListener('refreshed', () => done(), { once: true })));
 const navigating = (page, action) => Promise.all([page.waitForEvent('load'), action()]);
 const follow = (page, selector) => navigating(page, () => page.locator(selector).first().click());
-const visit = (page, name) => follow(page, `#pages a:has-text("${name}")`);
+
+/** An entry of the menu, and then one of its tabs. */
+async function visit(page, name, tab = null) {
+    await follow(page, `#pages a:has-text("${name}")`);
+    if (tab !== null) await follow(page, `#tabs a:text-is("${tab}")`);
+}
 
 async function submit(page, field, text) {
     await page.fill(field, text);

@@ -16,6 +16,8 @@ async function fromTheVerdictToTheQueue(page) {
 
     await follow(page, `${queueRow('forgotten', 'database')} a`);
     assert.match(await text(page, '#outlook'), /^It is not draining: no worker serves it/);
+    await page.goto(`${page.url()}&within=soon`);
+    assert.deepEqual([await page.locator('#flow').count(), await page.locator('#target #within-flaw').count()], [1, 1]);
     await follow(page, 'a:text-is("Its attempts")');
     assert.match(await text(page, '#classes .empty'), /^No attempt has ended on database:forgotten/);
 
@@ -27,13 +29,10 @@ async function fromTheVerdictToTheQueue(page) {
 
 async function fromTheFindingToASilence(page) {
     await visit(page, 'Overview');
-    await page.click('#verdict details[open] summary');
+    await page.click('[data-kind=no_workers] summary');
     await refreshed(page);
-    assert.equal(await page.locator('#verdict details[open]').count(), 0);
-
-    await page.click('[data-kind=long_wait] summary');
-    await follow(page, '[data-kind=long_wait] a:text-is("See the workers")');
-    assert.match(await text(page, '#related'), /Long wait on database:forgotten/);
+    await follow(page, '[data-kind=no_workers] a:text-is("See the workers")');
+    assert.match(await text(page, '#related'), /No worker serves database:forgotten.*With it: Long wait/);
     await follow(page, '#related details[open] a:text-is("See the alert")');
     await follow(page, '.acknowledge button');
     assert.match(await text(page, '#open .state'), /acknowledged by a guest/);
@@ -94,6 +93,29 @@ async function sortingAndGoingBack(page) {
     assert.deepEqual([await page.inputValue('#search'), await page.inputValue('#filter-queue')], [list.search, 'default']);
 }
 
+async function keepingOnesPlace(page) {
+    const list = page.url();
+    await page.setViewportSize({ width: 1024, height: 720 });
+    await page.goto(`${SITE}/queen/jobs?sort=worked_ms`);
+    await page.locator('#classes .scroll').evaluate((table) => table.scrollTo(table.scrollWidth, 0));
+    const [name, table] = await Promise.all(['#classes tbody th', '#classes'].map((own) => page.locator(own).first().boundingBox()));
+    assert.ok(name.x >= table.x);
+
+    // A refresh that would put another option in the place of the chosen one.
+    await page.selectOption('#filter-queue', 'default');
+    const other = (await page.content()).replace('<option value="default"', '<option value="another">another</option>$&');
+    await page.route(page.url(), (route) => route.fulfill({ contentType: 'text/html', body: other }), { times: 1 });
+    await refreshed(page);
+    assert.equal(await page.inputValue('#filter-queue'), 'default');
+
+    await follow(page, '.class-name');
+    await follow(page, '#class-queues a');
+    await follow(page, '.above a');
+    assert.deepEqual(query(page), { sort: 'worked_ms' });
+    await page.setViewportSize({ width: 1280, height: 720 });
+    await page.goto(list);
+}
+
 async function pausing(page) {
     await page.click('#pause');
     await follow(page, '.segments a:text-is("24h")');
@@ -123,6 +145,9 @@ async function searchingFailures(page) {
 
 async function onAPhone(page) {
     await page.setViewportSize({ width: 360, height: 740 });
+    await page.goto(`${SITE}/queen/failed`);
+    const [retry, discard] = await Promise.all([0, 1].map((at) => page.locator('#failed tbody button').nth(at).boundingBox()));
+    assert.ok(retry.height >= 44 && discard.x - retry.x - retry.width >= 12);
     await page.goto(`${SITE}/queen/jobs?sort=max_ms`);
     await page.waitForFunction(() => {
         const { left, right } = document.querySelector('[aria-sort]').getBoundingClientRect();
@@ -151,6 +176,6 @@ async function losingTheConnection(page) {
 }
 
 tour(
-    [fromTheVerdictToTheQueue, fromTheFindingToASilence, sortingAndGoingBack, pausing, searchingFailures, tags, workers, onAPhone],
+    [fromTheVerdictToTheQueue, fromTheFindingToASilence, sortingAndGoingBack, keepingOnesPlace, pausing, searchingFailures, tags, workers, onAPhone],
     [losingTheConnection],
 );

@@ -81,6 +81,8 @@ async function failures(page) {
 
     await follow(page, 'a.id');
     assert.deepEqual(await texts(page, '.attempts .badge'), ['Retried', 'Retried', 'Failed']);
+    await page.goBack();
+    await page.locator('#groups details[open]').waitFor();
 }
 
 async function history(page) {
@@ -111,7 +113,7 @@ async function history(page) {
 }
 
 async function tags(page) {
-    await visit(page, 'Tags');
+    await visit(page, 'Jobs', 'Tags');
     await submit(page, '#new-tag', ` ${AWKWARD} `);
     assert.deepEqual(await texts(page, '.tags a'), [AWKWARD]);
 
@@ -123,6 +125,8 @@ async function tags(page) {
     }
     assert.equal((await texts(page, '#tagged .class-name'))[0], SHIP);
     assert.equal((await texts(page, '#tagged [data-label=Queue]'))[0], 'default');
+    await follow(page, '#tagged a.id');
+    await follow(page, '.above a:text-is("Tags")');
 
     page.once('dialog', (dialog) => dialog.accept());
     await follow(page, '.tags button');
@@ -153,8 +157,7 @@ async function workersAndHealth(page) {
 
 async function failedJobs(page) {
     const listed = () => page.locator('#failed tbody tr').count();
-    await visit(page, 'Failures');
-    await follow(page, '#failure-tabs a:text-is("Failed jobs")');
+    await visit(page, 'Failures', 'Failed jobs');
     await submit(page, '#message', AWKWARD);
     assert.equal(await listed(), 2);
 
@@ -174,15 +177,17 @@ async function failedJobs(page) {
     assert.deepEqual([await texts(page, '#flash'), await listed(), await page.inputValue('#message')], [['Discarded 1 job.'], 1, AWKWARD]);
 
     await follow(page, '#retry-all');
+    await submit(page, '#per-second', '1.2.3');
+    assert.equal(await page.locator('#sweep #pace-flaw').count(), 1);
     await submit(page, '#per-second', '0.5');
     await page.locator('#action .badge:text-is("Done")').waitFor();
-    assert.deepEqual(JSON.parse(artisan('queen:audit', '--json')).actions.map(({ action, done }) => [action, done]), [['retry', 1], ['discard', 1]]);
+    assert.deepEqual(JSON.parse(artisan('queen:audit', '--json')).actions.map(({ action, done }) => [action, done]), [['retry', 1], ['discard', 1], ['silence', 1]]);
 }
 
 async function phoneAndThemes(page) {
     await page.setViewportSize({ width: 360, height: 740 });
-    for (const name of ['Overview', 'Alerts', 'Jobs', 'Tags', 'Failures', 'History', 'Batches', 'Workers', 'Actions', 'Health']) {
-        await visit(page, name);
+    for (const name of ['Overview', 'Queues', 'Queues/Batches', 'Failures', 'Jobs', 'Jobs/Tags', 'History', 'Workers', 'Alerts', 'Alerts/Actions', 'Health']) {
+        await visit(page, ...name.split('/'));
         assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), `${name} is too wide`);
         assert.equal(await page.locator('main img').count(), 0);
     }

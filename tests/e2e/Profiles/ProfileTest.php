@@ -7,7 +7,7 @@ namespace Tests\Profiles;
 use PHPUnit\Framework\Attributes\DataProviderExternal;
 use PHPUnit\Framework\Attributes\Group;
 use Tests\Counting\Jobs;
-use Tests\Dashboard\Chromium;
+use Tests\Dashboard\Browser;
 use Tests\Dashboard\Visitor;
 use Tests\Support\Process;
 use Tests\Support\Services;
@@ -92,7 +92,7 @@ final class ProfileTest extends TestCase
         $page = (new Visitor($site))->get('/queen/jobs/class?name=' . urlencode($class));
         $this->assertStringContainsString('curl_exec', $page->text('#profile'));
         $this->assertStringNotContainsString('<b>&.php', $page->body);
-        Chromium::tour(__DIR__ . '/flame.cjs', $app, $site);
+        Browser::tour(__DIR__ . '/flame.cjs', $app, $site);
     }
 
     public function testAnAttemptCountsItsOwnQueriesCallsAndMemoryAndStoresNoValue(): void

@@ -2,6 +2,7 @@
 
 use super::Reader;
 use crate::Result;
+use crate::judge::causes;
 use crate::read::{failures, history};
 
 impl Reader {
@@ -11,7 +12,7 @@ impl Reader {
         [class, search]: [Option<String>; 2],
         now: u64,
     ) -> Result<failures::Report> {
-        let mut report = failures::read_uncut(self.store()?, query, now)?;
+        let mut report = causes::report(self.store()?, query, now)?;
         if let Some(class) = class {
             report.keep_class(&class);
         }

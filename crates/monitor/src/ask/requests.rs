@@ -138,12 +138,15 @@ requests! { |reader, now, zone|
         reader.session(known, now).list(history_limit)?;
     Silence { known: KnownState, order: judge::SilenceOrder } -> judge::Silenced, Store, plain =
         reader.session(known, now).silence(&order)?;
-    Unsilence { known: KnownState, id: String } -> judge::Kept, Store, plain =
-        reader.session(known, now).unsilence(&id)?;
-    Acknowledge { known: KnownState, id: String, by: Option<String> } -> judge::Kept, Store, plain =
-        reader.session(known, now).acknowledge(&id, by)?;
-    CloseIncident { known: KnownState, id: String } -> judge::Kept, Store, plain =
-        reader.session(known, now).forget(&id)?;
+    Unsilence { known: KnownState, id: String, by: Option<String> } -> judge::Changed, Store, plain =
+        reader.session(known, now).unsilence(&id, by.as_deref())?;
+    Acknowledge { known: KnownState, id: String, by: Option<String>, tells_ends: bool } -> judge::Changed, Store, plain =
+        reader.session(known, now).acknowledge(&id, by.as_deref(), tells_ends)?;
+    CloseIncident { known: KnownState, id: String, by: Option<String> } -> judge::Changed, Store, plain =
+        reader.session(known, now).close(&id, by.as_deref())?;
+    /// Marks a cause of failure as fixed or as expected.
+    Mark { known: KnownState, order: judge::MarkOrder } -> judge::Marked, Figures, plain =
+        reader.session(known, now).mark(&order)?;
 
     FailedJobs(query: failed::Query) -> failed::FailedMatches, FiguresIfAny, plain =
         reader.failed_jobs(&query, &zone, now)?;

@@ -2,7 +2,7 @@
 
 pub(super) use super::event::{Event, EventClass, event};
 pub(super) use super::examine::Examination;
-pub(super) use super::finding::Alarm;
+pub(super) use super::finding::{Alarm, Family};
 pub(super) use super::rules::Topic;
 pub(super) use super::state::Incident;
 pub(super) use super::{Figures, Finding, Kind, Link, Severity};
@@ -31,6 +31,7 @@ pub(super) enum About {
     Connection,
     /// The queue of an open incident is measured at every check, also when no listing has it.
     Queue,
+    Batch,
     Class,
     ClassOnQueue,
 }
@@ -50,6 +51,8 @@ pub(super) enum Unit {
 pub(super) enum Threshold {
     /// That of this key under `alerts` in the package's config.
     Setting(&'static str),
+    /// The same, and this if it is not set.
+    SettingOr(&'static str, u64),
     /// 0 leaves it to the rules.
     Fixed(u64),
 }
@@ -68,12 +71,21 @@ pub(super) enum Check {
 pub(super) enum Sending {
     /// Once for each incident.
     Once,
-    /// Once, but not to people who hear of this other kind on the same subject.
-    OnceUnlessWith(Kind),
-    /// Once in each throttle window, but not by a route that someone else has just used for it.
+    /// Once, and to people again every 4 hours.
+    Reminding,
+    /// To listeners once in each throttle window, and to people at growing intervals. But not by a route that someone
+    /// else has just used for it.
     EachWindow { is_sent_elsewhere: fn(&Finding, &str, &Examination) -> bool },
+    /// At most once a day, and with no ending: nothing shows that it will not come again.
+    Daily,
     /// Its incidents send nothing, since `digest.rs` tells of them.
     InDigest,
+}
+
+impl Sending {
+    pub(super) fn has_ending(&self) -> bool {
+        !matches!(self, Self::Daily | Self::InDigest)
+    }
 }
 
 /// What has become of an open incident that is not among the findings.

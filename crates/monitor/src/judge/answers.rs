@@ -2,8 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::finding::Effect;
+use super::log::LogEntry;
 use super::state::Incident;
 use super::{Judgement, Link, Message, Silence, State};
+use crate::read::failures::lines::CauseMark;
 
 /// The history is kept in this shape, so a member that is added must be optional.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -28,6 +31,16 @@ pub struct IncidentLine {
     pub silenced: bool,
     pub acknowledged_at: Option<u64>,
     pub acknowledged_by: Option<String>,
+    /// Why it ended without a recovery.
+    pub ending_reason: Option<String>,
+    #[serde(default)]
+    pub closable: bool,
+    /// The other findings of its cause.
+    #[serde(default)]
+    pub effects: Vec<Effect>,
+    /// Silences, acknowledgements and changes, oldest first.
+    #[serde(default)]
+    pub log: Vec<LogEntry>,
 }
 
 impl IncidentLine {
@@ -45,13 +58,17 @@ impl IncidentLine {
             connection: incident.connection.clone(),
             queue: incident.queue.clone(),
             class: incident.class.clone(),
-            since: incident.since,
+            since: incident.began_at.unwrap_or(incident.since),
             ended_at: incident.ended_at,
             ending: incident.ended_at.map(|_| ending.to_owned()),
             measured: !incident.is_unmeasured,
-            silenced: state.is_silenced(incident.topic()),
+            silenced: state.silence_of(incident).is_some(),
             acknowledged_at: incident.acknowledged_at,
             acknowledged_by: incident.acknowledged_by.clone(),
+            ending_reason: incident.unchecked_because.clone(),
+            closable: incident.is_open() && (incident.is_closable || incident.is_unmeasured),
+            effects: incident.effects.clone(),
+            log: incident.log.clone(),
         }
     }
 }
@@ -65,6 +82,8 @@ pub struct AlertListing {
     pub history: Vec<IncidentLine>,
     pub history_is_cut: bool,
     pub silences: Vec<Silence>,
+    /// Newest first.
+    pub marks: Vec<CauseMark>,
     pub checked_at: Option<u64>,
     /// Parts of the record that could not be read.
     pub warnings: Vec<String>,
@@ -104,5 +123,29 @@ pub struct Kept {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Silenced {
     pub silence: Silence,
+    /// For the audit list.
+    pub subject: String,
+    /// Its names that match nothing.
+    pub hints: Vec<String>,
+    pub kept: Kept,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Marked {
+    pub mark: CauseMark,
+    /// What follows from it, for the person who asked.
+    pub message: String,
+    pub kept: Kept,
+}
+
+/// A person's change to an incident or a silence.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "AlertChange"))]
+pub struct Changed {
+    /// What it was made to, for the audit list.
+    pub subject: String,
+    /// What follows from it, for the person who asked.
+    pub message: String,
     pub kept: Kept,
 }

@@ -104,8 +104,10 @@ fn of_finding(finding: &Finding) -> Condition {
     let (state, label) = match finding.known_kind() {
         Some(Kind::PoisonJob) => ("killing_workers", "Kills workers"),
         Some(Kind::LongRunning) => ("running_long", "Running too long"),
-        Some(Kind::MissingJob) => ("missing", "Not run"),
-        Some(Kind::FailureRate | Kind::Failures) => ("failing", "Failing"),
+        Some(Kind::RanTwice) => ("ran_twice", "Ran twice"),
+        Some(Kind::MissingJob | Kind::MissedSchedule) => ("missing", "Not run"),
+        Some(Kind::Failures) if finding.severity == Severity::Notice => ("new_error", "New error"),
+        Some(Kind::FailureRate | Kind::FailingClass | Kind::Spike | Kind::Failures) => ("failing", "Failing"),
         Some(Kind::Regression) => ("regressed", "Has got worse"),
         Some(Kind::Leak) => ("leaking", "Leaks memory"),
         Some(Kind::LeftLock) => ("locked", "Held by a lock"),

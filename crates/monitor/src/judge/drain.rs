@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use self::flow::Flow;
 use self::system::System;
+use super::examine::backlog::cause;
 use super::facts::Queue;
 use super::{Facts, Rules, queue_state};
 use crate::inspect::backlog::forecast::Forecast;
@@ -17,6 +18,9 @@ use crate::inspect::queued::Part;
 use crate::model::condition::{Condition, Level};
 use crate::model::words::{duration, list, number, some};
 use crate::read::jobs::Class;
+
+/// A backlog that needs longer is as grave as one that stays.
+const SOON_SECONDS: u64 = 6 * 3600;
 
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "BacklogQuery"))]
@@ -91,8 +95,8 @@ type Usual<'a> = dyn Deref<Target = Vec<Class>> + 'a;
 pub(super) fn report(query: &Query, facts: &Facts, rules: &Rules, usual: &Usual) -> Option<BacklogReport> {
     let queue = facts.queue_named(&query.connection, &query.queue)?;
     let (pending, sample, workers) = (queue.pending?, query.sample_of(queue), facts.workers_of(queue));
-    let condition = queue_state::condition(queue, facts, rules);
-    let (flow, halt) = (Flow::of(queue, query, facts), halt(&condition));
+    let condition = queue_state::condition(queue, facts, rules, query.now_ms / 1000);
+    let (flow, halt) = (Flow::of(queue, query, facts), halt(condition.cause.as_deref()));
     let system = System::around(queue, facts).filter(|_| pending > 0);
     // Once it is resumed or unstuck its workers count again, so only a lack of them is a question of their number.
     let forecast = match (&system, halt) {
@@ -149,9 +153,21 @@ pub(super) fn report(query: &Query, facts: &Facts, rules: &Rules, usual: &Usual)
     })
 }
 
-/// Why no job leaves the queue, if its condition says so.
-fn halt(condition: &Condition) -> Option<&'static str> {
-    Some(match condition.cause.as_deref()? {
+/// The seconds until a backlog has drained, with that in a sentence. `None` unless it is seen to do so within hours.
+pub(super) fn soon(queue: &Queue, facts: &Facts, now: u64) -> Option<(u64, String)> {
+    let samples = &facts.gathered.glances;
+    samples.iter().find(|own| own.connection == queue.connection && own.queue == queue.queue)?;
+    let system = System::around(queue, facts).filter(|_| halt(Some(cause(queue, facts).name)).is_none())?;
+    let (connection, name, now_ms) = (queue.connection.clone(), queue.queue.clone(), now * 1000);
+    let query = Query { connection, queue: name, samples: samples.clone(), within_seconds: 0, now_ms };
+    let flow = Flow::of(queue, &query, facts);
+    let (_, seconds, sentence) = outlook(&system.forecast(&query, &&Vec::new()), &flow, Some(&system));
+    Some((seconds.filter(|seconds| *seconds <= SOON_SECONDS && flow.leaving > Some(0.0))?, sentence))
+}
+
+/// Why no job leaves a queue with this cause.
+fn halt(cause: Option<&str>) -> Option<&'static str> {
+    Some(match cause? {
         "paused" => "it is paused",
         "maintenance" => "the application is in maintenance mode",
         "no_worker" => "no worker serves it",

@@ -3,10 +3,7 @@
 pub(super) mod backlog;
 pub(super) mod batches;
 mod failovers;
-mod failure_share;
 mod hosts;
-mod leaks;
-mod locks;
 mod monitor;
 pub(super) mod queues;
 mod restarts;
@@ -14,14 +11,16 @@ mod sight;
 
 pub(super) use monitor::CHECK_STOPPED_SECONDS;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::mem::take;
 
-use super::alert::{COUNTING_OFF, Check, Standing};
+use self::batches::JudgedBatch;
+use super::alert::{COUNTING_OFF, Check, Standing, Threshold};
 use super::facts::Queue;
+use super::finding::{Alarm, id_of};
 use super::kinds::ALERTS;
-use super::state::{Arrival, Incident};
-use super::{Facts, Finding, Kind, Rules, State};
+use super::state::{Arrival, Awaited, Incident};
+use super::{Facts, Finding, Kind, Rules, Severity, State};
 
 /// What one judgement goes by.
 pub(super) struct Examination<'a> {
@@ -31,17 +30,52 @@ pub(super) struct Examination<'a> {
     pub(super) now: u64,
     /// By subject.
     queues: HashMap<String, &'a Queue>,
-    /// These three are taken from the state, and what `findings` leaves in the last two goes back there.
+    /// When the check before this one ran.
+    pub(super) checked_before: Option<u64>,
+    /// The ids of the open incidents, and when each finding was closed by hand.
+    open: HashSet<String>,
+    closed: BTreeMap<String, u64>,
+    /// As `findings` has judged them.
+    pub(super) batches: Vec<JudgedBatch>,
+    /// These four are taken from the state, and what `findings` leaves in the last three goes back there.
     seen_before: BTreeMap<String, u64>,
     seen_since: BTreeMap<String, u64>,
     pub(super) arrivals: BTreeMap<String, Arrival>,
+    pub(super) schedule: BTreeMap<String, Awaited>,
 }
 
 impl<'a> Examination<'a> {
     pub(super) fn new(facts: &'a Facts, rules: &'a Rules, state: &mut State, now: u64) -> Self {
         let queues = facts.gathered.queues.iter().map(|queue| (queue.subject(), queue)).collect();
-        let (seen_before, arrivals) = (take(&mut state.seen_since), take(&mut state.arrivals));
-        Self { facts, rules, now, queues, seen_before, seen_since: BTreeMap::new(), arrivals }
+        Self {
+            facts,
+            rules,
+            now,
+            queues,
+            checked_before: state.checked_at,
+            open: state.incidents.iter().filter(|(_, own)| own.is_open()).map(|(id, _)| id.clone()).collect(),
+            closed: state.closed.clone(),
+            batches: Vec::new(),
+            seen_before: take(&mut state.seen_since),
+            seen_since: BTreeMap::new(),
+            arrivals: take(&mut state.arrivals),
+            schedule: take(&mut state.schedule),
+        }
+    }
+
+    pub(super) fn is_open(&self, kind: Kind, subject: &str) -> bool {
+        self.open.contains(&id_of(&kind.name(), subject))
+    }
+
+    /// Only what has happened since opens it again.
+    pub(super) fn closed_at(&self, kind: Kind, subject: &str) -> Option<u64> {
+        self.closed.get(&id_of(&kind.name(), subject)).copied()
+    }
+
+    /// Kinds whose thresholds come from elsewhere tell for themselves.
+    pub(super) fn is_turned_off(&self, incident: &Incident) -> bool {
+        let threshold = incident.known_kind().and_then(Kind::alert).map(|alert| &alert.threshold);
+        !matches!(threshold, None | Some(Threshold::Fixed(0))) && self.rules.threshold(incident.topic()) == 0.0
     }
 
     /// For how long every check has asked this of the finding. It times what cannot tell its own age.
@@ -61,21 +95,19 @@ impl<'a> Examination<'a> {
                 (Check::OfFigures { .. }, None) => continue,
             });
         }
-        for finding in &mut findings {
+        // A notice that is no alert tells of something that mends itself.
+        for finding in findings.iter_mut().filter(|own| own.alarm != Alarm::Off || own.severity != Severity::Notice) {
             finding.severity = rules.severity(finding.topic()).unwrap_or(finding.severity);
         }
         (state.seen_since, state.arrivals) = (take(&mut self.seen_since), take(&mut self.arrivals));
+        state.schedule.clone_from(&self.schedule);
         findings.extend(monitor::findings(facts, rules, state, now));
         findings.extend(queues::findings(facts, rules));
         if let Some(figures) = facts.current_figures() {
-            findings.extend(failure_share::finding(figures));
             findings.extend(sight::findings(facts, figures, now));
             findings.extend(failovers::findings(figures, now));
-            findings.extend(leaks::findings(figures, now));
             findings.extend(restarts::findings(figures));
             findings.extend(hosts::findings(figures));
-            findings.extend(batches::findings(facts));
-            findings.extend(locks::findings(facts));
         }
         findings.iter_mut().for_each(Finding::mask);
         findings

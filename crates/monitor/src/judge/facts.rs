@@ -2,10 +2,13 @@
 
 mod crews;
 mod figures;
+pub(super) mod harm;
 mod lookups;
+pub(super) mod streak;
 
 pub(super) use crews::Crew;
 pub use figures::Figures;
+pub(super) use figures::LastRun;
 
 use std::cell::OnceCell;
 use std::collections::HashSet;
@@ -75,9 +78,11 @@ pub struct Gathered {
     #[serde(default)]
     pub(super) locks: Locks,
     pub(super) sight: Option<Sight>,
-    /// A few pending jobs of each of the deepest queues.
+    /// A few pending jobs of each of the longest backlogs.
     #[serde(default)]
-    glances: Vec<QueueSample>,
+    pub(super) glances: Vec<QueueSample>,
+    /// Only a check is given it: a web request does not load the schedule.
+    pub(super) schedule: Option<Vec<ScheduledJob>>,
     #[serde(skip)]
     places: OnceCell<lookups::Places>,
 }
@@ -88,6 +93,27 @@ pub(super) struct Locks {
     pub(super) held: Vec<LockLine>,
     /// There may be more.
     pub(super) is_cut: bool,
+    /// None could be looked at.
+    #[serde(default)]
+    pub(super) is_unread: bool,
+}
+
+/// A queued job in Laravel's schedule. Times are seconds since 1970.
+#[derive(Clone, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub(super) struct ScheduledJob {
+    pub(super) class: String,
+    /// Its cron expression and zone.
+    pub(super) expression: String,
+    /// The last time that it should have been dispatched. `None` if there is none, or that is not known.
+    pub(super) due_at: Option<u64>,
+    /// From that time to the next.
+    pub(super) every_seconds: u64,
+    pub(super) delay_seconds: u64,
+    /// The scheduler's run of that minute has not ended, and may yet get to it.
+    pub(super) is_scheduler_busy: bool,
+    pub(super) connection: String,
+    pub(super) queue: String,
 }
 
 #[derive(Clone, Deserialize)]

@@ -35,11 +35,58 @@ pub struct Finding {
     pub measured: bool,
     pub silenced: bool,
     pub acknowledged: bool,
+    /// It tells of what has happened and may not happen again, so a person can close it.
+    #[serde(default)]
+    pub closable: bool,
+    /// The id of the finding that it is an effect of.
+    pub part_of: Option<String>,
+    #[serde(default)]
+    pub effects: Vec<Effect>,
+    #[serde(skip)]
+    pub(super) family: Option<Family>,
+    /// Findings with the same are of one cause if they began together.
+    #[serde(skip)]
+    pub(super) kin: Option<String>,
+    /// Of its main cause.
+    #[serde(skip)]
+    pub(super) exception: Option<String>,
+    /// How many jobs it has cost, or holds up.
+    #[serde(skip)]
+    pub(super) harm: u64,
     #[serde(skip)]
     pub(super) alarm: Alarm,
     /// It tells of something that could not be learnt, not of something wrong.
     #[serde(skip)]
     pub(super) is_gap: bool,
+}
+
+/// A finding that is told as part of another.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Effect {
+    pub id: String,
+    pub kind: String,
+    pub title: String,
+}
+
+/// The findings of one family are of one cause, and make one incident.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Family {
+    /// By the queue's subject.
+    Backlog(String),
+    /// These three are by class.
+    Failing(String),
+    Repeats(String),
+    Absence(String),
+    /// By its source.
+    Leak(String),
+}
+
+impl Family {
+    /// A rule may name its class without the namespace.
+    pub(super) fn absence_of(class: &str) -> Self {
+        Self::Absence(class.rsplit('\\').next().unwrap_or(class).to_lowercase())
+    }
 }
 
 /// Whether a finding calls for an alert.
@@ -111,6 +158,13 @@ impl Finding {
             measured: true,
             silenced: false,
             acknowledged: false,
+            closable: false,
+            part_of: None,
+            effects: Vec::new(),
+            family: None,
+            kin: None,
+            exception: None,
+            harm: 0,
             alarm: Alarm::Off,
             is_gap: false,
         }
@@ -141,6 +195,14 @@ impl Finding {
         Self { alarm, ..self }
     }
 
+    pub(super) fn within(self, family: Family) -> Self {
+        Self { family: Some(family), ..self }
+    }
+
+    pub(super) fn closable(self) -> Self {
+        Self { closable: true, ..self }
+    }
+
     pub(super) fn gap(self) -> Self {
         Self { is_gap: true, ..self }
     }
@@ -165,6 +227,7 @@ impl Finding {
             connection: self.connection.as_deref(),
             queue: self.queue.as_deref(),
             class: self.class.as_deref(),
+            exception: self.exception.as_deref(),
         }
     }
 }

@@ -1,14 +1,13 @@
-//! From findings to incidents, and to what each route is owed.
+//! From findings to incidents.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::alert::{Sending, Standing, TURNED_OFF};
+use super::alert::{Standing, TURNED_OFF};
 use super::examine::Examination;
-use super::finding::{Alarm, id_of};
-use super::rules::EVENT_ROUTE;
-use super::state::{Claim, Incident, Notice, TOMBSTONE_SECONDS};
+use super::finding::Alarm;
+use super::state::Incident;
 use super::words::duration;
-use super::{Facts, Finding, IncidentLine, Kind, Rules, Severity, State};
+use super::{Facts, Finding, IncidentLine, Kind, Severity, State, grouping, log, owing};
 
 const DAY: u64 = 86_400;
 /// An incident that nothing could measure for this long is given up.
@@ -22,37 +21,77 @@ pub(super) fn follow(findings: &mut Vec<Finding>, exam: &Examination, state: &mu
             record(finding, facts, state, now);
         }
     }
-    let (on, off): (HashSet<_>, HashSet<_>) = {
-        let ids = |is_off| findings.iter().filter(move |f| (f.alarm == Alarm::Off) == is_off).map(|f| f.id.clone());
-        (ids(false).collect(), ids(true).collect())
-    };
-    let absent = state.incidents.iter().filter(|(id, incident)| incident.is_open() && !on.contains(*id));
-    for id in absent.map(|(id, _)| id.clone()).collect::<Vec<_>>() {
-        let incident = &state.incidents[&id];
-        let standing = match off.contains(&id) {
-            // Another host opened it after these facts were gathered.
-            _ if !facts.open_before.contains(&incident.episode(&id)) => Standing::Unmeasured,
-            true => TURNED_OFF,
-            false => exam.standing(incident),
-        };
-        match standing {
-            Standing::Recovered => end(state, &id, None, now),
-            Standing::Unchecked(why) => end(state, &id, Some(why), now),
-            Standing::Unmeasured if now > incident.measured_at + UNMEASURED_SECONDS => {
-                end(state, &id, Some("It could not be measured for a week."), now);
-            }
-            Standing::Unmeasured => {
-                findings.push(unmeasured(&id, incident, now));
-                state.incidents.entry(id).and_modify(|incident| incident.is_unmeasured = true);
-            }
+    let open = state.incidents.iter().filter(|(_, incident)| incident.is_open());
+    let former_leads: BTreeMap<_, _> = open.filter_map(|(id, own)| Some((id.clone(), own.part_of.clone()?))).collect();
+    let ended = end_absent(findings, exam, state);
+    for finding in findings.iter_mut() {
+        finding.since = state.incidents.get(&finding.id).filter(|own| own.is_open()).map(|incident| incident.since);
+    }
+    grouping::fold(findings, state, now);
+    let by_id: HashMap<_, _> = findings.iter().map(|finding| (&finding.id, finding)).collect();
+    let mut heirs = HashMap::new();
+    for (id, former) in &former_leads {
+        // What is left of its cause, unless that would never tell of its end.
+        let effect = by_id.get(id).filter(|own| own.since.is_some() && (own.family.is_some() || !own.measured));
+        let lead = effect.and_then(|own| by_id.get(own.part_of.as_ref().unwrap_or(&own.id)));
+        if let Some(lead) =
+            lead.filter(|own| own.known_kind().and_then(Kind::sending).is_some_and(|own| own.has_ending()))
+        {
+            heirs.entry(former).or_insert(&lead.id);
         }
     }
+    for id in &ended {
+        match heirs.get(id) {
+            Some(heir) => owing::hand_over(id, heir, exam, state),
+            None if former_leads.contains_key(id) => {}
+            None => archive(state, id),
+        }
+    }
+    for finding in findings.iter().filter(|finding| finding.since.is_some()) {
+        let lead = finding.part_of.as_ref().filter(|lead| by_id[lead].since.is_some());
+        lead.into_iter().for_each(|lead| owing::hand_over(&finding.id, lead, exam, state));
+    }
+    log::follow_silences(state, None, now);
     for finding in findings {
         let incident = state.incidents.get(&finding.id).filter(|incident| incident.is_open());
-        finding.since = incident.map(|incident| incident.since);
-        finding.acknowledged = incident.is_some_and(|incident| incident.acknowledged_at.is_some());
-        finding.silenced = (incident.is_some() || finding.alarm != Alarm::Off) && state.is_silenced(finding.topic());
+        finding.since = incident.map(|own| own.began_at.unwrap_or(own.since));
+        finding.acknowledged = incident.is_some_and(|own| state.lead_of(own).acknowledged_at.is_some());
+        finding.silenced = match incident {
+            Some(incident) => state.silence_of(incident).is_some(),
+            None => finding.alarm != Alarm::Off && state.is_silenced(finding.topic()),
+        };
     }
+}
+
+/// Gives the ids of those that it has ended.
+fn end_absent(findings: &mut Vec<Finding>, exam: &Examination, state: &mut State) -> Vec<String> {
+    let on: HashSet<_> = findings.iter().filter(|own| own.alarm != Alarm::Off).map(|own| own.id.clone()).collect();
+    let absent = state.incidents.iter_mut().filter(|(id, incident)| incident.is_open() && !on.contains(*id));
+    let (now, mut ended) = (exam.now, Vec::new());
+    for (id, incident) in absent {
+        let standing = match () {
+            // Another host opened it after these facts were gathered.
+            () if !exam.facts.open_before.contains(&incident.episode(id)) => Standing::Unmeasured,
+            () if exam.is_turned_off(incident) => TURNED_OFF,
+            () => exam.standing(incident),
+        };
+        let unchecked_because = match standing {
+            Standing::Recovered => None,
+            Standing::Unchecked(why) => Some(why),
+            Standing::Unmeasured if now > incident.measured_at + UNMEASURED_SECONDS => {
+                Some("It could not be measured for a week.")
+            }
+            Standing::Unmeasured => {
+                findings.retain(|finding| finding.id != *id);
+                findings.push(unmeasured(id, incident, now));
+                incident.is_unmeasured = true;
+                continue;
+            }
+        };
+        incident.end(unchecked_because, now);
+        ended.push(id.clone());
+    }
+    ended
 }
 
 fn record(finding: &Finding, facts: &Facts, state: &mut State, now: u64) {
@@ -70,7 +109,7 @@ fn record(finding: &Finding, facts: &Facts, state: &mut State, now: u64) {
     }
     let Finding { kind, subject, title, message, cure, link, connection, queue, class, alarm, .. } = finding.clone();
     let event = if let Alarm::Due(event) = alarm { event } else { incident.event.take() };
-    let severity = finding.severity.name();
+    let (severity, exception) = (finding.severity.name(), finding.exception.clone());
     *incident = Incident {
         kind,
         subject,
@@ -82,7 +121,9 @@ fn record(finding: &Finding, facts: &Facts, state: &mut State, now: u64) {
         connection,
         queue,
         class,
+        exception,
         event,
+        is_closable: finding.closable,
         measured_at: now,
         is_unmeasured: false,
         ..std::mem::take(incident)
@@ -90,11 +131,15 @@ fn record(finding: &Finding, facts: &Facts, state: &mut State, now: u64) {
     incident.changed.advance(now);
 }
 
-pub(super) fn end(state: &mut State, id: &str, unchecked_because: Option<&str>, now: u64) {
-    let Some(incident) = state.incidents.get_mut(id) else { return };
-    incident.ended_at = Some(now);
-    incident.unchecked_because = unchecked_because.map(str::to_owned);
-    incident.changed.advance(now);
+impl Incident {
+    pub(super) fn end(&mut self, unchecked_because: Option<&str>, now: u64) {
+        self.ended_at = Some(now);
+        self.unchecked_because = unchecked_because.map(str::to_owned);
+        self.changed.advance(now);
+    }
+}
+
+pub(super) fn archive(state: &mut State, id: &str) {
     let line = IncidentLine::of(id, &state.incidents[id], state);
     state.unarchived.push(line);
 }
@@ -109,66 +154,11 @@ fn unmeasured(id: &str, incident: &Incident, now: u64) -> Finding {
         connection,
         queue,
         class,
+        exception: incident.exception.clone(),
         measured: false,
+        closable: true,
         ..Finding::new(Kind::Unread, &subject, title)
             .says(format!("It cannot be measured now, so it stays open. As it was {age} ago:\n{message}"), cure)
             .linked(link)
     }
-}
-
-/// Records which routes are to hear of each incident. A message stays owed until a run reports it sent.
-pub(super) fn owe(findings: &[Finding], exam: &Examination, state: &mut State) {
-    let (rules, now, throttle) = (exam.rules, exam.now, exam.rules.config.throttle_seconds);
-    let unsilenced = findings.iter().filter(|finding| !finding.silenced);
-    let unsilenced: HashMap<_, _> = unsilenced.map(|finding| (&finding.id, finding)).collect();
-    for finding in findings.iter().filter(|finding| matches!(finding.alarm, Alarm::Due(_)) && finding.since.is_some()) {
-        let alert = finding.known_kind().and_then(Kind::alert).filter(|_| !finding.silenced && !finding.acknowledged);
-        let (Some(alert), Some(incident)) = (alert, state.incidents.get_mut(&finding.id)) else { continue };
-        for route in rules.routes(finding.topic()) {
-            let is_covered = match alert.sending {
-                Sending::Once => false,
-                Sending::OnceUnlessWith(other) => unsilenced
-                    .get(&id_of(&other.name(), &finding.subject))
-                    .is_some_and(|other| route != EVENT_ROUTE && rules.routes(other.topic()).contains(&route)),
-                Sending::EachWindow { is_sent_elsewhere } => is_sent_elsewhere(finding, route, exam),
-                Sending::InDigest => continue,
-            };
-            let notice = incident.notices.entry(route.to_owned()).or_default();
-            let is_throttled = throttle > 0 && notice.told_at.is_some_and(|told_at| now < told_at + throttle);
-            let is_news = !notice.is_told || matches!(alert.sending, Sending::EachWindow { .. });
-            if is_news && !is_covered && !is_throttled && !notice.is_owed && !Claim::holds(&notice.claim, now) {
-                notice.is_owed = true;
-                notice.changed.advance(now);
-            }
-        }
-    }
-    forgive(rules, state, now);
-}
-
-/// Drops the messages that nobody wants any more, and the ended incidents that owe nothing.
-fn forgive(rules: &Rules, state: &mut State, now: u64) {
-    let mut incidents = std::mem::take(&mut state.incidents);
-    for incident in incidents.values_mut() {
-        let is_owing = incident.notices.values().any(|notice| notice.is_owed);
-        let is_muted = is_owing && (incident.acknowledged_at.is_some() || state.is_silenced(incident.topic()));
-        let is_over = !incident.is_open();
-        for notice in incident.notices.values_mut().filter(|notice| !Claim::holds(&notice.claim, now)) {
-            let before = (notice.is_owed, notice.is_told);
-            // A reminder is of no use once it is over, but a first alert is still sent.
-            notice.is_owed &= !(is_muted || is_over && notice.is_told);
-            notice.is_told &= !is_over || rules.config.recovery;
-            if before != (notice.is_owed, notice.is_told) {
-                notice.changed.advance(now);
-            }
-        }
-    }
-    let is_settled = |notice: &Notice| !notice.is_owed && !notice.is_told;
-    let kept_for = TOMBSTONE_SECONDS.max(rules.config.throttle_seconds);
-    incidents.retain(|_, incident| {
-        let over_for = incident.ended_at.map_or(0, |ended_at| now.saturating_sub(ended_at));
-        let is_done = incident.notices.values().all(is_settled) || over_for > DAY;
-        // Only the store may drop a tombstone: it is what ends the incident there.
-        state.is_apart || over_for <= kept_for || !is_done
-    });
-    state.incidents = incidents;
 }

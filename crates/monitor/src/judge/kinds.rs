@@ -4,7 +4,7 @@ use serde::de::IntoDeserializer;
 use serde::de::value::{Error, StrDeserializer};
 use serde::{Deserialize, Serialize};
 
-use super::alert::{About, Alert};
+use super::alert::{About, Alert, Sending};
 
 /// Makes the enum, and the module of each kind of alert.
 macro_rules! kinds {
@@ -44,17 +44,20 @@ kinds! {
     UnreadableQueues in unreadable_queues,
     FailedOver(Warning),
     PoisonJob in poison_job,
+    RanTwice in ran_twice,
     LongRunning in long_running,
+    LeftLock in left_lock,
     MissingJob in missing_job,
+    MissedSchedule in missed_schedule,
     FailureRate in failure_rate,
+    FailingClass in failing_class,
+    Spike in spike,
     Regression in regression,
-    Leak(Warning),
+    Leak in leak,
     RestartingWorkers(Warning),
-    LeftLock(Warning),
-    StalledBatch(Warning),
+    StalledBatch in stalled_batch,
     NoLiveWorker(Warning),
     Failures in failures,
-    FailureShare(Warning),
     Configuration(Warning),
     CheckStopped(Warning),
     AlertState(Warning),
@@ -94,6 +97,20 @@ impl Kind {
         let kind = Self::stored(&text.trim().to_lowercase().replace([' ', '-'], "_"));
         kind.filter(|kind| kind.alert().is_some())
             .ok_or_else(|| format!("is \"{text}\", but must be one of {}", Self::alert_names().join(", ")))
+    }
+
+    /// Whether a rule or a silence that names this kind is also about `other`.
+    pub(super) fn includes(self, other: Self) -> bool {
+        self == other || self == Self::Failures && matches!(other, Self::FailingClass | Self::Spike)
+    }
+
+    /// Its findings name their causes of failure, and have the exception of the main one.
+    pub(super) fn is_of_causes(self) -> bool {
+        Self::Failures.includes(self) || self == Self::FailureRate
+    }
+
+    pub(super) fn sending(self) -> Option<&'static Sending> {
+        self.alert().map(|alert| &alert.sending)
     }
 
     pub(super) fn has_no_queue(self) -> bool {

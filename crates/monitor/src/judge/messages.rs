@@ -112,8 +112,9 @@ fn due(route: &str, state: &State, now: u64) -> BTreeMap<(News, Kind), Vec<Strin
             () if notice.is_owed => News::Alert,
             () if !notice.is_told => continue,
             () if incident.is_open() => {
-                let is_muted = incident.acknowledged_at.is_some() || state.is_silenced(incident.topic());
-                if matches!(alert.sending, Sending::EachWindow { .. }) && !incident.is_unmeasured && !is_muted {
+                let has_wait = incident.effects.iter().any(|effect| Kind::stored(&effect.kind) == Some(Kind::LongWait));
+                let is_repeated = has_wait || matches!(alert.sending, Sending::EachWindow { .. });
+                if is_repeated && !incident.is_unmeasured && !state.is_muted(incident) {
                     reminders.push((kind, id.clone()));
                 }
                 continue;
@@ -189,7 +190,22 @@ fn describe(incidents: &[&Incident]) -> String {
     let body = |incident: &Incident| {
         let over =
             if incident.is_open() { "" } else { "\nThis alert was held up, and the incident is no longer open." };
-        format!("{}\n{}{over}", incident.message, incident.cure)
+        let titles: Vec<_> = incident
+            .effects
+            .iter()
+            .filter(|own| Kind::stored(&own.kind) != Some(Kind::Failures))
+            .map(|own| &own.title)
+            .collect();
+        let named = titles.iter().take(MAX_NAMED).map(|title| format!("\n    {title}"));
+        let cut =
+            (titles.len() > MAX_NAMED).then(|| format!("\n    and {} more", number((titles.len() - MAX_NAMED) as u64)));
+        let effects: String = (!titles.is_empty())
+            .then(|| "\nPart of this too:".to_owned())
+            .into_iter()
+            .chain(named)
+            .chain(cut)
+            .collect();
+        format!("{}{effects}\n{}{over}", incident.message, incident.cure)
     };
     if let [only] = incidents {
         return body(only);

@@ -4,10 +4,10 @@ use super::examine::backlog::{Cause, cause, is_paused};
 use super::examine::queues::{late_by, too_deep_by};
 use super::facts::Queue;
 use super::workers::LONG_SECONDS;
-use super::{Facts, Rules};
+use super::{Facts, Rules, drain};
 use crate::model::condition::{Condition, Level};
 
-pub(super) fn condition(queue: &Queue, facts: &Facts, rules: &Rules) -> Condition {
+pub(super) fn condition(queue: &Queue, facts: &Facts, rules: &Rules, now: u64) -> Condition {
     let (workers, is_late) = (facts.workers_of(queue), late_by(queue, rules).is_some());
     let is_too_deep = too_deep_by(queue, rules).is_some();
     let held = if is_late || is_too_deep { Level::Error } else { Level::Warning };
@@ -23,6 +23,9 @@ pub(super) fn condition(queue: &Queue, facts: &Facts, rules: &Rules) -> Conditio
         _ if facts.gathered.maintenance == Some(true) => ("maintenance", "Maintenance", held),
         _ if is_paused(queue, facts) => ("paused", "Paused", held),
         _ if queue.has_backlog() && workers == Some(0) => ("no_worker", "No worker", Level::Error),
+        _ if is_late && !is_too_deep && drain::soon(queue, facts, now).is_some() => {
+            ("long_wait", "Long wait", Level::Warning)
+        }
         _ if is_late => ("long_wait", "Long wait", Level::Error),
         _ if is_too_deep => ("too_deep", "Too deep", Level::Error),
         _ if workers.is_none() || queue.pending.is_none() => return Condition::new("unknown", "Unknown", Level::Quiet),

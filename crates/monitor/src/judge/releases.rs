@@ -127,7 +127,7 @@ fn release_name(side: &Side) -> String {
     line(&side.release)
 }
 
-fn clock(second: u64, rules: &Rules, now: u64) -> String {
+pub(super) fn clock(second: u64, rules: &Rules, now: u64) -> String {
     let [at, now] = [second, now].map(|own| Timestamp::from_second(own as i64).unwrap_or_default());
     let [at, now] = [at, now].map(|own| rules.config.zone.rules(now).to_datetime(own));
     at.strftime(if at.date() == now.date() { "%H:%M" } else { "%-d %b %H:%M" }).to_string()

@@ -36,8 +36,8 @@ pub struct Config {
     pub(super) counting: bool,
     pub(super) throttle_seconds: u64,
     pub(super) recovery: bool,
-    /// The numbers under `alerts` in the package's config, by key.
-    limits: HashMap<String, u64>,
+    /// The numbers under `alerts` in the package's config, by key. One that has no value is left out.
+    limits: HashMap<String, f64>,
     /// For the times in findings.
     pub(super) zone: Zone,
 }
@@ -140,16 +140,23 @@ impl Rules {
     }
 
     pub(super) fn setting(&self, key: &str) -> u64 {
-        self.config.limits.get(key).copied().unwrap_or(0)
+        self.config.limits.get(key).copied().unwrap_or(0.0) as u64
     }
 
     /// A rule's, or else its kind's. 0 is off.
     pub(super) fn threshold(&self, topic: Topic) -> f64 {
-        self.own_threshold(topic).unwrap_or(match topic.kind.and_then(Kind::alert).map(|alert| &alert.threshold) {
-            Some(Threshold::Setting(key)) => self.setting(key),
-            Some(Threshold::Fixed(threshold)) => *threshold,
-            None => 0,
-        } as f64)
+        self.stated_threshold(topic).unwrap_or(match topic.kind.and_then(Kind::alert).map(|alert| &alert.threshold) {
+            Some(Threshold::Fixed(threshold) | Threshold::SettingOr(_, threshold)) => *threshold as f64,
+            Some(Threshold::Setting(_)) | None => 0.0,
+        })
+    }
+
+    /// A rule's or a setting's.
+    pub(super) fn stated_threshold(&self, topic: Topic) -> Option<f64> {
+        self.own_threshold(topic).or_else(|| match topic.kind?.alert()?.threshold {
+            Threshold::Setting(key) | Threshold::SettingOr(key, _) => self.config.limits.get(key).copied(),
+            Threshold::Fixed(_) => None,
+        })
     }
 
     pub(super) fn limit(&self, topic: Topic) -> u64 {

@@ -1,5 +1,7 @@
 //! One request about alerts: read the state, change it, and keep it unless another host was quicker.
 
+mod by_hand;
+
 use std::cell::LazyCell;
 use std::collections::HashSet;
 
@@ -9,12 +11,11 @@ use serde::Deserialize;
 use super::class_state::{self, ClassStates, Shown};
 use super::examine::batches::{self, JudgedBatches};
 use super::facts::subject;
-use super::silences::MAX_SILENCES;
 use super::state::Incident;
 use super::storage::{self, Stored, history};
 use super::{
-    AlertListing, Check, Config, Facts, Figures, Gathered, IncidentLine, Judgement, Kept, Kind, Receipt, Rules,
-    Silence, SilenceOrder, Silenced, State, Summary, Watched, digest, drain, incidents, judge, messages, words,
+    AlertListing, Check, Config, Facts, Figures, Gathered, IncidentLine, Judgement, Kept, Kind, Receipt, Rules, State,
+    Summary, Watched, digest, drain, judge, messages, words,
 };
 use crate::model::machine::Machine;
 use crate::read::stale::Stale;
@@ -146,7 +147,9 @@ impl<'a> Session<'a> {
         let unarchived = std::mem::take(&mut state.unarchived);
         let history =
             history::read(*self.store.as_mut().map_err(|error| error.clone())?, unarchived, history_limit, now)?;
-        let open = state.incidents.iter().filter(|(_, incident)| incident.is_open());
+        let open = state.incidents.iter().filter(|(_, own)| own.is_open() && std::ptr::eq(state.lead_of(own), *own));
+        let mut marks: Vec<_> = state.marks.values().map(|stored| stored.mark.clone()).collect();
+        marks.sort_by_key(|mark| std::cmp::Reverse(mark.at));
         let mut open: Vec<_> = open.map(|(id, incident)| IncidentLine::of(id, incident, &state)).collect();
         open.sort_by(|a, b| (a.since, &a.subject, &a.kind).cmp(&(b.since, &b.subject, &b.kind)));
         Ok(AlertListing {
@@ -154,55 +157,11 @@ impl<'a> Session<'a> {
             history: history.lines,
             history_is_cut: history.is_cut,
             silences: state.silences.iter().map(|stored| stored.silence.clone()).collect(),
+            marks,
             checked_at: state.checked_at,
             warnings: stored.fault.iter().map(StoreError::to_string).chain(history.warnings).collect(),
             kinds: Kind::alert_names(),
         })
-    }
-
-    pub fn silence(&mut self, order: &SilenceOrder) -> Result<Silenced> {
-        let id = format!("{:08x}", self.machine.random() >> 32);
-        let changed = self.by_hand(|state, now| {
-            let silence = order.checked(&id, now)?;
-            state.silences.retain(|silence| silence.until > now);
-            if state.silences.len() >= MAX_SILENCES {
-                return Err(Error::Invalid(format!(
-                    "There are {MAX_SILENCES} silences already. End some, or use a *."
-                )));
-            }
-            state.silences.push(silence.clone().into());
-            Ok(silence)
-        });
-        changed.map(|(silence, kept)| Silenced { silence, kept })
-    }
-
-    pub fn unsilence(&mut self, id: &str) -> Result<Kept> {
-        let changed = self.by_hand(|state, now| {
-            let is_meant = |silence: &Silence| silence.id.eq_ignore_ascii_case(id.trim()) && silence.until > now;
-            let place = state.silences.iter().position(|silence| is_meant(silence));
-            let missing = || Error::Invalid(format!("No silence in force has the id \"{}\".", words::line(id)));
-            Ok(state.silences.remove(place.ok_or_else(missing)?))
-        });
-        Ok(changed?.1)
-    }
-
-    pub fn acknowledge(&mut self, id: &str, by: Option<String>) -> Result<Kept> {
-        let changed = self.by_hand(|state, now| {
-            let id = open_id(state, id)?;
-            let incident = state.incidents.entry(id).or_default();
-            (incident.acknowledged_at, incident.acknowledged_by) = (Some(now), by.as_deref().map(words::remark));
-            Ok(())
-        });
-        Ok(changed?.1)
-    }
-
-    /// If its cause is still there, the next check opens it again.
-    pub fn forget(&mut self, id: &str) -> Result<Kept> {
-        let changed = self.by_hand(|state, now| {
-            incidents::end(state, &open_id(state, id)?, Some("Someone closed it by hand."), now);
-            Ok(())
-        });
-        Ok(changed?.1)
     }
 
     fn through<T>(&mut self, ask: impl FnOnce(&mut dyn Store) -> queen_monitor_store::Result<T>) -> Option<T> {
@@ -233,15 +192,6 @@ impl<'a> Session<'a> {
             .collect();
         let state_fault = loaded.stored.fault.as_ref().map(|fault| fault.diagnosis().clone());
         (Facts { gathered, figures, store_is_read_only: false, open_before, told_by_official, state_fault }, rules)
-    }
-
-    /// A person's change must reach every host, so it is refused without the store.
-    fn by_hand<T>(&mut self, change: impl Fn(&mut State, u64) -> Result<T>) -> Result<(T, Kept)> {
-        let loaded = self.load();
-        self.change(loaded, |state, now, store_error| {
-            let result = change(state, now)?;
-            store_error.map_or(Ok((result, Vec::new())), |error| Err(error.clone().into()))
-        })
     }
 
     /// `change` is run again if another host was quicker, and once more, with the error, if the store fails.
@@ -275,16 +225,5 @@ impl<'a> Session<'a> {
             return Ok((result, Kept { copy: storage::to_copy(&state), revision: state.revision, store_error }));
         }
         unreachable!("a change without the store always ends")
-    }
-}
-
-fn open_id(state: &State, typed: &str) -> Result<String> {
-    let id = typed.trim().to_lowercase();
-    match state.incidents.get(&id).is_some_and(Incident::is_open) {
-        true => Ok(id),
-        false => Err(Error::Invalid(format!(
-            "No open incident has the id \"{}\". It may have ended, or no check has recorded it yet.",
-            words::line(typed)
-        ))),
     }
 }

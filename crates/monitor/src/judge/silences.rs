@@ -6,6 +6,7 @@ use super::rules::{Selector, Topic, seconds};
 use super::state::Unknown;
 use super::{Kind, words};
 use crate::model::times::duration;
+use crate::read::history::nearest;
 use crate::{Error, Result};
 
 pub(super) const MAX_SILENCES: usize = 500;
@@ -48,9 +49,35 @@ impl std::ops::Deref for StoredSilence {
 impl Silence {
     pub(super) fn covers(&self, topic: Topic) -> bool {
         let items = |list: &Option<String>| Selector::items(list.as_deref().unwrap_or("")).map(str::to_owned).collect();
-        let is_kind = |name: &String| topic.kind.is_some() && Kind::stored(name) == topic.kind;
+        let is_kind = |name: &String| Kind::stored(name).zip(topic.kind).is_some_and(|(own, kind)| own.includes(kind));
         self.kind.as_ref().is_none_or(is_kind)
-            && Selector { kinds: Vec::new(), queues: items(&self.queue), classes: items(&self.class) }.takes(topic)
+            && Selector { queues: items(&self.queue), classes: items(&self.class), ..Selector::default() }.takes(topic)
+    }
+
+    /// For the audit list.
+    pub(super) fn in_words(&self) -> String {
+        let parts = [("kind", &self.kind), ("queue", &self.queue), ("class", &self.class)];
+        let named: Vec<_> = parts.iter().filter_map(|(name, own)| Some(format!("{name} {}", own.as_ref()?))).collect();
+        format!("{} for {}: {}", named.join(", "), words::duration(self.until.saturating_sub(self.since)), self.reason)
+    }
+
+    /// One for each of its names that matches none of those given.
+    pub(super) fn hints(&self, classes: &[&String], queues: &[(String, String)]) -> Vec<String> {
+        let hint = |what: &str, typed: &str, offer: Option<String>| {
+            let offer = offer.map(|offer| format!(" {offer}")).unwrap_or_default();
+            format!("No {what} of the last week matches \"{typed}\", so this may silence nothing.{offer}")
+        };
+        let unknown_classes = Selector::items(self.class.as_deref().unwrap_or(""))
+            .filter(|typed| !classes.iter().any(|class| Selector::is_class(typed, class)))
+            .map(|typed| hint("class", typed, nearest(typed, classes.iter().map(|class| (*class).clone()))));
+        let takes = |typed: &str, (connection, queue): &(String, String)| {
+            let selector = Selector { queues: vec![typed.to_owned()], ..Selector::default() };
+            selector.takes(Topic::of(Kind::LongWait).at(Some((connection, queue))))
+        };
+        let unknown_queues = Selector::items(self.queue.as_deref().unwrap_or(""))
+            .filter(|typed| !queues.iter().any(|queue| takes(typed, queue)))
+            .map(|typed| hint("queue", typed, nearest(typed, queues.iter().map(|(_, queue)| queue.clone()))));
+        unknown_classes.chain(unknown_queues).collect()
     }
 }
 

@@ -5,9 +5,15 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use super::causes::marks::{self, StoredMark};
+use super::causes::spikes::Usual;
+use super::facts::harm::NotedCounts;
+use super::finding::Effect;
+use super::log::LogEntry;
 use super::rules::Topic;
 use super::silences::StoredSilence;
-use super::{IncidentLine, Kind, Link};
+use super::{Figures, IncidentLine, Kind, Link};
+use crate::store::keys::FAILURES_TTL;
 
 pub(super) type Unknown = Map<String, Value>;
 
@@ -32,6 +38,14 @@ pub struct State {
     pub(super) seen_since: BTreeMap<String, u64>,
     /// By a schedule's class.
     pub(super) arrivals: BTreeMap<String, Arrival>,
+    /// By a scheduled job's class and times.
+    pub(super) schedule: BTreeMap<String, Awaited>,
+    /// These two are by the id of a failure group.
+    pub(super) marks: BTreeMap<String, StoredMark>,
+    pub(super) spikes: BTreeMap<String, Usual>,
+    pub(super) last_counts: Option<NotedCounts>,
+    /// By finding: when a person closed it.
+    pub(super) closed: BTreeMap<String, u64>,
     /// Ended incidents on their way to the history.
     pub(super) unarchived: Vec<IncidentLine>,
     #[serde(flatten)]
@@ -51,7 +65,19 @@ pub(super) struct Incident {
     pub(super) connection: Option<String>,
     pub(super) queue: Option<String>,
     pub(super) class: Option<String>,
+    pub(super) exception: Option<String>,
     pub(super) event: Value,
+    /// The incident that it is an effect of, or that took over from it.
+    pub(super) part_of: Option<String>,
+    pub(super) effects: Vec<Effect>,
+    /// When the incident began that it took over from.
+    pub(super) began_at: Option<u64>,
+    /// The gravest severity that it has had.
+    pub(super) worst: Option<String>,
+    pub(super) is_closable: bool,
+    pub(super) log: Vec<LogEntry>,
+    /// The silence that its log last named.
+    pub(super) silence_id: Option<String>,
     pub(super) since: u64,
     /// When it was last measured, and whether the last check could.
     pub(super) measured_at: u64,
@@ -73,6 +99,10 @@ impl Incident {
         self.ended_at.is_none()
     }
 
+    pub(super) fn known_kind(&self) -> Option<Kind> {
+        Kind::stored(&self.kind)
+    }
+
     /// Tells this time that it was open from any other.
     pub(super) fn episode(&self, id: &str) -> String {
         format!("{id}@{}", self.since)
@@ -80,10 +110,11 @@ impl Incident {
 
     pub(super) fn topic(&self) -> Topic<'_> {
         Topic {
-            kind: Kind::stored(&self.kind),
+            kind: self.known_kind(),
             connection: self.connection.as_deref(),
             queue: self.queue.as_deref(),
             class: self.class.as_deref(),
+            exception: self.exception.as_deref(),
         }
     }
 }
@@ -111,6 +142,10 @@ pub(super) struct Digest {
     pub(super) sent: Vec<u64>,
     /// Each group's total at its last digest.
     pub(super) told: BTreeMap<String, u64>,
+    /// When it heard of each cause that is new or back.
+    pub(super) announced: BTreeMap<String, u64>,
+    /// When it was last told of a flood of those.
+    pub(super) flooded_at: Option<u64>,
     pub(super) claim: Option<Claim>,
     /// What `told` gains if the claimed digest is sent.
     pub(super) telling: BTreeMap<String, u64>,
@@ -149,6 +184,26 @@ pub(super) struct Arrival {
     rest: Unknown,
 }
 
+/// An entry of Laravel's schedule, as the last check saw it.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Awaited {
+    pub(super) class: String,
+    pub(super) expression: String,
+    pub(super) every_seconds: u64,
+    pub(super) delay_seconds: u64,
+    pub(super) connection: String,
+    pub(super) queue: String,
+    /// No time until this one is awaited anew.
+    pub(super) last_due_at: u64,
+    /// The first time that it was due, and that no run has followed.
+    pub(super) awaited_since: Option<u64>,
+    /// The scheduler has yet to get to it.
+    pub(super) is_held_up: bool,
+    #[serde(flatten)]
+    pub(super) rest: Unknown,
+}
+
 /// Orders two versions of a record. A later version of the same copy always wins, whatever the clocks say.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(super) struct Stamp(u64, u64);
@@ -162,6 +217,39 @@ impl Stamp {
 impl State {
     pub(super) fn is_silenced(&self, topic: Topic) -> bool {
         self.silences.iter().any(|silence| silence.covers(topic))
+    }
+
+    /// What the next check sets its figures against.
+    pub(super) fn remember(&mut self, figures: &Figures, now: u64) {
+        self.spikes = figures.spikes.iter().map(|(id, spike)| (id.clone(), spike.usual.clone())).collect();
+        self.last_counts = Some(figures.noted_counts.clone());
+        self.closed.retain(|_, at| now < *at + FAILURES_TTL);
+        marks::follow(&figures.groups, self, now);
+    }
+
+    /// The open incident that this one is told as part of, or else itself.
+    pub(super) fn lead_of<'a>(&'a self, incident: &'a Incident) -> &'a Incident {
+        incident
+            .part_of
+            .as_ref()
+            .and_then(|id| self.incidents.get(id))
+            .filter(|lead| lead.is_open())
+            .unwrap_or(incident)
+    }
+
+    /// One of its own, or of the incident that it is part of. The three measures of one backlog share theirs.
+    pub(super) fn silence_of(&self, incident: &Incident) -> Option<&StoredSilence> {
+        let lead = self.lead_of(incident);
+        let of_queue = |kind: &Kind| kind.is_of_queues() && lead.known_kind().is_some_and(Kind::is_of_queues);
+        let measures = lead.effects.iter().filter_map(|effect| Kind::stored(&effect.kind)).filter(of_queue);
+        let measures = measures.map(|kind| Topic { kind: Some(kind), ..lead.topic() });
+        let mut topics = [incident.topic(), lead.topic()].into_iter().chain(measures);
+        topics.find_map(|topic| self.silences.iter().find(|silence| silence.covers(topic)))
+    }
+
+    /// Silenced or acknowledged.
+    pub(super) fn is_muted(&self, incident: &Incident) -> bool {
+        self.lead_of(incident).acknowledged_at.is_some() || self.silence_of(incident).is_some()
     }
 
     /// Takes in what was done without the store. Silences and acknowledgements are only ever made with it.
@@ -179,6 +267,7 @@ impl State {
                 if theirs.since == ours.since {
                     theirs.acknowledged_at = ours.acknowledged_at;
                     theirs.acknowledged_by = ours.acknowledged_by.take();
+                    theirs.log = std::mem::take(&mut ours.log);
                 }
                 *ours = Incident { notices: std::mem::take(&mut ours.notices), ..theirs };
             }

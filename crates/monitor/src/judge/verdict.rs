@@ -1,8 +1,11 @@
 //! The findings in one word, and each queue's state.
 
+use std::cmp::Reverse;
+
 use serde::{Deserialize, Serialize};
 
 use super::facts::Queue;
+use super::finding::Alarm;
 use super::words::some;
 use super::{Facts, Finding, Kind, Rules, Severity, queue_state};
 use crate::model::attempt::Outcome;
@@ -25,7 +28,9 @@ pub struct Judgement {
     pub level: &'static str,
     pub headline: &'static str,
     pub reason: String,
-    /// Gravest first.
+    /// The verdict is unknown, or a critical finding has lasted long enough to be an incident.
+    pub is_down: bool,
+    /// Gravest first, and of one severity the most harmful.
     pub findings: Vec<Finding>,
     /// Those in trouble first.
     pub queues: Vec<JudgedQueue>,
@@ -53,9 +58,20 @@ pub struct JudgedQueue {
     pub condition: Condition,
 }
 
-pub(super) fn of(mut findings: Vec<Finding>, facts: &Facts, rules: &Rules, checked_at: Option<u64>) -> Judgement {
-    findings.sort_by_cached_key(|f| (f.severity, !f.measured, f.known_kind(), f.subject.clone()));
-    let mut queues: Vec<_> = facts.gathered.queues.iter().map(|queue| judged(queue, facts, rules)).collect();
+pub(super) fn of(
+    mut findings: Vec<Finding>,
+    facts: &Facts,
+    rules: &Rules,
+    checked_at: Option<u64>,
+    now: u64,
+) -> Judgement {
+    findings.sort_by_cached_key(|own| {
+        // What the monitor cannot see may be worse than anything that it does.
+        let (kind, harm) = (own.known_kind(), if own.is_gap { u64::MAX } else { own.harm });
+        let is_seen_to = own.silenced || own.acknowledged;
+        (own.severity, own.part_of.is_some(), !own.measured, is_seen_to, Reverse(harm), kind, own.subject.clone())
+    });
+    let mut queues: Vec<_> = facts.gathered.queues.iter().map(|queue| judged(queue, facts, rules, now)).collect();
     queues.sort_by_key(|queue| queue.level.min(Level::Quiet));
 
     let is_doubt = |finding: &&Finding| finding.is_gap || !finding.measured;
@@ -94,7 +110,10 @@ pub(super) fn of(mut findings: Vec<Finding>, facts: &Facts, rules: &Rules, check
             }
         },
     };
-    Judgement { verdict, level, headline, reason, findings, queues, checked_at }
+    let is_critical =
+        |own: &Finding| own.severity == Severity::Critical && (own.alarm != Alarm::NotYet || own.since.is_some());
+    let is_down = verdict == Verdict::Unknown || findings.iter().any(is_critical);
+    Judgement { verdict, level, headline, reason, is_down, findings, queues, checked_at }
 }
 
 fn time_of_day(at: u64) -> String {
@@ -103,14 +122,14 @@ fn time_of_day(at: u64) -> String {
 
 fn first(findings: &[&Finding]) -> String {
     let title = findings.first().map_or("", |finding| finding.title.trim_end_matches('.'));
-    match findings.len() {
-        0 | 1 => format!("{title}."),
-        count => format!("{title} (and {} more).", count - 1),
+    match findings.iter().skip(1).filter(|finding| finding.part_of.is_none()).count() {
+        0 => format!("{title}."),
+        more => format!("{title} (and {more} more)."),
     }
 }
 
-fn judged(queue: &Queue, facts: &Facts, rules: &Rules) -> JudgedQueue {
-    let condition = queue_state::condition(queue, facts, rules);
+fn judged(queue: &Queue, facts: &Facts, rules: &Rules, now: u64) -> JudgedQueue {
+    let condition = queue_state::condition(queue, facts, rules, now);
     JudgedQueue {
         connection: queue.connection.clone(),
         queue: queue.queue.clone(),

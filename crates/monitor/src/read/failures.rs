@@ -6,6 +6,7 @@ mod explanation;
 pub(crate) mod lines;
 mod parts;
 mod records;
+pub(crate) mod repeats;
 mod search;
 
 pub(crate) use details::Counted;
@@ -17,7 +18,7 @@ use std::cmp::Reverse;
 use queen_monitor_store::{Result, Store};
 use serde::{Deserialize, Serialize};
 
-use self::lines::{CrashCause, GroupLine, RepeatCrasher, SampleLine};
+use self::lines::{CrashCause, GroupLine, RepeatCrasher, SampleLine, Status};
 use self::parts::InWindow;
 use super::{Window, filled, milliseconds};
 use crate::model::attempt::{CauseKind, Outcome};
@@ -32,7 +33,7 @@ const MAX_EARLIER_ATTEMPTS: usize = 10;
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "FailuresReport"))]
 pub struct Report {
     window: Window,
-    /// Most attempts first.
+    /// By status, and then most attempts first.
     pub(crate) groups: Vec<GroupLine>,
     /// Jobs whose worker died under them more than once, most first.
     pub(crate) repeat_crashers: Vec<RepeatCrasher>,
@@ -58,7 +59,18 @@ pub struct Query {
 }
 
 impl Records {
-    fn group_line(&self, group: &Group, first_step: u64) -> Option<GroupLine> {
+    /// With every job that killed more than one worker.
+    pub(crate) fn report(&self, window: Window, now: u64) -> Report {
+        let first_step = window.first_step(now);
+        let mut groups: Vec<_> = self.groups.values().filter_map(|own| self.group_line(own, first_step, now)).collect();
+        groups.sort_by_cached_key(|group| Reverse((group.count, group.last_seen.clone())));
+        let mut repeat_crashers: Vec<_> =
+            self.marks.iter().filter_map(|(job_id, marks)| self.repeat_crasher(job_id, marks, first_step)).collect();
+        repeat_crashers.sort_by_key(|job| Reverse((job.unfinished, job.crashes)));
+        Report { window, groups, repeat_crashers, repeat_crashers_left_out: 0, search_notices: Vec::new() }
+    }
+
+    fn group_line(&self, group: &Group, first_step: u64, now: u64) -> Option<GroupLine> {
         let in_window = InWindow::of(group, first_step)?;
         let (tally, messages, places) = (in_window.tally, in_window.messages(), in_window.places());
         let causes = self.causes(group, tally.attempts, first_step);
@@ -67,12 +79,17 @@ impl Records {
             None => (group.kind == CauseKind::Exhausted).then(|| explanation::not_on_record(group.is_past_deadline)),
         };
         let stacks = in_window.samples.iter().filter(|_| places.len() <= 1).flat_map(|sample| sample.stack.clone());
+        let news_since = group.is_new(now).then_some(group.first_us / 1_000_000);
         let mut line = GroupLine {
             id: format!("{:016x}", group.id),
             class: group.class.clone(),
             cause: group.kind,
             summary: group.cause().summary().to_owned(),
             exception: filled(&group.exception),
+            status: if news_since.is_some() { Status::New } else { Status::Known },
+            status_reason: None,
+            mark: None,
+            news_since,
             place: places.first().filter(|own| own.count == tally.attempts).map(|own| own.place.clone()),
             message: in_window.common_message(&messages),
             count: tally.attempts,
@@ -137,19 +154,7 @@ impl Records {
     }
 }
 
-pub fn read(store: &mut dyn Store, query: Query, now: u64) -> Result<Report> {
-    read_uncut(store, query, now).map(Report::cut)
-}
-
-/// With every job that killed more than one worker.
-pub(crate) fn read_uncut(store: &mut dyn Store, Query { window }: Query, now: u64) -> Result<Report> {
-    let (records, first_step) = (Records::read(store)?, window.first_step(now));
-    let mut groups: Vec<_> =
-        records.groups.values().filter_map(|group| records.group_line(group, first_step)).collect();
-    groups.sort_by_key(|group| Reverse((group.count, group.last_seen.clone())));
-    let jobs = records.marks.iter();
-    let mut repeat_crashers: Vec<_> =
-        jobs.filter_map(|(job_id, marks)| records.repeat_crasher(job_id, marks, first_step)).collect();
-    repeat_crashers.sort_by_key(|job| Reverse((job.unfinished, job.crashes)));
-    Ok(Report { window, groups, repeat_crashers, repeat_crashers_left_out: 0, search_notices: Vec::new() })
+/// Each cause is new or known. `judge::causes` knows which are marked and which spike, and orders by that.
+pub fn read(store: &mut dyn Store, Query { window }: Query, now: u64) -> Result<Report> {
+    Ok(Records::read(store)?.report(window, now).cut())
 }

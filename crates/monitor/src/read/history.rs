@@ -5,6 +5,7 @@ mod filter;
 mod notes;
 mod overlap;
 mod query;
+mod ran_twice;
 mod tag_search;
 
 pub use coverage::Covered;
@@ -76,10 +77,12 @@ impl Found {
         limit: usize,
     ) -> queen_monitor_store::Result<bool> {
         self.looked_at += ids.len() as u64;
-        for (id, attempt) in history.attempts(ids, &filter.selection)? {
-            if !filter.takes(&attempt) {
-                continue;
-            }
+        let mut attempts = history.attempts(ids, &filter.selection)?;
+        attempts.retain(|(_, attempt)| filter.takes(attempt));
+        if filter.selection.is_repeated {
+            ran_twice::keep(&mut attempts, history)?;
+        }
+        for (id, attempt) in attempts {
             if self.attempts.len() == limit {
                 self.next = Some(self.last_taken);
                 return Ok(false);

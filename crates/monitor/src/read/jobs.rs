@@ -51,6 +51,9 @@ pub struct Report {
     /// Counting began inside the window.
     #[serde(skip)]
     pub(crate) is_partly_observed: bool,
+    /// When counting began, or began again.
+    #[serde(skip)]
+    pub(crate) whole_since: Option<u64>,
     /// Busiest first.
     pub classes: Vec<Class>,
     pub totals: Figures,
@@ -118,13 +121,14 @@ impl Counts {
         counts::sum([Outcome::Failed, Outcome::TimedOut, Outcome::Crashed].map(|outcome| self.of(outcome)))
     }
 
+    /// Without releases, and without exceptions that left the job a try.
+    pub(crate) fn ended(self) -> u64 {
+        counts::sum([self.lost(), self.of(Outcome::Processed)])
+    }
+
     /// Without releases.
     pub(crate) fn ran(self) -> u64 {
         counts::sum([self.lost(), self.of(Outcome::Processed), self.of(Outcome::Retried)])
-    }
-
-    pub(crate) fn percent(self, part: u64) -> f64 {
-        100.0 * part as f64 / self.ran().max(1) as f64
     }
 }
 
@@ -306,6 +310,17 @@ impl Sum {
 type Sums = HashMap<Series, Sum>;
 
 pub fn read(store: &mut dyn Store, query: &Query, groups: &QueueGroups, now: u64) -> Result<Report> {
+    read_showing(store, query, groups, now, |_, _, _| {})
+}
+
+/// `show` is given each row with its step, which spares a second reader the same keys.
+pub(crate) fn read_showing(
+    store: &mut dyn Store,
+    query: &Query,
+    groups: &QueueGroups,
+    now: u64,
+    mut show: impl FnMut(u64, &Series, &Row),
+) -> Result<Report> {
     let (window, tier, asked) = (query.window, query.window.tier(), query.queues());
     let (first, ledger) = (window.first_step(now), Status::read(store)?.ledger);
     let wanted: Vec<_> = asked.iter().map(|(connection, queue)| (*connection, groups.name_for(queue))).collect();
@@ -320,6 +335,7 @@ pub fn read(store: &mut dyn Store, query: &Query, groups: &QueueGroups, now: u64
         let step = keys::number_after(tier.prefix, &entry.key).unwrap_or(first);
         let slot = ((step.saturating_sub(first) / tier.seconds) as usize).min(window.steps() - 1);
         for (series, row) in shard.into_rows() {
+            show(step, &series, &row);
             // What was counted before a group was set up is shown as part of it.
             let series = groups.regroup(&series).unwrap_or(series);
             if !queues.contains(&series.queue) {
@@ -363,6 +379,7 @@ pub fn read(store: &mut dyn Store, query: &Query, groups: &QueueGroups, now: u64
         window,
         observed_seconds: observed.seconds,
         is_partly_observed: counting_since > first,
+        whole_since: ledger.whole_since(),
         classes,
         totals: Figures::of(&total, observed),
         queues,

@@ -79,7 +79,7 @@ impl Reported {
     fn read_ends(&mut self, store: &mut dyn Store) -> Result<()> {
         packed::unpack_each(store, keys::RECENT_MARKS, None, |_, recent_marks: RecentMarks| {
             for mark in recent_marks.into_marks() {
-                let ended_at = mark.started_us.saturating_add(mark.runtime_us.unwrap_or(0)) / 1_000_000;
+                let ended_at = mark.ended_us() / 1_000_000;
                 self.ends.entry(mark.job_id).or_default().push((mark.outcome, ended_at));
             }
         })?;

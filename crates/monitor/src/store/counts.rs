@@ -24,12 +24,18 @@ pub struct Row {
     pub worked_us: u64,
     /// Those of the processed whose `handle()` never ran.
     pub skipped: u64,
+    /// When the last of the processed ended. Release 0.2.0 notes none.
+    pub last_success_us: u64,
     /// A later release's.
     pub unknown: Measures,
 }
 
 impl Row {
-    pub fn add(&mut self, Attempt { started, ended, .. }: &Attempt) {
+    pub fn add(&mut self, attempt: &Attempt) {
+        let Attempt { started, ended, .. } = attempt;
+        if ended.outcome == Outcome::Processed {
+            self.last_success_us = self.last_success_us.max(attempt.ended_at_us());
+        }
         self.counts[ended.outcome as usize] += 1;
         self.skipped += u64::from(ended.is_skipped);
         self.peak_memory = self.peak_memory.max(ended.peak_memory);
@@ -52,6 +58,7 @@ impl Row {
         self.peak_memory = self.peak_memory.max(other.peak_memory);
         add(&mut self.worked_us, other.worked_us);
         add(&mut self.skipped, other.skipped);
+        self.last_success_us = self.last_success_us.max(other.last_success_us);
         self.unknown.merge(&other.unknown);
     }
 

@@ -6,7 +6,7 @@ mod places;
 mod recent_marks;
 mod tally;
 
-pub use group::{Group, Groups, Sample};
+pub use group::{Group, Groups, NEW_SECONDS, Sample};
 pub use messages::Message;
 pub use recent_marks::{Mark, RecentMarks};
 pub use tally::Tally;

@@ -1,8 +1,11 @@
+use serde_json::json;
+
 use crate::fakes::shop::Shop;
 use crate::fakes::{Job, MINUTE};
 use crate::{JOB, exhaust_memory, kill, throw, time_out};
 
 fn mail(shop: &mut Shop) -> String {
+    shop.host.worker().run(JOB, 1);
     let mail = shop.check().into_iter().find(|own| own.route == "mail" && own.kind == "failures").unwrap();
     format!("{}\n{}", mail.title, mail.detail)
 }
@@ -10,20 +13,24 @@ fn mail(shop: &mut Shop) -> String {
 #[test]
 fn a_digest_and_the_finding_give_the_same_figures_and_say_which_are_new() {
     let mut shop = Shop::new();
+    shop.rules(
+        json!([{"kind": "failures", "class": "Ship", "threshold": 1}, {"kind": "failure_rate", "threshold": "off"}]),
+    );
     time_out(&shop.host, JOB, 8);
     (0..20).for_each(|tenant| throw(&shop.host, &format!("Tenant {tenant} answered 503"), 1));
     assert!(
-        mail(&mut shop).starts_with("21 failures of Ship\n20 x Ship: RuntimeException\n    Tenant … answered 503\n")
+        mail(&mut shop)
+            .starts_with("2 new errors in Ship\n20 x Ship: RuntimeException (new)\n    Tenant … answered 503\n")
     );
 
     throw(&shop.after(15 * MINUTE).host, "Tenant 7 answered 401", 6);
     let details = "    20 x Tenant … answered 503\n    6 x Tenant 7 answered 401\n    at app/Ship.php:7\n";
     let said = mail(&mut shop);
-    let start = "6 more failures of Ship, 27 in the last hour\n26 x Ship: RuntimeException (6 new)\n";
-    assert!(said.starts_with(&format!("{start}{details}")) && said.contains("\n1 x 1 other cause\n"), "{said}");
+    let start =
+        "6 more failures of Ship, 27 in the last hour\n26 x Ship: RuntimeException (new, 6 since the last message)\n";
+    assert!(said.starts_with(&format!("{start}{details}")) && said.contains("\n1 x 1 other cause (1 new)\n"), "{said}");
     let finding = shop.finding("failures").unwrap();
-    assert_eq!(finding.title, "27 failures of Ship in the last hour");
-    assert!(finding.message.starts_with(&format!("26 x Ship: RuntimeException\n{details}")));
+    assert!(finding.message.starts_with(&format!("26 x Ship: RuntimeException (new)\n{details}")));
 }
 
 #[test]

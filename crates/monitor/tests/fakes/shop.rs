@@ -1,4 +1,4 @@
-use queen_monitor_core::judge::{Check, Finding, Judgement, Message, Observation, Receipt, Session};
+use queen_monitor_core::judge::{Check, Finding, Judgement, Message, Observation, Receipt, Session, causes};
 use queen_monitor_store::Store;
 use serde_json::{Value, json};
 
@@ -104,6 +104,20 @@ impl Shop {
         let messages = self.claim().messages;
         self.settle(&messages.iter().map(sent).collect::<Vec<_>>());
         messages
+    }
+
+    /// Causes as a page has them: with their status.
+    pub(crate) fn causes(&mut self) -> Vec<Value> {
+        self.host.refresh();
+        let report = causes::report(&mut self.host.store, Default::default(), self.host.clock.now()).unwrap();
+        json!(report)["groups"].as_array().unwrap().clone()
+    }
+
+    /// Marks the cause with this exception.
+    pub(crate) fn mark(&mut self, exception: &str, state: &str) {
+        let id = self.causes().into_iter().find(|own| own["exception"] == exception).unwrap()["id"].take();
+        let order = super::typed(json!({"group": id, "state": state, "note": "Because", "by": "the test"}));
+        self.copies = vec![self.session().mark(&order).unwrap().kept.copy];
     }
 
     /// Checks, and gives the titles of the mails.

@@ -22,7 +22,7 @@ pub(crate) const ALL_ATTEMPTS: [u64; 6] = [24, 8, 8, 16, 8, 10];
 
 /// Wording, and what the first release got wrong: it took rates over the whole window, however little of it had been
 /// observed, left releases out of the worker time, and took a job's later runs for a sample's earlier attempts.
-const MAY_DIFFER: [&str; 5] = ["summary", "explanation", "per_minute", "share", "earlier_attempts"];
+const MAY_DIFFER: [&str; 6] = ["kinds", "summary", "explanation", "per_minute", "share", "earlier_attempts"];
 
 /// An answer may gain members and change its wording, but the facts that it had must be the same.
 pub(crate) fn assert_still_says(now: &Value, then: &Value, path: &str) {

@@ -13,6 +13,7 @@ const SHIP: Job = Job::of(r"App\Jobs\Ship");
 crate::on_every_database! {
     an_attempt_comes_back_as_it_ran,
     each_filter_narrows,
+    jobs_that_ran_twice_are_found,
     text_is_literal_and_its_case_is_ignored,
     the_one_box_works_out_what_was_typed,
     pages_leave_nothing_out_and_repeat_nothing,
@@ -220,4 +221,21 @@ fn horizons_copies_are_in_the_story_of_the_first_job(mut site: Site) {
         json!(copies::all(&mut site.history()).unwrap().copies),
         json!([{"job_id": "second", "retry_of": "first"}, {"job_id": "third", "retry_of": "second"}])
     );
+}
+
+fn jobs_that_ran_twice_are_found(mut site: Site) {
+    let (mut first, mut second) = (site.host.worker(), site.host.worker());
+    first.start(Job { id: "overlaps", ..BILL });
+    site.host.clock.pass(95);
+    second.run(Job { attempt: 2, ..failing("overlaps", "No") }, 1);
+    site.host.clock.pass(5);
+    first.end(BILL);
+    first.run(Job { id: "succeeds twice", ..SHIP }, 2);
+    site.run(&[failing("retried", "No"), Job { id: "retried", ..BILL }, Job { id: "once", ..BILL }]);
+
+    assert_eq!(
+        site.found(json!({"ran_twice": true, "limit": 1})),
+        ["succeeds twice", "succeeds twice", "overlaps", "overlaps"]
+    );
+    assert_eq!(site.found(json!({"ran_twice": true, "class": "SendInvoice", "outcome": "failed"})), ["overlaps"]);
 }

@@ -82,17 +82,17 @@ fn three_hundred_queues_make_one_message_and_an_event_each() {
     let tenants = |pending| (0..300).map(move |n| with(queue(&format!("t{n}"), pending, 100), json!({"workers": 0})));
 
     let messages = shop.queues(tenants(9)).check();
-    assert_eq!(titles(&messages, "mail"), ["Long wait on 300 queues"]);
+    assert_eq!(titles(&messages, "mail"), ["No worker serves 300 queues"]);
     assert_eq!(titles(&messages, "event").len(), 600);
     assert!(messages.iter().all(|message| message.detail.len() < 3500));
-    assert_eq!(shop.queues(tenants(0)).mails(), ["Recovered: Long wait on 300 queues"]);
+    assert_eq!(shop.queues(tenants(0)).mails(), ["Recovered: No worker serves 300 queues"]);
 }
 
 #[test]
 fn waits_that_began_apart_are_repeated_together() {
     let mut shop = Shop::new();
     let mut mails = Vec::new();
-    for minute in 0..12 {
+    for minute in 0..22 {
         let late = (0..=minute.min(2)).map(|n| queue(&format!("q{n}"), 5, 100));
         mails.extend(shop.after(MINUTE).queues(late).mails());
     }

@@ -111,3 +111,24 @@ fn past_twenty_the_verdict_counts_them_by_cause_and_each_still_has_its_own_state
         ("By cause: 5 no worker.", plant.shop.finding("stalled_batch").unwrap().severity)
     );
 }
+
+#[test]
+fn one_that_cannot_go_on_is_told_and_one_without_a_worker_is_part_of_its_queues_incident() {
+    let mut plant = begun("default");
+    plant.clear("default").look();
+    assert_eq!(cause_after(&mut plant, 130).as_deref(), Some("jobs_gone"));
+    assert!(matches!(&plant.shop.mails()[..], [title] if title.ends_with("has stopped moving")));
+    plant.shop.facts["batches"] = json!([]);
+    assert!(matches!(&plant.shop.mails()[..], [title] if title.ends_with("is no longer stalled")));
+
+    let mut plant = begun("imports");
+    plant.look();
+    assert_eq!(cause_after(&mut plant, 130).as_deref(), Some("no_worker"));
+    plant.shop.facts["queues"]
+        .as_array_mut()
+        .unwrap()
+        .iter_mut()
+        .for_each(|own| own["oldest_wait_seconds"] = json!(130));
+    assert_eq!(plant.shop.mails(), ["No worker serves redis:imports"]);
+    assert!(plant.shop.session().list(0).unwrap().open[0].effects.iter().any(|own| own.kind == "stalled_batch"));
+}

@@ -54,8 +54,10 @@ fn each_class_has_the_state_of_its_own_fault_and_the_words_of_the_verdict() {
         with(Truth::Sound).for_each(|job| worker.run(job, dice.usize(1..30)));
         with(Truth::Fails).for_each(|job| worker.run(job.throwing(["Error", "app/Job.php:9", "No"]), 25));
         let hanging = with(Truth::HangsOnItsFirstRun).chain(with(Truth::HangsPastItsRule));
-        let hung: Vec<_> =
-            hanging.map(|job| (shop.host.worker(), job)).map(|(mut own, job)| (own.start(job), own)).collect();
+        let hung: Vec<_> = hanging
+            .map(|job| (shop.host.worker(), job))
+            .map(|(mut own, job)| (own.start(Job { id: job.class, ..job }), own))
+            .collect();
         shop.after(dice.u64(20..50));
         if dice.bool() {
             shop.check();

@@ -9,6 +9,12 @@ fn fail(worker: &mut Worker, class: &str, times: usize) {
     worker.run(Job::of(class).throwing(["RuntimeException", "app/Job.php:9", "No"]), times);
 }
 
+/// The class goes on to succeed, so only its cause is told.
+fn stumble(worker: &mut Worker, class: &str, times: usize) {
+    fail(worker, class, times);
+    worker.run(Job::of(class), 1);
+}
+
 #[test]
 fn a_run_far_longer_than_its_class_normally_takes_is_told() {
     let mut shop = Shop::new();
@@ -80,7 +86,7 @@ fn a_failure_rate_needs_enough_attempts_to_rise_and_some_to_recover() {
         fail(&mut worker, SYNC.class, 5);
         assert_eq!(shop.mails(), NOTHING);
         worker.run(SYNC, 15);
-        assert_eq!(shop.mails(), ["25% of App\\Jobs\\Sync attempts fail"]);
+        assert_eq!(shop.mails(), ["25% of App\\Jobs\\Sync jobs fail, with a new error"]);
 
         worker.run(SYNC, if recovers { 40 } else { 0 });
         let mails = shop.after(if recovers { MINUTE } else { 2 * HOUR }).mails();
@@ -95,23 +101,23 @@ fn a_new_cause_is_never_held_back_from_listeners_or_a_rules_own_route() {
     shop.rules(json!([{"class": "Pay*", "route": "pager"}]));
     let mut messages = Vec::new();
     for number in 0..6 {
-        fail(&mut worker, &format!("Job{number}"), 1);
-        fail(&mut worker, &format!("Pay{number}"), 1);
+        stumble(&mut worker, &format!("Job{number}"), 1);
+        stumble(&mut worker, &format!("Pay{number}"), 1);
         messages.extend(shop.after(10).check());
     }
     let counts = ["event", "pager", "mail"].map(|route| titles(&messages, route).len());
     assert_eq!(counts, [6, 6, 4]);
-    assert_eq!(titles(&messages, "pager")[5], "1 failure of Pay5");
-    assert_eq!(shop.after(10 * MINUTE).mails(), ["2 failures of 2 job classes"]);
+    assert_eq!(titles(&messages, "pager")[5], "New error in Pay5: RuntimeException");
+    assert_eq!(shop.after(10 * MINUTE).mails(), ["2 new errors in 2 job classes"]);
 }
 
 #[test]
 fn a_digest_whose_check_was_killed_is_sent_by_a_later_one() {
     let mut shop = Shop::new();
-    fail(&mut shop.host.worker(), "Job", 3);
-    assert_eq!(titles(&shop.claim().messages, "mail"), ["3 failures of Job"]);
+    stumble(&mut shop.host.worker(), "Job", 3);
+    assert_eq!(titles(&shop.claim().messages, "mail"), ["New error in Job: RuntimeException"]);
     assert_eq!(shop.after(MINUTE).mails(), NOTHING);
-    assert_eq!(shop.after(MINUTE).mails(), ["3 failures of Job"]);
+    assert_eq!(shop.after(MINUTE).mails(), ["New error in Job: RuntimeException"]);
     assert_eq!(shop.after(10 * MINUTE).mails(), NOTHING);
 }
 
@@ -119,14 +125,15 @@ fn a_digest_whose_check_was_killed_is_sent_by_a_later_one() {
 fn what_fails_under_a_silence_is_not_told_after_it() {
     let mut shop = Shop::new();
     let mut worker = shop.host.worker();
+    shop.rules(json!([{"kind": "failures", "class": "Sync", "threshold": 1}]));
     let order = json!({"class": "app/jobs/sync", "duration": "10m", "reason": "Their API is down"});
     shop.session().silence(&serde_json::from_value(order).unwrap()).unwrap();
-    fail(&mut worker, SYNC.class, 7);
-    fail(&mut worker, "Other", 1);
-    assert_eq!(shop.mails(), ["1 failure of Other"]);
+    stumble(&mut worker, SYNC.class, 7);
+    stumble(&mut worker, "Other", 1);
+    assert_eq!(shop.mails(), ["New error in Other: RuntimeException"]);
 
     assert_eq!(shop.after(11 * MINUTE).mails(), NOTHING);
-    fail(&mut worker, SYNC.class, 2);
+    stumble(&mut worker, SYNC.class, 2);
     assert_eq!(shop.mails(), ["2 more failures of App\\Jobs\\Sync, 9 in the last hour"]);
 }
 

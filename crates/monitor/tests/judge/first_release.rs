@@ -19,6 +19,7 @@ fn write(shop: &mut Shop, name: &str, value: Value) {
 fn its_open_alerts_and_digest_marks_are_neither_repeated_nor_forgotten() {
     let mut shop = Shop::new();
     shop.host.worker().run(Job::of("Job").throwing(["RuntimeException", "a.php:1", "No"]), 5);
+    shop.rules(json!([{"kind": "failures", "threshold": 1}])).host.worker().run(Job::of("Job"), 1);
     shop.host.refresh();
     let (now, id) = (shop.host.clock.now(), shop.host.failures("1h")["groups"][0]["id"].as_str().unwrap().to_owned());
     let told = json!({"since": now - 3600, "at": now, "open": true, "claim": 99});
@@ -32,10 +33,7 @@ fn its_open_alerts_and_digest_marks_are_neither_repeated_nor_forgotten() {
     let mails = shop.queues([queue("default", 5, 100), queue("gone", 0, 0)]).mails();
     assert_eq!(mails, ["Recovered: the wait on redis:gone is under its threshold"]);
     assert_eq!(shop.finding("long_wait").unwrap().since, Some(now - 3600));
-    assert_eq!(
-        shop.after(5 * MINUTE).mails(),
-        ["Long wait on redis:default", "2 more failures of Job, 5 in the last hour"]
-    );
+    assert_eq!(shop.after(5 * MINUTE).mails(), ["2 more failures of Job, 5 in the last hour"]);
     shop.queues([queue("default", 0, 0)]).check();
     for _ in 0..2 {
         assert_eq!(shop.after(120 * MINUTE).mails(), NOTHING, "its old notes must not bring anything back");

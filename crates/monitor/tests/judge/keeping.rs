@@ -18,22 +18,22 @@ fn stored(shop: &Shop) -> Value {
 
 /// The store panics at a value or a commit that the broker would refuse.
 #[test]
-fn three_incidents_on_each_of_a_thousand_queues_fit_and_are_remembered_for_30_days() {
+fn three_findings_on_each_of_a_thousand_queues_fit_and_are_remembered_for_30_days() {
     let mut shop = Shop::new();
     shop.config["limits"]["depth"] = json!(5);
     let mut dice = fastrand::Rng::with_seed(1);
     let names: Vec<String> = (0..1000).map(|_| (0..100).map(|_| dice.alphanumeric()).collect()).collect();
     let all = |pending| names.iter().map(move |name| with(queue(name, pending, 100), json!({"workers": 0})));
 
-    assert_eq!(shop.queues(all(9)).mails(), ["Long wait on 1,000 queues", "Too many jobs on 1,000 queues"]);
+    assert_eq!(shop.queues(all(9)).mails(), ["No worker serves 1,000 queues"]);
     assert!(shop.host.store.entries("monitor/v2/alerts/state/").len() > 1);
     shop.copies.clear();
-    assert_eq!(shop.queues(all(0)).mails().len(), 2);
+    assert_eq!(shop.queues(all(0)).mails().len(), 1);
 
     shop.after(29 * DAY).check();
     assert_eq!(shop.host.store.entries("monitor/v2/alerts/state/").len(), 1);
     let listing = shop.session().list(5000).unwrap();
-    assert_eq!((listing.open.len(), listing.history.len(), listing.history_is_cut), (0, 3000, false));
+    assert_eq!((listing.open.len(), listing.history.len(), listing.history_is_cut), (0, 1000, false));
     assert!(shop.session().list(10).unwrap().history_is_cut);
     assert_eq!(shop.after(DAY + HOUR).session().list(10).unwrap().history.len(), 0);
 }

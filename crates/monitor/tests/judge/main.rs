@@ -5,6 +5,7 @@ mod fakes;
 
 mod backlogs;
 mod batches;
+mod calm;
 mod class_states;
 mod classes;
 mod drain;
@@ -13,10 +14,14 @@ mod failovers;
 mod first_release;
 mod keeping;
 mod kinds;
+mod one_incident;
+mod ordinary;
 mod queue_cures;
 mod queue_drill;
 mod releases;
+mod repeats;
 mod rules;
+mod schedule;
 mod sight;
 mod simulation;
 

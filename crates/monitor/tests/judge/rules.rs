@@ -110,11 +110,11 @@ fn an_acknowledgement_stops_reminders_but_not_the_recovery_or_the_next_incident(
     let mut shop = Shop::new();
     shop.queues([queue("default", 5, 100)]).check();
     let id = shop.finding("long_wait").unwrap().id;
-    shop.session().acknowledge(&id.to_uppercase(), Some("ann".into())).unwrap();
+    shop.session().acknowledge(&id.to_uppercase(), Some("ann"), true).unwrap();
 
     assert_eq!(shop.after(20 * MINUTE).mails(), NOTHING);
     assert_eq!(shop.queues([queue("default", 0, 0)]).mails().len(), 1);
     assert_eq!(shop.session().list(1).unwrap().history[0].acknowledged_by.as_deref(), Some("ann"));
-    assert!(shop.session().acknowledge(&id, None).is_err());
+    assert!(shop.session().acknowledge(&id, None, true).is_err());
     assert_eq!(shop.queues([queue("default", 5, 100)]).mails(), ["Long wait on redis:default"]);
 }

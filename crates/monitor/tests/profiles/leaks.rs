@@ -141,6 +141,7 @@ fn a_small_leak_is_not_why_a_worker_stopped() {
         php.rounds(&[leaking()], 20).run(&Habit { cache, ..Habit::of("Caches") });
         php.stop("memory");
         assert_eq!(shop.finding("leak").unwrap().message.contains("That is why 1 worker stopped"), is_why);
+        assert_eq!(shop.mails().len(), usize::from(is_why), "only a leak that stops workers is sent");
     }
 }
 

@@ -21,6 +21,15 @@ final class Traffic extends Command
 
     protected $description = "Dispatch a small shop's jobs until stopped";
 
+    /** Seconds from the start. All but the mistyped queue come again in each round. bin/demo deploys between them. */
+    private const ROUND = 900;
+    private const CARRIER_DOWN = 45;
+    private const MISTYPED_QUEUE = 60;
+    private const STUCK_EXPORT = 105;
+    private const HUGE_IMAGE = 125;
+    private const SUPPLIER_HANGS = 140;
+    private const PAUSED_MAIL = 240;
+
     /** Kept, since a process ends with its object. */
     public ?InvokedProcess $retry = null;
 
@@ -29,57 +38,33 @@ final class Traffic extends Command
         foreach (['billing', 'customer:42'] as $tag) {
             $reports->monitorTag(tag: $tag);
         }
-
+        $reason = 'The supplier is moving its servers';
         $incidents->silence(
             $reports,
-            new SilenceOrder(
-                'failures',
-                null,
-                'FetchSupplierFeed',
-                '4 hours',
-                'The supplier is moving its servers',
-                'the demo',
-            ),
+            new SilenceOrder('failures', null, 'FetchSupplierFeed', '4 hours', $reason, 'the demo'),
         );
-        // A mistyped queue, which no worker serves.
-        Jobs\SendReceipt::dispatch(42)->onQueue('mails');
-
         Bus::batch(array_map(static fn(int $line): object => new Jobs\ImportProduct($line), range(1, 200)))
             ->name('Import the spring catalogue')
             ->onQueue('imports')
             ->allowFailures()
             ->dispatch();
-
         for ($second = 0;; $second++) {
-            $this->dispatchFor($second);
-            $this->holdUpQueues($second);
-            $this->shipThroughAnOutage($second);
+            $this->dispatchRoutine($second);
+            $this->makeTrouble($second % self::ROUND);
+            if ($second === self::MISTYPED_QUEUE) {
+                Jobs\SendReceipt::dispatch(42)->onQueue('mails');
+            }
             sleep(1);
         }
     }
 
-    /** Each of these opens an incident, which ends by itself. */
-    private function holdUpQueues(int $second): void
+    /** Each of these ends by itself. */
+    private function makeTrouble(int $second): void
     {
-        if (($second % 600) === 15) {
-            Queue::pauseFor('database', 'mail', 60);
-        }
-        if (($second % 420) === 45) {
-            Jobs\ExportOrders::dispatch()->onQueue('reports');
-        }
-    }
-
-    /** The carrier is down for 25 seconds. Some of what failed is retried, and the rest is left to the visitor. */
-    private function shipThroughAnOutage(int $second): void
-    {
-        for ($parcel = 0; $parcel < (($second % 600) < 30 ? 8 : 1); $parcel++) {
-            Jobs\BookShipment::dispatch(4000 + (8 * $second) + $parcel)->onQueue('shipping');
-        }
-        if (($second % 600) === 3) {
-            Cache::put('carrier-is-down', true, 25);
-        }
-        if (($second % 600) === 45) {
-            $this->retry = Process::start([
+        match ($second) {
+            self::CARRIER_DOWN => Cache::put('carrier-is-down', true, 25),
+            // Some of what failed is retried, and the rest is left to the visitor.
+            self::CARRIER_DOWN + 42 => $this->retry = Process::start([
                 PHP_BINARY,
                 'artisan',
                 'queen:retry',
@@ -88,26 +73,33 @@ final class Traffic extends Command
                 '--until=30s',
                 '--per-second=5',
                 '--force',
-            ]);
-        }
+            ]),
+            self::STUCK_EXPORT => Jobs\ExportOrders::dispatch()->onQueue('reports'),
+            self::HUGE_IMAGE => Jobs\ResizeImage::dispatch(400)->onQueue('media'),
+            self::SUPPLIER_HANGS => Jobs\FetchSupplierFeed::dispatch(true)->onQueue('media'),
+            self::PAUSED_MAIL => Queue::pauseFor('database', 'mail', 60),
+            default => null,
+        };
     }
 
-    /** Every kind of trouble comes in the first seconds, and then now and again. */
-    private function dispatchFor(int $second): void
+    /** With its routine failures: a gateway that needs a retry, an expired card, and a limiter that puts jobs back. */
+    private function dispatchRoutine(int $second): void
     {
         for ($left = random_int(2, 8); $left > 0; $left--) {
             Jobs\UpdateSearchIndex::dispatch();
         }
+        for ($parcel = 0; $parcel < 3; $parcel++) {
+            Jobs\BookShipment::dispatch(4000 + (3 * $second) + $parcel)->onQueue('shipping');
+        }
         Jobs\SendReceipt::dispatch(random_int(40, 45))->onQueue('mail')->delay(random_int(0, 4));
-
         if (($second % 2) === 0) {
-            Jobs\ChargeCustomer::dispatch(random_int(40, 45), ($second % 90) === 2)->onQueue('payments');
+            Jobs\ChargeCustomer::dispatch(random_int(40, 45), ($second % 180) === 10)->onQueue('payments');
         }
         if (($second % 5) === 0) {
-            Jobs\ResizeImage::dispatch(($second % 180) === 0 ? 400 : random_int(2, 12))->onQueue('media');
+            Jobs\ResizeImage::dispatch(random_int(2, 12))->onQueue('media');
         }
         if (($second % 10) === 0) {
-            Jobs\FetchSupplierFeed::dispatch(($second % 150) === 0)->onQueue('media');
+            Jobs\FetchSupplierFeed::dispatch(false)->onQueue('media');
         }
         if (($second % 15) === 1) {
             Jobs\BuildSalesReport::dispatch()->onQueue('reports');

@@ -3,7 +3,6 @@
 @use('QueenMonitor\Wording\Figures')
 
 @section('lead')
-    @include('queen-monitor::dashboard.parts.flash')
     <section id="verdict" class="card verdict {{ $judgement->level }}" data-judged="unknown-verdict">
         @include('queen-monitor::dashboard.parts.verdict', ['linksToFindings' => $judgement->findings !== []])
         @foreach ($obstacles as $finding)
@@ -22,7 +21,7 @@
                     @include('queen-monitor::dashboard.parts.finding', ['isOpen' => $loop->first, 'isOnAlerts' => true])
                 @endforeach
                 @if (count($remembered) > 10)
-                    <div class="more"><a href="{{ $address->to('') }}">{{ number_format(count($remembered) - 10) }} more</a></div>
+                    <div class="more"><a href="{{ $address->to('', ['kind' => 'all']) }}">{{ number_format(count($remembered) - 10) }} more</a></div>
                 @endif
             </section>
         @endif
@@ -70,7 +69,10 @@
                         <p class="muted">
                             {{ ucfirst($incident->severity) }}, opened {{ LocalTime::format($incident->since, 'D j M, H:i:s') }}@if ($incident->acknowledgedBy !== null), acknowledged by {{ $incident->acknowledgedBy }}@endif. As last seen:
                         </p>
-                        <p class="lines">{{ $incident->message }}</p>
+                        @include('queen-monitor::dashboard.parts.message', ['text' => $incident->message])
+                        @include('queen-monitor::dashboard.parts.effects', ['effects' => $incident->effects])
+                        @if ($incident->endingReason !== null) <p>{{ $incident->endingReason }}</p> @endif
+                        @include('queen-monitor::dashboard.parts.log')
                         <div class="actions">@include('queen-monitor::dashboard.parts.finding-link', ['of' => $incident, 'hasEnded' => true])</div>
                     </div>
                 </details>

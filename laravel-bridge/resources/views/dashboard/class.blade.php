@@ -28,18 +28,18 @@
         @include('queen-monitor::dashboard.parts.caps', ['notices' => CapNotices::ofJobs($report)])
         <p class="chips" id="class-queues">
             @if ($address->get('queue') !== null)
-                Only on <b>{{ $address->get('queue') }}</b> <a class="button" href="{{ $address->with(['queue' => null]) }}">Show all queues</a>
+                Only on <b>{{ $address->get('queue') }}</b> <a class="button" href="{{ $address->onQueue(null) }}">Show all queues</a>
             @elseif ($line !== null)
                 Runs on
                 @foreach (collect($line->queues)->sortByDesc('attempts')->take(12) as $on)
-                    <a class="button" href="{{ $address->with(['queue' => $on->connection.':'.$on->queue]) }}">{{ $on->connection }}:{{ $on->queue }} <small>{{ Figures::count($on->attempts) }}</small></a>
+                    <a class="button" href="{{ $address->onQueue($on->connection.':'.$on->queue) }}">{{ $on->connection }}:{{ $on->queue }} <small>{{ Figures::count($on->attempts) }}</small></a>
                 @endforeach
                 @if (count($line->queues) > 12) and {{ number_format(count($line->queues) - 12) }} more @endif
             @endif
         </p>
 
         @if ($line === null)
-            <section class="card"><p class="empty">No attempt of this class was counted{{ $address->get('queue') === null ? '' : ' on that queue' }} in {{ $address->windowInWords() }}. @if ($address->window() !== '30d')<a href="{{ $address->with(['window' => '30d']) }}">See when it last ran</a>, or see @else See @endif <a href="{{ $address->to('jobs') }}">the classes that did run</a>.</p></section>
+            <section class="card"><p class="empty">No attempt of this class was counted{{ $address->get('queue') === null ? '' : ' on that queue' }} in {{ $address->windowInWords() }}. @if ($address->get('queue') !== null)<a href="{{ $address->onQueue(null) }}">See it on all queues</a>, or see @elseif ($address->window() !== '30d')<a href="{{ $address->with(['window' => '30d']) }}">See when it last ran</a>, or see @else See @endif <a href="{{ $address->to('jobs') }}">the classes that did run</a>.</p></section>
             @includeWhen($profile->samples > 0, 'queen-monitor::dashboard.parts.profile')
         @else
             @php($charts = new JobCharts($report->charts))

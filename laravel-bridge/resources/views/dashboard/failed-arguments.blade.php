@@ -1,5 +1,5 @@
 @use('QueenMonitor\Http\Dashboard\Format')
-@extends('queen-monitor::dashboard.layout', ['title' => Format::splitClass($job->line->class ?? 'Arguments')[1], 'above' => $address->get('id'), 'parent' => 'Failed jobs', 'section' => 'failures', 'refreshSeconds' => 86400])
+@extends('queen-monitor::dashboard.layout', ['title' => Format::splitClass($job->line->class ?? 'Arguments')[1], 'above' => $address->get('id'), 'parent' => 'Failed jobs', 'section' => 'failed', 'refreshSeconds' => 86400])
 
 @section('content')
     @include('queen-monitor::dashboard.parts.fault')

@@ -1,5 +1,5 @@
 @php($action = $address->get('action') === 'discard' ? 'discard' : 'retry')
-@extends('queen-monitor::dashboard.layout', ['title' => ucfirst($action).' failed jobs', 'above' => 'confirm', 'parent' => 'Failed jobs', 'section' => 'failures', 'refreshSeconds' => 86400])
+@extends('queen-monitor::dashboard.layout', ['title' => ucfirst($action).' failed jobs', 'above' => 'confirm', 'parent' => 'Failed jobs', 'section' => 'failed', 'refreshSeconds' => 86400, 'showsFlaws' => true])
 
 @section('content')
     @include('queen-monitor::dashboard.parts.fault')
@@ -21,10 +21,11 @@
                     <input type="hidden" name="selection" value="{{ $choice->selection }}">
                     <input type="hidden" name="subject" value="{{ $choice->filter->inWords() }}">
                     @if ($action === 'retry')
-                        <label class="fit">Jobs a second <input id="per-second" name="per_second" value="{{ $flash['typed']['per_second'] ?? '' }}" inputmode="decimal" pattern="\s*[0-9.,]*[1-9][0-9.,]*\s*" title="A number above 0, such as 50 or 0.5" placeholder="As fast as possible"></label>
+                        <label class="fit">Jobs a second <input id="per-second" name="per_second" value="{{ $flash['typed']['per_second'] ?? '' }}" inputmode="decimal" pattern="\s*[0-9.,]*[1-9][0-9.,]*\s*" title="A number above 0, such as 50 or 0.5" placeholder="As fast as possible" @isset($flash['field']) aria-invalid="true" aria-describedby="pace-flaw" @endisset></label>
                     @endif
                     <button class="primary">{{ rtrim($preview->question, '?') }}</button>
                     <a class="button" href="{{ $address->up() }}">Back</a>
+                    @isset($flash['field']) <p class="flaw" id="pace-flaw">{{ $flash['text'] }}</p> @endisset
                 </form>
             @endif
         </section>

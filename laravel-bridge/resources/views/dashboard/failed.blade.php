@@ -1,8 +1,7 @@
 @use('QueenMonitor\Wording\ChainWords')
-@extends('queen-monitor::dashboard.layout', ['title' => 'Failed jobs', 'section' => 'failures', 'refreshSeconds' => 30])
+@extends('queen-monitor::dashboard.layout', ['title' => 'Failed jobs', 'section' => 'failed', 'refreshSeconds' => 30])
 
 @section('content')
-    @include('queen-monitor::dashboard.parts.failure-tabs')
     <section class="card" id="filter-failed">
         <form class="fields" role="search" autocomplete="off" action="{{ $address->here() }}">
             <label>Class <input id="class" name="class" value="{{ $address->get('class') }}" autocapitalize="off" spellcheck="false" placeholder="SendInvoice"></label>

@@ -2,7 +2,6 @@
 @use('QueenMonitor\Wording\Figures')
 
 @section('content')
-    @include('queen-monitor::dashboard.parts.failure-tabs')
     @if ($outage === null)
         @include('queen-monitor::dashboard.parts.caps', ['notices' => $caps])
         <section class="card" id="groups">

@@ -4,7 +4,7 @@
 @use('QueenMonitor\Wording\HistoryNotices')
 
 @section('content')
-    @php($narrowing = ['job' => 'Job', 'parent' => 'Dispatched by', 'batch' => 'Batch', 'tag' => 'Tag', 'class' => 'Class', 'queue' => 'Queue', 'message' => 'Message', 'host' => 'Host', 'release' => 'Release', 'group' => 'Failure group', 'like' => 'Message id', 'within' => 'In the last'])
+    @php($narrowing = ['job' => 'Job', 'parent' => 'Dispatched by', 'batch' => 'Batch', 'tag' => 'Tag', 'class' => 'Class', 'queue' => 'Queue', 'message' => 'Message', 'host' => 'Host', 'release' => 'Release', 'group' => 'Failure group', 'like' => 'Message id', 'within' => 'In the last', 'ran_twice' => 'Ran twice'])
     <section class="card" id="search-history">
         <form class="fields" role="search" autocomplete="off" action="{{ $address->here() }}">
             <label class="whole">Search

@@ -40,7 +40,7 @@
                 <p class="caveat">Its oldest attempts are left out. <a href="{{ $address->to('history', ['job' => $id]) }}">The history has them.</a></p>
             @endif
             @if ($jobReport->attempts === [])
-                <p class="empty">Nothing is on record for this job. It may still be waiting, or be older than the history. Check the id against <code>php artisan queue:failed</code>.</p>
+                <p class="empty">Nothing is on record for this job. It may still be waiting, or be older than the history. Check the id against <a href="{{ $address->to('failed') }}">the failed jobs</a>.</p>
             @else
                 @include('queen-monitor::dashboard.parts.timeline')
             @endif

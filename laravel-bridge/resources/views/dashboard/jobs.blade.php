@@ -28,7 +28,7 @@
             @if ($report->classes === [] && $address->get('queue') !== null && $report->capped->withoutQueue + $report->capped->withoutClass > 0)
                 <p class="empty">Nothing is counted under {{ $address->get('queue') }} in {{ $address->windowInWords() }}. Its attempts may be among those past the cap. <a href="{{ $address->with(['queue' => null]) }}">Show all queues</a></p>
             @elseif ($report->classes === [] && $address->get('queue') !== null)
-                <p class="empty">No attempt has ended on {{ $address->get('queue') }} in {{ $address->windowInWords() }}. Jobs that only wait are not counted here: see <a href="{{ $address->to('', ['search' => $address->get('queue')]) }}#queues">its backlog</a>. <a href="{{ $address->with(['queue' => null]) }}">Show all queues</a></p>
+                <p class="empty">No attempt has ended on {{ $address->get('queue') }} in {{ $address->windowInWords() }}. Jobs that only wait are not counted here: see <a href="{{ $address->to('queues', ['search' => $address->get('queue')]) }}">its backlog</a>. <a href="{{ $address->with(['queue' => null]) }}">Show all queues</a></p>
             @elseif ($paging->total === 0 && $search !== '')
                 <p class="empty">No class matches. Only the names of classes with attempts in {{ $address->windowInWords() }} are searched here: <a href="{{ $address->to('history', ['search' => $search]) }}">the history</a> also finds tags, jobs and messages. <a href="{{ $address->with(['search' => null, 'queue' => null]) }}">Clear the filters</a></p>
             @elseif ($paging->total === 0)

@@ -22,7 +22,7 @@
     <nav id="pages" aria-label="Pages" data-live>
         @foreach (PageList::pages() as $entryName => $entry)
             @continue($entry->menu === null)
-            <a href="{{ $address->to($entry->path) }}" @if ($entryName === $section) aria-current="page" @endif>
+            <a href="{{ $address->to($entry->path) }}" @if ($entryName === PageList::entryOf($section)) aria-current="page" @endif>
                 <svg class="icon" viewBox="0 0 20 20" aria-hidden="true"><path d="{{ $entry->icon }}"/></svg>{{ $entry->menu }}
             </a>
         @endforeach
@@ -58,6 +58,13 @@
                 @endisset
                 <h1>{{ $title }}</h1>
             </div>
+            @if (!isset($above) && PageList::tabsOf($section) !== [])
+                <nav class="tabs" id="tabs" aria-label="Related pages">
+                    @foreach (PageList::tabsOf($section) as $tabName => $tab)
+                        <a href="{{ $address->to($tab->path) }}" @if ($tabName === $section) aria-current="page" @endif>{{ $tab->tab }}</a>
+                    @endforeach
+                </nav>
+            @endif
             @if ($address->hasWindow())
                 <nav class="segments" aria-label="Time window">
                     @foreach ($address::WINDOWS as $window => $words)
@@ -67,6 +74,7 @@
             @endif
         </div>
 
+        @include('queen-monitor::dashboard.parts.flash')
         @yield('lead')
         @include('queen-monitor::dashboard.parts.freshness')
         @includeWhen(isset($related), 'queen-monitor::dashboard.parts.related')

@@ -1,4 +1,4 @@
-@extends('queen-monitor::dashboard.layout', ['title' => 'Release locks', 'above' => 'confirm', 'parent' => 'Locks', 'section' => 'failures', 'refreshSeconds' => 86400])
+@extends('queen-monitor::dashboard.layout', ['title' => 'Release locks', 'above' => 'confirm', 'parent' => 'Locks', 'section' => 'locks', 'refreshSeconds' => 86400])
 
 @section('content')
     @include('queen-monitor::dashboard.parts.fault')

@@ -1,9 +1,8 @@
-@extends('queen-monitor::dashboard.layout', ['title' => 'Locks', 'section' => 'failures', 'refreshSeconds' => 10])
+@extends('queen-monitor::dashboard.layout', ['title' => 'Locks', 'section' => 'locks', 'refreshSeconds' => 10])
 @use('QueenMonitor\Sources\Locks\LockSnapshot')
 @use('QueenMonitor\Wording\Figures')
 
 @section('content')
-    @include('queen-monitor::dashboard.parts.failure-tabs')
     @include('queen-monitor::dashboard.parts.fault')
     @if ($fault === null)
         <section class="card" id="locks">

@@ -7,21 +7,30 @@
     @includeWhen($isGone, 'queen-monitor::dashboard.parts.gone')
     <section id="verdict" class="card verdict {{ $judgement->level }}" data-judged="unknown-verdict">
         @include('queen-monitor::dashboard.parts.verdict')
-        @if ($isOneKind)
-            <div class="more">Findings of one kind. <a href="{{ $address->with(['kind' => null, 'findings_page' => null]) }}">Show every kind</a></div>
-        @endif
         @foreach ($findings->rows as $finding)
-            @include('queen-monitor::dashboard.parts.finding', ['isOpen' => $loop->first && ($finding->severity !== 'notice' || $isOneKind)])
-            @isset($leftOut[$finding->id])
-                <div class="more"><a href="{{ $address->with(['kind' => $finding->kind]) }}">{{ number_format($leftOut[$finding->id]) }} more of this kind</a></div>
-            @endisset
+            @include('queen-monitor::dashboard.parts.finding', ['isOpen' => $finding->id === $asked])
         @endforeach
+        @if ($isListing)
+            <div class="more"><a href="{{ $address->with(['kind' => null, 'findings_page' => null]) }}">Show only the worst</a></div>
+        @elseif ($others !== [])
+            @php($notices = count(array_keys(array_column($others, 'severity'), 'notice')))
+            <div class="more"><a id="all-findings" href="{{ $address->with(['kind' => 'all']) }}">{{ implode(' and ', array_filter([count($others) > $notices ? Figures::some(count($others) - $notices, 'more incident') : null, $notices > 0 ? Figures::some($notices, 'notice') : null])) }}</a></div>
+        @endif
         @include('queen-monitor::dashboard.parts.paging', ['paging' => $findings])
     </section>
 @endsection
 
 @section('content')
-    @include('queen-monitor::dashboard.parts.queues')
+    <div class="glance" id="glance">
+        @include('queen-monitor::dashboard.parts.queues', ['isBrief' => true])
+        @if ($outage === null)
+            @php($charts = new JobCharts($report->charts))
+            <div class="halves" id="charts">
+                @include('queen-monitor::dashboard.parts.chart', ['id' => 'throughput', 'chart' => $charts->throughput()])
+                @include('queen-monitor::dashboard.parts.chart', ['id' => 'trouble', 'chart' => $charts->trouble()])
+            </div>
+        @endif
+    </div>
 
     @if ($outage === null)
         @php($totals = $report->totals)
@@ -44,17 +53,12 @@
                 @endif
             </div>
         </dl>
-        @php($charts = new JobCharts($report->charts))
-        <div class="halves" id="charts">
-            @include('queen-monitor::dashboard.parts.chart', ['id' => 'throughput', 'chart' => $charts->throughput()])
-            @include('queen-monitor::dashboard.parts.chart', ['id' => 'trouble', 'chart' => $charts->trouble()])
-        </div>
     @endif
 
     @if ($groups !== [])
         <section class="card" id="failures">
             <header>
-                <h2>Most frequent failures <small>{{ $address->windowInWords() }}</small></h2>
+                <h2>Failures <small>{{ $address->windowInWords() }}, new causes first</small></h2>
                 <a href="{{ $address->to('failures') }}">All failures</a>
             </header>
             @foreach ($groups as $group)

@@ -2,7 +2,7 @@
 @use('QueenMonitor\Sources\Queues\ManagedQueues')
 @use('QueenMonitor\Sources\Queues\Pauses')
 @use('QueenMonitor\Wording\Figures')
-@extends('queen-monitor::dashboard.layout', ['title' => $fault === null ? $queue->name() : $address->get('name'), 'above' => 'queue', 'section' => 'overview', 'refreshSeconds' => 10])
+@extends('queen-monitor::dashboard.layout', ['title' => $fault === null ? $queue->name() : $address->get('name'), 'above' => 'queue', 'section' => 'queues', 'refreshSeconds' => 10])
 
 @section('content')
     @include('queen-monitor::dashboard.parts.fault')
@@ -51,11 +51,12 @@
             @if (BacklogWords::caveat($report) !== null)
                 <p class="caveat">{{ BacklogWords::caveat($report) }}</p>
             @endif
-            @if ($report->staffing !== null)
+            @if ($report->staffing !== null || $flaw !== null)
                 <form class="fields" id="target" action="{{ $address->here() }}">
                     @include('queen-monitor::dashboard.parts.kept-query', ['names' => ['name']])
-                    <label class="fit">How many workers would drain it in <input id="within" name="within" value="{{ $address->get('within') }}" placeholder="10m"></label>
+                    <label class="fit">How many workers would drain it in <input id="within" name="within" value="{{ $address->get('within') }}" placeholder="10m" @if ($flaw !== null) aria-invalid="true" aria-describedby="within-flaw" @endif></label>
                     <button>Work it out</button>
+                    @if ($flaw !== null) <p class="flaw" id="within-flaw">{{ $flaw }}</p> @endif
                 </form>
             @endif
         </section>

@@ -2,7 +2,6 @@
 @use('QueenMonitor\Wording\Figures')
 
 @section('content')
-    @include('queen-monitor::dashboard.parts.flash')
 
     @include('queen-monitor::dashboard.parts.ignored-filters')
     @unless ($isTagging)

@@ -7,11 +7,10 @@
 @use('QueenMonitor\Wording\WorkerWords')
 
 @section('content')
-    @include('queen-monitor::dashboard.parts.flash')
     @if ($outage === null)
         @php($outdated = count(array_filter(array_column($report->workers, 'isOutdated'))))
         @if ($outdated > 0)
-            @include('queen-monitor::dashboard.parts.notice', ['level' => 'warning', 'lead' => Figures::some($outdated, 'worker still runs', 'workers still run').' an older release than '.ReleaseName::short($report->release).'.', 'text' => 'If the deploy is over, run php artisan queue:restart.'])
+            @include('queen-monitor::dashboard.parts.notice', ['level' => 'warning', 'lead' => Figures::some($outdated, 'worker still runs', 'workers still run').' an older release than '.ReleaseName::short($report->release).'.', 'text' => $mayManage ? 'If the deploy is over, press Restart all.' : 'If the deploy is over, run php artisan queue:restart.'])
         @endif
         @include('queen-monitor::dashboard.parts.caps', ['notices' => CapNotices::ofWorkers($report)])
         @foreach ($report->silentHosts as $host)

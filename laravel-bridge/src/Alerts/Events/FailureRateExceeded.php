@@ -6,7 +6,7 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Alerts\Events;
 
-/** In the last hour, `$failed` of a class's `$attempts` failed, timed out or crashed. */
+/** Of a class's latest `$attempts`, `$failed` failed, timed out or crashed. Those that were retried are in neither. */
 final readonly class FailureRateExceeded
 {
     public function __construct(

@@ -6,7 +6,7 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Alerts\Events;
 
-/** Jobs have failed for good, timed out or crashed since the last such event. */
+/** Jobs have failed for good, timed out or crashed, by a cause that is new or back, or that a rule asks to hear of. */
 final readonly class JobsFailing
 {
     public function __construct(

@@ -95,7 +95,7 @@ final class CheckCommand extends Command
     {
         $incidents = array_filter(
             $judgement->findings ?? [],
-            static fn(Finding $found): bool => $found->since !== null,
+            static fn(Finding $found): bool => $found->since !== null && $found->partOf === null,
         );
         foreach ($incidents as $incident) {
             $this->warn(FindingList::title($incident));

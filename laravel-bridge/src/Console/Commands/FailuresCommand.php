@@ -31,6 +31,7 @@ final class FailuresCommand extends ReportCommand
 {
     protected $signature = 'queen:failures
         {--window=1h : How far back to look: 1h, 6h, 24h, 7d or 30d}
+        {--class= : Only this job class, with or without its namespace}
         {--job= : Show each attempt of the job with this uuid}
         {--json : Print JSON}';
 
@@ -38,11 +39,12 @@ final class FailuresCommand extends ReportCommand
 
     protected function report(Reports $reports): array
     {
+        $this->refuseEmpty('class');
         $job = Settings::typed($this->option('job'));
         $this->learnSight($reports, $job === '' ? $this->window() : null);
 
         return $job === ''
-            ? $reports->json(new FailuresRequest(window: $this->window()))
+            ? $reports->json(new FailuresRequest(window: $this->window(), class: $this->typed('class')))
             : $reports->json(new JobRequest(jobId: $job));
     }
 
@@ -55,10 +57,11 @@ final class FailuresCommand extends ReportCommand
         }
 
         $failures = FailuresReport::from($report);
+        $ofClass = $this->typed('class') === null ? '' : ' of that class';
         if ($failures->groups === []) {
             SightNotices::of($this->sight) === []
                 ? $this->info(trim(
-                    "No attempt went wrong in the last {$failures->window}. {$this->sight?->countedSince}",
+                    "No attempt{$ofClass} went wrong in the last {$failures->window}. {$this->sight?->countedSince}",
                 ))
                 : $this->line("What went wrong in the last {$failures->window} is not known here.");
         }
@@ -75,14 +78,17 @@ final class FailuresCommand extends ReportCommand
                 'Unfinished' => $job->unfinished ? 'yes' : 'no',
             ], $failures->repeatCrashers));
         }
-        $this->warnOf(...CapNotices::ofFailures($failures));
+        $this->warnOf(...$failures->searchNotices, ...CapNotices::ofFailures($failures));
     }
 
     private function showGroup(GroupLine $group): void
     {
         $this->line(
-            '<options=bold>' . number_format($group->count) . ' x</> '
-                . Terminal::text("{$group->class}: {$group->summary}"),
+            '<options=bold>'
+            . number_format($group->count)
+            . ' x</> '
+            . Terminal::text("{$group->class}: {$group->summary}")
+            . ($group->status === 'known' ? ' (known)' : " <fg=yellow;options=bold>({$group->status})</>"),
         );
         $lines = [
             ...array_map(
@@ -96,6 +102,7 @@ final class FailuresCommand extends ReportCommand
                 . ($group->firstRelease === null ? '' : ' in release ' . ReleaseName::short($group->firstRelease))
                 . ", last {$group->lastSeen}",
         ];
+        array_push($lines, $group->statusReason, Explanation::mark($group->mark));
         foreach ($group->samples as $at => $sample) {
             if ($at === 0 || $sample->stack !== [] || $this->output->isVerbose()) {
                 array_push($lines, ...self::sampleLines($sample, $group));
@@ -104,7 +111,7 @@ final class FailuresCommand extends ReportCommand
         $lines[] =
             $group->cause === 'lost' || $group->cause === 'other'
                 ? null
-                : "in the history: php artisan queen:history --group={$group->id}";
+                : "its id is {$group->id}; in the history: php artisan queen:history --group={$group->id}";
         $this->sayIndented(...$lines);
         $this->newLine();
     }

@@ -36,6 +36,7 @@ final class HistoryCommand extends ReportCommand
         {--since= : Such as 2h, "yesterday 14:00" or 2026-01-31T14:00:00Z}
         {--until= : The same}
         {--slower-than= : Such as 500ms or 2s}
+        {--ran-twice : Only attempts that ran beside another of the same job, or succeeded as another did}
         {--limit=50 : Attempts to a page, up to 1,000}
         {--before= : Where the last page ended}
         {--json : Print JSON}';

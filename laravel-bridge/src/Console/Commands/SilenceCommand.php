@@ -29,13 +29,21 @@ final class SilenceCommand extends ReportCommand
 
     protected $description = 'Hold back the alerts of a class, a queue or a kind for a time. With no options, list the silences';
 
+    /** @var list<string> */
+    private array $hints = [];
+
+    protected function omissions(): array
+    {
+        return $this->hints;
+    }
+
     protected function report(Reports $reports): array
     {
         $incidents = $this->laravel->make(Incidents::class);
         $typed = fn(string $name): string => Settings::typed($this->option($name));
         $made = null;
         if ($this->input->hasParameterOption('--end')) {
-            $incidents->unsilence($reports, $typed('end'));
+            $incidents->change($reports, 'unsilence', $typed('end'), Terminal::user());
         } elseif ($this->input->hasParameterOption(['--class', '--queue', '--kind', '--for', '--reason'])) {
             $made = $incidents->silence(
                 $reports,
@@ -50,7 +58,9 @@ final class SilenceCommand extends ReportCommand
             );
         }
 
-        return ['made' => $made?->id, 'silences' => $incidents->listing($reports, 0)->silences];
+        $this->hints = $made->hints ?? [];
+
+        return ['made' => $made?->silence->id, 'silences' => $incidents->listing($reports, 0)->silences];
     }
 
     protected function show(array $report): void

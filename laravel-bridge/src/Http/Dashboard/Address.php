@@ -95,6 +95,16 @@ final class Address
     }
 
     /**
+     * Another page, with nothing of this one's view.
+     *
+     * @param array<string, string|int|null> $query
+     */
+    public function plain(string $page, array $query): string
+    {
+        return $this->link($page, $query);
+    }
+
+    /**
      * The attempts behind a figure of this page's window.
      *
      * @param array<string, string|null> $filters
@@ -107,7 +117,10 @@ final class Address
     /** A job's page, from which the way back leads to the search that found it. */
     public function job(string $id): string
     {
-        return $this->to($this->section() === 'history' ? 'history/job' : 'failures/job', ['id' => $id]);
+        return $this->to(
+            (in_array($this->section(), ['history', 'tags'], true) ? $this->section() : 'failures') . '/job',
+            ['id' => $id],
+        );
     }
 
     /** Where a finding leads, in a window that reaches back to its start. */
@@ -126,10 +139,10 @@ final class Address
         return $this->link($page->path, [...$link->query, 'incident' => $incident, 'window' => $window]);
     }
 
-    /** The list above this page, as it was left. Above a page with no list is the Overview. */
+    /** The list above this page, as it was left. */
     public function up(): string
     {
-        return $this->to($this->section() === $this->page ? '' : $this->section(), $this->listQuery());
+        return $this->to($this->page === 'queue' ? 'queues' : $this->section(), $this->listQuery());
     }
 
     /**
@@ -140,6 +153,12 @@ final class Address
     public function with(array $changes): string
     {
         return $this->link($this->page, array_replace($this->query, ['page' => null], $changes));
+    }
+
+    /** This page for one queue, or for all. The list above it keeps its own filter. */
+    public function onQueue(?string $queue): string
+    {
+        return $this->with(['queue' => $queue, 'listed' => $this->query['listed'] ?? $this->get('queue') ?? '']);
     }
 
     /** Where a form on this page sends its fields. */
@@ -166,8 +185,14 @@ final class Address
     /** @return array<string, string> */
     private function listQuery(): array
     {
+        // A queue that was chosen on a class's page is not the list's.
+        $query = array_replace(
+            $this->query,
+            array_key_exists('listed', $this->query) ? ['queue' => $this->get('listed')] : [],
+        );
+
         /** @var array<string, string> */
-        return Arr::only($this->query, self::pageAt($this->section())->listQuery);
+        return array_filter(Arr::only($query, self::pageAt($this->section())->listQuery), is_string(...));
     }
 
     private static function pageAt(string $path): Page

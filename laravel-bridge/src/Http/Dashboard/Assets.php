@@ -11,7 +11,7 @@ use Illuminate\Http\Response;
 final class Assets
 {
     private const FILES = [
-        'style' => ['text/css', ['base.css', 'panels.css', 'tables.css', 'charts.css', 'flame.css']],
+        'style' => ['text/css', ['base.css', 'panels.css', 'findings.css', 'tables.css', 'charts.css', 'flame.css']],
         'script' => [
             'text/javascript',
             ['theme.js', 'tab.js', 'morph.js', 'refresh.js', 'navigation.js', 'range.js', 'charts.js'],

@@ -7,7 +7,7 @@ namespace QueenMonitor\Http\Dashboard;
 use Attribute;
 
 /** Puts a method of a class in `PageList` at an address, for a form's POST. Its arguments are as for a `Page`. */
-#[Attribute(Attribute::TARGET_METHOD)]
+#[Attribute(Attribute::TARGET_METHOD | Attribute::IS_REPEATABLE)]
 final readonly class Change
 {
     public function __construct(

@@ -43,6 +43,21 @@ final readonly class Form
             : throw new Unavailable('invalid', "The {$field} must be UTF-8 text.");
     }
 
+    /**
+     * @template T
+     * @param Closure(string): T $parse
+     * @return T
+     * @throws WrongField
+     */
+    public function parsed(string $field, Closure $parse): mixed
+    {
+        try {
+            return $parse($this->text($field));
+        } catch (Unavailable $refusal) {
+            throw new WrongField($field, $refusal);
+        }
+    }
+
     /** @return list<string> */
     public function texts(string $field): array
     {
@@ -96,14 +111,16 @@ final readonly class Form
 
             $status = $refusal->kind === 'invalid' ? 422 : 503;
 
-            return $this->answer($status, $refusal->getMessage(), $formAddress, $typed);
+            $field = $refusal instanceof WrongField ? $refusal->field : null;
+
+            return $this->answer($status, $refusal->getMessage(), $formAddress, ['typed' => $typed, 'field' => $field]);
         }
     }
 
-    /** @return array{level: string, text: string, typed: array<string, string>}|null */
+    /** @return array{level: string, text: string, typed?: array<string, string>, field?: ?string}|null */
     public function lastResult(): ?array
     {
-        /** @var array{level: string, text: string, typed: array<string, string>}|null */
+        /** @var array{level: string, text: string, typed?: array<string, string>, field?: ?string}|null */
         return $this->request->session()->get(self::FLASH);
     }
 
@@ -147,19 +164,23 @@ final readonly class Form
     }
 
     /**
-     * @param array<array-key, string> $typed
-     * @param array<string, mixed> $json
+     * @param array<string, mixed> $refused For the form to show again.
+     * @param array<string, mixed> $json Its `warnings` are shown too.
      */
-    private function answer(int $status, string $text, string $address, array $typed = [], array $json = []): Response
+    private function answer(int $status, string $text, string $address, array $refused = [], array $json = []): Response
     {
         if ($this->request->wantsJson()) {
             return PageContext::json($status, ['message' => $text, ...$json]);
         }
-        $level = $status === 200 ? 'ok' : 'error';
+        $warnings = Settings::typed(implode(' ', (array) ($json['warnings'] ?? [])));
         $this->request->session()->flash(self::FLASH, [
-            'level' => $level,
-            'text' => Mask::text($text),
-            'typed' => $typed,
+            'level' => match (true) {
+                $status !== 200 => 'error',
+                $warnings !== '' => 'warning',
+                default => 'ok',
+            },
+            'text' => Mask::text(trim("{$text} {$warnings}")),
+            ...$refused,
         ]);
 
         return new RedirectResponse($address, 303);

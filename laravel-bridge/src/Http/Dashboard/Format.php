@@ -48,12 +48,16 @@ final class Format
         };
     }
 
-    /** @return array{string, string} A line of a cure, and the command that it ends with, if any. */
-    public static function splitCommand(string $line): array
+    /** @return list<array{string, list<string>}> Each line of a finding's message, with those indented under it. */
+    public static function blocks(string $message): array
     {
-        $at = strpos($line, ': php artisan ') ?: strpos($line, ': kill -');
+        $blocks = [];
+        foreach (preg_split('/\n(?! )/', $message, flags: PREG_SPLIT_NO_EMPTY) ?: [] as $block) {
+            $lines = array_map(trim(...), explode("\n", $block));
+            $blocks[] = [$lines[0], array_slice($lines, 1)];
+        }
 
-        return $at === false ? [$line, ''] : [substr($line, 0, $at + 1), substr($line, $at + 2)];
+        return $blocks;
     }
 
     /** @return array{string, string} The namespace with its last backslash, and the rest. */

@@ -52,6 +52,8 @@ final class PageContext
             'warnings' => $this->reports->native->warnings(),
             'readAt' => $this->reports->oldestReadAt(),
             'isCounting' => $this->settings->bool('counting'),
+            'mayManage' => $this->mayManage(),
+            'flash' => $this->form->lastResult(),
         ];
         if ($this->request->wantsJson() && $this->address->hasUnknownWindow()) {
             return self::json(422, [
@@ -89,9 +91,9 @@ final class PageContext
         try {
             [$data, $json] = $read($this->reports->native);
 
-            return $this->show($page, [...$always, ...$data, 'fault' => null, ...$this->forForms()], $json, 200);
+            return $this->show($page, [...$always, ...$data, 'fault' => null], $json, 200);
         } catch (Unavailable $fault) {
-            return $this->showFault($page, $fault, [...$always, ...$this->forForms()]);
+            return $this->showFault($page, $fault, $always);
         }
     }
 
@@ -126,10 +128,15 @@ final class PageContext
         return $this->show($page, ['fault' => $fault, ...$data], ['message' => $fault->getMessage()], $status);
     }
 
-    /** @return array<string, mixed> Whether the visitor may change things, and how the last change went. */
-    public function forForms(): array
+    public function mayManage(): bool
     {
-        return ['mayManage' => $this->changes->allows(), 'flash' => $this->form->lastResult()];
+        return $this->changes->allows();
+    }
+
+    /** Whether the visitor has just sent a form, whose result a cached report would not show. */
+    public function followsChange(): bool
+    {
+        return $this->form->lastResult() !== null;
     }
 
     /** For an address that lacks the parameter which says what to show. */

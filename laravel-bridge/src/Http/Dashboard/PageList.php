@@ -12,18 +12,19 @@ final class PageList
     /** In the order of the menu. */
     private const CLASSES = [
         Pages\Overview::class,
+        Pages\Queues::class,
         Pages\Queue::class,
-        Pages\Alerts::class,
-        Pages\Jobs::class,
-        Pages\JobClass::class,
-        Pages\History::class,
-        Pages\Tags::class,
+        Pages\BatchPages::class,
         Pages\Failures::class,
-        Pages\Job::class,
         Pages\Failed::class,
         Pages\LockPages::class,
-        Pages\BatchPages::class,
+        Pages\Jobs::class,
+        Pages\JobClass::class,
+        Pages\Tags::class,
+        Pages\History::class,
+        Pages\Job::class,
         Pages\Workers::class,
+        Pages\Alerts::class,
         Pages\ActionList::class,
         Pages\Actions::class,
         Pages\Health::class,
@@ -53,5 +54,22 @@ final class PageList
         $routes = array_map(static fn(array $route): Page|Change => $route[0], self::routes());
 
         return array_filter($routes, static fn(Page|Change $route): bool => $route instanceof Page);
+    }
+
+    /** The name of the page whose entry in the menu this one is under. */
+    public static function entryOf(string $name): string
+    {
+        return self::pages()[$name]->under ?? $name;
+    }
+
+    /** @return array<string, Page> The pages that share its entry, by name. None if it has that to itself. */
+    public static function tabsOf(string $name): array
+    {
+        $isTab = static fn(Page $page, string $own): bool => (
+            $page->tab !== null
+            && self::entryOf($own) === self::entryOf($name)
+        );
+
+        return array_filter(self::pages(), $isTab, ARRAY_FILTER_USE_BOTH);
     }
 }

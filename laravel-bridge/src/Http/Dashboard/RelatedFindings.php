@@ -36,7 +36,23 @@ final readonly class RelatedFindings
     {
         $isOwn = in_array($context->address->get('incident'), array_column($own, 'id'), true);
 
-        return [...($isOwn ? [] : $this->among($context, [])), ...array_slice($own, 1)];
+        return [
+            ...($isOwn ? [] : $this->among($context, [])),
+            ...array_filter(
+                array_slice($own, 1),
+                static fn(Finding $finding): bool => $finding->partOf !== $own[0]->id,
+            ),
+        ];
+    }
+
+    /**
+     * A link from an earlier message may name what has since become an effect.
+     *
+     * @param list<Finding> $findings
+     */
+    public static function leadOf(?string $id, array $findings): ?string
+    {
+        return array_column($findings, 'partOf', 'id')[(string) $id] ?? $id;
     }
 
     /**

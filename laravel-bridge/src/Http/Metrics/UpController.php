@@ -24,7 +24,7 @@ final class UpController
 
         return new JsonResponse(
             Mask::json($judgement, JSON_UNESCAPED_SLASHES),
-            $judgement->verdict === 'healthy' ? 200 : 503,
+            $judgement->isDown ? 503 : 200,
             TokenGuard::HEADERS,
             json: true,
         );

@@ -16,6 +16,8 @@ final readonly class AlertListing implements \JsonSerializable
         public bool $historyIsCut,
         /** @var list<Silence> */
         public array $silences,
+        /** @var list<CauseMark> Newest first. */
+        public array $marks,
         public ?int $checkedAt,
         /** @var list<string> Parts of the record that could not be read. */
         public array $warnings,
@@ -31,6 +33,7 @@ final readonly class AlertListing implements \JsonSerializable
             history: array_map(IncidentLine::from(...), $json['history']),
             historyIsCut: $json['history_is_cut'],
             silences: array_map(Silence::from(...), $json['silences']),
+            marks: array_map(CauseMark::from(...), $json['marks']),
             checkedAt: $json['checked_at'] ?? null,
             warnings: $json['warnings'],
             kinds: $json['kinds'],
@@ -45,6 +48,7 @@ final readonly class AlertListing implements \JsonSerializable
             'history' => $this->history,
             'history_is_cut' => $this->historyIsCut,
             'silences' => $this->silences,
+            'marks' => $this->marks,
             'checked_at' => $this->checkedAt,
             'warnings' => $this->warnings,
             'kinds' => $this->kinds,

@@ -11,7 +11,7 @@ final readonly class FailuresReport implements \JsonSerializable
     public function __construct(
         /** @var '1h'|'6h'|'24h'|'7d'|'30d' */
         public string $window,
-        /** @var list<GroupLine> Most attempts first. */
+        /** @var list<GroupLine> By status, and then most attempts first. */
         public array $groups,
         /** @var list<RepeatCrasher> Jobs whose worker died under them more than once, most first. */
         public array $repeatCrashers,

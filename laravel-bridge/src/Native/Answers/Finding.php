@@ -30,6 +30,12 @@ final readonly class Finding implements \JsonSerializable
         public bool $measured,
         public bool $silenced,
         public bool $acknowledged,
+        /** It tells of what has happened and may not happen again, so a person can close it. */
+        public bool $closable,
+        /** The id of the finding that it is an effect of. */
+        public ?string $partOf,
+        /** @var list<Effect> */
+        public array $effects,
     ) {}
 
     /** @param array<array-key, mixed> $json */
@@ -52,6 +58,9 @@ final readonly class Finding implements \JsonSerializable
             measured: $json['measured'],
             silenced: $json['silenced'],
             acknowledged: $json['acknowledged'],
+            closable: $json['closable'],
+            partOf: $json['part_of'] ?? null,
+            effects: array_map(Effect::from(...), $json['effects']),
         );
     }
 
@@ -75,6 +84,9 @@ final readonly class Finding implements \JsonSerializable
             'measured' => $this->measured,
             'silenced' => $this->silenced,
             'acknowledged' => $this->acknowledged,
+            'closable' => $this->closable,
+            'part_of' => $this->partOf,
+            'effects' => $this->effects,
         ];
     }
 }

@@ -16,6 +16,11 @@ final readonly class GroupLine implements \JsonSerializable
         /** The cause for a person: the exception's class, or a few words. */
         public string $summary,
         public ?string $exception,
+        /** @var 'new'|'returned'|'spiking'|'known' As it is now, whatever the window. */
+        public string $status,
+        /** For a person: what shows that it spikes, or has returned. */
+        public ?string $statusReason,
+        public ?CauseMark $mark,
         /** These two are null unless they hold for all its attempts in the window. An ellipsis stands for what varies. */
         public ?string $place,
         public ?string $message,
@@ -57,6 +62,9 @@ final readonly class GroupLine implements \JsonSerializable
             cause: $json['cause'],
             summary: $json['summary'],
             exception: $json['exception'] ?? null,
+            status: $json['status'],
+            statusReason: $json['status_reason'] ?? null,
+            mark: isset($json['mark']) ? CauseMark::from($json['mark']) : null,
             place: $json['place'] ?? null,
             message: $json['message'] ?? null,
             count: $json['count'],
@@ -87,6 +95,9 @@ final readonly class GroupLine implements \JsonSerializable
             'cause' => $this->cause,
             'summary' => $this->summary,
             'exception' => $this->exception,
+            'status' => $this->status,
+            'status_reason' => $this->statusReason,
+            'mark' => $this->mark,
             'place' => $this->place,
             'message' => $this->message,
             'count' => $this->count,

@@ -29,6 +29,13 @@ final readonly class IncidentLine implements \JsonSerializable
         public bool $silenced,
         public ?int $acknowledgedAt,
         public ?string $acknowledgedBy,
+        /** Why it ended without a recovery. */
+        public ?string $endingReason,
+        public bool $closable,
+        /** @var list<Effect> The other findings of its cause. */
+        public array $effects,
+        /** @var list<IncidentNote> Silences, acknowledgements and changes, oldest first. */
+        public array $log,
     ) {}
 
     /** @param array<array-key, mixed> $json */
@@ -53,6 +60,10 @@ final readonly class IncidentLine implements \JsonSerializable
             silenced: $json['silenced'],
             acknowledgedAt: $json['acknowledged_at'] ?? null,
             acknowledgedBy: $json['acknowledged_by'] ?? null,
+            endingReason: $json['ending_reason'] ?? null,
+            closable: $json['closable'],
+            effects: array_map(Effect::from(...), $json['effects']),
+            log: array_map(IncidentNote::from(...), $json['log']),
         );
     }
 
@@ -78,6 +89,10 @@ final readonly class IncidentLine implements \JsonSerializable
             'silenced' => $this->silenced,
             'acknowledged_at' => $this->acknowledgedAt,
             'acknowledged_by' => $this->acknowledgedBy,
+            'ending_reason' => $this->endingReason,
+            'closable' => $this->closable,
+            'effects' => $this->effects,
+            'log' => $this->log,
         ];
     }
 }

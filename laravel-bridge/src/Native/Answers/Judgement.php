@@ -15,7 +15,9 @@ final readonly class Judgement implements \JsonSerializable
         public string $level,
         public string $headline,
         public string $reason,
-        /** @var list<Finding> Gravest first. */
+        /** The verdict is unknown, or a critical finding has lasted long enough to be an incident. */
+        public bool $isDown,
+        /** @var list<Finding> Gravest first, and of one severity the most harmful. */
         public array $findings,
         /** @var list<JudgedQueue> Those in trouble first. */
         public array $queues,
@@ -31,6 +33,7 @@ final readonly class Judgement implements \JsonSerializable
             level: $json['level'],
             headline: $json['headline'],
             reason: $json['reason'],
+            isDown: $json['is_down'],
             findings: array_map(Finding::from(...), $json['findings']),
             queues: array_map(JudgedQueue::from(...), $json['queues']),
             checkedAt: $json['checked_at'] ?? null,
@@ -45,6 +48,7 @@ final readonly class Judgement implements \JsonSerializable
             'level' => $this->level,
             'headline' => $this->headline,
             'reason' => $this->reason,
+            'is_down' => $this->isDown,
             'findings' => $this->findings,
             'queues' => $this->queues,
             'checked_at' => $this->checkedAt,

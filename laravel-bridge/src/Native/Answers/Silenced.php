@@ -10,6 +10,10 @@ final readonly class Silenced implements \JsonSerializable
 {
     public function __construct(
         public Silence $silence,
+        /** For the audit list. */
+        public string $subject,
+        /** @var list<string> Its names that match nothing. */
+        public array $hints,
         public KeptState $kept,
     ) {}
 
@@ -18,6 +22,8 @@ final readonly class Silenced implements \JsonSerializable
     {
         return new self(
             silence: Silence::from($json['silence']),
+            subject: $json['subject'],
+            hints: $json['hints'],
             kept: KeptState::from($json['kept']),
         );
     }
@@ -27,6 +33,8 @@ final readonly class Silenced implements \JsonSerializable
     {
         return [
             'silence' => $this->silence,
+            'subject' => $this->subject,
+            'hints' => $this->hints,
             'kept' => $this->kept,
         ];
     }

@@ -10,13 +10,14 @@ use QueenMonitor\Native\Answers;
 use QueenMonitor\Native\Needs;
 use QueenMonitor\Native\Request;
 
-/** @extends Request<Answers\KeptState> */
+/** @extends Request<Answers\AlertChange> */
 final readonly class AcknowledgeRequest extends Request
 {
     public function __construct(
         public KnownState $known,
         public string $id,
-        public ?string $by = null,
+        public ?string $by,
+        public bool $tellsEnds,
     ) {}
 
     public function name(): string
@@ -29,9 +30,9 @@ final readonly class AcknowledgeRequest extends Request
         return Needs::Store;
     }
 
-    public function answer(string $text): Answers\KeptState
+    public function answer(string $text): Answers\AlertChange
     {
-        return Answers\KeptState::from(self::decode($text));
+        return Answers\AlertChange::from(self::decode($text));
     }
 
     /** @return array<string, mixed> */
@@ -41,6 +42,7 @@ final readonly class AcknowledgeRequest extends Request
             'known' => $this->known,
             'id' => $this->id,
             'by' => $this->by,
+            'tells_ends' => $this->tellsEnds,
         ];
     }
 }

@@ -23,7 +23,7 @@ readonly class AlertConfig implements \JsonSerializable
         public bool $counting = false,
         public int $throttleSeconds = 0,
         public bool $recovery = false,
-        /** @var array<array-key, int> The numbers under `alerts` in the package's config, by key. */
+        /** @var array<array-key, float> The numbers under `alerts` in the package's config, by key. One that has no value is left out. */
         public array $limits = [],
         /** For the times in findings. */
         public ?Zone $zone = null,

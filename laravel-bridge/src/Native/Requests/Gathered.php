@@ -27,8 +27,10 @@ readonly class Gathered implements \JsonSerializable
         public ?BatchFacts $batchSearch = null,
         public ?NotableLocks $locks = null,
         public ?Answers\Sight $sight = null,
-        /** @var list<QueueSample> A few pending jobs of each of the deepest queues. */
+        /** @var list<QueueSample> A few pending jobs of each of the longest backlogs. */
         public array $glances = [],
+        /** @var ?list<ScheduledJob> Only a check is given it: a web request does not load the schedule. */
+        public ?array $schedule = null,
     ) {}
 
     /** @param array<array-key, mixed> $json */
@@ -46,6 +48,7 @@ readonly class Gathered implements \JsonSerializable
             locks: isset($json['locks']) ? NotableLocks::from($json['locks']) : null,
             sight: isset($json['sight']) ? Answers\Sight::from($json['sight']) : null,
             glances: array_map(QueueSample::from(...), $json['glances'] ?? []),
+            schedule: isset($json['schedule']) ? array_map(ScheduledJob::from(...), $json['schedule']) : null,
         );
     }
 
@@ -64,6 +67,7 @@ readonly class Gathered implements \JsonSerializable
             ...(in_array($this->locks, [null, []], true) ? [] : ['locks' => $this->locks]),
             'sight' => $this->sight,
             'glances' => $this->glances,
+            'schedule' => $this->schedule,
         ];
     }
 }

@@ -43,6 +43,8 @@ final readonly class HistoryRequest extends Request
         /** The same stretch as a report's. */
         public ?string $within = null,
         public ?float $slowerThanMs = null,
+        /** Only the attempts of a job that ran beside another of its own, or succeeded as another did. */
+        public bool $ranTwice = false,
         /** A page's `next`. */
         public ?string $before = null,
         public ?int $limit = null,
@@ -85,6 +87,7 @@ final readonly class HistoryRequest extends Request
             'until' => $this->until,
             'within' => $this->within,
             'slower_than_ms' => $this->slowerThanMs,
+            'ran_twice' => $this->ranTwice,
             'before' => $this->before,
             'limit' => $this->limit,
         ];

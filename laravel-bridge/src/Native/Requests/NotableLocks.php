@@ -15,6 +15,8 @@ readonly class NotableLocks implements \JsonSerializable
         public array $held,
         /** There may be more. */
         public bool $isCut,
+        /** None could be looked at. */
+        public bool $isUnread = false,
     ) {}
 
     /** @param array<array-key, mixed> $json */
@@ -23,6 +25,7 @@ readonly class NotableLocks implements \JsonSerializable
         return new self(
             held: array_map(Answers\LockLine::from(...), $json['held']),
             isCut: $json['is_cut'],
+            isUnread: $json['is_unread'] ?? false,
         );
     }
 
@@ -32,6 +35,7 @@ readonly class NotableLocks implements \JsonSerializable
         return [
             'held' => $this->held,
             'is_cut' => $this->isCut,
+            'is_unread' => $this->isUnread,
         ];
     }
 }

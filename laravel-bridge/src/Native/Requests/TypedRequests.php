@@ -164,13 +164,14 @@ trait TypedRequests
      * @param ?int $until
      * @param ?string $within
      * @param ?float $slowerThanMs
+     * @param bool $ranTwice
      * @param ?string $before
      * @param ?int $limit
      * @throws Unavailable
      */
-    public function history(?string $search = null, ?string $searchAs = null, ?string $job = null, ?string $parent = null, ?string $batch = null, ?string $tag = null, ?string $class = null, ?string $queue = null, ?string $outcome = null, ?string $message = null, ?string $host = null, ?string $release = null, ?string $group = null, ?string $like = null, ?int $since = null, ?int $until = null, ?string $within = null, ?float $slowerThanMs = null, ?string $before = null, ?int $limit = null): Answers\HistoryReport
+    public function history(?string $search = null, ?string $searchAs = null, ?string $job = null, ?string $parent = null, ?string $batch = null, ?string $tag = null, ?string $class = null, ?string $queue = null, ?string $outcome = null, ?string $message = null, ?string $host = null, ?string $release = null, ?string $group = null, ?string $like = null, ?int $since = null, ?int $until = null, ?string $within = null, ?float $slowerThanMs = null, bool $ranTwice = false, ?string $before = null, ?int $limit = null): Answers\HistoryReport
     {
-        return $this->ask(new HistoryRequest($search, $searchAs, $job, $parent, $batch, $tag, $class, $queue, $outcome, $message, $host, $release, $group, $like, $since, $until, $within, $slowerThanMs, $before, $limit));
+        return $this->ask(new HistoryRequest($search, $searchAs, $job, $parent, $batch, $tag, $class, $queue, $outcome, $message, $host, $release, $group, $like, $since, $until, $within, $slowerThanMs, $ranTwice, $before, $limit));
     }
 
     /**
@@ -412,11 +413,24 @@ trait TypedRequests
     /**
      * @param KnownState $known
      * @param string $id
+     * @param ?string $by
      * @throws Unavailable
      */
-    public function unsilence(KnownState $known, string $id): Answers\KeptState
+    public function unsilence(KnownState $known, string $id, ?string $by = null): Answers\AlertChange
     {
-        return $this->ask(new UnsilenceRequest($known, $id));
+        return $this->ask(new UnsilenceRequest($known, $id, $by));
+    }
+
+    /**
+     * @param KnownState $known
+     * @param string $id
+     * @param ?string $by
+     * @param bool $tellsEnds
+     * @throws Unavailable
+     */
+    public function acknowledge(KnownState $known, string $id, ?string $by, bool $tellsEnds): Answers\AlertChange
+    {
+        return $this->ask(new AcknowledgeRequest($known, $id, $by, $tellsEnds));
     }
 
     /**
@@ -425,19 +439,20 @@ trait TypedRequests
      * @param ?string $by
      * @throws Unavailable
      */
-    public function acknowledge(KnownState $known, string $id, ?string $by = null): Answers\KeptState
+    public function closeIncident(KnownState $known, string $id, ?string $by = null): Answers\AlertChange
     {
-        return $this->ask(new AcknowledgeRequest($known, $id, $by));
+        return $this->ask(new CloseIncidentRequest($known, $id, $by));
     }
 
     /**
+     * Marks a cause of failure as fixed or as expected.
      * @param KnownState $known
-     * @param string $id
+     * @param MarkOrder $order
      * @throws Unavailable
      */
-    public function closeIncident(KnownState $known, string $id): Answers\KeptState
+    public function mark(KnownState $known, MarkOrder $order): Answers\Marked
     {
-        return $this->ask(new CloseIncidentRequest($known, $id));
+        return $this->ask(new MarkRequest($known, $order));
     }
 
     /**

@@ -10,12 +10,13 @@ use QueenMonitor\Native\Answers;
 use QueenMonitor\Native\Needs;
 use QueenMonitor\Native\Request;
 
-/** @extends Request<Answers\KeptState> */
+/** @extends Request<Answers\AlertChange> */
 final readonly class UnsilenceRequest extends Request
 {
     public function __construct(
         public KnownState $known,
         public string $id,
+        public ?string $by = null,
     ) {}
 
     public function name(): string
@@ -28,9 +29,9 @@ final readonly class UnsilenceRequest extends Request
         return Needs::Store;
     }
 
-    public function answer(string $text): Answers\KeptState
+    public function answer(string $text): Answers\AlertChange
     {
-        return Answers\KeptState::from(self::decode($text));
+        return Answers\AlertChange::from(self::decode($text));
     }
 
     /** @return array<string, mixed> */
@@ -39,6 +40,7 @@ final readonly class UnsilenceRequest extends Request
         return [
             'known' => $this->known,
             'id' => $this->id,
+            'by' => $this->by,
         ];
     }
 }

@@ -8,6 +8,7 @@ use Illuminate\Database\Query\Builder;
 use Illuminate\Queue\DatabaseQueue;
 use Illuminate\Queue\RedisQueue;
 use Illuminate\Redis\Connections\Connection;
+use Illuminate\Support\Collection;
 use QueenMonitor\Native\Requests\QueueSample;
 use QueenMonitor\Servers\Deadline;
 use QueenMonitor\Sources\Queues\Facts\QueueFact;
@@ -15,16 +16,18 @@ use QueenMonitor\Sources\Queues\Probes\RedisKeys;
 use QueenMonitor\Sources\Queues\QueueDrivers;
 use Throwable;
 
-/** A few jobs of the deepest backlogs, from which the judge can name a class that floods one. */
+/** Some jobs of the worst backlogs, from which the judge names a class that floods one, and tells when one is gone. */
 final readonly class Glances
 {
     private const MIN_PENDING = 1000;
 
+    private const MIN_WAIT_SECONDS = 10;
     private const MAX_QUEUES = 3;
 
     public function __construct(
         private QueueDrivers $drivers,
         private Deadline $deadline,
+        private Backlogs $backlogs,
     ) {}
 
     /**
@@ -33,10 +36,39 @@ final readonly class Glances
      */
     public function at(array $queues): array
     {
-        $deep = array_filter($queues, static fn(QueueFact $queue): bool => (int) $queue->pending >= self::MIN_PENDING);
-        usort($deep, static fn(QueueFact $a, QueueFact $b): int => (int) $b->pending <=> (int) $a->pending);
+        $isWorked = static fn(QueueFact $own): bool => (int) $own->workers > 0 && $own->paused !== true;
+        $longest = self::most(array_filter($queues, $isWorked), 'oldestWaitSeconds', self::MIN_WAIT_SECONDS);
+        $deepest = array_diff_key(self::most($queues, 'pending', self::MIN_PENDING), $longest);
 
-        return array_values(array_filter(array_map($this->take(...), array_slice($deep, 0, self::MAX_QUEUES))));
+        return array_values(array_filter([
+            ...array_map($this->sample(...), $longest),
+            ...array_map($this->take(...), $deepest),
+        ]));
+    }
+
+    /**
+     * @param array<int, QueueFact> $queues
+     * @param 'pending'|'oldestWaitSeconds' $figure
+     * @return array<int, QueueFact> Under the keys that they had.
+     */
+    private static function most(array $queues, string $figure, int $least): array
+    {
+        /** @var array<int, QueueFact> */
+        return Collection::make($queues)
+            ->where($figure, '>=', $least)
+            ->sortByDesc($figure)
+            ->take(self::MAX_QUEUES)
+            ->all();
+    }
+
+    /** The one that `queen:backlog` takes, so that both give the same time to drain. */
+    private function sample(QueueFact $queue): ?QueueSample
+    {
+        try {
+            return $this->backlogs->samples([$queue])[0] ?? new QueueSample($queue->connection, $queue->queue, []);
+        } catch (Throwable) {
+            return null;
+        }
     }
 
     private function take(QueueFact $queue): ?QueueSample

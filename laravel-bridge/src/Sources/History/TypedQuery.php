@@ -67,6 +67,7 @@ final class TypedQuery
             slowerThanMs: $text('slower_than') === ''
                 ? null
                 : 1000 * Times::seconds('The filter slower-than', $text('slower_than')),
+            ranTwice: filter_var($text('ran_twice'), FILTER_VALIDATE_BOOL),
             limit: self::limit($typed('limit')),
         );
     }

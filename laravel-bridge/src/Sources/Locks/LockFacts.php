@@ -33,7 +33,7 @@ final readonly class LockFacts
     ) {}
 
     /**
-     * Null if they cannot be listed. The judge names a cache that is down itself.
+     * Null if there is none to tell of, or no cache can list them. The judge names a cache that is down itself.
      *
      * @param ?QueueFacts $queues Without them, they are gathered only if a unique job's lock is held.
      */
@@ -52,7 +52,7 @@ final readonly class LockFacts
         try {
             $survey = $this->locks->survey($reports, $effort = new SearchBudget($seconds), $queues)->withoutNames();
         } catch (Unavailable) {
-            return null;
+            return new NotableLocks([], false, isUnread: true);
         }
         $notable = array_filter(
             $survey->report->locks,
@@ -72,6 +72,6 @@ final readonly class LockFacts
     /** After something has changed the locks. */
     public function forget(): void
     {
-        $this->cache->keep(self::KEY, null, 1);
+        $this->cache->forget(self::KEY);
     }
 }

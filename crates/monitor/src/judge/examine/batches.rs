@@ -55,13 +55,14 @@ pub(in crate::judge) fn judged(facts: &Facts) -> JudgedBatches {
     JudgedBatches { batches, findings }
 }
 
-pub(super) fn findings(facts: &Facts) -> Vec<Finding> {
-    let mut findings = judged(facts).findings;
+/// The gravest by name, and the rest in sum. With them come all the batches.
+pub(in crate::judge) fn findings(facts: &Facts) -> (Vec<Finding>, Vec<JudgedBatch>) {
+    let JudgedBatches { batches, mut findings } = judged(facts);
     findings.sort_by_key(|finding| finding.severity);
     let others = findings.split_off(findings.len().min(MAX_FINDINGS));
     findings.extend(summary(&others));
     findings.extend(unwatched(facts));
-    findings
+    (findings, batches)
 }
 
 fn finding(batch: &BatchLine, condition: &Condition, standing: &Standing) -> Option<Finding> {

@@ -4,6 +4,7 @@ use super::Examination;
 use super::backlog::{Cause, cause, is_paused};
 use crate::judge::alert::Standing;
 use crate::judge::facts::Queue;
+use crate::judge::finding::Family;
 use crate::judge::state::Incident;
 use crate::judge::{Facts, Finding, Kind, Rules};
 use crate::model::words::{line, list, number, some};
@@ -20,12 +21,23 @@ pub(crate) fn too_deep_by(queue: &Queue, rules: &Rules) -> Option<(u64, u64)> {
     (limit > 0 && pending > limit).then_some((pending, limit))
 }
 
+/// The family of a queue's findings, if it is backed up for this cause.
+pub(in crate::judge) fn backlog_for(name: &str, place: (&str, &str), facts: &Facts, rules: &Rules) -> Option<Family> {
+    let queue = facts.queue_named(place.0, place.1)?;
+    let is_backed_up = late_by(queue, rules).is_some()
+        || too_deep_by(queue, rules).is_some()
+        || is_paused(queue, facts)
+        || queue.has_backlog() && facts.workers_of(queue) == Some(0);
+    (is_backed_up && cause(queue, facts).name == name).then(|| Family::Backlog(queue.subject()))
+}
+
 pub(super) fn findings(facts: &Facts, rules: &Rules) -> Vec<Finding> {
     let queues = &facts.gathered.queues;
     let paused = facts.readable_queues().filter(|queue| is_paused(queue, facts)).filter_map(|queue| {
         // Maintenance comes before paused workers, and has a finding of its own.
         let Cause { name, evidence, cure, link } = Some(cause(queue, facts)).filter(|cause| cause.name == "paused")?;
         let finding = Finding::new(Kind::Paused, &queue.subject(), format!("{} is paused", line(&queue.subject())));
+        let finding = finding.within(Family::Backlog(queue.subject()));
         Some(Finding { cause: Some(name.to_owned()), ..finding.says(evidence, cure).on(queue).linked(link) })
     });
     let mut findings: Vec<_> = paused.collect();
@@ -63,7 +75,8 @@ pub(in crate::judge) fn backed_up(kind: Kind, heading: &str, opening: &str, queu
     let known = figures.into_iter().filter_map(|(name, figure)| Some(format!("{name}: {}.", number(figure?))));
     let message = format!("{opening}\n{}\n{evidence}", known.collect::<Vec<_>>().join(" "));
     let finding = Finding::new(kind, &subject, format!("{heading} {}", line(&subject))).says(message, cure);
-    Finding { cause: Some(name.to_owned()), ..finding.on(queue).linked(link) }
+    let finding = finding.on(queue).linked(link).within(Family::Backlog(subject));
+    Finding { cause: Some(name.to_owned()), harm: queue.pending.unwrap_or(0), ..finding }
 }
 
 /// The standing of an incident about a queue. `of_backlog` decides if the queue was read, and is not known to be empty.

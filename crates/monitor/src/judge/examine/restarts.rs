@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::leaks;
+use crate::judge::finding::Family;
+use crate::judge::kinds::leak;
 use crate::judge::{Figures, Finding, Kind, Link};
 use crate::model::leak::Part;
 use crate::model::stop::StopReason;
@@ -47,7 +48,7 @@ impl<'a> Restarts<'a> {
 
     pub(super) fn evidence(&self) -> String {
         let class = self.class.map(|class| format!(", each time with {}", line(class)));
-        let leak = self.leak.as_ref().map(|leak| format!(" {}.", leaks::title(leak)));
+        let leak = self.leak.as_ref().map(|leak| format!(" {}.", leak::title(leak)));
         format!(
             "Workers keep restarting: {} stopped within a minute of their start in the last {}. The reason for {} of \
              them: \"{}\"{}.{}",
@@ -61,7 +62,14 @@ impl<'a> Restarts<'a> {
     }
 
     pub(super) fn cure(&self) -> String {
-        self.leak.as_ref().map(leaks::cure).or(remedy(self.reason).map(str::to_owned)).unwrap_or_default()
+        self.leak.as_ref().map(leak::cure).or(remedy(self.reason).map(str::to_owned)).unwrap_or_default()
+    }
+
+    fn family(&self) -> Option<Family> {
+        use StopReason::{Exited, FatalError, Killed, TimedOut};
+        let killer = self.class.filter(|_| matches!(self.reason, Exited | FatalError | Killed | TimedOut));
+        let leak = self.leak.as_ref().map(|leak| Family::Leak(leak.source.clone()));
+        leak.or(killer.map(|class| Family::Failing(class.to_owned())))
     }
 
     /// A low `--max-jobs` or `--max-time` is a choice, and worth naming only beside a backlog.
@@ -108,7 +116,8 @@ pub(super) fn findings(figures: &Figures) -> Vec<Finding> {
         let restarts = Restarts::among(stops.into_iter()).filter(Restarts::is_fault)?;
         let finding =
             Finding::new(Kind::RestartingWorkers, &pool, format!("Workers of {} keep restarting", line(&pool)));
-        Some(finding.says(restarts.evidence(), restarts.cure()).linked(Link::to("workers")))
+        let finding = finding.says(restarts.evidence(), restarts.cure()).linked(Link::to("workers"));
+        Some(Finding { family: restarts.family(), ..finding })
     };
     pools.into_iter().filter_map(finding).collect()
 }

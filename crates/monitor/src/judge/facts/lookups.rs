@@ -7,6 +7,7 @@ use crate::inspect::queued::Part;
 
 /// A glance takes about a hundred jobs, so only a share well above half is surely most.
 const MOST: f64 = 0.75;
+const DEEP: u64 = 1000;
 const MIN_GLANCED: usize = 20;
 
 /// Places in the list of queues, by connection and name.
@@ -29,7 +30,7 @@ impl Facts {
     pub(in crate::judge) fn main_class(&self, queue: &Queue) -> Option<(String, u64)> {
         let glance =
             self.gathered.glances.iter().find(|own| own.connection == queue.connection && own.queue == queue.queue);
-        let pending = queue.pending?;
+        let pending = queue.pending.filter(|pending| *pending >= DEEP)?;
         let main =
             glance.filter(|own| own.jobs.len() >= MIN_GLANCED)?.shares(Part::Pending, pending).into_iter().next()?;
         (main.jobs as f64 >= MOST * pending as f64).then_some((main.class, main.jobs))

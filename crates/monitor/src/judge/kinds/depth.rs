@@ -42,7 +42,6 @@ fn find(exam: &mut Examination) -> Vec<Finding> {
 fn standing(incident: &Incident, exam: &Examination) -> Standing {
     let passed = QueueDepthExceeded::from_arguments(&incident.event).map_or(u64::MAX, |event| event.limit);
     queues::standing(incident, exam, |queue| match queue.pending {
-        _ if exam.rules.limit(queue.topic(Kind::Depth)) == 0 => TURNED_OFF,
         Some(pending) if pending > passed => THRESHOLD_RAISED,
         Some(_) => Standing::Recovered,
         None => Standing::Unmeasured,

@@ -1,15 +1,18 @@
-//! Classes that have just failed. The digest tells people of these; the findings are for pages and the history.
+//! Causes that are new or back, and any failure that a rule asks to hear of. The digest tells people of these; the
+//! findings are for pages and the history.
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use serde_json::Value;
 
+use crate::judge::Rules;
 use crate::judge::alert::*;
-use crate::model::attempt::{CauseKind, Outcome};
-use crate::model::words::{line, number, some};
-use crate::read::failures::Counted;
-use crate::read::failures::lines::{Detail, GroupLine};
+use crate::judge::causes::epoch;
+use crate::judge::causes::spikes::SHORT_SECONDS;
+use crate::judge::causes::wording::{ClassCauses, counts, headline, topic_of};
+use crate::model::chance::share;
+use crate::model::words::{line, some};
+use crate::read::failures::lines::GroupLine;
 
 pub(super) const ALERT: Alert = Alert {
     severity: Severity::Warning,
@@ -19,12 +22,12 @@ pub(super) const ALERT: Alert = Alert {
     check: Check::OfFigures { find, standing },
     sending: Sending::InDigest,
     title_of_many: |count| format!("{count} job classes are failing"),
-    recovery: |class| format!("{class} has stopped failing"),
+    recovery: str::to_owned,
     event: JobsFailing::CLASS,
 };
 
 event! {
-    /// Jobs have failed for good, timed out or crashed since the last such event.
+    /// Jobs have failed for good, timed out or crashed, by a cause that is new or back, or that a rule asks to hear of.
     struct JobsFailing {
         count: u64,
         /// As in `queen:failures --json`, each with `new`: its share of `$count`.
@@ -35,87 +38,55 @@ event! {
 
 /// A cause is still at work for this long after it was last seen.
 const RECENT_SECONDS: u64 = 600;
-const MAX_LISTED: usize = 5;
-pub(crate) const CURE: &str = "For all causes, with samples: php artisan queen:failures";
+/// From these a new cause does more than a little harm.
+const HARMFUL_SHARE: f64 = 0.02;
+const HARMFUL_JOBS: u64 = 10;
+/// What is first seen this soon after counting began was there before.
+const SETTLING_SECONDS: u64 = 900;
+
+/// Whether a rule asks to hear of each of its failures, new or not.
+pub(in crate::judge) fn is_asked_for(group: &GroupLine, rules: &Rules) -> bool {
+    rules.own_threshold(topic_of(Kind::Failures, group)) > Some(0.0)
+}
+
+/// Of a message or a finding about these causes, where no rule sets one.
+pub(in crate::judge) fn severity(group: &GroupLine, figures: &Figures, rules: &Rules, now: u64) -> Severity {
+    let has_come = |since: &u64| figures.whole_since.is_some_and(|counted| counted + SETTLING_SECONDS <= *since);
+    let is_harmful = group.news_since.filter(has_come).is_some_and(|since| {
+        let (lost, jobs) = (counts(group).0, figures.hour.since(&group.class, figures.hour.tier.step(since)).ended());
+        lost >= HARMFUL_JOBS && share(lost, jobs) >= HARMFUL_SHARE
+    });
+    let mut spans = figures.harms.get(&group.class).into_iter().flat_map(|harm| &harm.spans);
+    let is_at_work = epoch(&group.last_seen) + SHORT_SECONDS >= now
+        && spans.find(|span| span.jobs >= HARMFUL_JOBS).is_some_and(|latest| latest.share() >= HARMFUL_SHARE);
+    if is_asked_for(group, rules) || is_harmful && is_at_work { ALERT.severity } else { Severity::Notice }
+}
 
 fn find(figures: &Figures, exam: &mut Examination) -> Vec<Finding> {
     let (rules, now) = (exam.rules, exam.now);
     let mut by_class = BTreeMap::<&str, Vec<&GroupLine>>::new();
-    for group in figures.groups.iter().filter(|group| epoch(&group.last_seen) + RECENT_SECONDS >= now) {
-        if counts(group).0 > 0 && rules.limit(topic_of(group)) > 0 {
+    for group in figures.groups.iter().filter(|group| counts(group).0 > 0) {
+        let is_asked = is_asked_for(group, rules) && epoch(&group.last_seen) + RECENT_SECONDS >= now;
+        if (is_asked || group.news_since.is_some()) && rules.limit(topic_of(Kind::Failures, group)) > 0 {
             by_class.entry(&group.class).or_default().push(group);
         }
     }
     let finding = |(class, groups): (&str, Vec<&GroupLine>)| {
-        let (recent, topic) = (groups.iter().map(|group| counts(group).0).sum::<u64>(), topic_of(groups[0]));
-        (recent >= rules.limit(topic)).then(|| {
-            let mut all: Vec<_> = figures.groups.iter().filter(|own| own.class == class && counts(own).0 > 0).collect();
-            all.sort_by_key(|group| Reverse(counts(group).0));
-            let count = all.iter().map(|group| counts(group).0).sum();
-            let rest = all.split_off(all.len().min(MAX_LISTED));
-            let causes: Vec<_> = all.iter().map(|group| describe(group, None)).chain(describe_rest(&rest)).collect();
-            let title = format!("{} of {} in the last hour", some(count, "failure"), line(class));
-            Finding::new(Kind::Failures, class, title)
-                .says(causes.join("\n"), CURE)
-                .of_class(class)
-                .at(topic.connection.zip(topic.queue))
-                .linked(Link::to("failures").with("class", class))
-                .alarm(Alarm::Due(Value::Array(Vec::new())))
-        })
+        let causes = ClassCauses::of(class, figures).led_by(groups[0]);
+        let count: u64 = groups.iter().map(|group| counts(group).0).sum();
+        let all = || format!("{} of {} in the last hour", some(causes.lost(), "failure"), line(class));
+        let finding = causes.finding(Kind::Failures, headline(&groups).unwrap_or_else(all), "");
+        let severity = groups.iter().map(|group| severity(group, figures, rules, now)).min()?;
+        let finding = Finding { severity, ..finding.alarm(Alarm::Due(Value::Array(Vec::new()))) };
+        (count >= rules.limit(finding.topic())).then_some(finding)
     };
     by_class.into_iter().filter_map(finding).collect()
 }
 
-fn standing(incident: &Incident, _: &Figures, exam: &Examination) -> Standing {
-    if exam.rules.threshold(incident.topic()) == 0.0 { TURNED_OFF } else { Standing::Recovered }
-}
-
-/// In the last hour, and in all.
-pub(crate) fn counts(group: &GroupLine) -> (u64, u64) {
-    match counted(group) {
-        // Inferred from a host's silence, and withdrawn if the host returns.
-        _ if group.cause == CauseKind::Lost => (0, 0),
-        Counted::All => (group.count, group.total),
-        Counted::FailedForGood => (group.failed, group.total_failed),
+fn standing(incident: &Incident, figures: &Figures, exam: &Examination) -> Standing {
+    let mut own = figures.groups.iter().filter(|group| group.class == incident.subject && counts(group).0 > 0);
+    match own.any(|group| !is_asked_for(group, exam.rules)) {
+        true => Standing::Unchecked("The causes of its failures in the last hour are known ones."),
+        false => Standing::Recovered,
     }
-}
-
-/// An exception that a retry may cure is not counted.
-fn counted(group: &GroupLine) -> Counted {
-    use CauseKind::{Exit, Fatal, Killed, OutOfMemory, Timeout};
-    match group.cause {
-        // These end the worker, and Laravel may never call the job failed, so each attempt counts.
-        Timeout | OutOfMemory | Fatal | Exit | Killed => Counted::All,
-        _ => Counted::FailedForGood,
-    }
-}
-
-pub(crate) fn topic_of(group: &GroupLine) -> Topic<'_> {
-    let place = group.samples.first().map(|sample| (sample.connection.as_str(), sample.queue.as_str()));
-    Topic::of(Kind::Failures).class(&group.class).at(place)
-}
-
-pub(crate) fn epoch(rfc3339: &str) -> u64 {
-    rfc3339.parse::<jiff::Timestamp>().map_or(0, |time| time.as_second().max(0) as u64)
-}
-
-/// Its counts are the last hour's, as on every page. `new` is how many of those a route has not heard of.
-pub(crate) fn describe(group: &GroupLine, new: Option<u64>) -> String {
-    let count = counts(group).0;
-    let new = new.filter(|new| *new < count).map(|new| format!(" ({} new)", number(new))).unwrap_or_default();
-    let heading = format!("{} x {}: {}{new}", number(count), group.class, group.summary);
-    let details = group.details_of(counted(group), MAX_LISTED).into_iter().map(|Detail { count, text, .. }| {
-        count.map_or_else(|| text.clone(), |count| format!("{} x {text}", number(count)))
-    });
-    let is_counted = |outcome| counted(group) == Counted::All || outcome == Outcome::Failed;
-    let latest = group.samples.iter().find(|own| is_counted(own.outcome));
-    let latest =
-        latest.map(|own| format!("latest: job {} of {}:{}, on {}", own.job_id, own.connection, own.queue, own.host));
-    [heading].into_iter().chain(details).chain(latest).map(|text| line(&text)).collect::<Vec<_>>().join("\n    ")
-}
-
-/// So that what is listed adds up to the title's figure.
-pub(crate) fn describe_rest(groups: &[&GroupLine]) -> Option<String> {
-    let count: u64 = groups.iter().map(|group| counts(group).0).sum();
-    (count > 0).then(|| format!("{} x {}", number(count), some(groups.len() as u64, "other cause")))
 }

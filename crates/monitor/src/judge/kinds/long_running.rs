@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::judge::Rules;
 use crate::judge::alert::*;
+use crate::judge::examine::queues::backlog_for;
 use crate::model::attempt::CauseKind;
 use crate::model::words::{duration, line, milliseconds, shell_word, some};
 use crate::read::fleet::{RunningJob, WorkerLine};
@@ -75,7 +76,11 @@ fn find(figures: &Figures, exam: &mut Examination) -> Vec<Finding> {
             .of_class(class)
             .at(Some((&job.series.connection, &job.series.queue)))
             .linked(Link::to("job").with("id", &job.job_id));
-        let finding = Finding { cause: Some((*cause).to_owned()), ..finding };
+        let family = match job.runs_twice || figures.repeated_jobs.iter().any(|own| own.job_id == job.job_id) {
+            true => Some(Family::Repeats(class.to_owned())),
+            false => backlog_for("stuck", (&job.series.connection, &job.series.queue), exam.facts, exam.rules),
+        };
+        let finding = Finding { cause: Some((*cause).to_owned()), family, ..finding };
         let (job_id, host, seconds) = (job.job_id.clone(), worker.host.clone(), job.running_seconds);
         Some(finding.alarm(Alarm::due(JobRunningLong { class: class.into(), job_id, host, seconds, limit: *limit })))
     };

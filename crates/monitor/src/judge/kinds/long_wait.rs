@@ -1,6 +1,7 @@
 //! A queue's oldest job has waited too long. Without a rule, its threshold is the queue's entry in `waits`.
 
 use crate::judge::alert::*;
+use crate::judge::drain;
 use crate::judge::examine::queues::{self, backed_up};
 use crate::judge::rules::EVENT_ROUTE;
 use crate::model::words::duration;
@@ -33,9 +34,18 @@ fn find(exam: &mut Examination) -> Vec<Finding> {
     let findings = exam.facts.readable_queues().filter_map(|fact| {
         let (seconds, threshold) = queues::late_by(fact, exam.rules)?;
         let (connection, queue, consumer_group) = fact.identity();
-        let opening =
-            format!("Its oldest job has waited {}; the threshold is {}.", duration(seconds), duration(threshold));
-        let finding = backed_up(Kind::LongWait, "Long wait on", &opening, fact, exam.facts);
+        let drained = drain::soon(fact, exam.facts, exam.now);
+        let outlook = drained.as_ref().map(|(_, sentence)| format!(" {sentence}")).unwrap_or_default();
+        let opening = format!(
+            "Its oldest job has waited {}; the threshold is {}.{outlook}",
+            duration(seconds),
+            duration(threshold)
+        );
+        let mut finding = backed_up(Kind::LongWait, "Long wait on", &opening, fact, exam.facts);
+        if let Some((seconds, _)) = drained {
+            finding.severity = Severity::Warning;
+            finding.title += &format!(", gone in about {}", duration(seconds));
+        }
         Some(finding.alarm(Alarm::due(LongWaitDetected { connection, queue, consumer_group, seconds, threshold })))
     });
     findings.collect()

@@ -69,7 +69,7 @@ fn find(exam: &mut Examination) -> Vec<Finding> {
             let finding = Finding::new(Kind::MissingJob, class, format!("{} has stopped arriving", line(class)))
                 .says(format!("It should run every {}, and {absence}.", duration(every)), format!("{spelling}{CURE}"));
             let event = JobMissing { class: class.clone(), every_seconds: every, seconds };
-            findings.push(finding.of_class(class).alarm(Alarm::due(event)));
+            findings.push(finding.of_class(class).within(Family::absence_of(class)).alarm(Alarm::due(event)));
         }
         arrivals.insert(class.clone(), arrival);
     }

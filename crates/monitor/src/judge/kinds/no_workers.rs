@@ -10,8 +10,7 @@ pub(super) const ALERT: Alert = Alert {
     unit: Unit::Seconds,
     threshold: Threshold::Setting("no_workers_seconds"),
     check: Check::Always { find, standing },
-    // A long wait's message says that there is no worker.
-    sending: Sending::OnceUnlessWith(Kind::LongWait),
+    sending: Sending::Once,
     title_of_many: |count| format!("No worker serves {count} queues"),
     recovery: |queue| format!("{queue} has no jobs waiting without a worker"),
     event: QueueHasNoWorkers::CLASS,

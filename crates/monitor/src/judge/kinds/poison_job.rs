@@ -77,6 +77,7 @@ fn find(figures: &Figures, exam: &mut Examination) -> Vec<Finding> {
         Finding::new(Kind::PoisonJob, class, format!("{} keeps killing workers", line(class)))
             .says(lines.join("\n"), cure)
             .of_class(class)
+            .within(Family::Failing(class.to_owned()))
             .at(topic.connection.zip(topic.queue))
             .linked(Link::to("job").with("id", &worst.job_id))
             .alarm(Alarm::due(PoisonJobDetected { class: class.to_owned(), job_ids, crashes, cause }))
@@ -88,7 +89,6 @@ fn standing(incident: &Incident, figures: &Figures, exam: &Examination) -> Stand
     let is_same = |job: &&RepeatCrasher| crash_topic(job).class == Some(&incident.subject);
     let has_ended = figures.repeat_crashers.iter().filter(is_same).any(|job| !job.unfinished);
     match has_ended || was_removed(incident.topic(), exam.facts) {
-        _ if exam.rules.threshold(incident.topic()) == 0.0 => TURNED_OFF,
         true => Standing::Recovered,
         false => Standing::Unchecked("It is no longer seen to kill workers, but may still be queued."),
     }

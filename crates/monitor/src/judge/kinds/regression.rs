@@ -56,7 +56,8 @@ fn finding(compared: &Comparison, exam: &Examination) -> Option<Finding> {
         before: figure(before, measure).unwrap_or_default(),
         after: figure(after, measure).unwrap_or_default(),
     };
-    let finding = Finding { cause, ..Finding::new(Kind::Regression, class, label) };
+    let family = compared.fails_more.then(|| Family::Failing(class.clone()));
+    let finding = Finding { cause, family, ..Finding::new(Kind::Regression, class, label) };
     Some(finding.says(message, cure).of_class(class).alarm(Alarm::due(event)))
 }
 
@@ -69,10 +70,7 @@ fn figure(side: &Side, measure: &str) -> Option<f64> {
 }
 
 /// A later release that is just as bad shows no regression, and is no recovery either.
-fn standing(incident: &Incident, figures: &Figures, exam: &Examination) -> Standing {
-    if exam.rules.threshold(incident.topic()) == 0.0 {
-        return TURNED_OFF;
-    }
+fn standing(incident: &Incident, figures: &Figures, _: &Examination) -> Standing {
     let Some(compared) = &figures.compared else {
         return Standing::Unchecked("Its release is over a day old, and is no longer compared with the one before.");
     };

@@ -22,6 +22,9 @@ event! {
     }
 }
 
+/// A server that holds both the store and queues takes them down together.
+pub(super) const OUTAGE: &str = "outage";
+
 fn find(exam: &mut Examination) -> Vec<Finding> {
     let (facts, rules) = (exam.facts, exam.rules);
     let Err(fault) = &facts.figures else { return Vec::new() };
@@ -41,7 +44,7 @@ fn find(exam: &mut Examination) -> Vec<Finding> {
          To test the store and its settings: php artisan queen:doctor",
     );
     let alarm = Alarm::after(1, rules.limit(finding.topic()), StoreUnreadable { reason: fault.clone() });
-    vec![finding.linked(Link::to("health")).alarm(alarm).gap()]
+    vec![Finding { kin: Some(OUTAGE.to_owned()), ..finding.linked(Link::to("health")).alarm(alarm).gap() }]
 }
 
 fn standing(_: &Incident, exam: &Examination) -> Standing {

@@ -37,6 +37,7 @@ fn find(exam: &mut Examination) -> Vec<Finding> {
         let title = format!("Queues of the {} connection cannot be read", line(connection));
         let mut finding = Finding::new(Kind::UnreadableQueues, connection, title).linked(Link::to("health")).gap();
         finding.connection = Some(connection.to_owned());
+        finding.kin = exam.facts.figures.is_err().then(|| super::store::OUTAGE.to_owned());
         let (seconds, reason) = (exam.seconds_seen(&finding.id), down[0].error.as_deref().unwrap_or_default());
         let names: BTreeSet<_> = down.iter().map(|queue| &queue.queue).collect();
         let queues = names.iter().map(|name| name.to_string()).collect();

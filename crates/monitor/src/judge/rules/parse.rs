@@ -7,7 +7,7 @@ use crate::judge::alert::Unit;
 use crate::judge::{Kind, Severity};
 use crate::model::times::duration;
 
-const KEYS: &str = "kind, queue, class, threshold, every, min_attempts, severity or route";
+const KEYS: &str = "kind, queue, class, exception, threshold, every, min_attempts, severity or route";
 
 /// `unset` are the routes that have no address here.
 pub(super) fn rule(typed: &Value, routes: &[&str], unset: &[&str]) -> Result<Rule, String> {
@@ -23,6 +23,9 @@ pub(super) fn rule(typed: &Value, routes: &[&str], unset: &[&str]) -> Result<Rul
                 "queue" | "queues" => rule.selector.queues = names(value)?,
                 "class" | "classes" => {
                     rule.selector.classes = names(value)?.iter().map(|name| Selector::class_name(name)).collect();
+                }
+                "exception" | "exceptions" => {
+                    rule.selector.exceptions = names(value)?.iter().map(|name| Selector::class_name(name)).collect();
                 }
                 "threshold" => threshold = Some(text(value)),
                 "every" => every = Some(seconds(&text(value))?),
@@ -52,7 +55,7 @@ pub(super) fn rule(typed: &Value, routes: &[&str], unset: &[&str]) -> Result<Rul
 
 /// A rule that could never apply would be a silent gap.
 fn check_sense(rule: &Rule) -> Result<(), String> {
-    let Selector { kinds, queues, classes } = &rule.selector;
+    let Selector { kinds, queues, classes, exceptions } = &rule.selector;
     if rule.threshold.is_none() && rule.severity.is_none() && rule.routes.is_none() && rule.min_attempts.is_none() {
         return Err("it sets none of `threshold`, `every`, `severity` and `route`".to_owned());
     }
@@ -61,6 +64,9 @@ fn check_sense(rule: &Rule) -> Result<(), String> {
     }
     if let Some(kind) = kinds.iter().find(|kind| kind.has_no_queue()).filter(|_| !queues.is_empty()) {
         return Err(format!("`queue` cannot match {}, which is not about a queue", kind.name()));
+    }
+    if let Some(kind) = kinds.iter().find(|kind| !kind.is_of_causes()).filter(|_| !exceptions.is_empty()) {
+        return Err(format!("`exception` cannot match {}, which is not about failures", kind.name()));
     }
     match kinds.iter().find(|kind| !kind.is_of_classes()).filter(|_| !classes.is_empty()) {
         Some(kind) => Err(format!("`class` cannot match {}, which is not about a class", kind.name())),

@@ -10,11 +10,12 @@ pub(crate) struct Topic<'a> {
     pub(crate) connection: Option<&'a str>,
     pub(crate) queue: Option<&'a str>,
     pub(crate) class: Option<&'a str>,
+    pub(crate) exception: Option<&'a str>,
 }
 
 impl<'a> Topic<'a> {
     pub(crate) fn of(kind: Kind) -> Self {
-        Self { kind: Some(kind), connection: None, queue: None, class: None }
+        Self { kind: Some(kind), connection: None, queue: None, class: None, exception: None }
     }
 
     pub(crate) fn at(self, place: Option<(&'a str, &'a str)>) -> Self {
@@ -34,6 +35,7 @@ pub(crate) struct Selector {
     /// `queue` or `connection:queue`.
     pub(crate) queues: Vec<String>,
     pub(crate) classes: Vec<String>,
+    pub(crate) exceptions: Vec<String>,
 }
 
 impl Selector {
@@ -52,10 +54,13 @@ impl Selector {
     }
 
     pub(crate) fn takes(&self, topic: Topic) -> bool {
-        (self.kinds.is_empty() || topic.kind.is_some_and(|kind| self.kinds.contains(&kind)))
+        let is_among = |patterns: &[String], name: Option<&str>| {
+            patterns.is_empty() || name.is_some_and(|name| patterns.iter().any(|pattern| Self::is_class(pattern, name)))
+        };
+        (self.kinds.is_empty() || topic.kind.is_some_and(|kind| self.kinds.iter().any(|own| own.includes(kind))))
             && (self.queues.is_empty() || self.queues.iter().any(|pattern| is_queue(pattern, topic)))
-            && (self.classes.is_empty()
-                || topic.class.is_some_and(|class| self.classes.iter().any(|pattern| Self::is_class(pattern, class))))
+            && is_among(&self.classes, topic.class)
+            && is_among(&self.exceptions, topic.exception)
     }
 
     /// As in PHP, case does not matter. A pattern without a namespace matches in any.

@@ -5,12 +5,29 @@ use std::cmp::Reverse;
 use super::lines::{About, Detail, GroupLine};
 use crate::model::attempt::CauseKind;
 use crate::store::counts;
+use crate::store::failures::Tally;
 
 /// Which of a group's attempts the count above the details is of.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Counted {
     All,
     FailedForGood,
+}
+
+impl Counted {
+    /// Which of a cause's attempts do harm. An exception that a retry may cure does none.
+    pub(crate) fn as_harm(cause: CauseKind) -> Self {
+        use CauseKind::{Exit, Fatal, Killed, OutOfMemory, Timeout};
+        match cause {
+            // These end the worker, and Laravel may never call the job failed, so each attempt counts.
+            Timeout | OutOfMemory | Fatal | Exit | Killed => Self::All,
+            _ => Self::FailedForGood,
+        }
+    }
+
+    pub(crate) fn of(self, tally: Tally) -> u64 {
+        if self == Self::All { tally.attempts } else { tally.failed }
+    }
 }
 
 impl GroupLine {

@@ -1,6 +1,6 @@
 //! The lines of the failures report, as its JSON has them.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Number;
 
 use crate::model::attempt::{CauseKind, Outcome};
@@ -16,6 +16,14 @@ pub(crate) struct GroupLine {
     /// The cause for a person: the exception's class, or a few words.
     pub(crate) summary: String,
     pub(crate) exception: Option<String>,
+    /// As it is now, whatever the window.
+    pub(crate) status: Status,
+    /// For a person: what shows that it spikes, or has returned.
+    pub(crate) status_reason: Option<String>,
+    pub(crate) mark: Option<CauseMark>,
+    /// Since when it has been new, or back. One that spikes may be so too.
+    #[serde(skip)]
+    pub(crate) news_since: Option<u64>,
     /// These two are null unless they hold for all its attempts in the window. An ellipsis stands for what varies.
     pub(crate) place: Option<String>,
     pub(crate) message: Option<String>,
@@ -46,6 +54,32 @@ pub(crate) struct GroupLine {
     /// That of the sample that has one, unless its attempts were at several places.
     pub(crate) stack: Vec<String>,
     pub(crate) samples: Vec<SampleLine>,
+}
+
+/// In the order in which causes are listed.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "CauseStatus"))]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Status {
+    New,
+    Returned,
+    Spiking,
+    Known,
+}
+
+/// What a person has said of a cause.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct CauseMark {
+    /// The id, class and summary of its group.
+    pub group: String,
+    pub class: String,
+    pub summary: String,
+    /// `fixed` or `expected`.
+    pub state: String,
+    pub note: String,
+    pub by: Option<String>,
+    pub at: u64,
 }
 
 #[derive(Serialize)]

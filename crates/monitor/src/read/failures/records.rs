@@ -1,10 +1,10 @@
 //! All that the store remembers of failures. It is bounded, so it is read whole.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use queen_monitor_store::{Result, Store};
 
-use crate::model::attempt::{Attempt, Cause, CauseKind, Ended, Series, Started};
+use crate::model::attempt::{Attempt, Cause, CauseKind, Ended, Outcome, Series, Started};
 use crate::read::attempt_line::AttemptLine;
 use crate::read::call::Call;
 use crate::read::heartbeats::Rosters;
@@ -14,11 +14,11 @@ use crate::store::{keys, packed};
 
 #[derive(Default)]
 pub(crate) struct Records {
-    pub(super) groups: BTreeMap<u64, Group>,
+    pub(crate) groups: BTreeMap<u64, Group>,
     /// By job, oldest first.
     pub(super) marks: BTreeMap<String, Vec<Mark>>,
     /// By job.
-    running: BTreeMap<String, Vec<WorkerStatus>>,
+    pub(super) running: BTreeMap<String, Vec<WorkerStatus>>,
 }
 
 impl Records {
@@ -73,6 +73,15 @@ impl Records {
         groups.map(|group| group.class.clone()).collect()
     }
 
+    /// When each job that still has a mark failed for good.
+    pub(crate) fn failures_by_group(&self) -> HashMap<u64, Vec<u64>> {
+        let mut failures = HashMap::<_, Vec<_>>::new();
+        for mark in self.marks.values().flatten().filter(|mark| mark.outcome == Outcome::Failed) {
+            mark.cause.into_iter().for_each(|(_, group)| failures.entry(group).or_default().push(mark.ended_us()));
+        }
+        failures
+    }
+
     pub(super) fn group_of(&self, mark: &Mark) -> Option<&Group> {
         self.groups.get(&mark.cause?.1)
     }
@@ -92,7 +101,7 @@ impl Records {
     /// Its place and message are known while it is one of its group's samples.
     pub(super) fn ended(&self, mark: &Mark) -> AttemptLine {
         let Mark { attempt: number, outcome, overran, started_us: wall_us, runtime_us, retried_ms, .. } = *mark;
-        let (group, ended_us) = (self.group_of(mark), wall_us.saturating_add(runtime_us.unwrap_or(0)));
+        let (group, ended_us) = (self.group_of(mark), mark.ended_us());
         let is_this = |sample: &&Sample| {
             sample.job_id == mark.job_id
                 && sample.attempt == number

@@ -13,9 +13,17 @@ use crate::read::history;
 const MAX_TIME: Duration = Duration::from_secs(1);
 
 impl Report {
-    pub fn keep_class(&mut self, class: &str) {
-        self.groups.retain(|group| group.class == class);
-        self.repeat_crashers.retain(|job| job.class.as_deref() == Some(class));
+    /// By its name as it stands, or else as people type it.
+    pub fn keep_class(&mut self, typed: &str) {
+        let is_exact = self.groups.iter().any(|group| group.class == typed);
+        let is_meant = |class: &str| if is_exact { class == typed } else { history::is_class(class, typed) };
+        if !self.groups.iter().any(|group| is_meant(&group.class)) {
+            let offer = history::nearest(typed, self.groups.iter().map(|group| group.class.clone()));
+            self.search_notices
+                .extend(offer.map(|offer| format!("Other classes have failures in this window. {offer}")));
+        }
+        self.groups.retain(|group| is_meant(&group.class));
+        self.repeat_crashers.retain(|job| job.class.as_deref().is_some_and(is_meant));
     }
 
     pub fn keep_matches(

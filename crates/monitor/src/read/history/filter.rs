@@ -83,6 +83,7 @@ impl Filter {
         filter.add_names(history, query)?;
         filter.selection.slower_than_us = query.slower_than_ms.map(|limit| (limit * 1000.0) as u64);
 
+        filter.selection.is_repeated = query.ran_twice;
         let id_at = |second: u64| first_id_at(second.saturating_mul(1_000_000));
         let before = folded(&query.before)
             .map(|id| id.parse::<i64>().map_err(|_| invalid("before", &id, "the `next` of an earlier page")));

@@ -46,6 +46,8 @@ pub struct Query {
     #[cfg_attr(test, schemars(skip))]
     pub zone: Zone,
     pub slower_than_ms: Option<f64>,
+    /// Only the attempts of a job that ran beside another of its own, or succeeded as another did.
+    pub ran_twice: bool,
     /// A page's `next`.
     pub before: Option<String>,
     pub limit: Option<usize>,

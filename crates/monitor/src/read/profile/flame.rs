@@ -61,6 +61,8 @@ struct Node<'a> {
     weight: Weight,
     children: BTreeMap<&'a str, usize>,
     parent: usize,
+    /// One box stands for every line of its function.
+    is_found: bool,
 }
 
 impl Flame {
@@ -72,18 +74,18 @@ impl Flame {
             wanted.as_ref().is_some_and(holds)
         };
         let (all, mark) = (Frame::named("all"), Frame::named(Stacks::FRAMEWORK));
-        let nodes = tree(stacks, &all, (!view.unfolded).then_some(&mark));
+        let nodes = tree(stacks, &all, (!view.unfolded).then_some(&mark), is_found);
         let zoomed = nodes.iter().position(|node| Some(&node.id) == view.zoom.as_ref()).unwrap_or(0);
         let (total_us, shown_us) = (nodes[0].weight.time_us, nodes[zoomed].weight.time_us.max(1) as f64);
 
         let boxes = placed(&nodes, zoomed).into_iter().map(|(at, depth, left_us)| {
-            let Node { id, frame, weight, .. } = &nodes[at];
+            let Node { id, frame, weight, is_found, .. } = &nodes[at];
             FlameBox {
                 id: id.clone(),
                 function: frame.label().to_owned(),
                 file: filled(&frame.file),
                 is_own: frame.is_own(),
-                is_found: at != 0 && is_found(frame),
+                is_found: *is_found,
                 depth,
                 left: left_us as f64 / shown_us,
                 width: (weight.time_us as f64 / shown_us).min(1.0),
@@ -98,8 +100,20 @@ impl Flame {
 }
 
 /// The first node is the root. With a `mark`, the framework is folded.
-fn tree<'a>(stacks: &'a Stacks, all: &'a Frame, mark: Option<&'a Frame>) -> Vec<Node<'a>> {
-    let node = |id, frame, parent| Node { id, frame, weight: Weight::default(), children: BTreeMap::new(), parent };
+fn tree<'a>(
+    stacks: &'a Stacks,
+    all: &'a Frame,
+    mark: Option<&'a Frame>,
+    is_found: impl Fn(&Frame) -> bool,
+) -> Vec<Node<'a>> {
+    let node = |id, frame, parent| Node {
+        id,
+        frame,
+        weight: Weight::default(),
+        children: BTreeMap::new(),
+        parent,
+        is_found: false,
+    };
     let mut nodes = vec![node(String::new(), all, 0)];
     for (mut stack, weight) in stacks.iter() {
         if let Some(mark) = mark {
@@ -115,6 +129,7 @@ fn tree<'a>(stacks: &'a Stacks, all: &'a Frame, mark: Option<&'a Frame>) -> Vec<
                 nodes.push(node(format!("{:016x}", stable_hash(&[&nodes[parent].id, frame.label()])), frame, parent));
             }
             nodes[at].weight += weight;
+            nodes[at].is_found |= is_found(frame);
         }
     }
     nodes

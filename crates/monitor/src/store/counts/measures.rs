@@ -24,6 +24,7 @@ const COUNTS: [u32; 6] = [key(0, SUM), key(1, SUM), key(2, SUM), key(3, SUM), ke
 const WORKED: u32 = key(6, SUM);
 const SKIPPED: u32 = key(7, SUM);
 const PEAK_MEMORY: u32 = key(0, MAXIMUM);
+const LAST_SUCCESS: u32 = key(1, MAXIMUM);
 const RUNTIME: u32 = key(0, HISTOGRAM);
 const WAIT: u32 = key(1, HISTOGRAM);
 
@@ -55,10 +56,10 @@ impl Measures {
 
 impl<C> Encode<C> for Row {
     fn encode<W: Write>(&self, encoder: &mut Encoder<W>, _: &mut C) -> Result<(), encode::Error<W::Error>> {
-        let Self { counts, runtime, wait, peak_memory, worked_us, skipped, unknown } = self;
-        let numbers =
-            COUNTS.into_iter().zip(counts).chain([(WORKED, worked_us), (SKIPPED, skipped), (PEAK_MEMORY, peak_memory)]);
-        let numbers = numbers.filter(|(_, number)| **number > 0);
+        let Self { counts, runtime, wait, peak_memory, worked_us, skipped, last_success_us, unknown } = self;
+        let others =
+            [(WORKED, worked_us), (SKIPPED, skipped), (PEAK_MEMORY, peak_memory), (LAST_SUCCESS, last_success_us)];
+        let numbers = COUNTS.into_iter().zip(counts).chain(others).filter(|(_, number)| **number > 0);
         let histograms = [(RUNTIME, runtime), (WAIT, wait)].into_iter().filter(|(_, histogram)| !histogram.is_empty());
         encoder.map((numbers.clone().count() + histograms.clone().count() + unknown.0.len()) as u64)?;
         for (key, number) in numbers {
@@ -87,6 +88,7 @@ impl<C> Decode<'_, C> for Row {
                 WORKED => row.worked_us = decoder.u64()?,
                 SKIPPED => row.skipped = decoder.u64()?,
                 PEAK_MEMORY => row.peak_memory = decoder.u64()?,
+                LAST_SUCCESS => row.last_success_us = decoder.u64()?,
                 key if COUNTS.contains(&key) => row.counts[key as usize / 4] = decoder.u64()?,
                 key if key % 4 == HISTOGRAM => drop(row.unknown.0.insert(key, Measure::Histogram(decoder.decode()?))),
                 key => drop(row.unknown.0.insert(key, Measure::Number(decoder.u64()?))),

@@ -13,6 +13,8 @@ use crate::store::packed;
 const MAX_SAMPLES: usize = 3;
 const MAX_GROUPS: usize = 200;
 const OTHER_ID: u64 = 0;
+/// For how long a cause is new.
+pub const NEW_SECONDS: u64 = 24 * 3600;
 
 /// One attempt of a group.
 #[derive(Clone, Debug)]
@@ -59,11 +61,13 @@ pub struct Group {
     pub is_past_deadline: bool,
     /// Empty if it [has one place](Cause::has_one_place).
     pub places: Places,
+    /// As `first_us`, but of the attempts that were sent by a release which tells of new causes.
+    pub first_watched_us: Option<u64>,
     pub unknown: UnknownFields,
 }
 numbered_fields!(Group {
     0: id, 1: class, 2: kind, 3: exception, 4: first_us, 5: last_us, 6: total, 7: steps, 8: samples,
-    9: messages, 10: first_release, 11: is_past_deadline, 12: places; unknown
+    9: messages, 10: first_release, 11: is_past_deadline, 12: places, 13: first_watched_us; unknown
 });
 
 impl Group {
@@ -79,6 +83,7 @@ impl Group {
             kind: cause.kind,
             exception: cause.telling_exception().to_owned(),
             first_us: at_us,
+            first_watched_us: (cause.kind != CauseKind::Lost).then_some(at_us),
             last_us: at_us,
             total: tally,
             steps: Steps::of(at_us, tally),
@@ -112,11 +117,17 @@ impl Group {
         Cause { kind, exception: self.exception.clone(), is_past_deadline, ..Cause::default() }
     }
 
+    /// It was first seen in the last day, and was not on record before an upgrade from a release without new causes.
+    pub fn is_new(&self, now: u64) -> bool {
+        self.first_watched_us == Some(self.first_us) && now.saturating_sub(self.first_us / 1_000_000) < NEW_SECONDS
+    }
+
     pub fn merge(&mut self, other: Self) {
         if other.first_us < self.first_us {
             self.first_release = other.first_release;
         }
         (self.first_us, self.last_us) = (self.first_us.min(other.first_us), self.last_us.max(other.last_us));
+        self.first_watched_us = self.first_watched_us.into_iter().chain(other.first_watched_us).min();
         self.total += other.total;
         self.unknown.merge(&other.unknown);
         self.steps.merge(other.steps, self.last_us / 1_000_000);
@@ -134,7 +145,8 @@ impl Group {
         self.messages.bring_back_to(now, latest_us);
         self.places.bring_back_to(now, latest_us);
         let sampled = self.samples.iter_mut().map(|sample| &mut sample.at_us);
-        sampled.chain([&mut self.first_us, &mut self.last_us]).for_each(|at_us| *at_us = latest_us.min(*at_us));
+        let own = [&mut self.first_us, &mut self.last_us].into_iter().chain(&mut self.first_watched_us);
+        sampled.chain(own).for_each(|at_us| *at_us = latest_us.min(*at_us));
     }
 
     /// A day later if a job was lost to it. So a flood of retries pushes out no such group, and none holds its place
@@ -189,6 +201,7 @@ impl Groups {
             places,
             first_release,
             is_past_deadline: false,
+            first_watched_us: None,
             ..group
         });
         true

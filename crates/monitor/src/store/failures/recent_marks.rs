@@ -3,7 +3,7 @@ use std::collections::VecDeque;
 use minicbor::{Decode, Encode};
 
 use crate::format::{self, UnknownFields, numbered_fields};
-use crate::model::attempt::{Attempt, CauseKind, Outcome};
+use crate::model::attempt::{Attempt, CauseKind, Outcome, Series};
 use crate::model::text::cut;
 use crate::store::{keys, packed};
 
@@ -29,11 +29,14 @@ pub struct Mark {
     pub reported: Option<(String, String)>,
     /// Since 1970: when `queue:retry` last ran for its job.
     pub retried_ms: Option<u64>,
+    /// Only if it overran. Of other attempts that went wrong, the group has the class.
+    pub series: Option<Series>,
+    pub is_skipped: bool,
     pub unknown: UnknownFields,
 }
 numbered_fields!(Mark {
     0: job_id, 1: attempt, 2: outcome, 3: cause, 4: overran, 5: started_us, 6: runtime_us, 7: host, 8: release,
-    9: reported, 10: retried_ms; unknown
+    9: reported, 10: retried_ms, 11: series, 12: is_skipped; unknown
 });
 
 impl Mark {
@@ -56,8 +59,14 @@ impl Mark {
             reported: reported
                 .map(|cause| (cause.exception.clone(), cut(&cause.message, MAX_REPORTED_BYTES).to_owned())),
             retried_ms: started.retried_ms,
+            series: ended.overran.then(|| started.series.clone()),
+            is_skipped: ended.is_skipped,
             unknown: UnknownFields::default(),
         })
+    }
+
+    pub fn ended_us(&self) -> u64 {
+        self.started_us.saturating_add(self.runtime_us.unwrap_or(0))
     }
 
     /// A flood of one sort must not wash out the others, least of all the deaths that Laravel never reports.

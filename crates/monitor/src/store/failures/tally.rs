@@ -36,6 +36,11 @@ impl Steps {
         sum
     }
 
+    /// The start of the last step in which a job failed for good.
+    pub fn last_with_a_failure(&self) -> Option<u64> {
+        self.0.iter().rev().find(|(_, tally)| tally.failed > 0).map(|(step, _)| *step)
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

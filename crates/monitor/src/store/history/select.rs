@@ -31,6 +31,8 @@ pub struct Selection {
     pub origins: Option<Vec<i64>>,
     pub outcomes: Option<Vec<Outcome>>,
     pub slower_than_us: Option<u64>,
+    /// Only those whose job may have another attempt.
+    pub is_repeated: bool,
 }
 
 impl Selection {
@@ -51,7 +53,10 @@ impl Selection {
         let among = lists
             .into_iter()
             .filter_map(|(column, keys)| Some(format!(" AND {column} + 0 IN ({})", listed(keys.clone()?))));
+        let repeated = " AND EXISTS (SELECT 1 FROM @attempts other \
+                        WHERE other.job_key = @attempts.job_key AND other.id <> @attempts.id)";
         among
+            .chain(self.is_repeated.then(|| repeated.to_owned()))
             .chain(self.slower_than_us.map(|limit| format!(" AND runtime_us > {}", limit.min(i64::MAX as u64))))
             .collect()
     }
@@ -121,13 +126,19 @@ impl History {
         Ok(attempts)
     }
 
-    /// The attempts in which these jobs failed for good, oldest first. Another job's may be among them.
-    pub fn failures_of<'a>(&mut self, job_ids: impl Iterator<Item = &'a str>) -> Result<Vec<Attempt<'static>>> {
+    /// The attempts of these jobs, in the order of their ends. Another job's may be among them.
+    pub fn attempts_of<'a>(&mut self, job_ids: impl Iterator<Item = &'a str>) -> Result<Vec<Attempt<'static>>> {
         let keys = listed(job_ids.map(|id| Term::job(id).0.into()).chain([0]));
         let mut rows = self.rows(&format!("job_key IN ({keys})"))?;
-        rows.retain(|(_, attempt)| attempt.ended.outcome == Outcome::Failed);
         rows.sort_by_key(|(row, _)| row.id());
         Ok(rows.into_iter().map(|(_, attempt)| attempt).collect())
+    }
+
+    /// Those of them in which a job failed for good.
+    pub fn failures_of<'a>(&mut self, job_ids: impl Iterator<Item = &'a str>) -> Result<Vec<Attempt<'static>>> {
+        let mut attempts = self.attempts_of(job_ids)?;
+        attempts.retain(|attempt| attempt.ended.outcome == Outcome::Failed);
+        Ok(attempts)
     }
 
     pub fn coverage(&mut self) -> Result<Coverage> {

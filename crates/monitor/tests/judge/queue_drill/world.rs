@@ -57,6 +57,8 @@ impl Hand {
 
 pub(crate) struct World {
     pub(crate) shop: Shop,
+    /// The depth from which the judge is given a sample of a queue.
+    pub(crate) glances_from: usize,
     pub(crate) lines: BTreeMap<String, Line>,
     pub(crate) hands: Vec<Hand>,
     dice: fastrand::Rng,
@@ -68,7 +70,13 @@ pub(crate) fn class_of(queue: &str) -> String {
 
 impl World {
     pub(crate) fn new(seed: u64) -> Self {
-        Self { shop: Shop::new(), lines: BTreeMap::new(), hands: Vec::new(), dice: fastrand::Rng::with_seed(seed) }
+        Self {
+            glances_from: 1000,
+            shop: Shop::new(),
+            lines: BTreeMap::new(),
+            hands: Vec::new(),
+            dice: fastrand::Rng::with_seed(seed),
+        }
     }
 
     pub(crate) fn now_ms(&self) -> u64 {
@@ -203,7 +211,7 @@ impl World {
             })
         };
         let rows: Vec<_> = self.lines.iter().map(row).collect();
-        let deep = self.lines.iter().filter(|(_, line)| line.pending.len() >= 1000);
+        let deep = self.lines.iter().filter(|(_, line)| line.pending.len() >= self.glances_from);
         self.shop.facts["glances"] = deep.map(|(name, _)| self.sample(name, 100)).collect();
         self.shop.queues(rows)
     }

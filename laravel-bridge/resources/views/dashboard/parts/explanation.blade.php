@@ -1,7 +1,12 @@
-{{-- The message and the cure of the finding `of`. --}}
-@use('QueenMonitor\Http\Dashboard\Format')
-<p class="lines">{{ $of->message }}</p>
-@foreach (array_filter(explode("\n", $of->cure)) as $step)
-    @php([$words, $command] = Format::splitCommand($step))
-    <p>@if ($loop->first)<b>What to do:</b>@endif {{ $words }} @if ($command !== '')<code class="command">{{ $command }}</code>@endif</p>
-@endforeach
+{{-- The message, the effects and the cure of `of`. --}}
+@use('QueenMonitor\Http\Dashboard\Steps\Buttons')
+@use('QueenMonitor\Http\Dashboard\Steps\Step')
+@include('queen-monitor::dashboard.parts.message', ['text' => $of->message])
+@include('queen-monitor::dashboard.parts.effects', ['effects' => $of->effects ?? []])
+@php($steps = Step::allOf($of->cure, new Buttons($address, $mayManage)))
+@if ($steps !== [])
+    <div class="steps">
+        <b>What to do:</b>
+        <ul>@foreach ($steps as $step)<li class="step">@include('queen-monitor::dashboard.parts.step')</li>@endforeach</ul>
+    </div>
+@endif

@@ -5,7 +5,11 @@
 <details class="group" id="group-{{ $group->id }}" @if ($group->id === $address->get('group')) open @endif>
     <summary>
         <span class="cause">
-            <b>{{ $group->cause === 'exception' ? $group->summary : ucfirst($group->summary) }}</b>
+            <span data-status="{{ $group->status }}">
+                @include('queen-monitor::dashboard.parts.badge', ['label' => ucfirst($group->status), 'level' => ['new' => 'advice', 'known' => 'quiet'][$group->status] ?? 'warning'])
+                @includeWhen($group->mark !== null && $group->status !== 'returned', 'queen-monitor::dashboard.parts.badge', ['label' => ucfirst($group->mark->state ?? ''), 'level' => 'ok'])
+                <b>{{ $group->cause === 'exception' ? $group->summary : ucfirst($group->summary) }}</b>
+            </span>
             @foreach (Explanation::details($group) as $detail)
                 @if ($detail->about !== 'place' || $group->place === null)
                     <span class="message">@if ($detail->count !== null)<b>{{ Figures::count($detail->count) }} ×</b> @endif {{ $detail->text }}</span>
@@ -30,6 +34,21 @@
         @if ($group->failed > 0 && !in_array($group->cause, ['other', 'out_of_memory', 'fatal'], true)) · <a class="to-failed" href="{{ $address->to('failed', ['class' => $group->class, 'group' => $group->id]) }}">Its failed jobs, to retry or discard</a> @endif
         · <a href="{{ $address->to('jobs/class', ['name' => $group->class]) }}">Charts of this class</a>
     </p>
+    @if ($group->statusReason !== null || $group->mark !== null)
+        <p class="aside status">{{ $group->statusReason }} {{ Explanation::mark($group->mark) }}</p>
+    @endif
+    @if ($mayManage && !in_array($group->cause, ['lost', 'other'], true))
+        <form class="aside mark" id="mark-{{ $group->id }}" method="post" action="{{ $address->to('failures/mark') }}" autocomplete="off">
+            @include('queen-monitor::dashboard.parts.form-tokens')
+            <input type="hidden" name="group" value="{{ $group->id }}">
+            {{-- Enter in the note presses the first button, and must not choose a mark. --}}
+            <button disabled hidden></button>
+            <input name="note" maxlength="200" placeholder="A note, for whoever finds the mark" aria-label="Note">
+            <button name="state" value="fixed" title="You are told if it comes back">Mark as fixed</button>
+            <button name="state" value="expected" title="It no longer counts against its class, unless it spikes">Mark as expected</button>
+            @if ($group->mark !== null) <button name="state" value="none">Take the mark away</button> @endif
+        </form>
+    @endif
     @if (count($group->messages) > 1)
         @component('queen-monitor::dashboard.parts.table', ['texts' => ['Message'], 'numbers' => ['Attempts', 'Failed for good', 'First seen', 'Last seen']])
             @foreach ($group->messages as $said)
@@ -70,7 +89,7 @@
     @endif
     @foreach ($group->samples as $sample)
         @if ($sample->stack !== [])
-            <div class="aside">Job {{ $sample->jobId }} was last seen in:<ol class="stack">@foreach ($sample->stack as $frame)<li>{{ $frame }}</li>@endforeach</ol></div>
+            <div class="aside">Job {{ $sample->jobId }} was last seen in:<ol class="trace">@foreach ($sample->stack as $frame)<li>{{ $frame }}</li>@endforeach</ol></div>
         @endif
     @endforeach
 </details>

@@ -1,5 +1,7 @@
 @php($onQueue = $of->queue === null ? null : "{$of->connection}:{$of->queue}")
-@if ($of->link->page !== 'overview' && !($isAtItsPage ?? false))
+{{-- The first step of a cure for failures is this button. --}}
+@php($isOffered = $of->link->page === 'failures' && !($hasEnded ?? false))
+@if ($of->link->page !== 'overview' && !($isAtItsPage ?? false) && !$isOffered)
     <a class="button" href="{{ $address->follow($of->link, $of->since, ($hasEnded ?? false) ? null : $of->id) }}">{{ match ($of->link->page) {
         'workers' => 'See the workers',
         'class' => 'See the class',

@@ -18,6 +18,7 @@
             @else
                 @include('queen-monitor::dashboard.parts.explanation', ['of' => $now])
             @endif
+            @include('queen-monitor::dashboard.parts.log')
             <div class="actions">
                 @include('queen-monitor::dashboard.parts.finding-link', ['of' => $now ?? $incident])
                 @if ($mayManage && $now !== null)
@@ -27,9 +28,9 @@
                     @unless ($incident->silenced)
                         <a class="button silence" href="{{ $address->to('alerts', ['kind' => $incident->kind, 'class' => $incident->class, 'queue' => $incident->class === null && $incident->queue !== null ? "{$incident->connection}:{$incident->queue}" : null]) }}#silences">Silence…</a>
                     @endunless
-                    @unless ($now->measured)
+                    @if ($now->closable)
                         @include('queen-monitor::dashboard.parts.action', ['change' => 'close', 'id' => $incident->id, 'label' => 'Close', 'question' => 'Close this incident, though no recovery was measured?'])
-                    @endunless
+                    @endif
                 @endif
             </div>
         </div>

@@ -1,7 +1,7 @@
 {{-- The classes whose state says more than their figures, which some of them lack. --}}
 <section class="card" id="notable" aria-label="Classes to look at" data-judged="unknown-verdict">
     @foreach (array_slice($notable, 0, 10) as $judged)
-        <details class="group finding" id="state-{{ md5($judged->class) }}" data-state="{{ $judged->condition->state }}">
+        <details class="group" id="state-{{ md5($judged->class) }}" data-state="{{ $judged->condition->state }}">
             <summary>
                 <span class="cause">
                     <span>@include('queen-monitor::dashboard.parts.badge', ['level' => $judged->condition->level, 'label' => $judged->condition->label]) <b>{{ $judged->class }}</b></span>

@@ -12,7 +12,7 @@
                     </span>
                     <span class="tally"><b>{{ Figures::seconds($worker->job->runningSeconds) }}</b> <small>pid {{ $worker->pid }} on {{ $worker->host }}</small></span>
                 </summary>
-                <ol class="aside stack">@foreach ($worker->stack as $frame)<li>{{ $frame }}</li>@endforeach</ol>
+                <ol class="aside trace">@foreach ($worker->stack as $frame)<li>{{ $frame }}</li>@endforeach</ol>
             </details>
         @endforeach
     </section>

@@ -15,7 +15,7 @@ use Symfony\Component\HttpFoundation\Response;
 /** The audit list. */
 final class ActionList
 {
-    #[Page('actions', menu: 'Actions', icon: 'M16.5 10a6.5 6.5 0 1 1-2.1-4.8M15 2v3.75h-3.75')]
+    #[Page('actions', tab: 'Actions', under: 'alerts')]
     public function __invoke(PageContext $context): Response
     {
         return $context->list('actions', 'Actions', static function (Reports $reports) use ($context): array {

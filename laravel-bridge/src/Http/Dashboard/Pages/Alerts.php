@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Http\Dashboard\Pages;
 
+use Illuminate\Http\Request;
 use Illuminate\Support\Collection;
 use QueenMonitor\Alerts\Incidents;
 use QueenMonitor\Alerts\Judge;
@@ -12,6 +13,7 @@ use QueenMonitor\Http\Dashboard\Form;
 use QueenMonitor\Http\Dashboard\Page;
 use QueenMonitor\Http\Dashboard\PageContext;
 use QueenMonitor\Http\Dashboard\Paging;
+use QueenMonitor\Http\Dashboard\RelatedFindings;
 use QueenMonitor\Native\Answers\Finding;
 use QueenMonitor\Native\Answers\IncidentLine;
 use QueenMonitor\Native\Requests\SilenceOrder;
@@ -27,7 +29,7 @@ final class Alerts
     /** Findings that mean an alert may not be sent. */
     private const ABOUT_ALERTING = ['check_stopped', 'check_not_run', 'alert_state', 'configuration'];
 
-    #[Page('alerts', menu: 'Alerts', icon: 'M3.5 14.5h13L15 12V8A5 5 0 0 0 5 8v4zM8.5 17.25h3')]
+    #[Page('alerts', menu: 'Alerts', icon: 'M3.5 14.5h13L15 12V8A5 5 0 0 0 5 8v4zM8.5 17.25h3', tab: 'Incidents')]
     public function __invoke(PageContext $context, Judge $judge, Incidents $incidents): Response
     {
         $address = $context->address;
@@ -42,7 +44,7 @@ final class Alerts
 
         // The judge has them gravest first, and the one that a link asks for leads.
         $rank = array_flip(array_column($judgement->findings, 'id'));
-        $asked = $address->get('incident');
+        $asked = RelatedFindings::leadOf($address->get('incident'), $judgement->findings);
         $open = new Paging(
             Collection::make($listing->open ?? [])->sortBy(static fn(IncidentLine $line): int => $line->id === $asked
                 ? -1
@@ -51,7 +53,6 @@ final class Alerts
             $address,
         );
         $history = new Paging($listing->history ?? [], self::HISTORY_PER_PAGE, $address, 'history_page');
-        $forms = $context->forForms();
 
         return $context->show(
             'alerts',
@@ -66,12 +67,11 @@ final class Alerts
                 'listing' => $listing,
                 'remembered' => array_filter(
                     $judgement->findings,
-                    static fn(Finding $finding): bool => $finding->since !== null,
+                    static fn(Finding $finding): bool => $finding->since !== null && $finding->partOf === null,
                 ),
                 'problem' => $problem,
                 'open' => $open,
                 'history' => $history,
-                ...$forms,
             ],
             [
                 ...(
@@ -85,33 +85,25 @@ final class Alerts
                         ]
                 ),
                 'verdict' => $judgement->verdict,
-                'may_manage' => $forms['mayManage'],
+                'may_manage' => $context->mayManage(),
             ],
         );
     }
 
     #[Change('alerts/acknowledge')]
-    public function acknowledge(PageContext $context, Form $form, Incidents $incidents): Response
-    {
-        $page = $context->address->to('alerts');
-
-        return $form->submit(static function () use ($context, $form, $incidents, $page): array {
-            $incidents->acknowledge($context->reports->native, $form->text('id'), $form->author());
-
-            return ['Acknowledged. No more reminders are sent, but its end is.', $page];
-        }, $page);
-    }
-
     #[Change('alerts/close')]
-    public function close(PageContext $context, Form $form, Incidents $incidents): Response
+    #[Change('alerts/unsilence')]
+    public function change(PageContext $context, Form $form, Incidents $incidents, Request $request): Response
     {
+        /** @var 'acknowledge'|'close'|'unsilence' $action */
+        $action = basename($request->path());
         $page = $context->address->to('alerts');
+        $change = static fn(): array => [
+            $incidents->change($context->reports->native, $action, $form->text('id'), $form->author()),
+            $page,
+        ];
 
-        return $form->submit(static function () use ($context, $form, $incidents, $page): array {
-            $incidents->forget($context->reports->native, $form->text('id'));
-
-            return ['Closed. If its cause is found again, a new incident opens.', $page];
-        }, $page);
+        return $form->submit($change, $page);
     }
 
     #[Change('alerts/silence')]
@@ -121,7 +113,7 @@ final class Alerts
 
         return $form->submit(
             static function () use ($context, $form, $incidents, $page): array {
-                $silence = $incidents->silence(
+                $made = $incidents->silence(
                     $context->reports->native,
                     new SilenceOrder(
                         $form->text('kind'),
@@ -133,22 +125,14 @@ final class Alerts
                     ),
                 );
 
-                return ['Silenced until ' . LocalTime::format($silence->until, 'D j M, H:i') . '.', $page];
+                return [
+                    'Silenced until ' . LocalTime::format($made->silence->until, 'D j M, H:i') . '.',
+                    $page,
+                    array_filter(['warnings' => $made->hints]),
+                ];
             },
             $page,
             ['kind', 'queue', 'class', 'for', 'reason'],
         );
-    }
-
-    #[Change('alerts/unsilence')]
-    public function unsilence(PageContext $context, Form $form, Incidents $incidents): Response
-    {
-        $page = $context->address->to('alerts');
-
-        return $form->submit(static function () use ($context, $form, $incidents, $page): array {
-            $incidents->unsilence($context->reports->native, $form->text('id'));
-
-            return ['The silence has ended.', $page];
-        }, $page);
     }
 }

@@ -18,7 +18,7 @@ use Symfony\Component\HttpFoundation\Response;
 
 final class BatchPages
 {
-    #[Page('batches', menu: 'Batches', icon: 'M3 8h14v9H3zM5 5.5h10M7 3h6', listQuery: ['unfinished', 'before'])]
+    #[Page('batches', tab: 'Batches', under: 'queues', listQuery: ['unfinished', 'before'])]
     public function list(PageContext $context, Batches $batches, Judge $judge): Response
     {
         $read = static function (Reports $reports) use ($context, $batches, $judge): array {

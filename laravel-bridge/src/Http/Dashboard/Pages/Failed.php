@@ -39,7 +39,7 @@ final class Failed
     /** More jobs than this are retried or discarded by a process of their own. */
     private const MAX_AT_ONCE = 50;
 
-    #[Page('failed', listQuery: Filter::FIELDS)]
+    #[Page('failed', tab: 'Failed jobs', under: 'failures', listQuery: Filter::FIELDS)]
     public function list(PageContext $context, FailedJobs $jobs): Response
     {
         return $context->attempt('failed', static function (Reports $reports) use ($context, $jobs): array {
@@ -134,7 +134,7 @@ final class Failed
         return $form->submit(
             static function () use ($action, $context, $form, $list): array {
                 $reports = $context->reports->native;
-                $pace = $action === 'retry' ? Order::pace($form->text('per_second')) : null;
+                $pace = $action === 'retry' ? $form->parsed('per_second', Order::pace(...)) : null;
                 $choice = $form->text('selection') === '' ? self::choice($reports, $action, $form) : null;
                 $order = $choice === null
                     ? new Order($action, Selection::parse($form->text('selection')), $form->text('subject'), $pace)

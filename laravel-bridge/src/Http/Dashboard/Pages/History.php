@@ -15,7 +15,7 @@ use Symfony\Component\HttpFoundation\Response;
 final class History
 {
     /** @var list<string> */
-    private const FILTERS = [...TypedQuery::TEXTS, 'as', 'within', 'since', 'until', 'slower_than'];
+    private const FILTERS = [...TypedQuery::TEXTS, 'as', 'within', 'since', 'until', 'slower_than', 'ran_twice'];
 
     #[Page(
         'history',

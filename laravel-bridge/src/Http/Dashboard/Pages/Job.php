@@ -20,6 +20,7 @@ final class Job
 {
     #[Page('failures/job', 'job')]
     #[Page('history/job')]
+    #[Page('tags/job')]
     public function __invoke(PageContext $context, RelatedFindings $related, FailedJobs $failedJobs): Response
     {
         $id = Str::trim($context->address->get('id') ?? '');
@@ -48,6 +49,6 @@ final class Job
                 'id' => $id,
             ]), 'id' => $id, 'jobReport' => $jobReport, 'worker' => $worker, 'failed' => $failed];
 
-        return $context->show('job', [...$data, ...$context->forForms()], $jobReport?->jsonSerialize() ?? []);
+        return $context->show('job', $data, $jobReport?->jsonSerialize() ?? []);
     }
 }

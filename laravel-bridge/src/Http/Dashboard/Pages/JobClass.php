@@ -53,7 +53,7 @@ final class JobClass
             ),
         );
         $judged = Collection::make($states->classes ?? [])->firstWhere('class', '===', $class);
-        $ignored = new IgnoredFilters($address, ['name', ...Jobs::FILTERS, 'frames', 'zoom', 'find']);
+        $ignored = new IgnoredFilters($address, ['name', ...Jobs::FILTERS, 'frames', 'zoom', 'find', 'listed']);
 
         return $context->show(
             'class',

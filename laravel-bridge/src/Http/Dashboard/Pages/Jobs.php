@@ -42,6 +42,7 @@ final class Jobs
         'jobs',
         menu: 'Jobs',
         icon: 'm10 3 7 3.5-7 3.5-7-3.5zM3 10l7 3.5 7-3.5M3 13.5 10 17l7-3.5',
+        tab: 'Classes',
         hasWindow: true,
         listQuery: [...self::FILTERS, 'page'],
     )]

@@ -18,13 +18,13 @@ use Symfony\Component\HttpFoundation\Response;
 
 final class LockPages
 {
-    #[Page('locks')]
+    #[Page('locks', tab: 'Locks', under: 'failures')]
     public function list(PageContext $context, Locks $locks): Response
     {
         return $context->attempt('locks', static function (Reports $reports) use ($context, $locks): array {
             $survey = $locks->survey($reports);
             // A lock's name may hold an argument, which only those who may manage are shown.
-            $survey = $context->forForms()['mayManage'] === true ? $survey : $survey->withoutNames();
+            $survey = $context->mayManage() ? $survey : $survey->withoutNames();
 
             return [
                 [

@@ -8,16 +8,15 @@ use QueenMonitor\Alerts\Judge;
 use QueenMonitor\Http\Dashboard\Page;
 use QueenMonitor\Http\Dashboard\PageContext;
 use QueenMonitor\Http\Dashboard\Paging;
+use QueenMonitor\Http\Dashboard\RelatedFindings;
 use QueenMonitor\Http\Dashboard\Search;
 use QueenMonitor\Native\Answers\Finding;
-use QueenMonitor\Native\Answers\JudgedQueue;
 use Symfony\Component\HttpFoundation\Response;
 
 /** Shows the judge's result, and judges nothing itself. */
 final class Overview
 {
-    /** One outage can give each of 1,000 queues the same finding, which must not bury those of other kinds. */
-    private const SHOWN_OF_A_KIND = 3;
+    private const SHOWN_INCIDENTS = 3;
 
     #[Page(
         '',
@@ -36,56 +35,45 @@ final class Overview
         }
         [$report, $failures] = [$reports->jobs($window), $reports->failures($window)];
 
-        $search = new Search($address->get('search'));
-        $isSought = static fn(JudgedQueue $queue): bool => $search->isIn(
-            "{$queue->connection}:{$queue->queue}",
-            $queue->label,
-        );
-        $queues = new Paging(array_filter($judgement->queues, $isSought), 25, $address);
+        $queues = Queues::sought($judgement, $address);
 
         // The one that an alert's link asks for leads.
-        [$asked, $kind] = [$address->get('incident'), $address->get('kind')];
-        $findings = $judgement->findings;
-        usort($findings, static fn(Finding $a, Finding $b): int => ($b->id === $asked) <=> ($a->id === $asked));
-        $ofKind = array_filter($findings, static fn(Finding $finding): bool => $finding->kind === $kind);
-        [$foremost, $leftOut] = $ofKind === [] ? self::foremost($findings) : [$ofKind, []];
+        [$asked, $kind] = [
+            RelatedFindings::leadOf($address->get('incident'), $judgement->findings),
+            $address->get('kind'),
+        ];
+        $leads = array_filter($judgement->findings, static fn(Finding $finding): bool => $finding->partOf === null);
+        usort($leads, static fn(Finding $a, Finding $b): int => ($b->id === $asked) <=> ($a->id === $asked));
+        $listed = $kind === 'all'
+            ? $leads
+            : array_filter($judgement->findings, static fn(Finding $own): bool => $own->kind === $kind);
+        // Other notices are about the set-up, and would be there every day.
+        $isIncident = static fn(Finding $own): bool => (
+            $own->severity !== 'notice'
+            || $own->kind === 'failures'
+            || $own->since !== null
+            || $own->id === $asked
+        );
+        $shown = $listed ?: array_slice(array_filter($leads, $isIncident), 0, self::SHOWN_INCIDENTS);
 
         return $context->show(
             'overview',
             [
                 'judgement' => $judgement,
-                'findings' => new Paging($foremost, $ofKind === [] ? 100 : 20, $address, 'findings_page'),
-                'isOneKind' => $ofKind !== [],
-                'isGone' => $asked !== null && $asked !== ($findings[0]->id ?? null),
-                'leftOut' => $leftOut,
-                'judgedKinds' => array_column($judgement->findings, 'kind', 'kind'),
+                'findings' => new Paging($shown, 20, $address, 'findings_page'),
+                'isListing' => $listed !== [],
+                'isGone' => $asked !== null && $asked !== ($leads[0]->id ?? null),
+                'asked' => $asked,
+                'others' => $listed === []
+                    ? array_diff_key(array_column($leads, null, 'id'), array_column($shown, null, 'id'))
+                    : [],
+                'judgedKinds' => array_column($shown, 'kind', 'kind'),
                 'paging' => $queues,
-                'search' => $search->text,
+                'search' => (new Search($address->get('search')))->text,
                 'report' => $report,
                 'groups' => array_slice($failures->groups ?? [], 0, 5),
             ],
             [...$judgement->jsonSerialize(), ...$queues->json('queues'), 'jobs' => $report],
         );
-    }
-
-    /**
-     * @param list<Finding> $findings
-     * @return array{list<Finding>, array<string, int>} The first of each kind, and by the id of a kind's last how many more it has.
-     */
-    private static function foremost(array $findings): array
-    {
-        [$shown, $byKind, $leftOut] = [[], [], []];
-        foreach ($findings as $finding) {
-            $earlier = $byKind[$finding->kind] ?? [];
-            if (count($earlier) < self::SHOWN_OF_A_KIND) {
-                $shown[] = $finding;
-                $byKind[$finding->kind][] = $finding->id;
-            } else {
-                $last = (string) end($earlier);
-                $leftOut[$last] = ($leftOut[$last] ?? 0) + 1;
-            }
-        }
-
-        return [$shown, $leftOut];
     }
 }

@@ -30,10 +30,16 @@ final class Queue
         }
 
         $read = static function (Reports $reports) use ($context, $states, $name): array {
-            [$queue, $report] = $states->backlog($reports, $name, $context->address->get('within'));
+            [$within, $flaw] = [$context->address->get('within'), null];
+            try {
+                Backlogs::targetSeconds($within);
+            } catch (Unavailable $refusal) {
+                [$within, $flaw] = [null, request()->wantsJson() ? throw $refusal : $refusal->getMessage()];
+            }
+            [$queue, $report] = $states->backlog($reports, $name, $within);
 
             return [
-                ['queue' => $queue, 'report' => $report],
+                ['queue' => $queue, 'report' => $report, 'flaw' => $flaw],
                 [...$report->jsonSerialize(), 'paused' => $queue->paused],
             ];
         };

@@ -18,7 +18,7 @@ use Symfony\Component\HttpFoundation\Response;
 
 final class Tags
 {
-    #[Page('tags', menu: 'Tags', icon: 'M3 3h6.5l8 8-6.5 6.5-8-8zM6.75 6.75h.01')]
+    #[Page('tags', tab: 'Tags', under: 'jobs', listQuery: ['tag'])]
     public function show(PageContext $context, Form $form): Response
     {
         $list = $context->reports->monitoredTags($context->address->get('tag'));

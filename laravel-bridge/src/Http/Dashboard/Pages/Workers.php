@@ -49,7 +49,6 @@ final class Workers
             'workers',
             [
                 'related' => $related->of($context, 'workers'),
-                ...$context->forForms(),
                 'report' => $report,
                 'paging' => $paging,
                 'stops' => new Paging($report->stops ?? [], 10, $context->address, 'stops_page'),

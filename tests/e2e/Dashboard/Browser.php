@@ -9,12 +9,12 @@ use Tests\Support\App;
 use Tests\Support\Process;
 use Tests\Support\Testbed;
 
-final class Chromium
+final class Browser
 {
-    /** Runs a script that uses browser.cjs, in the application's folder. */
-    public static function tour(string $script, App $app, string $site, array $env = []): void
+    /** Runs a script in the application's folder, once that part of the test bed is set up. */
+    public static function tour(string $script, App $app, string $site, array $env = [], string $part = 'browser'): void
     {
-        Process::run([Testbed::root() . '/bin/setup', 'browser'], seconds: 900)->succeeded();
+        Process::run([Testbed::root() . '/bin/setup', $part], seconds: 900)->succeeded();
         $env += [
             'NODE_PATH' => dirname(Testbed::libraries()) . '/browser/node_modules',
             'SITE' => $site,

@@ -2,10 +2,32 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::judge::{Figures, Finding, Kind, Link};
+use crate::judge::alert::*;
 use crate::model::leak::{Leak, Part};
 use crate::model::words::{line, list, megabytes, some};
 use crate::read::stops::WorkerStop;
+
+pub(super) const ALERT: Alert = Alert {
+    severity: Severity::Warning,
+    about: About::Class,
+    unit: Unit::Count,
+    threshold: Threshold::Fixed(1),
+    check: Check::OfFigures { find, standing },
+    sending: Sending::Daily,
+    title_of_many: |count| format!("{count} leaks stop workers"),
+    recovery: str::to_owned,
+    event: WorkersLeaking::CLASS,
+};
+
+event! {
+    /// A leak has made `$workers` workers stop for memory in the last hour.
+    struct WorkersLeaking {
+        /// Null if it lies between jobs, or among several classes.
+        class: Option<String>,
+        bytes_per_job: u64,
+        workers: u64,
+    }
+}
 
 /// A worker that has stopped is evidence for this long, unless the code may have changed since.
 const STOP_SECONDS: u64 = 3600;
@@ -23,7 +45,8 @@ struct Evidence {
     stopped_for_memory: u64,
 }
 
-pub(super) fn findings(figures: &Figures, now: u64) -> Vec<Finding> {
+fn find(figures: &Figures, exam: &mut Examination) -> Vec<Finding> {
+    let now = exam.now;
     let is_current = |stop: &&WorkerStop| {
         let started_at = now.saturating_sub(stop.age_seconds).saturating_sub(stop.uptime_seconds);
         let is_same_code = match &figures.release {
@@ -46,7 +69,12 @@ pub(super) fn findings(figures: &Figures, now: u64) -> Vec<Finding> {
         let named = unclear.suspects.iter().filter_map(|suspect| by_source.get(suspect));
         named.map(|evidence| evidence.sum.bytes).fold(0, u64::saturating_add) < unclear.sum.bytes / 2
     });
-    by_source.into_values().chain(unclear).map(Evidence::finding).collect()
+    by_source.into_values().chain(unclear).map(|evidence| evidence.finding(exam)).collect()
+}
+
+/// Workers that have only just started show no leak, mended or not.
+fn standing(_: &Incident, _: &Figures, _: &Examination) -> Standing {
+    Standing::Unchecked("The workers that showed it are gone, and those that run now do not show it yet.")
 }
 
 impl Evidence {
@@ -65,7 +93,7 @@ impl Evidence {
         self.stopped_for_memory += u64::from(leak.ran_out && is_largest);
     }
 
-    fn finding(self) -> Finding {
+    fn finding(self, exam: &Examination) -> Finding {
         let Self { sum, suspects, grown_bytes, workers, stopped_for_memory } = self;
         let (attempts, workers) = (some(sum.attempts, "attempt"), some(workers, "worker"));
         let (larger, source) = (megabytes(sum.bytes), sum.source.as_str());
@@ -94,12 +122,16 @@ impl Evidence {
         }
         let sum = Part { suspects: suspects.into_iter().collect(), ..sum.clone() };
         let finding = Finding::new(Kind::Leak, source, title(&sum)).says(message, cure(&sum));
-        let finding = Finding { cause: Some(cause.to_owned()), ..finding };
-        if cause == "in_class" { finding.of_class(source) } else { finding.linked(Link::to("workers")) }
+        let finding = Finding { cause: Some(cause.to_owned()), ..finding.within(Family::Leak(source.to_owned())) };
+        let finding = if cause == "in_class" { finding.of_class(source) } else { finding.linked(Link::to("workers")) };
+        let (class, bytes_per_job) = (finding.class.clone(), sum.bytes / sum.attempts.max(1));
+        let event = WorkersLeaking { class, bytes_per_job, workers: stopped_for_memory };
+        let alarm = Alarm::after(stopped_for_memory, exam.rules.limit(finding.topic()), event);
+        finding.alarm(alarm)
     }
 }
 
-pub(super) fn title(part: &Part) -> String {
+pub(in crate::judge) fn title(part: &Part) -> String {
     let rate = megabytes(part.bytes / part.attempts.max(1));
     match part.source.as_str() {
         Part::BETWEEN_JOBS => format!("Workers leak {rate} a job between jobs"),
@@ -108,7 +140,7 @@ pub(super) fn title(part: &Part) -> String {
     }
 }
 
-pub(super) fn cure(part: &Part) -> String {
+pub(in crate::judge) fn cure(part: &Part) -> String {
     const KEEPERS: &str = "a static property, a singleton or the query log";
     let look = match part.source.as_str() {
         Part::BETWEEN_JOBS => format!(

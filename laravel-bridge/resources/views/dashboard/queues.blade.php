@@ -1,0 +1,5 @@
+@extends('queen-monitor::dashboard.layout', ['title' => 'Queues', 'section' => 'queues'])
+
+@section('content')
+    @include('queen-monitor::dashboard.parts.queues', ['isBrief' => false])
+@endsection
