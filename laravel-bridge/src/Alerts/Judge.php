@@ -154,6 +154,7 @@ final readonly class Judge
             'subject' => 'store',
             'title' => $title,
             'message' => $fault->getMessage(),
+            'gist' => $fault->getMessage(),
             'cure' => 'For what to do: php artisan queen:doctor',
             'severity' => 'critical',
             'link' => ['page' => 'health', 'query' => []],

@@ -52,7 +52,8 @@ final class CalmTest extends AlertTestCase
         $app = $this->alerting()->write('app/Report.php', self::JOB);
         $app->write('app/Skipped.php', '<?php namespace App; class Skipped extends Report {}');
         $app->write('app/Inline.php', '<?php namespace App; class Inline extends Report {}');
-        $minute = gmdate('i', time() + 120);
+        $due = (intdiv(time(), 60) + 2) * 60;
+        $minute = gmdate('i', $due);
         file_put_contents("{$app->path}/routes/console.php", <<<PHP
 
             Schedule::job(new App\\Report)->hourlyAt((int) '{$minute}')->timezone('Pacific/Auckland');
@@ -70,8 +71,13 @@ final class CalmTest extends AlertTestCase
         $this->assertTold([$title = 'App\Report did not run when it was due']);
 
         $app->processEnv['MINUTES_ON'] = 5;
-        PrintedCure::of($app, 'missed_schedule')->run('schedule:test', '--name=App\Report');
+        $cure = PrintedCure::of($app, 'missed_schedule');
+        // Workers go by the true time, and a run counts from the start of the five minutes that it was due in.
+        sleep(max(0, $due - ($due % 300) - time()));
+        $app->processEnv['MINUTES_ON'] = 0;
+        $cure->run('schedule:test', '--name=App\Report');
         $this->eventually(fn() => $this->assertSame(['App\Report' => ['processed' => 1]], $app->outcomes()));
+        $app->processEnv['MINUTES_ON'] = 5;
         $this->assertNotContains($title, array_column($this->judgement($app)['findings'], 'title'));
     }
 

@@ -43,7 +43,7 @@ final class CommandsTest extends AlertTestCase
         $app->artisan('queen:alerts', 'close', $app->json('queen:alerts')['open'][0]['id'])->succeeded();
         $this->check($app->env(['QUEUE_CONNECTION' => 'database']), minutesOn: 10);
 
-        $this->assertTold([$title = 'No worker serves redis:never-worked', "No longer checked: {$title}"]);
+        $this->assertTold([$title = 'Long wait on redis:never-worked', "No longer checked: {$title}"]);
     }
 
     public function testWithoutTheExtensionThatIsToldOnceAndTheVerdictIsUnknown(): void

@@ -6,7 +6,7 @@ namespace Tests\Alerts;
 
 final class FailureAlertsTest extends AlertTestCase
 {
-    public function testTwoThousandFailuresGiveOneDigestAndMoreOfTheSameWaits(): void
+    public function testTwoThousandFailuresGiveOneMessageAndMoreOfTheSameNone(): void
     {
         $app = $this->alerting(['LOG_CHANNEL' => 'null', 'QUEUE_FAILED_DRIVER' => 'null']);
         $app->run(
@@ -15,12 +15,12 @@ final class FailureAlertsTest extends AlertTestCase
         $app->work('--quiet');
 
         $this->check($app);
-        $this->assertTold(['2,000 failures of App\Failures\Mishap']);
+        $this->assertTold($told = ['100% of App\Failures\Mishap jobs fail, with a new error']);
         $this->assertMatchesRegularExpression(
-            '~2,000 x App.Failures.Mishap: RuntimeException\s+Invoice … is gone\s+at app/Failures/Mishap.php:\d+~',
+            '~2,000 x App.Failures.Mishap: RuntimeException \(new\)\s+Invoice … is gone\s+at app/Failures/Mishap.php:\d+~',
             $this->receivers->received('mail')[0]['text'],
         );
-        $this->assertSame(['failures'], array_column($this->openAlerts($app), 'kind'));
+        $this->assertSame(['failure_rate'], array_column($app->json('queen:alerts')['open'], 'kind'));
 
         $this->failOne($app, 'new App\Failures\Mishap("throw")');
         $this->check($app, minutesOn: 1);
@@ -28,12 +28,8 @@ final class FailureAlertsTest extends AlertTestCase
 
         $this->check($app, minutesOn: 6);
         $this->check($app, minutesOn: 20);
-        $this->assertTold([
-            '2,000 failures of App\Failures\Mishap',
-            '1 more failure of App\Failures\Mishap, 2,001 in the last hour',
-        ]);
-        $this->assertSame(['JobsFailing', 'JobsFailing'], $this->events($app));
-        $this->assertSame([], $this->openAlerts($app));
+        $this->assertTold($told);
+        $this->assertEqualsCanonicalizing(['FailureRateExceeded', 'ClassFailing', 'JobsFailing'], $this->events($app));
     }
 
     public function testAJobThatRunsOutOfMemoryWithoutEndIsCountedAndCalledPoison(): void
@@ -47,7 +43,7 @@ final class FailureAlertsTest extends AlertTestCase
         $app->work('--tries=0');
         $app->work('--tries=0');
         $this->check($app);
-        $this->assertTold($told = ['2 failures of App\Failures\Mishap']);
+        $this->assertTold($told = ['New error in App\Failures\Mishap: out of memory']);
 
         $app->work('--tries=0');
         $this->check($app);

@@ -24,7 +24,7 @@ final class LongWaitTest extends AlertTestCase
 
         $this->check($app, exitCode: 1);
 
-        $this->assertTold(['Long wait on database:default']);
+        $this->assertTold(['No worker serves database:default']);
     }
 
     public function testEachConsumerGroupOfAQueenQueueIsAlerted(): void

@@ -70,8 +70,8 @@ final class RoutesTest extends AlertTestCase
 
     public function testSlackStopsAtA429AndIsLeftAloneForAsLongAsItAsks(): void
     {
-        $app = $this->alerting(['QUEEN_MONITOR_ALERT_DEPTH' => 1]);
-        $this->backlog($app, ['default' => 600]);
+        $app = $this->alerting();
+        $this->failOne($app, 'new App\Failures\Mishap("throw")');
         $this->backlog($app, ['default' => 600]);
         $this->receivers->refuse('slack', 'limit');
 
@@ -81,7 +81,10 @@ final class RoutesTest extends AlertTestCase
         $this->assertCount(1, $this->receivers->received('slack-requests'));
 
         $this->check($app, minutesOn: 4);
-        $this->assertTold(['No worker serves database:default', 'Too many jobs on database:default']);
+        $this->assertTold([
+            'No worker serves database:default',
+            'App\Failures\Mishap failed its last run, with a new error',
+        ]);
     }
 
     #[TestWith(['kill'])]

@@ -44,14 +44,14 @@ final class RulesTest extends AlertTestCase
 
         $this->assertStringContainsString('The alert rule [typo] is ignored: `threshold` is "soon"', $output);
         $this->assertStringContainsString('no notification channel "owl"', $output);
-        $this->assertSame(['Long wait on database:default'], $this->receivers->titles('slack'));
+        $this->assertSame(['No worker serves database:default'], $this->receivers->titles('slack'));
         $this->assertStringEndsWith(
             "\nhttps://shop.example/queen/workers",
             $this->receivers->received('slack')[0]['text'],
         );
 
         $this->assertCount(1, $pages = $this->receivers->received('pager'));
-        $this->assertSame(['Long wait on 2 queues', 'warning'], [$pages[0]['title'], $pages[0]['severity']]);
+        $this->assertSame(['No worker serves 2 queues', 'critical'], [$pages[0]['title'], $pages[0]['severity']]);
         $this->assertSame(['tenant-"2"', 'tenant-1'], array_column($pages[0]['incidents'], 'queue'));
         $this->assertSame('k1', $this->receivers->received('pager-requests')[0]['X-Key']);
 
@@ -88,6 +88,9 @@ final class RulesTest extends AlertTestCase
         $this->check($app, minutesOn: 17);
 
         $this->assertEqualsCanonicalizing(['JobRunningLong', 'FailureRateExceeded', 'JobMissing'], $this->events($app));
-        $this->assertContains('50% of App\Failures\Mishap attempts fail', $this->receivers->titles('mail'));
+        $this->assertContains(
+            '50% of App\Failures\Mishap jobs fail, with a new error',
+            $this->receivers->titles('mail'),
+        );
     }
 }

@@ -17,7 +17,7 @@ final class ClassStateTest extends DashboardTestCase
         $this->eventually(static fn() => is_file("{$app->path}/storage/holding"));
         $visitor = new Visitor($app->serve());
         $beginning = static fn(string $class) => $visitor->get("/queen/jobs/class?name={$class}")->text(
-            '#heading + #state',
+            '#flash + #state',
         );
 
         $this->assertStringStartsWith('Leaks memory App\Jobs\Leaks leaks', $beginning('App/Jobs/Leaks'));

@@ -25,7 +25,7 @@ final class OverviewTest extends DashboardTestCase
         $link = $visitor->attribute('[data-kind=no_workers] .actions a', 'href');
         $this->assertStringContainsString('No worker serves', $visitor->get($link)->text('#related'));
         $app->artisan('queen:check');
-        $this->assertStringContainsString('alert opened', $visitor->get('/queen')->text('[data-kind=long_wait]'));
+        $this->assertStringContainsString('alert opened', $visitor->get('/queen')->text('[data-kind=no_workers]'));
 
         // No check runs from here on, so the incidents stay open.
         $app->work('--queue=forgotten')->succeeded();
@@ -40,8 +40,7 @@ final class OverviewTest extends DashboardTestCase
         $this->assertSame([], $visitor->texts('#related'));
 
         $app->run('App\Dashboard\Charge::dispatch()');
-        $verdictIs('Worth a look. 1 failure of App\Dashboard\Charge');
-        $this->assertStringContainsString('25% of attempts failed', $visitor->text('[data-kind=failure_share]'));
+        $verdictIs('Worth a look. App\Dashboard\Charge failed its last run, with a new error.');
     }
 
     public function testPausesMaintenanceAndAnIncompleteListAreNamedBesideTheQueues(): void
@@ -52,7 +51,7 @@ final class OverviewTest extends DashboardTestCase
 
         $app->artisan('queue:pause', 'redis:default')->succeeded();
         $this->assertSame(['Paused'], $visitor->get('/queen')->texts('#queues .badge'));
-        $this->assertSame('php artisan queue:resume redis:default', $visitor->text('[data-kind=paused] .command'));
+        $this->assertSame('Resume', $visitor->get('/queen?kind=all')->text('[data-kind=paused] .next button'));
         $this->assertStringContainsString('queues on redis may be incomplete', $visitor->text('#queues .caveat'));
 
         $app->artisan('queue:resume', 'redis:default')->succeeded();
@@ -75,17 +74,19 @@ final class OverviewTest extends DashboardTestCase
         $worker = $app->start('queue:work', '--timeout=3000');
         self::backUp($app, 'forgotten');
         $visitor = new Visitor($app->serve());
-        $this->eventually(static fn() => $visitor->get('/queen')->texts('[data-kind=long_running]') !== []);
+        $this->eventually(static fn() => $visitor->get('/queen?kind=all')->texts('[data-kind=long_running]') !== []);
         $app->artisan('queen:check');
 
         foreach ([
             'no_workers' => ['#related', 'No worker serves database:forgotten'],
             'long_running' => ['#running', "pid {$worker->pid}"],
             'failure_rate' => ['#groups', 'Declined'],
-            'failure_share' => ['#groups', 'Declined'],
             'configuration' => ['#problems', 'QUEEN_WAIT_THRESHOLD'],
         ] as $kind => [$place, $words]) {
-            $link = $visitor->get('/queen')->attribute("[data-kind={$kind}] .actions a", 'href');
+            $link = $visitor->get('/queen?kind=all')->attribute(
+                "[data-kind={$kind}] " . ($kind === 'failure_rate' ? '.next a' : '.actions a'),
+                'href',
+            );
             $this->assertNotNull($link, "{$kind}: {$visitor->text('#verdict')}");
             $this->assertStringContainsString($words, $visitor->get($link)->text($place), $kind);
         }

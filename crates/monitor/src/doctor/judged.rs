@@ -19,7 +19,7 @@ pub(super) fn check(findings: &[judge::Finding]) -> Vec<Finding> {
             (Kind::LongWait, Some("starved")) => level.of("queue_starved", format!("{} is starving", found.subject)),
             _ => level.of(id(kind, found)?, &found.title),
         };
-        Some(finding.says(found.message.replace('\n', " "), found.cure.replace('\n', " ")))
+        Some(finding.says(&found.message, &found.cure))
     };
     measured().filter_map(finding).collect()
 }

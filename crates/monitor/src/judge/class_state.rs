@@ -17,6 +17,8 @@ use crate::read::jobs::Class;
 
 /// An attempt that has run for less than one heartbeat is not remarkable, however quick the others were.
 const SLOW_SECONDS: u64 = 10;
+/// It does little harm, and on the first day every class that fails has it.
+const NEW_ERROR: &str = "new_error";
 
 /// Which classes a report shows.
 #[derive(Clone, Default, Deserialize)]
@@ -69,7 +71,7 @@ pub(super) fn of(shown: &Shown, findings: &[Finding], facts: &Facts) -> ClassSta
         let own: Vec<_> = of_classes.iter().filter(|own| is_about(own, class)).map(|own| (*own).clone()).collect();
         let (ended, running) = (ended.get(class).copied(), running.get(class).map_or(&[][..], Vec::as_slice));
         let notable = own.first().map(of_finding).or_else(|| unfinished(running, ended));
-        let is_notable = notable.is_some();
+        let is_notable = notable.as_ref().is_some_and(|own| own.state != NEW_ERROR);
         let condition = notable.or_else(|| blind.clone()).unwrap_or_else(|| ordinary(class, running, ended));
         JudgedClass { class: class.clone(), condition, findings: own, is_notable }
     };
@@ -106,7 +108,7 @@ fn of_finding(finding: &Finding) -> Condition {
         Some(Kind::LongRunning) => ("running_long", "Running too long"),
         Some(Kind::RanTwice) => ("ran_twice", "Ran twice"),
         Some(Kind::MissingJob | Kind::MissedSchedule) => ("missing", "Not run"),
-        Some(Kind::Failures) if finding.severity == Severity::Notice => ("new_error", "New error"),
+        Some(Kind::Failures) if finding.severity == Severity::Notice => (NEW_ERROR, "New error"),
         Some(Kind::FailureRate | Kind::FailingClass | Kind::Spike | Kind::Failures) => ("failing", "Failing"),
         Some(Kind::Regression) => ("regressed", "Has got worse"),
         Some(Kind::Leak) => ("leaking", "Leaks memory"),

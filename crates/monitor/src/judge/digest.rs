@@ -85,9 +85,10 @@ pub(super) fn claim(alerts: &[Message], exam: &Examination, state: &mut State, r
 /// Those whose causes are in an alert that the route gets now.
 fn classes_in(alerts: &[Message], route: &str, state: &State) -> BTreeSet<String> {
     let own = alerts.iter().filter(|own| own.route == route && route != EVENT_ROUTE && !own.receipt.is_end);
-    let told = own.flat_map(|own| &own.receipt.incidents).filter_map(|id| state.incidents.get(id));
-    let effects = told.flat_map(|incident| &incident.effects).filter_map(|effect| state.incidents.get(&effect.id));
-    effects.filter(|own| own.known_kind() == Some(Kind::Failures)).map(|own| own.subject.clone()).collect()
+    let told: BTreeSet<_> = own.flat_map(|own| &own.receipt.incidents).collect();
+    let causes = state.incidents.values().filter(|own| own.is_open() && own.known_kind() == Some(Kind::Failures));
+    let causes = causes.filter(|own| own.part_of.as_ref().is_some_and(|lead| told.contains(lead)));
+    causes.map(|own| own.subject.clone()).collect()
 }
 
 /// Most first. What is silenced, or in an alert about its class, is marked as told.

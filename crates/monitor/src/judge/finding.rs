@@ -21,6 +21,9 @@ pub struct Finding {
     pub subject: String,
     pub title: String,
     pub message: String,
+    /// The one line of the message that says most.
+    #[serde(default)]
+    pub gist: String,
     pub cure: String,
     pub severity: Severity,
     /// Why a queue is backed up.
@@ -134,6 +137,10 @@ impl Link {
     }
 }
 
+pub(super) fn first_line(text: &str) -> String {
+    text.lines().next().unwrap_or_default().to_owned()
+}
+
 pub(super) fn id_of(kind: &str, subject: &str) -> String {
     format!("{:012x}", stable_hash(&[kind, subject]) & 0xffff_ffff_ffff)
 }
@@ -147,6 +154,7 @@ impl Finding {
             subject: subject.to_owned(),
             title: title.into(),
             message: String::new(),
+            gist: String::new(),
             cure: String::new(),
             severity: kind.severity(),
             cause: None,
@@ -171,7 +179,8 @@ impl Finding {
     }
 
     pub(super) fn says(self, message: impl Into<String>, cure: impl Into<String>) -> Self {
-        Self { message: message.into(), cure: cure.into(), ..self }
+        let message: String = message.into();
+        Self { gist: first_line(&message), message, cure: cure.into(), ..self }
     }
 
     pub(super) fn on(self, queue: &Queue) -> Self {
@@ -209,7 +218,7 @@ impl Finding {
 
     /// Before any of it is kept with an incident. Its names stay, since rules and silences go by them.
     pub(super) fn mask(&mut self) {
-        for text in [&mut self.title, &mut self.message, &mut self.cure] {
+        for text in [&mut self.title, &mut self.message, &mut self.gist, &mut self.cure] {
             *text = masked(text, Source::Any).into_owned();
         }
         if let Alarm::Due(event) = &mut self.alarm {

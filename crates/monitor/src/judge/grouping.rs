@@ -27,12 +27,13 @@ pub(super) fn fold(findings: &mut [Finding], state: &mut State, now: u64) {
     for (at, lead) in leads.into_iter().enumerate().filter(|(at, lead)| at != lead) {
         let (effect, id) = (findings[at].clone(), findings[lead].id.clone());
         let lead = &mut findings[lead];
-        // The digest leaves out the new causes that an incident's message has.
-        if effect.known_kind() == Some(Kind::Failures) && !lead.known_kind().is_some_and(Kind::is_of_causes) {
-            lead.message += &format!("\n{}", effect.message);
+        // New causes are told in the lead's own message, so the digest leaves them out.
+        match effect.known_kind() {
+            Some(Kind::Failures) if lead.known_kind().is_some_and(Kind::is_of_causes) => {}
+            Some(Kind::Failures) => lead.message += &format!("\n{}", effect.message),
+            _ => lead.effects.push(Effect { id: effect.id, kind: effect.kind, title: effect.title }),
         }
         lead.harm = lead.harm.max(effect.harm);
-        lead.effects.push(Effect { id: effect.id, kind: effect.kind, title: effect.title });
         findings[at].part_of = Some(id);
     }
     for finding in findings.iter().filter(|finding| finding.since.is_some()) {

@@ -190,12 +190,7 @@ fn describe(incidents: &[&Incident]) -> String {
     let body = |incident: &Incident| {
         let over =
             if incident.is_open() { "" } else { "\nThis alert was held up, and the incident is no longer open." };
-        let titles: Vec<_> = incident
-            .effects
-            .iter()
-            .filter(|own| Kind::stored(&own.kind) != Some(Kind::Failures))
-            .map(|own| &own.title)
-            .collect();
+        let titles: Vec<_> = incident.effects.iter().map(|own| &own.title).collect();
         let named = titles.iter().take(MAX_NAMED).map(|title| format!("\n    {title}"));
         let cut =
             (titles.len() > MAX_NAMED).then(|| format!("\n    and {} more", number((titles.len() - MAX_NAMED) as u64)));

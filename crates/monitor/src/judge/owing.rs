@@ -53,7 +53,7 @@ fn take_over(taker: &mut Incident, giver: &mut Incident, worst: String) {
     }
     taker.log.append(&mut giver.log);
     taker.log.sort_by_key(|entry| entry.at);
-    taker.note(taker.measured_at, format!("Until now: {}", giver.title));
+    taker.note(taker.measured_at, format!("Before this: {}", giver.title));
 }
 
 pub(super) fn owe(findings: &[Finding], exam: &Examination, state: &mut State) {

@@ -12,6 +12,7 @@ use crate::store::profiles::Runs;
 
 const SLOWER: &str = "slower_release";
 const FAILING: &str = "failing_release";
+const FAILING_LATELY: &str = "failing_lately";
 
 const MAX_NAMED: usize = 3;
 
@@ -41,7 +42,7 @@ pub fn condition(compared: &Comparison, rules: &Rules, now: u64) -> Condition {
             let (since, share) = (clock(lately.since, rules, now), share(after.present_runs()));
             match lately.is_new_error {
                 true => ("new_error", format!("New error since {since}, {share} now, in {class}")),
-                false => ("failing_lately", format!("{class} fails more since {since}, {share} now")),
+                false => (FAILING_LATELY, format!("{class} fails more since {since}, {share} now")),
             }
         }
         (None, true, true) => (FAILING, format!("{class} is slower and fails more since release {release}")),
@@ -51,7 +52,9 @@ pub fn condition(compared: &Comparison, rules: &Rules, now: u64) -> Condition {
     if cause == FAILING || is_slower {
         cures.push(format!("If the release is the cause, mend it or go back to {earlier}."));
     }
-    let level = if limit > 0.0 && is_watched(compared, now) { Level::Warning } else { Level::Quiet };
+    // Known causes rise and fall by chance all day. If that is more than chance, it is a spike.
+    let is_news = cause != FAILING_LATELY || is_slower;
+    let level = if limit > 0.0 && is_watched(compared, now) && is_news { Level::Warning } else { Level::Quiet };
     Condition::new("worse", &title, level).because(cause).says(lines.join("\n"), cures.join("\n"))
 }
 

@@ -35,7 +35,7 @@ fn no_worker_and_its_long_wait_are_one_incident_until_the_last_of_them_ends() {
     assert_eq!(mails, ["Recovered: the wait on redis:default is under its threshold"]);
     let history = shop.session().list(9).unwrap().history;
     assert_eq!((history.len(), history[0].since), (1, since));
-    assert_eq!(history[0].log[0].text, "Until now: No worker serves redis:default");
+    assert_eq!(history[0].log[0].text, "Before this: No worker serves redis:default");
 }
 
 #[test]

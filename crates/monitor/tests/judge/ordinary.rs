@@ -41,7 +41,10 @@ fn live(jobs_an_hour: u64, seconds: u64) {
     let (share, counts) = (100.0 * healthy as f64 / (seconds / MINUTE) as f64, by_day.iter().map(Vec::len));
     println!("{jobs_an_hour} jobs an hour, {:.2}% failed: healthy in {share:.2}%", world.failed_percent());
     println!("  messages by day {:?}, and {waits} of waits", counts.collect::<Vec<_>>());
-    assert!(share >= 99.0 && by_day[1..].iter().all(|day| day.len() <= 1), "{share}%, {by_day:#?}");
+    // The rarest routine causes of a small shop are first seen days in, and two may be on one day.
+    let later = by_day[1..].concat();
+    let is_quiet = later.len() < by_day.len() && later.iter().all(|title| title.starts_with("New error"));
+    assert!(share >= 99.0 && is_quiet, "{share}%, {by_day:#?}");
 
     // At 100 an hour, a class has too few jobs for a spike that is not also three in a row.
     for (trouble, kind) in TROUBLES.into_iter().filter(|own| own.0 != Trouble::Spike || jobs_an_hour > 100) {

@@ -43,7 +43,7 @@ final class Traffic extends Command
             $reports,
             new SilenceOrder('failures', null, 'FetchSupplierFeed', '4 hours', $reason, 'the demo'),
         );
-        Bus::batch(array_map(static fn(int $line): object => new Jobs\ImportProduct($line), range(1, 200)))
+        Bus::batch(array_map(static fn(int $line): object => new Jobs\ImportProduct($line), range(1, 60)))
             ->name('Import the spring catalogue')
             ->onQueue('imports')
             ->allowFailures()

@@ -20,12 +20,9 @@
                                 <span>@include('queen-monitor::dashboard.parts.badge', ['label' => $level === 'ok' ? 'OK' : ucfirst($level)])</span>
                                 <div class="cause">
                                     <b>{{ $finding->title }}</b>
-                                    @if (filled($finding->evidence))
-                                        <p class="muted">{{ $finding->evidence }}</p>
-                                    @endif
-                                    @if (filled($finding->cure))
-                                        <p><b>What to do:</b> {{ $finding->cure }}</p>
-                                    @endif
+                                    <div class="explanation">
+                                        @include('queen-monitor::dashboard.parts.explanation', ['of' => (object) ['message' => (string) $finding->evidence, 'cure' => (string) $finding->cure]])
+                                    </div>
                                 </div>
                             </li>
                         @endforeach

@@ -15,6 +15,8 @@ final readonly class Finding implements \JsonSerializable
         public string $subject,
         public string $title,
         public string $message,
+        /** The one line of the message that says most. */
+        public string $gist,
         public string $cure,
         /** @var 'critical'|'warning'|'notice' */
         public string $severity,
@@ -47,6 +49,7 @@ final readonly class Finding implements \JsonSerializable
             subject: $json['subject'],
             title: $json['title'],
             message: $json['message'],
+            gist: $json['gist'],
             cure: $json['cure'],
             severity: $json['severity'],
             cause: $json['cause'] ?? null,
@@ -73,6 +76,7 @@ final readonly class Finding implements \JsonSerializable
             'subject' => $this->subject,
             'title' => $this->title,
             'message' => $this->message,
+            'gist' => $this->gist,
             'cure' => $this->cure,
             'severity' => $this->severity,
             'cause' => $this->cause,

@@ -101,9 +101,31 @@ impl<'a> ClassCauses<'a> {
             exception: topic.exception.map(str::to_owned),
             kin: listed.first().and_then(|main| likeness(main)).filter(|_| kind != Kind::Failures),
             harm: self.lost(),
+            gist: listed.first().map(|main| gist(main)).unwrap_or(finding.gist.clone()),
             ..finding.at(topic.connection.zip(topic.queue)).within(Family::Failing(class.to_owned()))
         }
     }
+}
+
+/// A cause that has done no harm is listed with the attempts that were retried.
+fn listed_as(group: &GroupLine) -> Counted {
+    if counts(group).0 > 0 { Counted::as_harm(group.cause) } else { Counted::All }
+}
+
+fn listed_count(group: &GroupLine) -> u64 {
+    if listed_as(group) == Counted::All { group.count } else { group.failed }
+}
+
+fn gist(group: &GroupLine) -> String {
+    let summary = group.summary.rsplit('\\').next().unwrap_or_default();
+    let message = group.message.as_ref().or(group.explanation.as_ref()).map(|text| format!(": {text}"));
+    let place = group.place.as_ref().map(|place| format!(" at {place}"));
+    line(&format!(
+        "{} x {summary}{}{}",
+        number(listed_count(group)),
+        place.unwrap_or_default(),
+        message.unwrap_or_default()
+    ))
 }
 
 fn is_expected(group: &GroupLine) -> bool {
@@ -148,8 +170,7 @@ pub(in crate::judge) fn headline(groups: &[&GroupLine]) -> Option<String> {
 
 /// Its counts are the last hour's, as on every page. `unheard` is how many of those a route has not heard of.
 pub(in crate::judge) fn describe(group: &GroupLine, unheard: Option<u64>) -> String {
-    let counted = if counts(group).0 > 0 { Counted::as_harm(group.cause) } else { Counted::All };
-    let count = if counted == Counted::All { group.count } else { group.failed };
+    let (counted, count) = (listed_as(group), listed_count(group));
     let status = match group.status {
         Status::New => Some("new"),
         Status::Returned => Some("returned"),

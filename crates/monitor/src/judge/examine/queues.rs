@@ -4,7 +4,7 @@ use super::Examination;
 use super::backlog::{Cause, cause, is_paused};
 use crate::judge::alert::Standing;
 use crate::judge::facts::Queue;
-use crate::judge::finding::Family;
+use crate::judge::finding::{Family, first_line};
 use crate::judge::state::Incident;
 use crate::judge::{Facts, Finding, Kind, Rules};
 use crate::model::words::{line, list, number, some};
@@ -76,7 +76,7 @@ pub(in crate::judge) fn backed_up(kind: Kind, heading: &str, opening: &str, queu
     let message = format!("{opening}\n{}\n{evidence}", known.collect::<Vec<_>>().join(" "));
     let finding = Finding::new(kind, &subject, format!("{heading} {}", line(&subject))).says(message, cure);
     let finding = finding.on(queue).linked(link).within(Family::Backlog(subject));
-    Finding { cause: Some(name.to_owned()), harm: queue.pending.unwrap_or(0), ..finding }
+    Finding { cause: Some(name.to_owned()), gist: first_line(&evidence), harm: queue.pending.unwrap_or(0), ..finding }
 }
 
 /// The standing of an incident about a queue. `of_backlog` decides if the queue was read, and is not known to be empty.

@@ -7,7 +7,7 @@
         <summary>
             <span class="cause">
                 <span>@include('queen-monitor::dashboard.parts.severity', ['severity' => $finding->severity]) <b>{{ $finding->title }}</b></span>
-                <span class="gist">{{ $finding->message }}</span>
+                <span class="gist">{{ $finding->gist }}</span>
             </span>
             <small class="tally">
                 @if ($finding->since !== null)

@@ -5,7 +5,7 @@
             <summary>
                 <span class="cause">
                     <span>@include('queen-monitor::dashboard.parts.badge', ['level' => $judged->condition->level, 'label' => $judged->condition->label]) <b>{{ $judged->class }}</b></span>
-                    <span class="gist">{{ $judged->condition->message }}</span>
+                    <span class="gist">{{ $judged->findings[0]->title ?? $judged->condition->message }}</span>
                 </span>
             </summary>
             <div class="explanation">
