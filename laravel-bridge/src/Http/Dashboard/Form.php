@@ -172,7 +172,7 @@ final readonly class Form
         if ($this->request->wantsJson()) {
             return PageContext::json($status, ['message' => $text, ...$json]);
         }
-        $warnings = Settings::typed(implode(' ', (array) ($json['warnings'] ?? [])));
+        $warnings = implode(' ', array_filter((array) ($json['warnings'] ?? []), is_string(...)));
         $this->request->session()->flash(self::FLASH, [
             'level' => match (true) {
                 $status !== 200 => 'error',

@@ -65,7 +65,7 @@ final readonly class ScheduledJobs
             ? (new ReflectionProperty($event, 'callback'))->getValue($event)
             : null;
         $closure = $callback instanceof Closure ? new ReflectionFunction($callback) : null;
-        $given = $closure?->getClosureThis() instanceof Schedule ? $closure->getClosureUsedVariables() : [];
+        $given = $closure?->getClosureThis() instanceof Schedule ? $closure?->getClosureUsedVariables() ?? [] : [];
         /** @var mixed $job */
         $job = $given['job'] ?? null;
 
@@ -84,7 +84,7 @@ final readonly class ScheduledJobs
     private function describe(Event $event): ?ScheduledJob
     {
         $given = self::argumentsOf($event);
-        if ($given === null || !$event->runsInEnvironment($this->app->environment())) {
+        if ($given === null || !$event->runsInEnvironment((string) $this->app->environment())) {
             return null;
         }
         // Making a job runs its constructor, which is the scheduler's to do.
@@ -142,6 +142,6 @@ final readonly class ScheduledJobs
 
     private function isPaused(): bool
     {
-        return $this->cache->use(static fn(Repository $cache): bool => (bool) $cache->get(self::PAUSED));
+        return $this->cache->use(static fn(Repository $cache): bool => $cache->get(self::PAUSED) === true);
     }
 }

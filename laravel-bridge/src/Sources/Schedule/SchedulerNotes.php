@@ -29,7 +29,8 @@ final class SchedulerNotes
     public function taskStarting(ScheduledTaskStarting $starting): void
     {
         if ($this->minute === null) {
-            $minute = $this->minute = Carbon::now()->startOfMinute()->getTimestamp();
+            $minute = Carbon::now()->startOfMinute()->getTimestamp();
+            $this->minute = $minute;
             $this->cache->keep("scheduler-busy:{$minute}", true, self::BUSY_SECONDS);
             $this->app->terminating(fn() => $this->cache->forget("scheduler-busy:{$minute}"));
         }

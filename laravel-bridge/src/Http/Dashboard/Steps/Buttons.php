@@ -47,19 +47,15 @@ final readonly class Buttons
      */
     private function toPage(string $name, array $arguments, array $options): ?Button
     {
-        $link = fn(string $label, string $page, array $query): Button => new Button($label, $this->address->plain(
-            $page,
-            $query,
-        ));
         $page = self::PAGES[$name] ?? null;
 
         return match ([$name, count($arguments), array_keys($options)]) {
-            ['queen:failures', 0, ['job']] => $link('See the job', 'failures/job', ['id' => $options['job']]),
-            ['queen:backlog', 1, []] => $link('See the queue', 'queue', ['name' => $arguments[0]]),
-            ['queen:profile', 1, []] => $link('See the class', 'jobs/class', ['name' => $arguments[0]]),
-            ['queen:batches', 1, []] => $link('See the batch', 'batches/batch', ['id' => $arguments[0]]),
+            ['queen:failures', 0, ['job']] => $this->link('See the job', 'failures/job', ['id' => $options['job']]),
+            ['queen:backlog', 1, []] => $this->link('See the queue', 'queue', ['name' => $arguments[0]]),
+            ['queen:profile', 1, []] => $this->link('See the class', 'jobs/class', ['name' => $arguments[0]]),
+            ['queen:batches', 1, []] => $this->link('See the batch', 'batches/batch', ['id' => $arguments[0]]),
             default => $page !== null && $arguments === [] && Arr::except($options, $page[2]) === []
-                ? $link($page[0], $page[1], $options)
+                ? $this->link($page[0], $page[1], $options)
                 : null,
         };
     }
@@ -108,6 +104,12 @@ final readonly class Buttons
         };
     }
 
+    /** @param array<string, string> $query */
+    private function link(string $label, string $page, array $query): Button
+    {
+        return new Button($label, $this->address->plain($page, $query));
+    }
+
     /** @return array{list<string>, array<string, string>} What follows `php artisan`. Options have underscores. */
     private static function parsed(string $command): array
     {
@@ -118,8 +120,8 @@ final readonly class Buttons
         foreach (str_starts_with($command, 'php artisan ') ? array_slice($words[0], 2) : [] as $word) {
             $word = (string) preg_replace("/'([^']*)'|\\\\(')/", '$1$2', $word);
             if (str_starts_with($word, '--')) {
-                [$option, $value] = explode('=', substr($word, 2), 2) + [1 => '1'];
-                $options[strtr($option, '-', '_')] = $value;
+                $parts = explode('=', substr($word, 2), 2);
+                $options[strtr($parts[0], '-', '_')] = $parts[1] ?? '1';
             } else {
                 $arguments[] = $word;
             }
