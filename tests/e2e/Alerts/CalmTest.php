@@ -47,6 +47,23 @@ final class CalmTest extends AlertTestCase
         $this->eventually(fn() => $this->assertArrayNotHasKey('ran_twice', PrintedCure::findings($app)));
     }
 
+    public function testARetryLeavesAJobThatWasFailedWhileItsFirstAttemptRanOnAndSucceeded(): void
+    {
+        $app = $this->alerting(['DB_QUEUE_RETRY_AFTER' => 3]);
+        $app->write('app/Report.php', str_replace('$tries = 3', '$tries = 1', self::JOB));
+        $app->run('App\Report::dispatch(true)');
+        $app->start('queue:work', '--sleep=0.2');
+        $app->start('queue:work', '--sleep=0.2');
+        $preview = static fn() => $app->artisan('queen:retry', '--class=Report', '--dry-run')->text();
+
+        $this->eventually(fn() => $this->assertStringContainsString('is still running', $preview()));
+        $app->write('storage/go', '');
+        $this->eventually(fn() => $this->assertStringContainsString('attempt of it has succeeded', $preview()));
+
+        $app->artisan('queen:retry', '--class=Report', '--force');
+        $this->assertStringContainsString('App\Report', $app->artisan('queue:failed')->text());
+    }
+
     public function testAScheduledJobThatDidNotRunIsToldWithNoRuleAndGoesOnceItIsRunAsPrinted(): void
     {
         $app = $this->alerting()->write('app/Report.php', self::JOB);
@@ -56,7 +73,7 @@ final class CalmTest extends AlertTestCase
         $minute = gmdate('i', $due);
         file_put_contents("{$app->path}/routes/console.php", <<<PHP
 
-            Schedule::job(new App\\Report)->hourlyAt((int) '{$minute}')->timezone('Pacific/Auckland');
+            Schedule::job(new App\\Report)->hourlyAt((int) '{$minute}')->timezone('Pacific/Auckland')->withoutOverlapping();
             Schedule::job(App\\Skipped::class)->hourlyAt((int) '{$minute}')->when(fn () => false);
             Schedule::job(new App\\Inline, connection: 'sync')->hourlyAt((int) '{$minute}');
             Schedule::job(new App\\Inline)->hourlyAt((int) '{$minute}')->environments('staging');

@@ -7,7 +7,9 @@ use queen_monitor_store::{StoreConfig, StoreError};
 use super::Reader;
 use crate::actions::audit;
 use crate::inspect::{batches, failed, locks};
+use crate::model::attempt::{Attempt, Outcome};
 use crate::model::machine::ThisMachine;
+use crate::model::repeats::Run;
 use crate::model::times::Zone;
 use crate::{Error, Result};
 
@@ -21,14 +23,26 @@ pub(super) struct Lookups {
     is_history_down: bool,
 }
 
-impl failed::Records for Reader {
-    fn in_history(&mut self, job_ids: &[&str]) -> Result<Vec<failed::Failure>> {
+impl Reader {
+    fn attempts_of(&mut self, job_ids: &[&str]) -> Result<Vec<Attempt<'static>>> {
         if self.settings.history.is_none() || self.lookups.is_history_down {
             return Ok(Vec::new());
         }
-        let attempts = self.caught_up_history().and_then(|(mut own, _)| Ok(own.failures_of(job_ids.iter().copied())?));
+        let attempts = self.caught_up_history().and_then(|(mut own, _)| Ok(own.attempts_of(job_ids.iter().copied())?));
         self.lookups.is_history_down = attempts.is_err();
-        Ok(attempts?.into_iter().map(Into::into).collect())
+        attempts
+    }
+}
+
+impl failed::Records for Reader {
+    fn in_history(&mut self, job_ids: &[&str]) -> Result<Vec<failed::Failure>> {
+        let attempts = self.attempts_of(job_ids)?.into_iter();
+        Ok(attempts.filter(|attempt| attempt.ended.outcome == Outcome::Failed).map(Into::into).collect())
+    }
+
+    fn succeeded_in_history(&mut self, job_ids: &[&str]) -> Result<Vec<String>> {
+        let attempts = self.attempts_of(job_ids)?.into_iter();
+        Ok(attempts.filter(|attempt| Run::of(attempt).has_succeeded()).map(|attempt| attempt.started.job_id).collect())
     }
 
     fn recent(&mut self) -> Result<&failed::RecentFailures> {

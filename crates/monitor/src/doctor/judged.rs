@@ -41,7 +41,7 @@ fn id(kind: Kind, judge::Finding { kind: name, subject, .. }: &judge::Finding) -
         Kind::IncompleteList | Kind::NoThreshold | Kind::FailedOver | Kind::AlertState => name,
         Kind::StaleFigures | Kind::UnseenWork | Kind::UncountedFailures | Kind::StoreEmptied => name,
         Kind::PoisonJob | Kind::LongRunning | Kind::MissingJob | Kind::FailureRate | Kind::Regression => name,
-        Kind::Leak | Kind::RestartingWorkers | Kind::RanTwice | Kind::MissedSchedule => name,
+        Kind::Leak | Kind::RestartingWorkers | Kind::RanTwice | Kind::MissedSchedule | Kind::UnmatchedRule => name,
         _ => return None,
     })
 }

@@ -27,6 +27,11 @@ const TIME_IN_DOUBT: &str = "Its failed_at has no time zone, workers have writte
 const GROUP_IN_DOUBT: &str = "It has that group's class and exception, but no record here says which group it fell in. \
                               Choose it by its class and message, or by its UUID.";
 
+const SUCCEEDED: &str = "Another attempt of it has succeeded, so a retry would do its work twice. It can be discarded.";
+const STILL_RUNNING: &str = "An earlier attempt of it is still running, so a retry may do its work twice.";
+/// Laravel fails a job with this when it is handed out again, with no try left, while it runs.
+const HANDED_OUT_AGAIN: &str = "Illuminate\\Queue\\MaxAttemptsExceededException";
+
 /// All that is set must hold.
 #[derive(Default, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -96,6 +101,8 @@ pub struct FailedLine {
     pub later_links: Option<u64>,
     /// Why it may or may not match. No action takes such a job.
     pub doubt: Option<String>,
+    /// Why a retry would do its work twice. Only for a preview.
+    pub done_already: Option<String>,
     pub exception: Option<String>,
     pub message: Option<String>,
     /// The message without its ids, and without those and any number that may be an HTTP error.
@@ -178,6 +185,9 @@ pub fn matching(
             line.group = record.and_then(|record| record.group).map(|id| format!("{id:016x}"));
         }
         matches.push(line);
+    }
+    if query.detail == Detail::Likeness {
+        add_work_done(&mut matches, records);
     }
     Ok(FailedMatches { matches, other_offsets: other_offsets.into_iter().collect() })
 }
@@ -262,5 +272,21 @@ fn add_records(mut candidates: Vec<&mut Candidate>, records: &mut dyn Records) {
         if let Some(record) = &candidate.record {
             candidate.failed_at.settle(record.at);
         }
+    }
+}
+
+/// A retry must work while the history or the store is down.
+fn add_work_done(lines: &mut [FailedLine], records: &mut dyn Records) {
+    let suspects = lines.iter().filter(|line| line.exception.as_deref() == Some(HANDED_OUT_AGAIN));
+    let ids: Vec<_> = suspects.map(|line| line.job_id.as_str()).filter(|id| !id.is_empty()).collect();
+    let in_history = if ids.is_empty() { Vec::new() } else { records.succeeded_in_history(&ids).unwrap_or_default() };
+    let recent = if lines.is_empty() { None } else { records.recent().ok() };
+    for line in lines {
+        line.done_already = match &line.job_id {
+            id if in_history.contains(id) || recent.is_some_and(|own| own.succeeded.contains(id)) => {
+                Some(SUCCEEDED.to_owned())
+            }
+            id => recent.is_some_and(|own| own.running.contains(id)).then(|| STILL_RUNNING.to_owned()),
+        };
     }
 }

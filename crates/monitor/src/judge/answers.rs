@@ -46,14 +46,17 @@ pub struct IncidentLine {
 impl IncidentLine {
     pub(super) fn of(id: &str, incident: &Incident, state: &State) -> Self {
         let ending = if incident.unchecked_because.is_some() { "unchecked" } else { "recovered" };
+        let (title, severity) = incident.heading();
+        let last =
+            if *title == incident.title { String::new() } else { format!("At its last check: {}\n", incident.title) };
         Self {
             id: id.to_owned(),
             kind: incident.kind.clone(),
             subject: incident.subject.clone(),
-            title: incident.title.clone(),
-            message: incident.message.clone(),
+            title: title.clone(),
+            message: last + &incident.message,
             cure: incident.cure.clone(),
-            severity: incident.severity.clone(),
+            severity: severity.clone(),
             link: incident.link.clone(),
             connection: incident.connection.clone(),
             queue: incident.queue.clone(),

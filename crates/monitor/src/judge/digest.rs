@@ -1,7 +1,8 @@
 //! The message about causes that are new or back, and about the failures that a rule asks to hear of.
 //!
 //! A new cause is told once. What a rule asks for is told once in a throttle window. The default routes get at most 4
-//! digests in 10 minutes, and what is held back is in the next. Listeners and a rule's own routes are not held back.
+//! digests in 10 minutes, and what is held back is in the next. Listeners, a rule's own routes and a cause that is
+//! back or does harm are not held back.
 
 mod wording;
 
@@ -13,7 +14,7 @@ use super::causes::wording::{counts, topic_of};
 use super::examine::Examination;
 use super::finding::{Family, id_of};
 use super::grouping::TOGETHER_SECONDS;
-use super::kinds::failures::is_asked_for;
+use super::kinds::failures::{is_asked_for, severity};
 use super::rules::EVENT_ROUTE;
 use super::state::{Claim, Digest, Incident};
 use super::{Figures, Finding, Kind, Message, Receipt, Rules, Severity, State};
@@ -178,10 +179,15 @@ fn is_due(route: &str, news: &[News], digest: &Digest, figures: &Figures, exam: 
         let has_just_come = |since: u64| exam.checked_before.is_some_and(|at| at < since) && now <= since + 60;
         route != EVENT_ROUTE && *unheard > 1 && is_busy && group.news_since.is_some_and(has_just_come)
     };
+    let is_urgent = |group: &GroupLine| {
+        !is_asked_for(group, rules)
+            && (group.mark.is_some() || severity(group, figures, rules, now) != Severity::Notice)
+    };
+    let has_own_route = |group: &GroupLine| rules.own_routes(topic_of(Kind::Failures, group)).is_some();
     news.iter().filter(|own| !is_unfolding(own)).any(|(group, _)| {
         match digest.told.contains_key(&key(group)) && !is_unannounced(group, digest) {
             true => has_room && may_repeat,
-            false => has_room || route == EVENT_ROUTE || rules.own_routes(topic_of(Kind::Failures, group)).is_some(),
+            false => has_room || route == EVENT_ROUTE || has_own_route(group) || is_urgent(group),
         }
     })
 }

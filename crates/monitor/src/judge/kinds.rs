@@ -70,6 +70,7 @@ kinds! {
     IncompleteList(Notice),
     UnmeasuredWait(Notice),
     NoThreshold(Notice),
+    UnmatchedRule(Notice),
     CheckNotRun(Notice),
 }
 

@@ -176,7 +176,7 @@ fn word(news: News, kind: Kind, receipt: Receipt, state: &State, now: u64) -> Me
         detail,
         severity: incidents
             .iter()
-            .map(|incident| Severity::stored(&incident.severity))
+            .map(|incident| Severity::stored(incident.heading().1))
             .min()
             .unwrap_or(Severity::Warning),
         link: if count == 1 && news == News::Alert { first.link.clone() } else { Link::to("alerts") },

@@ -46,7 +46,10 @@ pub(super) fn hand_over(from: &str, to: &str, exam: &Examination, state: &mut St
 fn take_over(taker: &mut Incident, giver: &mut Incident, worst: String) {
     let began_at = giver.began_at.take().unwrap_or(giver.since);
     taker.began_at = Some(began_at.min(taker.began_at.unwrap_or(taker.since)));
-    taker.worst = taker.worst.take().into_iter().chain([worst]).min_by_key(|name| Severity::stored(name));
+    if taker.worst.as_deref().is_none_or(|own| Severity::stored(&worst) < Severity::stored(own)) {
+        let is_graver = Severity::stored(&worst) < Severity::stored(&taker.severity);
+        (taker.worst, taker.worst_title) = (Some(worst), giver.worst_title.take().filter(|_| is_graver));
+    }
     taker.silence_id = taker.silence_id.take().or(giver.silence_id.take());
     if taker.acknowledged_at.is_none() {
         (taker.acknowledged_at, taker.acknowledged_by) = (giver.acknowledged_at.take(), giver.acknowledged_by.take());
@@ -94,6 +97,9 @@ fn escalate(incident: &mut Incident, now: u64) {
             notice.changed.advance(now);
         }
     }
+    if worst.is_none_or(|worst| severity < worst) || incident.worst_title.is_none() {
+        incident.worst_title = Some(incident.title.clone());
+    }
     incident.worst = Some(worst.map_or(severity, |worst| worst.min(severity)).name());
 }
 
@@ -110,7 +116,7 @@ fn owe_to(route: &str, findings: &[&&Finding], exam: &Examination, state: &mut S
     if is_sent_elsewhere || notice.is_owed || Claim::holds(&notice.claim, now) {
         return;
     }
-    if let Some(at) = announced_at.filter(|_| !notice.is_told) {
+    if let Some(at) = announced_at.filter(|at| !notice.is_told && notice.told_at.is_none_or(|told_at| told_at < *at)) {
         (notice.is_told, notice.first_told_at, notice.told_at) = (true, at, Some(at));
         return notice.changed.advance(now);
     }

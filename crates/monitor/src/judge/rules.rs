@@ -1,5 +1,6 @@
 //! What the application wants watched, and who is to hear of it.
 
+mod misspelt;
 mod parse;
 mod selector;
 
@@ -60,6 +61,7 @@ struct Route {
 
 #[derive(Default)]
 pub(super) struct Rule {
+    key: String,
     pub(super) selector: Selector,
     /// In its kind's unit: seconds, a count or a percentage.
     pub(super) threshold: Option<f64>,
@@ -104,7 +106,7 @@ impl From<Config> for Rules {
             match parse::rule(typed, &routes, &unset) {
                 Ok(mut rule) => {
                     config.problems.extend(rule.drop_routes(key, &config.unset_routes));
-                    rules.push(rule);
+                    rules.push(Rule { key: key.clone(), ..rule });
                 }
                 Err(flaw) => config.problems.push(Fault {
                     subject: format!("alerts.rules.{key}"),

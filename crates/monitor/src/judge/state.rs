@@ -72,8 +72,9 @@ pub(super) struct Incident {
     pub(super) effects: Vec<Effect>,
     /// When the incident began that it took over from.
     pub(super) began_at: Option<u64>,
-    /// The gravest severity that it has had.
+    /// The gravest severity that it has had, and its title when it got that.
     pub(super) worst: Option<String>,
+    pub(super) worst_title: Option<String>,
     pub(super) is_closable: bool,
     pub(super) log: Vec<LogEntry>,
     /// The silence that its log last named.
@@ -101,6 +102,14 @@ impl Incident {
 
     pub(super) fn known_kind(&self) -> Option<Kind> {
         Kind::stored(&self.kind)
+    }
+
+    /// Its title and severity. One that has ended goes by what it was at its worst.
+    pub(super) fn heading(&self) -> (&String, &String) {
+        let worst = self.worst_title.as_ref().zip(self.worst.as_ref());
+        worst
+            .filter(|_| !self.is_open() && self.known_kind() != Some(Kind::Failures))
+            .unwrap_or((&self.title, &self.severity))
     }
 
     /// Tells this time that it was open from any other.

@@ -41,7 +41,7 @@ impl<'a> Run<'a> {
         self.outcome != Some(Outcome::Released) && self.cause != Some(CauseKind::Exhausted) && !self.is_skipped
     }
 
-    fn has_succeeded(&self) -> bool {
+    pub(crate) fn has_succeeded(&self) -> bool {
         self.outcome == Some(Outcome::Processed) && !self.is_skipped
     }
 

@@ -18,6 +18,10 @@ impl Records for Kept {
         Ok(self.history.iter().filter(|failure| job_ids.contains(&failure.job_id.as_str())).cloned().collect())
     }
 
+    fn succeeded_in_history(&mut self, _: &[&str]) -> Result<Vec<String>> {
+        Ok(Vec::new())
+    }
+
     fn recent(&mut self) -> Result<&RecentFailures> {
         Ok(&self.recent)
     }

@@ -147,7 +147,55 @@ fn a_large_share_stays_critical_however_old_until_a_person_expects_it_and_can_th
     let mails = till.minutes(20, DECLINED, 40);
     assert!(matches!(&mails[..], [(1, title)] if title.starts_with("No longer checked")), "{mails:?}");
     assert_eq!(till.verdict(), HEALTHY);
-    assert!(till.minutes(20, DECLINED, 190)[0].1.starts_with("Spike in Charge"));
+    assert!(till.minutes(20, DECLINED, 170)[0].1.starts_with("Spike in Charge"));
+}
+
+#[test]
+fn a_young_cause_that_is_expected_does_not_hide_that_its_class_has_stopped_succeeding() {
+    let mut till = Till::new();
+    till.minutes(1, BROKEN, 2);
+    till.shop.mark("TypeError", "expected");
+    assert_eq!(till.minutes(2, BROKEN, 2), []);
+    let mails = till.minutes(80, BROKEN, 200);
+    assert!(matches!(&mails[..], [(1, title)] if title.contains("of Charge jobs fail")), "{mails:?}");
+    assert!(till.verdict().1);
+    let mails = till.minutes(15, BROKEN, 2);
+    assert!(matches!(&mails[..], [(_, title)] if title.starts_with("Recovered")), "{mails:?}");
+}
+
+#[test]
+fn an_incident_that_has_ended_is_listed_as_it_was_at_its_worst() {
+    let mut till = Till::new();
+    let (_, told) = till.minutes(2, DECLINED, 190).remove(0);
+    till.minutes(15, DECLINED, 1);
+    let history = till.shop.session().list(9).unwrap().history;
+    assert_eq!((&history[0].title, history[0].severity.as_str()), (&told, "critical"));
+}
+
+#[test]
+fn a_rule_with_a_name_that_is_nearly_one_in_use_is_pointed_out() {
+    let mut till = Till::new();
+    for (rule, meant) in [
+        (json!({"class": "Charges"}), Some("There is Charge.")),
+        (json!({"queue": "Default"}), Some("There is redis:default.")),
+        (json!({"exception": "CardDecline"}), Some("There is CardDeclined.")),
+        (json!({"class": "charge", "queue": "redis:default", "exception": "Card*"}), None),
+        (json!({"class": "MonthlyPayout", "queue": "payouts", "exception": "QueryException"}), None),
+    ] {
+        let mut rule = rule;
+        (rule["kind"], rule["severity"]) = ("failures".into(), "warning".into());
+        till.shop.rules(json!([rule]));
+        let found = till.shop.finding("unmatched_rule").map(|own| own.message);
+        assert_eq!(found.as_deref().map(|own| &own[own.find("There").unwrap()..]), meant);
+    }
+}
+
+#[test]
+fn a_cause_that_is_back_is_not_held_behind_routine_notices() {
+    let mut till = Till::new();
+    till.shop.mark("CardDeclined", "fixed");
+    let told = (0..5).flat_map(|n| till.minutes(1, CHARGE.throwing([&format!("Error{n}"), "app/Job.php:9", "No"]), 1));
+    assert_eq!((told.count(), till.minutes(1, DECLINED, 1).len()), (4, 1));
 }
 
 #[test]
@@ -203,6 +251,19 @@ fn a_rare_class_that_failed_its_last_run_stays_open_until_someone_closes_it() {
     assert_eq!((till.shop.after(2 * HOUR).mails(), till.verdict()), (vec![], HEALTHY));
     till.worker.run(nightly, 1);
     assert_eq!(till.shop.mails().len(), 1);
+}
+
+#[test]
+fn a_class_that_fails_again_soon_after_it_was_closed_is_told_again() {
+    let mut till = Till::new();
+    let nightly = Job { class: "Nightly", ..BROKEN };
+    till.worker.run(nightly, 1);
+    till.shop.check();
+    let id = till.shop.finding("failing_class").unwrap().id;
+    till.shop.copies = vec![till.shop.session().close(&id, None).unwrap().kept.copy];
+    till.shop.after(6 * MINUTE).check();
+    till.worker.run(nightly, 1);
+    assert_eq!(till.shop.mails(), ["Nightly failed its last 2 runs, with a new error"]);
 }
 
 #[test]

@@ -23,7 +23,7 @@ final class SilenceCommand extends ReportCommand
         {--queue= : A queue, with or without its connection, as in redis:mail; * stands for anything}
         {--kind= : A kind of alert, such as long_wait}
         {--for=1h : For how long, such as 30m or "2 days"}
-        {--reason= : Why}
+        {--reason= : Why. A silence needs one}
         {--end= : The id of a silence to end}
         {--json : Print the silences as JSON}';
 

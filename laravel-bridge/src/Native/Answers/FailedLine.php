@@ -18,6 +18,8 @@ final readonly class FailedLine implements \JsonSerializable
         public ?int $laterLinks,
         /** Why it may or may not match. No action takes such a job. */
         public ?string $doubt,
+        /** Why a retry would do its work twice. Only for a preview. */
+        public ?string $doneAlready,
         public ?string $exception,
         public ?string $message,
         /** The message without its ids, and without those and any number that may be an HTTP error. */
@@ -40,6 +42,7 @@ final readonly class FailedLine implements \JsonSerializable
             isDamaged: $json['is_damaged'],
             laterLinks: $json['later_links'] ?? null,
             doubt: $json['doubt'] ?? null,
+            doneAlready: $json['done_already'] ?? null,
             exception: $json['exception'] ?? null,
             message: $json['message'] ?? null,
             pattern: $json['pattern'] ?? null,
@@ -60,6 +63,7 @@ final readonly class FailedLine implements \JsonSerializable
             'is_damaged' => $this->isDamaged,
             'later_links' => $this->laterLinks,
             'doubt' => $this->doubt,
+            'done_already' => $this->doneAlready,
             'exception' => $this->exception,
             'message' => $this->message,
             'pattern' => $this->pattern,

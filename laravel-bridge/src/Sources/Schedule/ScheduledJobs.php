@@ -78,7 +78,8 @@ final readonly class ScheduledJobs
     {
         $of = static fn(string $name): array => (array) (new ReflectionProperty($event, $name))->getValue($event);
 
-        return $of('filters') !== [] || $of('rejects') !== [];
+        // `withoutOverlapping()` is one too, but guards only the dispatch: if it skips one, its mutex was left behind.
+        return $of('filters') !== [] || count($of('rejects')) > (int) $event->withoutOverlapping;
     }
 
     private function describe(Event $event): ?ScheduledJob

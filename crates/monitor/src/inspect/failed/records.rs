@@ -1,6 +1,6 @@
 //! What we recorded of the attempts in which jobs failed for good.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use queen_monitor_store::Store;
 
@@ -28,6 +28,9 @@ pub trait Records {
     /// Another job's may be among them.
     fn in_history(&mut self, job_ids: &[&str]) -> crate::Result<Vec<Failure>>;
 
+    /// Those of them that an attempt has done the work of.
+    fn succeeded_in_history(&mut self, job_ids: &[&str]) -> crate::Result<Vec<String>>;
+
     fn recent(&mut self) -> crate::Result<&RecentFailures>;
 }
 
@@ -37,11 +40,16 @@ pub struct RecentFailures {
     by_job: HashMap<String, Vec<Failure>>,
     /// Each group's class and exception.
     groups: HashMap<u64, (String, String)>,
+    /// Jobs that an attempt has succeeded in, and those that failed while an earlier attempt goes on.
+    pub(super) succeeded: HashSet<String>,
+    pub(super) running: HashSet<String>,
 }
 
 impl RecentFailures {
     pub fn read(store: &mut dyn Store) -> queen_monitor_store::Result<Self> {
-        let (groups, marks) = failures::Records::read(store)?.into_parts();
+        let records = failures::Records::read(store)?;
+        let (succeeded, running) = (records.succeeded_jobs().collect(), records.jobs_failed_while_running().collect());
+        let (groups, marks) = records.into_parts();
         let mut by_job = HashMap::<_, Vec<_>>::new();
         for mark in marks.filter(|mark| mark.outcome == Outcome::Failed) {
             by_job.entry(mark.job_id.clone()).or_default().push(Failure {
@@ -51,7 +59,12 @@ impl RecentFailures {
                 group: mark.cause.map(|(_, group)| group),
             });
         }
-        Ok(Self { by_job, groups: groups.map(|group| (group.id, (group.class, group.exception))).collect() })
+        Ok(Self {
+            by_job,
+            succeeded,
+            running,
+            groups: groups.map(|group| (group.id, (group.class, group.exception))).collect(),
+        })
     }
 
     pub(super) fn of(&self, job_id: &str) -> &[Failure] {

@@ -58,7 +58,9 @@ pub(in crate::judge) fn consequence(CauseMark { class, summary, state, .. }: &Ca
     let cause = line(&format!("{summary} in {class}"));
     match state.as_str() {
         FIXED => format!("{cause} is marked as fixed. If a job fails by it again, you are told that it is back."),
-        EXPECTED => format!("{cause} is marked as expected. It no longer counts against its class, unless it spikes."),
+        EXPECTED => format!(
+            "{cause} is marked as expected. You still hear of it if its class stops succeeding, or if it spikes once it is half an hour old."
+        ),
         _ => format!("{cause} has no mark any more."),
     }
 }

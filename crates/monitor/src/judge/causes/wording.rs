@@ -50,6 +50,11 @@ impl<'a> ClassCauses<'a> {
         self.groups.iter().map(|group| counts(group).0).sum()
     }
 
+    /// When one of them was last seen.
+    pub(in crate::judge) fn last_seen(&self) -> Option<u64> {
+        self.groups.iter().map(|group| super::epoch(&group.last_seen)).max()
+    }
+
     /// The end of a title.
     pub(in crate::judge) fn news(&self) -> &'static str {
         match self.groups.first().map(|main| main.status) {
@@ -91,10 +96,15 @@ impl<'a> ClassCauses<'a> {
         if listed.is_empty() {
             (link, cure) = (link.with("window", "30d"), format!("{cure} --window=30d"));
         }
-        let main = listed.first().filter(|main| main.mark.is_none()).map(|main| main.id.clone());
-        let main = main.or(earlier.map(|streak| format!("{:016x}", streak.group_id)));
+        let main = listed.first().filter(|main| main.mark.is_none()).map(|main| (main.id.clone(), &main.summary));
+        let main = main.or(earlier.map(|streak| (format!("{:016x}", streak.group_id), &streak.summary)));
         if kind != Kind::Spike {
-            cure.extend(main.map(|id| format!("\nIf such failures are normal: php artisan queen:mark expected {id}")));
+            cure.extend(main.map(|(id, summary)| {
+                format!(
+                    "\nIf it is normal that some fail by \"{}\": php artisan queen:mark expected {id}",
+                    line(short(summary))
+                )
+            }));
         }
         let finding = Finding::new(kind, class, title).says(message.join("\n"), cure).of_class(class).linked(link);
         Finding {
@@ -116,8 +126,12 @@ fn listed_count(group: &GroupLine) -> u64 {
     if listed_as(group) == Counted::All { group.count } else { group.failed }
 }
 
+fn short(summary: &str) -> &str {
+    summary.rsplit('\\').next().unwrap_or_default()
+}
+
 fn gist(group: &GroupLine) -> String {
-    let summary = group.summary.rsplit('\\').next().unwrap_or_default();
+    let summary = short(&group.summary);
     let message = group.message.as_ref().or(group.explanation.as_ref()).map(|text| format!(": {text}"));
     let place = group.place.as_ref().map(|place| format!(" at {place}"));
     line(&format!(
@@ -134,7 +148,11 @@ fn is_expected(group: &GroupLine) -> bool {
 
 /// The same for the causes of several classes that one fault, such as a server that is down, lies behind.
 pub(in crate::judge) fn likeness(group: &GroupLine) -> Option<String> {
-    Some(format!("{} {}", group.exception.as_ref()?, Likeness::of(&group.messages.first()?.newest).shape()))
+    // Each class asks such a server for another path.
+    let words = group.messages.first()?.newest.split(' ');
+    let words =
+        words.map(|word| word.split_once("://").and_then(|(_, rest)| rest.split(['/', '?']).next()).unwrap_or(word));
+    Some(format!("{} {}", group.exception.as_ref()?, Likeness::of(&words.collect::<Vec<_>>().join(" ")).shape()))
 }
 
 /// The attempts that did harm: in the last hour, and in all.

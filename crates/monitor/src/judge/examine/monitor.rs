@@ -20,6 +20,8 @@ pub(super) fn findings(facts: &Facts, rules: &Rules, state: &State, now: u64) ->
         Finding { title: format!("Could not read: {}", line(&fault.subject)), ..of_fault(Kind::Unread, "", fault) }
             .gap()
     }));
+    let misspelt = facts.current_figures().into_iter().flat_map(|figures| &figures.misspelt_rules);
+    findings.extend(misspelt.map(|fault| of_fault(Kind::UnmatchedRule, "may be misspelt", fault)));
     findings.extend(no_workers(facts, rules));
     findings.extend(check(facts, state, now));
     findings.extend(facts.state_fault.as_ref().map(|Diagnosis { cause, cure }| {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use queen_monitor_store::{Result, Store};
 
+use super::Fault;
 use super::crews::Crews;
 use super::harm::{self, Harm, NotedCounts};
 use crate::judge::causes::{self, spikes::Spike};
@@ -48,6 +49,7 @@ pub struct Figures {
     pub(in crate::judge) harms: BTreeMap<String, Harm>,
     pub(in crate::judge) noted_counts: NotedCounts,
     pub(in crate::judge) repeated_jobs: Vec<RepeatedJob>,
+    pub(in crate::judge) misspelt_rules: Vec<Fault>,
     /// When counting began, or began again.
     pub(in crate::judge) whole_since: Option<u64>,
     /// The last day's classes, read only while some job has run long.
@@ -86,6 +88,7 @@ impl Figures {
         let (mut timelines, whole_since) = (Timelines::new(store, &timeline), hour.whole_since);
         let spikes = causes::spikes::among(&records, &mut timelines, state, whole_since, now)?;
         let (harms, noted_counts) = harm::read(&records, &mut timelines, state, whole_since, now)?;
+        let misspelt_rules = rules.misspelt(&records, &mut timelines)?;
         let failures = causes::judged(records.report(Window::Hour, now), &spikes, state, now);
         let releases = Succession::read(store)?;
         let new_release = releases.as_ref().filter(|own| now.saturating_sub(own.since) < COMPARED_SECONDS);
@@ -112,6 +115,7 @@ impl Figures {
             harms,
             noted_counts,
             repeated_jobs: records.repeated_jobs(),
+            misspelt_rules,
             whole_since,
             usual: Vec::new(),
             last_runs: Vec::new(),

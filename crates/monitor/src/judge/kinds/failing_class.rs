@@ -45,7 +45,8 @@ fn find(figures: &Figures, exam: &mut Examination) -> Vec<Finding> {
             count => format!("{} failed its last {} runs{}", line(class), number(count), causes.news()),
         };
         let time = clock(streak.at, exam.rules, exam.now);
-        let opening = format!("Its last job failed at {time}. This stays open until one succeeds, or someone closes it.");
+        let opening =
+            format!("Its last job failed at {time}. This stays open until one succeeds, or someone closes it.");
         let event = ClassFailing { class: class.clone(), failed: streak.failed };
         Some(causes.finding(Kind::FailingClass, title, &opening).closable().alarm(Alarm::due(event)))
     });
@@ -57,7 +58,7 @@ fn standing(incident: &Incident, figures: &Figures, _: &Examination) -> Standing
     let success = figures.hour.class(&incident.subject).map_or(0, |own| own.last_success_us / 1_000_000);
     match harm {
         _ if success >= incident.measured_at.saturating_sub(REPORT_SECONDS) => Standing::Recovered,
-        Some(harm) if harm.has_expected_causes => MARKED_AS_EXPECTED,
+        Some(harm) if harm.was_excused_during(incident) => MARKED_AS_EXPECTED,
         Some(_) => Standing::Recovered,
         None => Standing::Unchecked("Its failures are no longer on record."),
     }

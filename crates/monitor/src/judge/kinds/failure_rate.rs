@@ -36,6 +36,8 @@ const SURE_OF_END: f64 = 7.0;
 /// A share that is only somewhat under the limit must stay there for this long.
 const SETTLED_SECONDS: u64 = 900;
 const LEAST_LOST: u64 = 5;
+/// It may be over already, so a pause this long is named.
+const PAUSE_SECONDS: u64 = 90;
 
 fn find(figures: &Figures, exam: &mut Examination) -> Vec<Finding> {
     let findings = figures.harms.iter().filter_map(|(class, harm)| {
@@ -47,12 +49,19 @@ fn find(figures: &Figures, exam: &mut Examination) -> Vec<Finding> {
             share: limit_percent / 100.0,
             least,
             is_open: exam.is_open(Kind::FailureRate, class),
-            plain_since: exam.rules.stated_threshold(topic).map(|_| figures.hour.first_step.max(figures.whole_since.unwrap_or(0))),
+            plain_since: exam
+                .rules
+                .stated_threshold(topic)
+                .map(|_| figures.hour.first_step.max(figures.whole_since.unwrap_or(0))),
         };
         let span = limit.passed_by(&harm.spans, exam.now).filter(|_| limit_percent > 0.0)?;
         let (failed, attempts, time) = (span.lost, span.jobs, duration(exam.now.saturating_sub(span.since).max(1)));
+        let pause =
+            causes.last_seen().map(|at| exam.now.saturating_sub(at)).filter(|seconds| *seconds >= PAUSE_SECONDS);
+        let pause =
+            pause.map(|seconds| format!(" The last of them was {} ago.", duration(seconds))).unwrap_or_default();
         let opening = format!(
-            "{} of {} failed, timed out or crashed in the last {time}; the limit is {}.",
+            "{} of {} failed, timed out or crashed in the last {time}; the limit is {}.{pause}",
             number(failed),
             number(attempts),
             percent(limit_percent)
@@ -107,8 +116,12 @@ fn standing(incident: &Incident, figures: &Figures, exam: &Examination) -> Stand
     let hour = figures.hour.since(&incident.subject, 0);
     let is_under = |lost: u64, jobs: u64| 100.0 * (lost as f64) < limit.min(passed) * jobs as f64;
     match () {
-        () if harm.is_some_and(|harm| harm.has_expected_causes) && !is_under(hour.lost(), hour.ended()) => MARKED_AS_EXPECTED,
-        () if is_under(hour.lost(), hour.ended()) || spans.any(|span| is_under(span.lost, span.jobs)) => Standing::Recovered,
+        () if harm.is_some_and(|harm| harm.was_excused_during(incident)) && !is_under(hour.lost(), hour.ended()) => {
+            MARKED_AS_EXPECTED
+        }
+        () if is_under(hour.lost(), hour.ended()) || spans.any(|span| is_under(span.lost, span.jobs)) => {
+            Standing::Recovered
+        }
         () if limit > passed => THRESHOLD_RAISED,
         () => Standing::Unchecked("It has run too few times in the last hour to have a rate."),
     }

@@ -36,6 +36,7 @@ const FREQUENT_SECONDS: u64 = 900;
 /// The scheduler dispatches a job at some time in its minute.
 const DISPATCH_SECONDS: u64 = 60;
 const CURE: &str = "See whether a lock holds it back: php artisan queen:locks\n\
+                    Or the mutex of withoutOverlapping(), which shows as Has Mutex: php artisan schedule:list\n\
                     Otherwise the scheduler did not run then, the application was down, or the dispatch threw, which is \
                     in the log. To run it now: php artisan schedule:test";
 
@@ -50,7 +51,9 @@ fn find(figures: &Figures, exam: &mut Examination) -> Vec<Finding> {
         let (class, closed_at) = (&awaited.class, exam.closed_at(Kind::MissedSchedule, &awaited.class));
         // What ran before counting began, or before the store was emptied, is not known.
         awaited.awaited_since.take_if(|due| {
-            has_run(class, *due, figures, exam) || closed_at >= Some(*due) || figures.whole_since.is_none_or(|since| since > *due)
+            has_run(class, *due, figures, exam)
+                || closed_at >= Some(*due)
+                || figures.whole_since.is_none_or(|since| since > *due)
         });
     }
     let mut by_class = BTreeMap::new();
@@ -101,7 +104,11 @@ fn finding(awaited: &Awaited, figures: &Figures, exam: &Examination) -> Option<F
     let (seconds, grace) = (exam.now.saturating_sub(awaited.awaited_since?), exam.rules.limit(topic));
     let late = seconds.saturating_sub(*delay_seconds);
     let is_late = grace > 0 && late >= grace + if *every_seconds <= FREQUENT_SECONDS { *every_seconds } else { 0 };
-    if !is_late || awaited.is_held_up || exam.facts.unseen().is_some() || may_be_queued(awaited, late, figures, exam.facts) {
+    if !is_late
+        || awaited.is_held_up
+        || exam.facts.unseen().is_some()
+        || may_be_queued(awaited, late, figures, exam.facts)
+    {
         return None;
     }
     let message = format!(

@@ -72,7 +72,9 @@ fn finding(class: &str, jobs: &[&RepeatedJob], figures: &Figures, exam: &Examina
     let longest = duration(jobs.iter().map(|own| own.run_seconds).max().unwrap_or(0));
     let (cause, mend) = if job.overran {
         let limit = retry_after.map(|seconds| format!(", which is {}", duration(seconds))).unwrap_or_default();
-        message += &format!("\nIt ran past the retry_after of the {connection} connection{limit}, so the queue handed it out again.");
+        message += &format!(
+            "\nIt ran past the retry_after of the {connection} connection{limit}, so the queue handed it out again."
+        );
         let mend = format!(
             "Raise retry_after of {connection} in config/queue.php above the longest run, which is {longest} so far, and \
              above the job's timeout. Then: php artisan queue:restart"

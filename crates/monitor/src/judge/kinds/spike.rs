@@ -42,7 +42,12 @@ fn find(figures: &Figures, exam: &mut Examination) -> Vec<Finding> {
     }
     let finding = |(class, (group, spike)): (&str, (&GroupLine, &Spike))| {
         let what = if spike.is_harmful { "fails" } else { "is retried in" };
-        let title = format!("Spike in {}: {} {what} {} of its attempts", line(class), line(&group.summary), percent(spike.percent()));
+        let title = format!(
+            "Spike in {}: {} {what} {} of its attempts",
+            line(class),
+            line(&group.summary),
+            percent(spike.percent())
+        );
         let (percent, usual_percent) = (spike.percent(), spike.usual_percent());
         let event = FailuresSpiking { class: class.to_owned(), group: group.id.clone(), percent, usual_percent };
         ClassCauses::of(class, figures).led_by(group).finding(Kind::Spike, title, "").alarm(Alarm::due(event))

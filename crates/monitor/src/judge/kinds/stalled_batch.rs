@@ -32,7 +32,9 @@ event! {
 fn find(_: &Figures, exam: &mut Examination) -> Vec<Finding> {
     let (mut findings, judged) = batches::findings(exam.facts);
     for finding in &mut findings {
-        let Some(JudgedBatch { line, .. }) = judged.iter().find(|batch| batch.line.id == finding.subject) else { continue };
+        let Some(JudgedBatch { line, .. }) = judged.iter().find(|batch| batch.line.id == finding.subject) else {
+            continue;
+        };
         let cause = finding.cause.clone().unwrap_or_default();
         let place = finding.connection.as_deref().zip(finding.queue.as_deref());
         finding.family = place.and_then(|place| backlog_for(&cause, place, exam.facts, exam.rules));
@@ -56,7 +58,9 @@ fn standing(incident: &Incident, _: &Figures, exam: &Examination) -> Standing {
         }
         Some(_) => Standing::Recovered,
         None if !gathered.unread.is_empty() => Standing::Unmeasured,
-        None if gathered.batch_search.unwatched > 0 => Standing::Unchecked("It has ended, or newer batches took its place."),
+        None if gathered.batch_search.unwatched > 0 => {
+            Standing::Unchecked("It has ended, or newer batches took its place.")
+        }
         None => Standing::Recovered,
     }
 }

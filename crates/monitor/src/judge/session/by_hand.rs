@@ -84,7 +84,7 @@ impl Session<'_> {
             for own in effects.chain([id.clone()]).collect::<Vec<_>>() {
                 if let Some(incident) = state.incidents.get_mut(&own).filter(|incident| incident.is_open()) {
                     incident.note(now, format!("Closed{by}."));
-                    incident.end(Some("Someone closed it by hand."), now);
+                    incident.end(Some(&format!("It was closed{}.", if by.is_empty() { " by hand" } else { &by })), now);
                     state.closed.extend(incident.is_closable.then_some((own, now)));
                 }
             }
@@ -121,7 +121,8 @@ fn open_id(state: &State, typed: &str) -> Result<String> {
     let lead = state.incidents.get(&id).and_then(|incident| incident.part_of.clone());
     lead.into_iter().chain([id]).find(is_open).ok_or_else(|| {
         Error::Invalid(format!(
-            "No open incident has the id \"{}\". It may have ended, or no check has recorded it yet.",
+            "No open incident has the id \"{}\". It may have ended, or no check has recorded it yet. \
+             For the ids, which are not those of causes: php artisan queen:alerts",
             line(typed)
         ))
     })

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Records;
-use crate::model::attempt::Series;
+use crate::model::attempt::{Outcome, Series};
 use crate::model::repeats::{self, Run};
 use crate::store::failures::Mark;
 use crate::store::heartbeat::WorkerStatus;
@@ -35,6 +35,26 @@ impl Records {
         let mut jobs: Vec<_> = ids.into_iter().filter_map(|id| self.repeated_job(id)).collect();
         jobs.sort_by_key(|job| std::cmp::Reverse(job.at));
         jobs
+    }
+
+    /// As far as marks tell: those that overran or were run again.
+    pub(crate) fn succeeded_jobs(&self) -> impl Iterator<Item = String> {
+        self.marks
+            .iter()
+            .filter(|(_, marks)| marks.iter().any(|mark| ended(mark).has_succeeded()))
+            .map(|(id, _)| id.clone())
+    }
+
+    pub(crate) fn jobs_failed_while_running(&self) -> impl Iterator<Item = String> {
+        let is_overtaken = |(id, workers): &(&String, &Vec<WorkerStatus>)| {
+            let marks = self.marks.get(*id).map_or(&[][..], Vec::as_slice);
+            let mut runs = workers
+                .iter()
+                .filter_map(running)
+                .filter(|run| marks.iter().all(|own| own.started_us != run.started_us));
+            runs.any(|run| marks.iter().any(|mark| mark.outcome == Outcome::Failed && mark.started_us > run.started_us))
+        };
+        self.running.iter().filter(is_overtaken).map(|(id, _)| id.clone())
     }
 
     fn repeated_job(&self, job_id: &str) -> Option<RepeatedJob> {

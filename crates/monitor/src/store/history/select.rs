@@ -134,13 +134,6 @@ impl History {
         Ok(rows.into_iter().map(|(_, attempt)| attempt).collect())
     }
 
-    /// Those of them in which a job failed for good.
-    pub fn failures_of<'a>(&mut self, job_ids: impl Iterator<Item = &'a str>) -> Result<Vec<Attempt<'static>>> {
-        let mut attempts = self.attempts_of(job_ids)?;
-        attempts.retain(|attempt| attempt.ended.outcome == Outcome::Failed);
-        Ok(attempts)
-    }
-
     pub fn coverage(&mut self) -> Result<Coverage> {
         let Counters { bytes, from, .. } = Counters::read(&mut self.database)?;
         let oldest = self.database.integer("SELECT id FROM @attempts ORDER BY id LIMIT 1", &[])?;

@@ -45,7 +45,7 @@
             <button disabled hidden></button>
             <input name="note" maxlength="200" placeholder="A note, for whoever finds the mark" aria-label="Note">
             <button name="state" value="fixed" title="You are told if it comes back">Mark as fixed</button>
-            <button name="state" value="expected" title="It no longer counts against its class, unless it spikes">Mark as expected</button>
+            <button name="state" value="expected" title="It no longer counts against its class, unless it spikes or the class stops succeeding">Mark as expected</button>
             @if ($group->mark !== null) <button name="state" value="none">Take the mark away</button> @endif
         </form>
     @endif

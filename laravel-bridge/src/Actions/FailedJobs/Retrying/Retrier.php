@@ -67,9 +67,8 @@ final class Retrier
         $obstacles = [];
         foreach ($lot as $job) {
             try {
-                $payload = $job->flaw() === null
-                    ? $this->outline($job->row)
-                    : throw new NotRetryable((string) $job->flaw());
+                $flaw = $job->flaw() ?? $job->line->doneAlready;
+                $payload = $flaw === null ? $this->outline($job->row) : throw new NotRetryable($flaw);
                 if ($payload !== null) {
                     $this->check($job->row, $payload);
                     $this->locks->foresee($job->row->id, $payload);
