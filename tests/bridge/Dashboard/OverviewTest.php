@@ -43,16 +43,16 @@ final class OverviewTest extends DashboardTestCase
         $app->artisan('queue:pause', "database:it's")->succeeded();
         $visitor = (new Visitor($app->serve()))->get('/queen');
         $this->assertSame([['Resume'], []], [
-            $visitor->texts('[data-kind=paused] .next button'),
-            $visitor->texts('[data-kind=paused] .next code'),
+            $visitor->texts('[data-kind=no_workers] .next button'),
+            $visitor->texts('[data-kind=no_workers] .next code'),
         ]);
-        $this->assertSame("database:it's", $visitor->attribute('[data-kind=paused] .next [name=name]', 'value'));
+        $this->assertSame("database:it's", $visitor->attribute('[data-kind=no_workers] .next [name=name]', 'value'));
 
         $app->env(['APP_ENV' => 'production'])->write(
             'routes/web.php',
             '<?php Gate::define("viewQueenDashboard", fn (?object $user) => true);',
         );
         $visitor = (new Visitor($app->serve()))->get('/queen');
-        $this->assertStringStartsWith('php artisan queue:resume', $visitor->text('[data-kind=paused] .next code'));
+        $this->assertStringStartsWith('php artisan queue:resume', $visitor->text('[data-kind=no_workers] .next code'));
     }
 }
