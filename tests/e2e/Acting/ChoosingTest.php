@@ -115,7 +115,7 @@ final class ChoosingTest extends ActingTestCase
         );
         $this->assertSays($twice('/queen/failed/confirm', '#sweep', ['per_second' => '0,5']), 'was sent before');
         $actions = $app->json('queen:audit')['actions'];
-        $this->assertSame([[59, 1, 1], '[hidden] (user 7)'], [array_column($actions, 'matched'), $actions[0]['by']]);
+        $this->assertSame([[59, 1, 1, 1], '[hidden] (user 7)'], [array_column($actions, 'matched'), $actions[0]['by']]);
         $visitor->get("/queen/actions/action?id={$actions[0]['id']}")->submit('#stop');
         $this->eventually(static fn() => $app->json('queen:audit')['actions'][0]['state'] === 'stopped');
 

@@ -31,6 +31,8 @@ final class ClassesTest extends TestCase
 
         Jobs::write($app, 'Leaks', self::GARBAGE);
         $app->sharesCompiledScripts = false;
+        // Starts and restarts are known to the second, and this worker has lived for less.
+        sleep(2);
         preg_match('/php artisan ([\w:]+)/', $finding['cure'], $command);
         $app->artisan($command[1])->succeeded();
         $app->work('--memory=96')->succeeded();

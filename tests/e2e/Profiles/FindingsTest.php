@@ -72,6 +72,7 @@ final class FindingsTest extends TestCase
         }
 
         $findings = array_column($this->findings($app, 'regression'), 'message', 'title');
+        ksort($findings);
         $this->assertSame(
             ['App\Jobs\Breaks fails more since release v2', 'App\Jobs\Slows is slower since release v2'],
             array_keys($findings),

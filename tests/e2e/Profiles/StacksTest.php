@@ -53,7 +53,7 @@ final class StacksTest extends DoctorTestCase
         $this->assertSame(['killed', 'app/Profiles/Gateway.php:14'], [$attempt['cause'], $attempt['place']]);
         $this->assertSame($seen['stack'], $attempt['frames']);
         $this->assertSame($seen['stack'], $reader->json('queen:failures')['groups'][0]['stack']);
-        $this->assertStringContainsString(self::CALLER, $visitor->get('/queen/failures')->text('.stack'));
+        $this->assertStringContainsString(self::CALLER, $visitor->get('/queen/failures')->text('.trace'));
         $app->json('queen:jobs');
         $this->assertSame([], glob("{$app->path}/storage/*/spool-*/*.{stack,samples}", GLOB_BRACE));
         $this->assertNotSame([], glob("{$app->path}/storage/*/spool-*"));

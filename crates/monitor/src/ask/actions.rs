@@ -40,9 +40,12 @@ impl failed::Records for Reader {
         Ok(attempts.filter(|attempt| attempt.ended.outcome == Outcome::Failed).map(Into::into).collect())
     }
 
-    fn succeeded_in_history(&mut self, job_ids: &[&str]) -> Result<Vec<String>> {
+    fn succeeded_in_history(&mut self, job_ids: &[&str]) -> Result<Vec<failed::Round>> {
         let attempts = self.attempts_of(job_ids)?.into_iter();
-        Ok(attempts.filter(|attempt| Run::of(attempt).has_succeeded()).map(|attempt| attempt.started.job_id).collect())
+        Ok(attempts
+            .filter(|attempt| Run::of(attempt).has_succeeded())
+            .map(|own| (own.started.job_id, own.started.retried_ms))
+            .collect())
     }
 
     fn recent(&mut self) -> Result<&failed::RecentFailures> {

@@ -11,7 +11,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use self::moment::FailedAt;
-pub use self::records::{Failure, RecentFailures, Records};
+pub use self::records::{Failure, RecentFailures, Records, Round};
 use self::thrown::{Masks, Sought, Thrown};
 use super::queued::{Ends, Job};
 use crate::Error;
@@ -122,6 +122,7 @@ struct Candidate<'a> {
     job: Job,
     failed_at: FailedAt,
     record: Option<Failure>,
+    done_already: Option<&'static str>,
 }
 
 pub fn matching(
@@ -147,13 +148,16 @@ pub fn matching(
             && sought.as_ref().is_none_or(|sought| sought.is_in(&row.exception, &mut masks))
         {
             let failed_at = FailedAt::read(&row.failed_at, &zone, job.queued_ms(), now);
-            candidates.push(Candidate { at, row, job, failed_at, record: None });
+            candidates.push(Candidate { at, row, job, failed_at, record: None, done_already: None });
         }
     }
 
     let needs_all = query.detail == Detail::All || query.group.is_some();
     let is_at_an_edge = |own: &Candidate| range.as_ref().is_some_and(|range| own.failed_at.straddles(range));
     add_records(candidates.iter_mut().filter(|own| needs_all || is_at_an_edge(own)).collect(), records);
+    if query.detail == Detail::Likeness {
+        add_work_done(&mut candidates, records);
+    }
     let mut other_offsets = query.other_offsets.clone();
     other_offsets.extend(candidates.iter().flat_map(|own| own.failed_at.other_offsets()));
 
@@ -169,9 +173,10 @@ pub fn matching(
             Membership::In => None,
             Membership::Doubt(why) => Some(why.to_owned()),
         };
-        let Candidate { at, row, job, failed_at, record } = candidate;
+        let Candidate { at, row, job, failed_at, record, done_already } = candidate;
         let Job { id: job_id, class, is_damaged, later_links, .. } = job;
         let mut line = FailedLine { row: at, job_id, class, is_damaged, later_links, doubt, ..Default::default() };
+        line.done_already = done_already.map(str::to_owned);
         if let Some(thrown) = Thrown::chain(&row.exception).last().filter(|_| query.detail > Detail::Class) {
             line.exception = Some(thrown.class.to_owned());
             if settings.failure_messages && !thrown.message.is_empty() {
@@ -185,9 +190,6 @@ pub fn matching(
             line.group = record.and_then(|record| record.group).map(|id| format!("{id:016x}"));
         }
         matches.push(line);
-    }
-    if query.detail == Detail::Likeness {
-        add_work_done(&mut matches, records);
     }
     Ok(FailedMatches { matches, other_offsets: other_offsets.into_iter().collect() })
 }
@@ -276,17 +278,15 @@ fn add_records(mut candidates: Vec<&mut Candidate>, records: &mut dyn Records) {
 }
 
 /// A retry must work while the history or the store is down.
-fn add_work_done(lines: &mut [FailedLine], records: &mut dyn Records) {
-    let suspects = lines.iter().filter(|line| line.exception.as_deref() == Some(HANDED_OUT_AGAIN));
-    let ids: Vec<_> = suspects.map(|line| line.job_id.as_str()).filter(|id| !id.is_empty()).collect();
+fn add_work_done(candidates: &mut [Candidate], records: &mut dyn Records) {
+    let suspects = candidates.iter().filter(|own| own.row.exception.starts_with(HANDED_OUT_AGAIN));
+    let ids: Vec<_> = suspects.map(|own| own.job.id.as_str()).filter(|id| !id.is_empty()).collect();
     let in_history = if ids.is_empty() { Vec::new() } else { records.succeeded_in_history(&ids).unwrap_or_default() };
-    let recent = if lines.is_empty() { None } else { records.recent().ok() };
-    for line in lines {
-        line.done_already = match &line.job_id {
-            id if in_history.contains(id) || recent.is_some_and(|own| own.succeeded.contains(id)) => {
-                Some(SUCCEEDED.to_owned())
-            }
-            id => recent.is_some_and(|own| own.running.contains(id)).then(|| STILL_RUNNING.to_owned()),
-        };
+    let recent = if candidates.is_empty() { None } else { records.recent().ok() };
+    for candidate in candidates {
+        let round = (candidate.job.id.clone(), candidate.job.retried_ms);
+        let has_succeeded = in_history.contains(&round) || recent.is_some_and(|own| own.succeeded.contains(&round));
+        let is_running = recent.is_some_and(|own| own.running.contains(&round.0));
+        candidate.done_already = has_succeeded.then_some(SUCCEEDED).or(is_running.then_some(STILL_RUNNING));
     }
 }

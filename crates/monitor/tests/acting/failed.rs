@@ -18,7 +18,7 @@ impl Records for Kept {
         Ok(self.history.iter().filter(|failure| job_ids.contains(&failure.job_id.as_str())).cloned().collect())
     }
 
-    fn succeeded_in_history(&mut self, _: &[&str]) -> Result<Vec<String>> {
+    fn succeeded_in_history(&mut self, _: &[&str]) -> Result<Vec<failed::Round>> {
         Ok(Vec::new())
     }
 

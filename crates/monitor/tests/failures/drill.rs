@@ -160,7 +160,8 @@ fn check_alert(body: &str, hour: &[&Truth]) -> usize {
     sum
 }
 
-fn check_all(shop: &mut Shop, ledger: &[Truth]) {
+/// Whether there was a message to check too.
+fn check_all(shop: &mut Shop, ledger: &[Truth]) -> bool {
     let (messages, now) = (shop.check(), shop.host.clock.now());
     let since = |step: u64, length: u64| ledger.iter().filter(move |own| own.at >= now / step * step + step - length);
     let hour: Vec<_> = since(300, HOUR).collect();
@@ -194,11 +195,13 @@ fn check_all(shop: &mut Shop, ledger: &[Truth]) {
             count as u64
         );
     }
-    let digest = messages.iter().find(|own| own.kind == "failures" && own.route == "event").unwrap();
+    assert!(!findings.is_empty());
+    // Only causes that are new are told.
+    let Some(digest) = messages.iter().find(|own| own.kind == "failures" && own.route == "event") else { return false };
     let count: usize =
         CLASSES.into_iter().filter(|class| digest.detail.contains(&format!(" x {class}: "))).map(alerted).sum();
     assert!((1..=count).contains(&check_alert(&digest.detail, &hour)));
-    assert!(!findings.is_empty());
+    true
 }
 
 #[test]
@@ -214,7 +217,7 @@ fn every_count_stands_beside_what_is_true_of_all_that_it_counts() {
                     shop.after(dice.u64(..5 * MINUTE)).host.refresh();
                 }
             }
-            check_all(&mut shop, &ledger);
+            assert!(check_all(&mut shop, &ledger) || round > 0);
         }
     }
 }

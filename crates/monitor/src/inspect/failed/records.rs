@@ -24,12 +24,15 @@ impl From<Attempt<'_>> for Failure {
     }
 }
 
+/// A job's id, and the stamp of the retry that an attempt followed.
+pub type Round = (String, Option<u64>);
+
 pub trait Records {
     /// Another job's may be among them.
     fn in_history(&mut self, job_ids: &[&str]) -> crate::Result<Vec<Failure>>;
 
     /// Those of them that an attempt has done the work of.
-    fn succeeded_in_history(&mut self, job_ids: &[&str]) -> crate::Result<Vec<String>>;
+    fn succeeded_in_history(&mut self, job_ids: &[&str]) -> crate::Result<Vec<Round>>;
 
     fn recent(&mut self) -> crate::Result<&RecentFailures>;
 }
@@ -41,7 +44,7 @@ pub struct RecentFailures {
     /// Each group's class and exception.
     groups: HashMap<u64, (String, String)>,
     /// Jobs that an attempt has succeeded in, and those that failed while an earlier attempt goes on.
-    pub(super) succeeded: HashSet<String>,
+    pub(super) succeeded: HashSet<Round>,
     pub(super) running: HashSet<String>,
 }
 

@@ -38,11 +38,9 @@ impl Records {
     }
 
     /// As far as marks tell: those that overran or were run again.
-    pub(crate) fn succeeded_jobs(&self) -> impl Iterator<Item = String> {
-        self.marks
-            .iter()
-            .filter(|(_, marks)| marks.iter().any(|mark| ended(mark).has_succeeded()))
-            .map(|(id, _)| id.clone())
+    pub(crate) fn succeeded_jobs(&self) -> impl Iterator<Item = (String, Option<u64>)> {
+        let successes = self.marks.values().flatten().filter(|mark| ended(mark).has_succeeded());
+        successes.map(|mark| (mark.job_id.clone(), mark.retried_ms))
     }
 
     pub(crate) fn jobs_failed_while_running(&self) -> impl Iterator<Item = String> {
