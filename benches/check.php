@@ -28,14 +28,12 @@ function timed(App $app, string ...$command): array
     return [(hrtime(true) - $started) / 1e6, $run];
 }
 
-function check_ms(App $app, int $incidents): float
+function check_ms(App $app, int $alerts): float
 {
     [$ms, $run] = timed($app, 'queen:check', '--json');
     $open = array_filter(array_column(json_decode($run->succeeded()->output(), true)['findings'], 'since'));
 
-    return count($open) === $incidents
-        ? $ms
-        : throw new RuntimeException(count($open) . " incidents, not {$incidents}.");
+    return count($open) === $alerts ? $ms : throw new RuntimeException(count($open) . " open findings, not {$alerts}.");
 }
 
 $names = array_map(static fn($n) => "tenant-{$n}", range(1, QUEUES));
@@ -66,8 +64,9 @@ foreach (['redis', 'database'] as $driver) {
         $times['no alert due'][] = check_ms($limits(9000), 0);
         $times['baseline'][] = timed($app, 'queue:monitor', implode(',', $names), '--json')[0];
         sleep(1);
-        $times['2,000 new incidents'][] = check_ms($limits(1), 2 * QUEUES);
-        $times['2,000 still open'][] = check_ms($app, 2 * QUEUES);
+        // Each has two findings: no worker, and the long wait.
+        $times['1,000 new incidents'][] = check_ms($limits(1), 2 * QUEUES);
+        $times['1,000 still open'][] = check_ms($app, 2 * QUEUES);
     }
     $medians = collect($times)->map(static fn($samples) => collect($samples)->median());
     $baseline = $medians->pull('baseline');

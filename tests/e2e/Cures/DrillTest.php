@@ -193,8 +193,9 @@ final class DrillTest extends ActingTestCase
             $this->assertSame(array_combine($messages, $answers), array_column($group['messages'], 'count', 'message'));
         }
 
-        $finding = array_column(self::answer($app, 'queen:status')['findings'], null, 'kind')['failures'];
-        $this->assertStringContainsString(array_sum($answers) . ' failures', $finding['title']);
+        $findings = array_column(self::answer($app, 'queen:status')['findings'], null, 'id');
+        $finding = $findings[array_column($findings, 'part_of', 'kind')['failures']];
+        $this->assertStringContainsString(array_sum($answers) . " x {$finding['class']}", $finding['message']);
         $condition = array_column($app->json('queen:jobs')['classes'], 'condition', 'class')[$finding['class']];
         $this->assertSame(['failing', $finding['cure']], [$condition['state'], $condition['cure']]);
         $page = $visitor->get('/queen/jobs/class?name=' . urlencode($finding['class']), self::AS_JSON)->json();

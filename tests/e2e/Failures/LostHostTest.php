@@ -34,7 +34,10 @@ final class LostHostTest extends TestCase
             $reader->artisan('queen:failures')->output(),
             $visitor->get('/queen/failures')->text('#groups'),
         ] as $text) {
-            $this->assertMatchesRegularExpression('/lost with its host \(known\)\s+Its host stopped reporting/i', $text);
+            $this->assertMatchesRegularExpression(
+                '/lost with its host \(known\)\s+Its host stopped reporting/i',
+                $text,
+            );
         }
         foreach ([
             $reader->artisan('queen:failures', "--job={$job['job_id']}")->output(),

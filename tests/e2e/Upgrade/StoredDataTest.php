@@ -79,6 +79,7 @@ final class StoredDataTest extends UpgradeTestCase
         $env = [...$receivers->env, 'QUEEN_WAIT_THRESHOLD' => 9000];
         [$old, $new] = $this->deployments($store, env: $env);
         $this->dispatch($old, ['throw' => 1]);
+        $this->dispatch($old, ['succeed' => 1]);
         $old->work()->succeeded();
         $this->dispatch($old, ['succeed' => 1]);
         $old->run('DB::table("jobs")->update(["available_at" => time() - 600])');
@@ -91,7 +92,7 @@ final class StoredDataTest extends UpgradeTestCase
         $this->assertSame($told, $receivers->titles('mail'));
 
         $new->start('queue:work', '--sleep=0.1');
-        $this->eventually(static fn() => ($new->outcomes()[self::JOB]['processed'] ?? 0) === 1);
+        $this->eventually(static fn() => ($new->outcomes()[self::JOB]['processed'] ?? 0) === 2);
         $new->artisan('queen:check-waits')->succeeded();
         $this->assertCount(3, $receivers->titles('mail'));
         $this->assertStringStartsWith('Recovered', $receivers->titles('mail')[2]);
