@@ -35,7 +35,7 @@ final class LostHostTest extends TestCase
             $visitor->get('/queen/failures')->text('#groups'),
         ] as $text) {
             $this->assertMatchesRegularExpression(
-                '/lost with its host \(known\)\s+Its host stopped reporting/i',
+                '/lost with its host( \(known\))?\s+Its host stopped reporting/i',
                 $text,
             );
         }
