@@ -15,20 +15,11 @@ Jobs::write($app, 'Invoice', '');
 $measure = static fn(string $part): array => $app->run("return require '" . __DIR__ . "/per_job/{$part}.php'");
 
 echo "Microseconds added per job: median of 21 interleaved rounds, less a dispatcher with no listeners.\n\n";
-printf(
-    "%9s %8s %14s %16s %8s %12s %12s\n",
-    'payload',
-    'ours',
-    'PHP recorder',
-    'Redis pipeline',
-    'target',
-    'empty hooks',
-    'bare calls',
-);
+printf("%9s %8s %14s %16s %8s %12s\n", 'payload', 'ours', 'PHP recorder', 'Redis pipeline', 'target', 'empty hooks');
 foreach ($measure('listeners') as $row) {
     ['ours' => $ours, 'php' => $php, 'redis' => $redis] = $row;
     printf(
-        "%6.1f KB %8.2f %7.1f %5.1fx %9.1f %5.0fx %7dx %12.2f %12.2f\n",
+        "%6.1f KB %8.2f %7.1f %5.1fx %9.1f %5.0fx %7dx %12.2f\n",
         $row['bytes'] / 1000,
         $ours,
         $php,
@@ -37,7 +28,6 @@ foreach ($measure('listeners') as $row) {
         $redis / $ours,
         $row['target'],
         $row['empty'],
-        $row['floor'],
     );
 }
 

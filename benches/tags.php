@@ -29,26 +29,36 @@ const CHARGE_JOB = <<<'PHP'
     }
     PHP;
 
-/** Microseconds for the whole payload hook, for one that only calls the extension, and for the reference, in each of 21 interleaved rounds. */
+/** Microseconds for the whole payload hook, for it with tags off, and for the reference, in each of 21 interleaved rounds. */
 const TIME_TAGGING = <<<'PHP'
     class Order extends App\Tags\Customer { use Illuminate\Database\Eloquent\Concerns\HasUuids; }
     class Coded extends App\Tags\Customer { function getIdAttribute($id) { return "C-{$id}"; } }
-    $hook = app(QueenMonitor\Recording\Tags\PayloadHook::class);
-    $bare = fn ($connection, $queue, $payload) => ['tags' => queen_monitor_find_tags($payload['data']['command'])];
-    return array_map(function ($job) use ($hook, $bare) {
-        $payload = ['data' => ['commandName' => $job, 'command' => $job]];
-        if ($hook(null, null, $payload)['tags'] !== App\Tags\Reference::tags($job)) {
+    // The hook looks for these two among its callers.
+    function push($hook, $job, $calls) { return createPayload($hook, $job, $calls); }
+    function createPayload($hook, $job, $calls) {
+        $data = ['commandName' => $job, 'command' => $job, 'batchId' => null];
+        $payload = ['displayName' => $job::class, 'data' => $data, 'createdAt' => time()];
+        for ($call = 0; $call < $calls; $call++) { $members = $hook('redis', null, $payload); }
+        return $members;
+    }
+    [$hook, $untagged] = array_map(function ($isTagging) {
+        config(['queen-monitor.tags.enabled' => $isTagging]);
+        app()->forgetInstance(QueenMonitor\Settings\Settings::class);
+        return app()->build(QueenMonitor\Recording\PayloadHook::class);
+    }, [true, false]);
+    return array_map(function ($job) use ($hook, $untagged) {
+        if (push($hook, $job, 2)['tags'] !== App\Tags\Reference::tags($job)) {
             throw new LogicException('The two disagree.');
         }
         for ($round = 0; $round < 21; $round++) {
             $start = hrtime(true);
-            for ($call = 0; $call < 2000; $call++) { $hook(null, null, $payload); }
+            push($hook, $job, 2000);
             $middle = hrtime(true);
             for ($call = 0; $call < 2000; $call++) { App\Tags\Reference::tags($job); }
             $times['ours'][] = ($middle - $start) / 2e6;
             $times['reference'][] = (($start = hrtime(true)) - $middle) / 2e6;
-            for ($call = 0; $call < 2000; $call++) { $bare(null, null, $payload); }
-            $times['bare'][] = (hrtime(true) - $start) / 2e6;
+            push($untagged, $job, 2000);
+            $times['untagged'][] = (hrtime(true) - $start) / 2e6;
         }
         return $times;
     }, [
@@ -93,9 +103,12 @@ $app = (new App(Services::redisQueueEnv()))->write('app/Charge.php', CHARGE_JOB)
 
 echo "Tagging a job with 2 models and 12 other properties (targets: 12x, 10x and 1x)\n";
 foreach ($app->run(TIME_TAGGING) as $keys => $times) {
-    [$ours, $reference] = [collect($times['ours'])->median(), collect($times['reference'])->median()];
+    [$hook, $untagged, $reference] = array_map(static fn(string $kind) => collect(
+        $times[$kind],
+    )->median(), ['ours', 'untagged', 'reference']);
+    $ours = $hook - $untagged;
     printf('  %-14s %5.2f us, by reflection %5.2f us: %.1fx as fast', $keys, $ours, $reference, $reference / $ours);
-    printf("; the native call alone %.2f us\n", collect($times['bare'])->median());
+    printf("; the whole hook, with its stamp, %.2f us: %.1fx\n", $hook, $reference / $hook);
 }
 
 $app->json('queen:tags', 'add', 'customer:42');

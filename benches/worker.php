@@ -2,62 +2,53 @@
 
 declare(strict_types=1);
 
-// A whole `queue:work` on empty Redis jobs, flush thread included, with counting on and off.
+// A whole `queue:work` on Redis jobs that make one query, against the same application without the package.
 
-use Tests\Counting\Jobs;
+use Tests\Counting\Instructions;
 use Tests\Support\App;
 use Tests\Support\Process;
-use Tests\Support\Services;
 
 require __DIR__ . '/../tests/e2e/bootstrap.php';
 
-const UNMONITORED = ['QUEEN_JOB_METRICS' => 'false'];
+$bare = Instructions::bareApp();
+echo "Instructions for each job, outside the kernel (target: 45,000 added on all threads)\n";
+$row = static fn(string $what, int $base, array $own) => printf(
+    "  %-46s %9s; added on all threads %7s, on the job's own %7s\n",
+    $what,
+    ...array_map(number_format(...), [$base, $own['all'] - $base, $own['own'] - $base]),
+);
+$opcache = ['-d', 'opcache.enable_cli=1'];
+$row('Every default', $base = Instructions::perJob($bare)['own'], Instructions::perJob(Instructions::monitoredApp()));
+$row(
+    'With OPcache',
+    Instructions::perJob($bare, $opcache)['own'],
+    Instructions::perJob(Instructions::monitoredApp(), $opcache),
+);
 
-$app = new App([...Services::redisQueueEnv(), 'CACHE_STORE' => 'array']);
-$class = Jobs::write($app, 'Nothing', '');
+// The sampler goes by the clock, and under Valgrind a job takes some 20 times as long.
+$sampledAsOften = Instructions::monitoredApp()->env(['QUEEN_MONITOR_SAMPLER_RATE' => 1]);
+$row('With as many samples a job as at full speed', $base, Instructions::perJob($sampledAsOften));
 
-// What Laravel itself charges for our listeners and our pipe, when they do nothing.
-$app->write('routes/console.php', <<<'PHP'
+// What Laravel itself charges for our listeners, our pipe and our stamp, when they do nothing.
+$empty = Instructions::bareApp()->write('routes/console.php', <<<'PHP'
     <?php
     use Illuminate\Queue\Events;
-    if (getenv('EMPTY_HOOKS')) {
-        $heard = [Events\JobProcessing::class, Events\JobProcessed::class, Events\JobAttempted::class];
-        Event::listen($heard, static fn () => null);
-        Bus::pipeThrough([static fn ($command, $next) => $next($command)]);
-    }
+    Event::listen([Events\JobProcessing::class, Events\JobProcessed::class, Events\JobAttempted::class], gettype(...));
+    Event::listen(Illuminate\Database\Events\QueryExecuted::class, gettype(...));
+    Bus::pipeThrough([static fn ($command, $next) => $next($command)]);
+    Queue::createPayloadUsing(static fn () => ['queenDueAt' => 1_700_000_000_000]);
     PHP);
+$row('Floor: hooks that do nothing', $base, Instructions::perJob($empty));
 
-$work = static function (int $jobs, array $env, array $under = []) use ($app, $class): array {
-    $app->run("Queue::bulk(array_map(fn () => new {$class}(), range(1, {$jobs})))");
-    $command = [...$under, PHP_BINARY, 'artisan', 'queue:work', '--quiet', "--max-jobs={$jobs}"];
+$microseconds = static function (App $app): float {
+    $app->run('foreach (range(1, 5000) as $_) App\Jobs\Queries::dispatch()');
     $before = Process::cpuMicroseconds();
-    $worker = Process::run($command, $app->path, $env, 900)->succeeded();
-    preg_match('/I\s+refs:\s+([\d,]+)/', $worker->errors(), $counted);
+    $app->artisan('queue:work', '--quiet', '--max-jobs=5000')->succeeded();
 
-    return [
-        'cpu' => Process::cpuMicroseconds() - $before,
-        'instructions' => (int) str_replace(',', '', $counted[1] ?? ''),
-    ];
+    return (Process::cpuMicroseconds() - $before) / 5000;
 };
-
-// The difference between a long run and a short one leaves out starting and stopping.
-$valgrind = ['valgrind', '--tool=cachegrind', '--cache-sim=no', '--cachegrind-out-file=/dev/null'];
-$instructions = static fn(array $env) => (
-    ($work(1100, $env, $valgrind)['instructions'] - $work(100, $env, $valgrind)['instructions']) / 1000
-);
-[$off, $empty, $on] = array_map($instructions, [UNMONITORED, [...UNMONITORED, 'EMPTY_HOOKS' => '1'], []]);
-printf(
-    "Instructions per job, outside the kernel: %s unmonitored, %s monitored: %+.1f%% (target: within 2%%); empty hooks %+.1f%%\n",
-    number_format($off),
-    number_format($on),
-    100 * (($on / $off) - 1),
-    100 * (($empty / $off) - 1),
-);
-
-$rounds = collect(range(1, 7))->map(static fn() => [
-    $work(5000, UNMONITORED)['cpu'] / 5000,
-    $work(5000, [])['cpu'] / 5000,
-]);
+$apps = [$bare, Instructions::monitoredApp()];
+$rounds = collect(range(1, 7))->map(static fn() => array_map($microseconds, $apps));
 $added = $rounds->map(static fn(array $round) => 100 * (($round[1] / $round[0]) - 1));
 printf(
     "CPU per job, kernel and start-up included: %.0f µs unmonitored; monitored %+.1f%% (median of 7 rounds, from %+.1f%% to %+.1f%%)\n",

@@ -6,7 +6,7 @@ declare(strict_types=1);
 // it says so. They are internal: only the Laravel package of the same release calls them.
 
 /** The package works only beside its own number. */
-const QUEEN_MONITOR_INTERFACE = 4;
+const QUEEN_MONITOR_INTERFACE = 5;
 
 /**
  * Keeps the settings, given as JSON, until the request ends. Gives the reason if they cannot be read.
@@ -17,11 +17,6 @@ function queen_monitor_configure(string $settings): ?string {}
  * Opens this process's journal and starts its threads. The options, as JSON, are what the worker runs with.
  */
 function queen_monitor_worker_started(string $options): void {}
-
-/**
- * The worker looked for a job so many microseconds ago, and found none.
- */
-function queen_monitor_worker_idle(int $microseconds): void {}
 
 /**
  * A signal has paused the worker, or let it continue.
@@ -40,82 +35,14 @@ function queen_monitor_stop_reason(string $reason, int $status): void {}
 function queen_monitor_worker_stopping(bool $exiting): bool {}
 
 /**
- * Opens an attempt, and starts the worker if that has not been done.
- *
- * @param int $handle Tells this job from others open in the process.
- * @param int $available_at When the job became due, in seconds since 1970, or 0 if the driver does not say.
+ * The files, lines and functions of an exception's first 200 calls, as bytes that only the extension reads.
  */
-function queen_monitor_attempt_started(
-    int $handle,
-    string $connection,
-    string $queue,
-    string $payload,
-    int $attempt,
-    int $available_at,
-): void {}
-
-/**
- * The files, lines and functions of a backtrace's first 200 calls, as bytes that are only for the next function.
- *
- * @param array<array-key, mixed> $backtrace
- */
-function queen_monitor_pack_stack(array $backtrace, string $hidden_folder): string {}
-
-/** Adds to an attempt that is about to end where it went wrong, and an exception that did not end it. Each may be empty. */
-function queen_monitor_attempt_detail(
-    int $handle,
-    string $stack,
-    string $reported_exception,
-    string $reported_message,
-    string $reported_stack,
-): void {}
-
-/** Notes what the open attempt has thrown, in case a fatal error ends its `failed()`. An empty class withdraws it. */
-function queen_monitor_attempt_threw(string $exception, string $message, string $stack): void {}
-
-/**
- * Counts a query of the open attempt. Only its shape is kept: the driver's name tells how its texts are quoted.
- */
-function queen_monitor_query_ran(string $sql, string $driver, float $milliseconds): void {}
-
-/**
- * A command of the open attempt is entering the bus, or leaving it. PHP's memory is read then.
- */
-function queen_monitor_bus_passed(): void {}
-
-/**
- * The open attempt is sending an HTTP request.
- */
-function queen_monitor_http_sent(): void {}
-
-/**
- * An HTTP call of the open attempt has been answered, or has failed.
- */
-function queen_monitor_http_answered(): void {}
-
-/**
- * The uuid of the job whose attempt is open, if there is one.
- */
-function queen_monitor_running_job(): ?string {}
+function queen_monitor_pack_stack(mixed $exception): string {}
 
 /**
  * A new owner for a lock, which names the open attempt. Null if there is none.
  */
 function queen_monitor_lock_owner(): ?string {}
-
-/**
- * Closes an attempt. False if it is not open.
- *
- * @param int $ending The sum of: 1 failed, 2 released, 4 deleted, 8 threw, 16 timed out, 32 too many attempts,
- *     64 its `handle()` was never reached.
- */
-function queen_monitor_attempt_ended(
-    int $handle,
-    int $ending,
-    string $exception,
-    string $place,
-    string $message,
-): bool {}
 
 /**
  * The attempt that last started or ended, as JSON, if the job log is on.
@@ -151,6 +78,17 @@ function queen_monitor_queue_name(string $queue, string $suffix): string {}
  * @param bool $may_be_off Whether `off` and its like are 0.
  */
 function queen_monitor_seconds(string $text, int $unit, bool $may_be_off): ?float {}
+
+/**
+ * Members for the payload that is being made: `queenDueAt`, `queenParent` and `tags`, where it can know them without
+ * running PHP code. If that may not be all, `left` has the sum of: 1 the time, 2 the rest of the stamp, 4 the tags.
+ *
+ * @param array<string, mixed> $payload
+ * @param array<string, int> $kinds By class, the sum of: 1 it is due at once, 2 its tags are those of its models, 4 it
+ *     needs no other stamp, 8 it needs no tags.
+ * @return array<string, mixed>
+ */
+function queen_monitor_stamp(array $payload, array $kinds): array {}
 
 /**
  * The `Model:key` tags of the Eloquent models in an object's properties, a collection or an array, or of one model.
@@ -199,3 +137,54 @@ function queen_monitor_figure(float $figure, string $unit): string {}
  * @param 'text'|'setting'|'message'|'json'|'html' $kind
  */
 function queen_monitor_mask(string $text, string $kind): string {}
+
+/**
+ * Each method is the listener of an event, which it takes as its argument, and none throws.
+ *
+ * They call these methods of a subclass, where it has them: `tend(): bool` a few times a second, which says whether to
+ * record; `watchInside()` before a worker's first attempt; `joinBus(): bool` after a job that did not come through the
+ * pipe; `noteEnded($job)` and `hasEnded($job)`; `logAttempt()` if the job log is on; and `report($fault)`.
+ *
+ * @mago-expect lint:file-name
+ */
+abstract class QueenMonitorListener
+{
+    /** `JobPopping`, where there is no `WorkerIdle`. */
+    final public function looking(): void {}
+
+    /** `WorkerIdle`. */
+    final public function idle(): void {}
+
+    /** `JobProcessing`. It starts the worker if that has not been done. */
+    final public function started(): void {}
+
+    /** `JobProcessed`. */
+    final public function processed(): void {}
+
+    /** `JobExceptionOccurred`. */
+    final public function threw(): void {}
+
+    /** `JobFailed`. */
+    final public function failed(): void {}
+
+    /** `JobReleasedAfterException` and `JobAttempted`. */
+    final public function abandoned(): void {}
+
+    /** `JobTimedOut`. */
+    final public function timedOut(): void {}
+
+    /** `QueryExecuted`. */
+    final public function queried(): void {}
+
+    /** `MessageLogged`. */
+    final public function logged(): void {}
+
+    /** `RequestSending`. */
+    final public function httpSent(): void {}
+
+    /** `ResponseReceived` and `ConnectionFailed`. */
+    final public function httpAnswered(): void {}
+
+    /** A pipe of the command bus. It gives what the next one gives, and throws what that throws. */
+    final public function pass(): mixed {}
+}

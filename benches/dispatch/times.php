@@ -25,27 +25,21 @@ config(['queue.connections.unsent.driver' => 'unsent']);
 return static function (int $rounds): array {
     $hooks = new ReflectionProperty(Illuminate\Queue\Queue::class, 'createPayloadCallbacks');
     $laravels = array_filter($hooks->getValue(), static fn($hook) => !str_starts_with($hook::class, 'QueenMonitor'));
-    // What Laravel itself charges for two hooks, and for the members that they add, when they work nothing out.
-    $constant = [
-        static fn() => ['queenDueAt' => 1_700_000_000_000],
-        static fn() => ['tags' => [Customer::class . ':42', Invoice::class . ':7']],
-    ];
-    // The same, when they only read the clock, find the driver's call and have the extension find the models.
-    $bare = [
-        static fn() => [
-            'queenDueAt' => (int) (microtime(true) * 1000) + count(debug_backtrace(DEBUG_BACKTRACE_IGNORE_ARGS, 7)),
-        ],
-        static fn($connection, $queue, $payload) => ['tags' => queen_monitor_find_tags($payload['data']['command'])],
+    // What Laravel itself charges for a hook, and for the members that it adds, when it works nothing out.
+    $constant = static fn() => [
+        'queenDueAt' => 1_700_000_000_000,
+        'tags' => [Customer::class . ':42', Invoice::class . ':7'],
     ];
     $kinds = [
         'monitored' => $hooks->getValue(),
-        'constant' => [...$laravels, ...$constant],
-        'bare' => [...$laravels, ...$bare],
+        'constant' => [...$laravels, $constant],
         'plain' => $laravels,
     ];
     [$models, $times] = [[Customer::keyed(42), Invoice::keyed(7)], []];
     for ($round = 0; $round < $rounds; $round++) {
         foreach (['to Redis' => 'redis', 'up to the send' => 'unsent'] as $what => $connection) {
+            // Whichever comes first finds the processor's caches cold, so they take turns at that.
+            $kinds = array_slice($kinds, 1) + $kinds;
             foreach ($kinds as $kind => $callbacks) {
                 $hooks->setValue(null, $callbacks);
                 $start = hrtime(true);
@@ -55,10 +49,12 @@ return static function (int $rounds): array {
                 $times[$what][$kind][] = (hrtime(true) - $start) / 5e4;
             }
         }
+        Queue::clear('default');
+        $hooks->setValue(null, $kinds['monitored']);
+        dispatch(new Bill(...$models));
         if (count(Queue::pop()->payload()['tags'] ?? []) !== 2) {
             throw new LogicException('The jobs were not tagged.');
         }
-        Queue::clear('default');
     }
 
     return $times;

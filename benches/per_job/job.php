@@ -17,6 +17,7 @@ return static function (int $bytes): array {
     dispatch($command);
     $job = Queue::pop();
     assert($job instanceof RedisJob, 'The queue is Redis.');
+    $job->delete();
     [$popping, $processing, $processed, $attempted] = [
         new Events\JobPopping('redis', 'default'),
         new Events\JobProcessing('redis', $job),

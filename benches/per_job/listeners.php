@@ -15,7 +15,6 @@ $dispatchers = array_map(static fn() => new Dispatcher(app()), array_flip([
     'none',
     'empty',
     'ours',
-    'floor',
     'php',
     'redis',
 ]));
@@ -25,19 +24,7 @@ app(AttemptListener::class)->listenTo($dispatchers['ours']);
 // What Laravel itself charges for our three listeners and our pipe, when they do nothing.
 $dispatchers['empty']->listen([JobProcessing::class, JobProcessed::class, JobAttempted::class], static fn() => null);
 $piped = (new Bus(app()))->pipeThrough([static fn($command, $next) => $next($command)]);
-$buses = ['ours' => app(Bus::class), 'empty' => $piped, 'floor' => $piped];
-
-// The same, when they only hand the payload to the extension and say that it ended.
-$dispatchers['floor']->listen(JobProcessing::class, static fn($event) => queen_monitor_attempt_started(
-    1,
-    'redis',
-    'default',
-    $event->job->getRawBody(),
-    1,
-    0,
-));
-$dispatchers['floor']->listen(JobProcessed::class, static fn() => queen_monitor_attempt_ended(1, 0, '', '', ''));
-$dispatchers['floor']->listen(JobAttempted::class, static fn() => null);
+$buses = ['ours' => app(Bus::class), 'empty' => $piped];
 
 // The least that a recorder in PHP does: it keeps its sums in memory, and loses them with the process.
 [$began, $sums] = [0, []];
@@ -62,7 +49,7 @@ foreach ([700 => 4, 10_000 => 25, 100_000 => 200] as $bytes => $target) {
     $times = [];
     for ($round = 0; $round < 21; $round++) {
         foreach ($dispatchers as $name => $dispatcher) {
-            $jobs = in_array($name, ['none', 'empty', 'floor', 'ours'], true) ? 4000 : intdiv(1_400_000, $bytes + 1000);
+            $jobs = in_array($name, ['none', 'empty', 'ours'], true) ? 4000 : intdiv(1_400_000, $bytes + 1000);
             // The package adds a pipe to the application's bus, and only ours must pay for that.
             $bus = $buses[$name] ?? new Bus(app());
             $start = hrtime(true);

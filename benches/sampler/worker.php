@@ -2,6 +2,8 @@
 
 declare(strict_types=1);
 
+require __DIR__ . '/../../tests/phpt/attempts.inc';
+
 const RATE = 20;
 
 queen_monitor_configure(json_encode([
@@ -14,9 +16,9 @@ queen_monitor_configure(json_encode([
 
 function attempt(string $class, Closure $work): mixed
 {
-    queen_monitor_attempt_started(1, 'c', 'q', json_encode(['job' => $class]), 1, 0);
+    $event = beginJob(new PlainJob(json_encode(['job' => $class])));
     $result = $work();
-    queen_monitor_attempt_ended(1, 0, '', '', '');
+    endJob($event);
 
     return $result;
 }

@@ -7,10 +7,7 @@ $trace = folder() . '/trace';
 $php = implode(' ', array_map('escapeshellarg', [PHP_BINARY, '-r', <<<'PHP'
     require $argv[1];
     configure();
-    $run = function () {
-        queen_monitor_attempt_started(1, 'c', 'q', '{"uuid":"a","job":"Job@handle"}', 1, 0);
-        finish();
-    };
+    $run = fn () => endJob(beginJob(new PlainJob('{"uuid":"a","job":"Job@handle"}')));
     $run();
     file_exists('/first-attempt');
     for ($job = 0; $job < 20_000; $job++) $run();

@@ -6,7 +6,7 @@ require __DIR__ . '/native.inc';
 // Not SQLite, which a child may have to do without: see fork_beside_sqlite.
 configure(redisStore());
 start('Parent');
-echo ending(inChild(fn () => finish() ? 1 : 0)), "\n";
+echo ending(inChild(finish(...))), "\n";
 echo ending(inChild(function () {
     start('Child');
     finish();

@@ -1,6 +1,8 @@
 <?php
 // Drives the native functions without Laravel.
 
+require __DIR__ . '/attempts.inc';
+
 function folder(): string
 {
     static $folder = null;
@@ -38,14 +40,14 @@ function redisStore(): array
     return ['driver' => 'redis', 'host' => '127.0.0.1', 'port' => (int) getenv('REDIS_PORT'), 'prefix' => uniqid('test-')];
 }
 
-function start(string $class, int $handle = 1): void
+function start(string $class): void
 {
-    queen_monitor_attempt_started($handle, 'c', 'q', json_encode(['uuid' => uniqid(), 'job' => "{$class}@handle"]), 1, 0);
+    $GLOBALS['open'][] = beginJob(new PlainJob(json_encode(['uuid' => uniqid(), 'job' => "{$class}@handle"])));
 }
 
-function finish(int $handle = 1): bool
+function finish(): void
 {
-    return queen_monitor_attempt_ended($handle, 0, '', '', '');
+    endJob(array_pop($GLOBALS['open']));
 }
 
 function ask(string $ask): array

@@ -1,6 +1,8 @@
 //! What is read from the PHP engine itself.
 
-mod backtrace;
+pub(crate) mod backtrace;
+pub(crate) mod call;
+mod class_notes;
 mod collector;
 mod fatal;
 mod layout;
@@ -8,7 +10,7 @@ pub(crate) mod zend;
 
 use std::ffi::c_int;
 
-pub(crate) use backtrace::calls;
+pub(crate) use class_notes::ClassNotes;
 pub(crate) use collector::collector;
 pub(crate) use fatal::{fatal_error, forget_fatal_error};
 pub(crate) use layout::layout;
@@ -18,7 +20,7 @@ unsafe extern "C" {
     safe fn zend_memory_peak_usage(real_usage: bool) -> usize;
 }
 
-pub(crate) extern "C" fn start(kind: c_int, module: c_int) -> c_int {
+pub(crate) fn start(kind: c_int, module: c_int) -> c_int {
     collector::watch();
     fatal::watch_fatal_errors(kind, module)
 }

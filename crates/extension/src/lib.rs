@@ -3,35 +3,37 @@
 //! `php-stubs/queen_monitor.php` documents what is exported here.
 
 mod boundary;
+mod dispatch;
 mod engine;
 mod flush_thread;
 mod fork;
+mod listener;
 mod mapped_window;
 mod process;
 mod sampler_thread;
 mod signals;
-mod tags;
 
 use ext_php_rs::binary::Binary;
 use ext_php_rs::binary_slice::BinarySlice;
 use ext_php_rs::prelude::*;
-use ext_php_rs::types::ZendHashTable;
+use ext_php_rs::types::Zval;
 use ext_php_rs::zend::ModuleEntry;
 use ext_php_rs::{info_table_end, info_table_row, info_table_start};
-use queen_monitor_core::model::attempt::{Ending, queue_name};
-use queen_monitor_core::model::machine::{Machine, ThisMachine};
+use queen_monitor_core::model::attempt::queue_name;
 use queen_monitor_core::model::message::{Source, masked, masked_html, masked_json};
 use queen_monitor_core::model::times::duration;
 use queen_monitor_core::model::words;
 use queen_monitor_core::record::payload::Payload;
-use queen_monitor_core::record::{Detail, Pickup, Quoting, Thrown, trace};
+use queen_monitor_core::record::trace;
 
 use crate::boundary::guarded;
-use crate::process::with_process;
+use crate::engine::backtrace;
+use crate::engine::zend::{self, Object};
+use crate::process::{with_process, with_recorder};
 
 /// The Laravel package works only beside its own number. It rises in each release that changes a native function, a
 /// request or an answer.
-const INTERFACE: i64 = 4;
+const INTERFACE: i64 = 5;
 
 #[php_function]
 fn queen_monitor_configure(settings: BinarySlice<u8>) -> Option<String> {
@@ -45,18 +47,13 @@ fn queen_monitor_worker_started(options: BinarySlice<u8>) {
 }
 
 #[php_function]
-fn queen_monitor_worker_idle(microseconds: i64) {
-    with_process(|process| process.found_no_job(microseconds.max(0) as u64));
-}
-
-#[php_function]
 fn queen_monitor_worker_paused(paused: bool) {
-    with_process(|process| process.pause(paused));
+    with_recorder(|recorder| recorder.pause(paused));
 }
 
 #[php_function]
 fn queen_monitor_stop_reason(reason: BinarySlice<u8>, status: i64) {
-    with_process(|process| process.expect_stop(&String::from_utf8_lossy(&reason), status));
+    with_recorder(|recorder| recorder.expect_stop(&String::from_utf8_lossy(&reason), status));
 }
 
 #[php_function]
@@ -65,89 +62,14 @@ fn queen_monitor_worker_stopping(exiting: bool) -> bool {
 }
 
 #[php_function]
-fn queen_monitor_attempt_started(
-    handle: i64,
-    connection: BinarySlice<u8>,
-    queue: BinarySlice<u8>,
-    payload: BinarySlice<u8>,
-    attempt: i64,
-    available_at: i64,
-) {
-    let (attempt, available_at) =
-        (attempt.clamp(0, u32::MAX.into()) as u32, (available_at > 0).then_some(available_at as u64));
-    let pickup = Pickup { handle, connection: &connection, queue: &queue, payload: &payload, attempt, available_at };
-    with_process(|process| process.start_attempt(&pickup));
-}
-
-#[php_function]
-fn queen_monitor_pack_stack(backtrace: &ZendHashTable, hidden_folder: BinarySlice<u8>) -> Binary<u8> {
-    guarded(|| trace::pack(engine::calls(backtrace), &hidden_folder)).into()
-}
-
-#[php_function]
-fn queen_monitor_attempt_detail(
-    handle: i64,
-    stack: BinarySlice<u8>,
-    reported_exception: BinarySlice<u8>,
-    reported_message: BinarySlice<u8>,
-    reported_stack: BinarySlice<u8>,
-) {
-    with_process(|process| {
-        let reported = thrown(&reported_exception, &reported_message, &reported_stack);
-        process.add_detail(handle, Detail { frames: trace::unpack(&stack), reported });
-    });
-}
-
-#[php_function]
-fn queen_monitor_attempt_threw(exception: BinarySlice<u8>, message: BinarySlice<u8>, stack: BinarySlice<u8>) {
-    with_process(|process| process.note_thrown(thrown(&exception, &message, &stack)));
-}
-
-fn thrown(exception: &[u8], message: &[u8], stack: &[u8]) -> Option<Thrown> {
-    let [exception, message] = [exception, message].map(|text| String::from_utf8_lossy(text).into_owned());
-    (!exception.is_empty()).then(|| Thrown { exception, message, frames: trace::unpack(stack) })
-}
-
-#[php_function]
-fn queen_monitor_query_ran(sql: BinarySlice<u8>, driver: BinarySlice<u8>, milliseconds: f64) {
-    let (quoting, took_us) = (Quoting::of_driver(&driver), (milliseconds * 1000.0) as u64);
-    with_process(|process| process.meter().map(|meter| meter.query(&sql, quoting, took_us)));
-}
-
-#[php_function]
-fn queen_monitor_bus_passed() {
-    with_process(process::Process::pass_the_bus);
-}
-
-#[php_function]
-fn queen_monitor_http_sent() {
-    with_process(|process| process.meter().map(|meter| meter.http_sent(ThisMachine.uptime_us())));
-}
-
-#[php_function]
-fn queen_monitor_http_answered() {
-    with_process(|process| process.meter().map(|meter| meter.http_answered(ThisMachine.uptime_us())));
-}
-
-#[php_function]
-fn queen_monitor_running_job() -> Option<String> {
-    with_process(|process| process.running_job())
+fn queen_monitor_pack_stack(exception: &Zval) -> Binary<u8> {
+    let exception = Object::of(exception).filter(|object| zend::is_throwable(object.class));
+    guarded(|| trace::pack(&exception.map(backtrace::thrown).unwrap_or_default().frames)).into()
 }
 
 #[php_function]
 fn queen_monitor_lock_owner() -> Option<String> {
-    with_process(|process| process.lock_owner())
-}
-
-#[php_function]
-fn queen_monitor_attempt_ended(
-    handle: i64,
-    ending: i64,
-    exception: BinarySlice<u8>,
-    place: BinarySlice<u8>,
-    message: BinarySlice<u8>,
-) -> bool {
-    with_process(|process| process.end_attempt(handle, Ending(ending), [&exception, &place, &message]))
+    with_recorder(|recorder| recorder.lock_owner())
 }
 
 #[php_function]
@@ -211,6 +133,17 @@ fn queen_monitor_mask(text: BinarySlice<u8>, kind: &str) -> String {
     })
 }
 
+extern "C" fn start(kind: i32, module: i32) -> i32 {
+    if listener::register().is_ok() { engine::start(kind, module) } else { -1 }
+}
+
+/// Later than request shutdown, during which other extensions can still run PHP code.
+extern "C" fn after_request() -> i32 {
+    guarded(dispatch::forget_classes);
+    guarded(listener::forget_classes);
+    0
+}
+
 extern "C" fn request_shutdown(_type: i32, _module: i32) -> i32 {
     with_process(process::Process::end_request);
     0
@@ -226,25 +159,15 @@ extern "C" fn info(_module: *mut ModuleEntry) {
 #[php_module]
 pub fn get_module(module: ModuleBuilder) -> ModuleBuilder {
     boundary::silence_panics();
-    tags::register(module)
+    dispatch::register(module)
         .constant(("QUEEN_MONITOR_INTERFACE", INTERFACE, &[]))
         .function(wrap_function!(queen_monitor_configure))
         .function(wrap_function!(queen_monitor_worker_started))
-        .function(wrap_function!(queen_monitor_worker_idle))
         .function(wrap_function!(queen_monitor_worker_paused))
         .function(wrap_function!(queen_monitor_stop_reason))
         .function(wrap_function!(queen_monitor_worker_stopping))
-        .function(wrap_function!(queen_monitor_attempt_started))
         .function(wrap_function!(queen_monitor_pack_stack))
-        .function(wrap_function!(queen_monitor_attempt_detail))
-        .function(wrap_function!(queen_monitor_attempt_threw))
-        .function(wrap_function!(queen_monitor_query_ran))
-        .function(wrap_function!(queen_monitor_bus_passed))
-        .function(wrap_function!(queen_monitor_http_sent))
-        .function(wrap_function!(queen_monitor_http_answered))
-        .function(wrap_function!(queen_monitor_running_job))
         .function(wrap_function!(queen_monitor_lock_owner))
-        .function(wrap_function!(queen_monitor_attempt_ended))
         .function(wrap_function!(queen_monitor_last_attempt))
         .function(wrap_function!(queen_monitor_poll))
         .function(wrap_function!(queen_monitor_ask))
@@ -253,7 +176,8 @@ pub fn get_module(module: ModuleBuilder) -> ModuleBuilder {
         .function(wrap_function!(queen_monitor_seconds))
         .function(wrap_function!(queen_monitor_figure))
         .function(wrap_function!(queen_monitor_mask))
-        .startup_function(engine::start)
+        .startup_function(start)
         .request_shutdown_function(request_shutdown)
+        .post_deactivate_function(after_request)
         .info_function(info)
 }

@@ -8,17 +8,20 @@ use queen_monitor_core::Error;
 use queen_monitor_core::ask::Reader;
 use queen_monitor_core::model::Settings;
 use queen_monitor_core::model::attempt::Ending;
-use queen_monitor_core::model::machine::ThisMachine;
+use queen_monitor_core::model::machine::{Machine, ThisMachine};
 use queen_monitor_core::model::worker::{Worker, WorkerOptions};
 use queen_monitor_core::publish::{Sender, Took};
 use queen_monitor_core::record::journal::JournalWriter;
 use queen_monitor_core::record::spool::{DiskSpool, folder};
-use queen_monitor_core::record::{Description, Detail, Meter, Pickup, Probes, Recorder, Thrown};
+use queen_monitor_core::record::{Description, Pickup, Probes, Recorder, Thrown};
 
 use crate::boundary::{guarded, take_panic};
 use crate::flush_thread::FlushThread;
 use crate::sampler_thread::{Outfit, SamplerThread};
 use crate::{INTERFACE, engine, mapped_window, signals};
+
+/// How often the package is asked to do its part: to log what is waiting, and to answer the roll call.
+const TEND_INTERVAL_US: u64 = 250_000;
 
 thread_local! {
     static PROCESS: RefCell<Process> = RefCell::default();
@@ -27,6 +30,12 @@ thread_local! {
 #[inline]
 pub(crate) fn with_process<T: Default>(work: impl FnOnce(&mut Process) -> T) -> T {
     guarded(|| PROCESS.with_borrow_mut(work))
+}
+
+/// The default, in a process that is not working. `work` must run no PHP code.
+#[inline]
+pub(crate) fn with_recorder<T: Default>(work: impl FnOnce(&mut Recorder<DiskSpool, ThisMachine>) -> T) -> T {
+    with_process(|process| process.shift.as_mut().map(|shift| work(&mut shift.recorder)).unwrap_or_default())
 }
 
 #[derive(Default)]
@@ -48,6 +57,7 @@ struct Shift {
     late_flush_thread: Option<Box<dyn FnOnce() -> Result<FlushThread, String>>>,
     sampler_thread: Option<SamplerThread>,
     notices: Receiver<String>,
+    tend_at_us: u64,
 }
 
 impl Process {
@@ -90,25 +100,21 @@ impl Process {
             true => (None, Some(Box::new(spawn) as Box<_>)),
             false => (spawn().map_err(|notice| self.notices.push(notice)).ok(), None),
         };
-        self.shift = Some(Shift { recorder, flush_thread, late_flush_thread, sampler_thread, notices });
+        self.shift = Some(Shift { recorder, flush_thread, late_flush_thread, sampler_thread, notices, tend_at_us: 0 });
     }
 
-    pub(crate) fn found_no_job(&mut self, ago_us: u64) {
-        if let Some(shift) = &mut self.shift {
-            shift.recorder.found_no_job(ago_us);
+    /// If not, it counts as tended from now.
+    pub(crate) fn was_just_tended(&mut self) -> bool {
+        let (Some(shift), now_us) = (&mut self.shift, ThisMachine.uptime_us()) else { return false };
+        let is_recent = now_us < shift.tend_at_us;
+        if !is_recent {
+            shift.tend_at_us = now_us + TEND_INTERVAL_US;
         }
+        is_recent
     }
 
-    pub(crate) fn pause(&mut self, is_paused: bool) {
-        if let Some(shift) = &mut self.shift {
-            shift.recorder.pause(is_paused);
-        }
-    }
-
-    pub(crate) fn expect_stop(&mut self, reason: &str, status: i64) {
-        if let Some(shift) = &mut self.shift {
-            shift.recorder.expect_stop(reason, status);
-        }
+    pub(crate) fn has_had_a_job(&self) -> bool {
+        self.shift.as_ref().is_some_and(|shift| shift.recorder.worker().attempts > 0 || shift.recorder.is_running())
     }
 
     /// Publishes a last time. If the process is `exiting`, what still runs has crashed, and the result says so.
@@ -135,49 +141,21 @@ impl Process {
         crashed
     }
 
+    /// This and the next say whether there is a line for the job log.
     #[inline]
-    pub(crate) fn start_attempt(&mut self, pickup: &Pickup) {
+    pub(crate) fn start_attempt(&mut self, pickup: &Pickup) -> bool {
         if self.shift.is_none() {
             self.start_working(WorkerOptions::default());
         }
-        if let Some(shift) = &mut self.shift {
-            shift.recorder.start(pickup);
-        }
+        let Some(Shift { recorder, .. }) = &mut self.shift else { return false };
+        recorder.start(pickup);
+        recorder.last_described().is_some()
     }
 
     #[inline]
-    pub(crate) fn end_attempt(&mut self, handle: i64, ending: Ending, thrown: [&[u8]; 3]) -> bool {
-        self.shift.as_mut().is_some_and(|shift| shift.recorder.end(handle, ending, thrown, engine::memory()))
-    }
-
-    pub(crate) fn add_detail(&mut self, handle: i64, detail: Detail) {
-        if let Some(shift) = &mut self.shift {
-            shift.recorder.add_detail(handle, detail);
-        }
-    }
-
-    pub(crate) fn note_thrown(&mut self, thrown: Option<Thrown>) {
-        if let Some(shift) = &mut self.shift {
-            shift.recorder.note_thrown(thrown);
-        }
-    }
-
-    pub(crate) fn pass_the_bus(&mut self) {
-        if let Some(shift) = &mut self.shift {
-            shift.recorder.pass_the_bus();
-        }
-    }
-
-    pub(crate) fn meter(&mut self) -> Option<&mut Meter> {
-        self.shift.as_mut()?.recorder.meter()
-    }
-
-    pub(crate) fn running_job(&self) -> Option<String> {
-        self.shift.as_ref()?.recorder.job_id().map(str::to_owned)
-    }
-
-    pub(crate) fn lock_owner(&self) -> Option<String> {
-        self.shift.as_ref()?.recorder.lock_owner()
+    pub(crate) fn end_attempt(&mut self, handle: i64, ending: Ending, thrown: Option<Thrown>) -> bool {
+        let Some(Shift { recorder, .. }) = &mut self.shift else { return false };
+        recorder.end(handle, ending, thrown, engine::memory()) && recorder.last_described().is_some()
     }
 
     pub(crate) fn last_attempt(&self) -> Option<String> {

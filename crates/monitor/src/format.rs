@@ -4,7 +4,7 @@ mod fields;
 pub mod frame;
 
 pub use fields::UnknownFields;
-pub(crate) use fields::numbered_fields;
+pub(crate) use fields::{is_default, numbered_fields};
 
 use minicbor::{Decode, Encode};
 

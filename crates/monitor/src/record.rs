@@ -12,7 +12,7 @@ pub mod spool;
 
 pub use causes::{Thrown, trace};
 pub use heap::Collector;
-pub use meter::{Meter, Quoting};
-pub use recorder::{Description, Detail, Pickup, Probes, Recorder};
+pub use meter::{Quoting, names_table};
+pub use recorder::{Description, Mishap, Pickup, Probes, Recorder};
 
 pub use crate::model::stack::Frame;

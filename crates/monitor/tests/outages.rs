@@ -66,7 +66,7 @@ impl Host {
             attempt: 1,
             available_at: None,
         });
-        self.worker.end(1, Ending(Ending::DELETED), [b""; 3], [0; 2]);
+        self.worker.end(1, Ending(Ending::DELETED), None, [0; 2]);
     }
 
     fn publish(&mut self) -> bool {

@@ -246,15 +246,19 @@ impl Database {
     /// Inserts rows `into` a table and its columns, many to a statement, which has this `ending`.
     pub fn insert(&mut self, into: &str, rows: impl IntoIterator<Item = Row>, ending: &str) -> Result<()> {
         let max_rows = if self.dialect() == Dialect::Sqlite { MAX_SQLITE_INSERT_ROWS } else { MAX_INSERT_ROWS };
-        let mut rows = rows.into_iter().peekable();
+        // All statements but the last have as many values, as a rule.
+        let (mut rows, mut statement) = (rows.into_iter().peekable(), (0, String::new()));
         while let Some(columns) = rows.peek().map(Vec::len) {
-            let (mut parameters, mut bytes) = (Vec::new(), 0);
+            let (mut parameters, mut bytes) = (Vec::with_capacity(statement.0), 0);
             while let Some(row) = rows.next_if(|_| parameters.len() < max_rows * columns && bytes < MAX_INSERT_BYTES) {
                 bytes += row.iter().map(|value| value.bytes().len()).sum::<usize>();
                 parameters.extend(row);
             }
-            let values = vec![format!("({})", placeholders(columns)); parameters.len() / columns].join(",");
-            self.run(&format!("INSERT INTO {into} VALUES {values} {ending}"), &parameters)?;
+            if statement.0 != parameters.len() {
+                let values = vec![format!("({})", placeholders(columns)); parameters.len() / columns].join(",");
+                statement = (parameters.len(), self.spelled(&format!("INSERT INTO {into} VALUES {values} {ending}")));
+            }
+            self.with_connection(|connection| Ok(connection.run(&statement.1, &parameters)?))?;
         }
         Ok(())
     }

@@ -7,33 +7,34 @@ namespace QueenMonitor\Recording;
 use Illuminate\Support\Facades\Log;
 use Psr\Log\LogLevel;
 use QueenMonitor\Native\FaultLog;
+use QueenMonitor\Settings\Settings;
 
 /** One line at each start and end of an attempt. The extension describes it, so the payload is not decoded. */
 final readonly class JobLog
 {
     public function __construct(
-        private string $channel,
+        private Settings $settings,
         private FaultLog $faults,
     ) {}
 
     public function write(): void
     {
-        // Laravel would write a stack trace to its emergency log for each line.
-        if (config("logging.channels.{$this->channel}") === null) {
-            $this->faults->report(
-                "QUEEN_MONITOR_LOG_CHANNEL is \"{$this->channel}\", which config/logging.php does not define.",
-            );
-
+        [$channel, $description] = [$this->settings->string('log_channel'), \queen_monitor_last_attempt()];
+        if ($channel === null || $description === null) {
             return;
         }
-        $description = \queen_monitor_last_attempt();
-        if ($description === null) {
+        // Laravel would write a stack trace to its emergency log for each line.
+        if (config("logging.channels.{$channel}") === null) {
+            $this->faults->report(
+                "QUEEN_MONITOR_LOG_CHANNEL is \"{$channel}\", which config/logging.php does not define.",
+            );
+
             return;
         }
 
         /** @var array{outcome: ?string, runtime_ms: ?int, ...} $attempt */
         $attempt = json_decode($description, true, flags: JSON_THROW_ON_ERROR);
-        $log = Log::channel($this->channel);
+        $log = Log::channel($channel);
         if ($attempt['outcome'] === null) {
             $log->info('job.started', array_diff_key($attempt, ['outcome' => null, 'runtime_ms' => null]));
 

@@ -13,7 +13,6 @@ use Illuminate\Support\ServiceProvider;
 use QueenMonitor\Native\FaultLog;
 use QueenMonitor\Recording\Failover\FailoverListener;
 use QueenMonitor\Recording\Failover\FailoverRecords;
-use QueenMonitor\Recording\Tags\PayloadHook;
 use QueenMonitor\Settings\Settings;
 use QueenMonitor\Version\ExtensionVersion;
 use Throwable;
@@ -25,6 +24,8 @@ final class RecordingServiceProvider extends ServiceProvider
     {
         $this->app->singleton(WorkerListener::class);
         $this->app->singleton(AttemptListener::class);
+        $this->app->singleton(JobLog::class);
+        $this->app->singleton(PayloadHook::class);
 
         // Before any provider boots, so that ours are the first listeners: another's exception then cannot hide an
         // attempt from us, and another's time is not charged to the job.
@@ -32,27 +33,21 @@ final class RecordingServiceProvider extends ServiceProvider
             if ($this->app->make(Settings::class)->bool('counting')) {
                 $this->listen($this->app->make(Dispatcher::class));
             }
+            $this->addPayloadHook();
         });
     }
 
     public function boot(Settings $settings, Dispatcher $events): void
     {
-        $channel = $settings->string('log_channel');
-        if ($channel !== null) {
-            $log = new JobLog($channel, $this->app->make(FaultLog::class));
-            $this->callAfterResolving(AttemptListener::class, static fn(AttemptListener $attempts) => $attempts->onAttempt(
-                $log->write(...),
-            ));
-        }
         $drivers = (array) data_get(config('queue.connections'), '*.driver');
         if ($settings->bool('counting') && in_array('failover', $drivers, true)) {
             $this->listenForFailovers($events);
         }
-        $this->callAfterResolving('queue', $this->addTagHook(...));
-        // Once more, to come after the hooks of other packages: Laravel lets a later hook overwrite `tags`.
+        // Twice more, to come after the hooks of other packages: Laravel lets a later hook overwrite `tags`.
+        $this->callAfterResolving('queue', $this->addPayloadHook(...));
         $this->app->booted(function (): void {
             if ($this->app->resolved('queue')) {
-                $this->addTagHook();
+                $this->addPayloadHook();
             }
         });
     }
@@ -60,10 +55,10 @@ final class RecordingServiceProvider extends ServiceProvider
     private function listen(Dispatcher $events): void
     {
         $this->app->make(WorkerListener::class)->listenTo($events);
-        $this->app->make(AttemptListener::class)->listenTo($events);
-        $events->listen(JobRetryRequested::class, DispatchStamp::restamp(...));
-        PayloadHooks::remove(DispatchStamp::class);
-        Queue::createPayloadUsing(new DispatchStamp());
+        if (ExtensionVersion::fits()) {
+            $this->app->make(AttemptListener::class)->listenTo($events);
+        }
+        $events->listen(JobRetryRequested::class, DispatchTime::restamp(...));
     }
 
     /** Until a dispatch falls over, no job and no dispatch meets any of this. */
@@ -79,11 +74,12 @@ final class RecordingServiceProvider extends ServiceProvider
         $this->app->terminating(static fn() => Container::getInstance()->make(FailoverRecords::class)->sendIfOwed());
     }
 
-    private function addTagHook(): void
+    private function addPayloadHook(): void
     {
         try {
             PayloadHooks::remove(PayloadHook::class);
-            if ($this->app->make(Settings::class)->bool('tags.enabled') && ExtensionVersion::fits()) {
+            $settings = $this->app->make(Settings::class);
+            if ($settings->bool('counting') || $settings->bool('tags.enabled')) {
                 Queue::createPayloadUsing($this->app->make(PayloadHook::class));
             }
         } catch (Throwable $fault) {

@@ -11,7 +11,6 @@ use Illuminate\Contracts\Container\Container;
 use Illuminate\Contracts\Events\Dispatcher;
 use Illuminate\Log\Events\MessageLogged;
 use Illuminate\Queue\Events\JobPopping;
-use Illuminate\Queue\Events\WorkerIdle;
 use Illuminate\Queue\Events\WorkerStarting;
 use Illuminate\Queue\Events\WorkerStopping;
 use Illuminate\Queue\Worker;
@@ -21,6 +20,7 @@ use QueenMonitor\Native\Requests\WorkerStart;
 use QueenMonitor\Servers\Store\ExtensionSettings;
 use QueenMonitor\Settings\Settings;
 use QueenMonitor\Settings\StorageOwner;
+use QueenMonitor\Version\ExtensionVersion;
 use Symfony\Component\Console\Input\InputInterface;
 use Symfony\Component\Process\Exception\ProcessTimedOutException;
 use Throwable;
@@ -28,13 +28,8 @@ use Throwable;
 /** Tells the extension when this process starts and stops working, and logs what it has to say. */
 final class WorkerListener
 {
-    /** How often the extension is asked for lines to log. */
-    private const POLL_NANOSECONDS = 250_000_000;
-
     /** Null until the process works; false if it cannot be monitored. */
     private ?bool $isMonitored = null;
-
-    private int|float $nextPoll = 0;
 
     private bool $hasShutdownFunction = false;
 
@@ -42,25 +37,19 @@ final class WorkerListener
 
     private ?RollCall $rollCall = null;
 
-    /** When the worker last looked for a job, if none has started since. */
-    private int|float|null $poppedAt = null;
-
     public function __construct(
         private readonly Container $container,
     ) {}
 
     public function listenTo(Dispatcher $events): void
     {
-        // Every worker pops, but a listener there costs each job. It is needed only where there are no worker events
-        // to go by: under `--once`, and before Laravel 13.10.
-        $hasWorkerEvents = !in_array('--once', $_SERVER['argv'] ?? [], true) && class_exists(WorkerIdle::class);
-        $events->listen(WorkerStarting::class, function (): void {
-            $this->isReady();
+        // Without the extension, no listener of its own asks for this as the worker goes on.
+        $events->listen([
+            WorkerStarting::class,
+            ...(ExtensionVersion::fits() ? [] : [JobPopping::class]),
+        ], function (): void {
+            $this->tend();
         });
-        $events->listen(
-            $hasWorkerEvents ? WorkerIdle::class : JobPopping::class,
-            $hasWorkerEvents ? $this->foundNoJob(...) : $this->popping(...),
-        );
         $events->listen(CommandStarting::class, function (CommandStarting $event) use ($events): void {
             if ($event->command === 'queue:listen' && $this->isMonitored === null) {
                 $this->start($event->input);
@@ -79,35 +68,15 @@ final class WorkerListener
     }
 
     /** Whether attempts can be recorded. It starts monitoring at the first call, and logs what is waiting. */
-    public function isReady(): bool
+    public function tend(): bool
     {
-        $this->poppedAt = null;
         if ($this->isMonitored === null) {
             $this->start();
         }
-        if (\hrtime(true) >= $this->nextPoll) {
-            $this->logNotices();
-            $this->rollCall?->repeat();
-        }
+        $this->logNotices();
+        $this->rollCall?->repeat();
 
         return $this->isMonitored === true;
-    }
-
-    private function foundNoJob(): void
-    {
-        if ($this->isReady()) {
-            \queen_monitor_worker_idle(0);
-        }
-    }
-
-    /** Without `WorkerIdle`, only the next look shows that the last one found nothing. */
-    private function popping(): void
-    {
-        $poppedAt = $this->poppedAt;
-        if ($this->isReady() && $poppedAt !== null) {
-            \queen_monitor_worker_idle((int) ((\hrtime(true) - $poppedAt) / 1000));
-        }
-        $this->poppedAt = \hrtime(true);
     }
 
     /** @param ?InputInterface $listen The input of `queue:listen`, which counts as a worker also between its processes. */
@@ -181,14 +150,17 @@ final class WorkerListener
         }
         $this->isMonitored = null;
         if (\queen_monitor_worker_stopping($exiting)) {
-            $this->container->make(AttemptListener::class)->notifyObservers();
+            try {
+                $this->container->make(JobLog::class)->write();
+            } catch (Throwable $fault) {
+                $this->container->make(FaultLog::class)->report($fault);
+            }
         }
         $this->logNotices();
     }
 
     private function logNotices(): void
     {
-        $this->nextPoll = hrtime(true) + self::POLL_NANOSECONDS;
         while ($this->hasShutdownFunction && ($notice = \queen_monitor_poll()) !== null) {
             $this->container->make(FaultLog::class)->write($notice);
         }

@@ -4,8 +4,10 @@ declare(strict_types=1);
 
 namespace Tests\Counting;
 
+use Illuminate\Support\Arr;
 use PHPUnit\Framework\Attributes\DataProvider;
 use PHPUnit\Framework\Attributes\Group;
+use PHPUnit\Framework\Attributes\TestWith;
 use Tests\Support\App;
 use Tests\Support\Services;
 use Tests\Support\TestCase;
@@ -120,6 +122,36 @@ final class OutcomesTest extends TestCase
         $this->assertSame($expected, $app->outcomes());
         $this->assertSame([], Jobs::logged($app));
         $this->assertSame([], $app->json('queen:workers')['workers']);
+    }
+
+    #[TestWith(['database']), TestWith(['redis'])]
+    public function testReadingAJobsPropertiesAndCallingItsMethodsGiveTheSameAttempts(string $driver): void
+    {
+        $ways = array_map(function (string $providers) use ($driver): App {
+            $app = $this->appOn($driver, 'sqlite')->write('bootstrap/providers.php', "<?php return [{$providers}];");
+            Jobs::write($app, 'First', '$this->note($this->job::class);');
+            $app->run('App\Jobs\First::dispatch()');
+
+            return $app;
+        }, ['', 'App\Counting\OwnJobClasses::class']);
+        $attempts = array_map(function (App $app): array {
+            $expected = $this->dispatch($app, [...self::SURVIVED, ...self::FATAL]);
+            Jobs::drain($app);
+            $this->assertEquals(['App\Jobs\First' => ['processed' => 1], ...$expected], $app->outcomes());
+            $facts = array_map(static fn(array $attempt) => json_encode([
+                ...Arr::only($attempt, ['class', 'connection', 'queue', 'attempt', 'outcome', 'skipped', 'queries']),
+                ...Arr::only($attempt, ['exception', 'message', 'cause']),
+                'has a wait' => $attempt['attempt'] === 1 && $attempt['wait_ms'] !== null,
+            ]), $app->json('queen:history', '--limit=200')['attempts']);
+            sort($facts);
+
+            return $facts;
+        }, $ways);
+
+        $this->assertStringNotContainsString('@anonymous', $ways[0]->read('storage/notes'));
+        $this->assertStringContainsString('@anonymous', $ways[1]->read('storage/notes'));
+        $this->assertGreaterThan(40, count($attempts[0]));
+        $this->assertSame(...$attempts);
     }
 
     #[DataProvider('setups')]

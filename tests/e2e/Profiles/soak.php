@@ -119,13 +119,13 @@ queen_monitor_configure(json_encode([
     'interface' => QUEEN_MONITOR_INTERFACE,
     'profiling' => ['samples_per_second' => 10_000],
 ]));
-$start = static fn(string $class) => queen_monitor_attempt_started(1, 'c', 'q', json_encode(['job' => $class]), 1, 0);
+require __DIR__ . '/../../phpt/attempts.inc';
 for ($samples = 0; $samples < $wanted;) {
     for ($until = hrtime(true) + 1e9; hrtime(true) < $until;) {
         foreach ($jobs as $class => $job) {
-            $start($class);
+            $event = beginJob(new PlainJob(json_encode(['job' => $class])));
             $job();
-            queen_monitor_attempt_ended(1, 0, '', '', '');
+            endJob($event);
         }
     }
     queen_monitor_worker_stopping(false);
@@ -157,6 +157,6 @@ echo
 ;
 
 // The engine shuts down under the sampler.
-$start('shutdown');
+$event = beginJob(new PlainJob('{"job":"shutdown"}'));
 register_shutdown_function(static fn() => recurse(3000) + spin(200_000));
 $kept = array_map(static fn() => new Awkward(), range(1, 500));

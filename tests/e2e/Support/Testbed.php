@@ -51,6 +51,15 @@ final class Testbed
         );
     }
 
+    /** The command for that PHP, with its own build of the extension and no other settings. */
+    public static function php(string $version): array
+    {
+        $module = self::module($version);
+        $binary = dirname(PHP_BINARY, 3) . "/php-{$version}/bin/php";
+
+        return [is_file($binary) ? $binary : "/usr/bin/php{$version}", '-n', '-d', "extension={$module}"];
+    }
+
     /** A new empty folder, removed when the tests end. */
     public static function folder(): string
     {

@@ -2,7 +2,7 @@
 
 declare(strict_types=1);
 
-// Prints our functions and constants, whether the module or the stub has declared them.
+// Prints our functions, constants and methods, whether the module or the stub has declared them.
 
 $lines = [];
 foreach (preg_grep('/^queen_/', array_merge(...array_values(get_defined_functions()))) as $name) {
@@ -17,6 +17,9 @@ foreach (preg_grep('/^queen_/', array_merge(...array_values(get_defined_function
 }
 foreach (preg_grep('/^QUEEN_/', array_keys(get_defined_constants())) as $name) {
     $lines[] = "{$name} = " . json_encode(constant($name));
+}
+foreach (get_class_methods(QueenMonitorListener::class) as $name) {
+    $lines[] = "QueenMonitorListener::{$name}()";
 }
 sort($lines);
 

@@ -19,7 +19,7 @@ final class PayloadHookTest extends DispatchTestCase
             return [$tags, Counted::$calls, count(preg_grep('/^QueenMonitor/', array_map(get_debug_type(...), $hooks)))];
             PHP);
 
-        $this->assertSame([['1'], 1, 2], $result);
+        $this->assertSame([['1'], 1, 1], $result);
     }
 
     public function testJobsAreQueuedUntaggedWhenTagsAreOffOrTheExtensionIsMissing(): void

@@ -1,6 +1,6 @@
 //! Reads PHP's objects, arrays and classes straight from memory, so that no handler, hook or magic method runs.
 //!
-//! What these give stays valid until PHP code runs again, which is after the native function has returned.
+//! What these give stays valid until PHP code runs again.
 
 use std::mem::offset_of;
 use std::{ptr, slice};
@@ -30,9 +30,63 @@ pub(crate) struct Object<'a> {
 }
 
 impl<'a> Object<'a> {
+    #[inline]
     pub(crate) fn of(value: &'a Zval) -> Option<Self> {
         // SAFETY: the zval's type says that it holds an object, and every object has a class.
         is(value, ffi::IS_OBJECT).then(|| unsafe { Self { raw: value.value.obj, class: &*(*value.value.obj).ce } })
+    }
+
+    /// # Safety
+    /// `raw` is null, or an object that lives for `'a`.
+    pub(super) unsafe fn at(raw: *const ZendObject) -> Option<Self> {
+        // SAFETY: every object has a class.
+        (!raw.is_null()).then(|| Self { raw, class: unsafe { &*(*raw).ce } })
+    }
+
+    /// The object that has this number now. PHP gives the number of one that is freed to another.
+    pub(crate) fn with_handle(handle: i64) -> Option<Self> {
+        let store = &globals().objects_store;
+        let place = u32::try_from(handle).ok().filter(|handle| (1..store.top).contains(handle))?;
+        // SAFETY: the buckets below `top` are initialised, and one that holds no object has its lowest bit set.
+        unsafe { Self::at(Some(*store.object_buckets.add(place as usize)).filter(|raw| raw.addr() & 1 == 0)?) }
+    }
+
+    /// As `spl_object_id()` gives it.
+    pub(crate) fn handle(self) -> i64 {
+        // SAFETY: the object is alive.
+        unsafe { (*self.raw).handle.into() }
+    }
+
+    pub(super) fn raw(self) -> *mut ZendObject {
+        self.raw.cast_mut()
+    }
+
+    /// It keeps the object alive while PHP code runs.
+    pub(crate) fn to_value(self) -> Zval {
+        let mut value = Zval::new();
+        // SAFETY: the object is alive, and only its count of references is changed.
+        value.set_object(unsafe { &mut *self.raw() });
+        value
+    }
+
+    /// A declared property of any visibility, or else a dynamic one.
+    pub(crate) fn property(self, name: &str) -> Option<&'a Zval> {
+        match slot(self.class, name) {
+            Some(slot) => self.get(slot),
+            // SAFETY: the object is alive, and its table is null or valid.
+            None => find(unsafe { (*self.raw).properties.as_ref() }?, name.as_bytes()),
+        }
+    }
+
+    /// Whether this property is surely missing, null, false or an empty array. Magic methods are not considered.
+    pub(crate) fn is_without(self, name: &str) -> bool {
+        match self.property(name) {
+            Some(value) => {
+                [ffi::IS_UNDEF, ffi::IS_NULL, ffi::IS_FALSE].iter().any(|kind| is(value, *kind))
+                    || is_empty_array(value)
+            }
+            None => find(&self.class.properties_info, name.as_bytes()).is_none(),
+        }
     }
 
     pub(crate) fn is(self, other: &Zval) -> bool {
@@ -46,8 +100,9 @@ impl<'a> Object<'a> {
             && unsafe { self.raw.byte_add(EXTRA_FLAGS_OFFSET).cast::<u32>().read() } & IS_OBJ_LAZY_UNINITIALIZED != 0
     }
 
+    #[inline]
     pub(crate) fn get(self, slot: Slot) -> Option<&'a Zval> {
-        self.slots().get(slot.0).map(Zval::dereference)
+        self.slots().get(slot.0).map(followed)
     }
 
     /// Declared properties of any visibility, a parent's first, then dynamic ones. An unset one is of no type.
@@ -56,7 +111,6 @@ impl<'a> Object<'a> {
         let table = unsafe { (*self.raw).properties.as_ref() };
         // That table also points at the declared properties, indirectly.
         let dynamic = table.into_iter().flat_map(values).filter(|value| !value.is_indirect());
-        let followed = |value: &'a Zval| if is(value, ffi::IS_REFERENCE) { value.dereference() } else { value };
         self.slots().iter().map(followed).chain(dynamic)
     }
 
@@ -112,8 +166,45 @@ pub(crate) fn filled_array(value: &Zval) -> Option<&ZendHashTable> {
     is(value, ffi::IS_ARRAY).then(|| unsafe { &*value.value.arr }).filter(|array| array.nNumOfElements > 0)
 }
 
+#[inline]
+pub(crate) fn is_empty_array(value: &Zval) -> bool {
+    is(value, ffi::IS_ARRAY) && filled_array(value).is_none()
+}
+
+#[inline]
+pub(super) fn followed(value: &Zval) -> &Zval {
+    if is(value, ffi::IS_REFERENCE) { value.dereference() } else { value }
+}
+
+#[inline]
 pub(crate) fn bytes(value: &Zval) -> Option<&[u8]> {
-    value.zend_str().map(|text| text.as_bytes())
+    // SAFETY: the zval's type says that it holds a string.
+    is(value, ffi::IS_STRING).then(|| unsafe { &*value.value.str_ }.as_bytes())
+}
+
+#[inline]
+pub(crate) fn boolean(value: &Zval) -> Option<bool> {
+    (is(value, ffi::IS_TRUE) || is(value, ffi::IS_FALSE)).then(|| is(value, ffi::IS_TRUE))
+}
+
+pub(crate) fn is_true(value: &Zval) -> bool {
+    boolean(value).unwrap_or_else(|| value.long().is_some_and(|number| number != 0))
+}
+
+/// Some database clients give digits.
+#[inline]
+pub(crate) fn integer(value: &Zval) -> Option<i64> {
+    match is(value, ffi::IS_LONG) {
+        // SAFETY: the zval's type says that it holds an integer.
+        true => Some(unsafe { value.value.lval }),
+        false => str::from_utf8(bytes(value)?).ok()?.parse().ok(),
+    }
+}
+
+#[inline]
+pub(super) fn globals<'a>() -> &'a ffi::zend_executor_globals {
+    // SAFETY: they always exist, and callers read a field at once.
+    unsafe { &*ffi::ext_php_rs_executor_globals() }
 }
 
 pub(crate) fn find<'a>(array: &'a ZendHashTable, key: &[u8]) -> Option<&'a Zval> {
@@ -128,7 +219,16 @@ pub(crate) fn name(class: &ClassEntry) -> &[u8] {
 
 /// The class itself or the parent that has this name. The class of an object is linked, so nothing is autoloaded.
 pub(crate) fn ancestor<'a>(class: &'a ClassEntry, wanted: &str) -> Option<&'a ClassEntry> {
-    std::iter::successors(Some(class), |class| class.parent()).find(|class| name(class) == wanted.as_bytes())
+    lineage(class).find(|class| name(class) == wanted.as_bytes())
+}
+
+pub(super) fn lineage(class: &ClassEntry) -> impl Iterator<Item = &ClassEntry> {
+    std::iter::successors(Some(class), |class| class.parent())
+}
+
+/// No other class can implement `Throwable`.
+pub(crate) fn is_throwable(class: &ClassEntry) -> bool {
+    lineage(class).last().is_some_and(|base| matches!(name(base), b"Exception" | b"Error"))
 }
 
 /// The class that defines a method, named in lower case. For a trait's method, the class that uses the trait.
@@ -157,6 +257,7 @@ pub(crate) fn slot(class: &ClassEntry, property: &str) -> Option<Slot> {
     // SAFETY: this table holds pointers to property infos. From PHP 8.4, `prototype` and `hooks` follow `type`.
     let (offset, has_hooks) = unsafe {
         let info = find(&class.properties_info, property.as_bytes())?.ptr::<zend_property_info>()?;
+        ((*info).flags & ffi::ZEND_ACC_STATIC == 0).then_some(())?;
         ((*info).offset as usize, IS_8_4_OR_LATER && info.byte_add(HOOKS_OFFSET).cast::<usize>().read() != 0)
     };
     let offset = offset.checked_sub(offset_of!(ZendObject, properties_table)).filter(|_| !has_hooks)?;

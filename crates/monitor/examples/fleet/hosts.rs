@@ -149,7 +149,7 @@ impl Fleet {
                 self.clock.0.set(round_us);
                 worker.start(&Pickup { handle: 1, connection, queue, payload: &payload, attempt: 1, available_at });
                 self.clock.0.set(round_us + runtime_us(number));
-                worker.end(1, Ending(Ending::DELETED), [b""; 3], [30 << 20; 2]);
+                worker.end(1, Ending(Ending::DELETED), None, [30 << 20; 2]);
                 self.attempts += 1;
             }
             if let Some(fault) = worker.take_fault() {

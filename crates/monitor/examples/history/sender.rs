@@ -72,7 +72,7 @@ fn work(settings: &Settings) {
             attempt: 1,
             available_at: None,
         });
-        recorder.end(1, Ending(Ending::DELETED), [b""; 3], [40 << 20; 2]);
+        recorder.end(1, Ending(Ending::DELETED), None, [40 << 20; 2]);
         if done.is_multiple_of(50) {
             thread::sleep(Duration::from_micros(done * 1_000_000 / PER_SECOND).saturating_sub(started.elapsed()));
         }

@@ -33,32 +33,60 @@ impl UnknownFields {
     }
 }
 
+#[inline]
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
 /// Gives a struct its encoding: `numbered_fields!(Name { 0: first, 1: second; unknown })`.
 ///
 /// A number is never used for another meaning. A missing field takes its default. Name an [`UnknownFields`] member
-/// after the semicolon if any release may rewrite the record; without one, unknown fields are skipped.
+/// after the semicolon if any release may rewrite the record; without one, unknown fields are skipped. With `sparse`
+/// before the name, a field that has its default is left out. One that is named after `without` is never stored.
 macro_rules! numbered_fields {
-    ($name:ident { $($number:literal: $field:ident),+ $(,)? $(; $unknown:ident)? }) => {
+    (sparse $name:ident { $($number:literal: $field:ident),+ $(,)? }) => {
         impl<C> minicbor::Encode<C> for $name {
             fn encode<W: minicbor::encode::Write>(
                 &self,
                 encoder: &mut minicbor::Encoder<W>,
                 _: &mut C,
             ) -> std::result::Result<(), minicbor::encode::Error<W::Error>> {
-                let Self { $($field,)+ $($unknown)? } = self;
+                use $crate::format::is_default;
+                let Self { $($field,)+ } = self;
+                encoder.map(0 $(+ u64::from(!is_default($field)))+)?;
+                $(if !is_default($field) { encoder.u32($number)?.encode($field)?; })+
+                Ok(())
+            }
+        }
+        numbered_fields!(@decode $name { $($number: $field),+ });
+    };
+    ($name:ident { $($number:literal: $field:ident),+ $(,)? $(; $unknown:ident)? } $(without $unstored:ident)?) => {
+        impl<C> minicbor::Encode<C> for $name {
+            fn encode<W: minicbor::encode::Write>(
+                &self,
+                encoder: &mut minicbor::Encoder<W>,
+                _: &mut C,
+            ) -> std::result::Result<(), minicbor::encode::Error<W::Error>> {
+                let Self { $($field,)+ $($unknown,)? $($unstored: _)? } = self;
                 encoder.map(([$($number),+].len() $(+ $unknown.count())?) as u64)?;
                 $(encoder.u32($number)?.encode($field)?;)+
                 $($unknown.write(encoder)?;)?
                 Ok(())
             }
         }
-
+        numbered_fields!(@decode $name { $($number: $field),+ $(; $unknown)? } $($unstored)?);
+    };
+    (@decode $name:ident { $($number:literal: $field:ident),+ $(; $unknown:ident)? } $($unstored:ident)?) => {
         impl<C> minicbor::Decode<'_, C> for $name {
             fn decode(
                 decoder: &mut minicbor::Decoder,
                 _: &mut C,
             ) -> std::result::Result<Self, minicbor::decode::Error> {
-                let mut record = Self { $($field: Default::default(),)+ $($unknown: Default::default())? };
+                let mut record = Self {
+                    $($field: Default::default(),)+
+                    $($unknown: Default::default(),)?
+                    $($unstored: Default::default())?
+                };
                 for _ in 0..decoder.map()?.ok_or_else(|| minicbor::decode::Error::message("no length"))? {
                     match decoder.u32()? {
                         $($number => record.$field = decoder.decode()?,)+

@@ -163,7 +163,7 @@ pub struct Ended {
     /// Unknown when the process was killed, or nothing measured them.
     pub resources: Option<Resources>,
 }
-numbered_fields!(Ended {
+numbered_fields!(sparse Ended {
     0: outcome,
     1: runtime_us,
     2: peak_memory,

@@ -6,6 +6,8 @@ pub use activity::Activity;
 
 use crate::format::numbered_fields;
 
+/// Of the names of our classes, the native one too.
+pub(crate) const OUR_PREFIX: &str = "QueenMonitor";
 /// The innermost frames are kept whoever's they are, and after them only the application's own.
 const INNERMOST_FRAMES: usize = 4;
 const MAX_FRAMES: usize = 16;
@@ -32,7 +34,7 @@ impl Frame {
     }
 
     /// From `file:line`.
-    pub(crate) fn at(place: &str) -> Option<Self> {
+    pub fn at(place: &str) -> Option<Self> {
         let numbered = place.rsplit_once(':').and_then(|(file, line)| Some((file, line.parse().ok()?)));
         let (file, line) = numbered.unwrap_or((place, 0));
         (!file.is_empty()).then(|| Self { file: file.to_owned(), line, function: String::new() })
@@ -41,7 +43,7 @@ impl Frame {
     /// For a frame whose file is given from the application's root, unless it lies outside.
     pub fn is_own(&self) -> bool {
         let is_inside = !self.file.is_empty() && !self.file.starts_with('/');
-        is_inside && is_own_file(&self.file) && !self.function.starts_with("QueenMonitor\\")
+        is_inside && is_own_file(&self.file) && !self.function.starts_with(OUR_PREFIX)
     }
 
     pub fn place(&self) -> String {

@@ -60,7 +60,7 @@ pub(super) fn read_journals(
         state.bookmarks.insert(name, bookmark);
     }
     for (worker, started, ended) in timeouts.settle(state.bookmarks.values().map(|bookmark| &bookmark.worker)) {
-        intake.add(Event::Attempt(worker.attempt(started, ended), &worker), state);
+        intake.add(Event::Attempt(&mut worker.attempt(started, ended), &worker), state);
     }
     intake.packer.into_iter().for_each(|packer| packer.finish(&mut state.history));
     state.pending.profiles.take_samples(spool, &listed);

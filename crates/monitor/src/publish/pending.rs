@@ -55,7 +55,7 @@ impl Pending {
                 self.add_attempt(attempt, monitored_tags, groups);
             }
             Event::Gap { .. } => {}
-            Event::Stopped(stop) => self.stops.add(stop),
+            Event::Stopped(stop) => self.stops.add(*stop),
             Event::Dropped(attempts) => self.ledger.dropped = self.ledger.dropped.saturating_add(attempts),
             Event::Worker(Worker { is_dispatcher: true, failover, .. }) => {
                 failover.iter().for_each(|failover| self.ledger.note_failover(failover));
@@ -70,12 +70,12 @@ impl Pending {
         }
     }
 
-    fn add_attempt(&mut self, mut attempt: Attempt, monitored_tags: &Monitored, groups: &QueueGroups) {
-        self.tagged.add(&attempt, monitored_tags);
-        if let Some(mark) = Mark::of(&attempt) {
+    fn add_attempt(&mut self, attempt: &mut Attempt, monitored_tags: &Monitored, groups: &QueueGroups) {
+        self.tagged.add(attempt, monitored_tags);
+        if let Some(mark) = Mark::of(attempt) {
             self.recent_marks.add(mark);
         }
-        if let Some(group) = Group::of(&attempt) {
+        if let Some(group) = Group::of(attempt) {
             self.failures.add(group);
         }
 
@@ -87,9 +87,9 @@ impl Pending {
         }
         let rows = self.steps.entry(FIVE_MINUTES.step(ended_at)).or_default();
         match rows.get_mut(&attempt.started.series) {
-            Some(row) => row.add(&attempt),
+            Some(row) => row.add(attempt),
             None => {
-                row_for(rows, attempt.started.series.clone()).add(&attempt);
+                row_for(rows, attempt.started.series.clone()).add(attempt);
                 self.merge_old_steps();
             }
         }

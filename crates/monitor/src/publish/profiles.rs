@@ -33,7 +33,10 @@ impl PendingProfiles {
 
     pub(super) fn add(&mut self, attempt: &Attempt) {
         let part = self.part(attempt.ended_at_us() / 1_000_000, &attempt.release);
-        part.of_class(&attempt.started.series.class).add(attempt);
+        match part.contents.by_class.get_mut(&attempt.started.series.class) {
+            Some(profile) => profile.add(attempt),
+            None => part.of_class(&attempt.started.series.class).add(attempt),
+        }
     }
 
     /// Reads the lots among `listed` that it has not read before. A damaged one is passed over.

@@ -11,23 +11,32 @@ use crate::model::attempt::{Cause, CauseKind};
 use crate::model::machine::Machine;
 use crate::model::message::{HIDDEN, without_secrets};
 use crate::model::stack::{self, Frame};
-use crate::model::text::cut;
+use crate::model::text::{bounded, cut};
 use crate::model::{Settings, closures};
 
 pub(super) const MAX_NAME_BYTES: usize = 255;
 pub(crate) const MAX_MESSAGE_BYTES: usize = 300;
 /// Secrets are looked for in this much, so that one that begins in the part that is kept is seen whole.
 pub(crate) const MAX_SEARCHED_BYTES: usize = 2048;
+const MAX_THROWN_BYTES: usize = 4096;
 const MAX_REMEMBERED_SITES: usize = 512;
 /// Laravel goes on with the class and the key of a model that the job carried.
 const MISSING_MODEL: &str = "No query results for model ";
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Thrown {
     pub exception: String,
     pub message: String,
     /// Innermost first.
     pub frames: Vec<Frame>,
+}
+
+impl Thrown {
+    /// From bytes of any kind and length.
+    pub fn new(exception: &[u8], message: &[u8], frames: Vec<Frame>) -> Self {
+        let [exception, message] = [exception, message].map(|text| bounded(text, MAX_THROWN_BYTES).into_owned());
+        Self { exception, message, frames }
+    }
 }
 
 /// What a job's payload says of the text that its failure may quote.

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::causes::{Causes, Secrecy, Thrown};
 use super::journal::JournalWriter;
 use super::spool::Spool;
-use super::{Detail, Pickup, Probes, Recorder, trace};
+use super::{Pickup, Probes, Recorder, trace};
 use crate::Result;
 use crate::model::Settings;
 use crate::model::attempt::{CauseKind, Ending, MAX_CONNECTION_BYTES};
@@ -78,9 +78,9 @@ pub fn failed_job(spool: impl Spool, machine: &dyn Machine, settings: &Settings,
     let [connection, queue, payload] = [&job.connection, &job.queue, &job.payload].map(String::as_bytes);
     recorder.start(&Pickup { handle: 0, connection, queue, payload, attempt: 1, available_at: None });
     by_us.set(0);
-    recorder.add_detail(0, Detail { frames: trace::unpack(&job.stack), reported: None });
+    let thrown = Thrown::new(job.exception.as_bytes(), job.message.as_bytes(), trace::unpack(&job.stack));
     let ending = Ending(if job.exception.is_empty() { Ending::FAILED } else { Ending::FAILED | Ending::THREW });
-    recorder.end(0, ending, [job.exception.as_bytes(), b"", job.message.as_bytes()], [0, job.peak_memory]);
+    recorder.end(0, ending, Some(thrown), [0, job.peak_memory]);
     recorder.finish().map_or(Ok(()), Err)
 }
 

@@ -3,8 +3,11 @@
 mod shape;
 
 pub use shape::Quoting;
+pub(super) use shape::{Shape, Shapes};
 
-use std::collections::HashMap;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
 
 use crate::model::attempt::{RepeatedQuery, Resources};
 
@@ -14,36 +17,40 @@ const MANY_TIMES: u64 = 10;
 const MAX_SHAPES: usize = 256;
 const MAX_NAMED: usize = 3;
 
+/// Whether a query has this table in quotes, as Laravel's grammars write it.
+pub fn names_table(sql: &[u8], prefix: &[u8], table: &[u8]) -> bool {
+    let table = table.rsplit(|byte| *byte == b'.').next().unwrap_or_default();
+    sql.split(|byte| b"\"`[]".contains(byte)).any(|name| name.strip_prefix(prefix) == Some(table))
+}
+
 #[derive(Default)]
-pub struct Meter {
+pub(super) struct Meter {
     used: Resources,
-    /// How long they took, and how many they were.
-    by_shape: HashMap<String, (u64, u64)>,
-    shape: String,
+    /// By a shape's id: its text, how long those queries took, and how many they were.
+    by_shape: FxHashMap<u64, (Rc<str>, u64, u64)>,
     /// When the oldest call that is not answered yet was sent, and when the last answer came.
     sent_us: Option<u64>,
     answered_us: Option<u64>,
 }
 
 impl Meter {
-    pub fn query(&mut self, sql: &[u8], quoting: Quoting, took_us: u64) {
+    pub(super) fn query(&mut self, shape: &Shape, took_us: u64) {
         self.used.queries += 1;
         self.used.query_us = self.used.query_us.saturating_add(took_us);
-        shape::write(sql, quoting, &mut self.shape);
-        if let Some((total_us, times)) = self.by_shape.get_mut(&self.shape) {
+        if let Some((_, total_us, times)) = self.by_shape.get_mut(&shape.id) {
             (*total_us, *times) = (total_us.saturating_add(took_us), *times + 1);
         } else if self.by_shape.len() < MAX_SHAPES {
-            self.by_shape.insert(self.shape.clone(), (took_us, 1));
+            self.by_shape.insert(shape.id, (shape.text.clone(), took_us, 1));
         }
     }
 
     /// A redirect is sent again before any answer, and is the same call.
-    pub fn http_sent(&mut self, now_us: u64) {
+    pub(super) fn http_sent(&mut self, now_us: u64) {
         self.sent_us.get_or_insert(now_us);
     }
 
     /// Calls that were in flight together count the time that the job waited for them all.
-    pub fn http_answered(&mut self, now_us: u64) {
+    pub(super) fn http_answered(&mut self, now_us: u64) {
         let since_us = self.sent_us.take().or(self.answered_us).unwrap_or(now_us);
         self.used.http_calls += 1;
         self.used.http_us += now_us.saturating_sub(since_us);
@@ -51,11 +58,16 @@ impl Meter {
     }
 
     pub(super) fn finish(self) -> Resources {
-        let mut many: Vec<_> = self.by_shape.into_iter().filter(|(_, (_, times))| *times >= MANY_TIMES).collect();
-        many.sort_by(|a, b| (b.1, &b.0).cmp(&(a.1, &a.0)));
-        let named = many.into_iter().take(MAX_NAMED);
-        let mut named =
-            named.map(|(shape, (total_us, times))| RepeatedQuery { shape, times, total_us: Some(total_us) });
+        if self.used.queries < MANY_TIMES {
+            return self.used;
+        }
+        let mut many: Vec<_> = self.by_shape.into_values().filter(|(_, _, times)| *times >= MANY_TIMES).collect();
+        many.sort_by(|a, b| (b.1, b.2, &b.0).cmp(&(a.1, a.2, &a.0)));
+        let mut named = many.into_iter().take(MAX_NAMED).map(|(shape, total_us, times)| RepeatedQuery {
+            shape: shape.to_string(),
+            times,
+            total_us: Some(total_us),
+        });
         Resources { repeated: named.next(), also_repeated: named.collect(), ..self.used }
     }
 }

@@ -92,6 +92,14 @@ impl<'a> Payload<'a> {
         payload.display_name = string(head.value()?);
         head.expect(br#","job":"Illuminate\\Queue\\CallQueuedHandler@call""#)?;
         payload.job = Some(BUS_HANDLER);
+        // Each is passed by one comparison where it is in its usual place. The loop below would read them as well.
+        head.member(br#","maxTries":"#);
+        head.member(br#","maxExceptions":"#);
+        head.member(br#","failOnTimeout":"#);
+        head.member(br#","backoff":"#);
+        payload.note_next(&mut head, br#","timeout":"#);
+        payload.note_next(&mut head, br#","retryUntil":"#);
+        head.member(br#","deleteWhenMissingModels":"#);
         while head.expect(br#","data":{"commandName":"#).is_none() {
             head.expect(b",")?;
             let key = head.key()?;
@@ -105,8 +113,19 @@ impl<'a> Payload<'a> {
         let window = &rest[rest.len().saturating_sub(TAIL_BYTES)..];
         let start = memchr::memrchr_iter(b'}', window).find(|at| window[*at..].starts_with(br#"},"createdAt":"#))?;
         payload.batch_id = closing_batch_id(&window[..start]);
-        let mut tail = Scanner::new(&window[start + 2..]);
-        tail.members(|key, scanner| scanner.value().map(|value| payload.note(key, value)))?;
+        let mut tail = Scanner::new(&window[start + 1..]);
+        payload.note_next(&mut tail, br#","createdAt":"#);
+        tail.member(br#","illuminate:log:context":"#);
+        payload.note_next(&mut tail, br#","queenDueAt":"#);
+        payload.note_next(&mut tail, br#","tags":"#);
+        tail.member(br#","id":"#);
+        tail.member(br#","attempts":"#);
+        payload.note_next(&mut tail, br#","delay":"#);
+        while tail.expect(b"}").is_none() {
+            tail.expect(b",")?;
+            let key = tail.key()?;
+            payload.note(key, tail.value()?);
+        }
         tail.is_done().then_some(payload)
     }
 
@@ -142,6 +161,14 @@ impl<'a> Payload<'a> {
         scanner.is_done().then_some(())
     }
 
+    #[inline(always)]
+    fn note_next(&mut self, scanner: &mut Scanner<'a>, opening: &[u8]) {
+        if let Some(value) = scanner.member(opening) {
+            self.note(&opening[2..opening.len() - 2], value);
+        }
+    }
+
+    #[inline(always)]
     fn note(&mut self, key: &[u8], value: &'a [u8]) {
         match key {
             b"uuid" => self.uuid = string(value),

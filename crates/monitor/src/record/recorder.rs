@@ -1,4 +1,8 @@
+mod ending;
+mod inside;
 mod time;
+
+pub use ending::Mishap;
 
 use std::borrow::Cow;
 use std::io;
@@ -7,33 +11,28 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use crate::Error;
-use crate::model::attempt::{
-    Cause, CauseKind, Ended, Ending, MAX_CONNECTION_BYTES, MAX_QUEUE_BYTES, Outcome, Resources, queue_name,
-};
-use crate::model::lock_owner;
+use crate::model::attempt::{MAX_CONNECTION_BYTES, MAX_QUEUE_BYTES, Outcome, queue_name};
 use crate::model::machine::Machine;
 use crate::model::message::{Source, masked};
-use crate::model::stack::Frame;
 use crate::model::stop::StopReason;
 use crate::model::text::bounded;
 use crate::model::worker::{Worker, WorkerOptions};
 use crate::model::{Settings, tags};
-use crate::record::causes::failing::is_in_failed;
 use crate::record::causes::{Causes, Secrecy, Thrown};
 use crate::record::heap::{Collector, Heap, HeapWatch};
 use crate::record::journal::{JournalWriter, Record};
-use crate::record::meter::Meter;
+use crate::record::meter::{Meter, Shapes};
 use crate::record::payload::Payload;
 use crate::record::sampler::Watch;
 use crate::record::spool::Spool;
 
 const MAINTENANCE_INTERVAL_US: u64 = 1_000_000;
 const MAX_DEPTH: usize = 32;
-const MAX_THROWN_BYTES: usize = 4096;
 /// Room for 20 tags of 128 bytes, escaped, or for another package's longer list.
 const MAX_TAGS_BYTES: usize = 24 * 1024;
 
 /// A job as a worker picks it up.
+#[derive(PartialEq)]
 pub struct Pickup<'a> {
     /// Tells this job from others that are running in the same process.
     pub handle: i64,
@@ -59,32 +58,25 @@ pub struct Description {
     outcome: Option<Outcome>,
 }
 
-/// What PHP can add of an attempt that is about to end.
-#[derive(Default)]
-pub struct Detail {
-    /// Where it went wrong, innermost first.
-    pub frames: Vec<Frame>,
-    /// An exception that did not end it.
-    pub reported: Option<Thrown>,
-}
-
 struct Running {
     handle: i64,
     job_id: String,
     has_deadline: bool,
     uses_the_bus: bool,
     secrecy: Secrecy,
-    detail: Option<Box<Detail>>,
-    /// What its `handle()` threw.
+    was_handled: bool,
+    /// What its `handle()` threw, and the last exception that it logged.
     thrown: Option<Box<Thrown>>,
+    reported: Option<Box<Thrown>>,
+    /// What the worker has caught, until it has released or failed the job.
+    caught: Option<Box<Mishap>>,
     started_us: u64,
     wall_us: u64,
     retry_after_us: Option<u64>,
     is_journalled: bool,
     description: Option<Box<Description>>,
     heap_bytes: Option<u64>,
-    /// Made at its first query or HTTP call.
-    meter: Option<Box<Meter>>,
+    meter: Meter,
 }
 
 /// What lets a recorder see inside its jobs.
@@ -114,7 +106,10 @@ pub struct Recorder<S, M> {
     worker: Worker,
     running: Vec<Running>,
     next_maintenance_us: u64,
+    /// When the worker last looked for a job, if none has started since.
+    looked_us: Option<u64>,
     class_buffer: Vec<u8>,
+    shapes: Shapes,
     last_described: Option<Box<Description>>,
     fault: Option<Error>,
     has_faulted: bool,
@@ -180,7 +175,9 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
             worker,
             running: Vec::new(),
             next_maintenance_us: 0,
+            looked_us: None,
             class_buffer: Vec::new(),
+            shapes: Shapes::default(),
             last_described: None,
             fault: None,
             has_faulted: false,
@@ -195,6 +192,7 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
 
     pub fn start(&mut self, pickup: &Pickup) {
         let (uptime_us, wall_us) = (self.machine.uptime_us(), self.machine.wall_us());
+        self.looked_us = None;
         self.maintain_if_due(uptime_us);
         if self.running.len() == MAX_DEPTH {
             return;
@@ -245,15 +243,17 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
             has_deadline: payload.has_deadline,
             uses_the_bus: payload.uses_the_bus(),
             secrecy,
-            detail: None,
+            was_handled: false,
             thrown: None,
+            reported: None,
+            caught: None,
             started_us: uptime_us,
             wall_us,
             retry_after_us,
             is_journalled,
             description,
             heap_bytes: heap.map(|heap| heap.bytes),
-            meter: None,
+            meter: Meter::default(),
         });
 
         if is_journalled {
@@ -281,93 +281,8 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
         }
     }
 
-    /// Keeps it for the attempt's end.
-    pub fn add_detail(&mut self, handle: i64, detail: Detail) {
-        if let Some(running) = self.running.iter_mut().rfind(|running| running.handle == handle) {
-            running.detail = Some(detail.into());
-        }
-    }
-
-    /// Keeps what the innermost job has thrown, in case the process dies in its `failed()`. `None` withdraws it.
-    pub fn note_thrown(&mut self, thrown: Option<Thrown>) {
-        if let Some(running) = self.running.last_mut() {
-            running.thrown = thrown.map(Box::new);
-        }
-    }
-
-    /// A command is entering the bus, or leaving it.
-    pub fn pass_the_bus(&mut self) {
-        if let (Some(heap), [_]) = (self.probes.heap(), &self.running[..]) {
-            self.heap.pass(heap);
-        }
-    }
-
-    /// That of the innermost job that is running.
-    pub fn meter(&mut self) -> Option<&mut Meter> {
-        Some(self.running.last_mut()?.meter.get_or_insert_default())
-    }
-
     pub fn worker(&self) -> &Worker {
         &self.worker
-    }
-
-    /// Closes the attempt, unless an earlier event already has. `thrown` is the exception's class, place and message.
-    pub fn end(&mut self, handle: i64, ending: Ending, thrown: [&[u8]; 3], memory: [u64; 2]) -> bool {
-        let Some(depth) = self.running.iter().rposition(|running| running.handle == handle) else { return false };
-        // Taken first, or the time spent on the cause would be charged to the job.
-        let ended_us = self.machine.uptime_us();
-        let Self { running, causes, machine, .. } = self;
-        let (running, outcome) = (&mut running[depth], ending.outcome());
-        let Detail { frames, reported } = running.detail.take().map(|detail| *detail).unwrap_or_default();
-        let cause = ending.cause_kind().map(|kind| {
-            let [exception, place, message] = thrown.map(|text| bounded(text, MAX_THROWN_BYTES).into_owned());
-            let frames = if frames.is_empty() { Frame::at(&place).into_iter().collect() } else { frames };
-            let is_past_deadline = kind == CauseKind::Exhausted && running.has_deadline;
-            let thrown = Thrown { exception, message, frames };
-            Box::new(Cause { is_past_deadline, ..causes.of(kind, thrown, &running.secrecy, machine) })
-        });
-        let reported = reported.map(|thrown| causes.of(CauseKind::Exception, thrown, &running.secrecy, machine).into());
-        let is_skipped = outcome == Outcome::Processed && running.uses_the_bus && ending.has(Ending::NEVER_HANDLED);
-        self.close(depth, ended_us, Ended { outcome, cause, is_skipped, reported, ..Ended::default() }, memory);
-        true
-    }
-
-    /// Closes every open attempt, because the process is ending: by this fatal error, or else by `exit()`.
-    pub fn crash(&mut self, fatal: Option<&Thrown>, memory: [u64; 2]) -> bool {
-        let (was_running, ended_us) = (self.is_running(), self.machine.uptime_us());
-        // A process that takes one job always ends this way.
-        let is_untimely = was_running || !self.worker.options.once;
-        self.stop = fatal.map(|_| StopReason::FatalError).or(self.stop).or(is_untimely.then_some(StopReason::Exited));
-        let mut has_failed = fatal.is_some_and(|fatal| is_in_failed(&fatal.frames));
-        while let Some(depth) = self.running.len().checked_sub(1) {
-            let Self { running, causes, machine, .. } = self;
-            let Running { secrecy, thrown, .. } = &mut running[depth];
-            let cause = match fatal {
-                Some(fatal) => causes.of_fatal(fatal, secrecy, machine),
-                None => Cause { kind: CauseKind::Exit, ..Cause::default() },
-            };
-            let thrown = thrown.take().filter(|_| has_failed);
-            let reported = thrown.map(|thrown| causes.of(CauseKind::Exception, *thrown, secrecy, machine).into());
-            let outcome = if std::mem::take(&mut has_failed) { Outcome::Failed } else { Outcome::Crashed };
-            self.close(
-                depth,
-                ended_us,
-                Ended { outcome, cause: Some(cause.into()), reported, ..Ended::default() },
-                memory,
-            );
-        }
-        was_running
-    }
-
-    /// Of the innermost job that is running.
-    pub fn job_id(&self) -> Option<&str> {
-        self.running.last().map(|running| running.job_id.as_str()).filter(|id| !id.is_empty())
-    }
-
-    /// For an overlap lock that the innermost job is about to take.
-    pub fn lock_owner(&self) -> Option<String> {
-        let started_us = self.running.last()?.wall_us;
-        Some(lock_owner::of_attempt(self.job_id()?, started_us, self.machine.random()))
     }
 
     /// Lets a worker with no job catch up after a full disk.
@@ -402,34 +317,6 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
     /// The first fault of the disk that this process met, and each deletion of its spool, once.
     pub fn take_fault(&mut self) -> Option<Error> {
         self.fault.take()
-    }
-
-    fn close(&mut self, depth: usize, ended_us: u64, ended: Ended, [memory, peak_memory]: [u64; 2]) {
-        self.running.truncate(depth + 1);
-        let running = self.running.pop().expect("the caller found it");
-        let runtime_us = ended_us.saturating_sub(running.started_us);
-        if let (Some(watch), 0) = (&self.probes.watch, depth) {
-            watch.end(ended_us);
-        }
-        self.worker.attempts += 1;
-        self.worker.memory = memory;
-        self.last_described = running.description.map(|description| {
-            Box::new(Description { runtime_ms: Some(runtime_us / 1000), outcome: Some(ended.outcome), ..*description })
-        });
-        let is_watched = depth == 0 && running.heap_bytes.is_some();
-        let heap = is_watched.then(|| self.heap.end(ended.is_skipped, || self.probes.heap().unwrap_or_default()));
-        if running.is_journalled {
-            let overran = running.retry_after_us.is_some_and(|limit| runtime_us >= limit);
-            let resources = self.probes.heap_bytes.as_ref().zip(running.heap_bytes).map(|(read, before)| Resources {
-                kept_bytes: read().checked_sub(before).filter(|kept| *kept >= Resources::LEAST_KEPT_BYTES).unwrap_or(0),
-                ..running.meter.map(|meter| meter.finish()).unwrap_or_default()
-            });
-            let ended = Ended { runtime_us: Some(runtime_us), peak_memory, overran, resources, ..ended };
-            let depth = self.running.iter().filter(|outer| outer.is_journalled).count() as u8;
-            let appended = self.journal.append(&Record::End { depth, ended, memory, heap });
-            self.note(appended);
-        }
-        self.note_end(ended_us);
     }
 
     fn maintain_if_due(&mut self, now_us: u64) {

@@ -9,10 +9,13 @@ mod watch;
 pub use reader::{Layout, Memory, StackReader};
 pub use watch::Watch;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
+use std::collections::hash_map::Entry;
 use std::mem;
 use std::sync::Arc;
 use std::time::Duration;
+
+use rustc_hash::FxHashMap;
 
 use self::files::Files;
 use self::views::Views;
@@ -41,7 +44,7 @@ const LOST_AFTER_SAMPLES: u64 = 2;
 #[derive(Default)]
 struct Held {
     /// Innermost first.
-    stacks: HashMap<Vec<Frame>, Weight>,
+    stacks: FxHashMap<Vec<Frame>, Weight>,
     torn: u64,
 }
 
@@ -140,9 +143,9 @@ impl<S: Spool, M: Machine, R: Memory> Sampler<S, M, R> {
         }
         // Lines in the framework would only multiply the stacks.
         stack.iter_mut().filter(|frame| !frame.is_own()).for_each(|frame| frame.line = 0);
-        let stacks = &mut self.by_class.entry(class).or_default().stacks;
-        self.held_frames += if stacks.contains_key(&stack) { 0 } else { stack.len() };
-        *stacks.entry(stack).or_default() += Weight { samples: 1, time_us: self.interval_us };
+        let (depth, entry) = (stack.len(), self.by_class.entry(class).or_default().stacks.entry(stack));
+        self.held_frames += if matches!(entry, Entry::Vacant(_)) { depth } else { 0 };
+        *entry.or_default() += Weight { samples: 1, time_us: self.interval_us };
     }
 
     fn remember(&mut self, started_us: u64, stack: &[Frame], now_us: u64) {

@@ -65,7 +65,7 @@ fn events_after_the_end_of_an_attempt_change_nothing() {
     let mut worker = host.worker();
     worker.run(JOB, 1);
 
-    assert!(!worker.recorder.end(1, Ending(Ending::TIMED_OUT), [b""; 3], [0; 2]));
+    assert!(!worker.recorder.end(1, Ending(Ending::TIMED_OUT), None, [0; 2]));
     assert!(!worker.recorder.crash(None, [0; 2]));
     drop(worker);
     assert_eq!(host.counted().counts, [1, 0, 0, 0, 0, 0]);
@@ -80,10 +80,10 @@ fn a_job_that_works_a_queue_itself_keeps_its_own_outcome_and_runtime() {
     worker.recorder.start(&pickup(1, br#"{"job":"Outer"}"#));
     worker.recorder.start(&pickup(2, br#"{"job":"Inner"}"#));
     host.clock.pass(1);
-    worker.recorder.end(2, Ending(Ending::THREW), [b""; 3], [0; 2]);
+    worker.recorder.end(2, Ending(Ending::THREW), None, [0; 2]);
     worker.recorder.start(&pickup(3, br#"{"job":"Unfinished"}"#));
     host.clock.pass(1);
-    worker.recorder.end(1, Ending(Ending::DELETED), [b""; 3], [0; 2]);
+    worker.recorder.end(1, Ending(Ending::DELETED), None, [0; 2]);
 
     host.refresh();
     let rows: Value = totals(&mut host.store)

@@ -21,7 +21,7 @@ fn wait_ms(payload: Value, connection: &str, attempt: u32, available_seconds_ago
         attempt,
         available_at: available_seconds_ago.map(|seconds| EPOCH - seconds),
     });
-    recorder.end(1, Ending(Ending::DELETED), [b""; 3], [0; 2]);
+    recorder.end(1, Ending(Ending::DELETED), None, [0; 2]);
     let row = host.counted();
     assert_eq!(row.attempts(), 1);
     (row.wait.count() == 1).then_some(row.wait.max / 1000)

@@ -112,7 +112,7 @@ fn a_class_that_has_moved_to_another_connection_no_longer_outlasts_retry_after()
             br#"{"uuid":"job-2","job":"Illuminate\\Queue\\CallQueuedHandler@call","data":{"commandName":"Import"}}"#;
         let pickup = Pickup { handle: 1, connection: b"long", queue: b"long", payload, attempt: 1, available_at: None };
         patient.worker.recorder.start(&pickup);
-        assert!(patient.worker.recorder.end(1, Ending(Ending::DELETED), [b""; 3], [0; 2]));
+        assert!(patient.worker.recorder.end(1, Ending(Ending::DELETED), None, [0; 2]));
         assert_finds(faults(json!({"shutdown_grace_seconds": 900}), Some(&patient.readings())), expected);
     }
 }

@@ -42,7 +42,7 @@ fn round(worker: &mut Sampled) {
     for job in [CHARGE, Job { id: "job-2", ..CHARGE }.throwing(["Declined", "/srv/shop/app/Bank.php:9", "Card “7”"])]
     {
         worker.worker.start(job);
-        (0..12).for_each(|_| worker.worker.recorder.meter().unwrap().query(b"select 1", Quoting::Standard, 500));
+        (0..12).for_each(|_| worker.worker.recorder.note_query(b"select 1", Quoting::Standard, 500));
         worker.spend(3_000_000, &CALLS);
         worker.worker.end(job);
     }

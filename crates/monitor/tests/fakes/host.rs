@@ -96,7 +96,9 @@ impl Worker {
 
     pub(crate) fn end(&mut self, job: Job) {
         self.clock.pass_us(job.runtime_ms * 1000);
-        assert!(self.recorder.end(1, Ending(job.ending), job.thrown.map(str::as_bytes), [20 << 20, 24 << 20]));
+        let [exception, place, message] = job.thrown;
+        let thrown = Thrown::new(exception.as_bytes(), message.as_bytes(), Frame::at(place).into_iter().collect());
+        assert!(self.recorder.end(1, Ending(job.ending), Some(thrown), [20 << 20, 24 << 20]));
     }
 
     pub(crate) fn run(&mut self, job: Job, times: usize) {

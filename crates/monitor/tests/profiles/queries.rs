@@ -30,7 +30,7 @@ fn a_repeated_query_is_named_by_a_shape_that_holds_no_value() {
         let mut worker = host.probed_worker(Probes { heap_bytes: Some(Box::new(|| 0)), ..Probes::default() }, |_| {});
         for times in [9, 10, 30] {
             worker.start(Job::of("A"));
-            (0..times).for_each(|_| worker.recorder.meter().unwrap().query(sql.as_bytes(), quoting, 1000));
+            (0..times).for_each(|_| worker.recorder.note_query(sql.as_bytes(), quoting, 1000));
             worker.end(Job::of("A"));
         }
         let profile = crate::profile(&mut host, json!({"class": "A"}));
@@ -47,7 +47,7 @@ fn repeated_queries_are_ranked_by_their_time() {
     worker.start(Job::of("A"));
     for (sql, times, took_us) in [("select cheap", 21, 100), ("select costly", 20, 50_000), ("select rare", 9, 900_000)]
     {
-        (0..times).for_each(|_| worker.recorder.meter().unwrap().query(sql.as_bytes(), Quoting::Standard, took_us));
+        (0..times).for_each(|_| worker.recorder.note_query(sql.as_bytes(), Quoting::Standard, took_us));
     }
     worker.end(Job::of("A"));
     let profile = crate::profile(&mut host, json!({"class": "A"}));

@@ -1,6 +1,6 @@
 use queen_monitor_core::model::attempt::Ending;
 use queen_monitor_core::read::fleet;
-use queen_monitor_core::record::{Detail, Frame};
+use queen_monitor_core::record::{Frame, Thrown};
 use serde_json::{Value, json};
 
 use crate::fakes::{Host, Job, Sampled};
@@ -49,8 +49,7 @@ fn a_timeout_is_at_the_jobs_own_line_and_not_in_the_handler_or_an_earlier_call()
             frame("vendor/Worker.php", 11, &format!(r"Illuminate\Queue\Worker::{handler}")),
             frame("app/A.php", 12, "A::handle"),
         ];
-        sampled.worker.recorder.add_detail(1, Detail { frames, reported: None });
-        sampled.worker.end(Job { ending: Ending::TIMED_OUT, ..JOB });
+        sampled.worker.recorder.end(1, Ending(Ending::TIMED_OUT), Some(Thrown::new(b"", b"", frames)), [0; 2]);
         host.refresh();
         assert_eq!(host.failures("1h")["groups"][0]["stack"], json!(["app/A.php:12 A::handle"]));
     }

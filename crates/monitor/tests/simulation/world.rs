@@ -244,7 +244,7 @@ impl World {
     fn end_job(&self, worker: &mut Worker) {
         self.note("job ends");
         let ((bits, outcome), ended_us) = (ENDINGS[self.pick(ENDINGS.len())], self.clock.elapsed_us());
-        worker.recorder.end(1, Ending(bits), [b""; 3], [0; 2]);
+        worker.recorder.end(1, Ending(bits), None, [0; 2]);
         if let Some((class, began_us)) = worker.job.take_if(|_| !worker.process.is_dead()) {
             self.audit.borrow_mut().attempt_ended(&class, outcome, ended_us - began_us);
         }

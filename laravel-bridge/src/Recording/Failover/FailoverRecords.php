@@ -15,7 +15,6 @@ use QueenMonitor\Native\Requests\FallbackFailedRequest;
 use QueenMonitor\Native\Requests\SendIfDueRequest;
 use QueenMonitor\Native\Requests\VantageRequest;
 use QueenMonitor\Native\Unavailable;
-use QueenMonitor\Recording\Stack;
 use QueenMonitor\Servers\Store\ExtensionSettings;
 use QueenMonitor\Settings\SpoolFolder;
 use Throwable;
@@ -57,7 +56,7 @@ final readonly class FailoverRecords
             runtimeUs: $microseconds,
             exception: $isManual ? '' : $exception::class,
             message: substr($exception->getMessage(), 0, self::MAX_MESSAGE_BYTES),
-            stack: array_map(intval(...), array_values(unpack('C*', Stack::of($exception)) ?: [])),
+            stack: array_map(intval(...), array_values(unpack('C*', \queen_monitor_pack_stack($exception)) ?: [])),
             peakMemory: memory_get_peak_usage(true),
         ));
         touch($this->marker());

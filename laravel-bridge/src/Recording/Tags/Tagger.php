@@ -27,24 +27,33 @@ final class Tagger
     /** How many of a notification's notifiables, or of an event's arguments, are searched for tags. */
     private const MAX_CARRIERS = 20;
 
-    /** @var array<string, bool> Whether a class's tags are just those of the models that it holds, as most jobs' are. */
-    private array $isPlain = [];
-
     public function __construct(
         private readonly Sandbox $sandbox,
     ) {}
+
+    /** Whether its tags are just those of the models that it holds, as most jobs' are. */
+    public function isPlain(object $job): bool
+    {
+        return !(
+            $job instanceof CallQueuedListener
+            || $job instanceof SendQueuedMailable
+            || $job instanceof SendQueuedNotifications
+            || $job instanceof BroadcastEvent
+            || $job instanceof CallQueuedClosure
+            || $this->hasTagsMethod($job)
+        );
+    }
 
     /** @return list<string> */
     public function tags(object $job): array
     {
         return match (true) {
-            $this->isPlain[$job::class] ?? false => $this->ofModels($job),
             $job instanceof CallQueuedListener => $this->ofListener($job),
             $job instanceof SendQueuedMailable => $this->of($job->mailable),
             $job instanceof SendQueuedNotifications => $this->merge($this->of($job->notification), $job->notifiables),
             $job instanceof BroadcastEvent => $this->of($job->event),
             $job instanceof CallQueuedClosure => $this->ofClosure($job),
-            default => $this->ofJob($job),
+            default => $this->of($job),
         };
     }
 
@@ -65,14 +74,6 @@ final class Tagger
                 => $this->tags($job),
             default => [],
         };
-    }
-
-    /** @return list<string> */
-    private function ofJob(object $job): array
-    {
-        $this->isPlain[$job::class] = !$this->hasTagsMethod($job);
-
-        return $this->of($job);
     }
 
     /** @return list<string> */

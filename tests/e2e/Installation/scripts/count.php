@@ -5,6 +5,8 @@ declare(strict_types=1);
 // Works and reports through the native functions alone, because Laravel 13 does not run on PHP 8.2.
 // As a command: count.php FOLDER JOBS. As a page: ?folder=FOLDER&jobs=JOBS.
 
+require __DIR__ . '/../../../phpt/attempts.inc';
+
 [$folder, $jobs] = PHP_SAPI === 'cli' ? [$argv[1], (int) $argv[2]] : [$_GET['folder'], (int) $_GET['jobs']];
 
 queen_monitor_configure(json_encode([
@@ -21,8 +23,7 @@ for ($job = 1; $job <= $jobs; $job++) {
         'displayName' => 'Invoice',
         'data' => ['commandName' => 'Invoice'],
     ]);
-    queen_monitor_attempt_started($job, 'database', 'default', $payload, 1, 0);
-    queen_monitor_attempt_ended($job, 4, '', '', '');
+    endJob(beginJob(new PlainJob($payload, 'default', 'database')));
 }
 
 if ($jobs === 0) {

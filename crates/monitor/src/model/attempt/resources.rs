@@ -15,7 +15,7 @@ pub struct Resources {
     pub repeated: Option<RepeatedQuery>,
     pub also_repeated: Vec<RepeatedQuery>,
 }
-numbered_fields!(Resources {
+numbered_fields!(sparse Resources {
     0: kept_bytes,
     1: queries,
     2: query_us,

@@ -9,6 +9,8 @@ pub(super) const LEAST_GAIN: f64 = Resources::LEAST_KEPT_BYTES as f64;
 pub(super) const LEAST_GAINS: u64 = 5;
 /// What a rise counts for that many attempts led to, and that only a run of the collector showed.
 const MAX_GAINS_AT_ONCE: u64 = 3;
+const ROOTS_FOR_A_RUN: f64 = 10_000.0;
+const HARMLESS: f64 = (32 << 20) as f64;
 
 /// Whether a level keeps reaching new heights.
 #[derive(Clone, Debug, Default)]
@@ -100,11 +102,15 @@ impl Account {
     /// Its fresh bytes, if they are best left to the collector: that has freed the like before, or it will run long
     /// before they matter.
     pub(super) fn unproven(&self, roots: u64) -> f64 {
-        const ROOTS_FOR_A_RUN: f64 = 10_000.0;
-        const HARMLESS: f64 = (32 << 20) as f64;
         let is_harmless = self.fresh * ROOTS_FOR_A_RUN < HARMLESS * roots as f64;
         let is_usual = self.garbage + self.doubt >= self.fresh / 2.0;
         if (is_harmless || is_usual) && !self.has_filled_the_worker { self.fresh } else { 0.0 }
+    }
+
+    /// With how many roots its fresh bytes become harmless, if that is yet to come.
+    pub(super) fn harmless_from(&self, roots: u64) -> f64 {
+        let from = self.fresh * ROOTS_FOR_A_RUN / HARMLESS;
+        if self.fresh > 0.0 && roots as f64 <= from { from } else { f64::INFINITY }
     }
 
     /// To free what its first attempt kept takes nothing from the others.

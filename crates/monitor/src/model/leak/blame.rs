@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::account::{Account, LEAST_GAINS};
-use super::growth::{Growth, OTHER_CLASSES};
+use super::growth::{Growth, Next, OTHER_CLASSES};
 use super::shares::Shares;
 use super::{Leak, Part, Stretch};
 
@@ -39,7 +39,7 @@ impl Growth {
             })
         };
         if let Some((class, own)) = books.last.take().filter(is_usual) {
-            books.book(&class, own, Stretch::default(), false);
+            books.book(&class, own, Stretch::default(), Next::Other);
         }
         for account in books.classes.values_mut().chain([&mut books.between]) {
             if counts_fresh && account.fresh >= self.grown / 3.0 {

@@ -1,8 +1,8 @@
-//! A backtrace as bytes, which PHP can hold on to without keeping any argument alive.
+//! From one of PHP's backtraces to frames, which hold no argument.
 
-use crate::model::stack::Frame;
+use crate::model::stack::{Frame, OUR_PREFIX};
 
-const MAX_CALLS: usize = 200;
+pub const MAX_CALLS: usize = 200;
 
 /// An entry of one of PHP's backtraces. What it lacks is empty.
 #[derive(Clone, Copy, Default)]
@@ -13,12 +13,13 @@ pub struct Call<'a> {
     pub function: &'a [u8],
 }
 
-/// Calls that were made from `hidden_folder`, or by PHP itself, are left out.
-pub fn pack<'a>(calls: impl Iterator<Item = Call<'a>>, hidden_folder: &[u8]) -> Vec<u8> {
+/// Innermost first. Calls that were made by our own code, or by PHP itself, are left out.
+pub fn frames<'a>(calls: impl Iterator<Item = Call<'a>>) -> Vec<Frame> {
     let calls: Vec<_> = calls.take(MAX_CALLS).chain([Call::default()]).collect();
     // PHP gives each call with the place that it was made from, which lies in the function of the next.
-    let frames =
-        calls.array_windows().filter(|[call, _]| !call.file.is_empty() && !call.file.starts_with(hidden_folder));
+    let frames = calls
+        .array_windows()
+        .filter(|[call, within]| !call.file.is_empty() && !within.class.starts_with(OUR_PREFIX.as_bytes()));
     let frames = frames.map(|[call, within]| {
         let joint: &[u8] = if within.class.is_empty() { b"" } else { b"::" };
         Frame {
@@ -27,7 +28,12 @@ pub fn pack<'a>(calls: impl Iterator<Item = Call<'a>>, hidden_folder: &[u8]) -> 
             function: text([within.class, joint, within.function].concat()),
         }
     });
-    minicbor::to_vec(frames.collect::<Vec<_>>()).expect("plain data")
+    frames.collect()
+}
+
+/// For PHP to hold on to.
+pub fn pack(frames: &[Frame]) -> Vec<u8> {
+    minicbor::to_vec(frames).expect("plain data")
 }
 
 /// Innermost first. Empty for bytes that [`pack`] did not make.
@@ -55,11 +61,11 @@ mod tests {
             call(b"/app/J\xf6b.php", 7, b"", b""),
             call(b"", 0, b"Job", b"handle"),
             call(b"/ours/Watch.php", 3, b"", b"array_map"),
-            call(b"/app/helpers.php", 9, b"Watch", b"pass"),
+            call(b"/app/helpers.php", 9, b"QueenMonitor\\Watch", b"pass"),
             call(b"/artisan", 1, b"", b"run"),
         ];
 
-        let frames = unpack(&pack(calls.into_iter(), b"/ours"));
+        let frames = unpack(&pack(&frames(calls.into_iter())));
 
         let places: Vec<_> = frames.iter().map(|frame| (frame.place(), &frame.function[..])).collect();
         let expected = [("/app/J\u{fffd}b.php:7", "Job::handle"), ("/app/helpers.php:9", "run"), ("/artisan:1", "")];

@@ -14,9 +14,9 @@ const LOOK_INTERVAL_US: u64 = 10_000_000;
 const CHUNK_BYTES: usize = 2 * MAX_RECORD_BYTES;
 
 /// What reading a journal brings to light.
-pub enum Event<'a> {
+pub enum Event<'a, 'w> {
     Worker(&'a Worker),
-    Attempt(Attempt<'a>, &'a Worker),
+    Attempt(&'a mut Attempt<'w>, &'a Worker),
     /// A worker's time between jobs, after one of this queue that ended at `from_us`.
     Gap {
         connection: &'a str,
@@ -25,7 +25,7 @@ pub enum Event<'a> {
         between_us: u64,
     },
     Dropped(u64),
-    Stopped(Stop),
+    Stopped(Box<Stop>),
 }
 
 /// Where reading stopped.
@@ -67,6 +67,8 @@ pub struct Bookmark {
     is_finished: bool,
     /// The connection and queue of the attempt that ended last, and when, by the wall clock.
     last_end: (String, String, u64),
+    /// The attempt that ended last. The next start is read into its texts.
+    spare: Started,
 }
 // Numbers 6 and 7 are retired.
 numbered_fields!(Bookmark {
@@ -80,7 +82,7 @@ numbered_fields!(Bookmark {
     9: is_finished,
     10: last_end,
     11: growth
-});
+} without spare);
 
 impl Bookmark {
     /// Advances, and marks what was read as taken. After an error nothing that was `found` may be kept.
@@ -129,7 +131,7 @@ impl Bookmark {
             return Ok(progress);
         }
         if let Some(reason) = stop.filter(|_| !self.worker.id.is_empty()) {
-            found(Event::Stopped(self.stop(reason, now_us)));
+            found(Event::Stopped(self.stop(reason, now_us).into()));
         }
         if readable && unwritten.is_none() {
             self.count_as_killed(0, found);
@@ -243,20 +245,24 @@ impl Bookmark {
                 batch_id,
                 later_links,
             } => {
-                let (series, job_id, tags) = (Series::new(connection, queue, class), job_id.to_owned(), tags.to_vec());
                 self.alive_us = self.alive_us.max(uptime_us);
                 if let (Some(time), []) = (&mut self.worker.time, &self.running[..]) {
                     time.start_job(uptime_us, wait_us);
                 }
+                let Started { series, job_id: spare_id, tags: spare_tags, .. } = &mut self.spare;
                 self.running.push(Started {
-                    series,
-                    job_id,
+                    series: Series {
+                        connection: refilled(&mut series.connection, connection),
+                        queue: refilled(&mut series.queue, queue),
+                        class: refilled(&mut series.class, class),
+                    },
+                    job_id: refilled(spare_id, job_id),
                     number,
                     is_rerun,
                     wall_us,
                     uptime_us,
                     wait_us,
-                    tags,
+                    tags: refilled(spare_tags, tags),
                     timeout,
                     parent_id: parent_id.unwrap_or_default().to_owned(),
                     dispatched_ms,
@@ -282,18 +288,26 @@ impl Bookmark {
                     self.last_class.clone_from(&started.series.class);
                     heap.into_iter().for_each(|heap| self.growth.add(&started.series.class, heap));
                     self.last_crash = ended.cause_kind().filter(|_| ended.outcome == Outcome::Crashed);
-                    found(Event::Attempt(self.worker.attempt(started, ended), &self.worker));
+                    let mut attempt = self.worker.attempt(started, ended);
+                    found(Event::Attempt(&mut attempt, &self.worker));
+                    self.spare = attempt.started;
                 }
             }
             Record::Dropped(attempts) => found(Event::Dropped(attempts)),
         }
     }
 
+    #[inline]
     fn count_as_killed(&mut self, from_depth: usize, found: &mut dyn FnMut(Event)) {
         for started in self.running.drain(from_depth.min(self.running.len())..) {
             let seen_running_us = self.alive_us.saturating_sub(started.uptime_us);
             let ended = Ended { seen_running_us, ..Ended::vanished(CauseKind::Killed) };
-            found(Event::Attempt(self.worker.attempt(started, ended), &self.worker));
+            found(Event::Attempt(&mut self.worker.attempt(started, ended), &self.worker));
         }
     }
+}
+
+fn refilled<T: ToOwned<Owned: Default> + ?Sized>(spare: &mut T::Owned, with: &T) -> T::Owned {
+    with.clone_into(spare);
+    std::mem::take(spare)
 }

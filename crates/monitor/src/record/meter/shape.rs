@@ -1,9 +1,15 @@
 //! A query without its values. Bindings never get here, but raw SQL can hold values too.
 
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
 use crate::model::text::{bounded, cut};
 
 const MAX_SHAPE_BYTES: usize = 300;
 const MAX_READ_BYTES: usize = 8192;
+const MAX_REMEMBERED: usize = 512;
 
 /// How a database tells a text from a name.
 #[derive(Clone, Copy, PartialEq)]
@@ -20,13 +26,34 @@ impl Quoting {
     }
 }
 
-/// Replaces `shape`.
-pub(super) fn write(sql: &[u8], quoting: Quoting, shape: &mut String) {
-    shape.clear();
+pub(in crate::record) struct Shape {
+    pub(super) id: u64,
+    pub(super) text: Rc<str>,
+}
+
+/// By a hash of the query. A worker runs the same few again and again.
+#[derive(Default)]
+pub(in crate::record) struct Shapes(FxHashMap<u64, Shape>);
+
+impl Shapes {
+    pub(in crate::record) fn of(&mut self, sql: &[u8], quoting: Quoting) -> &Shape {
+        if self.0.len() > MAX_REMEMBERED {
+            self.0.clear();
+        }
+        let key = xxh3_64_with_seed(&sql[..sql.len().min(MAX_READ_BYTES)], quoting as u64);
+        self.0.entry(key).or_insert_with(|| {
+            let text = without_values(sql, quoting);
+            Shape { id: xxh3_64(text.as_bytes()), text: text.into() }
+        })
+    }
+}
+
+fn without_values(sql: &[u8], quoting: Quoting) -> String {
+    let mut shape = String::with_capacity(sql.len().min(MAX_SHAPE_BYTES));
     let sql = bounded(sql, MAX_READ_BYTES);
     let mut rest = sql.trim();
     while !rest.is_empty() && shape.len() <= MAX_SHAPE_BYTES {
-        let (token, length) = next_token(rest, quoting, shape);
+        let (token, length) = next_token(rest, quoting, &shape);
         match token {
             Token::Value if shape.ends_with("?, ") => shape.truncate(shape.len() - 2),
             Token::Value if shape.ends_with("?,") => shape.truncate(shape.len() - 1),
@@ -40,7 +67,8 @@ pub(super) fn write(sql: &[u8], quoting: Quoting, shape: &mut String) {
         }
         rest = &rest[length..];
     }
-    shape.truncate(cut(shape, MAX_SHAPE_BYTES).trim_end().len());
+    shape.truncate(cut(&shape, MAX_SHAPE_BYTES).trim_end().len());
+    shape
 }
 
 enum Token {

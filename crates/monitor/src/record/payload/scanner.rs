@@ -1,5 +1,8 @@
 //! Finds where JSON values end. It agrees with a real parser on valid JSON, and never panics on anything else.
 
+/// As many as a float holds.
+const MAX_EXACT_DIGITS: usize = 15;
+
 pub(super) struct Scanner<'a> {
     rest: &'a [u8],
 }
@@ -22,10 +25,22 @@ impl<'a> Scanner<'a> {
     }
 
     /// Steps over `literal` if it comes next.
-    #[inline]
+    #[inline(always)]
     pub(super) fn expect(&mut self, literal: &[u8]) -> Option<()> {
         self.rest = self.rest.trim_ascii_start().strip_prefix(literal)?;
         Some(())
+    }
+
+    /// The value of the member that comes next, if it begins with `opening`, as in `,"key":`.
+    #[inline(always)]
+    pub(super) fn member(&mut self, opening: &[u8]) -> Option<&'a [u8]> {
+        let mut after = Self::new(self.rest.strip_prefix(opening)?);
+        let value = match after.rest.strip_prefix(b"null") {
+            Some(rest @ [b',' | b'}', ..]) => std::mem::replace(&mut after.rest, rest).split_at(4).0,
+            _ => after.value()?,
+        };
+        *self = after;
+        Some(value)
     }
 
     /// Calls `visit` with each key of an object; it must step over the value.
@@ -35,7 +50,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// The same, from some member of an object to its closing brace.
-    pub(super) fn members(&mut self, mut visit: impl FnMut(&'a [u8], &mut Self) -> Option<()>) -> Option<()> {
+    fn members(&mut self, mut visit: impl FnMut(&'a [u8], &mut Self) -> Option<()>) -> Option<()> {
         loop {
             visit(self.key()?, self)?;
             if self.expect(b",").is_none() {
@@ -68,10 +83,7 @@ impl<'a> Scanner<'a> {
 
 fn string_end(json: &[u8], mut at: usize) -> Option<usize> {
     loop {
-        let rest = json.get(at..)?;
-        // Most strings are keys, which end before a vector search has begun.
-        let near = rest.iter().take(16).position(|byte| *byte == b'"');
-        at += near.or_else(|| memchr::memchr(b'"', rest))? + 1;
+        at += memchr::memchr(b'"', json.get(at..)?)? + 1;
         let backslashes = json[..at - 1].iter().rev().take_while(|byte| **byte == b'\\').count();
         if backslashes % 2 == 0 {
             return Some(at);
@@ -100,11 +112,14 @@ pub(super) fn string(value: &[u8]) -> Option<&[u8]> {
 
 /// `value` as a count; a negative one is none.
 pub(super) fn number(value: &[u8]) -> Option<u64> {
-    value
-        .first()
-        .filter(|first| first.is_ascii_digit())
-        .and_then(|_| serde_json::from_slice::<f64>(value).ok())
-        .map(|number| number as u64)
+    value.first().filter(|first| first.is_ascii_digit())?;
+    let digit = |byte: &u8| Some(u64::from(byte.wrapping_sub(b'0'))).filter(|digit| *digit < 10);
+    if value.len() <= MAX_EXACT_DIGITS
+        && let Some(whole) = value.iter().try_fold(0, |sum, byte| Some(sum * 10 + digit(byte)?))
+    {
+        return Some(whole);
+    }
+    serde_json::from_slice::<f64>(value).ok().map(|number| number as u64)
 }
 
 /// Doubled backslashes, which every namespaced class has, are undone in place; rarer escapes go to the JSON parser.

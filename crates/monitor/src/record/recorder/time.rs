@@ -8,6 +8,14 @@ use crate::record::journal::Record;
 use crate::record::spool::Spool;
 
 impl<S: Spool, M: Machine> Recorder<S, M> {
+    /// For a worker that does not say when it is idle: only its next look shows that the last one found nothing.
+    pub fn look_for_a_job(&mut self) {
+        let now_us = self.machine.uptime_us();
+        if let Some(looked_us) = self.looked_us.replace(now_us) {
+            self.found_no_job(now_us.saturating_sub(looked_us));
+        }
+    }
+
     /// The worker looked for a job this long ago, and there was none.
     pub fn found_no_job(&mut self, ago_us: u64) {
         if let Some(time) = self.worker.time.as_mut().filter(|time| time.activity == Activity::BetweenJobs) {

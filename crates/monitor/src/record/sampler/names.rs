@@ -65,10 +65,12 @@ impl Function {
 }
 
 impl<R: Memory> StackReader<R> {
-    pub(super) fn functions(&self, addresses: &[u64]) -> Option<Vec<Function>> {
+    pub(super) fn functions(&mut self, addresses: &[u64]) -> Option<Vec<Function>> {
         let Layout { function_bytes, native_function_bytes, .. } = self.layout;
-        let mut bytes = vec![0; addresses.len() * function_bytes];
-        if self.memory.read(addresses, &mut bytes).is_ok() {
+        let length = addresses.len() * function_bytes;
+        self.copies.resize(self.copies.len().max(length), 0);
+        let bytes = &mut self.copies[..length];
+        if self.memory.read(addresses, bytes).is_ok() {
             return bytes.chunks(function_bytes).map(|own| Function::of(own, &self.layout)).collect();
         }
         // A native function is shorter, and may lie at the very end of what is mapped.

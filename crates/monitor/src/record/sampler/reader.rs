@@ -1,7 +1,8 @@
 //! Reads a stack out of memory that keeps changing. Any pointer may be stale, so all is copied and nothing is trusted.
 
-use std::collections::HashMap;
 use std::io;
+
+use rustc_hash::FxHashMap;
 
 use super::names::Function;
 use crate::model::stack::Frame;
@@ -58,15 +59,23 @@ pub struct StackReader<R> {
     pub(super) root: String,
     /// The call at which every whole stack ends.
     outermost: Option<u64>,
-    remembered: HashMap<(Function, Option<u64>), Frame>,
+    remembered: FxHashMap<(Function, Option<u64>), Frame>,
+    /// Room for the functions of one stack.
+    pub(super) copies: Vec<u8>,
 }
 
 impl<R: Memory> StackReader<R> {
     /// Call it on the thread that is to be read. It fails where the system refuses.
     pub fn new(memory: R, layout: Layout, base_path: &str) -> io::Result<Self> {
         memory.read(&[layout.innermost], &mut [0; 8])?;
-        let mut reader =
-            Self { memory, layout, root: format!("{base_path}/"), outermost: None, remembered: HashMap::new() };
+        let mut reader = Self {
+            memory,
+            layout,
+            root: format!("{base_path}/"),
+            outermost: None,
+            remembered: FxHashMap::default(),
+            copies: Vec::new(),
+        };
         reader.outermost = reader.calls().filter(|calls| !calls.is_cut).map(|calls| calls.outermost);
         Ok(reader)
     }

@@ -29,6 +29,7 @@ impl Views {
 }
 
 fn is_compiled(path: &str) -> bool {
-    let name = path.rsplit('/').next().and_then(|name| name.strip_suffix(".php"));
-    name.is_some_and(|name| name.len() >= 32 && name.bytes().all(|byte| byte.is_ascii_hexdigit()))
+    let stem = path.as_bytes().strip_suffix(b".php").unwrap_or_default();
+    let digits = stem.iter().rev().take_while(|byte| byte.is_ascii_hexdigit()).count();
+    digits >= 32 && matches!(stem[..stem.len() - digits], [] | [.., b'/'])
 }

@@ -40,6 +40,7 @@ impl Histogram {
         }
     }
 
+    #[inline(always)]
     fn include(&mut self, first: u8, buckets: &[u64], sum: u128, min: u64, max: u64) {
         if self.buckets.is_empty() {
             (self.first, self.min) = (first, min);

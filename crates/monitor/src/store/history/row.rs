@@ -5,6 +5,8 @@ use std::collections::HashMap;
 use minicbor::bytes::{ByteArray, ByteVec};
 use minicbor::{Decode, Encode};
 use queen_monitor_store::sql::{self, Dialect, Value};
+use uuid::Uuid;
+use uuid::fmt::Hyphenated;
 
 use super::{Name, Term, time_of};
 use crate::model::attempt::{Attempt, Cause, Ended, Outcome, Resources, Series, Started, UNKNOWN_CLASS};
@@ -15,6 +17,7 @@ pub(super) const COLUMNS: &str = "id, runtime_us, class_key, queue_key, origin_k
 /// Most tags begin with the first. No tag has a control character.
 const MODELS: [&str; 2] = ["App\\Models\\", "\u{1}"];
 const UNKNOWN_RUNTIME: i64 = -1;
+const USUAL_DETAILS_BYTES: usize = 72;
 
 const IS_RERUN: u8 = 1;
 const OVERRAN: u8 = 2;
@@ -102,6 +105,8 @@ impl Row {
         let Series { class, connection, queue } = &started.series;
         let is_routine = !started.is_rerun && !ended.overran && attempt.trouble().is_none()
             || ended.outcome == Outcome::Released && attempt.trouble().is_none();
+        let mut details = Vec::with_capacity(USUAL_DETAILS_BYTES);
+        minicbor::encode(Details::of(started, ended), &mut details).expect("plain data");
         Self {
             ended_us: attempt.ended_at_us(),
             runtime_us: ended.runtime_us.map_or(UNKNOWN_RUNTIME, |runtime| runtime.try_into().unwrap_or(i64::MAX)),
@@ -113,7 +118,7 @@ impl Row {
             job_key: Term::job(&started.job_id).0,
             outcome: ended.outcome,
             lane: if is_routine { Lane::Success } else { Lane::Failure },
-            details: minicbor::to_vec(Details::of(started, ended)).expect("plain data").into(),
+            details: details.into(),
             terms: Term::all_of(attempt).into_iter().map(|term| term.0).collect(),
         }
     }
@@ -236,11 +241,11 @@ impl Details {
 
 /// `None` unless they give the same text back.
 fn uuid_bytes(text: &str) -> Option<ByteArray<16>> {
-    let bytes = u128::from_str_radix(&text.replace('-', ""), 16).ok()?.to_be_bytes().into();
-    (uuid_text(bytes) == text).then_some(bytes)
+    let is_as_written =
+        text.len() == Hyphenated::LENGTH && text.bytes().fold(true, |all, byte| all & !byte.is_ascii_uppercase());
+    is_as_written.then(|| Some(Uuid::try_parse(text).ok()?.into_bytes().into()))?
 }
 
 fn uuid_text(uuid: ByteArray<16>) -> String {
-    let hex = format!("{:032x}", u128::from_be_bytes(*uuid));
-    [&hex[..8], &hex[8..12], &hex[12..16], &hex[16..20], &hex[20..]].join("-")
+    Uuid::from_bytes(*uuid).to_string()
 }

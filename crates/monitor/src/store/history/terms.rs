@@ -12,7 +12,8 @@ pub struct Term(pub(super) i32);
 
 impl Term {
     fn new(kind: &str, text: &str) -> Self {
-        let hash = stable_hash(&[kind, &text.to_lowercase()]);
+        let is_lower = text.bytes().fold(true, |all, byte| all & byte.is_ascii() & !byte.is_ascii_uppercase());
+        let hash = if is_lower { stable_hash(&[kind, text]) } else { stable_hash(&[kind, &text.to_lowercase()]) };
         Self((hash ^ (hash >> 32)) as i32)
     }
 
@@ -90,6 +91,11 @@ impl Term {
     /// A row's terms are worked out again to delete them, so they must follow from what the row holds.
     pub(super) fn all_of(attempt: &Attempt) -> Vec<Self> {
         let Attempt { started, ended, .. } = attempt;
+        let names = [&started.batch_id, &started.parent_id, &started.retry_of];
+        let is_routine = ended.outcome == Outcome::Processed && !ended.is_skipped && attempt.trouble().is_none();
+        if is_routine && started.tags.is_empty() && names.iter().all(|name| name.is_empty()) {
+            return Vec::new();
+        }
         let batch = Some(started.batch_id.as_str()).filter(|id| !id.is_empty());
         let others = [
             batch.map(Self::batch),

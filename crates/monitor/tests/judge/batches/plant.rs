@@ -127,7 +127,7 @@ impl Plant {
     /// Leaves its job there, and tells the batch nothing.
     pub(super) fn end(&mut self, worker: usize, at: At) -> Job {
         let job = self.running[worker].take().unwrap();
-        self.workers[worker].recorder.end(1, Ending(Ending::DELETED), [b""; 3], [1, 1]);
+        self.workers[worker].recorder.end(1, Ending(Ending::DELETED), None, [1, 1]);
         self.jobs[job].at = at;
         self.jobs[job].clone()
     }

@@ -1,7 +1,8 @@
-//! Tags at dispatch. Nothing here calls PHP: a key that only PHP can work out is handed back with its model.
+//! The stamp and the tags of a dispatch. Nothing here calls PHP: a key that only PHP can work out is handed back with its model.
 
 mod classes;
 mod key;
+mod stamp;
 mod walk;
 
 use std::borrow::Cow;
@@ -12,30 +13,33 @@ use ext_php_rs::prelude::*;
 use ext_php_rs::types::{ZendHashTable, ZendStr, Zval};
 use queen_monitor_core::model::tags::{MAX_PER_JOB, TagKeys, clean, is_plain};
 
+pub(crate) use self::classes::forget_classes;
 use self::walk::Found;
 use crate::boundary::guarded;
 use crate::engine::zend;
 
 pub(crate) fn register(module: ModuleBuilder) -> ModuleBuilder {
     module
+        .function(wrap_function!(queen_monitor_stamp))
         .function(wrap_function!(queen_monitor_find_tags))
         .function(wrap_function!(queen_monitor_clean_tags))
         .function(wrap_function!(queen_monitor_tags_are_plain))
         .function(wrap_function!(queen_monitor_hide_tags))
-        .post_deactivate_function(after_request)
 }
 
-/// Later than request shutdown, during which other extensions can still run PHP code.
-extern "C" fn after_request() -> i32 {
-    guarded(classes::forget);
-    0
+#[php_function]
+fn queen_monitor_stamp(payload: &ZendHashTable, kinds: &ZendHashTable) -> ZBox<ZendHashTable> {
+    stamp::members(payload, kinds)
 }
 
 #[php_function]
 fn queen_monitor_find_tags(carrier: &Zval) -> ZBox<ZendHashTable> {
-    let found = guarded(|| classes::with(|classes| walk::find(carrier, classes)));
+    tags_or_models(guarded(|| walk::find(carrier)))
+}
+
+fn tags_or_models(found: walk::Findings) -> ZBox<ZendHashTable> {
     list(found.into_iter().map(|found| match found {
-        Found::Tag(tag) => string(tag),
+        Found::Tag { tag, .. } => string(tag),
         Found::Model(model) => model.shallow_clone(),
     }))
 }

@@ -2,10 +2,10 @@
 
 use ext_php_rs::boxed::ZBox;
 use ext_php_rs::types::{ZendStr, Zval};
-use queen_monitor_core::model::tags::{MAX_BYTES, MAX_PER_JOB, clean};
+use queen_monitor_core::model::tags::{MAX_BYTES, MAX_PER_JOB, clean, is_plain};
 use smallvec::SmallVec;
 
-use super::classes::{Classes, Kind};
+use super::classes::{Kind, with_kind};
 use super::key::Key;
 use crate::engine::zend::{self, Object, Values};
 
@@ -16,7 +16,11 @@ const MAX_ITEMS_PER_DEPTH: usize = 1000;
 const MAX_FOUND: usize = 3 * MAX_PER_JOB;
 
 pub(super) enum Found<'a> {
-    Tag(ZBox<ZendStr>),
+    Tag {
+        tag: ZBox<ZendStr>,
+        /// It is sure to hold no secret.
+        is_plain: bool,
+    },
     /// PHP must ask it for its key.
     Model(&'a Zval),
 }
@@ -25,29 +29,30 @@ pub(super) enum Found<'a> {
 pub(super) type Findings<'a> = SmallVec<[Found<'a>; 4]>;
 
 /// The carrier is a model, a collection, an array, or any other object, whose properties are then looked at.
-pub(super) fn find<'a>(carrier: &'a Zval, classes: &mut Classes) -> Findings<'a> {
+pub(super) fn find(carrier: &Zval) -> Findings<'_> {
     let carrier = carrier.dereference();
-    let holder = Object::of(carrier).filter(|object| matches!(classes.kind(object.class), Kind::Other));
-    let mut walk = Walk { classes, found: Findings::new(), tags: 0, lists: Vec::new() };
+    let holder = Object::of(carrier).filter(|object| with_kind(object.class, |kind| matches!(kind, Kind::Other)));
+    let mut walk = Walk { found: Findings::new(), tags: 0, lists: Vec::new() };
     match holder {
         Some(holder) => holder.properties().for_each(|value| walk.visit(value)),
         None => walk.visit(carrier),
     }
     for _ in 0..MAX_DEPTH {
-        walk.visit_lists();
+        if !walk.lists.is_empty() {
+            walk.visit_lists();
+        }
     }
     walk.found
 }
 
-struct Walk<'a, 'c> {
-    classes: &'c mut Classes,
+struct Walk<'a> {
     found: Findings<'a>,
     tags: usize,
     /// Met and not yet entered.
     lists: Vec<Values<'a>>,
 }
 
-impl<'a> Walk<'a, '_> {
+impl<'a> Walk<'a> {
     fn is_full(&self) -> bool {
         self.tags >= MAX_PER_JOB || self.found.len() >= MAX_FOUND
     }
@@ -78,13 +83,15 @@ impl<'a> Walk<'a, '_> {
         if self.is_full() || object.is_lazy() {
             return;
         }
-        match self.classes.kind(object.class) {
-            Kind::Model(reader) => match reader.as_mut().and_then(|reader| reader.read(object)) {
-                Some(key) => self.add_tag(object, key),
-                None => self.hand_back(object, value),
-            },
-            Kind::Collection { items } => object.get(*items).into_iter().for_each(|items| self.note_list(items)),
-            Kind::Other => {}
+        let (key, items) = with_kind(object.class, |kind| match kind {
+            Kind::Model(reader) => (Some(reader.as_mut().and_then(|reader| reader.read(object))), None),
+            Kind::Collection { items } => (None, object.get(*items)),
+            Kind::Other => (None, None),
+        });
+        match key {
+            Some(Some(key)) => self.add_tag(object, key),
+            Some(None) => self.hand_back(object, value),
+            None => items.into_iter().for_each(|items| self.note_list(items)),
         }
     }
 
@@ -102,9 +109,11 @@ impl<'a> Walk<'a, '_> {
             Key::Text(b"") => return,
             Key::Text(key) => text.extend_from_slice(key),
         }
-        let Ok(tag) = clean(&text) else { return };
-        if !self.found.iter().any(|found| matches!(found, Found::Tag(own) if own.as_bytes() == tag.as_bytes())) {
-            self.found.push(Found::Tag(ZendStr::new(tag, false)));
+        // What is plain is clean too, unless it ends as a hidden tag does.
+        let is_plain = text.len() <= MAX_BYTES && !text.ends_with(b"]") && is_plain(&text);
+        let Ok(tag) = (if is_plain { Ok(&text[..]) } else { clean(&text).map(str::as_bytes) }) else { return };
+        if !self.found.iter().any(|found| matches!(found, Found::Tag { tag: own, .. } if own.as_bytes() == tag)) {
+            self.found.push(Found::Tag { tag: ZendStr::new(tag, false), is_plain });
             self.tags += 1;
         }
     }

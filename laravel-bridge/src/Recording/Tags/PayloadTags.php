@@ -12,7 +12,7 @@ use QueenMonitor\Settings\ApplicationKeys;
 use Throwable;
 
 /** Puts a job's tags in its payload, so that no worker has to unserialise the job to learn them. */
-final class PayloadHook
+final class PayloadTags
 {
     private const HORIZON_QUEUE = 'Laravel\Horizon\RedisQueue';
 
@@ -23,24 +23,24 @@ final class PayloadHook
         private readonly ApplicationKeys $keys,
     ) {}
 
+    /** Whether the tags of this class are those of the models that it holds, and go into its payload as they are. */
+    public function areOfModelsAlone(object $job, string $connection): bool
+    {
+        return (
+            $this->tagger->isPlain($job)
+            && !$job instanceof ShouldBeEncrypted
+            && !$this->usesHorizonDriver($connection)
+        );
+    }
+
     /**
-     * @param array<string, mixed> $payload
+     * @param mixed $theirs What another package has put under `tags`.
      * @return array{tags?: list<mixed>}
      */
-    public function __invoke(mixed $connection, mixed $queue, array $payload): array
+    public function of(object $job, string $connection, mixed $theirs): array
     {
-        // A string job has no object, and its `data` is whatever the caller passed.
-        $data = $payload['data'] ?? null;
-        if (
-            !\is_array($data)
-            || !\is_object($job = $data['command'] ?? null)
-            || $job !== ($data['commandName'] ?? null)
-        ) {
-            return [];
-        }
-
         try {
-            $isHorizons = \class_exists(self::HORIZON_QUEUE, false) && $this->usesHorizonDriver($connection);
+            $isHorizons = $this->usesHorizonDriver($connection);
             $tags = $isHorizons ? $this->tagger->tagsThatHorizonMisses($job) : $this->tagger->tags($job);
             if ($tags === []) {
                 return [];
@@ -51,8 +51,6 @@ final class PayloadHook
                 $tags = \queen_monitor_hide_tags($tags, $isEncrypted, $this->keys->all());
             }
 
-            $theirs = $payload['tags'] ?? null;
-
             return $theirs === null ? ['tags' => $tags] : $this->addTo($theirs, $tags);
         } catch (Throwable $fault) {
             $this->faults->report($fault);
@@ -62,10 +60,11 @@ final class PayloadHook
     }
 
     /** Horizon's driver appends its own tags to the payload's, so only what it misses is added. Workers read both. */
-    private function usesHorizonDriver(mixed $connection): bool
+    private function usesHorizonDriver(string $connection): bool
     {
         return (
-            \is_string($connection)
+            \class_exists(self::HORIZON_QUEUE, false)
+            && $connection !== ''
             && is_a($this->app->make(Factory::class)->connection($connection), self::HORIZON_QUEUE)
         );
     }

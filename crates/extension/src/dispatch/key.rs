@@ -106,20 +106,24 @@ impl KeyReader {
             self.verdict = (name.to_vec(), is_plain_attribute(model.class, name));
         }
         // A cached cast object is written back before an attribute is read, and may write any attribute.
-        let is_empty = |slot: &Slot| model.get(*slot).and_then(|cache| cache.array()).is_some_and(|all| all.is_empty());
+        let is_empty = |slot: &Slot| model.get(*slot).is_some_and(zend::is_empty_array);
         if !self.verdict.1 || !self.cast_caches.iter().all(is_empty) {
             return None;
         }
         let implied_cast = match self.key_type {
-            KeyType::Declared { incrementing, key_type } if model.get(incrementing)?.bool()? => model.get(key_type),
-            KeyType::UniqueId { is_used } if !model.get(is_used)?.bool()? => return None,
+            KeyType::Declared { incrementing, key_type } if zend::boolean(model.get(incrementing)?)? => {
+                model.get(key_type)
+            }
+            KeyType::UniqueId { is_used } if !zend::boolean(model.get(is_used)?)? => return None,
             _ => None,
         };
-        let cast = match zend::find(model.get(self.casts)?.array()?, name).or(implied_cast) {
+        let casts = model.get(self.casts)?;
+        let own_cast = if zend::is_empty_array(casts) { None } else { zend::find(zend::filled_array(casts)?, name) };
+        let cast = match own_cast.or(implied_cast) {
             Some(cast) => Some(zend::bytes(cast)?),
             None => None,
         };
-        let value = zend::find(model.get(self.attributes)?.array()?, name)?;
+        let value = zend::find(zend::filled_array(model.get(self.attributes)?)?, name)?;
         match cast {
             Some(b"int" | b"integer") => value.long().map(Key::Number),
             Some(b"string") | None => value.long().map(Key::Number).or_else(|| zend::bytes(value).map(Key::Text)),

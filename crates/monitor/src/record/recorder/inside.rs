@@ -1,0 +1,65 @@
+//! What happens inside an attempt. All of it belongs to the innermost one that is open.
+
+use super::Recorder;
+use crate::model::lock_owner;
+use crate::model::machine::Machine;
+use crate::record::causes::Thrown;
+use crate::record::meter::Quoting;
+use crate::record::spool::Spool;
+
+impl<S: Spool, M: Machine> Recorder<S, M> {
+    pub fn innermost_handle(&self) -> Option<i64> {
+        Some(self.running.last()?.handle)
+    }
+
+    /// Of the innermost job that is running.
+    pub fn job_id(&self) -> Option<&str> {
+        self.running.last().map(|running| running.job_id.as_str()).filter(|id| !id.is_empty())
+    }
+
+    /// For an overlap lock that the innermost job is about to take.
+    pub fn lock_owner(&self) -> Option<String> {
+        let started_us = self.running.last()?.wall_us;
+        Some(lock_owner::of_attempt(self.job_id()?, started_us, self.machine.random()))
+    }
+
+    /// A command is entering the bus, or leaving it.
+    pub fn pass_the_bus(&mut self) {
+        self.running.last_mut().into_iter().for_each(|running| running.was_handled = true);
+        if let (Some(heap), [_]) = (self.probes.heap(), &self.running[..]) {
+            self.heap.pass(heap);
+        }
+    }
+
+    /// What a command left the bus with. It is kept in case a middleware swallows it, or the process dies in the job's
+    /// `failed()`. After a command that threw nothing, the job has dealt with whatever one of its own threw before.
+    pub fn note_thrown(&mut self, thrown: Option<Thrown>) {
+        if let Some(running) = self.running.last_mut() {
+            running.thrown = thrown.map(Box::new);
+        }
+    }
+
+    pub fn note_reported(&mut self, thrown: Thrown) {
+        if let Some(running) = self.running.last_mut() {
+            running.reported = Some(thrown.into());
+        }
+    }
+
+    pub fn note_query(&mut self, sql: &[u8], quoting: Quoting, took_us: u64) {
+        if let Some(running) = self.running.last_mut() {
+            running.meter.query(self.shapes.of(sql, quoting), took_us);
+        }
+    }
+
+    pub fn note_http_sent(&mut self) {
+        if let Some(running) = self.running.last_mut() {
+            running.meter.http_sent(self.machine.uptime_us());
+        }
+    }
+
+    pub fn note_http_answered(&mut self) {
+        if let Some(running) = self.running.last_mut() {
+            running.meter.http_answered(self.machine.uptime_us());
+        }
+    }
+}
