@@ -62,6 +62,15 @@ function queen_monitor_poll(): ?string {}
 function queen_monitor_ask(string $request): array {}
 
 /**
+ * The places of the payloads that the sieve of the last `BeginSifting` takes. Null if there is none.
+ *
+ * @param list<string> $payloads
+ * @param 'match'|'choose'|'chosen' $sifting Those that the filter takes; the same, added to the selection; or those in it.
+ * @return ?list<int>
+ */
+function queen_monitor_sift(array $payloads, string $sifting): ?array {}
+
+/**
  * When a payload's job became due for its first attempt, in milliseconds since 1970, if that can be known.
  */
 function queen_monitor_first_due_ms(string $payload): ?int {}

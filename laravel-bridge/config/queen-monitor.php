@@ -56,6 +56,9 @@ return [
         'rate' => env('QUEEN_MONITOR_SAMPLER_RATE'),
     ],
 
+    // Lets a job's own timeout end it inside a blocked call, by breaking that call off.
+    'enforce_timeouts' => env('QUEEN_MONITOR_ENFORCE_TIMEOUTS'),
+
     'tags' => [
         'enabled' => env('QUEEN_TAGS'),
         'connection' => env('QUEEN_TAGS_CONNECTION'),

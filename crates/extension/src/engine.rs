@@ -6,6 +6,7 @@ mod class_notes;
 mod collector;
 mod fatal;
 mod layout;
+pub(crate) mod throw;
 pub(crate) mod zend;
 
 use std::ffi::c_int;

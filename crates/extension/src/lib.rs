@@ -12,13 +12,15 @@ mod mapped_window;
 mod process;
 mod sampler_thread;
 mod signals;
+mod stop;
 
 use ext_php_rs::binary::Binary;
 use ext_php_rs::binary_slice::BinarySlice;
 use ext_php_rs::prelude::*;
-use ext_php_rs::types::Zval;
+use ext_php_rs::types::{ZendHashTable, Zval};
 use ext_php_rs::zend::ModuleEntry;
 use ext_php_rs::{info_table_end, info_table_row, info_table_start};
+use queen_monitor_core::inspect::waiting::Sifting;
 use queen_monitor_core::model::attempt::queue_name;
 use queen_monitor_core::model::message::{Source, masked, masked_html, masked_json};
 use queen_monitor_core::model::times::duration;
@@ -94,6 +96,17 @@ fn queen_monitor_ask(request: BinarySlice<u8>) -> Vec<String> {
 }
 
 #[php_function]
+fn queen_monitor_sift(payloads: &ZendHashTable, sifting: &str) -> Option<Vec<i64>> {
+    let sifting = match sifting {
+        "choose" => Sifting::Choose,
+        "chosen" => Sifting::Chosen,
+        _ => Sifting::Match,
+    };
+    let payloads = zend::values(payloads).map(|payload| zend::bytes(payload).unwrap_or_default());
+    with_process(|process| Some(process.reader()?.sift(payloads, sifting)?.into_iter().map(|at| at as i64).collect()))
+}
+
+#[php_function]
 fn queen_monitor_first_due_ms(payload: BinarySlice<u8>) -> Option<i64> {
     guarded(|| Payload::read(&payload).first_due_ms()?.try_into().ok())
 }
@@ -141,6 +154,7 @@ extern "C" fn start(kind: i32, module: i32) -> i32 {
 extern "C" fn after_request() -> i32 {
     guarded(dispatch::forget_classes);
     guarded(listener::forget_classes);
+    guarded(stop::interrupt::forget);
     0
 }
 
@@ -171,6 +185,7 @@ pub fn get_module(module: ModuleBuilder) -> ModuleBuilder {
         .function(wrap_function!(queen_monitor_last_attempt))
         .function(wrap_function!(queen_monitor_poll))
         .function(wrap_function!(queen_monitor_ask))
+        .function(wrap_function!(queen_monitor_sift))
         .function(wrap_function!(queen_monitor_first_due_ms))
         .function(wrap_function!(queen_monitor_queue_name))
         .function(wrap_function!(queen_monitor_seconds))

@@ -17,8 +17,11 @@ use ext_php_rs::zend::ExecuteData;
 
 use crate::boundary::guarded;
 use crate::engine::call::{self, Called, Halt};
+use crate::engine::throw::Frame;
 use crate::engine::zend::{self, Object};
 use crate::process::with_process;
+
+const CLASS: &str = "QueenMonitorListener";
 
 type Handler = extern "C" fn(&mut ExecuteData, &mut Zval);
 
@@ -52,7 +55,7 @@ pub(crate) fn register() -> ext_php_rs::error::Result<()> {
         ("httpAnswered", listener!(inside::http_answered)),
         ("pass", inside::pass),
     ];
-    let class = ClassBuilder::new("QueenMonitorListener").flags(ClassFlags::Abstract);
+    let class = ClassBuilder::new(CLASS).flags(ClassFlags::Abstract);
     let with_method = |class: ClassBuilder, (name, handler)| {
         class.method(FunctionBuilder::new(name, handler), MethodFlags::Public | MethodFlags::Final)
     };
@@ -63,6 +66,30 @@ pub(crate) fn register() -> ext_php_rs::error::Result<()> {
 pub(crate) fn forget_classes() {
     job::forget_classes();
     query::forget_classes();
+}
+
+pub(crate) fn is_ours(frame: &Frame) -> bool {
+    frame.class() == CLASS.as_bytes()
+}
+
+pub(crate) fn is_pipe(frame: &Frame) -> bool {
+    frame.name() == b"pass" && is_ours(frame)
+}
+
+/// Laravel's handler needs connections that work, and one may have just been broken.
+pub(crate) fn before_timeout() -> Called<()> {
+    tell(b"resetconnections")
+}
+
+/// A job that hangs is often past its timeout, whose handler would kill the worker and leave the job to run again.
+pub(crate) fn before_stop() -> Called<()> {
+    tell(b"droptimeout")
+}
+
+fn tell(method: &[u8]) -> Called<()> {
+    let handle = with_process(|process| process.stopper().map(|stopper| stopper.listener));
+    let own = handle.and_then(Object::with_handle).filter(|own| zend::ancestor(own.class, CLASS).is_some());
+    own.map(Listener).map_or(Ok(()), |own| own.ask(method, None).map(drop).or_else(|halt| own.report(halt)))
 }
 
 #[inline]
@@ -83,13 +110,13 @@ impl Listener<'_> {
     }
 
     fn ask(self, method: &[u8], about: Option<Object>) -> Called<Option<bool>> {
-        let answer = call::method(self.0, method, about.map(Object::to_value).as_ref())?;
+        let answer = call::method(self.0, method, about.map(Object::to_value).as_slice())?;
         Ok(zend::boolean(&answer))
     }
 
     /// An `exit()` goes on its way.
     fn report(self, halt: Halt) -> Called<()> {
         let (Halt::Threw, Some(fault)) = (&halt, call::catch()) else { return Err(halt) };
-        call::method(self.0, b"report", Some(&fault)).map(drop).inspect_err(|_| drop(call::catch()))
+        call::method(self.0, b"report", &[fault]).map(drop).inspect_err(|_| drop(call::catch()))
     }
 }

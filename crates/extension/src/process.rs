@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::mem;
+use std::sync::Arc;
 
 use crossbeam_channel::{Receiver, bounded, unbounded};
 use queen_monitor_core::Error;
@@ -18,6 +19,7 @@ use queen_monitor_core::record::{Description, Pickup, Probes, Recorder, Thrown};
 use crate::boundary::{guarded, take_panic};
 use crate::flush_thread::FlushThread;
 use crate::sampler_thread::{Outfit, SamplerThread};
+use crate::stop::Stopper;
 use crate::{INTERFACE, engine, mapped_window, signals};
 
 /// How often the package is asked to do its part: to log what is waiting, and to answer the roll call.
@@ -56,6 +58,7 @@ struct Shift {
     /// For `queue:listen`, which starts it only when it exits.
     late_flush_thread: Option<Box<dyn FnOnce() -> Result<FlushThread, String>>>,
     sampler_thread: Option<SamplerThread>,
+    stopper: Option<Stopper>,
     notices: Receiver<String>,
     tend_at_us: u64,
 }
@@ -82,7 +85,14 @@ impl Process {
         let (ask_for_room, room_wanted) = bounded(1);
         journal.ask_for_room = Box::new(move || ask_for_room.try_send(()).unwrap_or_default());
         let (probes, outfit) = probes(settings, listens);
+        let (enforces_timeouts, open) = (options.enforces_timeouts, (options.can_stop && !listens).then(Arc::default));
+        let probes = Probes { open: open.clone(), ..probes };
         let recorder = Recorder::with_probes(journal, ThisMachine, settings, options, engine::memory()[0], probes);
+        let stopper = open.and_then(|open| {
+            let (id, root) = (recorder.worker().id.clone(), &settings.base_path);
+            let spawned = Stopper::spawn(open, spool.clone(), id, root, enforces_timeouts);
+            spawned.map_err(|error| self.notices.push(format!("Jobs cannot be stopped ({error})."))).ok()
+        });
         let sampler_thread = outfit.and_then(|outfit| {
             let Worker { id, release, .. } = recorder.worker().clone();
             let spawned = SamplerThread::spawn(outfit, spool, id, release, log.clone());
@@ -100,7 +110,8 @@ impl Process {
             true => (None, Some(Box::new(spawn) as Box<_>)),
             false => (spawn().map_err(|notice| self.notices.push(notice)).ok(), None),
         };
-        self.shift = Some(Shift { recorder, flush_thread, late_flush_thread, sampler_thread, notices, tend_at_us: 0 });
+        self.shift =
+            Some(Shift { recorder, flush_thread, late_flush_thread, sampler_thread, stopper, notices, tend_at_us: 0 });
     }
 
     /// If not, it counts as tended from now.
@@ -129,6 +140,7 @@ impl Process {
             (true, _) => Took::OneJob,
         };
         self.last_attempt = shift.recorder.last_described().cloned();
+        shift.stopper.into_iter().for_each(Stopper::finish);
         shift.sampler_thread.into_iter().for_each(SamplerThread::stop);
         // The journal closes first, so that the last heartbeat no longer lists this worker.
         self.notices.extend(shift.recorder.finish().map(|fault| fault.to_string()));
@@ -156,6 +168,14 @@ impl Process {
     pub(crate) fn end_attempt(&mut self, handle: i64, ending: Ending, thrown: Option<Thrown>) -> bool {
         let Some(Shift { recorder, .. }) = &mut self.shift else { return false };
         recorder.end(handle, ending, thrown, engine::memory()) && recorder.last_described().is_some()
+    }
+
+    pub(crate) fn stopper(&mut self) -> Option<&mut Stopper> {
+        self.shift.as_mut()?.stopper.as_mut()
+    }
+
+    pub(crate) fn reader(&mut self) -> Option<&mut Reader> {
+        self.reader.as_mut()
     }
 
     pub(crate) fn last_attempt(&self) -> Option<String> {
@@ -222,6 +242,7 @@ fn probes(settings: &Settings, listens: bool) -> (Probes, Option<Outfit>) {
             heap_bytes: Some(Box::new(engine::heap_bytes)),
             collector: Some(Box::new(engine::collector)),
             watch,
+            open: None,
             sampler_fault,
         },
         outfit,

@@ -17,6 +17,7 @@ mod refresh;
 mod requests;
 mod sight;
 mod tags;
+mod waiting;
 
 use queen_monitor_store::queen::BacklogProbe;
 use queen_monitor_store::{Store, StoreError};
@@ -55,6 +56,7 @@ pub struct Reader {
     probe: Option<(Option<String>, BacklogProbe)>,
     lookups: actions::Lookups,
     progress: audit::progress::Progress,
+    sieve: Option<crate::inspect::waiting::Sieve>,
     /// When the last refresh began, in milliseconds since 1970.
     refreshed_at_ms: u64,
 }
@@ -71,6 +73,7 @@ impl Reader {
             probe: None,
             lookups: Default::default(),
             progress: Default::default(),
+            sieve: None,
             refreshed_at_ms: 0,
         }
     }

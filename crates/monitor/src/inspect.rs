@@ -1,4 +1,4 @@
-//! Makes sense of what Laravel keeps: failed jobs, backlogs, batches and locks.
+//! Makes sense of what Laravel keeps: failed and waiting jobs, backlogs, batches and locks.
 //!
 //! The application reads its own tables and keys, and changes them through Laravel. Payloads only pass through here.
 
@@ -10,3 +10,4 @@ pub mod locks;
 pub mod queued;
 pub mod serialized;
 mod sightings;
+pub mod waiting;

@@ -12,6 +12,7 @@ mod profiles;
 mod sender;
 mod stall;
 mod state;
+mod stop_orders;
 pub(crate) mod stranded;
 pub mod tagged_jobs;
 

@@ -9,6 +9,7 @@ pub mod payload;
 mod recorder;
 pub mod sampler;
 pub mod spool;
+pub mod stopping;
 
 pub use causes::{Thrown, trace};
 pub use heap::Collector;

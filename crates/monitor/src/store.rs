@@ -14,6 +14,7 @@ pub mod packed;
 pub mod profiles;
 pub mod prune;
 pub mod status;
+pub mod stop_orders;
 pub mod stops;
 pub(crate) mod stuck;
 pub mod tags;

@@ -66,9 +66,9 @@ final class Entry
         return $plan->carryOut(new self($reports, $plan, $by));
     }
 
-    public function countDone(): void
+    public function countDone(int $count = 1): void
     {
-        $this->done++;
+        $this->done += $count;
         $this->noteProgress();
     }
 

@@ -43,7 +43,9 @@ trait ActsInTerminal
         $bar = $plan->count > 1 && $this->option('json') !== true && $this->output->isDecorated()
             ? $this->output->createProgressBar($plan->count)
             : null;
-        $entry->afterEach = $bar === null ? null : $bar->advance(...);
+        $entry->afterEach = $bar === null
+            ? null
+            : static fn(): mixed => $bar->setProgress($entry->done + $entry->left->count - $plan->left->count);
         $plan->carryOut($entry);
         $bar?->clear();
 

@@ -31,6 +31,8 @@ final class ConsoleServiceProvider extends ServiceProvider
         Commands\HistoryCommand::class,
         Commands\InstallCommand::class,
         Commands\JobsCommand::class,
+        Commands\WaitingCommand::class,
+        Commands\StopCommand::class,
         Commands\LocksCommand::class,
         Commands\MarkCommand::class,
         Commands\ProfileCommand::class,

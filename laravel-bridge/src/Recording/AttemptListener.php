@@ -9,7 +9,9 @@ use Illuminate\Bus\Dispatcher as Bus;
 use Illuminate\Contracts\Bus\Dispatcher as BusContract;
 use Illuminate\Contracts\Container\Container;
 use Illuminate\Contracts\Events\Dispatcher;
+use Illuminate\Contracts\Queue\Job;
 use Illuminate\Database\Events\QueryExecuted;
+use Illuminate\Foundation\Application;
 use Illuminate\Http\Client\Events\ConnectionFailed;
 use Illuminate\Http\Client\Events\RequestSending;
 use Illuminate\Http\Client\Events\ResponseReceived;
@@ -24,6 +26,7 @@ use Illuminate\Queue\Events\JobProcessing;
 use Illuminate\Queue\Events\JobReleasedAfterException;
 use Illuminate\Queue\Events\JobTimedOut;
 use Illuminate\Queue\Events\WorkerIdle;
+use Illuminate\Queue\Jobs\SyncJob;
 use QueenMonitor\Native\FaultLog;
 use QueenMonitorListener;
 use ReflectionProperty;
@@ -38,7 +41,7 @@ final class AttemptListener extends QueenMonitorListener
 
     private readonly Closure $pipe;
 
-    private bool $isWatching = false;
+    private ?StoppedJobs $stopped = null;
 
     public function __construct(
         private readonly Container $container,
@@ -60,6 +63,7 @@ final class AttemptListener extends QueenMonitorListener
         }
         $events->listen(JobProcessing::class, $this->started(...));
         $events->listen(JobProcessed::class, $this->processed(...));
+        $events->listen(JobExceptionOccurred::class, $this->failIfStopped(...));
         $events->listen(JobExceptionOccurred::class, $this->threw(...));
         $events->listen(JobFailed::class, $this->failed(...));
         $events->listen([JobReleasedAfterException::class, JobAttempted::class], $this->abandoned(...));
@@ -75,10 +79,10 @@ final class AttemptListener extends QueenMonitorListener
     /** At the first attempt, so that a web request pays nothing. */
     public function watchInside(): void
     {
-        if ($this->isWatching) {
+        if ($this->stopped !== null) {
             return;
         }
-        $this->isWatching = true;
+        $this->stopped = new StoppedJobs(Application::getInstance());
         $this->joinBus();
         $events = $this->container->make(Dispatcher::class);
         $events->listen(QueryExecuted::class, $this->queried(...));
@@ -104,6 +108,26 @@ final class AttemptListener extends QueenMonitorListener
         return $hasJoined;
     }
 
+    public function failStopped(JobStopped $exception, ?Job $job, object $command): void
+    {
+        if ($job !== null) {
+            $this->stopped?->fail($exception, $job, $command);
+        }
+    }
+
+    /** The worker sets its handler anew for each job. */
+    public function dropTimeout(): void
+    {
+        if (function_exists('pcntl_signal')) {
+            pcntl_signal(SIGALRM, static fn(): null => null);
+        }
+    }
+
+    public function resetConnections(): void
+    {
+        $this->stopped?->tidyUp();
+    }
+
     public function noteEnded(object $job): void
     {
         $this->ended[$job] = true;
@@ -122,5 +146,19 @@ final class AttemptListener extends QueenMonitorListener
     public function report(Throwable $fault): void
     {
         $this->faults->report($fault);
+    }
+
+    /** For a job that was stopped outside the pipe: in a middleware, or one that never takes the bus. */
+    private function failIfStopped(JobExceptionOccurred $event): void
+    {
+        try {
+            if ($event->exception instanceof JobStopped && !$event->job instanceof SyncJob) {
+                $event->job->hasFailed()
+                    ? $this->resetConnections()
+                    : $this->stopped?->fail($event->exception, $event->job);
+            }
+        } catch (Throwable $fault) {
+            $this->report($fault);
+        }
     }
 }

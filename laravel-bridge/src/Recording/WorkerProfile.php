@@ -24,6 +24,7 @@ final class WorkerProfile
         private readonly Repository $config,
         private readonly Connections $connections,
         private readonly Factory $cache,
+        private readonly Settings $settings,
     ) {}
 
     /** Read from the worker's own call, because no event carries it in every Laravel version, or under `--once`. */
@@ -95,6 +96,8 @@ final class WorkerProfile
                 default => true,
             },
             isUnderHorizon: in_array('horizon:work', $_SERVER['argv'] ?? [], true),
+            canStop: PHP_SAPI === 'cli' && !$listens,
+            enforcesTimeouts: !$once && $this->settings->bool('enforce_timeouts'),
         );
     }
 

@@ -55,6 +55,7 @@ final class Schema
         'tags.namespace' => ['QUEEN_TAGS_NAMESPACE', Type::Namespace, 'queen-metrics', 'tags.namespace'],
         'tags.retention_minutes' => ['QUEEN_TAGS_RETENTION_MINUTES', Type::Duration, 1440, 'tags.retention_minutes'],
         'failure_messages' => ['QUEEN_MONITOR_FAILURE_MESSAGES', Type::Flag, true],
+        'enforce_timeouts' => ['QUEEN_MONITOR_ENFORCE_TIMEOUTS', Type::Flag, false],
         'log_channel' => ['QUEEN_MONITOR_LOG_CHANNEL', Type::Text, null],
         'wait_threshold' => ['QUEEN_WAIT_THRESHOLD', Type::TimeLimit, 60],
         'notifications.mail' => ['QUEEN_NOTIFY_MAIL', Type::Addresses, null, 'notifications.mail'],

@@ -12,6 +12,12 @@ final class ActionWords
     private const NAMES = [
         'retry' => 'Retry',
         'discard' => 'Discard',
+        'hold' => 'Hold',
+        'put_back' => 'Put back',
+        'run_now' => 'Run now',
+        'remove' => 'Remove',
+        'stop' => 'Stop a job',
+        'kill' => 'Stop a job, or kill its worker',
         'pause' => 'Pause',
         'resume' => 'Resume',
         'restart' => 'Restart',

@@ -51,6 +51,9 @@ final class EveryKindTest extends TestCase
             'a_spike_is_told_within_two_checks_and_ends_within_ten_minutes_wherever_in_a_step_it_lies' => ['spike'],
             'a_rule_with_a_name_that_is_nearly_one_in_use_is_pointed_out' => ['unmatched_rule'],
         ],
+        'tests/e2e/Acting/WaitingTest.php' => ['testHeldJobsRaiseNoAlertAreInTheVerdictAndRunAfterThePrintedCure' => [
+            'held',
+        ]],
         'tests/e2e/Cures/FailuresTest.php' => ['testAPoisonJobEndsByEitherCure' => ['poison_job']],
         'tests/e2e/Cures/MonitorCuresTest.php' => [
             'testThePrintedWorkerIsHeardAtFirstAndAfterAllHaveStopped' => ['no_reports', 'no_live_worker'],

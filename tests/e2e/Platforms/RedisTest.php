@@ -48,13 +48,23 @@ final class RedisTest extends PlatformTestCase
             $this->eventually(static fn() => str_contains(self::ask($port, 'cluster', 'info'), 'cluster_state:ok'));
         }
 
-        $this->assertMonitors($this->appWith($client)->configure('database', [
+        $app = $this->appWith($client)->configure('database', [
             'redis' => [
                 'client' => $client,
                 'options' => ['cluster' => 'redis', 'prefix' => 'shop-'],
                 'clusters' => ['default' => array_values($nodes)],
             ],
-        ]));
+        ]);
+        $this->assertMonitors($app);
+
+        $app->run('App\Acting\Refund::dispatch(1); App\Acting\Refund::dispatch(2)->delay(600)');
+        $move = static fn(string $move): int => $app->json('queen:waiting', '--class=Refund', $move, '--force')['done'];
+        $this->assertSame(2, $move('--hold'));
+        $this->assertSame(
+            ['default' => 2],
+            array_filter(array_column($app->json('queen:queues')['queues'], 'held', 'queue')),
+        );
+        $this->assertSame([2, 1, 2], array_map($move, ['--put-back', '--run-now', '--remove']));
     }
 
     #[TestWith(['predis'])]

@@ -7,7 +7,7 @@ use queen_monitor_core::model::machine::{Machine, ThisMachine};
 
 use super::walk::{self, Found};
 use crate::boundary::guarded;
-use crate::engine::backtrace;
+use crate::engine::throw;
 use crate::engine::zend::{self, Object};
 use crate::process::with_recorder;
 
@@ -81,7 +81,8 @@ impl<'a> Dispatch<'a> {
         (self.is(IS_TIMED) && self.job.is_without("afterCommit")).then_some(())?;
         let now_ms = (ThisMachine.wall_us() / 1000) as i64;
         let created = zend::integer(zend::find(self.payload, b"createdAt")?)?;
-        let mut callers = backtrace::running_functions().take(MAX_FRAMES).skip_while(|name| *name != b"createPayload");
+        let mut callers =
+            throw::frames().map(throw::Frame::name).take(MAX_FRAMES).skip_while(|name| *name != b"createPayload");
         (created == now_ms / 1000 && callers.nth(1) == Some(b"push")).then_some(now_ms)
     }
 

@@ -36,16 +36,6 @@ pub(crate) fn here() -> Called<Vec<Frame>> {
     Ok(trace::frames(backtrace.array().into_iter().flat_map(calls)))
 }
 
-/// The names of the functions that are running, innermost first. Empty for a file's own code.
-pub(crate) fn running_functions<'a>() -> impl Iterator<Item = &'a [u8]> {
-    // SAFETY: each frame links to a live one or to null, and a name lives as long as its function.
-    unsafe {
-        iter::successors(zend::globals().current_execute_data.as_ref(), |call| call.prev_execute_data.as_ref())
-            .map(|call| call.func.as_ref().and_then(|function| function.common.function_name.as_ref()))
-            .map(|name| name.map_or(&[][..], |name| name.as_bytes()))
-    }
-}
-
 fn calls(backtrace: &ZendHashTable) -> impl Iterator<Item = Call<'_>> {
     zend::values(backtrace).filter_map(Zval::array).map(|call| {
         let text = |key: &[u8]| zend::find(call, key).and_then(zend::bytes).unwrap_or_default();

@@ -40,13 +40,13 @@ pub(crate) fn go_on_dying() -> ! {
 }
 
 /// A method of any visibility, named in lower case. Null if there is none.
-pub(crate) fn method(object: Object, name: &[u8], argument: Option<&Zval>) -> Called<Zval> {
+pub(crate) fn method(object: Object, name: &[u8], arguments: &[Zval]) -> Called<Zval> {
     let mut result = Zval::null();
     // SAFETY: a function table holds pointers to functions.
     let function = zend::find(&object.class.function_table, name).and_then(|own| unsafe { own.ptr::<zend_function>() });
     let Some(function) = function else { return Ok(result) };
-    let (class, count) = (ptr::from_ref(object.class).cast_mut(), u32::from(argument.is_some()));
-    let arguments = argument.map_or(ptr::null(), ptr::from_ref).cast_mut();
+    let (class, count) = (ptr::from_ref(object.class).cast_mut(), arguments.len() as u32);
+    let arguments = arguments.as_ptr().cast_mut();
     // SAFETY: the function is the object's own, the caller keeps the object alive, and arguments are only copied.
     into_php(|| unsafe {
         ffi::zend_call_known_function(function, object.raw(), class, &mut result, count, arguments, ptr::null_mut());

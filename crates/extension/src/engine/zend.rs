@@ -105,6 +105,12 @@ impl<'a> Object<'a> {
         self.slots().get(slot.0).map(followed)
     }
 
+    pub(super) fn slot_mut(self, slot: Slot) -> Option<*mut Zval> {
+        // SAFETY: the slot is one of the object's.
+        (slot.0 < self.slots().len())
+            .then(|| unsafe { (&raw mut (*self.raw()).properties_table).cast::<Zval>().add(slot.0) })
+    }
+
     /// Declared properties of any visibility, a parent's first, then dynamic ones. An unset one is of no type.
     pub(crate) fn properties(self) -> impl Iterator<Item = &'a Zval> {
         // SAFETY: the object is alive, and its table is null or valid.
@@ -199,6 +205,12 @@ pub(crate) fn integer(value: &Zval) -> Option<i64> {
         true => Some(unsafe { value.value.lval }),
         false => str::from_utf8(bytes(value)?).ok()?.parse().ok(),
     }
+}
+
+#[inline]
+pub(crate) fn globals_mut() -> *mut ffi::zend_executor_globals {
+    // SAFETY: it has no preconditions.
+    unsafe { ffi::ext_php_rs_executor_globals() }
 }
 
 #[inline]

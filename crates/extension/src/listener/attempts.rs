@@ -30,6 +30,7 @@ pub(super) fn started(listener: Listener, event: Object) -> Called<()> {
         return Ok(());
     }
     if !with_process(|process| process.has_had_a_job()) {
+        with_process(|process| process.stopper().map(|stopper| stopper.listener = listener.0.handle()));
         listener.ask(b"watchinside", None)?;
     }
     let is_logged = job.pick_up(event, |pickup| with_process(|process| process.start_attempt(pickup)))?;

@@ -120,11 +120,11 @@ impl Job {
         let Some(record) = Object::of(&record) else { return Ok(None) };
         let mut column = Zval::new();
         column.set_binary(b"available_at".to_vec());
-        Ok(zend::integer(&call::method(record, b"__get", Some(&column))?))
+        Ok(zend::integer(&call::method(record, b"__get", &[column])?))
     }
 
     fn ask(&self, method: &[u8]) -> Called<Zval> {
-        call::method(self.object(), method, None)
+        call::method(self.object(), method, &[])
     }
 }
 

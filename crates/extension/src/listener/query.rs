@@ -51,7 +51,7 @@ fn quoting_of(connection: Object) -> Called<Quoting> {
     let config = CONNECTIONS.with(|connections| connections.with(connection.class, learn, |slot| *slot));
     match config.and_then(|config| zend::bytes(zend::find(zend::filled_array(connection.get(config)?)?, b"driver")?)) {
         Some(driver) => Ok(Quoting::of_driver(driver)),
-        None => call::method(connection, b"getdrivername", None)
+        None => call::method(connection, b"getdrivername", &[])
             .map(|driver| Quoting::of_driver(zend::bytes(&driver).unwrap_or_default())),
     }
 }

@@ -69,3 +69,9 @@ impl From<Matched> for Pruned {
         Self { series: series.len(), attempts, failure_groups: failure_groups.len(), queues: queues.len() }
     }
 }
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct SavedSelection {
+    pub name: String,
+}

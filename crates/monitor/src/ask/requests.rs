@@ -13,11 +13,12 @@ use super::{Reader, answers, failover, masking, profiles};
 use crate::Result;
 use crate::actions::{audit, forms};
 use crate::doctor::Setup;
-use crate::inspect::{arguments, batches, failed, locks};
+use crate::inspect::{arguments, batches, failed, locks, waiting};
 use crate::judge::{self, sight};
 use crate::model::times::{Range, Zone};
 use crate::read::{copies, failures, fleet, history, job_report, jobs, profile, prometheus};
 use crate::record::failover::{FailedJob, Refusal};
+use crate::store::stop_orders::{self, StopOrder};
 use crate::store::{applications, prune};
 
 macro_rules! requests {
@@ -161,6 +162,23 @@ requests! { |reader, now, zone|
     LockSearch { held: Vec<locks::Held> } -> locks::LockSearch, Figures, plain = locks::search(reader.store()?, &held)?;
     LockClaims(query: locks::claims::Query) -> locks::claims::LockClaims, Nothing, plain = locks::claims::read(&query);
     Locks(query: locks::Query) -> locks::LockReport, Figures, plain = reader.locks(&query, now)?;
+
+    /// Sets what `queen_monitor_sift()` goes by: this filter, and an empty selection or one that was saved.
+    BeginSifting { filter: waiting::Filter, selection: Option<String> } -> (), Nothing, plain =
+        reader.begin_sifting(&filter, selection.as_deref())?;
+    Chosen -> waiting::Chosen, Nothing, plain = reader.sieve()?.chosen();
+    /// Ends the sifting, and keeps what it chose for an hour.
+    SaveSelection -> answers::SavedSelection, Store, plain = reader.save_selection()?;
+    WaitingJobs { payloads: Vec<String> } -> waiting::WaitingLines, Nothing, plain =
+        waiting::describe(&payloads, &reader.settings.tag_keys);
+    QueuePace { connection: String, queue: String } -> waiting::QueuePace, FiguresIfAny, plain =
+        reader.queue_pace(&connection, &queue);
+    RunningJobs { filter: waiting::Filter, queue: Option<String>, #[serde(default)] queues: Vec<(String, String)> }
+        -> waiting::running::RunningJobs, FiguresIfAny, plain = reader.running_jobs(&filter, queue.as_deref(), &queues)?;
+    StopJob { order: StopOrder, is_withdrawn: bool } -> (), Store, plain =
+        stop_orders::set(reader.store()?, &order, is_withdrawn)?;
+    /// Jobs have left a queue by an action of ours, which is no sign of a worker that we do not see.
+    ForgetDepths -> (), Store, plain = sight::forget_depths(reader.store()?)?;
 
     RecordAction { id: Option<String>, entry: audit::Action } -> audit::ActionRecorded, Store, plain =
         reader.record_action(id.as_deref(), entry)?;

@@ -16,6 +16,7 @@ use crate::read::Window;
 use crate::read::failures::lines::{GroupLine, Status};
 use crate::read::failures::{Query, Records, Report};
 use crate::read::timeline::{Timeline, Timelines};
+use crate::record::stopping;
 use crate::store::status;
 
 /// With every job that killed more than one worker.
@@ -33,7 +34,10 @@ pub(super) fn judged(mut report: Report, spikes: &BTreeMap<String, Spike>, state
         if let Some(mark) = state.marks.get(&group.id) {
             apply(mark, group, now);
         }
-        if let Some(spike) = spikes.get(&group.id) {
+        // Whoever stopped a job needs no message about it.
+        if group.exception.as_deref() == Some(stopping::EXCEPTION) {
+            (group.status, group.news_since) = (Status::Known, None);
+        } else if let Some(spike) = spikes.get(&group.id) {
             (group.status, group.status_reason) = (Status::Spiking, Some(spike.in_words(now)));
         }
     }

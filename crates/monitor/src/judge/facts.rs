@@ -125,6 +125,8 @@ pub(super) struct Queue {
     pub(super) pending: Option<u64>,
     pub(super) delayed: Option<u64>,
     pub(super) running: Option<u64>,
+    /// Parked by `queen:waiting --hold`. They are in none of the figures above.
+    pub(super) held: Option<u64>,
     pub(super) oldest_wait_seconds: Option<u64>,
     workers: Option<u64>,
     pub(super) error: Option<String>,

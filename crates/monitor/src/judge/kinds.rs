@@ -64,6 +64,7 @@ kinds! {
     CountingOff(Warning),
     NoReports(Warning),
     Unread(Warning),
+    Held(Notice),
     SilentHost(Notice),
     StoreEmptied(Notice),
     UncountedFailures(Notice),

@@ -149,3 +149,10 @@ impl<'a> Look<'a> {
         Some(at) > self.forgotten_until() && (was_counting || is_stamped && !self.vantage.is_shared())
     }
 }
+
+pub fn forget_depths(store: &mut dyn Store) -> Result<()> {
+    let mut memory = Memory::read(store)?;
+    memory.depths.clear();
+    memory.save(store);
+    Ok(())
+}

@@ -10,6 +10,7 @@ use super::words::some;
 use super::{Facts, Finding, Kind, Rules, Severity, queue_state};
 use crate::model::attempt::Outcome;
 use crate::model::condition::{Condition, Level};
+use crate::store::counts;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -47,6 +48,7 @@ pub struct JudgedQueue {
     pub pending: Option<u64>,
     pub delayed: Option<u64>,
     pub running: Option<u64>,
+    pub held: Option<u64>,
     pub oldest_wait_seconds: Option<u64>,
     pub workers: Option<u64>,
     pub error: Option<String>,
@@ -110,6 +112,10 @@ pub(super) fn of(
             }
         },
     };
+    let reason = match counts::sum(queues.iter().filter_map(|queue| queue.held)) {
+        0 => reason,
+        held => format!("{reason} {} held.", some(held, "job")),
+    };
     let is_critical =
         |own: &Finding| own.severity == Severity::Critical && (own.alarm != Alarm::NotYet || own.since.is_some());
     let is_down = verdict == Verdict::Unknown || findings.iter().any(is_critical);
@@ -137,6 +143,7 @@ fn judged(queue: &Queue, facts: &Facts, rules: &Rules, now: u64) -> JudgedQueue 
         pending: queue.pending,
         delayed: queue.delayed,
         running: queue.running,
+        held: queue.held,
         oldest_wait_seconds: queue.oldest_wait_seconds,
         workers: facts.workers_of(queue),
         error: queue.error.clone(),

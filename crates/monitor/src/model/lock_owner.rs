@@ -4,7 +4,11 @@ const START: &str = "queen:";
 
 /// To Laravel an owner is any text that no other holder has, which `random` sees to.
 pub fn of_attempt(job_id: &str, started_us: u64, random: u64) -> String {
-    format!("{START}{random:016x}:{started_us}:{job_id}")
+    format!("{START}{random:016x}{}", ending(job_id, started_us))
+}
+
+pub(crate) fn ending(job_id: &str, started_us: u64) -> String {
+    format!(":{started_us}:{job_id}")
 }
 
 /// The job's id and the attempt's start, unless Laravel chose this owner.

@@ -65,7 +65,7 @@ impl Frame {
 }
 
 /// Judged below the application's root, which may itself lie in a folder called `vendor`.
-pub(crate) fn is_own_file(path: &str) -> bool {
+pub fn is_own_file(path: &str) -> bool {
     let mut folders = path.as_bytes().split(|byte| *byte == b'/');
     path != "artisan" && !folders.any(|folder| matches!(folder, b"vendor" | b"Illuminate" | b"Symfony"))
 }

@@ -92,6 +92,9 @@ pub struct WorkerOptions {
     /// Its driver may wait for a job inside `pop()`, as Redis does with `block_for`.
     pub blocks: bool,
     pub is_under_horizon: bool,
+    /// Whether `queen:stop` reaches its jobs, and whether their timeouts end a blocked call.
+    pub can_stop: bool,
+    pub enforces_timeouts: bool,
 }
 numbered_fields!(WorkerOptions {
     0: connection,
@@ -110,7 +113,9 @@ numbered_fields!(WorkerOptions {
     13: cache_driver,
     14: last_restart,
     15: blocks,
-    16: is_under_horizon
+    16: is_under_horizon,
+    17: can_stop,
+    18: enforces_timeouts
 });
 
 /// The options that decide how far a worker lets a job go.

@@ -23,21 +23,32 @@ pub(super) const MAX_WRITES: usize = 1 + MAX_ROSTERS;
 /// Stacks are told of a host's longest attempts, once they have run this long.
 const STACK_AFTER_MS: u64 = 1000;
 const MAX_STACKS: usize = 100;
+/// Of a running job, beside those that are monitored.
+const MAX_TAGS_BYTES: usize = 600;
 
-/// Only the monitored tags leave the host, as for an attempt that has ended.
-fn with_monitored_tags(started: &Started, monitored: &Monitored) -> Started {
-    let own = monitored.take_from(&mut tags::parse(&started.tags));
+/// Without a history only the monitored tags leave the host, as for an attempt that has ended.
+fn with_told_tags(started: &Started, monitored: &Monitored, has_history: bool) -> Started {
+    let mut others = tags::parse(&started.tags);
+    let mut own = monitored.take_from(&mut others);
+    if has_history {
+        let mut bytes = 0;
+        let kept = tags::kept(&started.tags).into_iter().filter(|tag| others.contains(tag));
+        own.extend(kept.take_while(|tag| {
+            bytes += tag.len();
+            bytes <= MAX_TAGS_BYTES
+        }));
+    }
     let tags = if own.is_empty() { Vec::new() } else { serde_json::to_vec(&own).unwrap_or_default() };
     Started { tags, ..started.clone() }
 }
 
-fn status(bookmark: &Bookmark, monitored_tags: &Monitored, machine: &dyn Machine) -> WorkerStatus {
+fn status(bookmark: &Bookmark, monitored_tags: &Monitored, has_history: bool, machine: &dyn Machine) -> WorkerStatus {
     let (worker, now_us) = (bookmark.worker.clone(), machine.uptime_us());
     let since = |uptime_us| now_us.saturating_sub(uptime_us) / 1000;
     let running = bookmark
         .running
         .first()
-        .map(|started| (with_monitored_tags(started, monitored_tags), since(started.uptime_us)));
+        .map(|started| (with_told_tags(started, monitored_tags, has_history), since(started.uptime_us)));
     let resident_bytes =
         (worker.pid_space == machine.pid_space()).then(|| machine.resident_bytes(worker.pid)).flatten();
     let (uptime_ms, leak) = (since(worker.started_uptime_us), bookmark.growth.leak(false));
@@ -59,11 +70,12 @@ fn add_stacks(workers: &mut [WorkerStatus], spool: &dyn Spool) {
 pub(super) fn workers<'a>(
     journals: impl Iterator<Item = &'a Bookmark>,
     monitored_tags: &Monitored,
+    has_history: bool,
     machine: &dyn Machine,
     spool: &dyn Spool,
 ) -> Vec<WorkerStatus> {
     let journals = journals.filter(|journal| !journal.worker.is_dispatcher);
-    let mut workers: Vec<_> = journals.map(|journal| status(journal, monitored_tags, machine)).collect();
+    let mut workers: Vec<_> = journals.map(|journal| status(journal, monitored_tags, has_history, machine)).collect();
     // A worker that is rolling its journal has two for a moment.
     workers.sort_by(|a, b| (&a.worker.id, b.worker.attempts).cmp(&(&b.worker.id, a.worker.attempts)));
     workers.dedup_by_key(|status| status.worker.id.clone());
@@ -78,6 +90,7 @@ pub(super) fn workers<'a>(
         counts::add(&mut listener.worker.attempts, child.worker.attempts);
         (listener.worker.memory, listener.running) = (child.worker.memory, child.running.clone());
         (listener.resident_bytes, listener.seen) = (child.resident_bytes, child.seen.clone());
+        listener.worker.options.can_stop = child.worker.options.can_stop;
         listener.worker.sampler_fault.clone_from(&child.worker.sampler_fault);
         false
     });

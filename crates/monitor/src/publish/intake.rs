@@ -71,7 +71,7 @@ pub(super) fn read_journals(
         }
     }
     let journals = alive.iter().map(|name| &state.bookmarks[name]);
-    Ok((heartbeat::workers(journals, &monitored, machine, spool), finished))
+    Ok((heartbeat::workers(journals, &monitored, settings.history.is_some(), machine, spool), finished))
 }
 
 /// Hands each event to all that keep something of it: the counts, the paces, the profiles and the history.

@@ -9,6 +9,7 @@ use super::heartbeat::Heartbeat;
 use super::intake::{DoneJournal, read_journals};
 use super::parcel::{Cursor, Parcel};
 use super::state::State;
+use super::stop_orders;
 use crate::model::Settings;
 use crate::model::machine::Machine;
 use crate::model::tags::Monitored;
@@ -177,6 +178,7 @@ impl Outbox<'_> {
         let mut writes: Vec<_> = parcel.chain(heartbeat.writes(&state.id)).collect();
         writes.extend(state.paces.write(&state.id, workers, self.machine.wall_us()));
         let mut reads = vec![keys::FOLD_LEASE.to_owned()];
+        reads.extend(workers.iter().any(|own| own.running.is_some()).then(|| keys::STOP_ORDERS.to_owned()));
         reads.extend(self.settings.tag_retention_seconds.map(|_| keys::MONITORED_TAGS.to_owned()));
         // A parcel's guard shows a missing cursor. A heartbeat alone has none.
         let cursor_key = state.sealed.is_none().then(|| keys::cursor(&state.id));
@@ -191,6 +193,7 @@ impl Outbox<'_> {
                     state.note_missing_cursor();
                 }
                 state.showed_workers = !workers.is_empty();
+                stop_orders::hand_out(read.iter().find(|entry| entry.key == keys::STOP_ORDERS), state, self.spool);
                 self.note_tag_list(state, read.iter().find(|entry| entry.key == keys::MONITORED_TAGS));
                 state.accepted_at = Some(read.first().map_or(self.machine.wall_us() / 1_000_000, Entry::read_at));
                 published.fold_lease = Some(read.into_iter().find(|entry| entry.key == keys::FOLD_LEASE));

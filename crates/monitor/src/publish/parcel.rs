@@ -17,9 +17,9 @@ use crate::store::{counts, packed};
 /// Even at their largest these rows, their `jobs/v1` keys and the failures leave room in a commit.
 const MAX_ROWS: usize = 2600;
 const MAX_STEPS: usize = 12;
-/// The cursor, the part that names the tags, up to three reads, the paces, two that keep applications apart, the heartbeat,
+/// The cursor, the part that names the tags, up to four reads, the paces, two that keep applications apart, the heartbeat,
 /// and room for families to come.
-const OTHER_OPERATIONS: usize = 8 + heartbeat::MAX_WRITES + 7;
+const OTHER_OPERATIONS: usize = 9 + heartbeat::MAX_WRITES + 6;
 
 /// The store's record of the last parcel that it accepted from a spool.
 #[derive(Serialize, Deserialize)]

@@ -9,6 +9,7 @@ use crate::model::stack::{Frame, LastSeen};
 use crate::record::journal::Bookmark;
 use crate::record::sampler::files::{self, LAST_SEEN, SAMPLES};
 use crate::record::spool::Spool;
+use crate::record::stopping;
 use crate::store::keys::{self, FIVE_MINUTES};
 use crate::store::packed::{self, VALUE_BUDGET};
 use crate::store::profiles::Profiles;
@@ -90,9 +91,10 @@ pub(super) fn add_last_stack(attempt: &mut Attempt, worker_id: &str, spool: &dyn
     }
 }
 
-/// Deletes the last stacks of workers whose journals are gone.
+/// Deletes the last stacks, and the orders to stop, of workers whose journals are gone.
 pub(super) fn forget_stacks(spool: &dyn Spool, listed: &[(String, u64)], bookmarks: &BTreeMap<String, Bookmark>) {
     let known: BTreeSet<_> = bookmarks.values().map(|bookmark| bookmark.worker.id.as_str()).collect();
-    let left = listed.iter().filter(|(name, _)| name.strip_suffix(LAST_SEEN).is_some_and(|id| !known.contains(id)));
+    let is_left = |name: &str, ending| name.strip_suffix(ending).is_some_and(|id| !known.contains(id));
+    let left = listed.iter().filter(|(name, _)| is_left(name, LAST_SEEN) || is_left(name, stopping::EXTENSION));
     left.for_each(|(name, _)| drop(spool.remove(name)));
 }

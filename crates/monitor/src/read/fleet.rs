@@ -100,8 +100,10 @@ pub struct RunningJob {
     pub(crate) runs_twice: bool,
     /// The job's own, or else its worker's. 0 is none.
     pub timeout_seconds: u64,
-    /// Those of its tags that are monitored.
-    tags: Vec<String>,
+    /// Without a history, only those that are monitored.
+    pub(crate) tags: Vec<String>,
+    #[serde(skip)]
+    pub(crate) started_us: u64,
 }
 
 #[derive(Serialize)]
@@ -285,6 +287,7 @@ fn worker_line(status: WorkerStatus, age_ms: u64) -> WorkerLine {
             running_seconds: running_ms / 1000,
             is_past_retry_after: worker.options.retry_after.is_some_and(|seconds| running_ms / 1000 >= seconds),
             runs_twice: false,
+            started_us: started.wall_us,
             timeout_seconds: started.timeout.unwrap_or(worker.options.timeout),
             tags: crate::model::tags::parse(&started.tags),
         }),

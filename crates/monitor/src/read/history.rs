@@ -12,6 +12,7 @@ pub use coverage::Covered;
 pub(crate) use filter::{group_id, is_class};
 pub(crate) use notes::nearest;
 pub use query::Query;
+pub(crate) use tag_search::TagSearch;
 
 use std::time::{Duration, Instant};
 

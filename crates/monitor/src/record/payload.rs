@@ -237,6 +237,11 @@ impl<'a> Payload<'a> {
             .filter(|id| self.batch_jobs != Some(0) && is_uuid(id))
     }
 
+    /// Whether it says what a worker is to call, as each of Laravel's does.
+    pub fn names_a_handler(&self) -> bool {
+        self.job.is_some()
+    }
+
     /// Whether it reaches its `handle()` through the command bus. A string job does not.
     pub fn uses_the_bus(&self) -> bool {
         self.job == Some(BUS_HANDLER)

@@ -25,6 +25,7 @@ use crate::record::meter::{Meter, Shapes};
 use crate::record::payload::Payload;
 use crate::record::sampler::Watch;
 use crate::record::spool::Spool;
+use crate::record::stopping::OpenAttempt;
 
 const MAINTENANCE_INTERVAL_US: u64 = 1_000_000;
 const MAX_DEPTH: usize = 32;
@@ -65,6 +66,8 @@ struct Running {
     uses_the_bus: bool,
     secrecy: Secrecy,
     was_handled: bool,
+    /// How many commands are in the bus.
+    commands: u32,
     /// What its `handle()` threw, and the last exception that it logged.
     thrown: Option<Box<Thrown>>,
     reported: Option<Box<Thrown>>,
@@ -86,6 +89,7 @@ pub struct Probes {
     pub heap_bytes: Option<Box<dyn Fn() -> u64>>,
     pub collector: Option<Box<dyn Fn() -> Collector>>,
     pub watch: Option<Arc<Watch>>,
+    pub open: Option<Arc<OpenAttempt>>,
     /// Why there is no sampler, although one was wanted.
     pub sampler_fault: String,
 }
@@ -234,6 +238,9 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
         if let (Some(watch), []) = (&self.probes.watch, &self.running[..]) {
             watch.begin(uptime_us, &class, &secrecy.closure_place);
         }
+        if let (Some(open), []) = (&self.probes.open, &self.running[..]) {
+            open.begin(uptime_us, payload.timeout.unwrap_or(self.worker.options.timeout));
+        }
         if let (Some(time), []) = (&mut self.worker.time, &self.running[..]) {
             time.start_job(uptime_us, wait_us);
         }
@@ -244,6 +251,7 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
             uses_the_bus: payload.uses_the_bus(),
             secrecy,
             was_handled: false,
+            commands: 0,
             thrown: None,
             reported: None,
             caught: None,

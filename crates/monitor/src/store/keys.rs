@@ -38,6 +38,8 @@ pub const STOPPED_ACTIONS: &str = "monitor/v2/stop-action/";
 /// By action: the failed jobs that a retry has yet to take.
 pub const CLAIMS: &str = "monitor/v2/claim/";
 pub const SENT_FORMS: &str = "monitor/v2/sent-form/";
+pub const SELECTIONS: &str = "monitor/v2/selection/";
+pub const STOP_ORDERS: &str = "monitor/v2/stop-orders";
 pub const BATCH_SIGHTINGS: &str = "monitor/v2/sightings/batches";
 pub const LOCK_HOLDERS: &str = "monitor/v2/lock-holders/";
 pub const SIGHT: &str = "monitor/v2/sight";

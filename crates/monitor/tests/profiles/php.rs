@@ -80,7 +80,7 @@ impl Php {
         self.worker.start(job);
         self.leak(BETWEEN, self.listener_leaks);
         self.heap.update(|bytes| bytes - self.last_job);
-        self.worker.recorder.pass_the_bus();
+        self.worker.recorder.enter_the_bus();
 
         let cache = if self.leaked.contains_key(habit.class) { 0 } else { habit.cache };
         self.heap.update(|bytes| bytes + habit.holds + cache);
@@ -92,7 +92,7 @@ impl Php {
             self.add_roots(habit.garbage / 4 / KB);
         }
         self.last_job = habit.size + habit.holds;
-        self.worker.recorder.pass_the_bus();
+        self.worker.recorder.leave_the_bus();
         self.worker.end(job);
         if self.collects_after_each_job {
             self.collect();

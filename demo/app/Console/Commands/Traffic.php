@@ -13,6 +13,7 @@ use Illuminate\Support\Facades\Process;
 use Illuminate\Support\Facades\Queue;
 use QueenMonitor\Alerts\Incidents;
 use QueenMonitor\Native\Reports;
+use QueenMonitor\Native\Requests\JobFilter;
 use QueenMonitor\Native\Requests\SilenceOrder;
 
 final class Traffic extends Command
@@ -29,9 +30,11 @@ final class Traffic extends Command
     private const HUGE_IMAGE = 125;
     private const SUPPLIER_HANGS = 140;
     private const PAUSED_MAIL = 240;
+    private const FLOOD = 400;
+    private const SECOND_STUCK_EXPORT = 600;
 
     /** Kept, since a process ends with its object. */
-    public ?InvokedProcess $retry = null;
+    public ?InvokedProcess $cure = null;
 
     public function handle(Reports $reports, Incidents $incidents): never
     {
@@ -64,22 +67,40 @@ final class Traffic extends Command
         match ($second) {
             self::CARRIER_DOWN => Cache::put('carrier-is-down', true, 25),
             // Some of what failed is retried, and the rest is left to the visitor.
-            self::CARRIER_DOWN + 42 => $this->retry = Process::start([
-                PHP_BINARY,
-                'artisan',
+            self::CARRIER_DOWN + 42 => $this->cure(
                 'queen:retry',
                 '--class=BookShipment',
                 '--message=refused the connection',
                 '--until=30s',
                 '--per-second=5',
-                '--force',
-            ]),
-            self::STUCK_EXPORT => Jobs\ExportOrders::dispatch()->onQueue('reports'),
+            ),
+            self::STUCK_EXPORT, self::SECOND_STUCK_EXPORT => Jobs\ExportOrders::dispatch()->onQueue('reports'),
+            // The visitor has a while to do each of these first.
+            self::FLOOD + 90 => $this->cure('queen:waiting', 'database:mail', '--class=SendPriceAlert', '--hold'),
+            self::FLOOD + 150 => $this->cure('queen:waiting', 'database:mail', '--class=SendPriceAlert', '--remove'),
+            self::SECOND_STUCK_EXPORT + 75 => $this->stopExport(app(Reports::class)),
+            self::FLOOD => Queue::bulk(
+                array_map(static fn(int $customer): object => new Jobs\SendPriceAlert($customer), range(1, 3000)),
+                queue: 'mail',
+            ),
             self::HUGE_IMAGE => Jobs\ResizeImage::dispatch(400)->onQueue('media'),
             self::SUPPLIER_HANGS => Jobs\FetchSupplierFeed::dispatch(true)->onQueue('media'),
             self::PAUSED_MAIL => Queue::pauseFor('database', 'mail', 60),
             default => null,
         };
+    }
+
+    private function stopExport(Reports $reports): void
+    {
+        $id = $reports->runningJobs(new JobFilter(class: 'ExportOrders'))->runs[0]->worker->job->jobId ?? null;
+        if ($id !== null) {
+            $this->cure('queen:stop', $id);
+        }
+    }
+
+    private function cure(string ...$command): void
+    {
+        $this->cure = Process::start([PHP_BINARY, 'artisan', ...array_values($command), '--force']);
     }
 
     /** With its routine failures: a gateway that needs a retry, an expired card, and a limiter that puts jobs back. */

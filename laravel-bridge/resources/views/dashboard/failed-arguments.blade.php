@@ -9,15 +9,7 @@
                 <h2>Arguments <small>read from its payload just now, with secrets hidden</small></h2>
                 @include('queen-monitor::dashboard.parts.failed-job-actions')
             </header>
-            @if ($arguments->lines === [])
-                <p class="empty">{{ $arguments->closedBecause ?? 'It has no arguments.' }}</p>
-            @else
-                <dl class="settings">
-                    @foreach ($arguments->lines as $line)
-                        <div><dt class="lines">{{ str_repeat('  ', $line->depth).$line->name }}</dt><dd class="lines">{{ $line->value }}</dd></div>
-                    @endforeach
-                </dl>
-            @endif
+            @include('queen-monitor::dashboard.parts.arguments')
             <p class="caveat">It failed on {{ $job->row->connection }}:{{ $job->queue }} @include('queen-monitor::dashboard.parts.time', ['at' => $job->line->failedAt]) with {{ implode(': ', array_filter([$job->line->exception, $job->line->message])) }}</p>
         </section>
     @endif

@@ -31,6 +31,7 @@
         @include('queen-monitor::dashboard.parts.notice', ['level' => $fault->kind === 'invalid' ? 'warning' : 'error', 'lead' => $fault->kind === 'invalid' ? 'Nothing was searched.' : 'The history cannot be read.', 'text' => $fault->getMessage()])
     @else
         @include('queen-monitor::dashboard.parts.ignored-filters')
+        @include('queen-monitor::dashboard.parts.present', ['hasRun' => $report->attempts !== []])
         <section class="card" id="attempts">
             <header>
                 <h2>
@@ -52,7 +53,7 @@
                 <p class="caveat miss">{{ $note }}</p>
             @endforeach
             @if ($report->attempts === [])
-                <p class="empty">{{ HistoryNotices::none($report) }} A job is here once an attempt of it has ended, so one that still waits or runs is not.</p>
+                <p class="empty">{{ HistoryNotices::none($report) }}{{ $present === null ? ' A job that still waits or runs is found by its UUID, class or tag alone.' : '' }}</p>
             @else
                 @include('queen-monitor::dashboard.parts.attempt-rows', ['attempts' => $report->attempts])
             @endif

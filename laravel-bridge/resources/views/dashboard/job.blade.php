@@ -1,7 +1,7 @@
 @use('QueenMonitor\Wording\ChainWords')
 @use('QueenMonitor\Http\Dashboard\Format')
 @use('QueenMonitor\Wording\Figures')
-@extends('queen-monitor::dashboard.layout', ['title' => Format::splitClass($jobReport->class ?? 'Job')[1], 'above' => $id, 'section' => $address->section()])
+@extends('queen-monitor::dashboard.layout', ['title' => Format::splitClass($jobReport->class ?? $present->waiting->jobs[0]->line->class ?? 'Job')[1], 'above' => $id, 'section' => $address->section()])
 
 @section('content')
     @if ($failed !== null)
@@ -12,6 +12,7 @@
             </header>
         </section>
     @endif
+    @include('queen-monitor::dashboard.parts.present', ['hasRun' => ($jobReport->attempts ?? []) !== []])
     @if ($jobReport !== null)
         @if ($worker !== null)
             <dl class="figures" id="running">
@@ -20,11 +21,14 @@
                 <div><dt>Worker</dt><dd>pid {{ $worker->pid }}</dd><dd><a href="{{ $address->to('workers') }}">on {{ $worker->host }}</a></dd></div>
                 <div><dt>Resident memory</dt><dd>{{ Format::bytes($worker->residentBytes) }}</dd><dd>at its last report</dd></div>
             </dl>
+            @if ($mayManage && $worker->canStop)
+                <p class="chips">@include('queen-monitor::dashboard.parts.stop')</p>
+            @endif
         @endif
-        @if ($jobReport->tags !== [])
+        @if (($tags = $jobReport->tags ?: $worker->job->tags ?? []) !== [])
             <p class="chips" id="job-tags">
                 Tagged
-                @foreach ($jobReport->tags as $own)
+                @foreach ($tags as $own)
                     <a class="button" href="{{ $address->to('history', ['tag' => $own]) }}">{{ $own }}</a>
                 @endforeach
             </p>
@@ -39,8 +43,10 @@
             @if ($jobReport->attemptsCut)
                 <p class="caveat">Its oldest attempts are left out. <a href="{{ $address->to('history', ['job' => $id]) }}">The history has them.</a></p>
             @endif
-            @if ($jobReport->attempts === [])
-                <p class="empty">Nothing is on record for this job. It may still be waiting, or be older than the history. Check the id against <a href="{{ $address->to('failed') }}">the failed jobs</a>.</p>
+            @if ($jobReport->attempts === [] && $present?->isEmpty() === false)
+                <p class="empty">None is on record yet.</p>
+            @elseif ($jobReport->attempts === [])
+                <p class="empty">Nothing is on record for this job. It may be older than the history, or have been removed. Check the id against <a href="{{ $address->to('failed') }}">the failed jobs</a>.</p>
             @else
                 @include('queen-monitor::dashboard.parts.timeline')
             @endif

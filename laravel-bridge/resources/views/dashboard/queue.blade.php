@@ -18,7 +18,7 @@
             <div><dt>Pending</dt><dd>{{ Figures::count($report->pending) }}</dd><dd>{{ $report->pending > 0 && $report->oldestWaitSeconds !== null ? 'the oldest for '.Figures::seconds($report->oldestWaitSeconds) : '' }}</dd></div>
             <div><dt>Arriving</dt><dd>{{ Figures::count($report->inPerMinute) }}</dd><dd>a minute</dd></div>
             <div><dt>Finished</dt><dd>{{ Figures::count($report->outPerMinute) }}</dd><dd>a minute, by <a href="{{ $address->to('workers') }}">{{ $report->workers === null ? 'its workers' : Figures::some($report->workers, 'worker') }}</a></dd></div>
-            <div><dt>Delayed</dt><dd>{{ Figures::count($report->delayed) }}</dd><dd>and {{ Figures::count($report->reserved) }} reserved by workers</dd></div>
+            <div><dt>Delayed</dt><dd>{{ Figures::count($report->delayed) }}</dd><dd>and {{ Figures::count($report->reserved) }} reserved by workers @if ($queue->held > 0) · <a id="held" href="{{ $address->with(['state' => 'held']) }}#jobs">{{ Figures::count($queue->held) }} held</a> @endif</dd></div>
         </dl>
         <section class="card" id="waiting">
             <header>
@@ -46,7 +46,7 @@
                     @endforeach
                 @endcomponent
             @elseif ($report->lookedInto)
-                <p class="empty">It holds no job.</p>
+                <p class="empty">{{ $queue->held > 0 ? 'All its jobs are held.' : 'It holds no job.' }}</p>
             @endif
             @if (BacklogWords::caveat($report) !== null)
                 <p class="caveat">{{ BacklogWords::caveat($report) }}</p>
@@ -60,5 +60,6 @@
                 </form>
             @endif
         </section>
+        @include('queen-monitor::dashboard.parts.waiting')
     @endif
 @endsection

@@ -4,13 +4,17 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Actions\FailedJobs;
 
+use Illuminate\Contracts\Container\Container;
 use Illuminate\Support\Str;
+use QueenMonitor\Actions\Detachable;
+use QueenMonitor\Actions\Plan;
+use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Sources\FailedJobs\Selection;
 use QueenMonitor\Text\PlainText;
 
 /** To retry or discard the failed jobs that a preview showed. It can be handed to another request or process. */
-final readonly class Order
+final readonly class Order implements Detachable
 {
     private const MIN_PER_SECOND = 0.001;
 
@@ -28,6 +32,29 @@ final readonly class Order
     public static function of(Choice $choice, ?float $perSecond): self
     {
         return new self($choice->action, $choice->selection, $choice->filter->inWords(), $perSecond);
+    }
+
+    public function __toString(): string
+    {
+        return json_encode([
+            $this->action,
+            (string) $this->selection,
+            $this->subject,
+            $this->perSecond,
+        ], JSON_INVALID_UTF8_SUBSTITUTE | JSON_THROW_ON_ERROR);
+    }
+
+    public static function parse(string $text): static
+    {
+        /** @var array{'retry'|'discard', string, string, ?float} $fields */
+        $fields = json_decode($text, true, flags: JSON_THROW_ON_ERROR);
+
+        return new self($fields[0], Selection::parse($fields[1]), $fields[2], $fields[3]);
+    }
+
+    public function plan(Container $container, Reports $reports): Plan
+    {
+        return $container->make(Sweep::class)->plan($this);
     }
 
     /** @throws Unavailable */

@@ -5,7 +5,7 @@ declare(strict_types=1);
 namespace QueenMonitor\Console\Commands;
 
 use Illuminate\Console\Command;
-use QueenMonitor\Actions\FailedJobs\Detached;
+use QueenMonitor\Actions\Detached;
 use QueenMonitor\Native\Extension;
 use QueenMonitor\Native\Reports;
 use Symfony\Component\Console\Attribute\AsCommand;
@@ -15,7 +15,7 @@ final class DetachedCommand extends Command
 {
     protected $signature = 'queen:sweep';
 
-    protected $description = 'Retry or discard for the dashboard';
+    protected $description = 'Carry out an order of the dashboard';
 
     protected $hidden = true;
 

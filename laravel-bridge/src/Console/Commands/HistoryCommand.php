@@ -5,21 +5,29 @@ declare(strict_types=1);
 namespace QueenMonitor\Console\Commands;
 
 use QueenMonitor\Console\ReportCommand;
+use QueenMonitor\Console\ShowsWaitingJobs;
 use QueenMonitor\Console\Terminal;
 use QueenMonitor\Native\Answers\AttemptLine;
 use QueenMonitor\Native\Answers\HistoryReport;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Sources\History\TypedQuery;
+use QueenMonitor\Sources\Waiting\Present;
+use QueenMonitor\Sources\Waiting\Whereabouts;
 use QueenMonitor\Wording\Explanation;
 use QueenMonitor\Wording\Figures;
 use QueenMonitor\Wording\HistoryNotices;
 use QueenMonitor\Wording\LocalTime;
 use QueenMonitor\Wording\ProfileWords;
+use QueenMonitor\Wording\WaitingWords;
 use Symfony\Component\Console\Attribute\AsCommand;
 
 #[AsCommand(name: 'queen:history')]
 final class HistoryCommand extends ReportCommand
 {
+    use ShowsWaitingJobs;
+
+    private const SEARCH_SECONDS = 10.0;
+
     protected $signature = 'queen:history
         {search?* : A uuid, a tag, a class or words of a message}
         {--job= : The uuid of a job}
@@ -41,21 +49,33 @@ final class HistoryCommand extends ReportCommand
         {--before= : Where the last page ended}
         {--json : Print JSON}';
 
-    protected $description = 'Find attempts of any job, newest first';
+    protected $description = 'Find any job, whether it waits, runs or has run';
+
+    private ?Present $present = null;
 
     protected function report(Reports $reports): array
     {
         $this->refuseEmpty(...TypedQuery::TEXTS, ...['since', 'until', 'slower_than']);
         $this->learnSight($reports, null);
 
-        return $reports->json(TypedQuery::request(fn(string $name): ?string => $name === 'search'
+        $typed = fn(string $name): ?string => $name === 'search'
             ? implode(' ', (array) $this->argument('search'))
-            : $this->typed($name)));
+            : $this->typed($name);
+        $report = $reports->json(TypedQuery::request($typed));
+        $this->present = $this->laravel->make(Whereabouts::class)->of(
+            $reports,
+            $typed,
+            $report['attempts'] !== [],
+            self::SEARCH_SECONDS,
+        );
+
+        return [...$report, 'now' => $this->present === null ? null : self::plain($this->present)];
     }
 
     protected function show(array $report): void
     {
         $page = HistoryReport::from($report);
+        $this->showPresent();
         $this->line("Attempts that ran {$page->range->words}.");
         if ($page->takenAs !== null) {
             $this->line(
@@ -66,11 +86,12 @@ final class HistoryCommand extends ReportCommand
         }
         if ($page->attempts === []) {
             $this->line(HistoryNotices::none($page));
+            $this->say(...$this->present?->isEmpty() === true ? WaitingWords::nowhere($this->present) : []);
         }
         foreach ($page->attempts as $attempt) {
             $this->showAttempt($attempt);
         }
-        $this->warnOf(...$page->notes);
+        $this->warnOf(...$page->notes, ...$this->present->waiting->gaps ?? []);
         $this->warnOf(
             HistoryNotices::bound($page),
             HistoryNotices::boundAhead($page),
@@ -80,6 +101,27 @@ final class HistoryCommand extends ReportCommand
             $this->line("For older attempts, add --before={$page->next}");
         }
         $this->say(HistoryNotices::covered($page->coverage));
+    }
+
+    private function showPresent(): void
+    {
+        if ($this->present === null || $this->present->isEmpty()) {
+            return;
+        }
+        $this->line('Jobs that run or wait now.');
+        foreach ($this->present->running as $run) {
+            $job = $run->worker->job;
+            $this->line('<options=bold>running </>  ' . Terminal::text((string) $job?->class));
+            $this->sayIndented(
+                "job {$job?->jobId}, {$job?->connection}:{$job?->queue}, "
+                . WaitingWords::running($run)
+                . (($job->tags ?? []) === [] ? '' : ', tagged ' . implode(' ', $job->tags ?? [])),
+            );
+        }
+        array_map($this->showWaiting(...), $this->present->waiting->jobs);
+        $this->say(
+            $this->present->waiting->hasMore ? 'More wait. This lists them all: php artisan queen:waiting' : null,
+        );
     }
 
     /** Lines, since a table of uuids, classes and messages is wider than a terminal. */

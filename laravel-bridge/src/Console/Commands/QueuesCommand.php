@@ -62,7 +62,9 @@ final class QueuesCommand extends ReportCommand
     {
         $facts = $this->facts;
         if ($facts->queues !== []) {
-            $this->tabulate(array_map(self::cells(...), $facts->queues, $this->conditions));
+            $hidden = array_filter(array_column($facts->queues, 'held')) === [] ? ['Held' => ''] : [];
+            $rows = array_map(self::cells(...), $facts->queues, $this->conditions);
+            $this->tabulate(array_map(static fn(array $row): array => array_diff_key($row, $hidden), $rows));
             $this->showCauses();
         } elseif ($facts->configurationErrors === [] && $facts->storeError === null) {
             $this->line('No queue is in use: the default connection holds no jobs, and no worker has run.');
@@ -142,6 +144,7 @@ final class QueuesCommand extends ReportCommand
             'State' => $condition->label,
             'Pending' => Figures::count($queue->pending),
             'Delayed' => Figures::count($queue->delayed),
+            'Held' => Figures::count($queue->held ?? 0),
             'Running' => Figures::count($queue->running),
             'Oldest wait' => Figures::seconds($queue->oldestWaitSeconds),
             'Workers' => Figures::count($queue->workers),

@@ -142,7 +142,7 @@ final class Address
     /** The list above this page, as it was left. */
     public function up(): string
     {
-        return $this->to($this->page === 'queue' ? 'queues' : $this->section(), $this->listQuery());
+        return $this->to($this->section() === 'queue' ? 'queues' : $this->section(), $this->listQuery());
     }
 
     /**

@@ -92,6 +92,24 @@ final readonly class Form
     }
 
     /**
+     * For an action that goes on in a process of its own.
+     *
+     * @return array{string, string, array{action_id: ?string}} For `submit()`.
+     */
+    public function started(Entry $entry, string $listAddress): array
+    {
+        return [
+            $entry->id === null
+                ? 'It has started, but cannot be followed while the store is down. This list shrinks as it goes.'
+                : 'It has started, and goes on if you leave this page.',
+            $entry->id === null
+                ? $listAddress
+                : $this->container->make(Address::class)->to('actions/action', ['id' => $entry->id]),
+            ['action_id' => $entry->id],
+        ];
+    }
+
+    /**
      * @param Closure(): array{0: string, 1: string, 2?: array<string, mixed>} $change Gives what it did, the address to
      *     go on to, and more for a script.
      * @param string $formAddress Where a refusal is shown.

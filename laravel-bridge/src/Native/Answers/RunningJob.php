@@ -21,7 +21,7 @@ final readonly class RunningJob implements \JsonSerializable
         public bool $isPastRetryAfter,
         /** The job's own, or else its worker's. 0 is none. */
         public int $timeoutSeconds,
-        /** @var list<string> Those of its tags that are monitored. */
+        /** @var list<string> Without a history, only those that are monitored. */
         public array $tags,
     ) {}
 

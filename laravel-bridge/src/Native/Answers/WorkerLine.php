@@ -34,6 +34,9 @@ final readonly class WorkerLine implements \JsonSerializable
         /** Its driver may wait for a job inside `pop()`, as Redis does with `block_for`. */
         public bool $blocks,
         public bool $isUnderHorizon,
+        /** Whether `queen:stop` reaches its jobs, and whether their timeouts end a blocked call. */
+        public bool $canStop,
+        public bool $enforcesTimeouts,
         public string $startedAt,
         public int $uptimeSeconds,
         /** As PHP counted it after its last attempt, which is what `--memory` is held against. */
@@ -82,6 +85,8 @@ final readonly class WorkerLine implements \JsonSerializable
             lastRestart: $json['last_restart'] ?? null,
             blocks: $json['blocks'],
             isUnderHorizon: $json['is_under_horizon'],
+            canStop: $json['can_stop'],
+            enforcesTimeouts: $json['enforces_timeouts'],
             startedAt: $json['started_at'],
             uptimeSeconds: $json['uptime_seconds'],
             memoryBytes: $json['memory_bytes'],
@@ -122,6 +127,8 @@ final readonly class WorkerLine implements \JsonSerializable
             'last_restart' => $this->lastRestart,
             'blocks' => $this->blocks,
             'is_under_horizon' => $this->isUnderHorizon,
+            'can_stop' => $this->canStop,
+            'enforces_timeouts' => $this->enforcesTimeouts,
             'started_at' => $this->startedAt,
             'uptime_seconds' => $this->uptimeSeconds,
             'memory_bytes' => $this->memoryBytes,

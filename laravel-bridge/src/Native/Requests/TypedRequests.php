@@ -565,6 +565,83 @@ trait TypedRequests
     }
 
     /**
+     * Sets what `queen_monitor_sift()` goes by: this filter, and an empty selection or one that was saved.
+     * @param JobFilter $filter
+     * @param ?string $selection
+     * @throws Unavailable
+     */
+    public function beginSifting(JobFilter $filter, ?string $selection = null): null
+    {
+        return $this->ask(new BeginSiftingRequest($filter, $selection));
+    }
+
+    /**
+     * @throws Unavailable
+     */
+    public function chosen(): Answers\Chosen
+    {
+        return $this->ask(new ChosenRequest());
+    }
+
+    /**
+     * Ends the sifting, and keeps what it chose for an hour.
+     * @throws Unavailable
+     */
+    public function saveSelection(): Answers\SavedSelection
+    {
+        return $this->ask(new SaveSelectionRequest());
+    }
+
+    /**
+     * @param list<string> $payloads
+     * @throws Unavailable
+     */
+    public function waitingJobs(array $payloads): Answers\WaitingLines
+    {
+        return $this->ask(new WaitingJobsRequest($payloads));
+    }
+
+    /**
+     * @param string $connection
+     * @param string $queue
+     * @throws Unavailable
+     */
+    public function queuePace(string $connection, string $queue): Answers\QueuePace
+    {
+        return $this->ask(new QueuePaceRequest($connection, $queue));
+    }
+
+    /**
+     * @param JobFilter $filter
+     * @param ?string $queue
+     * @param list<array{string, string}> $queues
+     * @throws Unavailable
+     */
+    public function runningJobs(JobFilter $filter, ?string $queue = null, array $queues = []): Answers\RunningJobs
+    {
+        return $this->ask(new RunningJobsRequest($filter, $queue, $queues));
+    }
+
+    /**
+     * @param StopOrder $order
+     * @param bool $isWithdrawn
+     * @throws Unavailable
+     */
+    public function stopJob(StopOrder $order, bool $isWithdrawn): null
+    {
+        return $this->ask(new StopJobRequest($order, $isWithdrawn));
+    }
+
+    /**
+     * Jobs have left a queue by an action of ours, which is no sign of a worker that we do not see.
+     * @throws Unavailable
+     */
+    public function forgetDepths(): null
+    {
+        return $this->ask(new ForgetDepthsRequest());
+    }
+
+    /**
      * @param ?string $id
      * @param AuditEntry $entry
      * @throws Unavailable

@@ -32,6 +32,9 @@ readonly class WorkerStart implements \JsonSerializable
         /** Its driver may wait for a job inside `pop()`, as Redis does with `block_for`. */
         public bool $blocks = false,
         public bool $isUnderHorizon = false,
+        /** Whether `queen:stop` reaches its jobs, and whether their timeouts end a blocked call. */
+        public bool $canStop = false,
+        public bool $enforcesTimeouts = false,
     ) {}
 
     /** @param array<array-key, mixed> $json */
@@ -55,6 +58,8 @@ readonly class WorkerStart implements \JsonSerializable
             lastRestart: $json['last_restart'] ?? null,
             blocks: $json['blocks'] ?? false,
             isUnderHorizon: $json['is_under_horizon'] ?? false,
+            canStop: $json['can_stop'] ?? false,
+            enforcesTimeouts: $json['enforces_timeouts'] ?? false,
         );
     }
 
@@ -79,6 +84,8 @@ readonly class WorkerStart implements \JsonSerializable
             'last_restart' => $this->lastRestart,
             'blocks' => $this->blocks,
             'is_under_horizon' => $this->isUnderHorizon,
+            'can_stop' => $this->canStop,
+            'enforces_timeouts' => $this->enforcesTimeouts,
         ];
     }
 }

@@ -65,7 +65,10 @@ final readonly class BatchSearch
             return $sought->forJudge();
         }
 
-        $others = array_filter($facts->queues, static fn(QueueFact $queue): bool => !self::isEmpty($queue));
+        $others = array_filter(
+            [...$facts->queues, ...$facts->parked],
+            static fn(QueueFact $queue): bool => !self::isEmpty($queue),
+        );
         $this->searchQueues($reports, $sought, [...self::shortFirst($own), ...self::shortFirst($others)]);
         foreach ($facts->listings as $listing) {
             $isWhole = $listing->state === 'complete';

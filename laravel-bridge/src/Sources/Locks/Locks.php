@@ -82,7 +82,7 @@ final readonly class Locks
     ): LocksRequest {
         $search = $reports->lockSearch($look->locks());
         $filled = array_filter(
-            $facts->queues,
+            [...$facts->queues, ...$facts->parked],
             static fn(QueueFact $queue): bool => [$queue->pending, $queue->delayed, $queue->running] !== [0, 0, 0],
         );
         // Short queues first, so that one long queue leaves the others time.

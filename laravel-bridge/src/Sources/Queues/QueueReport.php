@@ -74,6 +74,7 @@ final readonly class QueueReport
             $unread[] = new Fault('queues', 'The queues could not be listed.', "See the application's log.");
         }
 
+        [$measurements, $parked] = Parking::apart($measurements);
         $names = array_map(fn(Measurement $queue): array => $this->identity->names($queue->target), $measurements);
         try {
             $pauses = Pauses::read($this->cache, array_merge(...$names));
@@ -98,12 +99,32 @@ final readonly class QueueReport
             if ($names[$at] === []) {
                 $errors[] = $this->stranded($queue);
             } else {
-                $queues[$order] = $this->fact($queue, $names[$at], $workers, $pauses);
+                $queues[$order] = $this->fact(
+                    $queue,
+                    $names[$at],
+                    $workers,
+                    $pauses,
+                    ($parked[$queue->target->queueKey()] ?? null)?->jobs(),
+                );
             }
         }
         ksort($queues, SORT_STRING);
 
-        return new QueueFacts(array_values($queues), $listings, $isDown, $errors, $storeError, $unread);
+        return new QueueFacts(
+            array_values($queues),
+            $listings,
+            $isDown,
+            $errors,
+            $storeError,
+            $unread,
+            array_values(array_map(fn(Measurement $queue): QueueFact => $this->fact(
+                $queue,
+                [$queue->target],
+                $workers,
+                null,
+                null,
+            ), $parked)),
+        );
     }
 
     /** @throws Unavailable */
@@ -132,8 +153,13 @@ final readonly class QueueReport
     }
 
     /** @param list<Target> $names */
-    private function fact(Measurement $queue, array $names, WorkerCounts $workers, ?Pauses $pauses): QueueFact
-    {
+    private function fact(
+        Measurement $queue,
+        array $names,
+        WorkerCounts $workers,
+        ?Pauses $pauses,
+        ?int $held,
+    ): QueueFact {
         // A worker of a failover connection reports the connection that it takes its jobs from.
         $pools = [];
         foreach ($names as $name) {
@@ -154,6 +180,7 @@ final readonly class QueueReport
             pending: $queue->pending,
             delayed: $queue->delayed,
             running: $queue->running,
+            held: $held,
             oldestWaitSeconds: $queue->oldestWaitSeconds,
             workers: $workers->of($names),
             error: $queue->error,

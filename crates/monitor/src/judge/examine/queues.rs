@@ -4,10 +4,10 @@ use super::Examination;
 use super::backlog::{Cause, cause, is_paused};
 use crate::judge::alert::Standing;
 use crate::judge::facts::Queue;
-use crate::judge::finding::{Family, first_line};
+use crate::judge::finding::{Family, Link, first_line};
 use crate::judge::state::Incident;
 use crate::judge::{Facts, Finding, Kind, Rules};
-use crate::model::words::{line, list, number, some};
+use crate::model::words::{line, list, number, shell_word, some};
 
 /// The wait and its threshold, if the one has reached the other.
 pub(crate) fn late_by(queue: &Queue, rules: &Rules) -> Option<(u64, u64)> {
@@ -46,6 +46,16 @@ pub(super) fn findings(facts: &Facts, rules: &Rules) -> Vec<Finding> {
             "Workers take no jobs meanwhile, unless they were started with --force.",
             "When the maintenance is over: php artisan up",
         ));
+    }
+    for (queue, held) in queues.iter().filter_map(|queue| Some((queue, queue.held.filter(|held| *held > 0)?))) {
+        let (subject, name) = (queue.subject(), shell_word(&queue.subject()));
+        let finding = Finding::new(Kind::Held, &subject, format!("{} held on {}", some(held, "job"), line(&subject)));
+        let cure = format!(
+            "See them: php artisan queen:waiting {name} --state=held\n\
+             To let them run: php artisan queen:waiting {name} --put-back --all"
+        );
+        let finding = finding.says("No worker takes a job that is held, and nothing ends a hold but a person.", cure);
+        findings.push(finding.on(queue).linked(Link::to("queue").with("name", &subject).with("state", "held")));
     }
     let ageless = queues.iter().filter(|queue| queue.has_backlog() && queue.oldest_wait_seconds.is_none());
     let ageless: Vec<_> =

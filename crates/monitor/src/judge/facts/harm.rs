@@ -15,6 +15,7 @@ use crate::model::attempt::{CauseKind, Outcome};
 use crate::model::chance::share;
 use crate::read::failures::{Counted, Records};
 use crate::read::timeline::{Timeline, Timelines};
+use crate::record::stopping;
 use crate::store::counts;
 use crate::store::failures::Group;
 
@@ -83,7 +84,8 @@ pub(super) fn read(
     let (hour, mut by_class) = (timelines.hour, BTreeMap::<&str, (Vec<&Group>, Vec<&Group>)>::new());
     for group in records.groups.values().filter(|group| !matches!(group.kind, CauseKind::Lost | CauseKind::Other)) {
         let (harmful, expected) = by_class.entry(&group.class).or_default();
-        let is_expected = state.marks.get(&format!("{:016x}", group.id)).is_some_and(|mark| mark.is_expected());
+        let is_expected = group.exception == stopping::EXCEPTION
+            || state.marks.get(&format!("{:016x}", group.id)).is_some_and(|mark| mark.is_expected());
         if is_expected { expected } else { harmful }.push(group);
     }
     // A flood of causes leaves some classes without a group of their own.

@@ -97,7 +97,7 @@ fn overrun<'a>(worker: &'a WorkerLine, job: &'a RunningJob, figures: &Figures, r
     let is_past = |timeout: &u64| *timeout > 0 && job.running_seconds >= timeout.saturating_add(TIMEOUT_GRACE_SECONDS);
     if let Some(limit) = Some(job.timeout_seconds).filter(is_past) {
         let comparison = format!("past its timeout of {}", duration(limit));
-        return Some(Overrun { worker, job, limit, comparison, cause: "past_timeout", cure: how_to_end(worker) });
+        return Some(Overrun { worker, job, limit, comparison, cause: "past_timeout", cure: how_to_end(worker, job) });
     }
     let (limit, comparison) = match stated {
         Some(seconds) => (seconds as u64, format!("and the limit is {}", duration(seconds as u64))),
@@ -123,14 +123,24 @@ fn overrun<'a>(worker: &'a WorkerLine, job: &'a RunningJob, figures: &Figures, r
 }
 
 /// SIGTERM would only ask the worker to stop after this job.
-fn how_to_end(worker: &WorkerLine) -> String {
+fn how_to_end(worker: &WorkerLine, job: &RunningJob) -> String {
     let why = match &worker.call {
         _ if worker.options.once => "A worker that takes one job does not enforce the job's timeout.",
-        Some(call) if call.is_native => {
-            "A timeout cannot interrupt a blocked call, so give that call a timeout of its own."
+        _ if worker.options.enforces_timeouts => {
+            "Its timeout could not end it: it waits for a program or a long computation, or PHP has no pcntl."
         }
-        _ => "A timeout needs pcntl, and cannot interrupt a blocked call.",
+        Some(call) if call.is_native => {
+            "A timeout cannot interrupt a blocked call. Give that call a timeout of its own, or set \
+             QUEEN_MONITOR_ENFORCE_TIMEOUTS=true and restart the workers."
+        }
+        _ => "A timeout needs pcntl, and interrupts a blocked call only with QUEEN_MONITOR_ENFORCE_TIMEOUTS=true.",
     };
+    if worker.options.can_stop {
+        return format!(
+            "{why}\nTo end it where it is, and keep it among the failed jobs: php artisan queen:stop {}",
+            shell_word(&job.job_id)
+        );
+    }
     // `queue:listen` runs the job in a child.
     let pid = if worker.options.listens { format!("$(pgrep -P {})", worker.pid) } else { worker.pid.to_string() };
     format!(

@@ -30,6 +30,10 @@ impl Memory {
 
     pub(super) fn keep(&mut self, evidence: Vec<Evidence>, now: u64, store: &mut dyn Store) {
         (self.found_at, self.evidence) = (if evidence.is_empty() { 0 } else { now }, evidence);
+        self.save(store);
+    }
+
+    pub(super) fn save(&self, store: &mut dyn Store) {
         let value = self.to_json();
         // The broker counts a space after each separator.
         if value != self.as_read && value.len() <= MAX_VALUE_BYTES * 4 / 5 {

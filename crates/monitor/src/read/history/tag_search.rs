@@ -25,7 +25,7 @@ enum Fit {
     OtherCase,
 }
 
-pub(super) struct TagSearch {
+pub(crate) struct TagSearch {
     /// As it was typed, and then what that may stand for.
     readings: Vec<String>,
     /// Folded as a class is.
@@ -45,6 +45,13 @@ pub(super) struct TagSearch {
 
 impl TagSearch {
     pub(super) fn new(history: &mut History, typed: &str, is_loose: bool, keys: &TagKeys) -> Result<Self> {
+        let mut search = Self::alone(typed, is_loose, keys);
+        search.learn_spellings(history)?;
+        Ok(search)
+    }
+
+    /// With no history to show which spellings there are, a key must be spelled just so.
+    pub(crate) fn alone(typed: &str, is_loose: bool, keys: &TagKeys) -> Self {
         let tag = tags::clean(typed.as_bytes()).unwrap_or(typed);
         let readings: Vec<_> = [Some(tag.to_owned()), spoken(tag)].into_iter().flatten().collect();
         let (mut forms, folded) = (Vec::new(), tag.to_lowercase());
@@ -53,7 +60,7 @@ impl TagSearch {
             let encrypted = encrypted.iter().map(|form| if is_short { without_namespace(form) } else { form });
             forms.extend(keys.open_forms(&reading).iter().map(String::as_str).chain(encrypted).map(as_class));
         }
-        let mut search = Self {
+        Self {
             readings,
             forms,
             is_loose,
@@ -62,13 +69,11 @@ impl TagSearch {
             keys: keys.clone(),
             terms: Vec::new(),
             seen: BTreeMap::new(),
-            worst_taken: Fit::OtherCase,
-        };
-        search.learn_spellings(history)?;
-        Ok(search)
+            worst_taken: Fit::SameKey,
+        }
     }
 
-    pub(super) fn takes(&self, own: &str) -> bool {
+    pub(crate) fn takes(&self, own: &str) -> bool {
         self.fit(own).is_some_and(|fit| fit <= self.worst_taken)
     }
 

@@ -106,6 +106,9 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
         if let (Some(watch), 0) = (&self.probes.watch, depth) {
             watch.end(ended_us);
         }
+        if let (Some(open), 0) = (&self.probes.open, depth) {
+            open.end();
+        }
         self.worker.attempts += 1;
         self.worker.memory = memory;
         self.last_described = running.description.map(|description| {

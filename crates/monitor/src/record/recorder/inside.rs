@@ -6,6 +6,7 @@ use crate::model::machine::Machine;
 use crate::record::causes::Thrown;
 use crate::record::meter::Quoting;
 use crate::record::spool::Spool;
+use crate::record::stopping::Phase;
 
 impl<S: Spool, M: Machine> Recorder<S, M> {
     pub fn innermost_handle(&self) -> Option<i64> {
@@ -23,9 +24,24 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
         Some(lock_owner::of_attempt(self.job_id()?, started_us, self.machine.random()))
     }
 
-    /// A command is entering the bus, or leaving it.
-    pub fn pass_the_bus(&mut self) {
-        self.running.last_mut().into_iter().for_each(|running| running.was_handled = true);
+    pub fn outermost_handle(&self) -> Option<i64> {
+        Some(self.running.first()?.handle)
+    }
+
+    pub fn enter_the_bus(&mut self) {
+        self.pass_the_bus(1);
+    }
+
+    pub fn leave_the_bus(&mut self) {
+        self.pass_the_bus(-1);
+    }
+
+    fn pass_the_bus(&mut self, commands: i32) {
+        let Some(running) = self.running.last_mut() else { return };
+        (running.was_handled, running.commands) = (true, running.commands.saturating_add_signed(commands));
+        if let (Some(open), [only]) = (&self.probes.open, &self.running[..]) {
+            open.turn_to(if only.commands > 0 { Phase::Handling } else { Phase::After });
+        }
         if let (Some(heap), [_]) = (self.probes.heap(), &self.running[..]) {
             self.heap.pass(heap);
         }

@@ -39,7 +39,7 @@
                         @endif
                     </th>
                     <td data-label="State" class="double">@include('queen-monitor::dashboard.parts.badge', ['level' => $queue->level, 'label' => $queue->label, 'isJudged' => true])</td>
-                    <td data-label="Pending" class="number">{{ Figures::count($queue->pending) }}</td>
+                    <td data-label="Pending" class="number">{{ Figures::count($queue->pending) }}@if ($queue->held > 0) <small>and {{ Figures::count($queue->held) }} held</small>@endif</td>
                     @unless ($isBrief)
                         <td data-label="Delayed" class="number">{{ Figures::count($queue->delayed) }}</td>
                         <td data-label="Running" class="number">{{ Figures::count($queue->running) }}</td>

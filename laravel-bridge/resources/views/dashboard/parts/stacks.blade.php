@@ -13,6 +13,9 @@
                     <span class="tally"><b>{{ Figures::seconds($worker->job->runningSeconds) }}</b> <small>pid {{ $worker->pid }} on {{ $worker->host }}</small></span>
                 </summary>
                 <ol class="aside trace">@foreach ($worker->stack as $frame)<li>{{ $frame }}</li>@endforeach</ol>
+                @if ($mayManage && $worker->canStop)
+                    <p class="caveat">@include('queen-monitor::dashboard.parts.stop')</p>
+                @endif
             </details>
         @endforeach
     </section>

@@ -14,15 +14,18 @@ use Illuminate\Contracts\Cache\LockProvider;
 use Illuminate\Contracts\Cache\Repository;
 use Illuminate\Contracts\Container\Container;
 use Illuminate\Contracts\Queue\ShouldBeUnique;
+use Illuminate\Contracts\Queue\ShouldBeUniqueUntilProcessing;
 use Illuminate\Database\Connection;
+use Illuminate\Database\Eloquent\ModelNotFoundException;
 use Illuminate\Events\CallQueuedListener;
 use Illuminate\Queue\Attributes\UniqueFor;
+use Illuminate\Queue\CallQueuedHandler;
 use Illuminate\Support\Carbon;
 use ReflectionMethod;
 use ReflectionProperty;
 use Throwable;
 
-/** Takes a unique job's lock for its retry, as a dispatch does. Laravel keeps no job of a batch unique. */
+/** Takes a unique job's lock for its retry, as a dispatch does, or releases it. Laravel keeps no job of a batch unique. */
 final class UniqueLocks
 {
     private const HELD = 'It is unique, and another job has its lock. Retry it once that has run, or see queen:locks.';
@@ -74,17 +77,8 @@ final class UniqueLocks
      */
     public function foresee(string $rowId, JobPayload $payload): void
     {
-        [$class, $key] = [(string) $payload->commandName(), self::context($payload, 'laravel_unique_job_key')];
-        if (
-            $key === null
-            || !in_array(ShouldBeUnique::class, class_exists($class) ? (class_implements($class) ?: []) : [], true)
-            || $payload->text('data', 'batchId') !== null
-        ) {
-            return;
-        }
-        // A job that a unique one dispatched has inherited that one's key.
-        $ownNames = [$class, hash('xxh128', (string) $payload->text('displayName'))];
-        if (!in_array(explode(':', $key)[1] ?? null, $ownNames, true)) {
+        $key = self::ownKey($payload);
+        if ($key === null) {
             return;
         }
         $store = self::context($payload, 'laravel_unique_job_cache_store');
@@ -99,6 +93,61 @@ final class UniqueLocks
         if ($isHeld || ($this->promised[hash('xxh128', "{$store}|{$key}", true)] ??= $rowId) !== $rowId) {
             throw new NotRetryable(self::HELD);
         }
+    }
+
+    public static function mayHold(JobPayload $payload): bool
+    {
+        return $payload->commandName() === CallQueuedListener::class
+        || is_subclass_of((string) $payload->commandName(), ShouldBeUnique::class);
+    }
+
+    /**
+     * For a job that will never run. It is built only if its payload does not name its lock.
+     *
+     * @throws Throwable
+     */
+    public function releaseFor(JobPayload $payload): void
+    {
+        $owner = (string) self::context($payload, 'laravel_unique_job_lock_owner');
+        // Such a job gave its lock up when it first ran, and another may have it now.
+        $hasGivenItUp =
+            (int) $payload->get('attempts') > 0
+            && is_subclass_of((string) $payload->commandName(), ShouldBeUniqueUntilProcessing::class);
+        if (!self::mayHold($payload) || $hasGivenItUp && $owner === '') {
+            return;
+        }
+        $key = self::ownKey($payload);
+        if ($key !== null) {
+            $locks = self::provider($this->caches->store(self::context($payload, 'laravel_unique_job_cache_store')));
+            $owner === '' ? $locks->lock($key)->forceRelease() : $locks->restoreLock($key, $owner)->release();
+
+            return;
+        }
+        $handler = $this->container->make(CallQueuedHandler::class);
+        $ask = static fn(string $method, mixed $argument): mixed => (new ReflectionMethod($handler, $method))->invoke(
+            $handler,
+            $argument,
+        );
+        try {
+            $ask('ensureUniqueJobLockIsReleased', $ask('getCommand', $payload->get('data')));
+        } catch (ModelNotFoundException) {
+            // No worker could name its lock either. queen:locks finds it.
+            return;
+        }
+    }
+
+    /** The key that its dispatch has left in its context. A job that a unique one dispatched has inherited that one's. */
+    private static function ownKey(JobPayload $payload): ?string
+    {
+        [$class, $key] = [(string) $payload->commandName(), self::context($payload, 'laravel_unique_job_key')];
+        $ownNames = [$class, hash('xxh128', (string) $payload->text('displayName'))];
+        $isOwn =
+            $key !== null
+            && is_subclass_of($class, ShouldBeUnique::class)
+            && $payload->text('data', 'batchId') === null
+            && in_array(explode(':', $key)[1] ?? null, $ownNames, true);
+
+        return $isOwn ? $key : null;
     }
 
     /** The lock has the owner that the job names, since the job will release no other. */

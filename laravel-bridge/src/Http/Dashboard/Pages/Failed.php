@@ -5,9 +5,9 @@ declare(strict_types=1);
 namespace QueenMonitor\Http\Dashboard\Pages;
 
 use Illuminate\Support\Str;
+use QueenMonitor\Actions\Detached;
 use QueenMonitor\Actions\FailedJobs\Choice;
 use QueenMonitor\Actions\FailedJobs\Chooser;
-use QueenMonitor\Actions\FailedJobs\Detached;
 use QueenMonitor\Actions\FailedJobs\Order;
 use QueenMonitor\Actions\FailedJobs\Sweep;
 use QueenMonitor\Http\Dashboard\Change;
@@ -145,15 +145,8 @@ final class Failed
                 ) {
                     return $form->act($reports, app(Sweep::class)->plan($order, $choice), $list);
                 }
-                $id = app(Detached::class)->start($reports, $order, $form->author())->id;
 
-                return [
-                    $id === null
-                        ? 'It has started, but cannot be followed while the store is down. This list shrinks as it goes.'
-                        : 'It has started, and goes on if you leave this page.',
-                    $id === null ? $list : $context->address->to('actions/action', ['id' => $id]),
-                    ['action_id' => $id],
-                ];
+                return $form->started(app(Detached::class)->start($reports, $order, $form->author()), $list);
             },
             $formAddress,
             ['per_second'],

@@ -12,6 +12,7 @@ use QueenMonitor\Http\Dashboard\RelatedFindings;
 use QueenMonitor\Native\Answers\WorkerLine;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Sources\FailedJobs\FailedJobs;
+use QueenMonitor\Sources\Waiting\Whereabouts;
 use QueenMonitor\Text\PlainText;
 use Symfony\Component\HttpFoundation\Response;
 
@@ -21,8 +22,12 @@ final class Job
     #[Page('failures/job', 'job')]
     #[Page('history/job')]
     #[Page('tags/job')]
-    public function __invoke(PageContext $context, RelatedFindings $related, FailedJobs $failedJobs): Response
-    {
+    public function __invoke(
+        PageContext $context,
+        RelatedFindings $related,
+        FailedJobs $failedJobs,
+        Whereabouts $whereabouts,
+    ): Response {
         $id = Str::trim($context->address->get('id') ?? '');
         if ($id === '') {
             return $context->lacks('id');
@@ -45,10 +50,14 @@ final class Job
             // The page of failed jobs names the fault, and the timeline does not depend on it.
             $failed = null;
         }
-        $data = ['related' => $related->of($context, 'job', [
+        $attempts = $jobReport->attempts ?? [];
+        $isOver = $failed !== null || $attempts !== [] && end($attempts)->outcome === 'processed';
+        $typed = static fn(string $name): ?string => $name === 'job' ? Str::limit($id, 200) : null;
+        $present = $isOver || $worker !== null ? null : $whereabouts->of($context->reports->native, $typed, true, 1.0);
+        $data = ['present' => $present, 'related' => $related->of($context, 'job', [
                 'id' => $id,
             ]), 'id' => $id, 'jobReport' => $jobReport, 'worker' => $worker, 'failed' => $failed];
 
-        return $context->show('job', $data, $jobReport?->jsonSerialize() ?? []);
+        return $context->show('job', $data, [...($jobReport?->jsonSerialize() ?? []), 'now' => $present]);
     }
 }

@@ -14,22 +14,28 @@ use QueenMonitor\Http\Dashboard\Page;
 use QueenMonitor\Http\Dashboard\PageContext;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Unavailable;
+use QueenMonitor\Servers\Budget;
 use QueenMonitor\Sources\Backlog\Backlogs;
 use QueenMonitor\Sources\Queues\Facts\QueueFact;
+use QueenMonitor\Sources\Waiting\Sought;
+use QueenMonitor\Sources\Waiting\WaitingJobs;
 use Symfony\Component\HttpFoundation\Response;
 
 /** One queue: what waits in it, and its pause. */
 final class Queue
 {
+    private const PER_PAGE = 25;
+    private const SEARCH_SECONDS = 2.0;
+
     #[Page('queue')]
-    public function show(PageContext $context, QueueStates $states): Response
+    public function show(PageContext $context, QueueStates $states, WaitingJobs $jobs): Response
     {
         $name = $context->address->get('name');
         if ($name === null) {
             return $context->lacks('name');
         }
 
-        $read = static function (Reports $reports) use ($context, $states, $name): array {
+        $read = static function (Reports $reports) use ($context, $states, $jobs, $name): array {
             [$within, $flaw] = [$context->address->get('within'), null];
             try {
                 Backlogs::targetSeconds($within);
@@ -37,10 +43,34 @@ final class Queue
                 [$within, $flaw] = [null, request()->wantsJson() ? throw $refusal : $refusal->getMessage()];
             }
             [$queue, $report] = $states->backlog($reports, $name, $within);
+            [$sought, $page] = [
+                Sought::typed($context->address->get(...)),
+                max(1, min(1_000_000, (int) $context->address->get('page'))),
+            ];
+            $found = $jobs->find(
+                $reports,
+                [$queue],
+                $sought,
+                self::PER_PAGE,
+                ($page - 1) * self::PER_PAGE,
+                new Budget(self::SEARCH_SECONDS),
+            );
 
             return [
-                ['queue' => $queue, 'report' => $report, 'flaw' => $flaw],
-                [...$report->jsonSerialize(), 'paused' => $queue->paused],
+                [
+                    'queue' => $queue,
+                    'report' => $report,
+                    'flaw' => $flaw,
+                    'sought' => $sought,
+                    'found' => $found,
+                    'page' => $page,
+                ],
+                [
+                    ...$report->jsonSerialize(),
+                    'paused' => $queue->paused,
+                    'held' => $queue->held ?? 0,
+                    'waiting' => $found,
+                ],
             ];
         };
 

@@ -52,6 +52,10 @@ final readonly class Buttons
         return match ([$name, count($arguments), array_keys($options)]) {
             ['queen:failures', 0, ['job']] => $this->link('See the job', 'failures/job', ['id' => $options['job']]),
             ['queen:backlog', 1, []] => $this->link('See the queue', 'queue', ['name' => $arguments[0]]),
+            ['queen:waiting', 1, ['state']] => $this->link('See the jobs', 'queue', [
+                'name' => $arguments[0],
+                ...$options,
+            ]),
             ['queen:profile', 1, []] => $this->link('See the class', 'jobs/class', ['name' => $arguments[0]]),
             ['queen:batches', 1, []] => $this->link('See the batch', 'batches/batch', ['id' => $arguments[0]]),
             default => $page !== null && $arguments === [] && Arr::except($options, $page[2]) === []
@@ -79,6 +83,12 @@ final readonly class Buttons
         return match ([$name, count($arguments), array_keys($options)]) {
             ['queen:locks', 0, ['release']] => new Button('Release…', $to('locks/confirm', [
                 'id' => $options['release'],
+            ])),
+            ['queen:stop', 1, []] => new Button('Stop…', $to('workers/confirm', ['id' => $first])),
+            ['queen:waiting', 1, ['put_back', 'all']] => new Button('Put back…', $to('queue/confirm', [
+                'name' => $first,
+                'action' => 'put_back',
+                'all' => '1',
             ])),
             ['queen:mark', 2, []] => new Button('Mark it…', $to('failures', [
                 'group' => $arguments[1],

@@ -23,7 +23,7 @@ final readonly class QueueFact extends MeasuredQueue
     /** It holds a job, or a worker serves it. */
     public function isInUse(): bool
     {
-        return array_filter([$this->pending, $this->delayed, $this->running, $this->workers]) !== [];
+        return array_filter([$this->pending, $this->delayed, $this->running, $this->held, $this->workers]) !== [];
     }
 
     /** By `queue:pause --all`, which cannot be undone for one queue. */

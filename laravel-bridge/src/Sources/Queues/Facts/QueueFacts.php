@@ -20,6 +20,7 @@ final readonly class QueueFacts implements JsonSerializable
      * @param list<Fault> $configurationErrors
      * @param ?string $storeError Why the store could not be read. Workers are then unknown.
      * @param list<Fault> $unread What else could not be read.
+     * @param list<QueueFact> $parked The queues in which held jobs lie. A search for a job needs them, and no one else.
      */
     public function __construct(
         public array $queues,
@@ -28,6 +29,7 @@ final readonly class QueueFacts implements JsonSerializable
         public array $configurationErrors,
         public ?string $storeError,
         public array $unread,
+        public array $parked = [],
     ) {}
 
     /** A queue that is also worked out of sight has an unknown number of workers. */
@@ -95,6 +97,7 @@ final readonly class QueueFacts implements JsonSerializable
             $this->configurationErrors,
             $this->storeError,
             $this->unread,
+            $this->parked,
         );
     }
 

@@ -2,17 +2,14 @@
 
 declare(strict_types=1);
 
-namespace QueenMonitor\Actions\FailedJobs;
+namespace QueenMonitor\Actions;
 
 use ArrayObject;
 use Illuminate\Contracts\Foundation\Application;
 use Illuminate\Support\Str;
-use QueenMonitor\Actions\Entry;
-use QueenMonitor\Actions\Plan;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Servers\Budget;
-use QueenMonitor\Sources\FailedJobs\Selection;
 use Symfony\Component\Process\PhpExecutableFinder;
 
 /** Carries out an order of the dashboard's in a process of its own, which no closed tab or time limit ends. */
@@ -32,12 +29,12 @@ final readonly class Detached
     ) {}
 
     /** Where no process can be started, the order is carried out here, after the response has been sent. */
-    public function start(Reports $reports, Order $order, string $by): Entry
+    public function start(Reports $reports, Detachable $order, string $by): Entry
     {
-        $plan = $this->app->make(Sweep::class)->plan($order);
+        $plan = $order->plan($this->app, $reports);
         $entry = new Entry($reports, $plan, $by);
         $entry->keepCurrent();
-        $parts = [$order->action, (string) $order->selection, $order->subject, $order->perSecond, $by, $entry->id];
+        $parts = [$order::class, (string) $order, $by, $entry->id];
         $spawn = fn(): bool => $this->spawn(json_encode($parts, JSON_INVALID_UTF8_SUBSTITUTE | JSON_THROW_ON_ERROR));
         if (rescue($spawn, false, report: false) === true) {
             return $entry;
@@ -64,16 +61,15 @@ final readonly class Detached
      */
     public function receive(Reports $reports): array
     {
-        /** @var array{'retry'|'discard', string, string, ?float, string, ?string} $parts */
+        /** @var array{class-string<Detachable>, string, string, ?string} $parts */
         $parts = json_decode(
             (string) file_get_contents('php://fd/' . self::ORDER_DESCRIPTOR),
             true,
             flags: JSON_THROW_ON_ERROR,
         );
-        [$action, $selection, $subject, $perSecond, $by, $id] = $parts;
-        $plan = $this->app
-            ->make(Sweep::class)
-            ->plan(new Order($action, Selection::parse($selection), $subject, $perSecond));
+        [$class, $order, $by, $id] = $parts;
+        // @mago-expect analysis:possibly-static-access-on-interface It is the class of an object.
+        $plan = $class::parse($order)->plan($this->app, $reports);
 
         return [$plan, new Entry($reports, $plan, $by, $id)];
     }

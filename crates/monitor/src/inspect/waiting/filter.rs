@@ -1,0 +1,117 @@
+//! Which jobs are meant, whether they wait or run. Names are read as the history reads them.
+
+use memchr::memmem::Finder;
+use serde::Deserialize;
+
+use crate::model::tags::{self, TagKeys};
+use crate::model::text::cut;
+use crate::read::history::{TagSearch, is_class};
+use crate::{Error, Result};
+
+const MAX_TEXT_BYTES: usize = 1000;
+/// About 2,700 UUIDs.
+const MAX_IDS_BYTES: usize = 100_000;
+
+/// Every field that is set must hold.
+#[derive(Clone, Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "JobFilter"))]
+#[serde(default)]
+pub struct Filter {
+    /// With or without its namespace.
+    pub class: Option<String>,
+    pub tag: Option<String>,
+    /// One UUID, or several with commas or spaces.
+    pub job: Option<String>,
+    pub batch: Option<String>,
+    /// A UUID, a class or a tag.
+    pub search: Option<String>,
+}
+
+pub struct Matcher {
+    class: Option<Class>,
+    tag: Option<Tag>,
+    job_ids: Option<Vec<String>>,
+    batch_id: Option<String>,
+    search: Option<(String, Class, Tag)>,
+}
+
+impl Matcher {
+    pub fn new(Filter { class, tag, job, batch, search }: &Filter, keys: &TagKeys) -> Result<Self> {
+        let limits = [class, tag, batch, search].map(|text| (text, MAX_TEXT_BYTES));
+        for (text, limit) in limits.into_iter().chain([(job, MAX_IDS_BYTES)]) {
+            if let Some(text) = text.as_ref().filter(|text| text.len() > limit) {
+                let start = cut(text, 40);
+                return Err(Error::Invalid(format!("The filter \"{start}…\" is longer than {limit} bytes.")));
+            }
+        }
+        let id = |text: &str| text.trim_matches(|own: char| own.is_whitespace() || "'\"".contains(own)).to_lowercase();
+        let ids = |text: &str| {
+            let mut ids: Vec<_> = text.split([',', ' ', '\n']).map(id).filter(|own| !own.is_empty()).collect();
+            ids.sort_unstable();
+            ids
+        };
+        Ok(Self {
+            class: class.as_deref().map(Class::new),
+            tag: tag.as_deref().map(|typed| Tag::new(typed, false, keys)),
+            job_ids: job.as_deref().map(ids),
+            batch_id: batch.as_deref().map(id),
+            search: search.as_deref().map(|typed| (id(typed), Class::new(typed), Tag::new(typed, true, keys))),
+        })
+    }
+
+    /// `tags` is a JSON list.
+    pub fn takes(&mut self, job_id: &str, class: &str, tags: &[u8], batch_id: Option<&str>) -> bool {
+        self.job_ids.as_ref().is_none_or(|ids| ids.binary_search(&job_id.to_lowercase()).is_ok())
+            && self.batch_id.as_deref().is_none_or(|id| batch_id == Some(id))
+            && self.class.as_mut().is_none_or(|own| own.takes(class))
+            && self.tag.as_ref().is_none_or(|own| own.takes(tags))
+            && self.search.as_mut().is_none_or(|(id, as_class, as_tag)| {
+                id.eq_ignore_ascii_case(job_id) || as_class.takes(class) || as_tag.takes(tags)
+            })
+    }
+}
+
+struct Class {
+    typed: String,
+    /// A queue holds few classes, however many jobs.
+    known: rustc_hash::FxHashMap<String, bool>,
+}
+
+impl Class {
+    const MAX_KNOWN: usize = 1000;
+
+    fn new(typed: &str) -> Self {
+        Self { typed: typed.trim().trim_matches(['\'', '"']).to_owned(), known: Default::default() }
+    }
+
+    fn takes(&mut self, class: &str) -> bool {
+        self.known.get(class).copied().unwrap_or_else(|| {
+            let is_it = is_class(class, &self.typed);
+            self.known.extend((self.known.len() < Self::MAX_KNOWN).then(|| (class.to_owned(), is_it)));
+            is_it
+        })
+    }
+}
+
+struct Tag {
+    search: TagSearch,
+    /// A list without the end of the key, and without a hidden tag, need not be parsed.
+    ending: Finder<'static>,
+    hidden_ending: Finder<'static>,
+}
+
+impl Tag {
+    fn new(typed: &str, is_loose: bool, keys: &TagKeys) -> Self {
+        let ending = typed.trim().rsplit(|own: char| !own.is_ascii_alphanumeric()).next().unwrap_or_default();
+        Self {
+            search: TagSearch::alone(typed.trim(), is_loose, keys),
+            ending: Finder::new(ending).into_owned(),
+            hidden_ending: Finder::new("]\""),
+        }
+    }
+
+    fn takes(&self, list: &[u8]) -> bool {
+        (self.ending.find(list).is_some() || self.hidden_ending.find(list).is_some())
+            && tags::kept(list).iter().any(|own| self.search.takes(own))
+    }
+}
