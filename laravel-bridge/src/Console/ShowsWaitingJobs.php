@@ -6,8 +6,8 @@ namespace QueenMonitor\Console;
 
 use Closure;
 use QueenMonitor\Sources\Waiting\WaitingJob;
+use QueenMonitor\Sources\Waiting\WaitingWords;
 use QueenMonitor\Wording\LocalTime;
-use QueenMonitor\Wording\WaitingWords;
 
 /** @phpstan-require-extends ReportCommand */
 trait ShowsWaitingJobs

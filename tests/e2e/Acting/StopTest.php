@@ -57,7 +57,8 @@ final class StopTest extends StoppingTestCase
         $far = $this->app()->write('.env', $app->read('.env') . "QUEEN_MONITOR_HOSTNAME=far\n");
         $app->run('App\Acting\Stuck::dispatch("sleep")');
         $far->start('queue:work', '--timeout=0');
-        $id = $this->stuck($app, 'sleep');
+        $running = static fn() => $app->json('queen:history', 'way:sleep')['now']['running'][0]['job_id'] ?? false;
+        $id = $this->eventually($running);
 
         $visitor = (new Visitor($app->serve()))->get("/queen/history/job?id={$id}");
         $this->assertSays($visitor->text('#job-tags'), 'way:sleep');

@@ -101,6 +101,7 @@ final class WaitingTest extends ActingTestCase
         foreach (['no_workers', 'long_wait', 'left_lock', 'stalled_batch'] as $kind) {
             $this->assertSame([], self::findings($app, $kind, later: 7200), $kind);
         }
+        $this->assertSays($app->artisan('queen:batches')->text(), '1 of them held on', '--put-back');
         $this->assertSays($app->artisan('queen:status')->text(), '2 jobs held on', '. 2 jobs held.');
         $cure = PrintedCure::of($app, 'held');
         $app->artisan(...explode(' ', $cure->take('/run: php artisan (.+)/')), ...['--force'])->succeeded();

@@ -20,11 +20,11 @@ use QueenMonitor\Recording\JobStopped;
 use QueenMonitor\Servers\Budget;
 use QueenMonitor\Servers\Deadline;
 use QueenMonitor\Sources\Waiting\State;
+use QueenMonitor\Sources\Waiting\WaitingWords;
 use QueenMonitor\Sources\Waiting\Whereabouts;
 use QueenMonitor\Text\PlainText;
 use QueenMonitor\Text\Shell;
 use QueenMonitor\Wording\Figures;
-use QueenMonitor\Wording\WaitingWords;
 
 /** Orders one attempt to end, and watches what becomes of it. */
 final readonly class Stopping

@@ -20,8 +20,8 @@ use QueenMonitor\Sources\Waiting\Sieve;
 use QueenMonitor\Sources\Waiting\Sought;
 use QueenMonitor\Sources\Waiting\State;
 use QueenMonitor\Sources\Waiting\TableShelf;
+use QueenMonitor\Sources\Waiting\WaitingWords;
 use QueenMonitor\Wording\Figures;
-use QueenMonitor\Wording\WaitingWords;
 
 /** Reads the queues once, and notes each job that an action would take. */
 final class Chooser

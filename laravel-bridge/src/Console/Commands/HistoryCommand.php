@@ -12,13 +12,13 @@ use QueenMonitor\Native\Answers\HistoryReport;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Sources\History\TypedQuery;
 use QueenMonitor\Sources\Waiting\Present;
+use QueenMonitor\Sources\Waiting\WaitingWords;
 use QueenMonitor\Sources\Waiting\Whereabouts;
 use QueenMonitor\Wording\Explanation;
 use QueenMonitor\Wording\Figures;
 use QueenMonitor\Wording\HistoryNotices;
 use QueenMonitor\Wording\LocalTime;
 use QueenMonitor\Wording\ProfileWords;
-use QueenMonitor\Wording\WaitingWords;
 use Symfony\Component\Console\Attribute\AsCommand;
 
 #[AsCommand(name: 'queen:history')]

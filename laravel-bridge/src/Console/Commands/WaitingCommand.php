@@ -20,7 +20,7 @@ use QueenMonitor\Sources\Waiting\Found;
 use QueenMonitor\Sources\Waiting\Scope;
 use QueenMonitor\Sources\Waiting\Sought;
 use QueenMonitor\Sources\Waiting\WaitingJobs;
-use QueenMonitor\Wording\WaitingWords;
+use QueenMonitor\Sources\Waiting\WaitingWords;
 use Symfony\Component\Console\Attribute\AsCommand;
 
 #[AsCommand(name: 'queen:waiting')]

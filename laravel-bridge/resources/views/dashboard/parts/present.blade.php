@@ -1,5 +1,5 @@
 {{-- The matches that run or wait now. If there are none, and none `hasRun`, it says where it looked. --}}
-@use('QueenMonitor\Wording\WaitingWords')
+@use('QueenMonitor\Sources\Waiting\WaitingWords')
 @if ($present !== null && (!$present->isEmpty() || !$hasRun || $present->waiting->gaps !== []))
     <section class="card" id="now">
         <header><h2>Now <small>running or waiting{{ $present->waiting->hasMore ? "; a queue's page has more" : '' }}</small></h2></header>

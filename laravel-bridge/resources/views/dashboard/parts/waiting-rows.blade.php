@@ -1,6 +1,6 @@
 {{-- The jobs that run (`runs`) and that wait (`jobs`). --}}
 @use('QueenMonitor\Actions\Waiting\Move')
-@use('QueenMonitor\Wording\WaitingWords')
+@use('QueenMonitor\Sources\Waiting\WaitingWords')
 @component('queen-monitor::dashboard.parts.table')
     @slot('head') <th>Job</th><th>State</th><th>Tags</th><th><span class="unseen">Actions</span></th> @endslot
     @foreach ($runs as $run)

@@ -15,6 +15,9 @@ const PATIENCE_SECONDS: u64 = 300;
 /// One whose jobs have all run is not named for ever.
 const ENDED_SECONDS: u64 = 86_400;
 
+/// How the name of a queue of held jobs ends.
+const PARKING: &str = ":queen-held";
+
 /// Whether it is a finding.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Concern {
@@ -107,6 +110,11 @@ impl<'a> Standing<'a> {
         facts: &Facts,
     ) -> Self {
         let at = |state| Self { queue: Some(name), ..Self::new(state) };
+        if let Some(own) = name.1.strip_suffix(PARKING) {
+            let evidence = format!("{} of them held on {}.", number(jobs.len() as u64), place((name.0, own)));
+            let cure = format!("To let them run: php artisan queen:waiting --batch={} --put-back", id(batch));
+            return Self::new(BatchState::Waiting).because("held", evidence, cure);
+        }
         let held = format!("{} holds {} of them.", place(name), number(jobs.len() as u64));
         let soonest = jobs.iter().map(|job| job.due_in_seconds).min().unwrap_or(0);
         // A job that was retried, or has only just become due, has not waited for as long as its batch.
@@ -151,8 +159,8 @@ impl<'a> Standing<'a> {
         let (stopped, id) = (Self::new(BatchState::Stopped), id(batch));
         let close = format!("Close it: php artisan queen:batches {id} --cancel");
         if found.jobs.gone == 0 {
-            let evidence = "Its failed jobs were discarded or pruned, or a worker died in failed() before Laravel stored \
-                            them. Nothing is left to retry, so Laravel will never finish it.";
+            let evidence = "Its failed jobs were discarded or pruned, or removed while they waited, or a worker died in \
+                            failed() before Laravel stored them. Nothing is left to retry, so Laravel will never finish it.";
             let cure = format!(
                 "{close}\nDispatch again what is still to be done. To see what failed: {}",
                 wording::list_failures(batch)

@@ -2,14 +2,12 @@
 
 declare(strict_types=1);
 
-namespace QueenMonitor\Wording;
+namespace QueenMonitor\Sources\Waiting;
 
 use QueenMonitor\Native\Answers\JobRun;
 use QueenMonitor\Native\Answers\LockLine;
-use QueenMonitor\Sources\Waiting\Found;
-use QueenMonitor\Sources\Waiting\Present;
-use QueenMonitor\Sources\Waiting\State;
-use QueenMonitor\Sources\Waiting\WaitingJob;
+use QueenMonitor\Wording\Figures;
+use QueenMonitor\Wording\LocalTime;
 
 /** Jobs that wait or run, the same in a terminal and on a page. */
 final class WaitingWords
