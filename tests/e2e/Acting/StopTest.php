@@ -73,7 +73,7 @@ final class StopTest extends StoppingTestCase
             'Stopped by a guest of the dashboard',
         );
         $this->assertSame(
-            'That job has ended (failed). Nothing was changed.',
+            'Nothing was changed. That job has ended (failed).',
             self::answer($app, 'queen:stop', $id, '--force')['error'],
         );
         $this->assertSame(
@@ -111,6 +111,22 @@ final class StopTest extends StoppingTestCase
         $this->assertSame(['crashed'], array_column($app->json('queen:history', $id)['attempts'], 'outcome'));
     }
 
+    public function testAKillPastRetryAfterSaysWhatBecameOfTheCopy(): void
+    {
+        $app = $this->appOn('redis', ['REDIS_QUEUE_RETRY_AFTER' => 1]);
+        $app->run('$job = new App\Acting\Stuck("program"); $job->tries = 1; dispatch($job)');
+        $app->start('queue:work', '--timeout=0');
+        $id = $this->stuck($app, 'program');
+        $this->eventually(static fn() => $app->work() && self::failedCount($app) === 1);
+
+        $this->assertSays(
+            $app->json('queen:stop', $id, '--kill', '--force')['message'],
+            'it was not moved',
+            'has ended (failed)',
+        );
+        $this->assertSame(1, self::failedCount($app));
+    }
+
     #[TestWith(['curl']), TestWith(['query']), TestWith(['retried'])]
     public function testAnEnforcedTimeoutEndsABlockedCallAsLaravelEndsAnyOther(string $way): void
     {
@@ -146,6 +162,7 @@ final class StopTest extends StoppingTestCase
         $cure = $this->eventually(static fn() => self::findings($app, 'long_running')[0]['cure'] ?? false);
         $this->assertSays($cure, 'QUEEN_MONITOR_ENFORCE_TIMEOUTS=true', "php artisan queen:stop {$id}");
         $this->assertTrue($worker->isRunning());
+        $this->assertSays(self::answer($app, 'queen:stop', 'stuck')['error'], "Running now: {$id}");
         $this->assertSays($app->json('queen:stop', $id, '--force')['message'], 'Stopped it');
 
         $this->assertSame([1, 0, true], [

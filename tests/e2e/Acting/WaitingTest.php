@@ -83,6 +83,11 @@ final class WaitingTest extends ActingTestCase
             $app->json('queen:waiting')['jobs'],
             self::findings($app, 'stalled_batch', later: 7200),
         ]);
+        $this->assertSays(
+            $app->artisan('queen:batches')->text(),
+            '1 processed, 2 removed from their queue',
+            'It has ended',
+        );
     }
 
     #[TestWith(['redis']), TestWith(['sqlite'])]
@@ -130,7 +135,14 @@ final class WaitingTest extends ActingTestCase
             $this->assertSays(self::answer($app, 'queen:waiting', '--force', ...$arguments)['error'], $cause);
         }
         $this->assertSays(self::answer($app, 'queen:waiting', '--remove', '--all')['error'], 'Add --force');
-        $this->assertSame([1, 1], self::moved($app, '--all', '--remove'));
+        $this->assertSays(
+            $app->artisan('queen:waiting', '--class=Deliv*', '--hold')->text(),
+            'on redis:default',
+            'App\Acting\Deliver.',
+        );
+        self::with($app, 'Deliver::dispatch(2, null)->onConnection("database")');
+        $app->artisan('queue:work', 'database', '--queue=other', '--once', '--sleep=0');
+        $this->assertSame([2, 2], self::moved($app, 'default', '--all', '--remove'));
         $this->assertSame(
             ['Its payload is damaged.', "It is not a job of Laravel's."],
             array_column($app->json('queen:waiting')['jobs'], 'flaw'),

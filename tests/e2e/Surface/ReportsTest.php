@@ -40,14 +40,14 @@ final class ReportsTest extends SurfaceTestCase
             'backlog',
             'waiting',
             'waiting --all --hold --dry-run',
-            'history Errand',
             'batches',
             'locks',
             'retry --all --force',
             'discard --all --dry-run',
             'audit',
         ] as $command) {
-            $output = $app->artisan(...explode(' ', str_replace('ID', $crasher, "queen:{$command} --json")))->output();
+            $typed = strtr("queen:{$command} --json", ['ID' => $crasher, 'history' => 'history Errand']);
+            $output = $app->artisan(...explode(' ', $typed))->output();
             foreach (array_keys(Arr::dot(json_decode($output, true, flags: JSON_THROW_ON_ERROR))) as $path) {
                 $lines[] = "queen:{$command}: " . preg_replace('/\.\d+\b/', '[]', $path);
             }

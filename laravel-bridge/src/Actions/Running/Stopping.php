@@ -51,11 +51,11 @@ final readonly class Stopping
     {
         $id = Str::trim(PlainText::line($typed), " \t\"'");
         if ($id === '' || strpbrk($id, ', ') !== false) {
-            throw new Unavailable('invalid', 'Name one job, by its UUID. Those that run: php artisan queen:workers');
+            throw new Unavailable('invalid', 'Name one job, by its UUID. ' . self::candidates($reports, $id));
         }
         $run = $this->run($reports, $id, $startedUs) ?? throw new Unavailable(
             'invalid',
-            $this->notRunning($reports, $id) . ' Nothing was changed.',
+            'Nothing was changed. ' . $this->whereIs($reports, $id),
         );
 
         return $run->worker->canStop
@@ -96,7 +96,9 @@ final readonly class Stopping
                 $job->isPastRetryAfter
                     ? 'It has run past retry_after, so its queue may have given it to another worker. This stops only this attempt.'
                     : null,
-                $kills ? 'A killed worker runs no finally block, and its supervisor must start it again.' : null,
+                $kills
+                    ? 'A killed worker runs no finally block, and its supervisor must start it again. A program that the job has started goes on.'
+                    : null,
             ])),
         );
 
@@ -129,18 +131,23 @@ final readonly class Stopping
                 . (
                     $kills
                         ? "Its worker may have been killed, but nothing on {$run->worker->host} has said so. The job was left in its queue."
-                        : 'It may wait for a program, or be inside one long computation. The order stands, so it ends when that does. To kill its worker: php artisan queen:stop '
+                        : 'It may wait for a program, be inside one long computation, or hang in a finally block, which is left to run. The order stands, so it ends when that does. To kill its worker: php artisan queen:stop '
                         . Shell::word($job->jobId)
                         . ' --kill'
                 ),
             );
         }
         rescue(static fn(): mixed => $entry->reports->stopJob(order: $order, isWithdrawn: true), report: false);
+        $id = Shell::word($job->jobId);
         $retry =
-            'It is among the failed jobs. A query or call that it had sent may still complete. To run it again: php artisan queen:retry '
-            . Shell::word($job->jobId);
+            'It is among the failed jobs. A query or call that it had sent may still complete. '
+            . (
+                $job->batchId === null
+                    ? "To run it again: php artisan queen:retry {$id}"
+                    : 'For what its batch needs now: php artisan queen:batches ' . Shell::word($job->batchId)
+            );
         $result = match (true) {
-            $attempt?->exception === JobStopped::class => 'Stopped it'
+            $attempt !== null && $attempt->exception === JobStopped::class => 'Stopped it'
                 . ($attempt->place === null ? '' : " at {$attempt->place}")
                 . ". {$retry}",
             $attempt === null => throw new Unavailable(
@@ -154,8 +161,8 @@ final readonly class Stopping
             ),
             $this->killed->fail($entry->reports, $run, $job, $entry->by)
                 => "Killed its worker, pid {$run->worker->pid} on {$run->worker->host}. {$retry}",
-            default => 'Killed its worker, but the job had already gone back to its queue, and is not among the failed jobs. See: php artisan queen:history '
-                . Shell::word($job->jobId),
+            default => 'Killed its worker. The queue had already handed the job out again, so it was not moved. '
+                . $this->whereIs($this->container->make(Reports::class), $job->jobId),
         };
         $entry->countDone();
 
@@ -208,7 +215,7 @@ final readonly class Stopping
     }
 
     /** @throws Unavailable */
-    private function notRunning(Reports $reports, string $id): string
+    private function whereIs(Reports $reports, string $id): string
     {
         $present = $this->whereabouts->of(
             $reports,
@@ -217,18 +224,46 @@ final readonly class Stopping
             2.0,
         );
         [$waiting, $attempts] = [$present?->waiting->jobs[0] ?? null, $reports->job($id)->attempts];
+        $last = $attempts[count($attempts) - 1]->outcome ?? null;
 
         return match (true) {
-            ($present->running ?? []) !== [] => 'That attempt has ended, and the job now runs again.',
+            ($present->running ?? []) !== []
+                => 'The job now runs in another attempt. To stop that one: php artisan queen:stop ' . Shell::word($id),
+            $waiting?->state === State::Reserved && in_array($last, ['timed_out', 'crashed'], true)
+                => "Its last attempt has ended ({$last}), and its queue hands it out again after retry_after.",
             $waiting !== null && $waiting->state === State::Reserved => 'That job was '
                 . WaitingWords::where($waiting)
-                . '. Ask again in a few seconds.',
+                . '.',
             $waiting !== null
                 => "That job is not running: it is {$waiting->state->value}. To remove it: php artisan queen:waiting --job="
                 . Shell::word($id)
                 . ' --remove',
-            $attempts !== [] => "That job has ended ({$attempts[count($attempts) - 1]->outcome}).",
-            default => 'No worker reports a job with that UUID. Those that run: php artisan queen:workers',
+            $last !== null => "That job has ended ({$last}).",
+            default => 'No worker reports a job with that UUID. ' . self::candidates($reports, $id),
         };
+    }
+
+    /**
+     * For a class, a tag, a pid or the start of a UUID, the jobs that it may mean. Otherwise the longest.
+     *
+     * @throws Unavailable
+     */
+    private static function candidates(Reports $reports, string $typed): string
+    {
+        $all = $reports->runningJobs(new JobFilter())->runs;
+        $isMeant = static fn(JobRun $run): bool => (
+            (string) $run->worker->pid === $typed
+            || Str::startsWith((string) $run->worker->job?->jobId, strtolower($typed))
+        );
+        $runs = array_filter($all, $isMeant) ?: (
+            $reports->runningJobs(new JobFilter(search: Str::limit($typed, 200)))->runs ?: $all
+        );
+        $line = static fn(JobRun $run): string => (
+            "{$run->worker->job?->jobId} ({$run->worker->job?->class}, " . WaitingWords::running($run) . ')'
+        );
+
+        return $runs === []
+            ? 'No job is running.'
+            : 'Running now: ' . implode('; ', array_map($line, array_slice($runs, 0, 5))) . '.';
     }
 }

@@ -78,7 +78,11 @@ final class Chooser
             $reports->chosen(),
             $names === [] ? '' : WaitingWords::some(array_map(strval(...), array_keys($names))),
         ];
-        $warnings = array_values(array_unique(array_filter([...self::effects($move, $chosen), ...$gaps])));
+        $warnings = array_values(array_unique(array_filter([
+            WaitingWords::otherClasses($chosen->otherClasses),
+            ...self::effects($move, $chosen),
+            ...$gaps,
+        ])));
         $shares = implode(', ', array_map(
             static fn(string $state, int $count): string => number_format($count) . " {$state}",
             array_keys($counts),
@@ -87,7 +91,15 @@ final class Chooser
         $preview = new Preview(
             $move->question(Figures::some($chosen->jobs, 'job')),
             $chosen->jobs === 0
-                ? ['No ' . State::inWords($states) . " job matches ({$sought->inWords()})."]
+                ? [
+                    'No '
+                        . State::inWords($states)
+                        . " job matches ({$sought->inWords()}) on "
+                        . WaitingWords::some(
+                            array_map(static fn(QueueFact $queue): string => $queue->name(), $queues) ?: ['any queue'],
+                        )
+                        . '.',
+                ]
                 : [Figures::some($chosen->jobs, 'job') . " on {$where} ({$shares}).", $move->effect()],
             ['Class', 'Jobs'],
             array_map(static fn(ChosenShare $class): array => [

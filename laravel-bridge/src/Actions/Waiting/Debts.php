@@ -9,6 +9,7 @@ use Illuminate\Contracts\Container\Container;
 use QueenMonitor\Actions\FailedJobs\Retrying\JobPayload;
 use QueenMonitor\Actions\FailedJobs\Retrying\UniqueLocks;
 use QueenMonitor\Native\Answers\WaitingLine;
+use QueenMonitor\Sources\Batches\SoughtJobs;
 use Throwable;
 
 /** What a job that never runs would leave behind. Settling it twice does no more than once. */
@@ -40,7 +41,7 @@ final readonly class Debts
         // A batch counts each link of a chain as a job, and ends only once all have run or failed.
         $batch = $this->container->make(BatchRepository::class)->find($line->batchId);
         for ($link = 1; $batch !== null && $link <= min($line->batchJobs, $batch->totalJobs); $link++) {
-            $id = $link === 1 ? $line->jobId : "{$line->jobId}-{$link}";
+            $id = SoughtJobs::REMOVED . "{$line->jobId}:{$link}";
             if (!in_array($id, $batch->failedJobIds, true)) {
                 $batch->recordFailedJob($id, new JobRemoved("Removed from its queue by {$by}."));
             }

@@ -77,7 +77,8 @@ final class HistoryCommand extends ReportCommand
         $page = HistoryReport::from($report);
         $this->showPresent();
         $this->line("Attempts that ran {$page->range->words}.");
-        if ($page->takenAs !== null) {
+        $isOnlyPresent = $page->attempts === [] && $this->present?->isEmpty() === false;
+        if ($page->takenAs !== null && !$isOnlyPresent) {
             $this->line(
                 $page->takenAs === 'message'
                     ? 'No attempt that has ended has a job, class or tag of that name, so messages were searched.'
@@ -85,13 +86,13 @@ final class HistoryCommand extends ReportCommand
             );
         }
         if ($page->attempts === []) {
-            $this->line(HistoryNotices::none($page));
+            $this->line($isOnlyPresent ? 'None is on record for these.' : HistoryNotices::none($page));
             $this->say(...$this->present?->isEmpty() === true ? WaitingWords::nowhere($this->present) : []);
         }
         foreach ($page->attempts as $attempt) {
             $this->showAttempt($attempt);
         }
-        $this->warnOf(...$page->notes, ...$this->present->waiting->gaps ?? []);
+        $this->warnOf(...$isOnlyPresent ? [] : $page->notes, ...$this->present->waiting->gaps ?? []);
         $this->warnOf(
             HistoryNotices::bound($page),
             HistoryNotices::boundAhead($page),

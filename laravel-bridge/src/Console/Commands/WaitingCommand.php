@@ -96,7 +96,7 @@ final class WaitingCommand extends ReportCommand
                 ? 'For more, add --page=' . ((int) $this->typed('page') + 1) . '. An action takes all that match.'
                 : null,
         );
-        $this->warnOf(...$this->found->gaps);
+        $this->warnOf($this->found->hint, ...$this->found->gaps);
     }
 
     /** @throws Unavailable */

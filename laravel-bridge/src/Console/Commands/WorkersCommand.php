@@ -14,6 +14,7 @@ use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Requests\FleetRequest;
 use QueenMonitor\Native\Requests\WorkersRequest;
 use QueenMonitor\Settings\Settings;
+use QueenMonitor\Text\Shell;
 use QueenMonitor\Wording\CapNotices;
 use QueenMonitor\Wording\Figures;
 use QueenMonitor\Wording\ProfileWords;
@@ -80,6 +81,11 @@ final class WorkersCommand extends ReportCommand
                 $where = $worker->call === null ? 'was last seen at' : "has been {$worker->call->inWords}";
                 $this->say("{$worker->job?->class} (pid {$worker->pid} on {$worker->host}) {$where}:");
                 $this->sayIndented(...$worker->stack);
+                $this->sayIndented(
+                    $worker->canStop
+                        ? 'To end it: php artisan queen:stop ' . Shell::word((string) $worker->job?->jobId)
+                        : null,
+                );
             }
         }
     }

@@ -21,6 +21,8 @@ final readonly class BatchJobs implements \JsonSerializable
         public int $behindFailed,
         /** They failed, and were then deleted or never stored. */
         public int $notKept,
+        /** By a person, while they waited. */
+        public int $removed,
         public int $gone,
         /** Not looked for, or not found by a search that may have missed them. */
         public int $unknown,
@@ -38,6 +40,7 @@ final readonly class BatchJobs implements \JsonSerializable
             failed: $json['failed'],
             behindFailed: $json['behind_failed'],
             notKept: $json['not_kept'],
+            removed: $json['removed'],
             gone: $json['gone'],
             unknown: $json['unknown'],
         );
@@ -55,6 +58,7 @@ final readonly class BatchJobs implements \JsonSerializable
             'failed' => $this->failed,
             'behind_failed' => $this->behindFailed,
             'not_kept' => $this->notKept,
+            'removed' => $this->removed,
             'gone' => $this->gone,
             'unknown' => $this->unknown,
         ];

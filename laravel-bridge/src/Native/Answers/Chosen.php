@@ -22,6 +22,8 @@ final readonly class Chosen implements \JsonSerializable
         /** Jobs that have later links in their chain, and the sum of those links. */
         public int $chains,
         public int $laterLinks,
+        /** @var list<string> Those that it has seen, if the class that was typed is not among them. */
+        public array $otherClasses,
     ) {}
 
     /** @param array<array-key, mixed> $json */
@@ -35,6 +37,7 @@ final readonly class Chosen implements \JsonSerializable
             isCut: $json['is_cut'],
             chains: $json['chains'],
             laterLinks: $json['later_links'],
+            otherClasses: $json['other_classes'],
         );
     }
 
@@ -49,6 +52,7 @@ final readonly class Chosen implements \JsonSerializable
             'is_cut' => $this->isCut,
             'chains' => $this->chains,
             'later_links' => $this->laterLinks,
+            'other_classes' => $this->otherClasses,
         ];
     }
 }

@@ -16,6 +16,8 @@ readonly class SoughtBatch implements \JsonSerializable
         public array $jobs = [],
         /** @var list<string> Jobs that it lists as failed, and that were not among the failed by that id. */
         public array $takenIds = [],
+        /** How many of those that it lists as failed were removed while they waited. */
+        public int $removed = 0,
         /** The queues were searched too. */
         public bool $isSearched = false,
         /** Its counts changed meanwhile, so a job that was not found may have ended. */
@@ -31,6 +33,7 @@ readonly class SoughtBatch implements \JsonSerializable
             id: $json['id'] ?? '',
             jobs: array_map(Answers\FoundJob::from(...), $json['jobs'] ?? []),
             takenIds: $json['taken_ids'] ?? [],
+            removed: $json['removed'] ?? 0,
             isSearched: $json['is_searched'] ?? false,
             hasMoved: $json['has_moved'] ?? false,
             doubt: $json['doubt'] ?? null,
@@ -44,6 +47,7 @@ readonly class SoughtBatch implements \JsonSerializable
             'id' => $this->id,
             'jobs' => $this->jobs,
             'taken_ids' => $this->takenIds,
+            'removed' => $this->removed,
             'is_searched' => $this->isSearched,
             'has_moved' => $this->hasMoved,
             'doubt' => $this->doubt,

@@ -54,7 +54,10 @@ final readonly class BatchSearch
         foreach ($sought->batches as $batch) {
             $queue = $byName["{$batch->connection}:{$batch->queue}"] ?? null;
             $mayRest =
-                $batch->isResting || ($sought->taken[$batch->id] ?? []) !== [] || !self::isWorked($queue, $facts);
+                $batch->isResting
+                || ($queue->held ?? 0) > 0
+                || ($sought->taken[$batch->id] ?? []) !== []
+                || !self::isWorked($queue, $facts);
             if ($mayRest && $sought->lacksJobs($batch->id)) {
                 $sought->searched[$batch->id] = true;
                 $own += $queue === null ? [] : [$queue->name() => $queue];

@@ -41,10 +41,17 @@ final class FailedSearch
             try {
                 $listedBy = [];
                 foreach ($allowance->isSpent() ? [] : $this->rows->firstFailedJobIds($ids) as $id => $jobIds) {
-                    $listedBy += array_fill_keys($jobIds, (string) $id);
+                    $failed = array_filter(
+                        $jobIds,
+                        static fn(string $own): bool => !str_starts_with($own, SoughtJobs::REMOVED),
+                    );
+                    $sought->removed[(string) $id] = count($jobIds) - count($failed);
+                    $listedBy += array_fill_keys($failed, (string) $id);
                 }
                 $counts = $this->lookUp($reports, $sought, $listedBy, $allowance);
-                $isCut = static fn(string $id): bool => ($counts[$id] ?? 0) < $sought->batches[$id]->failed;
+                $isCut = static fn(string $id): bool => (
+                    (($counts[$id] ?? 0) + ($sought->removed[$id] ?? 0)) < $sought->batches[$id]->failed
+                );
                 $sought->doubt(array_values(array_filter($ids, $isCut)), self::TOO_MANY);
             } catch (Unavailable $fault) {
                 $sought->doubt($ids, $fault->cause);

@@ -12,11 +12,17 @@ use QueenMonitor\Native\Requests\SoughtBatch;
 /** What one search has found so far of some batches' jobs. */
 final class SoughtJobs
 {
+    /** Starts the id under which a batch lists a job that was removed while it waited. */
+    public const REMOVED = 'removed:';
+
     /** They are all handed to the judge. */
     private const MAX_JOBS = 10_000;
 
     /** @var array<string, array<string, true>> By batch: the jobs that it lists as failed, and that are not. */
     public array $taken = [];
+
+    /** @var array<string, int> By batch. */
+    public array $removed = [];
 
     /** @var array<string, true> */
     public array $searched = [];
@@ -85,7 +91,10 @@ final class SoughtJobs
 
     public function lacksJobs(string $id): bool
     {
-        return ($this->held[$id] ?? 0) < ($this->batches[$id]->pending + $this->batches[$id]->failed);
+        return (
+            (($this->held[$id] ?? 0) + ($this->removed[$id] ?? 0))
+            < ($this->batches[$id]->pending + $this->batches[$id]->failed)
+        );
     }
 
     /** @return list<SoughtBatch> */
@@ -96,6 +105,7 @@ final class SoughtJobs
                 id: $batch->id,
                 jobs: array_values($this->jobs[$batch->id] ?? []),
                 takenIds: array_map(strval(...), array_keys($this->taken[$batch->id] ?? [])),
+                removed: $this->removed[$batch->id] ?? 0,
                 isSearched: $this->searched[$batch->id] ?? false,
                 hasMoved: $this->moved[$batch->id] ?? false,
                 doubt: $this->doubts[$batch->id] ?? null,

@@ -23,6 +23,9 @@ final class Found implements JsonSerializable
     /** @var list<string> Why a job may have been missed. */
     public array $gaps = [];
 
+    /** That the class which was typed is not among those that wait. */
+    public ?string $hint = null;
+
     /** Of the first job. It never leaves the process. */
     public ?string $firstPayload = null;
 
@@ -34,6 +37,7 @@ final class Found implements JsonSerializable
             'has_more' => $this->hasMore,
             'searched' => $this->searched,
             'gaps' => $this->gaps,
+            'hint' => $this->hint,
         ];
     }
 }

@@ -24,28 +24,42 @@ final readonly class Scope
     ) {}
 
     /**
-     * The one that is named, or all, the short ones first so that a long one leaves them time.
+     * The short ones first, so that a long one leaves them time.
      *
+     * @param ?string $typed Null for all. A name without its connection takes the queue of that name on each.
      * @return array{list<QueueFact>, list<string>} With why a queue may be missing.
      * @throws Unavailable
      */
     public function of(Reports $reports, ?string $typed): array
     {
-        if (Str::trim($typed ?? '') !== '') {
-            $named = $this->identity->actual($this->backlogs->named((string) $typed));
-            $target = new Target($named->connection, Parking::origin($named->queue) ?? $named->queue);
-            $queue = $this->backlogs->measure($reports, $target);
-
-            // Only among all the queues does a mistyped name show.
-            return [[$queue->isInUse() ? $queue : $this->backlogs->amongAll($reports, $target)[0]], []];
+        $name = Str::trim($typed ?? '');
+        if (str_contains($name, ':')) {
+            return [[$this->named($reports, $name)], []];
         }
         [$facts, $queues] = [$this->report->gather($reports), []];
         foreach ($facts->queues as $queue) {
-            $queues[$queue->name()] ??= $queue;
+            $queues += $name === '' || $queue->queue === $name ? [$queue->name() => $queue] : [];
+        }
+        if ($name !== '' && $queues === []) {
+            return [[$this->named($reports, $name)], []];
         }
         $size = static fn(QueueFact $queue): int => (int) $queue->pending + (int) $queue->delayed + (int) $queue->held;
         usort($queues, static fn(QueueFact $a, QueueFact $b): int => $size($a) <=> $size($b));
 
-        return [$queues, array_values(array_filter(array_column($facts->listings, 'reason'), is_string(...)))];
+        return [
+            $queues,
+            $name === '' ? array_values(array_filter(array_column($facts->listings, 'reason'), is_string(...))) : [],
+        ];
+    }
+
+    /** @throws Unavailable */
+    private function named(Reports $reports, string $typed): QueueFact
+    {
+        $named = $this->identity->actual($this->backlogs->named($typed));
+        $target = new Target($named->connection, Parking::origin($named->queue) ?? $named->queue);
+        $queue = $this->backlogs->measure($reports, $target);
+
+        // Only among all the queues does a mistyped name show.
+        return $queue->isInUse() ? $queue : $this->backlogs->amongAll($reports, $target)[0];
     }
 }

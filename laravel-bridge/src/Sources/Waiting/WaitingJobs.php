@@ -65,6 +65,8 @@ final class WaitingJobs
             }
         }
 
+        $found->hint = $found->jobs === [] ? WaitingWords::otherClasses($reports->chosen()->otherClasses) : null;
+
         return $found;
     }
 

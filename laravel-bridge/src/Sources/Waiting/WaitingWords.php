@@ -45,6 +45,16 @@ final class WaitingWords
             : 'No waiting job matches in ' . self::some($found->searched) . '.';
     }
 
+    /** @param list<string> $classes Those that wait, if the one that was typed is not among them. */
+    public static function otherClasses(array $classes): ?string
+    {
+        return $classes === []
+            ? null
+            : 'No job there has that class. Give one whole name, with no * or comma. Those that wait are: '
+            . implode(', ', array_slice($classes, 0, 12))
+            . (count($classes) > 12 ? ' and others.' : '.');
+    }
+
     /** @return list<string> */
     public static function nowhere(Present $present): array
     {
@@ -55,7 +65,9 @@ final class WaitingWords
         );
 
         return [
-            'No worker reports such a job as running. ' . self::none($present->waiting),
+            'No worker reports such a job as running. '
+                . self::none($present->waiting)
+                . ' A job that was removed while it waited leaves only its entry in: php artisan queen:audit',
             ...array_values(array_unique(array_map($lock, $present->locks))),
         ];
     }

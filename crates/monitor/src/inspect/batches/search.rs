@@ -92,6 +92,9 @@ pub struct Sought {
     pub jobs: Vec<Found>,
     /// Jobs that it lists as failed, and that were not among the failed by that id.
     pub taken_ids: Vec<String>,
+    /// How many of those that it lists as failed were removed while they waited.
+    #[serde(default)]
+    pub removed: u64,
     /// The queues were searched too.
     pub is_searched: bool,
     /// Its counts changed meanwhile, so a job that was not found may have ended.

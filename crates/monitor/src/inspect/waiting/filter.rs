@@ -59,6 +59,14 @@ impl Matcher {
         })
     }
 
+    /// The classes that it has seen, if the one that was typed is not among them.
+    pub(super) fn other_classes(&self) -> Vec<String> {
+        let seen = self.class.iter().filter(|own| !own.known.values().any(|is_it| *is_it));
+        let mut names: Vec<_> = seen.flat_map(|own| own.known.keys().cloned()).collect();
+        names.sort_unstable();
+        names
+    }
+
     /// `tags` is a JSON list.
     pub fn takes(&mut self, job_id: &str, class: &str, tags: &[u8], batch_id: Option<&str>) -> bool {
         self.job_ids.as_ref().is_none_or(|ids| ids.binary_search(&job_id.to_lowercase()).is_ok())

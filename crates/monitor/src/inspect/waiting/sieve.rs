@@ -45,6 +45,8 @@ pub struct Chosen {
     /// Jobs that have later links in their chain, and the sum of those links.
     chains: u64,
     later_links: u64,
+    /// Those that it has seen, if the class that was typed is not among them.
+    other_classes: Vec<String>,
 }
 
 #[derive(Clone, Serialize)]
@@ -87,7 +89,8 @@ impl Sieve {
 
     pub fn chosen(&self) -> Chosen {
         let [classes, batches] = [&self.classes, &self.batches].map(shares);
-        Chosen { classes, batches, flaws: shares(&self.flaws), ..self.chosen.clone() }
+        let other_classes = self.matcher.other_classes();
+        Chosen { classes, batches, flaws: shares(&self.flaws), other_classes, ..self.chosen.clone() }
     }
 }
 

@@ -26,7 +26,7 @@
     @if ($found->jobs !== [])
         @include('queen-monitor::dashboard.parts.waiting-rows', ['runs' => [], 'jobs' => $found->jobs])
     @elseif ($found->gaps === [])
-        <p class="empty">{{ $filter === [] ? 'No job waits.' : 'No waiting job matches.' }}</p>
+        <p class="empty">{{ $filter === [] ? 'No job waits.' : 'No waiting job matches.' }} {{ $found->hint }}</p>
     @endif
     @if ($page > 1 || $found->hasMore)
         <nav class="paging" aria-label="More jobs">

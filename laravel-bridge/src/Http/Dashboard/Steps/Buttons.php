@@ -90,6 +90,11 @@ final readonly class Buttons
                 'action' => 'put_back',
                 'all' => '1',
             ])),
+            ['queen:waiting', 1, ['class', 'hold']] => new Button('Hold them…', $to('queue/confirm', [
+                'name' => $first,
+                'action' => 'hold',
+                'class' => $options['class'],
+            ])),
             ['queen:mark', 2, []] => new Button('Mark it…', $to('failures', [
                 'group' => $arguments[1],
                 'window' => '30d',

@@ -71,8 +71,11 @@ pub(super) fn cause(queue: &Queue, count: u64, crew: &Crew, facts: &Facts, figur
     } else if let Some(class) = flood(queue, facts, figures) {
         let evidence = format!("More {} jobs wait than ran in the last hour.", line(&class));
         let cure = format!(
-            "Find what dispatches {}, and stop it if that is a mistake.\nIf they are all meant, add workers: {start}",
-            line(&class)
+            "Find what dispatches {}, and stop it if that is a mistake.\n\
+             To set those that wait aside: php artisan queen:waiting {name} --class={} --hold\n\
+             If they are all meant, add workers: {start}",
+            line(&class),
+            shell_word(&class)
         );
         Cause::new("flood", evidence, cure, "overview")
     } else {

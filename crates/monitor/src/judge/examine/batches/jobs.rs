@@ -26,6 +26,8 @@ pub struct Jobs {
     pub behind_failed: u64,
     /// They failed, and were then deleted or never stored.
     pub not_kept: u64,
+    /// By a person, while they waited.
+    pub removed: u64,
     pub gone: u64,
     /// Not looked for, or not found by a search that may have missed them.
     pub unknown: u64,
@@ -76,6 +78,8 @@ impl<'a> Whereabouts<'a> {
         let mut own = Self { jobs, doubt: None, is_moving, longest: None, queued, unlisted, retried: 0, uncounted: 0 };
         let (mut missing, mut lost_ids) = (batch.pending + batch.failed, taken.len() as u64);
 
+        own.jobs.removed = sought.map_or(0, |sought| sought.removed.min(missing));
+        missing -= own.jobs.removed;
         for job in found {
             let (links, was_taken) = (job.jobs.unwrap_or(1).saturating_sub(1), taken.contains(&job.job_id));
             // A worker's report is older than the search, so it counts only for a job that is still reserved.

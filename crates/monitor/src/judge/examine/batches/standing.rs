@@ -146,7 +146,7 @@ impl<'a> Standing<'a> {
             let evidence = "A chain goes on only once its failed link has succeeded. Do not dispatch the later links \
                             again: they would run twice.";
             failed.because("failed_link", evidence, cure).concerns(Concern::Grave, batch, ..)
-        } else if jobs.not_kept + jobs.gone > 0 {
+        } else if jobs.not_kept + jobs.gone + jobs.removed > 0 {
             let evidence = "It cannot finish without those that are lost, but its failed jobs can still be retried.";
             failed.because("failures", evidence, cure).concerns(Concern::Grave, batch, ..)
         } else {
@@ -158,9 +158,13 @@ impl<'a> Standing<'a> {
     fn lost(batch: &BatchLine, found: &Whereabouts) -> Self {
         let (stopped, id) = (Self::new(BatchState::Stopped), id(batch));
         let close = format!("Close it: php artisan queen:batches {id} --cancel");
+        if found.jobs.gone + found.jobs.not_kept == 0 && found.jobs.removed > 0 {
+            let evidence = "It has ended, but Laravel marks a batch as finished only once every job has succeeded.";
+            return stopped.because("removed", evidence, close);
+        }
         if found.jobs.gone == 0 {
-            let evidence = "Its failed jobs were discarded or pruned, or removed while they waited, or a worker died in \
-                            failed() before Laravel stored them. Nothing is left to retry, so Laravel will never finish it.";
+            let evidence = "Its failed jobs were discarded or pruned, or a worker died in failed() before Laravel stored \
+                            them. Nothing is left to retry, so Laravel will never finish it.";
             let cure = format!(
                 "{close}\nDispatch again what is still to be done. To see what failed: {}",
                 wording::list_failures(batch)

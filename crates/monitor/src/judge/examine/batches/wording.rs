@@ -101,6 +101,7 @@ pub(super) fn open(batch: &BatchLine, found: &Whereabouts, standing: &Standing) 
             (jobs.chained, "later in their chains"),
             (jobs.failed, "failed"),
             (jobs.behind_failed, "behind a failed link"),
+            (jobs.removed, "removed from their queue"),
             (jobs.not_kept, "failed and not kept"),
             (jobs.gone, "gone"),
             (jobs.unknown, if is_sought { "not found" } else { "still to succeed" }),
