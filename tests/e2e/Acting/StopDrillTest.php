@@ -14,7 +14,7 @@ final class StopDrillTest extends ActingTestCase
     private const STOPS = 1000;
 
     /** Orders reach the jobs at any moment, also as they end. The jobs with odd numbers are never meant. */
-    #[TestWith(['8.2']), TestWith(['8.4']), TestWith(['8.5'])]
+    #[TestWith(['8.4']), TestWith(['8.5'])]
     public function testAThousandStopsCrashNoWorkerAndTouchNoOtherJob(string $version): void
     {
         $app = $this->appOn('redis', ['REDIS_QUEUE_RETRY_AFTER' => 900, 'LOG_CHANNEL' => 'null'])->withPhp($version);

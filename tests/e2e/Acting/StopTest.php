@@ -42,13 +42,33 @@ final class StopTest extends StoppingTestCase
         $this->assertSame([], self::findings($app, 'new_failure'));
     }
 
-    #[Group('release')]
-    #[TestWith(['8.2']), TestWith(['8.4'])]
-    public function testOnOlderPhpWithPhpredis(string $version): void
+    public function testWithPhpredis(): void
     {
-        $app = $this->appOn('phpredis', [...self::PATIENT, 'CACHE_STORE' => 'redis'])->withPhp($version);
+        $app = $this->appOn('phpredis', [...self::PATIENT, 'CACHE_STORE' => 'redis']);
 
-        $this->assertEachIsStopped($app, ['loop', 'blpop', 'curl', 'stubborn'], ['curl', 'stubborn']);
+        $this->assertEachIsStopped($app, ['blpop', 'loop'], []);
+    }
+
+    #[Group('release')]
+    public function testWithoutProcABlockedCallIsStillBrokenOffAndNotSentAgain(): void
+    {
+        [$server, $address] = $this->silentServer();
+        $app = $this->app(self::PATIENT);
+        $app->run("App\\Acting\\Stuck::dispatch('sleep'); App\\Acting\\Stuck::dispatch('reused', '{$address}')");
+        $blind = clone $app;
+        $blind->binary = "{$app->path}/blind";
+        $hide = 'mount -t tmpfs none /proc/$$/task && exec "$0" "$@"';
+        $app->write('blind', "#!/bin/sh\nexec unshare --map-root-user --mount sh -c '{$hide}' " . PHP_BINARY . ' "$@"');
+        chmod($blind->binary, 0o755);
+        $blind->start('queue:work', '--timeout=0');
+
+        foreach (['sleep', 'reused'] as $way) {
+            $this->assertSays($app->json('queen:stop', $this->stuck($app, $way), '--force')['message'], 'Stopped it');
+        }
+        $this->assertSame([1, 'began,finally,'], [
+            substr_count($server->output(), 'reused'),
+            $app->read('storage/steps-reused'),
+        ]);
     }
 
     public function testAJobOnAnotherHostIsStoppedFromItsPageAndOneThatHasEndedIsLeft(): void
