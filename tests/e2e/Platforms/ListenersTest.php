@@ -22,7 +22,8 @@ final class ListenersTest extends TestCase
     #[TestWith(['8.2']), TestWith(['8.4']), TestWith(['8.5']), TestWith(['8.4-zts'])]
     public function testOnEachPhpWithNoInvalidAccess(string $version): void
     {
-        $valgrind = ['valgrind', '--quiet', '--error-exitcode=99', '--undef-value-errors=no'];
+        // Valgrind cannot check a program under the stripped loader that our PHP 8.4 comes with.
+        $valgrind = $version === '8.4' ? [] : ['valgrind', '--quiet', '--error-exitcode=99', '--undef-value-errors=no'];
 
         $this->assertListenersWork([...$valgrind, ...Testbed::php($version)], ['USE_ZEND_ALLOC' => '0']);
     }

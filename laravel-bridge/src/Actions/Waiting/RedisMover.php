@@ -6,7 +6,6 @@ namespace QueenMonitor\Actions\Waiting;
 
 use Closure;
 use Generator;
-use QueenMonitor\Servers\Budget;
 use QueenMonitor\Sources\Waiting\Lot;
 use QueenMonitor\Sources\Waiting\RedisShelf;
 use QueenMonitor\Sources\Waiting\State;
@@ -241,14 +240,11 @@ final readonly class RedisMover implements Mover
             $target => 'join',
             default => '',
         };
-        $began = Budget::now();
         $reply = $shelf->run(
             self::START . $script . self::END,
             [$source, $target, "{$shelf->key}:notify", $none],
             [$kind, $change, ...$bounds, ...$lot->only($places)->payloads],
         );
-        // Redis serves one call at a time, so the workers get their turn.
-        usleep(max(0, (int) min(20_000, 2e6 * (Budget::now() - $began))));
 
         return array_map(static fn(mixed $at): int => $places[(int) $at], array_slice($reply, 1));
     }

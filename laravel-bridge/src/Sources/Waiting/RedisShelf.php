@@ -8,6 +8,7 @@ use Closure;
 use Generator;
 use Illuminate\Redis\Connections\Connection;
 use Illuminate\Support\Carbon;
+use QueenMonitor\Servers\Budget;
 use QueenMonitor\Servers\RedisScript;
 use QueenMonitor\Sources\Queues\Parking;
 
@@ -135,12 +136,15 @@ final readonly class RedisShelf implements Shelf
      */
     public function run(string $script, array $keys, array $arguments): array
     {
-        $texts = array_map(strval(...), $arguments);
-
-        /** @var non-empty-list<mixed> */
-        return ($this->withRedis)(
+        [$texts, $began] = [array_map(strval(...), $arguments), Budget::now()];
+        /** @var non-empty-list<mixed> $reply */
+        $reply = ($this->withRedis)(
             static fn(Connection $redis): array => RedisScript::run($redis, $script, $keys, $texts),
         );
+        // Redis serves one call at a time, so the workers get their turn.
+        usleep(max(0, (int) min(20_000, 1.5e6 * (Budget::now() - $began))));
+
+        return $reply;
     }
 
     /** `$last` was at `$at`, and can only have moved towards the head. If it has gone, so has all before it. */

@@ -111,7 +111,10 @@ $kinds = [
     'Subclass' => static fn() => new class($payload('Subclass')) extends RedisJob {},
 ];
 
-$death = ['exit' => static fn() => exit(3), 'fatal' => static fn() => str_repeat('x', 1 << 50)];
+$declare = static function (): void {
+    function twice(): void {}
+};
+$death = ['exit' => static fn() => exit(3), 'fatal' => static fn() => [$declare(), $declare()]];
 if (($argv[3] ?? null) !== null) {
     [$how, $where] = explode(' in ', $argv[3]);
     register_shutdown_function(static fn() => print json_encode(queen_monitor_worker_stopping(true)));
