@@ -22,7 +22,7 @@ final class FormsTest extends ActingTestCase
             PHP)->serve();
         $posts = array_column($app->json('route:list', '--name=queen-monitor.dashboard', '--method=POST'), 'uri');
         $posts = preg_grep('~^queen/(alerts|tags)~', $posts, PREG_GREP_INVERT);
-        $this->assertCount(9, $posts);
+        $this->assertCount(11, $posts);
         $id = $app->json('queen:failed')['jobs'][0]['id'];
 
         $viewer = (new Visitor($gates('false')))->get('/queen/failed');

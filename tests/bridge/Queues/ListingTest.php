@@ -23,6 +23,7 @@ final class ListingTest extends QueueTestCase
                     'pending' => 0,
                     'delayed' => 0,
                     'running' => 0,
+                    'held' => 0,
                     'oldest_wait_seconds' => 0,
                     'workers' => 0,
                     'error' => null,

@@ -104,7 +104,7 @@ final readonly class QueueReport
                     $names[$at],
                     $workers,
                     $pauses,
-                    ($parked[$queue->target->queueKey()] ?? null)?->jobs(),
+                    ($parked[$queue->target->queueKey()] ?? null)?->jobs() ?? ($queue->pending === null ? null : 0),
                 );
             }
         }
