@@ -42,6 +42,7 @@ final class StopTest extends StoppingTestCase
         $this->assertSame([], self::findings($app, 'new_failure'));
     }
 
+    #[Group('release')]
     public function testWithPhpredis(): void
     {
         $app = $this->appOn('phpredis', [...self::PATIENT, 'CACHE_STORE' => 'redis']);

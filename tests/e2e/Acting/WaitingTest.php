@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Tests\Acting;
 
+use PHPUnit\Framework\Attributes\Group;
 use PHPUnit\Framework\Attributes\TestWith;
 use Tests\Cures\PrintedCure;
 use Tests\Dashboard\Visitor;
@@ -11,7 +12,14 @@ use Tests\Support\App;
 
 final class WaitingTest extends ActingTestCase
 {
-    #[TestWith(['redis']), TestWith(['phpredis']), TestWith(['sqlite']), TestWith(['postgres']), TestWith(['mariadb'])]
+    #[Group('release')]
+    #[TestWith(['phpredis']), TestWith(['mariadb'])]
+    public function testTheSameWithOtherClients(string $server): void
+    {
+        $this->testJobsAreListedHeldPutBackHastenedAndRemovedAndTheOthersKeepTheirOrder($server);
+    }
+
+    #[TestWith(['redis']), TestWith(['sqlite']), TestWith(['postgres'])]
     public function testJobsAreListedHeldPutBackHastenedAndRemovedAndTheOthersKeepTheirOrder(string $server): void
     {
         $app = $this->appOn($server);

@@ -127,13 +127,25 @@ final class OutcomesTest extends TestCase
     #[TestWith(['database']), TestWith(['redis'])]
     public function testReadingAJobsPropertiesAndCallingItsMethodsGiveTheSameAttempts(string $driver): void
     {
-        $ways = array_map(function (string $providers) use ($driver): App {
-            $app = $this->appOn($driver, 'sqlite')->write('bootstrap/providers.php', "<?php return [{$providers}];");
-            Jobs::write($app, 'First', '$this->note($this->job::class);');
-            $app->run('App\Jobs\First::dispatch()');
+        $ways = array_map(
+            function (string $providers) use ($driver): App {
+                $app = $this->appOn($driver, 'sqlite')->write(
+                    'bootstrap/providers.php',
+                    "<?php return [{$providers}];",
+                );
+                // Now and then a lock would prune its table, with one more query.
+                $app->configure('cache', [
+                    'stores' => [
+                        'database' => ['driver' => 'database', 'table' => 'cache', 'lock_lottery' => [0, 100]],
+                    ],
+                ]);
+                Jobs::write($app, 'First', '$this->note($this->job::class);');
+                $app->run('App\Jobs\First::dispatch()');
 
-            return $app;
-        }, ['', 'App\Counting\OwnJobClasses::class']);
+                return $app;
+            },
+            ['', 'App\Counting\OwnJobClasses::class'],
+        );
         $attempts = array_map(function (App $app): array {
             $expected = $this->dispatch($app, [...self::SURVIVED, ...self::FATAL]);
             Jobs::drain($app);
