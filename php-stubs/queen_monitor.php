@@ -6,7 +6,7 @@ declare(strict_types=1);
 // it says so. They are internal: only the Laravel package of the same release calls them.
 
 /** The package works only beside its own number. */
-const QUEEN_MONITOR_INTERFACE = 5;
+const QUEEN_MONITOR_INTERFACE = 6;
 
 /**
  * Keeps the settings, given as JSON, until the request ends. Gives the reason if they cannot be read.

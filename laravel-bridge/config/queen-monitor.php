@@ -61,6 +61,8 @@ return [
 
     'tags' => [
         'enabled' => env('QUEEN_TAGS'),
+        // Keys of Laravel's Context that become tags, such as 'region,tenant=team_id'.
+        'context' => env('QUEEN_TAGS_CONTEXT'),
         'connection' => env('QUEEN_TAGS_CONNECTION'),
         'namespace' => env('QUEEN_TAGS_NAMESPACE'),
         'retention_minutes' => env('QUEEN_TAGS_RETENTION_MINUTES'),

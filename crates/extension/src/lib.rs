@@ -35,7 +35,7 @@ use crate::process::{with_process, with_recorder};
 
 /// The Laravel package works only beside its own number. It rises in each release that changes a native function, a
 /// request or an answer.
-const INTERFACE: i64 = 5;
+const INTERFACE: i64 = 6;
 
 #[php_function]
 fn queen_monitor_configure(settings: BinarySlice<u8>) -> Option<String> {

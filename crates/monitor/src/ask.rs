@@ -10,6 +10,7 @@ mod failures;
 mod figures;
 mod history;
 mod masking;
+mod past;
 #[cfg(test)]
 mod php;
 mod profiles;

@@ -23,6 +23,7 @@ mod incidents;
 mod kinds;
 mod log;
 mod messages;
+pub mod moment;
 mod owing;
 mod queue_state;
 pub mod releases;

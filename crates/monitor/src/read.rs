@@ -3,13 +3,15 @@
 pub mod attempt_line;
 pub mod call;
 pub mod copies;
+pub mod depths;
 pub mod failures;
 pub mod fleet;
 pub mod health;
-mod heartbeats;
+pub(crate) mod heartbeats;
 pub mod history;
 pub mod job_report;
 pub mod jobs;
+mod period;
 pub mod profile;
 pub mod prometheus;
 pub mod releases;
@@ -18,6 +20,8 @@ pub mod stale;
 pub mod stops;
 pub mod supervisors;
 pub(crate) mod timeline;
+
+pub use period::{Period, Taken, WholeHistory};
 
 use serde::{Deserialize, Serialize};
 
@@ -49,17 +53,13 @@ impl Window {
         [FIVE_MINUTES, FIVE_MINUTES, HOURS, SIX_HOURS, DAYS][self as usize]
     }
 
-    fn steps(self) -> usize {
-        (self.seconds() / self.tier().seconds) as usize
-    }
-
     pub(crate) fn first_step(self, now: u64) -> u64 {
         (self.tier().step(now) + self.tier().seconds).saturating_sub(self.seconds())
     }
 }
 
 /// Whole milliseconds from 100 ms up, and two decimals below.
-fn milliseconds(microseconds: f64) -> serde_json::Number {
+pub(crate) fn milliseconds(microseconds: f64) -> serde_json::Number {
     let rounded =
         if microseconds < 100_000.0 { (microseconds / 10.0).round() / 100.0 } else { (microseconds / 1000.0).round() };
     serde_json::Number::from_f64(rounded).filter(|_| rounded.fract() != 0.0).unwrap_or((rounded as u64).into())
@@ -69,6 +69,6 @@ fn filled(text: &str) -> Option<String> {
     (!text.is_empty()).then(|| text.to_owned())
 }
 
-fn share(part: u64, whole: u64) -> f64 {
+pub(crate) fn share(part: u64, whole: u64) -> f64 {
     (part as f64 / whole.max(1) as f64 * 10_000.0).round() / 10_000.0
 }

@@ -3,6 +3,7 @@
 pub mod applications;
 pub(crate) mod changes;
 pub mod counts;
+pub mod depths;
 pub mod failures;
 pub mod fold;
 pub mod heartbeat;

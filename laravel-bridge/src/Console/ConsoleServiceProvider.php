@@ -38,11 +38,13 @@ final class ConsoleServiceProvider extends ServiceProvider
         Commands\ProfileCommand::class,
         Commands\PruneCommand::class,
         Commands\QueuesCommand::class,
+        Commands\ReplayCommand::class,
         Commands\RetryCommand::class,
         Commands\SilenceCommand::class,
         Commands\StatusCommand::class,
         Commands\TablesCommand::class,
         Commands\TagsCommand::class,
+        Commands\TopCommand::class,
         Commands\WorkersCommand::class,
     ];
 

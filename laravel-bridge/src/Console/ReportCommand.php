@@ -6,11 +6,15 @@ namespace QueenMonitor\Console;
 
 use Illuminate\Console\Command;
 use Illuminate\Support\Str;
+use QueenMonitor\Alerts\RuleBook;
 use QueenMonitor\Native\Answers\Sight;
+use QueenMonitor\Native\Period;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Times;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Settings\Settings;
+use QueenMonitor\Sources\Past\Moment;
+use QueenMonitor\Sources\Past\Moments;
 use QueenMonitor\Sources\Sight\Coverage;
 use QueenMonitor\Wording\Figures;
 use QueenMonitor\Wording\SightNotices;
@@ -23,6 +27,13 @@ use Symfony\Component\Console\Output\OutputInterface;
 /** A command that prints one report, as a table or with `--json`. An unreadable store is an error, never a report of zeros. */
 abstract class ReportCommand extends Command
 {
+    protected const PERIOD = '
+        {--window=1h : How far back to look: 1h, 6h, 24h, 7d or 30d}
+        {--since= : In its place, the start of any range, such as 2h or "yesterday 14:00"}
+        {--until= : Its end}';
+    protected const AT = '
+        {--at= : How it stood at a past time, such as 03:10, "yesterday 14:00" or "20m ago"}';
+
     /** What the workers' reports lack. A command that shows those reports sets it, and it is printed as warnings. */
     protected ?Sight $sight = null;
 
@@ -173,11 +184,30 @@ abstract class ReportCommand extends Command
     }
 
     /** @throws Unavailable */
-    protected function window(): string
+    protected function period(Reports $reports): Period
     {
+        $this->refuseEmpty('since', 'until');
         $typed = Settings::typed($this->option('window'));
+        $range = Period::typed($reports, $this->typed('since'), $this->typed('until'));
 
-        return Times::window('--window', $typed === '' ? '1h' : $typed);
+        return $range !== null && $this->input->hasParameterOption('--window')
+            ? throw new Unavailable('invalid', 'Give --window, or --since and --until, but not both.')
+            : $range ?? Period::last(Times::window('--window', $typed === '' ? '1h' : $typed));
+    }
+
+    /**
+     * Null without `--at`.
+     *
+     * @throws Unavailable
+     */
+    protected function moment(Reports $reports, ?string $queue = null): ?Moment
+    {
+        $this->refuseEmpty('at');
+        [$at, $alerts] = [$this->typed('at'), $this->laravel->make(RuleBook::class)];
+
+        return $at === null
+            ? null
+            : $this->laravel->make(Moments::class)->at($reports, $at, $alerts->forJudge(), $queue);
     }
 
     protected function errors(): OutputInterface

@@ -13,7 +13,7 @@ use QueenMonitor\Text\PlainText;
 final class Times
 {
     /** How far back a report can look, by name, in seconds. */
-    private const WINDOWS = ['1h' => 3600, '6h' => 21_600, '24h' => 86_400, '7d' => 604_800, '30d' => 2_592_000];
+    public const WINDOWS = ['1h' => 3600, '6h' => 21_600, '24h' => 86_400, '7d' => 604_800, '30d' => 2_592_000];
 
     /**
      * A blank end is open. `@1767225600` is exactly that second, which is how to hand a range on.

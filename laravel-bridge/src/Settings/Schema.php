@@ -51,6 +51,7 @@ final class Schema
         'sampler.enabled' => ['QUEEN_MONITOR_SAMPLER', Type::Flag, true],
         'sampler.rate' => ['QUEEN_MONITOR_SAMPLER_RATE', Type::Rate, 20],
         'tags.enabled' => ['QUEEN_TAGS', Type::Flag, true, 'as_written.tags'],
+        'tags.context' => ['QUEEN_TAGS_CONTEXT', Type::ContextTags, null],
         'tags.connection' => ['QUEEN_TAGS_CONNECTION', Type::Connection, 'queen', 'tags.connection'],
         'tags.namespace' => ['QUEEN_TAGS_NAMESPACE', Type::Namespace, 'queen-metrics', 'tags.namespace'],
         'tags.retention_minutes' => ['QUEEN_TAGS_RETENTION_MINUTES', Type::Duration, 1440, 'tags.retention_minutes'],

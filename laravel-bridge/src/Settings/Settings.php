@@ -81,6 +81,11 @@ final class Settings
         return new Sampling($this->raw('history.sample'));
     }
 
+    public function contextTags(): ContextTags
+    {
+        return new ContextTags($this->raw('tags.context'));
+    }
+
     /** For use where counting is off. */
     public function whyNotCounting(): string
     {
@@ -122,6 +127,7 @@ final class Settings
             [$entry, $refused] = match ($isAsked ? $type : null) {
                 Type::Patterns => ['a pattern', $this->queueGroups()->refused],
                 Type::Sampling => ['an entry', $this->sampling()->refused],
+                Type::ContextTags => ['an entry', $this->contextTags()->refused],
                 default => ['', []],
             };
             foreach ($refused as [$typed, $expectation]) {

@@ -28,6 +28,9 @@ enum Type
     case Patterns;
     /** `Sampling` judges them one by one. */
     case Sampling;
+
+    /** `ContextTags` judges them one by one. */
+    case ContextTags;
     /** The name of one, and not its address. */
     case Connection;
     /** At least one of the setting's unit. */
@@ -75,7 +78,7 @@ enum Type
                 ? null
                 : self::Limit->parse((string) preg_replace('~\s*(hz|(/|per )\s*s(ec(ond)?)?)$~i', '', $text)),
             self::Text => str_contains($text, '://') ? null : $text,
-            self::Addresses, self::Hidden, self::Patterns, self::Sampling => $text,
+            self::Addresses, self::Hidden, self::Patterns, self::Sampling, self::ContextTags => $text,
             self::Connection => preg_match('~://|@|=~', $text) === 0 ? $text : null,
             self::Duration => self::seconds(Duration::seconds($text, $unit), atLeast: $unit),
             self::TimeLimit => self::seconds(Duration::seconds($text, $unit, mayBeOff: true), atLeast: 0),
@@ -105,7 +108,7 @@ enum Type
             self::Growth => 'a whole percentage, or 0 for off',
             self::Rate => 'a whole number of samples a second, up to 1000',
             self::Text => 'a name or a path, not an address',
-            self::Addresses, self::Hidden, self::Patterns, self::Sampling => 'text',
+            self::Addresses, self::Hidden, self::Patterns, self::Sampling, self::ContextTags => 'text',
             self::Connection => "the name of one of the application's connections, not an address",
             self::Duration => 'a number of '
                 . self::UNITS[$unit]

@@ -8,7 +8,7 @@ namespace QueenMonitor\Version;
 final class ExtensionVersion
 {
     /** The `QUEEN_MONITOR_INTERFACE` that this package was written for. */
-    public const EXPECTED = 5;
+    public const EXPECTED = 6;
 
     public static function fits(): bool
     {

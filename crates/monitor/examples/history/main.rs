@@ -60,7 +60,11 @@ fn fill(settings: &HistorySettings, rows: u64) {
     for first in (0..rows).step_by(PARCEL_ROWS as usize) {
         let mut parcel = HistoryParcel::default();
         for number in first..rows.min(first + PARCEL_ROWS) {
-            parcel.add(&traffic::attempt(number, first_us + number * (span_us / rows)), settings);
+            parcel.add(
+                &traffic::attempt(number, first_us + number * (span_us / rows)),
+                1000 + number as u32 % 40,
+                settings,
+            );
         }
         history.add("bench", &first.to_string(), parcel, 0).unwrap();
     }

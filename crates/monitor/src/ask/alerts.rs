@@ -19,13 +19,13 @@ pub(super) struct KnownState {
 
 impl Reader {
     pub(super) fn session(&mut self, KnownState { copies, store_error }: KnownState, now: u64) -> Session<'_> {
-        let held_back = self.held_back.clone();
+        let (held_back, tagging) = (self.held_back.clone(), self.settings.tagging());
         let store: Result<&mut dyn Store, _> = match store_error {
             Some(error) => Err(error.into()),
             None => self.store().map_err(|error| error.diagnosis()),
         };
         let mut session = Session::new(store.map_err(StoreError::Unreachable), copies, &ThisMachine, Some(now));
-        session.held_back = held_back;
+        (session.held_back, session.tagging) = (held_back, tagging);
         session
     }
 }

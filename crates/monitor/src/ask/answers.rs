@@ -1,5 +1,6 @@
 //! The small answers that have no report of their own.
 
+use crate::model::patterns::TypedQueues;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -74,4 +75,17 @@ impl From<Matched> for Pruned {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct SavedSelection {
     pub name: String,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "QueuePlaces"))]
+pub struct Places {
+    places: Vec<usize>,
+}
+
+impl Places {
+    pub(super) fn taken_by(typed: &str, queues: &[(String, String)]) -> Self {
+        let filter = TypedQueues::new(&typed.trim().to_lowercase());
+        Self { places: (0..queues.len()).filter(|at| filter.has(&queues[*at].0, &queues[*at].1)).collect() }
+    }
 }

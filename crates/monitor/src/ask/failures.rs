@@ -12,7 +12,7 @@ impl Reader {
         [class, search]: [Option<String>; 2],
         now: u64,
     ) -> Result<failures::Report> {
-        let mut report = causes::report(self.store()?, query, now)?;
+        let mut report = self.with_whole_history(|store, history| causes::report(store, history, query, now))?;
         if let Some(class) = class {
             report.keep_class(&class);
         }

@@ -13,7 +13,7 @@ use crate::{Error, Result};
 impl Reader {
     pub(super) fn jobs(&mut self, query: &jobs::Query, now: u64) -> Result<jobs::Report> {
         let groups = self.settings.queue_groups.clone();
-        Ok(jobs::read(self.store()?, query, &groups, now)?)
+        self.with_whole_history(|store, history| jobs::read_finely(store, history, query, &groups, now))
     }
 
     pub(super) fn metrics(&mut self, scrape: &prometheus::Scrape) -> Result<String> {

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use queen_monitor_store::{Store, StoreConfig, StoreError};
+use queen_monitor_store::{Store, StoreError};
 
 use super::Reader;
 use super::refresh::PATIENCE;
@@ -65,12 +65,11 @@ impl Reader {
     }
 
     /// Adds what the history itself cannot know.
-    fn complete(&mut self, coverage: &mut Covered, write_fault: Option<Error>) {
+    pub(super) fn complete(&mut self, coverage: &mut Covered, write_fault: Option<Error>) {
         let (settings, spool, host) = (self.settings.clone(), self.spool.clone(), self.settings.host());
         let is_shared = settings.history.as_ref().is_some_and(|history| history.is_shared());
         coverage.write_fault = write_fault.map(|fault| fault.to_string());
-        coverage.only_host =
-            (!is_shared && !matches!(settings.store, StoreConfig::Sqlite { .. })).then(|| host.clone());
+        coverage.only_host = (!settings.has_whole_history()).then(|| host.clone());
 
         let to = ThisMachine.wall_us() / 1_000_000;
         let own = waiting_since(&spool, &ThisMachine).map(|from| Backlog { host, from, to });

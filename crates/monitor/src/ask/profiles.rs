@@ -8,7 +8,7 @@ use crate::judge::{self, Config};
 use crate::model::closures;
 use crate::model::profile::Stacks;
 use crate::model::stack::Frame;
-use crate::read::Window;
+use crate::read::Period;
 use crate::read::profile::export::{Export, Format};
 use crate::read::profile::{self, Query, Report};
 use crate::store::profiles;
@@ -17,8 +17,8 @@ use crate::store::profiles;
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(super) struct ExportOrder {
     class: String,
-    #[serde(default)]
-    window: Window,
+    #[serde(flatten)]
+    period: Period,
     format: Format,
 }
 
@@ -34,7 +34,7 @@ impl Reader {
 
     pub(super) fn export_profile(&mut self, order: &ExportOrder, now: u64) -> Result<Export> {
         profiles::fold::catch_up(self.store()?)?;
-        let (profile, _) = profile::merged(self.store()?, &order.class, order.window, now)?;
+        let (profile, _) = profile::merged(self.store()?, &order.class, &order.period, now)?;
         // An earlier release kept a closure's source as its file, and an export is not JSON that could be masked.
         let placed = |(stack, weight): (Vec<&Frame>, _)| {
             let mut stack: Vec<_> = stack.into_iter().cloned().collect();

@@ -3,6 +3,9 @@
 //! A row reads `Name(whole: Type) { field: Type } -> Answer, Needs, masking = code;`. The fields of the type in
 //! round brackets are the request's own. `Needs` is a case of `Native\Needs`, and `masking` a function of [`masking`].
 
+use super::past;
+use crate::inspect::{replay, top};
+use crate::read::depths;
 use queen_monitor_store::queen::{Backlog, BacklogProbe, BrokerConfig};
 use serde::Deserialize;
 
@@ -60,16 +63,17 @@ macro_rules! requests {
 requests! { |reader, now, zone|
     /// Publishes this host's spool and folds, so that what is read next is current.
     Refresh -> answers::Refreshed, Store, plain = reader.refresh_all()?;
-    Jobs(query: jobs::Query) -> jobs::Report, Figures, plain = reader.jobs(&query, now)?;
+    Jobs(query: jobs::Query) -> jobs::Report, Figures, plain =
+        reader.jobs(&jobs::Query { period: query.period.in_zone(zone), ..query }, now)?;
     Failures(query: failures::Query) { class: Option<String>, search: Option<String> }
-        -> failures::Report, Figures, report = reader.failures(query, [class, search], now)?;
+        -> failures::Report, Figures, report = reader.failures(failures::Query { period: query.period.in_zone(zone) }, [class, search], now)?;
     Fleet -> fleet::Fleet, Figures, plain = fleet::read(reader.store()?)?.knowing(reader.held_back.clone());
     Workers -> fleet::Workers, Figures, report = judge::workers::report(reader.store()?, now)?;
     Supervisors -> answers::Supervisors, Nothing, plain =
         answers::Supervisors { instances: reader.supervisors().transpose()?.unwrap_or_default() };
     Metrics(scrape: prometheus::Scrape) -> String, Figures, metrics = reader.metrics(&scrape)?;
     Profile(query: profile::Query) { #[serde(default)] alerts: judge::Config } -> profile::Report, Figures, report =
-        reader.profile(query, alerts, now)?;
+        reader.profile(profile::Query { period: query.period.in_zone(zone), ..query }, alerts, now)?;
     ExportProfile(order: profiles::ExportOrder) -> profile::export::Export, Figures, plain =
         reader.export_profile(&order, now)?;
     /// Forgets what the filter matches.
@@ -81,6 +85,23 @@ requests! { |reader, now, zone|
     Copies -> copies::Copies, FiguresIfAny, plain = copies::all(&mut reader.caught_up_history()?.0)?;
     History(query: history::Query) -> history::Report, FiguresIfAny, report = reader.search(query, zone, now)?;
 
+    /// What a typed `since` and `until` mean, unless nothing of that time is on record.
+    RecordedRange { since: String, until: String } -> Range, FiguresIfAny, plain =
+        reader.recorded_range(&since, &until, &zone, now)?;
+    /// The same for one time.
+    RecordedMoment { at: String } -> past::RecordedMoment, Figures, plain = reader.recorded_moment(&at, &zone, now)?;
+    Moment(query: judge::moment::Query) -> past::CoveredMoment, Figures, report = reader.moment(query)?;
+    Depths(query: depths::Query) -> depths::Report, Figures, plain = {
+        let query = depths::Query { period: query.period.in_zone(zone), ..query };
+        reader.with_whole_history(|store, history| depths::read(store, history, &query, now))?
+    };
+    Top(query: top::Query) -> top::Report, FiguresIfAny, report =
+        reader.top(&top::Query { period: query.period.in_zone(zone), ..query }, now)?;
+    Replay(query: replay::Query) -> replay::Report, FiguresIfAny, plain =
+        reader.replay(replay::Query { period: query.period.in_zone(zone), ..query }, now)?;
+    /// The places of those among the connections and queues that a typed filter takes.
+    QueuesAmong { typed: String, queues: Vec<(String, String)> } -> answers::Places, Nothing, plain =
+        answers::Places::taken_by(&typed, &queues);
     Doctor { setup: Setup } -> DoctorReport, Nothing, plain = reader.doctor(&setup, now);
     Applications { change: Option<applications::Change> } -> Applications, Store, plain =
         reader.applications(change.as_ref())?;
@@ -170,7 +191,7 @@ requests! { |reader, now, zone|
     /// Ends the sifting, and keeps what it chose for an hour.
     SaveSelection -> answers::SavedSelection, Store, plain = reader.save_selection()?;
     WaitingJobs { payloads: Vec<String> } -> waiting::WaitingLines, Nothing, plain =
-        waiting::describe(&payloads, &reader.settings.tag_keys);
+        waiting::describe(&payloads, &reader.settings.tagging());
     QueuePace { connection: String, queue: String } -> waiting::QueuePace, FiguresIfAny, plain =
         reader.queue_pace(&connection, &queue);
     RunningJobs { filter: waiting::Filter, queue: Option<String>, #[serde(default)] queues: Vec<(String, String)> }

@@ -18,7 +18,8 @@ impl Reader {
     pub(super) fn begin_sifting(&mut self, filter: &Filter, saved: Option<&str>) -> Result<()> {
         self.sieve = None;
         let selection = saved.map(|name| Selection::load(self.store()?, name)).transpose()?.unwrap_or_default();
-        self.sieve = Some(Sieve::new(Matcher::new(filter, &self.settings.tag_keys)?, selection));
+        let matcher = Matcher::new(filter, &self.settings.tag_keys)?;
+        self.sieve = Some(Sieve::new(matcher, self.settings.context_tags.clone(), selection));
         Ok(())
     }
 

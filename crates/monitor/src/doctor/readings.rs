@@ -32,7 +32,7 @@ impl Figures {
     pub fn read(store: &mut dyn Store, settings: &Settings, applications: Vec<Line>, now: u64) -> Result<Self> {
         let (fleet, workers) = (fleet::read(store)?, fleet::workers(store)?.workers);
         let mut classes = |window| {
-            let query = jobs::Query { window, ..jobs::Query::default() };
+            let query = jobs::Query::of(window);
             jobs::read(store, &query, &settings.queue_groups, now).map(|report| report.classes)
         };
         let (connections, last_day) = (settings.connections.clone(), classes(Window::Day)?);

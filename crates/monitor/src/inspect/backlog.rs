@@ -2,13 +2,15 @@
 
 pub(crate) mod forecast;
 
+use crate::model::tags::{self, Tagging};
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
 use super::queued::{Job, Part, Sampled};
 
-const MAX_CLASSES: usize = 100;
+pub(crate) const MAX_CLASSES: usize = 100;
+const MAX_TENANTS: usize = 10;
 const MAX_ARRIVAL_SECONDS: f64 = 300.0;
 /// In less time than this, a burst that goes on cannot be told from a rate.
 const MIN_ARRIVAL_SECONDS: f64 = 5.0;
@@ -28,7 +30,57 @@ pub struct ClassShare {
     pub jobs: u64,
 }
 
+#[derive(Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct TenantShare {
+    pub tenant: String,
+    pub jobs: u64,
+}
+
+impl TenantShare {
+    /// The few with the most jobs, most first.
+    pub(crate) fn largest(jobs: impl IntoIterator<Item = (String, u64)>) -> Vec<Self> {
+        let mut shares: Vec<_> = jobs.into_iter().map(|(tenant, jobs)| Self { tenant, jobs }).collect();
+        shares.sort_by(|a, b| (b.jobs, &a.tenant).cmp(&(a.jobs, &b.tenant)));
+        shares.truncate(MAX_TENANTS);
+        shares
+    }
+}
+
+/// A pending job of a sample.
+pub(crate) struct Pending {
+    pub(crate) class: String,
+    pub(crate) tags: Vec<String>,
+    pub(crate) due_ms: Option<u64>,
+    /// For how many jobs it stands.
+    pub(crate) weight: f64,
+}
+
 impl QueueSample {
+    pub(crate) fn pending(&self, tagging: &Tagging) -> impl Iterator<Item = Pending> {
+        self.jobs.iter().filter(|own| own.part == Part::Pending).map(move |own| {
+            let Job { class, due_ms, .. } = own.ends.job();
+            Pending { class, tags: own.ends.tags(tagging), due_ms, weight: own.weight }
+        })
+    }
+
+    /// Of the `total` that are pending.
+    pub(crate) fn tenants(&self, total: u64, tagging: &Tagging) -> Vec<TenantShare> {
+        let (mut weights, mut whole) = (BTreeMap::<String, f64>::new(), 0.0);
+        for job in self.pending(tagging) {
+            whole += job.weight;
+            if let Some(tenant) = tags::tenant_among(&job.tags) {
+                *weights.entry(tenant.to_owned()).or_default() += job.weight;
+            }
+        }
+        let jobs = weights.into_iter().map(|(tenant, weight)| (tenant, (weight / whole * total as f64).round() as u64));
+        TenantShare::largest(jobs.filter(|(_, jobs)| *jobs > 0))
+    }
+
+    pub(crate) fn is_estimate(&self) -> bool {
+        self.jobs.iter().any(|own| own.weight > 1.0)
+    }
+
     fn part(&self, part: Part) -> impl Iterator<Item = (Job, f64)> {
         self.jobs.iter().filter(move |own| own.part == part).map(|own| (own.ends.job(), own.weight))
     }
@@ -55,7 +107,7 @@ impl QueueSample {
 
     /// Of a queue with `total` jobs in all its parts.
     pub(crate) fn is_partial(&self, total: u64) -> bool {
-        self.jobs.iter().any(|own| own.weight > 1.0) || self.jobs.len() > 100 && (self.jobs.len() as u64) < total / 2
+        self.is_estimate() || self.jobs.len() > 100 && (self.jobs.len() as u64) < total / 2
     }
 
     /// In jobs a second. Workers take the oldest first, so all that came lately are still there. The older half is

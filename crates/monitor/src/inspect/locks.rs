@@ -226,7 +226,7 @@ pub fn describe(
 
 /// By the hash of each. A listener's `displayName()`, and many a job's, is its class.
 fn counted_classes(store: &mut dyn Store, now: u64) -> Result<BTreeMap<String, String>> {
-    let query = jobs::Query { window: Window::Week, ..Default::default() };
+    let query = jobs::Query::of(Window::Week);
     let classes = jobs::read(store, &query, &Default::default(), now)?.classes;
     Ok(classes.into_iter().map(|line| (key::hash(&line.class), line.class)).collect())
 }

@@ -1,5 +1,6 @@
 //! Jobs as the application finds them in a queue or among the failed.
 
+use crate::model::tags::{self, Tagging};
 use std::borrow::Cow;
 
 use serde::Deserialize;
@@ -52,6 +53,11 @@ impl Ends {
             let tail = tail.trim_start_matches(|character: char| !character.is_alphanumeric());
             [self.head.trim_end_matches('\\'), tail].concat().into()
         })
+    }
+
+    /// As they may be shown.
+    pub(super) fn tags(&self, Tagging { keys, context }: &Tagging) -> Vec<String> {
+        tags::kept(&Payload::salvage(self.joined().as_bytes()).0.stored_tags(keys, context))
     }
 
     pub(super) fn job(&self) -> Job {

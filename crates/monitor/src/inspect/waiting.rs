@@ -12,7 +12,7 @@ pub use sieve::{Chosen, Share, Sieve, Sifting};
 use queen_monitor_store::{Result, Store};
 use serde::Serialize;
 
-use crate::model::tags::{self, TagKeys};
+use crate::model::tags::{self, Tagging};
 use crate::model::text::rfc3339;
 use crate::record::payload::Payload;
 use crate::store::pace;
@@ -45,13 +45,13 @@ pub struct QueuePace {
     pub per_second: Option<f64>,
 }
 
-pub fn describe(payloads: &[String], keys: &TagKeys) -> WaitingLines {
+pub fn describe(payloads: &[String], Tagging { keys, context }: &Tagging) -> WaitingLines {
     let line = |body: &String| {
         let (payload, flaw) = read(body.as_bytes());
         WaitingLine {
             job_id: payload.job_id().into_owned(),
             class: payload.class(&mut Vec::new()).into_owned(),
-            tags: tags::kept(&keys.of_payload(payload.tags(), payload.is_encrypted)),
+            tags: tags::kept(&payload.stored_tags(keys, context)),
             dispatched_at: payload.dispatched_ms().map(|at| rfc3339(at.saturating_mul(1000))),
             batch_id: payload.batch_id().map(str::to_owned),
             batch_jobs: batch_jobs(&payload),

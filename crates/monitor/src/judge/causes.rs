@@ -12,21 +12,21 @@ use self::spikes::Spike;
 use super::State;
 use super::storage::Stored;
 use crate::model::words::{duration, line};
-use crate::read::Window;
 use crate::read::failures::lines::{GroupLine, Status};
 use crate::read::failures::{Query, Records, Report};
 use crate::read::timeline::{Timeline, Timelines};
+use crate::read::{WholeHistory, Window};
 use crate::record::stopping;
 use crate::store::status;
 
 /// With every job that killed more than one worker.
-pub fn report(store: &mut dyn Store, Query { window }: Query, now: u64) -> Result<Report> {
+pub fn report(store: &mut dyn Store, history: WholeHistory, Query { period }: Query, now: u64) -> Result<Report> {
     let (records, state) = (Records::read(store)?, Stored::read(store)?.state.unwrap_or_default());
     let hour = Timeline::of(Window::Hour, now);
     let hour = if records.groups.values().any(|own| spikes::may_spike(own, now)) { hour.read(store)? } else { hour };
     let whole_since = status::Status::read(store)?.ledger.whole_since();
     let spikes = spikes::among(&records, &mut Timelines::new(store, &hour), &state, whole_since, now)?;
-    Ok(judged(records.report(window, now), &spikes, &state, now))
+    Ok(judged(records.fine_report(history, &period, now), &spikes, &state, now))
 }
 
 pub(super) fn judged(mut report: Report, spikes: &BTreeMap<String, Spike>, state: &State, now: u64) -> Report {

@@ -3,6 +3,7 @@
 mod flow;
 mod system;
 
+use crate::inspect::backlog::TenantShare;
 use std::ops::Deref;
 
 use serde::{Deserialize, Serialize};
@@ -67,6 +68,8 @@ pub struct BacklogReport {
     pub classes: Vec<ClassShare>,
     pub delayed_classes: Vec<ClassShare>,
     pub reserved_classes: Vec<ClassShare>,
+    /// The ten with the most pending jobs.
+    pub tenants: Vec<TenantShare>,
     /// False if the driver does not show its jobs.
     pub looked_into: bool,
     /// The classes are worked out from `looked_at` jobs, and not counted.
@@ -136,6 +139,7 @@ pub(super) fn report(query: &Query, facts: &Facts, rules: &Rules, usual: &Usual)
         classes: shares(Part::Pending, queue.pending),
         delayed_classes: shares(Part::Delayed, queue.delayed),
         reserved_classes: shares(Part::Reserved, queue.running),
+        tenants: sample.map(|own| own.tenants(pending, &facts.gathered.tagging)).unwrap_or_default(),
         looked_into: sample.is_some(),
         sampled: sample.is_some_and(|sample| sample.is_partial(held)),
         looked_at: sample.map_or(0, |sample| sample.jobs.len()),

@@ -10,6 +10,8 @@ pub(super) use crews::Crew;
 pub use figures::Figures;
 pub(super) use figures::LastRun;
 
+use crate::model::tags::Tagging;
+use crate::store::depths::{Depth, Place};
 use std::cell::OnceCell;
 use std::collections::HashSet;
 
@@ -84,6 +86,8 @@ pub struct Gathered {
     /// Only a check is given it: a web request does not load the schedule.
     pub(super) schedule: Option<Vec<ScheduledJob>>,
     #[serde(skip)]
+    pub(super) tagging: Tagging,
+    #[serde(skip)]
     places: OnceCell<lookups::Places>,
 }
 
@@ -116,7 +120,7 @@ pub(super) struct ScheduledJob {
     pub(super) queue: String,
 }
 
-#[derive(Clone, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "MeasuredQueue"))]
 pub(super) struct Queue {
     pub(super) connection: String,
@@ -144,6 +148,12 @@ pub(super) fn subject(connection: &str, queue: &str, consumer_group: Option<&str
 }
 
 impl Queue {
+    /// As far as a threshold needs it.
+    pub(super) fn with_depth((connection, queue): Place, depth: &Depth) -> Self {
+        let Depth { pending, oldest_wait_seconds, .. } = *depth;
+        Self { connection, queue, pending, oldest_wait_seconds, ..Self::default() }
+    }
+
     pub(super) fn subject(&self) -> String {
         subject(&self.connection, &self.queue, self.consumer_group.as_deref())
     }

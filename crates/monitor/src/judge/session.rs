@@ -2,6 +2,8 @@
 
 mod by_hand;
 
+use crate::model::tags::Tagging;
+use crate::store::depths;
 use std::cell::LazyCell;
 use std::collections::HashSet;
 
@@ -46,6 +48,7 @@ pub struct Session<'a> {
     offset: i64,
     /// Why this host's own workers are not being heard, which the store cannot tell.
     pub held_back: Option<Stale>,
+    pub tagging: Tagging,
 }
 
 /// The state, and what is needed to replace it.
@@ -63,7 +66,15 @@ impl<'a> Session<'a> {
     ) -> Self {
         let own = machine.wall_us() / 1_000_000;
         let now = now.unwrap_or(own);
-        Self { store, copies, machine, now, offset: now as i64 - own as i64, held_back: None }
+        Self {
+            store,
+            copies,
+            machine,
+            now,
+            offset: now as i64 - own as i64,
+            held_back: None,
+            tagging: Tagging::default(),
+        }
     }
 
     pub fn watched(&mut self) -> Watched {
@@ -99,7 +110,7 @@ impl<'a> Session<'a> {
     pub fn drain(&mut self, observation: Observation, query: &drain::Query) -> Result<drain::BacklogReport> {
         let loaded = self.load();
         let ((facts, rules), now) = (self.facts(observation, &loaded), self.now);
-        let day = jobs::Query { window: Window::Day, ..Default::default() };
+        let day = jobs::Query::of(Window::Day);
         let usual = LazyCell::new(|| {
             self.through(|store| Ok(jobs::read(store, &day, &Default::default(), now)?.classes)).unwrap_or_default()
         });
@@ -110,7 +121,7 @@ impl<'a> Session<'a> {
     pub fn check(&mut self, observation: Observation) -> Check {
         let loaded = self.load();
         let (mut facts, rules) = self.facts(observation, &loaded);
-        let run = self.machine.new_id();
+        let (run, measured_at) = (self.machine.new_id(), self.now);
         let changed = self.change(loaded, |state, now, store_error| {
             // A store that refuses writes is losing the workers' reports too.
             if let Some(error) = store_error.filter(|error| !matches!(error, StoreError::Newer(_))) {
@@ -123,6 +134,8 @@ impl<'a> Session<'a> {
             Ok(((decision.judgement, decision.messages), writes))
         });
         let ((judgement, messages), kept) = changed.expect("a check refuses nothing");
+        // A minute that could not be kept is a gap in the charts, and the store's fault is told by itself.
+        self.through(|store| depths::record(store, measured_at, facts.depths()));
         Check { judgement, messages, kept }
     }
 
@@ -178,7 +191,8 @@ impl<'a> Session<'a> {
     }
 
     fn facts(&mut self, observation: Observation, loaded: &Loaded) -> (Facts, Rules) {
-        let Observation { facts: gathered, config, open_before, told_by_official } = observation;
+        let Observation { facts: mut gathered, config, open_before, told_by_official } = observation;
+        gathered.tagging = self.tagging.clone();
         let rules = Rules::from(config);
         let figures = match (&gathered.store_error, &mut self.store) {
             (Some(error), _) => Err(error.clone()),

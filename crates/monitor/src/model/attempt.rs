@@ -51,6 +51,11 @@ impl Outcome {
         ["processed", "released", "retried", "failed", "timed_out", "crashed"][self as usize]
     }
 
+    /// The job has left its queue.
+    pub fn ends_the_job(self) -> bool {
+        matches!(self, Self::Processed | Self::Failed)
+    }
+
     pub fn went_wrong(self) -> bool {
         !matches!(self, Self::Processed | Self::Released)
     }

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use crate::model::application::Identity;
 use crate::model::history::HistorySettings;
 use crate::model::patterns::QueueGroups;
-use crate::model::tags::TagKeys;
+use crate::model::tags::{ContextTag, TagKeys, Tagging};
 
 /// What the application hands over. The Laravel package has already parsed what people typed.
 #[derive(Clone, Deserialize)]
@@ -36,6 +36,8 @@ pub struct Settings {
     pub tag_retention_seconds: Option<u64>,
     #[serde(default)]
     pub tag_keys: TagKeys,
+    #[serde(default)]
+    pub context_tags: Vec<ContextTag>,
     /// Set when attempts are kept one by one.
     pub history: Option<HistorySettings>,
     /// Set when what jobs do inside is measured, and added up by class.
@@ -83,6 +85,16 @@ impl Settings {
             "To keep them, stop the workers, move them to a folder that they may write to, and name it in \
              QUEEN_MONITOR_PATH.",
         ))
+    }
+
+    pub(crate) fn tagging(&self) -> Tagging {
+        Tagging { keys: self.tag_keys.clone(), context: self.context_tags.clone() }
+    }
+
+    /// Whether every host that counts in the store also writes to this history.
+    pub(crate) fn has_whole_history(&self) -> bool {
+        let is_alone = matches!(self.store, StoreConfig::Sqlite { .. });
+        self.history.as_ref().is_some_and(|history| is_alone || history.is_shared())
     }
 
     pub(crate) fn has_store(&self) -> bool {

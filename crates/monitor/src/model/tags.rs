@@ -1,11 +1,13 @@
 //! What a tag may be.
 
+mod derived;
 mod keys;
 mod marker;
 mod monitored;
 mod plain;
 pub mod spelling;
 
+pub use derived::{ContextTag, TENANT, Tagging, kind_and_value, tenant_among, with_derived};
 pub use keys::TagKeys;
 pub use monitored::Monitored;
 pub use plain::is_plain;

@@ -10,6 +10,8 @@ mod zone;
 pub use range::Range;
 pub use zone::Zone;
 
+/// Stands in each refusal of a time that has not come yet.
+pub(crate) const IN_THE_FUTURE: &str = "that is in the future";
 /// Longer than any time, or any range that we print.
 const MAX_BYTES: usize = 200;
 

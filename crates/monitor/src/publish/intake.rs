@@ -42,7 +42,14 @@ pub(super) fn read_journals(
             }
         });
         let reading = reading.map_err(|cause| spool.error(cause))?;
-        gone.extend(reading.has_just_ended.then(|| bookmark.worker.clone()));
+        if reading.has_just_ended {
+            gone.push(bookmark.worker.clone());
+            let uptime_us = bookmark.final_uptime_us(machine.uptime_us());
+            intake
+                .packer
+                .iter_mut()
+                .for_each(|packer| packer.add_life(&bookmark.worker, uptime_us, &mut state.history));
+        }
         match reading.progress {
             Ok(Progress::Alive) => alive.push(name.clone()),
             Ok(Progress::Newer(format)) => {
@@ -62,7 +69,10 @@ pub(super) fn read_journals(
     for (worker, started, ended) in timeouts.settle(state.bookmarks.values().map(|bookmark| &bookmark.worker)) {
         intake.add(Event::Attempt(&mut worker.attempt(started, ended), &worker), state);
     }
-    intake.packer.into_iter().for_each(|packer| packer.finish(&mut state.history));
+    if let Some(mut packer) = intake.packer {
+        packer.add_living(alive.iter().map(|name| &state.bookmarks[name].worker), &mut state.history);
+        packer.finish(&mut state.history);
+    }
     state.pending.profiles.take_samples(spool, &listed);
     profiles::forget_stacks(spool, &listed, &state.bookmarks);
     for child in gone {
@@ -90,7 +100,7 @@ impl Intake<'_> {
                     profiles::add_last_stack(attempt, &worker.id, self.spool);
                     state.pending.profiles.add(attempt);
                 }
-                self.packer.iter_mut().for_each(|packer| packer.add(attempt, &mut state.history));
+                self.packer.iter_mut().for_each(|packer| packer.add(attempt, worker.pid, &mut state.history));
                 state.paces.add(attempt);
             }
             Event::Gap { connection, queue, from_us, between_us } => {

@@ -11,7 +11,7 @@ use crate::format::numbered_fields;
 use crate::model::Settings;
 use crate::model::machine::Machine;
 use crate::store::fold::Item;
-use crate::store::keys::{self, FIVE_MINUTES};
+use crate::store::keys::{self, FIVE_MINUTES, MINUTES};
 use crate::store::{counts, packed};
 
 /// Even at their largest these rows, their `jobs/v1` keys and the failures leave room in a commit.
@@ -56,7 +56,8 @@ impl Parcel {
             parts: Vec::new(),
             records: Vec::new(),
         };
-        let mut steps = Vec::new();
+        pending.widen_minutes_before((machine.wall_us() / 1_000_000).saturating_sub(MINUTES.ttl));
+        let (mut steps, mut for_jobs_v1) = (Vec::new(), BTreeMap::new());
         let mut room = MAX_ROWS;
         while let Some(oldest) =
             pending.steps.first_entry().filter(|step| step.get().len() <= room && steps.len() < MAX_STEPS)
@@ -65,15 +66,15 @@ impl Parcel {
             room -= rows.len();
             rows.values().for_each(|row| counts::add(&mut parcel.attempts, row.attempts()));
             if matches!(settings.store, StoreConfig::Queen { .. }) {
-                let changed = jobs_v1.add(step, &rows, machine);
-                parcel.records.extend(changed.into_iter().map(|(key, value)| (key, value, keys::JOBS_V1_TTL)));
+                add_to_its_step(&mut for_jobs_v1, step, rows.clone());
             }
             steps.push((step, rows.into_iter().map(|(series, row)| Item::Row(series, row)).collect::<Vec<_>>()));
         }
 
+        parcel.add_jobs_v1(&for_jobs_v1, jobs_v1, machine);
         // The rest has its own times, and rides with the last step so that a quiet parcel is a single part.
         let (step, mut items) =
-            steps.pop().unwrap_or_else(|| (FIVE_MINUTES.step(machine.wall_us() / 1_000_000), Vec::new()));
+            steps.pop().unwrap_or_else(|| (MINUTES.step(machine.wall_us() / 1_000_000), Vec::new()));
         items.extend(mem::take(&mut pending.failures).into_groups().map(|group| Item::Failures(group.into())));
         items.extend(mem::take(&mut pending.recent_marks).into_marks().map(Item::Mark));
         items.extend(pending.tagged.tags().map(Item::Tagged));
@@ -105,10 +106,14 @@ impl Parcel {
         for (step, part) in &self.parts {
             for item in packed::from_value::<Vec<Item>>(part).unwrap_or_default() {
                 if let Item::Row(series, row) = item {
-                    steps.entry(*step).or_default().insert(series, row);
+                    add_to_its_step(&mut steps, *step, [(series, row)].into());
                 }
             }
         }
+        self.add_jobs_v1(&steps, jobs_v1, machine);
+    }
+
+    fn add_jobs_v1(&mut self, steps: &BTreeMap<u64, Rows>, jobs_v1: &mut JobsV1, machine: &dyn Machine) {
         let changed = steps.iter().flat_map(|(step, rows)| jobs_v1.add(*step, rows, machine));
         self.records.extend(changed.map(|(key, value)| (key, value, keys::JOBS_V1_TTL)));
     }
@@ -125,4 +130,10 @@ impl Parcel {
         let records = self.records.iter().map(|(key, value, ttl)| Write::put(key, value, Some(*ttl)));
         [cursor].into_iter().chain(parts).chain(records).collect()
     }
+}
+
+/// The official client's steps are five minutes long.
+fn add_to_its_step(steps: &mut BTreeMap<u64, Rows>, minute: u64, rows: Rows) {
+    let step = steps.entry(FIVE_MINUTES.step(minute)).or_default();
+    rows.into_iter().for_each(|(series, row)| step.entry(series).or_default().merge(&row));
 }

@@ -10,7 +10,7 @@ use crate::publish::tagged_jobs::Outgoing;
 use crate::record::journal::Event;
 use crate::store::counts::Row;
 use crate::store::failures::{Group, Groups, Mark, RecentMarks};
-use crate::store::keys::FIVE_MINUTES;
+use crate::store::keys::{FIVE_MINUTES, MINUTES};
 use crate::store::ledger::Ledger;
 use crate::store::stops::Stops;
 
@@ -85,7 +85,7 @@ impl Pending {
             let Series { connection, queue, .. } = std::mem::replace(&mut attempt.started.series, group);
             self.ledger.note_queue(&connection, &queue, ended_at);
         }
-        let rows = self.steps.entry(FIVE_MINUTES.step(ended_at)).or_default();
+        let rows = self.steps.entry(MINUTES.step(ended_at)).or_default();
         match rows.get_mut(&attempt.started.series) {
             Some(row) => row.add(attempt),
             None => {
@@ -95,8 +95,24 @@ impl Pending {
         }
     }
 
+    fn rows(&self) -> usize {
+        self.steps.values().map(Rows::len).sum()
+    }
+
+    /// Each step takes a commit to fold, so minutes that no chart will show are not sent as such.
+    pub(super) fn widen_minutes_before(&mut self, end: u64) {
+        let minutes = self.steps.extract_if(..end, |step, _| FIVE_MINUTES.step(*step) != *step);
+        for (minute, rows) in minutes.collect::<Vec<_>>() {
+            let wider = self.steps.entry(FIVE_MINUTES.step(minute)).or_default();
+            rows.into_iter().for_each(|(series, row)| row_for(wider, series).merge(&row));
+        }
+    }
+
     fn merge_old_steps(&mut self) {
-        while self.steps.values().map(Rows::len).sum::<usize>() > MAX_ROWS {
+        if self.rows() > MAX_ROWS {
+            self.widen_minutes_before(u64::MAX);
+        }
+        while self.rows() > MAX_ROWS {
             let (_, oldest) = self.steps.pop_first().expect("there are rows");
             let mut next = self.steps.first_entry().expect("one step alone is under the cap");
             oldest.into_iter().for_each(|(series, row)| row_for(next.get_mut(), series).merge(&row));

@@ -5,6 +5,7 @@ mod details;
 mod explanation;
 pub(crate) mod lines;
 mod parts;
+mod ranged;
 mod records;
 pub(crate) mod repeats;
 mod search;
@@ -14,17 +15,18 @@ pub(super) use explanation::explain;
 pub(crate) use records::Records;
 
 use std::cmp::Reverse;
+use std::ops::Range;
 
 use queen_monitor_store::{Result, Store};
 use serde::{Deserialize, Serialize};
 
 use self::lines::{CrashCause, GroupLine, RepeatCrasher, SampleLine, Status};
 use self::parts::InWindow;
-use super::{Window, filled, milliseconds};
+use super::{Period, Taken, filled, milliseconds};
 use crate::model::attempt::{CauseKind, Outcome};
 use crate::model::text::rfc3339;
 use crate::store::counts;
-use crate::store::failures::{Group, Mark, Sample};
+use crate::store::failures::{Mark, Sample};
 
 const MAX_REPEAT_CRASHERS: usize = 50;
 const MAX_EARLIER_ATTEMPTS: usize = 10;
@@ -32,7 +34,8 @@ const MAX_EARLIER_ATTEMPTS: usize = 10;
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "FailuresReport"))]
 pub struct Report {
-    window: Window,
+    #[serde(flatten)]
+    taken: Taken,
     /// By status, and then most attempts first.
     pub(crate) groups: Vec<GroupLine>,
     /// Jobs whose worker died under them more than once, most first.
@@ -55,25 +58,44 @@ impl Report {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Query {
-    pub window: Window,
+    #[serde(flatten)]
+    pub period: Period,
 }
 
 impl Records {
     /// With every job that killed more than one worker.
-    pub(crate) fn report(&self, window: Window, now: u64) -> Report {
-        let first_step = window.first_step(now);
-        let mut groups: Vec<_> = self.groups.values().filter_map(|own| self.group_line(own, first_step, now)).collect();
-        groups.sort_by_cached_key(|group| Reverse((group.count, group.last_seen.clone())));
-        let mut repeat_crashers: Vec<_> =
-            self.marks.iter().filter_map(|(job_id, marks)| self.repeat_crasher(job_id, marks, first_step)).collect();
-        repeat_crashers.sort_by_key(|job| Reverse((job.unfinished, job.crashes)));
-        Report { window, groups, repeat_crashers, repeat_crashers_left_out: 0, search_notices: Vec::new() }
+    pub(crate) fn report(&self, period: &Period, now: u64) -> Report {
+        let (_, steps) = period.steps(now);
+        // A host's clock may be ahead.
+        let times = steps.start..if steps.end > now { u64::MAX } else { steps.end };
+        let groups = self.groups.values().filter_map(|group| InWindow::of(group, times.clone(), times.clone()));
+        self.report_of(
+            groups,
+            &times,
+            period.taken_in_steps("since the history does not hold all of its failures, or too many", now),
+            now,
+        )
     }
 
-    fn group_line(&self, group: &Group, first_step: u64, now: u64) -> Option<GroupLine> {
-        let in_window = InWindow::of(group, first_step)?;
+    fn report_of<'a>(
+        &self,
+        groups: impl Iterator<Item = InWindow<'a>>,
+        times: &Range<u64>,
+        taken: Taken,
+        now: u64,
+    ) -> Report {
+        let mut groups: Vec<_> = groups.map(|in_window| self.group_line(&in_window, now)).collect();
+        groups.sort_by_cached_key(|group| Reverse((group.count, group.last_seen.clone())));
+        let mut repeat_crashers: Vec<_> =
+            self.marks.iter().filter_map(|(job_id, marks)| self.repeat_crasher(job_id, marks, times)).collect();
+        repeat_crashers.sort_by_key(|job| Reverse((job.unfinished, job.crashes)));
+        Report { taken, groups, repeat_crashers, repeat_crashers_left_out: 0, search_notices: Vec::new() }
+    }
+
+    fn group_line(&self, in_window: &InWindow, now: u64) -> GroupLine {
+        let group = in_window.group;
         let (tally, messages, places) = (in_window.tally, in_window.messages(), in_window.places());
-        let causes = self.causes(group, tally.attempts, first_step);
+        let causes = self.causes(group, tally.attempts, &in_window.times);
         let explanation = match causes.first() {
             Some(cause) => (cause.count == tally.attempts).then(|| cause.explanation.clone()),
             None => (group.kind == CauseKind::Exhausted).then(|| explanation::not_on_record(group.is_past_deadline)),
@@ -110,7 +132,7 @@ impl Records {
             explanation,
         };
         line.details = line.details_of(Counted::All, usize::MAX);
-        Some(line)
+        line
     }
 
     fn sample_line(&self, sample: &Sample) -> SampleLine {
@@ -134,9 +156,11 @@ impl Records {
         }
     }
 
-    fn repeat_crasher(&self, job_id: &str, marks: &[Mark], first_step: u64) -> Option<RepeatCrasher> {
+    fn repeat_crasher(&self, job_id: &str, marks: &[Mark], times: &Range<u64>) -> Option<RepeatCrasher> {
         let crashes: Vec<_> = marks.iter().filter(|mark| mark.outcome == Outcome::Crashed).collect();
-        let last = crashes.last().filter(|last| crashes.len() > 1 && last.started_us / 1_000_000 >= first_step)?;
+        let last = crashes
+            .last()
+            .filter(|_| crashes.len() > 1 && crashes.iter().any(|own| times.contains(&(own.started_us / 1_000_000))))?;
         let sample = self.group_of(last).and_then(|group| group.samples.iter().find(|own| own.job_id == job_id));
         let kind = |mark: &&Mark| mark.cause.map(|(kind, _)| kind.known()).unwrap_or_default();
         let causes = CrashCause::counted(crashes.iter().map(|mark| (kind(mark), 1)));
@@ -155,6 +179,6 @@ impl Records {
 }
 
 /// Each cause is new or known. `judge::causes` knows which are marked and which spike, and orders by that.
-pub fn read(store: &mut dyn Store, Query { window }: Query, now: u64) -> Result<Report> {
-    Ok(Records::read(store)?.report(window, now).cut())
+pub fn read(store: &mut dyn Store, Query { period }: Query, now: u64) -> Result<Report> {
+    Ok(Records::read(store)?.report(&period, now).cut())
 }

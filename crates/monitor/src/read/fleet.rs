@@ -1,5 +1,6 @@
 //! Hosts, workers and the queues that they serve, from the heartbeats.
 
+mod past;
 mod silent;
 mod time;
 
@@ -60,10 +61,11 @@ pub struct WorkerLine {
     pub started_at: String,
     pub(crate) uptime_seconds: u64,
     /// As PHP counted it after its last attempt, which is what `--memory` is held against.
-    memory_bytes: u64,
+    memory_bytes: Option<u64>,
     /// As the system counted it at the last heartbeat, also in the middle of a job.
     resident_bytes: Option<u64>,
-    attempts: u64,
+    /// `None` at a past moment, like `resident_bytes`.
+    attempts: Option<u64>,
     pub release: Option<String>,
     /// Another living worker runs a later release.
     pub is_outdated: bool,
@@ -106,7 +108,7 @@ pub struct RunningJob {
     pub(crate) started_us: u64,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct HostLine {
     pub host: String,
@@ -296,9 +298,9 @@ fn worker_line(status: WorkerStatus, age_ms: u64) -> WorkerLine {
         options: worker.options,
         started_at: rfc3339(worker.started_wall_us),
         uptime_seconds: uptime_ms.saturating_add(age_ms) / 1000,
-        memory_bytes: worker.memory,
+        memory_bytes: Some(worker.memory),
         resident_bytes,
-        attempts: worker.attempts,
+        attempts: Some(worker.attempts),
         release: super::filled(&worker.release),
         is_outdated: false,
     }

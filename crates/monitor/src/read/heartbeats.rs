@@ -28,7 +28,7 @@ pub(super) fn read(store: &mut dyn Store) -> Result<Vec<Heartbeat>> {
 }
 
 #[derive(Default)]
-pub(super) struct Rosters {
+pub(crate) struct Rosters {
     pub(super) heartbeats: Vec<Heartbeat>,
     /// Each with the age of its roster in milliseconds.
     pub(super) living: Vec<(WorkerStatus, u64)>,
@@ -39,6 +39,10 @@ pub(super) struct Rosters {
 }
 
 impl Rosters {
+    pub(crate) fn of_the_living(store: &mut dyn Store) -> Result<Vec<WorkerStatus>> {
+        Ok(Self::read(store)?.living.into_iter().map(|(status, _)| status).collect())
+    }
+
     pub(super) fn read(store: &mut dyn Store) -> Result<Self> {
         let mut rosters = Self { heartbeats: read(store)?, ..Self::default() };
         let sent_at: BTreeMap<_, _> =

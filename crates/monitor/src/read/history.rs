@@ -14,6 +14,7 @@ pub(crate) use notes::nearest;
 pub use query::Query;
 pub(crate) use tag_search::TagSearch;
 
+use crate::store::history::Selection;
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
@@ -55,6 +56,28 @@ pub struct Report {
     /// Why a filter can match nothing, and what it may have missed.
     pub notes: Vec<String>,
     pub coverage: Covered,
+}
+
+/// A class and queues as they were typed, for a reader that goes through the rows itself.
+pub(crate) struct Named {
+    pub(crate) selection: Selection,
+    /// Names that no row has.
+    pub(crate) notes: Vec<String>,
+    pub(crate) coverage: Covered,
+}
+
+impl Named {
+    /// `times` are in seconds since 1970.
+    pub(crate) fn new(
+        history: &mut History,
+        class: Option<String>,
+        queue: Option<String>,
+        times: &std::ops::Range<u64>,
+    ) -> Result<Self> {
+        let query = Query { class, queue, since: Some(times.start), until: Some(times.end - 1), ..Query::default() };
+        let filter = Filter::new(history, &query)?;
+        Ok(Self { coverage: Covered::read(history, Some(&filter))?, selection: filter.selection, notes: filter.notes })
+    }
 }
 
 #[derive(Default)]

@@ -1,24 +1,33 @@
-//! Attempts in a window, by class.
+//! Attempts in a window or a range, by class.
+
+mod charts;
+mod sources;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use queen_monitor_store::{Result, Store};
+use std::ops::Range;
+
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Number;
 
-use super::{Window, milliseconds};
+pub(crate) use self::charts::{Charts, Deploys};
+pub(crate) use self::sources::read_showing;
+pub use self::sources::{read, read_finely};
+use super::period::Slots;
+use super::{Period, Taken, Window, milliseconds};
 use crate::model::attempt::{Outcome, Series};
 use crate::model::patterns::QueueGroups;
-use crate::store::counts::{self, Histogram, Row, Shard};
-use crate::store::status::Status;
-use crate::store::{keys, packed};
+use crate::store::counts::{self, Histogram, Row};
+use crate::store::keys;
+use crate::store::ledger::Ledger;
 
 #[derive(Default, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Query {
-    pub window: Window,
+    #[serde(flatten)]
+    pub period: Period,
     /// One name or several with commas, each with or without its `connection:`.
     pub queue: Option<String>,
     pub class: Option<String>,
@@ -27,6 +36,10 @@ pub struct Query {
 }
 
 impl Query {
+    pub fn of(window: Window) -> Self {
+        Self { period: window.into(), ..Self::default() }
+    }
+
     fn takes_class(&self, class: &str) -> bool {
         self.class.as_ref().is_none_or(|wanted| wanted == class)
     }
@@ -45,7 +58,8 @@ impl Query {
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "JobsReport"))]
 pub struct Report {
-    pub window: Window,
+    #[serde(flatten)]
+    pub taken: Taken,
     /// The part of the window that has passed, and that counting was on for.
     pub observed_seconds: u64,
     /// Counting began inside the window.
@@ -228,57 +242,17 @@ struct Observed {
 }
 
 impl Observed {
-    fn of(window: Window, counting_since: u64, now: u64) -> Self {
-        let (tier, since) = (window.tier(), |start: u64| now.saturating_sub(start.max(counting_since)));
+    fn of(period: &Period, times: &Range<u64>, counting_since: u64, now: u64) -> Self {
+        let since = |start: u64| times.end.min(now).saturating_sub(start.max(counting_since));
+        let tier = keys::FIVE_MINUTES;
         let recent = tier.step(now).saturating_sub((RECENT_STEPS as u64 - 1) * tier.seconds);
-        Self {
-            seconds: since(window.first_step(now)),
-            recent_seconds: (tier == keys::FIVE_MINUTES).then(|| since(recent)),
-        }
+        let has_recent_steps = !period.is_range() && period.window.tier() == tier;
+        Self { seconds: since(times.start), recent_seconds: has_recent_steps.then(|| since(recent)) }
     }
 }
 
 fn quantile(histogram: &Histogram, share: f64) -> Option<Number> {
     histogram.quantile(share).map(milliseconds)
-}
-
-/// Times here are seconds since 1970.
-#[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-pub(crate) struct Charts {
-    pub(crate) step_seconds: u64,
-    pub(crate) timeline: Vec<Step>,
-    distribution: Vec<Bucket>,
-    restarts: Vec<u64>,
-    releases: Vec<ReleaseChange>,
-}
-
-#[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-struct ReleaseChange {
-    at: u64,
-    release: String,
-}
-
-#[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "ChartStep"))]
-pub(crate) struct Step {
-    pub(crate) at: u64,
-    #[serde(flatten)]
-    counts: Counts,
-    p50_ms: Option<Number>,
-    p95_ms: Option<Number>,
-    p99_ms: Option<Number>,
-    wait_p50_ms: Option<Number>,
-    wait_p95_ms: Option<Number>,
-}
-
-#[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "RuntimeBucket"))]
-struct Bucket {
-    from_ms: Number,
-    to_ms: Number,
-    attempts: u64,
 }
 
 /// Some series over the window.
@@ -309,85 +283,82 @@ impl Sum {
 
 type Sums = HashMap<Series, Sum>;
 
-pub fn read(store: &mut dyn Store, query: &Query, groups: &QueueGroups, now: u64) -> Result<Report> {
-    read_showing(store, query, groups, now, |_, _, _| {})
+/// The rows of one source, by series and by slot.
+struct Gathering<'a> {
+    query: &'a Query,
+    groups: &'a QueueGroups,
+    wanted: Vec<(Option<&'a str>, &'a str)>,
+    slots: Slots,
+    sums: Sums,
+    queues: BTreeSet<String>,
+    timeline: Vec<Row>,
+    capped: Capped,
+    /// Whatever the filter.
+    all_attempts: u64,
 }
 
-/// `show` is given each row with its step, which spares a second reader the same keys.
-pub(crate) fn read_showing(
-    store: &mut dyn Store,
-    query: &Query,
-    groups: &QueueGroups,
-    now: u64,
-    mut show: impl FnMut(u64, &Series, &Row),
-) -> Result<Report> {
-    let (window, tier, asked) = (query.window, query.window.tier(), query.queues());
-    let (first, ledger) = (window.first_step(now), Status::read(store)?.ledger);
-    let wanted: Vec<_> = asked.iter().map(|(connection, queue)| (*connection, groups.name_for(queue))).collect();
-    let takes = |Series { connection, queue, class }: &Series| {
-        let is_it = |(on, name): &(Option<&str>, &str)| name == queue && on.is_none_or(|on| on == connection);
-        query.takes_class(class) && (wanted.is_empty() || wanted.iter().any(is_it))
-    };
-    let (mut sums, mut queues, mut timeline) = (Sums::new(), BTreeSet::new(), vec![Row::default(); window.steps()]);
-    let mut capped = Capped::default();
-    // It reads on past the present step, because the store's clock may be ahead of this host's.
-    packed::unpack_each(store, tier.prefix, Some(tier.step_prefix(first)), |entry, shard: Shard| {
-        let step = keys::number_after(tier.prefix, &entry.key).unwrap_or(first);
-        let slot = ((step.saturating_sub(first) / tier.seconds) as usize).min(window.steps() - 1);
-        for (series, row) in shard.into_rows() {
-            show(step, &series, &row);
-            // What was counted before a group was set up is shown as part of it.
-            let series = groups.regroup(&series).unwrap_or(series);
-            if !queues.contains(&series.queue) {
-                queues.insert(series.queue.clone());
-            }
-            if series.is_other() {
-                counts::add(&mut capped.without_class, row.attempts());
-            } else if !series.has_queue() && query.takes_class(&series.class) {
-                counts::add(&mut capped.without_queue, row.attempts());
-            }
-            if takes(&series) {
-                sums.entry(series).or_default().add_step(&row, slot, window.steps());
-                timeline[slot].merge(&row);
-            }
+impl<'a> Gathering<'a> {
+    fn new(query: &'a Query, groups: &'a QueueGroups, slots: Slots) -> Self {
+        let wanted =
+            query.queues().into_iter().map(|(connection, queue)| (connection, groups.name_for(queue))).collect();
+        let (sums, queues, capped, all_attempts) = Default::default();
+        Self {
+            query,
+            groups,
+            wanted,
+            slots,
+            sums,
+            queues,
+            timeline: vec![Row::default(); slots.count],
+            capped,
+            all_attempts,
         }
-    })?;
+    }
 
-    let mut total = Sum::default();
-    sums.values().for_each(|sum| total.merge(sum));
-    // An emptied store does not say since when it has counted, until a host has noticed.
-    let first_counted =
-        timeline.iter().position(|row| row.attempts() > 0).map(|slot| first + slot as u64 * tier.seconds);
-    let counting_since = ledger.whole_since().or(first_counted).unwrap_or(now);
-    let observed = Observed::of(window, counting_since, now);
-    let charts = query.charts.then(|| Charts {
-        step_seconds: tier.seconds,
-        timeline: timeline
-            .iter()
-            .zip((first..).step_by(tier.seconds as usize))
-            .map(|(row, at)| step(row, at))
-            .collect(),
-        distribution: total.row.runtime.buckets().map(bucket).collect(),
-        restarts: ledger.restarts.range(first..).copied().collect(),
-        releases: (ledger.releases.spells.iter().filter(|spell| spell.from >= first))
-            .map(|spell| ReleaseChange { at: spell.from, release: spell.release.clone() })
-            .collect(),
-    });
-    let counted_under = asked.iter().find_map(|(_, queue)| groups.of(queue)).map(str::to_owned);
-    let classes = classes(sums, &total.row, observed, query.charts);
-    Ok(Report {
-        window,
-        observed_seconds: observed.seconds,
-        is_partly_observed: counting_since > first,
-        whole_since: ledger.whole_since(),
-        classes,
-        totals: Figures::of(&total, observed),
-        queues,
-        dropped: ledger.dropped,
-        capped,
-        counted_under,
-        charts,
-    })
+    fn add(&mut self, at: u64, series: Series, row: &Row) {
+        // What was counted before a group was set up is shown as part of it.
+        let series = self.groups.regroup(&series).unwrap_or(series);
+        let (Series { connection, queue, class }, slot) = (&series, self.slots.place_of(at));
+        if !self.queues.contains(queue) {
+            self.queues.insert(queue.clone());
+        }
+        counts::add(&mut self.all_attempts, row.attempts());
+        if series.is_other() {
+            counts::add(&mut self.capped.without_class, row.attempts());
+        } else if !series.has_queue() && self.query.takes_class(class) {
+            counts::add(&mut self.capped.without_queue, row.attempts());
+        }
+        let is_it = |(on, name): &(Option<&str>, &str)| name == queue && on.is_none_or(|on| on == connection);
+        if self.query.takes_class(class) && (self.wanted.is_empty() || self.wanted.iter().any(is_it)) {
+            self.sums.entry(series).or_default().add_step(row, slot, self.slots.count);
+            self.timeline[slot].merge(row);
+        }
+    }
+
+    fn first_counted(&self) -> Option<u64> {
+        self.timeline.iter().zip(self.slots.starts()).find_map(|(row, at)| (row.attempts() > 0).then_some(at))
+    }
+
+    fn report(self, taken: Taken, times: &Range<u64>, ledger: &Ledger, now: u64) -> Report {
+        let (query, mut total) = (self.query, Sum::default());
+        self.sums.values().for_each(|sum| total.merge(sum));
+        // An emptied store does not say since when it has counted, until a host has noticed.
+        let counting_since = ledger.whole_since().or(self.first_counted()).unwrap_or(now);
+        let observed = Observed::of(&query.period, times, counting_since, now);
+        Report {
+            taken,
+            observed_seconds: observed.seconds,
+            is_partly_observed: counting_since > times.start,
+            whole_since: ledger.whole_since(),
+            charts: query.charts.then(|| Charts::of(self.slots, &self.timeline, &total.row, ledger)),
+            classes: classes(self.sums, &total.row, observed, query.charts),
+            totals: Figures::of(&total, observed),
+            queues: self.queues,
+            dropped: ledger.dropped,
+            capped: self.capped,
+            counted_under: query.queues().iter().find_map(|(_, queue)| self.groups.of(queue)).map(str::to_owned),
+        }
+    }
 }
 
 fn classes(sums: Sums, total: &Row, observed: Observed, with_charts: bool) -> Vec<Class> {
@@ -409,14 +380,4 @@ fn classes(sums: Sums, total: &Row, observed: Observed, with_charts: bool) -> Ve
         .collect();
     classes.sort_by_key(|class| std::cmp::Reverse(class.figures.attempts));
     classes
-}
-
-fn step(row: &Row, at: u64) -> Step {
-    let [p50_ms, p95_ms, p99_ms] = [0.5, 0.95, 0.99].map(|share| quantile(&row.runtime, share));
-    let [wait_p50_ms, wait_p95_ms] = [0.5, 0.95].map(|share| quantile(&row.wait, share));
-    Step { at, counts: Counts(row.counts), p50_ms, p95_ms, p99_ms, wait_p50_ms, wait_p95_ms }
-}
-
-fn bucket((from, to, attempts): (u64, u64, u64)) -> Bucket {
-    Bucket { from_ms: milliseconds(from as f64), to_ms: milliseconds(to as f64), attempts }
 }

@@ -15,7 +15,7 @@ use serde_json::Number;
 
 use self::spots::Spot;
 use super::releases::{self, Comparison};
-use super::{Window, milliseconds, share};
+use super::{Period, Taken, milliseconds, share};
 use crate::model::profile::Stacks;
 use crate::store::profiles::{MAX_SHARD_BYTES, Profile, Profiles};
 use crate::store::{counts, keys, packed};
@@ -25,7 +25,8 @@ use crate::store::{counts, keys, packed};
 #[serde(default)]
 pub struct Query {
     pub class: String,
-    pub window: Window,
+    #[serde(flatten)]
+    pub period: Period,
     /// Adds the flame graph.
     pub flame: Option<View>,
 }
@@ -34,7 +35,8 @@ pub struct Query {
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "ProfileReport"))]
 pub struct Report {
     class: String,
-    window: Window,
+    #[serde(flatten)]
+    taken: Taken,
     /// What all shares rest on, and the worker time that they stand for.
     samples: u64,
     sampled_ms: Number,
@@ -98,10 +100,10 @@ struct RepeatedLine {
 }
 
 /// Of all hosts, and whether any of its steps was capped.
-pub fn merged(store: &mut dyn Store, class: &str, window: Window, now: u64) -> Result<(Profile, bool)> {
-    let (tier, shard) = (window.tier(), keys::profile_shard(class));
+pub fn merged(store: &mut dyn Store, class: &str, period: &Period, now: u64) -> Result<(Profile, bool)> {
+    let ((tier, times), shard) = (period.steps(now), keys::profile_shard(class));
     // One step more, because the store's clock may be ahead of this host's.
-    let steps = (window.first_step(now)..).step_by(tier.seconds as usize).take(window.steps() + 1);
+    let steps = (times.start..times.end + u64::from(times.end > now)).step_by(tier.seconds as usize);
     let (mut profile, mut is_capped) = (Profile::default(), false);
     for entry in store.get(&steps.map(|step| keys::profiles_of_step(tier, step, shard)).collect::<Vec<_>>())? {
         let Profiles { contents } = packed::unpack(store, &entry)?;
@@ -111,14 +113,14 @@ pub fn merged(store: &mut dyn Store, class: &str, window: Window, now: u64) -> R
     Ok((profile, is_capped))
 }
 
-pub fn read(store: &mut dyn Store, Query { class, window, flame }: Query, now: u64) -> Result<Report> {
-    let (profile, is_capped) = merged(store, &class, window, now)?;
+pub fn read(store: &mut dyn Store, Query { class, period, flame }: Query, now: u64) -> Result<Report> {
+    let (profile, is_capped) = merged(store, &class, &period, now)?;
     let (stacks, activities) = (&profile.samples.stacks, profile.samples.activities);
     let (total, (spots, other_spots)) = (stacks.total(), spots::largest(stacks));
     let [computing, database, http, asleep, waiting] = activities.map(|own| share(own, counts::sum(activities)));
     let smaller = stacks.iter().filter(|(stack, _)| stack.iter().any(|frame| frame.function == Stacks::SMALLER));
     Ok(Report {
-        window,
+        taken: period.taken_in_steps("in which profiles are kept", now),
         samples: total.samples,
         sampled_ms: milliseconds(total.time_us as f64),
         torn_samples: profile.samples.torn,

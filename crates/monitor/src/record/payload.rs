@@ -1,5 +1,6 @@
 //! The few facts that monitoring needs from a job's JSON payload, read without decoding it.
 
+mod context;
 mod scanner;
 
 use std::borrow::Cow;
@@ -8,6 +9,7 @@ use scanner::{Scanner, number, string, unescape};
 
 use crate::model::attempt::{MAX_CLASS_BYTES, UNKNOWN_CLASS};
 use crate::model::text::{bounded, is_uuid};
+pub(super) use context::MAX_TAGS_BYTES;
 
 /// Laravel's jobs that only carry the user's class, which their `displayName` then is. Spelled as in JSON.
 const WRAPPERS: [&[u8]; 5] = [
@@ -47,6 +49,9 @@ pub struct Payload<'a> {
     /// Stamped at dispatch where only PHP can tell which class the job carries.
     wrapped_class: Option<&'a [u8]>,
     tags: Option<&'a [u8]>,
+    /// These two are JSON. The first is from stancl/tenancy, or spatie/laravel-multitenancy before its version 4.
+    tenant: Option<&'a [u8]>,
+    context: Option<&'a [u8]>,
     /// The job's own, in seconds.
     pub timeout: Option<u64>,
     /// `Some(None)` is a null: no delay. Before Laravel 12.11 the member is missing and the delay unknown.
@@ -115,7 +120,7 @@ impl<'a> Payload<'a> {
         payload.batch_id = closing_batch_id(&window[..start]);
         let mut tail = Scanner::new(&window[start + 1..]);
         payload.note_next(&mut tail, br#","createdAt":"#);
-        tail.member(br#","illuminate:log:context":"#);
+        payload.note_next(&mut tail, br#","illuminate:log:context":"#);
         payload.note_next(&mut tail, br#","queenDueAt":"#);
         payload.note_next(&mut tail, br#","tags":"#);
         tail.member(br#","id":"#);
@@ -175,6 +180,8 @@ impl<'a> Payload<'a> {
             b"displayName" => self.display_name = string(value),
             b"job" => self.job = string(value),
             b"tags" => self.tags = Some(value),
+            b"tenant_id" | b"tenantId" if value != b"null" => self.tenant = Some(value),
+            b"illuminate:log:context" => self.context = Some(value),
             b"timeout" => self.timeout = number(value),
             b"delay" => self.delay = Some(number(value)),
             b"queenClass" => self.wrapped_class = string(value),

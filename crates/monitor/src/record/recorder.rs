@@ -22,15 +22,13 @@ use crate::record::causes::{Causes, Secrecy, Thrown};
 use crate::record::heap::{Collector, Heap, HeapWatch};
 use crate::record::journal::{JournalWriter, Record};
 use crate::record::meter::{Meter, Shapes};
-use crate::record::payload::Payload;
+use crate::record::payload::{MAX_TAGS_BYTES, Payload};
 use crate::record::sampler::Watch;
 use crate::record::spool::Spool;
 use crate::record::stopping::OpenAttempt;
 
 const MAINTENANCE_INTERVAL_US: u64 = 1_000_000;
 const MAX_DEPTH: usize = 32;
-/// Room for 20 tags of 128 bytes, escaped, or for another package's longer list.
-const MAX_TAGS_BYTES: usize = 24 * 1024;
 
 /// A job as a worker picks it up.
 #[derive(PartialEq)]
@@ -211,9 +209,7 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
             (bounded(&queue, MAX_QUEUE_BYTES), payload.class(&mut self.class_buffer), payload.job_id());
         let wait_us = wait_us(pickup, &payload, wall_us, retry_after_us);
         let secrecy = Secrecy { closure_place: payload.closure_place(), is_encrypted: payload.is_encrypted };
-        let given_tags = tags::within(payload.tags(), MAX_TAGS_BYTES);
-        let tags = self.settings.tag_keys.of_payload(&given_tags, payload.is_encrypted);
-
+        let tags = payload.stored_tags(&self.settings.tag_keys, &self.settings.context_tags);
         let description = self.settings.job_log.then(|| {
             let [uuid, class] = [&job_id, &class].map(Cow::to_string);
             let [connection, queue] = [&connection, &queue].map(|name| masked(name, Source::Any).into_owned());

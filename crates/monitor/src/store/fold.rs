@@ -41,7 +41,7 @@ pub enum Item {
 
 /// What one commit can delete after writing every key that a step can touch, the ledger and the stops.
 fn max_parts() -> usize {
-    let steps: u64 = keys::TIERS.iter().map(|tier| tier.shards).sum();
+    let steps: u64 = keys::COUNT_TIERS.iter().map(|tier| tier.shards).sum();
     MAX_OPERATIONS - (keys::TOTAL_SHARDS + steps + 2 * keys::FAILURE_SHARDS + 2) as usize
 }
 

@@ -4,18 +4,25 @@
 
 mod applications;
 pub mod backlog;
+mod lives;
 mod names;
 mod parcel;
 mod prune;
 mod row;
 mod select;
+mod spans;
+mod tag_sums;
 mod terms;
 
+pub use lives::Life;
 pub use names::Name;
 pub use parcel::{Gap, HistoryParcel};
 pub use select::{Coverage, Index, Selection};
+pub use spans::{Reach, Span};
+pub use tag_sums::{HOUR, MAX_KINDS, Summary, Sums};
 pub use terms::Term;
 
+use queen_monitor_store::sql::Migration;
 use std::time::Duration;
 
 use queen_monitor_store::Result;
@@ -55,7 +62,26 @@ const SCHEMA: Schema = Schema {
             indexes: &[],
         },
     ],
-    migrations: &[],
+    migrations: &[
+        Migration::Table(Table {
+            name: "spans",
+            columns: "id BIGINT, from_ms BIGINT, reach SMALLINT, sheet BLOB",
+            key: "reach, id",
+            indexes: &[],
+        }),
+        Migration::Table(Table {
+            name: "lives",
+            columns: "worker_key BIGINT, from_ms BIGINT, to_ms BIGINT, worker BLOB",
+            key: "worker_key",
+            indexes: &[("to_ms", false)],
+        }),
+        Migration::Table(Table {
+            name: "tag_sums",
+            columns: "hour BIGINT, kind SHORT_BLOB, summary BLOB",
+            key: "hour, kind",
+            indexes: &[],
+        }),
+    ],
     counters: &["success_bytes", "failure_bytes", "successes_from", "failures_from", "pruned_at"],
     common_tables: &["cursors"],
 };

@@ -43,6 +43,7 @@ pub const STOP_ORDERS: &str = "monitor/v2/stop-orders";
 pub const BATCH_SIGHTINGS: &str = "monitor/v2/sightings/batches";
 pub const LOCK_HOLDERS: &str = "monitor/v2/lock-holders/";
 pub const SIGHT: &str = "monitor/v2/sight";
+pub const DEPTHS: &str = "monitor/v2/depth/";
 pub const PROFILE_INBOX: &str = "monitor/v2/profile-inbox/";
 pub const PROFILES: &str = "monitor/v2/profile/";
 pub const RELEASE_PROFILES: &str = "monitor/v2/profile/release/";
@@ -84,6 +85,9 @@ pub const FIVE_MINUTES: Tier = Tier { prefix: "monitor/v2/step/", seconds: 300, 
 pub const HOURS: Tier = Tier { prefix: "monitor/v2/hour/", seconds: HOUR, ttl: 26 * HOUR, shards: 20 };
 pub const SIX_HOURS: Tier = Tier { prefix: "monitor/v2/six-hours/", seconds: 6 * HOUR, ttl: 8 * DAY, shards: 24 };
 pub const DAYS: Tier = Tier { prefix: "monitor/v2/day/", seconds: DAY, ttl: 31 * DAY, shards: 32 };
+/// Only the counts have these, and only for the charts of the last hour. An earlier release adds nothing to them.
+pub const MINUTES: Tier = Tier { prefix: "monitor/v2/minute/", seconds: 60, ttl: HOUR + 600, shards: 16 };
+pub const COUNT_TIERS: [Tier; 5] = [MINUTES, FIVE_MINUTES, HOURS, SIX_HOURS, DAYS];
 /// Narrowest first.
 pub const TIERS: [Tier; 4] = [FIVE_MINUTES, HOURS, SIX_HOURS, DAYS];
 

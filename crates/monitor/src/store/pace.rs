@@ -12,7 +12,7 @@ use queen_monitor_store::{Result, Store, Write};
 
 use self::recent::{KEPT_US, MINUTE_US, Recent};
 use crate::format::numbered_fields;
-use crate::model::attempt::{Attempt, Outcome};
+use crate::model::attempt::Attempt;
 use crate::store::heartbeat::{HEARTBEAT_LIFE_MS, WorkerStatus};
 use crate::store::{counts, keys, packed};
 
@@ -53,7 +53,7 @@ impl Spell {
         if end_us >= self.since_us {
             self.last_end_us = self.last_end_us.max(end_us);
             let (finished, worked_us) = self.slots.entry(end_us / SLOT_US).or_default();
-            counts::add(finished, matches!(attempt.ended.outcome, Outcome::Processed | Outcome::Failed).into());
+            counts::add(finished, attempt.ended.outcome.ends_the_job().into());
             counts::add(worked_us, end_us - start_us);
             self.drop_old_slots();
         }

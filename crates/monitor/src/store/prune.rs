@@ -69,7 +69,7 @@ pub fn run(store: &mut dyn Store, filter: &Filter, dry_run: bool) -> Result<Matc
     let mut pruning = Pruning { filter, dry_run, matched: Matched::default() };
     let now = Status::read(store)?.clock;
     until_applied(|| pruning.totals(store))?;
-    for tier in keys::TIERS {
+    for tier in keys::COUNT_TIERS {
         pruning.each(store, tier.prefix, Some(tier.ttl), |shard: &mut Shard, matched| {
             let gone = shard.places.extract_if(.., |place| filter.takes_series(&place.series));
             gone.map(|place| matched.series.insert(place.series)).count() > 0

@@ -125,3 +125,34 @@ fn bytes_that_are_not_text_still_name_a_class() {
     assert_eq!(Payload::read(b"{\"job\":\"Caf\xe9\"}").class(&mut Vec::new()), "Caf\u{fffd}");
     assert_eq!(Payload::read(br#"{"job":"\ud83d"}"#).class(&mut Vec::new()), "(unknown)");
 }
+
+#[test]
+fn the_tenant_and_named_keys_of_the_context_become_tags() {
+    let settings: queen_monitor_core::model::settings::Settings = crate::fakes::settings();
+    let named: Vec<_> = crate::fakes::typed(
+        serde_json::json!([{"kind": "region", "key": "region"}, {"kind": "tenant", "key": "team"}]),
+    );
+    let tags = |members: &str| {
+        let body = format!(
+            r#"{{"uuid":"a","displayName":"A","job":"Illuminate\\Queue\\CallQueuedHandler@call","data":{{"commandName":"A","command":"O:"}},"createdAt":1,{members}}}"#
+        );
+        assert_eq!(Payload::read_both_ends(body.as_bytes()), Payload::read_whole(body.as_bytes()));
+        queen_monitor_core::model::tags::kept(&Payload::read(body.as_bytes()).stored_tags(&settings.tag_keys, &named))
+    };
+    let context =
+        |data: &str| format!(r#""illuminate:log:context":{{"data":{data},"hidden":{{"tenantId":"i:666;"}}}}"#);
+
+    assert_eq!(tags(r#""tags":["a:1"],"tenant_id":"acme""#), ["tenant:acme", "a:1"]);
+    assert_eq!(tags(r#""tenantId":7,"tags":[]"#), ["tenant:7"]);
+    assert_eq!(tags(&context(r#"{"tenantId":"i:7;","region":"s:4:\"s\u00fcd\";"}"#)), ["region:süd", "tenant:7"]);
+    assert_eq!(tags(&context(r#"{"tenantId":"i:7;","team":"i:8;"}"#)), ["tenant:8"]);
+    assert_eq!(tags(r#""tags":["Tenant:own"],"tenant_id":7"#), ["Tenant:own"]);
+    for nothing in [
+        context("[]"),
+        context(r#"{"tenantId":"a:1:{i:0;i:1;}","region":"N;"}"#),
+        r#""tenantId":null,"tenant_id":"""#.to_owned(),
+    ] {
+        assert_eq!(tags(&nothing), [""; 0], "{nothing}");
+    }
+    assert!(tags(r#""tenant_id":"ann@example.com""#)[0].starts_with("tenant:[hidden"));
+}

@@ -109,7 +109,8 @@ impl Shop {
     /// Causes as a page has them: with their status.
     pub(crate) fn causes(&mut self) -> Vec<Value> {
         self.host.refresh();
-        let report = causes::report(&mut self.host.store, Default::default(), self.host.clock.now()).unwrap();
+        let report =
+            causes::report(&mut self.host.store, &mut |_| None, Default::default(), self.host.clock.now()).unwrap();
         json!(report)["groups"].as_array().unwrap().clone()
     }
 

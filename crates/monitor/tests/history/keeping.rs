@@ -50,7 +50,7 @@ fn hosts_that_write_at_once_lose_nothing(mut site: Site) {
                     let mut add = |salt| {
                         let (mut parcel, mut attempt) = (HistoryParcel::default(), Attempt::default());
                         (attempt.started.wall_us, attempt.ended.outcome) = (now_us + round, Outcome::Processed);
-                        (0..10).for_each(|_| parcel.add(&attempt, history.settings()));
+                        (0..10).for_each(|_| parcel.add(&attempt, 1, history.settings()));
                         history.add(&format!("spool{host}"), &format!("parcel{round}"), parcel, salt)
                     };
                     assert!((0..50).any(|tries| add(tries * 10).is_ok()));

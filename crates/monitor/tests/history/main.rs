@@ -6,6 +6,7 @@ mod fakes;
 mod applications;
 mod hidden_tags;
 mod keeping;
+mod past;
 mod search;
 mod site;
 mod tag_drill;

@@ -9,6 +9,7 @@ use Illuminate\Console\Command;
 use Illuminate\Contracts\Process\InvokedProcess;
 use Illuminate\Support\Facades\Bus;
 use Illuminate\Support\Facades\Cache;
+use Illuminate\Support\Facades\Context;
 use Illuminate\Support\Facades\Process;
 use Illuminate\Support\Facades\Queue;
 use QueenMonitor\Alerts\Incidents;
@@ -25,6 +26,7 @@ final class Traffic extends Command
     /** Seconds from the start. All but the mistyped queue come again in each round. bin/demo deploys between them. */
     private const ROUND = 900;
     private const CARRIER_DOWN = 45;
+    private const NOISY_TENANT = 50;
     private const MISTYPED_QUEUE = 60;
     private const STUCK_EXPORT = 105;
     private const HUGE_IMAGE = 125;
@@ -32,6 +34,9 @@ final class Traffic extends Command
     private const PAUSED_MAIL = 240;
     private const FLOOD = 400;
     private const SECOND_STUCK_EXPORT = 600;
+
+    /** The shops that this installation hosts. The first is the noisy one. */
+    private const TENANTS = ['mega-store', 'bakery', 'bike-shop', 'bookshop', 'florist', 'toy-store'];
 
     /** Kept, since a process ends with its object. */
     public ?InvokedProcess $cure = null;
@@ -52,7 +57,10 @@ final class Traffic extends Command
             ->allowFailures()
             ->dispatch();
         for ($second = 0;; $second++) {
+            // Where spatie/laravel-multitenancy keeps it.
+            Context::add('tenantId', self::TENANTS[random_int(0, count(self::TENANTS) - 1)]);
             $this->dispatchRoutine($second);
+            Context::add('tenantId', self::TENANTS[0]);
             $this->makeTrouble($second % self::ROUND);
             if ($second === self::MISTYPED_QUEUE) {
                 Jobs\SendReceipt::dispatch(42)->onQueue('mails');
@@ -82,6 +90,10 @@ final class Traffic extends Command
             self::FLOOD => Queue::bulk(
                 array_map(static fn(int $customer): object => new Jobs\SendPriceAlert($customer), range(1, 3000)),
                 queue: 'mail',
+            ),
+            self::NOISY_TENANT => Queue::bulk(
+                array_map(static fn(): object => new Jobs\ResizeImage(12), range(1, 110)),
+                queue: 'media',
             ),
             self::HUGE_IMAGE => Jobs\ResizeImage::dispatch(400)->onQueue('media'),
             self::SUPPLIER_HANGS => Jobs\FetchSupplierFeed::dispatch(true)->onQueue('media'),

@@ -39,7 +39,7 @@
         </p>
 
         @if ($line === null)
-            <section class="card"><p class="empty">No attempt of this class was counted{{ $address->get('queue') === null ? '' : ' on that queue' }} in {{ $address->windowInWords() }}. @if ($address->get('queue') !== null)<a href="{{ $address->onQueue(null) }}">See it on all queues</a>, or see @elseif ($address->window() !== '30d')<a href="{{ $address->with(['window' => '30d']) }}">See when it last ran</a>, or see @else See @endif <a href="{{ $address->to('jobs') }}">the classes that did run</a>.</p></section>
+            <section class="card"><p class="empty">No attempt of this class was counted{{ $address->get('queue') === null ? '' : ' on that queue' }} in {{ $when }}. @if ($address->get('queue') !== null)<a href="{{ $address->onQueue(null) }}">See it on all queues</a>, or see @elseif ($address->window() !== '30d' || $address->hasRange())<a href="{{ $address->with(['window' => '30d', 'since' => null, 'until' => null]) }}">See when it last ran</a>, or see @else See @endif <a href="{{ $address->to('jobs') }}">the classes that did run</a>.</p></section>
             @includeWhen($profile->samples > 0, 'queen-monitor::dashboard.parts.profile')
         @else
             @php($charts = new JobCharts($report->charts))
@@ -68,7 +68,7 @@
                 @forelse (array_slice($groups, 0, 10) as $group)
                     @include('queen-monitor::dashboard.parts.failure-group')
                 @empty
-                    <p class="empty">No failure of this class is on record for {{ $address->windowInWords() }}{{ $isWhole ? '' : ', but the record is not whole' }}.</p>
+                    <p class="empty">No failure of this class is on record for {{ $when }}{{ $isWhole ? '' : ', but the record is not whole' }}.</p>
                 @endforelse
             </section>
         @endif

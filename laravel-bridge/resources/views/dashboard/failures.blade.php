@@ -6,12 +6,12 @@
         @include('queen-monitor::dashboard.parts.caps', ['notices' => $caps])
         <section class="card" id="groups">
             <header>
-                <h2>{{ Figures::some($paging->total, 'cause') }} <small>{{ $address->windowInWords() }}</small></h2>
+                <h2>{{ Figures::some($paging->total, 'cause') }} <small>{{ $when }}</small></h2>
                 <form class="filters" role="search" autocomplete="off" action="{{ $address->here() }}">
                     <input type="search" id="exception" name="exception" value="{{ $search }}" placeholder="Exception, message or class" aria-label="Exception, message or class">
                     @include('queen-monitor::dashboard.parts.select', ['field' => 'class', 'all' => 'All classes', 'options' => $classes, 'chosen' => $class])
                     <button id="filter">Filter</button>
-                    @include('queen-monitor::dashboard.parts.kept-query', ['names' => ['window']])
+                    @include('queen-monitor::dashboard.parts.kept-query', ['names' => [...$address::TIME]])
                 </form>
             </header>
             @forelse ($paging->rows as $group)
@@ -20,7 +20,7 @@
                 @if ($search !== '' || $class !== null)
                     <p class="empty">{{ $searchNotices === [] ? 'No failure matches.' : 'Nothing that could be searched matches.' }} <a href="{{ $address->with(['exception' => null, 'class' => null]) }}">Clear the filters</a></p>
                 @else
-                    <p class="empty">@if ($isWhole)No failure was recorded in {{ $address->windowInWords() }}. {{ $sight?->countedSince }}@else What went wrong in {{ $address->windowInWords() }} is not known here. <a href="{{ $address->to('failed') }}">See Laravel's failed jobs</a>@endif</p>
+                    <p class="empty">@if ($isWhole)No failure was recorded in {{ $when }}. {{ $sight?->countedSince }}@else What went wrong in {{ $when }} is not known here. <a href="{{ $address->to('failed') }}">See Laravel's failed jobs</a>@endif</p>
                 @endif
             @endforelse
             @foreach ($searchNotices as $notice)
@@ -55,7 +55,7 @@
                 <form class="filters" action="{{ $address->to('failures/job') }}">
                     <input id="job-id" name="id" required placeholder="Job UUID" aria-label="Job UUID">
                     <button>Look up</button>
-                    @include('queen-monitor::dashboard.parts.kept-query', ['names' => ['window', 'class', 'exception', 'page']])
+                    @include('queen-monitor::dashboard.parts.kept-query', ['names' => [...$address::TIME, 'class', 'exception', 'page']])
                 </form>
             </header>
         </section>

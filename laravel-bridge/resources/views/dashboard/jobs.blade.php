@@ -13,12 +13,12 @@
         @includeWhen($notable !== [], 'queen-monitor::dashboard.parts.notable-classes')
         <section class="card" id="classes">
             <header>
-                <h2>{{ Figures::some($paging->total, 'class', 'classes') }} <small>{{ $address->windowInWords() }}</small></h2>
+                <h2>{{ Figures::some($paging->total, 'class', 'classes') }} <small>{{ $when }}</small></h2>
                 <form class="filters" role="search" autocomplete="off" action="{{ $address->here() }}">
                     <input type="search" id="search" name="search" value="{{ $search }}" placeholder="Search classes" aria-label="Search classes">
                     @include('queen-monitor::dashboard.parts.select', ['field' => 'queue', 'all' => 'All queues', 'options' => $report->queues, 'chosen' => $address->get('queue')])
                     <button id="filter">Filter</button>
-                    @include('queen-monitor::dashboard.parts.kept-query', ['names' => ['window', 'sort', 'order']])
+                    @include('queen-monitor::dashboard.parts.kept-query', ['names' => [...$address::TIME, 'sort', 'order']])
                 </form>
             </header>
 
@@ -26,13 +26,13 @@
                 <p class="caveat miss">{{ $note }}</p>
             @endforeach
             @if ($report->classes === [] && $address->get('queue') !== null && $report->capped->withoutQueue + $report->capped->withoutClass > 0)
-                <p class="empty">Nothing is counted under {{ $address->get('queue') }} in {{ $address->windowInWords() }}. Its attempts may be among those past the cap. <a href="{{ $address->with(['queue' => null]) }}">Show all queues</a></p>
+                <p class="empty">Nothing is counted under {{ $address->get('queue') }} in {{ $when }}. Its attempts may be among those past the cap. <a href="{{ $address->with(['queue' => null]) }}">Show all queues</a></p>
             @elseif ($report->classes === [] && $address->get('queue') !== null)
-                <p class="empty">No attempt has ended on {{ $address->get('queue') }} in {{ $address->windowInWords() }}. Jobs that only wait are not counted here: see <a href="{{ $address->to('queues', ['search' => $address->get('queue')]) }}">its backlog</a>. <a href="{{ $address->with(['queue' => null]) }}">Show all queues</a></p>
+                <p class="empty">No attempt has ended on {{ $address->get('queue') }} in {{ $when }}. Jobs that only wait are not counted here: see <a href="{{ $address->to('queues', ['search' => $address->get('queue')]) }}">its backlog</a>. <a href="{{ $address->with(['queue' => null]) }}">Show all queues</a></p>
             @elseif ($paging->total === 0 && $search !== '')
-                <p class="empty">No class matches. Only the names of classes with attempts in {{ $address->windowInWords() }} are searched here: <a href="{{ $address->to('history', ['search' => $search]) }}">the history</a> also finds tags, jobs and messages. <a href="{{ $address->with(['search' => null, 'queue' => null]) }}">Clear the filters</a></p>
+                <p class="empty">No class matches. Only the names of classes with attempts in {{ $when }} are searched here: <a href="{{ $address->to('history', ['search' => $search]) }}">the history</a> also finds tags, jobs and messages. <a href="{{ $address->with(['search' => null, 'queue' => null]) }}">Clear the filters</a></p>
             @elseif ($paging->total === 0)
-                <p class="empty">No attempt was counted in {{ $address->windowInWords() }}. {{ $isWhole ? 'Dispatch a job, or pick a longer window.' : 'Some may have run all the same.' }}</p>
+                <p class="empty">No attempt was counted in {{ $when }}. {{ $isWhole ? 'Dispatch a job, or pick a longer window.' : 'Some may have run all the same.' }}</p>
             @else
                 @component('queen-monitor::dashboard.parts.table', ['isSortable' => true])
                     @slot('head')

@@ -65,13 +65,7 @@
                     @endforeach
                 </nav>
             @endif
-            @if ($address->hasWindow())
-                <nav class="segments" aria-label="Time window">
-                    @foreach ($address::WINDOWS as $window => $words)
-                        <a id="window-{{ $window }}" href="{{ $address->with(['window' => $window]) }}" title="The last {{ $words }}" @if ($window === $address->window()) aria-current="true" @endif>{{ $window }}</a>
-                    @endforeach
-                </nav>
-            @endif
+            @includeWhen($address->hasWindow(), 'queen-monitor::dashboard.parts.period')
         </div>
 
         @include('queen-monitor::dashboard.parts.flash')

@@ -58,7 +58,7 @@
     @if ($groups !== [])
         <section class="card" id="failures">
             <header>
-                <h2>Failures <small>{{ $address->windowInWords() }}, new causes first</small></h2>
+                <h2>Failures <small>{{ $when }}, new causes first</small></h2>
                 <a href="{{ $address->to('failures') }}">All failures</a>
             </header>
             @foreach ($groups as $group)

@@ -48,18 +48,21 @@
             @elseif ($report->lookedInto)
                 <p class="empty">{{ $queue->held > 0 ? 'All its jobs are held.' : 'It holds no job.' }}</p>
             @endif
+            @include('queen-monitor::dashboard.parts.tenants', ['backlog' => $report, 'link' => fn (string $tag) => $address->with(['tag' => $tag]).'#jobs'])
             @if (BacklogWords::caveat($report) !== null)
                 <p class="caveat">{{ BacklogWords::caveat($report) }}</p>
             @endif
             @if ($report->staffing !== null || $flaw !== null)
                 <form class="fields" id="target" action="{{ $address->here() }}">
-                    @include('queen-monitor::dashboard.parts.kept-query', ['names' => ['name']])
+                    @include('queen-monitor::dashboard.parts.kept-query', ['names' => ['name', ...$address::TIME]])
                     <label class="fit">How many workers would drain it in <input id="within" name="within" value="{{ $address->get('within') }}" placeholder="10m" @if ($flaw !== null) aria-invalid="true" aria-describedby="within-flaw" @endif></label>
                     <button>Work it out</button>
                     @if ($flaw !== null) <p class="flaw" id="within-flaw">{{ $flaw }}</p> @endif
                 </form>
             @endif
         </section>
+        @include('queen-monitor::dashboard.parts.over-time')
+        @includeWhen($replay !== null, 'queen-monitor::dashboard.parts.replay')
         @include('queen-monitor::dashboard.parts.waiting')
     @endif
 @endsection

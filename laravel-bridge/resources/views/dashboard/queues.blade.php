@@ -2,4 +2,5 @@
 
 @section('content')
     @include('queen-monitor::dashboard.parts.queues', ['isBrief' => false])
+    @include('queen-monitor::dashboard.parts.over-time')
 @endsection

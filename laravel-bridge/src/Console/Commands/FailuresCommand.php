@@ -22,6 +22,7 @@ use QueenMonitor\Wording\ChainWords;
 use QueenMonitor\Wording\Explanation;
 use QueenMonitor\Wording\Figures;
 use QueenMonitor\Wording\HistoryNotices;
+use QueenMonitor\Wording\PeriodWords;
 use QueenMonitor\Wording\ReleaseName;
 use QueenMonitor\Wording\SightNotices;
 use Symfony\Component\Console\Attribute\AsCommand;
@@ -29,8 +30,7 @@ use Symfony\Component\Console\Attribute\AsCommand;
 #[AsCommand(name: 'queen:failures')]
 final class FailuresCommand extends ReportCommand
 {
-    protected $signature = 'queen:failures
-        {--window=1h : How far back to look: 1h, 6h, 24h, 7d or 30d}
+    protected $signature = 'queen:failures' . self::PERIOD . '
         {--class= : Only this job class, with or without its namespace}
         {--job= : Show each attempt of the job with this uuid}
         {--json : Print JSON}';
@@ -41,10 +41,11 @@ final class FailuresCommand extends ReportCommand
     {
         $this->refuseEmpty('class');
         $job = Settings::typed($this->option('job'));
-        $this->learnSight($reports, $job === '' ? $this->window() : null);
+        $period = $job === '' ? $this->period($reports) : null;
+        $this->learnSight($reports, $period?->window);
 
-        return $job === ''
-            ? $reports->json(new FailuresRequest(window: $this->window(), class: $this->typed('class')))
+        return $period !== null
+            ? $reports->json(new FailuresRequest(...$period->arguments(), class: $this->typed('class')))
             : $reports->json(new JobRequest(jobId: $job));
     }
 
@@ -58,12 +59,13 @@ final class FailuresCommand extends ReportCommand
 
         $failures = FailuresReport::from($report);
         $ofClass = $this->typed('class') === null ? '' : ' of that class';
-        if ($failures->groups === []) {
+        $when = PeriodWords::of($failures);
+        if ($failures->groups !== [] && $failures->range !== null) {
+            $this->say("Attempts that went wrong {$when}.");
+        } elseif ($failures->groups === []) {
             SightNotices::of($this->sight) === []
-                ? $this->info(trim(
-                    "No attempt{$ofClass} went wrong in the last {$failures->window}. {$this->sight?->countedSince}",
-                ))
-                : $this->line("What went wrong in the last {$failures->window} is not known here.");
+                ? $this->info(trim("No attempt{$ofClass} went wrong {$when}. {$this->sight?->countedSince}"))
+                : $this->line("What went wrong {$when} is not known here.");
         }
         foreach ($failures->groups as $group) {
             $this->showGroup($group);
@@ -78,7 +80,7 @@ final class FailuresCommand extends ReportCommand
                 'Unfinished' => $job->unfinished ? 'yes' : 'no',
             ], $failures->repeatCrashers));
         }
-        $this->warnOf(...$failures->searchNotices, ...CapNotices::ofFailures($failures));
+        $this->warnOf($failures->rangeNote, ...$failures->searchNotices, ...CapNotices::ofFailures($failures));
     }
 
     private function showGroup(GroupLine $group): void

@@ -15,6 +15,7 @@ use QueenMonitor\Settings\Settings;
 use QueenMonitor\Wording\CapNotices;
 use QueenMonitor\Wording\ClassConditions;
 use QueenMonitor\Wording\Figures;
+use QueenMonitor\Wording\PeriodWords;
 use QueenMonitor\Wording\RateWords;
 use QueenMonitor\Wording\SightNotices;
 
@@ -22,8 +23,7 @@ final class JobsCommand extends ReportCommand
 {
     private const MAX_EXPLAINED = 10;
 
-    protected $signature = 'queen:jobs
-        {--window=1h : How far back to look: 1h, 6h, 24h, 7d or 30d}
+    protected $signature = 'queen:jobs' . self::PERIOD . '
         {--queue= : Only this queue, or these, separated by commas}
         {--json : Print JSON}';
 
@@ -35,8 +35,9 @@ final class JobsCommand extends ReportCommand
     {
         $this->refuseEmpty('queue');
         $queue = $this->typed('queue') === null ? null : Settings::typed($this->option('queue'));
-        $this->learnSight($reports, $this->window());
-        $report = $reports->json(new JobsRequest(window: $this->window(), queue: $queue));
+        $period = $this->period($reports);
+        $this->learnSight($reports, $period->window);
+        $report = $reports->json(new JobsRequest(...$period->arguments(), queue: $queue));
         $jobs = JobsReport::from($report);
         $conditions = new ClassConditions($this->laravel->make(ClassJudge::class)->ofReport($reports, $jobs, $queue));
         $this->conditions = $conditions;
@@ -65,20 +66,21 @@ final class JobsCommand extends ReportCommand
             );
         }
         $this->tabulate(array_map($this->row(...), $jobs->classes));
+        $when = PeriodWords::of($jobs);
         $settings = $this->laravel->make(Settings::class);
         $this->line(match (true) {
             !$settings->bool('counting') => "Counting is off here: {$settings->whyNotCounting()}.",
-            $jobs->classes !== [] => "Attempts that ended in the last {$jobs->window}. Per min is "
+            $jobs->classes !== [] => "Attempts that ended {$when}. Per min is "
                 . RateWords::span($jobs->observedSeconds)
                 . ($jobs->totals->currentPerMinute === null ? '.' : ', and Now over the last 5 to 10 minutes.'),
             ($jobs->capped->withoutQueue + $jobs->capped->withoutClass) > 0
-                => "No attempt of the last {$jobs->window} is counted under that queue, but some may have run there.",
-            SightNotices::of($this->sight) !== [] => "What ran in the last {$jobs->window} is not known here.",
-            $jobs->queues !== [] => "No attempt ended on that queue in the last {$jobs->window}.",
-            $notable !== [] => "No attempt ended in the last {$jobs->window}.",
-            default => "No attempt ended in the last {$jobs->window}. To see whether jobs wait: php artisan queen:status",
+                => "No attempt {$when} is counted under that queue, but some may have run there.",
+            SightNotices::of($this->sight) !== [] => "What ran {$when} is not known here.",
+            $jobs->queues !== [] => "No attempt ended on that queue {$when}.",
+            $notable !== [] => "No attempt ended {$when}.",
+            default => "No attempt ended {$when}. To see whether jobs wait: php artisan queen:status",
         });
-        $this->warnOf(...$this->conditions->states->notes ?? [], ...CapNotices::ofJobs($jobs));
+        $this->warnOf($jobs->rangeNote, ...$this->conditions->states->notes ?? [], ...CapNotices::ofJobs($jobs));
         if ($jobs->dropped > 0) {
             $this->warn(Figures::count($jobs->dropped) . ' attempts have been dropped uncounted. See queen:doctor.');
         }
@@ -105,7 +107,8 @@ final class JobsCommand extends ReportCommand
             'p95' => $runtime($line->p95Ms),
             'p99' => $runtime($line->p99Ms),
             'Longest' => $runtime($line->maxMs),
-            'State' => $this->conditions?->of($line->class)->label ?? Figures::UNKNOWN,
+            $this->typed('until') === null ? 'State' : 'State now' =>
+                $this->conditions?->of($line->class)->label ?? Figures::UNKNOWN,
         ];
     }
 }

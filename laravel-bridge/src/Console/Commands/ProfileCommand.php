@@ -20,15 +20,16 @@ use QueenMonitor\Native\Requests\ProfileRequest;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Settings\Settings;
 use QueenMonitor\Wording\Figures;
+use QueenMonitor\Wording\PeriodWords;
 use QueenMonitor\Wording\ProfileWords;
 use Symfony\Component\Console\Output\OutputInterface;
 use Symfony\Component\Console\Output\StreamOutput;
 
 final class ProfileCommand extends ReportCommand
 {
-    protected $signature = 'queen:profile
-        {class : A job class, with or without its namespace}
-        {--window=1h : How far back to look: 1h, 6h, 24h, 7d or 30d}
+    protected $signature =
+        'queen:profile
+        {class : A job class, with or without its namespace}' . self::PERIOD . '
         {--format= : Export the stacks: folded, for speedscope, or pprof, for go tool pprof}
         {--json : Print JSON}';
 
@@ -36,24 +37,27 @@ final class ProfileCommand extends ReportCommand
 
     protected function report(Reports $reports): array
     {
-        [$window, $format] = [$this->window(), $this->format()];
+        [$period, $format] = [$this->period($reports)->arguments(), $this->format()];
+        $jobs = $reports->jobs(...$period);
         $classes = [
-            ...array_column($reports->jobs(window: $window)->classes, 'class'),
+            ...array_column($jobs->classes, 'class'),
             ...array_column(array_filter(array_column($reports->workers()->workers, 'job')), 'class'),
         ];
         $class = TypedClass::among(Settings::typed($this->argument('class')), $classes);
         if (!in_array($class, $classes, true)) {
             throw new Unavailable(
                 'invalid',
-                "No attempt of {$class} is counted in the last {$window}. For the classes that are: php artisan queen:jobs --window={$window}",
+                "No attempt of {$class} is counted "
+                . PeriodWords::of($jobs)
+                . ". For the classes that are: php artisan queen:jobs --window={$period['window']}",
             );
         }
         if ($format === null) {
             $alerts = $this->laravel->make(RuleBook::class)->forJudge();
 
-            return $reports->json(new ProfileRequest(class: $class, window: $window, alerts: $alerts));
+            return $reports->json(new ProfileRequest(...$period, class: $class, alerts: $alerts));
         }
-        $export = $reports->json(new ExportProfileRequest(class: $class, window: $window, format: $format));
+        $export = $reports->json(new ExportProfileRequest(...$period, class: $class, format: $format));
 
         return $export['samples'] === 0 ? throw new Unavailable('invalid', ProfileWords::NO_SAMPLES) : $export;
     }
@@ -70,7 +74,7 @@ final class ProfileCommand extends ReportCommand
         }
 
         $profile = ProfileReport::from($report);
-        $this->line('<options=bold>' . Terminal::text($profile->class) . "</>, in the last {$profile->window}");
+        $this->line('<options=bold>' . Terminal::text($profile->class) . '</>, ' . PeriodWords::of($profile));
         $this->showTime($profile);
         $this->say(ProfileWords::perAttempt($profile));
         foreach ($profile->repeatedQueries as $query) {
@@ -79,7 +83,7 @@ final class ProfileCommand extends ReportCommand
         if ($profile->releases !== null) {
             $this->showReleases($profile->releases);
         }
-        $this->warnOf(...ProfileWords::caps($profile));
+        $this->warnOf($profile->rangeNote, ...ProfileWords::caps($profile));
     }
 
     /** @throws Unavailable */

@@ -4,18 +4,22 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Console\Commands;
 
+use Illuminate\Support\Arr;
 use QueenMonitor\Alerts\QueueStates;
 use QueenMonitor\Console\FindingList;
 use QueenMonitor\Console\ReportCommand;
 use QueenMonitor\Console\Terminal;
 use QueenMonitor\Native\Answers\Condition;
+use QueenMonitor\Native\Answers\QueueThen;
 use QueenMonitor\Native\Answers\Stale;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Servers\Store\ExtensionSettings;
+use QueenMonitor\Sources\Past\Moment;
 use QueenMonitor\Sources\Queues\Facts\QueueFact;
 use QueenMonitor\Sources\Queues\Facts\QueueFacts;
 use QueenMonitor\Sources\Queues\QueueReport;
 use QueenMonitor\Sources\Sight\Coverage;
+use QueenMonitor\Wording\BacklogWords;
 use QueenMonitor\Wording\Figures;
 use QueenMonitor\Wording\SightNotices;
 
@@ -23,7 +27,8 @@ final class QueuesCommand extends ReportCommand
 {
     private const CAUSES_SHOWN = 10;
 
-    protected $signature = 'queen:queues {--json : Print JSON}';
+    protected $signature = 'queen:queues' . self::AT . '
+        {--json : Print JSON}';
 
     protected $description = 'Show the backlog, oldest wait and workers of each queue';
 
@@ -33,12 +38,17 @@ final class QueuesCommand extends ReportCommand
     private array $conditions = [];
 
     private ?Stale $stale = null;
+    private ?Moment $moment = null;
 
     /** The backlog is in the queues themselves, so it is worth showing while the store is down. */
     protected function report(Reports $reports): array
     {
         // A server that is down may come back. A missing extension or a wrong setting needs mending first.
         $this->laravel->make(ExtensionSettings::class)->apply();
+        $this->moment = $this->moment($reports);
+        if ($this->moment !== null) {
+            return $this->reportOf($this->moment);
+        }
         $facts = $this->laravel->make(QueueReport::class)->gather($reports);
         $sight = $this->laravel->make(Coverage::class)->of($reports, queues: $facts->queues);
         $this->sight = SightNotices::ofThePresent($sight);
@@ -58,16 +68,47 @@ final class QueuesCommand extends ReportCommand
         return $this->stale === null ? $report : [...$report, 'stale' => $this->stale];
     }
 
+    /** @return array<string, mixed> */
+    private function reportOf(Moment $moment): array
+    {
+        $queues = $moment->report->queues;
+        [$this->facts, $this->stale] = [
+            new QueueFacts(array_map(Moment::fact(...), $queues), [], null, [], null, []),
+            null,
+        ];
+        $this->conditions = array_map(static fn(QueueThen $own): Condition => $own->backlog->condition, $queues);
+        $line = static fn(QueueThen $own): array => [
+            ...Moment::fact($own)->jsonSerialize(),
+            'condition' => $own->backlog->condition,
+            'source' => $own->source,
+        ];
+
+        return [
+            ...Arr::except($this->facts->jsonSerialize(), 'store_error'),
+            'queues' => array_map($line, $queues),
+            'moment' => $moment,
+        ];
+    }
+
     protected function show(array $report): void
     {
         $facts = $this->facts;
+        $this->say($this->moment === null ? null : "At {$this->moment->time->words}:");
         if ($facts->queues !== []) {
             $hidden = array_filter(array_column($facts->queues, 'held')) === [] ? ['Held' => ''] : [];
             $rows = array_map(self::cells(...), $facts->queues, $this->conditions);
             $this->tabulate(array_map(static fn(array $row): array => array_diff_key($row, $hidden), $rows));
             $this->showCauses();
         } elseif ($facts->configurationErrors === [] && $facts->storeError === null) {
-            $this->line('No queue is in use: the default connection holds no jobs, and no worker has run.');
+            $this->line(
+                $this->moment === null
+                    ? 'No queue is in use: the default connection holds no jobs, and no worker has run.'
+                    : 'No job or worker of that time is on record.',
+            );
+        }
+        if ($this->moment !== null) {
+            $this->say(...array_unique(array_map(BacklogWords::source(...), $this->moment->report->queues)));
+            $this->warnOf(...$this->moment->notes(), ...$this->moment->notesOfQueues());
         }
         foreach ($facts->configurationErrors as $fault) {
             $this->error(Terminal::text("{$fault->message} {$fault->cure}"));

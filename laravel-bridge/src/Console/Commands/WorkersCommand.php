@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Console\Commands;
 
+use Illuminate\Support\Arr;
 use QueenMonitor\Console\FindingList;
 use QueenMonitor\Console\ReportCommand;
 use QueenMonitor\Native\Answers\Stale;
@@ -14,6 +15,7 @@ use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Requests\FleetRequest;
 use QueenMonitor\Native\Requests\WorkersRequest;
 use QueenMonitor\Settings\Settings;
+use QueenMonitor\Sources\Past\Moment;
 use QueenMonitor\Text\Shell;
 use QueenMonitor\Wording\CapNotices;
 use QueenMonitor\Wording\Figures;
@@ -27,12 +29,23 @@ final class WorkersCommand extends ReportCommand
 
     private const CAUSES_SHOWN = 10;
 
-    protected $signature = 'queen:workers {--json : Print JSON}';
+    protected $signature = 'queen:workers' . self::AT . '
+        {--json : Print JSON}';
 
     protected $description = 'Show the living workers of every host, what each is running, and why others stopped';
 
+    private ?Moment $moment = null;
+
     protected function report(Reports $reports): array
     {
+        $this->moment = $this->moment($reports);
+        if ($this->moment !== null) {
+            return self::plain([
+                ...$this->moment->report->workers->jsonSerialize(),
+                'stale' => null,
+                'moment' => $this->moment,
+            ]);
+        }
         $this->learnSight($reports, null);
 
         return [
@@ -44,6 +57,11 @@ final class WorkersCommand extends ReportCommand
     protected function show(array $report): void
     {
         $workers = WorkersReport::from($report);
+        if ($this->moment !== null) {
+            $this->showPast($workers, $this->moment);
+
+            return;
+        }
         $stale = is_array($report['stale'] ?? null) ? Stale::from($report['stale']) : null;
         $settings = $this->laravel->make(Settings::class);
         match (true) {
@@ -56,6 +74,29 @@ final class WorkersCommand extends ReportCommand
         $this->warnOf(...array_map(WorkerWords::silence(...), $workers->silentHosts));
         $this->warnOf(...CapNotices::ofWorkers($workers));
         $this->warnOf($stale === null ? null : "{$stale->message} {$stale->cure}");
+    }
+
+    private function showPast(WorkersReport $report, Moment $moment): void
+    {
+        $this->say(
+            "At {$moment->time->words}:",
+            $report->workers === [] ? 'No worker of that time is on record.' : null,
+        );
+        $row = static fn(WorkerLine $worker): array => [
+            ...Arr::only(self::workerRow($worker, $report->release !== null), [
+                'Host',
+                'PID',
+                'Queues',
+                'Uptime',
+                'Running',
+                'For',
+                'Release',
+            ]),
+            'Job' => $worker->job?->jobId ?: null,
+        ];
+        $this->tabulate(array_map($row, $report->workers));
+        $this->showStops($report);
+        $this->warnOf(...$moment->notes());
     }
 
     private function showLiving(WorkersReport $report): void

@@ -11,6 +11,7 @@ use Illuminate\Support\Arr;
 use Illuminate\Support\Carbon;
 use QueenMonitor\Native\Answers\Link;
 use QueenMonitor\Native\Times;
+use QueenMonitor\Wording\LocalTime;
 
 /** The URL, which holds the whole view: what it asks for, and links to other views. */
 final class Address
@@ -22,6 +23,9 @@ final class Address
         '7d' => '7 days',
         '30d' => '30 days',
     ];
+
+    /** What says which time a page is of. */
+    public const TIME = ['window', 'since', 'until'];
 
     /** @var array<array-key, string> */
     private array $query = [];
@@ -75,23 +79,43 @@ final class Address
         return $this->askedWindow() === null;
     }
 
-    public function windowInWords(): string
+    public function hasRange(): bool
     {
-        return 'the last ' . self::WINDOWS[$this->window()];
+        return $this->range() !== [];
+    }
+
+    /** Whether the page goes by the range. The others only pass it on. */
+    public function takesRange(): bool
+    {
+        return $this->hasWindow() || in_array('since', self::pageAt($this->page)->listQuery, true);
     }
 
     /**
-     * Another page, in the same window.
+     * Another page, in the same window or range.
      *
      * @param array<string, string|int|null> $query
      */
     public function to(string $page, array $query = []): string
     {
-        $window = $this->window() === '1h' ? null : $this->window();
-
         $carried = str_starts_with($page, "{$this->section()}/") ? $this->listQuery() : [];
+        // A range that came along unseen must never choose the jobs of an action.
+        $isGiven = Arr::hasAny($query, self::TIME) || str_starts_with($page, 'failed/');
+        $time = ['window' => $this->window() === '1h' ? null : $this->window(), ...($isGiven ? [] : $this->range())];
 
-        return $this->link($page, $query + $carried + ['window' => $window]);
+        return $this->link($page, $query + $carried + $time);
+    }
+
+    /**
+     * Another page, for the time of an incident that has ended, and a little around it.
+     *
+     * @param array<array-key, string|null> $query
+     */
+    public function during(string $page, array $query, int $since, int $until): string
+    {
+        $margin = max(300, intdiv($until - $since, 4));
+        $time = static fn(int $at): string => LocalTime::format($at, 'Y-m-d H:i');
+
+        return $this->link($page, [...$query, 'since' => $time($since - $margin), 'until' => $time($until + $margin)]);
     }
 
     /**
@@ -111,7 +135,7 @@ final class Address
      */
     public function attempts(array $filters): string
     {
-        return $this->link('history', [...$filters, 'within' => $this->window()]);
+        return $this->link('history', [...$filters, ...($this->range() ?: ['within' => $this->window()])]);
     }
 
     /** A job's page, from which the way back leads to the search that found it. */
@@ -123,11 +147,14 @@ final class Address
         );
     }
 
-    /** Where a finding leads, in a window that reaches back to its start. */
-    public function follow(Link $link, ?int $since, ?string $incident): string
+    /** Where a finding leads, in a window that reaches back to its start, or in its range if it has ended. */
+    public function follow(Link $link, ?int $since, ?string $incident, ?int $endedAt = null): string
     {
         $age = $since === null ? 0 : Carbon::now()->getTimestamp() - $since;
         $page = PageList::pages()[$link->page] ?? new Page($link->page);
+        if ($page->hasWindow && $since !== null && $endedAt !== null) {
+            return $this->during($page->path, ['window' => null] + $link->query, $since, $endedAt);
+        }
         $window = match (true) {
             !$page->hasWindow, $age < 3000 => null,
             $age < (5 * 3600) => '6h',
@@ -170,6 +197,12 @@ final class Address
     public function asset(string $name): string
     {
         return $this->link("assets/{$name}", ['v' => Assets::version($name)]);
+    }
+
+    /** @return array<string, string> */
+    private function range(): array
+    {
+        return array_filter(['since' => $this->get('since'), 'until' => $this->get('until')], is_string(...));
     }
 
     private function askedWindow(): ?string

@@ -14,7 +14,7 @@ final class Assets
         'style' => ['text/css', ['base.css', 'panels.css', 'findings.css', 'tables.css', 'charts.css', 'flame.css']],
         'script' => [
             'text/javascript',
-            ['theme.js', 'tab.js', 'morph.js', 'refresh.js', 'navigation.js', 'range.js', 'charts.js'],
+            ['theme.js', 'tab.js', 'morph.js', 'refresh.js', 'navigation.js', 'range.js', 'charts.js', 'zoom.js'],
         ],
         'icon' => ['image/svg+xml', ['icon.svg']],
     ];

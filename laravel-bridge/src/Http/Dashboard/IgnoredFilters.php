@@ -10,7 +10,7 @@ use QueenMonitor\Sources\History\TypedQuery;
 final readonly class IgnoredFilters
 {
     /** What links and forms add to any address. */
-    private const COMMON = '/^(window|page|before|incident|_.*|utm_.*)$/';
+    private const COMMON = '/^(window|since|until|page|before|incident|_.*|utm_.*)$/';
 
     /** @var array<array-key, string> */
     private array $ignored;

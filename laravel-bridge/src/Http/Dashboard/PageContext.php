@@ -12,6 +12,7 @@ use Illuminate\Http\RedirectResponse;
 use Illuminate\Http\Request;
 use Illuminate\Http\Response;
 use QueenMonitor\Http\Middleware\AuthorizeChanges;
+use QueenMonitor\Native\Period;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Settings\Settings;
@@ -23,6 +24,9 @@ use Symfony\Component\HttpFoundation\Response as AnyResponse;
 final class PageContext
 {
     private const HEADERS = ['Cache-Control' => 'no-store'];
+
+    private ?Period $period = null;
+    private ?string $rangeFault = null;
 
     public function __construct(
         public readonly Address $address,
@@ -41,9 +45,13 @@ final class PageContext
      */
     public function show(string $page, array $data, array $json, ?int $status = null): AnyResponse
     {
-        $sight = $this->reports->sight($this->address->window());
+        $period = $this->address->hasWindow() ? $this->period() : Period::last($this->address->window());
+        $sight = $this->reports->sight($period->window);
         $frame = [
             'address' => $this->address,
+            'period' => $period,
+            'when' => $period->range === null ? 'the last ' . Address::WINDOWS[$period->window] : 'the chosen range',
+            'rangeFault' => $this->rangeFault,
             'freshness' => Freshness::of($this->reports),
             'fleet' => $this->reports->fleet(),
             'outage' => $this->reports->outage(),
@@ -59,6 +67,9 @@ final class PageContext
             return self::json(422, [
                 'message' => 'The window must be one of ' . implode(', ', array_keys(Address::WINDOWS)) . '.',
             ]);
+        }
+        if ($this->request->wantsJson() && $this->rangeFault !== null) {
+            return self::json(422, ['message' => $this->rangeFault]);
         }
         if ($this->request->wantsJson()) {
             return self::json($status ?? ($frame['outage'] === null ? 200 : 503), [
@@ -126,6 +137,22 @@ final class PageContext
         $status = $fault->kind === 'invalid' ? 422 : 503;
 
         return $this->show($page, ['fault' => $fault, ...$data], ['message' => $fault->getMessage()], $status);
+    }
+
+    /** The window stands in for a range that is refused, and the page says so. */
+    public function period(): Period
+    {
+        try {
+            $this->period ??= Period::typed(
+                $this->reports->native,
+                $this->address->get('since'),
+                $this->address->get('until'),
+            );
+        } catch (Unavailable $refusal) {
+            $this->rangeFault = $refusal->kind === 'invalid' ? $refusal->getMessage() : null;
+        }
+
+        return $this->period ??= Period::last($this->address->window());
     }
 
     public function mayManage(): bool

@@ -7,6 +7,7 @@ namespace QueenMonitor\Http\Dashboard;
 use Closure;
 use Illuminate\Support\Carbon;
 use QueenMonitor\Alerts\RuleBook;
+use QueenMonitor\Native\Answers\DepthReport;
 use QueenMonitor\Native\Answers\FailuresReport;
 use QueenMonitor\Native\Answers\Fleet;
 use QueenMonitor\Native\Answers\JobReport;
@@ -16,8 +17,10 @@ use QueenMonitor\Native\Answers\ProfileReport;
 use QueenMonitor\Native\Answers\Sight;
 use QueenMonitor\Native\Answers\TaggedJobs;
 use QueenMonitor\Native\Answers\WorkersReport;
+use QueenMonitor\Native\Period;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Request;
+use QueenMonitor\Native\Requests\DepthsRequest;
 use QueenMonitor\Native\Requests\FailuresRequest;
 use QueenMonitor\Native\Requests\FlameView;
 use QueenMonitor\Native\Requests\JobsRequest;
@@ -62,24 +65,29 @@ final class PageReports
         $this->isCaching = false;
     }
 
-    public function jobs(string $window, ?string $queue = null, ?string $class = null): ?JobsReport
+    public function jobs(Period $period, ?string $queue = null, ?string $class = null): ?JobsReport
     {
-        return $this->cached(new JobsRequest(window: $window, queue: $queue, class: $class, charts: true));
+        return $this->cached(new JobsRequest(...$period->arguments(), queue: $queue, class: $class, charts: true));
     }
 
-    public function failures(string $window, ?string $class = null, ?string $search = null): ?FailuresReport
+    public function failures(Period $period, ?string $class = null, ?string $search = null): ?FailuresReport
     {
-        return $this->cached(new FailuresRequest(window: $window, class: $class, search: $search));
+        return $this->cached(new FailuresRequest(...$period->arguments(), class: $class, search: $search));
     }
 
-    public function profile(string $window, string $class, FlameView $flame): ?ProfileReport
+    public function profile(Period $period, string $class, FlameView $flame): ?ProfileReport
     {
-        return $this->cached(new ProfileRequest(
-            window: $window,
-            class: $class,
-            flame: $flame,
-            alerts: $this->rules->forJudge(),
-        ));
+        return $this->cached(
+            new ProfileRequest(...$period->arguments(), class: $class, flame: $flame, alerts: $this->rules->forJudge()),
+        );
+    }
+
+    /** @param ?array{string, string} $queue Null for all. */
+    public function depths(Period $period, ?array $queue, ?int $oldestWaitSeconds): ?DepthReport
+    {
+        $request = new DepthsRequest(...$period->arguments(), queue: $queue, oldestWaitSeconds: $oldestWaitSeconds);
+
+        return $this->through(static fn(Reports $reports): DepthReport => $reports->ask($request));
     }
 
     public function job(string $id): ?JobReport

@@ -25,6 +25,8 @@ final readonly class BacklogReport implements \JsonSerializable
         public array $delayedClasses,
         /** @var list<ClassShare> */
         public array $reservedClasses,
+        /** @var list<TenantShare> The ten with the most pending jobs. */
+        public array $tenants,
         /** False if the driver does not show its jobs. */
         public bool $lookedInto,
         /** The classes are worked out from `looked_at` jobs, and not counted. */
@@ -63,6 +65,7 @@ final readonly class BacklogReport implements \JsonSerializable
             classes: array_map(ClassShare::from(...), $json['classes']),
             delayedClasses: array_map(ClassShare::from(...), $json['delayed_classes']),
             reservedClasses: array_map(ClassShare::from(...), $json['reserved_classes']),
+            tenants: array_map(TenantShare::from(...), $json['tenants']),
             lookedInto: $json['looked_into'],
             sampled: $json['sampled'],
             lookedAt: $json['looked_at'],
@@ -94,6 +97,7 @@ final readonly class BacklogReport implements \JsonSerializable
             'classes' => $this->classes,
             'delayed_classes' => $this->delayedClasses,
             'reserved_classes' => $this->reservedClasses,
+            'tenants' => $this->tenants,
             'looked_into' => $this->lookedInto,
             'sampled' => $this->sampled,
             'looked_at' => $this->lookedAt,

@@ -6,11 +6,16 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Native\Answers;
 
+/** What a report says of its time. */
 final readonly class FailuresReport implements \JsonSerializable
 {
     public function __construct(
-        /** @var '1h'|'6h'|'24h'|'7d'|'30d' */
-        public string $window,
+        /** @var '1h'|'6h'|'24h'|'7d'|'30d'|null Null if a range was asked for. */
+        public ?string $window,
+        /** The range that the figures are of. */
+        public ?Range $range,
+        /** Why that is not the one that was asked for. */
+        public ?string $rangeNote,
         /** @var list<GroupLine> By status, and then most attempts first. */
         public array $groups,
         /** @var list<RepeatCrasher> Jobs whose worker died under them more than once, most first. */
@@ -25,7 +30,9 @@ final readonly class FailuresReport implements \JsonSerializable
     public static function from(array $json): self
     {
         return new self(
-            window: $json['window'],
+            window: $json['window'] ?? null,
+            range: isset($json['range']) ? Range::from($json['range']) : null,
+            rangeNote: $json['range_note'] ?? null,
             groups: array_map(GroupLine::from(...), $json['groups']),
             repeatCrashers: array_map(RepeatCrasher::from(...), $json['repeat_crashers']),
             repeatCrashersLeftOut: $json['repeat_crashers_left_out'],
@@ -38,6 +45,8 @@ final readonly class FailuresReport implements \JsonSerializable
     {
         return [
             'window' => $this->window,
+            'range' => $this->range,
+            'range_note' => $this->rangeNote,
             'groups' => $this->groups,
             'repeat_crashers' => $this->repeatCrashers,
             'repeat_crashers_left_out' => $this->repeatCrashersLeftOut,

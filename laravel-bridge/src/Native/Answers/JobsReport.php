@@ -6,11 +6,16 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Native\Answers;
 
+/** What a report says of its time. */
 final readonly class JobsReport implements \JsonSerializable
 {
     public function __construct(
-        /** @var '1h'|'6h'|'24h'|'7d'|'30d' */
-        public string $window,
+        /** @var '1h'|'6h'|'24h'|'7d'|'30d'|null Null if a range was asked for. */
+        public ?string $window,
+        /** The range that the figures are of. */
+        public ?Range $range,
+        /** Why that is not the one that was asked for. */
+        public ?string $rangeNote,
         /** The part of the window that has passed, and that counting was on for. */
         public int $observedSeconds,
         /** @var list<ClassLine> Busiest first. */
@@ -30,7 +35,9 @@ final readonly class JobsReport implements \JsonSerializable
     public static function from(array $json): self
     {
         return new self(
-            window: $json['window'],
+            window: $json['window'] ?? null,
+            range: isset($json['range']) ? Range::from($json['range']) : null,
+            rangeNote: $json['range_note'] ?? null,
             observedSeconds: $json['observed_seconds'],
             classes: array_map(ClassLine::from(...), $json['classes']),
             totals: AttemptFigures::from($json['totals']),
@@ -47,6 +54,8 @@ final readonly class JobsReport implements \JsonSerializable
     {
         return [
             'window' => $this->window,
+            'range' => $this->range,
+            'range_note' => $this->rangeNote,
             'observed_seconds' => $this->observedSeconds,
             'classes' => $this->classes,
             'totals' => $this->totals,

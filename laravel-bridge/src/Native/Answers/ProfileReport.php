@@ -6,12 +6,17 @@ declare(strict_types=1);
 
 namespace QueenMonitor\Native\Answers;
 
+/** What a report says of its time. */
 final readonly class ProfileReport implements \JsonSerializable
 {
     public function __construct(
         public string $class,
-        /** @var '1h'|'6h'|'24h'|'7d'|'30d' */
-        public string $window,
+        /** @var '1h'|'6h'|'24h'|'7d'|'30d'|null Null if a range was asked for. */
+        public ?string $window,
+        /** The range that the figures are of. */
+        public ?Range $range,
+        /** Why that is not the one that was asked for. */
+        public ?string $rangeNote,
         /** What all shares rest on, and the worker time that they stand for. */
         public int $samples,
         public int|float $sampledMs,
@@ -43,7 +48,9 @@ final readonly class ProfileReport implements \JsonSerializable
     {
         return new self(
             class: $json['class'],
-            window: $json['window'],
+            window: $json['window'] ?? null,
+            range: isset($json['range']) ? Range::from($json['range']) : null,
+            rangeNote: $json['range_note'] ?? null,
             samples: $json['samples'],
             sampledMs: $json['sampled_ms'],
             tornSamples: $json['torn_samples'],
@@ -66,6 +73,8 @@ final readonly class ProfileReport implements \JsonSerializable
         return [
             'class' => $this->class,
             'window' => $this->window,
+            'range' => $this->range,
+            'range_note' => $this->rangeNote,
             'samples' => $this->samples,
             'sampled_ms' => $this->sampledMs,
             'torn_samples' => $this->tornSamples,

@@ -40,10 +40,11 @@ final readonly class WorkerLine implements \JsonSerializable
         public string $startedAt,
         public int $uptimeSeconds,
         /** As PHP counted it after its last attempt, which is what `--memory` is held against. */
-        public int $memoryBytes,
+        public ?int $memoryBytes,
         /** As the system counted it at the last heartbeat, also in the middle of a job. */
         public ?int $residentBytes,
-        public int $attempts,
+        /** Null at a past moment, like `resident_bytes`. */
+        public ?int $attempts,
         public ?string $release,
         /** Another living worker runs a later release. */
         public bool $isOutdated,
@@ -89,9 +90,9 @@ final readonly class WorkerLine implements \JsonSerializable
             enforcesTimeouts: $json['enforces_timeouts'],
             startedAt: $json['started_at'],
             uptimeSeconds: $json['uptime_seconds'],
-            memoryBytes: $json['memory_bytes'],
+            memoryBytes: $json['memory_bytes'] ?? null,
             residentBytes: $json['resident_bytes'] ?? null,
-            attempts: $json['attempts'],
+            attempts: $json['attempts'] ?? null,
             release: $json['release'] ?? null,
             isOutdated: $json['is_outdated'],
             job: isset($json['job']) ? RunningJob::from($json['job']) : null,

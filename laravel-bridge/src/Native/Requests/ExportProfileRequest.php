@@ -16,6 +16,9 @@ final readonly class ExportProfileRequest extends Request
     public function __construct(
         public string $class,
         public string $window,
+        /** Either takes the window's place. They are in seconds since 1970, and both are included. */
+        public ?int $since,
+        public ?int $until,
         public string $format,
     ) {}
 
@@ -40,6 +43,8 @@ final readonly class ExportProfileRequest extends Request
         return [
             'class' => $this->class,
             'window' => $this->window,
+            'since' => $this->since,
+            'until' => $this->until,
             'format' => $this->format,
         ];
     }

@@ -15,6 +15,9 @@ final readonly class FailuresRequest extends Request
 {
     public function __construct(
         public string $window = '1h',
+        /** Either takes the window's place. They are in seconds since 1970, and both are included. */
+        public ?int $since = null,
+        public ?int $until = null,
         public ?string $class = null,
         public ?string $search = null,
     ) {}
@@ -39,6 +42,8 @@ final readonly class FailuresRequest extends Request
     {
         return [
             'window' => $this->window,
+            'since' => $this->since,
+            'until' => $this->until,
             'class' => $this->class,
             'search' => $this->search,
         ];

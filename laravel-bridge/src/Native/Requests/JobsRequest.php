@@ -15,6 +15,9 @@ final readonly class JobsRequest extends Request
 {
     public function __construct(
         public string $window = '1h',
+        /** Either takes the window's place. They are in seconds since 1970, and both are included. */
+        public ?int $since = null,
+        public ?int $until = null,
         /** One name or several with commas, each with or without its `connection:`. */
         public ?string $queue = null,
         public ?string $class = null,
@@ -42,6 +45,8 @@ final readonly class JobsRequest extends Request
     {
         return [
             'window' => $this->window,
+            'since' => $this->since,
+            'until' => $this->until,
             'queue' => $this->queue,
             'class' => $this->class,
             'charts' => $this->charts,

@@ -16,6 +16,9 @@ final readonly class ProfileRequest extends Request
     public function __construct(
         public string $class = '',
         public string $window = '1h',
+        /** Either takes the window's place. They are in seconds since 1970, and both are included. */
+        public ?int $since = null,
+        public ?int $until = null,
         /** Adds the flame graph. */
         public ?FlameView $flame = null,
         public ?AlertConfig $alerts = null,
@@ -42,6 +45,8 @@ final readonly class ProfileRequest extends Request
         return [
             'class' => $this->class,
             'window' => $this->window,
+            'since' => $this->since,
+            'until' => $this->until,
             'flame' => $this->flame,
             ...(in_array($this->alerts, [null, []], true) ? [] : ['alerts' => $this->alerts]),
         ];

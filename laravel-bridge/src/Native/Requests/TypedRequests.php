@@ -32,25 +32,29 @@ trait TypedRequests
 
     /**
      * @param string $window
+     * @param ?int $since
+     * @param ?int $until
      * @param ?string $queue
      * @param ?string $class
      * @param bool $charts
      * @throws Unavailable
      */
-    public function jobs(string $window = '1h', ?string $queue = null, ?string $class = null, bool $charts = false): Answers\JobsReport
+    public function jobs(string $window = '1h', ?int $since = null, ?int $until = null, ?string $queue = null, ?string $class = null, bool $charts = false): Answers\JobsReport
     {
-        return $this->ask(new JobsRequest($window, $queue, $class, $charts));
+        return $this->ask(new JobsRequest($window, $since, $until, $queue, $class, $charts));
     }
 
     /**
      * @param string $window
+     * @param ?int $since
+     * @param ?int $until
      * @param ?string $class
      * @param ?string $search
      * @throws Unavailable
      */
-    public function failures(string $window = '1h', ?string $class = null, ?string $search = null): Answers\FailuresReport
+    public function failures(string $window = '1h', ?int $since = null, ?int $until = null, ?string $class = null, ?string $search = null): Answers\FailuresReport
     {
-        return $this->ask(new FailuresRequest($window, $class, $search));
+        return $this->ask(new FailuresRequest($window, $since, $until, $class, $search));
     }
 
     /**
@@ -93,24 +97,28 @@ trait TypedRequests
     /**
      * @param string $class
      * @param string $window
+     * @param ?int $since
+     * @param ?int $until
      * @param ?FlameView $flame
      * @param ?AlertConfig $alerts
      * @throws Unavailable
      */
-    public function profile(string $class = '', string $window = '1h', ?FlameView $flame = null, ?AlertConfig $alerts = null): Answers\ProfileReport
+    public function profile(string $class = '', string $window = '1h', ?int $since = null, ?int $until = null, ?FlameView $flame = null, ?AlertConfig $alerts = null): Answers\ProfileReport
     {
-        return $this->ask(new ProfileRequest($class, $window, $flame, $alerts));
+        return $this->ask(new ProfileRequest($class, $window, $since, $until, $flame, $alerts));
     }
 
     /**
      * @param string $class
      * @param string $window
+     * @param ?int $since
+     * @param ?int $until
      * @param string $format
      * @throws Unavailable
      */
-    public function exportProfile(string $class, string $window, string $format): Answers\ProfileExport
+    public function exportProfile(string $class, string $window, ?int $since, ?int $until, string $format): Answers\ProfileExport
     {
-        return $this->ask(new ExportProfileRequest($class, $window, $format));
+        return $this->ask(new ExportProfileRequest($class, $window, $since, $until, $format));
     }
 
     /**
@@ -172,6 +180,97 @@ trait TypedRequests
     public function history(?string $search = null, ?string $searchAs = null, ?string $job = null, ?string $parent = null, ?string $batch = null, ?string $tag = null, ?string $class = null, ?string $queue = null, ?string $outcome = null, ?string $message = null, ?string $host = null, ?string $release = null, ?string $group = null, ?string $like = null, ?int $since = null, ?int $until = null, ?string $within = null, ?float $slowerThanMs = null, bool $ranTwice = false, ?string $before = null, ?int $limit = null): Answers\HistoryReport
     {
         return $this->ask(new HistoryRequest($search, $searchAs, $job, $parent, $batch, $tag, $class, $queue, $outcome, $message, $host, $release, $group, $like, $since, $until, $within, $slowerThanMs, $ranTwice, $before, $limit));
+    }
+
+    /**
+     * What a typed `since` and `until` mean, unless nothing of that time is on record.
+     * @param string $since
+     * @param string $until
+     * @throws Unavailable
+     */
+    public function recordedRange(string $since, string $until): Answers\Range
+    {
+        return $this->ask(new RecordedRangeRequest($since, $until));
+    }
+
+    /**
+     * The same for one time.
+     * @param string $at
+     * @throws Unavailable
+     */
+    public function recordedMoment(string $at): Answers\RecordedMoment
+    {
+        return $this->ask(new RecordedMomentRequest($at));
+    }
+
+    /**
+     * @param int $at
+     * @param AlertConfig $alerts
+     * @param ?array{string, string} $queue
+     * @param list<QueueSample> $samples
+     * @param int $sampledAtMs
+     * @param list<array{string, string}> $unsampled
+     * @throws Unavailable
+     */
+    public function moment(int $at, AlertConfig $alerts, ?array $queue = null, array $samples = [], int $sampledAtMs = 0, array $unsampled = []): Answers\MomentReport
+    {
+        return $this->ask(new MomentRequest($at, $alerts, $queue, $samples, $sampledAtMs, $unsampled));
+    }
+
+    /**
+     * @param string $window
+     * @param ?int $since
+     * @param ?int $until
+     * @param ?array{string, string} $queue
+     * @param ?int $oldestWaitSeconds
+     * @throws Unavailable
+     */
+    public function depths(string $window = '1h', ?int $since = null, ?int $until = null, ?array $queue = null, ?int $oldestWaitSeconds = null): Answers\DepthReport
+    {
+        return $this->ask(new DepthsRequest($window, $since, $until, $queue, $oldestWaitSeconds));
+    }
+
+    /**
+     * @param string $window
+     * @param ?int $since
+     * @param ?int $until
+     * @param string $by
+     * @param ?string $queue
+     * @param ?string $class
+     * @param ?int $limit
+     * @param list<QueueSample> $samples
+     * @param list<string> $unsampled
+     * @throws Unavailable
+     */
+    public function top(string $window = '1h', ?int $since = null, ?int $until = null, string $by = '', ?string $queue = null, ?string $class = null, ?int $limit = null, array $samples = [], array $unsampled = []): Answers\TopReport
+    {
+        return $this->ask(new TopRequest($window, $since, $until, $by, $queue, $class, $limit, $samples, $unsampled));
+    }
+
+    /**
+     * @param string $connection
+     * @param string $queue
+     * @param float $waitSeconds
+     * @param string $window
+     * @param ?int $since
+     * @param ?int $until
+     * @param ?int $oldestWaitSeconds
+     * @throws Unavailable
+     */
+    public function replay(string $connection, string $queue, float $waitSeconds, string $window = '1h', ?int $since = null, ?int $until = null, ?int $oldestWaitSeconds = null): Answers\ReplayReport
+    {
+        return $this->ask(new ReplayRequest($connection, $queue, $waitSeconds, $window, $since, $until, $oldestWaitSeconds));
+    }
+
+    /**
+     * The places of those among the connections and queues that a typed filter takes.
+     * @param string $typed
+     * @param list<array{string, string}> $queues
+     * @throws Unavailable
+     */
+    public function queuesAmong(string $typed, array $queues): Answers\QueuePlaces
+    {
+        return $this->ask(new QueuesAmongRequest($typed, $queues));
     }
 
     /**

@@ -119,6 +119,7 @@ final class ExtensionSettings
                 ? min($this->settings->seconds('tags.retention_minutes'), self::TEN_YEARS)
                 : null,
             'tag_keys' => $this->app->make(ApplicationKeys::class)->all(),
+            'context_tags' => $this->contextTags(),
             'history' => $this->settings->bool('history.enabled') ? $this->history() : null,
             'profiling' => [
                 'samples_per_second' => $this->settings->bool('sampler.enabled')
@@ -130,6 +131,17 @@ final class ExtensionSettings
             'base_path' => $this->app->basePath(),
             'connections' => (object) $this->connections(),
             'supervisor_status' => $supervisorStatus,
+        ];
+    }
+
+    /** @return list<array{kind: string, key: string}> With the key that spatie/laravel-multitenancy has been given. */
+    private function contextTags(): array
+    {
+        $key = $this->config->get('multitenancy.current_tenant_context_key');
+
+        return [
+            ...$this->settings->contextTags()->valid,
+            ...(is_string($key) ? [['kind' => 'tenant', 'key' => $key]] : []),
         ];
     }
 

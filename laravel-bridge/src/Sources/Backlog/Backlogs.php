@@ -8,6 +8,7 @@ use Illuminate\Database\Query\Builder;
 use Illuminate\Queue\DatabaseQueue;
 use Illuminate\Queue\RedisQueue;
 use Illuminate\Redis\Connections\Connection;
+use Illuminate\Support\Collection;
 use Illuminate\Support\Str;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Requests\QueueSample;
@@ -29,6 +30,7 @@ final readonly class Backlogs
     /** A part of a queue with no more jobs than this is read whole. */
     public const READ_WHOLE = 5000;
 
+    private const MAX_SAMPLED = 10;
     private const USUAL_TARGET_SECONDS = 600;
 
     public function __construct(
@@ -128,6 +130,25 @@ final readonly class Backlogs
         };
 
         return array_values(array_filter(array_map($sample, $queues)));
+    }
+
+    /**
+     * It never throws.
+     *
+     * @param array<QueueFact> $queues
+     * @return array{list<QueueSample>, list<QueueFact>} With the queues that were not sampled.
+     */
+    public function samplesOfTheDeepest(array $queues): array
+    {
+        [$samples, $others] = [[], []];
+        usort($queues, static fn(QueueFact $a, QueueFact $b): int => $b->pending <=> $a->pending);
+        foreach ($queues as $queue) {
+            $isWanted = count($samples) < self::MAX_SAMPLED && $queue->error === null;
+            $own = $isWanted ? rescue(fn(): array => $this->samples([$queue]), [], report: false) : [];
+            [$samples, $others] = $own === [] ? [$samples, [...$others, $queue]] : [[...$samples, ...$own], $others];
+        }
+
+        return [$samples, $others];
     }
 
     /**

@@ -16,11 +16,12 @@ use QueenMonitor\Sources\Queues\Probes\RedisKeys;
 use QueenMonitor\Sources\Queues\QueueDrivers;
 use Throwable;
 
-/** Some jobs of the worst backlogs, from which the judge names a class that floods one, and tells when one is gone. */
+/** Some jobs of the worst backlogs, from which the judge names a class or a tenant that fills one, and tells when one is gone. */
 final readonly class Glances
 {
     private const MIN_PENDING = 1000;
 
+    private const MIN_TO_NAME = 20;
     private const MIN_WAIT_SECONDS = 10;
     private const MAX_QUEUES = 3;
 
@@ -38,11 +39,22 @@ final readonly class Glances
     {
         $isWorked = static fn(QueueFact $own): bool => (int) $own->workers > 0 && $own->paused !== true;
         $longest = self::most(array_filter($queues, $isWorked), 'oldestWaitSeconds', self::MIN_WAIT_SECONDS);
-        $deepest = array_diff_key(self::most($queues, 'pending', self::MIN_PENDING), $longest);
+        $isBackedUp = static fn(QueueFact $own): bool => (
+            (int) $own->pending >= self::MIN_PENDING
+            || (int) $own->oldestWaitSeconds >= self::MIN_WAIT_SECONDS
+        );
+        $deepest = array_diff_key(
+            self::most(array_filter($queues, $isBackedUp), 'pending', self::MIN_TO_NAME),
+            $longest,
+        );
+        // A glance takes every seventh job at most, which is too few of a short queue.
+        $look = fn(QueueFact $own): ?QueueSample => (int) $own->pending < self::MIN_PENDING
+            ? $this->sample($own)
+            : $this->take($own);
 
         return array_values(array_filter([
             ...array_map($this->sample(...), $longest),
-            ...array_map($this->take(...), $deepest),
+            ...array_map($look, $deepest),
         ]));
     }
 

@@ -67,6 +67,10 @@ impl Matcher {
         names
     }
 
+    pub(super) fn needs_tags(&self) -> bool {
+        self.tag.is_some() || self.search.is_some()
+    }
+
     /// `tags` is a JSON list.
     pub fn takes(&mut self, job_id: &str, class: &str, tags: &[u8], batch_id: Option<&str>) -> bool {
         self.job_ids.as_ref().is_none_or(|ids| ids.binary_search(&job_id.to_lowercase()).is_ok())

@@ -1,5 +1,6 @@
 //! One search or action's way through a queue. It keeps no payload.
 
+use crate::model::tags::ContextTag;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
@@ -22,6 +23,7 @@ pub enum Sifting {
 
 pub struct Sieve {
     matcher: Matcher,
+    context_tags: Vec<ContextTag>,
     pub selection: Selection,
     classes: BTreeMap<String, u64>,
     batches: BTreeMap<String, u64>,
@@ -57,9 +59,9 @@ pub struct Share {
 }
 
 impl Sieve {
-    pub fn new(matcher: Matcher, selection: Selection) -> Self {
+    pub fn new(matcher: Matcher, context_tags: Vec<ContextTag>, selection: Selection) -> Self {
         let (classes, batches, flaws, chosen, class_buffer) = Default::default();
-        Self { matcher, selection, classes, batches, flaws, chosen, class_buffer }
+        Self { matcher, context_tags, selection, classes, batches, flaws, chosen, class_buffer }
     }
 
     pub fn takes(&mut self, body: &[u8], sifting: Sifting) -> bool {
@@ -68,7 +70,8 @@ impl Sieve {
         }
         let (payload, flaw) = read(body);
         let class = payload.class(&mut self.class_buffer);
-        let is_match = self.matcher.takes(&payload.job_id(), &class, payload.tags(), payload.batch_id());
+        let tags = if self.matcher.needs_tags() { payload.open_tags(&self.context_tags) } else { Default::default() };
+        let is_match = self.matcher.takes(&payload.job_id(), &class, &tags, payload.batch_id());
         if !is_match || sifting == Sifting::Match {
             return is_match;
         }

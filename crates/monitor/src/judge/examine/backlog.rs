@@ -31,6 +31,9 @@ pub(in crate::judge) fn cause(queue: &Queue, facts: &Facts) -> Cause {
     if let Some((class, _)) = facts.main_class(queue) {
         cause.evidence += &format!("\nMost of the jobs that wait are {}.", line(&class));
     }
+    if let Some(tenant) = facts.main_tenant(queue) {
+        cause.evidence += &format!("\nMost of the jobs that wait are of tenant {}.", line(&tenant));
+    }
     cause
 }
 

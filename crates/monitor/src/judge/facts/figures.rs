@@ -89,12 +89,12 @@ impl Figures {
         let spikes = causes::spikes::among(&records, &mut timelines, state, whole_since, now)?;
         let (harms, noted_counts) = harm::read(&records, &mut timelines, state, whole_since, now)?;
         let misspelt_rules = rules.misspelt(&records, &mut timelines)?;
-        let failures = causes::judged(records.report(Window::Hour, now), &spikes, state, now);
+        let failures = causes::judged(records.report(&Window::Hour.into(), now), &spikes, state, now);
         let releases = Succession::read(store)?;
         let new_release = releases.as_ref().filter(|own| now.saturating_sub(own.since) < COMPARED_SECONDS);
         let compared = new_release.map(|own| own.compare_all(store)).transpose()?;
         let mut jobs_of = |window, charts| {
-            jobs::read(store, &jobs::Query { window, charts, ..Default::default() }, &Default::default(), now)
+            jobs::read(store, &jobs::Query { charts, ..jobs::Query::of(window) }, &Default::default(), now)
         };
         crate::judge::workers::judge(&mut workers, &hour.classes);
         let mut figures = Self {

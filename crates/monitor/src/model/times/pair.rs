@@ -146,7 +146,7 @@ impl Pair<'_> {
         match read {
             Some((moment, own)) if own.first > self.now + ahead && !matches!(moment, Moment::Exact(_)) => {
                 let present = timestamp(self.now).to_zoned_datetime(self.home.clone());
-                Flaw::doubt(&format!("that is in the future: it is now {}. {cure}", present.strftime("%F %T %Z")))
+                Flaw::doubt(&format!("{}: it is now {}. {cure}", super::IN_THE_FUTURE, present.strftime("%F %T %Z")))
             }
             _ => Ok(()),
         }

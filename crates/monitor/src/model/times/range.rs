@@ -34,10 +34,9 @@ impl Range {
         let both = both.as_deref().and_then(|text| text.split_once(" to "));
         let (since, until) = both.unwrap_or((since, until));
 
-        let refusal = |(end, flaw)| {
-            let (name, typed) = if end == End::Since { ("since", since) } else { ("until", until) };
-            let flaw = if let Flaw::Doubt(words) = &flaw { words } else { EXAMPLES };
-            Error::Invalid(format!("The filter {name} is \"{}\", but {flaw}.", words::line(cut(typed.trim(), 60))))
+        let refusal = |(end, flaw)| match end {
+            End::Since => refusal("filter since", since, &flaw),
+            End::Until => refusal("filter until", until, &flaw),
         };
         let parse = |typed: &str, end, leads: [&str; 2]| {
             let moment = cleaned(typed).and_then(|text| {
@@ -67,9 +66,31 @@ impl Range {
         }
     }
 
+    /// One time. Of a day or a minute, it is the first second.
+    pub fn moment(typed: &str, zone: &Zone, now: u64) -> Result<u64> {
+        let now = timestamp(now as i64);
+        let (home, text) = (zone.rules(now), cleaned(typed).unwrap_or_default());
+        let moment = Moment::parse(text.strip_prefix("at ").unwrap_or(&text), &home).ok_or(Flaw::Unknown);
+        let pair = moment.map(|moment| Pair { since: Some(moment), until: None, home: &home, now: now.as_second() });
+        match pair.and_then(|pair| pair.seconds().map_err(|(_, flaw)| flaw)) {
+            Ok([first, _]) => Ok(first.unwrap_or(0) as u64),
+            Err(flaw) => Err(refusal("time", typed, &flaw)),
+        }
+    }
+
+    /// With the year and the zone.
+    pub fn moment_in_words(at: u64, zone: &Zone, now: u64) -> String {
+        Self::new(Some(at), None, zone, now).words.replacen("since ", "", 1)
+    }
+
     pub fn new(since: Option<u64>, until: Option<u64>, zone: &Zone, now: u64) -> Self {
         Self { since, until, words: in_words(since, until, &zone.rules(timestamp(now as i64))) }
     }
+}
+
+fn refusal(name: &str, typed: &str, flaw: &Flaw) -> Error {
+    let flaw = if let Flaw::Doubt(words) = flaw { words } else { EXAMPLES };
+    Error::Invalid(format!("The {name} is \"{}\", but {flaw}.", words::line(cut(typed.trim(), 60))))
 }
 
 fn in_words(since: Option<u64>, until: Option<u64>, home: &TimeZone) -> String {

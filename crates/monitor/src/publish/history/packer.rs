@@ -1,3 +1,5 @@
+use crate::model::worker::Worker;
+use crate::store::history::Life;
 use std::{io, mem};
 
 use super::{DRAFT, MAGIC, PARCEL, name};
@@ -24,8 +26,10 @@ pub(crate) struct Packed {
     drafts: Vec<String>,
     /// What there was no room for, until a parcel can tell of it.
     pub(crate) gap: Gap,
+    /// The uptime at which the living workers were last noted.
+    lives_noted_us: Option<u64>,
 }
-numbered_fields!(Packed { 0: drafts, 1: gap });
+numbered_fields!(Packed { 0: drafts, 1: gap, 2: lives_noted_us });
 
 impl Packed {
     /// Call it once the state is saved. A draft that it does not name is of attempts that will be read again
@@ -91,8 +95,29 @@ impl<'a> Packer<'a> {
         })
     }
 
-    pub(crate) fn add(&mut self, attempt: &Attempt, packed: &mut Packed) {
-        self.parcel.add(attempt, self.history);
+    pub(crate) fn add(&mut self, attempt: &Attempt, pid: u32, packed: &mut Packed) {
+        self.parcel.add(attempt, pid, self.history);
+        self.write_if_full(packed);
+    }
+
+    /// A process that takes one job is known by its attempt alone.
+    pub(crate) fn add_life(&mut self, worker: &Worker, uptime_us: u64, packed: &mut Packed) {
+        if !worker.is_dispatcher && !worker.id.is_empty() && (worker.options.listens || !worker.options.once) {
+            self.parcel.add_life(Life::of(worker, uptime_us / 1000));
+            self.write_if_full(packed);
+        }
+    }
+
+    /// Once a minute.
+    pub(crate) fn add_living<'w>(&mut self, workers: impl Iterator<Item = &'w Worker>, packed: &mut Packed) {
+        let now_us = self.started_us;
+        if packed.lives_noted_us.is_none_or(|noted_us| now_us.abs_diff(noted_us) >= Life::INTERVAL_US) {
+            packed.lives_noted_us = Some(now_us);
+            workers.for_each(|worker| self.add_life(worker, now_us.saturating_sub(worker.started_uptime_us), packed));
+        }
+    }
+
+    fn write_if_full(&mut self, packed: &mut Packed) {
         if self.parcel.bytes() as u64 >= self.parcel_bytes {
             self.write_draft(packed);
         }

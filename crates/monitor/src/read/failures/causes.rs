@@ -3,6 +3,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use super::Records;
 use super::explanation::{Naming, died_while_failing, explain_as};
@@ -12,14 +13,13 @@ use crate::store::failures::{Group, Mark};
 
 impl Records {
     /// Most attempts first. `count` is the group's in the window.
-    pub(super) fn causes(&self, group: &Group, count: u64, first_step: u64) -> Vec<CauseLine> {
+    pub(super) fn causes(&self, group: &Group, count: u64, times: &Range<u64>) -> Vec<CauseLine> {
         if group.kind != CauseKind::Exhausted && !(group.kind.is_fatal() && group.total.failed > 0) {
             return Vec::new();
         }
         let naming = if count == 1 { Naming::OneJob } else { Naming::AnyJob };
         let is_own = |mark: &&Mark| {
-            mark.cause.is_some_and(|(_, id)| id == group.id)
-                && mark.started_us.saturating_add(mark.runtime_us.unwrap_or(0)) / 1_000_000 >= first_step
+            mark.cause.is_some_and(|(_, id)| id == group.id) && times.contains(&(mark.ended_us() / 1_000_000))
         };
         let mut lines = BTreeMap::<String, CauseLine>::new();
         for mark in self.marks.values().flatten().filter(is_own) {

@@ -1,6 +1,7 @@
 //! A group's attempts in a window, by message and by place. What is not known of one is never taken from another.
 
 use std::cmp::Reverse;
+use std::ops::Range;
 
 use super::lines::{MessageLine, PlaceLine};
 use crate::model::attempt::Outcome;
@@ -10,18 +11,20 @@ use crate::store::counts;
 use crate::store::failures::{Group, Message, Sample, Tally};
 
 pub(super) struct InWindow<'a> {
-    group: &'a Group,
-    first_step: u64,
+    pub(super) group: &'a Group,
+    /// In seconds since 1970: the steps that are added up, and the time in which their attempts ended.
+    steps: Range<u64>,
+    pub(super) times: Range<u64>,
     pub(super) tally: Tally,
     /// Newest first.
     pub(super) samples: Vec<&'a Sample>,
 }
 
 impl<'a> InWindow<'a> {
-    pub(super) fn of(group: &'a Group, first_step: u64) -> Option<Self> {
-        let tally = Some(group.steps.since(first_step)).filter(|tally| tally.attempts > 0)?;
-        let samples = group.samples.iter().filter(|sample| sample.at_us / 1_000_000 >= first_step).collect();
-        Some(Self { group, first_step, tally, samples })
+    pub(super) fn of(group: &'a Group, steps: Range<u64>, times: Range<u64>) -> Option<Self> {
+        let tally = Some(group.steps.within(steps.clone())).filter(|tally| tally.attempts > 0)?;
+        let samples = group.samples.iter().filter(|sample| times.contains(&(sample.at_us / 1_000_000))).collect();
+        Some(Self { group, steps, times, tally, samples })
     }
 
     /// Most attempts first.
@@ -61,7 +64,7 @@ impl<'a> InWindow<'a> {
             }
             // Release 0.2.0 leaves to `(other)` the places of a group that it evicts, and their times to a fast clock.
             () if self.samples.is_empty() => Vec::new(),
-            () => self.group.places.0.iter().map(|own| line(&own.text, own.steps.since(self.first_step))).collect(),
+            () => self.group.places.0.iter().map(|own| line(&own.text, own.steps.within(self.steps.clone()))).collect(),
         };
         let is_sound = counts::sum(lines.iter().map(|line| line.count)) <= self.tally.attempts;
         lines.retain(|line| is_sound && line.count > 0 && !line.place.is_empty());
@@ -74,13 +77,15 @@ impl<'a> InWindow<'a> {
     }
 
     fn message_line(&self, message: &Message) -> Option<MessageLine> {
-        let tally = Some(message.steps.since(self.first_step)).filter(|tally| tally.attempts > 0)?;
+        let tally = Some(message.steps.within(self.steps.clone())).filter(|tally| tally.attempts > 0)?;
         let sampled = self.samples.iter().map(|sample| &sample.message).filter(|text| message.likeness.covers(text));
         let is_all_here = self.is_all_sampled() && sampled.clone().count() as u64 == tally.attempts;
         let text = match () {
+            // Its text is then that of a later attempt.
+            () if message.last_us / 1_000_000 >= self.times.end => message.pattern_since(self.times.start),
             () if tally.attempts == 1 => message.text.clone(),
             () if is_all_here => sampled.fold(message.text.clone(), |pattern, text| common_pattern(&pattern, text)),
-            () => message.pattern_since(self.first_step),
+            () => message.pattern_since(self.times.start),
         };
         Some(MessageLine {
             id: message.likeness.to_string(),

@@ -34,7 +34,8 @@ impl Report {
     ) {
         let words = Words::typed(typed);
         let has_hidden = self.groups.iter().flat_map(|group| &group.messages).any(|own| own.newest.contains(HIDDEN));
-        let (window, started, mut unsearched, mut fault) = (self.window, Instant::now(), 0, None);
+        let (since, until) = self.taken.range.as_ref().map_or((None, None), |range| (range.since, range.until));
+        let (within, started, mut unsearched, mut fault) = (self.taken.window, Instant::now(), 0, None);
         self.groups.retain_mut(|group| {
             let lacking = words.lacking_in(&group.shared_texts());
             if lacking.is_empty() || group.own_texts().iter().any(|texts| lacking.are_in(texts)) {
@@ -44,7 +45,7 @@ impl Report {
                 return false;
             }
             let (id, words) = (Some(group.id.clone()), Some(lacking.joined()));
-            let query = history::Query { group: id, words, within: Some(window), limit: Some(1), ..Default::default() };
+            let query = history::Query { group: id, words, within, since, until, limit: Some(1), ..Default::default() };
             let may_ask = fault.is_none() && started.elapsed() < MAX_TIME;
             let page = may_ask.then(|| history(&query).map_err(|error| fault = Some(error)).ok()).flatten();
             let Some(found) = page.as_ref().and_then(|page| page.attempts.first()) else {

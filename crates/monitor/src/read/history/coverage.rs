@@ -89,6 +89,21 @@ impl Covered {
         })
     }
 
+    pub(crate) fn is_sampled(&self) -> bool {
+        !self.sampled.is_empty()
+    }
+
+    /// For an answer from the spans or the tags' sums, which have every success.
+    pub(crate) fn forget_sampling(&mut self) {
+        self.sampled.clear();
+    }
+
+    /// Whether it has what every host has counted in that time, as far as anyone has said.
+    pub(crate) fn is_whole_in(&self, times: &std::ops::Range<u64>) -> bool {
+        let end = rfc3339(times.end.saturating_mul(1_000_000));
+        self.only_host.is_none() && self.gaps.is_empty() && self.waiting.iter().all(|own| own.from > end)
+    }
+
     pub fn add_backlogs(&mut self, backlogs: impl IntoIterator<Item = Backlog>) {
         let time = |seconds: u64| rfc3339(seconds.saturating_mul(1_000_000));
         self.waiting.extend(backlogs.into_iter().map(|Backlog { host, from, to }| Waiting {

@@ -155,11 +155,14 @@ impl Bookmark {
         }
     }
 
+    /// For how long its owner lived, who has just been found gone.
+    pub fn final_uptime_us(&self, now_us: u64) -> u64 {
+        now_us.min(self.alive_us.saturating_add(LOOK_INTERVAL_US)).saturating_sub(self.worker.started_uptime_us)
+    }
+
     fn stop(&self, reason: StopReason, now_us: u64) -> Stop {
-        let Worker { id, host, pid, started_wall_us, started_uptime_us, attempts, memory, options, release, .. } =
-            self.worker.clone();
-        let ended_us = now_us.min(self.alive_us.saturating_add(LOOK_INTERVAL_US));
-        let uptime_us = ended_us.saturating_sub(started_uptime_us);
+        let Worker { id, host, pid, started_wall_us, attempts, memory, options, release, .. } = self.worker.clone();
+        let uptime_us = self.final_uptime_us(now_us);
         let job_class = match self.running.first() {
             Some(started) => &started.series.class,
             None if self.last_crash.is_some() || reason.follows_a_job() => &self.last_class,

@@ -31,8 +31,12 @@ impl Steps {
     }
 
     pub fn since(&self, first_step: u64) -> Tally {
+        self.within(first_step..u64::MAX)
+    }
+
+    pub fn within(&self, steps: std::ops::Range<u64>) -> Tally {
         let mut sum = Tally::default();
-        self.0.range(first_step..).for_each(|(_, tally)| sum += *tally);
+        self.0.range(steps).for_each(|(_, tally)| sum += *tally);
         sum
     }
 

@@ -66,7 +66,7 @@ impl StepMerge {
         let Self { step, now, rows, failures, marks, mut ledger, stops, .. } = self;
         // In order, so that the same parts always give the same series their places.
         let rows: BTreeMap<Series, Row> = rows.into_iter().collect();
-        let still_kept = keys::TIERS.iter().filter(|tier| now - step < tier.ttl);
+        let still_kept = keys::COUNT_TIERS.iter().filter(|tier| now - step < tier.ttl);
         let steps = still_kept.map(|tier| Table::new(Shards::of_step(*tier, step), None));
         let totals = Table::new(Shards::of_totals(), Some(Retirement::new(now, groups)));
         let tables: Vec<Table> = steps.chain([totals]).collect();

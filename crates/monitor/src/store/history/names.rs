@@ -28,11 +28,11 @@ impl Name {
     /// A class whose successes were left out, and the percentage that was kept.
     pub const SAMPLED: i64 = 3;
 
-    pub(super) fn new(kind: i64, first: &str, second: &str) -> Self {
+    pub fn new(kind: i64, first: &str, second: &str) -> Self {
         Self { kind, first: first.to_owned(), second: second.to_owned() }
     }
 
-    pub(super) fn key_of(kind: i64, first: &str, second: &str) -> i64 {
+    pub fn key_of(kind: i64, first: &str, second: &str) -> i64 {
         stable_hash(&[["class", "queue", "origin", "sampled"].get(kind as usize).unwrap_or(&""), first, second]) as i64
     }
 
@@ -57,7 +57,7 @@ impl History {
             .collect())
     }
 
-    pub(super) fn names_by_key(&mut self, keys: impl Iterator<Item = i64>) -> Result<HashMap<i64, Name>> {
+    pub fn names_by_key(&mut self, keys: impl Iterator<Item = i64>) -> Result<HashMap<i64, Name>> {
         let keys = listed(keys.collect::<std::collections::BTreeSet<_>>().into_iter().chain([0]));
         let rows =
             self.database.run(&format!("SELECT kind, part_1, part_2 FROM @names WHERE name_key IN ({keys})"), &[])?;

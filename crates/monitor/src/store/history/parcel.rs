@@ -1,5 +1,11 @@
 //! Attempts on their way from a host to the history, and the one transaction that adds them.
 
+use super::lives::{self, Life};
+use super::spans::{LINE_BYTES, Sheets, Span};
+use super::tag_sums::{Sums, TagSums};
+use crate::format;
+use crate::model::attempt::Series;
+use crate::model::tags;
 use std::collections::BTreeMap;
 
 use queen_monitor_store::Result;
@@ -42,24 +48,46 @@ pub struct HistoryParcel {
     pub gap: Gap,
     /// About as many as it takes when encoded.
     bytes: usize,
+    sheets: Sheets,
+    tag_sums: TagSums,
+    /// By the worker's id.
+    lives: BTreeMap<String, Life>,
 }
-numbered_fields!(HistoryParcel { 0: rows, 1: names, 2: gap, 3: bytes });
+numbered_fields!(HistoryParcel { 0: rows, 1: names, 2: gap, 3: bytes, 4: sheets, 5: tag_sums, 6: lives });
 
 impl HistoryParcel {
-    pub fn add(&mut self, attempt: &Attempt, settings: &HistorySettings) {
-        let Self { rows, names, bytes, .. } = self;
-        let mut note = |kind, first: &str, second: &str| {
-            let key = Name::key_of(kind, first, second);
-            names.entry(key).or_insert_with(|| Name::new(kind, first, second));
-            key
-        };
+    /// `pid` is that of its worker.
+    pub fn add(&mut self, attempt: &Attempt, pid: u32, settings: &HistorySettings) {
+        let Attempt { host, release, started, ended } = attempt;
+        let Series { class, connection, queue } = &started.series;
+        let name_keys = [
+            self.note(Name::CLASS, class, ""),
+            self.note(Name::QUEUE, connection, queue),
+            self.note(Name::ORIGIN, host, release),
+        ];
+        let tags = tags::kept(&started.tags);
+        let span = Span::of(attempt, name_keys, pid, tags::tenant_among(&tags));
+        let sums = Sums::of(ended.outcome, span.runtime_us, span.wait_ms);
+        self.sheets.add(&span);
+        self.bytes += LINE_BYTES + self.tag_sums.add(attempt.ended_at_us() / 1_000_000, &sums, &tags);
         if let Some(percent) = settings.leaves_out(attempt) {
-            note(Name::SAMPLED, &attempt.started.series.class, &percent.to_string());
+            self.note(Name::SAMPLED, class, &percent.to_string());
         } else {
-            let row = Row::of(attempt, note);
-            *bytes += ROW_BYTES + row.details.len();
-            rows.push(row);
+            let row = Row::of(attempt, name_keys, &tags);
+            self.bytes += ROW_BYTES + row.details.len();
+            self.rows.push(row);
         }
+    }
+
+    pub fn add_life(&mut self, life: Life) {
+        self.bytes += format::size(&life);
+        self.lives.insert(life.worker.id.clone(), life);
+    }
+
+    fn note(&mut self, kind: i64, first: &str, second: &str) -> i64 {
+        let key = Name::key_of(kind, first, second);
+        self.names.entry(key).or_insert_with(|| Name::new(kind, first, second));
+        key
     }
 
     pub fn bytes(&self) -> usize {
@@ -67,7 +95,7 @@ impl HistoryParcel {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.names.is_empty() && self.gap.attempts == 0
+        self.names.is_empty() && self.lives.is_empty() && self.gap.attempts == 0
     }
 
     /// What is missing if this parcel is given up.
@@ -79,9 +107,9 @@ impl HistoryParcel {
     }
 
     /// In order. Should another parcel have taken one, the transaction fails, and the next try draws another `salt`.
-    fn ids(&mut self, salt: u64) -> Vec<i64> {
+    fn ids(&mut self, salt: i64) -> Vec<i64> {
         self.rows.sort_by_key(|row| row.ended_us);
-        let (salt, mut last) = ((salt % (1 << (TIE_BITS - 1))) as i64, 0);
+        let mut last = 0;
         let next = |row: &Row| {
             last = (first_id_at(row.ended_us) + salt).max(last + 1);
             last
@@ -95,6 +123,7 @@ impl History {
     /// only once it has deleted this one, so no other can come twice (mutation `history-without-cursor`).
     pub fn add(&mut self, spool: &str, name: &str, mut parcel: HistoryParcel, salt: u64) -> Result<()> {
         self.claim_tables()?;
+        let salt = (salt % (1 << (TIE_BITS - 1))) as i64;
         let (now_ms, dialect, ids) = (self.now_ms()?, self.database.dialect(), parcel.ids(salt));
         self.note_names(parcel.names.iter(), now_ms)?;
         let cursors = "@cursors (spool, used_at, parcel)";
@@ -113,7 +142,7 @@ impl History {
                 return Ok(());
             }
             database.run("UPDATE @cursors SET parcel = ? WHERE spool = ?", &[name.into(), spool.into()])?;
-            insert(database, name, &parcel, &ids)
+            insert(database, name, &parcel, &ids, salt)
         })
     }
 
@@ -124,7 +153,7 @@ impl History {
     }
 }
 
-fn insert(database: &mut Database, name: &str, parcel: &HistoryParcel, ids: &[i64]) -> Result<()> {
+fn insert(database: &mut Database, name: &str, parcel: &HistoryParcel, ids: &[i64], salt: i64) -> Result<()> {
     let rows = || parcel.rows.iter().zip(ids.iter().copied());
     database.insert(&format!("@attempts ({COLUMNS})"), rows().map(|(row, id)| row.columns(id)), "")?;
     let mut terms: Vec<_> =
@@ -139,12 +168,15 @@ fn insert(database: &mut Database, name: &str, parcel: &HistoryParcel, ids: &[i6
     let gap = (*attempts > 0).then(|| vec![name.into(), from_us, to_us, count, host.as_str().into()]);
     database.insert("@gaps (parcel, from_us, to_us, attempts, host)", gap, &dialect.or_update("parcel", &[]))?;
 
+    lives::insert(database, parcel.lives.values())?;
     let mut bytes = [0; 2];
+    bytes[Lane::Success as usize] = parcel.sheets.insert(database, salt)?;
     parcel
         .rows
         .iter()
         .for_each(|row| bytes[row.lane as usize] += estimated_bytes(dialect, row.details.len(), row.terms.len()));
-    add_bytes(database, bytes)
+    add_bytes(database, bytes)?;
+    parcel.tag_sums.merge_into(database)
 }
 
 /// By [`Lane`]. Every writer changes these rows, so do it last: their locks are then held only for the commit.

@@ -1,5 +1,6 @@
 //! Keeps the history within its age and its size, a little at a time.
 
+use crate::model::tags;
 use std::collections::HashMap;
 use std::fs;
 
@@ -27,6 +28,7 @@ pub(super) struct Counters {
     pub(super) bytes: [i64; 2],
     /// By [`Lane`]: the id below which it has been pruned.
     pub(super) from: [i64; 2],
+    pub(super) spans_from: i64,
     pruned_at: i64,
 }
 
@@ -37,7 +39,7 @@ impl Counters {
         let value = |name| values.get(name).copied().unwrap_or(0);
         let (bytes, from) =
             (["success_bytes", "failure_bytes"].map(value), ["successes_from", "failures_from"].map(value));
-        Ok(Self { bytes, from, pruned_at: value("pruned_at") })
+        Ok(Self { bytes, from, spans_from: value("spans_from"), pruned_at: value("pruned_at") })
     }
 }
 
@@ -79,17 +81,21 @@ impl History {
         let (success_ms, failure_ms) = (age_ms(self.settings.success_days), age_ms(self.settings.failure_days));
         let kept_from_ms = now_ms - failure_ms.max(success_ms);
 
-        let mut batches = vec![(Lane::Failure, id_at(kept_from_ms)), (Lane::Success, id_at(now_ms - success_ms))];
-        if bytes.iter().sum::<i64>() > max_bytes {
-            let successes_give_way = bytes[Lane::Success as usize] > max_bytes / SUCCESSES_SHARE;
-            batches.extend(successes_give_way.then_some((Lane::Success, i64::MAX)));
-            batches.push((Lane::Failure, i64::MAX));
+        let (now_id, successes_until) = (id_at(now_ms), id_at(now_ms - success_ms));
+        let is_full = bytes.iter().sum::<i64>() > max_bytes;
+        let successes_give_way = is_full && bytes[Lane::Success as usize] > max_bytes / SUCCESSES_SHARE;
+        // Spans go with the successes. Where none of those is kept, they give way by themselves.
+        let has_moved_on = self.delete_oldest(Lane::Failure, from, id_at(kept_from_ms), now_id)?
+            || self.delete_oldest(Lane::Success, from, successes_until, now_id)?
+            || self.delete_oldest_spans(successes_until.max(from[Lane::Success as usize]))?
+            || successes_give_way && self.delete_oldest(Lane::Success, from, i64::MAX, now_id)?
+            || successes_give_way && self.delete_oldest_spans(now_id)?
+            || is_full && self.delete_oldest(Lane::Failure, from, i64::MAX, now_id)?;
+        if has_moved_on {
+            return Ok(true);
         }
-        for (lane, before) in batches {
-            if self.delete_oldest(lane, from, before, id_at(now_ms))? {
-                return Ok(true);
-            }
-        }
+        self.delete_tag_sums(kept_from_ms, max_bytes)?;
+        self.database.run("DELETE FROM @lives WHERE to_ms < ?", &[(now_ms - success_ms).into()])?;
         // A day later than their rows, whose hosts' clocks may have been ahead.
         let unused_ms = kept_from_ms.saturating_sub(DAY_MS);
         self.database.run("DELETE FROM @names WHERE used_at < ?", &[unused_ms.into()])?;
@@ -112,7 +118,7 @@ impl History {
 
         let (mut freed, mut terms) = ([0; 2], Vec::new());
         for (row, attempt) in &rows {
-            let own = Term::all_of(attempt);
+            let own = Term::all_of(attempt, &tags::kept(&attempt.started.tags));
             freed[row.lane() as usize] -= estimated_bytes(self.database.dialect(), row.details_bytes(), own.len());
             terms.extend(own.into_iter().map(|term| (term.0, row.id())));
         }
@@ -135,6 +141,15 @@ impl History {
             }
         }
         add_bytes(&mut self.database, freed).map(|()| true)
+    }
+
+    fn delete_oldest_spans(&mut self, before: i64) -> Result<bool> {
+        let Some((freed, last)) = self.delete_spans(before)? else { return Ok(false) };
+        let reached = (last + 1).max(Counters::read(&mut self.database)?.spans_from);
+        let ending = self.database.dialect().or_update("name", &["value"]);
+        self.database
+            .run(&format!("INSERT INTO @state (name, value) VALUES ('spans_from', {reached}) {ending}"), &[])?;
+        add_bytes(&mut self.database, [-freed, 0]).map(|()| true)
     }
 
     fn set(&mut self, counter: &str, value: i64) -> Result<()> {

@@ -1,5 +1,6 @@
 //! An attempt as a row, and back. Most rows are plain successes, so what those lack takes no room.
 
+use super::Sums;
 use std::collections::HashMap;
 
 use minicbor::bytes::{ByteArray, ByteVec};
@@ -10,7 +11,6 @@ use uuid::fmt::Hyphenated;
 
 use super::{Name, Term, time_of};
 use crate::model::attempt::{Attempt, Cause, Ended, Outcome, Resources, Series, Started, UNKNOWN_CLASS};
-use crate::model::tags;
 
 pub(super) const COLUMNS: &str = "id, runtime_us, class_key, queue_key, origin_key, job_key, outcome, lane, details";
 
@@ -99,27 +99,22 @@ struct Details {
 }
 
 impl Row {
-    /// `note` is given each name that the row refers to, and gives its key.
-    pub(super) fn of(attempt: &Attempt, mut note: impl FnMut(i64, &str, &str) -> i64) -> Self {
-        let Attempt { host, release, started, ended } = attempt;
-        let Series { class, connection, queue } = &started.series;
+    /// `name_keys` are those of its class, queue and origin, and `tags` those that are kept.
+    pub(super) fn of(attempt: &Attempt, name_keys: [i64; 3], tags: &[String]) -> Self {
+        let Attempt { started, ended, .. } = attempt;
         let is_routine = !started.is_rerun && !ended.overran && attempt.trouble().is_none()
             || ended.outcome == Outcome::Released && attempt.trouble().is_none();
         let mut details = Vec::with_capacity(USUAL_DETAILS_BYTES);
-        minicbor::encode(Details::of(started, ended), &mut details).expect("plain data");
+        minicbor::encode(Details::of(started, ended, tags), &mut details).expect("plain data");
         Self {
             ended_us: attempt.ended_at_us(),
             runtime_us: ended.runtime_us.map_or(UNKNOWN_RUNTIME, |runtime| runtime.try_into().unwrap_or(i64::MAX)),
-            name_keys: [
-                note(Name::CLASS, class, ""),
-                note(Name::QUEUE, connection, queue),
-                note(Name::ORIGIN, host, release),
-            ],
+            name_keys,
             job_key: Term::job(&started.job_id).0,
             outcome: ended.outcome,
             lane: if is_routine { Lane::Success } else { Lane::Failure },
             details: details.into(),
-            terms: Term::all_of(attempt).into_iter().map(|term| term.0).collect(),
+            terms: Term::all_of(attempt, tags).into_iter().map(|term| term.0).collect(),
         }
     }
 
@@ -162,6 +157,17 @@ impl Stored {
         self.0[8].bytes().len()
     }
 
+    /// Its tags and what it adds to their sums, which is quicker to get than all of it.
+    pub(super) fn tagged(&self) -> (Vec<String>, Sums) {
+        let Details { mut tags, wait_ms, .. } = minicbor::decode(self.0[8].bytes()).unwrap_or_default();
+        tags.iter_mut().filter(|tag| tag.starts_with(MODELS[1])).for_each(|tag| tag.replace_range(..1, MODELS[0]));
+        (tags, Sums::of(self.outcome(), self.0[1].integer().max(0) as u64, wait_ms))
+    }
+
+    fn outcome(&self) -> Outcome {
+        Outcome::ALL.get(self.0[6].integer() as usize).copied().unwrap_or_default()
+    }
+
     /// Of a row whose details are damaged, the columns are still given.
     pub(super) fn attempt(&self, names: &HashMap<i64, Name>) -> Attempt<'static> {
         let unknown = Name::new(0, UNKNOWN_CLASS, "");
@@ -190,7 +196,7 @@ impl Stored {
             ..Started::default()
         };
         let ended = Ended {
-            outcome: Outcome::ALL.get(self.0[6].integer() as usize).copied().unwrap_or_default(),
+            outcome: self.outcome(),
             runtime_us,
             peak_memory: details.peak_megabytes.saturating_mul(1 << 20),
             overran: has(OVERRAN),
@@ -205,7 +211,7 @@ impl Stored {
 }
 
 impl Details {
-    fn of(started: &Started, ended: &Ended) -> Self {
+    fn of(started: &Started, ended: &Ended, tags: &[String]) -> Self {
         let uuid = uuid_bytes(&started.job_id);
         let wait_ms = started.wait_us.map(|wait| wait / 1000);
         let due_ms = (started.wall_us / 1000).saturating_sub(wait_ms.unwrap_or(0));
@@ -216,12 +222,13 @@ impl Details {
             (HAS_NO_DISPATCH_TIME, started.dispatched_ms.is_none()),
             (IS_UNMETERED, ended.resources.is_none()),
         ];
-        let abridged = |tag: String| tag.strip_prefix(MODELS[0]).map_or(tag.clone(), |rest| [MODELS[1], rest].concat());
+        let abridged =
+            |tag: &String| tag.strip_prefix(MODELS[0]).map_or_else(|| tag.clone(), |rest| [MODELS[1], rest].concat());
         Self {
             uuid,
             peak_megabytes: ended.peak_memory.div_ceil(1 << 20),
             wait_ms,
-            tags: tags::kept(&started.tags).into_iter().map(abridged).collect(),
+            tags: tags.iter().map(abridged).collect(),
             number: Some(started.number).filter(|number| *number != 1),
             flags: Some(flags.iter().filter(|(_, is_set)| *is_set).map(|(flag, _)| flag).sum())
                 .filter(|flags| *flags != 0),

@@ -1,5 +1,6 @@
 //! Reading in two steps, which no query planner can get wrong: ids from one index, then their rows.
 
+use super::{Sums, first_id_at};
 use std::ops::RangeInclusive;
 
 use queen_monitor_store::Result;
@@ -132,6 +133,50 @@ impl History {
         let mut rows = self.rows(&format!("job_key IN ({keys})"))?;
         rows.sort_by_key(|(row, _)| row.id());
         Ok(rows.into_iter().map(|(_, attempt)| attempt).collect())
+    }
+
+    /// The tags and sums of the newest `limit` that the selection takes, and the id that any others lie below.
+    pub fn tagged(
+        &mut self,
+        range: RangeInclusive<i64>,
+        selection: &Selection,
+        limit: usize,
+        mut visit: impl FnMut(&[String], &Sums),
+    ) -> Result<Option<i64>> {
+        let ((from, to), conditions) = (range.into_inner(), selection.conditions());
+        let sql = format!(
+            "SELECT {COLUMNS} FROM @attempts WHERE id >= {from} AND id <= {to}{conditions} ORDER BY id DESC LIMIT {limit}"
+        );
+        let rows: Vec<_> = self.database.run(&sql, &[])?.into_iter().map(Stored).collect();
+        rows.iter().map(Stored::tagged).for_each(|(tags, sums)| visit(&tags, &sums));
+        Ok(rows.get(limit - 1).map(Stored::id))
+    }
+
+    pub fn has_more_than(&mut self, attempts: usize, range: RangeInclusive<i64>) -> Result<bool> {
+        let (from, to) = range.into_inner();
+        let sql =
+            format!("SELECT id FROM @attempts WHERE id >= {from} AND id <= {to} ORDER BY id LIMIT 1 OFFSET {attempts}");
+        Ok(self.database.integer(&sql, &[])?.is_some())
+    }
+
+    /// Those that ended within two milliseconds of any of these times.
+    pub fn attempts_around(&mut self, times_ms: &[u64]) -> Result<Vec<Attempt<'static>>> {
+        let around = |at_ms: &u64| {
+            let [from, to] =
+                [at_ms.saturating_sub(2), at_ms.saturating_add(3)].map(|ms| first_id_at(ms.saturating_mul(1000)));
+            format!("id BETWEEN {from} AND {to}")
+        };
+        let mut attempts = Vec::new();
+        for times_ms in times_ms.chunks(100) {
+            let rows = self.rows(&times_ms.iter().map(around).collect::<Vec<_>>().join(" OR "))?;
+            attempts.extend(rows.into_iter().map(|(_, attempt)| attempt));
+        }
+        Ok(attempts)
+    }
+
+    /// Before when successes have been pruned, and attempts of any kind. 0 if none has.
+    pub fn pruned_until_us(&mut self) -> Result<[u64; 2]> {
+        Ok(Counters::read(&mut self.database)?.from.map(time_of))
     }
 
     pub fn coverage(&mut self) -> Result<Coverage> {

@@ -89,7 +89,7 @@ impl Term {
     }
 
     /// A row's terms are worked out again to delete them, so they must follow from what the row holds.
-    pub(super) fn all_of(attempt: &Attempt) -> Vec<Self> {
+    pub(super) fn all_of(attempt: &Attempt, tags: &[String]) -> Vec<Self> {
         let Attempt { started, ended, .. } = attempt;
         let names = [&started.batch_id, &started.parent_id, &started.retry_of];
         let is_routine = ended.outcome == Outcome::Processed && !ended.is_skipped && attempt.trouble().is_none();
@@ -114,10 +114,9 @@ impl Term {
             attempt.trouble().map(|_| Self::trouble()),
             ended.is_skipped.then(Self::skipped),
         ];
-        let tags = tags::kept(&started.tags);
         let values = tags.iter().filter_map(|tag| tags::value_hash(tag)).map(Self::hidden_value);
         let by_tag =
-            tags.iter().map(|tag| Self::tag(tag)).chain(values).chain(tags::may_be_cut(&tags).then(Self::cut_tags));
+            tags.iter().map(|tag| Self::tag(tag)).chain(values).chain(tags::may_be_cut(tags).then(Self::cut_tags));
         let mut terms: Vec<_> = by_tag.chain(others.into_iter().flatten()).collect();
         terms.sort_unstable();
         terms.dedup();

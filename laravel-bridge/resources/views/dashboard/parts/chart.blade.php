@@ -2,7 +2,7 @@
 <section class="card chart" id="chart-{{ $id }}">
     <header>
         <h2>{{ $chart->title }} <small>{{ $chart->unit }}</small></h2>
-        @if (count($chart->labels) > 1 && $drawn !== [])
+        @if ((count($chart->labels) > 1 || isset($moments)) && $drawn !== [])
             <ul class="legend">
                 @foreach ($drawn as $series => $label)
                     <li>
@@ -17,15 +17,21 @@
                 @foreach (array_unique(array_map(fn ($mark) => $mark->kind(), $chart->xAxis->marks)) as $kind)
                     <li class="{{ $kind }}"><svg width="10" height="12" aria-hidden="true"><path class="flag" d="{{ $kind === 'release' ? 'M5 1l5 5-5 5-5-5z' : 'M0 2h10l-5 8z' }}"/></svg> {{ $kind === 'release' ? 'New release' : 'queue:restart' }}</li>
                 @endforeach
+                @if ($chart->xAxis->incidents !== [])
+                    <li><svg width="12" height="12" aria-hidden="true"><rect class="band" width="12" height="12" rx="2"/></svg> Incident</li>
+                @endif
             </ul>
         @endif
     </header>
 
     @if ($drawn === [])
-        <p class="empty">None was recorded in {{ $address->windowInWords() }}.</p>
+        <p class="empty">None was recorded in {{ $when }}.</p>
     @else
-        <div class="plot" tabindex="0" role="group" aria-label="{{ $chart->title }}, {{ $chart->unit }}. The arrow keys read out its values.">
+        <div class="plot" @isset($moments) data-moment="{{ $address->to('queues/moment', ['name' => $address->get('name')]) }}" @endisset tabindex="0" role="group" aria-label="{{ $chart->title }}, {{ $chart->unit }}. The arrow keys read out its values.{{ isset($moments) ? ' Enter opens that moment.' : '' }}">
             <svg width="100%" height="100%" aria-hidden="true">
+                @foreach ($chart->xAxis->incidents as $band)
+                    <rect class="band" x="{{ $band['x'] }}%" width="{{ $band['width'] }}%" height="100%"/>
+                @endforeach
                 @foreach ($chart->yAxis->ticks() as $tick)
                     <line class="grid" x2="100%" y1="{{ $tick['y'] }}%" y2="{{ $tick['y'] }}%"/>
                     <text x="-8" y="{{ $tick['y'] }}%" dy="4" text-anchor="end">{{ $tick['label'] }}</text>
@@ -59,7 +65,7 @@
                 @endforeach
 
                 @foreach ($chart->xAxis->names as $slot => $name)
-                    <rect class="slot" x="{{ $chart->xAxis->x($slot) }}%" width="{{ round($chart->xAxis->width(), 3) }}%" height="100%" data-tip="{{ $chart->describe($slot) }}"/>
+                    <rect class="slot" x="{{ $chart->xAxis->x($slot) }}%" width="{{ round($chart->xAxis->width(), 3) }}%" height="100%" data-tip="{{ $chart->describe($slot) }}" @if ($ends = $chart->xAxis->rangeOf($slot)) data-since="{{ $ends[0] }}" data-until="{{ $ends[1] }}" @endif @isset($moments[$slot]) data-at="{{ QueenMonitor\Wording\LocalTime::format($moments[$slot]) }}" @endisset/>
                 @endforeach
             </svg>
         </div>

@@ -11,7 +11,7 @@
             <a class="button" id="fold" href="{{ $address->with(['frames' => $isUnfolded ? null : 'all', 'zoom' => null]) }}#flame">{{ $isUnfolded ? 'Fold' : 'Show' }} framework frames</a>
             <input type="search" id="find" name="find" value="{{ $address->get('find') }}" placeholder="Function or file" aria-label="Find a function or a file">
             <button id="search-flame">Find</button>
-            @include('queen-monitor::dashboard.parts.kept-query', ['names' => ['name', 'window', 'queue', 'frames', 'zoom']])
+            @include('queen-monitor::dashboard.parts.kept-query', ['names' => ['name', ...$address::TIME, 'queue', 'frames', 'zoom']])
         </form>
     </header>
     <div class="flame">

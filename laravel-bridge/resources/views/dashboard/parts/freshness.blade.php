@@ -47,4 +47,11 @@
     @if ($address->hasWindow() && $address->hasUnknownWindow())
         @include('queen-monitor::dashboard.parts.notice', ['level' => 'advice', 'lead' => 'Showing the last hour.', 'text' => 'The window must be 1h, 6h, 24h, 7d or 30d.'])
     @endif
+    @if ($rangeFault !== null)
+        @include('queen-monitor::dashboard.parts.notice', ['level' => 'warning', 'lead' => "Showing {$when}.", 'text' => $rangeFault])
+    @elseif (($shownRange = $taken->range ?? $period->range) !== null)
+        <p class="chips" id="range-shown">Figures and charts are of the time <b>{{ $shownRange->words }}</b>. States and queues are as of now. {{ $taken->rangeNote ?? '' }}</p>
+    @elseif ($address->hasRange() && !$address->takesRange() && !isset($above))
+        <p class="chips" id="range-kept">This page is of the present. The range is kept for the others. <a class="button" href="{{ $address->with(['since' => null, 'until' => null]) }}">Drop the range</a></p>
+    @endif
 </div>

@@ -13,7 +13,7 @@
                 @if ($search !== '')
                     <a class="button" href="{{ $address->with(['search' => null]) }}">All {{ number_format(count($judgement->queues)) }}</a>
                 @endif
-                @include('queen-monitor::dashboard.parts.kept-query', ['names' => ['window']])
+                @include('queen-monitor::dashboard.parts.kept-query', ['names' => [...$address::TIME]])
             </form>
         @endif
     </header>

@@ -1,6 +1,6 @@
 {{-- The fields `since` and `until`, for a form of the class `fields`, with presets and the browser's own date fields. --}}
 @php($presets = [
-    'Any time' => [null, null],
+    ...(($hasAnyTime ?? true) ? ['Any time' => [null, null]] : []),
     '15 min' => ['15m', null],
     '1 hour' => ['1h', null],
     '24 hours' => ['24h', null],

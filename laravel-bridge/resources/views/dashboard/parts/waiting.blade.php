@@ -21,7 +21,7 @@
         @endforeach
         <label>State @include('queen-monitor::dashboard.parts.select', ['field' => 'state', 'all' => 'Any', 'options' => ['pending', 'delayed', 'held'], 'chosen' => $address->get('state')])</label>
         <button id="filter">Filter</button>
-        @include('queen-monitor::dashboard.parts.kept-query', ['names' => ['name', 'batch']])
+        @include('queen-monitor::dashboard.parts.kept-query', ['names' => ['name', 'batch', ...$address::TIME]])
     </form>
     @if ($found->jobs !== [])
         @include('queen-monitor::dashboard.parts.waiting-rows', ['runs' => [], 'jobs' => $found->jobs])

@@ -27,13 +27,14 @@ final class Chart
         public readonly array $labels,
         private readonly array $values,
         public readonly bool $isLines = false,
+        bool $isOfCounts = false,
     ) {
         $largest = 0.0;
         foreach ($values as $slot) {
             $own = array_map(floatval(...), array_intersect_key($slot, $labels));
             $largest = max($largest, $isLines ? max([0.0, ...array_values($own)]) : array_sum($own));
         }
-        $this->yAxis = $isLines ? YAxis::ofMilliseconds($largest) : YAxis::ofCounts($largest);
+        $this->yAxis = $isLines && !$isOfCounts ? YAxis::ofMilliseconds($largest) : YAxis::ofCounts($largest);
     }
 
     /** @return array<string, string> The labels of the series that have something to show. */
@@ -117,6 +118,7 @@ final class Chart
             ...($lines === [] ? ['Nothing recorded'] : $lines),
             ...($earlier > 0 ? ["{$earlier} earlier releases or restarts, then:"] : []),
             ...array_map(static fn(Mark $mark): string => $mark->label(), array_slice($marks, -self::MAX_MARKS_TOLD)),
+            ...array_slice($this->xAxis->incidentsIn($slot), 0, self::MAX_MARKS_TOLD),
         ]);
     }
 }

@@ -82,15 +82,8 @@ final class JobCharts
     /** @param array<string, string> $outcomes */
     private function attempts(string $title, array $outcomes): Chart
     {
-        $seconds = $this->data->stepSeconds;
-        $step = match (true) {
-            $seconds < 3600 => intdiv($seconds, 60) . ' minutes',
-            $seconds === 3600 => 'hour',
-            $seconds === 86_400 => 'day',
-            default => intdiv($seconds, 3600) . ' hours',
-        };
         $values = array_map(Outcomes::counts(...), $this->data->timeline);
 
-        return new Chart($title, "attempts per {$step}", $this->time, $outcomes, $values);
+        return new Chart($title, "attempts per {$this->time->step()}", $this->time, $outcomes, $values);
     }
 }

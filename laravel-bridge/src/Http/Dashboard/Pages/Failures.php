@@ -32,14 +32,14 @@ final class Failures
         if ($context->followsChange()) {
             $context->reports->readAfresh();
         }
-        $report = $context->reports->failures($address->window());
+        $report = $context->reports->failures($context->period());
         $classes = array_unique(array_column($report->groups ?? [], 'class'));
         sort($classes, SORT_STRING);
         $class = $address->get('class') === null ? null : (new Search($address->get('class')))->among($classes);
         $search = new Search($address->get('exception'));
         if ($class !== null || $search->text !== '') {
             $report = $context->reports->failures(
-                $address->window(),
+                $context->period(),
                 $class,
                 $search->text === '' ? null : $search->text,
             );
@@ -50,6 +50,7 @@ final class Failures
             'failures',
             [
                 'related' => $related->of($context, 'failures', array_filter(['class' => $class])),
+                'taken' => $report,
                 'paging' => $paging,
                 'crashers' => $report->repeatCrashers ?? [],
                 'searchNotices' => $report->searchNotices ?? [],

@@ -29,22 +29,22 @@ final class JobClass
             return $context->lacks('name');
         }
 
-        $report = $reports->jobs($address->window(), $address->get('queue'), $class);
-        $listed = $report?->classes === [] ? $reports->jobs($address->window())->classes ?? [] : [];
+        $report = $reports->jobs($context->period(), $address->get('queue'), $class);
+        $listed = $report?->classes === [] ? $reports->jobs($context->period())->classes ?? [] : [];
         $shown = new ShownClasses([$class, ...array_column($listed, 'class')]);
         $states = $reports->through(static fn(Reports $native): ClassStates => $judge->of($native, $shown));
         if ($report?->classes === []) {
             $notable = array_column((new ClassConditions($states))->notable(), 'class');
             $class = (new Search($class))->among([...array_column($listed, 'class'), ...$notable]);
-            $report = $reports->jobs($address->window(), $address->get('queue'), $class);
+            $report = $reports->jobs($context->period(), $address->get('queue'), $class);
         }
-        $groups = Collection::make($reports->failures($address->window())->groups ?? [])
+        $groups = Collection::make($reports->failures($context->period())->groups ?? [])
             ->whereStrict('class', $class)
             ->sortByDesc('lastSeen')
             ->values()
             ->all();
         $profile = $reports->profile(
-            $address->window(),
+            $context->period(),
             $class,
             new FlameView(
                 unfolded: $address->get('frames') === 'all',
@@ -63,6 +63,7 @@ final class JobClass
                 'related' => $related->beside($context, $judged->findings ?? []),
                 'class' => $class,
                 'report' => $report,
+                'taken' => $report,
                 'groups' => $groups,
                 'profile' => $profile,
             ],

@@ -49,7 +49,7 @@ final class Jobs
     public function __invoke(PageContext $context, ClassJudge $judge): Response
     {
         $address = $context->address;
-        $report = $context->reports->jobs($address->window(), $address->get('queue'));
+        $report = $context->reports->jobs($context->period(), $address->get('queue'));
         $conditions = new ClassConditions(
             $report === null
                 ? null
@@ -79,6 +79,7 @@ final class Jobs
             'jobs',
             [
                 'report' => $report,
+                'taken' => $report,
                 'paging' => $paging,
                 'conditions' => $conditions,
                 'notable' => array_filter($conditions->notable(), static fn(JudgedClass $own): bool => $search->isIn($own->class)),

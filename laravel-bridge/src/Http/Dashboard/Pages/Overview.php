@@ -27,13 +27,13 @@ final class Overview
     )]
     public function __invoke(PageContext $context, Judge $judge): Response
     {
-        [$address, $reports, $window] = [$context->address, $context->reports, $context->address->window()];
+        [$address, $reports, $period] = [$context->address, $context->reports, $context->period()];
         $judgement = $judge->current($reports->native);
         // The verdict quotes the last hour's figures as they are now.
-        if ($window === '1h') {
+        if ($period->window === '1h') {
             $reports->readAfresh();
         }
-        [$report, $failures] = [$reports->jobs($window), $reports->failures($window)];
+        [$report, $failures] = [$reports->jobs($period), $reports->failures($period)];
 
         $queues = Queues::sought($judgement, $address);
 
@@ -71,6 +71,7 @@ final class Overview
                 'paging' => $queues,
                 'search' => (new Search($address->get('search')))->text,
                 'report' => $report,
+                'taken' => $report,
                 'groups' => array_slice($failures->groups ?? [], 0, 5),
             ],
             [...$judgement->jsonSerialize(), ...$queues->json('queues'), 'jobs' => $report],

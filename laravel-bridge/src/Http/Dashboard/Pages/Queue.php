@@ -12,10 +12,13 @@ use QueenMonitor\Http\Dashboard\Change;
 use QueenMonitor\Http\Dashboard\Form;
 use QueenMonitor\Http\Dashboard\Page;
 use QueenMonitor\Http\Dashboard\PageContext;
+use QueenMonitor\Http\Dashboard\QueueTimes;
+use QueenMonitor\Native\Answers\ReplayReport;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Unavailable;
 use QueenMonitor\Servers\Budget;
 use QueenMonitor\Sources\Backlog\Backlogs;
+use QueenMonitor\Sources\Past\Replays;
 use QueenMonitor\Sources\Queues\Facts\QueueFact;
 use QueenMonitor\Sources\Waiting\Sought;
 use QueenMonitor\Sources\Waiting\WaitingJobs;
@@ -27,15 +30,15 @@ final class Queue
     private const PER_PAGE = 25;
     private const SEARCH_SECONDS = 2.0;
 
-    #[Page('queue')]
-    public function show(PageContext $context, QueueStates $states, WaitingJobs $jobs): Response
+    #[Page('queue', hasWindow: true)]
+    public function show(PageContext $context, QueueStates $states, WaitingJobs $jobs, QueueTimes $times): Response
     {
         $name = $context->address->get('name');
         if ($name === null) {
             return $context->lacks('name');
         }
 
-        $read = static function (Reports $reports) use ($context, $states, $jobs, $name): array {
+        $read = static function (Reports $reports) use ($context, $states, $jobs, $times, $name): array {
             [$within, $flaw] = [$context->address->get('within'), null];
             try {
                 Backlogs::targetSeconds($within);
@@ -56,8 +59,15 @@ final class Queue
                 new Budget(self::SEARCH_SECONDS),
             );
 
+            $charts = $times->of($context, [$queue->connection, $queue->queue], [$queue]);
+            [$replay, $replayFlaw] = self::replay($context, $queue);
+
             return [
                 [
+                    'charts' => $charts,
+                    'taken' => $charts?->report,
+                    'replay' => $replay,
+                    'replayFlaw' => $replayFlaw,
                     'queue' => $queue,
                     'report' => $report,
                     'flaw' => $flaw,
@@ -70,6 +80,8 @@ final class Queue
                     'paused' => $queue->paused,
                     'held' => $queue->held ?? 0,
                     'waiting' => $found,
+                    'over_time' => $charts?->report,
+                    'replay' => $replay,
                 ],
             ];
         };
@@ -87,6 +99,25 @@ final class Queue
     public function resume(PageContext $context, Form $form, Backlogs $backlogs, WorkerControls $controls): Response
     {
         return self::change($context, $form, $backlogs, $controls->resume(...));
+    }
+
+    /**
+     * Only when it is asked for, since it reads every attempt of the range.
+     *
+     * @return array{?ReplayReport, ?string} Or why there is none.
+     * @throws Unavailable
+     */
+    private static function replay(PageContext $context, QueueFact $queue): array
+    {
+        $wait = $context->address->get('wait');
+        try {
+            return [
+                $wait === null ? null : Replays::of($context->reports->native, $queue, $wait, $context->period()),
+                null,
+            ];
+        } catch (Unavailable $refusal) {
+            return [null, request()->wantsJson() ? throw $refusal : $refusal->getMessage()];
+        }
     }
 
     /** @param Closure(Reports, QueueFact): Plan $change */

@@ -9,6 +9,7 @@ use QueenMonitor\Http\Dashboard\Address;
 use QueenMonitor\Http\Dashboard\Page;
 use QueenMonitor\Http\Dashboard\PageContext;
 use QueenMonitor\Http\Dashboard\Paging;
+use QueenMonitor\Http\Dashboard\QueueTimes;
 use QueenMonitor\Http\Dashboard\Search;
 use QueenMonitor\Native\Answers\JudgedQueue;
 use QueenMonitor\Native\Answers\Judgement;
@@ -17,17 +18,31 @@ use Symfony\Component\HttpFoundation\Response;
 /** Every queue, with its state. */
 final class Queues
 {
-    #[Page('queues', menu: 'Queues', icon: 'M3 5h9M3 10h9M3 15h9M14.5 7.5 17 10l-2.5 2.5', tab: 'Queues')]
-    public function __invoke(PageContext $context, Judge $judge): Response
+    #[Page(
+        'queues',
+        menu: 'Queues',
+        icon: 'M3 5h9M3 10h9M3 15h9M14.5 7.5 17 10l-2.5 2.5',
+        tab: 'Queues',
+        hasWindow: true,
+    )]
+    public function __invoke(PageContext $context, Judge $judge, QueueTimes $times): Response
     {
         $judgement = $judge->current($context->reports->native);
         $paging = self::sought($judgement, $context->address);
         $search = (new Search($context->address->get('search')))->text;
 
+        $charts = $times->of($context, null, $judgement->queues);
+
         return $context->show(
             'queues',
-            ['judgement' => $judgement, 'paging' => $paging, 'search' => $search],
-            $paging->json('queues'),
+            [
+                'judgement' => $judgement,
+                'paging' => $paging,
+                'search' => $search,
+                'charts' => $charts,
+                'taken' => $charts?->report,
+            ],
+            [...$paging->json('queues'), 'over_time' => $charts?->report],
         );
     }
 

@@ -99,7 +99,7 @@ fn slow_between(lately: &Tally) -> Option<[String; 2]> {
 }
 
 fn flood(queue: &Queue, facts: &Facts, figures: &Figures) -> Option<String> {
-    let (class, waiting) = facts.main_class(queue)?;
+    let (class, waiting) = facts.flooding_class(queue)?;
     let ran = figures.classes.iter().filter(|own| own.class == class).flat_map(|own| &own.queues);
     // Its attempts on every queue, since one that is counted in a group has none under its own name.
     (waiting > ran.fold(0u64, |sum, on| sum.saturating_add(on.attempts))).then_some(class)
