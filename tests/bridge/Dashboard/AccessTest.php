@@ -19,7 +19,7 @@ final class AccessTest extends TestCase
         $visitor = new Visitor($app->serve());
 
         $routes = $app->json('route:list', '--name=queen-monitor.dashboard', '--method=GET');
-        $this->assertCount(27, $routes);
+        $this->assertCount(30, $routes);
         foreach (array_column($routes, 'uri') as $uri) {
             $this->assertSame(403, $visitor->get('/' . str_replace('{name}', 'style', $uri))->status, $uri);
         }

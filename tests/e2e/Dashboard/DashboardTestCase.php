@@ -17,6 +17,8 @@ abstract class DashboardTestCase extends TestCase
         '/alerts',
         '/jobs',
         '/jobs/class?name=A',
+        '/top',
+        '/queues/moment?at=now',
         '/tags',
         '/failures',
         '/failures/job?id=1',

@@ -38,6 +38,11 @@ final class ReportsTest extends SurfaceTestCase
             'silence',
             'failed --arguments',
             'backlog',
+            'backlog slow --at=now',
+            'queues --at=now',
+            'jobs --since=10m',
+            'top',
+            'capacity',
             'waiting',
             'waiting --all --hold --dry-run',
             'batches',
@@ -87,7 +92,7 @@ final class ReportsTest extends SurfaceTestCase
         $app = $this->app(['QUEEN_MONITOR_STORE' => 'sqlite', 'QUEEN_MONITOR_HOSTNAME' => 'worker']);
         $app->artisan('queen:tags', 'add', 'errand')->succeeded();
         $app->run(
-            "array_map(fn (\$action) => dispatch(new App\Surface\Errand(\$action)), ['succeed', 'fail', 'crash'])",
+            "Context::add('tenantId', 7); array_map(fn (\$action) => dispatch(new App\Surface\Errand(\$action)), ['succeed', 'fail', 'crash'])",
         );
         $app->work();
         $app->run("DB::table('jobs')->update(['reserved_at' => null])");

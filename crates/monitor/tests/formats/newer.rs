@@ -1,3 +1,4 @@
+use queen_monitor_core::read::jobs;
 use std::fs;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -66,7 +67,10 @@ fn each_newer_key_is_refused_by_name_and_never_overwritten() {
 
         let used = host.fold().and_then(|_| sample::answers(&mut host)).and_then(|_| sample::scrape(&mut host));
         let used = used.and_then(|_| queen_monitor_core::store::pace::read(&mut host.store, |_| false).map(drop));
-        assert_refuses(&entry.key, used.unwrap_err());
+        let (charted, now) = (crate::fakes::typed(serde_json::json!({"charts": true})), host.clock.now());
+        let used =
+            used.and_then(|()| jobs::read_finely(&mut host.store, &mut |_| None, &charted, &Default::default(), now));
+        assert_refuses(&entry.key, used.map(drop).unwrap_err());
         assert_eq!(host.store.entry(&entry.key).unwrap().value, value);
     }
 }

@@ -37,7 +37,7 @@ final class BacklogCommand extends ReportCommand
         if ($this->typed('at') !== null && $this->input->hasParameterOption('--within')) {
             throw new Unavailable(
                 'invalid',
-                'For the workers that a past time would have needed: php artisan queen:replay',
+                'For the workers that a past time would have needed: php artisan queen:capacity',
             );
         }
         $this->moment = $this->moment($reports, $name);

@@ -50,7 +50,7 @@
     @if ($rangeFault !== null)
         @include('queen-monitor::dashboard.parts.notice', ['level' => 'warning', 'lead' => "Showing {$when}.", 'text' => $rangeFault])
     @elseif (($shownRange = $taken->range ?? $period->range) !== null)
-        <p class="chips" id="range-shown">Figures and charts are of the time <b>{{ $shownRange->words }}</b>. States and queues are as of now. {{ $taken->rangeNote ?? '' }}</p>
+        <p class="chips" id="range-shown"><span>Charts and attempts are of the time <b>{{ $shownRange->words }}</b>. States and backlogs are as of now. {{ $taken->rangeNote ?? '' }}</span></p>
     @elseif ($address->hasRange() && !$address->takesRange() && !isset($above))
         <p class="chips" id="range-kept">This page is of the present. The range is kept for the others. <a class="button" href="{{ $address->with(['since' => null, 'until' => null]) }}">Drop the range</a></p>
     @endif

@@ -14,8 +14,8 @@
             </form>
             @isset($queue)
                 <form class="fields" autocomplete="off" action="{{ $address->here() }}#replay">
-                    <label class="fit">Workers needed for waits under <input id="wait" name="wait" value="{{ $address->get('wait') }}" required placeholder="60s" @if ($replayFlaw !== null) aria-invalid="true" aria-describedby="wait-flaw" @endif></label>
-                    <button id="show-replay">Replay this range</button>
+                    <label class="fit">Workers that would have kept waits under <input id="wait" name="wait" value="{{ $address->get('wait') }}" required placeholder="60s" @if ($replayFlaw !== null) aria-invalid="true" aria-describedby="wait-flaw" @endif></label>
+                    <button id="show-replay">Work it out</button>
                     @include('queen-monitor::dashboard.parts.kept-query', ['names' => ['name', ...$address::TIME]])
                     @if ($replayFlaw !== null) <p class="flaw" id="wait-flaw">{{ $replayFlaw }}</p> @endif
                 </form>

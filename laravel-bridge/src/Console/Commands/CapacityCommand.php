@@ -17,18 +17,18 @@ use QueenMonitor\Wording\Figures;
 use QueenMonitor\Wording\ReplayWords;
 use Symfony\Component\Console\Attribute\AsCommand;
 
-#[AsCommand(name: 'queen:replay')]
-final class ReplayCommand extends ReportCommand
+#[AsCommand(name: 'queen:capacity')]
+final class CapacityCommand extends ReportCommand
 {
     protected $signature =
-        'queen:replay
+        'queen:capacity
         {queue? : CONNECTION:QUEUE, as in redis:mail. The default one if left out}
         {--wait=60s : What no job should have waited longer than}'
             . self::PERIOD
             . '
         {--json : Print JSON}';
 
-    protected $description = 'Work out how many workers would have kept the wait short in a past range. It runs no job';
+    protected $description = 'Work out how many workers would have kept the wait short in a past range';
 
     protected function report(Reports $reports): array
     {
