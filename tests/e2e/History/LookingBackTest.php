@@ -117,6 +117,8 @@ final class LookingBackTest extends HistoryTestCase
         $app = $this->app();
         $app->run(self::AS_STANCL
         . 'foreach (range(1, 30) as $n) App\History\Timed::dispatch(); DB::table("jobs")->decrement("available_at", 600)');
+        // A moment is a whole second, and the check's must lie after the dispatch.
+        sleep(1);
         $app->artisan('queen:check');
         $app->work();
         // The next check must not take the place of this minute's.

@@ -1,5 +1,6 @@
 //! Fills a history, then measures its size, its searches and the sender that adds to it. Run `bin/bench history`.
 
+mod past;
 mod sender;
 mod traffic;
 
@@ -13,12 +14,13 @@ use queen_monitor_core::store::history::{History, HistoryParcel};
 use queen_monitor_store::sql::{DatabaseConfig, Dialect};
 use serde_json::{Value, json};
 
-const PARCEL_ROWS: u64 = 50_000;
+const PARCEL_ROWS: u64 = 1000;
 const ROUNDS: u64 = 21;
 
 fn main() {
     let rows = env::var("HISTORY_ROWS").map_or(10_000_000, |rows| rows.parse().expect("a number"));
     let named: Vec<_> = env::args().skip(1).collect();
+    past::week_of_checks();
     for name in if named.is_empty() { vec!["sqlite".to_owned(), "postgres".to_owned()] } else { named } {
         let folder = tempfile::tempdir().unwrap();
         let database = match name.as_str() {
@@ -35,6 +37,7 @@ fn main() {
         println!("\n{name}: {rows} rows, added at {:.0} a second", rows as f64 / started.elapsed().as_secs_f64());
         println!("Bytes a row, indexes included: {} (estimated: {})", bytes(&settings) / rows, estimate / rows);
         search(&settings, rows);
+        past::ask(&settings);
         sender::compare("with room", &settings);
         settings.max_bytes = open(&settings).coverage().unwrap().bytes;
         sender::compare("full", &settings);
@@ -77,10 +80,10 @@ fn bytes(settings: &HistorySettings) -> u64 {
     }
     let mut history = open(settings);
     let sql = if history.as_mut().dialect() == Dialect::Postgres {
-        "SELECT pg_total_relation_size('@attempts') + pg_total_relation_size('@terms')"
+        "SELECT pg_total_relation_size('@attempts') + pg_total_relation_size('@terms') + pg_total_relation_size('@spans')"
     } else {
-        history.as_mut().run("ANALYZE TABLE @attempts, @terms", &[]).unwrap();
-        "SELECT SUM(data_length + index_length) FROM information_schema.tables WHERE table_name IN ('@attempts', '@terms')"
+        history.as_mut().run("ANALYZE TABLE @attempts, @terms, @spans", &[]).unwrap();
+        "SELECT SUM(data_length + index_length) FROM information_schema.tables WHERE table_name IN ('@attempts', '@terms', '@spans')"
     };
     history.as_mut().integer(sql, &[]).unwrap().unwrap() as u64
 }

@@ -152,7 +152,7 @@ pub fn list(store: &mut dyn Store, query: &Query) -> Result<ActionListing> {
     match &query.id {
         Some(id) => entries.extend(store.get_one(&key(id))?),
         None => loop {
-            let page = store.scan(keys::ACTIONS, after.as_deref(), limit + 1)?;
+            let page = store.scan(keys::ACTIONS, after.as_deref(), MAX_LISTED.min(limit + 1))?;
             entries.extend(page.entries);
             after = page.next;
             if after.is_none() || entries.len() > limit {

@@ -31,7 +31,7 @@ pub(crate) struct PastQueue {
     pub(crate) waiting: FxHashMap<i64, f64>,
     pub(crate) running: FxHashMap<i64, f64>,
     pub(crate) tenants: FxHashMap<String, f64>,
-    pub(crate) earliest_due_ms: Option<u64>,
+    earliest_due_ms: Option<u64>,
     /// When the last of those that waited was started.
     pub(crate) last_start_ms: u64,
     pub(crate) still_waiting: f64,
@@ -47,9 +47,20 @@ pub(crate) struct PastQueue {
 }
 
 impl PastQueue {
-    /// What the check found, if that is more than can be accounted for.
-    pub(crate) fn check_that_knows_better(&self) -> Option<(u64, Depth)> {
-        self.check.filter(|(_, depth)| depth.pending > Some(self.waiting_at_the_check.round() as u64))
+    /// If the check found jobs that cannot be accounted for: when it was, and the depth at `at` with those added.
+    pub(crate) fn by_the_check(&self, at: u64) -> Option<(u64, Depth)> {
+        let (checked_at, depth) = self.check?;
+        let unaccounted =
+            depth.pending?.checked_sub(self.waiting_at_the_check.round() as u64).filter(|jobs| *jobs > 0)?;
+        // If a later check's oldest job came after the moment, so did all the others.
+        let wait = depth.oldest_wait_seconds.map(|wait| wait.checked_sub(checked_at.saturating_sub(at)));
+        let pending = Some(self.waiting.values().sum::<f64>().round() as u64 + unaccounted);
+        let oldest_wait_seconds = wait.flatten().map(|wait| wait.max(self.longest_wait_seconds(at)));
+        (wait != Some(None)).then_some((checked_at, Depth { pending, oldest_wait_seconds, ..depth }))
+    }
+
+    pub(crate) fn longest_wait_seconds(&self, at: u64) -> u64 {
+        self.earliest_due_ms.map_or(0, |due_ms| (at * 1000 - due_ms) / 1000)
     }
 
     /// `started_ms` is `u64::MAX` while it waits.
@@ -84,6 +95,8 @@ pub struct Present<'a> {
     pub samples: &'a [QueueSample],
     /// A job that was started after this is in its queue's sample.
     pub sampled_at_ms: u64,
+    /// Each queue's, in seconds.
+    pub oldest_waits: &'a [(String, String, u64)],
     pub tagging: &'a Tagging,
 }
 
@@ -168,9 +181,14 @@ impl Past {
 
     fn add_samples(&mut self, present: &Present) {
         for sample in present.samples {
+            // A payload has the time of its first turn. A job that has come back since is no older than the oldest.
+            let oldest =
+                present.oldest_waits.iter().find(|own| (&own.0, &own.1) == (&sample.connection, &sample.queue));
+            let earliest_ms =
+                oldest.map_or(0, |own| present.sampled_at_ms.saturating_sub(own.2 * 1000 + CHECK_BEGAN_MS));
             for job in sample.pending(present.tagging) {
                 let (at_ms, class) = (self.at_ms, self.note(Name::CLASS, &job.class, ""));
-                let times_ms = [job.due_ms.unwrap_or(u64::MAX), u64::MAX];
+                let times_ms = [job.due_ms.unwrap_or(u64::MAX).max(earliest_ms), u64::MAX];
                 let queue = self.queue(&sample.connection, &sample.queue);
                 queue.add_wait(at_ms, class, tags::tenant_among(&job.tags), times_ms, job.weight);
             }

@@ -15,6 +15,8 @@ use crate::{Error, Result};
 
 /// About 100 MB.
 const MAX_ATTEMPTS: usize = 3_000_000;
+/// Each goes back by a wait that was too long.
+const MAX_STEPS_BACK: usize = 50;
 /// A longer pause between two jobs was not spent on getting to the second.
 const MAX_GAP_US: u64 = 30_000_000;
 
@@ -39,7 +41,7 @@ pub struct Report {
     #[serde(flatten)]
     taken: Taken,
     wait_seconds: f64,
-    /// That became due in the range, and have run.
+    /// That waited or ran in the range.
     attempts: u64,
     /// The fewest with which none waits longer. `None` without attempts.
     workers_needed: Option<u64>,
@@ -78,13 +80,18 @@ pub fn read(history: &mut History, query: Query, now: u64) -> Result<Report> {
     let Query { connection, queue, wait_seconds, period, oldest_wait_seconds } = query;
     let mut times = period.seconds(now);
     let whole_from = history.reach()?.and_then(|reach| reach.whole_from_ms).map_or(0, |ms| ms.div_ceil(1000));
-    let note =
-        (times.start < whole_from).then(|| "The history no longer has the attempts of the time before.".to_owned());
-    times.start = times.start.max(whole_from).min(times.end - 1);
-    let (key, times_ms) = (Name::key_of(Name::QUEUE, &connection, &queue), times.start * 1000..times.end * 1000);
+    let (key, limit_us) = (Name::key_of(Name::QUEUE, &connection, &queue), (wait_seconds * 1e6) as u64);
+    let start = start_of_the_backlog(history, key, times.start, limit_us / 1000)?;
+    let note = match start {
+        _ if start < whole_from => Some("The history no longer has the attempts of the time before."),
+        _ if start < times.start => Some("Jobs were late already at its start, so it begins where that backlog did."),
+        _ => None,
+    };
+    times.start = start.max(whole_from).min(times.end - 1);
+    let times_ms = times.start * 1000..times.end * 1000;
     let (mut jobs, mut workers, mut unknown_waits) = (Vec::new(), FxHashMap::default(), 0);
     let is_whole = history.spans(times_ms.clone(), |span| {
-        if span.queue == key && times_ms.contains(&span.due_ms()) {
+        if span.queue == key {
             let next = workers.len() as u32;
             let (due_us, started_us) = (span.due_ms() * 1000, span.started_ms * 1000);
             let worker = *workers.entry((span.origin, span.pid)).or_insert(next);
@@ -100,7 +107,7 @@ pub fn read(history: &mut History, query: Query, now: u64) -> Result<Report> {
         )));
     }
 
-    let (gap_us, limit_us) = (usual_gap_us(&mut jobs), (wait_seconds * 1e6) as u64);
+    let gap_us = usual_gap_us(&mut jobs);
     let most_at_once = most_at_once(&mut jobs);
     jobs.sort_unstable_by_key(|job| (job.due_us, job.started_us));
     let trial = |workers: u64| replay(&jobs, workers, gap_us, limit_us);
@@ -114,6 +121,9 @@ pub fn read(history: &mut History, query: Query, now: u64) -> Result<Report> {
     let still_wait = oldest_wait_seconds
         .is_some_and(|wait| wait > 0 && now.saturating_sub(wait) < times.end && wait as f64 > wait_seconds);
     let answer = match needed {
+        None if still_wait => {
+            format!("Jobs of that time still wait on {name}, and none has run: there are no runtimes to replay.")
+        }
         None => format!("No attempt that became due on {name} in that time is on record."),
         Some(needed) if still_wait => format!(
             "At least {} would have been needed to keep every wait on {name} under {wait}. Jobs of that time still wait, and are not in this.",
@@ -122,7 +132,7 @@ pub fn read(history: &mut History, query: Query, now: u64) -> Result<Report> {
         Some(needed) => format!("{} would have kept every wait on {name} under {wait}.", some(needed, "worker")),
     };
     let assumptions = [
-        Some("The workers serve only this queue, oldest job first, and the queue is empty at the start.".to_owned()),
+        Some("The workers serve only this queue, oldest job first, and nothing is paused or held.".to_owned()),
         Some("Each job takes as long as it did: more workers would not have slowed a database or hit a rate limit.".to_owned()),
         Some(format!(
             "A worker needs {} between two jobs, as these did. An idle one starts at once, where --sleep can add up to its length.",
@@ -135,7 +145,7 @@ pub fn read(history: &mut History, query: Query, now: u64) -> Result<Report> {
     let mut coverage = Named::new(history, None, None, &times)?.coverage;
     coverage.forget_sampling();
     Ok(Report {
-        taken: period.taken_as(times, note, now),
+        taken: period.taken_as(times, note.map(str::to_owned), now),
         wait_seconds,
         attempts: jobs.len() as u64,
         workers_needed: needed,
@@ -149,6 +159,23 @@ pub fn read(history: &mut History, query: Query, now: u64) -> Result<Report> {
         connection,
         queue,
     })
+}
+
+/// A replay that began inside a backlog would find that the workers who were behind were enough.
+fn start_of_the_backlog(history: &mut History, queue: i64, mut start: u64, limit_ms: u64) -> Result<u64> {
+    for _ in 0..MAX_STEPS_BACK {
+        let (at_ms, asked) = (start * 1000, start);
+        history.spans(at_ms..at_ms + 1, |span| {
+            if span.queue == queue && span.started_ms > at_ms && span.wait_ms > Some(limit_ms) {
+                start = start.min(span.due_ms() / 1000);
+            }
+            ControlFlow::Continue(())
+        })?;
+        if start == asked {
+            break;
+        }
+    }
+    Ok(start)
 }
 
 /// `jobs` are in the order of their arrival. Each goes to the worker that is free first.

@@ -88,6 +88,10 @@ pub fn read(history: &mut History, query: &Query, tagging: &Tagging, now: u64) -
     let mut kinds: Vec<_> = summed.values().flatten().cloned().collect();
     let kind = typed_kind(&query.by, &kinds);
     let mut found = sums::read(history, query, &kind, &summed, now)?;
+    // A queue whose jobs all still wait is no typing error.
+    if !query.samples.is_empty() {
+        found.notes.retain(|note| !note.starts_with(&history::no_such("queue")));
+    }
     let (mut waiting, waiting_kinds) = pending(query, &kind, tagging);
     kinds.extend(waiting_kinds.into_iter().chain(std::mem::take(&mut found.kinds)));
     kinds.sort_unstable();

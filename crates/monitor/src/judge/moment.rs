@@ -1,9 +1,12 @@
 //! The queues and workers of a past moment, in the shapes of the present's. A past state has no cure.
 
+mod holds;
+
 use queen_monitor_store::{Result, Store};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use self::holds::Holds;
 use super::drain::{BacklogReport, Trend};
 use super::examine::queues::{late_by, too_deep_by};
 use super::facts::Queue;
@@ -33,6 +36,9 @@ pub struct Query {
     pub samples: Vec<QueueSample>,
     #[serde(default)]
     pub sampled_at_ms: u64,
+    /// The longest wait in each of them now, in seconds, where that is known.
+    #[serde(default)]
+    pub oldest_waits: Vec<(String, String, u64)>,
     /// Such queues that could not be looked into.
     #[serde(default)]
     pub unsampled: Vec<(String, String)>,
@@ -67,7 +73,12 @@ pub fn report(
     query: Query,
     tagging: &Tagging,
 ) -> Result<Report> {
-    let present = Present { samples: &query.samples, sampled_at_ms: query.sampled_at_ms, tagging };
+    let present = Present {
+        samples: &query.samples,
+        sampled_at_ms: query.sampled_at_ms,
+        oldest_waits: &query.oldest_waits,
+        tagging,
+    };
     let mut past = Past::read(store, history.as_deref_mut(), &present, query.at)?;
     let first_life_ms = history.as_mut().map(|history| history.first_life_ms()).transpose()?.flatten();
     let knows_workers = is_whole && (first_life_ms.is_some_and(|ms| ms <= query.at * 1000) || !past.workers.is_empty());
@@ -76,6 +87,7 @@ pub fn report(
     }
     let then = Then {
         past: &past,
+        holds: Holds::until(store, query.at)?,
         query: &query,
         rules: query.alerts.clone().into(),
         has_history: history.is_some(),
@@ -99,6 +111,7 @@ pub fn report(
 
 struct Then<'a> {
     past: &'a Past,
+    holds: Holds,
     query: &'a Query,
     rules: Rules,
     has_history: bool,
@@ -118,10 +131,10 @@ impl Then<'_> {
             .iter()
             .filter(|own| own.worker.options.connection == place.0 && takes_from(&own.worker, &place.1));
         let workers = if self.knows_workers { Some(serving.count() as u64) } else { checked.workers };
-        let check = if self.has_history { queue.check_that_knows_better() } else { queue.check };
+        let check = if self.has_history { queue.by_the_check(at) } else { queue.check };
         let mut depth = check.map_or_else(
             || {
-                let oldest_wait_seconds = Some(queue.earliest_due_ms.map_or(0, |due_ms| (at * 1000 - due_ms) / 1000));
+                let oldest_wait_seconds = Some(queue.longest_wait_seconds(at));
                 Depth { pending: Some(counted), oldest_wait_seconds, ..checked }
             },
             |(_, depth)| depth,
@@ -137,7 +150,8 @@ impl Then<'_> {
         let is_estimate = queue.still_waiting > 0.0 && sample.is_some_and(QueueSample::is_estimate);
         let is_partial = check.is_none() && self.query.unsampled.contains(&place);
         let (trend, drain_seconds, outlook) = outlook(queue, at, pending, check.is_none() && !is_partial);
-        let condition = self.condition(&place, &Depth { pending: Some(pending), ..depth }, is_partial);
+        let held = if pending > 0 { self.holds.on(&place) } else { 0 };
+        let condition = self.condition(&place, &Depth { pending: Some(pending), ..depth }, held, is_partial);
         let backlog = BacklogReport {
             level: condition.level,
             condition,
@@ -166,13 +180,19 @@ impl Then<'_> {
             queue: place.1,
         };
         let notes = [
+            (held > 0).then(|| {
+                format!(
+                    "{} on hold then, and may be among those shown as pending. See php artisan queen:audit.",
+                    if held == 1 { "1 job was".to_owned() } else { format!("{} jobs were", number(held)) }
+                )
+            }),
             check.map(|(checked_at, _)| {
                 let when =
                     format!("{} s {}", checked_at.abs_diff(at), if checked_at < at { "before" } else { "after" });
                 let others =
                     "The others were removed, are held, wait still or ran where no history of this host sees it.";
                 format!(
-                    "Its depth is as queen:check measured it {when}. {} of those can be named. {others}",
+                    "Its depth is an estimate from what queen:check measured {when}. {} of those can be named. {others}",
                     number(counted)
                 )
             }),
@@ -206,11 +226,13 @@ impl Then<'_> {
     }
 
     /// By today's thresholds.
-    fn condition(&self, place: &Place, depth: &Depth, is_partial: bool) -> Condition {
+    fn condition(&self, place: &Place, depth: &Depth, held: u64, is_partial: bool) -> Condition {
         let (queue, has_backlog) = (Queue::with_depth(place.clone(), depth), depth.pending > Some(0));
         if has_backlog && depth.workers == Some(0) {
             let message = format!("No worker served {} then.", line(&queue.subject()));
             Condition::new("no_worker", "No worker", Level::Error).because("no_worker").says(message, "")
+        } else if held > 0 {
+            Condition::new("on_hold", "Jobs on hold", Level::Quiet)
         } else if let Some((wait, threshold)) = late_by(&queue, &self.rules) {
             let message =
                 format!("Its oldest job had waited {}; the threshold is {}.", duration(wait), duration(threshold));

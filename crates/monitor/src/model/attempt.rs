@@ -202,8 +202,13 @@ pub struct Attempt<'a> {
 }
 
 impl Attempt<'_> {
+    /// For a killed one, when it was last seen to run.
     pub fn ended_at_us(&self) -> u64 {
-        self.started.wall_us.saturating_add(self.ended.runtime_us.unwrap_or(0))
+        self.started.wall_us.saturating_add(self.worked_us())
+    }
+
+    pub fn worked_us(&self) -> u64 {
+        self.ended.runtime_us.unwrap_or(self.ended.seen_running_us)
     }
 
     /// At its first try, with nothing to tell.

@@ -222,7 +222,7 @@ pub fn workers(store: &mut dyn Store) -> Result<Workers> {
     let mut workers = worker_lines(living);
     workers.iter_mut().for_each(|worker| worker.is_outdated = worker.release != release);
     let left_out = counts::sum(heartbeats.iter().map(|heartbeat| heartbeat.host.unlisted));
-    let (stops, stops_capped) = stops::read(store)?;
+    let (stops, stops_capped) = stops::read(store, None)?;
     Ok(Workers { workers, hosts: host_lines(&heartbeats), silent_hosts, release, left_out, stops, stops_capped })
 }
 

@@ -10,7 +10,7 @@ mod tag_search;
 
 pub use coverage::Covered;
 pub(crate) use filter::{group_id, is_class};
-pub(crate) use notes::nearest;
+pub(crate) use notes::{nearest, no_such};
 pub use query::Query;
 pub(crate) use tag_search::TagSearch;
 

@@ -204,8 +204,8 @@ impl Figures {
             counts: Counts(row.counts),
             attempts: row.attempts(),
             skipped: row.skipped,
-            per_minute: per_minute(runs(row), observed.seconds),
-            current_per_minute: observed.recent_seconds.map(|seconds| per_minute(*recent, seconds)),
+            per_minute: per_minute(runs(row), observed.seconds.max(observed.least_seconds)),
+            current_per_minute: observed.recent_seconds.map(|seconds| per_minute(*recent, seconds.max(60))),
             worked_ms: (!is_all_unknown).then(|| milliseconds(row.worked_us as f64)),
             timed: runtime.count(),
             avg_ms: or_zero(runtime.mean()),
@@ -226,9 +226,8 @@ fn runs(row: &Row) -> u64 {
     row.attempts() - row.count(Outcome::Released)
 }
 
-/// Less than a minute is taken as one, or a burst in the first seconds would be a rate that never was.
 fn per_minute(count: u64, seconds: u64) -> f64 {
-    (count as f64 * 60.0 / seconds.max(60) as f64 * 10_000.0).round() / 10_000.0
+    (count as f64 * 60.0 / seconds as f64 * 10_000.0).round() / 10_000.0
 }
 
 /// The steps that the current rate is taken from: the one now running, and the one before.
@@ -238,6 +237,8 @@ const RECENT_STEPS: usize = 2;
 #[derive(Clone, Copy)]
 struct Observed {
     seconds: u64,
+    /// A window's first seconds are taken as a minute, or a burst in them would be a rate that never was.
+    least_seconds: u64,
     recent_seconds: Option<u64>,
 }
 
@@ -247,7 +248,8 @@ impl Observed {
         let tier = keys::FIVE_MINUTES;
         let recent = tier.step(now).saturating_sub((RECENT_STEPS as u64 - 1) * tier.seconds);
         let has_recent_steps = !period.is_range() && period.window.tier() == tier;
-        Self { seconds: since(times.start), recent_seconds: has_recent_steps.then(|| since(recent)) }
+        let least_seconds = if period.is_range() { 1 } else { 60 };
+        Self { seconds: since(times.start), least_seconds, recent_seconds: has_recent_steps.then(|| since(recent)) }
     }
 }
 

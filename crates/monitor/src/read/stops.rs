@@ -38,12 +38,17 @@ pub struct WorkerStop {
     pub(crate) limits: Option<Limits>,
 }
 
-/// Newest first, and whether any of the time that they cover was left out.
-pub(super) fn read(store: &mut dyn Store) -> Result<(Vec<WorkerStop>, bool)> {
+/// Newest first, and whether any of the time that they cover was left out. With `at`, as they were at that second.
+pub(super) fn read(store: &mut dyn Store, at: Option<u64>) -> Result<(Vec<WorkerStop>, bool)> {
     let Some(entry) = store.get_one(keys::STOPS)? else { return Ok(Default::default()) };
-    let (stops, now) = (packed::unpack::<Stops>(store, &entry)?, entry.read_at());
+    let (stops, now) = (packed::unpack::<Stops>(store, &entry)?, at.unwrap_or_else(|| entry.read_at()));
     let is_recent = |at: u64| now.saturating_sub(at) < keys::STOPS_TTL;
-    let lines = stops.list.into_iter().rev().filter(|stop| is_recent(stop.at)).map(|stop| line(stop, now));
+    let lines = stops
+        .list
+        .into_iter()
+        .rev()
+        .filter(|stop| is_recent(stop.at) && at.is_none_or(|at| stop.at <= at))
+        .map(|stop| line(stop, now));
     Ok((lines.collect(), is_recent(stops.left_out_at)))
 }
 

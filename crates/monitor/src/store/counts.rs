@@ -39,7 +39,7 @@ impl Row {
         self.counts[ended.outcome as usize] += 1;
         self.skipped += u64::from(ended.is_skipped);
         self.peak_memory = self.peak_memory.max(ended.peak_memory);
-        add(&mut self.worked_us, ended.runtime_us.unwrap_or(ended.seen_running_us));
+        add(&mut self.worked_us, attempt.worked_us());
         // These never reach the job's own code, and would drag its percentiles towards zero.
         let turned_away =
             ended.is_skipped || ended.outcome == Outcome::Released || ended.cause_kind() == Some(CauseKind::Exhausted);

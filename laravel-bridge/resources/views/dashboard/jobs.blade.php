@@ -82,7 +82,7 @@
         <p class="footnote" id="outcomes">
             Each attempt has one outcome. <b>Released</b>: put back without an error. <b>Retried</b>: threw, with tries left.
             <b>Timed out</b>: hit its timeout, with tries left. <b>Crashed</b>: its worker died. <b>Failed</b>: over for good.
-            <b>Per min</b>: attempts but for releases, {{ RateWords::span($report->observedSeconds) }}.
+            <b>Per min</b>: attempts but for releases, {{ RateWords::span($report) }}.
             @isset($columns['current_per_minute']) <b>Now</b>: the same over the last 5 to 10 minutes. @endisset
             <b>Worker time</b>: of every attempt, released and killed ones too.
         </p>

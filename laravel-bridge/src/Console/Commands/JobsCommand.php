@@ -71,7 +71,7 @@ final class JobsCommand extends ReportCommand
         $this->line(match (true) {
             !$settings->bool('counting') => "Counting is off here: {$settings->whyNotCounting()}.",
             $jobs->classes !== [] => "Attempts that ended {$when}. Per min is "
-                . RateWords::span($jobs->observedSeconds)
+                . RateWords::span($jobs)
                 . ($jobs->totals->currentPerMinute === null ? '.' : ', and Now over the last 5 to 10 minutes.'),
             ($jobs->capped->withoutQueue + $jobs->capped->withoutClass) > 0
                 => "No attempt {$when} is counted under that queue, but some may have run there.",

@@ -138,7 +138,7 @@ final class WorkersCommand extends ReportCommand
             return;
         }
         $this->newLine();
-        $this->tabulate(array_map(self::stopRow(...), array_slice($stops, 0, self::STOPS_SHOWN)));
+        $this->tabulate(array_map($this->stopRow(...), array_slice($stops, 0, self::STOPS_SHOWN)));
         if (count($stops) > self::STOPS_SHOWN) {
             $kept = $report->stopsCapped ? 'that are kept' : 'of the last week';
             $this->line('These are the latest stops. --json lists all ' . count($stops) . " {$kept}.");
@@ -146,10 +146,10 @@ final class WorkersCommand extends ReportCommand
     }
 
     /** @return array<string, string|int|null> */
-    private static function stopRow(WorkerStop $stop): array
+    private function stopRow(WorkerStop $stop): array
     {
         return [
-            'Stopped' => Figures::seconds($stop->ageSeconds) . ' ago',
+            'Stopped' => Figures::seconds($stop->ageSeconds) . ($this->moment === null ? ' ago' : ' before'),
             'Why' => $stop->label,
             'Job' => $stop->leak !== null && $stop->leak->ranOut ? ProfileWords::leak($stop->leak) : $stop->jobClass,
             'Host' => $stop->host,

@@ -19,7 +19,7 @@ final readonly class ReplayReport implements \JsonSerializable
         /** Why that is not the one that was asked for. */
         public ?string $rangeNote,
         public float $waitSeconds,
-        /** That became due in the range, and have run. */
+        /** That waited or ran in the range. */
         public int $attempts,
         /** The fewest with which none waits longer. Null without attempts. */
         public ?int $workersNeeded,

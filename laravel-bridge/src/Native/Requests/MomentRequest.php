@@ -22,6 +22,8 @@ final readonly class MomentRequest extends Request
         /** @var list<QueueSample> Of the queues in which a job of that time may still wait, and when the first was taken. */
         public array $samples = [],
         public int $sampledAtMs = 0,
+        /** @var list<array{string, string, int}> The longest wait in each of them now, in seconds, where that is known. */
+        public array $oldestWaits = [],
         /** @var list<array{string, string}> Such queues that could not be looked into. */
         public array $unsampled = [],
     ) {}
@@ -50,6 +52,7 @@ final readonly class MomentRequest extends Request
             'queue' => $this->queue,
             'samples' => $this->samples,
             'sampled_at_ms' => $this->sampledAtMs,
+            'oldest_waits' => $this->oldestWaits,
             'unsampled' => $this->unsampled,
         ];
     }

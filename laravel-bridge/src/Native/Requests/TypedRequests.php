@@ -209,12 +209,13 @@ trait TypedRequests
      * @param ?array{string, string} $queue
      * @param list<QueueSample> $samples
      * @param int $sampledAtMs
+     * @param list<array{string, string, int}> $oldestWaits
      * @param list<array{string, string}> $unsampled
      * @throws Unavailable
      */
-    public function moment(int $at, AlertConfig $alerts, ?array $queue = null, array $samples = [], int $sampledAtMs = 0, array $unsampled = []): Answers\MomentReport
+    public function moment(int $at, AlertConfig $alerts, ?array $queue = null, array $samples = [], int $sampledAtMs = 0, array $oldestWaits = [], array $unsampled = []): Answers\MomentReport
     {
-        return $this->ask(new MomentRequest($at, $alerts, $queue, $samples, $sampledAtMs, $unsampled));
+        return $this->ask(new MomentRequest($at, $alerts, $queue, $samples, $sampledAtMs, $oldestWaits, $unsampled));
     }
 
     /**

@@ -8,7 +8,6 @@ use Illuminate\Database\Query\Builder;
 use Illuminate\Queue\DatabaseQueue;
 use Illuminate\Queue\RedisQueue;
 use Illuminate\Redis\Connections\Connection;
-use Illuminate\Support\Collection;
 use Illuminate\Support\Str;
 use QueenMonitor\Native\Reports;
 use QueenMonitor\Native\Requests\QueueSample;
@@ -141,7 +140,7 @@ final readonly class Backlogs
     public function samplesOfTheDeepest(array $queues): array
     {
         [$samples, $others] = [[], []];
-        usort($queues, static fn(QueueFact $a, QueueFact $b): int => $b->pending <=> $a->pending);
+        usort($queues, static fn(QueueFact $a, QueueFact $b): int => (int) $b->pending <=> (int) $a->pending);
         foreach ($queues as $queue) {
             $isWanted = count($samples) < self::MAX_SAMPLED && $queue->error === null;
             $own = $isWanted ? rescue(fn(): array => $this->samples([$queue]), [], report: false) : [];

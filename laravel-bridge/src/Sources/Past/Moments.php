@@ -37,13 +37,21 @@ final readonly class Moments
             && ($own->oldestWaitSeconds ?? PHP_INT_MAX) >= ($age - 60)
         );
         $sampledAtMs = Carbon::now()->getTimestampMs();
-        [$samples, $unsampled] = $this->backlogs->samplesOfTheDeepest(array_filter($facts->queues, $mayHoldOne));
+        $filled = array_filter($facts->queues, $mayHoldOne);
+        [$samples, $unsampled] = $this->backlogs->samplesOfTheDeepest($filled);
+        $oldestWaits = [];
+        foreach ($filled as $own) {
+            if ($own->oldestWaitSeconds !== null) {
+                $oldestWaits[] = [$own->connection, $own->queue, $own->oldestWaitSeconds];
+            }
+        }
         $report = $reports->moment(
             at: $time->second,
             alerts: $alerts,
             queue: $only === null ? null : [$only->connection, $only->queue],
             samples: $samples,
             sampledAtMs: $sampledAtMs,
+            oldestWaits: $oldestWaits,
             unsampled: array_map(static fn(QueueFact $own): array => [$own->connection, $own->queue], $unsampled),
         );
         if ($only !== null && !($report->queues !== [] && Moment::fact($report->queues[0])->isInUse())) {

@@ -16,13 +16,13 @@ pub(super) struct Ran {
     queue: i64,
     pid: u32,
     started_ms: u64,
-    counted_ms: u64,
+    ended_ms: u64,
 }
 
 impl Ran {
     pub(super) fn of(span: &Span) -> Self {
         let Span { origin, class, queue, pid, started_ms, .. } = *span;
-        Self { origin, class, queue, pid, started_ms, counted_ms: span.counted_ms() }
+        Self { origin, class, queue, pid, started_ms, ended_ms: span.ended_ms() }
     }
 
     /// With its job's id and tags, unless its row was left out of the history.
@@ -34,7 +34,7 @@ impl Ran {
             row.started.series == series
                 && row.host == origin.first
                 && (row.started.wall_us / 1000).abs_diff(self.started_ms) <= 1
-                && (row.ended_at_us() / 1000).abs_diff(self.counted_ms) <= 2
+                && (row.ended_at_us() / 1000).abs_diff(self.ended_ms) <= 2
         };
         rows.iter().position(is_it).map(|at| rows.swap_remove(at)).unwrap_or_else(|| {
             let started = Started { series, number: 1, wall_us: self.started_ms * 1000, ..Started::default() };
@@ -61,7 +61,7 @@ pub(super) fn at(
     let living = living.iter().map(|own| (own.worker.clone(), own.running.clone().map(|(started, _)| started)));
     let mut workers: Vec<_> = gone.chain(living).filter_map(|(worker, started)| status(worker, started)).collect();
 
-    let mut rows = history.attempts_around(&running.iter().map(|ran| ran.counted_ms).collect::<Vec<_>>())?;
+    let mut rows = history.attempts_around(&running.iter().map(|ran| ran.ended_ms).collect::<Vec<_>>())?;
     for ran in running {
         let Attempt { host, release, started, .. } = ran.attempt(names, &mut rows);
         let Series { connection, queue, .. } = started.series.clone();

@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use queen_monitor_store::{Result, Store};
 
 use super::{HostLine, WorkerLine, Workers, worker_lines};
-use crate::model::text::rfc3339;
 use crate::read::stops;
 use crate::store::heartbeat::WorkerStatus;
 
@@ -27,9 +26,7 @@ impl Workers {
             host.workers += 1;
             host.busy += u64::from(worker.job.is_some());
         }
-        let (hosts, (mut stops, stops_capped)) = (hosts.into_values().collect(), stops::read(store)?);
-        let moment = rfc3339(at.saturating_mul(1_000_000));
-        stops.retain(|stop| stop.stopped_at <= moment);
+        let (hosts, (stops, stops_capped)) = (hosts.into_values().collect(), stops::read(store, Some(at))?);
         Ok(Self { workers, hosts, silent_hosts: Vec::new(), release, left_out: 0, stops, stops_capped })
     }
 }

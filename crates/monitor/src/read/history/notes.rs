@@ -29,7 +29,11 @@ pub(crate) fn nearest(typed: &str, known: impl IntoIterator<Item = String>) -> O
 
 pub(super) fn unknown_name(what: &str, typed: &str, known: impl IntoIterator<Item = String>) -> String {
     let offer = nearest(typed, known).map(|offer| format!(" {offer}")).unwrap_or_default();
-    format!("The history has no {what} \"{}\".{offer}", line(cut(typed, 100)))
+    format!("{} \"{}\".{offer}", no_such(what), line(cut(typed, 100)))
+}
+
+pub(crate) fn no_such(what: &str) -> String {
+    format!("The history has no {what}")
 }
 
 /// The parts of a filter that take none of the `known` connections and queues.

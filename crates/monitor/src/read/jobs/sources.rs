@@ -120,8 +120,8 @@ fn from_spans<'a>(
     }
     let (mut rows, mut seen, started) = (HashMap::<_, Row>::new(), 0, Instant::now());
     let is_whole = history.spans(times_ms.clone(), |span| {
-        if times_ms.contains(&span.counted_ms()) {
-            let slot = gathering.slots.place_of(span.counted_ms() / 1000);
+        if times_ms.contains(&span.ended_ms()) {
+            let slot = gathering.slots.place_of(span.ended_ms() / 1000);
             rows.entry((span.class, span.queue, slot)).or_default().add(&span.attempt());
         }
         counts::add(&mut seen, 1);

@@ -16,7 +16,6 @@ pub(super) const COLUMNS: &str = "id, runtime_us, class_key, queue_key, origin_k
 
 /// Most tags begin with the first. No tag has a control character.
 const MODELS: [&str; 2] = ["App\\Models\\", "\u{1}"];
-const UNKNOWN_RUNTIME: i64 = -1;
 const USUAL_DETAILS_BYTES: usize = 72;
 
 const IS_RERUN: u8 = 1;
@@ -41,6 +40,7 @@ pub(super) enum Lane {
 pub(super) struct Row {
     #[n(0)]
     pub(super) ended_us: u64,
+    /// Of a killed one, -1 less the time that it was seen to run.
     #[n(1)]
     runtime_us: i64,
     /// Of its class, queue and origin.
@@ -104,11 +104,12 @@ impl Row {
         let Attempt { started, ended, .. } = attempt;
         let is_routine = !started.is_rerun && !ended.overran && attempt.trouble().is_none()
             || ended.outcome == Outcome::Released && attempt.trouble().is_none();
+        let worked_us = i64::try_from(attempt.worked_us()).unwrap_or(i64::MAX);
         let mut details = Vec::with_capacity(USUAL_DETAILS_BYTES);
         minicbor::encode(Details::of(started, ended, tags), &mut details).expect("plain data");
         Self {
             ended_us: attempt.ended_at_us(),
-            runtime_us: ended.runtime_us.map_or(UNKNOWN_RUNTIME, |runtime| runtime.try_into().unwrap_or(i64::MAX)),
+            runtime_us: if ended.runtime_us.is_some() { worked_us } else { !worked_us },
             name_keys,
             job_key: Term::job(&started.job_id).0,
             outcome: ended.outcome,
@@ -161,7 +162,11 @@ impl Stored {
     pub(super) fn tagged(&self) -> (Vec<String>, Sums) {
         let Details { mut tags, wait_ms, .. } = minicbor::decode(self.0[8].bytes()).unwrap_or_default();
         tags.iter_mut().filter(|tag| tag.starts_with(MODELS[1])).for_each(|tag| tag.replace_range(..1, MODELS[0]));
-        (tags, Sums::of(self.outcome(), self.0[1].integer().max(0) as u64, wait_ms))
+        (tags, Sums::of(self.outcome(), self.worked_us(), wait_ms))
+    }
+
+    fn worked_us(&self) -> u64 {
+        self.0[1].integer().max(!self.0[1].integer()) as u64
     }
 
     fn outcome(&self) -> Outcome {
@@ -175,7 +180,7 @@ impl Stored {
         let details: Details = minicbor::decode(self.0[8].bytes()).unwrap_or_default();
         let has = |flag| details.flags.unwrap_or(0) & flag != 0;
         let runtime_us = u64::try_from(self.0[1].integer()).ok();
-        let wall_us = time_of(self.id()).saturating_sub(runtime_us.unwrap_or(0));
+        let wall_us = time_of(self.id()).saturating_sub(self.worked_us());
         let due_ms = (wall_us / 1000).saturating_sub(details.wait_ms.unwrap_or(0));
         let tags: Vec<_> = details.tags.iter().map(|tag| tag.replacen(MODELS[1], MODELS[0], 1)).collect();
         let started = Started {
@@ -198,13 +203,13 @@ impl Stored {
         let ended = Ended {
             outcome: self.outcome(),
             runtime_us,
+            seen_running_us: if runtime_us.is_none() { self.worked_us() } else { 0 },
             peak_memory: details.peak_megabytes.saturating_mul(1 << 20),
             overran: has(OVERRAN),
             is_skipped: has(IS_SKIPPED),
             cause: details.cause,
             reported: details.reported,
             resources: (!has(IS_UNMETERED)).then(|| details.resources.unwrap_or_default()),
-            ..Ended::default()
         };
         Attempt { host: origin.first.into(), release: origin.second.into(), started, ended }
     }

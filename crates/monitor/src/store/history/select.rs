@@ -113,8 +113,10 @@ impl History {
         let (from, to) = range.into_inner();
         let among = |to: i64| format!("SELECT id FROM @attempts WHERE id >= {from} AND id <= {to}");
         let next = self.database.integer(&format!("{} ORDER BY id LIMIT 1 OFFSET {limit}", among(to)), &[])?;
-        let sql =
-            format!("{} AND (id >> {TIE_BITS}) - {moment_us} < runtime_us", among(next.map_or(to, |next| next - 1)));
+        let sql = format!(
+            "{} AND (id >> {TIE_BITS}) - {moment_us} < ABS(runtime_us)",
+            among(next.map_or(to, |next| next - 1))
+        );
         Ok((self.database.run(&sql, &[])?.iter().map(|row| row[0].integer()).collect(), next))
     }
 

@@ -59,7 +59,7 @@ impl<'a> Span<'a> {
             tenant,
             started_ms: started.wall_us / 1000,
             wait_ms: started.wait_us.map(|wait| wait / 1000),
-            runtime_us: ended.runtime_us.unwrap_or(ended.seen_running_us),
+            runtime_us: attempt.worked_us(),
             flags: flags.iter().fold(ended.outcome as u8, |all, (flag, is_set)| all | (flag * u8::from(*is_set))),
             peak_megabytes: ended.peak_memory.div_ceil(1 << 20),
         }
@@ -72,11 +72,6 @@ impl<'a> Span<'a> {
 
     pub fn ended_ms(&self) -> u64 {
         self.started_ms.saturating_add(self.runtime_us / 1000)
-    }
-
-    /// When the counts and its row have it end. For a killed one, that is its start.
-    pub fn counted_ms(&self) -> u64 {
-        if self.flags & WAS_KILLED == 0 { self.ended_ms() } else { self.started_ms }
     }
 
     pub fn outcome(&self) -> Outcome {

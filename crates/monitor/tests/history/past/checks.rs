@@ -67,7 +67,12 @@ fn jobs_that_were_removed_are_known_from_the_check_alone() {
         queues[0]["backlog"]["classes"],
         json!([{"class": "Kept", "jobs": 20}, {"class": "(unknown)", "jobs": 480}])
     );
-    assert!(queues[0]["notes"][0].as_str().unwrap().starts_with("Its depth is as queen:check measured it 5 s before."));
+    assert!(
+        queues[0]["notes"][0]
+            .as_str()
+            .unwrap()
+            .starts_with("Its depth is an estimate from what queen:check measured 5 s before.")
+    );
 }
 
 #[test]
@@ -80,5 +85,20 @@ fn idle_queues_take_next_to_nothing() {
     }
     let stored = queen_monitor_store::Store::scan_all(&mut site.host.store, "monitor/v2/depth/minute/").unwrap();
 
-    assert!(stored.iter().map(|entry| entry.value.len()).sum::<usize>() < 200 * 60);
+    let bytes: usize = stored.iter().map(|entry| entry.value.len()).sum();
+    assert!(bytes < 200 * 60 * 5 / 4, "{bytes} bytes, where about one a minute for each queue is usual");
+}
+
+#[test]
+fn a_later_checks_jobs_have_waited_less_or_not_at_all() {
+    let mut site = Site::sqlite();
+    site.host.worker().run(Job::of("A"), 1);
+    site.deliver().unwrap();
+    site.host.clock.pass(600 - site.host.clock.now() % 60 + 50);
+    check(&mut site, &[("mail", 40)]);
+    let (checked_at, keys) = (site.host.clock.now(), ["pending", "oldest_wait_seconds"]);
+    for (before, depth) in [(15, [40, 5]), (25, [0, 0])] {
+        let report = moment(&mut site, json!({"at": checked_at - before, "queue": ["redis", "mail"]}));
+        assert_eq!(json!(keys.map(|key| &report["queues"][0]["backlog"][key])), json!(depth));
+    }
 }

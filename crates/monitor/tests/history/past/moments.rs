@@ -125,3 +125,40 @@ fn pruning_moves_the_start_of_the_records() {
     assert!(history.reach().unwrap().unwrap().whole_from_ms > Some(first));
     assert_eq!(history.as_mut().integer("SELECT COUNT(*) FROM @spans", &[]).unwrap(), Some(1));
 }
+
+#[test]
+fn jobs_that_were_on_hold_are_not_taken_for_late() {
+    let mut site = Site::sqlite();
+    let (mut worker, first) = (site.host.worker(), site.host.clock.now());
+    for (action, seconds) in [("hold", 100), ("put_back", 100)] {
+        site.host.clock.pass(seconds);
+        let action = typed(
+            json!({"action": action, "subject": "class A on redis:default", "done": 1, "state": "done", "started_at": site.host.clock.now()}),
+        );
+        queen_monitor_core::actions::audit::record(&mut site.host.store, None, action, &site.host.machine).unwrap();
+    }
+    site.host.clock.pass(5);
+    worker.run(Job { wait_ms: 200_000, ..Job::of("A") }, 1);
+    site.deliver().unwrap();
+    for (at, label) in [(90, "Long wait"), (150, "Jobs on hold"), (202, "Long wait")] {
+        let report = moment(&mut site, json!({"at": first + at}));
+        assert_eq!(report["queues"][0]["backlog"]["condition"]["label"], label, "{at}");
+    }
+}
+
+#[test]
+fn a_killed_attempt_ends_when_it_was_last_seen_and_has_that_worker_time() {
+    let mut site = Site::sqlite();
+    let (mut worker, first) = (site.host.worker(), site.host.clock.now());
+    worker.start(Job { tags: &["tenant:acme"], ..Job::of("A") });
+    for _ in 0..4 {
+        site.host.clock.pass(10);
+        site.host.refresh();
+    }
+    drop(worker);
+    site.deliver().unwrap();
+    let (query, now) = (typed(json!({"by": "tenant", "since": first + 30})), site.host.clock.now());
+    let top =
+        json!(queen_monitor_core::inspect::top::read(&mut site.history(), &query, &Default::default(), now).unwrap());
+    assert_eq!(json!([top["rows"][0]["attempts"], top["rows"][0]["worker_seconds"]]), json!([1, 40.0]));
+}

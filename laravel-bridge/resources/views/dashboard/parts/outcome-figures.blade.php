@@ -11,8 +11,8 @@
 <div><dt>Crashed</dt><dd>{{ $count('crashed', $of->crashed) }}</dd><dd>{{ $count('timed_out', $of->timedOut) }} timed out</dd></div>
 <div id="pace">
     @if ($of->currentPerMinute === null)
-        <dt>Attempts a minute</dt><dd>{{ Format::rate($of->perMinute) }}</dd><dd>{{ RateWords::span($report->observedSeconds) }}</dd>
+        <dt>Attempts a minute</dt><dd>{{ Format::rate($of->perMinute) }}</dd><dd>{{ RateWords::span($report) }}</dd>
     @else
-        <dt>Attempts a minute, now</dt><dd>{{ Format::rate($freshness === $freshness::Stale ? null : $of->currentPerMinute) }}</dd><dd>{{ Format::rate($of->perMinute) }} {{ RateWords::span($report->observedSeconds) }}</dd>
+        <dt>Attempts a minute, now</dt><dd>{{ Format::rate($freshness === $freshness::Stale ? null : $of->currentPerMinute) }}</dd><dd>{{ Format::rate($of->perMinute) }} {{ RateWords::span($report) }}</dd>
     @endif
 </div>
