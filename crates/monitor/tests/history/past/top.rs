@@ -113,7 +113,7 @@ fn the_ten_heaviest_of_100_000_tenants_are_right() {
 #[test]
 fn tags_that_never_repeat_take_bounded_room() {
     let mut site = Site::sqlite();
-    let tag = |n: u64| if n % 2 == 0 { format!("order:{n}") } else { format!("kind{n}:1") };
+    let tag = |n: u64| if n.is_multiple_of(2) { format!("order:{n}") } else { format!("kind{n}:1") };
     fill(&mut site, 3000, &(0..60_000).map(|n| (tag(n), 1000)).collect::<Vec<_>>());
     let stored = site.history().as_mut().integer("SELECT SUM(LENGTH(summary)) FROM @tag_sums", &[]).unwrap().unwrap();
     let report = top(&mut site, json!({"by": "order", "window": "24h"})).unwrap();
