@@ -68,6 +68,13 @@ return [
         'retention_minutes' => env('QUEEN_TAGS_RETENTION_MINUTES'),
     ],
 
+    'events' => [
+        'logs' => env('QUEEN_MONITOR_EVENTS_LOGS'),
+        'queries' => env('QUEEN_MONITOR_EVENTS_QUERIES'),
+        'http' => env('QUEEN_MONITOR_EVENTS_HTTP'),
+        'jobs' => env('QUEEN_MONITOR_EVENTS_JOBS'),
+    ],
+
     'failure_messages' => env('QUEEN_MONITOR_FAILURE_MESSAGES'),
     'log_channel' => env('QUEEN_MONITOR_LOG_CHANNEL'),
 

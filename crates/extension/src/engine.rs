@@ -6,6 +6,7 @@ mod class_notes;
 mod collector;
 mod fatal;
 mod layout;
+pub(crate) mod native;
 pub(crate) mod throw;
 pub(crate) mod zend;
 

@@ -4,10 +4,12 @@
 //! Nothing may escape from here: it would fail a healthy job, or keep a failed one out of `failed_jobs`.
 
 mod attempts;
+mod curl;
 mod inside;
 mod job;
 mod query;
 
+use std::cell::Cell;
 use std::mem;
 
 use ext_php_rs::builders::{ClassBuilder, FunctionBuilder};
@@ -24,6 +26,11 @@ use crate::process::with_process;
 const CLASS: &str = "QueenMonitorListener";
 
 type Handler = extern "C" fn(&mut ExecuteData, &mut Zval);
+
+thread_local! {
+    /// What the package logs while it is asked is not the job's.
+    static IS_ASKING: Cell<bool> = const { Cell::new(false) };
+}
 
 /// The package's object.
 #[derive(Clone, Copy)]
@@ -110,8 +117,10 @@ impl Listener<'_> {
     }
 
     fn ask(self, method: &[u8], about: Option<Object>) -> Called<Option<bool>> {
-        let answer = call::method(self.0, method, about.map(Object::to_value).as_slice())?;
-        Ok(zend::boolean(&answer))
+        let was_asking = IS_ASKING.replace(true);
+        let answer = call::method(self.0, method, about.map(Object::to_value).as_slice());
+        IS_ASKING.set(was_asking);
+        Ok(zend::boolean(&answer?))
     }
 
     /// An `exit()` goes on its way.

@@ -17,6 +17,7 @@ pub(crate) mod repeats;
 pub mod settings;
 pub mod stack;
 pub mod stop;
+pub mod story;
 pub mod tags;
 pub mod text;
 pub mod times;

@@ -19,3 +19,4 @@ pub mod tagged_jobs;
 pub use outbox::{Outbox, Published};
 pub(crate) use sender::wait_for_turn;
 pub use sender::{Sender, Took};
+mod stories;

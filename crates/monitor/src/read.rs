@@ -1,6 +1,7 @@
 //! What commands and pages show, read from the store. Times are RFC 3339, durations milliseconds or seconds as named.
 
 pub mod attempt_line;
+mod story;
 pub mod call;
 pub mod copies;
 pub mod depths;

@@ -10,10 +10,11 @@ mod recorder;
 pub mod sampler;
 pub mod spool;
 pub mod stopping;
+pub mod story;
 
 pub use causes::{Thrown, trace};
 pub use heap::Collector;
 pub use meter::{Quoting, names_table};
-pub use recorder::{Description, Mishap, Pickup, Probes, Recorder};
+pub use recorder::{Answer, Description, Mishap, Parent, Pickup, Probes, Recorder};
 
 pub use crate::model::stack::Frame;

@@ -50,6 +50,7 @@ final class PayloadHook
     public function __construct(
         Settings $settings,
         private readonly Container $container,
+        private readonly Origins $origins,
     ) {
         $this->hasExtension = ExtensionVersion::fits();
         $this->isStamping = $settings->bool('counting');
@@ -65,6 +66,7 @@ final class PayloadHook
         $members = $this->hasExtension
             ? \queen_monitor_stamp($payload, $this->kinds[(string) $connection] ?? [])
             : ['left' => self::LEFT_TIME | self::LEFT_STAMP];
+        $members += $this->origins->stamp ?? $this->origins->stamp();
 
         return \array_key_exists('left', $members)
             ? $this->finish($members, (string) $connection, $queue, $payload)

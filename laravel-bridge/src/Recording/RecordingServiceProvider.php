@@ -26,6 +26,7 @@ final class RecordingServiceProvider extends ServiceProvider
         $this->app->singleton(AttemptListener::class);
         $this->app->singleton(JobLog::class);
         $this->app->singleton(PayloadHook::class);
+        $this->app->singleton(Origins::class);
 
         // Before any provider boots, so that ours are the first listeners: another's exception then cannot hide an
         // attempt from us, and another's time is not charged to the job.
@@ -58,6 +59,9 @@ final class RecordingServiceProvider extends ServiceProvider
         if (ExtensionVersion::fits()) {
             $this->app->make(AttemptListener::class)->listenTo($events);
         }
+        $origins = $this->app->make(Origins::class);
+        $origins->listenTo($events);
+        $this->app->rebinding('request', $origins->leaveRoute(...));
         $events->listen(JobRetryRequested::class, DispatchTime::restamp(...));
     }
 

@@ -117,7 +117,7 @@ final class ProfileTest extends TestCase
         [$quiet, $attempt] = $app->json('queen:history')['attempts'];
         $shape = 'select count(*) from cache where key = ? or expiration = ?';
         $this->assertSame([0, 0, null], [$quiet['queries'], $quiet['http_calls'], $quiet['repeated_query']]);
-        $this->assertSame([31, 3], [$attempt['queries'], $attempt['http_calls']]);
+        $this->assertSame([31, 4], [$attempt['queries'], $attempt['http_calls']]);
         $this->assertSame([$shape, 30], [$attempt['repeated_query']['shape'], $attempt['repeated_query']['times']]);
         $this->assertGreaterThan(290, $attempt['http_ms']);
         $this->assertLessThan($attempt['runtime_ms'], $attempt['http_ms'] + $attempt['query_ms']);

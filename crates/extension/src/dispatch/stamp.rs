@@ -4,6 +4,8 @@ use ext_php_rs::boxed::ZBox;
 use ext_php_rs::convert::IntoZval;
 use ext_php_rs::types::{ZendHashTable, Zval};
 use queen_monitor_core::model::machine::{Machine, ThisMachine};
+use queen_monitor_core::record::spool::DiskSpool;
+use queen_monitor_core::record::{Parent, Recorder};
 
 use super::walk::{self, Found};
 use crate::boundary::guarded;
@@ -27,8 +29,9 @@ const MAX_FRAMES: usize = 12;
 
 pub(super) fn members(payload: &ZendHashTable, kinds: &ZendHashTable) -> ZBox<ZendHashTable> {
     let mut members = ZendHashTable::new();
-    if let Some(parent) = with_recorder(|recorder| recorder.job_id().map(str::to_owned)) {
-        add(&mut members, "queenParent", parent);
+    if let Some(parent) = with_recorder(|recorder| recorder.is_running().then(|| note_child(recorder, payload))) {
+        let named = [("queenParent", parent.job_id), ("queenOrigin", parent.origin), ("queenTrace", parent.trace_id)];
+        named.into_iter().filter(|(_, text)| !text.is_empty()).for_each(|(name, text)| add(&mut members, name, text));
     }
     let dispatch = Dispatch::of(payload, kinds);
     let (due_ms, tags) = dispatch.as_ref().map_or((None, None), |own| (own.due_ms(), own.tags()));
@@ -46,6 +49,14 @@ pub(super) fn members(payload: &ZendHashTable, kinds: &ZendHashTable) -> ZBox<Ze
         add(&mut members, "left", left);
     }
     members
+}
+
+fn note_child(recorder: &mut Recorder<DiskSpool, ThisMachine>, payload: &ZendHashTable) -> Parent {
+    let text = |name: &[u8]| zend::find(payload, name).and_then(zend::bytes).unwrap_or_default();
+    let command = zend::find(payload, b"data").and_then(zend::filled_array).and_then(|data| zend::find(data, b"command"));
+    let class = command.and_then(Object::of).map_or(text(b"job"), |job| zend::name(job.class));
+    recorder.note_dispatch(class, text(b"displayName"), text(b"uuid"));
+    recorder.as_parent()
 }
 
 fn add(members: &mut ZendHashTable, name: &str, value: impl IntoZval) {

@@ -14,6 +14,9 @@ unsafe extern "C" {
     fn _convert_to_string(value: *mut Zval);
 }
 
+/// Where a frame's arguments and variables begin, in values.
+pub(super) const FIRST_SLOT: usize = size_of::<zend_execute_data>().div_ceil(size_of::<Zval>());
+
 /// Why PHP did not come back with a value.
 pub(crate) enum Halt {
     /// An exception, or an `exit()`, is pending.
@@ -89,7 +92,6 @@ pub(crate) fn catch() -> Option<Zval> {
 /// Of a call to a native function, counted from 0.
 #[inline]
 pub(crate) fn argument(call: &zend_execute_data, position: usize) -> Option<&Zval> {
-    const FIRST_SLOT: usize = size_of::<zend_execute_data>().div_ceil(size_of::<Zval>());
     // SAFETY: a native function's arguments follow its frame, and `num_args` counts them.
     unsafe {
         (position < call.This.u2.num_args as usize)

@@ -51,6 +51,23 @@ impl Frame {
         Some(unsafe { self.code()?.filename.as_ref() }?.as_bytes())
     }
 
+    pub(crate) fn this(self) -> Option<Object<'static>> {
+        // The upper bytes of its type tell of the call.
+        // SAFETY: the lowest says that it holds an object, which lives as long as the call.
+        unsafe { Object::at(Some(&self.0.This).filter(|own| u32::from(own.u1.v.type_) == ffi::IS_OBJECT)?.value.obj) }
+    }
+
+    /// A local variable, named without its `$`.
+    pub(crate) fn variable(self, name: &[u8]) -> Option<&'static Zval> {
+        let code = self.code().filter(|code| code.last_var > 0 && !self.instructions().is_empty())?;
+        // SAFETY: an op array has `last_var` names, and their values follow its frame in that order.
+        unsafe {
+            let names = slice::from_raw_parts(code.vars, code.last_var as usize);
+            let place = names.iter().position(|own| (**own).as_bytes() == name)?;
+            Some(&*ptr::from_ref(self.0).cast::<Zval>().add(call::FIRST_SLOT + place))
+        }
+    }
+
     pub(crate) fn is_in_finally(self) -> bool {
         let Some(at) = self.position() else { return false };
         self.finally_blocks().any(|(start, end)| (start..=end).contains(&at))

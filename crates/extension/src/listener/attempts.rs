@@ -6,7 +6,7 @@ use queen_monitor_core::record::{Mishap, Thrown};
 
 use super::Listener;
 use super::job::Job;
-use crate::engine::backtrace;
+use crate::engine::{backtrace, native};
 use crate::engine::call::Called;
 use crate::engine::zend::{self, Object};
 use crate::process::{with_process, with_recorder};
@@ -31,6 +31,8 @@ pub(super) fn started(listener: Listener, event: Object) -> Called<()> {
     }
     if !with_process(|process| process.has_had_a_job()) {
         with_process(|process| process.stopper().map(|stopper| stopper.listener = listener.0.handle()));
+        super::curl::watch();
+        native::watch_exceptions(super::query::threw);
         listener.ask(b"watchinside", None)?;
     }
     let is_logged = job.pick_up(event, |pickup| with_process(|process| process.start_attempt(pickup)))?;

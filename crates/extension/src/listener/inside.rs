@@ -1,4 +1,4 @@
-//! What a job does that no event of the queue tells. Addresses and bodies are never read.
+//! What a job does that no event of the queue tells. Of a log line's context, only an exception is read.
 
 use ext_php_rs::types::Zval;
 use ext_php_rs::zend::ExecuteData;
@@ -45,7 +45,11 @@ fn fail_stopped(listener: Listener, command: &Zval, exception: Zval) -> Called<(
 /// `MessageLogged`.
 pub(super) fn logged(_: Listener, event: Object) -> Called<()> {
     let exception = || Object::of(zend::find(event.property("context")?.array()?, b"exception")?);
+    let text = |name| event.property(name).and_then(zend::bytes).unwrap_or_default();
     with_recorder(|recorder| {
+        if !super::IS_ASKING.get() {
+            recorder.note_log(text("level"), text("message"));
+        }
         if let Some(exception) = exception().filter(|own| recorder.is_running() && zend::is_throwable(own.class)) {
             recorder.note_reported(backtrace::thrown(exception));
         }

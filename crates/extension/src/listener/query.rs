@@ -6,12 +6,13 @@ use queen_monitor_core::record::{Quoting, names_table};
 
 use super::Listener;
 use super::job::Job;
-use crate::engine::ClassNotes;
+use crate::engine::{ClassNotes, throw};
 use crate::engine::call::{self, Called};
 use crate::engine::zend::{self, Object, Slot};
 use crate::process::with_recorder;
 
 const CONNECTION: &str = r"Illuminate\Database\Connection";
+const QUERY_EXCEPTION: &str = r"Illuminate\Database\QueryException";
 
 thread_local! {
     /// The slots of the event's `sql`, `time` and `connection`.
@@ -44,6 +45,19 @@ pub(super) fn queried(_: Listener, event: Object) -> Called<()> {
         with_recorder(|recorder| recorder.note_query(sql, quoting, (milliseconds.unwrap_or(0.0) * 1000.0) as u64));
     }
     Ok(())
+}
+
+/// A query that throws raises no event. Its exception is thrown in one place, and only thrown again in others.
+pub(super) fn threw(exception: Object) {
+    let mut frames = throw::frames();
+    let Some(frame) = frames.next().filter(|frame| frame.name() == b"runQueryCallback") else { return };
+    let sql = zend::ancestor(exception.class, QUERY_EXCEPTION).and_then(|_| zend::bytes(exception.property("sql")?));
+    let config = frame.this().and_then(|connection| zend::filled_array(connection.property("config")?));
+    let driver = config.and_then(|config| zend::bytes(zend::find(config, b"driver")?));
+    let began = frames.next().and_then(|run| run.variable(b"start")?.double());
+    if let Some((sql, driver)) = sql.zip(driver) {
+        with_recorder(|recorder| recorder.note_failed_query(sql, Quoting::of_driver(driver), began));
+    }
 }
 
 fn quoting_of(connection: Object) -> Called<Quoting> {

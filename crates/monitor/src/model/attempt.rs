@@ -130,6 +130,10 @@ pub struct Started {
     pub batch_id: String,
     /// How many links of its chain come after it, if any do and that is known.
     pub later_links: Option<u64>,
+    /// The route, command, schedule or job that dispatched it. These three are empty where they are unknown.
+    pub origin: String,
+    pub request_id: String,
+    pub trace_id: String,
 }
 numbered_fields!(Started {
     0: series,
@@ -146,7 +150,10 @@ numbered_fields!(Started {
     11: retried_ms,
     12: retry_of,
     13: batch_id,
-    14: later_links
+    14: later_links,
+    15: origin,
+    16: request_id,
+    17: trace_id
 });
 
 /// How it ended.
@@ -167,6 +174,8 @@ pub struct Ended {
     pub reported: Option<Box<Cause>>,
     /// Unknown when the process was killed, or nothing measured them.
     pub resources: Option<Resources>,
+    /// Its last events, if it went wrong or was slow.
+    pub story: Option<Box<super::story::Story>>,
 }
 numbered_fields!(sparse Ended {
     0: outcome,
@@ -177,13 +186,19 @@ numbered_fields!(sparse Ended {
     5: seen_running_us,
     6: is_skipped,
     7: reported,
-    8: resources
+    8: resources,
+    9: story
 });
 
 impl Ended {
     /// All that is known of an attempt whose process, or whole host, vanished.
     pub fn vanished(kind: CauseKind) -> Self {
         Self { outcome: Outcome::Crashed, cause: Some(Cause { kind, ..Cause::default() }.into()), ..Self::default() }
+    }
+
+    /// Its events are wanted however long it took.
+    pub fn is_eventful(&self) -> bool {
+        self.cause.is_some() || self.reported.is_some() || self.overran
     }
 
     pub fn cause_kind(&self) -> Option<CauseKind> {

@@ -42,7 +42,9 @@ pub struct Settings {
     pub history: Option<HistorySettings>,
     /// Set when what jobs do inside is measured, and added up by class.
     pub profiling: Option<Profiling>,
-    /// Whether the text of exceptions and fatal errors is kept.
+    #[serde(default)]
+    pub events: crate::model::story::Kinds,
+    /// Whether the text of exceptions, fatal errors and log lines is kept.
     #[serde(default)]
     pub failure_messages: bool,
     /// Whether each attempt is also described for the job log.

@@ -12,7 +12,9 @@ use crate::model::tags::{self, Monitored};
 use crate::model::worker::{Activity, Worker};
 use crate::record::journal::Bookmark;
 use crate::record::sampler::files;
+use crate::model::story::MAX_EVENTS;
 use crate::record::spool::Spool;
+use crate::record::story;
 use crate::store::heartbeat::{HEARTBEAT_LIFE_MS, Host, Pool, Roster, WorkerStatus};
 use crate::store::{counts, keys, packed};
 
@@ -23,6 +25,10 @@ pub(super) const MAX_WRITES: usize = 1 + MAX_ROSTERS;
 /// Stacks are told of a host's longest attempts, once they have run this long.
 const STACK_AFTER_MS: u64 = 1000;
 const MAX_STACKS: usize = 100;
+/// The others among them tell only their last events.
+const MAX_WHOLE_STORIES: usize = 10;
+const LAST_EVENTS: usize = 3;
+const MAX_STORY_BYTES: usize = 8 << 10;
 /// Of a running job, beside those that are monitored.
 const MAX_TAGS_BYTES: usize = 600;
 
@@ -52,14 +58,17 @@ fn status(bookmark: &Bookmark, monitored_tags: &Monitored, has_history: bool, ma
     let resident_bytes =
         (worker.pid_space == machine.pid_space()).then(|| machine.resident_bytes(worker.pid)).flatten();
     let (uptime_ms, leak) = (since(worker.started_uptime_us), bookmark.growth.leak(false));
-    WorkerStatus { uptime_ms, worker, running, resident_bytes, seen: None, leak }
+    WorkerStatus { uptime_ms, worker, running, resident_bytes, seen: None, leak, story: None }
 }
 
 fn add_stacks(workers: &mut [WorkerStatus], spool: &dyn Spool) {
     let running_ms = |status: &WorkerStatus| status.running.as_ref().map_or(0, |(_, running_ms)| *running_ms);
     let mut longest: Vec<_> = workers.iter_mut().filter(|status| running_ms(status) >= STACK_AFTER_MS).collect();
     longest.sort_by_key(|status| Reverse(running_ms(status)));
-    for WorkerStatus { worker, running, seen, .. } in longest.into_iter().take(MAX_STACKS) {
+    for (rank, WorkerStatus { worker, running, seen, story, .. }) in longest.into_iter().take(MAX_STACKS).enumerate() {
+        let events = if rank < MAX_WHOLE_STORIES { MAX_EVENTS } else { LAST_EVENTS };
+        let read = running.as_ref().and_then(|(started, _)| story::read(spool, &worker.id, started.uptime_us));
+        *story = read.map(|own| own.within(events, MAX_STORY_BYTES));
         *seen = running.as_ref().and_then(|(started, running_ms)| {
             files::last_seen(spool, &worker.id, started.uptime_us, running_ms * 1000)
         });
@@ -90,6 +99,7 @@ pub(super) fn workers<'a>(
         counts::add(&mut listener.worker.attempts, child.worker.attempts);
         (listener.worker.memory, listener.running) = (child.worker.memory, child.running.clone());
         (listener.resident_bytes, listener.seen) = (child.resident_bytes, child.seen.clone());
+        listener.story.clone_from(&child.story);
         listener.worker.options.can_stop = child.worker.options.can_stop;
         listener.worker.sampler_fault.clone_from(&child.worker.sampler_fault);
         false

@@ -100,7 +100,10 @@ impl Intake<'_> {
                     profiles::add_last_stack(attempt, &worker.id, self.spool);
                     state.pending.profiles.add(attempt);
                 }
+                let withheld = state.stories.choose(attempt, &worker.id, self.spool);
                 self.packer.iter_mut().for_each(|packer| packer.add(attempt, worker.pid, &mut state.history));
+                // A cause quotes its newest attempt's, whatever the history keeps.
+                attempt.ended.story = withheld.or(attempt.ended.story.take());
                 state.paces.add(attempt);
             }
             Event::Gap { connection, queue, from_us, between_us } => {

@@ -39,6 +39,7 @@ pub(super) struct State {
     logged: BTreeSet<String>,
     pub(super) history: Packed,
     pub(super) paces: Paces,
+    pub(super) stories: super::stories::Stories,
     /// When the store last took a send, by its own clock.
     pub(super) accepted_at: Option<u64>,
 }
@@ -58,7 +59,8 @@ numbered_fields!(State {
     11: logged,
     13: history,
     14: paces,
-    15: accepted_at
+    15: accepted_at,
+    16: stories
 });
 
 impl State {

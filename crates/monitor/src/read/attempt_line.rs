@@ -3,6 +3,7 @@
 use serde::Serialize;
 use serde_json::Number;
 
+use super::story::{OriginLine, StoryLine};
 use super::{filled, milliseconds};
 use crate::model::attempt::{Attempt, Cause, CauseKind, Outcome, RepeatedQuery};
 use crate::model::tags;
@@ -58,10 +59,13 @@ pub struct AttemptLine {
     pub memory_kept_bytes: Option<u64>,
     pub queries: Option<u64>,
     pub query_ms: Option<Number>,
-    /// Through Laravel's HTTP client.
+    /// Through curl, or through Laravel's HTTP client.
     pub http_calls: Option<u64>,
     pub http_ms: Option<Number>,
     pub repeated_query: Option<RepeatedQuery>,
+    pub origin: OriginLine,
+    /// Of one that went wrong, was slow for its class, or still runs.
+    pub story: Option<StoryLine>,
     #[serde(skip)]
     pub(crate) started_us: u64,
     #[serde(skip)]
@@ -127,6 +131,8 @@ impl AttemptLine {
             http_calls: used.map(|used| used.http_calls),
             http_ms: used.map(|used| milliseconds(used.http_us as f64)),
             repeated_query: used.and_then(|used| used.repeated.clone()),
+            origin: OriginLine::of(started),
+            story: ended.story.as_deref().map(StoryLine::of),
             started_us: started.wall_us,
             is_past_deadline: trouble.is_past_deadline,
         }

@@ -17,6 +17,7 @@ use super::heartbeats::{self, Heartbeat, Rosters};
 use super::stale::{self, Stale};
 use super::stops::{self, WorkerStop};
 use crate::model::attempt::Series;
+use super::story::StoryLine;
 use crate::model::condition::Condition;
 use crate::model::failover::Failover;
 use crate::model::leak::Leak;
@@ -74,6 +75,8 @@ pub struct WorkerLine {
     /// Where that job is, once it has run for a second: `file:line function`, innermost first.
     pub stack: Vec<String>,
     pub call: Option<Call>,
+    /// That job's events so far, from the same time on.
+    pub story: Option<StoryLine>,
     /// The class that keeps making it larger.
     pub leak: Option<Leak>,
     /// Why its stack cannot be sampled.
@@ -271,12 +274,13 @@ fn worker_lines(living: Vec<(WorkerStatus, u64)>) -> Vec<WorkerLine> {
 }
 
 fn worker_line(status: WorkerStatus, age_ms: u64) -> WorkerLine {
-    let WorkerStatus { worker, uptime_ms, running, resident_bytes, seen, leak } = status;
+    let WorkerStatus { worker, uptime_ms, running, resident_bytes, seen, leak, story } = status;
     let reported_us = worker.started_uptime_us.saturating_add(uptime_ms.saturating_mul(1000));
     WorkerLine {
         time: worker.time.map(|sheet| WorkerTime::of(&sheet, reported_us)),
         condition: Condition::default(),
         stack: seen.as_ref().map(LastSeen::lines).unwrap_or_default(),
+        story: story.as_ref().map(StoryLine::of),
         call: seen.as_ref().and_then(Call::of),
         leak,
         sampler_fault: super::filled(&worker.sampler_fault),

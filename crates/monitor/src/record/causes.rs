@@ -4,6 +4,7 @@ pub(super) mod failing;
 mod source;
 pub mod trace;
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 use self::source::Site;
@@ -76,12 +77,11 @@ impl Causes {
         let site = at.map(|frame| self.site(frame, machine)).unwrap_or_default();
 
         let kept = if at.is_some() { stack::telling(frames, |frame| self.is_own(frame)) } else { Vec::new() };
-        let message = if self.keeps_messages { self.relative(cut(message, MAX_SEARCHED_BYTES)) } else { String::new() };
         Cause {
             kind,
             exception: name(exception).to_owned(),
             place: site.place,
-            message: cut(&without_secrets(&message), MAX_MESSAGE_BYTES).to_owned(),
+            message: cut(&self.masked(message), MAX_MESSAGE_BYTES).to_owned(),
             site: site.hash,
             frames: kept.into_iter().map(|frame| self.described(frame, machine)).collect(),
             is_past_deadline: false,
@@ -93,13 +93,18 @@ impl Causes {
         self.of(if is_memory { CauseKind::OutOfMemory } else { CauseKind::Fatal }, thrown.clone(), job, machine)
     }
 
+    /// What may be kept of the application's own words.
+    pub(super) fn masked(&self, message: &str) -> String {
+        if self.keeps_messages { without_secrets(&self.relative(cut(message, MAX_SEARCHED_BYTES))) } else { String::new() }
+    }
+
     fn is_own(&self, frame: &Frame) -> bool {
         stack::is_own_file(frame.file.strip_prefix(&self.root).unwrap_or(&frame.file))
     }
 
     /// The root differs from one release folder to the next.
-    fn relative(&self, text: &str) -> String {
-        if self.root == "/" { text.to_owned() } else { text.replace(&self.root, "") }
+    fn relative<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        if self.root == "/" || !text.contains('/') { text.into() } else { text.replace(&self.root, "").into() }
     }
 
     fn site(&mut self, Frame { file, line, .. }: &Frame, machine: &dyn Machine) -> Site {

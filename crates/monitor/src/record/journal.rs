@@ -65,6 +65,12 @@ pub enum Record<'a> {
         batch_id: Option<&'a str>,
         #[n(17)]
         later_links: Option<u64>,
+        #[b(18)]
+        origin: Option<&'a str>,
+        #[b(19)]
+        request_id: Option<&'a str>,
+        #[b(20)]
+        trace_id: Option<&'a str>,
     },
     #[n(2)]
     End {

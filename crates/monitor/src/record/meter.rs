@@ -7,7 +7,7 @@ pub(super) use shape::{Shape, Shapes};
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::attempt::{RepeatedQuery, Resources};
 
@@ -31,6 +31,11 @@ pub(super) struct Meter {
     /// When the oldest call that is not answered yet was sent, and when the last answer came.
     sent_us: Option<u64>,
     answered_us: Option<u64>,
+    /// The handles of curl's transfers that are under way.
+    calling: FxHashSet<i64>,
+    /// When Laravel's client sent a call that is not answered yet, and whether curl has begun one since.
+    client_sent_us: Option<u64>,
+    is_client_seen: bool,
 }
 
 impl Meter {
@@ -44,13 +49,40 @@ impl Meter {
         }
     }
 
-    /// A redirect is sent again before any answer, and is the same call.
-    pub(super) fn http_sent(&mut self, now_us: u64) {
+    /// A redirect is sent again before any answer.
+    pub(super) fn client_sent(&mut self, now_us: u64) {
+        if self.client_sent_us.is_none() {
+            (self.client_sent_us, self.is_client_seen) = (Some(now_us), false);
+        }
+    }
+
+    /// It counts only if curl has not counted it.
+    pub(super) fn client_answered(&mut self, now_us: u64) {
+        let sent_us = self.client_sent_us.take();
+        if !self.is_client_seen {
+            self.sent_us = self.sent_us.or(sent_us);
+            self.answered(now_us);
+        }
+    }
+
+    pub(super) fn curl_began(&mut self, handle: i64, now_us: u64) {
+        self.calling.insert(handle);
         self.sent_us.get_or_insert(now_us);
+        self.is_client_seen = true;
+    }
+
+    pub(super) fn is_calling(&self, handle: i64) -> bool {
+        self.calling.contains(&handle)
+    }
+
+    pub(super) fn curl_ended(&mut self, handle: i64, now_us: u64) {
+        self.calling.remove(&handle);
+        self.answered(now_us);
+        self.sent_us = (!self.calling.is_empty()).then_some(now_us);
     }
 
     /// Calls that were in flight together count the time that the job waited for them all.
-    pub(super) fn http_answered(&mut self, now_us: u64) {
+    fn answered(&mut self, now_us: u64) {
         let since_us = self.sent_us.take().or(self.answered_us).unwrap_or(now_us);
         self.used.http_calls += 1;
         self.used.http_us += now_us.saturating_sub(since_us);

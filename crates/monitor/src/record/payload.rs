@@ -1,6 +1,7 @@
 //! The few facts that monitoring needs from a job's JSON payload, read without decoding it.
 
 mod context;
+mod origin;
 mod scanner;
 
 use std::borrow::Cow;
@@ -10,6 +11,7 @@ use scanner::{Scanner, number, string, unescape};
 use crate::model::attempt::{MAX_CLASS_BYTES, UNKNOWN_CLASS};
 use crate::model::text::{bounded, is_uuid};
 pub(super) use context::MAX_TAGS_BYTES;
+pub(super) use origin::LastOrigin;
 
 /// Laravel's jobs that only carry the user's class, which their `displayName` then is. Spelled as in JSON.
 const WRAPPERS: [&[u8]; 5] = [
@@ -64,6 +66,9 @@ pub struct Payload<'a> {
     created_at: Option<u64>,
     /// Stamped at a dispatch from inside a job.
     parent_id: Option<&'a [u8]>,
+    /// Stamped at any dispatch. The trace may also be another package's `traceparent`.
+    origin: Option<&'a [u8]>,
+    trace: Option<&'a [u8]>,
     /// Stamped at the dispatch of a closure: the `file:line` where it was written.
     closure_place: Option<&'a [u8]>,
     pub is_encrypted: bool,
@@ -123,6 +128,7 @@ impl<'a> Payload<'a> {
         payload.note_next(&mut tail, br#","illuminate:log:context":"#);
         payload.note_next(&mut tail, br#","queenDueAt":"#);
         payload.note_next(&mut tail, br#","tags":"#);
+        payload.note_next(&mut tail, br#","queenOrigin":"#);
         tail.member(br#","id":"#);
         tail.member(br#","attempts":"#);
         payload.note_next(&mut tail, br#","delay":"#);
@@ -189,6 +195,8 @@ impl<'a> Payload<'a> {
             b"queenQueuedAt" => self.queued_at_ms = number(value),
             b"queenRetriedAt" => self.retried_at_ms = number(value),
             b"queenParent" => self.parent_id = string(value),
+            b"queenOrigin" => self.origin = string(value),
+            b"queenTrace" | b"traceparent" => self.trace = string(value).or(self.trace),
             b"queenClosure" => self.closure_place = string(value),
             b"createdAt" => self.created_at = number(value),
             b"retryUntil" => self.has_deadline = number(value).is_some_and(|at| at > 0),

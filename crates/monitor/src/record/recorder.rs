@@ -1,8 +1,11 @@
 mod ending;
+mod events;
 mod inside;
 mod time;
 
 pub use ending::Mishap;
+pub use events::Answer;
+pub use inside::Parent;
 
 use std::borrow::Cow;
 use std::io;
@@ -22,10 +25,11 @@ use crate::record::causes::{Causes, Secrecy, Thrown};
 use crate::record::heap::{Collector, Heap, HeapWatch};
 use crate::record::journal::{JournalWriter, Record};
 use crate::record::meter::{Meter, Shapes};
-use crate::record::payload::{MAX_TAGS_BYTES, Payload};
+use crate::record::payload::{LastOrigin, MAX_TAGS_BYTES, Payload};
 use crate::record::sampler::Watch;
 use crate::record::spool::Spool;
 use crate::record::stopping::OpenAttempt;
+use crate::record::story::Ring;
 
 const MAINTENANCE_INTERVAL_US: u64 = 1_000_000;
 const MAX_DEPTH: usize = 32;
@@ -60,6 +64,8 @@ pub struct Description {
 struct Running {
     handle: i64,
     job_id: String,
+    class: String,
+    trace_id: Option<String>,
     has_deadline: bool,
     uses_the_bus: bool,
     secrecy: Secrecy,
@@ -112,6 +118,8 @@ pub struct Recorder<S, M> {
     looked_us: Option<u64>,
     class_buffer: Vec<u8>,
     shapes: Shapes,
+    story: Ring,
+    last_origin: LastOrigin,
     last_described: Option<Box<Description>>,
     fault: Option<Error>,
     has_faulted: bool,
@@ -174,6 +182,8 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
             machine,
             settings: settings.clone(),
             causes: Causes::new(settings),
+            story: Ring::new(&worker.id, settings.events),
+            last_origin: LastOrigin::default(),
             worker,
             running: Vec::new(),
             next_maintenance_us: 0,
@@ -240,9 +250,15 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
         if let (Some(time), []) = (&mut self.worker.time, &self.running[..]) {
             time.start_job(uptime_us, wait_us);
         }
+        if self.running.is_empty() {
+            self.story.begin(uptime_us);
+        }
+        let trace_id = payload.trace_id();
         self.running.push(Running {
             handle: pickup.handle,
             job_id: job_id.as_ref().to_owned(),
+            class: class.as_ref().to_owned(),
+            trace_id: trace_id.clone(),
             has_deadline: payload.has_deadline,
             uses_the_bus: payload.uses_the_bus(),
             secrecy,
@@ -280,6 +296,9 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
                 retry_of: payload.retry_of().as_deref(),
                 batch_id: payload.batch_id(),
                 later_links: payload.later_links,
+                origin: Some(payload.origin(&mut self.last_origin)).filter(|origin| !origin.is_empty()),
+                request_id: payload.request_id().as_deref(),
+                trace_id: trace_id.as_deref(),
             });
             self.note(appended);
         }
@@ -328,6 +347,7 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
             self.next_maintenance_us = now_us.saturating_add(MAINTENANCE_INTERVAL_US);
             let maintained = self.journal.maintain(|| self.machine.new_id(), &self.worker);
             self.note(maintained);
+            self.story.maintain();
             if self.journal.take_was_deleted() {
                 self.fault = Some(Error::SpoolDeleted { folder: self.journal.spool().folder() });
             }

@@ -62,5 +62,7 @@ pub struct WorkerStatus {
     /// Where its attempt is, once that has run for a while.
     pub seen: Option<LastSeen>,
     pub leak: Option<Leak>,
+    /// That attempt's events so far, once it has run for a while.
+    pub story: Option<crate::model::story::Story>,
 }
-numbered_fields!(WorkerStatus { 0: worker, 1: uptime_ms, 2: running, 3: resident_bytes, 4: seen, 5: leak });
+numbered_fields!(WorkerStatus { 0: worker, 1: uptime_ms, 2: running, 3: resident_bytes, 4: seen, 5: leak, 6: story });

@@ -9,6 +9,7 @@ mod keeping;
 mod past;
 mod search;
 mod site;
+mod stories;
 mod tag_drill;
 mod times;
 

@@ -4,11 +4,11 @@
 @use('QueenMonitor\Wording\HistoryNotices')
 
 @section('content')
-    @php($narrowing = ['job' => 'Job', 'parent' => 'Dispatched by', 'batch' => 'Batch', 'tag' => 'Tag', 'class' => 'Class', 'queue' => 'Queue', 'message' => 'Message', 'host' => 'Host', 'release' => 'Release', 'group' => 'Failure group', 'like' => 'Message id', 'within' => 'In the last', 'ran_twice' => 'Ran twice'])
+    @php($narrowing = ['job' => 'Job', 'parent' => 'Dispatched by', 'origin' => 'Origin', 'trace' => 'Request or trace', 'batch' => 'Batch', 'tag' => 'Tag', 'class' => 'Class', 'queue' => 'Queue', 'message' => 'Message', 'host' => 'Host', 'release' => 'Release', 'group' => 'Failure group', 'like' => 'Message id', 'within' => 'In the last', 'ran_twice' => 'Ran twice'])
     <section class="card" id="search-history">
         <form class="fields" role="search" autocomplete="off" action="{{ $address->here() }}">
             <label class="whole">Search
-                <input type="search" id="search" name="search" value="{{ $address->get('search') }}" autocapitalize="off" spellcheck="false" placeholder="A job's UUID, a tag such as order:4711, a class, or words of a message">
+                <input type="search" id="search" name="search" value="{{ $address->get('search') }}" autocapitalize="off" spellcheck="false" placeholder="A job's UUID, a tag such as order:4711, a class, a request's id, or words of a message">
             </label>
             <label>Outcome
                 <select name="outcome" id="filter-outcome">
@@ -43,7 +43,7 @@
                 </h2>
                 @if ($report->takenAs !== null)
                     <nav class="segments" id="taken-as" aria-label="What the search is taken for">
-                        @foreach (['job', 'tag', 'class', 'message'] as $reading)
+                        @foreach (['job', 'tag', 'class', 'trace', 'message'] as $reading)
                             <a href="{{ $address->with(['as' => $reading, 'before' => null]) }}" @if ($reading === $report->takenAs) aria-current="true" @endif>{{ ucfirst($reading) }}</a>
                         @endforeach
                     </nav>

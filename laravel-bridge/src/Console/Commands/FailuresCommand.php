@@ -25,6 +25,7 @@ use QueenMonitor\Wording\HistoryNotices;
 use QueenMonitor\Wording\PeriodWords;
 use QueenMonitor\Wording\ReleaseName;
 use QueenMonitor\Wording\SightNotices;
+use QueenMonitor\Wording\StoryWords;
 use Symfony\Component\Console\Attribute\AsCommand;
 
 #[AsCommand(name: 'queen:failures')]
@@ -104,11 +105,15 @@ final class FailuresCommand extends ReportCommand
                 . ($group->firstRelease === null ? '' : ' in release ' . ReleaseName::short($group->firstRelease))
                 . ", last {$group->lastSeen}",
         ];
-        array_push($lines, $group->statusReason, Explanation::mark($group->mark));
+        array_push($lines, $group->statusReason, Explanation::mark($group->mark), StoryWords::originsOf($group));
         foreach ($group->samples as $at => $sample) {
             if ($at === 0 || $sample->stack !== [] || $this->output->isVerbose()) {
                 array_push($lines, ...self::sampleLines($sample, $group));
             }
+        }
+        if ($group->lastEvents !== []) {
+            $indented = array_map(static fn(string $event): string => "    {$event}", $group->lastEvents);
+            array_push($lines, 'the last events of its newest attempt:', ...$indented);
         }
         $lines[] =
             $group->cause === 'lost' || $group->cause === 'other'

@@ -19,6 +19,7 @@ use QueenMonitor\Wording\Figures;
 use QueenMonitor\Wording\HistoryNotices;
 use QueenMonitor\Wording\LocalTime;
 use QueenMonitor\Wording\ProfileWords;
+use QueenMonitor\Wording\StoryWords;
 use Symfony\Component\Console\Attribute\AsCommand;
 
 #[AsCommand(name: 'queen:history')]
@@ -29,9 +30,11 @@ final class HistoryCommand extends ReportCommand
     private const SEARCH_SECONDS = 10.0;
 
     protected $signature = 'queen:history
-        {search?* : A uuid, a tag, a class or words of a message}
+        {search?* : A uuid, a tag, a class, a request or trace id, or words of a message}
         {--job= : The uuid of a job}
         {--parent= : The uuid of the job that dispatched it}
+        {--origin= : A part of the route, command, schedule or job class that dispatched it}
+        {--trace= : The id of a request or a trace}
         {--batch= : The id of a batch}
         {--tag= : Any tag, monitored or not}
         {--class= : With or without its namespace}
@@ -82,7 +85,7 @@ final class HistoryCommand extends ReportCommand
             $this->line(
                 $page->takenAs === 'message'
                     ? 'No attempt that has ended has a job, class or tag of that name, so messages were searched.'
-                    : "Taken as a {$page->takenAs}.",
+                    : 'Taken as a ' . strtr($page->takenAs, ['trace' => 'request or trace id']) . '.',
             );
         }
         if ($page->attempts === []) {
@@ -90,7 +93,7 @@ final class HistoryCommand extends ReportCommand
             $this->say(...$this->present?->isEmpty() === true ? WaitingWords::nowhere($this->present) : []);
         }
         foreach ($page->attempts as $attempt) {
-            $this->showAttempt($attempt);
+            $this->showAttempt($attempt, $this->typed('job') !== null || $page->takenAs === 'job');
         }
         $this->warnOf(...$isOnlyPresent ? [] : $page->notes, ...$this->present->waiting->gaps ?? []);
         $this->warnOf(
@@ -117,6 +120,7 @@ final class HistoryCommand extends ReportCommand
                 "job {$job?->jobId}, {$job?->connection}:{$job?->queue}, "
                 . WaitingWords::running($run)
                 . (($job->tags ?? []) === [] ? '' : ', tagged ' . implode(' ', $job->tags ?? [])),
+                ...StoryWords::lines($run->worker->story, $this->typed('job') === null ? 3 : PHP_INT_MAX),
             );
         }
         array_map($this->showWaiting(...), $this->present->waiting->jobs);
@@ -126,7 +130,7 @@ final class HistoryCommand extends ReportCommand
     }
 
     /** Lines, since a table of uuids, classes and messages is wider than a terminal. */
-    private function showAttempt(AttemptLine $attempt): void
+    private function showAttempt(AttemptLine $attempt, bool $tellsStory): void
     {
         $colour = match ($attempt->outcome) {
             'failed', 'crashed' => 'red',
@@ -149,6 +153,7 @@ final class HistoryCommand extends ReportCommand
         $query = $attempt->repeatedQuery;
         $this->sayIndented(implode(', ', array_filter($facts)), ...Explanation::lines($attempt));
         $this->sayIndented($query === null ? null : 'ran ' . number_format($query->times) . " times: {$query->shape}");
-        $this->sayIndented(...$this->output->isVerbose() ? $attempt->frames : []);
+        $this->sayIndented(StoryWords::origin($attempt->origin), ...$this->output->isVerbose() ? $attempt->frames : []);
+        $this->sayIndented(...$tellsStory || $this->output->isVerbose() ? StoryWords::lines($attempt->story) : []);
     }
 }

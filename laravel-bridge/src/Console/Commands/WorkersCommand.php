@@ -21,12 +21,14 @@ use QueenMonitor\Wording\CapNotices;
 use QueenMonitor\Wording\Figures;
 use QueenMonitor\Wording\ProfileWords;
 use QueenMonitor\Wording\ReleaseName;
+use QueenMonitor\Wording\StoryWords;
 use QueenMonitor\Wording\WorkerWords;
 
 final class WorkersCommand extends ReportCommand
 {
     private const STOPS_SHOWN = 10;
 
+    private const EVENTS_SHOWN = 5;
     private const CAUSES_SHOWN = 10;
 
     protected $signature = 'queen:workers' . self::AT . '
@@ -118,10 +120,18 @@ final class WorkersCommand extends ReportCommand
     private function showStacks(WorkersReport $report): void
     {
         foreach ($report->workers as $worker) {
-            if ($worker->stack !== []) {
-                $where = $worker->call === null ? 'was last seen at' : "has been {$worker->call->inWords}";
+            if ($worker->stack !== [] || $worker->story !== null) {
+                $where = match (true) {
+                    $worker->call !== null => "has been {$worker->call->inWords}",
+                    $worker->stack !== [] => 'was last seen at',
+                    default => 'is running',
+                };
                 $this->say("{$worker->job?->class} (pid {$worker->pid} on {$worker->host}) {$where}:");
                 $this->sayIndented(...$worker->stack);
+                $this->sayIndented(
+                    $worker->story === null ? null : 'Its last events:',
+                    ...StoryWords::lines($worker->story, self::EVENTS_SHOWN),
+                );
                 $this->sayIndented(
                     $worker->canStop
                         ? 'To end it: php artisan queen:stop ' . Shell::word((string) $worker->job?->jobId)

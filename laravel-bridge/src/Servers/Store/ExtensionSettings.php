@@ -126,6 +126,12 @@ final class ExtensionSettings
                     ? $this->settings->int('sampler.rate')
                     : 0,
             ],
+            'events' => [
+                'logs' => $this->settings->bool('events.logs'),
+                'queries' => $this->settings->bool('events.queries'),
+                'http' => $this->settings->bool('events.http'),
+                'jobs' => $this->settings->bool('events.jobs'),
+            ],
             'failure_messages' => $this->settings->bool('failure_messages'),
             'job_log' => $this->settings->string('log_channel') !== null,
             'base_path' => $this->app->basePath(),

@@ -18,6 +18,8 @@ final class TypedQuery
         'search',
         'job',
         'parent',
+        'origin',
+        'trace',
         'batch',
         'tag',
         'class',
@@ -31,7 +33,7 @@ final class TypedQuery
         'before',
     ];
 
-    private const READINGS = ['job', 'class', 'tag', 'message'];
+    private const READINGS = ['job', 'class', 'tag', 'trace', 'message'];
 
     private const MAX_LIMIT = 1000;
 
@@ -49,6 +51,8 @@ final class TypedQuery
             search: $given('search'),
             job: $given('job'),
             parent: $given('parent'),
+            origin: $given('origin'),
+            trace: $given('trace'),
             batch: $given('batch'),
             tag: $given('tag'),
             class: $given('class'),

@@ -23,6 +23,8 @@ final readonly class Whereabouts
     /** No job that has yet to end can match one of these. */
     private const OF_THE_PAST = [
         'parent',
+        'origin',
+        'trace',
         'outcome',
         'message',
         'host',

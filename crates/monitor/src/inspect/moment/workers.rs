@@ -54,7 +54,7 @@ pub(super) fn at(
     let status = |worker: Worker, started: Option<Started>| {
         let running = started.and_then(|started| since(started.wall_us).map(|running_ms| (started, running_ms)));
         let uptime_ms = since(worker.started_wall_us)?;
-        Some(WorkerStatus { worker, uptime_ms, running, resident_bytes: None, seen: None, leak: None })
+        Some(WorkerStatus { worker, uptime_ms, running, resident_bytes: None, seen: None, leak: None, story: None })
     };
     let gone = history.lives(at_ms..at_ms + 1)?.into_iter().map(|life| life.worker);
     let gone = gone.filter(|worker| living.iter().all(|own| own.worker.id != worker.id)).map(|worker| (worker, None));

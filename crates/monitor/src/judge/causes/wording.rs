@@ -207,7 +207,11 @@ pub(in crate::judge) fn describe(group: &GroupLine, unheard: Option<u64>) -> Str
         latest.map(|own| format!("latest: job {} of {}:{}, on {}", own.job_id, own.connection, own.queue, own.host));
     let release = group.first_release.as_ref().filter(|_| group.status == Status::New);
     let release = release.map(|release| format!("first seen in release {release}"));
-    indented([heading].into_iter().chain(details).chain(latest).chain(release).chain(group.status_reason.clone()))
+    let is_news = matches!(group.status, Status::New | Status::Returned) && !group.last_events.is_empty();
+    let events = ["the last events of its newest attempt:".to_owned()].into_iter();
+    let events = events.chain(group.last_events.iter().map(|event| format!("- {event}"))).filter(|_| is_news);
+    let facts = details.chain(latest).chain(release).chain(group.status_reason.clone());
+    indented([heading].into_iter().chain(facts).chain(events))
 }
 
 fn describe_last(Streak { summary, sample, .. }: &Streak) -> String {

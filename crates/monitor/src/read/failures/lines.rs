@@ -44,6 +44,10 @@ pub(crate) struct GroupLine {
     /// The same two for its places.
     pub(crate) places: Vec<PlaceLine>,
     pub(crate) other_places: u64,
+    /// Where its jobs came from, for all its attempts since it was first seen. Most first, and at most six.
+    pub(crate) origins: Vec<OriginCount>,
+    /// Of its newest attempt, if that is in the window.
+    pub(crate) last_events: Vec<String>,
     /// What lay behind its attempts, as far as that is on record: behind "attempted too many times", and behind a
     /// fatal error in `failed()`. Most attempts first.
     pub(crate) causes: Vec<CauseLine>,
@@ -201,4 +205,11 @@ impl CrashCause {
             _ => causes.iter().map(counted).collect::<Vec<_>>().join(", "),
         }
     }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub(crate) struct OriginCount {
+    pub(crate) origin: String,
+    pub(crate) count: u64,
 }

@@ -11,7 +11,7 @@ use super::tag_search::TagSearch;
 use crate::model::attempt::{Attempt, Outcome};
 use crate::model::message::{Likeness, Phrase};
 use crate::model::tags;
-use crate::model::text::is_uuid;
+use crate::model::text::{is_uuid, trace_id_in};
 use crate::model::words::line;
 use crate::store::history::{History, Index, Selection, Term, first_id_at, time_of};
 use crate::{Error, Result};
@@ -64,8 +64,8 @@ impl Filter {
     }
 
     pub(super) fn new(history: &mut History, query: &Query) -> Result<Self> {
-        let Query { search, job, parent, tag, class, queue, message, host, release, .. } = query;
-        if [search, job, parent, tag, class, queue, message, host, release]
+        let Query { search, job, parent, tag, class, queue, message, host, release, origin, trace, .. } = query;
+        if [search, job, parent, tag, class, queue, message, host, release, origin, trace]
             .into_iter()
             .flatten()
             .any(|text| text.len() > MAX_TEXT_BYTES)
@@ -75,6 +75,7 @@ impl Filter {
             )));
         }
         let mut filter = Self::by_job(query);
+        filter.add_origin(query);
         filter.add_batch(query)?;
         filter.add_group(query)?;
         filter.add_tags(history, query)?;
@@ -127,6 +128,19 @@ impl Filter {
     fn offer(&mut self, index: Index) {
         if self.index == Index::Time {
             self.index = index;
+        }
+    }
+
+    fn add_origin(&mut self, query: &Query) {
+        if let Some(id) = folded(&query.trace).map(|typed| trace_id_in(&typed).to_owned()) {
+            self.add(Index::Term(Term::trace(&id)), move |Attempt { started, .. }| {
+                [&started.request_id, &started.trace_id].iter().any(|own| own.eq_ignore_ascii_case(&id))
+            });
+        }
+        // A shell strips a class's backslashes, and a page shows a space after the kind.
+        let bare = |text: &str| text.to_lowercase().replace(['\\', ' ', ':'], "");
+        if let Some(typed) = query.origin.as_deref().map(bare).filter(|typed| !typed.is_empty()) {
+            self.add(Index::Time, move |attempt| bare(&attempt.started.origin).contains(&typed));
         }
     }
 

@@ -20,6 +20,10 @@ pub struct Query {
     pub search_as: Option<Reading>,
     pub job: Option<String>,
     pub parent: Option<String>,
+    /// A part of the route, command, schedule or job that dispatched it.
+    pub origin: Option<String>,
+    /// The id of a request or of a trace, or a `traceparent`.
+    pub trace: Option<String>,
     /// The id of a batch.
     pub batch: Option<String>,
     pub tag: Option<String>,
@@ -78,6 +82,7 @@ pub enum Reading {
     Job,
     Class,
     Tag,
+    Trace,
     Message,
 }
 
@@ -104,6 +109,7 @@ impl Query {
             self.job.is_none().then(|| (Reading::Job, Self { job: Some(text.to_owned()), ..base.clone() })),
             Some((Reading::Class, Self { sought_class: Some(text.to_owned()), ..base.clone() })),
             Some((Reading::Tag, Self { short_tag: Some(text.to_owned()), ..base.clone() })),
+            self.trace.is_none().then(|| (Reading::Trace, Self { trace: Some(text.to_owned()), ..base.clone() })),
             Some((Reading::Message, Self { words: Some(text.to_owned()), ..base.clone() })),
         ];
         let wanted =
@@ -113,8 +119,9 @@ impl Query {
 
     /// With nothing but what that reading of `search` added.
     pub(super) fn only(&self, reading: Option<Reading>) -> Self {
-        let Self { short_tag, words, sought_class, job, tag_keys, .. } = self.clone();
+        let Self { short_tag, words, sought_class, job, trace, tag_keys, .. } = self.clone();
+        let trace = trace.filter(|_| reading == Some(Reading::Trace));
         let job = job.filter(|_| reading == Some(Reading::Job));
-        Self { short_tag, words, sought_class, job, tag_keys, ..Self::default() }
+        Self { short_tag, words, sought_class, job, trace, tag_keys, ..Self::default() }
     }
 }

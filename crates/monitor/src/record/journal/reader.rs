@@ -247,12 +247,15 @@ impl Bookmark {
                 retry_of,
                 batch_id,
                 later_links,
+                origin,
+                request_id,
+                trace_id,
             } => {
                 self.alive_us = self.alive_us.max(uptime_us);
                 if let (Some(time), []) = (&mut self.worker.time, &self.running[..]) {
                     time.start_job(uptime_us, wait_us);
                 }
-                let Started { series, job_id: spare_id, tags: spare_tags, .. } = &mut self.spare;
+                let Started { series, job_id: spare_id, tags: spare_tags, origin: spare_origin, .. } = &mut self.spare;
                 self.running.push(Started {
                     series: Series {
                         connection: refilled(&mut series.connection, connection),
@@ -273,6 +276,9 @@ impl Bookmark {
                     retry_of: retry_of.unwrap_or_default().to_owned(),
                     batch_id: batch_id.unwrap_or_default().to_owned(),
                     later_links,
+                    origin: refilled(spare_origin, origin.unwrap_or_default()),
+                    request_id: request_id.unwrap_or_default().to_owned(),
+                    trace_id: trace_id.unwrap_or_default().to_owned(),
                 });
             }
             Record::End { depth, ended, memory, heap } => {

@@ -31,6 +31,12 @@ pub(in crate::record) struct Shape {
     pub(super) text: Rc<str>,
 }
 
+impl Shape {
+    pub(in crate::record) fn text(&self) -> &str {
+        &self.text
+    }
+}
+
 /// By a hash of the query. A worker runs the same few again and again.
 #[derive(Default)]
 pub(in crate::record) struct Shapes(FxHashMap<u64, Shape>);

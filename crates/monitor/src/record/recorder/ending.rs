@@ -9,6 +9,9 @@ use crate::record::causes::failing::is_in_failed;
 use crate::record::journal::Record;
 use crate::record::spool::Spool;
 
+/// Whether a longer success was slow for its class is for the sender to say, which sees all workers.
+const MAY_BE_SLOW_US: u64 = 200_000;
+
 /// An exception that one of the queue's events carries.
 pub struct Mishap {
     /// For Laravel's own exceptions, what they tell: [`Ending::TIMED_OUT`] or [`Ending::EXHAUSTED`].
@@ -122,7 +125,10 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
                 kept_bytes: read().checked_sub(before).filter(|kept| *kept >= Resources::LEAST_KEPT_BYTES).unwrap_or(0),
                 ..running.meter.finish()
             });
-            let ended = Ended { runtime_us: Some(runtime_us), peak_memory, overran, resources, ..ended };
+            let mut ended = Ended { runtime_us: Some(runtime_us), peak_memory, overran, resources, ..ended };
+            if depth == 0 && (ended.is_eventful() || runtime_us >= MAY_BE_SLOW_US) {
+                ended.story = self.story.story().map(Box::new);
+            }
             let depth = self.running.iter().filter(|outer| outer.is_journalled).count() as u8;
             let appended = self.journal.append(&Record::End { depth, ended, memory, heap });
             self.note(appended);

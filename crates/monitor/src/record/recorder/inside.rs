@@ -1,12 +1,19 @@
 //! What happens inside an attempt. All of it belongs to the innermost one that is open.
 
-use super::Recorder;
+use super::{Recorder, Running};
 use crate::model::lock_owner;
 use crate::model::machine::Machine;
 use crate::record::causes::Thrown;
-use crate::record::meter::Quoting;
 use crate::record::spool::Spool;
 use crate::record::stopping::Phase;
+
+/// What a job that is dispatched from inside an attempt is stamped with. Each is empty where it is unknown.
+#[derive(Default)]
+pub struct Parent {
+    pub job_id: String,
+    pub origin: String,
+    pub trace_id: String,
+}
 
 impl<S: Spool, M: Machine> Recorder<S, M> {
     pub fn innermost_handle(&self) -> Option<i64> {
@@ -16,6 +23,15 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
     /// Of the innermost job that is running.
     pub fn job_id(&self) -> Option<&str> {
         self.running.last().map(|running| running.job_id.as_str()).filter(|id| !id.is_empty())
+    }
+
+    pub fn as_parent(&self) -> Parent {
+        let parent = |own: &Running| Parent {
+            job_id: own.job_id.clone(),
+            origin: format!("job:{}", own.class),
+            trace_id: own.trace_id.clone().unwrap_or_default(),
+        };
+        self.running.last().map(parent).unwrap_or_default()
     }
 
     /// For an overlap lock that the innermost job is about to take.
@@ -58,24 +74,6 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
     pub fn note_reported(&mut self, thrown: Thrown) {
         if let Some(running) = self.running.last_mut() {
             running.reported = Some(thrown.into());
-        }
-    }
-
-    pub fn note_query(&mut self, sql: &[u8], quoting: Quoting, took_us: u64) {
-        if let Some(running) = self.running.last_mut() {
-            running.meter.query(self.shapes.of(sql, quoting), took_us);
-        }
-    }
-
-    pub fn note_http_sent(&mut self) {
-        if let Some(running) = self.running.last_mut() {
-            running.meter.http_sent(self.machine.uptime_us());
-        }
-    }
-
-    pub fn note_http_answered(&mut self) {
-        if let Some(running) = self.running.last_mut() {
-            running.meter.http_answered(self.machine.uptime_us());
         }
     }
 }

@@ -11,6 +11,9 @@ use crate::model::attempt::{Attempt, Cause, CauseKind, Outcome, Series};
 use crate::store::packed;
 
 const MAX_SAMPLES: usize = 3;
+const MAX_ORIGINS: usize = 6;
+const LAST_EVENTS: usize = 4;
+const MAX_EVENT_BYTES: usize = 160;
 const MAX_GROUPS: usize = 200;
 const OTHER_ID: u64 = 0;
 /// For how long a cause is new.
@@ -34,11 +37,13 @@ pub struct Sample {
     pub release: String,
     /// Where it was when a timeout or a kill ended it. Only the newest sample that has one keeps it.
     pub stack: Vec<String>,
+    /// Its last few events, in words. Only the newest sample keeps them.
+    pub last_events: Vec<String>,
     pub unknown: UnknownFields,
 }
 numbered_fields!(Sample {
     0: at_us, 1: job_id, 2: attempt, 3: outcome, 4: connection, 5: queue, 6: host, 7: runtime_us, 8: peak_memory,
-    9: place, 10: message, 11: release, 12: stack; unknown
+    9: place, 10: message, 11: release, 12: stack, 13: last_events; unknown
 });
 
 /// Like failures of one class.
@@ -63,11 +68,13 @@ pub struct Group {
     pub places: Places,
     /// As `first_us`, but of the attempts that were sent by a release which tells of new causes.
     pub first_watched_us: Option<u64>,
+    /// Attempts by the origin of their job, since the group began, most first. Past a cap the rarest is forgotten.
+    pub origins: Vec<(String, u64)>,
     pub unknown: UnknownFields,
 }
 numbered_fields!(Group {
     0: id, 1: class, 2: kind, 3: exception, 4: first_us, 5: last_us, 6: total, 7: steps, 8: samples,
-    9: messages, 10: first_release, 11: is_past_deadline, 12: places, 13: first_watched_us; unknown
+    9: messages, 10: first_release, 11: is_past_deadline, 12: places, 13: first_watched_us, 14: origins; unknown
 });
 
 impl Group {
@@ -77,7 +84,10 @@ impl Group {
         let (cause, Series { connection, queue, class }) = (ended.cause.as_ref()?, started.series.clone());
         let (at_us, tally) =
             (attempt.ended_at_us(), Tally { attempts: 1, failed: (ended.outcome == Outcome::Failed).into() });
+        let events = ended.story.as_ref().map_or(&[][..], |story| &story.events);
+        let last_events = events[events.len().saturating_sub(LAST_EVENTS)..].iter().map(|own| own.in_words(MAX_EVENT_BYTES));
         Some(Self {
+            origins: Vec::from_iter((!started.origin.is_empty()).then(|| (started.origin.clone(), 1))),
             id: cause.group_id(&class),
             class,
             kind: cause.kind,
@@ -104,6 +114,7 @@ impl Group {
                 place: cause.place.clone(),
                 message: cause.message.clone(),
                 release: release.to_string(),
+                last_events: last_events.collect(),
                 stack: if cause.kind.interrupts() { cause.frames.clone() } else { Vec::new() },
                 unknown: UnknownFields::default(),
             }],
@@ -133,9 +144,18 @@ impl Group {
         self.steps.merge(other.steps, self.last_us / 1_000_000);
         self.messages.merge(other.messages);
         self.places.merge(other.places);
+        for (origin, attempts) in other.origins {
+            match self.origins.iter_mut().find(|own| own.0 == origin) {
+                Some((_, own)) => *own = own.saturating_add(attempts),
+                None => self.origins.push((origin, attempts)),
+            }
+        }
+        self.origins.sort_by_key(|(_, attempts)| Reverse(*attempts));
+        self.origins.truncate(MAX_ORIGINS);
         self.samples.extend(other.samples);
         self.samples.sort_by_key(|sample| Reverse(sample.at_us));
         self.samples.truncate(MAX_SAMPLES);
+        self.samples.iter_mut().skip(1).for_each(|older| older.last_events.clear());
         self.samples.iter_mut().filter(|sample| !sample.stack.is_empty()).skip(1).for_each(|older| older.stack.clear());
     }
 
@@ -182,6 +202,13 @@ impl Groups {
     pub fn fit_one_value(&mut self, now: u64) {
         self.0.values_mut().for_each(|group| group.widen_old_steps(now));
         self.0.retain(|_, group| !group.steps.is_empty());
+        // A cause is worth more than another's events.
+        for keeps_new in [true, false] {
+            if format::size(self) > packed::VALUE_BUDGET {
+                let groups = self.0.values_mut().filter(|group| !(keeps_new && group.is_new(now)));
+                groups.flat_map(|group| &mut group.samples).for_each(|sample| sample.last_events.clear());
+            }
+        }
         while format::size(self) > packed::VALUE_BUDGET && self.evict() {}
     }
 
@@ -202,6 +229,7 @@ impl Groups {
             first_release,
             is_past_deadline: false,
             first_watched_us: None,
+            origins: Vec::new(),
             ..group
         });
         true

@@ -96,6 +96,14 @@ struct Details {
     batch_id: Option<ByteArray<16>>,
     #[n(15)]
     later_links: Option<u64>,
+    #[n(16)]
+    origin: Option<String>,
+    #[n(17)]
+    request_id: Option<String>,
+    #[n(18)]
+    trace_id: Option<String>,
+    #[n(19)]
+    story: Option<Box<crate::model::story::Story>>,
 }
 
 impl Row {
@@ -198,6 +206,9 @@ impl Stored {
             retry_of: details.retry_of.unwrap_or_default(),
             batch_id: details.batch_id.map(uuid_text).unwrap_or_default(),
             later_links: details.later_links,
+            origin: details.origin.unwrap_or_default(),
+            request_id: details.request_id.unwrap_or_default(),
+            trace_id: details.trace_id.unwrap_or_default(),
             ..Started::default()
         };
         let ended = Ended {
@@ -209,6 +220,7 @@ impl Stored {
             is_skipped: has(IS_SKIPPED),
             cause: details.cause,
             reported: details.reported,
+            story: details.story,
             resources: (!has(IS_UNMETERED)).then(|| details.resources.unwrap_or_default()),
         };
         Attempt { host: origin.first.into(), release: origin.second.into(), started, ended }
@@ -227,6 +239,7 @@ impl Details {
             (HAS_NO_DISPATCH_TIME, started.dispatched_ms.is_none()),
             (IS_UNMETERED, ended.resources.is_none()),
         ];
+        let filled = |text: &String| (!text.is_empty()).then(|| text.clone());
         let abridged =
             |tag: &String| tag.strip_prefix(MODELS[0]).map_or_else(|| tag.clone(), |rest| [MODELS[1], rest].concat());
         Self {
@@ -238,15 +251,19 @@ impl Details {
             flags: Some(flags.iter().filter(|(_, is_set)| *is_set).map(|(flag, _)| flag).sum())
                 .filter(|flags| *flags != 0),
             delay_ms: started.dispatched_ms.and_then(|at| due_ms.checked_signed_diff(at)).filter(|delay| *delay != 0),
-            parent_id: Some(started.parent_id.clone()).filter(|id| !id.is_empty()),
+            parent_id: filled(&started.parent_id),
             cause: ended.cause.clone(),
             reported: ended.reported.clone(),
             retried_ms: started.retried_ms,
             job_id: uuid.is_none().then(|| started.job_id.clone()),
             resources: ended.resources.clone().filter(|used| *used != Resources::default()),
-            retry_of: Some(started.retry_of.clone()).filter(|id| !id.is_empty()),
+            retry_of: filled(&started.retry_of),
             batch_id: uuid_bytes(&started.batch_id.to_lowercase()),
             later_links: started.later_links,
+            origin: filled(&started.origin),
+            request_id: filled(&started.request_id),
+            trace_id: filled(&started.trace_id),
+            story: ended.story.clone(),
         }
     }
 }

@@ -25,6 +25,11 @@ impl Term {
         Self::new("parent", id)
     }
 
+    /// The id of a request, or of a trace.
+    pub fn trace(id: &str) -> Self {
+        Self::new("trace", id)
+    }
+
     pub fn batch(id: &str) -> Self {
         Self::new("batch", id)
     }
@@ -91,7 +96,7 @@ impl Term {
     /// A row's terms are worked out again to delete them, so they must follow from what the row holds.
     pub(super) fn all_of(attempt: &Attempt, tags: &[String]) -> Vec<Self> {
         let Attempt { started, ended, .. } = attempt;
-        let names = [&started.batch_id, &started.parent_id, &started.retry_of];
+        let names = [&started.batch_id, &started.parent_id, &started.retry_of, &started.request_id, &started.trace_id];
         let is_routine = ended.outcome == Outcome::Processed && !ended.is_skipped && attempt.trouble().is_none();
         if is_routine && started.tags.is_empty() && names.iter().all(|name| name.is_empty()) {
             return Vec::new();
@@ -104,6 +109,8 @@ impl Term {
             (!started.parent_id.is_empty()).then(|| Self::parent(&started.parent_id)),
             (!started.retry_of.is_empty()).then(Self::copy),
             (!started.retry_of.is_empty()).then(|| Self::copy_of(&started.retry_of)),
+            (!started.request_id.is_empty()).then(|| Self::trace(&started.request_id)),
+            (!started.trace_id.is_empty()).then(|| Self::trace(&started.trace_id)),
             attempt.group_id().map(Self::group),
             ended
                 .cause

@@ -2,6 +2,7 @@
 @use('QueenMonitor\Wording\Explanation')
 @use('QueenMonitor\Wording\Figures')
 @use('QueenMonitor\Wording\ReleaseName')
+@use('QueenMonitor\Wording\StoryWords')
 <details class="group" id="group-{{ $group->id }}" @if ($group->id === $address->get('group')) open @endif>
     <summary>
         <span class="cause">
@@ -34,6 +35,17 @@
         @if ($group->failed > 0 && !in_array($group->cause, ['other', 'out_of_memory', 'fatal'], true)) · <a class="to-failed" href="{{ $address->to('failed', ['class' => $group->class, 'group' => $group->id]) }}">Its failed jobs, to retry or discard</a> @endif
         · <a href="{{ $address->to('jobs/class', ['name' => $group->class]) }}">Charts of this class</a>
     </p>
+    @if ($group->origins !== [])
+        <p class="aside origins">
+            Since then its attempts came from
+            @foreach ($group->origins as $own)
+                <a href="{{ $address->to('history', ['group' => $group->id, 'origin' => $own->origin]) }}">{{ StoryWords::named($own->origin) }}</a> ({{ Figures::count($own->count) }}){{ $loop->last ? '' : ',' }}
+            @endforeach
+        </p>
+    @endif
+    @if ($group->lastEvents !== [])
+        <div class="aside">The last events of its newest attempt:<ol class="events">@foreach ($group->lastEvents as $event)<li><code>{{ $event }}</code></li>@endforeach</ol></div>
+    @endif
     @if ($group->statusReason !== null || $group->mark !== null)
         <p class="aside status">{{ $group->statusReason }} {{ Explanation::mark($group->mark) }}</p>
     @endif

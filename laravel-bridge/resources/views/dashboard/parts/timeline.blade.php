@@ -4,12 +4,18 @@
 @use('QueenMonitor\Wording\ProfileWords')
 @use('QueenMonitor\Wording\Figures')
 @use('QueenMonitor\Wording\ReleaseName')
+@use('QueenMonitor\Wording\StoryWords')
+@php($origin = $jobReport->attempts[0]->origin ?? null)
 @php($when = fn (string $at) => LocalTime::format($at, 'D j M, H:i:s'))
 <div>
-    @if ($jobReport->dispatchedAt !== null || $jobReport->parentId !== null)
+    @if ($jobReport->dispatchedAt !== null || $jobReport->parentId !== null || $origin?->name !== null)
         <p class="between">
             Dispatched @if ($jobReport->dispatchedAt !== null) {{ $when($jobReport->dispatchedAt) }} @endif
-            @if ($jobReport->parentId !== null) by <a href="{{ $address->job($jobReport->parentId) }}">{{ $jobReport->ancestors[0]->class ?? "job {$jobReport->parentId}" }}</a> @endif
+            @if ($jobReport->parentId !== null) by <a href="{{ $address->job($jobReport->parentId) }}">{{ $jobReport->ancestors[0]->class ?? "job {$jobReport->parentId}" }}</a>
+            @elseif ($origin?->name !== null) by <a href="{{ $address->to('history', ['origin' => $origin->name]) }}">{{ StoryWords::named($origin->name) }}</a> @endif
+            @foreach (array_filter(['request' => $origin?->requestId, 'trace' => $origin?->traceId]) as $kind => $id)
+                · {{ $kind }} <a href="{{ $address->to('history', ['trace' => $id]) }}"><code>{{ $id }}</code></a>
+            @endforeach
         </p>
     @endif
     <ol class="attempts">
@@ -46,6 +52,7 @@
                         <p>It met <b>{{ $attempt->reported->exception }}</b>{{ $attempt->reported->message === null ? '' : ": {$attempt->reported->message}" }} <small>{{ $attempt->reported->place }}</small></p>
                         @include('queen-monitor::dashboard.parts.frames', ['frames' => $attempt->reported->frames, 'key' => "reported-frames-{$at}"])
                     @endif
+                    @includeWhen($attempt->story !== null, 'queen-monitor::dashboard.parts.waterfall', ['story' => $attempt->story, 'runtimeMs' => $attempt->runtimeMs])
                     @if ($attempt->repeatedQuery !== null)
                         <p>One query ran {{ number_format($attempt->repeatedQuery->times) }} times{{ $attempt->repeatedQuery->totalUs === null ? '' : ', in '.Figures::duration($attempt->repeatedQuery->totalUs / 1000) }}: <code>{{ $attempt->repeatedQuery->shape }}</code></p>
                     @endif
