@@ -42,7 +42,10 @@ $app->run("Queue::push(new {$class})");
 $app->artisan('queue:work', '--stop-when-empty', '--sleep=0');
 $events = json_decode($app->read('storage/events.json'), true);
 echo "\nMicroseconds for an event inside an attempt, with Laravel's dispatch of it:\n";
-foreach ([['query', 'empty query listener', 1.5], ['line', 'line to a file', 0.25]] as [$own, $baseline, $target]) {
+foreach ([
+    ['query', 'empty query listener', 1.5],
+    ['line',  'line to a file',       0.25],
+] as [$own, $baseline, $target]) {
     $figures = [$own, $events[$own], $events[$own] / $events[$baseline], $baseline, $events[$baseline], $target];
     vprintf("%22s %6.2f, %.2f of one %s (%.2f); the target is %.2f\n", $figures);
 }

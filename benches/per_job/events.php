@@ -16,13 +16,16 @@ $empty->listen([QueryExecuted::class, MessageLogged::class], static function (ob
 $file = new Logger(Log::build(['driver' => 'single', 'path' => storage_path('logs/bench.log')])->getLogger());
 $ours = app('events');
 $query = static fn(int $n) => new QueryExecuted(
-    $n % 2 === 0 ? 'select * from "orders" where "id" = ? limit 1' : 'update "orders" set "state" = ? where "id" = ?',
+    ($n % 2) === 0 ? 'select * from "orders" where "id" = ? limit 1' : 'update "orders" set "state" = ? where "id" = ?',
     [$n],
     0.4,
     DB::connection(),
 );
 $queries = array_map($query, range(0, 1));
-$lines = array_map(static fn(int $n) => new MessageLogged('info', "Imported row {$n} of 5000 for order 4711"), range(0, 1));
+$lines = array_map(
+    static fn(int $n) => new MessageLogged('info', "Imported row {$n} of 5000 for order 4711"),
+    range(0, 1),
+);
 $ways = [
     'query' => static fn(int $n) => $ours->dispatch($queries[$n % 2]),
     'empty query listener' => static fn(int $n) => $empty->dispatch($queries[$n % 2]),
@@ -39,4 +42,7 @@ foreach (range(1, 21) as $_) {
         $times[$name][] = (hrtime(true) - $started) / 2e6;
     }
 }
-file_put_contents(storage_path('events.json'), json_encode(array_map(static fn($own) => collect($own)->median(), $times)));
+file_put_contents(
+    storage_path('events.json'),
+    json_encode(array_map(static fn($own) => collect($own)->median(), $times)),
+);

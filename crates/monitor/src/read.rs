@@ -1,7 +1,6 @@
 //! What commands and pages show, read from the store. Times are RFC 3339, durations milliseconds or seconds as named.
 
 pub mod attempt_line;
-mod story;
 pub mod call;
 pub mod copies;
 pub mod depths;
@@ -19,6 +18,7 @@ pub mod releases;
 pub(crate) mod reported;
 pub mod stale;
 pub mod stops;
+mod story;
 pub mod supervisors;
 pub(crate) mod timeline;
 

@@ -61,7 +61,7 @@ final class RecordingServiceProvider extends ServiceProvider
         }
         $origins = $this->app->make(Origins::class);
         $origins->listenTo($events);
-        $this->app->rebinding('request', $origins->leaveRoute(...));
+        Container::getInstance()->rebinding('request', $origins->leaveRoute(...));
         $events->listen(JobRetryRequested::class, DispatchTime::restamp(...));
     }
 

@@ -24,9 +24,11 @@ final class StoryWords
             $event->summary,
         );
 
-        return count($events) > $last
-            ? array_map($line, array_slice($events, -$last))
-            : [...$story->notes ?? [], ...array_map($line, $events)];
+        return (
+            count($events) > $last
+                ? array_map($line, array_slice($events, -$last))
+                : [...($story->notes ?? []), ...array_map($line, $events)]
+        );
     }
 
     /**
@@ -66,7 +68,9 @@ final class StoryWords
 
     public static function originsOf(GroupLine $group): ?string
     {
-        $each = static fn(OriginCount $own): string => self::named($own->origin) . ' (' . number_format($own->count) . ')';
+        $each = static fn(OriginCount $own): string => (
+            self::named($own->origin) . ' (' . number_format($own->count) . ')'
+        );
 
         return $group->origins === []
             ? null

@@ -9,7 +9,6 @@ use RecursiveDirectoryIterator;
 use RecursiveIteratorIterator;
 use Tests\Counting\Jobs;
 use Tests\Dashboard\Visitor;
-
 use Tests\Support\App;
 use Tests\Support\Testbed;
 
@@ -42,13 +41,13 @@ final class StoryTest extends HistoryTestCase
         $events = $failure['story']['events'];
         $this->assertSame(
             [
-                ['log', 1, 'ok'],
-                ['query', 5, 'ok'],
-                ['query', 1, 'failed'],
-                ['http', 1, 'failed'],
-                ['http', 1, 'failed'],
+                ['log',      1, 'ok'],
+                ['query',    5, 'ok'],
+                ['query',    1, 'failed'],
+                ['http',     1, 'failed'],
+                ['http',     1, 'failed'],
                 ['dispatch', 1, 'ok'],
-                ['query', 1, 'ok'],
+                ['query',    1, 'ok'],
             ],
             array_map(static fn($event) => [$event['kind'], $event['count'], $event['state']], $events),
         );
@@ -95,7 +94,8 @@ final class StoryTest extends HistoryTestCase
         $app = $this->app();
         $silent = stream_socket_server('tcp://127.0.0.1:0');
         $host = stream_socket_get_name($silent, false);
-        $class = Jobs::write($app, 'Sync', '\Log::info("Page 4 of 9"); ' . sprintf(self::CURL, "http://{$host}/contacts"));
+        $curl = sprintf(self::CURL, "http://{$host}/contacts");
+        $class = Jobs::write($app, 'Sync', "\\Log::info('Page 4 of 9'); {$curl}");
         $app->run("Queue::push(new {$class})");
         $worker = $app->start('queue:work');
 
@@ -128,9 +128,9 @@ final class StoryTest extends HistoryTestCase
 
         $this->assertSame(
             [
-                ["job:{$parent}", 'Req-81', $trace],
-                ['schedule:nightly', null, null],
-                ['command:import', null, null],
+                ["job:{$parent}",             'Req-81', $trace],
+                ['schedule:nightly',          null,     null],
+                ['command:import',            null,     null],
                 ['route:GET /orders/{order}', 'Req-81', $trace],
             ],
             array_map(array_values(...), self::found($app, 'origin')),
@@ -157,7 +157,10 @@ final class StoryTest extends HistoryTestCase
             \\Log::info('Mail to planted11@example.com bounced');
             posix_kill(getmypid(), SIGKILL);
             PHP);
-        $app->write('app/Sealed.php', '<?php namespace App; class Sealed implements \Illuminate\Contracts\Queue\ShouldQueue, \Illuminate\Contracts\Queue\ShouldBeEncrypted { function handle() { \Log::info("planted12"); throw new \Exception("No"); } }');
+        $app->write(
+            'app/Sealed.php',
+            '<?php namespace App; class Sealed implements \Illuminate\Contracts\Queue\ShouldQueue, \Illuminate\Contracts\Queue\ShouldBeEncrypted { function handle() { \Log::info("planted12"); throw new \Exception("No"); } }',
+        );
         $app->run("Queue::push(new App\\Sealed); Queue::push(new {$class})");
         $app->start('queue:work')->wait();
 
@@ -165,7 +168,10 @@ final class StoryTest extends HistoryTestCase
         $this->assertStringContainsString('bounced', $raw);
         $stories = $this->eventually(static fn() => count($all = self::found($app, 'story')) === 2 ? $all : null);
         $this->assertSame('info: (its text is not kept)', $stories[1]['events'][0]['summary']);
-        $this->assertContains("POST 127.0.0.1:{$port}/send got no answer", array_column($stories[0]['events'], 'summary'));
+        $this->assertContains(
+            "POST 127.0.0.1:{$port}/send got no answer",
+            array_column($stories[0]['events'], 'summary'),
+        );
         $this->assertStringNotContainsString('planted', json_encode($stories) . self::ourFiles($app));
     }
 
@@ -195,6 +201,8 @@ final class StoryTest extends HistoryTestCase
     {
         $files = new RecursiveIteratorIterator(new RecursiveDirectoryIterator("{$app->path}/storage/queen-monitor"));
 
-        return implode('', array_map(static fn($file) => $file->isFile() ? file_get_contents("{$file}") : '', [...$files]));
+        return implode('', array_map(static fn($file) => $file->isFile()
+            ? file_get_contents("{$file}")
+            : '', [...$files]));
     }
 }

@@ -53,7 +53,8 @@ pub(super) fn members(payload: &ZendHashTable, kinds: &ZendHashTable) -> ZBox<Ze
 
 fn note_child(recorder: &mut Recorder<DiskSpool, ThisMachine>, payload: &ZendHashTable) -> Parent {
     let text = |name: &[u8]| zend::find(payload, name).and_then(zend::bytes).unwrap_or_default();
-    let command = zend::find(payload, b"data").and_then(zend::filled_array).and_then(|data| zend::find(data, b"command"));
+    let command =
+        zend::find(payload, b"data").and_then(zend::filled_array).and_then(|data| zend::find(data, b"command"));
     let class = command.and_then(Object::of).map_or(text(b"job"), |job| zend::name(job.class));
     recorder.note_dispatch(class, text(b"displayName"), text(b"uuid"));
     recorder.as_parent()

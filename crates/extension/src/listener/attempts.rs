@@ -6,9 +6,9 @@ use queen_monitor_core::record::{Mishap, Thrown};
 
 use super::Listener;
 use super::job::Job;
-use crate::engine::{backtrace, native};
 use crate::engine::call::Called;
 use crate::engine::zend::{self, Object};
+use crate::engine::{backtrace, native};
 use crate::process::{with_process, with_recorder};
 
 const TIMED_OUT: &str = r"Illuminate\Queue\TimeoutExceededException";

@@ -30,8 +30,12 @@ pub(super) fn watch() {
         return;
     }
     static WRAPPED: OnceLock<()> = OnceLock::new();
-    let wrappers: [(_, super::Handler); _] =
-        [("curl_exec", exec), ("curl_multi_add_handle", add), ("curl_multi_info_read", read), ("curl_multi_remove_handle", remove)];
+    let wrappers: [(_, super::Handler); _] = [
+        ("curl_exec", exec),
+        ("curl_multi_add_handle", add),
+        ("curl_multi_info_read", read),
+        ("curl_multi_remove_handle", remove),
+    ];
     let find = || {
         let [exec, add, read, remove] = wrappers.map(|(name, _)| Native::named(name));
         Some(Curl { info: Native::named("curl_getinfo")?, exec: exec?, add: add?, read: read?, remove: remove? })
@@ -60,7 +64,11 @@ extern "C" fn add(call: &mut ExecuteData, result: &mut Zval) {
 extern "C" fn read(call: &mut ExecuteData, result: &mut Zval) {
     curl().read.run(call, result);
     if let Some(message) = zend::filled_array(result) {
-        end(call, zend::find(message, b"handle"), Some(zend::find(message, b"result").and_then(zend::integer) != Some(0)));
+        end(
+            call,
+            zend::find(message, b"handle"),
+            Some(zend::find(message, b"result").and_then(zend::integer) != Some(0)),
+        );
     }
 }
 

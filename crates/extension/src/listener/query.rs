@@ -6,9 +6,9 @@ use queen_monitor_core::record::{Quoting, names_table};
 
 use super::Listener;
 use super::job::Job;
-use crate::engine::{ClassNotes, throw};
 use crate::engine::call::{self, Called};
 use crate::engine::zend::{self, Object, Slot};
+use crate::engine::{ClassNotes, throw};
 use crate::process::with_recorder;
 
 const CONNECTION: &str = r"Illuminate\Database\Connection";

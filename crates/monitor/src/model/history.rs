@@ -43,6 +43,7 @@ impl HistorySettings {
         let (class, short) = (started.series.class.as_str(), started.series.class.rsplit('\\').next()?);
         let rule = self.sampling.iter().find(|rule| rule.class.matches(class) || rule.class.matches(short))?;
         let draw = stable_hash(&[&started.job_id, &started.wall_us.to_string()]) % 1_000_003;
-        (attempt.is_plain_success() && attempt.ended.story.is_none() && draw as f64 >= rule.percent * 10_000.03).then_some(rule.percent)
+        (attempt.is_plain_success() && attempt.ended.story.is_none() && draw as f64 >= rule.percent * 10_000.03)
+            .then_some(rule.percent)
     }
 }

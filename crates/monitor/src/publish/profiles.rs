@@ -95,6 +95,10 @@ pub(super) fn add_last_stack(attempt: &mut Attempt, worker_id: &str, spool: &dyn
 pub(super) fn forget_stacks(spool: &dyn Spool, listed: &[(String, u64)], bookmarks: &BTreeMap<String, Bookmark>) {
     let known: BTreeSet<_> = bookmarks.values().map(|bookmark| bookmark.worker.id.as_str()).collect();
     let is_left = |name: &str, ending| name.strip_suffix(ending).is_some_and(|id| !known.contains(id));
-    let left = listed.iter().filter(|(name, _)| [LAST_SEEN, stopping::EXTENSION, crate::record::story::EXTENSION].into_iter().any(|ending| is_left(name, ending)));
+    let left = listed.iter().filter(|(name, _)| {
+        [LAST_SEEN, stopping::EXTENSION, crate::record::story::EXTENSION]
+            .into_iter()
+            .any(|ending| is_left(name, ending))
+    });
     left.for_each(|(name, _)| drop(spool.remove(name)));
 }

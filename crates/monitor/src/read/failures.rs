@@ -123,7 +123,12 @@ impl Records {
             first_release: filled(&group.first_release),
             other_messages: tally.attempts.saturating_sub(counts::sum(messages.iter().map(|message| message.count))),
             other_places: tally.attempts.saturating_sub(counts::sum(places.iter().map(|place| place.count))),
-            origins: group.origins.iter().cloned().map(|(origin, count)| lines::OriginCount { origin, count }).collect(),
+            origins: group
+                .origins
+                .iter()
+                .cloned()
+                .map(|(origin, count)| lines::OriginCount { origin, count })
+                .collect(),
             last_events: in_window.samples.iter().flat_map(|sample| sample.last_events.clone()).collect(),
             stack: stacks.collect(),
             samples: in_window.samples.iter().map(|sample| self.sample_line(sample)).collect(),

@@ -46,7 +46,12 @@ pub struct EventLine {
 impl StoryLine {
     pub(super) fn of(story: &Story) -> Self {
         let kinds = story.recorded;
-        let unknown = [(kinds.logs, "log lines"), (kinds.queries, "queries"), (kinds.http, "HTTP calls"), (kinds.jobs, "dispatches")];
+        let unknown = [
+            (kinds.logs, "log lines"),
+            (kinds.queries, "queries"),
+            (kinds.http, "HTTP calls"),
+            (kinds.jobs, "dispatches"),
+        ];
         let unknown: Vec<_> = unknown.iter().filter(|(is_on, _)| !is_on).map(|(_, name)| (*name).to_owned()).collect();
         let notes = if story.is_sampled_out {
             vec!["Its events are not kept: there were many like it, and a sample of those have theirs.".to_owned()]
@@ -65,7 +70,8 @@ impl StoryLine {
 impl EventLine {
     fn of(event: &Event) -> Self {
         let label = |kind| filled(&event.label).filter(|_| event.kind == kind);
-        let is_grave = label(Event::LOG).is_some_and(|own| ["error", "critical", "alert", "emergency"].contains(&&*own));
+        let is_grave =
+            label(Event::LOG).is_some_and(|own| ["error", "critical", "alert", "emergency"].contains(&&*own));
         Self {
             kind: ["log", "query", "http", "dispatch"].get(usize::from(event.kind)).unwrap_or(&"other"),
             at_ms: milliseconds(event.at_us as f64),
@@ -98,6 +104,10 @@ pub struct OriginLine {
 
 impl OriginLine {
     pub(super) fn of(started: &Started) -> Self {
-        Self { name: filled(&started.origin), request_id: filled(&started.request_id), trace_id: filled(&started.trace_id) }
+        Self {
+            name: filled(&started.origin),
+            request_id: filled(&started.request_id),
+            trace_id: filled(&started.trace_id),
+        }
     }
 }

@@ -95,7 +95,11 @@ impl Causes {
 
     /// What may be kept of the application's own words.
     pub(super) fn masked(&self, message: &str) -> String {
-        if self.keeps_messages { without_secrets(&self.relative(cut(message, MAX_SEARCHED_BYTES))) } else { String::new() }
+        if self.keeps_messages {
+            without_secrets(&self.relative(cut(message, MAX_SEARCHED_BYTES)))
+        } else {
+            String::new()
+        }
     }
 
     fn is_own(&self, frame: &Frame) -> bool {

@@ -73,6 +73,9 @@ fn a_tag_that_was_stored_in_clear_is_found_by_its_value_and_as_it_is_shown() {
         retried_ms: None,
         batch_id: None,
         later_links: None,
+        origin: None,
+        request_id: None,
+        trace_id: None,
         retry_of: None,
     };
     journal.append(&start).unwrap();

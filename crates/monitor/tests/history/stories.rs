@@ -32,7 +32,8 @@ fn a_success_keeps_its_events_only_if_it_was_slow_for_its_class() {
     for (class, runtime_ms) in [("Export", [900, 1000, 1100, 2500, 9000]), ("Ping", [5, 5, 5, 150, 5])] {
         runtime_ms.into_iter().for_each(|runtime_ms| run(&mut worker, Job { runtime_ms, ..Job::of(class) }));
     }
-    let kept: Vec<_> = stories(&mut site).iter().enumerate().filter(|(_, own)| !own.is_null()).map(|own| own.0).collect();
+    let kept: Vec<_> =
+        stories(&mut site).iter().enumerate().filter(|(_, own)| !own.is_null()).map(|own| own.0).collect();
     assert_eq!(kept, [4]);
 }
 
@@ -56,8 +57,14 @@ fn an_outage_keeps_a_sample_of_each_cause_and_says_so() {
 #[test]
 fn of_an_address_only_the_host_and_plain_words_are_kept() {
     let addresses = [
-        ("https://api.example.com/v2/payment_intents/pi_3Nk9x/confirm?key=a#b", "api.example.com/v2/payment_intents/*/confirm"),
-        ("https://hooks.example.com/services/T024BE/B01XK/aGxKqPzWmRtYbNcVdFsLeJuo", "hooks.example.com/services/*/*/*"),
+        (
+            "https://api.example.com/v2/payment_intents/pi_3Nk9x/confirm?key=a#b",
+            "api.example.com/v2/payment_intents/*/confirm",
+        ),
+        (
+            "https://hooks.example.com/services/T024BE/B01XK/aGxKqPzWmRtYbNcVdFsLeJuo",
+            "hooks.example.com/services/*/*/*",
+        ),
         ("https://example.com/bot123:AAHdq/sendMessage", "example.com/*/sendMessage"),
         ("https://me:p@ss@example.com:8443/users/ada@example.com/481516", "example.com:8443/users/*/*"),
         ("https://me:pa/55@example.com/", "[hidden]/*/"),

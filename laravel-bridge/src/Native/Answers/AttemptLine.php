@@ -59,10 +59,13 @@ final readonly class AttemptLine implements \JsonSerializable
         public ?int $memoryKeptBytes,
         public ?int $queries,
         public int|float|null $queryMs,
-        /** Through Laravel's HTTP client. */
+        /** Through curl, or through Laravel's HTTP client. */
         public ?int $httpCalls,
         public int|float|null $httpMs,
         public ?RepeatedQuery $repeatedQuery,
+        public OriginLine $origin,
+        /** Of one that went wrong, was slow for its class, or still runs. */
+        public ?StoryLine $story,
     ) {}
 
     /** @param array<array-key, mixed> $json */
@@ -106,6 +109,8 @@ final readonly class AttemptLine implements \JsonSerializable
             httpCalls: $json['http_calls'] ?? null,
             httpMs: $json['http_ms'] ?? null,
             repeatedQuery: isset($json['repeated_query']) ? RepeatedQuery::from($json['repeated_query']) : null,
+            origin: OriginLine::from($json['origin']),
+            story: isset($json['story']) ? StoryLine::from($json['story']) : null,
         );
     }
 
@@ -150,6 +155,8 @@ final readonly class AttemptLine implements \JsonSerializable
             'http_calls' => $this->httpCalls,
             'http_ms' => $this->httpMs,
             'repeated_query' => $this->repeatedQuery,
+            'origin' => $this->origin,
+            'story' => $this->story,
         ];
     }
 }

@@ -41,6 +41,10 @@ final readonly class GroupLine implements \JsonSerializable
         /** @var list<PlaceLine> The same two for its places. */
         public array $places,
         public int $otherPlaces,
+        /** @var list<OriginCount> Where its jobs came from, for all its attempts since it was first seen. Most first, and at most six. */
+        public array $origins,
+        /** @var list<string> Of its newest attempt, if that is in the window. */
+        public array $lastEvents,
         /** @var list<FailureCause> What lay behind its attempts, as far as that is on record: behind "attempted too many times", and behind a fatal error in `failed()`. Most attempts first. */
         public array $causes,
         /** The one of those that holds for all its attempts in the window. */
@@ -78,6 +82,8 @@ final readonly class GroupLine implements \JsonSerializable
             otherMessages: $json['other_messages'],
             places: array_map(PlaceLine::from(...), $json['places']),
             otherPlaces: $json['other_places'],
+            origins: array_map(OriginCount::from(...), $json['origins']),
+            lastEvents: $json['last_events'],
             causes: array_map(FailureCause::from(...), $json['causes']),
             explanation: $json['explanation'] ?? null,
             details: array_map(FailureDetail::from(...), $json['details']),
@@ -111,6 +117,8 @@ final readonly class GroupLine implements \JsonSerializable
             'other_messages' => $this->otherMessages,
             'places' => $this->places,
             'other_places' => $this->otherPlaces,
+            'origins' => $this->origins,
+            'last_events' => $this->lastEvents,
             'causes' => $this->causes,
             'explanation' => $this->explanation,
             'details' => $this->details,

@@ -13,7 +13,7 @@ final readonly class HistoryReport implements \JsonSerializable
         public array $attempts,
         /** Give it as `before` for the next page. Null if there is no more to look at. */
         public ?string $next,
-        /** @var 'job'|'class'|'tag'|'message'|null What `search` was taken for. */
+        /** @var 'job'|'class'|'tag'|'trace'|'message'|null What `search` was taken for. */
         public ?string $takenAs,
         /** The attempts ran at some time in it. */
         public Range $range,

@@ -53,6 +53,8 @@ final readonly class WorkerLine implements \JsonSerializable
         /** @var list<string> Where that job is, once it has run for a second: `file:line function`, innermost first. */
         public array $stack,
         public ?Call $call,
+        /** That job's events so far, from the same time on. */
+        public ?StoryLine $story,
         /** The class that keeps making it larger. */
         public ?Leak $leak,
         /** Why its stack cannot be sampled. */
@@ -98,6 +100,7 @@ final readonly class WorkerLine implements \JsonSerializable
             job: isset($json['job']) ? RunningJob::from($json['job']) : null,
             stack: $json['stack'],
             call: isset($json['call']) ? Call::from($json['call']) : null,
+            story: isset($json['story']) ? StoryLine::from($json['story']) : null,
             leak: isset($json['leak']) ? Leak::from($json['leak']) : null,
             samplerFault: $json['sampler_fault'] ?? null,
             time: isset($json['time']) ? WorkerTime::from($json['time']) : null,
@@ -140,6 +143,7 @@ final readonly class WorkerLine implements \JsonSerializable
             'job' => $this->job,
             'stack' => $this->stack,
             'call' => $this->call,
+            'story' => $this->story,
             'leak' => $this->leak,
             'sampler_fault' => $this->samplerFault,
             'time' => $this->time,

@@ -20,6 +20,10 @@ final readonly class HistoryRequest extends Request
         public ?string $searchAs = null,
         public ?string $job = null,
         public ?string $parent = null,
+        /** A part of the route, command, schedule or job that dispatched it. */
+        public ?string $origin = null,
+        /** The id of a request or of a trace, or a `traceparent`. */
+        public ?string $trace = null,
         /** The id of a batch. */
         public ?string $batch = null,
         public ?string $tag = null,
@@ -73,6 +77,8 @@ final readonly class HistoryRequest extends Request
             'search_as' => $this->searchAs,
             'job' => $this->job,
             'parent' => $this->parent,
+            'origin' => $this->origin,
+            'trace' => $this->trace,
             'batch' => $this->batch,
             'tag' => $this->tag,
             'class' => $this->class,

@@ -158,6 +158,8 @@ trait TypedRequests
      * @param ?string $searchAs
      * @param ?string $job
      * @param ?string $parent
+     * @param ?string $origin
+     * @param ?string $trace
      * @param ?string $batch
      * @param ?string $tag
      * @param ?string $class
@@ -177,9 +179,9 @@ trait TypedRequests
      * @param ?int $limit
      * @throws Unavailable
      */
-    public function history(?string $search = null, ?string $searchAs = null, ?string $job = null, ?string $parent = null, ?string $batch = null, ?string $tag = null, ?string $class = null, ?string $queue = null, ?string $outcome = null, ?string $message = null, ?string $host = null, ?string $release = null, ?string $group = null, ?string $like = null, ?int $since = null, ?int $until = null, ?string $within = null, ?float $slowerThanMs = null, bool $ranTwice = false, ?string $before = null, ?int $limit = null): Answers\HistoryReport
+    public function history(?string $search = null, ?string $searchAs = null, ?string $job = null, ?string $parent = null, ?string $origin = null, ?string $trace = null, ?string $batch = null, ?string $tag = null, ?string $class = null, ?string $queue = null, ?string $outcome = null, ?string $message = null, ?string $host = null, ?string $release = null, ?string $group = null, ?string $like = null, ?int $since = null, ?int $until = null, ?string $within = null, ?float $slowerThanMs = null, bool $ranTwice = false, ?string $before = null, ?int $limit = null): Answers\HistoryReport
     {
-        return $this->ask(new HistoryRequest($search, $searchAs, $job, $parent, $batch, $tag, $class, $queue, $outcome, $message, $host, $release, $group, $like, $since, $until, $within, $slowerThanMs, $ranTwice, $before, $limit));
+        return $this->ask(new HistoryRequest($search, $searchAs, $job, $parent, $origin, $trace, $batch, $tag, $class, $queue, $outcome, $message, $host, $release, $group, $like, $since, $until, $within, $slowerThanMs, $ranTwice, $before, $limit));
     }
 
     /**

@@ -134,7 +134,9 @@ impl Records {
 fn running(WorkerStatus { worker, running, seen, story, .. }: &WorkerStatus) -> Option<AttemptLine> {
     let (started, running_ms) = running.clone()?;
     let overran = worker.options.retry_after.is_some_and(|limit| running_ms / 1000 >= limit);
-    let line = AttemptLine::of(&worker.attempt(started, Ended { overran, story: story.clone().map(Box::new), ..Ended::default() }));
+    let line = AttemptLine::of(
+        &worker.attempt(started, Ended { overran, story: story.clone().map(Box::new), ..Ended::default() }),
+    );
     let (frames, message) = seen.as_ref().map(|seen| (seen.lines(), Call::of(seen))).unwrap_or_default();
     let message = message.map(|call| format!("It has been {}.", call.in_words));
     Some(AttemptLine { outcome: None, summary: format!("still running on {}", worker.host), frames, message, ..line })

@@ -5,7 +5,8 @@ use super::scanner::unescape;
 use crate::model::message::{Source, masked};
 use crate::model::text::{bounded, cut, trace_id_in};
 
-const REQUEST_KEYS: [&str; 6] = ["request_id", "requestId", "request-id", "x-request-id", "correlation_id", "correlationId"];
+const REQUEST_KEYS: [&str; 6] =
+    ["request_id", "requestId", "request-id", "x-request-id", "correlation_id", "correlationId"];
 const TRACE_KEYS: [&str; 4] = ["trace_id", "traceId", "trace-id", "traceparent"];
 const MAX_ORIGIN_BYTES: usize = 200;
 const MAX_ID_BYTES: usize = 80;

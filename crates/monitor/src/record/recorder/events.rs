@@ -48,7 +48,8 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
         running.meter.query(shape, took_us.unwrap_or(0));
         if self.story.recorded.queries {
             let began_us = self.machine.uptime_us().saturating_sub(took_us.unwrap_or(0));
-            let draft = Draft { kind: Event::QUERY, began_us, took_us, text: shape.text(), has_failed, ..Draft::default() };
+            let draft =
+                Draft { kind: Event::QUERY, began_us, took_us, text: shape.text(), has_failed, ..Draft::default() };
             self.story.add(&draft, self.journal.spool());
         }
     }
@@ -103,8 +104,10 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
     /// `shown` is the payload's `displayName`, which names the class that one of Laravel's own jobs carries.
     pub fn note_dispatch(&mut self, class: &[u8], shown: &[u8], job_id: &[u8]) {
         if self.is_running() && self.story.recorded.jobs {
-            let is_class = shown.contains(&b'\\') && shown.iter().all(|own| own.is_ascii_alphanumeric() || b"\\_".contains(own));
-            let class = bounded(if class.starts_with(br"Illuminate\") && is_class { shown } else { class }, MAX_TEXT_BYTES);
+            let is_class =
+                shown.contains(&b'\\') && shown.iter().all(|own| own.is_ascii_alphanumeric() || b"\\_".contains(own));
+            let class =
+                bounded(if class.starts_with(br"Illuminate\") && is_class { shown } else { class }, MAX_TEXT_BYTES);
             let (text, label) = (crate::record::causes::name(&class), bounded(job_id, MAX_LABEL_BYTES));
             self.tell(Draft { kind: Event::DISPATCH, text, label: &label, ..Draft::default() });
         }

@@ -27,7 +27,9 @@ fn is_plain(part: &str) -> bool {
     let is_version = |word: &str| word.strip_prefix('v').is_some_and(|own| own.parse::<u8>().is_ok());
     let is_word = |word: &str| {
         let capitals = word.bytes().filter(u8::is_ascii_uppercase).count();
-        word.len() <= MAX_WORD_BYTES && word.bytes().all(|byte| byte.is_ascii_alphabetic()) && capitals * 5 <= word.len()
+        word.len() <= MAX_WORD_BYTES
+            && word.bytes().all(|byte| byte.is_ascii_alphabetic())
+            && capitals * 5 <= word.len()
     };
     part.split(['-', '_', '.']).all(|word| is_version(word) || is_word(word)) && !may_hold_token(part)
 }
