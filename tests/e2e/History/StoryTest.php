@@ -82,7 +82,7 @@ final class StoryTest extends HistoryTestCase
         $app->run("Queue::push(new {$class})");
         $app->start('queue:work', '--timeout=2', '--stop-when-empty')->wait();
 
-        $attempt = $this->eventually(static fn() => $app->json('queen:history')['attempts'][0] ?? null);
+        $attempt = $this->eventually(static fn() => $app->json('queen:history')['attempts'][0] ?? false);
         $texts = array_values(preg_grep('/^Row/', array_column($attempt['story']['events'], 'text')));
         $this->assertSame([$cause, 'Row 70'], [$attempt['cause'], end($texts)]);
         $this->assertCount(50, $attempt['story']['events']);
@@ -99,7 +99,7 @@ final class StoryTest extends HistoryTestCase
         $app->run("Queue::push(new {$class})");
         $worker = $app->start('queue:work');
 
-        $story = $this->eventually(static fn() => $app->json('queen:workers')['workers'][0]['story'] ?? null);
+        $story = $this->eventually(static fn() => $app->json('queen:workers')['workers'][0]['story'] ?? false);
         $said = ['info: Page 4 of 9', "call to {$host}/contacts had not ended"];
         $this->assertSame($said, array_column($story['events'], 'summary'));
         $this->assertSays($app->artisan('queen:workers')->text(), ...$said);
@@ -166,7 +166,7 @@ final class StoryTest extends HistoryTestCase
 
         $this->assertStringNotContainsString('planted', $raw = self::ourFiles($app));
         $this->assertStringContainsString('bounced', $raw);
-        $stories = $this->eventually(static fn() => count($all = self::found($app, 'story')) === 2 ? $all : null);
+        $stories = $this->eventually(static fn() => count($all = self::found($app, 'story')) === 2 ? $all : false);
         $this->assertSame('info: (its text is not kept)', $stories[1]['events'][0]['summary']);
         $this->assertContains(
             "POST 127.0.0.1:{$port}/send got no answer",
@@ -177,14 +177,14 @@ final class StoryTest extends HistoryTestCase
 
     public function testAFloodOfOddLinesLeavesTheJobUnharmedAndAKindCanBeOff(): void
     {
-        $app = $this->app(['LOG_CHANNEL' => 'null', 'QUEEN_MONITOR_EVENTS_QUERIES' => 'off']);
+        $app = $this->app(['QUEEN_MONITOR_EVENTS_QUERIES' => 'off']);
         $class = Jobs::write($app, 'Loud', <<<'PHP'
             $resident = fn () => (int) explode(' ', file_get_contents('/proc/self/statm'))[1] * 4096;
-            for ($n = 0; $n < 100_000; $n++) { $before = $n === 1000 ? $resident() : $before ?? 0; \Log::info("Row {$n}"); }
+            for ($n = 0; $n < 100_000; $n++) { $before = $n === 1000 ? $resident() : $before ?? 0; \Log::channel("null")->info("Row {$n}"); }
             $grown = $resident() - $before;
             \DB::select('select 1');
-            \Log::info(str_repeat('long ', 2 << 20));
-            \Log::info("caf\xe9 \xff");
+            \Log::channel("null")->info(str_repeat('long ', 2 << 20));
+            \Log::channel("null")->info("caf\xe9 \xff");
             throw new \RuntimeException($grown < 2 << 20 ? 'Flat' : "Grew by {$grown}");
             PHP);
         $app->run("Queue::push(new {$class})");
