@@ -185,6 +185,9 @@ abstract class QueenMonitorListener
     /** `QueryExecuted`. */
     final public function queried(): void {}
 
+    /** `TransactionRolledBack`. */
+    final public function rolledBack(): void {}
+
     /** `MessageLogged`. */
     final public function logged(): void {}
 

@@ -57,6 +57,7 @@ pub(crate) fn register() -> ext_php_rs::error::Result<()> {
         ("abandoned", listener!(attempts::abandoned)),
         ("timedOut", listener!(attempts::timed_out)),
         ("queried", listener!(query::queried)),
+        ("rolledBack", listener!(query::rolled_back)),
         ("logged", listener!(inside::logged)),
         ("httpSent", listener!(inside::http_sent)),
         ("httpAnswered", listener!(inside::http_answered)),

@@ -11,6 +11,7 @@ pub mod leak;
 pub mod lock_owner;
 pub mod machine;
 pub mod message;
+pub(crate) mod origin;
 pub mod patterns;
 pub mod profile;
 pub(crate) mod repeats;

@@ -11,6 +11,7 @@ use Illuminate\Contracts\Container\Container;
 use Illuminate\Contracts\Events\Dispatcher;
 use Illuminate\Contracts\Queue\Job;
 use Illuminate\Database\Events\QueryExecuted;
+use Illuminate\Database\Events\TransactionRolledBack;
 use Illuminate\Foundation\Application;
 use Illuminate\Http\Client\Events\ConnectionFailed;
 use Illuminate\Http\Client\Events\RequestSending;
@@ -86,6 +87,7 @@ final class AttemptListener extends QueenMonitorListener
         $this->joinBus();
         $events = $this->container->make(Dispatcher::class);
         $events->listen(QueryExecuted::class, $this->queried(...));
+        $events->listen(TransactionRolledBack::class, $this->rolledBack(...));
         $events->listen(RequestSending::class, $this->httpSent(...));
         $events->listen([ResponseReceived::class, ConnectionFailed::class], $this->httpAnswered(...));
         LockOwners::name();

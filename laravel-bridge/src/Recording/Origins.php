@@ -28,7 +28,10 @@ final class Origins
     public function listenTo(Dispatcher $events): void
     {
         $events->listen([RouteMatched::class, CommandStarting::class, ScheduledTaskStarting::class], $this->enter(...));
-        $events->listen(CommandFinished::class, fn(): null => $this->leave(CommandStarting::class));
+        // A scheduled arrow function returns its dispatch, which Laravel then holds until the process ends.
+        $events->listen(CommandFinished::class, fn(CommandFinished $event): null => $event->command === 'schedule:run'
+            ? null
+            : $this->leave(CommandStarting::class));
         $events->listen(
             [ScheduledTaskFinished::class, ScheduledTaskFailed::class],
             fn(): null => $this->leave(ScheduledTaskStarting::class),

@@ -21,14 +21,24 @@ final class StoryWords
             '%10s %9s  %s',
             '+' . Figures::duration($event->atMs),
             $event->durationMs === null ? '' : Figures::duration($event->durationMs),
-            $event->summary,
+            $event->summary . ($event->jobId === null ? '' : " (job {$event->jobId})"),
         );
 
         return (
             count($events) > $last
-                ? array_map($line, array_slice($events, -$last))
+                ? array_map($line, self::latest($story, $last))
                 : [...($story->notes ?? []), ...array_map($line, $events)]
         );
+    }
+
+    /** @return list<EventLine> Its calls that are open come last, as they are what it waits for. */
+    public static function latest(?StoryLine $story, int $count): array
+    {
+        $events = $story->events ?? [];
+        $isOpen = static fn(EventLine $event): int => (int) ($event->state === 'unfinished');
+        usort($events, static fn(EventLine $a, EventLine $b): int => $isOpen($a) <=> $isOpen($b));
+
+        return array_slice($events, -$count);
     }
 
     /**

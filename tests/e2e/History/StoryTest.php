@@ -31,7 +31,7 @@ final class StoryTest extends HistoryTestCase
             (new \\GuzzleHttp\\Client(['proxy' => '', 'http_errors' => false]))->getAsync('{$site}/v1/charges/ch_3Nk9?a=b')->wait();
             {$curl}
             \\Queue::push(new \\{$child});
-            throw new \\RuntimeException('Declined');
+            \\DB::transaction(fn () => throw new \\RuntimeException('Declined'));
             PHP);
         $app->run("Queue::push(new {$class})");
         $app->work();
@@ -48,6 +48,7 @@ final class StoryTest extends HistoryTestCase
                 ['http',     1, 'failed'],
                 ['dispatch', 1, 'ok'],
                 ['query',    1, 'ok'],
+                ['rollback', 1, 'ok'],
             ],
             array_map(static fn($event) => [$event['kind'], $event['count'], $event['state']], $events),
         );
@@ -61,7 +62,7 @@ final class StoryTest extends HistoryTestCase
         $this->assertStringNotContainsString("\e[31m", $text);
         $this->assertSays($app->artisan('queen:failures')->text(), "dispatched {$child}");
         $page = (new Visitor($site))->get("/queen/history/job?id={$failure['job_id']}");
-        $this->assertCount(7, $page->texts('.waterfall li'));
+        $this->assertCount(8, $page->texts('.waterfall li'));
         $this->assertStringContainsString('Charging <b>now</b>', $page->texts('.waterfall .what')[0]);
     }
 
@@ -114,7 +115,7 @@ final class StoryTest extends HistoryTestCase
         $parent = Jobs::write($app, 'Order', "\\Queue::push(new \\{$child});");
         $app->write(
             'routes/web.php',
-            "<?php Route::get('orders/{order}', function () { Context::add('request_id', 'Req-81'); Queue::push(new {$parent}); return 'ok'; });",
+            "<?php Route::get('orders/{order}', function () { Context::add('request_id', str('Req-81')); Queue::push(new {$parent}); return 'ok'; });",
         );
         $app->write(
             'routes/console.php',
@@ -124,6 +125,9 @@ final class StoryTest extends HistoryTestCase
         file_get_contents($app->serve() . '/orders/4711?key=1', context: stream_context_create($header));
         $app->artisan('import', 'secret.csv');
         $app->artisan('schedule:run');
+        foreach (['req-81', "--trace={$trace}", '--origin=/orders'] as $search) {
+            $this->assertSays($app->artisan('queen:history', $search)->text(), 'Jobs that run or wait now.', $parent);
+        }
         $app->work();
 
         $this->assertSame(

@@ -90,7 +90,8 @@ fn end(call: &ExecuteData, handle: Option<&Zval>, has_failed: Option<bool>) {
     let is_open = |own: Object| with_recorder(|recorder| recorder.is_calling(own.handle()));
     with_info(call, handle.filter(|own| Object::of(own).is_some_and(is_open)), |handle, method, info| {
         let status = info(b"http_code").and_then(zend::integer).and_then(|code| code.try_into().ok()).unwrap_or(0);
-        let answer = Answer { method, status, has_failed: has_failed.unwrap_or(status == 0) };
+        let was_redirected = info(b"redirect_count").and_then(zend::integer) > Some(0);
+        let answer = Answer { method, status, was_redirected, has_failed: has_failed.unwrap_or(status == 0) };
         with_recorder(|recorder| recorder.end_call(handle, answer));
     });
 }

@@ -47,6 +47,11 @@ pub(super) fn queried(_: Listener, event: Object) -> Called<()> {
     Ok(())
 }
 
+pub(super) fn rolled_back(_: Listener, _: Object) -> Called<()> {
+    with_recorder(|recorder| recorder.note_rollback());
+    Ok(())
+}
+
 /// A query that throws raises no event. Its exception is thrown in one place, and only thrown again in others.
 pub(super) fn threw(exception: Object) {
     let mut frames = throw::frames();

@@ -1,5 +1,7 @@
 //! What an attempt did, in order: its log lines, queries, HTTP calls and dispatches. All text is masked already.
 
+use std::cmp::Reverse;
+
 use serde::Deserialize;
 
 use super::text::cut;
@@ -34,9 +36,11 @@ pub struct Event {
     pub host: String,
     pub status: u16,
     pub has_failed: bool,
+    /// Curl followed a redirect, so the status is another address's.
+    pub was_redirected: bool,
 }
 numbered_fields!(sparse Event {
-    0: kind, 1: at_us, 2: took_us, 3: repeats, 4: text, 5: label, 6: host, 7: status, 8: has_failed
+    0: kind, 1: at_us, 2: took_us, 3: repeats, 4: text, 5: label, 6: host, 7: status, 8: has_failed, 9: was_redirected
 });
 
 impl Event {
@@ -44,6 +48,12 @@ impl Event {
     pub const QUERY: u8 = 1;
     pub const HTTP: u8 = 2;
     pub const DISPATCH: u8 = 3;
+    pub const ROLLBACK: u8 = 4;
+
+    pub fn went_wrong(&self) -> bool {
+        let is_grave = self.kind == Self::LOG && ["error", "critical", "alert", "emergency"].contains(&&*self.label);
+        self.has_failed || self.status >= 400 || is_grave
+    }
 
     pub fn is_unfinished(&self) -> bool {
         self.kind == Self::HTTP && self.took_us.is_none()
@@ -64,9 +74,11 @@ impl Event {
                     status if self.has_failed => format!("answered {status}, then broke off"),
                     status => format!("answered {status}"),
                 };
-                format!("{} {host}{text} {answer}", if label.is_empty() { "call to" } else { label })
+                let detour = if self.was_redirected { "was redirected, and there " } else { "" };
+                format!("{} {host}{text} {detour}{answer}", if label.is_empty() { "call to" } else { label })
             }
             Self::DISPATCH => format!("dispatched {text}"),
+            Self::ROLLBACK => "rolled back a transaction; a job dispatched in it may never have been queued".to_owned(),
             _ => text.clone(),
         };
         if self.repeats == 0 { what } else { format!("{} x {what}", number(self.repeats.saturating_add(1))) }
@@ -95,15 +107,21 @@ pub struct Story {
 numbered_fields!(sparse Story { 0: events, 1: left_out, 2: recorded, 3: is_sampled_out });
 
 impl Story {
-    /// With as many of its last events as fit.
-    pub fn within(mut self, events: usize, bytes: usize) -> Self {
-        let mut size = 0;
-        let fits = |event: &&Event| {
+    /// With as many events as fit: the calls that are open, and then those that ended last.
+    pub fn within(self, events: usize, bytes: usize) -> Self {
+        let end_us = |own: &Event| {
+            if own.is_unfinished() { u64::MAX } else { own.at_us.saturating_add(own.took_us.unwrap_or(0)) }
+        };
+        let (all, mut size) = (self.events.len(), 0);
+        let mut kept: Vec<_> = self.events.into_iter().enumerate().collect();
+        kept.sort_by_key(|(place, event)| Reverse((end_us(event), *place)));
+        kept.truncate(events);
+        kept.retain(|(_, event)| {
             size += format::size(event);
             size <= bytes
-        };
-        let dropped = self.events.len() - self.events.iter().rev().take(events).take_while(fits).count();
-        self.events.drain(..dropped);
-        Self { left_out: self.left_out.saturating_add(dropped as u64), ..self }
+        });
+        kept.sort_by_key(|(place, _)| *place);
+        let left_out = self.left_out.saturating_add((all - kept.len()) as u64);
+        Self { events: kept.into_iter().map(|(_, event)| event).collect(), left_out, ..self }
     }
 }

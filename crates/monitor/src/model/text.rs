@@ -34,11 +34,3 @@ pub fn stable_hash(parts: &[&str]) -> u64 {
 pub(crate) fn rfc3339(epoch_us: u64) -> String {
     jiff::Timestamp::from_second((epoch_us / 1_000_000) as i64).unwrap_or_default().to_string()
 }
-
-/// The second part of a `traceparent`. Any other text is an id itself.
-pub(crate) fn trace_id_in(text: &str) -> &str {
-    match text.split('-').collect::<Vec<_>>()[..] {
-        [version, trace, _, _] if version.len() == 2 && trace.len() == 32 => trace,
-        _ => text,
-    }
-}

@@ -16,7 +16,7 @@ use super::call::Call;
 use super::heartbeats::{self, Heartbeat, Rosters};
 use super::stale::{self, Stale};
 use super::stops::{self, WorkerStop};
-use super::story::StoryLine;
+use super::story::{OriginLine, StoryLine};
 use crate::model::attempt::Series;
 use crate::model::condition::Condition;
 use crate::model::failover::Failover;
@@ -92,6 +92,7 @@ pub struct WorkerLine {
 pub struct RunningJob {
     pub job_id: String,
     pub batch_id: Option<String>,
+    pub origin: OriginLine,
     #[serde(skip)]
     pub(crate) later_links: Option<u64>,
     #[serde(flatten)]
@@ -285,6 +286,7 @@ fn worker_line(status: WorkerStatus, age_ms: u64) -> WorkerLine {
         leak,
         sampler_fault: super::filled(&worker.sampler_fault),
         job: running.map(|(started, running_ms)| RunningJob {
+            origin: OriginLine::of(&started),
             job_id: started.job_id,
             batch_id: super::filled(&started.batch_id),
             later_links: started.later_links,

@@ -22,7 +22,7 @@ pub struct StoryLine {
 #[derive(Clone, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct EventLine {
-    /// `log`, `query`, `http` or `dispatch`.
+    /// `log`, `query`, `http`, `dispatch` or `rollback`.
     kind: &'static str,
     /// After the attempt's start.
     at_ms: Number,
@@ -54,10 +54,10 @@ impl StoryLine {
         ];
         let unknown: Vec<_> = unknown.iter().filter(|(is_on, _)| !is_on).map(|(_, name)| (*name).to_owned()).collect();
         let notes = if story.is_sampled_out {
-            vec!["Its events are not kept: there were many like it, and a sample of those have theirs.".to_owned()]
+            vec!["Its events are not kept: there were many like it, and a sample of those have theirs. queen:failures has the last few of a cause's newest attempt.".to_owned()]
         } else {
             let notes = [
-                (story.left_out > 0).then(|| format!("Left out: {}.", some(story.left_out, "earlier event"))),
+                (story.left_out > 0).then(|| format!("Left out: {}.", some(story.left_out, "other event"))),
                 story.events.is_empty().then(|| "No event was seen.".to_owned()),
                 (!unknown.is_empty()).then(|| format!("Not recorded, and so unknown: {}.", list(&unknown))),
             ];
@@ -70,16 +70,14 @@ impl StoryLine {
 impl EventLine {
     fn of(event: &Event) -> Self {
         let label = |kind| filled(&event.label).filter(|_| event.kind == kind);
-        let is_grave =
-            label(Event::LOG).is_some_and(|own| ["error", "critical", "alert", "emergency"].contains(&&*own));
         Self {
-            kind: ["log", "query", "http", "dispatch"].get(usize::from(event.kind)).unwrap_or(&"other"),
+            kind: ["log", "query", "http", "dispatch", "rollback"].get(usize::from(event.kind)).unwrap_or(&"other"),
             at_ms: milliseconds(event.at_us as f64),
             duration_ms: event.took_us.map(|took| milliseconds(took as f64)),
             count: event.repeats.saturating_add(1),
             state: match () {
                 () if event.is_unfinished() => "unfinished",
-                () if event.has_failed || event.status >= 400 || is_grave => "failed",
+                () if event.went_wrong() => "failed",
                 () => "ok",
             },
             text: filled(&event.text),
@@ -97,9 +95,9 @@ impl EventLine {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct OriginLine {
     /// As in `route:POST /orders/{order}`, `command:import`, `schedule:NAME` or `job:CLASS`.
-    name: Option<String>,
-    request_id: Option<String>,
-    trace_id: Option<String>,
+    pub(crate) name: Option<String>,
+    pub(crate) request_id: Option<String>,
+    pub(crate) trace_id: Option<String>,
 }
 
 impl OriginLine {

@@ -89,7 +89,10 @@ impl Meter {
         self.answered_us = Some(now_us);
     }
 
-    pub(super) fn finish(self) -> Resources {
+    /// A call that is still open counts with its time so far.
+    pub(super) fn finish(mut self, now_us: u64) -> Resources {
+        self.used.http_calls += self.calling.len() as u64;
+        self.used.http_us += self.sent_us.map_or(0, |sent_us| now_us.saturating_sub(sent_us));
         if self.used.queries < MANY_TIMES {
             return self.used;
         }

@@ -11,7 +11,7 @@ use scanner::{Scanner, number, string, unescape};
 use crate::model::attempt::{MAX_CLASS_BYTES, UNKNOWN_CLASS};
 use crate::model::text::{bounded, is_uuid};
 pub(super) use context::MAX_TAGS_BYTES;
-pub(super) use origin::LastOrigin;
+pub use origin::LastOrigin;
 
 /// Laravel's jobs that only carry the user's class, which their `displayName` then is. Spelled as in JSON.
 const WRAPPERS: [&[u8]; 5] = [

@@ -69,16 +69,39 @@ fn of_an_address_only_the_host_and_plain_words_are_kept() {
         ("https://me:p@ss@example.com:8443/users/ada@example.com/481516", "example.com:8443/users/*/*"),
         ("https://me:pa/55@example.com/", "[hidden]/*/"),
         ("example.com?next=https://other.example/secret", "example.com"),
+        ("https://example.com/token/lowercase", "example.com/token/*"),
         ("http://[::1]:80/", "[::1]:80/"),
     ];
     let ((mut site, mut worker), job) = (site(), Job::of("A").throwing(["Exception", "app/A.php:1", "No"]));
     worker.start(job);
     for (url, _) in addresses {
         worker.recorder.begin_call(7, b"GET", url.as_bytes());
-        worker.recorder.end_call(7, Answer { method: b"POST", status: 200, has_failed: false });
+        worker.recorder.end_call(7, Answer { method: b"POST", status: 200, has_failed: false, was_redirected: false });
     }
     worker.end(job);
     let story = stories(&mut site).remove(0);
     let said: Vec<_> = story["events"].as_array().unwrap().iter().map(|own| own["summary"].as_str().unwrap()).collect();
     assert_eq!(said, addresses.map(|(_, kept)| format!("POST {kept} answered 200")));
+}
+
+#[test]
+fn the_call_that_hangs_is_kept_among_any_number_that_answer() {
+    for hanging in [0, 30, 199] {
+        let ((mut site, mut worker), job) = (site(), Job::of("A").throwing(["Exception", "app/A.php:1", "No"]));
+        worker.start(job);
+        (0..200)
+            .for_each(|own| worker.recorder.begin_call(own, b"PUT", if own == hanging { b"hung" } else { b"quick" }));
+        for own in (0..200).filter(|own| *own != hanging) {
+            worker
+                .recorder
+                .end_call(own, Answer { method: b"PUT", status: 200, has_failed: false, was_redirected: false });
+        }
+        (0..100).for_each(|row| worker.recorder.note_log(b"info", format!("Row {row}").as_bytes()));
+        worker.end(job);
+
+        let story = stories(&mut site).remove(0);
+        assert_eq!(json!([story["events"][0]["summary"], story["left_out"]]), json!(["PUT hung had not ended", 250]));
+        site.host.refresh();
+        assert_eq!(site.host.failures("1h")["groups"][0]["last_events"][0], "+0 ms PUT hung had not ended");
+    }
 }

@@ -120,6 +120,7 @@ final class HistoryCommand extends ReportCommand
                 "job {$job?->jobId}, {$job?->connection}:{$job?->queue}, "
                 . WaitingWords::running($run)
                 . (($job->tags ?? []) === [] ? '' : ', tagged ' . implode(' ', $job->tags ?? [])),
+                $job === null ? null : StoryWords::origin($job->origin),
                 ...StoryWords::lines($run->worker->story, $this->typed('job') === null ? 3 : PHP_INT_MAX),
             );
         }

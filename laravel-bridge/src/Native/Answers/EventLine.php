@@ -9,7 +9,7 @@ namespace QueenMonitor\Native\Answers;
 final readonly class EventLine implements \JsonSerializable
 {
     public function __construct(
-        /** `log`, `query`, `http` or `dispatch`. */
+        /** `log`, `query`, `http`, `dispatch` or `rollback`. */
         public string $kind,
         /** After the attempt's start. */
         public int|float $atMs,

@@ -12,6 +12,7 @@ final readonly class RunningJob implements \JsonSerializable
     public function __construct(
         public string $jobId,
         public ?string $batchId,
+        public OriginLine $origin,
         public string $class,
         public string $connection,
         public string $queue,
@@ -31,6 +32,7 @@ final readonly class RunningJob implements \JsonSerializable
         return new self(
             jobId: $json['job_id'],
             batchId: $json['batch_id'] ?? null,
+            origin: OriginLine::from($json['origin']),
             class: $json['class'],
             connection: $json['connection'],
             queue: $json['queue'],
@@ -48,6 +50,7 @@ final readonly class RunningJob implements \JsonSerializable
         return [
             'job_id' => $this->jobId,
             'batch_id' => $this->batchId,
+            'origin' => $this->origin,
             'class' => $this->class,
             'connection' => $this->connection,
             'queue' => $this->queue,

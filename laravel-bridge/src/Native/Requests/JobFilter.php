@@ -16,8 +16,10 @@ readonly class JobFilter implements \JsonSerializable
         /** One UUID, or several with commas or spaces. */
         public ?string $job = null,
         public ?string $batch = null,
-        /** A UUID, a class or a tag. */
+        /** A UUID, a class, a tag, or the id of a request or trace. */
         public ?string $search = null,
+        public ?string $origin = null,
+        public ?string $trace = null,
     ) {}
 
     /** @param array<array-key, mixed> $json */
@@ -29,6 +31,8 @@ readonly class JobFilter implements \JsonSerializable
             job: $json['job'] ?? null,
             batch: $json['batch'] ?? null,
             search: $json['search'] ?? null,
+            origin: $json['origin'] ?? null,
+            trace: $json['trace'] ?? null,
         );
     }
 
@@ -41,6 +45,8 @@ readonly class JobFilter implements \JsonSerializable
             'job' => $this->job,
             'batch' => $this->batch,
             'search' => $this->search,
+            'origin' => $this->origin,
+            'trace' => $this->trace,
         ];
     }
 }

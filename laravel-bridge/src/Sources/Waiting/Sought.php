@@ -22,9 +22,10 @@ final readonly class Sought
 
     /**
      * @param Closure(string): ?string $typed
+     * @param bool $isSearch For the history's search, which has further fields and leads to no action.
      * @throws Unavailable
      */
-    public static function typed(Closure $typed, ?string $search = null): self
+    public static function typed(Closure $typed, bool $isSearch = false): self
     {
         $given = static fn(?string $text): ?string => Str::trim($text ?? '') === ''
             ? null
@@ -36,7 +37,9 @@ final readonly class Sought
                 tag: $given($typed('tag')),
                 job: $given($typed('job')),
                 batch: $given($typed('batch')),
-                search: $given($search),
+                search: $isSearch ? $given($typed('search')) : null,
+                origin: $isSearch ? $given($typed('origin')) : null,
+                trace: $isSearch ? $given($typed('trace')) : null,
             ),
             State::typed($typed('state')),
         );

@@ -23,8 +23,6 @@ final readonly class Whereabouts
     /** No job that has yet to end can match one of these. */
     private const OF_THE_PAST = [
         'parent',
-        'origin',
-        'trace',
         'outcome',
         'message',
         'host',
@@ -53,7 +51,7 @@ final readonly class Whereabouts
     {
         $filter = Sought::typed(static fn(string $name): ?string => $name === 'state'
             ? null
-            : $typed($name), $typed('search'));
+            : $typed($name), isSearch: true);
         $isOfThePast =
             array_filter(array_map($typed, self::OF_THE_PAST), filled(...)) !== [] || $typed('as') === 'message';
         if ($isOfThePast || !$filter->isNarrowed()) {
@@ -98,7 +96,7 @@ final readonly class Whereabouts
     /** @return list<LockLine> Those of the class that was typed, and whose unique id ends as the tag does. */
     private function swallowing(Reports $reports, JobFilter $filter): array
     {
-        if ($filter->job !== null || $filter->batch !== null) {
+        if (($filter->job ?? $filter->batch ?? $filter->origin ?? $filter->trace) !== null) {
             return [];
         }
         $key = static fn(string $text): string => strtolower((string) preg_replace('/^.*[^[:alnum:]]/su', '', $text));

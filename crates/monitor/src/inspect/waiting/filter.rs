@@ -1,8 +1,11 @@
 //! Which jobs are meant, whether they wait or run. Names are read as the history reads them.
 
+use std::cell::LazyCell;
+
 use memchr::memmem::Finder;
 use serde::Deserialize;
 
+use crate::model::origin::{TypedOrigin, TypedTrace};
 use crate::model::tags::{self, TagKeys};
 use crate::model::text::cut;
 use crate::read::history::{TagSearch, is_class};
@@ -23,8 +26,10 @@ pub struct Filter {
     /// One UUID, or several with commas or spaces.
     pub job: Option<String>,
     pub batch: Option<String>,
-    /// A UUID, a class or a tag.
+    /// A UUID, a class, a tag, or the id of a request or trace.
     pub search: Option<String>,
+    pub origin: Option<String>,
+    pub trace: Option<String>,
 }
 
 pub struct Matcher {
@@ -32,12 +37,14 @@ pub struct Matcher {
     tag: Option<Tag>,
     job_ids: Option<Vec<String>>,
     batch_id: Option<String>,
-    search: Option<(String, Class, Tag)>,
+    search: Option<(String, Class, Tag, TypedTrace)>,
+    origin: Option<TypedOrigin>,
+    trace: Option<TypedTrace>,
 }
 
 impl Matcher {
-    pub fn new(Filter { class, tag, job, batch, search }: &Filter, keys: &TagKeys) -> Result<Self> {
-        let limits = [class, tag, batch, search].map(|text| (text, MAX_TEXT_BYTES));
+    pub fn new(Filter { class, tag, job, batch, search, origin, trace }: &Filter, keys: &TagKeys) -> Result<Self> {
+        let limits = [class, tag, batch, search, origin, trace].map(|text| (text, MAX_TEXT_BYTES));
         for (text, limit) in limits.into_iter().chain([(job, MAX_IDS_BYTES)]) {
             if let Some(text) = text.as_ref().filter(|text| text.len() > limit) {
                 let start = cut(text, 40);
@@ -55,7 +62,11 @@ impl Matcher {
             tag: tag.as_deref().map(|typed| Tag::new(typed, false, keys)),
             job_ids: job.as_deref().map(ids),
             batch_id: batch.as_deref().map(id),
-            search: search.as_deref().map(|typed| (id(typed), Class::new(typed), Tag::new(typed, true, keys))),
+            search: search
+                .as_deref()
+                .map(|typed| (id(typed), Class::new(typed), Tag::new(typed, true, keys), TypedTrace::new(typed))),
+            origin: origin.as_deref().map(TypedOrigin::new),
+            trace: trace.as_deref().map(TypedTrace::new),
         })
     }
 
@@ -71,15 +82,26 @@ impl Matcher {
         self.tag.is_some() || self.search.is_some()
     }
 
-    /// `tags` is a JSON list.
-    pub fn takes(&mut self, job_id: &str, class: &str, tags: &[u8], batch_id: Option<&str>) -> bool {
+    /// `tags` is a JSON list. `origin` gives its name and the ids of its request and trace, and is called only if needed.
+    pub fn takes(
+        &mut self,
+        job_id: &str,
+        class: &str,
+        tags: &[u8],
+        batch_id: Option<&str>,
+        origin: impl FnOnce() -> [Option<String>; 3],
+    ) -> bool {
+        let origin = LazyCell::new(|| origin().map(Option::unwrap_or_default));
+        let has = |id: &TypedTrace| id.is_among([&origin[1], &origin[2]]);
         self.job_ids.as_ref().is_none_or(|ids| ids.binary_search(&job_id.to_lowercase()).is_ok())
             && self.batch_id.as_deref().is_none_or(|id| batch_id == Some(id))
             && self.class.as_mut().is_none_or(|own| own.takes(class))
             && self.tag.as_ref().is_none_or(|own| own.takes(tags))
-            && self.search.as_mut().is_none_or(|(id, as_class, as_tag)| {
-                id.eq_ignore_ascii_case(job_id) || as_class.takes(class) || as_tag.takes(tags)
+            && self.search.as_mut().is_none_or(|(id, as_class, as_tag, as_trace)| {
+                id.eq_ignore_ascii_case(job_id) || as_class.takes(class) || as_tag.takes(tags) || has(as_trace)
             })
+            && self.trace.as_ref().is_none_or(has)
+            && self.origin.as_ref().is_none_or(|typed| typed.is_in(&origin[0]))
     }
 }
 

@@ -42,7 +42,8 @@ pub fn find(
     let run = |worker: WorkerLine| {
         let job = worker.job.as_ref().filter(|job| is_meant(&job.series.connection, &job.series.queue))?;
         let (tags, started_us) = (serde_json::to_vec(&job.tags).ok()?, job.started_us);
-        matcher.takes(&job.job_id, &job.series.class, &tags, job.batch_id.as_deref()).then_some(())?;
+        let origin = || [&job.origin.name, &job.origin.request_id, &job.origin.trace_id].map(Clone::clone);
+        matcher.takes(&job.job_id, &job.series.class, &tags, job.batch_id.as_deref(), origin).then_some(())?;
         let owner_ending = lock_owner::ending(&job.job_id, started_us);
         Some(Run { started_at: rfc3339(started_us), started_us, owner_ending, worker })
     };

@@ -30,6 +30,7 @@ pub struct Sieve {
     flaws: BTreeMap<&'static str, u64>,
     chosen: Chosen,
     class_buffer: Vec<u8>,
+    last_origin: crate::record::payload::LastOrigin,
 }
 
 /// What has been chosen so far.
@@ -60,8 +61,8 @@ pub struct Share {
 
 impl Sieve {
     pub fn new(matcher: Matcher, context_tags: Vec<ContextTag>, selection: Selection) -> Self {
-        let (classes, batches, flaws, chosen, class_buffer) = Default::default();
-        Self { matcher, context_tags, selection, classes, batches, flaws, chosen, class_buffer }
+        let (classes, batches, flaws, chosen, class_buffer, last_origin) = Default::default();
+        Self { matcher, context_tags, selection, classes, batches, flaws, chosen, class_buffer, last_origin }
     }
 
     pub fn takes(&mut self, body: &[u8], sifting: Sifting) -> bool {
@@ -71,7 +72,9 @@ impl Sieve {
         let (payload, flaw) = read(body);
         let class = payload.class(&mut self.class_buffer);
         let tags = if self.matcher.needs_tags() { payload.open_tags(&self.context_tags) } else { Default::default() };
-        let is_match = self.matcher.takes(&payload.job_id(), &class, &tags, payload.batch_id());
+        let origin =
+            || [Some(payload.origin(&mut self.last_origin).to_owned()), payload.request_id(), payload.trace_id()];
+        let is_match = self.matcher.takes(&payload.job_id(), &class, &tags, payload.batch_id(), origin);
         if !is_match || sifting == Sifting::Match {
             return is_match;
         }

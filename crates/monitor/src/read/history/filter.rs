@@ -10,8 +10,9 @@ use super::Query;
 use super::tag_search::TagSearch;
 use crate::model::attempt::{Attempt, Outcome};
 use crate::model::message::{Likeness, Phrase};
+use crate::model::origin::{TypedOrigin, TypedTrace};
 use crate::model::tags;
-use crate::model::text::{is_uuid, trace_id_in};
+use crate::model::text::is_uuid;
 use crate::model::words::line;
 use crate::store::history::{History, Index, Selection, Term, first_id_at, time_of};
 use crate::{Error, Result};
@@ -132,15 +133,13 @@ impl Filter {
     }
 
     fn add_origin(&mut self, query: &Query) {
-        if let Some(id) = folded(&query.trace).map(|typed| trace_id_in(&typed).to_owned()) {
-            self.add(Index::Term(Term::trace(&id)), move |Attempt { started, .. }| {
-                [&started.request_id, &started.trace_id].iter().any(|own| own.eq_ignore_ascii_case(&id))
+        if let Some(id) = folded(&query.trace).as_deref().map(TypedTrace::new) {
+            self.add(Index::Term(Term::trace(&id.0)), move |Attempt { started, .. }| {
+                id.is_among([&started.request_id, &started.trace_id])
             });
         }
-        // A shell strips a class's backslashes, and a page shows a space after the kind.
-        let bare = |text: &str| text.to_lowercase().replace(['\\', ' ', ':'], "");
-        if let Some(typed) = query.origin.as_deref().map(bare).filter(|typed| !typed.is_empty()) {
-            self.add(Index::Time, move |attempt| bare(&attempt.started.origin).contains(&typed));
+        if let Some(typed) = folded(&query.origin).as_deref().map(TypedOrigin::new) {
+            self.add(Index::Time, move |attempt| typed.is_in(&attempt.started.origin));
         }
     }
 

@@ -9,6 +9,8 @@ use crate::model::tags::{self, ContextTag, TENANT, TagKeys};
 
 /// Where spatie/laravel-multitenancy keeps the tenant from its version 4, unless it is told otherwise.
 const TENANT_KEY: &str = "tenantId";
+/// What `Str::uuid()`, `Str::ulid()` and `str()` give. Each is serialised with its text last.
+const ID_CLASSES: [&str; 3] = [r"Ramsey\Uuid\", r"Symfony\Component\Uid\", r"Illuminate\Support\Stringable"];
 /// Room for 20 tags of 128 bytes, escaped, or for another package's longer list.
 pub(in crate::record) const MAX_TAGS_BYTES: usize = 24 * 1024;
 
@@ -45,7 +47,7 @@ impl<'a> Payload<'a> {
         found
     }
 
-    /// A whole number or a text. Hidden values are never read.
+    /// A whole number, a text or an id's object. Hidden values are never read.
     pub(super) fn context_value(&self, key: &str) -> Option<String> {
         let context = self.context.filter(|context| memchr::memmem::find(context, key.as_bytes()).is_some())?;
         let mut found = None;
@@ -62,6 +64,13 @@ impl<'a> Payload<'a> {
         let value = match serialized.split_once(':')? {
             ("i", number) => number.strip_suffix(';')?,
             ("s", text) => text.split_once('"')?.1.strip_suffix("\";")?,
+            ("O", object)
+                if ID_CLASSES
+                    .iter()
+                    .any(|class| object.split('"').nth(1).is_some_and(|own| own.starts_with(class))) =>
+            {
+                object.strip_suffix("\";}")?.rsplit_once('"')?.1
+            }
             _ => return None,
         };
         Some(value.to_owned())

@@ -3,7 +3,8 @@
 use super::Payload;
 use super::scanner::unescape;
 use crate::model::message::{Source, masked};
-use crate::model::text::{bounded, cut, trace_id_in};
+use crate::model::origin::trace_id_in;
+use crate::model::text::{bounded, cut};
 
 const REQUEST_KEYS: [&str; 6] =
     ["request_id", "requestId", "request-id", "x-request-id", "correlation_id", "correlationId"];
@@ -13,14 +14,14 @@ const MAX_ID_BYTES: usize = 80;
 
 /// Jobs in a row mostly share an origin, which is then masked once.
 #[derive(Default)]
-pub(in crate::record) struct LastOrigin {
+pub struct LastOrigin {
     stamped: Vec<u8>,
     masked: String,
 }
 
 impl Payload<'_> {
     /// As in `route:POST /orders/{order}`, `command:import`, `schedule:NAME` or `job:CLASS`. Empty if it is unknown.
-    pub(in crate::record) fn origin<'b>(&self, last: &'b mut LastOrigin) -> &'b str {
+    pub fn origin<'b>(&self, last: &'b mut LastOrigin) -> &'b str {
         let stamped = self.origin.unwrap_or_default();
         let stamped = &stamped[..stamped.len().min(8 * MAX_ORIGIN_BYTES)];
         if last.stamped != stamped {
@@ -53,5 +54,5 @@ impl Payload<'_> {
 
 fn is_id(text: &str) -> bool {
     (1..=MAX_ID_BYTES).contains(&text.len())
-        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.:=".contains(&byte))
+        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.:=/+".contains(&byte))
 }

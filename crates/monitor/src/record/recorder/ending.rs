@@ -123,7 +123,7 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
             let overran = running.retry_after_us.is_some_and(|limit| runtime_us >= limit);
             let resources = self.probes.heap_bytes.as_ref().zip(running.heap_bytes).map(|(read, before)| Resources {
                 kept_bytes: read().checked_sub(before).filter(|kept| *kept >= Resources::LEAST_KEPT_BYTES).unwrap_or(0),
-                ..running.meter.finish()
+                ..running.meter.finish(ended_us)
             });
             let mut ended = Ended { runtime_us: Some(runtime_us), peak_memory, overran, resources, ..ended };
             if depth == 0 && (ended.is_eventful() || runtime_us >= MAY_BE_SLOW_US) {

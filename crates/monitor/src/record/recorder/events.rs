@@ -16,6 +16,7 @@ pub struct Answer<'a> {
     pub method: &'a [u8],
     pub status: u16,
     pub has_failed: bool,
+    pub was_redirected: bool,
 }
 
 impl<S: Spool, M: Machine> Recorder<S, M> {
@@ -54,6 +55,12 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
         }
     }
 
+    pub fn note_rollback(&mut self) {
+        if self.is_running() && (self.story.recorded.queries || self.story.recorded.jobs) {
+            self.tell(Draft { kind: Event::ROLLBACK, ..Draft::default() });
+        }
+    }
+
     /// Of Laravel's client, for the calls that do not go through curl.
     pub fn note_http_sent(&mut self) {
         if let Some(running) = self.running.last_mut() {
@@ -89,12 +96,12 @@ impl<S: Spool, M: Machine> Recorder<S, M> {
         self.tell(Draft { kind: Event::HTTP, text, label, host: &host, handle: Some(handle), ..Draft::default() });
     }
 
-    pub fn end_call(&mut self, handle: i64, Answer { method, status, has_failed }: Answer) {
+    pub fn end_call(&mut self, handle: i64, Answer { method, status, has_failed, was_redirected }: Answer) {
         let (Some(running), now_us) = (self.running.last_mut(), self.machine.uptime_us()) else { return };
         running.meter.curl_ended(handle, now_us);
         let end = |event: &mut Event| {
-            (event.status, event.has_failed) = (status, has_failed);
-            if event.label.is_empty() {
+            (event.status, event.has_failed, event.was_redirected) = (status, has_failed, was_redirected);
+            if event.label.is_empty() && !was_redirected {
                 method_of(method).clone_into(&mut event.label);
             }
         };

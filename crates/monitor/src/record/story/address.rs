@@ -1,6 +1,6 @@
 //! What may be kept of a URL. Webhooks and signed links carry their secret in the path, so only plain words stay.
 
-use crate::model::message::{HIDDEN, may_hold_token};
+use crate::model::message::{HIDDEN, is_secret_name, may_hold_token};
 use crate::model::text::{bounded, cut};
 
 const MAX_READ_BYTES: usize = 2048;
@@ -18,7 +18,10 @@ pub(in crate::record) fn host_and_path(url: &[u8]) -> (String, String) {
     let host = authority.rsplit('@').next().unwrap_or_default();
     let name = host.trim_end_matches(|own: char| own.is_ascii_digit()).strip_suffix(':').unwrap_or(host);
     let is_name = name.starts_with('[') || name.chars().all(|own| own.is_alphanumeric() || ".-_".contains(own));
-    let path: Vec<_> = path.split('/').map(|part| if is_plain(part) { part } else { "*" }).collect();
+    let before = [""].into_iter().chain(path.split('/'));
+    let is_kept = |before: &str, part: &str| is_plain(part) && !is_secret_name(before);
+    let path: Vec<_> =
+        before.zip(path.split('/')).map(|(before, part)| if is_kept(before, part) { part } else { "*" }).collect();
     let host = if is_name { cut(host, MAX_HOST_BYTES) } else { HIDDEN };
     (host.to_owned(), cut(&path.join("/"), MAX_PATH_BYTES).to_owned())
 }

@@ -84,9 +84,8 @@ impl Group {
         let (cause, Series { connection, queue, class }) = (ended.cause.as_ref()?, started.series.clone());
         let (at_us, tally) =
             (attempt.ended_at_us(), Tally { attempts: 1, failed: (ended.outcome == Outcome::Failed).into() });
-        let events = ended.story.as_ref().map_or(&[][..], |story| &story.events);
-        let last_events =
-            events[events.len().saturating_sub(LAST_EVENTS)..].iter().map(|own| own.in_words(MAX_EVENT_BYTES));
+        let events = ended.story.clone().map(|story| story.within(LAST_EVENTS, usize::MAX).events).unwrap_or_default();
+        let last_events = events.iter().map(|own| own.in_words(MAX_EVENT_BYTES));
         Some(Self {
             origins: Vec::from_iter((!started.origin.is_empty()).then(|| (started.origin.clone(), 1))),
             id: cause.group_id(&class),

@@ -1,4 +1,5 @@
 @use('QueenMonitor\Wording\Figures')
+@use('QueenMonitor\Wording\StoryWords')
 @php($sampled = collect($report->workers)->filter(fn ($worker) => $worker->stack !== [] || $worker->story !== null)->sortByDesc('job.runningSeconds'))
 @if ($sampled->isNotEmpty())
     <section class="card" id="stacks">
@@ -11,7 +12,7 @@
                         @if ($worker->stack !== [])
                             <span class="message">{{ $worker->call === null ? "Last seen at {$worker->stack[0]}" : "It has been {$worker->call->inWords}" }}</span>
                         @endif
-                        @foreach (array_slice($worker->story->events ?? [], -1) as $event)
+                        @foreach (StoryWords::latest($worker->story, 1) as $event)
                             <small>Last event: {{ $event->summary }}</small>
                         @endforeach
                     </span>
