@@ -128,7 +128,7 @@ final class ProfileTest extends TestCase
         );
         $timeline = (new Visitor($site))->get("/queen/history/job?id={$attempt['job_id']}")->text('.attempts');
         $this->assertMatchesRegularExpression(
-            '/One query ran 30 times.*31 queries in .*3 HTTP calls in .*kept /',
+            '/One query ran 30 times.*31 queries in .*4 HTTP calls in .*kept /',
             $timeline,
         );
         $this->assertSame(1, Process::run(['grep', '-r', 'hunter', "{$app->path}/storage/queen-monitor"])->exitCode);

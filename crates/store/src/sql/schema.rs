@@ -46,21 +46,20 @@ impl Schema {
             return Err(StoreError::newer(&format!("The {name}'s database"), found as u64, *format as u64));
         }
         if found < *format {
-            // A user who may not create tables is refused even those that exist, in spite of IF NOT EXISTS.
             let mut missing = Vec::new();
             for table in self.all_tables() {
-                match connection.run(&database.spelled(&format!("SELECT 1 FROM @{} WHERE 1 = 0", table.name)), &[]) {
-                    Err(Fault::NoTable(_)) => missing.push(table),
-                    rows => drop(rows?),
-                }
+                missing.extend((!table.exists(connection, database)?).then_some(table));
             }
             change_tables(connection, database, self.statements(dialect, missing))?;
         }
         if migrated < self.migrations.len() {
             let mut patient = database.connector.connect(MIGRATION_TIMEOUT)?;
-            self.migration_statements(dialect)
-                .skip(migrated)
-                .try_for_each(|sql| change_tables(&mut *patient, database, sql))?;
+            for (migration, number) in self.migrations.iter().zip(1..).skip(migrated) {
+                // A schema dump has the tables, and not the count.
+                let is_made = matches!(migration, Migration::Table(table) if table.exists(&mut *patient, database)?);
+                let making = if is_made { Vec::new() } else { migration.statements(dialect) };
+                change_tables(&mut *patient, database, [making, self.counting(dialect, number)].concat())?;
+            }
         }
         Ok(())
     }
@@ -77,14 +76,20 @@ impl Schema {
         Ok((number(0), number(1) as usize))
     }
 
-    /// For each migration: what makes it, and what counts it. A slower host never lowers the count.
+    /// For each migration: what makes it, and what counts it.
     pub(super) fn migration_statements(&self, dialect: Dialect) -> impl Iterator<Item = Vec<String>> {
+        let numbered = self.migrations.iter().zip(1..);
+        numbered
+            .map(move |(migration, number)| [migration.statements(dialect), self.counting(dialect, number)].concat())
+    }
+
+    /// A slower host never lowers the count.
+    fn counting(&self, dialect: Dialect, number: usize) -> Vec<String> {
         let (counter, ending) = (format!("'{}_migrations'", self.name), dialect.or_update("name", &[]));
-        self.migrations.iter().zip(1..).map(move |(migration, number)| {
-            let begin = format!("INSERT INTO @state (name, value) VALUES ({counter}, 0) {ending}");
-            let count = format!("UPDATE @state SET value = {number} WHERE name = {counter} AND value < {number}");
-            [migration.statements(dialect), vec![begin, count]].concat()
-        })
+        vec![
+            format!("INSERT INTO @state (name, value) VALUES ({counter}, 0) {ending}"),
+            format!("UPDATE @state SET value = {number} WHERE name = {counter} AND value < {number}"),
+        ]
     }
 
     pub(super) fn all_tables(&self) -> Vec<&'static Table> {
@@ -117,6 +122,14 @@ fn change_tables(connection: &mut dyn Connection, database: &Database, statement
 }
 
 impl Table {
+    /// A user who may not create tables is refused even those that exist, in spite of IF NOT EXISTS.
+    fn exists(&self, connection: &mut dyn Connection, database: &Database) -> Result<bool> {
+        match connection.run(&database.spelled(&format!("SELECT 1 FROM @{} WHERE 1 = 0", self.name)), &[]) {
+            Err(Fault::NoTable(_)) => Ok(false),
+            rows => Ok(rows.map(|_| true)?),
+        }
+    }
+
     /// A name and a type of ours, as the dialect spells them.
     pub(super) fn column(column: &str, dialect: Dialect) -> String {
         let (name, kind) = column.trim().split_once(' ').expect("a name and a type");

@@ -27,7 +27,8 @@ impl Payload<'_> {
         if last.stamped != stamped {
             let mut buffer = Vec::new();
             let text = bounded(unescape(stamped, &mut buffer).unwrap_or_default(), 2 * MAX_ORIGIN_BYTES);
-            let source = if text.starts_with("schedule:") { Source::Message } else { Source::Any };
+            // A webhook's route may have its token in its pattern.
+            let source = if text.starts_with("job:") { Source::Any } else { Source::Message };
             // The kind is left out, since a name before a colon may be taken for a secret's.
             let (kind, name) = text.split_at(text.find(':').map_or(0, |at| at + 1));
             let masked = cut(&[kind, &masked(name, source)].concat(), MAX_ORIGIN_BYTES).to_owned();

@@ -94,13 +94,14 @@ impl History {
         if has_moved_on {
             return Ok(true);
         }
-        self.delete_tag_sums(kept_from_ms, max_bytes)?;
-        self.database.run("DELETE FROM @lives WHERE to_ms < ?", &[(now_ms - success_ms).into()])?;
         // A day later than their rows, whose hosts' clocks may have been ahead.
         let unused_ms = kept_from_ms.saturating_sub(DAY_MS);
         self.database.run("DELETE FROM @names WHERE used_at < ?", &[unused_ms.into()])?;
         self.database.run("DELETE FROM @cursors WHERE used_at < ?", &[unused_ms.min(now_ms - 30 * DAY_MS).into()])?;
         self.database.run("DELETE FROM @gaps WHERE to_us < ?", &[unused_ms.saturating_mul(1000).into()])?;
+        // After the cursors, as a writer locks them, or MySQL's locks on gaps would deadlock the two.
+        self.database.run("DELETE FROM @lives WHERE to_ms < ?", &[(now_ms - success_ms).into()])?;
+        self.delete_tag_sums(kept_from_ms, max_bytes)?;
         self.set("pruned_at", now_ms).map(|()| false)
     }
 

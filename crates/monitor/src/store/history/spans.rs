@@ -11,7 +11,7 @@ use queen_monitor_store::sql::{Database, Value};
 use rustc_hash::FxHashMap;
 
 use super::prune::Counters;
-use super::{History, first_id_at, listed, time_of};
+use super::{History, first_id_at, time_of};
 use crate::format::numbered_fields;
 use crate::model::attempt::{Attempt, Cause, CauseKind, Ended, Outcome, Started};
 
@@ -279,13 +279,14 @@ impl History {
             let sql = format!(
                 "SELECT id, LENGTH(sheet) FROM @spans WHERE reach = {reach} AND id < {before} ORDER BY id LIMIT {SHEETS_AT_ONCE}"
             );
-            oldest.extend(self.database.run(&sql, &[])?.iter().map(|row| (row[0].integer(), row[1].integer())));
+            oldest.extend(self.database.run(&sql, &[])?.iter().map(|row| (row[0].integer(), row[1].integer(), reach)));
         }
         oldest.sort_unstable();
-        let Some((last, _)) = oldest.get(SHEETS_AT_ONCE - 1).or(oldest.last()).copied() else { return Ok(None) };
-        let reaches = listed(0..=REACH_MS.len() as i64);
-        self.database.run(&format!("DELETE FROM @spans WHERE reach IN ({reaches}) AND id <= {last}"), &[])?;
-        let freed = oldest.iter().filter(|(id, _)| *id <= last).map(|(_, bytes)| bytes + ROW_BYTES as i64).sum();
-        Ok(Some((freed, last)))
+        oldest.truncate(SHEETS_AT_ONCE);
+        let Some((last, ..)) = oldest.last().copied() else { return Ok(None) };
+        // By their keys, since MySQL would lock the gaps of a range against the writers.
+        let keys: Vec<_> = oldest.iter().map(|(id, _, reach)| format!("reach = {reach} AND id = {id}")).collect();
+        self.database.run(&format!("DELETE FROM @spans WHERE {}", keys.join(" OR ")), &[])?;
+        Ok(Some((oldest.iter().map(|(_, bytes, _)| bytes + ROW_BYTES as i64).sum(), last)))
     }
 }
