@@ -7,6 +7,8 @@ use App\Tags\Customer;
 use App\Tags\Invoice;
 use Illuminate\Queue\Connectors\ConnectorInterface;
 use Illuminate\Queue\RedisQueue;
+use Illuminate\Routing\Events\RouteMatched;
+use Illuminate\Routing\Route;
 use Illuminate\Support\Facades\Queue;
 
 require __DIR__ . '/Bill.php';
@@ -20,6 +22,8 @@ Queue::extend('unsent', static fn() => new class implements ConnectorInterface {
     }
 });
 config(['queue.connections.unsent.driver' => 'unsent']);
+// So that each dispatch has an origin.
+event(new RouteMatched(new Route('GET', 'orders/{order}', []), request()));
 
 // Gives microseconds for one dispatch, with the package's hooks and without, in each of the interleaved rounds.
 return static function (int $rounds): array {
@@ -29,6 +33,7 @@ return static function (int $rounds): array {
     $constant = static fn() => [
         'queenDueAt' => 1_700_000_000_000,
         'tags' => [Customer::class . ':42', Invoice::class . ':7'],
+        'queenOrigin' => 'route:GET /orders/{order}',
     ];
     $kinds = [
         'monitored' => $hooks->getValue(),
